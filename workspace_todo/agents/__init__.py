@@ -1,0 +1,1 @@
+"""Hooks, installers and the MCP server."""

@@ -1,0 +1,44 @@
+"""The present moment, and spans of time as people write and read them."""
+
+import re
+from datetime import date, datetime, timedelta
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+
+
+def now() -> datetime:
+    """Local time, with its zone."""
+    return datetime.now().astimezone()
+
+
+def today() -> date:
+    return now().date()
+
+
+def stamp(moment: datetime) -> str:
+    return moment.isoformat(timespec="milliseconds")
+
+
+def parse_span(text: str) -> timedelta:
+    """Read `90s`, `30m`, `24h`, `7d` or `2w`."""
+    match = re.fullmatch(r"([0-9]{1,5}(?:\.[0-9]+)?) ?([smhdw])", text.strip().lower())
+    if not match:
+        raise ValueError(f"{text!r} is not a length of time. Write it like 30m, 24h, 7d or 2w.")
+    return timedelta(seconds=float(match[1]) * _SECONDS[match[2]])
+
+
+def spell_span(seconds: float) -> str:
+    """`45s`, `12m`, `3h 05m` or `4d`. A clock that went backwards gives `0s`."""
+    whole = max(int(seconds), 0)
+    if whole < 60:
+        return f"{whole}s"
+    if whole < 3600:
+        return f"{whole // 60}m"
+    if whole < 2 * 86400:
+        return f"{whole // 3600}h {whole % 3600 // 60:02}m"
+    return f"{whole // 86400}d"
+
+
+def age(timestamp: str) -> float:
+    """Seconds since an ISO timestamp, never negative."""
+    return max((now() - datetime.fromisoformat(timestamp).astimezone()).total_seconds(), 0.0)

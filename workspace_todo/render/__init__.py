@@ -1,0 +1,1 @@
+"""Answers as terminal text, plain lines, JSON, Markdown and HTML."""

@@ -1,0 +1,1 @@
+"""Locks, atomic writes, the journal and the cache."""

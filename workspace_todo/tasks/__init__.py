@@ -1,0 +1,1 @@
+"""Tasks across repos: query, edit, route, dependencies, history and reports."""

@@ -1,0 +1,243 @@
+"""Markdown's block structure, as far as tasks need it: list items, what lies under each, and headings.
+
+This follows CommonMark, but takes a sloppy indent the way its writer meant it: two columns make a child,
+and an item stays an item at any indent unless a blank line turns it into code.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from workspace_todo.errors import Refused
+from workspace_todo.todofile.fields import RELATIONSHIP_ROW, RELATIONSHIPS_START
+from workspace_todo.todofile.headings import LABEL_LEVEL, Heading, kind_of, read_heading
+from workspace_todo.todofile.inline import ITEM, normalise
+from workspace_todo.todofile.model import MAX_DEPTH
+
+INDEX_START = "<!-- wtodo:index"
+INDEX_END = "<!-- /wtodo:index -->"
+
+_FENCE = re.compile(r"`{3,}+(?![^`]*+`)|~{3,}+")
+_ATX = re.compile(r"(#{1,6})(?:[ \t]|$)")
+_RULE = re.compile(r"([-*_])[ \t]*+(?:\1[ \t]*+){2,}+$")
+_UNDERLINE = re.compile(r"(?:=++|--++)[ \t]*+$")
+_LABEL = re.compile(r"\*\*[^*]{1,60}\*\*:?|.{1,60}:")
+_CONFLICT = re.compile(r"(?:<{7}|>{7})(?: |$)")
+_YAML_KEY = re.compile(r"""[\w"'][\w "'.-]*+:(?:\s|$)""")
+
+
+@dataclass(slots=True, eq=False)
+class Item:
+    """A list item, or a box with no bullet."""
+
+    line: int
+    end: int
+    head: re.Match[str]
+    indent: int
+    content_indent: int
+    parent: "Item | None"
+    heading: Heading | None
+    body: list[tuple[int, str, str]] = field(default_factory=list)
+    """The lines under it that are no item: number, text, and `wrap`, `text`, `quote` or `code`."""
+
+    @property
+    def text(self) -> str:
+        return self.head.string[self.head.end() :]
+
+
+@dataclass(slots=True)
+class Blocks:
+    items: list[Item] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
+    rules: list[int] = field(default_factory=list)
+    relationship_rows: dict[int, re.Match[str]] = field(default_factory=dict)
+    relationships_end: int | None = None
+    index: tuple[int, int] | None = None
+    front_matter_end: int = 0
+    conflict: int | None = None
+    unclosed: int | None = None
+    """The line of a fence or comment that swallows the rest of the file."""
+
+
+def read_blocks(lines: list[str], *, indented_code: bool = True) -> Blocks:
+    return _Reader([normalise(line) for line in lines], indented_code).read()
+
+
+class _Reader:
+    def __init__(self, lines: list[str], indented_code: bool) -> None:
+        self.lines = lines
+        self.indented_code = indented_code
+        self.blocks = Blocks(front_matter_end=_front_matter_end(lines))
+        self.number = self.blocks.front_matter_end
+        self.open_items: list[Item] = []
+        self.open_headings: list[Heading] = []
+        self.previous = "start"
+        self.index_end = next((n for n in range(len(lines), 0, -1) if lines[n - 1].startswith(INDEX_END)), 0)
+
+    def read(self) -> Blocks:
+        while self.number < len(self.lines):
+            line = self.lines[self.number]
+            self.number += 1
+            text = line.strip(" \t")
+            self.previous = self._read_line(line, text) if text else "blank"
+        return self.blocks
+
+    def _read_line(self, line: str, text: str) -> str:
+        """Take in one line that is not blank, and say what kind it was."""
+        indent = _indent_of(line)
+        if self._is_conflict_marker(line):
+            return "marker"
+        if self.indented_code and self.previous in ("blank", "code") and indent >= self._margin(indent) + 4:
+            self._close_items(indent)
+            self._keep(line, "code")
+            return "code"
+        if self.previous == "text" and not self.open_items and _UNDERLINE.match(text):
+            self._open_heading(self.number - 1, 1 if text[0] == "=" else 2, self.lines[self.number - 2].strip())
+            return "heading"
+        if text[0] in "-*_" and _RULE.match(text):
+            self._close_items(indent)
+            self.blocks.rules.append(self.number)
+            return "rule"
+        head = ITEM.match(line)
+        # A lone `[1]` starts a footnote, not a task.
+        if head and (head["bullet"] or (head["box"] is not None and not head["mark"].isdigit())):
+            return self._open_item(head, indent)
+        if text.startswith(("```", "~~~", "<!--")) and self._skip_verbatim(text, self._margin(indent), indent):
+            return "verbatim"
+        return self._read_text(text, indent)
+
+    def _read_text(self, text: str, indent: int) -> str:
+        if text[0] == ">":
+            # ai-todo gives a note to the nearest task above, whatever the indent.
+            if not (self.open_items and self.open_items[-1].head["id"]):
+                self._close_items(indent)
+            self._keep(text[1:].removeprefix(" "), "quote")
+            return "quote"
+        atx = _ATX.match(text)
+        label = indent == 0 and _LABEL.fullmatch(text)
+        wraps = self.previous in ("item", "wrap") and not (atx or label or self._is_underlined(indent))
+        if wraps:
+            self._keep(text, "wrap")
+            return "wrap"
+        self._close_items(indent)
+        if self.open_items:
+            self._keep(text, "text")
+        elif atx:
+            title = text[atx.end() :].strip()
+            bare = title.rstrip("#")
+            self._open_heading(self.number, len(atx[1]), bare.rstrip() if bare.endswith(" ") else title)
+            return "heading"
+        elif label and not self._is_underlined(indent):
+            self._open_heading(self.number, LABEL_LEVEL, text.strip("*: "))
+        return "text"
+
+    def _open_item(self, head: re.Match[str], indent: int) -> str:
+        self._close_items(indent)
+        if len(self.open_items) >= MAX_DEPTH:
+            raise Refused(f"line {self.number} is nested over {MAX_DEPTH} levels deep. Flatten the list.")
+        content_indent = indent + 2
+        if head["bullet"]:
+            bullet_end = indent + len(head["bullet"])
+            gap = len(head.string[: head.end("gap")].expandtabs(4)) - bullet_end
+            content_indent = bullet_end + (gap if 1 <= gap <= 4 else 1)
+        parent = self.open_items[-1] if self.open_items else None
+        heading = self.open_headings[-1] if self.open_headings else None
+        item = Item(self.number, self.number, head, indent, content_indent, parent, heading)
+        self.open_items.append(item)
+        self._extend_items()
+        text = item.text
+        opens_block = head["box"] is None and text.startswith(("```", "~~~", "<!--"))
+        if opens_block and self._skip_verbatim(text, content_indent, content_indent):
+            return "verbatim"
+        self.blocks.items.append(item)
+        return "item"
+
+    def _open_heading(self, line: int, level: int, title: str) -> None:
+        while self.open_headings and self.open_headings[-1].level >= level:
+            self.open_headings.pop()
+        if level < LABEL_LEVEL or kind_of(title):
+            outer = self.open_headings[-1] if self.open_headings else None
+            self.open_headings.append(read_heading(line, self.number, level, title, outer))
+            self.blocks.headings.append(self.open_headings[-1])
+
+    def _skip_verbatim(self, text: str, margin: int, indent: int) -> bool:
+        """Pass over the fence, comment or index that starts here. It ends with its list item at the latest."""
+        fence = _FENCE.match(text)
+        if not fence and not text.startswith("<!--"):
+            return False
+        self._close_items(indent)
+        start = self.number
+        if text.startswith(INDEX_START) and self.index_end > start and not self.blocks.index:
+            self.number = next(n for n in range(start, self.index_end) if self.lines[n].startswith(INDEX_END)) + 1
+            self.blocks.index = (start, self.number)
+            return True
+        if fence:
+            self._keep(text, "code")
+        closed = not fence and "-->" in text
+        while not closed and self.number < len(self.lines):
+            line = self.lines[self.number]
+            inner = line.strip(" \t")
+            if inner and _indent_of(line) < margin:
+                return True
+            self.number += 1
+            if fence:
+                closed = inner.startswith(fence[0]) and not inner.strip(fence[0][0]) and _indent_of(line) < margin + 4
+                self._keep(line, "code")
+            else:
+                closed = "-->" in line
+                self._read_comment_line(line, in_relationships=text == RELATIONSHIPS_START)
+        if not fence:
+            self._extend_items()
+        if not closed:
+            self.blocks.unclosed = start
+        return True
+
+    def _read_comment_line(self, line: str, in_relationships: bool) -> None:
+        if self._is_conflict_marker(line) or not in_relationships:
+            return
+        if "-->" in line:
+            self.blocks.relationships_end = self.number
+        elif row := RELATIONSHIP_ROW.fullmatch(line.strip()):
+            self.blocks.relationship_rows[self.number] = row
+
+    def _is_conflict_marker(self, line: str) -> bool:
+        if line.startswith(("<<<<<<<", ">>>>>>>")) and _CONFLICT.match(line):
+            self.blocks.conflict = self.blocks.conflict or self.number
+            return True
+        return self.blocks.conflict is not None and line.startswith(("=======", "|||||||"))
+
+    def _is_underlined(self, indent: int) -> bool:
+        following = self.lines[self.number] if self.number < len(self.lines) else ""
+        return indent == 0 and _UNDERLINE.match(following) is not None
+
+    def _margin(self, indent: int) -> int:
+        """Where the content starts, in the innermost item that a line at `indent` lies in."""
+        return next((item.content_indent for item in reversed(self.open_items) if indent >= item.content_indent), 0)
+
+    def _close_items(self, indent: int) -> None:
+        while self.open_items and indent < self.open_items[-1].indent + 2:
+            self.open_items.pop()
+
+    def _extend_items(self) -> None:
+        for item in self.open_items:
+            item.end = self.number
+
+    def _keep(self, text: str, kind: str) -> None:
+        if self.open_items and text.strip():
+            item = self.open_items[-1]
+            if kind == "code":
+                text = text[min(len(text) - len(text.lstrip(" \t")), item.content_indent) :]
+            item.body.append((self.number, text.rstrip(), kind))
+            self._extend_items()
+
+
+def _indent_of(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))
+
+
+def _front_matter_end(lines: list[str]) -> int:
+    """A file may also open with a rule, so front matter must close and must start like YAML or TOML."""
+    if not lines or (fence := lines[0].rstrip()) not in ("---", "+++"):
+        return 0
+    end = next((n for n, line in enumerate(lines[1:], 2) if line.rstrip() in (fence, "...")), 0)
+    first = next((line for line in lines[1 : max(end - 1, 0)] if line.strip() and not line.startswith("#")), None)
+    return end if fence == "+++" or first is None or _YAML_KEY.match(first) else 0

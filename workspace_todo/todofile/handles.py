@@ -1,0 +1,45 @@
+"""Short names for tasks that have no id of their own."""
+
+from collections import Counter, defaultdict
+from hashlib import blake2b
+
+from workspace_todo.todofile.model import Task
+
+_LETTERS = "abcdefghjkmnpqrstvwxyz"
+_SYMBOLS = "0123456789" + _LETTERS
+_LENGTH = 6
+
+
+def assign_handles(tasks: list[Task], parents: dict[Task, Task]) -> None:
+    """Give a key to every task that has none.
+
+    A unique title is all that its handle depends on. Twins add their section and parent, and twins that
+    share those too add their place among each other, so that a stale handle matches nothing rather than a twin.
+    """
+    seeds = {task: task.title for task in tasks if not task.key}
+    for twins in _sharing_a_seed(seeds):
+        for task in twins:
+            seeds[task] += f"\n{task.id}\n{task.section}\n{parents[task].title if task in parents else ''}"
+    if identical := _sharing_a_seed(seeds):
+        titles = ["", *(task.title for task in tasks), ""]
+        around = {task: f"{titles[n][:200]}\n{titles[n + 2][:200]}" for n, task in enumerate(tasks)}
+        for twins in identical:
+            for place, task in enumerate(twins):
+                seeds[task] += f"\n{place}/{len(twins)}\n{around[task]}\n{task.notes[:1]}"
+
+    short = {task: _handle(seed, _LENGTH) for task, seed in seeds.items()}
+    uses = Counter(short.values()) + Counter(task.key.lower() for task in tasks if task.key)
+    for task, handle in short.items():
+        task.key = handle if uses[handle] == 1 else _handle(seeds[task], 2 * _LENGTH)
+
+
+def _sharing_a_seed(seeds: dict[Task, str]) -> list[list[Task]]:
+    groups = defaultdict(list)
+    for task, seed in seeds.items():
+        groups[seed].append(task)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _handle(seed: str, length: int) -> str:
+    first, *rest = blake2b(seed.encode("utf-8", "replace"), digest_size=16).digest()[:length]
+    return _LETTERS[first % len(_LETTERS)] + "".join([_SYMBOLS[byte % len(_SYMBOLS)] for byte in rest])

@@ -1,0 +1,165 @@
+"""From lines to tasks: which items are tasks, what belongs to each, and how they are related."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from workspace_todo.errors import Refused
+from workspace_todo.todofile.blocks import Blocks, Item, read_blocks
+from workspace_todo.todofile.fields import LINK_KINDS, link_targets
+from workspace_todo.todofile.handles import assign_handles
+from workspace_todo.todofile.inline import STRIKE
+from workspace_todo.todofile.items import attach_notes, closing_strike, read_task
+from workspace_todo.todofile.model import MAX_DEPTH, Problem, Task
+
+# A hand-written meta-TODO lists its repos this way.
+_LINK_TO_A_TODO = re.compile(r"[^\[]{0,80}+\[[^\]]{0,200}+\]\([^()]{1,300}/(?:TODO|TASKS)\.md>?\)", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Document:
+    blocks: Blocks
+    tasks: list[Task] = field(default_factory=list)
+    items: dict[Task, Item] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    uncounted: int = 0
+    """Bullets that are neither a task nor part of one."""
+
+    @property
+    def inferred(self) -> bool:
+        return bool(self.tasks) and self.tasks[0].inferred
+
+
+def scan(lines: list[str], repo: str = "") -> Document:
+    blocks = read_blocks(lines)
+    chosen = [item for item in blocks.items if item.head["box"] is not None and _has_title(item)]
+    if not chosen:
+        blocks, chosen = _infer(blocks, lines)
+    document = Document(blocks)
+    tasks = {item: read_task(item, repo, document.problems) for item in chosen}
+    document.tasks = list(tasks.values())
+    document.items = {task: item for item, task in tasks.items()}
+
+    indented_under = _gather_notes(document, tasks)
+    by_id = _index_ids(document)
+    parents = _find_parents(document, by_id, indented_under)
+    assign_handles(document.tasks, parents)
+    for task, parent in parents.items():
+        task.parent = parent.key
+    _attach_relationships(blocks, by_id)
+    _check_file(document, lines)
+    document.problems.sort()
+    return document
+
+
+def _has_title(item: Item) -> bool:
+    return bool(item.text.strip())
+
+
+def _infer(blocks: Blocks, lines: list[str]) -> tuple[Blocks, list[Item]]:
+    """The top-level bullets of a file with no box. Plain-text habit indents a whole list, so that is tried too."""
+    for reading in (blocks, read_blocks(lines, indented_code=False)):
+        chosen = [
+            item
+            for item in reading.items
+            if item.parent is None and _has_title(item) and not _LINK_TO_A_TODO.match(item.text)
+        ]
+        if chosen and all(item.head["box"] is None for item in chosen):
+            return reading, chosen
+    return blocks, []
+
+
+def _gather_notes(document: Document, tasks: dict[Item, Task]) -> dict[Task, Task]:
+    """Hand each line to the task it lies under. Returns each task's parent by indentation."""
+    owners: dict[Item | None, Task] = {}
+    indented_under = {}
+    notes = defaultdict(list)
+    for item in document.blocks.items:
+        owner = owners.get(item.parent)
+        if item in tasks:
+            if owner:
+                indented_under[tasks[item]] = owner
+            owner = tasks[item]
+        elif owner is None:
+            document.uncounted += item.head["box"] is None and _has_title(item)
+            continue
+        elif _has_title(item):
+            notes[owner].append((item.line, item.head.string[item.head.end("gap") :].strip(), "text"))
+        owners[item] = owner
+        if item.body:
+            closing = closing_strike(item)
+            notes[owner] += [
+                (number, "".join(text.rsplit(STRIKE, 1)) if number == closing else text, kind)
+                for number, text, kind in item.body
+            ]
+    for task, lines in notes.items():
+        attach_notes(task, sorted(lines), document.problems)
+    return indented_under
+
+
+def _index_ids(document: Document) -> dict[str, list[Task]]:
+    by_id: dict[str, list[Task]] = {}
+    for task in document.tasks:
+        if task.id:
+            by_id.setdefault(task.id, []).append(task)
+    for task_id, (first, *others) in by_id.items():
+        first.key = "" if others else task_id
+        for task in others:
+            message = f"the id {task_id} is also on line {first.line}"
+            document.problems.append(Problem(task.line, "duplicate-id", message, "Run `wtodo doctor --fix`."))
+    return by_id
+
+
+def _find_parents(
+    document: Document, by_id: dict[str, list[Task]], indented_under: dict[Task, Task]
+) -> dict[Task, Task]:
+    parents = {}
+    nearest_above: dict[str, Task] = {}
+    for task, item in document.items.items():
+        if not (task_id := item.head["id"]):
+            if task in indented_under:
+                parents[task] = indented_under[task]
+            continue
+        nearest_above[task_id] = task
+        if task_id.count(".") >= MAX_DEPTH:
+            raise Refused(f"the id on line {task.line} is over {MAX_DEPTH} levels deep. Flatten the list.")
+        ancestor = parent_id = task_id.rpartition(".")[0]
+        while ancestor and not (ancestor in by_id and document.items[by_id[ancestor][0]].head["id"]):
+            ancestor = ancestor.rpartition(".")[0]
+        if ancestor:
+            parents[task] = nearest_above.get(ancestor, by_id[ancestor][0])
+        if ancestor != parent_id and task.unfinished:
+            message = f"subtask {task_id} has no parent {parent_id}"
+            document.problems.append(Problem(task.line, "orphan", message, "Restore the parent, or change the id."))
+    return parents
+
+
+def _attach_relationships(blocks: Blocks, by_id: dict[str, list[Task]]) -> None:
+    links = defaultdict(list)
+    for row in blocks.relationship_rows.values():
+        if row[2] in LINK_KINDS and row[1] in by_id:
+            links[row[1]] += [(row[2], target) for target in link_targets(",".join(row[3].split()))]
+    for task_id, found in links.items():
+        task = by_id[task_id][0]
+        task.links = tuple(dict.fromkeys([*task.links, *found]))
+
+
+def _check_file(document: Document, lines: list[str]) -> None:
+    blocks, problems = document.blocks, document.problems
+    if blocks.conflict:
+        message = "the file has git conflict markers, so both sides are shown and nothing is written"
+        problems.append(Problem(blocks.conflict, "conflict", message, "Resolve the conflict."))
+    if blocks.unclosed:
+        message = "a code fence or comment is never closed, and hides the rest of the file"
+        problems.append(Problem(blocks.unclosed, "unclosed", message, "Close it."))
+    if not document.tasks and any(line.strip() for line in lines) and not _is_empty_list(blocks, lines):
+        problems.append(Problem(1, "no-tasks", "no task was recognised", "Write tasks as `- [ ] title`."))
+
+
+def _is_empty_list(blocks: Blocks, lines: list[str]) -> bool:
+    """Whether the file has a Tasks heading with nothing under it, as ai-todo and `wtodo init` leave one."""
+    heading = next((heading for heading in blocks.headings if heading.title == "Tasks"), None)
+    if heading is None:
+        return False
+    following = next((line for line in lines[heading.last_line :] if line.strip()), "---")
+    return following.startswith(("---", "<!--", "#" * heading.level + " "))
