@@ -27,16 +27,28 @@ def parse_span(text: str) -> timedelta:
     return timedelta(seconds=float(match[1]) * _SECONDS[match[2]])
 
 
+def parse_moment(text: str) -> datetime:
+    """A span back from now, or an ISO date or time, which is local unless it names a zone."""
+    try:
+        return now() - parse_span(text)
+    except (ValueError, OverflowError):
+        try:
+            return datetime.fromisoformat(text.strip()).astimezone()
+        except (ValueError, OverflowError, OSError):
+            raise ValueError(f"{text!r} is neither a span nor a date. Write it like 24h, 7d or 2026-03-31.") from None
+
+
 def spell_span(seconds: float) -> str:
-    """`45s`, `12m`, `3h 05m` or `4d`. A clock that went backwards gives `0s`."""
+    """How long ago, roughly: as `spell_hours`, but in days from the second day on."""
+    return f"{int(seconds) // 86400}d" if seconds >= 2 * 86400 else spell_hours(seconds)
+
+
+def spell_hours(seconds: float) -> str:
+    """`45s`, `12m` or `3h 05m`. A clock that went backwards gives `0s`."""
     whole = max(int(seconds), 0)
-    if whole < 60:
-        return f"{whole}s"
     if whole < 3600:
-        return f"{whole // 60}m"
-    if whole < 2 * 86400:
-        return f"{whole // 3600}h {whole % 3600 // 60:02}m"
-    return f"{whole // 86400}d"
+        return f"{whole}s" if whole < 60 else f"{whole // 60}m"
+    return f"{whole // 3600}h {whole % 3600 // 60:02}m"
 
 
 def age(timestamp: str) -> float:

@@ -5,8 +5,6 @@ import io
 
 from workspace_todo.errors import Refused
 
-MAX_BYTES = 20 * 1024 * 1024
-
 _BOMS = {"utf-8-sig": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
 
 
@@ -20,7 +18,9 @@ def decode(data: bytes) -> tuple[str, str]:
     except UnicodeDecodeError as error:
         if encoding != "utf-8":
             name = encoding.removesuffix("-sig").upper()
-            raise Refused(f"the file is marked as {name} but is damaged at byte {error.start}. Save it again.") from None
+            raise Refused(
+                f"the file is marked as {name} but is damaged at byte {error.start}. Save it again."
+            ) from None
         text, encoding = codecs.charmap_decode(data, "strict", _windows_1252())[0], "windows-1252"
     if "\0" in text:
         raise Refused("the file holds NUL bytes, so it is binary data or UTF-16 without a BOM. Save it as UTF-8.")

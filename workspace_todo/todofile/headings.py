@@ -10,7 +10,7 @@ LABEL_LEVEL = 7
 SHELVES = ("archive", "deleted")
 
 _KINDS = {
-    "archive": "archived?|archived (?:tasks|items)|recently completed",
+    "archive": "archived?|archived (?:tasks|items)|recently completed|pruned tasks",
     "deleted": "deleted tasks",
     "active": "(?:currently |tasks |work )?in progress|doing|wip|进行中",
     "done": "(?:already |recently )?(?:done|completed?|finished|implemented|shipped|fixed|resolved)"

@@ -39,14 +39,26 @@ def read_task(item: Item, repo: str, problems: list[Problem]) -> Task:
 
     section = heading.title if heading else None
     task = Task(
-        repo, "", item.head["id"], unescape(title), state, kind == "archive", inferred, item.line, item.end, section, None
+        repo,
+        "",
+        item.head["id"],
+        unescape(title),
+        state,
+        kind == "archive",
+        inferred,
+        item.line,
+        item.end,
+        section,
+        None,
     )
     task.tags = tags
     task.priority = heading.priority if heading else None
     for mark in marks:
         _apply_mark(task, mark, problems)
     if checked and task.unfinished:
-        problems.append(Problem(item.line, "checked", f"an open box is marked {CHECK}", "Tick the box, or drop the mark."))
+        problems.append(
+            Problem(item.line, "checked", f"an open box is marked {CHECK}", "Tick the box, or drop the mark.")
+        )
     return task
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 STATES = ("open", "active", "done", "cancelled", "deleted")
 UNFINISHED = ("open", "active")
 MAX_DEPTH = 64
+MAX_BYTES = 20 * 1024 * 1024
 
 
 @dataclass(slots=True, eq=False)
@@ -45,9 +46,37 @@ class Task:
     def unfinished(self) -> bool:
         return self.state in UNFINISHED and not self.archived
 
+    def plan_position(self) -> tuple[int, int]:
+        """Orders siblings as a plan: ai-todo lists the newest first, but step 1 comes first."""
+        number = last_number(self.id)
+        return (1, self.line) if number is None else (0, number)
+
 
 class Problem(NamedTuple):
     line: int
     kind: str
     message: str
     remedy: str
+
+
+def children_by_parent(tasks: list[Task]) -> dict[str | None, list[Task]]:
+    """By the parent's key; the roots are under None."""
+    children: dict[str | None, list[Task]] = {}
+    for task in tasks:
+        children.setdefault(task.parent, []).append(task)
+    return children
+
+
+def family_of(task: Task, children: dict[str | None, list[Task]]) -> list[Task]:
+    """The task and its descendants, each after its parent."""
+    return [task, *(member for child in children.get(task.key, ()) for member in family_of(child, children))]
+
+
+def last_number(task_id: str | None) -> int | None:
+    """7 for `7`, `3.7` and `feature-7`."""
+    digits = (task_id or "").rpartition(".")[2].rpartition("-")[2]
+    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) <= 18 else None
+
+
+def in_plan_order(siblings: list[Task]) -> list[Task]:
+    return sorted(siblings, key=Task.plan_position)

@@ -1,8 +1,10 @@
 """From lines to tasks: which items are tasks, what belongs to each, and how they are related."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from workspace_todo.errors import Refused
 from workspace_todo.todofile.blocks import Blocks, Item, read_blocks
@@ -10,13 +12,13 @@ from workspace_todo.todofile.fields import LINK_KINDS, link_targets
 from workspace_todo.todofile.handles import assign_handles
 from workspace_todo.todofile.inline import STRIKE
 from workspace_todo.todofile.items import attach_notes, closing_strike, read_task
-from workspace_todo.todofile.model import MAX_DEPTH, Problem, Task
+from workspace_todo.todofile.model import MAX_DEPTH, Problem, Task, children_by_parent, family_of
 
 # A hand-written meta-TODO lists its repos this way.
 _LINK_TO_A_TODO = re.compile(r"[^\[]{0,80}+\[[^\]]{0,200}+\]\([^()]{1,300}/(?:TODO|TASKS)\.md>?\)", re.IGNORECASE)
 
 
-@dataclass(slots=True)
+@dataclass
 class Document:
     blocks: Blocks
     tasks: list[Task] = field(default_factory=list)
@@ -28,6 +30,22 @@ class Document:
     @property
     def inferred(self) -> bool:
         return bool(self.tasks) and self.tasks[0].inferred
+
+    @cached_property
+    def by_key(self) -> dict[str, Task]:
+        return {task.key: task for task in self.tasks}
+
+    @cached_property
+    def children(self) -> dict[str | None, list[Task]]:
+        return children_by_parent(self.tasks)
+
+    def family(self, task: Task) -> list[Task]:
+        return family_of(task, self.children)
+
+    def following(self, task: Task) -> Task | None:
+        """The next task in the file."""
+        position = bisect_right(self.tasks, task.line, key=lambda other: other.line)
+        return self.tasks[position] if position < len(self.tasks) else None
 
 
 def scan(lines: list[str], repo: str = "") -> Document:
@@ -135,7 +153,7 @@ def _find_parents(
 
 
 def _attach_relationships(blocks: Blocks, by_id: dict[str, list[Task]]) -> None:
-    links = defaultdict(list)
+    links: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for row in blocks.relationship_rows.values():
         if row[2] in LINK_KINDS and row[1] in by_id:
             links[row[1]] += [(row[2], target) for target in link_targets(",".join(row[3].split()))]

@@ -1,0 +1,91 @@
+"""The habits of one file, so that what we add looks like what is there."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from workspace_todo.todofile.blocks import Item
+from workspace_todo.todofile.headings import Heading
+from workspace_todo.todofile.items import DONE_MARKS
+from workspace_todo.todofile.model import Task, last_number
+from workspace_todo.todofile.scan import Document
+
+
+class Dialect(NamedTuple):
+    layout: bool
+    """ai-todo's layout: ids under a Tasks heading, dates on finished tasks, sections for archive and trash."""
+    managed: bool
+    ids: bool
+    boxes: bool
+    open_box: str
+    done_box: str
+    backtick_tags: bool
+    bullet: str
+    """With the gap after it; empty where boxes stand bare."""
+    child_indent: str | None
+    note_bullet: str
+    newest_first: bool
+    newest_child_first: bool
+    spaced: bool
+    """A blank line stands between root tasks."""
+
+
+def dialect_of(document: Document, lines: list[str], managed: bool) -> Dialect:
+    tasks, items = document.tasks, list(document.items.values())
+    numbered = sum(item.head["id"] is not None for item in items)
+    has_section = tasks_heading(document) is not None
+    layout = not tasks or (has_section and (numbered > 0 or managed) and not document.inferred)
+    boxes = [(item.head["box"], item.head["mark"]) for item in items if item.head["box"] is not None]
+    roots = [task for task in tasks if task.parent is None and not task.archived and task.state != "deleted"]
+    gaps = [later.line > earlier.end + 1 for earlier, later in pairwise(roots) if earlier.section == later.section]
+    siblings = [pair for pair in pairwise(task for task in tasks if task.parent) if pair[0].parent == pair[1].parent]
+    tag_styles = (f"`#{task.tags[0]}`" in lines[task.line - 1] for task in tasks if task.tags)
+    note_bullets = (lines[number - 1].lstrip()[:2] for task in tasks for number in task.note_lines)
+    return Dialect(
+        layout=layout,
+        managed=managed,
+        ids=layout or (numbered > 0 and 2 * numbered >= len(items)),
+        boxes=not document.inferred,
+        open_box=" " if layout else _commonest((box for box, mark in boxes if box and not mark), " "),
+        done_box="x" if layout else _commonest((box for box, mark in boxes if mark in DONE_MARKS), "x"),
+        backtick_tags=layout or _mostly(tag_styles, numbered > 0),
+        bullet="- " if layout else _commonest((bullet_of(document.items[task]) for task in roots), "- "),
+        child_indent=None if layout else _commonest(_indent_steps(document.blocks.items), "") or None,
+        note_bullet="> " if layout else _commonest((b for b in note_bullets if b in ("> ", "- ", "* ", "+ ")), "> "),
+        newest_first=_mostly(_descents(pairwise(roots)), layout),
+        newest_child_first=_mostly(_descents(siblings), layout),
+        spaced=_mostly(gaps, layout),
+    )
+
+
+def tasks_heading(document: Document) -> Heading | None:
+    return next(
+        (heading for heading in document.blocks.headings if heading.title == "Tasks" and heading.level <= 2), None
+    )
+
+
+def bullet_of(item: Item) -> str:
+    return f"{item.head['bullet']}{item.head['gap']}" if item.head["bullet"] else ""
+
+
+def _descents(pairs: Iterable[tuple[Task, Task]]) -> Iterable[bool]:
+    for earlier, later in pairs:
+        first, second = last_number(earlier.id), last_number(later.id)
+        if first is not None and second is not None:
+            yield first > second
+
+
+def _indent_steps(items: list[Item]) -> Iterable[str]:
+    for item in items:
+        if item.parent and item.head["indent"].startswith(item.parent.head["indent"]):
+            yield item.head["indent"][len(item.parent.head["indent"]) :]
+
+
+def _commonest(choices: Iterable[str], default: str) -> str:
+    return next((choice for choice, _ in Counter(choices).most_common(1)), default)
+
+
+def _mostly(votes: Iterable[bool], default: bool) -> bool:
+    tally = Counter(votes)
+    return default if tally[True] == tally[False] else tally[True] > tally[False]

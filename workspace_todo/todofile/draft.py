@@ -1,0 +1,132 @@
+"""A file being edited.
+
+Edits are queued against the line numbers of `document`, and `settle` applies them and scans again. Each
+line carries a token through all this, so a task can be found after its line, title and handle have changed.
+A line of the original file has its line number as its token.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count
+from typing import NamedTuple
+
+from workspace_todo.errors import Refused
+from workspace_todo.todofile.dialect import dialect_of
+from workspace_todo.todofile.encoding import decode, encode, line_ending, split_lines
+from workspace_todo.todofile.model import MAX_BYTES, Task
+from workspace_todo.todofile.scan import Document, scan
+
+
+class Line(NamedTuple):
+    token: int
+    text: str
+    ending: str = ""
+
+
+class Draft:
+    def __init__(self, data: bytes, repo: str = "", *, managed: bool = False) -> None:
+        """`managed` says that ai-todo also writes this file, and keeps only what it understands."""
+        text, self._encoding = decode(data)
+        raw = split_lines(text)
+        self.repo = repo
+        self.lines = [Line(token, line.rstrip("\r\n"), line_ending(line)) for token, line in enumerate(raw, 1)]
+        self.original = self.document = scan(raw, repo)
+        self.dialect = dialect_of(self.original, raw, managed)
+        self._original_length = len(raw)
+        self._ends_bare = bool(raw) and not self.lines[-1].ending
+        self._tokens = count(len(raw) + 1)
+        self._rewritten: set[int] = set()
+        self._inserted: dict[int, list[Line]] = defaultdict(list)
+        self._removed: set[int] = set()
+        self._pending = False
+        self._by_token = {task.line: task for task in self.document.tasks}
+
+    def text(self, number: int) -> str:
+        """A line's text with any queued replacement; empty outside the file."""
+        return self.lines[number - 1].text if 1 <= number <= len(self.lines) else ""
+
+    def token(self, task: Task) -> int:
+        return self.lines[task.line - 1].token
+
+    def find(self, token: int) -> Task | None:
+        return self._by_token.get(token)
+
+    def task(self, token: int) -> Task:
+        if (task := self.find(token)) is None:
+            raise Refused("the edited text would not read back as a task. Edit the file by hand.")
+        return task
+
+    def new_line(self, text: str) -> Line:
+        return Line(next(self._tokens), text)
+
+    def replace(self, number: int, text: str) -> None:
+        line = self.lines[number - 1]
+        if text != line.text:
+            self.lines[number - 1] = line._replace(text=text)
+            self._rewritten.add(line.token)
+            self._pending = True
+
+    def insert(self, after: int, lines: Iterable[Line | str]) -> None:
+        """Queue lines to follow line `after`; 0 is the top. A line of this file that is inserted again has moved."""
+        added = [self.new_line(line) if isinstance(line, str) else line for line in lines]
+        self._inserted[after] += added
+        self._rewritten.update(line.token for line in added)
+        self._pending = True
+
+    def remove(self, numbers: Iterable[int]) -> None:
+        self._removed.update(numbers)
+        self._pending = True
+
+    def settle(self) -> None:
+        if not self._pending:
+            return
+        ending = next((line.ending for line in self.lines if line.ending), "\n")
+        lines = []
+        for number, line in enumerate([None, *self.lines]):
+            if line:
+                ending = line.ending or ending
+            kept = [line] if line and number not in self._removed else []
+            lines += [
+                new if new.ending else new._replace(ending=ending) for new in kept + self._inserted.get(number, [])
+            ]
+        if self._ends_bare and lines:
+            lines[-1] = lines[-1]._replace(ending="")
+        self.lines, self._inserted, self._removed, self._pending = lines, defaultdict(list), set(), False
+        self.document = scan([line.text for line in lines], self.repo)
+        self._by_token = {self.token(task): task for task in self.document.tasks}
+
+    def result(self) -> bytes:
+        """The new file. Refused if a task or note that no edit touched would now read differently."""
+        self.settle()
+        if harmed := self._first_side_effect():
+            raise Refused(f"the edit would change how line {harmed} is read. Make it by hand.")
+        data = encode("".join(line.text + line.ending for line in self.lines), self._encoding)
+        if len(data) > MAX_BYTES:
+            raise Refused(f"the file would pass the limit of {MAX_BYTES >> 20} MB. Run `wtodo prune` first.")
+        return data
+
+    def _first_side_effect(self) -> int | None:
+        if self.document is self.original:
+            return None
+        tokens = [0, *(line.token for line in self.lines)]
+        before = _readings(self.original, range(self._original_length + 1))
+        after = _readings(self.document, tokens)
+        # When a file loses its last box, its other bullets become inferred tasks. That is the rule, not an accident.
+        lost_last_box = self.document.inferred and not self.original.inferred
+        for token in tokens:
+            was, now = before.get(token), after.get(token)
+            if was != now and token not in self._rewritten and not (was is None and lost_last_box):
+                return token
+        return None
+
+
+def _readings(document: Document, tokens: range | list[int]) -> dict[int, object]:
+    """What each line means, by token: a task with its state and parent, or a note of some task."""
+    token_of = {task.key: tokens[task.line] for task in document.tasks}
+    readings: dict[int, object] = {}
+    for task in document.tasks:
+        # Ids name the parent by themselves; only a parent by indentation can change by accident.
+        parent = token_of[task.parent] if task.parent and not document.items[task].head["id"] else None
+        readings[tokens[task.line]] = (task.title, task.state, task.archived, parent)
+        readings.update((tokens[number], tokens[task.line]) for number in task.note_lines)
+    return readings

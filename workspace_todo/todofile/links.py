@@ -1,0 +1,76 @@
+"""Writing links between tasks: relationship rows where ai-todo manages the file, otherwise field notes."""
+
+import re
+
+from workspace_todo.todofile.details import add_notes, field_lines, rewrite_field
+from workspace_todo.todofile.draft import Draft
+from workspace_todo.todofile.fields import RELATIONSHIP_ROW, RELATIONSHIPS_START, link_targets
+from workspace_todo.todofile.model import Task
+
+_FOOTERS = ("**ai-todo**", "**todo-ai")
+
+
+def add_links(draft: Draft, links: list[tuple[Task, str, str]]) -> None:
+    """Add links given as task, kind and target. A target in the same file is its bare key."""
+    rows: dict[tuple[str, str], list[str]] = {}
+    for task, kind, target in links:
+        task_id = draft.document.items[task].head["id"]
+        if draft.dialect.managed and task_id and task_id[0].isdigit() and " " not in target:
+            rows.setdefault((task_id, kind), []).append(target)
+        else:
+            add_notes(draft, task, [f"{kind}: {_spell(target)}"])
+    blocks = draft.document.blocks
+    # ai-todo keeps one row for each id and kind.
+    for number, row in blocks.relationship_rows.items():
+        if targets := rows.pop((row[1], row[2]), None):
+            draft.replace(number, " ".join([draft.text(number).rstrip(), *targets]))
+    new_rows = [f"{task_id}:{kind}:{' '.join(targets)}" for (task_id, kind), targets in rows.items()]
+    if new_rows and blocks.relationships_end:
+        draft.insert(blocks.relationships_end - 1, new_rows)
+    elif new_rows:
+        draft.insert(_before_footer(draft), ["", RELATIONSHIPS_START, *new_rows, "-->"])
+
+
+def replace_links(draft: Draft, task: Task, kind: str, changes: dict[str, str | None]) -> None:
+    """Point links elsewhere, wherever they are written. A target mapped to None is removed."""
+
+    def changed(targets: list[str]) -> list[str]:
+        return [new for target in targets if (new := changes.get(target, target))]
+
+    for number, value in field_lines(task, kind):
+        targets = link_targets(value)
+        if changes.keys() & set(targets):
+            rewrite_field(
+                draft, number, value, _revised(value, targets, changes) or ", ".join(map(_spell, changed(targets)))
+            )
+    for number, row in draft.document.blocks.relationship_rows.items():
+        if (row[1], row[2]) == (task.id, kind) and (current := RELATIONSHIP_ROW.fullmatch(draft.text(number).strip())):
+            if remaining := changed(link_targets(",".join(current[3].split()))):
+                draft.replace(number, f"{task.id}:{kind}:{' '.join(remaining)}")
+            else:
+                draft.remove([number])
+
+
+def remove_rows(draft: Draft, tasks: list[Task]) -> None:
+    ids = {task.id for task in tasks}
+    draft.remove(number for number, row in draft.document.blocks.relationship_rows.items() if row[1] in ids)
+
+
+def _revised(value: str, targets: list[str], changes: dict[str, str | None]) -> str | None:
+    """The value with targets swapped in place, which keeps remarks such as `#4 (the schema)`. None for a removal."""
+    if any(changes.get(target, target) is None for target in targets):
+        return None
+    pattern = rf"(?<![\w#.-])#?({'|'.join(map(re.escape, changes))})(?![\w#-]|\.\w)"
+    return re.sub(pattern, lambda match: _spell(changes[match[1]] or match[1]), value)
+
+
+def _spell(target: str) -> str:
+    return target if "#" in target or " " in target else f"#{target}"
+
+
+def _before_footer(draft: Draft) -> int:
+    rules = draft.document.blocks.rules
+    end = rules[-1] - 1 if rules and draft.text(rules[-1] + 1).startswith(_FOOTERS) else len(draft.lines)
+    while end and not draft.text(end).strip():
+        end -= 1
+    return end

@@ -1,0 +1,109 @@
+"""Tasks that belong to no file yet, and how they are written in a file's dialect."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+
+from workspace_todo.errors import Refused
+from workspace_todo.todofile import placement
+from workspace_todo.todofile.details import indent_under, spell_note
+from workspace_todo.todofile.draft import Draft, Line
+from workspace_todo.todofile.fields import LINK_KINDS, field_values, read_field, read_priority
+from workspace_todo.todofile.inline import escape
+from workspace_todo.todofile.items import PRIORITY_TAGS, STATE_TAGS
+from workspace_todo.todofile.model import UNFINISHED, Task, in_plan_order
+from workspace_todo.todofile.placement import Spot
+from workspace_todo.todofile.scan import Document
+from workspace_todo.todofile.states import mark_state, strike_through
+from workspace_todo.todofile.taskline import TaskLine
+
+
+@dataclass(eq=False)
+class Outline:
+    title: str
+    state: str = "open"
+    tags: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    children: list["Outline"] = field(default_factory=list)
+    closed: str | None = None
+    source: Task | None = None
+    token: int = 0
+    """Its line in the draft that it was written to."""
+
+    def walk(self) -> list["Outline"]:
+        return [self, *(node for child in self.children for node in child.walk())]
+
+
+def outline_of(document: Document, task: Task, *, keep_links: bool = False) -> Outline:
+    """A task and all under it. What its file said in its own way becomes a tag or a field."""
+    tags = [
+        tag for tag in task.tags if tag not in STATE_TAGS and PRIORITY_TAGS.get(tag, task.priority) == task.priority
+    ]
+    notes = [note for note in task.notes if keep_links or (read_field(note) or ("",))[0] not in LINK_KINDS]
+    stated = [*map(read_priority, field_values(task.notes, "priority")), *map(PRIORITY_TAGS.get, tags)]
+    if task.priority is not None and task.priority not in stated:
+        tags.append(f"p{task.priority}")
+    if task.due and not field_values(task.notes, "due"):
+        notes.append(f"due: {task.due}")
+    children = [
+        outline_of(document, child, keep_links=keep_links)
+        for child in in_plan_order(document.children.get(task.key, []))
+    ]
+    return Outline(task.title, task.state, tags, notes, children, task.closed, task)
+
+
+def write_outlines(
+    draft: Draft, outlines: list[Outline], parent: Task | None, issued: Callable[[str], int], today: date
+) -> None:
+    """Add tasks at the top level or under `parent`. `issued` gives the highest number ever used under an id."""
+    if not draft.dialect.boxes and (parent or any(outline.children for outline in outlines)):
+        raise Refused(f"it is a plain list, which cannot hold subtasks. Run `wtodo convert {draft.repo}` first.")
+    priority = next((PRIORITY_TAGS[tag] for tag in outlines[0].tags if tag in PRIORITY_TAGS), None)
+    spot = placement.spot_for_child(draft, parent) if parent else placement.spot_for_root(draft, priority=priority)
+    parent_id = draft.document.items[parent].head["id"] if parent else "" if draft.dialect.ids else None
+    first = 0 if parent_id is None else max(issued(parent_id), highest_number(draft.document, parent_id)) + 1
+    placement.put(draft, spot, _spell_siblings(draft, outlines, spot, parent_id, first, today))
+    draft.settle()
+
+
+def highest_number(document: Document, parent_id: str) -> int:
+    """The highest number in use directly under an id, or among the roots for an empty one."""
+    prefix = f"{parent_id}." if parent_id else ""
+    ids = [item.head["id"] or "" for item in document.items.values()]
+    # A relationship row outlives its task, and a new task with that id would inherit its links.
+    ids += [row[1] for row in document.blocks.relationship_rows.values()]
+    parts = (task_id.removeprefix(prefix).partition(".")[0] for task_id in ids if task_id.startswith(prefix))
+    return max((int(part) for part in parts if re.fullmatch("[0-9]{1,18}", part)), default=0)
+
+
+def _spell_siblings(
+    draft: Draft, outlines: list[Outline], spot: Spot, parent_id: str | None, first: int, today: date
+) -> list[list[Line]]:
+    dialect = draft.dialect
+    families = []
+    for position, outline in enumerate(outlines):
+        task_id = None if parent_id is None else f"{parent_id}.{first + position}".lstrip(".")
+        bullet = placement.counted_on(spot.bullet, position)
+        line = TaskLine(f"{spot.indent}{bullet}{f'[{dialect.open_box}] ' if dialect.boxes else ''}title")
+        line.text = escape(outline.title, leads_item=not dialect.boxes and task_id is None)
+        if task_id:
+            line.set_id(task_id)
+        for tag in sorted(outline.tags) if dialect.layout else outline.tags:
+            line.add_tag(tag, backticks=dialect.backtick_tags)
+        if outline.state != "open":
+            mark_state(line, outline.state, dialect, date.fromisoformat(outline.closed) if outline.closed else today)
+        if not dialect.boxes and outline.state not in UNFINISHED:
+            strike_through(line)
+
+        indent = spot.indent + indent_under(bullet, dialect)
+        lines = [
+            draft.new_line(text) for text in [str(line), *(indent + spell_note(n, dialect) for n in outline.notes)]
+        ]
+        outline.token = lines[0].token
+        under = Spot(0, indent, "- " if bullet[:1].isdigit() else bullet)
+        children = _spell_siblings(draft, outline.children, under, task_id, 1, today)
+        for child in reversed(children) if task_id and dialect.newest_child_first else children:
+            lines += child
+        families.append(lines)
+    return families

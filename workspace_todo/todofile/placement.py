@@ -1,0 +1,186 @@
+"""Where in a file a task belongs: among the open ones, under a parent, or on a shelf such as the archive."""
+
+from typing import NamedTuple
+
+from workspace_todo.todofile.details import indent_under, notes_end
+from workspace_todo.todofile.dialect import bullet_of, tasks_heading
+from workspace_todo.todofile.draft import Draft, Line
+from workspace_todo.todofile.headings import LABEL_LEVEL, SHELVES, Heading, kind_of
+from workspace_todo.todofile.model import Task
+
+_SHELF_TITLES = {"archive": "Archived Tasks", "deleted": "Deleted Tasks"}
+
+
+class Spot(NamedTuple):
+    after: int
+    indent: str
+    bullet: str
+    reverse: bool = False
+    """Of several tasks put here, the last goes on top."""
+    spaced: bool = False
+    before: tuple[str, ...] = ()
+    """Lines that must come first, such as a new heading."""
+    behind: tuple[str, ...] = ()
+
+
+def put(draft: Draft, spot: Spot, families: list[list[Line]]) -> None:
+    lines: list[Line | str] = [*spot.before]
+    for position, family in enumerate(reversed(families) if spot.reverse else families):
+        lines += ["", *family] if position and spot.spaced else family
+    draft.insert(spot.after, [*lines, *spot.behind])
+
+
+def spot_for_root(draft: Draft, *, priority: int | None = None, section: str | None = None) -> Spot:
+    """Among the open tasks, and under no heading that would make a new one done, active or archived."""
+    document, dialect = draft.document, draft.dialect
+    groups: dict[int, list[Task]] = {}
+    for task in document.tasks:
+        heading = document.items[task].heading
+        if task.parent is None and (heading is None or heading.kind in (None, "open")):
+            groups.setdefault(heading.line if heading else 0, []).append(task)
+    if dialect.layout and (home := tasks_heading(document)) and home.kind == "open":
+        return _beside(draft, groups[home.line]) if home.line in groups else _in_empty_section(draft, home)
+
+    def unsuitability(roots: list[Task]) -> tuple[int, int]:
+        heading = document.items[roots[0]].heading
+        if section is not None and roots[0].section == section:
+            return 0, 0
+        if heading and heading.priority is not None:
+            return (1, 0) if heading.priority == priority else (5, -heading.priority)
+        if any(task.unfinished for task in roots):
+            return (2, 0) if heading and kind_of(heading.title) == "open" else (3, 0)
+        return 6, -roots[0].line
+
+    best = min(groups.values(), key=unsuitability, default=None)
+    vacant = _vacant_open_section(draft, groups, section)
+    if best and not (vacant and (unsuitability(best)[0] > 3 or vacant.title == section)):
+        return _beside(draft, best)
+    return _in_empty_section(draft, vacant) if vacant else _new_open_section(draft)
+
+
+def spot_for_child(draft: Draft, parent: Task) -> Spot:
+    document, dialect = draft.document, draft.dialect
+    item = document.items[parent]
+    children = [task for task in document.children.get(parent.key, []) if document.items[task].heading is item.heading]
+    newest_first = dialect.newest_child_first and item.head["id"] is not None
+    if not children:
+        indent = item.head["indent"] + indent_under(bullet_of(item), dialect)
+        bullet = "- " if bullet_of(item)[:1].isdigit() else bullet_of(item)
+        return Spot(parent.end, indent, bullet, newest_first)
+    if newest_first:
+        first = document.items[children[0]]
+        return Spot(notes_end(draft, parent), first.head["indent"], bullet_of(first), reverse=True)
+    last = document.items[children[-1]]
+    return Spot(_family_end(draft, children[-1]), last.head["indent"], counted_on(bullet_of(last), 1))
+
+
+def spot_on_shelf(draft: Draft, shelf: str) -> Spot:
+    """At the top of the archive or the trash, which is made if the file has none."""
+    document, dialect = draft.document, draft.dialect
+    headings = document.blocks.headings
+    if heading := next((heading for heading in headings if kind_of(heading.title) == shelf), None):
+        first = next((task for task, item in document.items.items() if item.heading is heading), None)
+        if first is None or document.items[first].parent:
+            return _in_empty_section(draft, heading)._replace(reverse=False, spaced=False)
+        return Spot(first.line - 1, "", dialect.bullet)
+    if dialect.layout and (home := tasks_heading(document)):
+        archive = next((heading for heading in headings if heading.kind == "archive"), None)
+        end = _content_end(draft, archive or home, with_subsections=True)
+        before: tuple[str, ...] = ("", "---", "", f"## {_SHELF_TITLES[shelf]}")
+    else:
+        end = _last_text_line(draft, _file_end(draft))
+        before = ("", f"{_section_marker(draft)} {'Archive' if shelf == 'archive' else _SHELF_TITLES[shelf]}", "")
+    return Spot(end, "", dialect.bullet, before=before, behind=_blank_if_needed(draft, end))
+
+
+def _beside(draft: Draft, roots: list[Task]) -> Spot:
+    dialect, items = draft.dialect, draft.document.items
+    gap = ("",) if dialect.spaced else ()
+    if dialect.newest_first and items[roots[0]].parent is None:
+        first = items[roots[0]]
+        return Spot(first.line - 1, first.head["indent"], bullet_of(first), True, dialect.spaced, behind=gap)
+    numbered = bullet_of(items[roots[-1]])[:1].isdigit()
+    last = roots[-1] if numbered else next((task for task in reversed(roots) if task.unfinished), roots[-1])
+    item = items[last]
+    return Spot(
+        _family_end(draft, last), item.head["indent"], counted_on(bullet_of(item), 1), False, dialect.spaced, before=gap
+    )
+
+
+def _vacant_open_section(draft: Draft, groups: dict[int, list[Task]], wanted: str | None) -> Heading | None:
+    headings = draft.document.blocks.headings
+    vacant = [
+        heading
+        for heading, following in zip(headings, [*headings[1:], None], strict=False)
+        if heading.line not in groups and heading.kind in (None, "open")
+        if heading.title == wanted or (kind_of(heading.title) and not (following and following.level > heading.level))
+    ]
+    if draft.dialect.layout:
+        return None  # a file that had no task gets ai-todo's Tasks heading
+    return next((heading for heading in vacant if heading.title == wanted), vacant[0] if vacant else None)
+
+
+def _in_empty_section(draft: Draft, heading: Heading) -> Spot:
+    end, dialect = _content_end(draft, heading, with_subsections=False), draft.dialect
+    behind = _blank_if_needed(draft, end)
+    return Spot(end, "", dialect.bullet, dialect.newest_first, dialect.spaced, ("",), behind)
+
+
+def _new_open_section(draft: Draft) -> Spot:
+    document, dialect = draft.document, draft.dialect
+    closed = next((h for h in document.blocks.headings if h.kind in ("done", *SHELVES) and h.level > 1), None)
+    end = _last_text_line(draft, closed.line - 1 if closed else _file_end(draft))
+    opening = ("",) if end else ("# TODO", "") if not draft.lines else ()
+    # A section of the same rank as one that says "done" or "archive", so that it does not lie under it.
+    marker = (
+        "#" if any(h.level == 1 and h.kind in SHELVES for h in document.blocks.headings) else _section_marker(draft)
+    )
+    before = (*opening, f"{marker} Tasks", "")
+    return Spot(end, "", dialect.bullet, dialect.newest_first, dialect.spaced, before, _blank_if_needed(draft, end))
+
+
+def _section_marker(draft: Draft) -> str:
+    return "#" if sum(heading.level == 1 for heading in draft.document.blocks.headings) > 1 else "##"
+
+
+def _content_end(draft: Draft, heading: Heading, *, with_subsections: bool) -> int:
+    """The last line of text under a heading, leaving out a closing rule and ai-todo's metadata."""
+    document = draft.document
+    deepest = heading.level if with_subsections else LABEL_LEVEL
+    starts = (other.line for other in document.blocks.headings if other.line > heading.line and other.level <= deepest)
+    limit = next(starts, _file_end(draft) + 1)
+    end = max([heading.last_line, *(task.end for task in document.tasks if heading.line < task.line < limit)])
+    rules = set(document.blocks.rules)
+    closers = (n for n in range(end + 1, limit) if n in rules or draft.text(n).startswith("<!-- TASK"))
+    return _last_text_line(draft, next(closers, limit) - 1)
+
+
+def _file_end(draft: Draft) -> int:
+    unclosed = draft.document.blocks.unclosed
+    return unclosed - 1 if unclosed else len(draft.lines)
+
+
+def _last_text_line(draft: Draft, end: int) -> int:
+    while end and not draft.text(end).strip():
+        end -= 1
+    return end
+
+
+def _blank_if_needed(draft: Draft, after: int) -> tuple[str, ...]:
+    return ("",) if draft.text(after + 1).strip() else ()
+
+
+def _family_end(draft: Draft, task: Task) -> int:
+    """Ids can make children of tasks that are not indented, so those that follow directly count too."""
+    family, end = set(draft.document.family(task)), task.end
+    following = draft.document.following(task)
+    while following and (following.line <= end or (following in family and following.section == task.section)):
+        end = max(end, following.end)
+        following = draft.document.following(following)
+    return end
+
+
+def counted_on(bullet: str, steps: int) -> str:
+    """`3. ` two steps on is `5. `. Other bullets stay as they are."""
+    digits = bullet[: len(bullet) - len(bullet.lstrip("0123456789"))]
+    return f"{min(int(digits) + steps, 999_999_999)}{bullet[len(digits) :]}" if digits else bullet

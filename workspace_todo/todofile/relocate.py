@@ -1,0 +1,51 @@
+"""Taking whole families of tasks out of a file, or to another place in it, with every line that is theirs."""
+
+from workspace_todo.todofile import placement
+from workspace_todo.todofile.draft import Draft, Line
+from workspace_todo.todofile.model import Task
+from workspace_todo.todofile.placement import Spot
+
+
+def cut_families(draft: Draft, heads: list[Task], indent: str = "") -> list[list[Line]]:
+    """Remove each task with its notes and descendants. Returns their lines, shifted to start at `indent`."""
+    document = draft.document
+    # Ids can put a stranger inside a task's span, so each line goes to the innermost task that spans it.
+    spans: dict[int, Task] = {}
+    for task in document.tasks:
+        spans.update(dict.fromkeys(range(task.line, task.end + 1), task))
+    owned: dict[Task, list[int]] = {}
+    for number, task in sorted(spans.items()):
+        owned.setdefault(task, []).append(number)
+
+    families, gone = [], set()
+    for head in heads:
+        numbers = sorted(number for task in document.family(head) for number in owned[task])
+        # v3 writes archived children above their parent, which then has to lead again.
+        numbers = [n for n in numbers if n >= head.line] + [n for n in numbers if n < head.line]
+        old = document.items[head].head["indent"]
+        lines = [draft.lines[number - 1] for number in numbers]
+        families.append([line._replace(text=_shift(line.text, old, indent)) for line in lines])
+        gone.update(numbers)
+    draft.remove(gone | _blanks_left_over(draft, gone))
+    return families
+
+
+def move_families(draft: Draft, heads: list[Task], spot: Spot) -> None:
+    placement.put(draft, spot, cut_families(draft, heads, spot.indent))
+    draft.settle()
+
+
+def _shift(text: str, old: str, new: str) -> str:
+    return new + text[len(old) :] if text.strip() and text.startswith(old) else text
+
+
+def _blanks_left_over(draft: Draft, gone: set[int]) -> set[int]:
+    """The blank line before each gap that would otherwise meet another blank line, or the end of the file."""
+    blanks = set()
+    for start in (number for number in gone if number - 1 not in gone):
+        end = start
+        while end in gone:
+            end += 1
+        if start > 1 and not draft.text(start - 1).strip() and not draft.text(end).strip():
+            blanks.add(start - 1)
+    return blanks

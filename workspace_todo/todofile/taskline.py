@@ -1,0 +1,73 @@
+"""One task's line, taken apart so that a piece can change and the rest stay as written."""
+
+import re
+from collections.abc import Callable
+
+from workspace_todo.todofile.inline import ITEM, Mark, normalise, split_marks
+
+
+class TaskLine:
+    def __init__(self, line: str) -> None:
+        head = ITEM.match(normalise(line))
+        assert head  # the pattern matches any line
+        self.box: str | None = head["box"]
+        box_start, box_end = (
+            (head.start("box") - 1, head.end("box") + 1) if self.box is not None else (head.end("gap"),) * 2
+        )
+        self._written_box = line[box_start:box_end]
+        self._original_box = self.box
+        self.lead = line[:box_start]
+        """The indent and the bullet."""
+        self.label = line[box_end : head.end()]
+        """What stands between the box and the text: a space, and the id if there is one."""
+        self.text = line[head.end() :].rstrip(" \t\xa0")
+        self._tail = line[head.end() + len(self.text) :]
+
+    def __str__(self) -> str:
+        box = self._written_box if self.box == self._original_box else f"[{self.box}]"
+        gap = " " if box and not self._written_box else ""
+        return f"{self.lead}{box}{gap}{self.label}{self.text}{self._tail}"
+
+    @property
+    def title_end(self) -> int:
+        return split_marks(normalise(self.text))[0]
+
+    @property
+    def marks(self) -> list[Mark]:
+        return split_marks(normalise(self.text))[1]
+
+    def has(self, kind: str, value: str | None = None) -> bool:
+        return any(mark.kind == kind and value in (None, mark.value) for mark in self.marks)
+
+    def set_id(self, task_id: str) -> None:
+        self.label = re.sub(r"\*\*#.*", "", self.label) + f"**#{task_id}** "
+
+    def add_tag(self, tag: str, *, backticks: bool) -> None:
+        """After the other tags and before the dates, which is where ai-todo and Obsidian look."""
+        if self.has("tag", tag):
+            return
+        end = self.title_end
+        end = max([end, *(mark.end for mark in self.marks if mark.kind == "tag" and mark.start >= end)])
+        self.text = f"{self.text[:end]} {spell_tag(tag, backticks)}{self.text[end:]}"
+
+    def drop(self, unwanted: Callable[[Mark], bool]) -> None:
+        """Take marks out. A tag in mid-sentence loses only its `#`, since the word is part of the title."""
+        title_end = self.title_end
+        for mark in reversed(self.marks):
+            if unwanted(mark):
+                before, after = self.text[: mark.start], self.text[mark.end :].removeprefix("\ufe0f")
+                if mark.kind == "tag" and mark.start < title_end:
+                    self.text = before + mark.value + after
+                else:
+                    self.text = (before.rstrip(" \t\xa0") + after if before else after.lstrip()) or self.text
+
+    def drop_tags(self, *tags: str) -> None:
+        self.drop(lambda mark: mark.kind == "tag" and mark.value in tags)
+
+    def drop_last(self, kind: str) -> None:
+        last = next((mark for mark in reversed(self.marks) if mark.kind == kind), None)
+        self.drop(lambda mark: mark == last)
+
+
+def spell_tag(tag: str, backticks: bool) -> str:
+    return f"`#{tag}`" if backticks and "/" not in tag else f"#{tag}"
