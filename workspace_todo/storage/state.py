@@ -1,0 +1,46 @@
+"""The `.wtodo/` folder: which parts may be committed, and which stay on this machine."""
+
+import os
+import zlib
+
+from workspace_todo.storage.files import write_atomically
+
+_GIT_FILES = {
+    ".gitignore": b"# events/ and checkpoints/ may be committed. The rest stays here.\ncache/\nlocal/\n*.tmp\n",
+    ".gitattributes": b"*.jsonl merge=union\n",
+}
+
+
+class StateFolder:
+    def __init__(self, root: str) -> None:
+        self.path = os.path.join(root, ".wtodo")
+        self.events = os.path.join(self.path, "events")
+        self.checkpoints = os.path.join(self.path, "checkpoints")
+        self.cache = os.path.join(self.path, "cache")
+        self.local = os.path.join(self.path, "local")
+
+    def prepare(self) -> None:
+        """Call before writing anything but the cache, so that git never sees a private file."""
+        for name, content in _GIT_FILES.items():
+            if not os.path.exists(path := os.path.join(self.path, name)):
+                write_atomically(path, content, durable=False)
+        os.makedirs(self.local, mode=0o700, exist_ok=True)
+
+    def clone_id(self) -> str:
+        """Tells this copy of the workspace from others, so that no two of them append to one file."""
+        path = os.path.join(self.local, "clone-id")
+        try:
+            with open(path, "rb") as file:
+                stored = file.read(8)
+        except FileNotFoundError:
+            stored = b""
+        if len(stored) != 8 or not stored.isalnum():
+            stored = os.urandom(4).hex().encode()
+            write_atomically(path, stored, durable=False)
+        return stored.decode()
+
+
+def file_name_for(text: str) -> str:
+    """A safe, readable and distinct file name for any text, such as a session id."""
+    readable = "".join(char if char.isascii() and char.isalnum() else "-" for char in text[:40]).strip("-")
+    return f"{readable or 'x'}-{zlib.crc32(text.encode('utf-8', 'replace')):08x}"
