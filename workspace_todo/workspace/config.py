@@ -1,0 +1,186 @@
+"""WORKSPACE.toml: parsed, checked and filled with defaults. The result is plain data, so it can be cached."""
+
+import re
+import tomllib
+from typing import Any
+
+from workspace_todo.clock import parse_span
+from workspace_todo.errors import ConfigError, Refused, did_you_mean
+from workspace_todo.todofile.encoding import decode
+
+FORMAT = 1
+DEFAULT_PLAN = ["Analysis", "Design", "Implement", "Test", "Verify", "Document"]
+INJECTION_MODES = ("hint", "silent", "strict")
+
+# A key's default also gives its type.
+WORKSPACE_KEYS: dict[str, Any] = {
+    "name": "",
+    "todo": "TODO.md",
+    "discover": [],
+    "auto_commit": False,
+    "working_file": "memory/working.md",
+    "stale_after": "24h",
+    "lock_timeout": 15.0,
+    "git_timeout": 10.0,
+}
+REPO_KEYS: dict[str, Any] = {
+    "name": "",
+    "path": "",
+    "todo": "",
+    "url": "",
+    "aliases": [],
+    "groups": [],
+    "keywords": [],
+    "paths": [],
+    "protect": False,
+    "auto_commit": False,
+}
+AGENT_KEYS: dict[str, Any] = {
+    "enabled": True,
+    "snapshot_every_call": True,
+    "multi_step_threshold": 3,
+    "injection_mode": "hint",
+    "prune_snapshots_days": 30,
+    "checkpoint_reminder": 5,
+}
+_TYPE_NAMES = {
+    str: 'text in quotes, like "this"',
+    bool: "true or false",
+    int: "a whole number, 0 or more",
+    float: "a number of seconds, above 0 and at most 3600",
+    list: 'a list of texts, like ["a", "b"]',
+}
+_BACKSLASH_HINT = "Write a Windows path with forward slashes, or in 'single quotes'."
+
+
+def is_valid_name(name: str) -> bool:
+    """A name must survive in a ref, in a list of refs, and on a command line."""
+    return re.fullmatch(r"\w[\w.+@/-]{0,99}", name) is not None
+
+
+def name_from_folder(folder: str) -> str:
+    import unicodedata
+
+    return re.sub(r"[^\w.+@/-]+", "-", unicodedata.normalize("NFC", folder)).strip(".+@/-")[:100] or "repo"
+
+
+def config_text(path: str, data: bytes) -> tuple[str, str]:
+    """The file's text as a TOML parser can take it, and its encoding."""
+    try:
+        text, encoding = decode(data)
+    except Refused as error:
+        raise ConfigError(f"{path}: {error}") from None
+    text = re.sub(r"\r(?!\n)", "\n", text)
+    # A non-breaking space pasted from a web page is meant as a space, except within quotes.
+    return re.sub(r"""("[^"\n]*+"|'[^'\n]*+')|\xa0""", lambda match: match[1] or " ", text), encoding
+
+
+def parse_config(path: str, data: bytes) -> dict[str, Any]:
+    text, _ = config_text(path, data)
+    try:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        found = re.search(r" \(at line (\d+), column \d+\)", str(error))
+        line = int(found[1]) if found else text.rstrip().count("\n") + 1
+        source = text.split("\n")[line - 1]
+        hint = _BACKSLASH_HINT if "\\" in source else 'Use straight quotes (").' if "“" in source else "Fix that line."
+        cause = str(error).replace(found[0], "") if found else error
+        raise ConfigError(f"{path}:{line}: not valid TOML: {cause}. {hint}") from None
+    return _Checker(path, text).check(document)
+
+
+class _Checker:
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.lines = text.split("\n")
+        self.warnings: list[str] = []
+        self.headers: dict[str, list[int]] = {"": [0]}
+        for number, line in enumerate(self.lines, 1):
+            if header := re.match(r"\s*+\[+\s*+([\w.-]++)", line):
+                self.headers.setdefault(header[1], []).append(number)
+
+    def check(self, document: dict[str, Any]) -> dict[str, Any]:
+        version = document.get("version", FORMAT)
+        if type(version) is not int or version < 1:
+            raise self.error("", 0, "version", f"`version` must be the number {FORMAT}.")
+        if version > FORMAT:
+            raise self.error("", 0, "version", f"version {version} is too new for this wtodo. Upgrade wtodo.")
+        self.warn_of_unknown(document, ["version", "workspace", "repo", "plans", "agent"], "", 0)
+
+        settings = self.table(document.get("workspace", {}), WORKSPACE_KEYS, "workspace")
+        try:
+            settings["stale_after"] = parse_span(settings["stale_after"]).total_seconds()
+        except ValueError as error:
+            raise self.error("workspace", 0, "stale_after", str(error)) from None
+        agent = self.table(document.get("agent", {}), AGENT_KEYS, "agent")
+        if agent["injection_mode"] not in INJECTION_MODES:
+            raise self.error("agent", 0, "injection_mode", f"`injection_mode` is one of {', '.join(INJECTION_MODES)}.")
+        plans = document.get("plans", {})
+        plan_keys: dict[str, Any] = {name: [] for name in plans} if isinstance(plans, dict) else {}
+        return {
+            "workspace": settings,
+            "agent": agent,
+            "agent_keys_set": [key for key in document.get("agent", {}) if key in AGENT_KEYS],
+            "plans": {"default": DEFAULT_PLAN} | self.table(plans, plan_keys, "plans"),
+            "repos": self.repos(document.get("repo", []), settings["auto_commit"]),
+            "warnings": self.warnings,
+        }
+
+    def repos(self, tables: object, auto_commit: bool) -> list[dict[str, Any]]:
+        if not isinstance(tables, list):
+            raise self.error("repo", 0, "", "each repo needs its own [[repo]] heading, with double brackets.")
+        repos = [
+            self.table(table, REPO_KEYS | {"auto_commit": auto_commit}, "repo", n) for n, table in enumerate(tables)
+        ]
+        taken = {"workspace": "the meta-TODO"}
+        for position, repo in enumerate(repos):
+            if not repo["path"]:
+                raise self.error("repo", position, "", 'this [[repo]] has no path. Add `path = "its/folder"`.')
+            repo["name"] = repo["name"] or name_from_folder(re.split(r"[\\/]", repo["path"].rstrip("\\/"))[-1])
+            aliases = {
+                alias.casefold(): alias for alias in repo["aliases"] if alias.casefold() != repo["name"].casefold()
+            }
+            for key, name in [("name", repo["name"]), *(("aliases", alias) for alias in aliases.values())]:
+                if not is_valid_name(name):
+                    message = f"{name!r} cannot be part of a ref. Use a name like {name_from_folder(name)!r}."
+                    raise self.error("repo", position, key, message)
+                if holder := taken.get(name.casefold()):
+                    raise self.error("repo", position, key, f"the name {name!r} is taken by {holder}. Rename one.")
+                taken[name.casefold()] = f"the repo at {repo['path']}"
+        return repos
+
+    def table(self, given: object, defaults: dict[str, Any], name: str, position: int = 0) -> dict[str, Any]:
+        if not isinstance(given, dict):
+            raise self.error("", 0, name, f"`{name}` must be a table. Put its keys under a [{name}] heading.")
+        self.warn_of_unknown(given, list(defaults), name, position)
+        values = {key: given.get(key, default) for key, default in defaults.items()}
+        for key, value in values.items():
+            if not _fits(value, type(defaults[key])):
+                raise self.error(name, position, key, f"`{key}` must be {_TYPE_NAMES[type(defaults[key])]}.")
+            if isinstance(value, str) and re.search(r"[\x00-\x1f]", value):
+                raise self.error(name, position, key, f"`{key}` holds a control character. {_BACKSLASH_HINT}")
+        return values
+
+    def warn_of_unknown(self, given: dict[str, Any], known: list[str], table: str, position: int) -> None:
+        for key in [key for key in given if key not in known][:20]:
+            place = self.place(table, position, key)
+            self.warnings.append(f"{place}: the unknown key `{key}` is ignored.{did_you_mean(key, known)}")
+
+    def error(self, table: str, position: int, key: str, message: str) -> ConfigError:
+        return ConfigError(f"{self.place(table, position, key)}: {message}")
+
+    def place(self, table: str, position: int, key: str) -> str:
+        """`file:line` of a key. tomllib keeps no positions, so this looks for it after its table's heading."""
+        headers = self.headers.get(table, [])
+        start = headers[position] if position < len(headers) else 0
+        assignment = re.compile(rf"""\s*+\[*["']?{re.escape(key)}["']?\s*+[=\]]""")
+        found = (number + 1 for number in range(start, len(self.lines)) if assignment.match(self.lines[number]))
+        return f"{self.path}:{next(found, max(start, 1)) if key else max(start, 1)}"
+
+
+def _fits(value: object, kind: type) -> bool:
+    if kind is list:
+        return isinstance(value, list) and all(isinstance(item, str) for item in value)
+    if kind is float:
+        return not isinstance(value, bool) and isinstance(value, int | float) and 0 < value <= 3600
+    return type(value) is kind and (kind is not int or value >= 0)

@@ -1,0 +1,86 @@
+"""Finding the git repos below a folder."""
+
+import os
+
+from workspace_todo.errors import ConfigError
+from workspace_todo.storage.files import relative_path
+from workspace_todo.workspace.locate import linked_worktree
+from workspace_todo.workspace.model import Workspace
+
+MAX_LEVELS = 4
+MAX_FOLDERS = 20_000
+_NEVER_ENTERED = {"node_modules", "venv", "site-packages", "__pycache__"}
+
+
+def checkouts_below(workspace: Workspace) -> list[str]:
+    """Real paths of the checkouts under the root. One inside another, or a worktree of another, is left out."""
+    found: list[str] = []
+    level, seen = [workspace.root], 0
+    for _ in range(MAX_LEVELS):
+        entries = [entry for folder in level for entry in _subfolders(folder)]
+        if (seen := seen + len(entries)) > MAX_FOLDERS:
+            workspace.warn(None, f"stopped looking for repos after {MAX_FOLDERS:,} folders under {workspace.root}")
+            break
+        level = []
+        for entry in entries:
+            if os.path.exists(os.path.join(entry.path, ".git")):
+                found.append(os.path.realpath(entry.path) if entry.is_symlink() else entry.path)
+            elif not entry.is_symlink():
+                level.append(entry.path)
+    known = {*found, workspace.root, *(repo.home for repo in workspace.members)}
+    own = {path for path in found if not (worktree := linked_worktree(path)) or worktree[1] not in known}
+    return sorted(own - {workspace.root}, key=lambda path: (path.casefold(), path))
+
+
+def matching_checkouts(workspace: Workspace, patterns: list[str]) -> list[tuple[str, str]]:
+    """A free name and the path of each checkout that the gitignore patterns select and that is no member yet."""
+    members = {repo.home for repo in workspace.members}
+    folders = [relative_path(path, workspace.root) for path in checkouts_below(workspace) if path not in members]
+    key = (patterns, folders, [(repo.name, repo.aliases) for repo in workspace.members])
+    named = workspace.cache.get("discover", key)
+    if not isinstance(named, list):
+        named = free_names(workspace, _select(workspace, patterns, folders))
+        workspace.cache.put("discover", key, named)
+    return [(name, os.path.normpath(os.path.join(workspace.root, folder))) for name, folder in named]
+
+
+def free_names(workspace: Workspace, folders: list[str]) -> list[tuple[str, str]]:
+    """Name each relative folder after its last part, or after more of its path when that name is taken."""
+    from workspace_todo.workspace.config import name_from_folder
+
+    taken: set[str] = set()
+    named = []
+    for folder in folders:
+        short, long = name_from_folder(folder.rsplit("/", 1)[-1]), name_from_folder(folder.replace("/", "-"))
+        choices = (short if not attempt else long if attempt == 1 else f"{long}-{attempt}" for attempt in range(9999))
+        name = next(name for name in choices if name.casefold() not in taken and not workspace.find_repo(name))
+        taken.add(name.casefold())
+        named.append((name, folder))
+    return named
+
+
+def _select(workspace: Workspace, patterns: list[str], folders: list[str]) -> list[str]:
+    if patterns == ["*"]:
+        return folders
+    import pathspec
+
+    try:
+        # One at a time, the last match winning: `!vendor` must exclude what lies under vendor, which git would not.
+        rules = [
+            (rule[0] != "!", pathspec.GitIgnoreSpec.from_lines([rule.removeprefix("!")])) for rule in patterns if rule
+        ]
+    except ValueError as error:
+        raise ConfigError(f"{workspace.config_file}: `discover` has a bad pattern: {error}. Fix it.") from None
+    return [
+        folder
+        for folder in folders
+        if next((wanted for wanted, spec in reversed(rules) if spec.match_file(f"{folder}/")), False)
+    ]
+
+
+def _subfolders(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return [e for e in entries if not e.name.startswith(".") and e.name not in _NEVER_ENTERED and e.is_dir()]
+    except OSError:
+        return []

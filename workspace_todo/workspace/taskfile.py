@@ -1,0 +1,114 @@
+"""One repo's TODO file as it is on disk. Reading never raises: a repo that fails carries its error."""
+
+import marshal
+import os
+from collections import Counter
+from functools import cached_property
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from workspace_todo.errors import Refused, explain
+from workspace_todo.storage.files import is_within, read_regular
+from workspace_todo.todofile.model import MAX_BYTES, Problem, Task, children_by_parent
+from workspace_todo.workspace.model import Repo, Workspace
+
+if TYPE_CHECKING:
+    from workspace_todo.todofile.scan import Document
+
+_ROW = attrgetter(*Task.__slots__)
+_EMPTY: Any = ({}, [], False, False, 0, marshal.dumps([]))
+
+
+class TaskFile:
+    def __init__(self, repo: Repo, path: str, data: bytes | None, summary: Any = _EMPTY, error: str | None = None):
+        self.repo = repo
+        self.path = path
+        self.data = data
+        """None when there is no file yet."""
+        self.error = error
+        counts, problems, has_links, inferred, uncounted, self._rows = summary
+        self.counts: Counter[str] = Counter(counts)
+        """Tasks by state. One left unfinished in the archive counts nowhere."""
+        self.problems = [Problem(*problem) for problem in problems]
+        self.has_links: bool = has_links
+        self.inferred: bool = inferred
+        self.uncounted: int = uncounted
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        return [Task(*row) for row in marshal.loads(self._rows)]
+
+    @cached_property
+    def by_key(self) -> dict[str, Task]:
+        return {task.key: task for task in self.tasks}
+
+    @cached_property
+    def children(self) -> dict[str | None, list[Task]]:
+        return children_by_parent(self.tasks)
+
+    @property
+    def active(self) -> list[Task]:
+        return (
+            [task for task in self.tasks if task.state == "active" and not task.archived]
+            if self.counts["active"]
+            else []
+        )
+
+
+def read_task_file(workspace: Workspace, repo: Repo, path: str | None = None) -> TaskFile:
+    """The repo's TODO file, or with `path` another file of its tasks, such as a pruned archive."""
+    path = path or repo.todo_file()
+    try:
+        _check_place(workspace, repo, path)
+        data = read_regular(path, MAX_BYTES)
+        if data is None:
+            return TaskFile(repo, path, None, error=_why_missing(workspace, repo, path))
+        summary = workspace.cache.get(f"{repo.name}:{path}", (repo.name, data))
+        if summary is None:
+            from workspace_todo.todofile.encoding import decode, split_lines
+            from workspace_todo.todofile.scan import scan
+
+            return remember_scan(workspace, repo, path, data, scan(split_lines(decode(data)[0]), repo.name))
+        return TaskFile(repo, path, data, summary)
+    except Refused as error:
+        return TaskFile(repo, path, None, error=f"{path}: {error}")
+    except OSError as error:
+        return TaskFile(repo, path, None, error=f"{explain(error)}. Make it readable.")
+
+
+def remember_scan(workspace: Workspace, repo: Repo, path: str, data: bytes, document: "Document") -> TaskFile:
+    summary = summarise(document)
+    workspace.cache.put(f"{repo.name}:{path}", (repo.name, data), summary)
+    file = TaskFile(repo, path, data, summary)
+    file.tasks = document.tasks
+    return file
+
+
+def summarise(document: "Document") -> tuple[Any, ...]:
+    """Plain data for the cache. The tasks stay packed, since most commands need only a few files' worth."""
+    tasks = document.tasks
+    return (
+        dict(Counter(task.state for task in tasks if not (task.archived and task.state in ("open", "active")))),
+        [tuple(problem) for problem in document.problems],
+        any(task.links for task in tasks),
+        document.inferred,
+        document.uncounted,
+        marshal.dumps([_ROW(task) for task in tasks]),
+    )
+
+
+def _check_place(workspace: Workspace, repo: Repo, path: str) -> None:
+    if os.path.dirname(path) == repo.path and not os.path.islink(path):
+        return
+    real = os.path.realpath(path)
+    if real != path and not (is_within(real, repo.path) or is_within(real, workspace.root)):
+        raise Refused(f"it links to {real}, outside both the repo and the workspace. Put the file itself there.")
+
+
+def _why_missing(workspace: Workspace, repo: Repo, path: str) -> str | None:
+    if not os.path.isdir(repo.path):
+        remedy = "Run `wtodo repo clone`" if repo.url else f"Correct its path in {workspace.config_file}"
+        return f"the folder {repo.path} is missing. {remedy}, or run `wtodo repo remove {repo.name}`."
+    if os.path.islink(path):
+        return f"{path} is a link to a file that does not exist. Mend or remove the link."
+    return None
