@@ -1,0 +1,127 @@
+"""Every task of a workspace at one moment. Files are read when they are first needed."""
+
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from workspace_todo.errors import Locked
+from workspace_todo.storage.files import list_folder
+from workspace_todo.tasks.dependencies import Dependencies
+from workspace_todo.todofile.model import Task, family_of, in_plan_order
+from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.taskfile import TaskFile, read_task_file
+
+if TYPE_CHECKING:
+    from workspace_todo.tasks.ledger import Ledger
+
+ARCHIVE_NAME = "TODO-archive.md"
+
+# The other kinds are untidy but change no answer, so only `doctor` mentions them.
+_PROBLEMS_WORTH_A_WARNING = ("conflict", "unclosed", "no-tasks", "date", "duplicate-id")
+_MOST_WARNINGS_PER_FILE = 3
+
+
+class Board:
+    def __init__(self, workspace: Workspace, files: list[TaskFile] | None = None) -> None:
+        """`files` stand in for what is on disk."""
+        self.workspace = workspace
+        self._files = {file.repo.name: file for file in files or ()}
+        self._pruned: dict[str, list[TaskFile]] = {}
+        self._elsewhere: dict[Task, TaskFile] = {}
+        self.dependencies = Dependencies(self)
+
+    @cached_property
+    def ledger(self) -> "Ledger":
+        from workspace_todo.tasks.ledger import load_ledger
+
+        return load_ledger(self.workspace)
+
+    def file(self, repo: Repo) -> TaskFile:
+        if repo.name not in self._files:
+            self._files[repo.name] = read_task_file(self.workspace, repo)
+        return self._files[repo.name]
+
+    def files(self, repos: list[Repo] | None = None) -> list[TaskFile]:
+        """The files that an answer covers, by default all. Whatever is wrong with them becomes a warning."""
+        files = [self.file(repo) for repo in (self.workspace.repos if repos is None else repos)]
+        for file in files:
+            self._warn_about(file)
+        return files
+
+    def loaded_files(self) -> list[TaskFile]:
+        return list(self._files.values())
+
+    def pruned_files(self, repo: Repo) -> list[TaskFile]:
+        """The archives that `prune` wrote, ours and ai-todo's."""
+        if repo.name not in self._pruned:
+            folder = os.path.dirname(self.file(repo).path)
+            shelves = (os.path.join(folder, state, "archives") for state in (".ai-todo", ".todo.ai"))
+            paths = [
+                os.path.join(shelf, name) for shelf in shelves for name in list_folder(shelf) if name.endswith(".md")
+            ]
+            paths = [path for path in [os.path.join(folder, ARCHIVE_NAME), *paths] if os.path.exists(path)]
+            self._pruned[repo.name] = [self.adopt(read_task_file(self.workspace, repo, path)) for path in paths]
+        return self._pruned[repo.name]
+
+    def adopt(self, file: TaskFile) -> TaskFile:
+        """Make the tasks of a file other than a repo's TODO known to `file_of`."""
+        self._elsewhere.update(dict.fromkeys(file.tasks, file))
+        return file
+
+    def file_of(self, task: Task) -> TaskFile:
+        return self._elsewhere.get(task) or self._files[task.repo]
+
+    def is_pruned(self, task: Task) -> bool:
+        return task in self._elsewhere
+
+    def at(self, ref: str) -> Task | None:
+        """The task with exactly this ref."""
+        name, _, key = ref.partition("#")
+        repo = self.workspace.find_repo(name)
+        return self.file(repo).by_key.get(key) if repo else None
+
+    def follow(self, ref: str) -> Task | None:
+        """The task that has this ref, or had it before a move or a new title."""
+        return self.at(ref) or next(filter(None, map(self.at, reversed(self.ledger.forward(ref)))), None)
+
+    def parent(self, task: Task) -> Task | None:
+        return self.file_of(task).by_key[task.parent] if task.parent else None
+
+    def ancestors(self, task: Task) -> list[Task]:
+        """The topmost first."""
+        parent = self.parent(task)
+        return [*self.ancestors(parent), parent] if parent else []
+
+    def top(self, task: Task) -> Task:
+        return (self.ancestors(task) or [task])[0]
+
+    def children(self, task: Task) -> list[Task]:
+        return in_plan_order(self.file_of(task).children.get(task.key, []))
+
+    def family(self, task: Task) -> list[Task]:
+        return family_of(task, self.file_of(task).children)
+
+    def _warn_about(self, file: TaskFile) -> None:
+        name = file.repo.name
+        if file.error:
+            self.workspace.warn(name, file.error)
+        elif file.repo.in_worktree:
+            self.workspace.warn(name, f"in this worktree, {name} means {file.path}")
+        problems = [problem for problem in file.problems if problem.kind in _PROBLEMS_WORTH_A_WARNING]
+        for problem in problems[:_MOST_WARNINGS_PER_FILE]:
+            self.workspace.warn(name, f"{file.path}:{problem.line}: {problem.message}. {problem.remedy}")
+        if (more := len(problems) - _MOST_WARNINGS_PER_FILE) > 0:
+            self.workspace.warn(name, f"{file.path} has {more} more such problems. `wtodo doctor` lists them.")
+
+
+def open_board(workspace: Workspace) -> Board:
+    """The board for a command that only reads. It first settles any change that a killed process left half done."""
+    if any(name.startswith("journal.") for name in list_folder(workspace.state.local)):
+        from workspace_todo.tasks.transaction import Transaction
+
+        try:
+            with Transaction(workspace, timeout=0):
+                pass
+        except Locked:
+            pass  # its writer is alive
+    return Board(workspace)

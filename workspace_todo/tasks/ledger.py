@@ -1,0 +1,108 @@
+"""What the event log adds up to. It is cached, so a year of events costs a command no more than a day of them."""
+
+import os
+from typing import Any, NamedTuple
+
+from workspace_todo.tasks.events import Event, log_files, read_log, without_undone
+from workspace_todo.todofile.model import last_number
+from workspace_todo.workspace.model import Workspace
+
+ENDS_A_CLAIM = ("stop", "done", "cancel", "delete", "archive", "prune")
+_RECENT = 20
+_MAX_HOPS = 1000
+
+
+class Claim(NamedTuple):
+    agent: str
+    session: str | None
+    since: str
+    seen: str
+    """The last event anywhere in the task's family."""
+    family: str
+    worktree: str | None
+
+
+class Ledger:
+    def __init__(self, stored: Any = None) -> None:
+        claims, forwards, issued, pruned, recent, problems = stored or ({}, {}, {}, set(), [], [])
+        self._forwards: dict[str, str] = forwards
+        self._issued: dict[str, int] = issued
+        self.claims = {ref: Claim(*claim) for ref, claim in claims.items()}
+        """By ref, the most recently started last."""
+        self.pruned: set[str] = pruned
+        self.recently_done: list[Event] = recent
+        self.problems: list[str] = problems
+
+    def forward(self, ref: str) -> list[str]:
+        """The later refs of a task that was moved or renamed, in order."""
+        chain: dict[str, None] = {}
+        while (ref := self._forwards.get(ref, "")) and ref not in chain and len(chain) < _MAX_HOPS:
+            chain[ref] = None
+        return list(chain)
+
+    def issued(self, repo: str, parent_id: str) -> int:
+        """The highest number ever seen directly under an id, or among a repo's roots for an empty one."""
+        return self._issued.get(f"{repo}#{parent_id}", 0)
+
+    def take_in(self, events: list[Event]) -> None:
+        for event in events:
+            self._note_id(event["ref"])
+            self._note_id(event.get("to") or "")
+        for event in without_undone(events):
+            self._apply(event)
+
+    def save(self, workspace: Workspace, key: object = None) -> None:
+        claims = {ref: tuple(claim) for ref, claim in self.claims.items()}
+        stored = (claims, self._forwards, self._issued, self.pruned, self.recently_done, self.problems)
+        workspace.cache.put("ledger", key or _log_state(workspace), stored)
+
+    def _note_id(self, ref: str) -> None:
+        repo, _, key = ref.partition("#")
+        parent, _, last = key.rpartition(".")
+        if last.isdigit() and (number := last_number(last)):
+            self._issued[f"{repo}#{parent}"] = max(number, self.issued(repo, parent))
+
+    def _apply(self, event: Event) -> None:
+        action, ref, time = event["action"], event["ref"], event["time"]
+        family = event.get("family") or ref
+        if action == "start":
+            self.claims.pop(ref, None)
+            self.claims[ref] = Claim(event["agent"], event.get("session"), time, time, family, event.get("worktree"))
+        elif action in ENDS_A_CLAIM:
+            self.claims.pop(ref, None)
+        elif target := event.get("to"):
+            self._forwards[ref] = target
+            self._forwards.pop(target, None)
+            if ref in self.claims:
+                self.claims[target] = self.claims.pop(ref)._replace(family=family)
+        if action == "prune":
+            self.pruned.add(ref)
+        elif action == "restore":
+            self.pruned.discard(ref)
+        elif action in ("done", "reopen"):
+            others = [earlier for earlier in self.recently_done[-_RECENT:] if earlier["ref"] != ref]
+            self.recently_done = [*others, event] if action == "done" else others
+        for held, claim in self.claims.items():
+            if claim.family == family:
+                self.claims[held] = claim._replace(seen=time)
+
+
+def load_ledger(workspace: Workspace) -> Ledger:
+    key = _log_state(workspace)
+    if not key:
+        return Ledger()
+    stored = workspace.cache.get("ledger", key)
+    ledger = Ledger(stored)
+    if stored is None:
+        events, ledger.problems = read_log(workspace)
+        ledger.take_in(events)
+        ledger.save(workspace, key)
+    for problem in ledger.problems:
+        workspace.warn(None, problem)
+    return ledger
+
+
+def _log_state(workspace: Workspace) -> list[tuple[object, ...]]:
+    # The change time cannot be set back, so this also catches an edit of the same size.
+    stats = ((path, os.stat(path)) for path in log_files(workspace) if os.path.exists(path))
+    return [(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino) for path, status in stats]

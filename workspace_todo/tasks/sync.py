@@ -1,0 +1,45 @@
+"""Writing the meta-TODO's index."""
+
+from workspace_todo.errors import WtodoError
+from workspace_todo.tasks.apply import retrying
+from workspace_todo.tasks.transaction import Revision, Transaction
+from workspace_todo.todofile.encoding import decode, encode, split_lines
+from workspace_todo.workspace.index import index_line, with_index
+from workspace_todo.workspace.locate import remember_root
+from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.taskfile import read_task_file
+
+
+def index_revision(workspace: Workspace) -> Revision | None:
+    """What would bring the index up to date, or None if it is. It describes the main checkouts, not a worktree."""
+    meta = read_task_file(workspace, workspace.inbox)
+    if meta.error:
+        raise WtodoError(f"the meta-TODO cannot be written: {meta.error}")
+    text, encoding = decode(meta.data or b"")
+    homes = [Repo(repo.name, repo.home, {"todo": repo.todo}) for repo in workspace.members]
+    files = [read_task_file(workspace, repo) for repo in homes]
+    lines = split_lines(text if text.strip() else f"# {workspace.name}\n\n## Tasks\n")
+    data = encode("".join(with_index(lines, meta.path, files)), encoding)
+    return None if data == meta.data else Revision(meta.repo, meta.path, meta.data, data)
+
+
+def sync_workspace(workspace: Workspace, *, add_index: bool = True) -> bool:
+    """Write the index, and record the root so that members outside it can find it. Says whether the index changed."""
+
+    def attempt(_: int) -> bool:
+        revision = index_revision(workspace) if add_index or index_start(workspace) else None
+        if revision:
+            transaction.write_derived(revision)
+        return revision is not None
+
+    with Transaction(workspace) as transaction:
+        try:
+            remember_root(workspace.root)
+        except (OSError, WtodoError) as error:
+            workspace.warn(None, f"repos outside the root will need -w, as the root could not be recorded: {error}")
+        return retrying(workspace, attempt)
+
+
+def index_start(workspace: Workspace) -> int | None:
+    """The line on which the index starts."""
+    return index_line(split_lines(decode(read_task_file(workspace, workspace.inbox).data or b"")[0]))
