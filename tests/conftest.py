@@ -1,0 +1,60 @@
+import os
+import shutil
+from datetime import datetime
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import PROJECT, Space
+from workspace_todo import clock
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
+
+_INHERITED = (
+    "WTODO_",
+    "TODO_",
+    "GIT_",
+    "XDG_",
+    "CLAUDE",
+    "CODEX",
+    "GEMINI",
+    "CURSOR",
+    "OPENCLAW",
+    "PI_",
+    "FORCE_",
+)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the real home folder, or the settings of whoever runs it."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    (folder / ".gitconfig").write_text("[user]\n  name = Robin\n  email = robin@example.com\n")
+    for name in [name for name in os.environ if name.startswith(_INHERITED)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("LOGNAME", "robin")
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def space(tmp_path):
+    """A workspace with no repo yet."""
+    return Space(tmp_path / "work")
+
+
+@pytest.fixture
+def demo(tmp_path):
+    """A copy of the fixtures, with each repo directly under the root."""
+    shutil.copytree(PROJECT / "fixtures", tmp_path / "demo")
+    return Space(tmp_path / "demo", (PROJECT / "WORKSPACE.toml").read_text().replace("fixtures/", ""))
+
+
+@pytest.fixture
+def set_clock(monkeypatch):
+    """Stops wtodo's clock at an ISO time, for commands run in this process."""
+    return lambda moment: monkeypatch.setattr(clock, "now", lambda: datetime.fromisoformat(moment).astimezone())

@@ -1,0 +1,163 @@
+"""What every command shares: its common options, its workspace, and the way its answer goes out."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from workspace_todo.errors import WtodoError, did_you_mean
+from workspace_todo.render.page import Page, printable
+from workspace_todo.render.plain import plain_text
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.load import open_workspace
+from workspace_todo.workspace.model import Workspace
+
+if TYPE_CHECKING:
+    from workspace_todo.tasks.board import Board
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class App:
+    def __init__(self, as_json: bool = False) -> None:
+        self.as_json = as_json
+        self.root: str | None = None
+        self.agent: str | None = None
+        self.session: str | None = None
+        self.strict = False
+        self.status = 0
+        """The exit code of a command that answers and yet fails, such as `sync --check`."""
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        return open_workspace(self.root)
+
+    @cached_property
+    def board(self) -> "Board":
+        from workspace_todo.tasks.board import open_board
+
+        return open_board(self.workspace)
+
+    @cached_property
+    def actor(self) -> Actor:
+        return Actor(self.agent, self.session)
+
+    @property
+    def warnings(self) -> list[tuple[str | None, str]]:
+        return list(self.workspace.warnings) if "workspace" in vars(self) else []
+
+    def emit(self, data: Callable[[], dict[str, Any]], view: Callable[[], Page | str]) -> None:
+        """Answer with the data as JSON, or with the view. A view that is a str must be safe to print as it is."""
+        if self.as_json:
+            self._write_json(data())
+        elif isinstance(page := view(), str):
+            _write(page)
+        elif sys.stdout.isatty() or os.environ.get("FORCE_COLOR"):
+            from workspace_todo.render.terminal import show_page
+
+            show_page(page)
+        else:
+            _write(plain_text(page))
+
+    def hint(self, text: str) -> None:
+        """A remark for a person that is no part of the data, such as what a limit left out."""
+        if not self.as_json:
+            _complain("", text)
+
+    def finish(self) -> int:
+        self._write_warnings()
+        return self.status or int(self.strict and bool(self.warnings))
+
+    def fail(self, error: WtodoError) -> int:
+        message = str(error)
+        if self.as_json:
+            self._write_json({"error": {"code": error.code, "message": message}})
+        self._write_warnings()
+        _complain("error: ", message, "red")
+        return error.exit_code
+
+    def _write_json(self, data: dict[str, Any]) -> None:
+        from workspace_todo.render.data import answer_json
+
+        _write(answer_json(data, self.warnings) + "\n", "utf-8")
+
+    def _write_warnings(self) -> None:
+        for repo, message in [] if self.as_json else self.warnings:
+            _complain("warning: ", f"{repo}: {message}" if repo and not message.startswith(repo) else message, "yellow")
+
+
+class LazyGroup(click.Group):
+    """Loads a command's file only when it is run, since start-up is most of what a command costs."""
+
+    def __init__(self, *arguments: Any, modules: dict[str, str], **options: Any) -> None:
+        """`modules` gives each command's file in this package. The command is the one there with its name."""
+        super().__init__(*arguments, **options)
+        self.modules = modules
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.modules)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.modules:
+            return None
+        members = vars(import_module(f"{__package__}.{self.modules[cmd_name]}")).values()
+        return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.modules and not args[0].startswith("-") and not ctx.resilient_parsing:
+            ctx.fail(f"there is no command {args[0]!r}.{did_you_mean(args[0], list(self.modules))}")
+        return super().resolve_command(ctx, args)
+
+
+def shared_options(*, hidden: bool = False) -> list[click.Parameter]:
+    """Accepted before and after a command's name, and listed once, in `wtodo --help`."""
+
+    def keep(ctx: click.Context, parameter: click.Parameter, value: object) -> None:
+        if value and parameter.name:
+            setattr(ctx.ensure_object(App), parameter.name, value)
+
+    def option(*names: str, **settings: Any) -> click.Option:
+        return click.Option(names, callback=keep, expose_value=False, is_eager=True, hidden=hidden, **settings)
+
+    return [
+        option("-w", "--workspace", "root", metavar="DIR", help="The workspace root [env: WTODO_WORKSPACE]."),
+        option("--json", "as_json", is_flag=True, help="Answer with one JSON object."),
+        option("--agent", metavar="NAME", help="Who acts [env: WTODO_AGENT; default: the login name]."),
+        option("--session", metavar="ID", help="Which conversation this is [env: WTODO_SESSION]."),
+        option("--strict", is_flag=True, help="Exit 1 on a warning."),
+    ]
+
+
+def command(name: str, *examples: str, **settings: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Like `click.command`, with the shared options, examples in its help, and the App as first argument."""
+
+    def decorate(function: Callable[..., Any]) -> click.Command:
+        epilog = "\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples)
+        passing_app = click.make_pass_decorator(App, ensure=True)(function)
+        made: click.Command = click.command(name, epilog=epilog, **settings)(passing_app)
+        made.params += shared_options(hidden=True)
+        return made
+
+    return decorate
+
+
+def _write(text: str, encoding: str | None = None) -> None:
+    data = text.encode(encoding or sys.stdout.encoding, "replace")
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        # The reader has all it wants, as `head` does. That is no failure, and the exit must not try again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _complain(label: str, message: str, colour: str | None = None) -> None:
+    if colour and sys.stderr.isatty() and not os.environ.get("NO_COLOR"):
+        label = click.style(label, fg=colour, bold=True)
+    print(label + printable(message), file=sys.stderr)

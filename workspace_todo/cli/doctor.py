@@ -1,0 +1,41 @@
+import click
+
+from workspace_todo.cli.app import App, command
+from workspace_todo.render.page import BAD, GOOD, QUIET, Page, counted
+from workspace_todo.render.tasklist import short_path
+from workspace_todo.tasks.board import Board
+from workspace_todo.tasks.doctor import Finding, examine
+from workspace_todo.tasks.sync import sync_workspace
+
+
+@command("doctor", "wtodo doctor", "wtodo doctor --fix")
+@click.option("--fix", is_flag=True, help="Renumber duplicate ids and refresh the index. It deletes nothing.")
+def doctor(app: App, fix: bool) -> None:
+    """Find what is wrong, with a remedy for each finding.
+
+    It exits 1 if there is a problem. A mere remark does that only with --strict.
+    """
+    board = app.board
+    fixed = []
+    if fix:
+        if sync_workspace(app.workspace, add_index=False):
+            fixed.append("refreshed the index")
+        board = Board(app.workspace)
+    findings = examine(board)
+    app.status = int(any(app.strict or not finding.minor for finding in findings))
+    app.emit(
+        lambda: {"findings": [finding._asdict() for finding in findings], "fixed": fixed},
+        lambda: _page(findings, fixed, app.workspace.cwd),
+    )
+
+
+def _page(findings: list[Finding], fixed: list[str], cwd: str) -> Page:
+    page = Page()
+    for repair in fixed:
+        page.line(("fixed: ", GOOD), repair)
+    for finding in sorted(findings, key=lambda finding: finding.minor):
+        label = ("remark: ", QUIET) if finding.minor else ("problem: ", BAD)
+        page.line((f"{short_path(finding.file, cwd)}:{finding.line}: ", "bold"), label, f"{finding.message}.")
+        page.line((finding.remedy, QUIET), indent=2)
+    problems = sum(not finding.minor for finding in findings)
+    return page.line(f"{counted(problems, 'problem')}." if problems else ("No problems.", GOOD))

@@ -1,0 +1,82 @@
+"""The `wtodo` command: which commands there are, and the one place where a failure becomes an exit code."""
+
+import io
+import os
+import sys
+
+import click
+
+from workspace_todo import __version__
+from workspace_todo.cli.app import App, LazyGroup, shared_options
+from workspace_todo.errors import UsageError, WtodoError, explain
+
+JOBS = {
+    "Look": ("wtodo list --repo GoProX --ready", "status list show merge search next"),
+    "Change": (
+        'wtodo add "Parse the GPMF track" --repo GoProX --plan',
+        "add start stop done reopen cancel delete restore edit note archive prune convert undo",
+    ),
+    "Route": ("wtodo link GoProX#12 --depends-on pi-infra#3", "route triage move link unlink"),
+    "Remember": ('wtodo checkpoint --decision "Target Python 3.14"', "brief checkpoint todos"),
+    "Review": ("wtodo report --since 7d --format html -o week.html", "report log time"),
+    "Set up": ("wtodo init && wtodo install claude", "init repo sync doctor verify install uninstall"),
+    "Called by programs": ("wtodo hook claude < event.json", "hook mcp merge-driver"),
+}
+_INTERRUPTED = 130
+
+
+class Wtodo(LazyGroup):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for job, (example, names) in JOBS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names.split()))
+            with formatter.section(job):
+                formatter.write_dl([(f"{c.name:12}", c.get_short_help_str(formatter.width - 16)) for c in commands])
+                formatter.write(f"  {'e.g.':>12}  {example}\n")
+
+
+@click.group(
+    cls=Wtodo,
+    modules={name: name.replace("-", "_") for _, names in JOBS.values() for name in names.split()},
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    params=shared_options(),
+    epilog="`wtodo COMMAND --help` gives each command's options and examples.",
+)
+@click.version_option(__version__, message="wtodo %(version)s")
+@click.pass_context
+def wtodo(ctx: click.Context) -> None:
+    """One view of every repo's TODO.md. With no command, it shows the status."""
+    if ctx.invoked_subcommand is None and (status := wtodo.get_command(ctx, "status")):
+        ctx.invoke(status)
+
+
+def run(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    # A mistake may stop click before it has seen --json, and a program still needs its answer as JSON.
+    app = App(as_json="--json" in (arguments[: arguments.index("--")] if "--" in arguments else arguments))
+    try:
+        return _run(app, arguments)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _run(app: App, arguments: list[str]) -> int:
+    try:
+        status = wtodo.main(arguments, "wtodo", standalone_mode=False, obj=app)
+        return app.finish() or (status if isinstance(status, int) else 0)
+    except click.ClickException as error:
+        path = error.ctx.command_path if isinstance(error, click.UsageError) and error.ctx else "wtodo"
+        return app.fail(UsageError(f"{' '.join(error.format_message().split())} See `{path} --help`."))
+    except click.Abort:
+        return _INTERRUPTED
+    except WtodoError as error:
+        return app.fail(error)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        return app.fail(WtodoError(explain(error)))
+    except MemoryError:
+        return app.fail(WtodoError("out of memory. Narrow the command with --repo, or run `wtodo prune`."))

@@ -1,0 +1,19 @@
+import click
+
+from workspace_todo.cli.app import App, command
+from workspace_todo.cli.options import refs_argument
+from workspace_todo.cli.writing import changes_tasks
+from workspace_todo.tasks import shelves
+from workspace_todo.tasks.apply import Operation
+
+
+@command("restore", "wtodo restore GoProX#3")
+@refs_argument
+@click.option("--with-subtasks", is_flag=True, expose_value=False, hidden=True)
+@changes_tasks
+def restore(app: App, refs: tuple[str, ...]) -> Operation:
+    """Bring back archived, deleted or pruned tasks.
+
+    Their subtasks come with them, each in the state that it had.
+    """
+    return lambda change: shelves.restore(change, change.resolve_all(refs, pruned=True))

@@ -1,0 +1,35 @@
+"""What the commands that change tasks share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from workspace_todo.cli.app import App
+from workspace_todo.cli.options import stacked
+from workspace_todo.render.changes import outcome_page
+from workspace_todo.render.data import outcome_data
+from workspace_todo.render.page import Page
+from workspace_todo.tasks.apply import Operation, Outcome, apply
+
+write_options = stacked(
+    click.option("--dry-run", is_flag=True, help="Print the diff, and write nothing."),
+    click.option("--commit/--no-commit", default=None, help="Commit the change in its repo [default: auto_commit]."),
+)
+with_subtasks_option = click.option("--with-subtasks", is_flag=True, help="Its subtasks too.")
+
+
+def changes_tasks(function: Callable[..., Operation]) -> Callable[..., Any]:
+    """For a command that returns an operation: applies it as one change, and reports what it did."""
+
+    @wraps(function)
+    def run(app: App, dry_run: bool, commit: bool | None, **arguments: Any) -> None:
+        report(app, apply(app.workspace, app.actor, function(app, **arguments), dry_run=dry_run, commit=commit))
+
+    return write_options(run)
+
+
+def report(app: App, outcome: Outcome) -> None:
+    page = outcome_page(outcome) if outcome.steps else Page().line("Nothing to change.")
+    app.emit(lambda: outcome_data(outcome), lambda: page)

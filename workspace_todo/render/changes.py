@@ -1,0 +1,47 @@
+"""What a change did: each task with its ref and its file, and what that set free."""
+
+from typing import TYPE_CHECKING
+
+from workspace_todo.render.page import GOOD, QUIET, REF, Page, Row, Table
+from workspace_todo.render.tasklist import place_of
+
+if TYPE_CHECKING:
+    from workspace_todo.tasks.apply import Outcome
+
+PAST_TENSE = {
+    "add": "added",
+    "start": "started",
+    "stop": "stopped",
+    "done": "done",
+    "reopen": "reopened",
+    "cancel": "cancelled",
+    "delete": "deleted",
+    "restore": "restored",
+    "edit": "edited",
+    "note": "noted",
+    "context": "noted",
+    "decision": "decided",
+    "archive": "archived",
+    "prune": "pruned",
+    "convert": "converted",
+    "move": "moved",
+    "link": "linked",
+    "unlink": "unlinked",
+    "undo": "undone",
+}
+
+
+def outcome_page(outcome: "Outcome", page: Page | None = None) -> Page:
+    page, board = page or Page(), outcome.board
+    rows: list[Row] = []
+    for action, task, remark in outcome.steps:
+        aside = "; ".join(filter(None, [place_of(board, task), "inferred" * task.inferred, remark]))
+        verb = (PAST_TENSE[action], GOOD) if action in PAST_TENSE else (action, QUIET)
+        rows.append([verb, (task.ref, REF), [(task.title, ""), (f"  ({aside})", QUIET)]])
+    rows += [[("unblocked", GOOD), (task.ref, REF), task.title] for task in outcome.unblocked]
+    page.table(Table(rows, padded=False))
+    if outcome.committed:
+        page.line((f"committed in {', '.join(outcome.committed)}", QUIET))
+    if outcome.diff is not None:
+        page.diff(outcome.diff).line(("Dry run: nothing was written.", QUIET))
+    return page

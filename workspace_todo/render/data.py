@@ -1,0 +1,83 @@
+"""Answers as JSON. These keys are a promise: one may be added, and none is ever removed."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from workspace_todo.tasks.board import Board
+from workspace_todo.todofile.model import Task
+
+if TYPE_CHECKING:
+    from workspace_todo.tasks.apply import Outcome
+    from workspace_todo.tasks.overview import RepoStatus
+    from workspace_todo.workspace.git import GitState
+
+VERSION = 1
+Data = dict[str, Any]
+
+# JSON must escape the C0 controls. These others also act on a terminal, or cannot be encoded at all.
+_UNSAFE = "[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def answer_json(data: Data, warnings: list[tuple[str | None, str]]) -> str:
+    import json
+
+    answer = {"version": VERSION, **data, "warnings": [{"repo": repo, "message": text} for repo, text in warnings]}
+    return re.sub(_UNSAFE, lambda match: f"\\u{ord(match[0]):04x}", json.dumps(answer, ensure_ascii=False))
+
+
+def task_data(board: Board, task: Task) -> Data:
+    return {
+        "ref": task.ref,
+        "repo": task.repo,
+        "id": task.id,
+        "title": task.title,
+        "state": task.state,
+        "archived": task.archived,
+        "inferred": task.inferred,
+        "file": board.file_of(task).path,
+        "line": task.line,
+        "section": task.section,
+        "parent": f"{task.repo}#{task.parent}" if task.parent else None,
+        "tags": task.tags,
+        "priority": task.priority,
+        "due": task.due,
+        "owner": task.owner,
+        "notes": task.notes,
+        "depends_on": [target.ref for target in board.dependencies.of(task)],
+        "blocked": board.dependencies.is_blocked(task),
+    }
+
+
+def tasks_data(board: Board, tasks: list[Task]) -> list[Data]:
+    return [task_data(board, task) for task in tasks]
+
+
+def git_data(state: "GitState | None") -> Data | None:
+    if state is None:
+        return None
+    return {"branch": state.branch, "dirty": bool(state.dirty_files), "ahead": state.ahead, "behind": state.behind}
+
+
+def repo_data(board: Board, status: "RepoStatus") -> Data:
+    file = status.file
+    return {
+        "name": file.repo.name,
+        "path": file.repo.path,
+        "file": file.path,
+        "counts": status.counts._asdict(),
+        "active": tasks_data(board, file.active),
+        "inferred": file.inferred,
+        "git": git_data(status.git),
+        "error": file.error,
+    }
+
+
+def outcome_data(outcome: "Outcome") -> Data:
+    return {
+        "tasks": tasks_data(outcome.board, outcome.tasks),
+        "changes": [{"ref": step.task.ref, "action": step.action, "remark": step.remark} for step in outcome.steps],
+        "files": outcome.files,
+        "unblocked": tasks_data(outcome.board, outcome.unblocked),
+        "committed": outcome.committed,
+        "diff": outcome.diff,
+    }

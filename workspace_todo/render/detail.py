@@ -1,0 +1,151 @@
+"""`show`: one repo with its task tree, or one task with everything around it."""
+
+from collections.abc import Iterator
+
+from workspace_todo import clock
+from workspace_todo.render.page import BAD, QUIET, REF, Cell, Page, Row, Table, counted
+from workspace_todo.render.status import branch_of, git_news, holder_of
+from workspace_todo.render.tasklist import STATE_STYLES, place_of, short_path, task_marks, task_row
+from workspace_todo.tasks.board import Board
+from workspace_todo.tasks.dependencies import Target
+from workspace_todo.tasks.events import Event, moment_of
+from workspace_todo.tasks.overview import RepoStatus
+from workspace_todo.todofile.model import Task
+
+_MOST_DIRTY_FILES = 8
+_MOST_BLOCKERS = 40
+
+
+def repo_page(board: Board, status: RepoStatus, tasks: list[Task]) -> Page:
+    file, counts, git = status
+    page = Page().line((file.repo.name, f"bold {REF}"), "  ", file.repo.path)
+    facts: list[Row] = [
+        [("file", QUIET), short_path(file.path, file.repo.path) + ("" if file.data is not None else " (none yet)")],
+        [("tasks", QUIET), ", ".join(f"{number} {name}" for name, number in counts._asdict().items())],
+    ]
+    if git:
+        tracking = [(f"tracks {git.upstream}", QUIET)] if git.upstream else []
+        facts.append([("git", QUIET), [(f"{branch_of(git)} ", ""), *git_news(git), *tracking]])
+    if git and git.dirty_files:
+        more = len(git.dirty_files) - _MOST_DIRTY_FILES
+        facts.append(
+            [("dirty", QUIET), ", ".join(git.dirty_files[:_MOST_DIRTY_FILES]) + (f", {more} more" * (more > 0))]
+        )
+    page.table(Table(facts))
+
+    shown = set(tasks)
+    sections: dict[str | None, list[Task]] = {}
+    for task in tasks:
+        if board.parent(task) not in shown:
+            sections.setdefault(task.section, []).append(task)
+    for section, roots in sections.items():
+        page.heading(section) if section else page.gap()
+        page.table(Table([row for root in roots for row in _tree(board, root, shown, notes=True)], indent=2))
+
+    remarks = [
+        (
+            len(file.tasks) > len(tasks),
+            f"{counted(len(file.tasks) - len(tasks), 'task')} archived or deleted: add --all.",
+        ),
+        (
+            file.inferred,
+            f"The file has no checkbox, so its bullets count. `wtodo convert {file.repo.name}` adds boxes.",
+        ),
+        (file.uncounted and not file.inferred, f"Not counted: {counted(file.uncounted, 'other bullet')} with no box."),
+    ]
+    for remark in [text for applies, text in remarks if applies]:
+        page.gap().line((remark, QUIET))
+    return page
+
+
+def task_page(board: Board, task: Task, seconds: float, journal: list[Event]) -> Page:
+    page = Page().line((task.ref, f"bold {REF}"), "  ", (task.title, "bold"), task_marks(board, task))
+    holder = holder_of(board, task)
+    facts: list[tuple[str, Cell | None]] = [
+        (
+            "state",
+            [
+                (task.state, STATE_STYLES[task.state]),
+                (f" {task.closed or ''}".rstrip() + " " * bool(holder), ""),
+                *holder,
+            ],
+        ),
+        ("repo", board.file_of(task).repo.path),
+        ("file", place_of(board, task)),
+        ("section", task.section),
+        ("time", clock.spell_hours(seconds) if seconds else None),
+    ]
+    page.table(Table([[(name, QUIET), value] for name, value in facts if value]))
+
+    if ancestors := board.ancestors(task):
+        page.heading("Part of").table(
+            Table([task_row(board, up, depth) for depth, up in enumerate(ancestors)], indent=2)
+        )
+    if task.notes:
+        page.heading("Notes")
+        for note in task.notes:
+            page.line(note, indent=2)
+    if children := board.children(task):
+        family = set(board.family(task))
+        page.heading("Subtasks").table(Table([row for c in children for row in _tree(board, c, family)], indent=2))
+    _add_links(page, board, task)
+    if journal:
+        rows: list[Row] = [
+            [(f"{moment_of(event).astimezone():%Y-%m-%d %H:%M}", QUIET), (event["agent"], QUIET), event.get("text", "")]
+            for event in journal
+        ]
+        page.heading("Journal").table(Table(rows, indent=2))
+    return page
+
+
+def _tree(board: Board, task: Task, shown: set[Task], depth: int = 0, *, notes: bool = False) -> Iterator[Row]:
+    yield task_row(board, task, depth)
+    for note in task.notes if notes else ():
+        yield ["", "", ("  " * (depth + 1) + note, QUIET)]
+    for child in board.children(task):
+        if child in shown:
+            yield from _tree(board, child, shown, depth + 1, notes=notes)
+
+
+def _add_links(page: Page, board: Board, task: Task) -> None:
+    dependencies = board.dependencies
+    if dependencies.is_blocked(task):
+        page.heading("Blocked by")
+        _draw_blockers(page, board, task, "", {task})
+    groups = {
+        "Depends on": [target for target in dependencies.of(task) if not (target.blocks and task.unfinished)],
+        "Blocks": [Target(waiter.ref, waiter) for waiter in dependencies.waiting_on(task)],
+        "Related": [],
+        "Duplicate of": [],
+    }
+    for holder, kind, _, target in dependencies.links():
+        if holder is task and kind in ("related-to", "duplicate-of"):
+            groups["Related" if kind == "related-to" else "Duplicate of"].append(target)
+        elif target.task is task and kind in ("related-to", "duplicate-of"):
+            groups["Related"].append(Target(holder.ref, holder))
+    for title, targets in groups.items():
+        if targets:
+            page.heading(title).table(Table([_target_row(board, target) for target in targets], indent=2))
+
+
+def _draw_blockers(page: Page, board: Board, task: Task, stem: str, seen: set[Task]) -> None:
+    blockers = board.dependencies.blockers(task)
+    for target in blockers:
+        branch, onward = ("└─ ", "   ") if target is blockers[-1] else ("├─ ", "│  ")
+        ref, state, title = _target_row(board, target)
+        again = target.task in seen
+        page.line((stem + branch, QUIET), ref, "  ", state, "  ", title, (" (see above)" * again, QUIET), indent=2)
+        if target.task and not again:
+            seen.add(target.task)
+            if len(seen) < _MOST_BLOCKERS:
+                _draw_blockers(page, board, target.task, stem + onward, seen)
+            elif board.dependencies.is_blocked(target.task):
+                page.line((f"{stem}{onward}└─ more: wtodo show {target.ref}", QUIET), indent=2)
+
+
+def _target_row(board: Board, target: Target) -> Row:
+    if target.task:
+        return task_row(board, target.task)
+    return (
+        [(target.ref, REF), ("unknown", BAD), target.problem] if target.problem else [(target.ref, REF), "pruned", ""]
+    )

@@ -1,0 +1,72 @@
+"""An answer for people, laid out once and then shown either on a terminal or as plain lines."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+Span = tuple[str, str]
+"""Text and a rich style."""
+Cell = str | Span | list[Span]
+Row = list[Cell]
+
+REF, QUIET, GOOD, NOTICE, BAD = "cyan", "dim", "green", "yellow", "red"
+
+# Controls that a terminal obeys, and the marks that reorder text on screen.
+_UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+class Line(NamedTuple):
+    spans: list[Span]
+    indent: int = 0
+    wrap: bool = True
+
+
+class Table(NamedTuple):
+    rows: Iterable[Row]
+    header: tuple[str, ...] = ()
+    numbers: tuple[int, ...] = ()
+    """Columns aligned to the right."""
+    shrink: tuple[int, ...] = ()
+    """Columns that may be cut to fit. With none, the last column wraps."""
+    optional: tuple[int, ...] = ()
+    """Columns that a narrow terminal drops, in this order."""
+    indent: int = 0
+    padded: bool = True
+    """Whether plain output aligns the columns. A long listing does without, since an agent pays for every space."""
+
+
+class Page:
+    def __init__(self) -> None:
+        self.blocks: list[Line | Table] = []
+
+    def line(self, *cells: Cell, indent: int = 0) -> "Page":
+        self.blocks.append(Line([span for cell in cells for span in spans_of(cell)], indent))
+        return self
+
+    def gap(self) -> "Page":
+        return self.line() if self.blocks and self.blocks[-1] != Line([]) else self
+
+    def heading(self, text: str) -> "Page":
+        return self.gap().line((text, "bold"))
+
+    def table(self, table: Table) -> "Page":
+        self.blocks.append(table)
+        return self
+
+    def diff(self, text: str) -> "Page":
+        styles = {"+": GOOD, "-": BAD, "@": REF}
+        self.blocks += [Line([(line, styles.get(line[:1], ""))], wrap=False) for line in text.split("\n")[:-1]]
+        return self
+
+
+def spans_of(cell: Cell) -> list[Span]:
+    return [(cell, "")] if isinstance(cell, str) else [cell] if isinstance(cell, tuple) else cell
+
+
+def printable(text: str) -> str:
+    """One line that cannot move the cursor, set a title or hide what follows."""
+    return text if text.isprintable() else re.sub(_UNSAFE, lambda match: " " if match[0].isspace() else "\ufffd", text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

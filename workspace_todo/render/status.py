@@ -1,0 +1,101 @@
+"""`status`: what is being worked on, then a row for each repo."""
+
+from typing import TYPE_CHECKING
+
+from workspace_todo import clock
+from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Span, Table, counted
+from workspace_todo.tasks.board import Board
+from workspace_todo.tasks.claims import claim_on, is_forgotten, is_stale
+from workspace_todo.tasks.overview import Counts, Goal, RepoStatus
+from workspace_todo.todofile.model import Task
+
+if TYPE_CHECKING:
+    from workspace_todo.workspace.git import GitState
+
+_BAR = 10
+_MOST_ACTIVE = 12
+_MOST_IDLE_NAMED = 5
+_COLUMNS = ("Repo", "Open", "Active", "Blocked", "Progress", "Branch", "")
+
+
+def status_page(board: Board, active: list[Task], goals: list[Goal], repos: list[RepoStatus], *, idle: bool) -> Page:
+    page = Page()
+    if active:
+        working: list[Row] = [
+            [(task.ref, REF), _title(board, task), holder_of(board, task)] for task in active[:_MOST_ACTIVE]
+        ]
+        page.heading("Working on").table(Table(working, shrink=(1,), optional=(2,), indent=2))
+        if more := active[_MOST_ACTIVE:]:
+            page.line((f"and {len(more):,} more: wtodo list --state active", QUIET), indent=2)
+    else:
+        page.line(("Nothing is in progress.", "bold"), (" `wtodo next` suggests a task.", QUIET))
+    if goals:
+        page.heading("Goals").table(Table(map(_goal_row, goals), shrink=(1, 3), optional=(3,), indent=2))
+
+    shown = [status for status in repos if idle or not status.is_idle]
+    total = Counts(*map(sum, zip(*(status.counts for status in repos), strict=True)))
+    rows: list[Row] = [*map(_repo_row, shown), [("Total", "bold"), *_count_cells(total), "", ""]]
+    header = _COLUMNS if any(status.git for status in shown) else (*_COLUMNS[:5], "", "")
+    page.gap().table(Table(rows, header, numbers=(1, 2, 3), shrink=(0, 5), optional=(4, 5, 3)))
+    if folded := [status.file.repo.name for status in repos if status.is_idle and not idle]:
+        names = ", ".join(folded[:_MOST_IDLE_NAMED]) + (", …" if folded[_MOST_IDLE_NAMED:] else "")
+        page.line((f"{counted(len(folded), 'idle repo')}: {names} (--idle shows them)", QUIET))
+    return page
+
+
+def holder_of(board: Board, task: Task) -> list[Span]:
+    claim = claim_on(board, task)
+    if claim is None:
+        return []
+    spans = [(f"{claim.agent}, {clock.spell_span(clock.age(claim.since))}", QUIET)]
+    if is_stale(board, claim):
+        spans.append((" stale", BAD))
+    elif is_forgotten(claim):
+        spans.append((" forgotten?", NOTICE))
+    return spans + ([(f" in {claim.worktree}", QUIET)] if claim.worktree else [])
+
+
+def git_news(git: "GitState") -> list[Span]:
+    news = [(git.dirty_files, "dirty", NOTICE), (git.ahead, f"↑{git.ahead}", GOOD), (git.behind, f"↓{git.behind}", BAD)]
+    return [(f"{text} ", style) for applies, text, style in news if applies]
+
+
+def branch_of(git: "GitState") -> str:
+    return git.branch or f"detached at {(git.head or '')[:7]}"
+
+
+def progress_bar(done: int, total: int) -> list[Span]:
+    # Rounded down, so that a full bar always means finished.
+    filled = _BAR * done // total if total else 0
+    return [("█" * filled, GOOD), ("░" * (_BAR - filled), QUIET)]
+
+
+def _title(board: Board, task: Task) -> list[Span]:
+    flags = [(board.dependencies.is_blocked(task), "(blocked) ", BAD), (task.inferred, "(inferred) ", QUIET)]
+    return [*((text, style) for applies, text, style in flags if applies), (task.title, "")]
+
+
+def _goal_row(goal: Goal) -> Row:
+    progress = [*progress_bar(goal.done, goal.total), (f" {goal.done}/{goal.total}", "")]
+    return [(goal.task.ref, REF), goal.task.title, progress, (", ".join(goal.repos), QUIET)]
+
+
+def _repo_row(status: RepoStatus) -> Row:
+    file, git = status.file, status.git
+    flags = [
+        (file.error, "error", BAD),
+        (any(problem.kind == "no-tasks" for problem in file.problems), "no tasks found", NOTICE),
+        (file.inferred, "inferred", QUIET),
+        (file.repo.in_worktree, "worktree", QUIET),
+    ]
+    notes = [*(git_news(git) if git else ()), *((f"{text} ", style) for applies, text, style in flags if applies)]
+    notes[-1:] = [(text.rstrip(), style) for text, style in notes[-1:]]
+    counts: Row = ["?", "?", "?", ""] if file.error else _count_cells(status.counts)
+    return [(file.repo.name, REF), *counts, branch_of(git) if git else "", notes]
+
+
+def _count_cells(counts: Counts) -> Row:
+    total = counts.open + counts.active + counts.done
+    progress = [*progress_bar(counts.done, total), (f" {100 * counts.done // total:3}%", "")] if total else []
+    numbers = zip((counts.open, counts.active, counts.blocked), ("", NOTICE, BAD), strict=True)
+    return [*((str(number), style if number else QUIET) for number, style in numbers), progress]

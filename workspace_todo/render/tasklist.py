@@ -1,0 +1,64 @@
+"""Tasks as rows. Each row starts with the ref that the next command takes."""
+
+import os
+from collections.abc import Iterator
+
+from workspace_todo import clock
+from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Span, Table
+from workspace_todo.storage.files import is_within
+from workspace_todo.tasks.board import Board
+from workspace_todo.todofile.items import PRIORITY_TAGS, STATE_TAGS
+from workspace_todo.todofile.model import Task
+
+STATE_STYLES = {"open": "", "active": f"bold {NOTICE}", "done": GOOD, "cancelled": QUIET, "deleted": QUIET}
+
+_SAID_ANOTHER_WAY = {*STATE_TAGS, *PRIORITY_TAGS}
+
+
+def list_page(board: Board, tasks: list[Task]) -> Page:
+    return Page().table(Table(_rows(board, tasks), padded=False))
+
+
+def task_row(board: Board, task: Task, depth: int = 0) -> Row:
+    title: list[Span] = [("  " * depth + task.title, ""), *task_marks(board, task)]
+    return [(task.ref, REF), (task.state, STATE_STYLES[task.state]), title]
+
+
+def task_marks(board: Board, task: Task) -> list[Span]:
+    """What follows a title, each part with a space before it."""
+    marks: list[Span] = []
+    if task.priority is not None:
+        marks.append((f" p{task.priority}", BAD if task.priority < 2 else NOTICE))
+    if task.tags:
+        marks += [(f" #{tag}", "magenta") for tag in task.tags if tag not in _SAID_ANOTHER_WAY]
+    if task.owner:
+        marks.append((f" @{task.owner}", "blue"))
+    if task.due:
+        overdue = task.unfinished and task.due < clock.today().isoformat()
+        marks.append((f" (overdue {task.due})", BAD) if overdue else (f" (due {task.due})", QUIET))
+    if board.dependencies.is_blocked(task):
+        marks.append((" (blocked)", BAD))
+    if task.archived:
+        marks.append((" (archived)", QUIET))
+    if task.inferred:
+        marks.append((" (inferred)", QUIET))
+    return [(" ", ""), *marks] if marks else marks
+
+
+def short_path(path: str, cwd: str) -> str:
+    """Relative when it lies below the caller's folder, so that it can be pasted either way."""
+    return os.path.relpath(path, cwd) if is_within(path, cwd) and cwd != os.sep else path
+
+
+def place_of(board: Board, task: Task) -> str:
+    return f"{short_path(board.file_of(task).path, board.workspace.cwd)}:{task.line}"
+
+
+def _rows(board: Board, tasks: list[Task]) -> Iterator[Row]:
+    """A task is indented when it directly follows its parent or that parent's other descendants."""
+    trail: list[Task] = []
+    for task in tasks:
+        while trail and (trail[-1].key != task.parent or trail[-1].repo != task.repo):
+            trail.pop()
+        yield task_row(board, task, len(trail))
+        trail.append(task)
