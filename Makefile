@@ -3,24 +3,28 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: demo test lint test-packaging test-interop
+.PHONY: setup demo test lint test-packaging test-interop
 
-demo: $(INSTALLED)
+# An editable install has no bytecode, and where PYTHONDONTWRITEBYTECODE is set it would never get any.
+setup: $(INSTALLED)
+	@$(BIN)/python -m compileall -q workspace_todo
+
+demo: setup
 	@$(BIN)/wtodo status
 
-test: $(INSTALLED)
+test: setup
 	$(BIN)/pytest -q -n auto
 
-lint: $(INSTALLED)
+lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-test-packaging: $(INSTALLED)
+test-packaging: setup
 	$(BIN)/pytest -q -m packaging
 
-test-interop: $(INSTALLED) .peers/ai-todo-3.0.2/bin/ai-todo .peers/ai-todo-4.0.0b5/bin/ai-todo
+test-interop: setup .peers/ai-todo-3.0.2/bin/ai-todo .peers/ai-todo-4.0.0b5/bin/ai-todo
 	$(BIN)/pytest -q -n auto -m interop
 
 .peers/ai-todo-%/bin/ai-todo:

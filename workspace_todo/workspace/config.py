@@ -182,5 +182,5 @@ def _fits(value: object, kind: type) -> bool:
     if kind is list:
         return isinstance(value, list) and all(isinstance(item, str) for item in value)
     if kind is float:
-        return not isinstance(value, bool) and isinstance(value, int | float) and 0 < value <= 3600
+        return isinstance(value, (int, float)) and 0 < value <= 3600 and value is not True
     return type(value) is kind and (kind is not int or value >= 0)
