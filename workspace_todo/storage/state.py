@@ -3,7 +3,7 @@
 import os
 import zlib
 
-from workspace_todo.storage.files import write_atomically
+from workspace_todo.storage.files import read_if_there, write_atomically
 
 _GIT_FILES = {
     ".gitignore": b"# events/ and checkpoints/ may be committed. The rest stays here.\ncache/\nlocal/\n*.tmp\n",
@@ -18,6 +18,7 @@ class StateFolder:
         self.checkpoints = os.path.join(self.path, "checkpoints")
         self.cache = os.path.join(self.path, "cache")
         self.local = os.path.join(self.path, "local")
+        self._clone_id_file = os.path.join(self.local, "clone-id")
 
     def prepare(self) -> None:
         """Call before writing anything but the cache, so that git never sees a private file."""
@@ -27,17 +28,14 @@ class StateFolder:
         os.makedirs(self.local, mode=0o700, exist_ok=True)
 
     def clone_id(self) -> str:
-        """Tells this copy of the workspace from others, so that no two of them append to one file."""
-        path = os.path.join(self.local, "clone-id")
-        try:
-            with open(path, "rb") as file:
-                stored = file.read(8)
-        except FileNotFoundError:
-            stored = b""
-        if len(stored) != 8 or not stored.isalnum():
-            stored = os.urandom(4).hex().encode()
-            write_atomically(path, stored, durable=False)
-        return stored.decode()
+        """Tells this copy of the workspace from others, so that no two write to one file. Empty before any write."""
+        stored = (read_if_there(self._clone_id_file) or b"")[:8]
+        return stored.decode() if stored.isalnum() else ""
+
+    def ensure_clone_id(self) -> None:
+        """Call under the workspace's lock."""
+        if not self.clone_id():
+            write_atomically(self._clone_id_file, os.urandom(4).hex().encode(), durable=False)
 
 
 def file_name_for(text: str) -> str:

@@ -16,7 +16,7 @@ FORMAT = 1
 Event = dict[str, Any]
 
 _REQUIRED = ("time", "change", "agent", "action", "ref")
-_OPTIONAL = ("session", "title", "family", "to", "undoes", "worktree", "text", "was", "closed", "section")
+_OPTIONAL = ("session", "title", "family", "to", "undoes", "worktree", "text", "was", "closed", "section", "file")
 
 
 def stamped(actor: Actor, change_id: str, details: list[dict[str, Any]]) -> list[Event]:

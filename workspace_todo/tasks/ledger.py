@@ -24,13 +24,15 @@ class Claim(NamedTuple):
 
 class Ledger:
     def __init__(self, stored: Any = None) -> None:
-        claims, forwards, issued, pruned, recent, problems = stored or ({}, {}, {}, set(), [], [])
+        claims, forwards, issued, pruned, recent, checkpoints, problems = stored or ({}, {}, {}, set(), [], [], [])
         self._forwards: dict[str, str] = forwards
         self._issued: dict[str, int] = issued
         self.claims = {ref: Claim(*claim) for ref, claim in claims.items()}
         """By ref, the most recently started last."""
         self.pruned: set[str] = pruned
         self.recently_done: list[Event] = recent
+        self.checkpoints: list[str] = checkpoints
+        """The file names of the latest ones, newest first."""
         self.problems: list[str] = problems
 
     def forward(self, ref: str) -> list[str]:
@@ -53,7 +55,15 @@ class Ledger:
 
     def save(self, workspace: Workspace, key: object = None) -> None:
         claims = {ref: tuple(claim) for ref, claim in self.claims.items()}
-        stored = (claims, self._forwards, self._issued, self.pruned, self.recently_done, self.problems)
+        stored = (
+            claims,
+            self._forwards,
+            self._issued,
+            self.pruned,
+            self.recently_done,
+            self.checkpoints,
+            self.problems,
+        )
         workspace.cache.put("ledger", key or _log_state(workspace), stored)
 
     def _note_id(self, ref: str) -> None:
@@ -77,6 +87,8 @@ class Ledger:
                 self.claims[target] = self.claims.pop(ref)._replace(family=family)
         if action == "prune":
             self.pruned.add(ref)
+        elif action == "checkpoint" and (name := event.get("file")):
+            self.checkpoints = list(dict.fromkeys([name, *self.checkpoints]))[:_RECENT]
         elif action == "restore":
             self.pruned.discard(ref)
         elif action in ("done", "reopen"):

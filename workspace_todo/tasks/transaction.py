@@ -47,6 +47,7 @@ class Transaction(ExitStack):
         with ExitStack() as stack:
             stack.enter_context(lock_folder(workspace.state.local, self._timeout))
             stack.enter_context(self._folder_locks)
+            workspace.state.ensure_clone_id()
             if outcome := journal.recover(workspace.state.local):
                 workspace.warn(None, outcome)
             self.enter_context(stack.pop_all())

@@ -178,9 +178,11 @@ class _Checker:
         return f"{self.path}:{next(found, max(start, 1)) if key else max(start, 1)}"
 
 
-def _fits(value: object, kind: type) -> bool:
+def _fits(value: Any, kind: type) -> bool:
     if kind is list:
         return isinstance(value, list) and all(isinstance(item, str) for item in value)
     if kind is float:
         return isinstance(value, (int, float)) and 0 < value <= 3600 and value is not True
-    return type(value) is kind and (kind is not int or value >= 0)
+    if kind is int:
+        return type(value) is int and value >= 0
+    return isinstance(value, kind)

@@ -1,0 +1,35 @@
+import click
+
+from workspace_todo.cli.app import App, command
+from workspace_todo.memory.checkpoint import Notes, Saved, save_checkpoint
+from workspace_todo.render.data import tasks_data
+from workspace_todo.render.page import GOOD, QUIET, REF, Page, Table
+from workspace_todo.render.tasklist import short_path
+
+
+@command(
+    "checkpoint",
+    "wtodo checkpoint",
+    'wtodo checkpoint --decision "Target Python 3.14" --next "Port the MAX parser"',
+    'wtodo checkpoint --pending ""   # nothing is pending any more',
+)
+@click.option("--progress", multiple=True, metavar="TEXT", help="How far the work has come.")
+@click.option("--decision", "decisions", multiple=True, metavar="TEXT", help="A decision; it joins the earlier ones.")
+@click.option("--exchange", multiple=True, metavar="TEXT", help="What was last asked and answered.")
+@click.option("--pending", multiple=True, metavar="TEXT", help="What is waited for, or owed.")
+@click.option("--next", multiple=True, metavar="TEXT", help="What to do next.")
+def checkpoint(app: App, **notes: tuple[str, ...]) -> None:
+    """Save where you are, for the next brief.
+
+    It captures the active tasks and their repos' git state. Each option can be repeated, and one that is
+    left out keeps its value for as long as the work stays in one family of tasks.
+    """
+    saved = save_checkpoint(app.workspace, app.actor, Notes(**notes))
+    app.emit(lambda: {"tasks": tasks_data(saved.board, saved.tasks), "files": saved.files}, lambda: _page(app, saved))
+
+
+def _page(app: App, saved: Saved) -> Page:
+    page = Page().table(Table([("checkpoint", GOOD), (task.ref, REF), task.title] for task in saved.tasks))
+    if not saved.tasks:
+        page.line(("checkpoint", GOOD), "  with no active task")
+    return page.line((f"in {', '.join(short_path(path, app.workspace.cwd) for path in saved.files)}", QUIET))

@@ -1,0 +1,17 @@
+from typing import Any
+
+import click
+
+from workspace_todo.cli.app import App, command
+from workspace_todo.cli.options import complete_ref, complete_repo
+from workspace_todo.cli.writing import report, write_options
+from workspace_todo.memory.promote import promote as promote_items
+
+
+@command("promote", "wtodo todos promote", "wtodo todos promote --parent GoProX#12")
+@click.option("--repo", metavar="REPO", shell_complete=complete_repo, help="Their repo [default: as `route` decides].")
+@click.option("--parent", metavar="REF", shell_complete=complete_ref, help="Make them subtasks of this task.")
+@write_options
+def promote(app: App, **options: Any) -> None:
+    """Turn the unfinished items into tasks."""
+    report(app, promote_items(app.workspace, app.actor, **options))

@@ -1,0 +1,119 @@
+"""The session checklist: an agent's steps for the job at hand, too small to be tasks."""
+
+import os
+from typing import Any, NamedTuple
+
+from workspace_todo import clock
+from workspace_todo.errors import Refused, UsageError
+from workspace_todo.memory import snapshots
+from workspace_todo.memory.paths import checklist_file
+from workspace_todo.memory.records import read_record, text, write_record
+from workspace_todo.memory.settings import agent_settings
+from workspace_todo.storage.files import PRIVATE, list_folder
+from workspace_todo.tasks.inputs import one_line
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.model import Workspace
+
+SYMBOLS = {"pending": "☐", "in_progress": "◐", "completed": "☑"}
+MAX_ITEMS = 200
+
+_SHAPE = '{"todos": [{"content": "…", "activeForm": "…", "status": "pending"}]}'
+_MOST_OTHERS_READ = 20
+
+
+class Item(NamedTuple):
+    content: str
+    active_form: str
+    status: str
+    ref: str | None = None
+
+    def as_json(self) -> dict[str, str]:
+        fields = {"content": self.content, "activeForm": self.active_form, "status": self.status}
+        return fields | ({"ref": self.ref} if self.ref else {})
+
+
+class Checklist(NamedTuple):
+    items: list[Item]
+    own: bool = True
+    """False for the unfinished list of the same agent's earlier session."""
+    agent: str = ""
+    session: str | None = None
+
+    @property
+    def done(self) -> int:
+        return sum(item.status == "completed" for item in self.items)
+
+    @property
+    def tally(self) -> str:
+        return f"▣ {self.done}/{len(self.items)}"
+
+
+def parse_items(payload: object) -> list[Item]:
+    entries = payload.get("todos") if isinstance(payload, dict) else None
+    if not isinstance(entries, list):
+        raise UsageError(f"the checklist must look like {_SHAPE}. The earlier one is kept.")
+    if len(entries) > MAX_ITEMS:
+        raise Refused(f"a checklist holds at most {MAX_ITEMS} items. Put a longer plan into tasks, with `wtodo add -`.")
+    return [_parse_item(number, entry) for number, entry in enumerate(entries, 1)]
+
+
+def read_checklist(workspace: Workspace, actor: Actor) -> Checklist:
+    path = checklist_file(workspace, actor)
+    if own := read_record(workspace, path, _build):
+        return own
+    folder = os.path.dirname(path)
+    paths = [os.path.join(folder, name) for name in list_folder(folder) if name.endswith(".json")]
+    others = (read_record(workspace, other, _build) for other in sorted(paths, key=_modified)[:-_MOST_OTHERS_READ:-1])
+    latest = next((other for other in others if other and other.agent == actor.agent), None)
+    return latest._replace(own=False) if latest and latest.done < len(latest.items) else Checklist([])
+
+
+def write_checklist(
+    workspace: Workspace, actor: Actor, items: list[Item], flags: dict[str, Any] | None = None
+) -> Checklist:
+    """Replace the session's list, and leave a snapshot of it."""
+    workspace.require_config()
+    settings = agent_settings(workspace, flags)
+    if not settings["enabled"][0]:
+        raise Refused(
+            f"the checklist is turned off by {settings['enabled'][1]}. `wtodo todos config` shows the settings."
+        )
+    workspace.state.prepare()
+    checklist, path = Checklist(items, True, actor.agent, actor.session), checklist_file(workspace, actor)
+    record = {"time": clock.stamp(clock.now()), "agent": actor.agent, "session": actor.session}
+    write_record(path, record | {"todos": [item.as_json() for item in items]}, mode=PRIVATE)
+    if items:
+        lines = [f"{SYMBOLS[item.status]} {item.content}{f' ({item.ref})' if item.ref else ''}" for item in items]
+        snapshots.take(workspace, actor, checklist.tally, lines, every_call=settings["snapshot_every_call"][0])
+    snapshots.prune(workspace, os.path.dirname(path), settings["prune_snapshots_days"][0])
+    in_progress = sum(item.status == "in_progress" for item in items)
+    if in_progress != 1 and checklist.done < len(items):
+        workspace.warn(None, f"the checklist is saved, but {in_progress} items are in_progress. Keep exactly one so.")
+    return checklist
+
+
+def _parse_item(number: int, entry: object) -> Item:
+    def fault(what: str) -> UsageError:
+        return UsageError(f"item {number} of the checklist {what}. The earlier list is kept.")
+
+    if not isinstance(entry, dict) or not isinstance(entry.get("content"), str) or not entry["content"].strip():
+        raise fault('needs a text for "content"')
+    if not isinstance(status := entry.get("status"), str) or status not in SYMBOLS:
+        raise fault(f"has the status {str(status)[:40]!r}, which is none of {', '.join(SYMBOLS)}")
+    active_form, ref = entry.get("activeForm") or entry["content"], entry.get("ref") or None
+    if not isinstance(active_form, str) or not isinstance(ref, str | None):
+        raise fault('needs texts for "activeForm" and "ref"')
+    content = one_line(entry["content"], f"content of item {number}")
+    active_form = one_line(active_form, f"activeForm of item {number}")
+    return Item(content, active_form, status, ref and one_line(ref, f"ref of item {number}"))
+
+
+def _build(record: dict[str, Any]) -> Checklist:
+    return Checklist(parse_items(record), True, text(record["agent"]), record["session"] and text(record["session"]))
+
+
+def _modified(path: str) -> float:
+    try:
+        return os.path.getmtime(path)
+    except OSError:
+        return 0  # pruned by another process just now

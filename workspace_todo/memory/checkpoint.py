@@ -1,0 +1,174 @@
+"""Saving a checkpoint."""
+
+import os
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from workspace_todo import clock
+from workspace_todo.errors import Refused
+from workspace_todo.memory import working
+from workspace_todo.memory.focus import Focus, find_focus
+from workspace_todo.memory.paths import checkpoint_file, private_file
+from workspace_todo.memory.records import write_record
+from workspace_todo.memory.stored import FIELDS, NO_FAMILY, Checkpoint, RepoMark, Written
+from workspace_todo.storage import files
+from workspace_todo.tasks import editing
+from workspace_todo.tasks.apply import apply
+from workspace_todo.tasks.board import Board, open_board
+from workspace_todo.tasks.change import Change
+from workspace_todo.tasks.claims import claim_on, held_by
+from workspace_todo.tasks.events import stamped
+from workspace_todo.tasks.inputs import one_line
+from workspace_todo.tasks.ledger import load_ledger
+from workspace_todo.tasks.transaction import Transaction
+from workspace_todo.todofile.encoding import decode, encode
+from workspace_todo.todofile.model import MAX_BYTES, Task
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.git import GitSurvey
+from workspace_todo.workspace.model import INBOX, Workspace
+
+MAX_ITEMS = 50
+MAX_ITEM_LENGTH = 4_000
+_FAMILIES_KEPT = 8
+_DIRTY_FILES_KEPT = 200
+_CAPTURED_LENGTH = 2_000
+_CAPTURED_DAYS = 30
+
+
+class Notes(NamedTuple):
+    """A field that is not given carries over. One given as an empty text is cleared."""
+
+    progress: Sequence[str] = ()
+    decisions: Sequence[str] = ()
+    exchange: Sequence[str] = ()
+    pending: Sequence[str] = ()
+    next: Sequence[str] = ()
+
+
+class Saved(NamedTuple):
+    board: Board
+    tasks: list[Task]
+    checkpoint: Checkpoint | None
+    """None when an automatic one had nothing to keep."""
+    files: list[str]
+
+
+def save_checkpoint(
+    workspace: Workspace, actor: Actor, notes: Notes, *, automatic: bool = False, private_exchange: Sequence[str] = ()
+) -> Saved:
+    """`private_exchange` is text that a hook captured. It stays on this machine, for this session alone."""
+    workspace.require_config()
+    given = {name: _checked(name, values) for name, values in notes._asdict().items() if values}
+    decisions = given.pop("decisions", [])
+    focus = _focus_to_keep(open_board(workspace), actor, automatic)
+    written_to = []
+    if decisions and focus.task:
+        written_to += _record_decisions(workspace, actor, focus.family, decisions)
+        focus, decisions = _focus_to_keep(Board(workspace), actor, automatic), []
+    tasks = list(dict.fromkeys([focus.task, *held_by(focus.board, actor)])) if focus.task else []
+    marks = _repo_marks(focus, tasks)
+
+    with Transaction(workspace) as transaction:
+        _keep_private(workspace, actor, private_exchange, superseded="exchange" in given)
+        if automatic and not tasks and not (focus.checkpoint and focus.checkpoint.is_from(actor)):
+            return Saved(focus.board, [], None, [])
+        refs = [task.ref for task in tasks]
+        checkpoint = Checkpoint(
+            clock.stamp(clock.now()), actor.agent, actor.session, refs, marks, _carried(focus, actor, given)
+        )
+        path = checkpoint_file(workspace, actor)
+        written_to += _update_working_file(focus, tasks, checkpoint, decisions, automatic)
+        write_record(path, checkpoint.as_record())
+        _log(transaction, actor, focus.board, tasks, os.path.basename(path))
+    return Saved(focus.board, tasks, checkpoint, [*written_to, path])
+
+
+def _checked(name: str, values: Sequence[str]) -> list[str]:
+    if len(values) > MAX_ITEMS:
+        raise Refused(f"a checkpoint takes at most {MAX_ITEMS} items for {name}. Put the rest into tasks.")
+    return [one_line(value, f"{name} item", MAX_ITEM_LENGTH) for value in values if value.strip()]
+
+
+def _focus_to_keep(board: Board, actor: Actor, automatic: bool) -> Focus:
+    """A brief may show another's task for want of a better one. A checkpoint must not make it this session's."""
+    focus = find_focus(board, actor)
+    claim = claim_on(focus.board, focus.task) if focus.task and not focus.own else None
+    return focus._replace(task=None) if claim and (automatic or claim.agent != actor.agent) else focus
+
+
+def _record_decisions(workspace: Workspace, actor: Actor, family: str, decisions: list[str]) -> list[str]:
+    def operation(change: Change) -> None:
+        top = change.resolve(family)
+        new = [note for decision in dict.fromkeys(decisions) if (note := f"decision: {decision}") not in top.notes]
+        if new:
+            editing.add_note(change, top, "\n".join(new), action="decision")
+
+    return apply(workspace, actor, operation).files
+
+
+def _repo_marks(focus: Focus, tasks: list[Task]) -> dict[str, RepoMark]:
+    workspace = focus.board.workspace
+    repos = dict.fromkeys(focus.board.file_of(task).repo for task in tasks) or filter(None, [workspace.here()])
+    states = GitSurvey(workspace, list(repos)).states()
+    return {
+        name: RepoMark(git.branch, git.head, [*git.dirty_files[:_DIRTY_FILES_KEPT]]) for name, git in states.items()
+    }
+
+
+def _carried(focus: Focus, actor: Actor, given: Written) -> dict[str, Written]:
+    earlier = focus.checkpoint
+    own = dict(earlier.written) if earlier and earlier.is_from(actor) else {}
+    if focus.task is None:
+        return {NO_FAMILY: own.pop(NO_FAMILY, {}) | given} | own if given else own
+    key = earlier.key_for(focus.board, focus.family) if earlier else None
+    # Notes that were made before any task was started belong to the first one that is.
+    own.pop(NO_FAMILY if key is None else key, None)
+    return dict([(focus.family, focus.written | given), *own.items()][:_FAMILIES_KEPT])
+
+
+def _update_working_file(
+    focus: Focus, tasks: list[Task], checkpoint: Checkpoint, decisions: list[str], automatic: bool
+) -> list[str]:
+    board, path = focus.board, focus.board.workspace.working_file
+    notes = next(iter(checkpoint.written.values()), {})
+    ours = {field: notes.get(field, []) for field in FIELDS}
+    folders = {task: files.relative_path(board.file_of(task).repo.path, board.workspace.root) for task in tasks}
+    ours["task"] = [f"{task.ref}: {task.title} ({task.state}, in {folder})" for task, folder in folders.items()]
+    try:
+        text, encoding = decode(files.read_regular(path, MAX_BYTES) or b"")
+        if automatic and not any(notes.values()) and working.has_our_lines(text):
+            return []  # another session's written checkpoint says more than this one
+        revised = working.revised(text, f"{clock.now():%Y-%m-%d %H:%M %z}", ours, decisions)
+        files.write_atomically(path, encode(revised, encoding))
+    except Refused as error:
+        if decisions:
+            raise Refused(f"{path}: {error}") from None
+        board.workspace.warn(None, f"{path} was not updated: {error}")
+        return []
+    return [path]
+
+
+def _keep_private(workspace: Workspace, actor: Actor, exchange: Sequence[str], *, superseded: bool) -> None:
+    path = private_file(workspace, actor)
+    if exchange and actor.session:
+        kept = [" ".join(part[:_CAPTURED_LENGTH].split()) for part in exchange if part.strip()]
+        write_record(path, {"session": actor.session, "exchange": kept}, mode=files.PRIVATE)
+        folder = os.path.dirname(path)
+        for other in (os.path.join(folder, name) for name in files.list_folder(folder)):
+            if time.time() - os.path.getmtime(other) > _CAPTURED_DAYS * 86400:
+                files.remove(other)
+    elif superseded:
+        files.remove(path)
+
+
+def _log(transaction: Transaction, actor: Actor, board: Board, tasks: list[Task], name: str) -> None:
+    """A checkpoint is activity: it keeps a claim fresh and a timer honest."""
+    about = [{"ref": task.ref, "title": task.title, "family": board.top(task).ref} for task in tasks] or [
+        {"ref": INBOX}
+    ]
+    events = stamped(actor, os.urandom(6).hex(), [{"action": "checkpoint", "file": name} | task for task in about])
+    ledger = load_ledger(transaction.workspace)
+    transaction.write([], events, [])
+    ledger.take_in(events)
+    ledger.save(transaction.workspace)

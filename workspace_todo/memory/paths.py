@@ -1,0 +1,29 @@
+"""Where each session's memory is kept. Hooks import this."""
+
+import os
+
+from workspace_todo.storage.files import is_within
+from workspace_todo.storage.state import file_name_for
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.locate import user_state_folder
+from workspace_todo.workspace.model import Workspace
+
+
+def checkpoint_file(workspace: Workspace, actor: Actor) -> str:
+    """One for each session and clone, so that neither parallel sessions nor git ever have to merge one."""
+    return os.path.join(workspace.state.checkpoints, f"{file_name_for(actor.key)}-{workspace.state.clone_id()}.json")
+
+
+def private_file(workspace: Workspace, actor: Actor) -> str:
+    return os.path.join(workspace.state.local, "private", f"{file_name_for(actor.key)}.json")
+
+
+def checklist_file(workspace: Workspace, actor: Actor) -> str:
+    return os.path.join(workspace.state.local, "checklists", f"{file_name_for(actor.key)}.json")
+
+
+def snapshot_folder(workspace: Workspace) -> str:
+    """Never inside a member repo, even where the workspace root is one."""
+    if any(is_within(workspace.root, repo.home) for repo in workspace.members):
+        return os.path.join(user_state_folder(), "snapshots", file_name_for(workspace.root))
+    return os.path.join(workspace.state.local, "snapshots")

@@ -1,0 +1,28 @@
+"""Turning what is left of a checklist into tasks."""
+
+from workspace_todo.memory.checklist import read_checklist, write_checklist
+from workspace_todo.tasks import adding
+from workspace_todo.tasks.apply import Outcome, apply
+from workspace_todo.tasks.change import Change
+from workspace_todo.todofile.outline import Outline
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.model import Workspace
+
+
+def promote(
+    workspace: Workspace, actor: Actor, *, repo: str | None, parent: str | None, dry_run: bool, commit: bool | None
+) -> Outcome:
+    """Each unfinished item with no ref becomes a task and gets its ref, so a second run adds nothing."""
+    items = read_checklist(workspace, actor).items
+    places = [place for place, item in enumerate(items) if item.status != "completed" and not item.ref]
+
+    def operation(change: Change) -> None:
+        for place in places:
+            adding.add(change, [Outline(items[place].content)], repo=repo, parent=parent)
+
+    outcome = apply(workspace, actor, operation, dry_run=dry_run, commit=commit)
+    if places and not dry_run:
+        for place, task in zip(places, outcome.tasks, strict=True):
+            items[place] = items[place]._replace(ref=task.ref)
+        write_checklist(workspace, actor, items, {"enabled": True})
+    return outcome

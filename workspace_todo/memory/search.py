@@ -1,0 +1,115 @@
+"""Finding words in tasks, notes, pruned archives, checkpoints and the memory folder."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from workspace_todo.errors import Refused, UsageError
+from workspace_todo.memory.stored import all_checkpoints, read_checkpoint
+from workspace_todo.storage.files import list_folder, read_regular
+from workspace_todo.tasks.board import Board
+from workspace_todo.todofile.encoding import decode, split_lines
+from workspace_todo.todofile.model import MAX_BYTES, Task
+from workspace_todo.workspace.model import INBOX, Repo
+from workspace_todo.workspace.taskfile import TaskFile
+
+MAX_WORDS = 32
+_WEIGHTS = {"task": 4.0, "note": 3.0, "checkpoint": 2.0, "memory": 2.0, "pruned": 1.5}
+_EXCERPT = 240
+
+
+class Hit(NamedTuple):
+    kind: str
+    repo: str
+    ref: str | None
+    file: str
+    line: int
+    text: str
+    score: float
+
+
+def search(board: Board, text: str, repos: list[Repo]) -> list[Hit]:
+    """Best first. A hit holds every word, in any letter case; a task may hold them across its title and notes."""
+    query = _Query(text)
+    hits = [hit for file in board.files(repos) for hit in _in_tasks(query, file, pruned=False)]
+    hits += [hit for repo in repos for file in board.pruned_files(repo) for hit in _in_tasks(query, file, pruned=True)]
+    names = {repo.name for repo in repos}
+    hits += [hit for hit in [*_in_checkpoints(query, board), *_in_memory(query, board)] if hit.repo in names]
+    return sorted(hits, key=lambda hit: -hit.score)
+
+
+class _Query:
+    def __init__(self, text: str) -> None:
+        self.words = text.casefold().split()
+        if not 0 < len(self.words) <= MAX_WORDS:
+            raise UsageError(f"search for between 1 and {MAX_WORDS} words.")
+        self._phrase = " ".join(self.words)
+        self._whole_words = [re.compile(rf"(?<!\w){re.escape(word)}(?!\w)") for word in self.words]
+
+    def is_in(self, text: str) -> bool:
+        folded = text.casefold()
+        return all(word in folded for word in self.words)
+
+    def score(self, text: str) -> float:
+        """Higher for more of the words, for whole words, for the phrase itself, and for a short text."""
+        folded = text.casefold()
+        found = sum(word in folded for word in self.words) + sum(bool(w.search(folded)) for w in self._whole_words)
+        return (
+            found / len(self.words) + (self._phrase in folded) + len(self._phrase) / (len(folded) + len(self._phrase))
+        )
+
+    def hit(self, kind: str, repo: str, ref: str | None, file: str, line: int, text: str, bonus: float = 0) -> Hit:
+        score = round(_WEIGHTS[kind] * self.score(text) + bonus, 2)
+        if len(text) > _EXCERPT:
+            start = max(text.casefold().find(self.words[0]) - _EXCERPT // 4, 0)
+            text = f"{'…' * (start > 0)}{text[start : start + _EXCERPT]}…"
+        return Hit(kind, repo, ref, file, line, text.strip(), score)
+
+
+def _in_tasks(query: _Query, file: TaskFile, *, pruned: bool) -> Iterator[Hit]:
+    for task in file.tasks:
+        if query.is_in("\n".join([task.title, *task.tags, *task.notes])):
+            line, text = _best_line(query, task)
+            kind = "pruned" if pruned else "task" if line == task.line else "note"
+            yield query.hit(kind, task.repo, task.ref, file.path, line, text, bonus=2 * task.unfinished)
+
+
+def _best_line(query: _Query, task: Task) -> tuple[int, str]:
+    if query.is_in(" ".join([task.title, *task.tags])):
+        return task.line, task.title
+    return max(
+        [(task.line, task.title), *zip(task.note_lines, task.notes, strict=True)], key=lambda line: query.score(line[1])
+    )
+
+
+def _in_checkpoints(query: _Query, board: Board) -> Iterator[Hit]:
+    for path in all_checkpoints(board.workspace):
+        lines = _lines_of(board, path)
+        # JSON escapes these two, so only other words can rule a file out unparsed.
+        may_match = query.is_in("".join(lines)) or any('"' in word or "\\" in word for word in query.words)
+        checkpoint = read_checkpoint(board.workspace, path) if may_match else None
+        numbers = {line.strip().rstrip(","): number for number, line in enumerate(lines, 1)}
+        for family, fields in checkpoint.written.items() if checkpoint else ():
+            for text in (text for texts in fields.values() for text in texts if query.is_in(text)):
+                line = numbers.get(json.dumps(text, ensure_ascii=False), 1)
+                yield query.hit("checkpoint", family.partition("#")[0] or INBOX, family or None, path, line, text)
+
+
+def _in_memory(query: _Query, board: Board) -> Iterator[Hit]:
+    workspace = board.workspace
+    folders = {os.path.join(workspace.root, "memory"), os.path.dirname(workspace.working_file)} - {workspace.root}
+    paths = {os.path.join(folder, name) for folder in folders for name in list_folder(folder) if name.endswith(".md")}
+    for path in sorted(paths | {workspace.working_file}, reverse=True):
+        for number, line in enumerate(_lines_of(board, path), 1):
+            if query.is_in(line):
+                yield query.hit("memory", workspace.inbox.name, None, path, number, line.strip())
+
+
+def _lines_of(board: Board, path: str) -> list[str]:
+    try:
+        return split_lines(decode(read_regular(path, MAX_BYTES) or b"")[0])
+    except (Refused, OSError) as error:
+        board.workspace.warn(None, f"{path} was not searched: {error}")
+        return []
