@@ -2,11 +2,14 @@
 
 import os
 
+# Codex and Cursor put their session id, the one that their hooks report, into the agent's shell by themselves.
+_SESSION_VARIABLES = ("WTODO_SESSION", "CODEX_THREAD_ID", "CURSOR_CONVERSATION_ID")
+
 
 class Actor:
     def __init__(self, agent: str | None = None, session: str | None = None) -> None:
         self.agent = agent or os.environ.get("WTODO_AGENT") or _login_name()
-        self.session = session or os.environ.get("WTODO_SESSION") or None
+        self.session = session or next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), None)
 
     @property
     def key(self) -> str:

@@ -48,14 +48,16 @@ class GitState(NamedTuple):
     dirty_files: tuple[str, ...]
 
 
-def run_git(folder: str, *arguments: str, timeout: float) -> bytes:
+def run_git(
+    folder: str, *arguments: str, timeout: float, stdin: bytes | None = None, environment: dict[str, str] | None = None
+) -> bytes:
     """Run a git command that only reads. On a timeout it is killed, with anything that it started."""
-    environment = {name: value for name, value in os.environ.items() if name not in _REPO_VARIABLES}
+    inherited = {name: value for name, value in os.environ.items() if name not in _REPO_VARIABLES}
     try:
         process = subprocess.Popen(
             ["git", "-C", folder, *arguments],
-            env=environment | {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"},
-            stdin=subprocess.DEVNULL,
+            env=inherited | {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"} | (environment or {}),
+            stdin=subprocess.DEVNULL if stdin is None else subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,
@@ -64,7 +66,7 @@ def run_git(folder: str, *arguments: str, timeout: float) -> bytes:
         raise GitFailed(GIT_MISSING) from None
     with process:
         try:
-            output, complaint = process.communicate(timeout=timeout)
+            output, complaint = process.communicate(stdin, timeout=timeout)
         except subprocess.TimeoutExpired:
             if hasattr(os, "killpg"):
                 os.killpg(process.pid, signal.SIGKILL)
