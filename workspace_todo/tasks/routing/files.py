@@ -1,0 +1,118 @@
+"""Which repos a path belongs to: by their `paths` rules, or because they have such a file."""
+
+import os
+from collections import defaultdict, deque
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from workspace_todo.workspace.model import Repo, Workspace
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+MOST_ENTRIES = 100_000
+MOST_PER_FOLDER = 5_000
+
+_NOT_THE_REPOS_OWN = {"node_modules", "vendor", "venv", "site-packages", "__pycache__", "target", "build", "dist"}
+# A task that mentions one of these is as likely to be for a repo that lacks it.
+_IN_ANY_REPO = {"readme", "todo", "tasks", "changelog", "license", "contributing", "agents", "claude", "security"}
+_DOCUMENT_ENDINGS = ("", "md", "txt", "rst")
+
+
+class FileFinder:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._known_holders: dict[str, list[Repo]] = {}
+
+    def by_rule(self, paths: list[str]) -> dict[Repo, str]:
+        """The first of the paths that each repo's `paths` match."""
+        return {
+            repo: path
+            for repo, rules in (self._rules.items() if paths else ())
+            if (path := next(filter(rules.match_file, paths), None))
+        }
+
+    def holders(self, path: str) -> list[Repo]:
+        """The repos that have a file or folder whose path ends like this."""
+        if path not in self._known_holders:
+            self._known_holders[path] = self._find(path)
+        return self._known_holders[path]
+
+    def _find(self, path: str) -> list[Repo]:
+        workspace = self._workspace
+        if os.path.isabs(path) or path.startswith(("~/", "../")):
+            full = os.path.realpath(os.path.join(workspace.cwd, os.path.expanduser(path)))
+            return [repo] if os.path.exists(full) and (repo := workspace.member_at(full)) else []
+        stem, _, ending = path.lower().partition(".")
+        if (stem in _IN_ANY_REPO and ending in _DOCUMENT_ENDINGS) or path == ".gitignore" or ".." in path.split("/"):
+            return []
+        tail = "/" + path.rstrip("/")
+        found = {repo for repo, place in self._places.get(tail.rpartition("/")[2], ()) if place.endswith(tail)}
+        # A path from the top of a repo needs no search, so it is found at any depth.
+        return [repo for repo in workspace.members if repo in found or self._has(repo, tail)]
+
+    def _has(self, repo: Repo, tail: str) -> bool:
+        return os.path.lexists(repo.path + tail) and self._workspace.member_at(repo.home + tail) is repo
+
+    @cached_property
+    def _rules(self) -> dict[Repo, "GitIgnoreSpec"]:
+        rules = {}
+        for repo in self._workspace.members:
+            if repo.paths:
+                from pathspec import GitIgnoreSpec
+
+                try:
+                    rules[repo] = GitIgnoreSpec.from_lines(repo.paths)
+                except ValueError as error:
+                    config = self._workspace.config_file
+                    self._workspace.warn(repo.name, f"{config}: `paths` has a bad pattern, and is skipped: {error}")
+        return rules
+
+    @cached_property
+    def _places(self) -> dict[str, list[tuple[Repo, str]]]:
+        """By file name. All repos are searched level by level, so that a huge one cannot use up the others' turn."""
+        members = self._workspace.members
+        tops = {repo.path for repo in members}
+        places = defaultdict(list)
+        folders = deque((repo, "") for repo in members)
+        left = MOST_ENTRIES
+        while folders and left > 0:
+            repo, folder = folders.popleft()
+            entries = self._entries(repo, repo.path + folder)
+            left -= len(entries)
+            for name, is_folder in entries:
+                place = f"{folder}/{name}"
+                if is_folder and (_is_foreign(name) or os.path.normpath(repo.path + place) in tops):
+                    continue
+                places[name].append((repo, place))
+                if is_folder:
+                    folders.append((repo, place))
+        if folders:
+            self._workspace.warn(
+                None,
+                f"the search for a mentioned file stopped after {MOST_ENTRIES:,} names. "
+                "Write its path from the top of its repo.",
+            )
+        return places
+
+    def _entries(self, repo: Repo, folder: str) -> list[tuple[str, bool]]:
+        try:
+            with os.scandir(folder) as listing:
+                entries = [(e.name, e.is_dir(follow_symlinks=False)) for e in islice(listing, MOST_PER_FOLDER + 1)]
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            self._workspace.warn(repo.name, f"{folder} was not searched for a mentioned file: {error.strerror}")
+            return []
+        if len(entries) > MOST_PER_FOLDER:
+            # All or nothing: which part comes first is up to the file system.
+            self._workspace.warn(
+                repo.name, f"{folder} was not searched for a mentioned file: it has over {MOST_PER_FOLDER:,} entries"
+            )
+            return []
+        return sorted(entries)
+
+
+def _is_foreign(folder: str) -> bool:
+    return folder in _NOT_THE_REPOS_OWN or (folder.startswith(".") and folder != ".github")

@@ -1,0 +1,126 @@
+"""Emptying the inbox: a repo for each task that has one."""
+
+import os
+import re
+from typing import NamedTuple
+
+from workspace_todo.errors import Conflict, Refused
+from workspace_todo.tasks.board import Board
+from workspace_todo.tasks.change import Change
+from workspace_todo.tasks.inputs import MAX_TITLE
+from workspace_todo.tasks.moving import move
+from workspace_todo.tasks.routing import Route, Router
+from workspace_todo.tasks.routing.router import listed_names
+from workspace_todo.todofile.fields import read_field
+from workspace_todo.todofile.model import Task
+
+_LINK_TARGET = re.compile(r"\]\(([^()#\s]++)")
+
+
+class Proposal(NamedTuple):
+    task: Task
+    route: Route
+    stays: bool = False
+    """It belongs to the workspace, so there is nothing to ask."""
+
+    def to(self, repo: str, reason: str) -> "Proposal":
+        return self._replace(route=self.route._replace(repo=repo, reason=reason))
+
+    def held_back(self, reason: str) -> "Proposal":
+        return self._replace(route=self.route._replace(repo=None, reason=reason))
+
+
+def propose(board: Board) -> list[Proposal]:
+    """One for each unfinished top-level task of the inbox. Where the caller stands says nothing about them."""
+    (inbox,) = board.files([board.workspace.inbox])
+    router = Router(board, None)
+    return [_proposal(board, router, task) for task in inbox.children.get(None, []) if task.unfinished]
+
+
+def carry_out(change: Change, proposals: list[Proposal]) -> list[Proposal]:
+    """Move each task that has a repo, and return the proposals as they turned out.
+
+    They may be older than the change, since nobody should wait on a lock while a person thinks.
+    """
+    moves = [proposal for proposal in proposals if proposal.route.repo]
+    obstacles = {p.task: "it has changed meanwhile" for p in moves if not _is_unchanged(change.board, p.task)}
+    obstacles |= _refusals(change, [proposal for proposal in moves if proposal.task not in obstacles])
+    for task, obstacle in obstacles.items():
+        change.workspace.warn(task.repo, f"{task.ref} was not moved: {obstacle}")
+    _move(change, [proposal for proposal in moves if proposal.task not in obstacles])
+    return [p.held_back(f"not moved to {p.route.repo}") if p.task in obstacles else p for p in proposals]
+
+
+def _proposal(board: Board, router: Router, task: Task) -> Proposal:
+    def stays(reason: str, repos: tuple[str, ...] = ()) -> Proposal:
+        return Proposal(task, Route(task.title, task.title, None, reason, repos), stays=True)
+
+    route = router.route(task.title)
+    if route.repo == task.repo:
+        return stays(route.reason)
+    if _links_to_a_todo_file(board, task):
+        return stays("it is a link to a repo's TODO file")
+    family = board.family(task)
+    spanned = _repos_spanned(board, router, family, route)
+    if len(spanned) > 1:
+        return stays(f"it spans {listed_names(spanned)}", tuple(spanned))
+    if route.repo is None and (details := _details(family)):
+        fuller = router.route(" ".join([task.title, *details])[:MAX_TITLE])
+        route = fuller._replace(text=task.title, title=task.title) if fuller.candidates else route
+    if route.repo is None and not route.candidates and spanned:
+        route = route._replace(reason=f"it may belong to {spanned[0]}", candidates=tuple(spanned))
+    elif route.repo and spanned and route.repo != spanned[0]:
+        reason = f"{route.reason}, but its subtasks or dependencies point to {spanned[0]}"
+        route = route._replace(repo=None, reason=reason, candidates=(route.repo, *spanned))
+    return Proposal(task, route)
+
+
+def _repos_spanned(board: Board, router: Router, family: list[Task], route: Route) -> list[str]:
+    """The repos that a task names or waits for, and those where its subtasks belong."""
+    top, *subtasks = family
+    has_prefix = route.title != route.text
+    names = [route.repo] if has_prefix else [repo.name for repo in router.named_in(top.title)]
+    names += [router.route(subtask.title).repo for subtask in subtasks]
+    # With a prefix, its author has said whose task it is, whatever it waits for.
+    for member in [] if has_prefix else family:
+        names += [target.ref.partition("#")[0] for target in board.dependencies.of(member)]
+    return [name for name in dict.fromkeys(names) if name and name != top.repo and board.workspace.find_repo(name)]
+
+
+def _details(family: list[Task]) -> list[str]:
+    top, *subtasks = family
+    notes = [note for note in top.notes if not read_field(note)]
+    return [*(f"#{tag}" for tag in top.tags), *notes, *(subtask.title for subtask in subtasks)]
+
+
+def _links_to_a_todo_file(board: Board, task: Task) -> bool:
+    """A meta-TODO that was written by hand lists its repos in this way."""
+    folder = os.path.dirname(board.file_of(task).path)
+    targets = {os.path.normpath(os.path.join(folder, target)) for target in _LINK_TARGET.findall(task.title)}
+    return bool(targets) and any(repo.todo_file() in targets for repo in board.workspace.members)
+
+
+def _is_unchanged(board: Board, task: Task) -> bool:
+    now = board.at(task.ref)
+    return now is not None and now.unfinished and now.title == task.title
+
+
+def _refusals(change: Change, proposals: list[Proposal]) -> dict[Task, str]:
+    """Rehearse the moves, halving until each one that a file refuses is found, so that it holds up no other."""
+    rehearsal = Change(change.board, change.actor)
+    try:
+        _move(rehearsal, proposals)
+        for draft in rehearsal.files:
+            draft.result()
+    except (Refused, Conflict) as error:
+        if len(proposals) == 1:
+            return {proposals[0].task: str(error)}
+        half = len(proposals) // 2
+        return _refusals(change, proposals[:half]) | _refusals(change, proposals[half:])
+    return {}
+
+
+def _move(change: Change, proposals: list[Proposal]) -> None:
+    routes = {change.resolve(proposal.task.ref): proposal.route for proposal in proposals}
+    moves = {task: change.workspace.repo(route.repo) for task, route in routes.items() if route.repo}
+    move(change, moves, {task: f"was {task.ref}; {route.reason}" for task, route in routes.items()})
