@@ -3,11 +3,9 @@ import click
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import filter_options
 from workspace_todo.render.data import task_data
-from workspace_todo.render.page import GOOD, QUIET, Page, Table
-from workspace_todo.render.tasklist import task_row
-from workspace_todo.tasks.board import Board
+from workspace_todo.render.picks import picks_page
 from workspace_todo.tasks.query import Filters, matching
-from workspace_todo.tasks.ready import Pick, best_ready
+from workspace_todo.tasks.ready import best_ready
 
 
 @command("next", "wtodo next", "wtodo next --start --group media", "wtodo next --limit 5")
@@ -30,21 +28,7 @@ def next_task(app: App, start: bool, filters: Filters) -> None:
         lambda: {
             "tasks": [task_data(board, t) | {"reason": why, "path": board.file_of(t).repo.path} for t, why in picks]
         },
-        lambda: _page(board, picks, start),
+        lambda: picks_page(board, picks, started=start),
     )
     if not picks:
         app.hint("Nothing is ready. `wtodo list --blocked` shows what waits, and `wtodo status` what others hold.")
-
-
-def _page(board: Board, picks: list[Pick], started: bool) -> Page:
-    page = Page()
-    for task, reason in picks:
-        row = task_row(board, task)
-        page.table(Table([[("started", GOOD), row[0], row[2]] if started else row]))
-        facts = {
-            "part of": " > ".join(f"{up.ref} {up.title}" for up in board.ancestors(task)),
-            "in": board.file_of(task).repo.path,
-            "why": reason,
-        }
-        page.table(Table([[(name, QUIET), value] for name, value in facts.items() if value], indent=2))
-    return page

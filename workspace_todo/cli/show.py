@@ -2,13 +2,11 @@ import click
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import complete_repo_or_ref
-from workspace_todo.errors import WtodoError
 from workspace_todo.render.data import repo_data, tasks_data
 from workspace_todo.render.detail import repo_page, task_page
-from workspace_todo.tasks.events import read_events
-from workspace_todo.tasks.overview import survey
+from workspace_todo.tasks.overview import repo_detail
 from workspace_todo.tasks.refs import repo_or_task
-from workspace_todo.tasks.timing import journal_of, seconds_in, stints_of
+from workspace_todo.tasks.timing import time_and_journal
 from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.model import Repo
 
@@ -27,10 +25,7 @@ def show(app: App, target: str, everything: bool) -> None:
 
 def _show_repo(app: App, repo: Repo, everything: bool) -> None:
     board = app.board
-    if error := board.file(repo).error:
-        raise WtodoError(f"{repo.name} cannot be read: {error}")
-    (status,) = survey(board, [repo])
-    tasks = [task for task in status.file.tasks if everything or not (task.archived or task.state == "deleted")]
+    status, tasks = repo_detail(board, repo, everything=everything)
     app.emit(
         lambda: {
             "tasks": tasks_data(board, tasks),
@@ -43,14 +38,10 @@ def _show_repo(app: App, repo: Repo, everything: bool) -> None:
 
 def _show_task(app: App, task: Task) -> None:
     board = app.board
-    board.files([board.file_of(task).repo])
-    events, family = read_events(app.workspace), board.family(task)
-    refs = {member.ref for member in family}
-    seconds = seconds_in([stint for stint in stints_of(board, events) if stint.ref in refs])
-    journal = journal_of(board, events, task.ref)
+    seconds, journal = time_and_journal(board, task)
     app.emit(
         lambda: {
-            "tasks": tasks_data(board, family),
+            "tasks": tasks_data(board, board.family(task)),
             "ancestors": tasks_data(board, board.ancestors(task)),
             "blocked_by": [{"ref": t.ref, "problem": t.problem} for t in board.dependencies.blockers(task)],
             "seconds": round(seconds),

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from workspace_todo.errors import WtodoError
 from workspace_todo.tasks.board import Board
 from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.git import GitState, GitSurvey
@@ -53,6 +54,14 @@ def survey(board: Board, repos: list[Repo], *, git: bool = True) -> list[RepoSta
         )
         for file in files
     ]
+
+
+def repo_detail(board: Board, repo: Repo, *, everything: bool = False) -> tuple[RepoStatus, list[Task]]:
+    """One repo, with its tasks but for the archived and deleted ones."""
+    if error := board.file(repo).error:
+        raise WtodoError(f"{repo.name} cannot be read: {error}")
+    (status,) = survey(board, [repo])
+    return status, [task for task in status.file.tasks if everything or not (task.archived or task.state == "deleted")]
 
 
 def goals(board: Board) -> list[Goal]:

@@ -8,8 +8,9 @@ from itertools import pairwise
 from workspace_todo import clock
 from workspace_todo.tasks.board import Board
 from workspace_todo.tasks.claims import FORGOTTEN_AFTER, claim_on
-from workspace_todo.tasks.events import Event, moment_of
+from workspace_todo.tasks.events import Event, moment_of, read_events
 from workspace_todo.tasks.ledger import ENDS_A_CLAIM
+from workspace_todo.todofile.model import Task
 
 GROUPINGS = ("task", "repo", "agent", "day")
 CREDIT_FOR_A_GAP = timedelta(hours=1)
@@ -105,7 +106,10 @@ def _without_overlap(stints: list[Stint], since: datetime | None) -> Iterator[tu
             yield start, end
 
 
-def journal_of(board: Board, events: list[Event], ref: str) -> list[Event]:
-    """Every working context that a task has had, under any of its refs."""
+def time_and_journal(board: Board, task: Task) -> tuple[float, list[Event]]:
+    """The seconds spent on a task and its subtasks, and every working context that it has had, under any ref."""
+    board.files([board.file_of(task).repo])
+    events, refs = read_events(board.workspace), {member.ref for member in board.family(task)}
     contexts = (event for event in events if event["action"] == "context")
-    return [event for event in contexts if event["ref"] == ref or ref in board.ledger.forward(event["ref"])]
+    journal = [event for event in contexts if task.ref in (event["ref"], *board.ledger.forward(event["ref"]))]
+    return seconds_in([stint for stint in stints_of(board, events) if stint.ref in refs]), journal
