@@ -1,0 +1,142 @@
+"""Which task of one version is which task of another.
+
+A wrong pair would carry a tick or a note to another task, while a missed one costs at most a conflict.
+So the passes go from sure to less sure, and stop early.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Hashable
+from difflib import SequenceMatcher
+from itertools import zip_longest
+
+from workspace_todo.todofile.merge.trio import Pairing, Trio, trios_of
+from workspace_todo.todofile.model import Task
+from workspace_todo.todofile.renumber import former_ids
+from workspace_todo.todofile.scan import Document
+
+_COMPARED_LENGTH = 120
+_TYPO_RATIO = 0.85
+
+
+def match_tasks(base: Document, ours: Document, theirs: Document) -> list[Trio[Task]]:
+    def pair_additions(across: Pairing[Task], our_tasks: list[Task], their_tasks: list[Task]) -> None:
+        _Matcher(ours, theirs, across).pair_additions({*our_tasks, *their_tasks})
+
+    edits = (_Matcher(base, ours, Pairing()).pair_edits(), _Matcher(base, theirs, Pairing()).pair_edits())
+    return trios_of(base.tasks, ours.tasks, theirs.tasks, edits, pair_additions)
+
+
+class _Matcher:
+    def __init__(self, old: Document, new: Document, pairing: Pairing[Task]) -> None:
+        self.old, self.new, self.pairing = old, new, pairing
+        self.parents = {task: doc.by_key[task.parent] for doc in (old, new) for task in doc.tasks if task.parent}
+        # Parents are paired before their children, since six plans may each have a step called Test.
+        self.levels = list(zip_longest(_levels(old), _levels(new), fillvalue=list[Task]()))
+
+    def pair_additions(self, added: set[Task]) -> None:
+        def key(task: Task) -> Hashable:
+            return (self._name(task), None if task.id or task.parent else task.section) if task in added else None
+
+        for olds, news in self.levels:
+            self.pairing.in_order(olds, news, key)
+
+    def pair_edits(self) -> Pairing[Task]:
+        for olds, news in self.levels:
+            self._pair_by_name(olds, news)
+            self._pair_by_id(olds, news)
+            self._pair_retitled(olds, news)
+        self._pair_regrouped()
+        return self.pairing
+
+    def _parent(self, task: Task) -> Task | None:
+        return self.pairing.origin(self.parents.get(task))
+
+    def _place(self, task: Task, task_id: str | None) -> Hashable:
+        """An id in a form that stays the same when an ancestor is renumbered."""
+        return self._parent(task), task_id and (task_id.rpartition(".")[2] if task.parent else task_id)
+
+    def _name(self, task: Task) -> Hashable:
+        return self._place(task, task.id and [*former_ids(task), task.id][0]), task.title
+
+    def _pair_by_name(self, olds: list[Task], news: list[Task]) -> None:
+        pairing = self.pairing
+        pairing.unique(olds, news, lambda task: task.id and (self._place(task, task.id), task.title))
+        for old, new in pairing.groups(olds, news, self._name):
+            self._pair_twins(old, new)
+        for old, new in pairing.groups(olds, news, lambda task: (self._parent(task), task.title)):
+            if not (any(task.id for task in old) and any(task.id for task in new)):
+                self._pair_twins(old, new)  # one side gave them ids
+
+    def _pair_twins(self, olds: list[Task], news: list[Task]) -> None:
+        pairing = self.pairing
+        if len(olds) == len(news) == 1:
+            pairing.add([(olds[0], news[0])])
+            return
+        pairing.unique(olds, news, lambda task: task.notes or None)
+        pairing.evenly(olds, news, lambda task: (task.section,))
+        pairing.unique(olds, news, lambda task: (task.section, self._title_after(task)))
+        for old, new in pairing.groups(olds, news, lambda task: (task.section,)):
+            while old and new and _looks(old[-1]) == _looks(new[-1]) and _looks(old[0]) != _looks(new[0]):
+                pairing.add([(old.pop(), new.pop())])
+            pairing.in_order(old, new, _looks if len(old) > len(new) else lambda _: True)
+        pairing.in_order(olds, news, lambda _: True)
+
+    def _title_after(self, task: Task) -> str | None:
+        following = (self.old if task in self.old.items else self.new).following(task)
+        return following.title if following else None
+
+    def _pair_by_id(self, olds: list[Task], news: list[Task]) -> None:
+        # Once a task has given up an id, that id alone does not tell it from the one that kept it.
+        single = (task for task in news if not self.pairing.is_paired(task))
+        given_up = {self._place(task, former) for task in single for former in former_ids(task)}
+
+        def key(task: Task) -> Hashable:
+            return place if task.id and (place := self._place(task, task.id)) not in given_up else None
+
+        self.pairing.unique(olds, news, key)
+
+    def _pair_retitled(self, olds: list[Task], news: list[Task]) -> None:
+        anchors = self.pairing.anchors([olds, news])
+
+        def key(task: Task) -> Hashable:
+            return self._parent(task), anchors[task]
+
+        titles = {task.title for task in olds} & {task.title for task in news}
+        for old, new in self.pairing.groups(olds, news, key):
+            self.pairing.add(
+                (before, after)
+                for before, after in zip(old, new, strict=False)
+                if not (before.id and after.id) and not {before.title, after.title} & titles
+                if _is_rewording(before, after)
+            )
+
+    def _pair_regrouped(self) -> None:
+        """Tasks whose parent is another now, or is gone."""
+        olds, news = self.old.tasks, self.new.tasks
+        uses = Counter(task.title for task in [*olds, *news])
+        self.pairing.unique(olds, news, lambda task: (task.id, task.title) if uses[task.title] == 2 else None)
+        self.pairing.unique(olds, news, self._name)
+
+
+def _levels(document: Document) -> list[list[Task]]:
+    levels = [document.children.get(None, [])]
+    while children := [child for task in levels[-1] for child in document.children.get(task.key, ())]:
+        levels.append(children)
+    return levels
+
+
+def _looks(task: Task) -> Hashable:
+    return task.state, task.tags, task.notes
+
+
+def _is_rewording(before: Task, after: Task) -> bool:
+    """Words were added or taken away, a typo was mended, or the notes give it away."""
+    if before.notes and before.notes == after.notes:
+        return True
+    old, new = (task.title[:_COMPARED_LENGTH].casefold() for task in (before, after))
+    fewer, more = sorted((set(re.findall(r"\w+", title)) for title in (old, new)), key=len)
+    if fewer and fewer <= more:
+        return True
+    same_numbers = re.findall(r"\d+", old) == re.findall(r"\d+", new)
+    return same_numbers and SequenceMatcher(None, old, new).ratio() >= _TYPO_RATIO

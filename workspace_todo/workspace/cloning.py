@@ -1,0 +1,140 @@
+"""Cloning the members that this machine does not have yet."""
+
+import os
+import re
+import signal
+import subprocess
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from workspace_todo.storage.files import is_within
+from workspace_todo.workspace.git import git_in
+from workspace_todo.workspace.model import Repo, Workspace
+
+# In a session of its own, ssh has no terminal to ask on. These keep it and git from opening a window instead.
+_NO_PROMPTS = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "SSH_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+}
+_WANTS_A_PERSON = re.compile(r"terminal prompts disabled|Permission denied \(|Host key verification failed")
+_RECEIVED = re.compile(rb"Receiving objects: +([0-9]{1,3})%")
+_CHATTER = re.compile(r"Cloning into |done\.$|(?:remote: )?(?:\w+ (?:objects|deltas|files):|Total )")
+_KEPT_OUTPUT = 4096
+
+
+class Clone(NamedTuple):
+    repo: Repo
+    result: str
+    """`cloned`, `present` or `failed`; in a dry run, `missing` in place of `cloned`."""
+    error: str | None = None
+
+
+class Cloner:
+    def __init__(
+        self, workspace: Workspace, progress: Callable[[Repo, int], None], finished: Callable[[Clone], None]
+    ) -> None:
+        """`progress` gets a repo and a percentage. Both are called from several threads."""
+        self._workspace = workspace
+        self._progress, self._finished = progress, finished
+        self._running: set[subprocess.Popen[bytes]] = set()
+        self._git = git_in(workspace.root)
+
+    def clone_all(self, repos: list[Repo], jobs: int) -> list[Clone]:
+        """It never prompts. One failure stops no other clone."""
+        results: dict[Repo, Clone] = {}
+        for wave in _outermost_first(repos):
+            failed = [clone.repo for clone in results.values() if clone.error]
+            with ThreadPoolExecutor(jobs) as pool:
+                try:
+                    futures = [pool.submit(self._clone_unless_blocked, repo, failed) for repo in wave]
+                    results |= {repo: future.result() for repo, future in zip(wave, futures, strict=True)}
+                except BaseException:
+                    pool.shutdown(wait=False, cancel_futures=True)
+                    self._stop()
+                    raise
+        return [results[repo] for repo in repos]
+
+    def clone_asking(self, repo: Repo) -> Clone:
+        """For a terminal, and one repo at a time: git and ssh may ask for a password, or whether to trust a host."""
+        return self._clone(repo, {})
+
+    def _clone_unless_blocked(self, repo: Repo, failed: list[Repo]) -> Clone:
+        clone = survey(self._workspace, repo)
+        if clone.result == "present":
+            return clone
+        # Its folder would be in the way of the next attempt at the outer repo.
+        if outer := next((other for other in failed if is_within(repo.home, other.home)), None):
+            clone = Clone(repo, "failed", f"it lies in {outer.name}, which was not cloned.")
+        elif clone.result == "missing":
+            self._progress(repo, 0)
+            clone = self._clone(repo, {"env": _NO_PROMPTS, "start_new_session": True})
+        self._finished(clone)
+        return clone
+
+    def _clone(self, repo: Repo, options: dict[str, Any]) -> Clone:
+        command = ["git", "clone", "--progress", "--", os.path.expanduser(repo.url), repo.home]
+        handle = self._git.execute(command, as_process=True, with_stdout=False, **options)
+        process = handle.proc
+        self._running.add(process)
+        output = b""
+        with process:
+            while chunk := process.stderr.read1():
+                output = (output + chunk)[-_KEPT_OUTPUT:]
+                if options and (percentages := _RECEIVED.findall(chunk)):
+                    self._progress(repo, int(percentages[-1]))
+        self._running.discard(process)
+        return Clone(repo, "failed", _cause(output)) if process.returncode else Clone(repo, "cloned")
+
+    def _stop(self) -> None:
+        """Ctrl-C does not reach other sessions. On this signal git removes what it had cloned so far."""
+        for process in list(self._running):
+            with suppress(OSError):
+                os.killpg(process.pid, signal.SIGTERM) if hasattr(os, "killpg") else process.terminate()
+
+
+def survey(workspace: Workspace, repo: Repo) -> Clone:
+    """Whether the repo is `present`, `missing`, or cannot be cloned."""
+    if os.path.isdir(repo.home) and (not repo.url or _has_files(repo.home)):
+        if repo.url and not repo.is_checkout:
+            workspace.warn(repo.name, f"{repo.home} is not a git checkout, and was left alone. Move it away to clone.")
+        return Clone(repo, "present")
+    if not repo.url:
+        return Clone(repo, "failed", f"it has no `url`. Add one in {workspace.config_file}.")
+    if repo.url.startswith("-"):
+        return Clone(repo, "failed", f"its `url` starts with a dash. Correct it in {workspace.config_file}.")
+    return Clone(repo, "missing")
+
+
+def wants_a_person(clone: Clone) -> bool:
+    return bool(clone.error and _WANTS_A_PERSON.search(clone.error))
+
+
+def _has_files(folder: str) -> bool:
+    try:
+        return bool(os.listdir(folder))
+    except OSError:
+        return True
+
+
+def _outermost_first(repos: list[Repo]) -> list[list[Repo]]:
+    """Waves that can run side by side. git clones only into an empty folder, so a repo waits for those around it."""
+    waves: dict[int, list[Repo]] = {}
+    earlier: dict[str, int] = {}
+    for repo in sorted(repos, key=lambda repo: (len(repo.home), not repo.url)):
+        folder = repo.home
+        while folder not in earlier and folder != os.path.dirname(folder):
+            folder = os.path.dirname(folder)
+        earlier[repo.home] = wave = earlier.get(folder, -1) + 1
+        waves.setdefault(wave, []).append(repo)
+    return list(waves.values())
+
+
+def _cause(output: bytes) -> str:
+    lines = (line.strip() for line in output.decode("utf-8", "replace").splitlines())
+    said = [line.removeprefix("fatal: ") for line in lines if line and not _CHATTER.match(line)]
+    cause = re.sub(r"(?<=://)[^/@\s]*+@", "", "; ".join(line.rstrip(".") for line in said[:2]))  # no password
+    return f"{cause[:300] or 'git gave no reason'}. Check its `url`, and your access to it."
