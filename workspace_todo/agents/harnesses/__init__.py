@@ -1,0 +1,1 @@
+"""Each harness's dialect: `read` turns its payload into an Event, and `answer` turns a Reply into its output."""

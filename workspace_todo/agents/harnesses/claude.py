@@ -1,0 +1,50 @@
+"""Claude Code."""
+
+from __future__ import annotations
+
+import os
+
+from workspace_todo.agents.event import Event, Reply, text_at
+from workspace_todo.agents.harnesses.common import answer_common, read_common
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from workspace_todo.agents.event import Payload
+
+KINDS = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before_tool",
+    "PostToolUse": "after_tool",
+    "Stop": "reply",
+    "PreCompact": "compacting",
+    "SessionEnd": "end",
+}
+
+
+def read(payload: Payload) -> Event | None:
+    if event := read_common(payload, KINDS):
+        event.transcript = text_at(payload, "transcript_path")
+        if event.kind == "prompt" and payload.get("source") not in (None, "user", "sdk"):
+            return None  # a notification or a timer, which is neither an order nor an exchange
+    return event
+
+
+def answer(payload: Payload, event: Event, reply: Reply) -> Payload | None:
+    if reply.enabled and event.kind in ("start", "restore"):
+        _export_session(event)
+    return answer_common(payload, reply)
+
+
+def _export_session(event: Event) -> None:
+    """Claude Code sources this file before each Bash command."""
+    if path := os.environ.get("CLAUDE_ENV_FILE"):
+        from shlex import quote
+
+        try:
+            with open(path, "a", encoding="utf-8", errors="replace") as file:
+                file.write(f"\nexport WTODO_SESSION={quote(event.session)}\n")
+        except OSError as error:
+            from workspace_todo.agents.failures import record_failure
+
+            record_failure(event.harness, event.cwd, error)

@@ -1,0 +1,1 @@
+"""Connecting a harness to `wtodo hook`, and taking that out again without a trace."""

@@ -1,0 +1,64 @@
+"""The block of working habits that wtodo keeps in AGENTS.md."""
+
+import re
+
+from workspace_todo.errors import Refused
+
+FORMAT = 1
+_BEGIN, _END = f"<!-- wtodo:begin v{FORMAT} -->", "<!-- wtodo:end -->"
+_BLOCK = f"""{_BEGIN}
+## Tasks (wtodo)
+
+Each repo's tasks are in its TODO.md. `wtodo` reads and edits them all; a ref like `api#12` names repo and task.
+
+- At the start, and after compaction, run `wtodo brief` unless it is already in front of you. Carry on from its
+  next step without asking.
+- Plan first: `wtodo add "TITLE" --repo REPO`, and `--parent REF` for each step.
+- `wtodo start REF` before you work on a step, and `wtodo done REF` as soon as it is finished. Work in that
+  task's repo.
+- Run `wtodo checkpoint --progress "…" --decision "…" --next "…"` when a decision is made, before long work, on
+  important news, and every few exchanges.
+- Hand a big coding job to a subagent, with the output of `wtodo brief REF`.
+{_END}"""
+
+
+class AgentsBlock:
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    def installed(self, text: str | None) -> str:
+        text = text or ""
+        newline = _newline_of(text)
+        block = _BLOCK.replace("\n", newline)
+        if span := _find(text):
+            return text[: span[0]] + block + text[span[1] :]
+        gap = "" if not text else newline if text.endswith(newline) else newline * 2
+        return text + gap + block + newline
+
+    def removed(self, text: str) -> str | None:
+        if not (span := _find(text)):
+            return text
+        newline = _newline_of(text)
+        before, after = text[: span[0]], text[span[1] :].removeprefix(newline)
+        return (before.removesuffix(newline) if before.endswith(newline * 2) else before) + after or None
+
+    def programs(self, text: str) -> list[str]:
+        return []
+
+    def is_current(self, text: str) -> bool:
+        return self.installed(text) == text
+
+
+def _newline_of(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+def _find(text: str) -> tuple[int, int] | None:
+    markers = list(re.finditer(r"(?m)^<!-- wtodo:(?:begin v(\d{1,6})|end) -->(?=[ \t]*+\r?$)", text))
+    if not markers:
+        return None
+    if [bool(marker[1]) for marker in markers] != [True, False]:
+        raise Refused(f"its markers are not one `{_BEGIN}` and then one `{_END}`. Mend them, or delete the block.")
+    if int(markers[0][1]) > FORMAT:
+        raise Refused("its block was written by a newer wtodo. Upgrade wtodo.")
+    return markers[0].start(), markers[1].end()

@@ -1,0 +1,48 @@
+// Written by `wtodo install`; `wtodo uninstall` removes it. Runs wtodo, and never fails its host.
+import { execFile } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+
+const PROTOCOL = 1;
+const TIMEOUT_MS = 10_000;
+
+/** Resolves to what wtodo printed. `failure` says why, if it could not be run at all. */
+export function run(args, { cwd, env, input = "" }) {
+  return new Promise((resolve) => {
+    try {
+      const [program, ...first] = JSON.parse(readFileSync(new URL("wtodo.json", import.meta.url), "utf8")).command;
+      const folder = cwd && existsSync(cwd) ? cwd : homedir();
+      const options = { cwd: folder, env: { ...process.env, ...env }, timeout: TIMEOUT_MS, windowsHide: true };
+      const child = execFile(program, [...first, ...args], options, (error, stdout, stderr) => {
+        const failure = error && typeof error.code !== "number" ? error.message : undefined;
+        resolve({ stdout, stderr, ok: !error, failure });
+      });
+      child.stdin.on("error", () => {});
+      child.stdin.end(input);
+    } catch (error) {
+      resolve({ stdout: "", stderr: "", ok: false, failure: error.message });
+    }
+  });
+}
+
+/** Tells `wtodo hook` of an event. Resolves to its answer, which is empty when it has nothing to say. */
+export async function hook(harness, event, env) {
+  const input = JSON.stringify({ version: PROTOCOL, pid: process.pid, ...event });
+  const { stdout, failure } = await run(["hook", harness], { cwd: event.cwd, env, input });
+  try {
+    return failure ? { failure } : JSON.parse(stdout || "{}");
+  } catch {
+    return {};
+  }
+}
+
+/** The text of the model's latest words since the user's. */
+export function lastReply(messages = []) {
+  for (const { role, content } of [...messages].reverse()) {
+    if (role === "user") break;
+    const parts = typeof content === "string" ? [content] : (content ?? []).map((part) => part.text ?? "");
+    const text = parts.join("\n").trim();
+    if (role === "assistant" && text) return text;
+  }
+  return "";
+}

@@ -1,0 +1,118 @@
+"""How many steps a prompt asks for: its list items, and the orders in its prose. It knows English only."""
+
+import re
+
+_MOST_CHARACTERS = 20_000
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_VERBS = _words("""
+    add adjust analyse analyze apply archive audit automate backport benchmark build bump change check clean clone
+    close commit compare compile configure convert copy create debug define delete deploy deprecate describe design
+    disable document download draft drop edit enable ensure explain export extend extract fetch find finish fix format
+    generate handle implement import improve initialize inspect install integrate investigate lint list load make
+    measure merge migrate modify move open optimise optimize parse patch plan port prepare profile publish pull push
+    read rebase rebuild redeploy refactor regenerate release remove rename reorganize repair replace reproduce rerun
+    research resolve restart restore revert review rewrite run save scaffold search send set setup ship simplify split
+    start stop submit summarise summarize support switch sync tag test tidy translate update upgrade upload validate
+    verify wire wrap write
+""")
+# May stand before an order: "and then please", "after that", "could you", "I'd like you to".
+_LEAD_INS = _words("""
+    after afterwards also and but finally first firstly just kindly last lastly next now ok okay please pls second
+    secondly so then third thirdly
+""")
+_REQUESTS = (
+    *("can you", "could you", "would you", "will you", "can we", "i want you to", "i need you to", "i'd like you to"),
+    *("i would like you to", "i want to", "i need to", "we need to", "you need to", "we should", "you should"),
+    *("we have to", "we must", "let's", "let us", "help me", "go ahead", "be sure to", "remember to", "after that"),
+)
+_REQUEST_OPENERS = frozenset(request.split()[0] for request in _REQUESTS)
+# Opens a clause that only says when or where, so that an order may still follow it.
+_SETTINGS = _words("after as before for hello hey hi if in inside on once thanks to under using when while with")
+# A word before one of these is a verb, even one that is not listed above...
+_OBJECTS = _words("a all an both each every its my our the their these those your")
+# ...unless it is one of these, or ends as no order does.
+_NOT_ORDERS = _words("""
+    about across against all am among are around at be because been behind between both by came can could did do during
+    even except felt found from gave got had half have here how i into it left like love made maybe me might no not of
+    oh or over per perhaps quite ran rather said saw should since such than thank that there though thought through
+    today told took unless until via we went were what where whether which who why will without would wow wrote yet you
+""")
+# After these, the first word was the subject: "Build fails", "Test coverage is low".
+_PREDICATES = _words("are aren't broke failed fails had has is isn't looks passed passes seems was were works")
+
+_ITEM = r"[ \t]*+(?:[-*+•]|\(?\d{1,3}[.)]|(?i:step) \d{1,3}[:.)]|\[[ x]\])[ \t]++(?=\S)"
+_SENTENCE_END = r"[.!?:]\s|\n"
+_JOINT = r"[,;]| (?:and|then|&|->|→) "
+
+
+def count_steps(prompt: str) -> int:
+    items: list[str] = []
+    prose: list[str] = []
+    for line in _lines_of_own_words(prompt):
+        (items if re.match(_ITEM, line) else prose).append(line)
+    text = "\n".join(prose).lower().replace("’", "'")
+    orders = sum(map(_orders_in, re.split(_SENTENCE_END, text)))
+    # The order that introduces a list ("Fix these:") is no step of its own.
+    introductions = sum(line.rstrip().endswith(":") for line in prose) if items else 0
+    listed = len(items) + max(orders - introductions, 0)
+    return max(listed, _numbered_in_line(" ".join([*items, text])))
+
+
+def _lines_of_own_words(prompt: str) -> list[str]:
+    """Without code and quotations, which are pasted and not asked for. Of a long text, the two ends."""
+    text = "\n".join(prompt.split("```")[::2])
+    if len(text) > _MOST_CHARACTERS:
+        text = f"{text[: _MOST_CHARACTERS // 2]}\n{text[-_MOST_CHARACTERS // 2 :]}"
+    return [line for line in text.splitlines() if not line.lstrip().startswith(">")]
+
+
+def _numbered_in_line(text: str) -> int:
+    """The length of a run such as "1) this 2) that 3) the other"."""
+    count = 0
+    for word in text.split():
+        if word.lstrip("(") in (f"{count + 1})", f"{count + 1}."):
+            count += 1
+    return count if count > 1 else 0
+
+
+def _orders_in(sentence: str) -> int:
+    """In "I tried to build, test and ship it", the later verbs belong to the first, and so are no orders."""
+    orders, telling = 0, False
+    for clause in re.split(_JOINT, sentence):
+        words = [word.strip('.!?*_"()') for word in clause.split()[:16]]
+        start, asked = _skip_lead_in(words)
+        if _is_order(words[start:]) and (orders or asked or not telling):
+            orders += 1
+        elif words[start:] and words[0] not in _SETTINGS:
+            telling = True
+    return orders
+
+
+def _skip_lead_in(words: list[str]) -> tuple[int, bool]:
+    """Where the clause proper starts, and whether what came before it was a request."""
+    start, asked = 0, False
+    while start < len(words):
+        rest = " ".join(words[start : start + 5]) + " " if words[start] in _REQUEST_OPENERS else ""
+        if request := rest and next((request for request in _REQUESTS if rest.startswith(request + " ")), ""):
+            start, asked = start + len(request.split()), True
+        elif words[start] in _LEAD_INS:
+            start, asked = start + 1, asked or words[start] == "please"
+        else:
+            break
+    return start, asked
+
+
+def _is_order(words: list[str]) -> bool:
+    if not words or (_PREDICATES.intersection(words[1:3]) and words[1] not in _OBJECTS):
+        return False
+    verb = words[0]
+    if verb in _VERBS:
+        return True
+    could_be_verb = verb.isalpha() and not verb.endswith(("ed", "ing", "ly")) and (verb[-1] != "s" or verb[-2:] == "ss")
+    known = verb in _NOT_ORDERS or verb in _SETTINGS
+    return could_be_verb and not known and len(words) > 2 and words[1] in _OBJECTS

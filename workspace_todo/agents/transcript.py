@@ -1,0 +1,45 @@
+"""The last exchange, from the end of a Claude Code transcript. That format is internal, so this expects little."""
+
+import json
+import os
+from typing import Any
+
+_TAIL_BYTES = 1024 * 1024
+_NOT_CONVERSATION = ("isSidechain", "isMeta", "isCompactSummary")
+# Slash commands and their output are stored as if the user had typed them.
+_MACHINE_TEXT = ("<command-", "<local-command-", "<system-reminder", "<task-notification", "[Request interrupted")
+
+
+def last_exchange(path: str) -> tuple[str, str]:
+    """The user's last words, and the model's last since then. Either is empty if it cannot be found."""
+    reply = ""
+    for line in reversed(_last_lines(path)):
+        role, text = _said_in(line)
+        if text and role == "user":
+            return text, reply
+        if role == "assistant":
+            reply = reply or text
+    return "", reply
+
+
+def _last_lines(path: str) -> list[bytes]:
+    try:
+        if not os.path.isfile(path):
+            return []
+        with open(path, "rb") as file:
+            file.seek(max(os.path.getsize(path) - _TAIL_BYTES, 0))
+            return file.read(_TAIL_BYTES).splitlines()
+    except OSError:
+        return []
+
+
+def _said_in(line: bytes) -> tuple[str, str]:
+    try:
+        entry: Any = json.loads(line)
+        if any(map(entry.get, _NOT_CONVERSATION)):
+            return "", ""
+        content = entry["message"]["content"]
+        texts = [content] if isinstance(content, str) else [part["text"] for part in content if part["type"] == "text"]
+        return entry["type"], "\n".join(text for text in texts if not text.lstrip().startswith(_MACHINE_TEXT)).strip()
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return "", ""
