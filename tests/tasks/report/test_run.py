@@ -1,0 +1,137 @@
+import json
+import os
+import subprocess
+
+import pytest
+
+from tests.dated import Dated, findings, refs
+from tests.support import warnings_of
+
+
+@pytest.fixture
+def story(space, set_clock):
+    return Dated(space, set_clock)
+
+
+def news(space):
+    report = space.ok("report", "--since", "last")
+    return (
+        refs(report["completed"]),
+        refs(report["added"]),
+        [ref for kind, ref in findings(report) if kind == "removed"],
+    )
+
+
+def test_last_tells_an_edit_once_however_late_it_is_committed(story):
+    space = story.space
+    story.repo("app", "[ ] **#1** Parse", "[ ] **#2** Print")
+    assert "no previous report" in warnings_of(space.ok("report", "--since", "last"))
+    story.at("03-02 09:00").edit("app", "[ ] **#1**", "[x] **#1**").edit("app", "[ ] **#2** Print", "[ ] **#3** Pack")
+    assert news(space) == (["app#1"], ["app#3"], ["app#2"])
+    story.at("03-03 09:00").edit("app", "# Project", "# App")
+    assert news(space) == ([], [], [])
+    story.at("03-04 09:00").commit("app")
+    assert news(space) == ([], [], [])
+
+
+def test_last_sees_hand_edits_where_there_is_no_git(story):
+    story.space.repo("notes", "- [ ] **#1** Parse\n- [ ] **#2** Print\n- [x] **#3** Old (2026-01-01)\n")
+    story.space.ok("report")
+    story.at("03-02 09:00").edit("notes", "[ ] **#1**", "[x] **#1**").edit("notes", "**#2** Print", "**#4** Pack")
+    assert news(story.space) == (["notes#1"], ["notes#4"], ["notes#2"])
+    assert news(story.space) == ([], [], [])
+
+
+def test_news_waits_while_its_repo_cannot_be_read(story):
+    space = story.space
+    space.repo("app", "- [ ] **#1** Parse\n")
+    space.ok("report")
+    space.write("app", b"\0")
+    assert news(space) == ([], [], [])
+    space.write("app", "- [x] **#1** Parse\n")
+    assert news(space) == (["app#1"], [], [])
+
+
+def test_if_changed_is_silent_until_there_is_news(story):
+    space = story.space
+    story.repo("app", "[ ] **#1** Parse", "[ ] **#2** Print due:2026-03-10")
+    space.repo("warns", "- [ ] No git here\n")
+    assert "app#1" in space.run("report", "--if-changed").out
+    story.at("03-05 09:00")
+    assert space.run("report", "--if-changed") == (0, "", "")
+    story.at("03-11 09:00")
+    assert "1 overdue" in space.run("report", "--if-changed").out
+    assert space.run("report", "--if-changed", "--json") == (0, "", "")
+    story.at("03-11 10:00").wtodo("done", "app#1")
+    story.at("03-11 11:00")
+    space.ok("report")
+    space.ok("report", "--if-changed", "-o", "page.html")
+    assert refs(space.ok("report", "--if-changed", "--since", "last")["completed"]) == ["app#1"]
+
+
+def test_a_failed_report_leaves_the_mark_and_the_old_file(story):
+    space = story.space
+    story.repo("app", "[ ] **#1** Parse")
+    space.repo("warns", "- [ ] No git here\n")
+    space.ok("report", "-o", "page.html")
+    page = (space.root / "page.html").read_bytes()
+    story.at("03-02 09:00").wtodo("done", "app#1")
+    (space.root / "page.html").chmod(0o444)
+    assert space.fails("report", "-o", "page.html")["code"] == "refused"
+    assert space.fails("report", "-o", "app/TODO.md")["code"] == "refused"
+    assert space.run("report", "--strict").code == 1
+    assert (space.root / "page.html").read_bytes() == page
+    assert news(space)[0] == ["app#1"]
+
+
+def test_a_damaged_mark_is_replaced_and_a_newer_one_is_refused(space):
+    space.ok("report")
+    (mark,) = (space.root / ".wtodo/local/reports").iterdir()
+    mark.write_text(json.dumps(json.loads(mark.read_text()) | {"repos": {"app": {"branch": 1, "tasks": [[1]]}}}))
+    assert "damaged" in warnings_of(space.ok("report", "--since", "last"))
+    assert space.ok("report", "--since", "last")["warnings"] == []
+    mark.write_text('{"v": 2}')
+    assert "newer wtodo" in space.fails("report", "--since", "last")["message"]
+
+
+@pytest.mark.parametrize("since", ["soon", "2999-01-01", ""])
+def test_a_bad_period_is_misuse(space, since):
+    assert space.fails("report", "--since", since)["code"] == "usage"
+
+
+def test_of_overlapping_runs_one_tells_the_news(space):
+    space.repo("app", "- [ ] Parse\n", git=True)
+    runs = [space.spawn("report", "--since", "last", "--if-changed") for _ in range(3)]
+    assert sorted("Parse" in run.communicate()[0] for run in runs) == [False, False, True]
+    assert [run.returncode for run in runs] == [0, 0, 0]
+
+
+def as_cron_reads(line):
+    """An unescaped % ends the command. Debian's cron also halves a doubled backslash."""
+    command, escaped = "", False
+    for char in line.split(" ", 5)[5]:
+        if char == "%" and not escaped:
+            break
+        command = command[:-1] + char if escaped and char in "%\\" else command + char
+        escaped = char == "\\" and not escaped
+    return command
+
+
+def test_the_crontab_line_runs_as_cron_would_run_it(space):
+    space.repo("app", "- [ ] Café ☕\n", git=True)
+    space.root = space.root.rename(space.root.with_name("100% it's \\% a \\\\ $HOME"))
+    line = space.run("install", "cron").out.removesuffix("\n")
+    assert line.startswith("0 8 * * * ")
+    options = {"cwd": os.sep, "env": {"LC_ALL": "C"}, "stdin": subprocess.DEVNULL, "capture_output": True}
+    first, second = (subprocess.run(["/bin/sh", "-c", as_cron_reads(line)], **options) for _ in range(2))
+    assert "Café ☕" in first.stdout.decode()
+    assert (second.returncode, second.stdout, second.stderr) == (0, b"", b"")
+
+
+def test_the_crontab_line_holds_wherever_it_runs(space):
+    space.repo("app", "- [ ] Parse\n")
+    line = space.ok("install", "cron", "--schedule", "*/15 9-17 * * mon-fri", "-o", "r.html", "--repo", ".", cwd="app")
+    assert line["line"].endswith(f"report --since 7d -o {space.root}/app/r.html --repo app")
+    for schedule in ("daily", "60 8 * * *", "0 8 * * * rm", "0 9-8 * * *", "0 8 * * ;"):
+        assert space.fails("install", "cron", "--schedule", schedule)["code"] == "usage"
+    assert space.fails("install", "cron", "-o", "two\nlines")["code"] == "refused"

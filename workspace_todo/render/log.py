@@ -1,0 +1,72 @@
+"""`log`: a row for each thing that happened."""
+
+from datetime import datetime
+
+from workspace_todo.render.changes import PAST_TENSE
+from workspace_todo.render.data import Data
+from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Table
+from workspace_todo.tasks.history.log import Entry, Log
+from workspace_todo.tasks.history.model import Happening
+
+_VERBS = PAST_TENSE | {"remove": "removed", "rename": "renumbered", "checkpoint": "checkpoint"}
+_STYLES = {"done": GOOD, "start": NOTICE, "add": "blue", "remove": BAD, "delete": BAD, "cancel": BAD}
+_LONGEST_TEXT = 80
+
+
+def log_page(log: Log) -> Page:
+    return Page().table(Table(map(_row, log.entries)))
+
+
+def entry_data(entry: Entry) -> Data:
+    happening, thread = entry
+    return {
+        "action": happening.action,
+        "ref": thread.ref,
+        "repo": thread.ref.partition("#")[0],
+        "title": happening.title,
+        "exists": thread.task is not None,
+        "from": _former_ref(happening),
+        "was": happening.old_title if happening.old_title != happening.title else None,
+        "text": happening.text,
+        **happening_data(happening),
+    }
+
+
+def happening_data(happening: Happening) -> Data:
+    return {
+        "time": local_time(happening.time).isoformat(timespec="seconds"),
+        "estimated": happening.estimated,
+        "agent": happening.agent,
+        "source": happening.source,
+        "commit": happening.commit,
+    }
+
+
+def local_time(moment: float) -> datetime:
+    """A commit may claim any time at all."""
+    return datetime.fromtimestamp(min(max(moment, 86400), 2**37)).astimezone()
+
+
+def _row(entry: Entry) -> Row:
+    happening, thread = entry
+    text = " ".join((happening.text or "").split())
+    asides = [
+        (_former_ref(happening), f"from {happening.old_ref}"),
+        (happening.old_title not in (None, happening.title), f"was: {happening.old_title}"),
+        (text, text[:_LONGEST_TEXT] + "..." * (len(text) > _LONGEST_TEXT)),
+        (happening.action == "remove" and happening.state in ("open", "active"), "unfinished"),
+        (happening.source == "git", (happening.commit or "")[:7]),
+        (happening.source == "uncommitted", "uncommitted"),
+    ]
+    aside = "; ".join(words for applies, words in asides if applies)
+    return [
+        (f"{local_time(happening.time):%Y-%m-%d %H:%M}{'~' * happening.estimated}", QUIET),
+        happening.agent or ("?", QUIET),
+        (_VERBS.get(happening.action, happening.action), _STYLES.get(happening.action, "")),
+        (thread.ref, REF),
+        [(happening.title, ""), (f"  ({aside})" if aside else "", QUIET)],
+    ]
+
+
+def _former_ref(happening: Happening) -> str | None:
+    return happening.old_ref if happening.action in ("move", "rename") else None

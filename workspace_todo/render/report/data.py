@@ -1,0 +1,32 @@
+"""A report as JSON."""
+
+from workspace_todo.render.data import Data, repo_data, task_data
+from workspace_todo.render.log import happening_data
+from workspace_todo.render.report import wording
+from workspace_todo.tasks.report.model import SECTIONS, Item, Report
+
+_NO_HAPPENING = {"time": None, "estimated": False, "source": None, "commit": None}
+
+
+def report_data(report: Report) -> Data:
+    return {
+        "summary": wording.headline(report),
+        "since": report.since.isoformat(timespec="seconds"),
+        "until": report.until.isoformat(timespec="seconds"),
+        "fetched": report.fetched,
+        "seconds": round(report.seconds),
+        **{name: [_item_data(report, name, item) for item in report.sections[name]] for name in SECTIONS},
+        "findings": [finding._asdict() for finding in report.findings],
+        "repos": [repo_data(report.board, status) for status in report.repos],
+    }
+
+
+def _item_data(report: Report, section: str, item: Item) -> Data:
+    return {
+        **task_data(report.board, item.task),
+        "line": item.task.line or None,
+        **(happening_data(item.happening) if item.happening else _NO_HAPPENING),
+        "agent": wording.agent_of(report, section, item),
+        "seconds": round(item.seconds),
+        "seconds_in_period": round(item.seconds_in_period),
+    }

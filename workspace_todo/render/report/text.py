@@ -1,0 +1,37 @@
+"""A report for a terminal or a mail. Its own words are ASCII, which every locale can print."""
+
+from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Table
+from workspace_todo.render.report import wording
+from workspace_todo.tasks.report.model import Finding, Report
+
+_STYLES = {"completed": GOOD, "in_progress": NOTICE, "overdue": BAD, "blocked": BAD, "added": "blue", "dropped": QUIET}
+
+
+def report_page(report: Report, *, with_notes: bool = False) -> Page:
+    page = Page().line((f"{report.board.workspace.name}: {wording.headline(report)}", "bold"))
+    page.line((wording.period(report), QUIET))
+    if report.findings:
+        page.heading("To look into").table(Table(map(_finding_row, report.findings), indent=2))
+    lines = wording.lines_by_repo(report)
+    for name, some in lines.items():
+        if some:
+            page.heading(name).table(Table(map(_row, some), indent=2))
+    if inbox := report.sections["inbox"]:
+        page.heading("Inbox").table(Table([[(item.task.ref, REF), item.task.title] for item in inbox], indent=2))
+    if quiet := wording.quiet_repos(report, lines):
+        page.gap().line((f"No news in {', '.join(quiet)}.", QUIET))
+    if with_notes and (notes := wording.notes(report)):
+        page.heading("Notes")
+        for note in notes:
+            page.line(note, indent=2)
+    return page
+
+
+def _finding_row(finding: Finding) -> Row:
+    title = f'"{finding.title}" ' if finding.title else ""
+    return [(finding.ref or finding.repo, REF), [(title, ""), (finding.message, NOTICE)]]
+
+
+def _row(line: wording.Line) -> Row:
+    title = [(line.task.title, ""), (f"  ({line.remark})" if line.remark else "", QUIET)]
+    return [(wording.LABELS[line.section], _STYLES[line.section]), (line.task.ref, REF), title]

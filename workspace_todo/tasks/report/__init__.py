@@ -1,0 +1,1 @@
+"""A report on a period: what was done, what stands, and where the tasks and git disagree."""

@@ -1,0 +1,129 @@
+"""What happened to the tasks between two versions of a file."""
+
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple
+
+from workspace_todo.todofile.fields import LINK_KINDS, read_field
+from workspace_todo.todofile.items import STATE_TAGS
+from workspace_todo.todofile.model import Task
+
+ACTION_FOR_STATE = {"active": "start", "done": "done", "cancelled": "cancel", "deleted": "delete"}
+
+_ALIKE = 0.6
+_LONGEST_COMPARED = 200
+
+
+class Difference(NamedTuple):
+    action: str
+    """A verb of the event log, or `remove` for a task that left the file."""
+    key: str
+    title: str
+    state: str
+    closed: str | None = None
+    old_key: str | None = None
+    old_title: str | None = None
+    """These two are None for a task that is new in this version."""
+    text: str | None = None
+
+
+def differences(before: list[Task], after: list[Task]) -> list[Difference]:
+    earlier = _pair(before, after)
+    kept = set(earlier.values())
+    found = [Difference("remove", t.key, t.title, t.state, t.closed, t.key, t.title) for t in before if t not in kept]
+    shelved = {task.key for task, old in earlier.items() if task.archived != old.archived}
+    for task in after:
+        old = earlier.get(task)
+        was = (old.key, old.title) if old else (None, None)
+        for action, text in _changes(old, task, with_parent=task.parent in shelved):
+            found.append(Difference(action, task.key, task.title, task.state, task.closed, *was, text))
+    return found
+
+
+def _changes(old: Task | None, new: Task, *, with_parent: bool) -> Iterator[tuple[str, str | None]]:
+    if old is None:
+        yield "add", None
+        if new.state != "open":
+            yield ACTION_FOR_STATE[new.state], None
+        return
+    if old.title != new.title or _details(old) != _details(new):
+        yield "edit", None
+    elif old.key != new.key:
+        yield "rename", None
+    if old.notes != new.notes and (gained := _notes_gained(old, new)):
+        yield "note", "\n".join(gained)
+    if old.state == "deleted" != new.state:
+        yield "restore", None
+    elif old.state != new.state:
+        yield ACTION_FOR_STATE.get(new.state) or ("stop" if old.state == "active" else "reopen"), None
+    elif old.archived and not new.archived and not with_parent:
+        yield "restore", None
+    if new.archived and not old.archived and not with_parent:
+        yield "archive", None
+
+
+def _details(task: Task) -> tuple[object, ...]:
+    # The priority is left out: a heading may give it, so it changes when a task is merely archived.
+    return task.due, task.owner, set(task.tags).difference(STATE_TAGS)
+
+
+def _notes_gained(old: Task, new: Task) -> list[str]:
+    """Links are left out, since they are rewritten whenever their target gets a new ref."""
+    had = {note.strip() for note in old.notes}
+    notes = (note.strip() for note in new.notes)
+    return [note for note in notes if note not in had and (read_field(note) or ("",))[0] not in (*LINK_KINDS, "id")]
+
+
+def _pair(before: list[Task], after: list[Task]) -> dict[Task, Task]:
+    """The earlier self of each task that had one. The surest evidence is used first."""
+    by_name = {(task.key, task.title): task for task in before}
+    earlier = {task: old for task in after if (old := by_name.get((task.key, task.title)))}
+    if len(earlier) == min(len(before), len(after)):
+        return earlier
+    titles = ({task.key: task.title for task in tasks} for tasks in (before, after))
+    parent_title = {
+        task: by_key.get(task.parent or "")
+        for tasks, by_key in zip((before, after), titles, strict=True)
+        for task in tasks
+    }
+
+    def pair_by(trait: Callable[[Task], Hashable], fits: Callable[[Task, Task], bool] = lambda old, new: True) -> None:
+        taken = set(earlier.values())
+        waiting: dict[Hashable, deque[Task]] = {}
+        for old in before:
+            if old not in taken and (value := trait(old)) is not None:
+                waiting.setdefault(value, deque()).append(old)
+        for new in after:
+            if new not in earlier and (queue := waiting.get(trait(new))) and fits(queue[0], new):
+                earlier[new] = queue.popleft()
+
+    pair_by(lambda task: (task.title, task.state, parent_title[task]))
+    # Two ids with one title, in different states or families, are a chore that came round again.
+    pair_by(lambda task: task.title, lambda old, new: not (old.id and new.id))
+    pair_by(lambda task: task.id)
+    places = _places(before, {old: old for old in earlier.values()}) | _places(after, earlier)
+    pair_by(lambda task: None if task.id else places.get(task), _reworded)
+    return earlier
+
+
+def _places(tasks: list[Task], paired: dict[Task, Task]) -> dict[Task, tuple[Task | None]]:
+    """For each task that has no pair yet, the nearest one above it that has."""
+    places = {}
+    above = None
+    for task in tasks:
+        if task in paired:
+            above = paired[task]
+        else:
+            places[task] = (above,)
+    return places
+
+
+def _reworded(old: Task, new: Task) -> bool:
+    from difflib import SequenceMatcher
+
+    first, second = (task.title[:_LONGEST_COMPARED].casefold().split() for task in (old, new))
+    extended = second[: len(first)] == first or first[: len(second)] == second
+    if extended or SequenceMatcher(None, first, second, autojunk=False).ratio() > _ALIKE:
+        return True
+    # A mended typo in a short title changes a large share of its words, but few of its letters.
+    return SequenceMatcher(None, " ".join(first), " ".join(second), autojunk=False).ratio() > 0.9
