@@ -11,6 +11,7 @@ from workspace_todo.render.page import Page, counted
 from workspace_todo.render.routes import proposal_data, proposals_page
 from workspace_todo.tasks.apply import apply
 from workspace_todo.tasks.change import Change
+from workspace_todo.tasks.routing.obstacles import obstacle_in
 from workspace_todo.tasks.triage import Proposal, carry_out, propose
 
 _EMPTY = "The inbox is empty."
@@ -94,7 +95,7 @@ def _ask(app: App, candidates: tuple[str, ...]) -> str | None:
         except NotFound as error:
             app.hint(str(error))
             continue
-        if problem := app.board.file(repo).error:
-            app.hint(f"{repo.name} cannot be read: {problem}")
+        if obstacle := obstacle_in(app.board, repo):
+            app.hint(f"{obstacle}. Choose another repo, or leave the task for now.")
             continue
         return None if repo is app.workspace.inbox else repo.name

@@ -4,15 +4,19 @@ import os
 import re
 from typing import NamedTuple
 
-from workspace_todo.errors import Conflict, Refused
+from workspace_todo.errors import Refused
+from workspace_todo.tasks.adding import write_into
 from workspace_todo.tasks.board import Board
 from workspace_todo.tasks.change import Change
 from workspace_todo.tasks.inputs import MAX_TITLE
 from workspace_todo.tasks.moving import move
 from workspace_todo.tasks.routing import Route, Router
+from workspace_todo.tasks.routing.obstacles import obstacle_in
 from workspace_todo.tasks.routing.router import listed_names
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.model import Task
+from workspace_todo.todofile.outline import outline_of
+from workspace_todo.workspace.model import Repo
 
 _LINK_TARGET = re.compile(r"\]\(([^()#\s]++)")
 
@@ -42,13 +46,26 @@ def carry_out(change: Change, proposals: list[Proposal]) -> list[Proposal]:
 
     They may be older than the change, since nobody should wait on a lock while a person thinks.
     """
-    moves = [proposal for proposal in proposals if proposal.route.repo]
-    obstacles = {p.task: "it has changed meanwhile" for p in moves if not _is_unchanged(change.board, p.task)}
-    obstacles |= _refusals(change, [proposal for proposal in moves if proposal.task not in obstacles])
-    for task, obstacle in obstacles.items():
-        change.workspace.warn(task.repo, f"{task.ref} was not moved: {obstacle}")
-    _move(change, [proposal for proposal in moves if proposal.task not in obstacles])
-    return [p.held_back(f"not moved to {p.route.repo}") if p.task in obstacles else p for p in proposals]
+    board, workspace = change.board, change.workspace
+    obstacles: dict[str, str] = {}
+    arrivals: dict[Repo, list[Task]] = {}
+    for task, route, _ in proposals:
+        if route.repo is None:
+            continue
+        if (now := board.at(task.ref)) and now.unfinished and now.title == task.title:
+            arrivals.setdefault(workspace.repo(route.repo), []).append(now)
+        else:
+            obstacles[task.ref] = "it has changed meanwhile"
+    for repo, tasks in arrivals.items():
+        obstacle = obstacle_in(board, repo)
+        obstacles |= {task.ref: obstacle for task in tasks} if obstacle else _refusals(change, repo, tasks)
+    for ref, obstacle in obstacles.items():
+        workspace.warn(workspace.inbox.name, f"{ref} was not moved: {obstacle}")
+
+    reasons = {task.ref: route.reason for task, route, _ in proposals}
+    moves = {task: repo for repo, tasks in arrivals.items() for task in tasks if task.ref not in obstacles}
+    move(change, moves, {task: f"was {task.ref}; {reasons[task.ref]}" for task in moves})
+    return [p.held_back(f"not moved to {p.route.repo}") if p.task.ref in obstacles else p for p in proposals]
 
 
 def _proposal(board: Board, router: Router, task: Task) -> Proposal:
@@ -100,27 +117,14 @@ def _links_to_a_todo_file(board: Board, task: Task) -> bool:
     return bool(targets) and any(repo.todo_file() in targets for repo in board.workspace.members)
 
 
-def _is_unchanged(board: Board, task: Task) -> bool:
-    now = board.at(task.ref)
-    return now is not None and now.unfinished and now.title == task.title
-
-
-def _refusals(change: Change, proposals: list[Proposal]) -> dict[Task, str]:
-    """Rehearse the moves, halving until each one that a file refuses is found, so that it holds up no other."""
-    rehearsal = Change(change.board, change.actor)
+def _refusals(change: Change, repo: Repo, tasks: list[Task]) -> dict[str, str]:
+    """By ref, why the repo's file cannot hold a task. Each is found by halving, so that it holds up no other."""
+    outlines = [outline_of(draft.document, current) for draft, current in map(change.edit, tasks)]
     try:
-        _move(rehearsal, proposals)
-        for draft in rehearsal.files:
-            draft.result()
-    except (Refused, Conflict) as error:
-        if len(proposals) == 1:
-            return {proposals[0].task: str(error)}
-        half = len(proposals) // 2
-        return _refusals(change, proposals[:half]) | _refusals(change, proposals[half:])
+        write_into(Change(change.board, change.actor), repo, outlines).result()
+    except Refused as error:
+        if len(tasks) == 1:
+            return {tasks[0].ref: str(error)}
+        half = len(tasks) // 2
+        return _refusals(change, repo, tasks[:half]) | _refusals(change, repo, tasks[half:])
     return {}
-
-
-def _move(change: Change, proposals: list[Proposal]) -> None:
-    routes = {change.resolve(proposal.task.ref): proposal.route for proposal in proposals}
-    moves = {task: change.workspace.repo(route.repo) for task, route in routes.items() if route.repo}
-    move(change, moves, {task: f"was {task.ref}; {route.reason}" for task, route in routes.items()})

@@ -80,7 +80,7 @@ admin affect agent aggregate ahead ai alert allocate allocation almost alone alp
 android angle animation annotation answer anymore anything anyway anywhere append approve arbitrary archive arg arrow
 article artifact assign assist associate assume asynchronous atomic attach attempt audio author authorization automate
 automation average await aware away backward bad badge balance banner bash become begin behind benefit beta beyond bit
-black blank blog blue board boilerplate boot bootstrap border bottom bound boundary bring broken browse busy c
+black blank blog blue board boilerplate boot bootstrap border bottom bound boundary bring broken browse busy
 calendar camera candidate canvas card care carry cast catch cd cell center central certain certificate chance channel
 char chart chat checkbox checklist choice chunk circular classic clarify clipboard clock clone cloud cmd coding
 collapse combination communication community compact compiler completion complexity compliance compose composition
@@ -138,7 +138,7 @@ unix unknown unless unnecessary unsupported until upon upper upstream useful use
 validator variant various vector vendor verbose verification vertical video viewer virtual visibility visible visit
 visualization visualize volume vs vulnerability walk watch weak week weight whatever whenever white whitespace whole
 wide widget width wiki win wire wish word workaround worker workspace world worth writer written xml year yes yml zip
-zoom x n b
+zoom
 """
 
 # The very common words of some other languages.

@@ -21,8 +21,10 @@ _DOCUMENT_ENDINGS = ("", "md", "txt", "rst")
 
 
 class FileFinder:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, start: str) -> None:
+        """`start` is the folder that `../` is read from."""
         self._workspace = workspace
+        self._start = start
         self._known_holders: dict[str, list[Repo]] = {}
 
     def by_rule(self, paths: list[str]) -> dict[Repo, str]:
@@ -42,15 +44,20 @@ class FileFinder:
     def _find(self, path: str) -> list[Repo]:
         workspace = self._workspace
         if os.path.isabs(path) or path.startswith(("~/", "../")):
-            full = os.path.realpath(os.path.join(workspace.cwd, os.path.expanduser(path)))
-            return [repo] if os.path.exists(full) and (repo := workspace.member_at(full)) else []
+            return self._owner(os.path.join(self._start, os.path.expanduser(path)))
         stem, _, ending = path.lower().partition(".")
         if (stem in _IN_ANY_REPO and ending in _DOCUMENT_ENDINGS) or path == ".gitignore" or ".." in path.split("/"):
             return []
+        if "/" in path and (owner := self._owner(os.path.join(workspace.root, path))):
+            return owner
         tail = "/" + path.rstrip("/")
         found = {repo for repo, place in self._places.get(tail.rpartition("/")[2], ()) if place.endswith(tail)}
         # A path from the top of a repo needs no search, so it is found at any depth.
         return [repo for repo in workspace.members if repo in found or self._has(repo, tail)]
+
+    def _owner(self, path: str) -> list[Repo]:
+        repo = self._workspace.member_at(os.path.realpath(path)) if os.path.exists(path) else None
+        return [repo] if repo else []
 
     def _has(self, repo: Repo, tail: str) -> bool:
         return os.path.lexists(repo.path + tail) and self._workspace.member_at(repo.home + tail) is repo

@@ -10,10 +10,11 @@ from itertools import pairwise
 from math import cbrt, log
 from typing import NamedTuple
 
+from workspace_todo.tasks.routing.common_words import RARE
 from workspace_todo.tasks.routing.terms import spellings, terms_in, usual_share
 from workspace_todo.tasks.routing.vocabulary import Vocabulary, pair_of
 
-_SURE = 2.6
+_SURE = 2.4
 """The lead over the runner-up that decides, among up to five repos."""
 _PER_REPO = 1.0
 """How fast that rises with the log of their number: the more repos, the likelier that one fits by chance."""
@@ -73,19 +74,23 @@ class Likeness:
                 repo,
                 totals[repo] / cbrt(len(terms)),
                 _telling_words(shared[repo], written),
-                min(map(usual_share, shared[repo])) >= _GENERIC_FROM,
+                _is_generic(list(shared[repo])),
             )
             for repo in shortlist
             if totals[repo] > 0
         ]
         return sorted(matches, key=lambda match: -match.score)
 
-    def is_sure(self, matches: list[Match]) -> bool:
-        """Whether the first is well ahead both of the second, and of belonging to no repo at all."""
+    def is_sure(self, matches: list[Match], *, hinted: bool = False) -> bool:
+        """Whether the first is well ahead both of the second, and of belonging to no repo at all.
+
+        With another hint that points the same way, half the lead is enough.
+        """
         if not matches or matches[0].generic:
             return False
         lead = matches[0].score - (matches[1].score if matches[1:] else 0)
-        return lead >= _SURE + _PER_REPO * log(max(len(self._vocabularies) / 5, 1))
+        needed = _SURE + _PER_REPO * log(max(len(self._vocabularies) / 5, 1))
+        return lead >= (needed / 2 if hinted else needed)
 
     def _weights(self, term: str) -> dict[str, float]:
         """What the term says for each repo that uses it."""
@@ -110,6 +115,12 @@ class Likeness:
             for repo, count in counts.items()
             if len(counts) == 1
         }
+
+
+def _is_generic(terms: list[str]) -> bool:
+    """A term that is shared alone must be a rare one."""
+    rarest = min(map(usual_share, terms))
+    return rarest >= _GENERIC_FROM or (len(terms) == 1 and rarest > RARE)
 
 
 def _telling_words(weights: dict[str, float], written: dict[str, str]) -> list[str]:

@@ -9,10 +9,9 @@ from workspace_todo.workspace.model import Repo, Workspace
 
 # A URL, `std::vector`, a drive and `web:8080` have no prefix.
 _PREFIX = re.compile(r"\s*[*`]{0,2}([^\s:：*`]{1,100})[*`]{0,2} ?(?:：|:(?![:/\\0-9]))(?:\*\*(?=\s))?\s*(\S.*)", re.S)
-_REPO_WORDS = "repo|repository|project"
 _REPO_WORDS_UNSPACED = "仓库|项目|倉庫|專案|リポジトリ|プロジェクト|저장소|프로젝트"
-_SET_OFF_BEFORE = re.compile(rf"(?:[`\[@#]|\b(?:{_REPO_WORDS}) )$")
-_SET_OFF_AFTER = re.compile(rf"#\w|['’]s\b| (?:{_REPO_WORDS})\b| ?(?:{_REPO_WORDS_UNSPACED})")
+_SET_OFF_BEFORE = re.compile(r"(?:[`\[@#]|\b(?:repo|repository) )$")
+_SET_OFF_AFTER = re.compile(rf"#\w|['’]s\b| (?:repo|repository|project)\b| ?(?:{_REPO_WORDS_UNSPACED})")
 _PLACED_BEFORE = re.compile(r"\b(?:in|to|for|from) $")
 _ENDS_CLAUSE = re.compile(r"$|[,;:.)]")
 _LOOK_AROUND = 16
@@ -23,6 +22,8 @@ class Names(NamedTuple):
     certain: list[Repo]
     possible: list[Repo]
     """Those whose name is an ordinary word, and may be no more than that here."""
+    rest: str
+    """The text without the names."""
 
 
 def split_prefix(text: str) -> tuple[str, str]:
@@ -39,8 +40,8 @@ def misspelt_repos(workspace: Workspace, prefix: str) -> list[Repo]:
 
     names = {name.casefold(): repo for repo in workspace.members for name in (repo.name, *repo.aliases)}
     near = get_close_matches(prefix.casefold(), names, cutoff=0.8)
-    # `parser:` in a workspace with `parser-go` is as likely a topic as a slip, unless it is a letter or two short.
-    return list(dict.fromkeys(names[name] for name in near if abs(len(name) - len(prefix)) <= 2))
+    # An ordinary word has near neighbours that are words too, as `core` has `chore`.
+    return list(dict.fromkeys(names[name] for name in near if not is_ordinary(name)))
 
 
 class NameFinder:
@@ -60,7 +61,8 @@ class NameFinder:
                 taken.update(range(start, end))
                 meant = not is_ordinary(name) or _is_used_as_a_name(text, start, end)
                 (certain if meant else possible).setdefault(repo, start)
-        return Names(sorted(certain, key=certain.__getitem__), sorted(possible, key=possible.__getitem__))
+        rest = "".join(character for place, character in enumerate(text) if place not in taken)
+        return Names(sorted(certain, key=certain.__getitem__), sorted(possible, key=possible.__getitem__), rest)
 
 
 def keywords_in(text: str, repos: list[Repo]) -> dict[Repo, str]:

@@ -1,17 +1,15 @@
 """The order in which the evidence is heard. Each kind is gathered only when those before it have not decided."""
 
-import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from workspace_todo.errors import Conflict
-from workspace_todo.tasks.baseline import check_unprotected
 from workspace_todo.tasks.board import Board
 from workspace_todo.tasks.claims import held_by_session
 from workspace_todo.tasks.inputs import MAX_TITLE
 from workspace_todo.tasks.routing.files import FileFinder
 from workspace_todo.tasks.routing.mentions import NameFinder, keywords_in, misspelt_repos, paths_in, split_prefix
+from workspace_todo.tasks.routing.obstacles import obstacle_in
 from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Repo
@@ -48,7 +46,7 @@ class Router:
         self._workspace = board.workspace
         self._actor = actor
         self._here = board.workspace.here() if actor else None
-        self._files = FileFinder(board.workspace)
+        self._files = FileFinder(board.workspace, board.workspace.cwd if actor else board.workspace.root)
         self._obstacles: dict[Repo, str | None] = {}
 
     def route(self, text: str) -> Route:
@@ -73,11 +71,18 @@ class Router:
             return Route(text, text, None, reason, tuple(other.name for other in candidates[:MOST_CANDIDATES]))
         if obstacle := self._obstacle(repo):
             # The prefix stays, so that `triage` can finish the job once the repo is mended.
-            return Route(text, text, None, f"{reason}, but {repo.name} {obstacle}", (repo.name,))
+            return Route(text, text, None, f"{reason}, but {obstacle}", (repo.name,))
         return Route(text, title, repo.name, reason, (repo.name,))
 
     def named_in(self, text: str) -> list[Repo]:
-        return self._names.find(text[:MAX_TITLE]).certain
+        """A name that is an ordinary word counts if it is used as a name, or the other words are that repo's too."""
+        certain, possible, rest = self._names.find(text[:MAX_TITLE])
+        if certain or possible in ([], [self._here]):
+            return certain
+        matches = self._likeness.matches(rest)
+        if not self._likeness.is_sure(matches, hinted=True):
+            return []
+        return [repo for repo in possible if repo.name == matches[0].repo]
 
     def _by_near_prefix(self, prefix: str) -> Verdict | None:
         near = misspelt_repos(self._workspace, prefix)
@@ -129,26 +134,10 @@ class Router:
         return Verdict(None, f"it may belong to {listed(candidates, 'or')}", candidates)
 
     def _obstacle(self, repo: Repo) -> str | None:
-        """Why no task can be added to the repo just now. The inbox has nowhere else to send one."""
+        """The inbox has nowhere else to send a task, so it is never asked."""
         if repo not in self._obstacles:
-            self._obstacles[repo] = None if repo is self._workspace.inbox else self._find_obstacle(repo)
+            self._obstacles[repo] = None if repo is self._workspace.inbox else obstacle_in(self._board, repo)
         return self._obstacles[repo]
-
-    def _find_obstacle(self, repo: Repo) -> str | None:
-        file = self._board.file(repo)
-        if file.error:
-            self._workspace.warn(repo.name, file.error)
-            return "cannot be read"
-        if any(problem.kind == "conflict" for problem in file.problems):
-            return "has git conflict markers in its TODO file"
-        if _is_read_only(file.path):
-            return "is read-only"
-        try:
-            check_unprotected(self._workspace, file)
-        except Conflict as error:
-            self._workspace.warn(repo.name, str(error))
-            return "is protected, and was changed outside wtodo"
-        return None
 
     @cached_property
     def _names(self) -> NameFinder:
@@ -196,12 +185,3 @@ def _unanimous(reasons: dict[Repo, str]) -> Verdict | None:
 
 def _distinct(*groups: Iterable[Repo]) -> list[Repo]:
     return list(dict.fromkeys(repo for group in groups for repo in group))
-
-
-def _is_read_only(path: str) -> bool:
-    """A file is replaced by a new one, so its folder must be writable too."""
-    target = os.path.realpath(path)
-    folder = os.path.dirname(target)
-    if os.path.exists(target) and not (os.stat(target).st_mode & 0o222 and os.access(target, os.W_OK)):
-        return True
-    return os.path.isdir(folder) and not os.access(folder, os.W_OK)

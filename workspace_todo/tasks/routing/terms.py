@@ -18,6 +18,7 @@ _ENDINGS = (("ing", 3), ("ed", 3), ("ly", 4), ("ment", 4), ("ion", 4))
 _LONGEST_STEM = 24
 _FOREIGN_STEM = 6
 _ORDINARY_FROM = 0.0004
+_LETTER = 0.001
 
 
 def terms_in(text: str) -> list[str]:
@@ -37,12 +38,12 @@ def split_humps(text: str) -> str:
 
 def usual_share(term: str) -> float:
     """How much of the text of just any software project this term makes up."""
-    return _shares().get(term, RARE)
+    return _shares().get(term, _LETTER if len(term) == 1 else RARE)
 
 
 def is_ordinary(word: str) -> bool:
     """Whether a text may well hold this word without meaning a repo of that name."""
-    return len(word) == 1 or word.isdigit() or usual_share(stem(word.casefold())) >= _ORDINARY_FROM
+    return word.isdigit() or usual_share(stem(word.casefold())) >= _ORDINARY_FROM
 
 
 def stem(word: str) -> str:
