@@ -81,7 +81,7 @@ def write_checklist(
     workspace.state.prepare()
     checklist, path = Checklist(items, True, actor.agent, actor.session), checklist_file(workspace, actor)
     record = {"time": clock.stamp(clock.now()), "agent": actor.agent, "session": actor.session}
-    write_record(path, record | {"todos": [item.as_json() for item in items]}, mode=PRIVATE)
+    write_record(path, record | {"todos": [item.as_json() for item in items]}, _build, mode=PRIVATE)
     if items:
         lines = [f"{SYMBOLS[item.status]} {item.content}{f' ({item.ref})' if item.ref else ''}" for item in items]
         snapshots.take(workspace, actor, checklist.tally, lines, every_call=settings["snapshot_every_call"][0])

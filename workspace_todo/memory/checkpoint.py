@@ -11,7 +11,7 @@ from workspace_todo.memory import working
 from workspace_todo.memory.focus import Focus, find_focus
 from workspace_todo.memory.paths import checkpoint_file, private_file
 from workspace_todo.memory.records import write_record
-from workspace_todo.memory.stored import FIELDS, NO_FAMILY, Checkpoint, RepoMark, Written
+from workspace_todo.memory.stored import FIELDS, NO_FAMILY, Checkpoint, RepoMark, Written, write_checkpoint
 from workspace_todo.storage import files
 from workspace_todo.tasks import editing
 from workspace_todo.tasks.apply import apply
@@ -79,7 +79,7 @@ def save_checkpoint(
         )
         path = checkpoint_file(workspace, actor)
         written_to += _update_working_file(focus, tasks, checkpoint, decisions, automatic)
-        write_record(path, checkpoint.as_record())
+        write_checkpoint(path, checkpoint)
         _log(transaction, actor, focus.board, tasks, os.path.basename(path))
     return Saved(focus.board, tasks, checkpoint, [*written_to, path])
 
@@ -153,7 +153,7 @@ def _keep_private(workspace: Workspace, actor: Actor, exchange: Sequence[str], *
     path = private_file(workspace, actor)
     if exchange and actor.session:
         kept = [" ".join(part[:_CAPTURED_LENGTH].split()) for part in exchange if part.strip()]
-        write_record(path, {"session": actor.session, "exchange": kept}, mode=files.PRIVATE)
+        write_record(path, {"session": actor.session, "exchange": kept}, dict, mode=files.PRIVATE)
         folder = os.path.dirname(path)
         for other in (os.path.join(folder, name) for name in files.list_folder(folder)):
             if time.time() - os.path.getmtime(other) > _CAPTURED_DAYS * 86400:

@@ -33,11 +33,15 @@ def read_record(workspace: Workspace, path: str, build: Callable[[dict[str, Any]
     return None
 
 
-def write_record(path: str, record: dict[str, Any], *, mode: int | None = None) -> None:
+def write_record(
+    path: str, record: dict[str, Any], build: Callable[[dict[str, Any]], object], *, mode: int | None = None
+) -> None:
     """A damaged predecessor is set aside rather than lost, and one from a newer wtodo is left alone."""
     if (old := read_if_there(path)) is not None:
         try:
-            too_new = json.loads(decode(old)[0])["version"] > FORMAT
+            earlier = json.loads(decode(old)[0])
+            if not (too_new := earlier["version"] > FORMAT):
+                build(earlier)
         except _DAMAGE:
             os.replace(path, f"{path}.damaged")
         else:

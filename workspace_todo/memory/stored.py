@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from workspace_todo.memory.paths import checkpoint_file, private_file
-from workspace_todo.memory.records import read_record, text, texts
+from workspace_todo.memory.records import read_record, text, texts, write_record
 from workspace_todo.storage.files import list_folder
 from workspace_todo.tasks.board import Board
 from workspace_todo.workspace.actor import Actor
@@ -33,9 +33,6 @@ class Checkpoint(NamedTuple):
     repos: dict[str, RepoMark]
     written: dict[str, Written]
     """By the ref at the top of a family, the current one first. Coming back to a family finds its notes again."""
-
-    def as_record(self) -> dict[str, Any]:
-        return self._asdict() | {"repos": {name: mark._asdict() for name, mark in self.repos.items()}}
 
     def is_from(self, actor: Actor) -> bool:
         return self.session == actor.session and (actor.session is not None or self.agent == actor.agent)
@@ -65,6 +62,11 @@ def all_checkpoints(workspace: Workspace) -> list[str]:
 
 def read_checkpoint(workspace: Workspace, path: str) -> Checkpoint | None:
     return read_record(workspace, path, _build)
+
+
+def write_checkpoint(path: str, checkpoint: Checkpoint) -> None:
+    repos = {name: mark._asdict() for name, mark in checkpoint.repos.items()}
+    write_record(path, checkpoint._asdict() | {"repos": repos}, _build)
 
 
 def captured_exchange(workspace: Workspace, actor: Actor) -> list[str]:

@@ -10,7 +10,7 @@ import os
 import zlib
 from typing import Any, NamedTuple
 
-from workspace_todo.errors import Conflict, Refused
+from workspace_todo.errors import Conflict, Refused, WtodoError, explain
 from workspace_todo.storage import files
 
 FORMAT = 1
@@ -59,8 +59,10 @@ def commit(folder: str, writes: list[Write], append: tuple[str, str] | None = No
         for write, target in zip(writes, targets, strict=True):
             if not write.ours and files.read_if_there(target) != write.original:
                 raise ChangedMeanwhile(f"{write.path} keeps changing under another program. Try again.")
-    except BaseException:
+    except BaseException as error:
         _discard(folder, journal, PENDING)
+        if isinstance(error, OSError):
+            raise WtodoError(f"{explain(error)}. Nothing was changed.") from None
         raise
     os.replace(pending, os.path.join(folder, COMMITTED))
     _finish(folder, journal, steps)

@@ -36,6 +36,8 @@ class Item:
     content_indent: int
     parent: "Item | None"
     heading: Heading | None
+    has_title: bool
+    """Not so for an empty item, or one that only opens a fence or a comment."""
     body: list[tuple[int, str, str]] = field(default_factory=list)
     """The lines under it that are no item: number, text, and `wrap`, `text`, `quote` or `code`."""
 
@@ -141,14 +143,15 @@ class _Reader:
             content_indent = bullet_end + (gap if 1 <= gap <= 4 else 1)
         parent = self.open_items[-1] if self.open_items else None
         heading = self.open_headings[-1] if self.open_headings else None
-        item = Item(self.number, self.number, head, indent, content_indent, parent, heading)
+        text = head.string[head.end() :]
+        item = Item(self.number, self.number, head, indent, content_indent, parent, heading, bool(text.strip()))
         self.open_items.append(item)
         self._extend_items()
-        text = item.text
+        self.blocks.items.append(item)
         opens_block = head["box"] is None and text.startswith(("```", "~~~", "<!--"))
         if opens_block and self._skip_verbatim(text, content_indent, content_indent):
+            item.has_title = False
             return "verbatim"
-        self.blocks.items.append(item)
         return "item"
 
     def _open_heading(self, line: int, level: int, title: str) -> None:

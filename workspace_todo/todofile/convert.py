@@ -59,7 +59,7 @@ def read_list(text: str) -> tuple[list[Outline], list[int]]:
     items = read_blocks(lines).items
     has_boxes = any(item.head["box"] is not None for item in items)
     for item in items:
-        if item.parent is None or not (has_boxes or read_field(item.text)):
+        if item.has_title and (item.parent is None or not (has_boxes or read_field(item.text))):
             lines[item.line - 1] = with_box(lines[item.line - 1].rstrip("\r\n"), "open")
     document = scan(lines)
     covered = {number for task in document.tasks for number in range(task.line, task.end + 1)}

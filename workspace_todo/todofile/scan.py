@@ -50,7 +50,7 @@ class Document:
 
 def scan(lines: list[str], repo: str = "") -> Document:
     blocks = read_blocks(lines)
-    chosen = [item for item in blocks.items if item.head["box"] is not None and _has_title(item)]
+    chosen = [item for item in blocks.items if item.head["box"] is not None and item.has_title]
     if not chosen:
         blocks, chosen = _infer(blocks, lines)
     document = Document(blocks)
@@ -70,17 +70,13 @@ def scan(lines: list[str], repo: str = "") -> Document:
     return document
 
 
-def _has_title(item: Item) -> bool:
-    return bool(item.text.strip())
-
-
 def _infer(blocks: Blocks, lines: list[str]) -> tuple[Blocks, list[Item]]:
     """The top-level bullets of a file with no box. Plain-text habit indents a whole list, so that is tried too."""
     for reading in (blocks, read_blocks(lines, indented_code=False)):
         chosen = [
             item
             for item in reading.items
-            if item.parent is None and _has_title(item) and not _LINK_TO_A_TODO.match(item.text)
+            if item.parent is None and item.has_title and not _LINK_TO_A_TODO.match(item.text)
         ]
         if chosen and all(item.head["box"] is None for item in chosen):
             return reading, chosen
@@ -99,9 +95,9 @@ def _gather_notes(document: Document, tasks: dict[Item, Task]) -> dict[Task, Tas
                 indented_under[tasks[item]] = owner
             owner = tasks[item]
         elif owner is None:
-            document.uncounted += item.head["box"] is None and _has_title(item)
+            document.uncounted += item.head["box"] is None and item.has_title
             continue
-        elif _has_title(item):
+        elif item.has_title:
             notes[owner].append((item.line, item.head.string[item.head.end("gap") :].strip(), "text"))
         owners[item] = owner
         if item.body:

@@ -1,0 +1,61 @@
+from itertools import product
+
+import pytest
+
+from tests.dialects import AI_TODO, DIALECTS
+from tests.support import snapshot
+
+CARRIED = ("title", "state", "due", "owner")
+
+
+@pytest.mark.parametrize(("source", "target"), [*product(DIALECTS, repeat=2)])
+def test_between_every_pair_of_dialects(space, source, target):
+    space.repo("a", DIALECTS[source])
+    space.repo("b", DIALECTS[target])
+    alpha, beta, *_ = (task["ref"] for task in space.tasks("--repo", "a"))
+    space.ok(
+        "edit", alpha, "--title", "moved", "--tag", "x", "--priority", "2", "--owner", "sam", "--due", "2027-01-02"
+    )
+    alpha = space.ok("start", alpha)["tasks"][0]["ref"]
+    space.ok("link", beta, "--depends-on", alpha)
+    if "plain" not in (source, target):
+        space.ok("done", space.ok("add", "child", "--parent", alpha, "--note", "why")["tasks"][0]["ref"])
+    before, files = space.ok("show", alpha)["tasks"], snapshot(space.root)
+
+    after = space.ok("move", alpha, "b")["tasks"]
+    assert [[task[key] for key in CARRIED] for task in after] == [[task[key] for key in CARRIED] for task in before]
+    # The target may have that ID already.
+    assert all(set(old["notes"]) - {"**ID**: a"} <= set(new["notes"]) for old, new in zip(before, after, strict=True))
+    assert ("x" in after[0]["tags"], after[0]["priority"], after[0]["repo"], after[0]["inferred"]) == (
+        True,
+        2,
+        "b",
+        target == "plain",
+    )
+    assert space.titles("--repo", "a") == ["beta"]
+    assert f"depends-on: {after[0]['ref']}" in space.ok("show", beta)["tasks"][0]["notes"]
+    assert space.ok("show", alpha)["tasks"][0]["ref"] == after[0]["ref"]
+    space.ok("undo")
+    assert snapshot(space.root) == files
+
+
+def test_links_within_and_out_of_the_family_keep_their_meaning(space):
+    space.repo(
+        "a",
+        "- [ ] **#1** base\n- [ ] **#2** p\n  > depends-on: #1, b#2\n  - [ ] **#2.1** x\n  - [ ] **#2.2** y\n    > depends-on: 2.1\n",
+    )
+    (space.repo("b", AI_TODO) / ".ai-todo").mkdir()
+    space.ok("move", "a#2", "b")
+    assert "<!-- TASK RELATIONSHIPS\n4:depends-on:a#1 2\n4.2:depends-on:4.1\n-->\n" in space.text("b")
+    assert space.ok("add", "next", "--repo", "a")["tasks"][0]["id"] == "3"
+    space.ok("move", "b#4", "a")
+    assert "depends-on" not in space.text("b")
+    assert (space.task("p")["depends_on"], space.task("y")["depends_on"]) == (["a#1", "b#2"], ["a#4.1"])
+    assert space.ok("show", "a#2")["tasks"][0]["ref"] == "a#4"
+
+
+def test_subtasks_are_never_flattened_into_a_plain_list(space):
+    space.repo("a", "- [ ] **#1** p\n  - [ ] **#1.1** c\n")
+    space.repo("b", "- plain\n")
+    assert "wtodo convert b" in space.fails("move", "a#1", "b")["message"]
+    assert space.titles() == ["p", "c", "plain"]

@@ -1,0 +1,66 @@
+import json
+
+from tests.support import git
+
+PLAN = """\
+## Tasks
+- [ ] **#6** low `#p3`
+- [ ] **#5** late
+  > due: 2020-01-01
+- [ ] **#4** urgent `#p0`
+- [ ] **#3** needed
+- [ ] **#2** waits
+  > depends-on: 3
+- [ ] **#1** plan
+  - [ ] **#1.10** step ten
+  - [ ] **#1.2** step two
+"""
+
+
+def upcoming(space, *arguments):
+    return [(task["title"], task["reason"]) for task in space.ok("next", "--limit", "9", *arguments)["tasks"]]
+
+
+def test_the_order_and_its_reasons(space):
+    space.repo("r", PLAN)
+    assert upcoming(space) == [
+        ("late", "overdue since 2020-01-01"),
+        ("urgent", "priority 0"),
+        ("needed", "it unblocks 1 task"),
+        ("step two", "first in plan order"),
+        ("step ten", "first in plan order"),
+        ("low", "priority 3"),
+    ]
+    assert str(space.root / "r") in space.run("next").out
+
+
+def test_what_you_started_comes_first_and_is_not_offered_to_others(space):
+    space.repo("r", PLAN)
+    space.ok("start", "r#1.10")
+    assert [title for title, _ in upcoming(space)[:2]] == ["step ten", "step two"]
+    assert "step ten" not in dict(upcoming(space, "--agent", "ann"))
+
+
+def test_16_agents_at_once_get_16_tasks(space):
+    space.repo("r", "".join(f"- [ ] task {n}\n" for n in range(20)))
+    space.configure("[workspace]\nlock_timeout = 120")
+    agents = [space.spawn("next", "--start", "--json", "--agent" if n % 2 else "--session", f"a{n}") for n in range(16)]
+    taken = {json.loads(agent.communicate()[0])["tasks"][0]["ref"] for agent in agents}
+    assert len(taken) == 16
+    assert taken == {task["ref"] for task in space.tasks("--state", "active")}
+
+
+def test_claims_hold_across_worktrees(space, tmp_path):
+    folder = space.repo("r", "- [ ] **#1** a\n- [ ] **#2** b\n", git=True)
+    git(folder, "worktree", "add", "-q", tmp_path / "side")
+    assert space.ok("next", "--start", "--agent", "ann", cwd=tmp_path / "side")["tasks"][0]["file"] == str(
+        tmp_path / "side/TODO.md"
+    )
+    assert "inprogress" not in space.text("r")
+    assert space.fails("start", "r#1", "--agent", "bob")["code"] == "conflict"
+    assert space.ok("next", "--agent", "bob")["tasks"][0]["title"] == "b"
+    assert f"r at {tmp_path / 'side'}, branch side" in space.run("brief", "--agent", "ann").out
+
+
+def test_finding_nothing_is_success(space):
+    assert space.ok("next", "--start")["tasks"] == []

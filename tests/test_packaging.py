@@ -1,0 +1,35 @@
+"""Installed outside the checkout, as users install it. `make test-packaging` runs these; they need a package index."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import PROJECT
+
+pytestmark = pytest.mark.packaging
+
+# pip's settings may lie in the real home folder, which the tests otherwise hide.
+PIP_ENVIRONMENT = dict(os.environ)
+
+
+def pip(*arguments):
+    subprocess.run([sys.executable, "-m", "pip", "-q", *map(str, arguments)], env=PIP_ENVIRONMENT, check=True)
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_status_runs_from_an_install(source, demo, tmp_path):
+    package = f"git+{PROJECT.as_uri()}"
+    if source == "wheel":
+        pip("wheel", "--no-deps", "-w", tmp_path / "dist", PROJECT)
+        (package,) = (tmp_path / "dist").iterdir()
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
+    pip("--python", tmp_path / "venv/bin/python", "install", package)
+
+    def wtodo(*arguments):
+        return subprocess.run([tmp_path / "venv/bin/wtodo", *arguments], cwd=demo.root, capture_output=True, text=True)
+
+    assert "GoProX#12.3  Port the firmware check" in wtodo("status").stdout
+    assert wtodo("install", "pi").returncode == 0
+    assert "[mcp]" in wtodo("mcp").stderr
