@@ -58,9 +58,9 @@ def merge_files(
         task = trio.sides[0]
         _add_note(node_of[task], our if trio.ours else their, f"{RENUMBERED_FROM}: {former}", dialect)
 
-    writer = Writer(Decisions(match_nodes(list(roots), tasks), dialect), marker_size)
+    writer = Writer(Decisions(match_nodes(list(roots), tasks), dialect), marker_size, dialect.spaced)
     if not writer.clashes:
-        writer.check(documents[1:])
+        writer.check(documents[1:], unique_ids=numbering is not None)
     text = "".join(writer.lines) + pick(*tails)
     if pick(old.ends_bare, our.ends_bare, their.ends_bare) and not writer.clashes:
         text = text.removesuffix("\n").removesuffix("\r")
@@ -72,19 +72,16 @@ class _Version:
     def __init__(self, data: bytes) -> None:
         text, self.encoding = decode(data)
         self.lines = split_lines(text)
-        endings = Counter(filter(None, map(line_ending, self.lines)))
-        self.newline = endings.most_common(1)[0][0] if endings else None
+        self.endings = [ending for ending, _ in Counter(map(line_ending, self.lines)).most_common() if ending]
         self.ends_bare = bool(self.lines) and not line_ending(self.lines[-1])
         self.document = scan(self.lines)
         if self.document.blocks.conflict:
             raise Refused("a version already has conflict markers")
 
-    def use_newline(self, newline: str, instead_of: str | None) -> None:
-        if instead_of not in (None, newline):
-            self.lines = [
-                line.rstrip("\r\n") + newline if line_ending(line) == instead_of else line for line in self.lines
-            ]
-        if self.ends_bare:
+    def use_newline(self, newline: str, everywhere: bool) -> None:
+        if everywhere:
+            self.lines = [line.rstrip("\r\n") + newline for line in self.lines]
+        elif self.ends_bare:
             self.lines[-1] += newline
 
     def add_boxes(self) -> None:
@@ -106,11 +103,13 @@ class _Version:
 
 def _follow_conversions(base: _Version, ours: _Version, theirs: _Version) -> None:
     """If one side changed the line endings, or gave a plain list boxes, what the other side added needs that too."""
-    newline = pick(base.newline, ours.newline, theirs.newline) or ours.newline or theirs.newline or "\n"
+    endings = pick(base.endings, ours.endings, theirs.endings)
+    newline = [*endings, *ours.endings, *theirs.endings, "\n"][0]
+    switched = len(endings) == 1 and endings != base.endings[:1]
     boxed = any(side.document.tasks and not side.document.inferred for side in (ours, theirs))
     converted = boxed and (base.document.inferred or not base.document.tasks)
     for version in (base, ours, theirs):
-        version.use_newline(newline, instead_of=version.newline)
+        version.use_newline(newline, everywhere=switched)
         if converted and version.document.inferred:
             version.add_boxes()
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from workspace_todo.todofile.inline import STRIKE, Mark
-from workspace_todo.todofile.items import IN_PROGRESS, PRIORITY_TAGS
+from workspace_todo.todofile.items import DONE_MARKS, IN_PROGRESS, PRIORITY_TAGS
 from workspace_todo.todofile.merge.order import merge_order
 from workspace_todo.todofile.merge.tree import indent_of
 from workspace_todo.todofile.merge.trio import Side, clash, numbered, pick
@@ -48,7 +48,7 @@ def merge_heads(base: str | None, ours: str, theirs: str, ended_by: Side | None)
     our, their = _parts(ours), _parts(theirs)
     old = _parts(base) if base else our._replace(box=our.box and " ", struck=False, marks={})
     marks = _merge_marks(old.marks, our.marks, their.marks, ended=ended_by is not None)
-    if marks is None or clash(old.title, our.title, their.title) or len({p.box is None for p in (old, our, their)}) > 1:
+    if marks is None or clash(old.title, our.title, their.title) or _boxes_clash(old.box, our.box, their.box, ended_by):
         return None
     line = TaskLine(ours.rstrip(" \t\xa0"))
     line.lead = pick(old.indent, our.indent, their.indent) + pick(old.bullet, our.bullet, their.bullet)
@@ -57,6 +57,12 @@ def merge_heads(base: str | None, ours: str, theirs: str, ended_by: Side | None)
     strike = STRIKE * pick(old.struck, our.struck, their.struck)
     line.text = strike + pick(old.title, our.title, their.title) + strike + marks
     return f"{line}{pick(old.tail, our.tail, their.tail)}"
+
+
+def _boxes_clash(base: str | None, ours: str | None, theirs: str | None, ended_by: Side | None) -> bool:
+    if base is None or ours is None or theirs is None:
+        return (base, ours, theirs) != (None, None, None)
+    return not ended_by and clash(*("x" if box.strip() in DONE_MARKS else box for box in (base, ours, theirs)))
 
 
 def _parts(text: str) -> _Parts:

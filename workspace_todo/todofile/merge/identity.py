@@ -36,7 +36,7 @@ class _Matcher:
 
     def pair_additions(self, added: set[Task]) -> None:
         def key(task: Task) -> Hashable:
-            return (self._name(task), None if task.id or task.parent else task.section) if task in added else None
+            return (self._name(task), None if task.id or task.parent else _section(task)) if task in added else None
 
         for olds, news in self.levels:
             self.pairing.in_order(olds, news, key)
@@ -74,9 +74,9 @@ class _Matcher:
             pairing.add([(olds[0], news[0])])
             return
         pairing.unique(olds, news, lambda task: task.notes or None)
-        pairing.evenly(olds, news, lambda task: (task.section,))
-        pairing.unique(olds, news, lambda task: (task.section, self._title_after(task)))
-        for old, new in pairing.groups(olds, news, lambda task: (task.section,)):
+        pairing.evenly(olds, news, _section)
+        pairing.unique(olds, news, lambda task: (_section(task), self._title_after(task)))
+        for old, new in pairing.groups(olds, news, _section):
             while old and new and _looks(old[-1]) == _looks(new[-1]) and _looks(old[0]) != _looks(new[0]):
                 pairing.add([(old.pop(), new.pop())])
             pairing.in_order(old, new, _looks if len(old) > len(new) else lambda _: True)
@@ -124,6 +124,10 @@ def _levels(document: Document) -> list[list[Task]]:
     while children := [child for task in levels[-1] for child in document.children.get(task.key, ())]:
         levels.append(children)
     return levels
+
+
+def _section(task: Task) -> str:
+    return (task.section or "")[:_COMPARED_LENGTH]
 
 
 def _looks(task: Task) -> Hashable:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from workspace_todo.todofile.merge.trio import Side, Trio
 from workspace_todo.todofile.model import Task
-from workspace_todo.todofile.renumber import Numbers, id_under, parent_by_id
+from workspace_todo.todofile.renumber import Numbers, former_ids, id_under, parent_by_id
 from workspace_todo.todofile.scan import Document
 
 
@@ -51,10 +51,11 @@ def settle_ids(
 
 
 def _source(trio: Trio[Task], keeper: Side) -> Task:
-    """The version whose id counts: one that changed it, and of those the keeper's."""
+    """The version whose id counts: one that changed it, then one that was renumbered, then the keeper's."""
     sides = trio.sides if keeper == "ours" else trio.sides[::-1]
     old = trio.base.id if trio.base else None
-    return next((task for task in sides if task.id != old), trio.versions[0])
+    changed = (task for task in sides if task.id and task.id != old)
+    return max(changed, key=lambda task: len(former_ids(task)), default=trio.versions[0])
 
 
 def _were_twins(one: Trio[Task], other: Trio[Task]) -> bool:

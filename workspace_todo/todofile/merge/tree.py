@@ -111,7 +111,7 @@ class _Builder:
         heading = self.headings.get(led_to)
         if heading and led_to < self.trailer:
             self.open_headings = [*(h for h in self.open_headings if h.level < heading.level), heading]
-            path = tuple((h.level, h.title) for h in self.open_headings)
+            path = tuple((h.level, h.title[:200]) for h in self.open_headings)
             self.section = self._take(Node("section", self.root, slot=path, heading=heading), number, heading.last_line)
         elif led_to >= self.trailer and led_to <= len(self.lines) and _FOOTER.match(self.lines[led_to - 1]):
             self._take(Node("footer", self.section, slot="footer"), number, led_to)

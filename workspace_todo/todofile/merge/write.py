@@ -16,17 +16,17 @@ class Clash(NamedTuple):
 
 
 class Writer:
-    def __init__(self, decisions: Decisions, marker_size: int) -> None:
+    def __init__(self, decisions: Decisions, marker_size: int, spaced: bool) -> None:
+        """`spaced` says that a blank line usually stands between root tasks."""
         self.lines: list[str] = []
         self.clashes: list[Clash] = []
         self.placed: dict[Merged, int] = {}
         """The line on which each entry starts."""
-        self._decisions = decisions
-        self._marker_size = marker_size
+        self._marker_size, self._spaced = marker_size, spaced
         self._last: Merged | None = None
         self._write(decisions.root, "")
 
-    def check(self, sides: list[Document]) -> None:
+    def check(self, sides: list[Document], *, unique_ids: bool) -> None:
         """Lines mean what their neighbours make of them, so read the result as any command would."""
         result = scan(split_lines("".join(self.lines)))
         tasks = {task.line: task for task in result.tasks}
@@ -45,7 +45,7 @@ class Writer:
                 raise Unsure(f"{entry.text.strip()[:60]!r} would be read differently after the merge")
         if tasks or result.blocks.conflict or (result.blocks.unclosed and not any(s.blocks.unclosed for s in sides)):
             raise Unsure("the edits together change which lines are tasks")
-        if _doubled(result) > sum(map(_doubled, sides)):
+        if unique_ids and _doubled(result) > sum(map(_doubled, sides)):
             raise Unsure("two tasks would share an id")
 
     def _write(self, entry: Merged, indent: str) -> None:
@@ -95,7 +95,9 @@ class Writer:
         for node in last.trio.sides:
             if node.following and _role(node.following) == _role(entry.node):
                 return node.following.gap
-        return entry.node.gap or ("" if entry.parent and entry.parent.node.task else entry.ending)
+        if _region(entry.node) == _region(last.node) == "task":
+            return entry.ending if self._spaced and _role(entry.node) == ("task", False) else ""
+        return entry.node.gap or entry.ending
 
     def _comes_after(self, node: Node, last: Merged | None) -> bool:
         return node.previous in last.trio.versions if last else node.previous is None
