@@ -130,6 +130,12 @@ def test_it_answers_in_json_and_takes_a_marker_size(tmp_path):
     assert result.json["conflicts"] == [{"line": 1, "reason": "both sides changed it"}]
 
 
+def test_an_edit_that_follows_an_id_to_an_unrelated_title_is_pointed_out(tmp_path):
+    result, merged = drive(tmp_path, b"- [ ] **#8** oil it\n", b"- [ ] **#8** paint\n", b"- [x] **#8** oil it\n")
+    assert (result.code, merged) == (0, b"- [x] **#8** paint\n")
+    assert "the edits to #8 “oil it” went to “paint”" in result.err
+
+
 def test_an_archive_issues_no_ids(tmp_path):
     result, merged = drive(tmp_path, b"", b"- [x] **#1** a\n", b"- [x] **#1** b\n", "7", "TODO-archive.md")
     assert (result.code, merged) == (0, b"- [x] **#1** a\n- [x] **#1** b\n")

@@ -1,3 +1,5 @@
+import os
+
 import click
 
 from workspace_todo.cli.app import App, command
@@ -45,7 +47,8 @@ def _page(setups: list[Setup], wanted: bool, dry_run: bool, cwd: str) -> Page:
     def row(setup: Setup) -> Row:
         result = _result(setup, wanted)
         files = ", ".join(short_path(edit.file, cwd) for edit in setup.edits)
-        remark = setup.error or (files if setup.checkout else "not a git checkout")
+        why_not = "not a git checkout" if os.path.isdir(setup.repo.path) else "its folder is missing"
+        remark = setup.error or (files if setup.checkout else why_not)
         return [(result, _STYLES.get(result, QUIET)), (setup.repo.name, REF), (remark, "" if setup.error else QUIET)]
 
     page = Page().table(Table(map(row, setups)))

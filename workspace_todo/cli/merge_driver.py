@@ -26,6 +26,7 @@ def merge_driver(app: App, base: str, ours: str, theirs: str, marker_size: int, 
             "clean": verdict.clean,
             "conflicts": [clash._asdict() for clash in verdict.clashes],
             "renumbered": [change._asdict() for change in verdict.renumbered],
+            "retitled": [change._asdict() for change in verdict.retitled],
             "by_lines": verdict.by_lines,
         },
         lambda: "",
@@ -40,6 +41,10 @@ def _highest_issued(todo_file: str) -> int:
 
 def _remarks(verdict: Verdict, path: str) -> list[str]:
     remarks = [f"{path}: #{old} is taken, so “{title[:60]}” is now #{new}" for old, new, title in verdict.renumbered]
+    remarks += [
+        f"{path}: the edits to #{task_id} “{old[:60]}” went to “{new[:60]}”. Check that it is the same task."
+        for task_id, old, new in verdict.retitled
+    ]
     remarks += [f"{path}:{line}: conflict: {reason}" for line, reason in verdict.clashes]
     if verdict.by_lines:
         remarks.append(f"{path} was merged line by line: {verdict.by_lines}. Check it, and run `wtodo doctor`.")

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from workspace_todo.errors import Refused, WtodoError
 from workspace_todo.storage.files import read_regular, write_atomically
-from workspace_todo.todofile.merge.files import Merge, Renumbered, merge_files
+from workspace_todo.todofile.merge.files import Merge, Renumbered, Retitled, merge_files
 from workspace_todo.todofile.merge.ids import Numbering
 from workspace_todo.todofile.merge.trio import Side, Unsure
 from workspace_todo.todofile.merge.write import Clash
 from workspace_todo.todofile.model import MAX_BYTES
-from workspace_todo.workspace.aitodo import _checksum_of, ai_todo_state
+from workspace_todo.workspace.aitodo import checksum_of, ai_todo_state
 from workspace_todo.workspace.git import GIT_MISSING, GitFailed, run_git
 
 _STATE_FOLDERS = (".ai-todo", ".todo.ai")
@@ -36,6 +36,7 @@ class Verdict(NamedTuple):
     clean: bool = True
     clashes: tuple[Clash, ...] = ()
     renumbered: tuple[Renumbered, ...] = ()
+    retitled: tuple[Retitled, ...] = ()
     by_lines: str | None = None
     """Why git's own line merge was used."""
 
@@ -59,7 +60,7 @@ def merge_for_git(request: Request) -> Verdict:
     except Refused as error:
         return _merge_lines(request, str(error).partition(". ")[0])
     write_atomically(request.ours, merge.data, durable=False)
-    return Verdict(not merge.clashes, tuple(merge.clashes), tuple(merge.renumbered))
+    return Verdict(not merge.clashes, tuple(merge.clashes), tuple(merge.renumbered), tuple(merge.retitled))
 
 
 def _merge(request: Request, contents: list[bytes], todo_file: str | None) -> Merge:
@@ -113,7 +114,7 @@ def _merge_tamper_state(request: Request, todo_file: str) -> Verdict:
     except WtodoError:
         return Verdict()
     if not merge.clashes:
-        write_atomically(request.ours, _checksum_of(merge.data) + b"\n" if is_checksum else merge.data, durable=False)
+        write_atomically(request.ours, checksum_of(merge.data) + b"\n" if is_checksum else merge.data, durable=False)
     return Verdict()
 
 
@@ -127,7 +128,7 @@ def _texts_with(checksums: list[bytes], todo_file: str) -> list[bytes]:
     for line in listing.splitlines():
         if line.endswith(b"TODO.md"):
             text = _git("cat-file", "blob", line.split()[0].decode())
-            texts[_checksum_of(text)] = text
+            texts[checksum_of(text)] = text
             if texts.keys() >= set(wanted):
                 return [texts[checksum] for checksum in wanted]
     raise GitFailed("no commit has the text that the checksum is of")

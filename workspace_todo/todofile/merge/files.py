@@ -9,7 +9,7 @@ from workspace_todo.todofile.details import indent_under, spell_note
 from workspace_todo.todofile.dialect import Dialect, bullet_of, dialect_of
 from workspace_todo.todofile.encoding import decode, encode, line_ending, split_lines
 from workspace_todo.todofile.merge.decide import Decisions
-from workspace_todo.todofile.merge.identity import match_tasks
+from workspace_todo.todofile.merge.identity import match_tasks, paired_by_id_alone
 from workspace_todo.todofile.merge.ids import Numbering, settle_ids
 from workspace_todo.todofile.merge.lines import match_nodes
 from workspace_todo.todofile.merge.tree import Node, build_tree
@@ -28,11 +28,20 @@ class Renumbered(NamedTuple):
     title: str
 
 
+class Retitled(NamedTuple):
+    """A task that got one side's edits on the strength of its id alone."""
+
+    id: str
+    old: str
+    new: str
+
+
 class Merge(NamedTuple):
     data: bytes
     clashes: list[Clash]
     """Where the data has conflict markers."""
     renumbered: list[Renumbered]
+    retitled: list[Retitled]
 
 
 def merge_files(
@@ -43,7 +52,7 @@ def merge_files(
     Raises Refused if a version cannot be read as tasks, and Unsure if the result would not mean what the sides meant.
     """
     if not clash(base, ours, theirs):
-        return Merge(pick(base, ours, theirs), [], [])
+        return Merge(pick(base, ours, theirs), [], [], [])
     versions = old, our, their = [_Version(data) for data in (base, ours, theirs)]
     _follow_conversions(old, our, their)
     documents = [version.document for version in versions]
@@ -55,8 +64,7 @@ def merge_files(
     roots, tails = zip(*(version.tree(id_of) for version in versions), strict=True)
     node_of = {node.task: node for root in roots for node in root.walk()} if displaced else {}
     for trio, former in displaced.items():
-        task = trio.sides[0]
-        _add_note(node_of[task], our if trio.ours else their, f"{RENUMBERED_FROM}: {former}", dialect)
+        _add_note(node_of[trio.sides[0]], our if trio.ours else their, f"{RENUMBERED_FROM}: {former}", dialect)
 
     writer = Writer(Decisions(match_nodes(list(roots), tasks), dialect), marker_size, dialect.spaced)
     if not writer.clashes:
@@ -65,7 +73,12 @@ def merge_files(
     if pick(old.ends_bare, our.ends_bare, their.ends_bare) and not writer.clashes:
         text = text.removesuffix("\n").removesuffix("\r")
     renumbered = [Renumbered(former, ids[trio], trio.sides[0].title) for trio, former in displaced.items()]
-    return Merge(_encoded(text, old, our, their), writer.clashes, renumbered)
+    retitled = [
+        Retitled(ids.get(trio, task.key), trio.base.title, task.title)
+        for trio in tasks
+        if trio.base and (task := paired_by_id_alone(trio))
+    ]
+    return Merge(_encoded(text, old, our, their), writer.clashes, renumbered, retitled)
 
 
 class _Version:

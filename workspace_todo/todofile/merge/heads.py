@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from workspace_todo.todofile.inline import STRIKE, Mark
+from workspace_todo.todofile.inline import STRIKE, Mark, normalise, split_marks
 from workspace_todo.todofile.items import DONE_MARKS, IN_PROGRESS, PRIORITY_TAGS
 from workspace_todo.todofile.merge.order import merge_order
 from workspace_todo.todofile.merge.tree import indent_of
@@ -67,10 +67,10 @@ def _boxes_clash(base: str | None, ours: str | None, theirs: str | None, ended_b
 
 def _parts(text: str) -> _Parts:
     line = TaskLine(text)
-    end = line.title_end
+    end, every_mark = split_marks(normalise(line.text))
     title = line.text[:end]
     struck = len(title) > 2 * len(STRIKE) and title.startswith(STRIKE) and title.endswith(STRIKE)
-    trailing = [mark for mark in line.marks if mark.start >= end]
+    trailing = [mark for mark in every_mark if mark.start >= end]
     marks = {}
     for slot, mark in zip(numbered(map(_slot, trailing)), trailing, strict=True):
         marks[slot], end = line.text[end : mark.end], mark.end

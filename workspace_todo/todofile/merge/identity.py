@@ -27,6 +27,18 @@ def match_tasks(base: Document, ours: Document, theirs: Document) -> list[Trio[T
     return trios_of(base.tasks, ours.tasks, theirs.tasks, edits, pair_additions)
 
 
+def paired_by_id_alone(trio: Trio[Task]) -> Task | None:
+    """The side with an unrelated title, if the other side edited the task.
+
+    That is a new title in a merge or a rebase, but in a cherry-pick it may be another task with the same id.
+    """
+    if trio.base and trio.ours and trio.theirs:
+        for one, other in ((trio.ours, trio.theirs), (trio.theirs, trio.ours)):
+            if one.title != other.title and _looks(other) != _looks(trio.base) and not _is_rewording(trio.base, one):
+                return one
+    return None
+
+
 class _Matcher:
     def __init__(self, old: Document, new: Document, pairing: Pairing[Task]) -> None:
         self.old, self.new, self.pairing = old, new, pairing
@@ -136,7 +148,7 @@ def _looks(task: Task) -> Hashable:
 
 def _is_rewording(before: Task, after: Task) -> bool:
     """Words were added or taken away, a typo was mended, or the notes give it away."""
-    if before.notes and before.notes == after.notes:
+    if before.title == after.title or (before.notes and before.notes == after.notes):
         return True
     old, new = (task.title[:_COMPARED_LENGTH].casefold() for task in (before, after))
     fewer, more = sorted((set(re.findall(r"\w+", title)) for title in (old, new)), key=len)
