@@ -96,3 +96,8 @@ def test_words_are_counted_again_only_for_a_repo_that_changed(space, monkeypatch
     (folder / "README.md").write_text("Saffron risotto\n")
     assert repos_for(space, "Saffron risotto") == ["two"]
     assert counted == ["one", "two", "one", "two"]
+
+
+def test_everyday_words_make_no_candidate(demo):
+    (route,) = demo.ok("route", "Book the dentist")["routes"]
+    assert (route["reason"], route["candidates"]) == ("nothing points to a repo", [])

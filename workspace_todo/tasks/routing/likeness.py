@@ -92,6 +92,10 @@ class Likeness:
         needed = _SURE + _PER_REPO * log(max(len(self._vocabularies) / 5, 1))
         return lead >= (needed / 2 if hinted else needed)
 
+    def contenders(self, matches: list[Match]) -> list[str]:
+        """The repos worth naming when none is sure."""
+        return [match.repo for match in matches if not match.generic and match.score >= matches[0].score / 2]
+
     def _weights(self, term: str) -> dict[str, float]:
         """What the term says for each repo that uses it."""
         if term not in self._known_weights:

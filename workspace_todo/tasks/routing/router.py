@@ -122,13 +122,12 @@ class Router:
 
     def _by_vocabulary(self, text: str, files: dict[str, list[Repo]]) -> Verdict:
         matches = self._likeness.matches(text)
-        alike = [self._workspace.repo(match.repo) for match in matches]
         holders = _distinct(*files.values())
+        alike = [self._workspace.repo(name) for name in self._likeness.contenders(matches)]
         if self._likeness.is_sure(matches) and (not holders or alike[0] in holders):
             words = ", ".join(f"“{word}”" for word in matches[0].words)
             return Verdict(alike[0], f"its words are those of {alike[0].name}: {words}")
-        close = [repo for repo, match in zip(alike, matches, strict=True) if match.score >= matches[0].score / 2]
-        candidates = _distinct(self._names.find(text).possible, close, holders, self._held)
+        candidates = _distinct(self._names.find(text).possible, alike, holders, self._held)
         if not candidates:
             return Verdict(None, "nothing points to a repo")
         return Verdict(None, f"it may belong to {listed(candidates, 'or')}", candidates)
