@@ -17,7 +17,8 @@ def ai_todo(request, space):
     (folder / ".ai-todo").mkdir()
     (folder / ".ai-todo/config.yaml").write_text("security:\n  tamper_proof: true\n")
 
-    def run(*arguments, complains=False):
+    def run(command, *rest, complains=False):
+        arguments = ["add-task" if command == "add" and request.param[0] == "4" else command, *rest]
         program = PROJECT / f".peers/ai-todo-{request.param}/bin/ai-todo"
         done = subprocess.run([program, *arguments], cwd=folder, capture_output=True, text=True)
         said = done.stdout + done.stderr

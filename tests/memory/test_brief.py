@@ -37,7 +37,11 @@ def test_after_compaction_a_new_process_knows_where_it_was(demo, cwd, session):
 
 def test_the_facts_stay_within_the_budget_among_200_repos_and_100000_tasks(demo):
     for repo in range(200):
-        demo.repo(f"r{repo}", "- [/] busy\n" + "".join(f"- [ ] Task {n} of {repo} #p0\n" for n in range(499)))
+        demo.repo(
+            f"r{repo}",
+            "- [/] Someone is busy with this long-winded task\n"
+            + "".join(f"- [ ] Task {n} of {repo} #p0\n" for n in range(499)),
+        )
     facts = tell_the_story(demo)
     text = brief(demo, "--session", "rewrite")
     assert all(fact in text for fact in facts)

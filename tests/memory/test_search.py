@@ -4,7 +4,7 @@ from pathlib import Path
 def test_it_ranks_hits_from_every_source_and_each_line_is_right(space):
     space.repo(
         "r",
-        "- [x] **#1** Old zstd test\n- [ ] **#2** Use ZSTD\n- [/] **#3** Pack\n  > maybe zstd here\n- [ ] **#4** other\n",
+        "- [x] **#1** Old zstd test\n- [ ] **#2** Use ZSTD\n- [/] **#3** Pack\n  > maybe zstd here\n",
     )
     space.ok("prune", "--older-than", "0d")
     space.ok("checkpoint", "--pending", "zstd benchmarks")

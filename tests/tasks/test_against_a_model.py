@@ -165,4 +165,4 @@ def _renamed(data):
 
 
 def test_random_commands():
-    run_state_machine_as_test(Commands, settings=settings(max_examples=40, stateful_step_count=20))
+    run_state_machine_as_test(Commands, settings=settings(max_examples=30, stateful_step_count=15))

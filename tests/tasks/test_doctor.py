@@ -21,5 +21,11 @@ def test_each_finding_has_a_place_and_a_remedy(space):
     assert (result.code, all(finding["remedy"] for finding in findings)) == (1, True)
 
 
+def test_fix_renumbers_duplicate_ids(space):
+    space.repo("r", "- [ ] **#1** a\n- [ ] **#1** b\n")
+    assert len(space.ok("doctor", "--fix")["fixed"]) == 1
+    assert sorted(task["id"] for task in space.tasks()) == ["1", "2"]
+
+
 def test_a_healthy_workspace(demo):
     assert demo.run("doctor") == (0, "No problems.\n", "")

@@ -42,7 +42,8 @@ def test_between_every_pair_of_dialects(space, source, target):
 def test_links_within_and_out_of_the_family_keep_their_meaning(space):
     space.repo(
         "a",
-        "- [ ] **#1** base\n- [ ] **#2** p\n  > depends-on: #1, b#2\n  - [ ] **#2.1** x\n  - [ ] **#2.2** y\n    > depends-on: 2.1\n",
+        "- [ ] **#1** base\n- [ ] **#2** p\n  > depends-on: #1, b#2\n"
+        "  - [ ] **#2.1** x\n  - [ ] **#2.2** y\n    > depends-on: 2.1\n",
     )
     (space.repo("b", AI_TODO) / ".ai-todo").mkdir()
     space.ok("move", "a#2", "b")

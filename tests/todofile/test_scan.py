@@ -47,7 +47,7 @@ def test_marks(state, marks):
         ("## Done\n- [ ] a", "open", False),
         ("## Archive\n### 2025\n- [ ] a", "open", True),
         ("## Recently Completed\n- [~] a", "cancelled", True),
-        ("## Archived Tasks\n- [>] a", "cancelled", True),
+        ("## Archived Tasks\n- [>] a `#x` (completed-by:4) (2025-11-20)", "cancelled", True),
         ("## Deleted Tasks\n- [x] a", "deleted", False),
         ("## Archive\n## Later\n- [ ] a", "open", False),
         ("## Archive old clips\n- [ ] a", "open", False),

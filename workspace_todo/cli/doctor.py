@@ -1,10 +1,13 @@
 import click
 
+from workspace_todo.agents.checks import examine_integrations
 from workspace_todo.cli.app import App, command
 from workspace_todo.render.page import BAD, GOOD, QUIET, Page, counted
 from workspace_todo.render.tasklist import short_path
+from workspace_todo.tasks.apply import apply
 from workspace_todo.tasks.board import Board
 from workspace_todo.tasks.doctor import Finding, examine
+from workspace_todo.tasks.renumber import links_to_renumbered, repair_duplicate_ids
 from workspace_todo.tasks.sync import sync_workspace
 
 
@@ -16,12 +19,14 @@ def doctor(app: App, fix: bool) -> None:
     It exits 1 if there is a problem. A mere remark does that only with --strict.
     """
     board = app.board
-    fixed = []
+    fixed: list[str] = []
     if fix:
+        renumbered = apply(app.workspace, app.actor, repair_duplicate_ids).steps
+        fixed += [f"{step.task.ref} is the new id of “{step.task.title}”, which {step.remark}" for step in renumbered]
         if sync_workspace(app.workspace, add_index=False):
             fixed.append("refreshed the index")
         board = Board(app.workspace)
-    findings = examine(board)
+    findings = [*examine(board), *links_to_renumbered(board), *examine_integrations(app.workspace)]
     app.status = int(any(app.strict or not finding.minor for finding in findings))
     app.emit(
         lambda: {"findings": [finding._asdict() for finding in findings], "fixed": fixed},

@@ -27,6 +27,7 @@ PAST_TENSE = {
     "move": "moved",
     "link": "linked",
     "unlink": "unlinked",
+    "renumber": "renumbered",
     "undo": "undone",
 }
 

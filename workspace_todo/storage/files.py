@@ -31,10 +31,10 @@ def read_if_there(path: str) -> bytes | None:
 
 
 def list_folder(path: str) -> list[str]:
-    """Sorted names, without hidden ones; none if the folder is missing."""
+    """Sorted names, without hidden ones; none if the folder is missing, or is another user's private one."""
     try:
         return sorted(name for name in os.listdir(path) if not name.startswith("."))
-    except (FileNotFoundError, NotADirectoryError):
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
         return []
 
 

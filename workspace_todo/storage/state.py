@@ -29,7 +29,7 @@ class StateFolder:
 
     def clone_id(self) -> str:
         """Tells this copy of the workspace from others, so that no two write to one file. Empty before any write."""
-        stored = (read_if_there(self._clone_id_file) or b"")[:8]
+        stored = (read_if_there(self._clone_id_file) or b"")[:8] if os.access(self.local, os.X_OK) else b""
         return stored.decode() if stored.isalnum() else ""
 
     def ensure_clone_id(self) -> None:

@@ -13,14 +13,18 @@ IN_PROGRESS, CANCELLED, DELETED = STATE_TAGS = ("inprogress", "cancelled", "dele
 PRIORITY_TAGS = {f"{letter}{level}": level for letter in "pP" for level in range(4)}
 
 _STATE_OF_MARK = dict.fromkeys(DONE_MARKS, "done") | {"/": "active", "-": "cancelled", "✖": "cancelled", "D": "deleted"}
+# todo.ai 2 says on the line why it archived unfinished work. That is state, and no part of the title.
+_ARCHIVE_REASON = r" \((?:obsolete|wontfix|duplicate|(?:completed-by|duplicate-of):[\w., -]{1,80})\)"
 
 
 def read_task(item: Item, repo: str, problems: list[Problem]) -> Task:
     """The task on the item's own line. Its key and parent are for the caller to fill in."""
     text = item.text
-    title_end, marks = split_marks(text)
     heading = item.heading
     kind = heading.kind if heading else None
+    if kind == "archive" and item.head["mark"] in ("~", "-", ">"):
+        text = re.sub(_ARCHIVE_REASON, "", text)
+    title_end, marks = split_marks(text)
     tags = tuple(dict.fromkeys(mark.value for mark in marks if mark.kind == "tag")) if marks else ()
     title = text[:title_end].replace("\t", " ")
     if title.startswith(CHECK):

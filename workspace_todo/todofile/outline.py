@@ -62,7 +62,11 @@ def write_outlines(
     priority = next((PRIORITY_TAGS[tag] for tag in outlines[0].tags if tag in PRIORITY_TAGS), None)
     spot = placement.spot_for_child(draft, parent) if parent else placement.spot_for_root(draft, priority=priority)
     parent_id = draft.document.items[parent].head["id"] if parent else "" if draft.dialect.ids else None
-    first = 0 if parent_id is None else max(issued(parent_id), highest_number(draft.document, parent_id)) + 1
+    first = 0
+    if parent_id is not None:
+        # The original counts too: its highest task may have left the file earlier in this same change.
+        in_use = (highest_number(document, parent_id) for document in (draft.original, draft.document))
+        first = max(issued(parent_id), *in_use) + 1
     placement.put(draft, spot, _spell_siblings(draft, outlines, spot, parent_id, first, today))
     draft.settle()
 

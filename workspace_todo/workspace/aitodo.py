@@ -33,7 +33,7 @@ class AiTodoState:
         """Refreshing a checksum that already differs would approve someone else's edit."""
         stored = _read(self._checksum)
         enforced = _TAMPER_PROOF.search(_read(os.path.join(self.folder, "config.yaml")) or b"")
-        if enforced and stored and stored.strip() != _checksum_of(data):
+        if enforced and stored and stored.strip() != checksum_of(data):
             raise Conflict(
                 f"{path} was edited outside ai-todo, whose tamper_proof setting is on. "
                 "Review it with `ai-todo tamper diff`, then run `ai-todo tamper accept REASON`."
@@ -43,7 +43,7 @@ class AiTodoState:
         """What must change along with the TODO.md, for ai-todo to take it as its own."""
         wanted = {}
         if os.path.exists(self._checksum):
-            wanted = {self._checksum: _checksum_of(data) + b"\n", self._copy: data}
+            wanted = {self._checksum: checksum_of(data) + b"\n", self._copy: data}
         if highest_root > self.serial():
             wanted[self._serial] = str(highest_root).encode()
         # A link here could lead anywhere, and ai-todo makes none.
@@ -58,7 +58,7 @@ def ai_todo_state(todo_file: str) -> AiTodoState | None:
     return next((AiTodoState(path) for path in candidates if os.path.isdir(path)), None)
 
 
-def _checksum_of(data: bytes) -> bytes:
+def checksum_of(data: bytes) -> bytes:
     from hashlib import sha256
 
     return sha256(data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")).hexdigest().encode()

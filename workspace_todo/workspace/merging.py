@@ -12,7 +12,7 @@ from workspace_todo.todofile.merge.ids import Numbering
 from workspace_todo.todofile.merge.trio import Side, Unsure
 from workspace_todo.todofile.merge.write import Clash
 from workspace_todo.todofile.model import MAX_BYTES
-from workspace_todo.workspace.aitodo import checksum_of, ai_todo_state
+from workspace_todo.workspace.aitodo import ai_todo_state, checksum_of
 from workspace_todo.workspace.git import GIT_MISSING, GitFailed, run_git
 
 _STATE_FOLDERS = (".ai-todo", ".todo.ai")
