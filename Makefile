@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PIP_INSTALL := pip install -q --disable-pip-version-check
 INSTALLED := $(VENV)/.installed
 
-.PHONY: setup demo test lint test-packaging test-interop
+.PHONY: setup demo test lint test-packaging test-interop test-harness bench docs
 
 # An editable install has no bytecode, and where PYTHONDONTWRITEBYTECODE is set it would never get any.
 setup: $(INSTALLED)
@@ -27,11 +28,26 @@ test-packaging: setup
 test-interop: setup .peers/ai-todo-3.0.2/bin/ai-todo .peers/ai-todo-4.0.0b5/bin/ai-todo
 	$(BIN)/pytest -q -n auto -m interop
 
+test-harness: setup
+	tests/harness/setup
+	$(BIN)/pytest -q -m harness
+
+docs: setup
+	$(BIN)/python docs/generate.py
+
+# wtodo is installed as a user would install it, beside its peers. One that cannot be installed is left out.
+bench:
+	$(PYTHON) -m venv .peers/bench
+	.peers/bench/bin/$(PIP_INSTALL) -c constraints.txt .
+	-.peers/bench/bin/$(PIP_INSTALL) -c constraints.txt gita
+	-command -v task || { cd .peers/bench && apt-get download taskwarrior && dpkg -x taskwarrior_*.deb taskwarrior; }
+	.peers/bench/bin/python benchmarks/run.py $(ONLY)
+
 .peers/ai-todo-%/bin/ai-todo:
 	$(PYTHON) -m venv .peers/ai-todo-$*
-	.peers/ai-todo-$*/bin/pip install -q --disable-pip-version-check ai-todo==$*
+	.peers/ai-todo-$*/bin/$(PIP_INSTALL) ai-todo==$*
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q --disable-pip-version-check -c constraints.txt -e '.[mcp,dev]'
+	$(BIN)/$(PIP_INSTALL) -c constraints.txt -e '.[mcp,dev]'
 	@touch $@

@@ -1,0 +1,52 @@
+"""Timing whole processes fairly: in turns, so that a noisy moment hits every contender alike."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass
+class Contender:
+    command: list[str | Path]
+    cwd: Path | None = None
+    stdin: str = ""
+    environment: dict[str, str] = field(default_factory=dict)
+    prepare: Callable[[], object] = lambda: None
+    """Runs before each turn, untimed."""
+    seconds: list[float] = field(default_factory=list)
+    megabytes: float = 0
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.seconds)
+
+    def run(self) -> float:
+        self.prepare()
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        started = time.perf_counter()
+        with subprocess.Popen(self.command, cwd=self.cwd, env=os.environ | self.environment, **pipes) as process:
+            process.stdin.write(self.stdin.encode())
+            process.stdin.close()
+            last = b""
+            while chunk := process.stdout.read(1 << 16):
+                last = chunk
+            _, status, usage = os.wait4(process.pid, 0)
+            elapsed = time.perf_counter() - started
+            process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            sys.exit(f"{self.command} failed: {last.decode()}")
+        self.megabytes = usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
+        return elapsed
+
+
+def race(contenders: list[Contender], turns: int) -> None:
+    for contender in contenders:
+        contender.run()  # fills the caches, the system's and the program's own
+    for _ in range(turns):
+        for contender in contenders:
+            contender.seconds.append(contender.run())

@@ -1,0 +1,143 @@
+"""`make bench`: wtodo against Python's start-up and against its peers. Give words to run only the rows that have them."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from measure import Contender, race
+from workspaces import add_past, make_taskwarrior, make_workspace
+
+BIN = Path(sys.executable).parent
+TASKWARRIOR = shutil.which("task", path=f"{BIN.parent}/taskwarrior/usr/bin{os.pathsep}{os.environ['PATH']}")
+SCRATCH = tempfile.TemporaryDirectory(prefix="wtodo-bench-")
+HOME = Path(SCRATCH.name)
+
+
+class Row(NamedTuple):
+    work: str
+    ours: Callable[[], Contender]
+    against: str
+    theirs: Callable[[], Contender | None]
+    target: float | None
+    """The most that ours may take, as a multiple of theirs."""
+    turns: int = 21
+
+
+@cache
+def workspace(repos: int = 50, tasks: int = 1000, commits: int = 0, past_days: int = 0) -> Path:
+    root = make_workspace(HOME / f"{repos}-{tasks}-{commits}-{past_days}", repos, tasks, commits)
+    add_past(root, past_days)
+    for arguments in (
+        ["sync"],
+        ["start", "repo0#12", "--session", "s"],
+        ["checkpoint", "--next", "x", "--session", "s"],
+    ):
+        subprocess.run([BIN / "wtodo", *arguments], cwd=root, capture_output=True, check=True)
+    return root
+
+
+def wtodo(*arguments: str, **size: int) -> Callable[[], Contender]:
+    return lambda: Contender([BIN / "wtodo", *arguments], workspace(**size))
+
+
+def after(preparation: list[str], *arguments: str, **size: int) -> Callable[[], Contender]:
+    def prepare() -> None:
+        subprocess.run([BIN / "wtodo", *preparation], cwd=workspace(**size), capture_output=True)
+
+    return lambda: Contender([BIN / "wtodo", *arguments], workspace(**size), prepare=prepare)
+
+
+def uncached(*arguments: str, **size: int) -> Callable[[], Contender]:
+    def prepare() -> None:
+        shutil.rmtree(workspace(**size) / ".wtodo/cache")
+
+    return lambda: Contender([BIN / "wtodo", *arguments], workspace(**size), prepare=prepare)
+
+
+def hook(**event: object) -> Callable[[], Contender]:
+    def contender() -> Contender:
+        payload = json.dumps({"session_id": "s", "cwd": str(workspace()), **event}).replace("ROOT", str(workspace()))
+        return Contender([BIN / "wtodo", "hook", "claude"], workspace(), stdin=payload)
+
+    return contender
+
+
+def start_up() -> Contender:
+    return Contender([sys.executable, "-c", "pass"])
+
+
+def gita() -> Contender | None:
+    if not (BIN / "gita").exists():
+        return None
+    subprocess.run([BIN / "gita", "add", *workspace(commits=20).glob("repo*")], capture_output=True, check=True)
+    return Contender([BIN / "gita", "ll"])
+
+
+def task_list(repos: int, tasks: int) -> Callable[[], Contender | None]:
+    def contender() -> Contender | None:
+        if not TASKWARRIOR or not subprocess.run([TASKWARRIOR, "--version"], capture_output=True).stdout.startswith(
+            b"2."
+        ):
+            return None
+        rc = make_taskwarrior(Path(tempfile.mkdtemp(dir=HOME)) / "task", repos, tasks)
+        return Contender([TASKWARRIOR, "list"], environment={"TASKRC": str(rc)})
+
+    return contender
+
+
+def rows() -> Iterator[Row]:
+    prompt = hook(hook_event_name="UserPromptSubmit", prompt="Why does the importer skip the second card?")
+    tool = hook(hook_event_name="PreToolUse", tool_name="Edit", tool_input={"file_path": "ROOT/repo0/main.py"})
+    brief, huge, history = ["brief", "--session", "s"], {"repos": 200, "tasks": 100_000}, {"commits": 1000}
+    yield Row("`hook` on a prompt, 50 repos", prompt, "start-up", start_up, 2.5)
+    yield Row("`hook` on a tool call, 50 repos", tool, "start-up", start_up, 2.5)
+    yield Row("`list`, 50 repos, 1,000 tasks", wtodo("list"), "start-up", start_up, 7)
+    yield Row("`add --repo`", after(["undo"], "add", "New", "--repo", "repo2"), "start-up", start_up, 8)
+    yield Row("`done`", after(["reopen", "repo4#1"], "done", "repo4#1"), "start-up", start_up, 8)
+    yield Row("`brief`, 50 git repos, one active task", wtodo(*brief, commits=20), "start-up", start_up, 10)
+    yield Row("`status` with git, 50 repos", wtodo("status", commits=20), "`gita ll`", gita, 1 / 3)
+    yield Row("`list`, 10,000 tasks", wtodo("list", tasks=10_000), "`task list`", task_list(50, 10_000), 1, 11)
+    yield Row("`list`, 200 repos, 100,000 tasks", wtodo("list", **huge), "`task list`", task_list(**huge), 0.5, 5)
+    yield Row(
+        "`list`, 100,000 tasks, cache deleted", uncached("list", **huge), "`task list`", task_list(**huge), None, 3
+    )
+    report, status = ["report", "--since", "7d"], wtodo("status", **history)
+    yield Row("`report`, 7 days, 50 repos of 1,000 commits", wtodo(*report, **history), "`status`", status, 5, 7)
+    yield Row("`report`, the same, cache deleted", uncached(*report, **history), "`status`", status, None, 3)
+    yield Row(
+        "`list`, 10 × the tasks", wtodo("list", tasks=100_000), "10,000 tasks", wtodo("list", tasks=10_000), 10, 5
+    )
+    yield Row("`status`, 10 × the repos", wtodo("status", repos=500, tasks=10_000), "50 repos", wtodo("status"), 10, 7)
+    yield Row("`time`, 10 × the events", wtodo("time", past_days=365), "36 days", wtodo("time", past_days=36), 10, 3)
+    yield Row("`status` after a year of events", wtodo("status", past_days=365), "no events", wtodo("status"), 1.1)
+    yield Row("`brief` after a year of events", wtodo(*brief, past_days=365), "no events", wtodo(*brief), 1.1)
+
+
+def main(words: list[str]) -> None:
+    for name in [name for name in os.environ if name.startswith(("WTODO_", "XDG_", "GIT_"))]:
+        del os.environ[name]
+    os.environ["HOME"] = str(HOME)
+    print("| Work | wtodo | Memory | Against | Its time | Ratio | Target | Met |\n|---|--:|--:|---|--:|--:|--:|---|")
+    for row in (row for row in rows() if not words or any(word in row.work for word in words)):
+        ours, theirs = row.ours(), row.theirs()
+        race([ours, theirs] if theirs else [ours], row.turns)
+        cells = [row.work, f"{ours.median * 1000:,.0f} ms", f"{ours.megabytes:.0f} MB", row.against]
+        if theirs:
+            ratio = ours.median / theirs.median
+            verdict = [f"≤ {row.target:.2g}", "yes" if ratio <= row.target else "**no**"] if row.target else ["", ""]
+            cells += [f"{theirs.median * 1000:,.0f} ms", f"{ratio:.2f}", *verdict]
+        else:
+            cells += ["not installed", "", "", ""]
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    with SCRATCH:
+        main(sys.argv[1:])

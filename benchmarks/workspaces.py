@@ -1,0 +1,98 @@
+"""Seeded workspaces of any size, and the same tasks in Taskwarrior's store."""
+
+import json
+import random
+import subprocess
+import time
+import uuid
+from datetime import datetime, timedelta
+from pathlib import Path
+
+VERBS = ["Fix", "Add", "Remove", "Document", "Test", "Port", "Profile", "Review"]
+NOUNS = ["parser", "cache", "importer", "login", "exporter", "scheduler", "webhook", "index", "upload", "retry"]
+
+
+def titles(repo: int, count: int) -> list[str]:
+    rng = random.Random(repo)
+    return [f"{rng.choice(VERBS)} the {rng.choice(NOUNS)} for {rng.choice(NOUNS)} case {n}" for n in range(count)]
+
+
+def todo_text(repo: int, count: int, ticked: int = 0) -> str:
+    """Every other repo has ids. One task in five has a tag, one in ten a note, and one in four is a subtask."""
+    lines = ["# TODO", "", "## Tasks", ""]
+    root = 0
+    for n, title in enumerate(titles(repo, count)):
+        is_child = n % 4 == 3
+        root += not is_child
+        label = f"**#{root}{'.1' * is_child}** " if repo % 2 == 0 else ""
+        lines.append(f"{'  ' * is_child}- [{'x' if n < ticked else ' '}] {label}{title}{' `#api`' * (n % 5 == 0)}")
+        if n % 10 == 0:
+            lines.append("  > A note on how it should be done.")
+    return "\n".join([*lines, ""])
+
+
+def make_workspace(root: Path, repos: int, tasks: int, commits: int = 0) -> Path:
+    config = "version = 1\n"
+    for repo in range(repos):
+        folder = root / f"repo{repo}"
+        folder.mkdir(parents=True)
+        (folder / "TODO.md").write_text(todo_text(repo, tasks // repos))
+        if commits:
+            _make_history(folder, repo, tasks // repos, commits)
+        config += f'\n[[repo]]\nname = "repo{repo}"\npath = "repo{repo}"\n'
+    (root / "WORKSPACE.toml").write_text(config)
+    return root
+
+
+def _make_history(folder: Path, repo: int, tasks: int, commits: int) -> None:
+    """A commit every 2.4 hours until now, to one of 20 files. Every tenth also adds a task and ticks one."""
+    stream = []
+    for n in range(commits):
+        files = {f"src/module{n % 20}.py": f"VALUE = {n}\n"}
+        if n % 10 == 0:
+            files["TODO.md"] = todo_text(repo, tasks + n // 10, ticked=n // 10)
+        when = int(time.time()) - (commits - n) * 8640
+        stream.append(f"commit refs/heads/main\ncommitter Robin <robin@example.com> {when} +0000\ndata 4\nwork\n")
+        stream += [f"M 644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in files.items()]
+    subprocess.run(["git", "init", "-q", "-b", "main", folder], check=True)
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=folder, input="".join(stream), text=True, check=True)
+    subprocess.run(["git", "reset", "-q", "--hard"], cwd=folder, check=True)
+
+
+def add_past(root: Path, days: int) -> None:
+    """For each day, 100 tasks started and finished, and 10 sessions that each left a checkpoint."""
+    events, checkpoints = root / ".wtodo/events", root / ".wtodo/checkpoints"
+    for folder in (events, checkpoints):
+        folder.mkdir(parents=True, exist_ok=True)
+    for day in range(days, 0, -1):
+        moment = datetime.now().astimezone() - timedelta(days=day)
+        with (events / f"{moment:%Y-%m}-past.jsonl").open("a") as log:
+            for n in range(100):
+                who = {
+                    "time": (moment + timedelta(minutes=n)).isoformat(),
+                    "agent": "robin",
+                    "session": f"s{day}-{n // 10}",
+                }
+                event = {"v": 1, "change": f"{day}-{n}", "ref": f"repo{n % 50}#{100 + day}", "title": "Past", **who}
+                log.writelines(json.dumps(event | {"action": action}) + "\n" for action in ("start", "done"))
+                if n % 10 == 9:
+                    name = f"{who['session']}.json"
+                    log.write(json.dumps(event | {"action": "checkpoint", "file": name}) + "\n")
+                    (checkpoints / name).write_text(
+                        json.dumps({"version": 1, **who, "tasks": [], "repos": {}, "written": {}})
+                    )
+
+
+def make_taskwarrior(folder: Path, repos: int, tasks: int) -> Path:
+    """Returns its rc file. The store is written directly, in the format of version 2, since `task import` is slow."""
+    folder.mkdir(parents=True)
+    rng = random.Random(0)
+    with (folder / "pending.data").open("w") as store:
+        for repo in range(repos):
+            for title in titles(repo, tasks // repos):
+                identity = uuid.UUID(int=rng.getrandbits(128), version=4)
+                store.write(
+                    f'[description:"{title}" entry:"1760000000" project:"repo{repo}" status:"pending" uuid:"{identity}"]\n'
+                )
+    (folder / "rc").write_text(f"data.location={folder}\nconfirmation=no\nnews.version=2.6.0\n")
+    return folder / "rc"
