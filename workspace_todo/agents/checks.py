@@ -88,7 +88,7 @@ def _openclaw_consent(target: Target) -> Iterator[Finding]:
 def _failures(workspace: Workspace) -> Iterator[Finding]:
     for path, age, failure in recent_failures():
         folder = failure["folder"]
-        here = is_within(folder, workspace.root) or workspace.member_at(folder)
+        here = not folder or is_within(folder, workspace.root) or workspace.member_at(folder)
         if here and (failure["code"] != "not_found" or workspace.implicit):
             message = f"the {failure['harness']} hook gave up {clock.spell_span(age)} ago: {failure['message']}"
             remedy = "This remark goes after a week, or when you delete that file."

@@ -8,18 +8,21 @@ from workspace_todo.errors import WtodoError, explain
 from workspace_todo.storage.files import PRIVATE, list_folder, remove, write_atomically
 from workspace_todo.storage.state import file_name_for
 from workspace_todo.workspace.load import current_folder
-from workspace_todo.workspace.locate import user_state_folder
+from workspace_todo.workspace.locate import root_above, user_state_folder
 
 FORMAT = 1
 KEPT_SECONDS = 7 * 86400
 _KEYS = ("harness", "folder", "code", "message")
 
 
-def record_failure(harness: str, cwd: str | None, error: Exception) -> None:
-    """One file for each harness, folder and kind of failure, so that repeating one fills no disk."""
+def record_failure(harness: str, folder: str | None, error: Exception) -> None:
+    """One file for each harness, folder and kind of failure, so that repeating one fills no disk.
+
+    A failure that cannot be placed gets an empty folder, and is shown in every workspace.
+    """
     code, message = _describe(error)
     try:
-        folder = current_folder(cwd)
+        folder = folder or root_above(current_folder()) or ""
         path = os.path.join(_folder(), f"{file_name_for(f'{harness} {code} {folder}')}.json")
         if not os.path.exists(path):
             for old in _files():

@@ -13,7 +13,7 @@ import sys
 from workspace_todo.agents.respond import respond
 from workspace_todo.errors import NotFound, Refused, UsageError
 from workspace_todo.workspace.load import current_folder, find_workspace
-from workspace_todo.workspace.locate import CONFIG_NAME
+from workspace_todo.workspace.locate import CONFIG_NAME, named_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ _LOCK_SECONDS = 0.5
 
 
 def run_hook(harness: str, root: str | None = None) -> None:
-    cwd = None
+    folder = None  # as much as is known of where this happens
     try:
         if harness not in DIALECTS:
             raise UsageError(f"there is no harness {harness!r}. Use one of {', '.join(DIALECTS)}.")
@@ -43,10 +43,11 @@ def run_hook(harness: str, root: str | None = None) -> None:
         event = dialect.read(payload)
         if event is None:
             return
-        event.harness, cwd = harness, event.cwd
-        workspace = find_workspace(root, cwd)
+        event.harness = harness
+        folder = named_root(root) or current_folder(event.cwd)
+        workspace = find_workspace(root, event.cwd)
         if workspace is None:
-            raise NotFound(f"there is no {CONFIG_NAME} in or above {current_folder(cwd)}. Run `wtodo init` there.")
+            raise NotFound(f"there is no {CONFIG_NAME} in or above {folder}. Run `wtodo init` there.")
         workspace.lock_timeout = min(workspace.lock_timeout, _LOCK_SECONDS)
         if answer := dialect.answer(payload, event, respond(workspace, event)):
             _write(json.dumps(answer).encode() + b"\n")
@@ -56,7 +57,7 @@ def run_hook(harness: str, root: str | None = None) -> None:
         if isinstance(error, UsageError):
             print(f"wtodo hook: {error}", file=sys.stderr)
         else:
-            record_failure(harness, cwd, error)
+            record_failure(harness, folder, error)
 
 
 def _read_payload() -> Payload:

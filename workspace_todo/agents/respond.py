@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import zlib
 
 from workspace_todo.agents.event import Event, Reply
 from workspace_todo.agents.session import Session
@@ -64,7 +65,7 @@ class _Hook:
         from workspace_todo.tasks.board import open_board
 
         for mark in (_OWED, _OWED_AT_PROMPT):
-            self._attempt(self.session.take, mark)
+            self.session.take(mark)
         brief = compose_brief(open_board(self.workspace), self.actor, recovery=recovery)
         return Reply(brief.text.rstrip() if brief.has_news else "")
 
@@ -108,7 +109,8 @@ class _Hook:
         self._checkpoint()
 
     def request(self) -> None:
-        if self.event.summary and self.session.mark(f"summary {self.event.summary}"):
+        summary = self.event.summary.encode("utf-8", "replace")
+        if summary and self.session.mark(f"summary {zlib.crc32(summary)}"):
             self.session.mark(_OWED)
 
     def end(self) -> None:
@@ -177,5 +179,5 @@ class _Hook:
         except (OSError, WtodoError) as error:
             from workspace_todo.agents.failures import record_failure
 
-            record_failure(self.event.harness, self.event.cwd, error)
+            record_failure(self.event.harness, self.workspace.root, error)
             return None

@@ -85,10 +85,10 @@ class Session:
         return True
 
     def take(self, name: str) -> bool:
-        """Remove a mark; False if there was none."""
+        """Remove a mark; False if there was none, or it cannot be removed."""
         try:
             os.unlink(self._mark_file(name))
-        except FileNotFoundError:
+        except OSError:
             return False
         return True
 

@@ -1,19 +1,25 @@
 // Written by `wtodo install`; `wtodo uninstall` removes it. Runs wtodo, and never fails its host.
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 
 const PROTOCOL = 1;
 const TIMEOUT_MS = 10_000;
 
+function invocation(args, cwd, env, more) {
+  const [program, ...first] = JSON.parse(readFileSync(new URL("wtodo.json", import.meta.url), "utf8")).command;
+  const folder = cwd && existsSync(cwd) ? cwd : homedir();
+  const options = { cwd: folder, env: { ...process.env, ...env }, timeout: TIMEOUT_MS, windowsHide: true, ...more };
+  return [program, [...first, ...args], options];
+}
+
+const encode = (event) => JSON.stringify({ version: PROTOCOL, pid: process.pid, ...event });
+
 /** Resolves to what wtodo printed. `failure` says why, if it could not be run at all. */
 export function run(args, { cwd, env, input = "" }) {
   return new Promise((resolve) => {
     try {
-      const [program, ...first] = JSON.parse(readFileSync(new URL("wtodo.json", import.meta.url), "utf8")).command;
-      const folder = cwd && existsSync(cwd) ? cwd : homedir();
-      const options = { cwd: folder, env: { ...process.env, ...env }, timeout: TIMEOUT_MS, windowsHide: true };
-      const child = execFile(program, [...first, ...args], options, (error, stdout, stderr) => {
+      const child = execFile(...invocation(args, cwd, env), (error, stdout, stderr) => {
         const failure = error && typeof error.code !== "number" ? error.message : undefined;
         resolve({ stdout, stderr, ok: !error, failure });
       });
@@ -27,12 +33,20 @@ export function run(args, { cwd, env, input = "" }) {
 
 /** Tells `wtodo hook` of an event. Resolves to its answer, which is empty when it has nothing to say. */
 export async function hook(harness, event, env) {
-  const input = JSON.stringify({ version: PROTOCOL, pid: process.pid, ...event });
-  const { stdout, failure } = await run(["hook", harness], { cwd: event.cwd, env, input });
+  const { stdout, failure } = await run(["hook", harness], { cwd: event.cwd, env, input: encode(event) });
   try {
     return failure ? { failure } : JSON.parse(stdout || "{}");
   } catch {
     return {};
+  }
+}
+
+/** For a process that is exiting, and can no longer wait for a promise. */
+export function hookAtExit(harness, event, env) {
+  try {
+    spawnSync(...invocation(["hook", harness], event.cwd, env, { input: encode(event) }));
+  } catch {
+    // The next session is told that it is a recovery, and nothing is lost.
   }
 }
 

@@ -1,13 +1,24 @@
 // Written by `wtodo install`; `wtodo uninstall` removes it. Passes OpenClaw's events to `wtodo hook openclaw`.
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { hook, lastReply } from "./bridge.mjs";
+import { hook, hookAtExit, lastReply } from "./bridge.mjs";
 
 const EDITS = ["edit", "write", "apply_patch"];
 const AGES = /\b\d+[smhd]( \d+m)? ago/g;
 
 // OpenClaw may load a plugin more than once in a process, and not every event says where the agent works.
-const sessions = (globalThis[Symbol.for("wtodo.openclaw")] ??= new Map());
+const sessions = (globalThis[Symbol.for("wtodo.openclaw")] ??= endedAtExit(new Map()));
+
+/** `openclaw agent --local` exits without ending its session, which would look like a crash. */
+function endedAtExit(open) {
+  process.once("exit", (code) => {
+    for (const { key, cwd, env, started } of code ? [] : open.values()) {
+      if (started) hookAtExit("openclaw", { event: "end", session_id: key, cwd }, env);
+    }
+  });
+  return open;
+}
 
 export default {
   id: "wtodo",
@@ -17,17 +28,18 @@ export default {
     const above = resolve(api.rootDir, "..", "..", "..");
     const root = api.pluginConfig?.workspace ?? (existsSync(join(above, "WORKSPACE.toml")) ? above : undefined);
     const env = root ? { WTODO_WORKSPACE: root } : {};
+    const usualFolder = api.config?.agents?.defaults?.workspace ?? join(homedir(), ".openclaw", "workspace");
 
     // The key, since it is all that every event has, and the id changes when a transcript is rotated.
     const sessionOf = (ctx) => {
       const key = ctx.sessionKey ?? ctx.sessionId;
-      if (!sessions.has(key)) sessions.set(key, { key });
+      if (!sessions.has(key)) sessions.set(key, { key, env, cwd: usualFolder });
       const session = sessions.get(key);
       session.cwd = ctx.workspaceDir ?? session.cwd;
       return session;
     };
     const tell = async (ctx, event, fields) => {
-      const { key, cwd = root ?? api.config?.agents?.defaults?.workspace } = sessionOf(ctx);
+      const { key, cwd } = sessionOf(ctx);
       const answer = key ? await hook("openclaw", { event, session_id: key, cwd, ...fields }, env) : {};
       if (answer.failure) api.logger.warn(`wtodo could not be run (${answer.failure}). Run \`wtodo doctor\`.`);
       return answer;

@@ -1,0 +1,53 @@
+"""What the tests of both harnesses share: the installed programs, and a workspace with work under way."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import PROJECT, Space
+
+PEERS = PROJECT / ".peers"
+BIN = PEERS / "harnesses" / "node_modules" / ".bin"
+
+
+def environment(home, **more):
+    """Nothing of whoever runs the tests reaches a harness, except where to find programs."""
+    if not (BIN / "pi").exists():
+        pytest.fail("the harnesses are not installed. Run `make test-harness`.")
+    (home / "tmp").mkdir(exist_ok=True)
+    folders = [PEERS / "node" / "bin", BIN, Path(sys.executable).parent, os.environ["PATH"]]
+    path = os.pathsep.join(map(str, folders))
+    return {"HOME": str(home), "TMPDIR": str(home / "tmp"), "PATH": path, "LOGNAME": "robin", **more}
+
+
+def workspace_at(root):
+    space = Space(root)
+    space.repo("api", "# Tasks\n\n- [ ] **#1** Rotate the signing keys\n- [ ] **#2** Retire the old endpoint\n")
+    space.repo("web", "# Tasks\n\n- [ ] **#1** Darken the footer\n")
+    (root / "web" / "page.html").write_text("<p>hello</p>\n")
+    return space
+
+
+def wtodo(space, env, *arguments):
+    done = subprocess.run(["wtodo", *arguments], cwd=space.root, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def begin_work(next_step):
+    """As the agent would type it. The next step is spelled in pieces, so that only a brief can hold it whole."""
+    first, rest = next_step.split(" ", 1)
+    return f"wtodo start 'api#1' >/dev/null && wtodo checkpoint --next '{first}'' {rest}' >/dev/null"
+
+
+def assert_knows_the_work(text, next_step):
+    brief = text[text.index("Active task") :]
+    assert "api#1" in brief.splitlines()[0]
+    assert "Rotate the signing keys" in brief.splitlines()[0]
+    assert "another session" not in brief
+    assert f"{os.sep}api" in brief
+    assert next_step in brief
+    assert text.count("Active task") == 1
