@@ -77,6 +77,12 @@ EITHER_WAY = {
     ),
     "a renamed heading": ("## A\n- a\n", "## B\n- a\n", "## A\n- a\n- b\n", "## B\n- a\n- b\n"),
     "a heading that is still needed": ("- a\n\n## B\n- b\n", "- a\n", "- a\n\n## B\n- b\n- c\n", "- a\n\n## B\n- c\n"),
+    "a section that left the archive": (
+        "## Archive\n### B\n- [ ] a\n",
+        "## Archive\n### B\n- [ ] a\n  > n\n",
+        "### B\n- [ ] a\n- [ ] b\n",
+        "### B\n- [ ] a\n  > n\n- [ ] b\n",
+    ),
     "the same task from both": ("", "- [ ] **#1** a\n  > n\n", "- [x] **#1** a\n  > n\n", "- [x] **#1** a\n  > n\n"),
     "twins": (
         "- [ ] t\n" * 3,

@@ -60,7 +60,7 @@ class Decisions:
     def _keep_what_holds_work(self, entry: Merged, shelved: bool) -> None:
         """What one side removed comes back if the other has put something under it."""
         node = entry.node
-        shelved = shelved or bool(node.heading and node.heading.kind in SHELVES)
+        shelved = shelved or (node.heading is not None and _is_shelf(entry.trio))
         for child in entry.children:
             self._keep_what_holds_work(child, shelved)
         if not entry.kept and any(child.kept and child.node.field_name != RENUMBERED_FROM for child in entry.children):
@@ -147,6 +147,12 @@ def _merge_text(base: Node | None, ours: Node, theirs: Node) -> str | None:
         return ours.text  # the same heading, perhaps with a rule before it
     bare = old and old.strip(), ours.text.strip(), theirs.text.strip()
     return None if clash(*bare) else theirs.text if bare[1] == bare[0] else ours.text
+
+
+def _is_shelf(section: Trio[Node]) -> bool:
+    """A heading takes that from the one above it, so a side may have changed it without touching its line."""
+    kinds = [node.heading.kind for node in section.versions if node.heading]
+    return (pick(kinds[2], *kinds[:2]) if len(kinds) == 3 else kinds[0]) in SHELVES
 
 
 def _removal(trio: Trio[Node]) -> str:
