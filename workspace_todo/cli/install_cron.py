@@ -1,4 +1,5 @@
 import os
+import sys
 
 import click
 
@@ -56,4 +57,5 @@ def cron(
     shell = shell_command(arguments)
     line = crontab_line(checked_schedule(schedule), shell)
     app.emit(lambda: {"line": line, "command": shell}, lambda: line + "\n")
-    app.hint("Nothing was changed. Add this line with `crontab -e`.")
+    if sys.stdout.isatty():
+        app.hint("Nothing was changed. Add this line with `crontab -e`.")

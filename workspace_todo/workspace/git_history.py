@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workspace_todo.storage.files import read_if_there, relative_path
 from workspace_todo.workspace.git import run_git
-from workspace_todo.workspace.locate import checkout_above, linked_worktree
+from workspace_todo.workspace.locate import checkout_above
 
 # Each of these overrides a setting that would otherwise change what `git log` prints.
 _LOG = (
@@ -82,7 +82,7 @@ class TrackedFile(NamedTuple):
     def shallow_ends(self) -> list[str]:
         """The commits whose parents a shallow clone left out."""
         folder = os.path.join(self.checkout, ".git")
-        if os.path.isfile(folder) or linked_worktree(self.checkout):
+        if os.path.isfile(folder):
             folder = os.path.join(self.checkout, os.fsdecode(self.git("rev-parse", "--git-common-dir").rstrip(b"\n")))
         return (read_if_there(os.path.join(folder, "shallow")) or b"").decode("ascii", "replace").split()
 

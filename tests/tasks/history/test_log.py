@@ -189,3 +189,19 @@ def test_the_first_day_needs_no_workspace_and_leaves_no_file(tmp_path):
     assert [task["title"] for task in space.ok("report")["added"]] == ["Parse"]
     assert space.fails("report", "--since", "last")["code"] == "config"
     assert set(tmp_path.rglob("*")) == before
+
+
+def test_a_tick_by_hand_after_a_restore_is_not_put_down_to_it(story):
+    story.repo("app", "[ ] **#1** Parse")
+    story.at("03-02 09:00").wtodo("delete", "app#1")
+    story.at("03-02 10:00").wtodo("restore", "app#1")
+    story.at("03-03 09:00").edit("app", "[ ] **#1**", "[x] **#1**").commit("app", "Bo")
+    assert story.log()[-1] == "03-03 09:00 Bo done app#1"
+
+
+def test_what_happens_within_one_second_keeps_its_order(story):
+    story.repo("app", "[ ] **#1** Parse")
+    story.at("03-01 09:00:00.2").wtodo("start", "app#1")
+    story.at("03-01 09:00").edit("app", "[ ] **#1**", "[x] **#1**").commit("app", "Bo")
+    story.at("03-01 09:00:00.8").wtodo("reopen", "app#1")
+    assert [line.split()[3] for line in story.log()] == ["add", "start", "done", "reopen"]

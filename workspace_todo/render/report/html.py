@@ -1,8 +1,6 @@
 """A report as one page that needs no network and runs no script."""
 
 import html
-from collections import Counter
-from collections.abc import Iterable
 from importlib.resources import files
 
 from workspace_todo.render.page import counted, printable
@@ -14,8 +12,10 @@ from workspace_todo.tasks.report.model import Finding, Report
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _TILES = ("completed", "added", "in_progress", "blocked", "overdue", "stale")
-_SHOWN_OF_A_SECTION = 4
-_SHOWN_OF_A_LIST = 6
+_HEADINGS = wording.LABELS | {"inbox": "inbox", "concerns": "to look into"}
+_SHOWN = 4
+_ROOM_FOR = 9
+"""With more repos than this, a card shows only its counts until they are clicked, so that the board stays a board."""
 
 
 def report_html(report: Report) -> str:
@@ -48,74 +48,64 @@ def _tile(report: Report, section: str) -> str:
 
 
 def _findings(findings: list[Finding]) -> str:
-    if not findings:
-        return ""
-    rows = (
-        _row(
-            one.ref or one.repo,
-            one.title or "",
-            one.message,
-            "bad" if one.kind in ("unreadable", "fetch-failed") else "",
-        )
-        for one in findings
-    )
     heading = f"<header><h2>To look into</h2><span>{len(findings):,}</span></header>"
-    return f'<section class="panel findings">{heading}{_folded(rows, _SHOWN_OF_A_LIST - 2)}</section>'
+    rows = _folded([_finding(finding) for finding in findings])
+    return f'<section class="panel findings">{heading}{rows}</section>' if findings else ""
+
+
+def _finding(finding: Finding) -> str:
+    kind = "failure" if finding.kind in ("unreadable", "fetch-failed") else "concern"
+    return _row(finding.ref or "", finding.title or finding.repo, finding.message, kind)
 
 
 def _board(report: Report) -> list[str]:
-    lines = wording.lines_by_repo(report)
-    concerns = Counter(finding.repo for finding in report.findings)
-    inbox = [_row(item.task.ref, item.task.title, "inferred" * item.task.inferred) for item in report.sections["inbox"]]
-    cards, quiet = [], []
-    for status in report.repos:
-        name = status.file.repo.name
-        groups = [_group(section, label, lines[name]) for section, label in wording.LABELS.items()]
-        if name == "workspace" and inbox:
-            groups.append(f'<h4 class="inbox">inbox <span>{len(inbox):,}</span></h4>{_folded(inbox, _SHOWN_OF_A_LIST)}')
-        if any(groups) or concerns[name]:
-            cards.append(_card(status, "".join(groups), concerns[name]))
-        elif name != "workspace" or status.file.tasks:
-            quiet.append(_card(status, "", 0))
-    parts = [f'<h2 class="rule">{counted(len(cards), "repo")} with news</h2><div class="board">', *cards, "</div>"]
-    rest = [f'<h2 class="rule">{counted(len(quiet), "quiet repo")}</h2><div class="quiet">', *quiet, "</div>"]
-    return parts * bool(cards) + rest * bool(quiet)
+    groups: dict[str, dict[str, list[str]]] = {}
+    for name, lines in wording.lines_by_repo(report).items():
+        groups[name] = {}
+        for section, task, remark in lines:
+            groups[name].setdefault(section, []).append(_row(task.ref, task.title, remark))
+    for task, *_ in report.sections["inbox"]:
+        groups[task.repo].setdefault("inbox", []).append(_row(task.ref, task.title, "inferred" * task.inferred))
+    for finding in report.findings:
+        groups[finding.repo].setdefault("concerns", []).append(_finding(finding))
+    busy = [status for status in report.repos if groups[status.file.repo.name]]
+    quiet = [status for status in report.repos if status not in busy and (status.file.tasks or status.git)]
+    cards = [_card(status, groups[status.file.repo.name], crowded=len(busy) > _ROOM_FOR) for status in busy]
+    kind = "board crowded" if len(busy) > _ROOM_FOR else "board"
+    news = [f'<h2 class="rule">{counted(len(busy), "repo")} with news</h2><div class="{kind}">', *cards, "</div>"]
+    rest = [f'<h2 class="rule">{counted(len(quiet), "quiet repo")}</h2><div class="board crowded">']
+    rest += [*(_card(status, {}, crowded=True) for status in quiet), "</div>"]
+    return news * bool(busy) + rest * bool(quiet)
 
 
-def _card(status: RepoStatus, body: str, concerns: int) -> str:
+def _card(status: RepoStatus, groups: dict[str, list[str]], *, crowded: bool) -> str:
     file, counts, git = status
     chips = [("", branch_of(git)), *(("notice", text.strip()) for text, _ in git_news(git))] if git else []
-    chips += [("notice", f"{concerns:,} to look into")] * bool(concerns and not file.error)
+    chips += [("failure", "unreadable")] * bool(file.error)
     tags = "".join(f'<span class="chip {kind}">{_text(text)}</span>' for kind, text in chips)
-    if file.error:
-        gauge = f'<p class="error">{_text(file.error)}</p>'
-    else:
-        shares = {"completed": counts.done, "in_progress": counts.active, "rest": counts.open}
-        bar = "".join(f'<i class="{kind}" style="flex:{number}"></i>' for kind, number in shares.items() if number)
-        numbers = f"{counts.done:,} done · {counts.active:,} active · {counts.open:,} open"
-        gauge = f'<div class="bar">{bar}</div><p class="counts">{numbers}</p>'
+    shares = {"completed": counts.done, "in_progress": counts.active, "rest": counts.open}
+    bar = "".join(f'<i class="{kind}" style="flex:{number}"></i>' for kind, number in shares.items() if number)
+    numbers = f"{counts.done:,} done · {counts.active:,} active · {counts.open:,} open"
+    gauge = "" if file.error else f'<div class="bar">{bar}</div><p class="counts">{numbers}</p>'
+    body = "".join(
+        f'<details class="group"{"" if crowded else " open"}><summary class="{section}">{_HEADINGS[section]} '
+        f"<span>{len(rows):,}</span></summary>{_folded(rows)}</details>"
+        for section, rows in groups.items()
+    )
     return f'<article class="panel"><header><h3>{_text(file.repo.name)}</h3>{tags}</header>{gauge}{body}</article>'
 
 
-def _group(section: str, label: str, lines: list[wording.Line]) -> str:
-    rows = [_row(line.task.ref, line.task.title, line.remark) for line in lines if line.section == section]
-    heading = f'<h4 class="{section}">{label} <span>{len(rows):,}</span></h4>'
-    return heading + _folded(rows, _SHOWN_OF_A_SECTION) if rows else ""
+def _row(ref: str, title: str, remark: str, kind: str = "task") -> str:
+    code = f"<code>{_text(ref)}</code> " if ref else ""
+    return f'<li class="{kind}"><bdi>{_text(title)}</bdi><small>{code}{_text(remark)}</small></li>'
 
 
-def _row(ref: str, title: str, remark: str, kind: str = "") -> str:
-    return (
-        f'<li class="{kind}">' if kind else "<li>"
-    ) + f"<bdi>{_text(title)}</bdi><small><code>{_text(ref)}</code> {_text(remark)}</small></li>"
-
-
-def _folded(rows: Iterable[str], shown: int) -> str:
+def _folded(rows: list[str]) -> str:
     """A long list shows its start, and opens on a click. Folding a single row would save nothing."""
-    rows = list(rows)
-    if len(rows) <= shown + 1:
+    if len(rows) <= _SHOWN + 1:
         return f"<ul>{''.join(rows)}</ul>"
-    rest = f"<details><summary>{len(rows) - shown:,} more</summary><ul>{''.join(rows[shown:])}</ul></details>"
-    return f"<ul>{''.join(rows[:shown])}</ul>{rest}"
+    rest = f"<details><summary>{len(rows) - _SHOWN:,} more</summary><ul>{''.join(rows[_SHOWN:])}</ul></details>"
+    return f"<ul>{''.join(rows[:_SHOWN])}</ul>{rest}"
 
 
 def _notes(notes: list[str]) -> str:

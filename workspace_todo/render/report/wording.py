@@ -8,6 +8,7 @@ from workspace_todo.render.page import counted
 from workspace_todo.tasks.claims import claim_on
 from workspace_todo.tasks.report.model import Item, Report
 from workspace_todo.todofile.model import Task
+from workspace_todo.workspace.model import INBOX
 
 LABELS = {
     "completed": "completed",
@@ -40,7 +41,7 @@ def headline(report: Report) -> str:
 def period(report: Report) -> str:
     parts = [f"{report.since:%Y-%m-%d %H:%M} to {report.until:%Y-%m-%d %H:%M %Z}".rstrip()]
     parts += ["as pushed"] * report.fetched
-    parts += [f"{clock.spell_hours(report.seconds)} tracked"] * bool(report.seconds)
+    parts += [f"{clock.spell_hours(report.seconds)} tracked"] * (report.seconds >= 60)
     return ", ".join(parts)
 
 
@@ -49,8 +50,11 @@ def lines_by_repo(report: Report) -> dict[str, list[Line]]:
     found: dict[str, list[Line]] = {status.file.repo.name: [] for status in report.repos}
     stale = {item.task for item in report.sections["stale"]}
     blocked = {item.task for item in report.sections["blocked"]}
+    inbox = {item.task for item in report.sections["inbox"]}
     for section in LABELS:
         for item in report.sections[section]:
+            if section == "added" and item.task in inbox:
+                continue  # the inbox is listed whole
             # A subtask that only shares its parent's wait would say the same again.
             inherits = section == "blocked" and report.board.parent(item.task) in blocked
             if not inherits or any(target.blocks for target in report.board.dependencies.of(item.task)):
@@ -61,7 +65,7 @@ def lines_by_repo(report: Report) -> dict[str, list[Line]]:
 
 
 def quiet_repos(report: Report, lines: dict[str, list[Line]]) -> list[str]:
-    spoken_of = {finding.repo for finding in report.findings} | {"workspace"}
+    spoken_of = {finding.repo for finding in report.findings} | {INBOX}
     return [name for name, some in lines.items() if not some and name not in spoken_of]
 
 
@@ -82,7 +86,7 @@ def remark(report: Report, section: str, item: Item) -> str:
         task.state if section == "dropped" else None,
         agent_of(report, section, item),
         moment and "since " * running + f"{moment:%b} {moment.day}" + (f" {moment:%H:%M}" if timed else ""),
-        f"{clock.spell_hours(item.seconds)} spent" if item.seconds >= 1 and section != "added" else None,
+        f"{clock.spell_hours(item.seconds)} spent" if item.seconds >= 60 and section != "added" else None,
     ]
     return ", ".join(part for part in parts if part)
 

@@ -1,7 +1,9 @@
 """Making one story of what the event log says about a task and what its file shows, with each thing told once."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import deque
 from dataclasses import replace
+from typing import NamedTuple
 
 from workspace_todo.tasks.history.model import ENDINGS, FILE, OUTCOMES, WTODO, Happening, Thread, repo_of
 from workspace_todo.tasks.history.threads import MOVE_WITHIN
@@ -24,6 +26,12 @@ _CAUSES = {
 }
 
 
+class _Step(NamedTuple):
+    time: float
+    state: str
+    cause: Happening
+
+
 def join(thread: Thread, *, pruned: bool, pushed_only: bool) -> float:
     """Rewrite the thread's happenings in the order of time. Returns the time of the oldest event that was matched.
 
@@ -44,54 +52,86 @@ def join(thread: Thread, *, pruned: bool, pushed_only: bool) -> float:
 
 
 def _match(events: list[Happening], seen: list[Happening]) -> tuple[list[Happening], list[Happening]]:
-    unexplained, matched = [], []
-    state_events = [event for event in events if event.action in _STATE_EVENTS]
-    floors: dict[str, float] = {}
-    used: set[tuple[Happening, str]] = set()
+    """The changes that no event explains, and the events that explain one."""
+    unexplained: dict[Happening, int] = {}
+    matched: dict[Happening, int] = {}
+    states = _states_left_by(events)
+    waiting: dict[tuple[str, str], deque[Happening]] = {}
+    by_hand: dict[str, float] = {}
     removals = [change for change in seen if change.action == "remove"]
     carried = False
-    for change in seen:
-        facet = "state" if change.action in OUTCOMES else change.action
-        floor = floors.get(facet, float("-inf"))
-        if facet == "state":
-            causes = _state_cause(state_events, change, floor)
+    for place, change in enumerate(seen):
+        if change.action in OUTCOMES:
+            causes = _state_cause(states, change, by_hand.get(change.repo, float("-inf")))
         else:
-            causes = [e for e in events if e.time > floor and (e, facet) not in used and _explains(e, change, removals)]
-            causes = causes[:1] if facet in ("add", "remove") else causes
+            if (kind := (change.repo, change.action)) not in waiting:
+                waiting[kind] = deque(event for event in events if _could_explain(event, change, bool(removals)))
+            causes = _take_causes(waiting[kind], change)
         for cause in causes:
-            used.add((cause, facet))
             if not cause.commit:
                 cause.commit, cause.uncommitted = change.commit, change.uncommitted or cause.uncommitted
-        if facet == "add":
+            matched.setdefault(cause, place)
+        if change.action == "add":
             carried = bool(causes) and causes[0].action != "add"
-        matched += causes
         # A task that wtodo brought from elsewhere arrives in the state that it had there.
-        arrived_so = carried and change.old_ref is None and all(left.state == change.state for left in removals)
+        arrived_so = (
+            carried and change.old_ref is None and all(left.state in (change.state, "deleted") for left in removals)
+        )
         if not causes and not arrived_so:
-            unexplained.append(change)
-            floors[facet] = change.time - _SLACK * (facet != "state")
-    return unexplained, matched
+            unexplained[change] = place
+            if change.action in OUTCOMES:
+                by_hand[change.repo] = change.time
+    for change, place in unexplained.items():
+        # A commit names only its second. An event of that second came first, unless a later version shows it.
+        if change.commit and change.action != "add":
+            start, end = (bisect_left(events, change.time + n, key=lambda event: event.time) for n in (0, 1))
+            earlier = [event.time + 1e-4 for event in events[start:end] if matched.get(event, 0) <= place]
+            change.time = max(earlier, default=change.time)
+    return list(unexplained), list(matched)
 
 
-def _state_cause(events: list[Happening], change: Happening, floor: float) -> list[Happening]:
+def _states_left_by(events: list[Happening]) -> list[_Step]:
+    steps: list[_Step] = []
+    for event in events:
+        if event.action in OUTCOMES:
+            steps.append(_Step(event.time, OUTCOMES[event.action], event))
+        elif event.action == "restore" and steps and steps[-1].state == "deleted":
+            ended = steps[1:] and steps[-2].state not in UNFINISHED
+            steps.append(steps[-2]._replace(time=event.time) if ended else _Step(event.time, "open", event))
+    return steps
+
+
+def _state_cause(steps: list[_Step], change: Happening, last_by_hand: float) -> list[Happening]:
     """A file shows only what the last event before it left."""
     for moment in (change.time, change.recorded):
-        end = bisect_right(events, moment + _SLACK, key=lambda event: event.time)
-        start = bisect_right(events, moment, key=lambda event: event.time)
-        for event in events[max(start - 1, 0) : end]:
-            if event.time > floor and OUTCOMES.get(event.action, change.state) == change.state:
-                return [event]
+        start = bisect_right(steps, moment, key=lambda step: step.time)
+        end = bisect_right(steps, moment + _SLACK, key=lambda step: step.time)
+        for step in steps[max(start - 1, 0) : end]:
+            if step.time > last_by_hand and step.state == change.state:
+                return [step.cause]
     return []
 
 
-def _explains(event: Happening, change: Happening, removals: list[Happening]) -> bool:
-    if event.action not in _CAUSES[change.action] or event.time > max(change.time, change.recorded) + _SLACK:
+def _could_explain(event: Happening, change: Happening, ever_removed: bool) -> bool:
+    if event.action not in _CAUSES[change.action]:
         return False
-    if change.action == "add" and event.action != "add":
-        return event.repo == change.repo and (event.action != "rename" or bool(removals))
     if change.action == "remove":
         return repo_of(event.old_ref or event.ref) == change.repo
-    return True
+    # A new title may look like one task leaving and another arriving.
+    return event.repo == change.repo and (ever_removed or (change.action, event.action) != ("add", "rename"))
+
+
+def _take_causes(waiting: deque[Happening], change: Happening) -> list[Happening]:
+    """One commit sums up every event before it. Those that came before a rebase wait for the commit that is theirs."""
+    causes: list[Happening] = []
+    for moment in (change.time, change.recorded):
+        while waiting and waiting[0].time <= moment + _SLACK:
+            causes.append(waiting.popleft())
+            if causes[-1].time >= moment:
+                return causes  # the next one may belong to another commit of the same second
+        if causes:
+            break
+    return causes
 
 
 def _in_order(events: list[Happening], seen: list[Happening]) -> list[Happening]:
@@ -102,9 +142,7 @@ def _in_order(events: list[Happening], seen: list[Happening]) -> list[Happening]
     for change in seen:
         if change is first is seen[0] and events and events[0].time < change.time and events[0].action != "add":
             change.time, change.estimated = events[0].time - 0.001, True
-        # A commit was made at some point in the second that it names, so after the events of that second.
-        own = change.time + (0.999 if change.commit and not change.estimated else 0)
-        latest[change.repo] = places[change] = max(own, latest.get(change.repo, own))
+        latest[change.repo] = places[change] = max(change.time, latest.get(change.repo, change.time))
     return sorted(places, key=places.__getitem__)
 
 

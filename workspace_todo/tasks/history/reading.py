@@ -1,5 +1,6 @@
 """The threads of a period."""
 
+from collections.abc import Sequence
 from copy import copy
 
 from workspace_todo.tasks.board import Board
@@ -20,13 +21,13 @@ class History:
         self._present = Present(board)
         self._neighbours: dict[str, Trail] = {}
 
-    def threads(self, since: dict[Trail, float], also_seen: list[Happening] | None = None) -> list[Thread]:
+    def threads(self, since: dict[Trail, float], also_seen: Sequence[Happening] = ()) -> list[Thread]:
         """Each trail is complete from its `since` on. Older happenings may be there too, and so may other repos'."""
         starts = {trail: since[trail] - MOVE_WITHIN for trail in self.trails}
         seen = dict(zip(starts, in_parallel(lambda trail: trail.read(starts[trail]), starts), strict=True))
         for trail, start in self._destinations(seen).items():
             starts[trail], seen[trail] = start, trail.read(start)
-        threads, oldest_match = self._join([*seen.values(), also_seen or []])
+        threads, oldest_match = self._join([*seen.values(), list(map(copy, also_seen))])
         # An old event explains a recent change only if no commit in between took it back, so those are read too.
         gaps = {
             trail: oldest
@@ -36,7 +37,7 @@ class History:
         }
         if gaps:
             seen |= zip(gaps, in_parallel(lambda trail: trail.read(gaps[trail]), gaps), strict=True)
-            threads, _ = self._join([*seen.values(), also_seen or []])
+            threads, _ = self._join([*seen.values(), list(map(copy, also_seen))])
         return threads
 
     def _join(self, seen: list[list[Happening]]) -> tuple[list[Thread], dict[str, float]]:

@@ -165,7 +165,8 @@ class Trail:
         if removed and self.tracked and (fork := self.tracked.blob_at_fork(commit)) is not None:
             base = scan_blob(fork, self.name).tasks
             added = {row.title for side in parents for row in differences(base, side) if row.action == "add"}
-            own += sorted(row for row in removed if row.title in added - {task.title for task in after})
+            added -= {task.title for task in after}
+            own += sorted((row for row in removed if row.title in added), key=lambda row: row.key)
         return own
 
     def _uncommitted(self) -> Rows:

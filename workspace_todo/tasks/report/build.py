@@ -41,9 +41,9 @@ def build_report(
     first_day = min(start.date(), until.date() - SHORTEST)
     earliest = datetime.combine(first_day, time()).timestamp() if with_trend else until.timestamp()
     earliest = min(earliest, until.timestamp() - findings.QUIET_AFTER)
-    starts = {trail: min(period.start_of(trail), earliest, trail.time_of(unpushed[trail.name])) for trail in trails}
+    starts = {trail: min(earliest, trail.time_of(unpushed[trail.name])) for trail in trails}
     history = History(board, trails)
-    threads = history.threads(starts, period.changes_in(trails))
+    threads = period.threads(history, starts)
     warn_of_gaps(board.workspace, trails, period.since)
 
     ours = [thread for thread in threads if repo_of(thread.ref) in by_name]
@@ -110,12 +110,11 @@ def _standing(board: Board, trails: list[Trail], threads: list[Thread]) -> dict[
         if task.state == "active" or task in claimed
     ]
     today = clock.today().isoformat()
-    known = {trail.name for trail in trails if trail.has_history or _has_rested(trail)}
     return {
         "in_progress": active,
         "blocked": [Item(task) for task in tasks if board.dependencies.is_blocked(task)],
         "overdue": [Item(task) for task in tasks if task.due and task.due < today],
-        "stale": [item for item in active if _is_stale(board, item.task, stories, item.task.repo in known)],
+        "stale": list(_stale(board, trails, threads, active)),
         # The meta-TODO's other tasks are goals, which wait for work in the repos.
         "inbox": [
             Item(task)
@@ -125,20 +124,23 @@ def _standing(board: Board, trails: list[Trail], threads: list[Thread]) -> dict[
     }
 
 
-def _has_rested(trail: Trail) -> bool:
-    return clock.now().timestamp() - trail.modified > findings.QUIET_AFTER
-
-
-def _is_stale(board: Board, task: Task, stories: dict[Task | None, Thread], edits_are_known: bool) -> bool:
-    """Nothing has happened in its family for days, or for as long as a claim lasts."""
-    claim = claim_on(board, task)
-    if not claim and not edits_are_known:
-        return False
-    family = (stories.get(member) for member in board.family(board.top(task)))
-    latest = max((one.time for thread in family if thread for one in thread.happenings), default=0.0)
-    if claim and not is_stale(board, claim):
-        return False
-    return clock.now().timestamp() - latest > (board.workspace.stale_after if claim else findings.QUIET_AFTER)
+def _stale(board: Board, trails: list[Trail], threads: list[Thread], active: list[Item]) -> Iterator[Item]:
+    """Those in whose family nothing has happened for days, or for as long as a claim lasts."""
+    now = clock.now().timestamp()
+    # Without git, an edit by hand leaves no trace but the time of the file.
+    untraced = {trail.name: trail.modified for trail in trails if not trail.has_history}
+    touched: dict[Task, float] = defaultdict(float)
+    for thread in threads:
+        if thread.task:
+            top = board.top(thread.task)
+            touched[top] = max(touched[top], *(happening.time for happening in thread.happenings))
+    for item in active:
+        latest = touched[board.top(item.task)]
+        if claim := claim_on(board, item.task):
+            if is_stale(board, claim) and now - latest > board.workspace.stale_after:
+                yield item
+        elif now - max(latest, untraced.get(item.task.repo, 0)) > findings.QUIET_AFTER:
+            yield item
 
 
 def _add_time_spent(sections: dict[str, list[Item]], stints: list[timing.Stint], since: datetime) -> None:

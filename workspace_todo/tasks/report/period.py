@@ -2,6 +2,7 @@
 
 from workspace_todo.tasks.board import Board
 from workspace_todo.tasks.history.model import ENDINGS, FILE, OUTCOMES, WTODO, Happening, Thread
+from workspace_todo.tasks.history.reading import History
 from workspace_todo.tasks.history.trail import Trail
 from workspace_todo.tasks.report.marks import Mark
 from workspace_todo.todofile.differences import differences
@@ -20,26 +21,35 @@ class Period:
             for name, seen in self._seen.items()
             for key, _, title, state, _ in seen.tasks
         }
-        self._switched: set[str] = set()
 
-    def start_of(self, trail: Trail) -> float:
-        return self.since - LOOK_BACK * (trail.name in self._seen)
+    def threads(self, history: History, starts: dict[Trail, float]) -> list[Thread]:
+        """`starts` says from when on each trail is wanted in any case."""
+        starts = {trail: min(start, self.since) for trail, start in starts.items()}
+        changes = self._changes_in(history.trails)
+        threads = history.threads(starts, changes)
+        told = (one for thread in threads for one in thread.happenings) if changes else ()
+        anonymous = {one.repo for one in told if one.source == FILE}
+        if late := [trail for trail in starts if trail.name in anonymous and trail.has_history]:
+            starts |= {trail: min(starts[trail], self.since - LOOK_BACK) for trail in late}
+            return history.threads(starts, changes)
+        return threads
 
-    def changes_in(self, trails: list[Trail]) -> list[Happening]:
+    def _changes_in(self, trails: list[Trail]) -> list[Happening]:
         """How each file differs from what the previous report saw. History usually knows who did it, and when."""
         found: list[Happening] = []
         for trail in trails:
             seen, file = self._seen.get(trail.name), trail.file
             if seen is None or file.error or any(problem.kind == "conflict" for problem in file.problems):
                 continue
-            if trail.git and trail.git.branch != seen.branch:
-                self._switched.add(trail.name)
+            # A task that is missing after a switch of branches is still on the other one.
+            switched = trail.git is not None and not trail.pushed_only and trail.git.branch != seen.branch
             # A mark keeps no notes, tags or shelves, so it cannot tell whether those changed.
             rows = [
                 row
                 for row in differences(seen.as_tasks(trail.name), file.tasks)
-                if row.action not in ("note", "archive") and (row.action != "edit" or row[1:3] != row[5:7])
-                if row.action != "remove" or trail.name not in self._switched
+                if row.action not in ("note", "archive")
+                and (row.action != "edit" or row.title != row.old_title or row.key != row.old_key)
+                if row.action != "remove" or not switched
             ]
             found += trail.happenings(rows, FILE, max(trail.modified, self.since))
         return found
