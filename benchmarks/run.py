@@ -1,4 +1,4 @@
-"""`make bench`: wtodo against Python's start-up and against its peers. Give words to run only the rows that have them."""
+"""`make bench`: wtodo against Python's start-up and its peers. `ONLY=word` runs the rows with that word."""
 
 import json
 import os

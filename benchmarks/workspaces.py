@@ -91,8 +91,7 @@ def make_taskwarrior(folder: Path, repos: int, tasks: int) -> Path:
         for repo in range(repos):
             for title in titles(repo, tasks // repos):
                 identity = uuid.UUID(int=rng.getrandbits(128), version=4)
-                store.write(
-                    f'[description:"{title}" entry:"1760000000" project:"repo{repo}" status:"pending" uuid:"{identity}"]\n'
-                )
+                fields = f'description:"{title}" entry:"1760000000" project:"repo{repo}" status:"pending"'
+                store.write(f'[{fields} uuid:"{identity}"]\n')
     (folder / "rc").write_text(f"data.location={folder}\nconfirmation=no\nnews.version=2.6.0\n")
     return folder / "rc"

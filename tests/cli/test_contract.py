@@ -94,7 +94,9 @@ def test_a_closed_pipe_is_quiet(space):
 
 
 def test_it_runs_with_an_empty_environment(demo):
-    done = subprocess.run([*WTODO, "-w", demo.root, "list", "quick"], env={"LC_ALL": "C"}, capture_output=True)
+    done = subprocess.run(
+        [*WTODO, "-w", demo.root, "list", "quick"], env={"LC_ALL": "C", "PYTHONUTF8": "0"}, capture_output=True
+    )
     assert "クイックスタート" in done.stdout.decode()
 
 

@@ -24,6 +24,11 @@ def test_write_and_show(demo, encoding):
     assert demo.run("todos").out == "▣ 1/3\n☑ Read it\n◐ GoProX: fix it\n☐ Port it  GoProX#12.4\n"
 
 
+def test_a_code_fence_and_colour_codes_are_no_part_of_it(demo):
+    payload = json.dumps({"todos": [{"content": "\x1b[32mRun it\x1b[0m", "status": "in_progress"}]})
+    assert demo.ok("todos", "write", stdin=f"```json\n{payload}\n```\n")["todos"][0]["content"] == "Run it"
+
+
 def test_a_new_session_inherits_it_until_it_has_its_own(demo):
     demo.ok("todos", "write", "--session", "crashed", stdin=PAYLOAD)
     assert '▣ 1/3, from an earlier session\n- ◐ "GoProX: fix it"' in demo.run("brief", "--session", "new").out

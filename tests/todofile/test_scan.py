@@ -179,6 +179,7 @@ def test_a_file_without_boxes_has_inferred_tasks():
         ("- [ ] **#1** a\n- [ ] **#1** b\n", ["duplicate-id"]),
         ("- [ ] **#1.1** a\n", ["orphan"]),
         ("- [ ] a ✅\n", ["checked"]),
+        ("- [ ] a\n\n\x1b[32m- [ ] b\x1b[0m\n", ["colour-codes"]),
     ],
 )
 def test_problems(text, kinds):

@@ -25,6 +25,11 @@ def test_serial_checksum_and_copy_follow_each_write(space, state):
     assert ((state / ".ai-todo.serial").read_text(), (state / "state/TODO.md").read_text()) == ("8", AI_TODO)
 
 
+def test_an_id_in_a_fence_is_taken_since_ai_todo_reads_it_as_a_task(space):
+    (space.repo("r", "## Tasks\n- [ ] **#1** a\n\n```\n- [ ] **#9** sample\n```\n") / ".ai-todo").mkdir()
+    assert space.ok("add", "x", "--repo", "r")["tasks"][0]["id"] == "10"
+
+
 def test_we_never_approve_someone_elses_edit(space, state):
     space.write("r", AI_TODO.replace("beta", "tampered"))
     assert "ai-todo tamper accept" in space.fails("done", "r#3")["message"]

@@ -19,6 +19,7 @@ CLEAN = 'version = 1\n\n[[repo]]\nname = "café"\npath = "my répos/one"\n'
         ('[repo]\npath = "a"\n', 1, "double brackets"),
         ('[[repo]]\npath = "C:\\Users\\me"\n', 2, "forward slashes"),
         ('[[repo]]\npath = "repos\\tools"\n', 2, "forward slashes"),
+        ("```toml\nversion = 1\n```\n", 1, "code fence"),
         ("[[repo]]\npath = “a”\n", 2, "straight quotes"),
         ('[workspace]\nstale_after = "soon"\n', 2, "length of time"),
         ('[agent]\n\ninjection_mode = "loud"\n', 3, "hint, silent, strict"),

@@ -53,7 +53,8 @@ def wtodo(ctx: click.Context) -> None:
 def run(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # ASCII only means that no locale is set, as under cron.
+            stream.reconfigure(encoding="utf-8" if stream.encoding == "ascii" else None, errors="replace")
     # A mistake may stop click before it has seen --json, and a program still needs its answer as JSON.
     app = App(as_json="--json" in (arguments[: arguments.index("--")] if "--" in arguments else arguments))
     try:

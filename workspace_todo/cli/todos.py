@@ -49,11 +49,13 @@ def write(app: App, **flags: Any) -> None:
     That is {"todos": [{"content", "activeForm", "status"}]}, where a status is pending, in_progress or
     completed. An item may also name a task, as "ref".
     """
-    text = read_stdin()
+    # A model may well hand it over in a code fence.
+    text = read_stdin().strip().removeprefix("```json").strip("`")
     try:
         payload = json.loads(text)
     except (ValueError, RecursionError) as error:
         hint = " It has non-breaking spaces." * ("\xa0" in text) + " It has curly quotes." * ("“" in text)
+        hint += " It is empty." * (not text)
         raise UsageError(f"standard input is not JSON: {error}.{hint} The earlier list is kept.") from None
     items = [_with_full_ref(app, item) for item in parse_items(payload)]
     _show(app, write_checklist(app.workspace, app.actor, items, flags))

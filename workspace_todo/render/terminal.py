@@ -74,7 +74,7 @@ def _with_wrapped_end(start: Text, end: Text, indent: int, console: Console) -> 
     margin = start.cell_len
     if console.width - margin < min(_NARROWEST_WRAP, end.cell_len):
         start.rstrip()
-        yield start
+        yield from [start] if start else []
         margin = indent + _GAP
         start = Text(" " * margin)
     for part in _wrapped(end, console.width - margin, console):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 ARCHIVE_NAME = "TODO-archive.md"
 
 # The other kinds are untidy but change no answer, so only `doctor` mentions them.
-_PROBLEMS_WORTH_A_WARNING = ("conflict", "unclosed", "no-tasks", "date", "duplicate-id")
+_PROBLEMS_WORTH_A_WARNING = ("conflict", "unclosed", "no-tasks", "colour-codes", "date", "duplicate-id")
 _MOST_WARNINGS_PER_FILE = 3
 
 

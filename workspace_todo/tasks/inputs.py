@@ -12,7 +12,7 @@ MAX_TITLE = 2_000
 MAX_NOTE = 20_000
 
 _LINE_BREAK = re.compile("\r\n|[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
+_CONTROL = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
 
 
 def one_line(text: str, what: str = "text", limit: int = MAX_TITLE) -> str:

@@ -13,6 +13,8 @@ def resolve(board: Board, typed: str, *, pruned: bool = False) -> Task:
     """`repo#key`, or a bare key: in the caller's repo, or elsewhere in the only repo that has it."""
     name, key = split_ref(typed)
     workspace = board.workspace
+    if not name and (named := workspace.find_repo(key)) and not _everywhere(board, key):
+        raise NotFound(f"{key} is a repo, and a task is needed here. See `wtodo list --repo {named.name}`.")
     repo = workspace.repo(name) if name else workspace.here()
     if repo:
         return _in_repo(board, repo, key, pruned=pruned, bare=not name)

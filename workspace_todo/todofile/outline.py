@@ -66,7 +66,7 @@ def write_outlines(
     if parent_id is not None:
         # The original counts too: its highest task may have left the file earlier in this same change.
         in_use = (highest_number(document, parent_id) for document in (draft.original, draft.document))
-        first = max(issued(parent_id), *in_use) + 1
+        first = max(issued(parent_id), *in_use, _highest_for_ai_todo(draft, parent_id)) + 1
     placement.put(draft, spot, _spell_siblings(draft, outlines, spot, parent_id, first, today))
     draft.settle()
 
@@ -79,6 +79,13 @@ def highest_number(document: Document, parent_id: str) -> int:
     ids += [row[1] for row in document.blocks.relationship_rows.values()]
     parts = (task_id.removeprefix(prefix).partition(".")[0] for task_id in ids if task_id.startswith(prefix))
     return max((int(part) for part in parts if re.fullmatch("[0-9]{1,18}", part)), default=0)
+
+
+def _highest_for_ai_todo(draft: Draft, parent_id: str) -> int:
+    """ai-todo takes a task line in a code fence for a real one, and of two with one id it keeps the last."""
+    prefix = re.escape(f"{parent_id}." if parent_id else "")
+    text = "\n".join(line.text for line in draft.lines) if draft.dialect.managed else ""
+    return max(map(int, re.findall(rf"\] ?\*\*#{prefix}([0-9]{{1,18}})[.*]", text)), default=0)
 
 
 def _spell_siblings(

@@ -166,6 +166,9 @@ def _check_file(document: Document, lines: list[str]) -> None:
     if blocks.unclosed:
         message = "a code fence or comment is never closed, and hides the rest of the file"
         problems.append(Problem(blocks.unclosed, "unclosed", message, "Close it."))
+    if coloured := next((number for number, line in enumerate(lines, 1) if "\x1b[" in line[:80]), None):
+        message = "terminal colour codes were pasted here, and a task that starts with one is not recognised"
+        problems.append(Problem(coloured, "colour-codes", message, "Take them out."))
     if not document.tasks and any(line.strip() for line in lines) and not _is_empty_list(blocks, lines):
         problems.append(Problem(1, "no-tasks", "no task was recognised", "Write tasks as `- [ ] title`."))
 

@@ -22,7 +22,8 @@ def set_state(draft: Draft, task: Task, state: str, today: date) -> None:
     if task.state not in UNFINISHED or state == "done":
         line.drop_tags(CANCELLED, *([DELETED] if task.inferred else []))
     if task.state not in UNFINISHED:
-        line.drop(lambda mark: mark.kind in ("ended", "deleted") or (mark.kind == "check" and state in UNFINISHED))
+        says_done = state in UNFINISHED and (task.inferred or task.state == "done")
+        line.drop(lambda mark: mark.kind in ("ended", "deleted") or (mark.kind == "check" and says_done))
         if draft.dialect.layout:
             line.drop_last("closed")
     mark_state(line, state, draft.dialect, today)

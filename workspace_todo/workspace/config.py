@@ -51,6 +51,7 @@ _TYPE_NAMES = {
     list: 'a list of texts, like ["a", "b"]',
 }
 _BACKSLASH_HINT = "Write a Windows path with forward slashes, or in 'single quotes'."
+_HINTS = {"\\": _BACKSLASH_HINT, "“": 'Use straight quotes (").', "```": "Take the code fence out."}
 
 
 def is_valid_name(name: str) -> bool:
@@ -83,7 +84,7 @@ def parse_config(path: str, data: bytes) -> dict[str, Any]:
         found = re.search(r" \(at line (\d+), column \d+\)", str(error))
         line = int(found[1]) if found else text.rstrip().count("\n") + 1
         source = text.split("\n")[line - 1]
-        hint = _BACKSLASH_HINT if "\\" in source else 'Use straight quotes (").' if "“" in source else "Fix that line."
+        hint = next((hint for sign, hint in _HINTS.items() if sign in source), "Fix that line.")
         cause = str(error).replace(found[0], "") if found else error
         raise ConfigError(f"{path}:{line}: not valid TOML: {cause}. {hint}") from None
     return _Checker(path, text).check(document)
