@@ -205,3 +205,14 @@ def test_what_happens_within_one_second_keeps_its_order(story):
     story.at("03-01 09:00").edit("app", "[ ] **#1**", "[x] **#1**").commit("app", "Bo")
     story.at("03-01 09:00:00.8").wtodo("reopen", "app#1")
     assert [line.split()[3] for line in story.log()] == ["add", "start", "done", "reopen"]
+
+
+def test_a_task_that_is_moved_twice_is_not_ticked_again_on_arrival(story):
+    for name in "abc":
+        story.repo(name, f"[ ] **#1** Of {name}")
+    story.at("03-02 09:00").wtodo("move", "a#1", "b")
+    story.commit("a"), story.commit("b")
+    story.at("03-04 09:00").edit("b", "[ ] **#2**", "[x] **#2**").commit("b", "Bo")
+    story.at("03-06 09:00").wtodo("move", "b#2", "c")
+    story.at("03-06 10:00").commit("b"), story.commit("c")
+    assert [line for line in story.log() if " done " in line] == ["03-04 09:00 Bo done c#2"]

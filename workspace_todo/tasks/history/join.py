@@ -73,11 +73,7 @@ def _match(events: list[Happening], seen: list[Happening]) -> tuple[list[Happeni
             matched.setdefault(cause, place)
         if change.action == "add":
             carried = bool(causes) and causes[0].action != "add"
-        # A task that wtodo brought from elsewhere arrives in the state that it had there.
-        arrived_so = (
-            carried and change.old_ref is None and all(left.state in (change.state, "deleted") for left in removals)
-        )
-        if not causes and not arrived_so:
+        if not causes and not (carried and _arrived_as_it_left(change, removals)):
             unexplained[change] = place
             if change.action in OUTCOMES:
                 by_hand[change.repo] = change.time
@@ -88,6 +84,12 @@ def _match(events: list[Happening], seen: list[Happening]) -> tuple[list[Happeni
             earlier = [event.time + 1e-4 for event in events[start:end] if matched.get(event, 0) <= place]
             change.time = max(earlier, default=change.time)
     return list(unexplained), list(matched)
+
+
+def _arrived_as_it_left(arrival: Happening, removals: list[Happening]) -> bool:
+    """For a task that wtodo brought from elsewhere. A deleted one gets its earlier state back."""
+    left = min(removals, key=lambda removal: abs(removal.time - arrival.time), default=None)
+    return arrival.old_ref is None and (left is None or left.state in (arrival.state, "deleted"))
 
 
 def _states_left_by(events: list[Happening]) -> list[_Step]:
