@@ -6,8 +6,16 @@ import { homedir } from "node:os";
 const PROTOCOL = 1;
 const TIMEOUT_MS = 10_000;
 
+// Read at once, since OpenClaw loads a copy of this folder and deletes it before it exits.
+let command = ["wtodo"];
+try {
+  command = JSON.parse(readFileSync(new URL("wtodo.json", import.meta.url), "utf8")).command;
+} catch {
+  // PATH may still have it, and `wtodo doctor` names the damaged file.
+}
+
 function invocation(args, cwd, env, more) {
-  const [program, ...first] = JSON.parse(readFileSync(new URL("wtodo.json", import.meta.url), "utf8")).command;
+  const [program, ...first] = command;
   const folder = cwd && existsSync(cwd) ? cwd : homedir();
   const options = { cwd: folder, env: { ...process.env, ...env }, timeout: TIMEOUT_MS, windowsHide: true, ...more };
   return [program, [...first, ...args], options];
