@@ -194,7 +194,7 @@ def test_depth_is_limited():
 
 def test_a_handle_survives_ticking_tagging_and_other_edits():
     key = only("- [ ] paint\n").key
-    assert key[0].isalpha()
+    assert key == "hrh0r2"  # links store handles, so this must hold in every release
     assert read("## New\n- [ ] other\n  * [x] paint #diy (2026-01-01)\n").tasks[1].key == key
     assert only("- ~~paint~~\n").key == key
 

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from workspace_todo.todofile.markdown import UNSAFE
+
 ESSENTIAL = 0
 
 # Tried in turn: the length that quotes are cut to, and up to which rank the facts must then fit.
 _CLIPS = ((600, 1), (300, 1), (160, 1), (160, 0.3), (100, 0.3), (60, 0.3), (30, 0.3))
-_UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 class Quote(NamedTuple):
@@ -57,7 +58,7 @@ def _spell(title: str, facts: list[Fact], clip: int | None) -> str:
     lines = [title]
     for position, fact in enumerate(facts):
         text = "".join(_quoted(part.text, clip) if isinstance(part, Quote) else part for part in fact.parts)
-        text = text if text.isprintable() else re.sub(_UNSAFE, " ", text)
+        text = text if text.isprintable() else re.sub(UNSAFE, " ", text)
         follows = position > 0 and facts[position - 1].section == fact.section
         leads = position + 1 < len(facts) and facts[position + 1].section == fact.section
         lines += (

@@ -3,9 +3,8 @@
 from workspace_todo.render.tasklist import task_marks
 from workspace_todo.storage.files import relative_path
 from workspace_todo.tasks.board import Board
-from workspace_todo.todofile.items import PRIORITY_TAGS, STATE_TAGS
 from workspace_todo.todofile.markdown import escape_text, link_target
-from workspace_todo.todofile.model import UNFINISHED, Task
+from workspace_todo.todofile.model import PRIORITY_TAGS, STATE_TAGS, UNFINISHED, Task
 
 GROUPINGS = ("repo", "tag", "priority")
 

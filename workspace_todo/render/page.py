@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from workspace_todo.todofile.markdown import UNSAFE
+
 Span = tuple[str, str]
 """Text and a rich style."""
 Cell = str | Span | list[Span]
 Row = list[Cell]
 
 REF, QUIET, GOOD, NOTICE, BAD = "cyan", "dim", "green", "yellow", "red"
-
-# Controls that a terminal obeys, and the marks that reorder text on screen.
-_UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 class Line(NamedTuple):
@@ -65,7 +64,7 @@ def spans_of(cell: Cell) -> list[Span]:
 
 def printable(text: str) -> str:
     """One line that cannot move the cursor, set a title or hide what follows."""
-    return text if text.isprintable() else re.sub(_UNSAFE, lambda match: " " if match[0].isspace() else "\ufffd", text)
+    return text if text.isprintable() else re.sub(UNSAFE, lambda match: " " if match[0].isspace() else "\ufffd", text)
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,6 +1,6 @@
 """What each task waits for, across repos."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -50,6 +50,11 @@ class Dependencies:
     def blocked_tasks(self) -> list[Task]:
         heads = [task for task in self._targets if self.is_blocked(task)]
         return list(dict.fromkeys(task for head in heads for task in self._board.family(head) if self.is_blocked(task)))
+
+    @property
+    def awaited(self) -> Iterable[Task]:
+        """The tasks that an unfinished one depends on."""
+        return self._waiting.keys()
 
     def waiting_on(self, task: Task) -> list[Task]:
         return self._waiting.get(task, [])

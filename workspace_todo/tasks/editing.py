@@ -10,8 +10,7 @@ from workspace_todo.tasks.inputs import MAX_NOTE, due_date, note_lines, one_line
 from workspace_todo.todofile import details
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import field_values
-from workspace_todo.todofile.items import STATE_TAGS
-from workspace_todo.todofile.model import Task
+from workspace_todo.todofile.model import STATE_TAGS, Task
 from workspace_todo.workspace.model import Repo
 
 NONE = "none"

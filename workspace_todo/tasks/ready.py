@@ -1,13 +1,15 @@
 """What to do next: the ready leaf tasks, best first, each with the reason for its place."""
 
 import heapq
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from workspace_todo import clock
 from workspace_todo.tasks.board import Board
 from workspace_todo.tasks.claims import claimed_tasks, is_stale
-from workspace_todo.todofile.model import Task
+from workspace_todo.todofile.model import Task, in_plan_order
 from workspace_todo.workspace.actor import Actor
 
 _NO_PRIORITY = 2.5
@@ -22,7 +24,7 @@ class Pick(NamedTuple):
 
 def best_ready(board: Board, actor: Actor, candidates: Iterable[Task], limit: int) -> list[Pick]:
     ranking = _Ranking(board, actor)
-    best = heapq.nsmallest(limit, filter(ranking.is_offered, candidates), key=ranking.rank)
+    best = heapq.nsmallest(limit, ranking.contenders(candidates, limit), key=ranking.rank)
     return [Pick(task, ranking.reason(task)) for task in best]
 
 
@@ -37,12 +39,28 @@ class _Ranking:
         self.others = {task for task, _ in claims if task not in self.mine and task not in self.stale}
         self.my_families = {board.top(task) for task in self.mine}
 
-    def is_offered(self, task: Task) -> bool:
-        children = self.board.file_of(task).children.get(task.key, ())
+    def contenders(self, candidates: Iterable[Task], limit: int) -> Iterator[Task]:
+        """The offered tasks that could be among the best. Most are set apart by plan order alone, and need no rank."""
+        special = {*self.mine, *self.others, *self.my_families, *self.board.dependencies.awaited}
+        ordinary: dict[tuple[int, int | None], list[Task]] = {}
+        for task in candidates:
+            if task.parent or task.due or task.state != "open" or task in special:
+                yield from [task] if self._is_offered(task) else []
+            else:
+                ordinary.setdefault((self.repo_order[task.repo], task.priority), []).append(task)
+        found: Counter[int | None] = Counter()
+        for (_, priority), tasks in sorted(ordinary.items(), key=lambda group: group[0][0]):
+            if found[priority] < limit:
+                first = list(islice(filter(self._is_offered, in_plan_order(tasks)), limit))
+                found[priority] += len(first)
+                yield from first
+
+    def _is_offered(self, task: Task) -> bool:
+        children = self.board.file_of(task).children.get(task.key)
         return (
             task.unfinished
             and task not in self.others
-            and not any(child.unfinished for child in children)
+            and not (children and any(child.unfinished for child in children))
             and not self.board.dependencies.is_blocked(task)
         )
 

@@ -7,8 +7,8 @@ from workspace_todo.todofile.dialect import Dialect, bullet_of
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.inline import PRIORITY_EMOJI, STRIKE, escape
-from workspace_todo.todofile.items import PRIORITY_TAGS, closing_strike
-from workspace_todo.todofile.model import Task
+from workspace_todo.todofile.items import closing_strike
+from workspace_todo.todofile.model import PRIORITY_TAGS, Task
 from workspace_todo.todofile.taskline import TaskLine
 
 _EMOJI_OF_PRIORITY = {level: emoji for emoji, level in reversed(PRIORITY_EMOJI.items())}

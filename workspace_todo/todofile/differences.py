@@ -5,8 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from workspace_todo.todofile.fields import LINK_KINDS, read_field
-from workspace_todo.todofile.items import STATE_TAGS
-from workspace_todo.todofile.model import Task
+from workspace_todo.todofile.model import STATE_TAGS, Task
 
 ACTION_FOR_STATE = {"active": "start", "done": "done", "cancelled": "cancel", "deleted": "delete"}
 

@@ -1,13 +1,19 @@
 """Short names for tasks that have no id of their own."""
 
 from collections import Counter, defaultdict
-from hashlib import blake2b
 
 from workspace_todo.todofile.model import Task
 
+try:
+    from _blake2 import blake2b  # what hashlib gives, without the time that it takes to load OpenSSL
+except ImportError:
+    from hashlib import blake2b
+
+# Links store handles in users' files, so how one is derived must never change.
 _LETTERS = "abcdefghjkmnpqrstvwxyz"
 _SYMBOLS = "0123456789" + _LETTERS
 _LENGTH = 6
+_TO_SYMBOL = (_SYMBOLS * (256 // len(_SYMBOLS))).encode()
 
 
 def assign_handles(tasks: list[Task], parents: dict[Task, Task]) -> None:
@@ -41,5 +47,5 @@ def _sharing_a_seed(seeds: dict[Task, str]) -> list[list[Task]]:
 
 
 def _handle(seed: str, length: int) -> str:
-    first, *rest = blake2b(seed.encode("utf-8", "replace"), digest_size=16).digest()[:length]
-    return _LETTERS[first % len(_LETTERS)] + "".join([_SYMBOLS[byte % len(_SYMBOLS)] for byte in rest])
+    digest = blake2b(seed.encode("utf-8", "replace"), digest_size=16).digest()
+    return _LETTERS[digest[0] % len(_LETTERS)] + digest[1:length].translate(_TO_SYMBOL).decode()

@@ -9,21 +9,30 @@ LABEL_LEVEL = 7
 """The level given to a line such as `Done:`, which serves as a heading in many plain files."""
 SHELVES = ("archive", "deleted")
 
-_KINDS = {
-    "archive": "archived?|archived (?:tasks|items)|recently completed|pruned tasks",
-    "deleted": "deleted tasks",
-    "active": "(?:currently |tasks |work )?in progress|doing|wip|进行中",
-    "done": "(?:already |recently )?(?:done|completed?|finished|implemented|shipped|fixed|resolved)"
-    "(?: (?:tasks|items|features|work|so far))?|已完成|完了|完成|erledigt",
-    "open": "to ?dos?(?: list)?|(?:open |active |pending |remaining )?tasks|open|inbox|backlog|pending|remaining"
-    "|next|up next|next up|next steps|planned|not started|待办|未完成",
+_DONE = [
+    f"{before}{word}{after}"
+    for before in ("", "already ", "recently ")
+    for word in ("done", "complete", "completed", "finished", "implemented", "shipped", "fixed", "resolved")
+    for after in ("", " tasks", " items", " features", " work", " so far")
+]
+_PHRASES = {
+    "done": [*_DONE, "已完成", "完了", "完成", "erledigt"],
+    "archive": ["archive", "archived", "archived tasks", "archived items", "recently completed", "pruned tasks"],
+    "deleted": ["deleted tasks"],
+    "active": [*(f"{word}in progress" for word in ("", "currently ", "tasks ", "work ")), "doing", "wip", "进行中"],
+    "open": [
+        *(f"{word}{after}" for word in ("todo", "todos", "to do", "to dos") for after in ("", " list")),
+        *(f"{word}tasks" for word in ("", "open ", "active ", "pending ", "remaining ")),
+        *("open", "inbox", "backlog", "pending", "remaining", "planned", "not started", "待办", "未完成"),
+        *("next", "up next", "next up", "next steps"),
+    ],
 }
-_KIND = re.compile("|".join(f"(?P<{kind}>{phrases})" for kind, phrases in _KINDS.items()))
+_KIND_OF_PHRASE = {phrase: kind for kind, phrases in _PHRASES.items() for phrase in phrases}
 # "DONE - v0.5", "Phase 1: Setup (complete)": a status may be any one of the parts.
-_PARTS = re.compile(r"[():：（）\[\]|]| [-–—]+ ")
+_PARTS = re.compile(r"[():\[\]|]| -+ ")
+_PLAIN_PUNCTUATION = str.maketrans("：（）–—", ":()--")
 _DECORATION = re.compile(r"\bv?[0-9][\w.-]*|[\W_]+")
 _WORDS = "|".join(PRIORITY_WORDS)
-_PRIORITY = re.compile(rf"\b(?:p|priority:? ?)([0-3])\b(?!\.[0-9])|\b({_WORDS})[ -]priority|priority:? ({_WORDS})\b")
 
 
 @dataclass(slots=True)
@@ -47,17 +56,18 @@ def read_heading(line: int, last_line: int, level: int, title: str, outer: Headi
 
 
 def kind_of(title: str) -> str | None:
-    parts = [" ".join(_DECORATION.sub(" ", part).split()) for part in _PARTS.split(title[:200].lower())]
-    for position, part in enumerate(filter(None, parts)):
-        match = _KIND.fullmatch(part)
+    parts = _PARTS.split(title[:200].lower().translate(_PLAIN_PUNCTUATION))
+    phrases = filter(None, (" ".join(_DECORATION.sub(" ", part).split()) for part in parts))
+    for position, kind in enumerate(map(_KIND_OF_PHRASE.get, phrases)):
         # "Exports: archive" is a topic. Only a heading that leads with the word puts tasks out of sight.
-        if match and not (position and match.lastgroup in SHELVES):
-            return match.lastgroup
+        if kind and not (position and kind in SHELVES):
+            return kind
     return None
 
 
 def _priority_of(title: str) -> int | None:
-    match = _PRIORITY.search(title[:200].lower())
-    if not match:
-        return None
-    return int(match[1]) if match[1] else PRIORITY_WORDS[match[2] or match[3]]
+    title = title[:200].lower()
+    if number := re.search(r"\b(?:p|priority:? ?)([0-3])\b(?!\.[0-9])", title):
+        return int(number[1])
+    word = re.search(rf"\b({_WORDS})[ -]priority|priority:? ({_WORDS})\b", title) if "priority" in title else None
+    return PRIORITY_WORDS[word[1] or word[2]] if word else None

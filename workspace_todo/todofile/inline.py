@@ -20,18 +20,20 @@ ITEM = re.compile(
 """Matches the start of any line. A line is a list item if it has a bullet or a box; its text starts at the end."""
 
 _TAG_WORD = re.compile(rf"`#([\w-]++)`|#({TAG_NAME})")
-_DATED = re.compile(
+_CLOSED = re.compile(r"\(([0-9]{4}-[0-9]{2}-[0-9]{2})\)")
+# These three take longer to compile than a small file takes to scan, so `re` compiles them when a line needs one.
+_DATED = (
     rf" (?:(?:📅\ufe0f? ?|(?i:due): ?)(?P<due>{SPELLING})|[✅❌]\ufe0f? ?(?P<ended>{SPELLING})"
-    rf"|[➕⏳🛫]\ufe0f? ?(?P<stamp>{SPELLING})|\((?P<closed>[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}})\)"
+    rf"|[➕⏳🛫]\ufe0f? ?(?P<stamp>{SPELLING})"
     r"|\(deleted (?P<deleted>[0-9-]{10})(?:, expires [0-9-]{10})?\))$"
 )
-_WITHIN = re.compile(
+_WITHIN = (
     rf"`[^`]*+`|(?<!\S)#(?P<tag>{TAG_NAME})|(?:📅\ufe0f? ?|\b(?i:due): ?)(?P<due>{SPELLING})"
     rf"|(?P<priority>[{''.join(PRIORITY_EMOJI)}])|(?P<check>{CHECK})"
 )
-_MAY_HOLD_MARKS = re.compile(r"[#\u23e9-\U0001f6ff]|[0-9]\)$|[Dd][Uu][Ee]:")
+_ESCAPE = r"^([0-9]{0,9})\\(?=[-+*#>\[<`~_=.)•])|(?<=\*\*)\\(?=#)|\\(?=\((?:deleted )?[0-9]{4}-)"
+_SIGNS = frozenset([*PRIORITY_EMOJI, *"📅✅❌➕⏳🛫"])
 _LONGEST_DATED = 60
-_ESCAPE = re.compile(r"^([0-9]{0,9})\\(?=[-+*#>\[<`~_=.)•])|(?<=\*\*)\\(?=#)|\\(?=\((?:deleted )?[0-9]{4}-)")
 
 
 class Mark(NamedTuple):
@@ -53,16 +55,19 @@ def normalise(line: str) -> str:
 def split_marks(text: str) -> tuple[int, list[Mark]]:
     """Where the title ends, and every mark within or after it, left to right."""
     text = text.replace("\t", " ").rstrip(" ")
-    if not _MAY_HOLD_MARKS.search(text):
+    if "#" not in text and not text.endswith(")") and not _has_sign(text):
         return len(text), []
     trailing = list(_trailing_marks(text))[::-1]
     title_end = len(text[: trailing[0].start].rstrip(" ")) if trailing else len(text)
-    within = [
-        Mark(match.lastgroup, match[match.lastgroup], *match.span())
-        for match in _WITHIN.finditer(text, 0, title_end)
-        if match.lastgroup
-    ]
+    title = text[:title_end]
+    matches = re.finditer(_WITHIN, title) if "#" in title or _has_sign(title) else ()
+    within = [Mark(match.lastgroup, match[match.lastgroup], *match.span()) for match in matches if match.lastgroup]
     return title_end, within + trailing
+
+
+def _has_sign(text: str) -> bool:
+    """Whether it may hold a date or an emoji that means something."""
+    return "due:" in text.lower() or not (text.isascii() or _SIGNS.isdisjoint(text))
 
 
 def _trailing_marks(text: str) -> Iterator[Mark]:
@@ -76,14 +81,24 @@ def _trailing_marks(text: str) -> Iterator[Mark]:
             yield Mark("tag", tag[1] or tag[2], start, end)
         elif word in PRIORITY_EMOJI or word == CHECK:
             yield Mark("check" if word == CHECK else "priority", word, start, end)
-        elif (dated := _DATED.search(text, max(end - _LONGEST_DATED, 0), end)) and dated.lastgroup:
-            start = dated.start() + 1
-            yield Mark(dated.lastgroup, dated[dated.lastgroup], start, end)
+        elif closed := _CLOSED.fullmatch(word):
+            yield Mark("closed", closed[1], start, end)
+        elif dated := _dated_mark(text, end):
+            start = dated.start
+            yield dated
         else:
             return
         end = start
         while end and text[end - 1] == " ":
             end -= 1
+
+
+def _dated_mark(text: str, end: int) -> Mark | None:
+    tail = text[max(end - _LONGEST_DATED, 0) : end]
+    match = re.search(_DATED, tail) if "(deleted " in tail or _has_sign(tail) else None
+    if not match or not match.lastgroup:
+        return None
+    return Mark(match.lastgroup, match[match.lastgroup], end - len(match[0]) + 1, end)
 
 
 def unstrike(title: str) -> str:
@@ -105,4 +120,4 @@ def escape(title: str, *, leads_item: bool) -> str:
 
 
 def unescape(text: str) -> str:
-    return _ESCAPE.sub(lambda match: match[1] or "", text) if "\\" in text else text
+    return re.sub(_ESCAPE, lambda match: match[1] or "", text) if "\\" in text else text

@@ -6,11 +6,9 @@ from workspace_todo.todofile import fields
 from workspace_todo.todofile.blocks import Item
 from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.inline import CHECK, PRIORITY_EMOJI, STRIKE, Mark, split_marks, unescape, unstrike
-from workspace_todo.todofile.model import Problem, Task
+from workspace_todo.todofile.model import CANCELLED, DELETED, IN_PROGRESS, PRIORITY_TAGS, Problem, Task
 
 DONE_MARKS = ("x", "X", "✓", "✔")
-IN_PROGRESS, CANCELLED, DELETED = STATE_TAGS = ("inprogress", "cancelled", "deleted")
-PRIORITY_TAGS = {f"{letter}{level}": level for letter in "pP" for level in range(4)}
 
 _STATE_OF_MARK = dict.fromkeys(DONE_MARKS, "done") | {"/": "active", "-": "cancelled", "✖": "cancelled", "D": "deleted"}
 # todo.ai 2 says on the line why it archived unfinished work. That is state, and no part of the title.
@@ -29,10 +27,10 @@ def read_task(item: Item, repo: str, problems: list[Problem]) -> Task:
     title = text[:title_end].replace("\t", " ")
     if title.startswith(CHECK):
         title = title[len(CHECK) :].lstrip("\ufe0f ") or title
-    struck = closing_strike(item) is not None
+    struck = STRIKE in text and closing_strike(item) is not None
     if struck:
         title = unstrike(title).strip() or title
-    checked = any(mark.kind == "check" or text[mark.start] == CHECK for mark in marks)
+    checked = CHECK in text and any(mark.kind == "check" or text[mark.start] == CHECK for mark in marks)
 
     inferred = item.head["box"] is None
     if inferred:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 STATES = ("open", "active", "done", "cancelled", "deleted")
 UNFINISHED = ("open", "active")
+IN_PROGRESS, CANCELLED, DELETED = STATE_TAGS = ("inprogress", "cancelled", "deleted")
+PRIORITY_TAGS = {f"{letter}{level}": level for letter in "pP" for level in range(4)}
 MAX_DEPTH = 64
 MAX_BYTES = 20 * 1024 * 1024
 

@@ -11,8 +11,7 @@ from workspace_todo.todofile.details import indent_under, spell_note
 from workspace_todo.todofile.draft import Draft, Line
 from workspace_todo.todofile.fields import LINK_KINDS, field_values, read_field, read_priority
 from workspace_todo.todofile.inline import escape
-from workspace_todo.todofile.items import PRIORITY_TAGS, STATE_TAGS
-from workspace_todo.todofile.model import UNFINISHED, Task, in_plan_order
+from workspace_todo.todofile.model import PRIORITY_TAGS, STATE_TAGS, UNFINISHED, Task, in_plan_order
 from workspace_todo.todofile.placement import Spot
 from workspace_todo.todofile.scan import Document
 from workspace_todo.todofile.states import mark_state, strike_through

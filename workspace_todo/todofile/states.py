@@ -6,8 +6,8 @@ from workspace_todo.todofile.dialect import Dialect
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.inline import STRIKE, unstrike
-from workspace_todo.todofile.items import CANCELLED, DELETED, DONE_MARKS, IN_PROGRESS, closing_strike
-from workspace_todo.todofile.model import UNFINISHED, Task
+from workspace_todo.todofile.items import DONE_MARKS, closing_strike
+from workspace_todo.todofile.model import CANCELLED, DELETED, IN_PROGRESS, UNFINISHED, Task
 from workspace_todo.todofile.taskline import TaskLine
 
 TRASH_DAYS = 30

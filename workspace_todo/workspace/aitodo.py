@@ -10,10 +10,7 @@ from workspace_todo.todofile.model import MAX_BYTES
 
 # The first that exists is the one ai-todo uses. Making the new one beside the old would block its migration.
 _SERIAL_IN = {".ai-todo": ".ai-todo.serial", ".todo.ai": ".todo.ai.serial"}
-_TAMPER_PROOF = re.compile(
-    rb"^security:(?:[^\n]*+\n(?=[ \t#\r\n]))*?[^\n#]*?tamper_proof:[ \t]*+(?:true|yes|on)\b",
-    re.MULTILINE | re.IGNORECASE,
-)
+_TAMPER_PROOF = rb"(?im)^security:(?:[^\n]*+\n(?=[ \t#\r\n]))*?[^\n#]*?tamper_proof:[ \t]*+(?:true|yes|on)\b"
 
 
 class AiTodoState:
@@ -32,7 +29,7 @@ class AiTodoState:
     def check_untampered(self, path: str, data: bytes) -> None:
         """Refreshing a checksum that already differs would approve someone else's edit."""
         stored = _read(self._checksum)
-        enforced = _TAMPER_PROOF.search(_read(os.path.join(self.folder, "config.yaml")) or b"")
+        enforced = re.search(_TAMPER_PROOF, _read(os.path.join(self.folder, "config.yaml")) or b"")
         if enforced and stored and stored.strip() != checksum_of(data):
             raise Conflict(
                 f"{path} was edited outside ai-todo, whose tamper_proof setting is on. "

@@ -123,7 +123,7 @@ class GitSurvey:
         for repo in self._repos:
             answer = self._answers.get(repo.name)
             if answer is None:
-                self._workspace.warn(None, "git keeps hanging, so some repos were not asked. Try --no-git.")
+                self._workspace.warn(None, "git keeps hanging, so some repos were not asked. Raise `git_timeout`.")
             elif isinstance(answer, GitFailed) and str(answer) == GIT_MISSING:
                 self._workspace.warn(None, f"{GIT_MISSING}, so no git state is shown. Install it.")
             elif isinstance(answer, GitFailed):

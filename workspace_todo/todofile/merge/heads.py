@@ -4,11 +4,11 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from workspace_todo.todofile.inline import STRIKE, Mark, normalise, split_marks
-from workspace_todo.todofile.items import DONE_MARKS, IN_PROGRESS, PRIORITY_TAGS
+from workspace_todo.todofile.items import DONE_MARKS
 from workspace_todo.todofile.merge.order import merge_order
 from workspace_todo.todofile.merge.tree import indent_of
 from workspace_todo.todofile.merge.trio import Side, clash, numbered, pick
-from workspace_todo.todofile.model import Task
+from workspace_todo.todofile.model import IN_PROGRESS, PRIORITY_TAGS, Task
 from workspace_todo.todofile.taskline import TaskLine
 
 _ENDED = "ended"
