@@ -94,7 +94,7 @@ def task_list(repos: int, tasks: int) -> Callable[[], Contender | None]:
 
 def rows() -> Iterator[Row]:
     prompt = hook(hook_event_name="UserPromptSubmit", prompt="Why does the importer skip the second card?")
-    tool = hook(hook_event_name="PreToolUse", tool_name="Edit", tool_input={"file_path": "ROOT/repo0/main.py"})
+    tool = hook(hook_event_name="PostToolUse", tool_name="Edit", tool_input={"file_path": "ROOT/repo0/main.py"})
     brief, huge, history = ["brief", "--session", "s"], {"repos": 200, "tasks": 100_000}, {"commits": 1000}
     yield Row("`hook` on a prompt, 50 repos", prompt, "start-up", start_up, 2.5)
     yield Row("`hook` on a tool call, 50 repos", tool, "start-up", start_up, 2.5)

@@ -86,6 +86,22 @@ def test_what_was_written_by_hand_is_read_and_kept(demo, encoding, newline):
     )
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Last updated: 2026-03-01 by Oliver (do not push)",
+        "## Notes\nLast updated deps to 2.4",
+        "```\nlast updated: 1\n```",
+    ],
+)
+def test_only_a_bare_timestamp_at_the_top_is_replaced(demo, text):
+    path = demo.root / "memory/working.md"
+    path.parent.mkdir()
+    path.write_text(f"{text}\n")
+    demo.ok("checkpoint")
+    assert set(text.splitlines()) <= set(path.read_text().splitlines())
+
+
 def test_captured_text_is_private_and_an_automatic_checkpoint_erases_nothing(demo):
     demo.ok("start", "GoProX#12.3", "--session", "s")
     demo.ok("checkpoint", "--next", "written", "--session", "s")

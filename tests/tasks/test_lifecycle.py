@@ -64,6 +64,11 @@ def test_a_parent_with_unfinished_children(space):
     assert space.text("r") == "- [x] p\n  - [x] c\n    - [x] g\n  - [-] no\n"
 
 
+def test_the_last_step_says_so(space):
+    space.repo("r", "- [ ] **#1** p\n  - [ ] **#1.1** a\n  - [ ] **#1.2** b\n")
+    assert ["last step of r#1" in space.run("done", ref).out for ref in ("r#1.1", "r#1.2")] == [False, True]
+
+
 def test_several_refs_are_all_or_nothing(space):
     space.repo("a", "- [ ] **#1** one\n")
     space.repo("b", "- [D] **#1** gone\n")

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Annotated, Literal, NotRequired
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 from typing_extensions import TypedDict
 
 from workspace_todo.errors import UsageError, WtodoError
 from workspace_todo.memory.brief import MAX_CHARS, compose_brief
-from workspace_todo.memory.checklist import parse_items, write_checklist
+from workspace_todo.memory.checklist import parse_items, with_full_refs, write_checklist
 from workspace_todo.memory.checkpoint import Notes, save_checkpoint
 from workspace_todo.memory.handoff import compose_handoff
 from workspace_todo.render.changes import outcome_page
@@ -34,16 +34,17 @@ from workspace_todo.workspace.model import Repo, Workspace
 READ_ONLY = ("brief", "list", "show")
 NAMES = (*READ_ONLY, "add", "update", "next", "move", "link", "checkpoint", "todo_write")
 
-Texts = tuple[str, ...]
+# Models often send one text where a list of them is asked for.
+Texts = Annotated[tuple[str, ...], BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)]
 Priority = Annotated[int, Field(ge=0, le=3)]
 State = Literal["open", "active", "done", "cancelled", "deleted"]
 
 
 class Todo(TypedDict):
     content: str
-    activeForm: NotRequired[str]
+    activeForm: NotRequired[str | None]
     status: Literal["pending", "in_progress", "completed"]
-    ref: NotRequired[str]
+    ref: NotRequired[str | None]
 
 
 class Tools:
@@ -176,7 +177,8 @@ class Tools:
 
     def todo_write(self, todos: tuple[Todo, ...]) -> str:
         """Replace this session's checklist of small steps. Keep exactly one item in_progress."""
-        return f"{write_checklist(self.workspace, self.actor, parse_items({'todos': [*todos]})).tally}\n"
+        items = with_full_refs(open_board(self.workspace), parse_items({"todos": [*todos]}))
+        return f"{write_checklist(self.workspace, self.actor, items).tally}\n"
 
     def _change(self, operation: Operation) -> Page:
         return outcome_page(apply(self.workspace, self.actor, operation))

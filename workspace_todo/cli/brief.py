@@ -34,7 +34,7 @@ def brief(app: App, ref: str | None, max_chars: int) -> None:
 
 
 def _data(app: App, answer: Brief) -> dict[str, Any]:
-    board, task, _, _, checkpoint = answer.focus
+    board, task, checkpoint = answer.focus.board, answer.focus.task, answer.focus.checkpoint
     about = checkpoint and {key: getattr(checkpoint, key) for key in ("time", "agent", "session")}
     return {
         "text": answer.text,

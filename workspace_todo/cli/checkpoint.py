@@ -32,4 +32,5 @@ def _page(app: App, saved: Saved) -> Page:
     page = Page().table(Table([("checkpoint", GOOD), (task.ref, REF), task.title] for task in saved.tasks))
     if not saved.tasks:
         page.line(("checkpoint", GOOD), "  with no active task")
-    return page.line((f"in {', '.join(short_path(path, app.workspace.cwd) for path in saved.files)}", QUIET))
+    markdown = [short_path(path, app.workspace.cwd) for path in saved.files if not path.endswith(".json")]
+    return page.line((f"in {', '.join(markdown)}", QUIET)) if markdown else page

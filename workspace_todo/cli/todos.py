@@ -6,13 +6,19 @@ import click
 
 from workspace_todo.cli.app import App, LazyGroup, command
 from workspace_todo.cli.options import read_stdin, stacked
-from workspace_todo.errors import UsageError, WtodoError
+from workspace_todo.errors import UsageError
 from workspace_todo.memory import snapshots
-from workspace_todo.memory.checklist import SYMBOLS, Checklist, Item, parse_items, read_checklist, write_checklist
+from workspace_todo.memory.checklist import (
+    SYMBOLS,
+    Checklist,
+    parse_items,
+    read_checklist,
+    with_full_refs,
+    write_checklist,
+)
 from workspace_todo.memory.paths import snapshot_folder
 from workspace_todo.memory.settings import agent_settings
 from workspace_todo.render.page import NOTICE, QUIET, REF, Page, Table
-from workspace_todo.tasks.refs import resolve
 from workspace_todo.workspace.config import INJECTION_MODES
 
 _STYLES = {"pending": "", "in_progress": f"bold {NOTICE}", "completed": QUIET}
@@ -57,7 +63,7 @@ def write(app: App, **flags: Any) -> None:
         hint = " It has non-breaking spaces." * ("\xa0" in text) + " It has curly quotes." * ("“" in text)
         hint += " It is empty." * (not text)
         raise UsageError(f"standard input is not JSON: {error}.{hint} The earlier list is kept.") from None
-    items = [_with_full_ref(app, item) for item in parse_items(payload)]
+    items = with_full_refs(app.board, parse_items(payload))
     _show(app, write_checklist(app.workspace, app.actor, items, flags))
 
 
@@ -97,14 +103,6 @@ def config(app: App, **flags: Any) -> None:
             Table([name, json.dumps(value), (source, QUIET)] for name, (value, source) in settings.items())
         ),
     )
-
-
-def _with_full_ref(app: App, item: Item) -> Item:
-    try:
-        return item._replace(ref=resolve(app.board, item.ref, pruned=True).ref) if item.ref else item
-    except WtodoError as error:
-        app.workspace.warn(None, f"the checklist names a task that was not found: {error}")
-        return item
 
 
 def _show(app: App, checklist: Checklist) -> None:

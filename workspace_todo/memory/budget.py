@@ -51,6 +51,11 @@ def fit(title: str, facts: list[Fact], limit: int, again: str) -> Fitted:
     while low < high:
         middle = (low + high + 1) // 2
         low, high = (middle, high) if len(keeping(middle, clip).text) <= limit else (low, middle - 1)
+    essentials = [fact for fact in facts if fact.rank == ESSENTIAL]
+    # The task and its repo matter more than the title over them.
+    bare = _spell("", essentials, clip).lstrip() + f"For all: {command}\n"
+    if low < len(essentials) and len(bare) <= limit:
+        return Fitted(bare, dict(Counter(fact.section for fact in facts if fact.rank != ESSENTIAL)))
     return keeping(low, clip)
 
 

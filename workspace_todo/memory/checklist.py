@@ -1,16 +1,19 @@
 """The session checklist: an agent's steps for the job at hand, too small to be tasks."""
 
 import os
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from workspace_todo import clock
-from workspace_todo.errors import Refused, UsageError
+from workspace_todo.errors import Refused, UsageError, WtodoError
 from workspace_todo.memory import snapshots
 from workspace_todo.memory.paths import checklist_file
 from workspace_todo.memory.records import read_record, text, write_record
 from workspace_todo.memory.settings import agent_settings
 from workspace_todo.storage.files import PRIVATE, list_folder
+from workspace_todo.tasks.board import Board
 from workspace_todo.tasks.inputs import one_line
+from workspace_todo.tasks.refs import resolve
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Workspace
 
@@ -57,14 +60,28 @@ def parse_items(payload: object) -> list[Item]:
     return [_parse_item(number, entry) for number, entry in enumerate(entries, 1)]
 
 
-def read_checklist(workspace: Workspace, actor: Actor) -> Checklist:
+def with_full_refs(board: Board, items: list[Item]) -> list[Item]:
+    def checked(item: Item) -> Item:
+        try:
+            return item._replace(ref=resolve(board, item.ref, pruned=True).ref) if item.ref else item
+        except WtodoError as error:
+            board.workspace.warn(None, f"the checklist names a task that was not found: {error}")
+            return item
+
+    return [checked(item) for item in items]
+
+
+def read_checklist(
+    workspace: Workspace, actor: Actor, fits: Callable[[str | None], bool] = lambda _: True
+) -> Checklist:
+    """The session's own list. Without one, the latest of the same agent's from a session that `fits`."""
     path = checklist_file(workspace, actor)
     if own := read_record(workspace, path, _build):
         return own
     folder = os.path.dirname(path)
     paths = [os.path.join(folder, name) for name in list_folder(folder) if name.endswith(".json")]
     others = (read_record(workspace, other, _build) for other in sorted(paths, key=_modified)[:-_MOST_OTHERS_READ:-1])
-    latest = next((other for other in others if other and other.agent == actor.agent), None)
+    latest = next((other for other in others if other and other.agent == actor.agent and fits(other.session)), None)
     return latest._replace(own=False) if latest and latest.done < len(latest.items) else Checklist([])
 
 

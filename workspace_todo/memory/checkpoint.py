@@ -94,7 +94,8 @@ def _focus_to_keep(board: Board, actor: Actor, automatic: bool) -> Focus:
     """A brief may show another's task for want of a better one. A checkpoint must not make it this session's."""
     focus = find_focus(board, actor)
     claim = claim_on(focus.board, focus.task) if focus.task and not focus.own else None
-    return focus._replace(task=None) if claim and (automatic or claim.agent != actor.agent) else focus
+    anothers = claim is not None and (automatic or claim.agent != actor.agent)
+    return focus._replace(task=None) if anothers or not focus.is_under_way else focus
 
 
 def _record_decisions(workspace: Workspace, actor: Actor, family: str, decisions: list[str]) -> list[str]:

@@ -14,6 +14,7 @@ from workspace_todo.memory.stored import (
 )
 from workspace_todo.tasks.board import Board
 from workspace_todo.tasks.claims import active_tasks, claim_on, held_by
+from workspace_todo.tasks.ledger import Trace
 from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.actor import Actor
 
@@ -21,15 +22,21 @@ from workspace_todo.workspace.actor import Actor
 class Focus(NamedTuple):
     board: Board
     task: Task | None
-    """The active task, or else the one this session worked on last, while its family is unfinished."""
+    """The active task, or else the one that this session worked on last."""
     own: bool
-    """This session started it, or made a checkpoint on it."""
+    """The session has work of its own, so it is never pointed at another's."""
     active: list[Task]
     checkpoint: Checkpoint | None
+    lost: str | None = None
+    """The ref of its last task, if that can no longer be found."""
 
     @property
     def family(self) -> str:
         return self.board.top(self.task).ref if self.task else NO_FAMILY
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.task is not None and any(task.unfinished for task in (self.task, self.board.top(self.task)))
 
     @property
     def written(self) -> Written:
@@ -42,57 +49,81 @@ class Focus(NamedTuple):
 
 
 def find_focus(board: Board, actor: Actor) -> Focus:
-    board = _in_claimed_worktree(board, actor)
-    active = active_tasks(board, actor)
     checkpoint = own_checkpoint(board.workspace, actor)
-    task = _current_step(board, held_by(board, actor)) or _left_off(board, actor, checkpoint)
-    own = task is not None
+    trace = _latest_trace(board, actor, checkpoint)
+    claims = [
+        Trace(ref, c.since, c.worktree) for ref, c in board.ledger.claims.items() if actor.owns(c.agent, c.session)
+    ]
+    if lead := claims[-1] if claims else trace:
+        board = in_worktree(board, lead.ref, lead.worktree)
+        task = _own_task(board, actor, trace)
+        over = task is None or not board.top(task).unfinished
+        # Without a session, "you" is everyone of that name, so finished work yields to whatever is going on.
+        if actor.session or not over or not active_tasks(board, actor):
+            checkpoint = checkpoint or _checkpoint_on(board, task)
+            return Focus(board, task, True, active_tasks(board, actor), checkpoint, None if task else lead.ref)
+    return _adopted_focus(board, actor, checkpoint)
+
+
+def in_worktree(board: Board, ref: str, worktree: str | None) -> Board:
+    """Work that was begun in a linked worktree goes on there, wherever the caller now stands."""
+    workspace = board.workspace
+    repo = workspace.find_repo(ref.partition("#")[0])
+    path = os.path.realpath(os.path.join(workspace.root, worktree or "."))
+    if not (worktree and repo and not repo.in_worktree and os.path.isdir(path) and workspace.member_at(path) is repo):
+        return board
+    repo.path = path
+    return Board(workspace)
+
+
+def _latest_trace(board: Board, actor: Actor, checkpoint: Checkpoint | None) -> Trace | None:
+    logged = board.ledger.trace_of(actor.agent, actor.session)
+    if checkpoint and checkpoint.tasks and not (logged and clock.age(logged.time) <= clock.age(checkpoint.time)):
+        return Trace(checkpoint.tasks[0], checkpoint.time, logged.worktree if logged else None)
+    return logged
+
+
+def _own_task(board: Board, actor: Actor, trace: Trace | None) -> Task | None:
+    held = _current_step(board, held_by(board, actor))
+    last = board.follow(trace.ref) if trace else None
+    # A goal that is held while its steps are done in other repos says less than the last of those steps.
+    if held and not (last and board.dependencies.is_blocked(held) and board.top(last).unfinished):
+        return held
+    if last:
+        nearby = board.family(board.top(last))
+    else:  # it may have been reworded by hand, which gives it another handle
+        repo = board.workspace.find_repo(trace.ref.partition("#")[0]) if trace else None
+        nearby = board.file(repo).active if repo else []
+    marked = (task for task in nearby if task.state == "active" and not claim_on(board, task))
+    return last if last and last.state == "active" else next(marked, last)
+
+
+def _checkpoint_on(board: Board, task: Task | None) -> Checkpoint | None:
+    """Another session's latest on the same family, for one that has taken the work over."""
+    others = filter(None, (read_checkpoint(board.workspace, path) for path in recent_checkpoints(board)))
+    return next((other for other in others if other.key_for(board, board.top(task).ref)), None) if task else None
+
+
+def _adopted_focus(board: Board, actor: Actor, checkpoint: Checkpoint | None) -> Focus:
+    """For a session with no work of its own: the latest of the same agent's, or else the latest of anyone's."""
+    active = active_tasks(board, actor)
+    holders = {task: claim for task in active if (claim := claim_on(board, task))}
+    choices = [task for task, claim in holders.items() if claim.agent == actor.agent] or active
+    task = _current_step(board, choices)
     others = (read_checkpoint(board.workspace, path) for path in ([] if checkpoint else recent_checkpoints(board)))
-    for other in filter(None, others):
-        task = task or _latest_work(board, active, other)
-        if task is None or other.key_for(board, board.top(task).ref) is not None or (not own and not other.tasks):
+    for position, other in enumerate(filter(None, others)):
+        noted = board.follow(other.tasks[0]) if other.tasks and position == 0 else None
+        started_since = task in holders and clock.age(holders[task].since) < clock.age(other.time)
+        if noted and not started_since and (noted in choices or (not active and board.top(noted).unfinished)):
+            task = noted
+        if task is None or not other.tasks or other.key_for(board, board.top(task).ref) is not None:
             checkpoint = other
             break
-    return Focus(board, task or _latest_work(board, active, None), own, active, checkpoint)
+    if task in holders and (there := in_worktree(board, task.ref, holders[task].worktree)) is not board:
+        board, task, active = there, there.at(task.ref), active_tasks(there, actor)
+    return Focus(board, task, False, active, checkpoint)
 
 
-def _current_step(board: Board, held: list[Task]) -> Task | None:
-    """The latest started, or a step of it that is held too."""
-    return next((task for task in held if held[0] in board.ancestors(task)), held[0]) if held else None
-
-
-def _left_off(board: Board, actor: Actor, checkpoint: Checkpoint | None) -> Task | None:
-    """Between two steps a session holds nothing, and must still not be sent to someone else's repo."""
-    done = [event for event in board.ledger.recently_done if actor.owns(event["agent"], event.get("session"))]
-    traces = [(event["time"], event["ref"]) for event in done[-1:]]
-    traces += [(checkpoint.time, ref) for ref in checkpoint.tasks[:1]] if checkpoint else []
-    _, ref = min(traces, key=lambda trace: clock.age(trace[0]), default=("", ""))
-    task = board.follow(ref) if ref else None
-    if task is None or not board.top(task).unfinished:
-        return None
-    marked = (member for member in board.family(board.top(task)) if member.state == "active")
-    return task if task.state == "active" else next((member for member in marked if not claim_on(board, member)), task)
-
-
-def _latest_work(board: Board, active: list[Task], checkpoint: Checkpoint | None) -> Task | None:
-    """For a session with no work of its own: the latest start, unless the latest checkpoint is newer than that."""
-    started = _current_step(board, active)
-    noted = board.follow(checkpoint.tasks[0]) if checkpoint and checkpoint.tasks else None
-    claim = claim_on(board, started) if started else None
-    if checkpoint and noted and (noted in active or (not active and board.top(noted).unfinished)):
-        return started if claim and clock.age(claim.since) < clock.age(checkpoint.time) else noted
-    return started
-
-
-def _in_claimed_worktree(board: Board, actor: Actor) -> Board:
-    """Work that was started in a linked worktree goes on there, wherever the caller now stands."""
-    workspace = board.workspace
-    for ref, claim in reversed(board.ledger.claims.items()):
-        if actor.owns(claim.agent, claim.session):
-            repo = workspace.find_repo(ref.partition("#")[0])
-            path = os.path.realpath(os.path.join(workspace.root, claim.worktree or "."))
-            if claim.worktree and repo and not repo.in_worktree and workspace.member_at(path) is repo:
-                repo.path = path
-                return Board(workspace)
-            break
-    return board
+def _current_step(board: Board, tasks: list[Task]) -> Task | None:
+    """The first of them, or a step of it that is among them too."""
+    return next((task for task in tasks if tasks[0] in board.ancestors(task)), tasks[0]) if tasks else None

@@ -13,7 +13,8 @@ def promote(
     workspace: Workspace, actor: Actor, *, repo: str | None, parent: str | None, dry_run: bool, commit: bool | None
 ) -> Outcome:
     """Each unfinished item with no ref becomes a task and gets its ref, so a second run adds nothing."""
-    items = read_checklist(workspace, actor).items
+    checklist = read_checklist(workspace, actor)
+    items = checklist.items
     places = [place for place, item in enumerate(items) if item.status != "completed" and not item.ref]
 
     def operation(change: Change) -> None:
@@ -24,5 +25,8 @@ def promote(
     if places and not dry_run:
         for place, task in zip(places, outcome.tasks, strict=True):
             items[place] = items[place]._replace(ref=task.ref)
-        write_checklist(workspace, actor, items, {"enabled": True})
+        # Into the list that they came from, which may be an earlier session's, so that it cannot add them again.
+        owner = Actor(checklist.agent)
+        owner.session = checklist.session
+        write_checklist(workspace, owner, items, {"enabled": True})
     return outcome

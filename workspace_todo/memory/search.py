@@ -91,7 +91,8 @@ def _in_checkpoints(query: _Query, board: Board) -> Iterator[Hit]:
         may_match = query.is_in("".join(lines)) or any('"' in word or "\\" in word for word in query.words)
         checkpoint = read_checkpoint(board.workspace, path) if may_match else None
         numbers = {line.strip().rstrip(","): number for number, line in enumerate(lines, 1)}
-        for family, fields in checkpoint.written.items() if checkpoint else ():
+        for written_for, fields in checkpoint.written.items() if checkpoint else ():
+            family = task.ref if written_for and (task := board.follow(written_for)) else written_for
             for text in (text for texts in fields.values() for text in texts if query.is_in(text)):
                 line = numbers.get(json.dumps(text, ensure_ascii=False), 1)
                 yield query.hit("checkpoint", family.partition("#")[0] or INBOX, family or None, path, line, text)

@@ -39,7 +39,7 @@ class Checkpoint(NamedTuple):
 
     def key_for(self, board: Board, family: str) -> str | None:
         """Under which ref it has notes on this family, which may have moved or been renamed since."""
-        return next((ref for ref in self.written if ref == family or family in board.ledger.forward(ref)), None)
+        return next((ref for ref in self.written if ref and (task := board.follow(ref)) and task.ref == family), None)
 
 
 def own_checkpoint(workspace: Workspace, actor: Actor) -> Checkpoint | None:

@@ -27,7 +27,11 @@ OTHER = "other"
 
 _SIGNATURE = re.compile(r"<!-- wtodo:working v([0-9]{1,9})((?: [0-9a-f]{8})*+) -->")
 _HEADING = re.compile(r"(#{1,6}) ++(.*)")
-_UPDATED = re.compile(r"[*_> ]{0,4}last updated\b(.*)", re.IGNORECASE)
+_UPDATED = r"(?i)[*_> ]{0,4}last updated[*_]{0,2}:(.{0,60})"
+_DATE_WORD = (
+    "(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+    "|today|[ap]m|at|t|z|st|nd|rd|th|utc|gmt|[a-z]{1,2}[sde]t"
+)
 _BULLET = re.compile(r"(?:[-*+]|[0-9]{1,9}[.)]) ++")
 _BY_WORDS = {title.lower().removesuffix("s"): name for name, title in SECTIONS.items()}
 
@@ -43,7 +47,7 @@ def hand_written(text: str) -> dict[str, list[str]]:
     """By section, the lines that are not ours, without their bullets. `OTHER` has those under no known heading."""
     found: dict[str, list[str]] = {}
     for line in _read(text):
-        if line.kind == "theirs":
+        if line.kind == "theirs" and line.raw.strip(" \t\r\n`~-=") and not line.raw.lstrip().startswith("```"):
             content = normalise(line.raw).strip()
             bullet = _BULLET.match(content)
             found.setdefault(line.section, []).append(unescape(content[bullet.end() :] if bullet else content))
@@ -115,7 +119,15 @@ def _read(text: str) -> Iterator[_Line]:
         elif _checksum(section, content) in ours:
             yield _Line(raw, section, "ours")
         else:
-            yield _Line(raw, section, "updated" if _is_bare_timestamp(content) else "theirs" if content else "blank")
+            yield _Line(
+                raw,
+                section,
+                "updated"
+                if in_opening and not fences_left % 2 and _is_bare_timestamp(content)
+                else "theirs"
+                if content
+                else "blank",
+            )
 
 
 def _section_named(title: str) -> str | None:
@@ -125,8 +137,10 @@ def _section_named(title: str) -> str | None:
 
 def _is_bare_timestamp(content: str) -> bool:
     """A "Last updated" line that says more than when is someone's note."""
-    match = _UPDATED.match(content)
-    return match is not None and len(match[1]) < 60 and len(re.findall(r"[^\W\d]{4,}", match[1])) <= 2
+    match = re.fullmatch(_UPDATED, content)
+    return match is not None and all(
+        re.fullmatch(_DATE_WORD, word) for word in re.findall(r"[^\W\d_]+", match[1].lower())
+    )
 
 
 def _trimmed(lines: list[_Line]) -> list[str]:

@@ -19,7 +19,7 @@ PAST_TENSE = {
     "restore": "restored",
     "edit": "edited",
     "note": "noted",
-    "context": "noted",
+    "context": "context set",
     "decision": "decided",
     "archive": "archived",
     "prune": "pruned",

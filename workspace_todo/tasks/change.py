@@ -45,6 +45,11 @@ class Change:
     def resolve(self, typed: str, *, pruned: bool = False) -> Task:
         """Like reading a ref, but a bare id must not lead an agent out of the repo that it is working in."""
         task = resolve(self.board, typed, pruned=pruned)
+        claim, here = self.board.ledger.claims.get(task.ref), self.board.file_of(task).repo
+        if claim and claim.worktree and claim.worktree != worktree_of(self.workspace, here):
+            self.workspace.warn(
+                task.repo, f"{task.ref} was started in the worktree {claim.worktree}, not in {here.path}"
+            )
         held = [] if split_ref(typed)[0] else held_by_session(self.board, self.actor)
         if held and all(other.repo != task.repo for other in held):
             raise Refused(

@@ -33,7 +33,9 @@ def claimed_tasks(board: Board) -> list[tuple[Task, Claim]]:
 
 
 def held_by(board: Board, actor: Actor) -> list[Task]:
-    return [task for task, claim in claimed_tasks(board) if actor.owns(claim.agent, claim.session)]
+    """The most recently started first, but the actor's own before those of a subagent in its session."""
+    own = [(task, claim) for task, claim in claimed_tasks(board) if actor.owns(claim.agent, claim.session)]
+    return [task for task, _ in sorted(own, key=lambda held: held[1].agent != actor.agent)]
 
 
 def held_by_session(board: Board, actor: Actor) -> list[Task]:

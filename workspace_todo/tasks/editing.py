@@ -38,9 +38,9 @@ def add_note(change: Change, task: Task, text: str, *, action: str = "note") -> 
 
 
 def set_context(change: Change, task: Task, text: str) -> None:
-    """The file holds the latest value; the event log keeps every one."""
-    context = one_line(text, "context", MAX_NOTE)
-    if field_values(task.notes, "context") == [context]:
+    """The file holds the latest value; the event log keeps every one. An empty text clears it."""
+    context = one_line(text, "context", MAX_NOTE) if text.strip() else ""
+    if field_values(task.notes, "context") == ([context] if context else []):
         change.leave(task, "already has that context")
         return
     draft, current = change.edit(task)

@@ -1,7 +1,7 @@
 """What the event log adds up to. It is cached, so a year of events costs a command no more than a day of them."""
 
 import os
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from workspace_todo.tasks.events import Event, log_files, read_log, without_undone
 from workspace_todo.todofile.model import last_number
@@ -9,6 +9,7 @@ from workspace_todo.workspace.model import Workspace
 
 ENDS_A_CLAIM = ("stop", "done", "cancel", "delete", "archive", "prune")
 _RECENT = 20
+_MOST_TRACES = 200
 _MAX_HOPS = 1000
 
 
@@ -22,18 +23,26 @@ class Claim(NamedTuple):
     worktree: str | None
 
 
+class Trace(NamedTuple):
+    """The task that someone last started, stopped or finished."""
+
+    ref: str
+    time: str
+    worktree: str | None
+
+
 class Ledger:
-    def __init__(self, stored: Any = None) -> None:
-        claims, forwards, issued, pruned, recent, checkpoints, problems = stored or ({}, {}, {}, set(), [], [], [])
-        self._forwards: dict[str, str] = forwards
-        self._issued: dict[str, int] = issued
-        self.claims = {ref: Claim(*claim) for ref, claim in claims.items()}
+    def __init__(self) -> None:
+        self.claims: dict[str, Claim] = {}
         """By ref, the most recently started last."""
-        self.pruned: set[str] = pruned
-        self.recently_done: list[Event] = recent
-        self.checkpoints: list[str] = checkpoints
+        self.pruned: set[str] = set()
+        self.recently_done: list[Event] = []
+        self.checkpoints: list[str] = []
         """The file names of the latest ones, newest first."""
-        self.problems: list[str] = problems
+        self.problems: list[str] = []
+        self._forwards: dict[str, str] = {}
+        self._issued: dict[str, int] = {}
+        self._traces: dict[tuple[str, str], tuple[str, str, str | None]] = {}
 
     def forward(self, ref: str) -> list[str]:
         """The later refs of a task that was moved or renamed, in order."""
@@ -41,6 +50,11 @@ class Ledger:
         while (ref := self._forwards.get(ref, "")) and ref not in chain and len(chain) < _MAX_HOPS:
             chain[ref] = None
         return list(chain)
+
+    def trace_of(self, agent: str, session: str | None) -> Trace | None:
+        """The session's or, with none, the agent's."""
+        trace = self._traces.get(("session", session) if session else ("agent", agent))
+        return Trace(*trace) if trace else None
 
     def issued(self, repo: str, parent_id: str) -> int:
         """The highest number ever seen directly under an id, or among a repo's roots for an empty one."""
@@ -55,16 +69,7 @@ class Ledger:
 
     def save(self, workspace: Workspace, key: object = None) -> None:
         claims = {ref: tuple(claim) for ref, claim in self.claims.items()}
-        stored = (
-            claims,
-            self._forwards,
-            self._issued,
-            self.pruned,
-            self.recently_done,
-            self.checkpoints,
-            self.problems,
-        )
-        workspace.cache.put("ledger", key or _log_state(workspace), stored)
+        workspace.cache.put("ledger", key or _log_state(workspace), vars(self) | {"claims": claims})
 
     def _note_id(self, ref: str) -> None:
         repo, _, key = ref.partition("#")
@@ -85,6 +90,12 @@ class Ledger:
             self._forwards.pop(target, None)
             if ref in self.claims:
                 self.claims[target] = self.claims.pop(ref)._replace(family=family)
+        if action in ("start", "stop", "done", "cancel"):
+            for who in (("agent", event["agent"]), ("session", event.get("session") or "")):
+                self._traces.pop(who, None)
+                self._traces[who] = (ref, time, event.get("worktree"))
+            while len(self._traces) > _MOST_TRACES:
+                del self._traces[next(iter(self._traces))]
         if action == "prune":
             self.pruned.add(ref)
         elif action == "checkpoint" and (name := event.get("file")):
@@ -104,8 +115,10 @@ def load_ledger(workspace: Workspace) -> Ledger:
     if not key:
         return Ledger()
     stored = workspace.cache.get("ledger", key)
-    ledger = Ledger(stored)
-    if stored is None:
+    ledger = Ledger()
+    if isinstance(stored, dict):
+        vars(ledger).update(stored, claims={ref: Claim(*claim) for ref, claim in stored["claims"].items()})
+    else:
         events, ledger.problems = read_log(workspace)
         ledger.take_in(events)
         ledger.save(workspace, key)

@@ -48,13 +48,23 @@ def finish(change: Change, tasks: list[Task], state: str, *, with_subtasks: bool
     board = change.board
     below = [member for task in tasks for member in board.family(task)[1:] if member.unfinished]
     chosen = dict.fromkeys([*tasks, *below] if with_subtasks else tasks)
+    parents = {
+        parent: task for task in tasks if (parent := board.parent(task)) and parent.unfinished and parent not in chosen
+    }
+    last_of = {
+        task: parent
+        for parent, task in parents.items()
+        if all(child in chosen or not child.unfinished for child in board.children(parent))
+    }
     for task in chosen:
         if task.state == "deleted":
             raise Refused(f"{task.ref} is deleted. Run `wtodo restore {task.ref}` first.")
         if task.state == state:
             change.leave(task, f"already {state}")
         else:
-            change.record_for(_ACTION_FOR[state], task)
+            change.record_for(
+                _ACTION_FOR[state], task, f"the last step of {last_of[task].ref}" if task in last_of else ""
+            )
     put_in_state(change, {task: state for task in chosen if task.state != state})
     for task in tasks:
         if left := [member for member in board.family(task)[1:] if member.unfinished and member not in chosen]:

@@ -36,8 +36,11 @@ def repo_or_task(board: Board, typed: str) -> Repo | Task:
     try:
         return resolve(board, typed, pruned=True)
     except NotFound:
-        if "#" not in typed and did_you_mean(typed, [repo.name for repo in workspace.repos]):
-            return workspace.repo(typed)  # fails, and suggests the repo
+        if "#" not in typed and not typed.strip()[0].isdigit():
+            hint = did_you_mean(typed, [repo.name for repo in workspace.repos]) or _by_title(
+                board, workspace.repos, typed
+            )
+            raise NotFound(f"there is no repo or task {typed!r}.{hint or ' See `wtodo status`.'}") from None
         raise
 
 

@@ -18,7 +18,7 @@ def index_revision(workspace: Workspace) -> Revision | None:
     text, encoding = decode(meta.data or b"")
     homes = [Repo(repo.name, repo.home, {"todo": repo.todo}) for repo in workspace.members]
     files = [read_task_file(workspace, repo) for repo in homes]
-    lines = split_lines(text if text.strip() else f"# {workspace.name}\n\n## Tasks\n")
+    lines = split_lines(text if text.strip() else "# TODO\n\n## Tasks\n")
     data = encode("".join(with_index(lines, meta.path, files)), encoding)
     return None if data == meta.data else Revision(meta.repo, meta.path, meta.data, data)
 

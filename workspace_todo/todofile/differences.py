@@ -33,9 +33,9 @@ def differences(before: list[Task], after: list[Task]) -> list[Difference]:
     shelved = {task.key for task, old in earlier.items() if task.archived != old.archived}
     for task in after:
         old = earlier.get(task)
-        was = (old.key, old.title) if old else (None, None)
+        old_key, old_title = (old.key, old.title) if old else (None, None)
         for action, text in _changes(old, task, with_parent=task.parent in shelved):
-            found.append(Difference(action, task.key, task.title, task.state, task.closed, *was, text))
+            found.append(Difference(action, task.key, task.title, task.state, task.closed, old_key, old_title, text))
     return found
 
 

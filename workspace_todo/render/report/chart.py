@@ -54,7 +54,7 @@ def chart_html(points: list[Point], period_start: date) -> str:
 def _round_step(highest: int) -> int:
     """The smallest round distance between grid lines that leaves room for `highest`."""
     steps = (tenths * 10**power // 10 for power in range(12) for tenths in (10, 15, 20, 25, 30, 40, 50, 60, 80))
-    return next(step for step in steps if step * _ROWS >= highest)
+    return next(int(step) for step in steps if step * _ROWS >= highest)
 
 
 def _day(day: date, days_shown: int) -> str:

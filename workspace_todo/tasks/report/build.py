@@ -163,10 +163,15 @@ def _disagreements(
     sections: dict[str, list[Item]],
     unpushed: dict[str, set[str]],
 ) -> Iterator[Finding]:
+    pending: list[Finding] = []
     for thread in threads:
         name = repo_of(thread.ref)
         yield from findings.removed_unfinished(thread, period, trails[name])
-        yield from findings.unpushed(thread, unpushed[name])
+        pending += findings.unpushed(thread, unpushed[name])
+    # A finished parent speaks for its steps.
+    said = {(finding.ref, finding.message) for finding in pending}
+    parents = {t.ref: f"{t.task.repo}#{t.task.parent}" for t in threads if t.task and t.task.parent}
+    yield from (finding for finding in pending if (parents.get(finding.ref or "", ""), finding.message) not in said)
     active, quiet = defaultdict(list), defaultdict(list)
     for item in sections["in_progress"]:
         active[item.task.repo].append(item.task)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from workspace_todo.memory.budget import Quote
-from workspace_todo.memory.facts import Parts
+from workspace_todo.memory.sections.common import Parts
 from workspace_todo.memory.stored import Checkpoint, RepoMark
 from workspace_todo.tasks.board import Board
 from workspace_todo.workspace.actor import Actor
@@ -17,7 +17,7 @@ def closed_tasks(board: Board, actor: Actor, checkpoint: Checkpoint) -> Iterator
     for ref in checkpoint.tasks:
         task, closer = board.follow(ref), closers.get(ref)
         if task is None:
-            yield (Quote(ref), " is gone from its file")
+            yield (Quote(ref), " can no longer be found")
         elif task.ref != ref:
             yield (Quote(ref), f" is now {task.ref}")
         if task and not task.unfinished and not (closer and actor.owns(closer["agent"], closer.get("session"))):

@@ -52,18 +52,17 @@ def context(board: Board, task: Task) -> Iterator[Fact]:
             return
 
 
-def decisions(board: Board, task: Task | None, others: list[str]) -> Iterator[Fact]:
-    """Those of the whole family. The first, which set the course, and the latest two are kept longest."""
-    family = board.family(board.top(task)) if task else []
-    made = list(
-        dict.fromkeys([*others, *(value for member in family for value in field_values(member.notes, "decision"))])
-    )
-    first = len(others) if len(made) > len(others) else 0
-    for position, decision in enumerate(made):
+def decisions(board: Board, task: Task) -> Iterator[Fact]:
+    """Those of the whole family, and of the goals that it serves. The first and the latest two are kept longest."""
+    family = board.family(board.top(task))
+    waiting = (waiter for member in family for waiter in board.dependencies.waiting_on(member))
+    goals = dict.fromkeys(board.top(waiter) for waiter in waiting if waiter.repo == board.workspace.inbox.name)
+    holders = [*(member for goal in goals for member in board.family(goal)), *family]
+    made = {text: holder for holder in holders for text in field_values(holder.notes, "decision")}
+    for position, (text, holder) in enumerate(made.items()):
         age = len(made) - 1 - position
-        yield Fact(
-            "Decisions", (Quote(decision),), 0.2 + age / 100 if age < 2 or position == first else 1.5 + age / len(made)
-        )
+        rank = 0.2 if age < 2 or position == 0 else 1.5 + age / len(made)
+        yield Fact("Decisions", (Quote(text), "" if holder.repo == task.repo else f" (of {holder.ref})"), rank)
 
 
 def plain_notes(task: Task, rank: float) -> Iterator[Fact]:
