@@ -41,7 +41,7 @@ def test_its_rewrite_keeps_all_that_we_wrote(space, ai_todo):
     turns = [
         [
             "add",
-            "ours **#9** (2026-01-01)",
+            "ours `#mid` **#9** (2026-01-01)",
             "--repo",
             "r",
             "--plan",

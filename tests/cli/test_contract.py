@@ -93,6 +93,10 @@ def test_a_closed_pipe_is_quiet(space):
         assert (process.stderr.read(), process.wait()) == ("", 0)
 
 
+def test_a_closed_stream_is_no_failure(demo):
+    assert subprocess.run(["sh", "-c", '"$@" list >&-', "sh", *WTODO], cwd=demo.root).returncode == 0
+
+
 def test_it_runs_with_an_empty_environment(demo):
     done = subprocess.run(
         [*WTODO, "-w", demo.root, "list", "quick"], env={"LC_ALL": "C", "PYTHONUTF8": "0"}, capture_output=True

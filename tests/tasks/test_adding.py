@@ -130,6 +130,7 @@ markup = st.lists(
 @given(text=markup.filter(str.strip))
 @example(text="Release (2026-03-01)")
 @example(text="**ID**: 2")
+@example(text="Use `#api` here")
 def test_text_stays_text(space, dialect, text):
     if "repo" not in space.config.read_text():
         space.repo("r")

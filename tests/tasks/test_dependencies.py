@@ -91,3 +91,15 @@ def test_a_goal_shows_the_combined_progress(demo):
     (goal,) = demo.ok("status")["goals"]
     assert (goal["done"], goal["total"], goal["repos"]) == (3, 9, ["GoProX", "pi-infra"])
     assert "3/9" in demo.run("status").out
+
+
+def test_unlink_keeps_the_other_links_remark(space):
+    space.repo("r", "- [ ] **#1** a\n- [ ] **#2** b\n- [ ] **#3** c\n  > depends-on: #1 (schema), #2 (API, only)\n")
+    space.ok("unlink", "r#3", "r#1")
+    assert space.text("r").endswith("  > depends-on: #2 (API, only)\n")
+
+
+def test_a_link_goes_to_the_right_one_of_two_tasks_with_one_id(pair):
+    (pair.repo("c", "- [ ] **#1** first\n- [ ] **#1** second\n") / ".ai-todo").mkdir()
+    pair.ok("link", pair.ref("second"), "--depends-on", "b#2")
+    assert pair.titles("--blocked", "--repo", "c") == ["second"]

@@ -14,6 +14,11 @@ from tests.support import warnings_of
         ("- [ ] a #p2\n", ["--priority", "0"], "- [ ] a #p0\n"),
         ("- [ ] a 🔼\n", ["--priority", "1"], "- [ ] a ⏫\n"),
         ("- [ ] a #p2\n  > due: 2026-01-01\n", ["--priority", "none", "--due", "none"], "- [ ] a\n"),
+        (
+            "- [ ] a\n  - Due: after the audit\n",
+            ["--due", "2026-05-06"],
+            "- [ ] a\n  - Due: after the audit\n  - due: 2026-05-06\n",
+        ),
         ("- [ ] a 📅 2026-01-01\n", ["--due", "2026-05-06"], "- [ ] a 📅 2026-05-06\n"),
         ("- [ ] a\n  * **Owner:** kim\n", ["--owner", "sam"], "- [ ] a\n  * **Owner:** sam\n"),
         ("- [ ] a\n  - why\n  - [ ] c\n", ["--owner", "sam"], "- [ ] a\n  - why\n  - owner: sam\n  - [ ] c\n"),

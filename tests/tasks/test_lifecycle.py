@@ -104,3 +104,10 @@ def test_a_claim_holds_against_other_agents_until_it_is_stale(space, set_clock):
     set_clock("2026-03-03T09:00")
     assert "stale" in space.run("status").out
     assert "ann" in warnings_of(space.ok("start", "r#2", "--agent", "bob"))
+
+
+def test_an_unknown_mark_is_kept(space):
+    space.repo("r", "- [?] **#1** a\n")
+    space.ok("start", "r#1")
+    space.ok("stop", "r#1")
+    assert space.text("r") == "- [?] **#1** a\n"

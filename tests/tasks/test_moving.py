@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from tests.dialects import AI_TODO, DIALECTS
-from tests.support import snapshot
+from tests.support import snapshot, warnings_of
 
 CARRIED = ("title", "state", "due", "owner")
 
@@ -60,3 +60,51 @@ def test_subtasks_are_never_flattened_into_a_plain_list(space):
     space.repo("b", "- plain\n")
     assert "wtodo convert b" in space.fails("move", "a#1", "b")["message"]
     assert space.titles() == ["p", "c", "plain"]
+
+
+RICH = """\
+- [ ] rich ➕ 2026-01-01
+  <!-- ticket 42 -->
+  1. first
+     - detail
+  ```
+  code
+
+    more
+  ```
+  - Blocked by: #2 (needs v2, ask Sam)
+  - Related: https://example.com/doc#intro explains it
+"""
+
+
+def test_no_text_or_shape_is_lost(space):
+    space.repo("a", f"{RICH}- [x] **#2** base\n")
+    space.repo("b", "- [ ] other\n")
+    space.repo("c", AI_TODO)
+    assert space.titles("--blocked") == []
+    space.ok("move", space.ref("rich"), "b")
+    assert space.text("b") == "- [ ] other\n" + RICH.replace("#2", "a#2")
+    space.ok("move", space.ref("rich"), "c")
+    assert all(word in space.text("c") for word in RICH.replace("[ ]", "").split())
+    assert space.task("rich")["depends_on"] == ["a#2"]
+    assert space.ok("doctor")["findings"] == []
+
+
+def test_what_was_archived_stays_so(space):
+    space.repo("a", "## Archived Tasks\n- [x] **#2** p\n  - [ ] **#2.1** left\n")
+    space.repo("b", "- [ ] other\n")
+    assert [task["archived"] for task in space.ok("move", "a#2", "b")["tasks"]] == [True, True]
+    assert space.titles() == ["other"]
+
+
+def test_a_reused_handle_is_pointed_out_and_a_renamed_repo_reuses_no_id(space):
+    space.repo("a", "- [ ] **#1** stays\n- [ ] **#2** goes\n")
+    space.repo("b", "- [ ] again\n- [ ] other\n")
+    old = space.ref("again")
+    space.ok("move", old, "a")
+    space.ok("add", "again", "--repo", "b")
+    assert "which is now a#3" in warnings_of(space.ok("show", old))
+    space.ok("move", "a#3", "workspace")
+    space.config.write_text(space.config.read_text().replace('name = "a"', 'name = "z"\naliases = ["a"]'))
+    assert space.ok("add", "new", "--repo", "z")["tasks"][0]["ref"] == "z#4"
+    assert space.ok("show", "a#3")["tasks"][0]["ref"] == "workspace#1"

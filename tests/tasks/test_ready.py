@@ -64,3 +64,16 @@ def test_claims_hold_across_worktrees(space, tmp_path):
 
 def test_finding_nothing_is_success(space):
     assert space.ok("next", "--start")["tasks"] == []
+
+
+def test_what_a_worktree_does_neither_repeats_nor_breaks_the_main_checkout(space, tmp_path):
+    side = tmp_path / "side"
+    git(space.repo("r", "- [ ] one\n- [ ] two\n- [ ] three\n", git=True), "worktree", "add", "-q", side)
+    one, two = space.ref("one"), space.ref("two")
+    space.repo("s", f"- [ ] waits\n  > depends-on: {two}\n")
+    space.ok("start", two, "--agent", "ann")
+    space.ok("done", one, cwd=side)
+    space.ok("edit", two, "--title", "dos", cwd=side)
+    assert [title for title, _ in upcoming(space, "--agent", "bob")] == ["three"]
+    assert space.task("waits")["depends_on"] == [two]
+    assert space.ok("list", "--blocked", cwd=side)["tasks"][0]["depends_on"] != [two]

@@ -152,3 +152,12 @@ def test_a_file_that_must_not_be_written(space, content, mode, cause):
     before = snapshot(space.root)
     assert cause in space.fails("done", "ok#1", space.ref("a"))["message"]
     assert snapshot(space.root) == before
+
+
+def test_an_unwritable_log_fails_before_anything_changes(tmp_path):
+    space = two_repos(tmp_path / "work")
+    (log,) = (space.root / ".wtodo/events").iterdir()
+    log.unlink()
+    log.mkdir()
+    assert "Nothing was changed" in space.fails("done", "a#1")["message"]
+    assert space.titles() == ["stays", "goes", "here"]

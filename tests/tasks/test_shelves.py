@@ -62,3 +62,17 @@ def test_reopen_takes_a_task_out_of_the_archive(space):
     space.repo("r", AI_TODO)
     space.ok("reopen", "r#1")
     assert "## Tasks\n\n- [ ] **#1** gamma\n\n- [ ] **#3**" in space.text("r")
+
+
+def test_two_members_in_one_folder_keep_their_archives_apart(space):
+    (space.repo("a", "- [x] **#1** of a\n") / "PLAN.md").write_text("- [x] **#1** of b\n")
+    space.configure('[[repo]]\nname = "b"\npath = "a"\ntodo = "PLAN.md"')
+    space.ok("prune", "--older-than", "0d")
+    assert [task["title"] for task in space.ok("restore", "a#1", "b#1")["tasks"]] == ["of a", "of b"]
+
+
+def test_a_child_from_another_shelf_comes_back_indented(space):
+    space.repo("r", "## Tasks\n\n- [ ] **#1** p\n  - [x] **#1.1** c (2026-01-01)\n    > why\n")
+    for command, ref in (("archive", "r#1.1"), ("delete", "r#1"), ("restore", "r#1")):
+        space.ok(command, ref)
+    assert "- [ ] **#1** p\n  - [x] **#1.1** c (2026-01-01)\n    > why\n" in space.text("r")

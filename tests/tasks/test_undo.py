@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support import snapshot
 
 
@@ -55,3 +57,27 @@ def test_it_takes_back_a_claim_but_not_an_id(space):
     space.ok("add", "b", "--repo", "r")
     space.ok("undo")
     assert space.ok("add", "c", "--repo", "r")["tasks"][0]["id"] == "3"
+
+
+@pytest.mark.parametrize(
+    ("content", "ours", "theirs"),
+    [
+        (
+            "- [ ] **#2** b\n- [ ] **#1** a\n",
+            "edit a#1 --owner sam",
+            ["edit a#2 --owner sam", "move a#1 b"],
+        ),
+        ("- [ ] **#2** b\n- [ ] **#1** a\n  > owner: sam\n- [ ] **#3** c\n", "edit a#1 --owner none", ["move a#1 b"]),
+        ("- [ ] **#1** a\n- [ ] **#2** b\n  - [ ] **#2.1** sub\n", "move a#2.1 b", ["move a#2 b"]),
+        ("- [ ] **#1** a\n", "add sub --parent a#1", ["add subsub --parent a#1.1"]),
+    ],
+)
+def test_it_never_lands_on_a_task_that_only_looks_the_same(space, content, ours, theirs):
+    space.repo("a", content)
+    space.repo("b", "- [ ] other\n")
+    space.ok(*ours.split(), "--session", "ours")
+    for command in theirs:
+        space.ok(*command.split(), "--session", "theirs")
+    before = snapshot(space.root)
+    assert space.fails("undo", "--session", "ours")["code"] == "conflict"
+    assert snapshot(space.root) == before

@@ -51,6 +51,7 @@ def wtodo(ctx: click.Context) -> None:
 
 
 def run(arguments: list[str]) -> int:
+    sys.stdout, sys.stderr = (stream or _nowhere() for stream in (sys.stdout, sys.stderr))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # ASCII only means that no locale is set, as under cron.
@@ -62,6 +63,11 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+
+
+def _nowhere() -> io.TextIOWrapper:
+    """Stands in for a stream that was closed before we started."""
+    return open(os.devnull, "w", encoding="utf-8")
 
 
 def _run(app: App, arguments: list[str]) -> int:

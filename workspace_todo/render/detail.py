@@ -51,7 +51,7 @@ def repo_page(board: Board, status: RepoStatus, tasks: list[Task]) -> Page:
             file.inferred,
             f"The file has no checkbox, so its bullets count. `wtodo convert {file.repo.name}` adds boxes.",
         ),
-        (file.uncounted and not file.inferred, f"Not counted: {counted(file.uncounted, 'other bullet')} with no box."),
+        (file.uncounted, f"Not counted: {counted(file.uncounted, 'other bullet')}."),
     ]
     for remark in [text for applies, text in remarks if applies]:
         page.gap().line((remark, QUIET))

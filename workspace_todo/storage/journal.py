@@ -56,6 +56,8 @@ def commit(folder: str, writes: list[Write], append: tuple[str, str] | None = No
             if write.data is not None:
                 mode = files.PRIVATE if write.ours else None
                 files.stage(temporary, target, write.data, mode=mode, durable=not write.ours)
+        if append:
+            _append_once(append[0], b"")  # an unwritable log must fail now, while nothing has changed
         for write, target in zip(writes, targets, strict=True):
             if not write.ours and files.read_if_there(target) != write.original:
                 raise ChangedMeanwhile(f"{write.path} keeps changing under another program. Try again.")

@@ -85,8 +85,11 @@ def write_into(change: Change, repo: Repo, outlines: list[Outline], parent: Task
 def _add_to(change: Change, repo: Repo, reasons: dict[Outline, str], parent: Task | None = None) -> None:
     draft = write_into(change, repo, list(reasons), parent)
     for outline, reason in reasons.items():
+        added = draft.task(outline.token)
+        by_heading = added.priority is not None and f"p{added.priority}" not in added.tags and not parent
+        remark = "; ".join(filter(None, [reason, f"under {added.section}" if by_heading else ""]))
         for node in outline.walk():
-            change.record("add", draft, node.token, reason if node is outline else "")
+            change.record("add", draft, node.token, remark if node is outline else "")
 
 
 def _routed(change: Change, outlines: list[Outline]) -> dict[Repo, dict[Outline, str]]:

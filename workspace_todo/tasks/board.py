@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from workspace_todo.errors import Locked
+from workspace_todo.errors import Locked, WtodoError, explain
 from workspace_todo.storage.files import list_folder
 from workspace_todo.tasks.dependencies import Dependencies
 from workspace_todo.todofile.model import Task, family_of, in_plan_order
@@ -54,14 +54,21 @@ class Board:
     def pruned_files(self, repo: Repo) -> list[TaskFile]:
         """The archives that `prune` wrote, ours and ai-todo's."""
         if repo.name not in self._pruned:
-            folder = os.path.dirname(self.file(repo).path)
-            shelves = (os.path.join(folder, state, "archives") for state in (".ai-todo", ".todo.ai"))
+            folder, name = os.path.split(self.file(repo).path)
+            states = (".ai-todo", ".todo.ai") if name.lower() == "todo.md" else ()
+            shelves = (os.path.join(folder, state, "archives") for state in states)
             paths = [
                 os.path.join(shelf, name) for shelf in shelves for name in list_folder(shelf) if name.endswith(".md")
             ]
-            paths = [path for path in [os.path.join(folder, ARCHIVE_NAME), *paths] if os.path.exists(path)]
+            paths = [path for path in [self.archive_path(repo), *paths] if os.path.exists(path)]
             self._pruned[repo.name] = [self.adopt(read_task_file(self.workspace, repo, path)) for path in paths]
         return self._pruned[repo.name]
+
+    def archive_path(self, repo: Repo) -> str:
+        """Where `prune` writes, unless ai-todo manages the file. Two members in one folder each get their own."""
+        folder, name = os.path.split(self.file(repo).path)
+        shared = repo.todo and any(other.path == repo.path for other in self.workspace.repos if other is not repo)
+        return os.path.join(folder, f"{os.path.splitext(name)[0]}-archive.md" if shared else ARCHIVE_NAME)
 
     def adopt(self, file: TaskFile) -> TaskFile:
         """Make the tasks of a file other than a repo's TODO known to `file_of`."""
@@ -124,4 +131,7 @@ def open_board(workspace: Workspace) -> Board:
                 pass
         except Locked:
             pass  # its writer is alive
+        except (OSError, WtodoError) as error:
+            cause = explain(error) if isinstance(error, OSError) else error
+            workspace.warn(None, f"an interrupted change could not be finished: {cause}")
     return Board(workspace)

@@ -8,6 +8,7 @@ from workspace_todo.errors import Conflict, Refused, WtodoError
 from workspace_todo.tasks.baseline import check_unprotected
 from workspace_todo.tasks.board import Board
 from workspace_todo.tasks.claims import held_by_session, worktree_of
+from workspace_todo.tasks.inputs import MAX_TITLE
 from workspace_todo.tasks.refs import resolve, split_ref
 from workspace_todo.tasks.transaction import Revision
 from workspace_todo.todofile.draft import Draft
@@ -18,6 +19,8 @@ from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.aitodo import ai_todo_state
 from workspace_todo.workspace.model import Repo
 from workspace_todo.workspace.taskfile import TaskFile
+
+_MOST_TWINS_FORWARDED = 200
 
 
 class Entry(NamedTuple):
@@ -96,13 +99,16 @@ class Change:
         state = None if parent_id else ai_todo_state(self.board.file(repo).path)
         pruned = (task.id for file in self.board.pruned_files(repo) for task in file.tasks if task.id)
         numbers = (last_number(task_id) or 0 for task_id in pruned if task_id.rpartition(".")[0] == parent_id)
-        return max([self.board.ledger.issued(repo.name, parent_id), state.serial() if state else 0, *numbers])
+        logged = (self.board.ledger.issued(name, parent_id) for name in (repo.name, *repo.aliases))
+        return max([*logged, state.serial() if state else 0, *numbers])
 
     def conclude(self) -> tuple[list[Revision], list[dict[str, Any]]]:
         """The files to write, a file that gains tasks first, and the details of each event."""
         self.settle()
         events = [*self._renames(), *(self._event(entry) for entry in self.entries if entry.changed)]
-        self._relink({event["ref"]: event["to"] for event in events if event.get("to")})
+        # A handle that exists on one branch alone must not be written into other repos. The old one forwards.
+        lasting = (event for event in events if event["action"] == "move" or "worktree" not in event)
+        self._relink({event["ref"]: event["to"] for event in lasting if event.get("to")})
         revisions = []
         for draft in sorted(self.files, key=lambda draft: len(draft.original.tasks) - len(draft.document.tasks)):
             file = self.files[draft]
@@ -110,6 +116,10 @@ class Change:
                 data = draft.result()
             except Refused as error:
                 raise Refused(f"{file.path}: {error}") from None
+            if draft.document.inferred and draft.original.tasks and not draft.original.inferred:
+                self.workspace.warn(
+                    file.repo.name, f"{file.path} has no box left, so its plain bullets now count as tasks"
+                )
             if data != (file.data or b""):
                 highest = max(highest_number(document, "") for document in (draft.original, draft.document))
                 revisions.append(Revision(file.repo, file.path, file.data, data, highest))
@@ -119,19 +129,26 @@ class Change:
         task = top = entry.draft.task(entry.token)
         while top.parent:
             top = entry.draft.document.by_key[top.parent]
-        event = {"action": entry.action, "ref": task.ref, "title": task.title, "family": top.ref}
+        event = {"action": entry.action, "ref": task.ref, "title": task.title[:MAX_TITLE], "family": top.ref}
         if worktree := worktree_of(self.workspace, self.files[entry.draft].repo):
             event["worktree"] = worktree
         return event | entry.details
 
     def _renames(self) -> list[dict[str, Any]]:
         """A handle changes with its title, and when the task gains or loses a twin."""
-        return [
-            self._event(Entry("rename", draft, task.line, True, "", {"ref": task.ref, "to": now.ref}))
+        renamed = [
+            (draft, task, now)
             for draft, file in self.files.items()
             if file is self.board.file(file.repo)
             for task in draft.original.tasks
             if (now := draft.find(task.line)) and now.key != task.key
+        ]
+        twins = {task for _, task, now in renamed if now.title == task.title and now.key != now.id}
+        if len(twins) > _MOST_TWINS_FORWARDED:  # their handles go stale, rather than flood the log
+            renamed = [entry for entry in renamed if entry[1] not in twins or entry[1].ref in self.board.ledger.claims]
+        return [
+            self._event(Entry("rename", draft, task.line, True, "", {"ref": task.ref, "to": now.ref}))
+            for draft, task, now in renamed
         ]
 
     def _relink(self, new_refs: dict[str, str]) -> None:

@@ -1,5 +1,7 @@
 """Who holds which task. The file says that a task is active; the event log says for whom, and since when."""
 
+import os
+
 from workspace_todo import clock
 from workspace_todo.storage.files import relative_path
 from workspace_todo.tasks.board import Board
@@ -20,6 +22,17 @@ def claim_on(board: Board, task: Task) -> Claim | None:
     # A task started in another worktree is marked in that worktree's file alone.
     elsewhere = claim.worktree != worktree_of(board.workspace, board.file_of(task).repo)
     return claim if task.state == "active" or elsewhere else None
+
+
+def finished_elsewhere(board: Board) -> dict[Task, str]:
+    """Tasks that are open here but were finished in another checkout, which may be merged in yet, with its name."""
+    workspace, found = board.workspace, {}
+    for ref, worktree in board.ledger.finished_in.items():
+        repo = workspace.find_repo(ref.partition("#")[0])
+        elsewhere = repo is not None and worktree != worktree_of(workspace, repo)
+        if elsewhere and os.path.isdir(os.path.join(workspace.root, worktree or ".")) and (task := board.at(ref)):
+            found[task] = worktree or "the main checkout"
+    return {task: place for task, place in found.items() if task.unfinished}
 
 
 def is_stale(board: Board, claim: Claim) -> bool:

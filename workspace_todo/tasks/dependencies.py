@@ -80,7 +80,7 @@ class Dependencies:
     def full_ref(self, repo: str, written: str) -> str:
         """A link's target with its repo's own name. Words such as `legal sign-off` stay as they are."""
         name, _, key = written.rpartition("#")
-        if " " in written:
+        if " " in written or ":" in written:
             return written
         found = self._board.workspace.find_repo(name or repo)
         return f"{found.name if found else name}#{key}"
@@ -98,7 +98,7 @@ class Dependencies:
             return Target(ref, None, "is in a repo that cannot be read")
         if task := next((file.by_key[key] for file in board.pruned_files(home) if key in file.by_key), None):
             return Target(ref, task, "was deleted" if task.state == "deleted" else None)
-        if any(task.id == key for task in board.file(home).tasks):
+        if key in board.file(home).ids:
             return Target(ref, None, "is the id of several tasks")
         return Target(ref, None, None if ref in board.ledger.pruned else "does not exist")
 

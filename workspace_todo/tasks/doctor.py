@@ -52,7 +52,7 @@ def _files(board: Board) -> Iterator[Finding]:
         name = file.repo.name
         for problem in file.problems:
             yield Finding(problem.kind, name, file.path, problem.line, problem.message, problem.remedy)
-        if file.uncounted and file.tasks and not file.inferred:
+        if file.uncounted and file.tasks and file.repo is not board.workspace.inbox:
             message = f"bullets with no box are not counted as tasks ({file.uncounted} here)"
             yield Finding("uncounted", name, file.path, 1, message, "Put `[ ]` before those that are tasks.", True)
 
@@ -60,7 +60,9 @@ def _files(board: Board) -> Iterator[Finding]:
 def _links(board: Board) -> Iterator[Finding]:
     for task, kind, _, target in board.dependencies.links():
         place = (task.repo, board.file_of(task).path, task.line)
-        if target.problem and task.unfinished:
+        # "Related: see the wiki" is a remark. Only a dependency can do harm by naming no task.
+        is_remark = kind != "depends-on" and ("#" not in target.ref or " " in target.ref or ":" in target.ref)
+        if target.problem and task.unfinished and not is_remark:
             remedy = f"Bring it back, or run `wtodo unlink {task.ref} '{target.ref}'`."
             yield Finding("dangling-link", *place, f"{task.ref} {kind} {target.ref}, which {target.problem}", remedy)
     for cycle in board.dependencies.cycles():

@@ -1,7 +1,7 @@
 """What the event log adds up to. It is cached, so a year of events costs a command no more than a day of them."""
 
 import os
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workspace_todo.tasks.events import Event, log_files, read_log, without_undone
 from workspace_todo.todofile.model import last_number
@@ -36,11 +36,14 @@ class Ledger:
         self.claims: dict[str, Claim] = {}
         """By ref, the most recently started last."""
         self.pruned: set[str] = set()
+        self.finished_in: dict[str, str | None] = {}
+        """By ref, the worktree in which a task was lately finished. None is the main checkout."""
         self.recently_done: list[Event] = []
         self.checkpoints: list[str] = []
         """The file names of the latest ones, newest first."""
         self.problems: list[str] = []
         self._forwards: dict[str, str] = {}
+        self._earlier_holders: dict[str, str] = {}
         self._issued: dict[str, int] = {}
         self._traces: dict[tuple[str, str], tuple[str, str, str | None]] = {}
 
@@ -50,6 +53,10 @@ class Ledger:
         while (ref := self._forwards.get(ref, "")) and ref not in chain and len(chain) < _MAX_HOPS:
             chain[ref] = None
         return list(chain)
+
+    def earlier_holder(self, ref: str) -> str | None:
+        """For a ref that is in use: the later ref of another task that had it before."""
+        return self._forwards.get(ref) or self._earlier_holders.get(ref)
 
     def trace_of(self, agent: str, session: str | None) -> Trace | None:
         """The session's or, with none, the agent's."""
@@ -78,36 +85,58 @@ class Ledger:
             self._issued[f"{repo}#{parent}"] = max(number, self.issued(repo, parent))
 
     def _apply(self, event: Event) -> None:
-        action, ref, time = event["action"], event["ref"], event["time"]
+        action, ref = event["action"], event["ref"]
+        self._follow_claims(event)
+        self._follow_progress(event)
+        if target := event.get("to"):
+            self._forwards[ref] = target
+            if (earlier := self._forwards.pop(target, None)) and ref not in (earlier, *self.forward(earlier)):
+                self._earlier_holders[target] = earlier
+        elif action == "prune":
+            self.pruned.add(ref)
+        elif action == "restore":
+            self.pruned.discard(ref)
+        elif action == "checkpoint" and (name := event.get("file")):
+            self.checkpoints = list(dict.fromkeys([name, *self.checkpoints]))[:_RECENT]
+
+    def _follow_claims(self, event: Event) -> None:
+        action, ref, time, worktree = event["action"], event["ref"], event["time"], event.get("worktree")
         family = event.get("family") or ref
         if action == "start":
             self.claims.pop(ref, None)
-            self.claims[ref] = Claim(event["agent"], event.get("session"), time, time, family, event.get("worktree"))
+            self.claims[ref] = Claim(event["agent"], event.get("session"), time, time, family, worktree)
         elif action in ENDS_A_CLAIM:
             self.claims.pop(ref, None)
-        elif target := event.get("to"):
-            self._forwards[ref] = target
-            self._forwards.pop(target, None)
-            if ref in self.claims:
-                self.claims[target] = self.claims.pop(ref)._replace(family=family)
-        if action in ("start", "stop", "done", "cancel"):
-            for who in (("agent", event["agent"]), ("session", event.get("session") or "")):
-                self._traces.pop(who, None)
-                self._traces[who] = (ref, time, event.get("worktree"))
-            while len(self._traces) > _MOST_TRACES:
-                del self._traces[next(iter(self._traces))]
-        if action == "prune":
-            self.pruned.add(ref)
-        elif action == "checkpoint" and (name := event.get("file")):
-            self.checkpoints = list(dict.fromkeys([name, *self.checkpoints]))[:_RECENT]
-        elif action == "restore":
-            self.pruned.discard(ref)
-        elif action in ("done", "reopen"):
-            others = [earlier for earlier in self.recently_done[-_RECENT:] if earlier["ref"] != ref]
-            self.recently_done = [*others, event] if action == "done" else others
+        elif (target := event.get("to")) and (claim := self.claims.get(ref)):
+            self.claims[target] = claim._replace(
+                family=family, worktree=worktree if action == "move" else claim.worktree
+            )
+            # A new title on one branch leaves the task, and its claim, as they were on the others.
+            if action == "move" or claim.worktree == worktree:
+                del self.claims[ref]
         for held, claim in self.claims.items():
             if claim.family == family:
                 self.claims[held] = claim._replace(seen=time)
+
+    def _follow_progress(self, event: Event) -> None:
+        action, ref, worktree = event["action"], event["ref"], event.get("worktree")
+        if action in ("start", "stop", "done", "cancel"):
+            for who in (("agent", event["agent"]), ("session", event.get("session") or "")):
+                _keep_latest(self._traces, who, (ref, event["time"], worktree))
+        if action in ("done", "cancel"):
+            _keep_latest(self.finished_in, ref, worktree)
+        elif action in ("reopen", "start", "restore"):
+            self.finished_in.pop(ref, None)
+        if action in ("done", "reopen"):
+            others = [earlier for earlier in self.recently_done[-_RECENT:] if earlier["ref"] != ref]
+            self.recently_done = [*others, event] if action == "done" else others
+
+
+def _keep_latest(entries: dict[Any, Any], key: object, value: object) -> None:
+    entries.pop(key, None)
+    entries[key] = value
+    if len(entries) > _MOST_TRACES:
+        del entries[next(iter(entries))]
 
 
 def load_ledger(workspace: Workspace) -> Ledger:

@@ -3,7 +3,7 @@
 from workspace_todo import clock
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.tasks.change import Change
-from workspace_todo.tasks.claims import claim_on, is_stale
+from workspace_todo.tasks.claims import claim_on, finished_elsewhere, is_stale
 from workspace_todo.tasks.refs import listing
 from workspace_todo.todofile.model import Task
 from workspace_todo.todofile.placement import spot_for_root
@@ -15,6 +15,7 @@ _ACTION_FOR = {"done": "done", "cancelled": "cancel"}
 
 def start(change: Change, tasks: list[Task], *, force: bool = False, remark: str = "") -> None:
     board, actor = change.board, change.actor
+    finished = finished_elsewhere(board)
     for task in tasks:
         if not task.unfinished:
             verb = "restore" if task.archived or task.state == "deleted" else "reopen"
@@ -28,6 +29,8 @@ def start(change: Change, tasks: list[Task], *, force: bool = False, remark: str
                 held = clock.spell_span(clock.age(claim.since))
                 raise Conflict(f"{claim.agent} has held {task.ref} for {held}. Pick another, or take it with --force.")
             change.workspace.warn(task.repo, f"{task.ref} was held by {claim.agent}")
+        if place := finished.get(task):
+            change.workspace.warn(task.repo, f"{task.ref} was already finished in {place}")
         if blockers := board.dependencies.blockers(task):
             change.workspace.warn(task.repo, f"{task.ref} is blocked by {', '.join(target.ref for target in blockers)}")
         change.record_for("start", task, remark)

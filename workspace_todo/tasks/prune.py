@@ -4,10 +4,9 @@ import os
 from datetime import timedelta
 from itertools import count
 
-from workspace_todo.tasks.board import ARCHIVE_NAME
 from workspace_todo.tasks.change import Change
 from workspace_todo.tasks.events import read_events
-from workspace_todo.todofile.convert import with_box
+from workspace_todo.todofile.convert import add_boxes, with_box
 from workspace_todo.todofile.draft import Line
 from workspace_todo.todofile.inline import STRIKE
 from workspace_todo.todofile.model import UNFINISHED, Task
@@ -77,6 +76,8 @@ def bring_back(change: Change, head: Task) -> None:
 
 def _move_to_archive(change: Change, file: TaskFile, roots: list[Task]) -> None:
     draft, archive = change.draft(file), change.draft(_archive_file(change, file))
+    if archive.document.inferred:
+        add_boxes(archive)  # someone began it by hand, and its bullets would stop being tasks beside ours
     members = {member.line: member for root in roots for member in change.board.family(root)}
     families: list[list[Line]] = []
     for cut in cut_families(draft, [draft.task(root.line) for root in roots]):
@@ -92,7 +93,7 @@ def _move_to_archive(change: Change, file: TaskFile, roots: list[Task]) -> None:
 
 
 def _archive_file(change: Change, file: TaskFile) -> TaskFile:
-    path = os.path.join(os.path.dirname(file.path), ARCHIVE_NAME)
+    path = change.board.archive_path(file.repo)
     if state := ai_todo_state(file.path):
         names = (f"TODO_ARCHIVE_{change.today}{f'_{n}' if n else ''}.md" for n in count())
         path = next(path for name in names if not os.path.lexists(path := os.path.join(state.archives, name)))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from workspace_todo import clock
 from workspace_todo.tasks.board import Board
-from workspace_todo.tasks.claims import claimed_tasks, is_stale
+from workspace_todo.tasks.claims import claimed_tasks, finished_elsewhere, is_stale
 from workspace_todo.todofile.model import Task, in_plan_order
 from workspace_todo.workspace.actor import Actor
 
@@ -37,6 +37,7 @@ class _Ranking:
         self.mine = {task: order for order, (task, c) in enumerate(claims) if actor.owns(c.agent, c.session)}
         self.stale = {task: claim for task, claim in claims if task not in self.mine and is_stale(board, claim)}
         self.others = {task for task, _ in claims if task not in self.mine and task not in self.stale}
+        self.others.update(finished_elsewhere(board))
         self.my_families = {board.top(task) for task in self.mine}
 
     def contenders(self, candidates: Iterable[Task], limit: int) -> Iterator[Task]:

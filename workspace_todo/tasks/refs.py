@@ -63,6 +63,12 @@ def _in_repo(board: Board, repo: Repo, key: str, *, pruned: bool, bare: bool) ->
     if file.error:
         raise WtodoError(f"{repo.name} cannot be read: {file.error}")
     if task := file.by_key.get(key) or file.by_key.get(key.lower()):
+        # A handle comes from a title, so a new task with an old title gets the old one's handle.
+        earlier = None if task.id else board.ledger.earlier_holder(task.ref)
+        if earlier and (other := board.follow(earlier)) and other is not task:
+            board.workspace.warn(
+                repo.name, f"{task.ref} once named another task of that title, which is now {other.ref}"
+            )
         return task
     if sharing := [task for task in file.tasks if task.id == key]:
         raise Ambiguous(f"several tasks have that id: {listing(sharing)}. Name one, or run `wtodo doctor --fix`.")
@@ -88,13 +94,20 @@ def _everywhere(board: Board, key: str) -> list[Task]:
 
 
 def _forwarded(board: Board, repo: Repo, key: str) -> Task | None:
-    if task := board.follow(f"{repo.name}#{key}"):
+    # A repo that was renamed keeps its old name as an alias, and the log knows it by that.
+    if task := next(filter(None, (board.follow(f"{name}#{key}") for name in (repo.name, *repo.aliases))), None):
         board.workspace.warn(repo.name, f"{repo.name}#{key} is now {task.ref}")
     return task
 
 
 def _among_pruned(board: Board, repo: Repo, key: str) -> Task | None:
-    return next((file.by_key[key] for file in board.pruned_files(repo) if key in file.by_key), None)
+    files = board.pruned_files(repo)
+    if exact := next((file.by_key[key] for file in files if key in file.by_key), None):
+        return exact
+    from workspace_todo.todofile.handles import handle_of
+
+    # A recurring task has twins in the archive, where the latest is on top.
+    return next((task for file in files for task in file.tasks if not task.id and handle_of(task.title) == key), None)
 
 
 def _by_title(board: Board, repos: list[Repo], words: str) -> str:

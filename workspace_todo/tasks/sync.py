@@ -1,6 +1,6 @@
 """Writing the meta-TODO's index."""
 
-from workspace_todo.errors import WtodoError
+from workspace_todo.errors import Refused, WtodoError
 from workspace_todo.tasks.apply import retrying
 from workspace_todo.tasks.transaction import Revision, Transaction
 from workspace_todo.todofile.encoding import decode, encode, split_lines
@@ -19,7 +19,11 @@ def index_revision(workspace: Workspace) -> Revision | None:
     homes = [Repo(repo.name, repo.home, {"todo": repo.todo}) for repo in workspace.members]
     files = [read_task_file(workspace, repo) for repo in homes]
     lines = split_lines(text if text.strip() else "# TODO\n\n## Tasks\n")
-    data = encode("".join(with_index(lines, meta.path, files)), encoding)
+    indexed = "".join(with_index(lines, meta.path, files))
+    try:
+        data = encode(indexed, encoding)
+    except Refused as error:
+        raise Refused(f"{meta.path}: {error}") from None
     return None if data == meta.data else Revision(meta.repo, meta.path, meta.data, data)
 
 

@@ -14,8 +14,8 @@ from workspace_todo.tasks.routing import Route, Router
 from workspace_todo.tasks.routing.obstacles import obstacle_in
 from workspace_todo.tasks.routing.router import listed_names
 from workspace_todo.todofile.fields import read_field
+from workspace_todo.todofile.lift import outline_of
 from workspace_todo.todofile.model import Task
-from workspace_todo.todofile.outline import outline_of
 from workspace_todo.workspace.model import Repo
 
 _LINK_TARGET = re.compile(r"\]\(([^()#\s]++)")
@@ -119,7 +119,9 @@ def _links_to_a_todo_file(board: Board, task: Task) -> bool:
 
 def _refusals(change: Change, repo: Repo, tasks: list[Task]) -> dict[str, str]:
     """By ref, why the repo's file cannot hold a task. Each is found by halving, so that it holds up no other."""
-    outlines = [outline_of(draft.document, current) for draft, current in map(change.edit, tasks)]
+    inbox = change.edit(tasks[0])[0]
+    lines = [line.text for line in inbox.lines]
+    outlines = [outline_of(inbox.document, lines, inbox.task(task.line)) for task in tasks]
     try:
         write_into(Change(change.board, change.actor), repo, outlines).result()
     except Refused as error:

@@ -63,6 +63,8 @@ def _reverse(workspace: Workspace, revision: Revision) -> Revision:
     check_unprotected(workspace, file)
     if file.data == revision.after:
         return Revision(repo, path, file.data, revision.before)
+    if file.data is None:
+        raise Conflict(f"{path} no longer exists.")
     if any(problem.kind == "conflict" for problem in file.problems):
         raise Conflict(f"{path} has git conflict markers. Resolve them first.")
     try:

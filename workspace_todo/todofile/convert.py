@@ -7,8 +7,9 @@ from workspace_todo.todofile.blocks import read_blocks
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.encoding import split_lines
 from workspace_todo.todofile.fields import read_field
+from workspace_todo.todofile.lift import outline_of
 from workspace_todo.todofile.model import UNFINISHED, Task
-from workspace_todo.todofile.outline import Outline, highest_number, outline_of
+from workspace_todo.todofile.outline import Outline, highest_number
 from workspace_todo.todofile.scan import scan
 from workspace_todo.todofile.taskline import TaskLine
 
@@ -64,4 +65,4 @@ def read_list(text: str) -> tuple[list[Outline], list[int]]:
     document = scan(lines)
     covered = {number for task in document.tasks for number in range(task.line, task.end + 1)}
     skipped = [number for number, line in enumerate(lines, 1) if line.strip() and number not in covered]
-    return [outline_of(document, task, keep_links=True) for task in document.children.get(None, [])], skipped
+    return [outline_of(document, lines, task) for task in document.children.get(None, [])], skipped

@@ -5,8 +5,8 @@ import re
 from workspace_todo.todofile.dates import SPELLING
 from workspace_todo.todofile.dialect import Dialect, bullet_of
 from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.fields import read_field
-from workspace_todo.todofile.inline import PRIORITY_EMOJI, STRIKE, escape
+from workspace_todo.todofile.fields import read_field, read_priority
+from workspace_todo.todofile.inline import PRIORITY_EMOJI, STRIKE, escape, split_marks, unescape
 from workspace_todo.todofile.items import closing_strike
 from workspace_todo.todofile.model import PRIORITY_TAGS, Task
 from workspace_todo.todofile.taskline import TaskLine
@@ -16,7 +16,7 @@ _EMOJI_OF_PRIORITY = {level: emoji for emoji, level in reversed(PRIORITY_EMOJI.i
 
 def set_title(draft: Draft, task: Task, title: str) -> None:
     line = TaskLine(draft.text(task.line))
-    written = escape(title, leads_item=True)
+    written = spell_title(title, draft.dialect, leads_item=task.inferred)
     if struck_until := closing_strike(draft.document.items[task]):
         written = STRIKE + written + (STRIKE if struck_until == task.line else "")
     # What the old title said in passing, such as a leading ✅ or a tag in mid-sentence, still holds.
@@ -30,9 +30,8 @@ def change_tags(draft: Draft, task: Task, add: list[str], remove: list[str]) -> 
     line = TaskLine(draft.text(task.line))
     unwanted = {tag.casefold() for tag in remove}
     line.drop(lambda mark: mark.kind == "tag" and mark.value.casefold() in unwanted)
-    for tag in add:
-        if tag not in task.tags or tag.casefold() in unwanted:
-            line.add_tag(tag, backticks=draft.dialect.backtick_tags)
+    new = [tag for tag in add if tag not in task.tags or tag.casefold() in unwanted]
+    line.add_tags(new, backticks=draft.dialect.backtick_tags)
     draft.replace(task.line, str(line))
     for number, value in field_lines(task, "tags") if unwanted else ():
         kept = [tag.strip() for tag in value.split(",") if tag.strip(" `#").casefold() not in unwanted]
@@ -43,7 +42,7 @@ def set_priority(draft: Draft, task: Task, priority: int | None) -> None:
     line = TaskLine(draft.text(task.line))
     uses_emoji = line.has("priority")
     line.drop(lambda mark: mark.kind == "priority" or (mark.kind == "tag" and mark.value in PRIORITY_TAGS))
-    if field_lines(task, "priority"):
+    if _lines_with_value(task, "priority"):
         set_field(draft, task, "priority", None if priority is None else f"P{priority}")
     elif priority is not None and uses_emoji:
         line.text += f" {_EMOJI_OF_PRIORITY[priority]}"
@@ -62,17 +61,25 @@ def set_due(draft: Draft, task: Task, due: str | None) -> None:
     else:
         line.drop(lambda mark: mark.kind == "due")
     draft.replace(task.line, str(line))
-    if not inline or field_lines(task, "due"):
+    if not inline or _lines_with_value(task, "due"):
         set_field(draft, task, "due", due)
 
 
 def set_field(draft: Draft, task: Task, name: str, value: str | None) -> None:
-    """Give a field one value, on the line that has it now. None removes it."""
-    present = field_lines(task, name)
-    for number, old in present:
-        rewrite_field(draft, number, old, escape(value or "", leads_item=False) if number == present[-1][0] else "")
+    """Rewrite the line that gives the field its value, which is the last. None removes the field."""
+    present = _lines_with_value(task, name)
+    for number, old in present[-1:] if value else present:
+        rewrite_field(draft, number, old, escape(value or "", leads_item=False))
     if value and not present:
         add_notes(draft, task, [f"{name}: {value}"])
+
+
+def _lines_with_value(task: Task, name: str) -> list[tuple[int, str]]:
+    """`Due: after the audit` is someone's sentence, and not ours to overwrite."""
+    lines = field_lines(task, name)
+    if name == "due":
+        return [(number, value) for number, value in lines if re.match(SPELLING, value.strip("`*"))]
+    return [(number, value) for number, value in lines if name != "priority" or read_priority(value) is not None]
 
 
 def field_lines(task: Task, name: str) -> list[tuple[int, str]]:
@@ -108,6 +115,15 @@ def indent_under(bullet: str, dialect: Dialect) -> str:
     needed = max(len(bullet.expandtabs(4)), 2)
     usual = dialect.child_indent or ""
     return usual if needed <= len(usual.expandtabs(4)) < needed + 4 else " " * needed
+
+
+def spell_title(title: str, dialect: Dialect, *, leads_item: bool) -> str:
+    written = f"\\{title}" if unescape(title[:12]) != title[:12] and title[0] == "\\" else title
+    if dialect.managed:
+        # ai-todo would lift a tag out of the middle of the sentence.
+        end = split_marks(written)[0]
+        written = re.sub(r"`(?=#[A-Za-z0-9_-]++`)", r"`\\", written[:end]) + written[end:]
+    return escape(written, leads_item=leads_item)
 
 
 def spell_note(note: str, dialect: Dialect) -> str:

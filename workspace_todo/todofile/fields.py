@@ -1,6 +1,7 @@
 """Notes of the form `name: value`, and ai-todo's relationship rows, which say the same in another place."""
 
 import re
+from itertools import takewhile
 
 LINK_KINDS = ("depends-on", "blocks", "related-to", "duplicate-of")
 PRIORITY_WORDS = {
@@ -45,12 +46,27 @@ def read_priority(value: str) -> int | None:
     return int(match[1]) if match[1] else PRIORITY_WORDS.get(match[2])
 
 
+def link_pieces(value: str) -> list[str]:
+    """Split at commas, but not at those within a remark in brackets."""
+    return re.findall(r"(?:\([^()]*+\)|[^,])++", value)
+
+
 def link_targets(value: str) -> list[str]:
     """Split `a#1, b#2`, `4 1` or `#4 (the schema)`. Words such as `legal sign-off` stay together as one target."""
     targets = []
-    for piece in value.split(","):
+    for piece in link_pieces(value):
         words = [word.strip("`*") for word in piece.split()]
-        refs = [word for word in words if "#" in word or re.fullmatch("[0-9][0-9.]*+", word)]
-        named = refs if refs and refs[0] == words[0] else [" ".join(words)]
-        targets += [target.removeprefix("#").rstrip(".") for target in named if not is_nothing(target)]
+        refs = list(takewhile(_is_ref, (word for word in words if word not in ("and", "&"))))
+        targets += [
+            target.removeprefix("#").rstrip(".") for target in refs or [" ".join(words)] if not is_nothing(target)
+        ]
     return [target for target in targets if target]
+
+
+def is_only_refs(value: str) -> bool:
+    """Whether a link says nothing but its targets."""
+    return all(_is_ref(word.strip("`")) for word in value.replace(",", " ").split())
+
+
+def _is_ref(word: str) -> bool:
+    return re.fullmatch(r"[\w.+@/-]*+#[\w.-]++|[0-9][0-9.]*+", word) is not None

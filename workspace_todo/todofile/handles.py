@@ -39,6 +39,11 @@ def assign_handles(tasks: list[Task], parents: dict[Task, Task]) -> None:
         task.key = handle if uses[handle] == 1 else _handle(seeds[task], 2 * _LENGTH)
 
 
+def handle_of(title: str) -> str:
+    """The handle that a task has while no other shares its title."""
+    return _handle(title, _LENGTH)
+
+
 def _sharing_a_seed(seeds: dict[Task, str]) -> list[list[Task]]:
     groups = defaultdict(list)
     for task, seed in seeds.items():

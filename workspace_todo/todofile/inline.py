@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from workspace_todo.todofile.dates import SPELLING
@@ -31,9 +32,11 @@ _WITHIN = (
     rf"`[^`]*+`|(?<!\S)#(?P<tag>{TAG_NAME})|(?:📅\ufe0f? ?|\b(?i:due): ?)(?P<due>{SPELLING})"
     rf"|(?P<priority>[{''.join(PRIORITY_EMOJI)}])|(?P<check>{CHECK})"
 )
-_ESCAPE = r"^([0-9]{0,9})\\(?=[-+*#>\[<`~_=.)•])|(?<=\*\*)\\(?=#)|\\(?=\((?:deleted )?[0-9]{4}-)"
+_ESCAPE = r"^([0-9]{0,9})\\(?=[-+*#>\[<`~_=.)•\\])|(?<=[*`])\\(?=#)|\\(?=\((?:deleted )?[0-9]{4}-)"
 _SIGNS = frozenset([*PRIORITY_EMOJI, *"📅✅❌➕⏳🛫"])
 _LONGEST_DATED = 60
+# A line of megabytes is no title. Bounds on where its marks are sought keep it cheap.
+_MOST_TRAILING, _LONGEST_SEARCHED = 200, 4000
 
 
 class Mark(NamedTuple):
@@ -57,9 +60,9 @@ def split_marks(text: str) -> tuple[int, list[Mark]]:
     text = text.replace("\t", " ").rstrip(" ")
     if "#" not in text and not text.endswith(")") and not _has_sign(text):
         return len(text), []
-    trailing = list(_trailing_marks(text))[::-1]
+    trailing = list(islice(_trailing_marks(text), _MOST_TRAILING))[::-1]
     title_end = len(text[: trailing[0].start].rstrip(" ")) if trailing else len(text)
-    title = text[:title_end]
+    title = text[: min(title_end, _LONGEST_SEARCHED)]
     matches = re.finditer(_WITHIN, title) if "#" in title or _has_sign(title) else ()
     within = [Mark(match.lastgroup, match[match.lastgroup], *match.span()) for match in matches if match.lastgroup]
     return title_end, within + trailing

@@ -11,6 +11,7 @@ from workspace_todo.todofile.model import CANCELLED, DELETED, IN_PROGRESS, PRIOR
 DONE_MARKS = ("x", "X", "✓", "✔")
 
 _STATE_OF_MARK = dict.fromkeys(DONE_MARKS, "done") | {"/": "active", "-": "cancelled", "✖": "cancelled", "D": "deleted"}
+STATE_MARKS = {*_STATE_OF_MARK, "~"}
 # todo.ai 2 says on the line why it archived unfinished work. That is state, and no part of the title.
 _ARCHIVE_REASON = r" \((?:obsolete|wontfix|duplicate|(?:completed-by|duplicate-of):[\w., -]{1,80})\)"
 

@@ -4,7 +4,7 @@ import re
 
 from workspace_todo.todofile.details import add_notes, field_lines, rewrite_field
 from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.fields import RELATIONSHIP_ROW, RELATIONSHIPS_START, link_targets
+from workspace_todo.todofile.fields import RELATIONSHIP_ROW, RELATIONSHIPS_START, link_pieces, link_targets
 from workspace_todo.todofile.model import Task
 
 _FOOTERS = ("**ai-todo**", "**todo-ai")
@@ -14,8 +14,8 @@ def add_links(draft: Draft, links: list[tuple[Task, str, str]]) -> None:
     """Add links given as task, kind and target. A target in the same file is its bare key."""
     rows: dict[tuple[str, str], list[str]] = {}
     for task, kind, target in links:
-        task_id = draft.document.items[task].head["id"]
-        if draft.dialect.managed and task_id and task_id[0].isdigit() and " " not in target:
+        task_id = draft.document.items[task].head["id"] or ""
+        if draft.dialect.managed and task_id == task.key and task_id[0].isdigit() and " " not in target:
             rows.setdefault((task_id, kind), []).append(target)
         else:
             add_notes(draft, task, [f"{kind}: {_spell(target)}"])
@@ -33,35 +33,42 @@ def add_links(draft: Draft, links: list[tuple[Task, str, str]]) -> None:
 
 def replace_links(draft: Draft, task: Task, kind: str, changes: dict[str, str | None]) -> None:
     """Point links elsewhere, wherever they are written. A target mapped to None is removed."""
-
-    def changed(targets: list[str]) -> list[str]:
-        return [new for target in targets if (new := changes.get(target, target))]
-
     for number, value in field_lines(task, kind):
-        targets = link_targets(value)
-        if changes.keys() & set(targets):
-            rewrite_field(
-                draft, number, value, _revised(value, targets, changes) or ", ".join(map(_spell, changed(targets)))
-            )
-    for number, row in draft.document.blocks.relationship_rows.items():
+        if changes.keys() & set(link_targets(value)):
+            pieces = (_revised(piece.strip(), changes) for piece in link_pieces(value))
+            rewrite_field(draft, number, value, ", ".join(filter(None, pieces)))
+    for number, row in draft.document.blocks.relationship_rows.items() if _has_the_rows(draft, task) else ():
         if (row[1], row[2]) == (task.id, kind) and (current := RELATIONSHIP_ROW.fullmatch(draft.text(number).strip())):
-            if remaining := changed(link_targets(",".join(current[3].split()))):
+            if remaining := _changed(link_targets(",".join(current[3].split())), changes):
                 draft.replace(number, f"{task.id}:{kind}:{' '.join(remaining)}")
             else:
                 draft.remove([number])
 
 
 def remove_rows(draft: Draft, tasks: list[Task]) -> None:
-    ids = {task.id for task in tasks}
+    ids = {task.id for task in tasks if task.links and _has_the_rows(draft, task)}
     draft.remove(number for number, row in draft.document.blocks.relationship_rows.items() if row[1] in ids)
 
 
-def _revised(value: str, targets: list[str], changes: dict[str, str | None]) -> str | None:
-    """The value with targets swapped in place, which keeps remarks such as `#4 (the schema)`. None for a removal."""
-    if any(changes.get(target, target) is None for target in targets):
-        return None
-    pattern = rf"(?<![\w#.-])#?({'|'.join(map(re.escape, changes))})(?![\w#-]|\.\w)"
-    return re.sub(pattern, lambda match: _spell(changes[match[1]] or match[1]), value)
+def _has_the_rows(draft: Draft, task: Task) -> bool:
+    """Of several tasks with one id, its rows belong to the first."""
+    if task.id in (None, task.key):
+        return task.id is not None
+    return next(other for other in draft.document.tasks if other.id == task.id) is task
+
+
+def _changed(targets: list[str], changes: dict[str, str | None]) -> list[str]:
+    return [new for target in targets if (new := changes.get(target, target))]
+
+
+def _revised(piece: str, changes: dict[str, str | None]) -> str:
+    """Targets are swapped in place, which keeps a remark such as `#4 (the schema)`."""
+    targets = link_targets(piece)
+    moved = [target for target in targets if changes.get(target, target) != target]
+    if any(changes[target] is None for target in moved):
+        return " ".join(map(_spell, _changed(targets, changes)))
+    pattern = rf"(?<![\w#.-])#?({'|'.join(map(re.escape, moved))})(?![\w#-]|\.\w)"
+    return re.sub(pattern, lambda match: _spell(changes[match[1]] or ""), piece, count=len(moved)) if moved else piece
 
 
 def _spell(target: str) -> str:

@@ -7,11 +7,11 @@ from datetime import date
 
 from workspace_todo.errors import Refused
 from workspace_todo.todofile import placement
-from workspace_todo.todofile.details import indent_under, spell_note
+from workspace_todo.todofile.details import indent_under, spell_note, spell_title
+from workspace_todo.todofile.dialect import Dialect
 from workspace_todo.todofile.draft import Draft, Line
-from workspace_todo.todofile.fields import LINK_KINDS, field_values, read_field, read_priority
-from workspace_todo.todofile.inline import escape
-from workspace_todo.todofile.model import PRIORITY_TAGS, STATE_TAGS, UNFINISHED, Task, in_plan_order
+from workspace_todo.todofile.fields import read_field
+from workspace_todo.todofile.model import PRIORITY_TAGS, UNFINISHED, Task
 from workspace_todo.todofile.placement import Spot
 from workspace_todo.todofile.scan import Document
 from workspace_todo.todofile.states import mark_state, strike_through
@@ -26,30 +26,16 @@ class Outline:
     notes: list[str] = field(default_factory=list)
     children: list["Outline"] = field(default_factory=list)
     closed: str | None = None
+    body: list[str] = field(default_factory=list)
+    """Lines to carry as they are, where notes would lose their shape."""
+    dates: list[str] = field(default_factory=list)
+    """As they trailed its title."""
     source: Task | None = None
     token: int = 0
     """Its line in the draft that it was written to."""
 
     def walk(self) -> list["Outline"]:
         return [self, *(node for child in self.children for node in child.walk())]
-
-
-def outline_of(document: Document, task: Task, *, keep_links: bool = False) -> Outline:
-    """A task and all under it. What its file said in its own way becomes a tag or a field."""
-    tags = [
-        tag for tag in task.tags if tag not in STATE_TAGS and PRIORITY_TAGS.get(tag, task.priority) == task.priority
-    ]
-    notes = [note for note in task.notes if keep_links or (read_field(note) or ("",))[0] not in LINK_KINDS]
-    stated = [*map(read_priority, field_values(task.notes, "priority")), *map(PRIORITY_TAGS.get, tags)]
-    if task.priority is not None and task.priority not in stated:
-        tags.append(f"p{task.priority}")
-    if task.due and not field_values(task.notes, "due"):
-        notes.append(f"due: {task.due}")
-    children = [
-        outline_of(document, child, keep_links=keep_links)
-        for child in in_plan_order(document.children.get(task.key, []))
-    ]
-    return Outline(task.title, task.state, tags, notes, children, task.closed, task)
 
 
 def write_outlines(
@@ -95,21 +81,10 @@ def _spell_siblings(
     for position, outline in enumerate(outlines):
         task_id = None if parent_id is None else f"{parent_id}.{first + position}".lstrip(".")
         bullet = placement.counted_on(spot.bullet, position)
-        line = TaskLine(f"{spot.indent}{bullet}{f'[{dialect.open_box}] ' if dialect.boxes else ''}title")
-        line.text = escape(outline.title, leads_item=not dialect.boxes and task_id is None)
-        if task_id:
-            line.set_id(task_id)
-        for tag in sorted(outline.tags) if dialect.layout else outline.tags:
-            line.add_tag(tag, backticks=dialect.backtick_tags)
-        if outline.state != "open":
-            mark_state(line, outline.state, dialect, date.fromisoformat(outline.closed) if outline.closed else today)
-        if not dialect.boxes and outline.state not in UNFINISHED:
-            strike_through(line)
-
+        line = _spell_line(outline, spot.indent + bullet, task_id, dialect, today)
         indent = spot.indent + indent_under(bullet, dialect)
-        lines = [
-            draft.new_line(text) for text in [str(line), *(indent + spell_note(n, dialect) for n in outline.notes)]
-        ]
+        under_it = (indent + text if text else "" for text in _spell_notes(outline, dialect))
+        lines = [draft.new_line(text) for text in [line, *under_it]]
         outline.token = lines[0].token
         under = Spot(0, indent, "- " if bullet[:1].isdigit() else bullet)
         children = _spell_siblings(draft, outline.children, under, task_id, 1, today)
@@ -117,3 +92,31 @@ def _spell_siblings(
             lines += child
         families.append(lines)
     return families
+
+
+def _spell_line(outline: Outline, lead: str, task_id: str | None, dialect: Dialect, today: date) -> str:
+    line = TaskLine(f"{lead}{f'[{dialect.open_box}] ' if dialect.boxes else ''}title")
+    line.text = spell_title(outline.title, dialect, leads_item=not dialect.boxes and task_id is None)
+    if task_id:
+        line.set_id(task_id)
+    line.add_tags(sorted(outline.tags) if dialect.layout else outline.tags, backticks=dialect.backtick_tags)
+    # In ai-todo's layout, the date in brackets comes with the state.
+    dated_by_state = dialect.layout and outline.state not in UNFINISHED
+    line.text = " ".join([line.text, *(text for text in outline.dates if not (dated_by_state and text[0] == "("))])
+    if outline.state != "open":
+        mark_state(line, outline.state, dialect, date.fromisoformat(outline.closed) if outline.closed else today)
+    if not dialect.boxes and outline.state not in UNFINISHED:
+        strike_through(line)
+    return str(line)
+
+
+def _spell_notes(outline: Outline, dialect: Dialect) -> list[str]:
+    notes = [spell_note(note, dialect) for note in outline.notes]
+    if not dialect.layout:
+        return [*outline.body, *notes]
+    # ai-todo keeps only `>` lines. A field must lose its bullet to stay a field.
+    quoted = []
+    for line in filter(None, outline.body):
+        text = line.lstrip(" >-*+")
+        quoted.append(spell_note(text if read_field(text) else line.removeprefix("> "), dialect))
+    return [*quoted, *notes]

@@ -4,6 +4,7 @@ from workspace_todo.todofile import placement
 from workspace_todo.todofile.draft import Draft, Line
 from workspace_todo.todofile.model import Task
 from workspace_todo.todofile.placement import Spot
+from workspace_todo.todofile.scan import Document
 
 
 def cut_families(draft: Draft, heads: list[Task], indent: str = "") -> list[list[Line]]:
@@ -22,9 +23,9 @@ def cut_families(draft: Draft, heads: list[Task], indent: str = "") -> list[list
         numbers = sorted(number for task in document.family(head) for number in owned[task])
         # v3 writes archived children above their parent, which then has to lead again.
         numbers = [n for n in numbers if n >= head.line] + [n for n in numbers if n < head.line]
-        old = document.items[head].head["indent"]
-        lines = [draft.lines[number - 1] for number in numbers]
-        families.append([line._replace(text=_shift(line.text, old, indent)) for line in lines])
+        shifts = _shifts(document, head, indent)
+        lines = ((draft.lines[number - 1], shifts[spans[number]]) for number in numbers)
+        families.append([line._replace(text=_shift(line.text, *shift)) for line, shift in lines])
         gone.update(numbers)
     draft.remove(gone | _blanks_left_over(draft, gone))
     return families
@@ -33,6 +34,18 @@ def cut_families(draft: Draft, heads: list[Task], indent: str = "") -> list[list
 def move_families(draft: Draft, heads: list[Task], spot: Spot) -> None:
     placement.put(draft, spot, cut_families(draft, heads, spot.indent))
     draft.settle()
+
+
+def _shifts(document: Document, head: Task, indent: str) -> dict[Task, tuple[str, str]]:
+    """Each member's old and new indent. A child that stood apart from its parent goes under it again."""
+    shifts = {head: (document.items[head].head["indent"], indent)}
+    for task in document.family(head)[1:]:
+        parent = document.by_key[task.parent or ""]
+        under = _shift(document.items[parent].head["indent"] + "-", *shifts[parent])[:-1] + "  "
+        shifts[task] = (
+            shifts[parent] if parent.line < task.line <= parent.end else (document.items[task].head["indent"], under)
+        )
+    return shifts
 
 
 def _shift(text: str, old: str, new: str) -> str:

@@ -15,7 +15,9 @@ from workspace_todo.todofile.items import attach_notes, closing_strike, read_tas
 from workspace_todo.todofile.model import MAX_DEPTH, Problem, Task, children_by_parent, family_of
 
 # A hand-written meta-TODO lists its repos this way.
-_LINK_TO_A_TODO = re.compile(r"[^\[]{0,80}+\[[^\]]{0,200}+\]\([^()]{1,300}/(?:TODO|TASKS)\.md>?\)", re.IGNORECASE)
+_LINK_TO_A_TODO = (
+    r"(?i)(?:\S{1,60}+(?<=[:*]) |\S{1,60}+ [-–—] )?\*{0,2}\[[^\]]{0,200}+\]\([^()]{1,300}/(?:TODO|TASKS)\.md>?\)"
+)
 
 
 @dataclass
@@ -76,7 +78,9 @@ def _infer(blocks: Blocks, lines: list[str]) -> tuple[Blocks, list[Item]]:
         chosen = [
             item
             for item in reading.items
-            if item.parent is None and item.has_title and not _LINK_TO_A_TODO.match(item.text)
+            if item.parent is None
+            and item.has_title
+            and not ("](" in item.text and re.match(_LINK_TO_A_TODO, item.text))
         ]
         if chosen and all(item.head["box"] is None for item in chosen):
             return reading, chosen

@@ -6,7 +6,7 @@ from workspace_todo.todofile.dialect import Dialect
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.inline import STRIKE, unstrike
-from workspace_todo.todofile.items import DONE_MARKS, closing_strike
+from workspace_todo.todofile.items import DONE_MARKS, STATE_MARKS, closing_strike
 from workspace_todo.todofile.model import CANCELLED, DELETED, IN_PROGRESS, UNFINISHED, Task
 from workspace_todo.todofile.taskline import TaskLine
 
@@ -47,7 +47,7 @@ def mark_state(line: TaskLine, state: str, dialect: Dialect, day: date) -> None:
     if ticked:
         line.box = line.box if line.box.strip() in DONE_MARKS else _ticked(line.box, dialect)
     elif state in UNFINISHED:
-        line.box = dialect.open_box if line.box.strip() else line.box
+        line.box = dialect.open_box if line.box.strip(" \ufe0f") in STATE_MARKS else line.box
     else:
         line.box = "D" if state == "deleted" else "-"
     if ticked and state == "cancelled":

@@ -43,12 +43,15 @@ class TaskLine:
         self.label = re.sub(r"\*\*#.*", "", self.label) + f"**#{task_id}** "
 
     def add_tag(self, tag: str, *, backticks: bool) -> None:
+        self.add_tags([tag], backticks=backticks)
+
+    def add_tags(self, tags: list[str], *, backticks: bool) -> None:
         """After the other tags and before the dates, which is where ai-todo and Obsidian look."""
-        if self.has("tag", tag):
-            return
-        end = self.title_end
-        end = max([end, *(mark.end for mark in self.marks if mark.kind == "tag" and mark.start >= end)])
-        self.text = f"{self.text[:end]} {spell_tag(tag, backticks)}{self.text[end:]}"
+        title_end, marks = split_marks(normalise(self.text))
+        present = {mark.value: mark.end for mark in marks if mark.kind == "tag"}
+        end = max([title_end, *present.values()])
+        added = "".join(f" {spell_tag(tag, backticks)}" for tag in dict.fromkeys(tags) if tag not in present)
+        self.text = self.text[:end] + added + self.text[end:]
 
     def drop(self, unwanted: Callable[[Mark], bool]) -> None:
         """Take marks out. A tag in mid-sentence loses only its `#`, since the word is part of the title."""

@@ -43,6 +43,10 @@ class TaskFile:
         return {task.key: task for task in self.tasks}
 
     @cached_property
+    def ids(self) -> set[str | None]:
+        return {task.id for task in self.tasks}
+
+    @cached_property
     def children(self) -> dict[str | None, list[Task]]:
         return children_by_parent(self.tasks)
 
@@ -72,6 +76,8 @@ def read_task_file(workspace: Workspace, repo: Repo, path: str | None = None) ->
         return TaskFile(repo, path, data, summary)
     except Refused as error:
         return TaskFile(repo, path, None, error=f"{path}: {error}")
+    except NotADirectoryError:
+        return TaskFile(repo, path, None, error=f"{repo.path} is a file. Give the repo's folder as its `path`.")
     except OSError as error:
         return TaskFile(repo, path, None, error=f"{explain(error)}. Make it readable.")
 

@@ -1,0 +1,77 @@
+"""Lifting a task out of its file's dialect, with all that it says, so that it can be written into another."""
+
+from collections.abc import Callable
+from textwrap import dedent
+
+from workspace_todo.todofile.fields import field_values, read_field, read_priority
+from workspace_todo.todofile.inline import STRIKE, split_marks
+from workspace_todo.todofile.items import closing_strike
+from workspace_todo.todofile.model import PRIORITY_TAGS, STATE_TAGS, Task, in_plan_order
+from workspace_todo.todofile.outline import Outline
+from workspace_todo.todofile.scan import Document
+
+Unwanted = Callable[[str, str], bool]
+"""Given a field's name and value, whether to leave it behind."""
+
+
+def outline_of(document: Document, lines: list[str], task: Task, unwanted: Unwanted = lambda *_: False) -> Outline:
+    """A task and all under it. A priority or a due date that its file gave in its own way becomes a tag or a field."""
+    tags = [
+        tag for tag in task.tags if tag not in STATE_TAGS and PRIORITY_TAGS.get(tag, task.priority) == task.priority
+    ]
+    stated = [*map(read_priority, field_values(task.notes, "priority")), *map(PRIORITY_TAGS.get, tags)]
+    if task.priority is not None and task.priority not in stated:
+        tags.append(f"p{task.priority}")
+    outline = Outline(task.title, task.state, tags, closed=task.closed, source=task)
+
+    notes = dict(zip(task.note_lines, task.notes, strict=True))
+    dropped = {number for number, note in notes.items() if (field := read_field(note)) and unwanted(*field)}
+    own = [number for number in _own_lines(document, task) if number not in dropped]
+    body = _dedented(document, lines, task, own)
+    if _are_plain_notes(body, [notes.get(number) for number in own]):
+        outline.notes = [notes[number] for number in own if number in notes]
+    else:
+        outline.body = body
+    if task.due and not field_values(task.notes, "due"):
+        outline.notes.append(f"due: {task.due}")
+
+    text = document.items[task].text
+    dates = (mark for mark in split_marks(text)[1] if mark.kind in ("stamp", "ended", "closed", "deleted"))
+    outline.dates = [text[mark.start : mark.end] for mark in dates]
+    children = in_plan_order(document.children.get(task.key, []))
+    outline.children = [outline_of(document, lines, child, unwanted) for child in children]
+    return outline
+
+
+def _own_lines(document: Document, task: Task) -> list[int]:
+    """The lines in its span that belong to no task within it."""
+    numbers: list[int] = []
+    start, nested = task.line + 1, document.following(task)
+    while nested and nested.line <= task.end:
+        if nested.line >= start:
+            numbers += range(start, nested.line)
+            start = nested.end + 1
+        nested = document.following(nested)
+    return [*numbers, *range(start, task.end + 1)]
+
+
+def _dedented(document: Document, lines: list[str], task: Task, numbers: list[int]) -> list[str]:
+    item = document.items[task]
+    closing = closing_strike(item)
+    body = []
+    for number in numbers:
+        line = lines[number - 1].rstrip()
+        line = "".join(line.rsplit(STRIKE, 1)) if number == closing else line
+        text = line.lstrip(" \t\xa0")
+        depth = len(line[: len(line) - len(text)].expandtabs(4)) - item.content_indent
+        body.append(" " * max(depth, 0) + text)
+    return dedent("\n".join(body)).split("\n") if body else []
+
+
+def _are_plain_notes(body: list[str], notes: list[str | None]) -> bool:
+    """Whether nothing but bullets would be lost: no comment, code, nesting or numbering."""
+    return all(
+        note is not None and not line.startswith((" ", "```", "~~~")) and not (line[0].isdigit() and line != note)
+        for line, note in zip(body, notes, strict=True)
+        if line
+    )
