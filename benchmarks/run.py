@@ -27,7 +27,7 @@ class Row(NamedTuple):
     theirs: Callable[[], Contender | None]
     target: float | None
     """The most that ours may take, as a multiple of theirs."""
-    turns: int = 21
+    turns: int = 41
 
 
 @cache
@@ -36,7 +36,7 @@ def workspace(repos: int = 50, tasks: int = 1000, commits: int = 0, past_days: i
     add_past(root, past_days)
     for arguments in (
         ["sync"],
-        ["start", "repo0#12", "--session", "s"],
+        ["next", "--start", "--repo", "repo0", "--session", "s"],
         ["checkpoint", "--next", "x", "--session", "s"],
     ):
         subprocess.run([BIN / "wtodo", *arguments], cwd=root, capture_output=True, check=True)
@@ -108,6 +108,9 @@ def rows() -> Iterator[Row]:
     yield Row(
         "`list`, 100,000 tasks, cache deleted", uncached("list", **huge), "`task list`", task_list(**huge), None, 3
     )
+    route = ["route", "Profile the webhook scheduler"]
+    yield Row("`route` by vocabulary, 100,000 tasks", wtodo(*route, **huge), "start-up", start_up, None, 5)
+    yield Row("`route`, the same, cache deleted", uncached(*route, **huge), "start-up", start_up, None, 3)
     report, status = ["report", "--since", "7d"], wtodo("status", **history)
     yield Row("`report`, 7 days, 50 repos of 1,000 commits", wtodo(*report, **history), "`status`", status, 5, 7)
     yield Row("`report`, the same, cache deleted", uncached(*report, **history), "`status`", status, None, 3)

@@ -12,9 +12,8 @@ from workspace_todo.tasks.inputs import MAX_TITLE
 from workspace_todo.tasks.refs import resolve, split_ref
 from workspace_todo.tasks.transaction import Revision
 from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.links import replace_links
 from workspace_todo.todofile.model import Task, last_number
-from workspace_todo.todofile.outline import highest_number
+from workspace_todo.todofile.scan import highest_number
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.aitodo import ai_todo_state
 from workspace_todo.workspace.model import Repo
@@ -164,5 +163,7 @@ class Change:
                 self.workspace.warn(task.repo, f"a link of {task.ref} keeps an old ref, which forwards: {error}")
                 continue
             if current := draft.find(task.line):
+                from workspace_todo.todofile.links import replace_links
+
                 replace_links(draft, current, kind, targets)
         self.settle()

@@ -11,21 +11,21 @@ from workspace_todo.todofile.fields import read_field
 MAX_TITLE = 2_000
 MAX_NOTE = 20_000
 
-_LINE_BREAK = re.compile("\r\n|[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
-_CONTROL = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
+_LINE_BREAK = "\r\n|[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]"
+_CONTROL = "\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]"
 
 
 def one_line(text: str, what: str = "text", limit: int = MAX_TITLE) -> str:
     if len(text) > limit:
         raise Refused(f"the {what} has {len(text):,} characters, and the limit is {limit:,}. Shorten it.")
-    if not (line := " ".join(_CONTROL.sub(" ", text).split())):
+    if not (line := " ".join(_printable(text).split())):
         raise UsageError(f"the {what} is empty.")
     return line
 
 
 def note_lines(text: str) -> list[str]:
     one_line(text, "note", MAX_NOTE)
-    lines = [stripped for line in _LINE_BREAK.split(text) if (stripped := _CONTROL.sub(" ", line).strip())]
+    lines = [stripped for line in re.split(_LINE_BREAK, text) if (stripped := _printable(line).strip())]
     # A bold ID field would give the task another's id.
     return [f"\\{line}" if (read_field(line) or ("",))[0] == "id" else line for line in lines]
 
@@ -47,3 +47,7 @@ def due_date(typed: str) -> str:
         return parse_date(typed.strip())
     except ValueError as error:
         raise UsageError(f"{error}. Write it as 2026-03-31, today, tomorrow or 3d.") from None
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else re.sub(_CONTROL, " ", text)

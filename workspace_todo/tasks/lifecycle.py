@@ -6,8 +6,6 @@ from workspace_todo.tasks.change import Change
 from workspace_todo.tasks.claims import claim_on, finished_elsewhere, is_stale
 from workspace_todo.tasks.refs import listing
 from workspace_todo.todofile.model import Task
-from workspace_todo.todofile.placement import spot_for_root
-from workspace_todo.todofile.relocate import move_families
 from workspace_todo.todofile.states import set_state
 
 _ACTION_FOR = {"done": "done", "cancelled": "cancel"}
@@ -100,6 +98,9 @@ def put_in_state(change: Change, states: dict[Task, str]) -> None:
     for task, state in states.items():
         draft, current = change.edit(task)
         if current.state != state and current.parent is None and state == "open":
+            from workspace_todo.todofile.placement import spot_for_root
+            from workspace_todo.todofile.relocate import move_families
+
             move_families(draft, [current], spot_for_root(draft))
             draft, current = change.edit(task)
         if current.state != state:

@@ -76,6 +76,7 @@ class Transaction(ExitStack):
             refreshed = encode("".join(with_rows(split_lines(text), meta.path, files)), encoding)
             if refreshed != meta.data:
                 self.write_derived(Revision(meta.repo, meta.path, meta.data, refreshed))
+                read_task_file(workspace, meta.repo)  # caches it, so that the next reader need not load the scanner
         except (WtodoError, OSError) as error:
             cause = explain(error) if isinstance(error, OSError) else error
             workspace.warn(meta.repo.name, f"the index was not refreshed: {cause}")

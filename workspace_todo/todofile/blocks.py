@@ -16,13 +16,14 @@ from workspace_todo.todofile.model import MAX_DEPTH
 INDEX_START = "<!-- wtodo:index"
 INDEX_END = "<!-- /wtodo:index -->"
 
-_FENCE = re.compile(r"`{3,}+(?![^`]*+`)|~{3,}+")
+# Most files need few of these, so `re` compiles each when it is first used.
+_FENCE = r"`{3,}+(?![^`]*+`)|~{3,}+"
 _ATX = re.compile(r"(#{1,6})(?:[ \t]|$)")
-_RULE = re.compile(r"([-*_])[ \t]*+(?:\1[ \t]*+){2,}+$")
-_UNDERLINE = re.compile(r"(?:=++|--++)[ \t]*+$")
-_LABEL = re.compile(r"\*\*[^*]{1,60}\*\*:?|.{1,60}:")
-_CONFLICT = re.compile(r"(?:<{7}|>{7})(?: |$)")
-_YAML_KEY = re.compile(r"""[\w"'][\w "'.-]*+:(?:\s|$)""")
+_RULE = r"([-*_])[ \t]*+(?:\1[ \t]*+){2,}+$"
+_UNDERLINE = r"(?:=++|--++)[ \t]*+$"
+_LABEL = r"\*\*[^*]{1,60}\*\*:?|.{1,60}:"
+_CONFLICT = r"(?:<{7}|>{7})(?: |$)"
+_YAML_KEY = r"""[\w"'][\w "'.-]*+:(?:\s|$)"""
 
 
 @dataclass(slots=True, eq=False)
@@ -92,10 +93,10 @@ class _Reader:
             self._close_items(indent)
             self._keep(line, "code")
             return "code"
-        if self.previous == "text" and not self.open_items and _UNDERLINE.match(text):
+        if self.previous == "text" and not self.open_items and text[0] in "=-" and re.match(_UNDERLINE, text):
             self._open_heading(self.number - 1, 1 if text[0] == "=" else 2, self.lines[self.number - 2].strip())
             return "heading"
-        if text[0] in "-*_" and _RULE.match(text):
+        if text[0] in "-*_" and text[-1] == text[0] and re.match(_RULE, text):
             self._close_items(indent)
             self.blocks.rules.append(self.number)
             return "rule"
@@ -115,7 +116,7 @@ class _Reader:
             self._keep(text[1:].removeprefix(" "), "quote")
             return "quote"
         atx = _ATX.match(text)
-        label = indent == 0 and _LABEL.fullmatch(text)
+        label = indent == 0 and text[-1] in ":*" and re.fullmatch(_LABEL, text)
         wraps = self.previous in ("item", "wrap") and not (atx or label or self._is_underlined(indent))
         if wraps:
             self._keep(text, "wrap")
@@ -164,7 +165,7 @@ class _Reader:
 
     def _skip_verbatim(self, text: str, margin: int, indent: int) -> bool:
         """Pass over the fence, comment or index that starts here. It ends with its list item at the latest."""
-        fence = _FENCE.match(text)
+        fence = re.match(_FENCE, text)
         if not fence and not text.startswith("<!--"):
             return False
         self._close_items(indent)
@@ -203,14 +204,14 @@ class _Reader:
             self.blocks.relationship_rows[self.number] = row
 
     def _is_conflict_marker(self, line: str) -> bool:
-        if line.startswith(("<<<<<<<", ">>>>>>>")) and _CONFLICT.match(line):
+        if line.startswith(("<<<<<<<", ">>>>>>>")) and re.match(_CONFLICT, line):
             self.blocks.conflict = self.blocks.conflict or self.number
             return True
         return self.blocks.conflict is not None and line.startswith(("=======", "|||||||"))
 
     def _is_underlined(self, indent: int) -> bool:
         following = self.lines[self.number] if self.number < len(self.lines) else ""
-        return indent == 0 and _UNDERLINE.match(following) is not None
+        return indent == 0 and re.match(_UNDERLINE, following) is not None
 
     def _margin(self, indent: int) -> int:
         """Where the content starts, in the innermost item that a line at `indent` lies in."""
@@ -243,4 +244,4 @@ def _front_matter_end(lines: list[str]) -> int:
         return 0
     end = next((n for n, line in enumerate(lines[1:], 2) if line.rstrip() in (fence, "...")), 0)
     first = next((line for line in lines[1 : max(end - 1, 0)] if line.strip() and not line.startswith("#")), None)
-    return end if fence == "+++" or first is None or _YAML_KEY.match(first) else 0
+    return end if fence == "+++" or first is None or re.match(_YAML_KEY, first) else 0

@@ -9,8 +9,8 @@ from workspace_todo.todofile.encoding import split_lines
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.lift import outline_of
 from workspace_todo.todofile.model import UNFINISHED, Task
-from workspace_todo.todofile.outline import Outline, highest_number
-from workspace_todo.todofile.scan import scan
+from workspace_todo.todofile.outline import Outline
+from workspace_todo.todofile.scan import highest_number, scan
 from workspace_todo.todofile.taskline import TaskLine
 
 

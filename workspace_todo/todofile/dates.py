@@ -12,7 +12,8 @@ SPELLING = rf"(?:{_NUMERIC}|{_DAY}[ -]{_MONTH},?[ -][0-9]{{4}}|{_MONTH} {_DAY},?
 
 def parse_date(text: str) -> str:
     """The ISO form of the date that `text` starts with. Raises ValueError with the reason."""
-    match = re.match(rf"{SPELLING}(?![0-9])", text)
+    # Most dates are ISO, and the full pattern is slow to compile.
+    match = re.match("[0-9]{4}-[0-9]{2}-[0-9]{2}(?![0-9])", text) or re.match(rf"{SPELLING}(?![0-9])", text)
     if not match:
         raise ValueError(f"{text[:40]!r} is not a date")
     spelled = match[0]

@@ -13,7 +13,7 @@ from workspace_todo.todofile.draft import Draft, Line
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.model import PRIORITY_TAGS, UNFINISHED, Task
 from workspace_todo.todofile.placement import Spot
-from workspace_todo.todofile.scan import Document
+from workspace_todo.todofile.scan import highest_number
 from workspace_todo.todofile.states import mark_state, strike_through
 from workspace_todo.todofile.taskline import TaskLine
 
@@ -54,16 +54,6 @@ def write_outlines(
         first = max(issued(parent_id), *in_use, _highest_for_ai_todo(draft, parent_id)) + 1
     placement.put(draft, spot, _spell_siblings(draft, outlines, spot, parent_id, first, today))
     draft.settle()
-
-
-def highest_number(document: Document, parent_id: str) -> int:
-    """The highest number in use directly under an id, or among the roots for an empty one."""
-    prefix = f"{parent_id}." if parent_id else ""
-    ids = [item.head["id"] or "" for item in document.items.values()]
-    # A relationship row outlives its task, and a new task with that id would inherit its links.
-    ids += [row[1] for row in document.blocks.relationship_rows.values()]
-    parts = (task_id.removeprefix(prefix).partition(".")[0] for task_id in ids if task_id.startswith(prefix))
-    return max((int(part) for part in parts if re.fullmatch("[0-9]{1,18}", part)), default=0)
 
 
 def _highest_for_ai_todo(draft: Draft, parent_id: str) -> int:

@@ -72,6 +72,16 @@ def scan(lines: list[str], repo: str = "") -> Document:
     return document
 
 
+def highest_number(document: Document, parent_id: str) -> int:
+    """The highest number in use directly under an id, or among the roots for an empty one."""
+    prefix = f"{parent_id}." if parent_id else ""
+    ids = [item.head["id"] or "" for item in document.items.values()]
+    # A relationship row outlives its task, and a new task with that id would inherit its links.
+    ids += [row[1] for row in document.blocks.relationship_rows.values()]
+    parts = (task_id.removeprefix(prefix).partition(".")[0] for task_id in ids if task_id.startswith(prefix))
+    return max((int(part) for part in parts if re.fullmatch("[0-9]{1,18}", part)), default=0)
+
+
 def _infer(blocks: Blocks, lines: list[str]) -> tuple[Blocks, list[Item]]:
     """The top-level bullets of a file with no box. Plain-text habit indents a whole list, so that is tried too."""
     for reading in (blocks, read_blocks(lines, indented_code=False)):

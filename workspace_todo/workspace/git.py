@@ -5,6 +5,7 @@ import signal
 import subprocess
 import threading
 from collections import deque
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from workspace_todo.errors import WtodoError
@@ -52,10 +53,12 @@ def run_git(
     folder: str, *arguments: str, timeout: float, stdin: bytes | None = None, environment: dict[str, str] | None = None
 ) -> bytes:
     """Run a git command that only reads. On a timeout it is killed, with anything that it started."""
-    inherited = {name: value for name, value in os.environ.items() if name not in _REPO_VARIABLES}
+    inherited = os.environ.copy()
+    for name in _REPO_VARIABLES:
+        inherited.pop(name, None)
     try:
         process = subprocess.Popen(
-            ["git", "-C", folder, *arguments],
+            [_program(inherited.get("PATH", os.defpath)), "-C", folder, *arguments],
             env=inherited | {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"} | (environment or {}),
             stdin=subprocess.DEVNULL if stdin is None else subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -76,6 +79,13 @@ def run_git(
         reason = complaint.decode("utf-8", "replace").strip().partition("\n")[0].removeprefix("fatal: ")
         raise GitFailed(f"git failed in {folder}: {reason}")
     return output
+
+
+@cache
+def _program(search_path: str) -> str:
+    """Found once, since otherwise each of 200 processes tries every folder of PATH in turn."""
+    candidates = (os.path.join(folder, "git") for folder in search_path.split(os.pathsep) if os.path.isabs(folder))
+    return next((path for path in candidates if os.path.isfile(path) and os.access(path, os.X_OK)), "git")
 
 
 def git_state(folder: str, timeout: float) -> GitState:
