@@ -20,7 +20,8 @@ def test_the_tasks_log_checkpoint_and_checklist_of_1_0(old):
     expected = ['api#1 "Serve exports" (started 1h', "Write the header", "Half way", "Use CSV", "Run the tests"]
     assert all(part in answer["text"] for part in [*expected, '"Fix the login"'])
     assert old.ok("show", "api#3")["tasks"][0]["repo"] == "web"
-    assert old.ok("report", "--since", "last")["warnings"] == []
+    assert old.ok("report", "--since", "last")["added"] == []
+    assert old.ok("report")["added"] != []
     assert old.run("sync", "--check").code == old.run("verify").code == 0
 
 

@@ -98,3 +98,11 @@ def test_notes_follow_a_move_into_the_brief_and_the_search(shop):
     shop.ok("move", "api#2", "web")
     assert "token bucket" in brief(shop)
     assert shop.ok("search", "bucket", "--repo", "web")["hits"][0]["ref"] == shop.ref("limit")
+
+
+def test_finished_work_yields_to_a_later_start_outside_any_session(shop, set_clock):
+    set_clock("2026-03-01T09:00")
+    shop.ok("done", shop.ref("login"), "--session", "main")
+    set_clock("2026-03-01T10:00")
+    shop.ok("start", "api#2")
+    assert "Active task: api#2" in brief(shop, "--session", "main")

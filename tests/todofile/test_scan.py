@@ -203,3 +203,10 @@ def test_a_twin_never_inherits_the_handle_of_one_that_left():
     three = [task.key for task in read("- [ ] t\n" * 3).tasks]
     two = [task.key for task in read("- [ ] t\n" * 2).tasks]
     assert len({*three, *two}) == 5
+
+
+@pytest.mark.parametrize("unit", ["[", "`", "`a ", "#a ", " ", "~~", "(", "📅 ", "1."])
+def test_a_hundred_thousand_of_anything_is_still_one_task(unit):
+    run = unit * 100_000
+    task = only(f"# {run}\n- [ ] x{run}z\n  > depends-on: {run}\n")
+    assert (task.line, task.title[0], task.title[-1]) == (2, "x", "z")

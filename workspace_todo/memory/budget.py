@@ -66,9 +66,9 @@ def _spell(title: str, facts: list[Fact], clip: int | None) -> str:
         text = text if text.isprintable() else re.sub(UNSAFE, " ", text)
         follows = position > 0 and facts[position - 1].section == fact.section
         leads = position + 1 < len(facts) and facts[position + 1].section == fact.section
-        lines += (
-            [f"- {text}"] if follows else [f"{fact.section}:", f"- {text}"] if leads else [f"{fact.section}: {text}"]
-        )
+        if leads and not follows:
+            lines.append(f"{fact.section}:")
+        lines.append(f"- {text}" if leads or follows else f"{fact.section}: {text}")
     return "\n".join([*lines, ""])
 
 

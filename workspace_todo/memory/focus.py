@@ -13,7 +13,7 @@ from workspace_todo.memory.stored import (
     recent_checkpoints,
 )
 from workspace_todo.tasks.board import Board
-from workspace_todo.tasks.claims import active_tasks, claim_on, held_by
+from workspace_todo.tasks.claims import active_tasks, claim_on, claimed_tasks, held_by
 from workspace_todo.tasks.ledger import Trace
 from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.actor import Actor
@@ -58,8 +58,7 @@ def find_focus(board: Board, actor: Actor) -> Focus:
         board = in_worktree(board, lead.ref, lead.worktree)
         task = _own_task(board, actor, trace)
         over = task is None or not board.top(task).unfinished
-        # Without a session, "you" is everyone of that name, so finished work yields to whatever is going on.
-        if actor.session or not over or not active_tasks(board, actor):
+        if not (over and _was_superseded(board, actor, lead)):
             checkpoint = checkpoint or _checkpoint_on(board, task)
             return Focus(board, task, True, active_tasks(board, actor), checkpoint, None if task else lead.ref)
     return _adopted_focus(board, actor, checkpoint)
@@ -96,6 +95,17 @@ def _own_task(board: Board, actor: Actor, trace: Trace | None) -> Task | None:
         nearby = board.file(repo).active if repo else []
     marked = (task for task in nearby if task.state == "active" and not claim_on(board, task))
     return last if last and last.state == "active" else next(marked, last)
+
+
+def _was_superseded(board: Board, actor: Actor, finished: Trace) -> bool:
+    """Whether finished work should yield the lead.
+
+    For a session, only to the same agent's later start outside any session, as its user or its MCP server makes.
+    """
+    if not actor.session:
+        return bool(active_tasks(board, actor))
+    claim = next((claim for _, claim in claimed_tasks(board) if claim.agent == actor.agent), None)
+    return claim is not None and claim.session is None and clock.age(claim.since) < clock.age(finished.time)
 
 
 def _checkpoint_on(board: Board, task: Task | None) -> Checkpoint | None:

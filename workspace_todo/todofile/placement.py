@@ -9,6 +9,8 @@ from workspace_todo.todofile.headings import LABEL_LEVEL, SHELVES, Heading, kind
 from workspace_todo.todofile.model import Task
 
 _SHELF_TITLES = {"archive": "Archived Tasks", "deleted": "Deleted Tasks"}
+# How well a section suits a new task, the best first.
+_ASKED_FOR, _ITS_PRIORITY, _FOR_OPEN_TASKS, _HAS_OPEN_TASKS, _OTHER_PRIORITY, _ALL_FINISHED = range(6)
 
 
 class Spot(NamedTuple):
@@ -44,16 +46,16 @@ def spot_for_root(draft: Draft, *, priority: int | None = None, section: str | N
     def unsuitability(roots: list[Task]) -> tuple[int, int]:
         heading = document.items[roots[0]].heading
         if section is not None and roots[0].section == section:
-            return 0, 0
+            return _ASKED_FOR, 0
         if heading and heading.priority is not None:
-            return (1, 0) if heading.priority == priority else (5, -heading.priority)
+            return (_ITS_PRIORITY, 0) if heading.priority == priority else (_OTHER_PRIORITY, -heading.priority)
         if any(task.unfinished for task in roots):
-            return (2, 0) if heading and kind_of(heading.title) == "open" else (3, 0)
-        return 6, -roots[0].line
+            return (_FOR_OPEN_TASKS, 0) if heading and kind_of(heading.title) == "open" else (_HAS_OPEN_TASKS, 0)
+        return _ALL_FINISHED, -roots[0].line
 
     best = min(groups.values(), key=unsuitability, default=None)
     vacant = _vacant_open_section(draft, groups, section)
-    if best and not (vacant and (unsuitability(best)[0] > 3 or vacant.title == section)):
+    if best and not (vacant and (unsuitability(best)[0] > _HAS_OPEN_TASKS or vacant.title == section)):
         return _beside(draft, best)
     return _in_empty_section(draft, vacant) if vacant else _new_open_section(draft)
 
