@@ -106,3 +106,18 @@ def test_finished_work_yields_to_a_later_start_outside_any_session(shop, set_clo
     set_clock("2026-03-01T10:00")
     shop.ok("start", "api#2")
     assert "Active task: api#2" in brief(shop, "--session", "main")
+
+
+def test_work_follows_a_task_that_a_merge_renumbered(shop, set_clock):
+    set_clock("2026-03-01T09:00")
+    shop.ok("start", "api#1.1", "--session", "A")
+    shop.ok("checkpoint", "--next", "order a bearing", "--session", "A")
+    shop.write("api", "- [ ] **#1** theirs\n  - [ ] **#1.1** their step\n" + shop.text("api"))
+    shop.ok("doctor", "--fix")
+    ref = shop.ref("route")
+    assert ref != "api#1.1"
+    assert all(part in brief(shop, "--session", "A") for part in (f"Active task: {ref}", "order a bearing"))
+    set_clock("2026-03-01T10:00")
+    shop.ok("done", ref, "--session", "A")
+    assert f"Last task: {ref}" in brief(shop, "--session", "A")
+    assert shop.ok("time")["totals"] == [{"key": ref, "seconds": 3600}]

@@ -140,3 +140,9 @@ def test_text_stays_text(space, dialect, text):
     assert (added["title"], added["state"]) == (" ".join(text.split()), "open")
     assert [note.strip() for note in added["notes"]] == [line.strip() for line in text.splitlines() if line.strip()]
     assert [(t["ref"], t["state"], t["notes"]) for t in space.tasks() if t["ref"] != added["ref"]] == before
+
+
+def test_one_stray_byte_on_stdin_spoils_no_other_line(space):
+    space.repo("r")
+    tasks = space.ok("add", "-", "--repo", "r", stdin="été\n".encode() + b"caf\xe9\n")["tasks"]
+    assert [task["title"] for task in tasks] == ["été", "café"]

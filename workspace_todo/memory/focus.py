@@ -77,6 +77,8 @@ def in_worktree(board: Board, ref: str, worktree: str | None) -> Board:
 
 def _latest_trace(board: Board, actor: Actor, checkpoint: Checkpoint | None) -> Trace | None:
     logged = board.ledger.trace_of(actor.agent, actor.session)
+    if logged and (ref := board.renumbered(logged.ref, logged.title)) != logged.ref:
+        return logged._replace(ref=ref)
     if checkpoint and checkpoint.tasks and not (logged and clock.age(logged.time) <= clock.age(checkpoint.time)):
         return Trace(checkpoint.tasks[0], checkpoint.time, logged.worktree if logged else None)
     return logged

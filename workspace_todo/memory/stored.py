@@ -39,7 +39,15 @@ class Checkpoint(NamedTuple):
 
     def key_for(self, board: Board, family: str) -> str | None:
         """Under which ref it has notes on this family, which may have moved or been renamed since."""
-        return next((ref for ref in self.written if ref and (task := board.follow(ref)) and task.ref == family), None)
+        named = {ref: task for ref in self.written if ref and (task := board.follow(ref))}
+        same = (ref for ref, task in named.items() if task.ref == family)
+        # After a merge, the ref may name another task, while ours says that it was renumbered from it.
+        former = (
+            ref
+            for ref, task in named.items()
+            if any(other.ref == family for other in board.file_of(task).former_ids.get(task.key, []))
+        )
+        return next(same, None) or next(former, None)
 
 
 def own_checkpoint(workspace: Workspace, actor: Actor) -> Checkpoint | None:

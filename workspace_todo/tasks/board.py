@@ -34,7 +34,12 @@ class Board:
     def ledger(self) -> "Ledger":
         from workspace_todo.tasks.ledger import load_ledger
 
-        return load_ledger(self.workspace)
+        ledger = load_ledger(self.workspace)
+        moved = {ref: now for ref, claim in ledger.claims.items() if (now := self.renumbered(ref, claim.title)) != ref}
+        for ref, now in moved.items():
+            claim, task = ledger.claims.pop(ref), self.at(now)
+            ledger.claims.setdefault(now, claim._replace(family=self.top(task).ref if task else now))
+        return ledger
 
     def file(self, repo: Repo) -> TaskFile:
         if repo.name not in self._files:
@@ -90,6 +95,14 @@ class Board:
     def follow(self, ref: str) -> Task | None:
         """The task that has this ref, or had it before a move or a new title."""
         return self.at(ref) or next(filter(None, map(self.at, reversed(self.ledger.forward(ref)))), None)
+
+    def renumbered(self, ref: str, title: str) -> str:
+        """The present ref of the task that had this ref and title. A merge may have given that id to another."""
+        holder = self.at(ref)
+        if holder is None or holder.id is None or holder.title.startswith(title):
+            return ref
+        former = self.file_of(holder).former_ids.get(holder.id, [])
+        return next((task.ref for task in former if task.title.startswith(title)), ref)
 
     def parent(self, task: Task) -> Task | None:
         return self.file_of(task).by_key[task.parent] if task.parent else None

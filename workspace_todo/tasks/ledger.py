@@ -21,6 +21,7 @@ class Claim(NamedTuple):
     """The last event anywhere in the task's family."""
     family: str
     worktree: str | None
+    title: str
 
 
 class Trace(NamedTuple):
@@ -29,6 +30,7 @@ class Trace(NamedTuple):
     ref: str
     time: str
     worktree: str | None
+    title: str = ""
 
 
 class Ledger:
@@ -45,7 +47,7 @@ class Ledger:
         self._forwards: dict[str, str] = {}
         self._earlier_holders: dict[str, str] = {}
         self._issued: dict[str, int] = {}
-        self._traces: dict[tuple[str, str], tuple[str, str, str | None]] = {}
+        self._traces: dict[tuple[str, str], tuple[str, str, str | None, str]] = {}
 
     def forward(self, ref: str) -> list[str]:
         """The later refs of a task that was moved or renamed, in order."""
@@ -101,10 +103,12 @@ class Ledger:
 
     def _follow_claims(self, event: Event) -> None:
         action, ref, time, worktree = event["action"], event["ref"], event["time"], event.get("worktree")
-        family = event.get("family") or ref
-        if action == "start":
+        family, title = event.get("family") or ref, event.get("title") or ""
+        if action == "edit" and ref in self.claims:
+            self.claims[ref] = self.claims[ref]._replace(title=title)
+        elif action == "start":
             self.claims.pop(ref, None)
-            self.claims[ref] = Claim(event["agent"], event.get("session"), time, time, family, worktree)
+            self.claims[ref] = Claim(event["agent"], event.get("session"), time, time, family, worktree, title)
         elif action in ENDS_A_CLAIM:
             self.claims.pop(ref, None)
         elif (target := event.get("to")) and (claim := self.claims.get(ref)):
@@ -122,7 +126,7 @@ class Ledger:
         action, ref, worktree = event["action"], event["ref"], event.get("worktree")
         if action in ("start", "stop", "done", "cancel"):
             for who in (("agent", event["agent"]), ("session", event.get("session") or "")):
-                _keep_latest(self._traces, who, (ref, event["time"], worktree))
+                _keep_latest(self._traces, who, (ref, event["time"], worktree, event.get("title") or ""))
         if action in ("done", "cancel"):
             _keep_latest(self.finished_in, ref, worktree)
         elif action in ("reopen", "start", "restore"):

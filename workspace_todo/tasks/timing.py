@@ -54,7 +54,8 @@ def stints_of(board: Board, events: list[Event]) -> list[Stint]:
             if stint.family == family or stint.ref == ref:
                 stint.moments.append(moment)
         if action in ENDS_A_CLAIM:
-            running.pop(ref, None)
+            if running.pop(ref, None) is None and (old := _started_as(board, running, ref)):
+                running.pop(old).moments.append(moment)
         elif action == "start":
             running[ref] = Stint(ref, event.get("title", ""), event["agent"], family, [moment])
             stints.append(running[ref])
@@ -65,12 +66,19 @@ def stints_of(board: Board, events: list[Event]) -> list[Stint]:
                 by_ref.setdefault(target, []).append(stint)
             if ref in running:
                 running[target] = running.pop(ref)
-    for ref, stint in running.items():
+    for stint in stints:
+        stint.ref = board.renumbered(stint.ref, stint.title)
+    for stint in running.values():
         # A task that was ticked by hand has no stop. It counts until its last event.
-        if (task := board.at(ref)) and claim_on(board, task):
+        if (task := board.at(stint.ref)) and claim_on(board, task):
             stint.running = True
             stint.moments.append(clock.now())
     return stints
+
+
+def _started_as(board: Board, running: dict[str, Stint], ref: str) -> str | None:
+    """The ref under which a task was started, if a merge has renumbered it since."""
+    return next((old for old, stint in running.items() if board.renumbered(old, stint.title) == ref), None)
 
 
 def seconds_in(stints: list[Stint], since: datetime | None = None) -> float:

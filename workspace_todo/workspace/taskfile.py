@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from workspace_todo.errors import Refused, explain
 from workspace_todo.storage.files import is_within, read_regular
-from workspace_todo.todofile.model import MAX_BYTES, Problem, Task, children_by_parent
+from workspace_todo.todofile.model import MAX_BYTES, Problem, Task, children_by_parent, family_of
 from workspace_todo.workspace.model import Repo, Workspace
 
 if TYPE_CHECKING:
@@ -45,6 +45,18 @@ class TaskFile:
     @cached_property
     def ids(self) -> set[str | None]:
         return {task.id for task in self.tasks}
+
+    @cached_property
+    def former_ids(self) -> dict[str, list[Task]]:
+        """By their old id, the tasks that a `renumbered-from:` note covers."""
+        from workspace_todo.todofile.fields import field_values
+
+        former: dict[str, list[Task]] = {}
+        for head in (task for task in self.tasks if task.id and task.notes):
+            for old in field_values(head.notes, "renumbered-from"):
+                for task in family_of(head, self.children):
+                    former.setdefault(old.lstrip("#") + task.key.removeprefix(head.key), []).append(task)
+        return former
 
     @cached_property
     def children(self) -> dict[str | None, list[Task]]:
