@@ -123,6 +123,74 @@ def test_what_was_added_later_outlives_the_uninstall(space):
     assert path.read_text() == json.dumps(kept, indent=2)
 
 
+def commands(path, event):
+    return [handler["command"] for entry in json.loads(path.read_text())["hooks"][event] for handler in entry["hooks"]]
+
+
+def on_stop(space, line):
+    settings = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": line}]}]}}
+    return put(space.root / SETTINGS["codex"], json.dumps(settings))
+
+
+@pytest.mark.parametrize(
+    ("line", "count"),
+    [
+        ("notify-send done; wtodo hook codex", 1),
+        ("true&&/bin/wtodo hook codex", 1),
+        ("log\nwtodo hook codex", 1),
+        ("tee log | wtodo hook codex", 1),
+        ("uv run wtodo hook codex", 1),
+        ("wtodo hook codex 2>/dev/null || true", 1),
+        ("sh -c 'wtodo hook codex'", 1),
+        ('"$(pick)/wtodo" hook codex', 1),
+        ("wtodo --root /x hook codex", 1),
+        ("echo wtodo hook codex", 2),
+        ("wtodo hook claude", 2),
+    ],
+)
+def test_a_users_own_line_is_left_alone_and_not_doubled(space, line, count):
+    path = on_stop(space, line)
+    original = path.read_text()
+    space.ok("install", "codex")
+    assert (commands(path, "Stop")[0], len(commands(path, "Stop")), problems(space)) == (line, count, "")
+    assert actions(space.ok("install", "codex")) == {"unchanged"}
+    space.ok("uninstall", "codex")
+    assert (path.read_text(), problems(space)) == (original, "")
+
+
+@pytest.mark.parametrize("program", ["wtodo", "'/old place/wtodo'", "/old/python -P -m workspace_todo"])
+def test_variables_before_our_line_outlive_a_reinstall(space, program):
+    variables = 'WTODO_AGENT=codex NOTE="a; $HOME" '
+    path = on_stop(space, f"{variables}{program} hook codex")
+    space.ok("install", "codex")
+    assert commands(path, "Stop") == [variables + commands(path, "SessionStart")[0]]
+    assert actions(space.ok("install", "codex")) == {"unchanged"}
+
+
+@pytest.mark.parametrize("scope", [[], ["--global"]], ids=["workspace", "home"])
+@pytest.mark.parametrize(("target", "folder"), [("gemini", ".gemini"), ("pi", ".pi")])
+def test_a_folder_that_was_there_before_stays(space, home, target, folder, scope):
+    theirs = put((home if scope else space.root) / folder / "theirs", "")
+    for _ in range(2):  # emptied after the install, and then empty from the start
+        space.ok("install", target, *scope)
+        theirs.unlink(missing_ok=True)
+        space.ok("uninstall", target, *scope)
+        assert list(theirs.parent.iterdir()) == []
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("```md", "```"), ("~~~", "~~~~"), ("````\n```", "```\n````")])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_markers_in_a_code_fence_are_only_an_example(space, opening, closing, newline):
+    example = f"- ```\n  x\n  ```\n\n{opening}\n<!-- wtodo:begin v1 -->\nmine\n<!-- wtodo:end -->\n{closing}\n"
+    path = put(space.root / "AGENTS.md", original := example.replace("\n", newline).encode())
+    assert space.ok("uninstall", "agents-md")["files"] == []
+    space.ok("install", "agents-md")
+    assert path.read_bytes().startswith(original + f"{newline}<!-- wtodo:begin".encode())
+    assert actions(space.ok("install", "agents-md")) == {"unchanged"}
+    space.ok("uninstall", "agents-md")
+    assert path.read_bytes() == original
+
+
 def test_geminis_comments_are_kept(space):
     original = '// mine\n{\n  "url": "http://x/*", /* why, */\n  "hooks": { // none yet\n  } // last\n}\n'
     path = put(space.root / SETTINGS["gemini"], original)
@@ -167,8 +235,9 @@ def test_removing_undoes_appending(document, indent):
         ("pi", ".pi/extensions/wtodo/index.js", "// my own", "wtodo did not write it"),
         ("agents-md", "AGENTS.md", "<!-- wtodo:begin v1 -->\nmine", "markers"),
         ("agents-md", "AGENTS.md", "<!-- wtodo:begin v2 -->\n<!-- wtodo:end -->", "newer wtodo"),
+        ("agents-md", "AGENTS.md", "```\nmine\n", "never closed"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_file_that_is_not_understood_is_refused(space, target, name, content, cause):
     path, before = put(space.root / name, content), snapshot(space.root)

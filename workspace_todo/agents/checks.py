@@ -42,9 +42,17 @@ def examine_integrations(workspace: Workspace) -> list[Finding]:
 
 
 def _is_installed(target: Target) -> bool:
-    """Judged by the raw text, since the file may be one that cannot be parsed."""
     sign = rf"\bhook {target.name}\b|`wtodo install`|<!-- wtodo:(begin v|end -->)"
-    return any(re.search(sign, _raw_text(part.path)) for part in target.parts())
+    return any(re.search(sign, _raw_text(part.path)) and _holds_ours(part) for part in target.parts())
+
+
+def _holds_ours(part: Part) -> bool:
+    """A user's own line or an example is no install. A file that cannot be parsed may be one."""
+    try:
+        text = read_part(part)[1] or ""
+        return part.removed(text) != text
+    except (OSError, Refused):
+        return True
 
 
 def _faults(target: Target) -> Iterator[Finding]:

@@ -20,6 +20,8 @@ Each repo's tasks are in its TODO.md. `wtodo` reads and edits them all; a ref li
   important news, and every few exchanges.
 - Hand a big coding job to a subagent, with the output of `wtodo brief REF`.
 {_END}"""
+_MARKER = r"<!-- wtodo:(?:begin v(\d{1,6})|end) -->(?=[ \t]*+\r?$)"
+_FENCE = r" {0,3}((?:(?:[-*+]|\d{1,9}[.)]) ++)*+)(`{3,}+(?![^`]*+`)|~{3,}+)"
 
 
 class AgentsBlock:
@@ -32,6 +34,8 @@ class AgentsBlock:
         block = _BLOCK.replace("\n", newline)
         if span := _find(text):
             return text[: span[0]] + block + text[span[1] :]
+        if _scan(text)[1]:
+            raise Refused("a code fence is never closed, so the block would land inside it. Close it, and try again.")
         gap = "" if not text else newline if text.endswith(newline) else newline * 2
         return text + gap + block + newline
 
@@ -53,8 +57,26 @@ def _newline_of(text: str) -> str:
     return "\r\n" if "\r\n" in text else "\n"
 
 
+def _scan(text: str) -> tuple[list[re.Match[str]], bool]:
+    """The markers outside code fences, where they are only examples, and whether a fence is open at the end."""
+    markers, marker = [], re.compile(_MARKER)
+    fence, margin = "", 0
+    for line in re.finditer(r"(?m)^.++", text):
+        inner, indent = line[0].strip(), len(line[0]) - len(line[0].lstrip(" "))
+        if fence and (indent >= margin or not inner):
+            if inner.startswith(fence) and not inner.strip(fence[0]) and indent < margin + 4:
+                fence = ""
+            continue
+        # A fence that opens a list item ends with that item at the latest.
+        opening = re.match(_FENCE, line[0])
+        fence, margin = (opening[2], opening.start(2) if opening[1] else 0) if opening else ("", 0)
+        if found := marker.match(text, *line.span()):
+            markers.append(found)
+    return markers, bool(fence) and not margin
+
+
 def _find(text: str) -> tuple[int, int] | None:
-    markers = list(re.finditer(r"(?m)^<!-- wtodo:(?:begin v(\d{1,6})|end) -->(?=[ \t]*+\r?$)", text))
+    markers, _ = _scan(text)
     if not markers:
         return None
     if [bool(marker[1]) for marker in markers] != [True, False]:

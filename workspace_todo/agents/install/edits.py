@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from workspace_todo.agents.install.folders import note_new_folders, remove_noted_folders
 from workspace_todo.agents.install.parts import Part
 from workspace_todo.agents.install.targets import Target
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.storage import files
-from workspace_todo.storage.state import StateFolder, file_name_for
+from workspace_todo.storage.state import StateFolder
 from workspace_todo.todofile.encoding import decode, encode
-from workspace_todo.workspace.locate import user_state_folder
 
 FORMAT = 1
 MAX_BYTES = 2 * 1024 * 1024
@@ -56,12 +56,13 @@ def plan_uninstall(target: Target) -> list[Edit]:
 
 
 def make_edits(target: Target, edits: list[Edit], *, uninstalling: bool = False) -> None:
+    if created := [edit.path for edit in edits if edit.action == "created"]:
+        note_new_folders(target, created, afresh=len(created) == len(edits))
     for edit in (edit for edit in edits if edit.action != "unchanged"):
         if files.read_if_there(edit.path) != edit.before:
             raise Conflict(f"{edit.path} was changed by another program just now. Try again.")
         if edit.after is None:
             os.unlink(os.path.realpath(edit.path))
-            _remove_empty_folders(os.path.dirname(edit.path), target.root or os.path.expanduser("~"))
         else:
             files.write_atomically(edit.path, edit.after)
         if uninstalling:
@@ -70,6 +71,8 @@ def make_edits(target: Target, edits: list[Edit], *, uninstalling: bool = False)
             if target.root:
                 StateFolder(target.root).prepare()
             files.write_atomically(_receipt_file(target, edit.path), edit.receipt, mode=files.PRIVATE)
+    if uninstalling and edits:
+        remove_noted_folders(target, [edit.path for edit in edits])
 
 
 def read_part(part: Part) -> tuple[bytes | None, str | None, str]:
@@ -106,13 +109,4 @@ def _digest(text: str | None) -> str:
 
 
 def _receipt_file(target: Target, path: str) -> str:
-    folder = StateFolder(target.root).local if target.root else user_state_folder()
-    name = files.relative_path(path, target.root or os.path.expanduser("~"))
-    return os.path.join(folder, "installed", f"{file_name_for(name)}.json")
-
-
-def _remove_empty_folders(folder: str, top: str) -> None:
-    with suppress(OSError):
-        while folder != top and files.is_within(folder, top):
-            os.rmdir(folder)
-            folder = os.path.dirname(folder)
+    return target.record_file(target.relative(path))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from workspace_todo.agents.install.jsontext import JsonText, Path
-from workspace_todo.agents.install.program import hook_line, is_our_line, program_in
+from workspace_todo.agents.install.program import hook_line, program_in, runs_our_hook, variables_of_our_line
 from workspace_todo.errors import Refused
 
 _CLAUDE_EDITS = "Edit|MultiEdit|Write|NotebookEdit"
@@ -59,15 +59,16 @@ class HookSettings:
         self.harness = harness
 
     def installed(self, text: str | None) -> str:
-        line = hook_line(self.harness)
-        if text and self._ours(self._parse(text)) == self._wanted(line):
+        present = self._parse(text or "")
+        wanted = self._wanted(present)
+        if text and self._ours(present) == wanted:
             return text
         document = self._parse((text and self.removed(text)) or "")
         if self.harness == "cursor" and "version" not in document.value:
             document.append((), 1, "version")
         if "hooks" not in document.value:
             document.append((), {}, "hooks")
-        for event, entry in self._wanted(line):
+        for event, entry in wanted:
             if event in document.value["hooks"]:
                 document.append(("hooks", event), entry)
             else:
@@ -90,10 +91,10 @@ class HookSettings:
         return text if not handlers else None if bare else document.text
 
     def programs(self, text: str) -> list[str]:
-        return [program_in(handler["command"]) for _, handler in self._handlers(self._parse(text))]
+        return [program_in(line) for _, line in self._handlers(self._parse(text))]
 
     def is_current(self, text: str) -> bool:
-        hooked = {path[1] for path, _ in self._handlers(self._parse(text))}
+        hooked = {path[1] for path, _ in self._calls(self._parse(text))}
         return hooked >= EVENTS[self.harness].keys()
 
     def switched_off_by(self, text: str) -> str | None:
@@ -103,9 +104,14 @@ class HookSettings:
         config = settings.get("hooksConfig")
         return "hooksConfig.enabled" if isinstance(config, dict) and config.get("enabled") is False else None
 
-    def _wanted(self, line: str) -> list[tuple[str, Any]]:
-        entries = []
+    def _wanted(self, document: JsonText) -> list[tuple[str, Any]]:
+        """Nothing for an event on which a line of the user's runs the hook already, or it would run twice."""
+        calls = [(path[1], variables_of_our_line(line, self.harness)) for path, line in self._calls(document)]
+        entries, command = [], hook_line(self.harness)
         for event, tools in EVENTS[self.harness].items():
+            if (event, None) in calls:
+                continue
+            line = "".join(dict.fromkeys(variables for on, variables in calls if on == event and variables)) + command
             matcher = {"matcher": tools} if tools else {}
             timeout = _CODEX_END_SECONDS if (self.harness, event) == ("codex", "SessionEnd") else _TIMEOUT_SECONDS
             handler = {"type": "command", "command": line, "timeout": timeout}
@@ -120,15 +126,21 @@ class HookSettings:
         entries = [(str(path[1]), _at(document.value, path[:3])) for path, _ in self._handlers(document)]
         return sorted(entries, key=lambda pair: order.get(pair[0], -1))
 
-    def _handlers(self, document: JsonText) -> Iterator[tuple[Path, dict[str, Any]]]:
+    def _handlers(self, document: JsonText) -> list[tuple[Path, str]]:
+        """Those that are ours to change and remove."""
+        return [call for call in self._calls(document) if variables_of_our_line(call[1], self.harness) is not None]
+
+    def _calls(self, document: JsonText) -> Iterator[tuple[Path, str]]:
+        """Every handler that runs our hook, with its command line."""
         for event, entries in document.value.get("hooks", {}).items():
             for position, entry in enumerate(entries if isinstance(entries, list) else []):
                 found: list[tuple[Path, Any]] = [(("hooks", event, position), entry)]
                 if isinstance(entry, dict) and isinstance(group := entry.get("hooks"), list):
                     found = [(("hooks", event, position, "hooks", n), handler) for n, handler in enumerate(group)]
                 for path, handler in found:
-                    if isinstance(handler, dict) and is_our_line(handler.get("command"), self.harness):
-                        yield path, handler
+                    line = handler.get("command") if isinstance(handler, dict) else None
+                    if isinstance(line, str) and runs_our_hook(line, self.harness):
+                        yield path, line
 
     def _parse(self, text: str) -> JsonText:
         try:

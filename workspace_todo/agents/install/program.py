@@ -7,6 +7,9 @@ import shutil
 import sys
 import sysconfig
 
+# One word of a shell command, in which no other command is run.
+_WORD = r"""(?:'[^']*+'|"(?:\\.|(?!\$\()[^"\\`])*+"|\\.|[^\s;&|()<>`'"\\])++"""
+
 
 def wtodo_command() -> list[str]:
     """By its full path, since a harness that runs as a service has another PATH."""
@@ -24,9 +27,21 @@ def hook_line(harness: str) -> str:
     return shlex.join([*(word.replace(os.sep, "/") for word in command), "hook", harness])
 
 
-def is_our_line(line: object, harness: str) -> bool:
-    ending = rf"""(?:(?<![\w.-])wtodo(?:\.exe)?['"]?|-m workspace_todo) hook {harness}\Z"""
-    return isinstance(line, str) and re.search(ending, line, re.IGNORECASE) is not None
+def variables_of_our_line(line: str, harness: str) -> str | None:
+    """The `VAR=…` words, as written, of a line that runs our hook and nothing else. None for any other line."""
+    shape = rf"((?:\w++=(?:{_WORD})?[ \t]++)*+)(?!#)({_WORD})( -P -m workspace_todo)?[ \t]++hook[ \t]++{harness}"
+    if not (found := re.fullmatch(shape, line.strip())):
+        return None
+    is_wtodo = found[3] or re.search(r"""(?i)(?:^|[/\\])wtodo(?:\.exe)?\Z""", re.sub("['\"]", "", found[2]))
+    return found[1] if is_wtodo else None
+
+
+def runs_our_hook(line: str, harness: str) -> bool:
+    """Also true of a user's own line that wraps the hook, or runs it among other commands."""
+    program = r"""(?:(?<![\w.-])wtodo(?:\.exe)?['"]?|-m workspace_todo)"""
+    call = rf"""(?i){program}(?:\s++-\S++(?:\s++(?!-|hook\s){_WORD})?){{0,4}}\s++hook\s++{harness}(?![\w-]|\s++[a-z])"""
+    commands = re.split(r"[;&|\n]", line)
+    return any(re.search(call, command) for command in commands if not re.match(r"\s*+(?:#|echo |printf )", command))
 
 
 def program_in(line: str) -> str:

@@ -8,6 +8,9 @@ from workspace_todo.agents.install.agents_md import AgentsBlock
 from workspace_todo.agents.install.hook_settings import HookSettings
 from workspace_todo.agents.install.parts import Part
 from workspace_todo.agents.install.shim_files import shim_files
+from workspace_todo.storage.files import relative_path
+from workspace_todo.storage.state import StateFolder, file_name_for
+from workspace_todo.workspace.locate import user_state_folder
 
 TARGETS = ("openclaw", "pi", "claude", "codex", "gemini", "cursor", "agents-md")
 _SETTINGS_FILES = {"claude": "settings.json", "codex": "hooks.json", "gemini": "settings.json", "cursor": "hooks.json"}
@@ -28,6 +31,14 @@ class Target:
 
     def command(self, verb: str) -> str:
         return f"wtodo {verb} {self.name}{'' if self.root else ' --global'}"
+
+    def relative(self, path: str) -> str:
+        return relative_path(path, self.root or os.path.expanduser("~"))
+
+    def record_file(self, name: str) -> str:
+        """Where `install` keeps something that `uninstall` needs to know."""
+        folder = StateFolder(self.root).local if self.root else user_state_folder()
+        return os.path.join(folder, "installed", f"{file_name_for(name)}.json")
 
     def parts(self) -> list[Part]:
         if self.name in _SETTINGS_FILES:
