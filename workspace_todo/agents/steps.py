@@ -44,10 +44,21 @@ _NOT_ORDERS = _words("""
 """)
 # After these, the first word was the subject: "Build fails", "Test coverage is low".
 _PREDICATES = _words("are aren't broke failed fails had has is isn't looks passed passes seems was were works")
+_SUBJECTS = _words("he i it she they we you")
+_QUESTIONS = _words("are can could did do does how is should what when where which who why would")
+# A verb after one of these may head a chain that later verbs carry on: "It should build, test and ship".
+_CHAIN_HEADS = _words("always can could i i'd i'll may might must often should they to usually we we'll will would you")
+_FAILURES = _words("fail failed failing fails refuses unable")
+# After a statement these are more often a noun or a past tense, unless an object shows otherwise.
+_ALSO_NOUNS = _words("audit build design draft list load open patch plan release review search support tag test")
+_ALSO_PAST = _words("read set split")
+_THINGS = _words("bugs changes docs endpoints errors files fixes hooks notes pages routes scripts settings types")
+_PRONOUNS = _words("it that them this")
 
 _ITEM = r"[ \t]*+(?:[-*+•]|\(?\d{1,3}[.)]|(?i:step) \d{1,3}[:.)]|\[[ x]\])[ \t]++(?=\S)"
 _SENTENCE_END = r"[.!?:]\s|\n"
 _JOINT = r"[,;]| (?:and|then|&|->|→) "
+_ORDINAL = r"(?:first|second|third|then|next|after that|finally|lastly)\b"
 
 
 def count_steps(prompt: str) -> int:
@@ -60,7 +71,7 @@ def count_steps(prompt: str) -> int:
     # The order that introduces a list ("Fix these:") is no step of its own.
     introductions = sum(line.rstrip().endswith(":") for line in prose) if items else 0
     listed = len(items) + max(orders - introductions, 0)
-    return max(listed, _numbered_in_line(" ".join([*items, text])))
+    return max(listed, _numbered_in_line(" ".join([*items, text])), _named_in_turn(text))
 
 
 def _lines_of_own_words(prompt: str) -> list[str]:
@@ -80,17 +91,61 @@ def _numbered_in_line(text: str) -> int:
     return count if count > 1 else 0
 
 
+def _named_in_turn(text: str) -> int:
+    """The length of a run such as "first the parser, then the lexer", in which things stand for the work on them."""
+    text = re.sub(rf"\b({_ORDINAL}),", r"\1", text)
+    longest = run = 0
+    for clause in re.split(r"[,;.!:](?!\S)|\n|(?<!and) (?=(?:and )?then )", text):
+        if not (clause := clause.strip()):
+            continue
+        turn = re.match(rf"(?:(?:and|ok|so|please|do) ){{0,3}}({_ORDINAL}) ", clause)
+        words = clause[turn.end() :].split()[:16] if turn else []
+        if turn and (_names_a_thing(words) or _is_order(words)):
+            run = 1 if turn[1] == "first" else run and run + 1
+        else:
+            run = 0
+        longest = max(longest, run)
+    return longest if longest > 1 else 0
+
+
+def _names_a_thing(words: list[str]) -> bool:
+    """As "the parser" and "docs" do, and "the dog barked" does not."""
+    name = words[1:] if words[0] in _OBJECTS else words
+    if not 0 < len(name) <= (2 if words[0] in _OBJECTS else 1) or name[-1].endswith(("ed", "?")):
+        return False
+    # In "the dog barks" the last word is a verb, while "the unit tests" and "the api docs" are things.
+    if len(name) == 2 and name[1].endswith("s") and name[1][:-1] not in _ALSO_NOUNS and name[1] not in _THINGS:
+        return False
+    return not any(word in known for word in name for known in (_NOT_ORDERS, _PREDICATES, _SUBJECTS, _LEAD_INS))
+
+
 def _orders_in(sentence: str) -> int:
     """In "I tried to build, test and ship it", the later verbs belong to the first, and so are no orders."""
-    orders, telling = 0, False
+    orders, chained = 0, False
+    statement: list[str] = []
     for clause in re.split(_JOINT, sentence):
         words = [word.strip('.!?*_"()') for word in clause.split()[:16]]
         start, asked = _skip_lead_in(words)
-        if _is_order(words[start:]) and (orders or asked or not telling):
+        proper = words[start:]
+        if _is_order(proper) and (orders or asked or not statement or (not chained and _turns_to(proper, statement))):
             orders += 1
-        elif words[start:] and words[0] not in _SETTINGS:
-            telling = True
+        elif proper and words[0] not in _SETTINGS:
+            statement, chained = statement or proper, chained or _opens_chain(proper)
     return orders
+
+
+def _opens_chain(words: list[str]) -> bool:
+    """Whether the verbs of later clauses may belong to this one."""
+    heads = (at for at, word in enumerate(words) if word in _CHAIN_HEADS and words[at - 1] not in _FAILURES)
+    return words[0] in _QUESTIONS or any(_is_order(words[at + 1 :]) for at in heads)
+
+
+def _turns_to(order: list[str], statement: list[str]) -> bool:
+    """Whether it is plainly an order, as the "fix it" of "It is broken, fix it" is."""
+    verb, *rest = order
+    if verb not in _VERBS or not rest or (verb in _ALSO_PAST and statement[0] in _SUBJECTS):
+        return False
+    return verb not in _ALSO_NOUNS or rest[0] in _OBJECTS or rest[0] in _PRONOUNS
 
 
 def _skip_lead_in(words: list[str]) -> tuple[int, bool]:
