@@ -1,8 +1,16 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
 from tests.agents.hooks import HARNESSES, Agent, two_repos
+
+SEARCHES_FOR_WEB = (
+    *("grep -rn web", "grep -A 3 web", "grep -rne web", "grep -eweb", "grep --regexp=web", "grep -e x -e web"),
+    *("grep -r -- web", "rg -t py web", "rg -g web x", "ag web", "sed -n web", "sed -i '' web", "awk -F , web"),
+    *("git grep web", "fd web"),
+)
 
 
 @pytest.fixture
@@ -39,6 +47,11 @@ def test_the_wrong_repo_is_named_once_for_each_repo_and_task(space, agent, harne
         ("web", "Bash", {"command": "cd ../api && rg hello"}, False),
         ("web", "Bash", {"command": "wtodo list | grep keys"}, False),
         (".", "Bash", {"command": "echo web"}, False),
+        *((".", "Bash", {"command": f"{search} api/"}, False) for search in SEARCHES_FOR_WEB),
+        *((".", "Bash", {"command": f"{search} web/"}, True) for search in SEARCHES_FOR_WEB),
+        (".", "Bash", {"command": "find api -name web"}, False),
+        (".", "Bash", {"command": "rg --files web"}, True),
+        ("web", "Bash", {"command": "rg ../api"}, True),
         ("web", "WebFetch", {"url": "x"}, False),
         ("web", "Read", {"file_path": "a\0b"}, False),
     ],
@@ -56,10 +69,51 @@ def test_a_task_in_each_repo_or_a_goal_makes_no_repo_wrong(space, agent):
 
 
 def test_another_sessions_task_is_not_mine_but_my_users_is(space, agent):
+    agent.send("start")
     other = Agent(space, session="s2")
     assert other.edits("web/x") == ""
     space.ok("start", "api#2")
     assert "api#2" in other.edits("web/x")
+
+
+@pytest.mark.parametrize(
+    "begin",
+    [
+        lambda space: Agent(space).runs("start", "api#1"),
+        lambda space: space.ok("--agent", "claude", "start", "api#1"),
+        lambda space: space.write("api", "- [ ] **#1** Rotate the signing keys `#inprogress`\n"),
+    ],
+    ids=["earlier session", "other agent", "by hand"],
+)
+def test_a_session_with_no_claim_goes_by_the_task_that_its_brief_leads_with(strict, begin):
+    heir = Agent(strict.space, session="s2")
+    assert (is_held(heir), heir.edits("web/a.py")) == (True, "")
+    begin(strict.space)
+    assert not any(is_held(heir, path) for path in ("api/x", "web/a.py"))
+    assert "your active task api#1" in heir.edits("web/a.py")
+    strict.space.write("api", "- [x] **#1** Rotate the signing keys\n")
+    assert is_held(heir)
+
+
+@pytest.mark.parametrize("crashes", [True, False])
+def test_a_task_passes_on_only_when_its_session_is_over(strict, crashes):
+    first, heir = Agent(strict.space, "pi"), Agent(strict.space, session="s2")
+    with subprocess.Popen([sys.executable, "-c", "import sys; sys.stdin.read()"], stdin=subprocess.PIPE) as host:
+        first.send("start", pid=host.pid)
+        first.runs("start", "api#1")
+        assert (is_held(heir), heir.edits("web/x")) == (True, "")
+        if crashes:
+            host.communicate()
+        else:
+            first.send("end")
+        assert not is_held(heir)
+        assert "api#1" in heir.edits("web/x")
+
+
+def test_an_heir_may_work_in_every_repo_that_was_left_to_it(space, agent):
+    agent.runs("start", "web#1")
+    heir = Agent(space, session="s2")
+    assert (heir.edits("api/x"), heir.edits("web/x")) == ("", "")
 
 
 def test_an_edit_by_hand_is_seen_through_the_cache(space, agent):
@@ -117,8 +171,11 @@ def test_an_unfinished_checklist_of_ones_own_is_a_plan(strict):
     assert is_held(strict)
 
 
-def test_a_task_marked_by_hand_is_a_plan_for_its_repo(strict):
-    strict.space.write("api", "- [/] Rotate the signing keys\n")
+def test_a_task_that_no_running_session_holds_is_a_plan_for_its_repo(strict):
+    Agent(strict.space, session="gone").runs("start", "api#1")
+    busy = Agent(strict.space, session="busy")
+    busy.send("start")
+    busy.runs("start", "web#1")
     assert (is_held(strict, "api/x"), is_held(strict, "web/x")) == (False, True)
 
 

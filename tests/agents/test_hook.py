@@ -125,10 +125,11 @@ def test_a_caller_that_never_closes_the_pipe_gets_its_answer(space):
 
 
 @pytest.mark.parametrize("kind", ["prompt", "before_tool", "after_tool"])
-def test_the_frequent_events_load_only_light_modules(space, kind):
+@pytest.mark.parametrize("starter", ["s1", "an earlier session"])
+def test_the_frequent_events_load_only_light_modules(space, kind, starter):
     two_repos(space).configure('[agent]\ninjection_mode = "strict"')
     agent = Agent(space)
-    agent.runs("start", "api#1")
+    Agent(space, session=starter).runs("start", "api#1")
     agent.edits("api/x")
     program = """
 import __future__, gc, json, marshal, os, re, select, sys, time, zlib, encodings.utf_8_sig

@@ -56,6 +56,24 @@ def test_a_brief_that_is_owed_rides_on_the_next_event(space, harness, next_event
     assert next_event(agent) == ""
 
 
+@every_harness
+def test_an_event_with_no_session_is_answered_and_not_captured(space, harness, monkeypatch, tmp_path):
+    two_repos(space).ok("start", "api#1")
+    monkeypatch.setenv("WTODO_SESSION", "outer")
+    monkeypatch.setenv("CLAUDE_ENV_FILE", str(tmp_path / "env"))
+    agent = Agent(space, harness, session=None)
+    for _ in range(2):
+        brief = agent.hears("start")
+        assert ("api#1" in brief, "recovery" in brief) == (True, False)
+        assert "your active task api#1" in agent.edits("web/x")
+        assert "3 steps" in agent.asks(f"{ORDERS} tangerine")
+        agent.replies("tangerine")
+        agent.send("compacting", prompt="tangerine")
+        assert "api#1" in agent.asks("tangerine")
+    kept = b"".join(path.read_bytes() for path in space.root.rglob("*") if path.is_file())
+    assert (b"tangerine" in kept, b"outer" in kept, (tmp_path / "env").exists()) == (False, False, False)
+
+
 def test_gemini_asks_before_every_request_and_compacts_only_sometimes(space):
     agent = at_work(space, "gemini")
 
@@ -203,6 +221,7 @@ def test_a_shell_that_names_its_session_joins_it(space, monkeypatch, harness, va
         shell.setenv(variable, "s1")
         two_repos(space).ok("start", "api#1")
     assert "api#1" in Agent(space, harness, "s1").edits("web/page.html")
+    Agent(space, harness).send("start")
     assert Agent(space, harness, "s2").edits("web/page.html") == ""
 
 

@@ -7,11 +7,10 @@ import sys
 import time
 
 from workspace_todo.agents.event import Event
-from workspace_todo.agents.session import Session, sessions_folder
+from workspace_todo.agents.session import RECOVERY_SECONDS, Session, is_alive, sessions_folder
 from workspace_todo.errors import Refused
 from workspace_todo.storage.files import list_folder
 
-RECOVERY_SECONDS = 24 * 3600
 # In these, a process that starts a session has left its last one. The others run many at once.
 _ONE_SESSION_AT_A_TIME = ("claude", "gemini", "pi")
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "ash", "fish")
@@ -51,19 +50,7 @@ def _broke_off(session: Session, is_own: bool, event: Event, host: int) -> bool:
         return bool(state["running"] and is_own)
     if state["host"] == host:
         return state["harness"] == event.harness and event.harness in _ONE_SESSION_AT_A_TIME
-    return not _is_alive(state["host"])
-
-
-def _is_alive(process: int) -> bool:
-    if process <= 0 or sys.platform == "win32":
-        return True  # there, signal 0 would be a Ctrl-C
-    try:
-        os.kill(process, 0)
-    except (ProcessLookupError, OverflowError):
-        return False
-    except PermissionError:
-        pass
-    return True
+    return not is_alive(state["host"])
 
 
 def _name_and_parent(process: int) -> tuple[str, int]:

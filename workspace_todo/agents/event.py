@@ -27,12 +27,11 @@ class Event:
     """
 
     def __init__(self, kind: str, session: str, cwd: str) -> None:
-        if not session:
-            raise Refused("the event names no session. Run `wtodo install` again, or upgrade wtodo.")
         if "\0" in cwd:
             raise Refused("the event's folder is not a path, so the event was skipped.")
         self.kind = kind
         self.session = session
+        """Empty where the harness names none."""
         self.cwd = cwd or None
         self.harness = ""
         self.subagent = ""

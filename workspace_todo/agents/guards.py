@@ -3,7 +3,7 @@
 import os
 
 from workspace_todo.agents.event import Event
-from workspace_todo.agents.held import held_tasks
+from workspace_todo.agents.held import held_tasks, is_another_running
 from workspace_todo.agents.session import Session
 from workspace_todo.agents.touched import is_edit, touched_paths
 from workspace_todo.storage.files import is_within
@@ -55,7 +55,7 @@ def _repo_worked_on(workspace: Workspace, path: str) -> Repo | None:
 
 
 def _has_plan(workspace: Workspace, actor: Actor, repos: list[Repo]) -> bool:
-    """An unfinished checklist, or a task that someone marked active by hand in the repo being edited."""
+    """An unfinished checklist, or an active task in the repo being edited that no other session is at work on."""
     from workspace_todo.memory.checklist import read_checklist
     from workspace_todo.tasks.board import open_board
     from workspace_todo.tasks.claims import claim_on
@@ -64,7 +64,8 @@ def _has_plan(workspace: Workspace, actor: Actor, repos: list[Repo]) -> bool:
     if checklist.own and any(item.status != "completed" for item in checklist.items):
         return True
     board = open_board(workspace)
-    return any(not claim_on(board, task) for repo in repos for task in board.file(repo).active)
+    claims = (claim_on(board, task) for repo in repos for task in board.file(repo).active)
+    return any(not (claim and is_another_running(workspace, actor, claim.session)) for claim in claims)
 
 
 def _short(title: str) -> str:

@@ -39,8 +39,12 @@ class _Hook:
     def __init__(self, workspace: Workspace, event: Event) -> None:
         self.workspace = workspace
         self.event = event
-        self.actor = Actor(session=event.session)
-        self.session = Session.named(workspace, event.session)
+        self.actor = Actor()
+        # Only the event can name the session: one in the environment may be that of an outer harness.
+        self.actor.session = event.session or None
+        self.session = Session.named(workspace, self.actor.key)
+        # Callers with no session share their state, so nothing that one of them says is kept.
+        self.captured = CAPTURED_CHARACTERS if event.session else 0
         self.settings: dict[str, Any] = {
             name: value for name, (value, _) in agent_settings(workspace, event.flags).items()
         }
@@ -48,9 +52,11 @@ class _Hook:
     def start(self) -> Reply:
         from workspace_todo.agents.crashes import host_process, settle_crashes
 
+        if not self.event.session:
+            self.session.forget()
         host = host_process(self.event)
         crashed = self._attempt(settle_crashes, self.session, self.event, host, self.settings["prune_snapshots_days"])
-        self._attempt(self.session.update, harness=self.event.harness, running=True, host=host)
+        self._attempt(self.session.update, harness=self.event.harness, running=bool(self.event.session), host=host)
         checklist = None
         if self.event.harness == "pi":
             from workspace_todo.agents.mirror import adopt_branch
@@ -78,8 +84,8 @@ class _Hook:
         return Reply(brief, self._nudge(), reminder or "")
 
     def reply(self) -> None:
-        if self.event.reply:
-            self.session.update(reply=self.event.reply[:CAPTURED_CHARACTERS])
+        if self.event.reply and self.captured:
+            self.session.update(reply=self.event.reply[: self.captured])
 
     def before_tool(self) -> Reply | None:
         if self.settings["injection_mode"] != "strict":
@@ -135,8 +141,10 @@ class _Hook:
         """Note the prompt, and return a reminder if one is due."""
         stamp, passed = self._exchanges_since_checkpoint()
         due = 0 < self.settings["checkpoint_reminder"] <= passed
-        exchange = {"prompt": self.event.prompt[:CAPTURED_CHARACTERS], "reply": "", "saved": False}
-        self.session.update(running=True, checkpoint=stamp, exchanges=1 if due else passed + 1, **exchange)
+        exchange = {"prompt": self.event.prompt[: self.captured], "reply": "", "saved": False}
+        self.session.update(
+            running=bool(self.event.session), checkpoint=stamp, exchanges=1 if due else passed + 1, **exchange
+        )
         reminder = (
             f"wtodo: no checkpoint in the last {passed} exchange{'s' * (passed > 1)}. If there is anything to keep, "
             'run `wtodo checkpoint --progress "…" --next "…"`.'
@@ -164,13 +172,15 @@ class _Hook:
         self.session.update(checkpoint=self._exchanges_since_checkpoint()[0], exchanges=passed, saved=True)
 
     def _last_exchange(self) -> list[str]:
+        if not self.captured:
+            return []
         state, prompt, reply = self.session.read(), self.event.prompt, self.event.reply
         if self.event.transcript:
             from workspace_todo.agents.transcript import last_exchange
 
             prompt, reply = last_exchange(self.event.transcript)
         said = {"User": prompt or state["prompt"], "Assistant": reply or ("" if prompt else state["reply"])}
-        return [f"{speaker}: {words[:CAPTURED_CHARACTERS]}" for speaker, words in said.items() if words]
+        return [f"{speaker}: {words[: self.captured]}" for speaker, words in said.items() if words]
 
     def _attempt(self, step: Any, *arguments: Any, **options: Any) -> Any:
         """Bookkeeping that fails, as on a full disk, is left for `doctor` and costs the model nothing it is owed."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import os
+import sys
+import time
 
 from workspace_todo.errors import Refused
 from workspace_todo.storage.files import PRIVATE, read_if_there, write_atomically
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 FORMAT = 1
+RECOVERY_SECONDS = 24 * 3600
 _BLANK = {
     "harness": "",
     "running": False,
@@ -29,6 +32,18 @@ _BLANK = {
 
 def sessions_folder(workspace: Workspace) -> str:
     return os.path.join(workspace.state.local, "hooks")
+
+
+def is_alive(process: int) -> bool:
+    if process <= 0 or sys.platform == "win32":
+        return True  # there, signal 0 would be a Ctrl-C
+    try:
+        os.kill(process, 0)
+    except (ProcessLookupError, OverflowError):
+        return False
+    except PermissionError:
+        pass
+    return True
 
 
 class Session:
@@ -46,6 +61,16 @@ class Session:
     def read(self) -> dict[str, Any]:
         stored = self.load(self.file)
         return {key: stored[key] if type(stored.get(key)) is type(blank) else blank for key, blank in _BLANK.items()}
+
+    def is_running(self) -> bool:
+        """It has not ended, and its process is there. Where that is unknown, it was heard from within a day."""
+        try:
+            state = self.read()
+            if state["running"] and not state["host"]:
+                return time.time() - os.stat(self.file).st_mtime <= RECOVERY_SECONDS
+        except (OSError, Refused):
+            return True  # its state is not ours to read, so its task is not ours to take
+        return bool(state["running"]) and is_alive(state["host"])
 
     def update(self, **changes: object) -> None:
         self.store(self.file, self.read() | changes)
@@ -67,6 +92,11 @@ class Session:
     def prepare(self) -> None:
         self.workspace.state.prepare()
         os.makedirs(self.folder, mode=0o700, exist_ok=True)
+
+    def forget(self) -> None:
+        from shutil import rmtree
+
+        rmtree(self.folder, ignore_errors=True)
 
     def touch(self) -> None:
         """The state file's time says when the session was last alive."""

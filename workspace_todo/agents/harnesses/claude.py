@@ -31,7 +31,7 @@ def read(payload: Payload) -> Event | None:
 
 
 def answer(payload: Payload, event: Event, reply: Reply) -> Payload | None:
-    if reply.enabled and event.kind in ("start", "restore"):
+    if reply.enabled and event.session and event.kind in ("start", "restore"):
         _export_session(event)
     return answer_common(payload, reply)
 
