@@ -18,7 +18,8 @@ from workspace_todo.tasks.query import Filters, repos_in_scope
 from workspace_todo.tasks.report.model import Report
 from workspace_todo.tasks.report.run import Request, check_output, run_report
 
-FORMATS = ("text", "markdown", "html", "csv")
+FORMATS = ("text", "markdown", "html", "csv", "json")
+_STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
 _BY_SUFFIX = {
     ".md": "markdown",
     ".markdown": "markdown",
@@ -50,7 +51,13 @@ def period_start(text: str) -> datetime | None:
 )
 @click.option("--since", default="24h", metavar="WHEN", help="A span, a date, or `last` [default: 24h].")
 @click.option("--format", "form", type=click.Choice(FORMATS), help="[default: by the suffix of FILE, or text]")
-@click.option("-o", "--output", metavar="FILE", type=click.Path(dir_okay=False), help="Replace this file, in one step.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, readable=False),
+    help="Replace this file, in one step.",
+)
 @click.option("--if-changed", is_flag=True, help="Say nothing if there is no news since the last such run.")
 @click.option("--fetch", is_flag=True, help="Fetch each repo, and report on what was pushed to its upstream.")
 @repos_option
@@ -70,8 +77,9 @@ def report(
     Edits by hand and by other tools count too, since it reads each file's git history. `--since last` tells
     exactly what the previous report had not seen.
     """
+    path = os.path.abspath(output) if output and output not in _STANDARD_OUTPUT else None
+    app.as_json |= form == "json" and not path
     start = period_start(since)
-    path = os.path.abspath(output) if output and output != "-" else None
     chosen = form or _BY_SUFFIX.get(os.path.splitext(path or "")[1].lower()) or ("json" if app.as_json else "text")
     if path:
         check_output(app.workspace, path)

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from tests.dated import Dated, findings, refs
-from tests.support import warnings_of
+from tests.support import snapshot, warnings_of
 
 
 @pytest.fixture
@@ -135,3 +135,53 @@ def test_the_crontab_line_holds_wherever_it_runs(space):
     for schedule in ("daily", "60 8 * * *", "0 8 * * * rm", "0 9-8 * * *", "0 8 * * ;"):
         assert space.fails("install", "cron", "--schedule", schedule)["code"] == "usage"
     assert space.fails("install", "cron", "-o", "two\nlines")["code"] == "refused"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("app/TODO-archive.md", "TODO-archive.md", "app/.ai-todo/archives/old.md", "app/.todo.ai/config.yaml"),
+        *(".wtodo/events/a.jsonl", "app/.git/config", "memory/working.md", "WORKSPACE.toml", "link.md", "shelf/old.md"),
+    ],
+)
+def test_no_file_of_the_workspace_is_replaced_by_a_report(space, name):
+    app = space.repo("app", "- [ ] Parse\n", git=True)
+    (app / "TODO-archive.md").write_text("- [x] Old\n")
+    (space.root / "link.md").symlink_to(app / "TODO-archive.md")
+    (space.root / "shelf").mkdir()
+    (space.root / "shelf/old.md").write_text("- [x] Older\n")
+    (app / ".ai-todo").mkdir()
+    (app / ".ai-todo/archives").symlink_to(space.root / "shelf")
+    before = snapshot(space.root)
+    for command in (["report"], ["install", "cron"]):
+        assert "belongs to the workspace" in space.fails(*command, "-o", name)["message"]
+    assert snapshot(space.root) == before
+    space.ok("report", "-o", "memory/report.md")
+
+
+def test_each_output_has_its_own_news_and_a_lost_one_is_written_again(story):
+    space = story.space
+    story.repo("app", "[ ] **#1** Parse")
+
+    def writes(name):
+        return bool(space.run("report", "--if-changed", "--json", "-o", name).out) and (space.root / name).exists()
+
+    jobs = ["a.html", "b.html", "www/a.html", "team1-2026-03-01.html", "team2-2026-03-01.html"]
+    assert [writes(name) for name in jobs * 2] == [True] * 5 + [False] * 5
+    assert not writes("team1-2026-03-02.html")
+    for name in ("a.html", "team1-2026-03-01.html"):
+        (space.root / name).unlink()
+        assert [writes(name), writes(name)] == [True, False]
+    story.at("03-02 09:00").wtodo("done", "app#1")
+    assert all(map(writes, ["a.html", "b.html", "team1-2026-03-02.html"]))
+
+
+def test_other_spellings_of_json_and_of_standard_output(story):
+    space = story.space
+    story.repo("app", "[ ] **#1** Parse")
+    space.repo("warns", "- [ ] No git here\n")
+    assert space.run("report", "--format", "json") == space.run("report", "--json")
+    assert space.run("report", "--format", "json", "--since", "soon").json["error"]["code"] == "usage"
+    assert space.run("report", "--format", "json", "-o", "data").out == ""
+    assert refs(json.loads((space.root / "data").read_text())["added"]) == ["app#1"]
+    assert space.run("report", "-o", "/dev/stdout") == space.run("report", "-o", "-") == space.run("report")

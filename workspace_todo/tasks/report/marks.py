@@ -37,6 +37,8 @@ class Mark(NamedTuple):
     repos: dict[str, Seen]
     concerns: list[str]
     """Whatever was blocked, overdue, stale or amiss."""
+    output: str | None = None
+    """The file that the report went to, relative to the workspace root."""
 
 
 def mark_of(report: Report, previous: Mark | None) -> Mark:
@@ -86,7 +88,7 @@ class Marks:
                 raise Refused(f"{path} was written by a newer wtodo. Upgrade wtodo, or delete that file.")
             repos = {repo: _checked(Seen(seen["branch"], seen["tasks"])) for repo, seen in stored["repos"].items()}
             time = datetime.fromisoformat(stored["time"]).astimezone()
-            return Mark(time, repos, [str(concern) for concern in stored["concerns"]])
+            return Mark(time, repos, [str(concern) for concern in stored["concerns"]], stored.get("output"))
         except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
             self._workspace.warn(None, f"{path} is damaged, so this report counts as the first.")
             return None
@@ -94,6 +96,7 @@ class Marks:
     def save(self, name: str, mark: Mark) -> None:
         repos = {repo: seen._asdict() for repo, seen in mark.repos.items()}
         stored = {"v": FORMAT, "time": clock.stamp(mark.time), "repos": repos, "concerns": mark.concerns}
+        stored |= {"output": mark.output} if mark.output else {}
         write_atomically(self._path(name), json.dumps(stored).encode() + b"\n")
 
     def _path(self, name: str) -> str:

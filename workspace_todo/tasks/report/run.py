@@ -1,21 +1,28 @@
 """One run of `report`: finding the period, and moving the marks once the report is out."""
 
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from workspace_todo import clock
 from workspace_todo.errors import Refused, explain
+from workspace_todo.storage.files import is_within, list_folder, relative_path
 from workspace_todo.tasks.board import Board
 from workspace_todo.tasks.report.build import build_report
 from workspace_todo.tasks.report.marks import Marks, has_news, mark_of
 from workspace_todo.tasks.report.model import Report
+from workspace_todo.workspace.aitodo import ai_todo_state
 from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.taskfile import TaskFile
 from workspace_todo.workspace.upstream import FETCH_TIMEOUT
 
 _FIRST_PERIOD = timedelta(hours=24)
+_STATE_FOLDERS = {".ai-todo", ".todo.ai", ".wtodo", ".git"}
+# 2026-03-15T08, 20260315, 15.03.2026 and 2026/W11, but not the number in team2.
+_DATE = re.compile(r"(?:\d{4}|\d\d[-_.]\d\d(?!\d))(?:[-_.:/ TW]{0,2}\d)*")
 
 
 class Request(NamedTuple):
@@ -36,15 +43,18 @@ def run_report(board: Board, request: Request, deliver: Callable[[Report], bool]
         workspace.require_config()
     with ExitStack() as stack:
         marks = None if workspace.implicit else _hold_marks(workspace, request, stack, needed=needs_marks)
-        shared, own = _mark_names(workspace, request)
+        output = request.output and relative_path(request.output, workspace.root)
+        shared, own = _mark_names(workspace, request, output)
         watched = marks.load(own) if marks and request.if_changed else None
         previous = watched or (marks.load(shared) if marks else None)
         since = request.since or previous or clock.now() - _FIRST_PERIOD
         if not (request.since or previous):
             workspace.warn(None, "there is no previous report, so this one covers the last 24 hours.")
         report = build_report(board, request.repos, since, fetch=request.fetch, with_trend=request.with_trend)
-        mark = mark_of(report, previous)
-        if marks and watched and not has_news(report, mark, watched):
+        mark = mark_of(report, previous)._replace(output=output)
+        # A job with dated names has a new file to write each day, and has not lost that one.
+        lost = watched and request.output and watched.output == output and not os.path.exists(request.output)
+        if marks and watched and not lost and not has_news(report, mark, watched):
             # A concern that is gone is forgotten, so that it is news if it comes back.
             if mark.concerns != watched.concerns:
                 marks.save(own, watched._replace(concerns=mark.concerns))
@@ -56,10 +66,25 @@ def run_report(board: Board, request: Request, deliver: Callable[[Report], bool]
 
 
 def check_output(workspace: Workspace, path: str) -> None:
-    """A slip of the shell's completion must not replace the tasks with a report on them."""
-    target = os.path.realpath(path)
-    if target in map(os.path.realpath, [workspace.config_file, *(repo.todo_file() for repo in workspace.repos)]):
+    """A slip of the shell's completion must not replace the tasks with a report on them.
+
+    Letter case is ignored, as some file systems do.
+    """
+    target = os.path.realpath(path).casefold()
+    folders = {*target.split(os.sep), *os.path.abspath(path).casefold().split(os.sep)}
+    if folders & _STATE_FOLDERS or any(is_within(target, os.path.realpath(own).casefold()) for own in _own(workspace)):
         raise Refused(f"{path} belongs to the workspace, so a report must not replace it. Name another file.")
+
+
+def _own(workspace: Workspace) -> Iterator[str]:
+    """The workspace's files and folders, any of which may be a link. None is read, so none adds a warning."""
+    yield from (workspace.config_file, workspace.working_file, os.path.dirname(workspace.state.local))
+    unread = [TaskFile(repo, repo.todo_file(), None) for repo in workspace.repos]
+    board = Board(workspace, unread)
+    for file in unread:
+        yield from (file.path, board.archive_path(file.repo))
+        if state := ai_todo_state(file.path):
+            yield from (state.folder, *(os.path.join(state.archives, name) for name in list_folder(state.archives)))
 
 
 def _hold_marks(workspace: Workspace, request: Request, stack: ExitStack, *, needed: bool) -> Marks | None:
@@ -76,9 +101,9 @@ def _hold_marks(workspace: Workspace, request: Request, stack: ExitStack, *, nee
     return marks
 
 
-def _mark_names(workspace: Workspace, request: Request) -> tuple[str, str]:
+def _mark_names(workspace: Workspace, request: Request, output: str | None) -> tuple[str, str]:
     """The mark of every report on these repos, and the one of this job: a report run by hand takes no job's news."""
     names = "all" if request.repos == workspace.repos else " ".join(repo.name for repo in request.repos)
     scope = f"{'fetched' if request.fetch else 'local'} {names}"
-    destination = f"file{os.path.splitext(request.output)[1]}" if request.output else "stdout"
+    destination = f"file {_DATE.sub('*', output)}" if output else "stdout"
     return f"last {scope}", f"changed {destination} {scope}"
