@@ -187,3 +187,32 @@ def test_a_failed_fetch_is_named_and_asks_for_no_password(story, tmp_path, monke
     assert not (tmp_path / "asked").exists()
     assert refs(report["added"]) == ["app#1", "solo#1"]
     assert "no upstream to fetch for solo" in warnings_of(report)
+
+
+@pytest.mark.parametrize("name", ["todo.md", "TASKS.md", "docs/TODO.md"])
+@pytest.mark.parametrize("renamed", [True, False])
+def test_fetch_finds_the_file_under_the_name_that_was_pushed(story, name, renamed):
+    space = story.space
+    story.repo("app", "[ ] **#1** Parse")
+    if not renamed:
+        space.file("app").unlink()
+        story.commit("app")
+    git(space.root, "clone", "-q", story.publish("app"), "peer")
+    (space.root / "peer/docs").mkdir()
+    if renamed:
+        story.at("03-05 08:00").git("peer", "mv", "TODO.md", name)
+        story.commit("peer")
+    with (space.root / "peer" / name).open("a") as file:
+        file.write("- [ ] **#2** Print\n")
+    story.at("03-05 09:00").commit("peer", "Bo")
+    story.git("peer", "push", "-q")
+    report = space.ok("report", "--fetch")
+    assert ([(task["ref"], task["agent"]) for task in report["added"]], report["findings"]) == ([("app#2", "Bo")], [])
+
+
+def test_fetch_keeps_to_a_configured_name(story):
+    folder = story.repo("app", "[ ] **#1** Parse", todo="PLAN.md")
+    (folder / "PLAN.md").write_text("- [ ] **#7** Plan\n")
+    story.commit("app")
+    story.publish("app")
+    assert refs(story.space.ok("report", "--fetch")["added"]) == ["app#7"]

@@ -13,7 +13,7 @@ from workspace_todo.workspace.git import GitFailed, GitState, GitSurvey
 from workspace_todo.workspace.git_history import tracked_file
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
 from workspace_todo.workspace.taskfile import TaskFile, summarise
-from workspace_todo.workspace.upstream import Upstream, fetch_upstream, scan_blob
+from workspace_todo.workspace.upstream import Upstream, fetch_upstream, pushed_file, scan_blob
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -109,8 +109,11 @@ def _turn_to_upstream(trail: Trail, upstream: Upstream | GitFailed) -> str | Non
     assert trail.tracked
     if isinstance(upstream, GitFailed):
         return str(upstream)
-    repo, path, name = trail.file.repo, trail.file.path, f"{upstream.tip}:{trail.tracked.path}"
+    repo, path = trail.file.repo, trail.file.path
     try:
+        if (pushed := pushed_file(repo, trail.tracked, upstream.tip)) != trail.tracked:
+            trail.tracked, path = pushed, os.path.normpath(os.path.join(pushed.checkout, pushed.path))
+        name = f"{upstream.tip}:{pushed.path}"
         data = trail.tracked.blobs([name]).get(name)
         trail.file = TaskFile(repo, path, data, summarise(scan_blob(data or b"", repo.name)))
     except (Refused, GitFailed) as error:
