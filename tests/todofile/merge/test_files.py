@@ -31,6 +31,14 @@ def trailer(times, links, second):
 
 
 EITHER_WAY = {
+    "the same new title": ("- [ ] a\n", "- [ ] b\n", "- [x] b\n", "- [x] b\n"),
+    "replaced and removed": ("- [ ] a\n- [ ] z\n", "- [ ] b\n- [ ] z\n", "- [ ] z\n", "- [ ] b\n- [ ] z\n"),
+    "removed by both, who add in two places": (
+        "- [ ] a\n- [ ] z\n",
+        "- [ ] b\n- [ ] z\n",
+        "- [ ] z\n- [ ] c\n",
+        "- [ ] b\n- [ ] z\n- [ ] c\n",
+    ),
     "adjacent tasks": ("- [ ] a\n- [ ] b\n", "- [x] a\n- [ ] b\n", "- [ ] a\n- [x] b\n", "- [x] a\n- [x] b\n"),
     "ticked and annotated": ("- [ ] a\n", "- [x] a\n", "- [ ] a\n  > why\n", "- [x] a\n  > why\n"),
     "ticked and retitled": ("- [ ] **#1** a\n", "- [x] **#1** a\n", "- [ ] **#1** b\n", "- [x] **#1** b\n"),
@@ -138,6 +146,10 @@ def test_a_task_that_was_picked_and_renumbered_before_is_not_doubled(keeper):
 
 CONFLICTS = {
     "two titles": ("- [ ] **#1** a\n", "- [ ] **#1** b\n", "- [ ] **#1** c\n"),
+    "two titles, with no id": ("- [ ] Original title\n", "- [ ] Ours title\n", "- [ ] Theirs title\n"),
+    "two titles of a subtask": ("- [ ] a\n  - [ ] b\n", "- [ ] a\n  - [ ] c\n", "- [ ] a\n  - [ ] d\n"),
+    "two titles of a parent": tuple(f"- [ ] a\n  - [ ] test\n- [ ] {title}\n  - [ ] test\n" for title in "bcd"),
+    "a rewording and a new title": ("- [ ] oil it\n", "- [ ] oil it now\n", "- [ ] grease\n"),
     "done and cancelled": ("- [ ] a\n", "- [x] a\n", "- [x] a `#cancelled`\n"),
     "two marks": ("- [ ] a\n", "- [?] a\n", "- [!] a\n"),
     "two priorities": ("- [ ] a\n", "- [ ] a #p1\n", "- [ ] a #p2\n"),
@@ -306,3 +318,8 @@ def calls_made(function, *arguments):
 )
 def test_the_work_is_linear(versions):
     assert calls_made(merged, *versions(200)) < 4.5 * calls_made(merged, *versions(50))
+
+
+def test_new_ids_in_the_place_of_a_pruned_task_are_new_tasks():
+    result = merged("- [x] **#1** a\n", "- [ ] **#2** b\n", "- [ ] **#2** c\n")
+    assert result == "- [ ] **#2** b\n- [ ] **#3** c\n  > renumbered-from: 2\n"

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable
 from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
 from workspace_todo.todofile.merge.trio import Pairing, Trio, trios_of
 from workspace_todo.todofile.model import Task
@@ -23,8 +23,29 @@ def match_tasks(base: Document, ours: Document, theirs: Document) -> list[Trio[T
     def pair_additions(across: Pairing[Task], our_tasks: list[Task], their_tasks: list[Task]) -> None:
         _Matcher(ours, theirs, across).pair_additions({*our_tasks, *their_tasks})
 
-    edits = (_Matcher(base, ours, Pairing()).pair_edits(), _Matcher(base, theirs, Pairing()).pair_edits())
+    to_ours, to_theirs = _Matcher(base, ours, Pairing()), _Matcher(base, theirs, Pairing())
+    edits = to_ours.pair_edits(), to_theirs.pair_edits()
+    _pair_rivals(to_ours, to_theirs)
     return trios_of(base.tasks, ours.tasks, theirs.tasks, edits, pair_additions)
+
+
+def _pair_rivals(ours: "_Matcher", theirs: "_Matcher") -> None:
+    """Where each side put a different task in the place of the same one, pair all three, so that the titles clash."""
+    sides = ours, theirs
+    gone = {task for task in ours.old.tasks if not any(side.pairing.is_paired(task) for side in sides)}
+    if not gone:
+        return
+    our_titles, their_titles = ({t.title for t in side.new.tasks if not side.pairing.is_paired(t)} for side in sides)
+    contested = (our_titles ^ their_titles) - {task.title for task in gone}
+    found = False
+    for levels in zip(ours.levels, theirs.levels, strict=False):
+        for side, level in zip(sides, levels, strict=True) if found else ():
+            side.pair_level(*level)  # the subtasks of those just paired
+        our, their = (side.replacements(*level, gone, contested) for side, level in zip(sides, levels, strict=True))
+        for old in our.keys() & their.keys():
+            ours.pairing.add([(old, our[old])])
+            theirs.pairing.add([(old, their[old])])
+            found = True
 
 
 def paired_by_id_alone(trio: Trio[Task]) -> Task | None:
@@ -32,7 +53,7 @@ def paired_by_id_alone(trio: Trio[Task]) -> Task | None:
 
     That is a new title in a merge or a rebase, but in a cherry-pick it may be another task with the same id.
     """
-    if trio.base and trio.ours and trio.theirs:
+    if trio.base and trio.base.id and trio.ours and trio.theirs:
         for one, other in ((trio.ours, trio.theirs), (trio.theirs, trio.ours)):
             if one.title != other.title and _looks(other) != _looks(trio.base) and not _is_rewording(trio.base, one):
                 return one
@@ -55,11 +76,26 @@ class _Matcher:
 
     def pair_edits(self) -> Pairing[Task]:
         for olds, news in self.levels:
-            self._pair_by_name(olds, news)
-            self._pair_by_id(olds, news)
-            self._pair_retitled(olds, news)
+            self.pair_level(olds, news)
         self._pair_regrouped()
         return self.pairing
+
+    def pair_level(self, olds: list[Task], news: list[Task]) -> None:
+        self._pair_by_name(olds, news)
+        self._pair_by_id(olds, news)
+        self._pair_retitled(olds, news)
+
+    def replacements(self, olds: list[Task], news: list[Task], gone: set[Task], titles: set[str]) -> dict[Task, Task]:
+        """The new task, with one of these titles, that stands where each of `gone` stood. Two ids are two tasks."""
+        rows = (list(row) for tasks in (olds, news) for _, row in groupby(tasks, lambda t: (t.parent, t.section)))
+        anchors = self.pairing.anchors(rows)
+
+        def place(task: Task) -> Hashable:
+            return self._parent(task) or _section(task), anchors[task]
+
+        groups = self.pairing.groups([t for t in olds if t in gone], [t for t in news if t.title in titles], place)
+        pairs = (pair for group in groups for pair in zip(*group, strict=False))
+        return {old: new for old, new in pairs if not (old.id and new.id)}
 
     def _parent(self, task: Task) -> Task | None:
         return self.pairing.origin(self.parents.get(task))
