@@ -216,3 +216,14 @@ def test_a_task_that_is_moved_twice_is_not_ticked_again_on_arrival(story):
     story.at("03-06 09:00").wtodo("move", "b#2", "c")
     story.at("03-06 10:00").commit("b"), story.commit("c")
     assert [line for line in story.log() if " done " in line] == ["03-04 09:00 Bo done c#2"]
+
+
+@pytest.mark.parametrize("committed", [True, False])
+def test_a_repair_of_duplicate_ids_is_told_once_for_each_task(story, committed):
+    theirs = "[ ] **#1** Theirs\n  - [ ] **#1.1** Doubled\n  - [ ] **#1.2** Single"
+    story.repo("app", "[ ] **#1** Ours\n  - [ ] **#1.1** Step", theirs)
+    story.at("03-02 09:00").wtodo("doctor", "--fix")
+    story.touch(story.space.file("app"))
+    if committed:
+        story.at("03-02 10:00").commit("app")
+    assert story.log()[5:] == [f"03-02 09:00 robin renumber app#{key}" for key in ("2", "2.1", "2.2")]

@@ -21,8 +21,8 @@ _CAUSES = {
     "archive": ("archive",),
     "restore": ("restore",),
     "edit": ("edit", "convert", "note", "move", "rename"),
-    "rename": ("rename", "convert", "move", "edit"),
-    "note": ("note", "context", "decision", "edit", "move"),
+    "rename": ("rename", "renumber", "convert", "move", "edit"),
+    "note": ("note", "context", "decision", "edit", "move", "renumber"),
 }
 
 
@@ -42,6 +42,9 @@ def join(thread: Thread, *, pruned: bool, pushed_only: bool) -> float:
     unexplained, matched = _match(events, seen) if events else (seen, [])
     if pushed_only:
         events = [event for event in events if event.commit]
+    # A repair logs a new ref twice: as a `rename`, which forwards the old one, and as a `renumber`, which says why.
+    repairs = {(event.time, event.ref) for event in events if event.action == "renumber"}
+    events = [event for event in events if event.action != "rename" or (event.time, event.ref) not in repairs]
     story = _without_repeats(_in_order(events, unexplained))
     _name_moves(story)
     if pruned:
