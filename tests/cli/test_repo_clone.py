@@ -73,3 +73,14 @@ def test_git_gets_no_way_to_ask_for_a_password(space, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(helper.parent), prepend=":")
     declare(space, "private", "login::anything")
     assert "terminal prompts disabled" in clone(space)[1]["private"]
+
+
+def test_a_remote_whose_head_names_no_branch_gets_a_warning(space, hub, tmp_path):
+    git(hub, "symbolic-ref", "HEAD", "refs/heads/gone")
+    git(tmp_path, "init", "-q", "--bare", "new.git")
+    declare(space, "app", hub)
+    declare(space, "new", str(tmp_path / "new.git"))
+    (warning,) = space.ok("repo", "clone")["warnings"]
+    assert warning["repo"] == "app"
+    assert "nothing is checked out" in warning["message"]
+    assert warning["message"].endswith("include main.")

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from workspace_todo.storage.files import is_within
-from workspace_todo.workspace.git import git_in
+from workspace_todo.workspace.git import GitFailed, git_in, run_git
 from workspace_todo.workspace.model import Repo, Workspace
 
 # In a session of its own, ssh has no terminal to ask on. These keep it and git from opening a window instead.
@@ -87,7 +87,25 @@ class Cloner:
                 if options and (percentages := _RECEIVED.findall(chunk)):
                     self._progress(repo, int(percentages[-1]))
         self._running.discard(process)
-        return Clone(repo, "failed", _cause(output)) if process.returncode else Clone(repo, "cloned")
+        if process.returncode:
+            return Clone(repo, "failed", _cause(output))
+        with suppress(GitFailed):
+            self._warn_if_no_branch(repo)
+        return Clone(repo, "cloned")
+
+    def _warn_if_no_branch(self, repo: Repo) -> None:
+        """git succeeds, and checks nothing out, when the remote's HEAD names a branch that it does not have."""
+        if os.listdir(repo.home) != [".git"]:
+            return
+        timeout = self._workspace.git_timeout
+        refs = os.fsdecode(run_git(repo.home, "for-each-ref", "--format=%(refname)", timeout=timeout)).split()
+        branches = [ref.split("/", 3)[3] for ref in refs if ref.startswith("refs/remotes/")]
+        if branches and "HEAD" not in branches and not any(ref.startswith("refs/heads/") for ref in refs):
+            self._workspace.warn(
+                repo.name,
+                "nothing is checked out, since the remote's HEAD names a missing branch. "
+                f"Run `git switch BRANCH` in {repo.home}; its branches include {', '.join(branches[:5])}.",
+            )
 
     def _stop(self) -> None:
         """Ctrl-C does not reach other sessions. On this signal git removes what it had cloned so far."""
