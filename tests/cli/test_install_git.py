@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support import git, make_checkout, snapshot, warnings_of
+from tests.support import Space, commit_all, git, make_checkout, snapshot, warnings_of
+from workspace_todo.memory.working import hand_written
 
 
 def results(answer):
@@ -33,7 +34,7 @@ def test_it_covers_every_checkout_and_the_meta_todo_and_touches_no_working_tree(
     assert (snapshot(space.root), snapshot(home)) == before
 
 
-@pytest.mark.parametrize("theirs", [None, b"*.png binary\r\n# caf\xe9\r\n"])
+@pytest.mark.parametrize("theirs", [None, b"*.png binary\r\n# caf\xe9\r\n", b"*.png binary", b"*.a text\r\n*.b text"])
 def test_twice_is_harmless_and_uninstall_restores_every_byte(space, theirs):
     app = space.repo("app", git=True)
     git(app, "config", "merge.other.driver", "true")
@@ -91,3 +92,37 @@ def test_one_repo_that_fails_stops_no_other(space):
     result = space.run("install", "git", "--json")
     assert (result.code, results(result.json)) == (1, {"newer": "failed", "app": "installed", "workspace": "skipped"})
     assert "too new" in result.json["repos"][0]["error"]
+
+
+def test_a_line_added_after_ours_stays_a_line_of_its_own(space):
+    attributes = space.repo("app", git=True) / ".git/info/attributes"
+    attributes.write_text("*.a text")
+    space.ok("install", "git")
+    attributes.write_text(attributes.read_text() + "*.b text\n")
+    space.ok("uninstall", "git")
+    assert attributes.read_text() == "*.a text\n*.b text\n"
+
+
+@pytest.mark.parametrize(("shared_start", "newline"), [(True, "\n"), (False, "\r\n")])
+def test_checkpoints_of_two_clones_merge_and_the_next_one_tidies_up(space, tmp_path, shared_start, newline):
+    space.write("workspace", "- [ ] **#1** Parse\n")
+    if shared_start:
+        space.ok("checkpoint", "--next", "stale start")
+    make_checkout(space.root)
+    git(tmp_path, "clone", "-q", space.root, "other")
+    other = Space(tmp_path / "other", None)
+    for name, clone in (("ann", space), ("bob", other)):
+        clone.ok("install", "git")
+        fields = (f"--{field}=stale {field} {name}" for field in ("progress", "pending", "next"))
+        clone.ok("--agent", name, "checkpoint", *fields, "--decision", f"{name} decides")
+        working = clone.root / "memory/working.md"
+        working.write_text(working.read_text().replace("## Pending\n", f"## Pending\n- {name} asks\n"), newline=newline)
+        commit_all(clone.root)
+
+    git(other.root, "pull", "-q", "--no-rebase")
+    other.ok("--agent", "bob", "checkpoint", "--progress", "fresh", "--pending", "", "--next", "fresh")
+
+    text = working.read_bytes().decode()
+    assert hand_written(text) == {"pending": ["bob asks", "ann asks"], "decisions": ["bob decides", "ann decides"]}
+    assert ("stale" in text, text.count("## Next Steps"), text.count("wtodo:working")) == (False, 1, 1)
+    assert text.count("\n") == text.count(newline)

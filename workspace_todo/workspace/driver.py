@@ -18,6 +18,7 @@ FORMAT = 1
 NAME = "wtodo"
 
 _START = f"# wtodo:merge v{FORMAT} (written by `wtodo install git`)"
+_BROKE_LINE = ", which also ended the line above"
 _END = "# /wtodo:merge"
 _BLOCK = re.compile(rf"^# wtodo:merge v([0-9]{{1,9}})\b.*\n((?:[^#\n].*\n)*+){_END}\r?$\n?", re.MULTILINE)
 _AI_TODO_FILES = {"*.serial": NAME, "state/checksum": NAME, "state/TODO.md": NAME, "archives/*.md": NAME}
@@ -105,6 +106,9 @@ class _Checkout:
             if state := ai_todo_state(file):
                 drivers |= {f"{self._pattern(state.folder)}/{name}": how for name, how in _AI_TODO_FILES.items()}
             rules += [f"{_quoted(pattern)} merge={driver}" for pattern, driver in drivers.items()]
+        working = os.path.realpath(self.workspace.working_file)
+        if checkout_above(os.path.dirname(working)) == self.top:
+            rules.append(f"{_quoted(self._pattern(working))} merge={NAME}")
         return rules
 
     def _pattern(self, path: str) -> str:
@@ -152,15 +156,25 @@ def _with_rules(path: str, text: str | None, rules: list[str]) -> str | None:
     if block and int(block[1]) > FORMAT:
         raise Refused(f"wtodo's part of {path} has version {block[1]}, which is too new. Upgrade wtodo.")
     if not rules:
-        return (block.string[: block.start()] + block.string[block.end() :] or None) if block else text
+        return _without(block) if block else text
     if text and "\0" in text:
         raise Refused(f"{path} is not UTF-8 text, so git cannot read it. Save it as UTF-8.")
     newline = "\r\n" if text and "\r\n" in text else "\n"
     present = re.findall(r"[^\r\n]+", block[2]) if block else []
-    written = "".join(line + newline for line in [_START, *dict.fromkeys([*present, *rules]), _END])
+    unended = _BROKE_LINE in block[0] if block else bool(text and not text.endswith("\n"))
+    written = "".join(
+        line + newline for line in [_START + _BROKE_LINE * unended, *dict.fromkeys([*present, *rules]), _END]
+    )
     if block:
         return block.string[: block.start()] + written + block.string[block.end() :]
-    return (text or "") + (newline if text and not text.endswith("\n") else "") + written
+    return (text or "") + newline * unended + written
+
+
+def _without(block: re.Match[str]) -> str | None:
+    before, after = block.string[: block.start()], block.string[block.end() :]
+    if _BROKE_LINE in block[0] and not after:
+        before = before.removesuffix("\n").removesuffix("\r")
+    return before + after or None
 
 
 def _quoted(pattern: str) -> str:

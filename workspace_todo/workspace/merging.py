@@ -1,4 +1,4 @@
-"""What the merge driver does with the three files that git hands it, for a TODO file and for ai-todo's own."""
+"""What the merge driver does with the three files that git hands it, for a TODO file and those that go with it."""
 
 import os
 import subprocess
@@ -14,6 +14,7 @@ from workspace_todo.todofile.merge.write import Clash
 from workspace_todo.todofile.model import MAX_BYTES
 from workspace_todo.workspace.aitodo import ai_todo_state, checksum_of
 from workspace_todo.workspace.git import GIT_MISSING, GitFailed, run_git
+from workspace_todo.workspace.working_merge import is_working_file, merge_working_file
 
 _STATE_FOLDERS = (".ai-todo", ".todo.ai")
 _GIT_TIMEOUT = 30.0
@@ -54,7 +55,11 @@ def merge_for_git(request: Request) -> Verdict:
     # An archive cannot know which ids its TODO file uses, so it issues none.
     is_archive = parts[-1] == "TODO-archive.md" or parts[-1].startswith("TODO_ARCHIVE_")
     try:
-        merge = _merge(request, _contents(request), None if is_archive else request.path)
+        contents = _contents(request)
+        if is_working_file(contents):
+            write_atomically(request.ours, merge_working_file(contents), durable=False)
+            return Verdict()
+        merge = _merge(request, contents, None if is_archive else request.path)
     except Unsure as doubt:
         return _merge_lines(request, str(doubt))._replace(clean=False)
     except Refused as error:
