@@ -6,7 +6,7 @@ import click
 from workspace_todo.agents.install.program import wtodo_command
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option
-from workspace_todo.cli.report import FORMATS, period_start
+from workspace_todo.cli.report import FORMATS, STANDARD_OUTPUT, period_start
 from workspace_todo.tasks.query import Filters, repos_in_scope
 from workspace_todo.tasks.report.crontab import checked_schedule, crontab_line, shell_command
 from workspace_todo.tasks.report.run import check_output
@@ -43,6 +43,7 @@ def cron(
     """
     workspace = app.workspace
     workspace.require_config()
+    output = None if output in STANDARD_OUTPUT else output
     since = since or ("7d" if output else "last")
     period_start(since)
     repos_in_scope(workspace, Filters(repos=repos, groups=groups))

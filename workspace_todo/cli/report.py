@@ -19,7 +19,7 @@ from workspace_todo.tasks.report.model import Report
 from workspace_todo.tasks.report.run import Request, check_output, run_report
 
 FORMATS = ("text", "markdown", "html", "csv", "json")
-_STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
+STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
 _BY_SUFFIX = {
     ".md": "markdown",
     ".markdown": "markdown",
@@ -77,7 +77,7 @@ def report(
     Edits by hand and by other tools count too, since it reads each file's git history. `--since last` tells
     exactly what the previous report had not seen.
     """
-    path = os.path.abspath(output) if output and output not in _STANDARD_OUTPUT else None
+    path = os.path.abspath(output) if output and output not in STANDARD_OUTPUT else None
     app.as_json |= form == "json" and not path
     start = period_start(since)
     chosen = form or _BY_SUFFIX.get(os.path.splitext(path or "")[1].lower()) or ("json" if app.as_json else "text")

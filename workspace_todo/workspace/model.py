@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 INBOX = "workspace"
-_TODO_NAMES = ("todo.md", "tasks.md", "todo", "todo.txt")
+TODO_NAMES = ("todo.md", "tasks.md", "todo", "todo.txt")
 
 
 class Repo:
@@ -53,7 +53,7 @@ class Repo:
             present = {name.lower(): name for name in sorted(os.listdir(self.path), reverse=True)}
         except OSError:
             return usual
-        names = [*(present[name] for name in _TODO_NAMES if name in present), os.path.join("docs", "TODO.md")]
+        names = [*(present[name] for name in TODO_NAMES if name in present), os.path.join("docs", "TODO.md")]
         return next(filter(os.path.isfile, (os.path.join(self.path, name) for name in names)), usual)
 
 

@@ -11,7 +11,7 @@ from workspace_todo.todofile.model import MAX_BYTES
 from workspace_todo.todofile.scan import Document, scan
 from workspace_todo.workspace.git import GitFailed, run_git
 from workspace_todo.workspace.git_history import TrackedFile
-from workspace_todo.workspace.model import _TODO_NAMES, Repo
+from workspace_todo.workspace.model import TODO_NAMES, Repo
 
 FETCH_TIMEOUT = 120.0
 _LINK_MODE = "120000"
@@ -53,7 +53,7 @@ def pushed_file(repo: Repo, local: TrackedFile, tip: str) -> TrackedFile:
     entries = (entry.partition("\t") for entry in os.fsdecode(listing).split("\0"))
     files = {path: about.split() for about, _, path in entries if " blob " in about}
     spelled = {path[len(folder) :].lower(): path for path in sorted(files, reverse=True)}
-    candidates = [f"{folder}TODO.md", *(spelled[name] for name in _TODO_NAMES if name in spelled), in_docs]
+    candidates = [f"{folder}TODO.md", *(spelled[name] for name in TODO_NAMES if name in spelled), in_docs]
     path = next((path for path in candidates if path in files), None)
     if path is None:
         return local

@@ -185,3 +185,7 @@ def test_other_spellings_of_json_and_of_standard_output(story):
     assert space.run("report", "--format", "json", "-o", "data").out == ""
     assert refs(json.loads((space.root / "data").read_text())["added"]) == ["app#1"]
     assert space.run("report", "-o", "/dev/stdout") == space.run("report", "-o", "-") == space.run("report")
+
+
+def test_a_cron_line_for_standard_output_names_no_file(space):
+    assert space.run("install", "cron", "-o", "-").out == space.run("install", "cron").out != ""
