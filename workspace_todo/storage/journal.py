@@ -31,10 +31,6 @@ class ChangedMeanwhile(Conflict):
     """A program that takes no lock, such as an editor, wrote the file after we read it."""
 
 
-def is_unfinished(folder: str) -> bool:
-    return any(os.path.exists(os.path.join(folder, name)) for name in (PENDING, COMMITTED))
-
-
 def commit(folder: str, writes: list[Write], append: tuple[str, str] | None = None) -> None:
     """Apply `writes` in order, then append text to a log. List a file that gains a task before one that loses it."""
     targets = [os.path.realpath(write.path) for write in writes]
