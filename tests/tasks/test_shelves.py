@@ -76,3 +76,9 @@ def test_a_child_from_another_shelf_comes_back_indented(space):
     for command, ref in (("archive", "r#1.1"), ("delete", "r#1"), ("restore", "r#1")):
         space.ok(command, ref)
     assert "- [ ] **#1** p\n  - [x] **#1.1** c (2026-01-01)\n    > why\n" in space.text("r")
+
+
+def test_in_a_plain_list_a_child_by_id_stays_a_task(space):
+    space.repo("r", "- **#1** ~~p~~\n- **#1.1** ~~c~~\n- **#2** other\n")
+    space.ok("archive")
+    assert [(task["id"], task["archived"]) for task in space.tasks()] == [("2", False), ("1", True), ("1.1", True)]

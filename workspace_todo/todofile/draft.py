@@ -36,6 +36,7 @@ class Draft:
         self._ends_bare = bool(raw) and not self.lines[-1].ending
         self._tokens = count(len(raw) + 1)
         self._rewritten: set[int] = set()
+        self._placed: set[int] = set()
         self._inserted: dict[int, list[Line]] = defaultdict(list)
         self._removed: set[int] = set()
         self._pending = False
@@ -71,6 +72,7 @@ class Draft:
         added = [self.new_line(line) if isinstance(line, str) else line for line in lines]
         self._inserted[after] += added
         self._rewritten.update(line.token for line in added)
+        self._placed.update(line.token for line in added)
         self._pending = True
 
     def remove(self, numbers: Iterable[int]) -> None:
@@ -117,6 +119,8 @@ class Draft:
             was, now = before.get(token), after.get(token)
             if was != now and token not in self._rewritten and not (was is None and lost_last_box):
                 return token
+            if token in self._placed and isinstance(was, tuple) and not isinstance(now, tuple):
+                return token  # a task may read differently where it was moved to, but must still be one
         return None
 
 
