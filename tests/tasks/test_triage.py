@@ -70,6 +70,12 @@ def test_a_goal_stays(inbox, goal):
     assert answer["files"] == []
 
 
+def test_a_task_added_with_the_workspace_prefix_stays(inbox):
+    inbox.write("workspace", "")
+    inbox.ok("add", "workspace: Charge the gopro")
+    assert [route["stays"] for route in inbox.ok("triage", "--apply")["routes"]] == [True]
+
+
 @pytest.mark.parametrize(
     ("task", "repo", "candidates"),
     [

@@ -100,7 +100,9 @@ def _routed(change: Change, outlines: list[Outline]) -> dict[Repo, dict[Outline,
     for outline in outlines:
         route = router.route(outline.title)
         home = change.workspace.repo(route.repo) if route.repo else change.workspace.inbox
-        homes.setdefault(home, {})[replace(outline, title=route.title)] = (
+        # In the inbox a prefix is kept, since it tells `triage` where the task is meant to be.
+        title = route.text if home is change.workspace.inbox else route.title
+        homes.setdefault(home, {})[replace(outline, title=title)] = (
             route.reason if route.repo else f"to the inbox: {route.reason}"
         )
     return homes

@@ -62,7 +62,7 @@ def test_other_colons_stay_in_the_title(two, text):
 
 def test_the_workspace_prefix_means_the_inbox_but_the_word_does_not(two):
     (task,) = two.ok("add", "workspace: Plan the year", cwd="GoProX")["tasks"]
-    assert (task["repo"], task["title"]) == ("workspace", "Plan the year")
+    assert (task["repo"], task["title"]) == ("workspace", "workspace: Plan the year")
     assert route(two, "Tidy the workspace", cwd="GoProX")["repo"] == "GoProX"
 
 
