@@ -77,3 +77,16 @@ def test_what_a_worktree_does_neither_repeats_nor_breaks_the_main_checkout(space
     assert [title for title, _ in upcoming(space, "--agent", "bob")] == ["three"]
     assert space.task("waits")["depends_on"] == [two]
     assert space.ok("list", "--blocked", cwd=side)["tasks"][0]["depends_on"] != [two]
+
+
+def test_among_equals_what_waited_for_your_last_work_comes_first(space):
+    space.repo("a", "- [ ] **#1** library\n- [ ] **#2** unrelated\n- [ ] **#3** urgent `#p1`\n")
+    space.repo("b", "- [ ] **#1** unrelated too\n- [ ] **#2** caller\n  > depends-on: a#1\n")
+    space.ok("done", "a#1")
+    assert upcoming(space, "--limit", "2") == [("urgent", "priority 1"), ("caller", "it follows a#1, your last work")]
+    assert upcoming(space, "--agent", "ann")[1] == ("unrelated", "first in plan order")
+
+
+def test_a_parent_whose_steps_are_finished_says_so(space):
+    space.repo("r", "- [ ] **#1** plan\n  - [x] **#1.1** step\n")
+    assert upcoming(space) == [("plan", "its steps are finished, so `wtodo done r#1` may be all it needs")]

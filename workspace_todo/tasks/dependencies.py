@@ -59,6 +59,10 @@ class Dependencies:
     def waiting_on(self, task: Task) -> list[Task]:
         return self._waiting.get(task, [])
 
+    def needing(self, task: Task) -> dict[Task, Task]:
+        """The unfinished tasks that depend on this one or an ancestor, each with the one that it depends on."""
+        return {waiter: link for link in [task, *self._board.ancestors(task)] for waiter in self.waiting_on(link)}
+
     def count_unblocked_by(self, task: Task) -> int:
         """How many tasks wait for this one or an ancestor, directly or through others."""
         seen: set[Task] = set()

@@ -64,7 +64,9 @@ def finish(change: Change, tasks: list[Task], state: str, *, with_subtasks: bool
             change.leave(task, f"already {state}")
         else:
             change.record_for(
-                _ACTION_FOR[state], task, f"the last step of {last_of[task].ref}" if task in last_of else ""
+                _ACTION_FOR[state],
+                task,
+                f"the last step of {last_of[task].ref}, which is not yet done" if task in last_of else "",
             )
     put_in_state(change, {task: state for task in chosen if task.state != state})
     for task in tasks:

@@ -39,10 +39,13 @@ class _Ranking:
         self.others = {task for task, _ in claims if task not in self.mine and task not in self.stale}
         self.others.update(finished_elsewhere(board))
         self.my_families = {board.top(task) for task in self.mine}
+        trace = board.ledger.trace_of(actor.agent, actor.session)
+        last = board.follow(trace.ref) if trace else None
+        self.sequels = board.dependencies.needing(last) if last else {}
 
     def contenders(self, candidates: Iterable[Task], limit: int) -> Iterator[Task]:
         """The offered tasks that could be among the best. Most are set apart by plan order alone, and need no rank."""
-        special = {*self.mine, *self.others, *self.my_families, *self.board.dependencies.awaited}
+        special = {*self.mine, *self.others, *self.my_families, *self.sequels, *self.board.dependencies.awaited}
         ordinary: dict[tuple[int, int | None], list[Task]] = {}
         for task in candidates:
             if task.parent or task.due or task.state != "open" or task in special:
@@ -74,6 +77,7 @@ class _Ranking:
             self._overdue(line) or "9",
             _NO_PRIORITY if priority is None else priority,
             -self.board.dependencies.count_unblocked_by(task),
+            not self._prequel(line),
             self.repo_order[task.repo],
             [member.plan_position() for member in line],
         )
@@ -90,6 +94,8 @@ class _Ranking:
             overdue and f"overdue since {overdue}",
             priority is not None and f"priority {priority}",
             unblocks and f"it unblocks {unblocks} {'task' if unblocks == 1 else 'tasks'}",
+            (prequel := self._prequel(line)) and f"it follows {prequel.ref}, your last work",
+            self.board.children(task) and f"its steps are finished, so `wtodo done {task.ref}` may be all it needs",
         ]
         return ", ".join(reason for reason in reasons if reason) or "first in plan order"
 
@@ -104,6 +110,10 @@ class _Ranking:
         if line[0] in self.my_families:
             return _NEAR_MINE
         return _MARKED if any(member.state == "active" and member not in self.stale for member in line) else _FREE
+
+    def _prequel(self, line: list[Task]) -> Task | None:
+        """The part of the actor's last work that this task was waiting for."""
+        return next((self.sequels[member] for member in line if member in self.sequels), None)
 
     def _overdue(self, line: list[Task]) -> str | None:
         return min((task.due for task in line if task.due and task.due < self.today), default=None)
