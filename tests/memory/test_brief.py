@@ -127,3 +127,38 @@ def test_a_hand_off_stands_alone(demo):
     expected = [str(demo.root / "GoProX"), 'GoProX#12 "Rewrite', "Python 3.14", "wtodo done GoProX#12.4"]
     assert all(part in text for part in expected)
     assert "Blocked by: pi-infra#2.2" in brief(demo, "GoProX#13")
+
+
+@pytest.fixture
+def chain(space):
+    space.repo("lib", "- [ ] **#1** convert\n  - [ ] **#1.1** write\n  - [ ] **#1.2** test\n- [ ] **#2** unrelated\n")
+    space.repo("cli", "- [ ] **#1** flag\n  > depends-on: lib#1\n")
+    space.ok("start", "lib#1.1")
+    space.ok("checkpoint", "--decision", "One decimal", "--next", "Write it", "--exchange", "Leave the favicon")
+    return space
+
+
+def test_a_next_step_yields_once_its_task_has_ended_even_after_a_bare_checkpoint(chain):
+    assert 'Next step:\n- "Write it"\n' in brief(chain)
+    chain.ok("done", "lib#1.1")
+    chain.ok("start", "lib#1.2")
+    chain.ok("checkpoint")
+    assert '- finish lib#1.2\n- "Write it" (noted before lib#1.1 ended)\n' in brief(chain)
+    assert [hit for hit in chain.ok("search", "lib#1.1")["hits"] if hit["kind"] == "checkpoint"] == []
+    chain.ok("checkpoint", "--next", "Run it")
+    assert 'Next step:\n- "Run it"\n' in brief(chain)
+
+
+def test_the_thread_is_kept_from_one_repo_to_the_next(chain):
+    assert 'Needed by: cli#1 "flag"' in brief(chain)
+    chain.ok("done", "lib#1", "--with-subtasks")
+    assert 'Next step:\n- cli#1 "flag"' in brief(chain)
+    chain.ok("start", "cli#1")
+    chain.ok("checkpoint")
+    assert 'Decisions: "One decimal" (of lib#1)\nLast exchange: "Leave the favicon" (during lib#1)' in brief(chain)
+    assert '"One decimal" (of lib#1)' in brief(chain, "cli#1")
+
+
+def test_unrelated_work_inherits_nothing(chain):
+    chain.ok("start", "lib#2")
+    assert not re.search("One decimal|favicon", brief(chain))

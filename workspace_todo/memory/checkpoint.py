@@ -11,7 +11,15 @@ from workspace_todo.memory import working
 from workspace_todo.memory.focus import Focus, find_focus
 from workspace_todo.memory.paths import checkpoint_file, private_file
 from workspace_todo.memory.records import write_record
-from workspace_todo.memory.stored import FIELDS, NO_FAMILY, Checkpoint, RepoMark, Written, write_checkpoint
+from workspace_todo.memory.stored import (
+    FIELDS,
+    NEXT_NOTED_ON,
+    NO_FAMILY,
+    Checkpoint,
+    RepoMark,
+    Written,
+    write_checkpoint,
+)
 from workspace_todo.storage import files
 from workspace_todo.tasks import editing
 from workspace_todo.tasks.apply import apply
@@ -125,6 +133,8 @@ def _carried(focus: Focus, actor: Actor, given: Written) -> dict[str, Written]:
     key = earlier.key_for(focus.board, focus.family) if earlier else None
     # Notes that were made before any task was started belong to the first one that is.
     own.pop(NO_FAMILY if key is None else key, None)
+    if "next" in given:
+        given = given | {NEXT_NOTED_ON: [focus.task.ref] if given["next"] and focus.task.unfinished else []}
     return dict([(focus.family, focus.written | given), *own.items()][:_FAMILIES_KEPT])
 
 

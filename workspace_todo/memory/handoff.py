@@ -38,13 +38,13 @@ def _facts(board: Board, task: Task) -> Iterator[Fact]:
         yield Fact("Details", (Quote(given),), 3)
     yield from common.context(board, task)
     yield from common.decisions(board, task)
+    yield from common.inherited_decisions(board, task)
     yield from common.plain_notes(task, 0.8)
     yield from common.steps("Its steps", board, task, 1.5)
     yield from common.blockers(board, task)
     met = [target.task for target in board.dependencies.of(task) if target.task and not target.blocks]
     yield from common.listed("Builds on", [common.named(done) for done in met], 4, rest=f"wtodo show {task.ref}")
-    waiting = [common.named(waiter) for waiter in board.dependencies.waiting_on(task)]
-    yield from common.listed("Waiting for it", waiting, 5, rest=f"wtodo show {task.ref}")
+    yield from common.needed_by(board, task, 5)
     # From inside the repo, wtodo finds the workspace by itself only if the root is above it or on record.
     wtodo = "wtodo" if repo.path.startswith(workspace.root) else f"wtodo -w {shlex.quote(workspace.root)}"
     report = [

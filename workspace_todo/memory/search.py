@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused, UsageError
-from workspace_todo.memory.stored import all_checkpoints, read_checkpoint
+from workspace_todo.memory.stored import FIELDS, all_checkpoints, read_checkpoint
 from workspace_todo.storage.files import list_folder, read_regular
 from workspace_todo.tasks.board import Board
 from workspace_todo.todofile.encoding import decode, split_lines
@@ -93,7 +93,7 @@ def _in_checkpoints(query: _Query, board: Board) -> Iterator[Hit]:
         numbers = {line.strip().rstrip(","): number for number, line in enumerate(lines, 1)}
         for written_for, fields in checkpoint.written.items() if checkpoint else ():
             family = task.ref if written_for and (task := board.follow(written_for)) else written_for
-            for text in (text for texts in fields.values() for text in texts if query.is_in(text)):
+            for text in (text for field in FIELDS for text in fields.get(field, []) if query.is_in(text)):
                 line = numbers.get(json.dumps(text, ensure_ascii=False), 1)
                 yield query.hit("checkpoint", family.partition("#")[0] or INBOX, family or None, path, line, text)
 

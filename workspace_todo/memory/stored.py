@@ -13,6 +13,8 @@ from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Workspace
 
 FIELDS = ("progress", "exchange", "pending", "next")
+NEXT_NOTED_ON = "next_noted_on"
+"""Kept beside the fields: the ref of the task that was active when `next` was written."""
 NO_FAMILY = ""
 Written = dict[str, list[str]]
 """By field."""
@@ -93,7 +95,7 @@ def _build(record: dict[str, Any]) -> Checkpoint:
         for name, mark in record["repos"].items()
     }
     written = {
-        family: {field: texts(fields[field]) for field in FIELDS if field in fields}
+        family: {field: texts(fields[field]) for field in (*FIELDS, NEXT_NOTED_ON) if field in fields}
         for family, fields in record["written"].items()
     }
     session = record["session"] and text(record["session"])

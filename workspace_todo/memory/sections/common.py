@@ -44,6 +44,11 @@ def blockers(board: Board, task: Task) -> Iterator[Fact]:
     return listed("Blocked by", entries, 1, step=1, rest=f"wtodo show {task.ref}")
 
 
+def needed_by(board: Board, task: Task, rank: float) -> Iterator[Fact]:
+    entries = [named(waiter) for waiter in board.dependencies.needing(task)]
+    return listed("Needed by", entries, rank, step=1, rest=f"wtodo show {task.ref}")
+
+
 def context(board: Board, task: Task) -> Iterator[Fact]:
     """The task's own, or else its nearest ancestor's."""
     for holder in [task, *reversed(board.ancestors(task))]:
@@ -63,6 +68,19 @@ def decisions(board: Board, task: Task) -> Iterator[Fact]:
         age = len(made) - 1 - position
         rank = 0.2 if age < 2 or position == 0 else 1.5 + age / len(made)
         yield Fact("Decisions", (Quote(text), "" if holder.repo == task.repo else f" (of {holder.ref})"), rank)
+
+
+def inherited_decisions(board: Board, task: Task) -> Iterator[Fact]:
+    """Those of the other families that the task depends on."""
+    targets = (target for link in [task, *board.ancestors(task)] for target in board.dependencies.of(link))
+    tops = dict.fromkeys(board.top(target.task) for target in targets if target.task)
+    entries: list[Parts] = [
+        (Quote(text), f" (of {top.ref})")
+        for top in tops
+        if top is not board.top(task)
+        for text in field_values(top.notes, "decision")
+    ]
+    return listed("Decisions", entries, 2.5, step=0.3)
 
 
 def plain_notes(task: Task, rank: float) -> Iterator[Fact]:

@@ -9,6 +9,7 @@ from workspace_todo.memory.checklist import SYMBOLS
 from workspace_todo.memory.sections import common
 from workspace_todo.memory.sections.common import Parts, listed, named
 from workspace_todo.memory.situation import Situation
+from workspace_todo.memory.stored import NEXT_NOTED_ON
 from workspace_todo.storage.files import is_within
 from workspace_todo.tasks.claims import claim_on
 from workspace_todo.todofile.model import Task
@@ -23,10 +24,14 @@ def facts(now: Situation) -> Iterator[Fact]:
         yield from common.blockers(board, task)
         yield from common.context(board, task)
     yield from _written(now, "Progress", "progress", 0.6)
-    yield from common.decisions(board, task) if task else ()
+    if task:
+        yield from common.decisions(board, task)
+        yield from common.inherited_decisions(board, task)
     yield from _from_working_file(now, "Decisions", "decisions", 1.2 if task else 0.2, newest_first=True)
     yield from listed("Last exchange", [(Quote(part),) for part in now.captured], 0.7)
     yield from _written(now, "Last exchange", "exchange", 2 if now.captured else 0.7)
+    if task and not now.captured and "exchange" not in now.focus.written:
+        yield from _inherited_exchange(now, task)
     yield from _written(now, "Pending", "pending", 0.8)
     yield _provenance(now)
     yield from _from_working_file(now, "Working file", working.OTHER, 3)
@@ -36,6 +41,7 @@ def facts(now: Situation) -> Iterator[Fact]:
         yield from common.steps("Its steps", board, task, 3)
         if parent := board.parent(task):
             yield from common.steps("Sibling steps", board, parent, 3, task)
+        yield from common.needed_by(board, task, 2.5)
 
 
 def _active_task(now: Situation, task: Task) -> Iterator[Fact]:
@@ -72,24 +78,46 @@ def _no_task(now: Situation) -> Iterator[Fact]:
 
 
 def _next_steps(now: Situation) -> Iterator[Fact]:
-    task, following = now.task, now.following
-    outdated = (
-        ""
-        if now.focus.is_under_way or not now.focus.checkpoint or not now.focus.checkpoint.tasks
-        else " (noted before that task ended)"
-    )
+    outdated = _why_outdated(now)
     said: list[Parts] = [(Quote(step), outdated) for step in now.focus.written.get("next", [])]
-    yield from (Fact("Next step", parts, 1.5 + n / 5 if n else 0.1) for n, parts in enumerate(said))
+    written = [Fact("Next step", parts, 1.5 + n / 5 if n else 0.1) for n, parts in enumerate(said)]
+    planned = list(_planned_step(now, 0.9 if said and not outdated else 0.1))
+    yield from planned + written if outdated else written + planned
+    yield from _from_working_file(now, "Next step", "next", 1.5 if said else 0.3)
+
+
+def _why_outdated(now: Situation) -> str:
+    """A next step that was noted during a task which has ended since was probably taken."""
+    focus = now.focus
+    during = filter(None, map(now.board.follow, focus.written.get(NEXT_NOTED_ON, [])))
+    if ended := next((task for task in during if not task.unfinished), None):
+        return f" (noted before {ended.ref} ended)"
+    was_on_a_task = focus.checkpoint and focus.checkpoint.tasks
+    return " (noted before that task ended)" if was_on_a_task and not focus.is_under_way else ""
+
+
+def _planned_step(now: Situation, rank: float) -> Iterator[Fact]:
+    task, following = now.task, now.following
     claim = claim_on(now.board, task) if task else None
     ours = task is not None and task.unfinished and (claim is None or now.focus.own or claim.agent == now.actor.agent)
     if task and following and ours and task.state == "active":
         within = task in now.board.ancestors(following) or now.board.dependencies.is_blocked(task)
-        yield Fact("Next step", ("" if within else "after this task, ", *named(following)), 0.9 if said else 0.1)
+        yield Fact("Next step", ("" if within else "after this task, ", *named(following)), rank)
     elif task and ours and not now.board.children(task):
         yield Fact("Next step", (f"{'finish' if task.state == 'active' else 'start'} {task.ref}",), 0.9)
     elif following:
-        yield Fact("Next step", named(following), 0.9 if said else 0.1)
-    yield from _from_working_file(now, "Next step", "next", 1.5 if said else 0.3)
+        yield Fact("Next step", named(following), rank)
+
+
+def _inherited_exchange(now: Situation, task: Task) -> Iterator[Fact]:
+    """Work that spans repos passes from one family to the next, and what the user asked for still holds."""
+    board, checkpoint = now.board, now.focus.checkpoint
+    for ref, fields in checkpoint.written.items() if checkpoint else ():
+        earlier = board.follow(ref) if ref and fields.get("exchange") else None
+        if earlier and board.dependencies.path_between([task], set(board.family(earlier))):
+            entries: list[Parts] = [(Quote(part), f" (during {earlier.ref})") for part in fields["exchange"]]
+            yield from listed("Last exchange", entries, 0.9, step=0.6)
+            return
 
 
 def _written(now: Situation, section: str, field: str, rank: float) -> Iterator[Fact]:
