@@ -25,6 +25,10 @@ class Contender:
     def median(self) -> float:
         return statistics.median(self.seconds)
 
+    def ratio_to(self, other: "Contender") -> float:
+        """Turn by turn. On a machine whose speed shifts, two medians may each come from a different speed."""
+        return statistics.median(ours / theirs for ours, theirs in zip(self.seconds, other.seconds, strict=True))
+
     def run(self) -> float:
         self.prepare()
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}

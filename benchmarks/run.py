@@ -133,7 +133,7 @@ def main(words: list[str]) -> None:
         race([ours, theirs] if theirs else [ours], row.turns)
         cells = [row.work, f"{ours.median * 1000:,.0f} ms", f"{ours.megabytes:.0f} MB", row.against]
         if theirs:
-            ratio = ours.median / theirs.median
+            ratio = ours.ratio_to(theirs)
             verdict = [f"≤ {row.target:.2g}", "yes" if ratio <= row.target else "**no**"] if row.target else ["", ""]
             cells += [f"{theirs.median * 1000:,.0f} ms", f"{ratio:.2f}", *verdict]
         else:
