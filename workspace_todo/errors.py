@@ -39,8 +39,10 @@ class ConfigError(WtodoError):
     code = "config"
 
 
-def explain(error: OSError) -> str:
-    """An operating system error as `path: cause`, without the errno."""
+def explain(error: OSError | WtodoError) -> str:
+    """An operating system error as `path: cause`, without the errno. One of ours is a sentence already."""
+    if isinstance(error, WtodoError):
+        return str(error)
     cause = error.strerror or str(error)
     return f"{error.filename}: {cause}" if error.filename else cause
 

@@ -62,6 +62,12 @@ class Reply:
         self.enabled = True
 
 
+def clipped(text: str, limit: int) -> str:
+    """One printable line of at most `limit` characters."""
+    shown = text if len(text) <= limit else f"{text[: limit - 1]}…"
+    return "".join(char if char.isprintable() else " " for char in shown)
+
+
 def text_at(payload: Payload, key: str) -> str:
     value = payload.get(key)
     return value if isinstance(value, str) else ""

@@ -2,7 +2,7 @@
 
 import os
 
-from workspace_todo.agents.event import Event
+from workspace_todo.agents.event import Event, clipped
 from workspace_todo.agents.held import held_tasks, is_another_running
 from workspace_todo.agents.session import Session
 from workspace_todo.agents.touched import is_edit, touched_paths
@@ -22,10 +22,11 @@ def wrong_repo_warning(session: Session, actor: Actor, event: Event) -> str:
         return ""
     right = {workspace.repo(name).home for name, _, _ in held}
     name, ref, title = held[0]
+    shown = clipped(title, _TITLE_CHARACTERS)
     for repo in touched:
         if repo.home not in right and session.mark(f"told {repo.name} {ref} {event.subagent}"):
             return (
-                f'wtodo: that is in {repo.name}, but your active task {ref} "{_short(title)}" is in {name} '
+                f'wtodo: that is in {repo.name}, but your active task {ref} "{shown}" is in {name} '
                 f"({workspace.repo(name).path}). Work there, unless you mean to be in {repo.name}."
             )
     return ""
@@ -66,8 +67,3 @@ def _has_plan(workspace: Workspace, actor: Actor, repos: list[Repo]) -> bool:
     board = open_board(workspace)
     claims = (claim_on(board, task) for repo in repos for task in board.file(repo).active)
     return any(not (claim and is_another_running(workspace, actor, claim.session)) for claim in claims)
-
-
-def _short(title: str) -> str:
-    shown = title if len(title) <= _TITLE_CHARACTERS else f"{title[: _TITLE_CHARACTERS - 1]}…"
-    return "".join(char if char.isprintable() else " " for char in shown)

@@ -7,7 +7,7 @@ import zlib
 
 from workspace_todo.agents.session import Session
 from workspace_todo.memory.paths import checkpoint_file
-from workspace_todo.storage.files import list_folder
+from workspace_todo.storage.files import change_stamp, list_folder
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Workspace
 
@@ -28,7 +28,7 @@ def held_tasks(workspace: Workspace, actor: Actor) -> list[Held]:
     Failing both, the active task that its brief leads with, unless another session is still at work on that.
     """
     logs = [os.path.join(workspace.state.events, name) for name in list_folder(workspace.state.events)]
-    key = (actor.agent, actor.session, [_stamp(log) for log in logs], [(r.name, r.path) for r in workspace.repos])
+    key = (actor.agent, actor.session, [change_stamp(log) for log in logs], [(r.name, r.path) for r in workspace.repos])
     # Sessions share a few entries, so that the cache does not grow with each one.
     name = f"held tasks {zlib.crc32(actor.key.encode('utf-8', 'replace')) % _SLOTS}"
     stored = workspace.cache.get(name, key)
@@ -47,7 +47,7 @@ def is_another_running(workspace: Workspace, actor: Actor, session: str | None) 
 def _is_fresh(workspace: Workspace, repos: Stamps, paths: Stamps) -> bool:
     """The log says who started a task, but an edit by hand can start or end one, so the files are compared too."""
     same_tasks = all(_file_state(workspace, repo) == state for repo, state in repos.items())
-    return same_tasks and all(_stamp(path) == state for path, state in paths.items())
+    return same_tasks and all(change_stamp(path) == state for path, state in paths.items())
 
 
 def _look_up(workspace: Workspace, actor: Actor) -> tuple[Stamps, Stamps, list[Held], str | None]:
@@ -78,14 +78,14 @@ def _led_with(board: Board, actor: Actor) -> tuple[Stamps, list[Held], str | Non
 
     workspace = board.workspace
     # Checkpoints have a say in the focus. Each is replaced whole, which changes their folder.
-    paths = {path: _stamp(path) for path in (workspace.state.checkpoints, checkpoint_file(workspace, actor))}
+    paths = {path: change_stamp(path) for path in (workspace.state.checkpoints, checkpoint_file(workspace, actor))}
     places = {repo: repo.path for repo in workspace.repos}
     focus = find_focus(board, actor)
     claims = {task: claim_on(focus.board, task) for task in focus.active}
     # The focus may have followed its task into a worktree. The rest of the hook stays where the agent is.
     for repo, place in places.items():
         if repo.path != place:
-            paths[repo.todo_file()] = _stamp(repo.todo_file())
+            paths[repo.todo_file()] = change_stamp(repo.todo_file())
             repo.path = place
     if focus.task is None or focus.task not in claims:
         return paths, [], None
@@ -96,13 +96,4 @@ def _led_with(board: Board, actor: Actor) -> tuple[Stamps, list[Held], str | Non
 
 def _file_state(workspace: Workspace, name: str) -> object:
     repo = workspace.find_repo(name)
-    return _stamp(repo.todo_file()) if repo else None
-
-
-def _stamp(path: str) -> object:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return path
-    # The change time cannot be set back, so this also catches an edit of the same size.
-    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+    return change_stamp(repo.todo_file()) if repo else None

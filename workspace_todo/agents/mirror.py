@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from workspace_todo.agents.event import Event, Reply, table_at, text_at
+from workspace_todo.agents.event import Event, Reply, clipped, table_at, text_at
 from workspace_todo.agents.session import Session
 from workspace_todo.errors import WtodoError
 from workspace_todo.memory.checklist import MAX_ITEMS, SYMBOLS, Checklist, parse_items, read_checklist, write_checklist
@@ -88,8 +88,7 @@ def _write(workspace: Workspace, actor: Actor, event: Event, todos: object) -> C
 
 
 def _fitted(text: str) -> str:
-    shown = text if len(text) <= _ITEM_CHARACTERS else f"{text[: _ITEM_CHARACTERS - 1]}…"
-    return " ".join("".join(char if char.isprintable() else " " for char in shown).split())
+    return " ".join(clipped(text, _ITEM_CHARACTERS).split())
 
 
 def _as_data(checklist: Checklist) -> dict[str, Any]:

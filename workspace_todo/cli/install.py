@@ -1,6 +1,5 @@
+from workspace_todo.agents.install.targets import TARGETS
 from workspace_todo.cli.app import App, LazyGroup, command
-
-HARNESSES = ("openclaw", "pi", "claude", "codex", "gemini", "cursor", "agents-md")
 
 
 @command(
@@ -8,7 +7,7 @@ HARNESSES = ("openclaw", "pi", "claude", "codex", "gemini", "cursor", "agents-md
     "wtodo install claude --dry-run",
     "wtodo install git",
     cls=LazyGroup,
-    modules=dict.fromkeys(HARNESSES, "install_harness") | {"git": "install_git", "cron": "install_cron"},
+    modules=dict.fromkeys(TARGETS, "install_harness") | {"git": "install_git", "cron": "install_cron"},
     subcommand_metavar="TARGET",
 )
 def install(app: App) -> None:

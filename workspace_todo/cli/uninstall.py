@@ -1,5 +1,5 @@
+from workspace_todo.agents.install.targets import TARGETS
 from workspace_todo.cli.app import App, LazyGroup, command
-from workspace_todo.cli.install import HARNESSES
 
 
 @command(
@@ -7,7 +7,7 @@ from workspace_todo.cli.install import HARNESSES
     "wtodo uninstall claude",
     "wtodo uninstall git",
     cls=LazyGroup,
-    modules=dict.fromkeys(HARNESSES, "uninstall_harness") | {"git": "uninstall_git"},
+    modules=dict.fromkeys(TARGETS, "uninstall_harness") | {"git": "uninstall_git"},
     subcommand_metavar="TARGET",
 )
 def uninstall(app: App) -> None:

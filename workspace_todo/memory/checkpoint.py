@@ -57,8 +57,6 @@ class Notes(NamedTuple):
 class Saved(NamedTuple):
     board: Board
     tasks: list[Task]
-    checkpoint: Checkpoint | None
-    """None when an automatic one had nothing to keep."""
     files: list[str]
 
 
@@ -80,7 +78,7 @@ def save_checkpoint(
     with Transaction(workspace) as transaction:
         _keep_private(workspace, actor, private_exchange, superseded="exchange" in given)
         if automatic and not tasks and not (focus.checkpoint and focus.checkpoint.is_from(actor)):
-            return Saved(focus.board, [], None, [])
+            return Saved(focus.board, [], [])
         refs = [task.ref for task in tasks]
         checkpoint = Checkpoint(
             clock.stamp(clock.now()), actor.agent, actor.session, refs, marks, _carried(focus, actor, given)
@@ -89,7 +87,7 @@ def save_checkpoint(
         written_to += _update_working_file(focus, tasks, checkpoint, decisions, automatic)
         write_checkpoint(path, checkpoint)
         _log(transaction, actor, focus.board, tasks, os.path.basename(path))
-    return Saved(focus.board, tasks, checkpoint, [*written_to, path])
+    return Saved(focus.board, tasks, [*written_to, path])
 
 
 def _checked(name: str, values: Sequence[str]) -> list[str]:
@@ -178,7 +176,7 @@ def _log(transaction: Transaction, actor: Actor, board: Board, tasks: list[Task]
     about = [{"ref": task.ref, "title": task.title, "family": board.top(task).ref} for task in tasks] or [
         {"ref": INBOX}
     ]
-    events = stamped(actor, os.urandom(6).hex(), [{"action": "checkpoint", "file": name} | task for task in about])
+    events = stamped(actor, [{"action": "checkpoint", "file": name} | task for task in about])
     ledger = load_ledger(transaction.workspace)
     transaction.write([], events, [])
     ledger.take_in(events)

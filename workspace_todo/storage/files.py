@@ -38,6 +38,16 @@ def list_folder(path: str) -> list[str]:
         return []
 
 
+def change_stamp(path: str) -> object:
+    """Differs after any change to the file, so it can be a cache's key."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return path
+    # The change time cannot be set back, so this also catches an edit of the same size.
+    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 

@@ -1,6 +1,5 @@
 """Running an operation as one change: all of it or none, and again if someone else wrote a file meanwhile."""
 
-import os
 import time
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -68,7 +67,7 @@ def apply(
             if number < _WAITS_FOR_AN_EMPTY_FILE:
                 _distrust_empty_files(change.board)
         revisions, details = change.conclude()
-        events = stamped(actor, os.urandom(6).hex(), details)
+        events = stamped(actor, details)
         if events:
             ledger = change.board.ledger
             transaction.write(revisions, events, remember_for_undo(workspace, actor, revisions, events))

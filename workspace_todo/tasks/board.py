@@ -8,13 +8,12 @@ from workspace_todo.errors import Locked, WtodoError, explain
 from workspace_todo.storage.files import list_folder
 from workspace_todo.tasks.dependencies import Dependencies
 from workspace_todo.todofile.model import Task, family_of, in_plan_order
-from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.model import AI_TODO_FOLDERS, ARCHIVE_NAME, Repo, Workspace
 from workspace_todo.workspace.taskfile import TaskFile, read_task_file
 
 if TYPE_CHECKING:
     from workspace_todo.tasks.ledger import Ledger
 
-ARCHIVE_NAME = "TODO-archive.md"
 
 # The other kinds are untidy but change no answer, so only `doctor` mentions them.
 _PROBLEMS_WORTH_A_WARNING = ("conflict", "unclosed", "no-tasks", "colour-codes", "date", "duplicate-id")
@@ -60,7 +59,7 @@ class Board:
         """The archives that `prune` wrote, ours and ai-todo's."""
         if repo.name not in self._pruned:
             folder, name = os.path.split(self.file(repo).path)
-            states = (".ai-todo", ".todo.ai") if name.lower() == "todo.md" else ()
+            states = AI_TODO_FOLDERS if name.lower() == "todo.md" else ()
             shelves = (os.path.join(folder, state, "archives") for state in states)
             paths = [
                 os.path.join(shelf, name) for shelf in shelves for name in list_folder(shelf) if name.endswith(".md")
@@ -145,6 +144,5 @@ def open_board(workspace: Workspace) -> Board:
         except Locked:
             pass  # its writer is alive
         except (OSError, WtodoError) as error:
-            cause = explain(error) if isinstance(error, OSError) else error
-            workspace.warn(None, f"an interrupted change could not be finished: {cause}")
+            workspace.warn(None, f"an interrupted change could not be finished: {explain(error)}")
     return Board(workspace)

@@ -67,7 +67,7 @@ class Change:
         if file.path not in self._drafts:
             if file.error:
                 raise WtodoError(f"{file.repo.name} cannot be written: {file.error}")
-            if conflict := next((problem for problem in file.problems if problem.kind == "conflict"), None):
+            if conflict := file.conflict:
                 raise Conflict(f"{file.path}:{conflict.line} has git conflict markers. Resolve them first.")
             check_unprotected(self.workspace, file)
             draft = Draft(file.data or b"", file.repo.name, managed=ai_todo_state(file.path) is not None)

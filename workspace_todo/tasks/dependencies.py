@@ -32,6 +32,11 @@ class Dependencies:
         """What the task itself depends on, whichever of the two tasks says so."""
         return self._targets.get(task, [])
 
+    def prerequisites(self, task: Task) -> list[Task]:
+        """The tasks that it or an ancestor depends on, finished or not."""
+        line = [task, *self._board.ancestors(task)]
+        return [target.task for link in line for target in self.of(link) if target.task]
+
     def is_blocked(self, task: Task) -> bool:
         if not self._targets or not task.unfinished:
             return False
@@ -144,8 +149,7 @@ class Dependencies:
 
     def _must_wait_for(self, task: Task) -> list[Task]:
         # A parent ends after its children, and a child starts after whatever its ancestors depend on.
-        inherited = (target.task for link in [task, *self._board.ancestors(task)] for target in self.of(link))
-        return [*filter(None, inherited), *self._board.children(task)]
+        return [*self.prerequisites(task), *self._board.children(task)]
 
     @cached_property
     def _targets(self) -> dict[Task, list[Target]]:

@@ -19,8 +19,8 @@ _REQUIRED = ("time", "change", "agent", "action", "ref")
 _OPTIONAL = ("session", "title", "family", "to", "undoes", "worktree", "text", "was", "closed", "section", "file")
 
 
-def stamped(actor: Actor, change_id: str, details: list[dict[str, Any]]) -> list[Event]:
-    common = {"v": FORMAT, "time": clock.stamp(clock.now()), "change": change_id}
+def stamped(actor: Actor, details: list[dict[str, Any]]) -> list[Event]:
+    common = {"v": FORMAT, "time": clock.stamp(clock.now()), "change": os.urandom(6).hex()}
     return [common | {"agent": actor.agent, "session": actor.session} | detail for detail in details]
 
 

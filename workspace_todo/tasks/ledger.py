@@ -1,8 +1,8 @@
 """What the event log adds up to. It is cached, so a year of events costs a command no more than a day of them."""
 
-import os
 from typing import Any, NamedTuple
 
+from workspace_todo.storage.files import change_stamp
 from workspace_todo.tasks.events import Event, log_files, read_log, without_undone
 from workspace_todo.todofile.model import last_number
 from workspace_todo.workspace.model import Workspace
@@ -160,7 +160,5 @@ def load_ledger(workspace: Workspace) -> Ledger:
     return ledger
 
 
-def _log_state(workspace: Workspace) -> list[tuple[object, ...]]:
-    # The change time cannot be set back, so this also catches an edit of the same size.
-    stats = ((path, os.stat(path)) for path in log_files(workspace) if os.path.exists(path))
-    return [(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino) for path, status in stats]
+def _log_state(workspace: Workspace) -> list[object]:
+    return [change_stamp(path) for path in log_files(workspace)]

@@ -11,7 +11,7 @@ from workspace_todo.todofile.states import set_state
 _ACTION_FOR = {"done": "done", "cancelled": "cancel"}
 
 
-def start(change: Change, tasks: list[Task], *, force: bool = False, remark: str = "") -> None:
+def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
     board, actor = change.board, change.actor
     finished = finished_elsewhere(board)
     for task in tasks:
@@ -31,7 +31,7 @@ def start(change: Change, tasks: list[Task], *, force: bool = False, remark: str
             change.workspace.warn(task.repo, f"{task.ref} was already finished in {place}")
         if blockers := board.dependencies.blockers(task):
             change.workspace.warn(task.repo, f"{task.ref} is blocked by {', '.join(target.ref for target in blockers)}")
-        change.record_for("start", task, remark)
+        change.record_for("start", task)
     put_in_state(change, {task: "active" for task in tasks if task.state != "active"})
 
 

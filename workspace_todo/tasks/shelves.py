@@ -22,7 +22,7 @@ def finished_families(change: Change, repos: list[Repo]) -> list[Task]:
     return [
         root
         for file in board.files(repos)
-        if not any(problem.kind == "conflict" for problem in file.problems)
+        if not file.conflict
         for root in file.children.get(None, [])
         if not any(member.unfinished for member in board.family(root))
     ]

@@ -16,7 +16,7 @@ def take_next(workspace: Workspace, actor: Actor, filters: Filters) -> tuple[Boa
 
     def operation(change: Change) -> None:
         board = change.board
-        conflicted = {file.repo.name for file in board.files() if any(p.kind == "conflict" for p in file.problems)}
+        conflicted = {file.repo.name for file in board.files() if file.conflict}
         picks[:] = best_ready(
             board, actor, (task for task in matching(board, filters) if task.repo not in conflicted), 1
         )

@@ -78,8 +78,7 @@ class Transaction(ExitStack):
                 self.write_derived(Revision(meta.repo, meta.path, meta.data, refreshed))
                 read_task_file(workspace, meta.repo)  # caches it, so that the next reader need not load the scanner
         except (WtodoError, OSError) as error:
-            cause = explain(error) if isinstance(error, OSError) else error
-            workspace.warn(meta.repo.name, f"the index was not refreshed: {cause}")
+            workspace.warn(meta.repo.name, f"the index was not refreshed: {explain(error)}")
 
     def _with_companions(self, revisions: list[Revision]) -> list[Write]:
         targets = [os.path.realpath(revision.path) for revision in revisions]

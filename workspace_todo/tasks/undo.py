@@ -1,7 +1,5 @@
 """Taking back the caller's last change."""
 
-import os
-
 from workspace_todo.errors import Conflict, NotFound, Refused, WtodoError
 from workspace_todo.storage.files import is_within
 from workspace_todo.storage.journal import Write
@@ -30,7 +28,7 @@ def undo(
         record, revisions = _plan(workspace, actor)
         first = _told(record)[0]
         detail = {"action": "undo", "ref": first["ref"], "title": first.get("title", ""), "undoes": first["change"]}
-        events = stamped(actor, os.urandom(6).hex(), [detail])
+        events = stamped(actor, [detail])
         transaction.write(revisions, events, [Write(record.path, None, ours=True)])
         return record, revisions, events
 
@@ -65,7 +63,7 @@ def _reverse(workspace: Workspace, revision: Revision) -> Revision:
         return Revision(repo, path, file.data, revision.before)
     if file.data is None:
         raise Conflict(f"{path} no longer exists.")
-    if any(problem.kind == "conflict" for problem in file.problems):
+    if file.conflict:
         raise Conflict(f"{path} has git conflict markers. Resolve them first.")
     try:
         return Revision(repo, path, file.data, revert(revision.before or b"", revision.after or b"", file.data or b""))

@@ -1,7 +1,5 @@
 """What changed outside wtodo, and accepting it."""
 
-import os
-
 from workspace_todo.tasks.baseline import baseline_of, new_baseline, outside_changes
 from workspace_todo.tasks.board import Board
 from workspace_todo.tasks.events import stamped
@@ -29,5 +27,5 @@ def accept(workspace: Workspace, actor: Actor, repos: list[Repo], reason: str) -
         found = compare(Board(workspace), repos)
         details = [{"action": "accept", "ref": file.repo.name, "text": reason} for file, diff in found.items() if diff]
         baselines = [new_baseline(workspace, file.path, file.data) for file, diff in found.items() if diff != ""]
-        transaction.write([], stamped(actor, os.urandom(6).hex(), details), baselines)
+        transaction.write([], stamped(actor, details), baselines)
     return found

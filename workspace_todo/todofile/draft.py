@@ -46,6 +46,12 @@ class Draft:
         """A line's text with any queued replacement; empty outside the file."""
         return self.lines[number - 1].text if 1 <= number <= len(self.lines) else ""
 
+    def last_text_line(self, end: int) -> int:
+        """The last line up to `end` that is not blank, or 0."""
+        while end and not self.text(end).strip():
+            end -= 1
+        return end
+
     def token(self, task: Task) -> int:
         return self.lines[task.line - 1].token
 

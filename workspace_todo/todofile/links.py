@@ -78,6 +78,4 @@ def _spell(target: str) -> str:
 def _before_footer(draft: Draft) -> int:
     rules = draft.document.blocks.rules
     end = rules[-1] - 1 if rules and draft.text(rules[-1] + 1).startswith(_FOOTERS) else len(draft.lines)
-    while end and not draft.text(end).strip():
-        end -= 1
-    return end
+    return draft.last_text_line(end)

@@ -90,7 +90,7 @@ def spot_on_shelf(draft: Draft, shelf: str) -> Spot:
         end = _content_end(draft, archive or home, with_subsections=True)
         before: tuple[str, ...] = ("", "---", "", f"## {_SHELF_TITLES[shelf]}")
     else:
-        end = _last_text_line(draft, _file_end(draft))
+        end = draft.last_text_line(_file_end(draft))
         before = ("", f"{_section_marker(draft)} {'Archive' if shelf == 'archive' else _SHELF_TITLES[shelf]}", "")
     return Spot(end, "", dialect.bullet, before=before, behind=_blank_if_needed(draft, end))
 
@@ -131,7 +131,7 @@ def _in_empty_section(draft: Draft, heading: Heading) -> Spot:
 def _new_open_section(draft: Draft) -> Spot:
     document, dialect = draft.document, draft.dialect
     closed = next((h for h in document.blocks.headings if h.kind in ("done", *SHELVES) and h.level > 1), None)
-    end = _last_text_line(draft, closed.line - 1 if closed else _file_end(draft))
+    end = draft.last_text_line(closed.line - 1 if closed else _file_end(draft))
     opening = ("",) if end else ("# TODO", "") if not draft.lines else ()
     # A section of the same rank as one that says "done" or "archive", so that it does not lie under it.
     marker = (
@@ -154,18 +154,12 @@ def _content_end(draft: Draft, heading: Heading, *, with_subsections: bool) -> i
     end = max([heading.last_line, *(task.end for task in document.tasks if heading.line < task.line < limit)])
     rules = set(document.blocks.rules)
     closers = (n for n in range(end + 1, limit) if n in rules or draft.text(n).startswith("<!-- TASK"))
-    return _last_text_line(draft, next(closers, limit) - 1)
+    return draft.last_text_line(next(closers, limit) - 1)
 
 
 def _file_end(draft: Draft) -> int:
     unclosed = draft.document.blocks.unclosed
     return unclosed - 1 if unclosed else len(draft.lines)
-
-
-def _last_text_line(draft: Draft, end: int) -> int:
-    while end and not draft.text(end).strip():
-        end -= 1
-    return end
 
 
 def _blank_if_needed(draft: Draft, after: int) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from workspace_todo.todofile.model import MAX_BYTES
 from workspace_todo.workspace.aitodo import ai_todo_state
 from workspace_todo.workspace.git import GitFailed, git_in, run_git
 from workspace_todo.workspace.locate import checkout_above
-from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.model import ARCHIVE_NAME, Repo, Workspace
 
 FORMAT = 1
 NAME = "wtodo"
@@ -52,7 +52,7 @@ def set_up_driver(workspace: Workspace, *, wanted: bool, shared: bool, dry_run: 
         try:
             edits, error = _Checkout(workspace, top, repos).set_up(wanted, shared, dry_run), None
         except (WtodoError, OSError) as failure:
-            edits, error = (), explain(failure) if isinstance(failure, OSError) else str(failure)
+            edits, error = (), explain(failure)
         setups |= {repo: Setup(repo, top, edits, error) for repo in repos}
     return [setups[repo] for repo in workspace.repos]
 
@@ -102,7 +102,7 @@ class _Checkout:
         rules = []
         for file in self.files.values():
             folder = os.path.dirname(file)
-            drivers = {self._pattern(file): NAME, self._pattern(os.path.join(folder, "TODO-archive.md")): NAME}
+            drivers = {self._pattern(file): NAME, self._pattern(os.path.join(folder, ARCHIVE_NAME)): NAME}
             if state := ai_todo_state(file):
                 drivers |= {f"{self._pattern(state.folder)}/{name}": how for name, how in _AI_TODO_FILES.items()}
             rules += [f"{_quoted(pattern)} merge={driver}" for pattern, driver in drivers.items()]

@@ -14,9 +14,9 @@ from workspace_todo.todofile.merge.write import Clash
 from workspace_todo.todofile.model import MAX_BYTES
 from workspace_todo.workspace.aitodo import ai_todo_state, checksum_of
 from workspace_todo.workspace.git import GIT_MISSING, GitFailed, run_git
+from workspace_todo.workspace.model import AI_TODO_FOLDERS, ARCHIVE_NAME
 from workspace_todo.workspace.working_merge import is_working_file, merge_working_file
 
-_STATE_FOLDERS = (".ai-todo", ".todo.ai")
 _GIT_TIMEOUT = 30.0
 _MOST_COMMITS_SEARCHED = 300
 
@@ -48,12 +48,12 @@ def merge_for_git(request: Request) -> Verdict:
         if not os.path.isfile(path):
             raise WtodoError(f"{path} is not a file. git runs this command by itself, after `wtodo install git`.")
     parts = os.path.abspath(request.path).split(os.sep)
-    if parts[-2] in _STATE_FOLDERS and parts[-1].endswith(".serial"):
+    if parts[-2] in AI_TODO_FOLDERS and parts[-1].endswith(".serial"):
         return _merge_serial(request)
     if parts[-3:-1] == [".ai-todo", "state"]:
         return _merge_tamper_state(request, os.sep.join([*parts[:-3], "TODO.md"]))
     # An archive cannot know which ids its TODO file uses, so it issues none.
-    is_archive = parts[-1] == "TODO-archive.md" or parts[-1].startswith("TODO_ARCHIVE_")
+    is_archive = parts[-1] == ARCHIVE_NAME or parts[-1].startswith("TODO_ARCHIVE_")
     try:
         contents = _contents(request)
         if is_working_file(contents):

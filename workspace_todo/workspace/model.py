@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 INBOX = "workspace"
+ARCHIVE_NAME = "TODO-archive.md"
+AI_TODO_FOLDERS = (".ai-todo", ".todo.ai")
 TODO_NAMES = ("todo.md", "tasks.md", "todo", "todo.txt")
 
 

@@ -63,6 +63,11 @@ class TaskFile:
         return children_by_parent(self.tasks)
 
     @property
+    def conflict(self) -> Problem | None:
+        """Its git conflict markers, with which it is read but never written."""
+        return next((problem for problem in self.problems if problem.kind == "conflict"), None)
+
+    @property
     def active(self) -> list[Task]:
         return (
             [task for task in self.tasks if task.state == "active" and not task.archived]

@@ -72,8 +72,7 @@ def decisions(board: Board, task: Task) -> Iterator[Fact]:
 
 def inherited_decisions(board: Board, task: Task) -> Iterator[Fact]:
     """Those of the other families that the task depends on."""
-    targets = (target for link in [task, *board.ancestors(task)] for target in board.dependencies.of(link))
-    tops = dict.fromkeys(board.top(target.task) for target in targets if target.task)
+    tops = dict.fromkeys(map(board.top, board.dependencies.prerequisites(task)))
     entries: list[Parts] = [
         (Quote(text), f" (of {top.ref})")
         for top in tops

@@ -171,7 +171,7 @@ class Trail:
 
     def _uncommitted(self) -> Rows:
         file = self.file
-        if self.pushed_only or file.error or any(problem.kind == "conflict" for problem in file.problems):
+        if self.pushed_only or file.error or file.conflict:
             return []
         head = Commit(*self._commits[0]).after if self._commits else ""
         data = file.data or b""

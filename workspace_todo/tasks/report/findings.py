@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from workspace_todo import clock
-from workspace_todo.tasks.board import ARCHIVE_NAME, Board
+from workspace_todo.tasks.board import Board
 from workspace_todo.tasks.claims import claim_on, is_stale
 from workspace_todo.tasks.history.model import WTODO, Thread
 from workspace_todo.tasks.history.trail import Trail
@@ -12,12 +12,12 @@ from workspace_todo.tasks.report.model import Finding
 from workspace_todo.tasks.report.period import Period
 from workspace_todo.todofile.model import UNFINISHED, Task
 from workspace_todo.workspace.git import GitFailed
-from workspace_todo.workspace.model import INBOX
+from workspace_todo.workspace.model import AI_TODO_FOLDERS, ARCHIVE_NAME, INBOX
 
 QUIET_AFTER = 3 * 86400
 KINDS = ("unreadable", "fetch-failed", "removed", "stale-claim", "idle", "unpushed", "dirty")
 
-_BOOKKEEPING = (".wtodo", ".ai-todo", ".todo.ai", ARCHIVE_NAME)
+_BOOKKEEPING = (".wtodo", *AI_TODO_FOLDERS, ARCHIVE_NAME)
 _MOST_FILES_DATED = 200
 
 

@@ -39,7 +39,7 @@ class Period:
         found: list[Happening] = []
         for trail in trails:
             seen, file = self._seen.get(trail.name), trail.file
-            if seen is None or file.error or any(problem.kind == "conflict" for problem in file.problems):
+            if seen is None or file.error or file.conflict:
                 continue
             # A task that is missing after a switch of branches is still on the other one.
             switched = trail.git is not None and not trail.pushed_only and trail.git.branch != seen.branch

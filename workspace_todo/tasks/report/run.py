@@ -15,12 +15,12 @@ from workspace_todo.tasks.report.build import build_report
 from workspace_todo.tasks.report.marks import Marks, has_news, mark_of
 from workspace_todo.tasks.report.model import Report
 from workspace_todo.workspace.aitodo import ai_todo_state
-from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.model import AI_TODO_FOLDERS, Repo, Workspace
 from workspace_todo.workspace.taskfile import TaskFile
 from workspace_todo.workspace.upstream import FETCH_TIMEOUT
 
 _FIRST_PERIOD = timedelta(hours=24)
-_STATE_FOLDERS = {".ai-todo", ".todo.ai", ".wtodo", ".git"}
+_STATE_FOLDERS = {*AI_TODO_FOLDERS, ".wtodo", ".git"}
 # 2026-03-15T08, 20260315, 15.03.2026 and 2026/W11, but not the number in team2.
 _DATE = re.compile(r"(?:\d{4}|\d\d[-_.]\d\d(?!\d))(?:[-_.:/ TW]{0,2}\d)*")
 

@@ -14,7 +14,7 @@ def obstacle_in(board: Board, repo: Repo) -> str | None:
     if file.error:
         board.workspace.warn(repo.name, file.error)
         return f"{repo.name} cannot be read"
-    if any(problem.kind == "conflict" for problem in file.problems):
+    if file.conflict:
         return f"{repo.name} has git conflict markers in its TODO file"
     if _is_read_only(file.path):
         return f"{repo.name} is read-only"
