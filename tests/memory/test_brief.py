@@ -1,4 +1,5 @@
 import re
+import shlex
 
 import pytest
 
@@ -162,3 +163,11 @@ def test_the_thread_is_kept_from_one_repo_to_the_next(chain):
 def test_unrelated_work_inherits_nothing(chain):
     chain.ok("start", "lib#2")
     assert not re.search("One decimal|favicon", brief(chain))
+
+
+def test_a_hand_off_names_the_workspace_to_a_repo_beside_it_with_a_like_name(space):
+    beside = space.root.with_name(f"{space.root.name}-extra")
+    beside.mkdir()
+    (beside / "TODO.md").write_text("- [ ] **#1** a\n")
+    space.ok("repo", "add", beside, "--name", "extra")
+    assert f"when finished: wtodo -w {shlex.quote(str(space.root))} done extra#1" in brief(space, "extra#1")

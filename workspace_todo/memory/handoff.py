@@ -7,6 +7,7 @@ from workspace_todo.memory.brief import MAX_CHARS, MIN_CHARS, Brief
 from workspace_todo.memory.budget import ESSENTIAL, Fact, Quote, fit
 from workspace_todo.memory.focus import Focus, in_worktree
 from workspace_todo.memory.sections import common
+from workspace_todo.storage.files import is_within
 from workspace_todo.tasks.board import Board
 from workspace_todo.tasks.claims import claim_on
 from workspace_todo.todofile.model import STATE_TAGS, Task
@@ -46,7 +47,7 @@ def _facts(board: Board, task: Task) -> Iterator[Fact]:
     yield from common.listed("Builds on", [common.named(done) for done in met], 4, rest=f"wtodo show {task.ref}")
     yield from common.needed_by(board, task, 5)
     # From inside the repo, wtodo finds the workspace by itself only if the root is above it or on record.
-    wtodo = "wtodo" if repo.path.startswith(workspace.root) else f"wtodo -w {shlex.quote(workspace.root)}"
+    wtodo = "wtodo" if is_within(repo.path, workspace.root) else f"wtodo -w {shlex.quote(workspace.root)}"
     report = [
         f"first: {wtodo} start {task.ref}",
         f'as you go, or if stuck: {wtodo} note {task.ref} "…" --context',
