@@ -12,12 +12,12 @@ import click
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
 
+from workspace_todo.board import overview
+from workspace_todo.board.board import Board
+from workspace_todo.board.claims import active_tasks
 from workspace_todo.cli.main import wtodo
 from workspace_todo.render.status import status_page
 from workspace_todo.render.terminal import show_page
-from workspace_todo.tasks import overview
-from workspace_todo.tasks.board import Board
-from workspace_todo.tasks.claims import active_tasks
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.load import open_workspace
 

@@ -17,12 +17,12 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["workspace_todo"]):
-    from workspace_todo.agents.hook import DIALECTS
-    from workspace_todo.agents.respond import respond
+    from workspace_todo.board.board import Board
+    from workspace_todo.board.refs import repo_or_task
     from workspace_todo.errors import WtodoError
+    from workspace_todo.hooks.respond import respond
+    from workspace_todo.hooks.run import DIALECTS
     from workspace_todo.memory import working
-    from workspace_todo.tasks.board import Board
-    from workspace_todo.tasks.refs import repo_or_task
     from workspace_todo.todofile import details
     from workspace_todo.todofile.draft import Draft
     from workspace_todo.todofile.encoding import split_lines
@@ -32,7 +32,7 @@ with atheris.instrument_imports(include=["workspace_todo"]):
     from workspace_todo.todofile.states import set_state
     from workspace_todo.workspace.load import open_workspace
 
-    HARNESSES = [import_module(f"workspace_todo.agents.harnesses.{name}") for name in DIALECTS.values()]
+    HARNESSES = [import_module(f"workspace_todo.harnesses.{name}") for name in DIALECTS.values()]
 
 PIECES = (
     *("\n- [ ] ", "\n  - [x] ", "\n\t* [/] ", "\n1. ", "\n- ", "\n  > ", "\n", "\n\n", "\r\n", "\n    ", "\n[ ] "),

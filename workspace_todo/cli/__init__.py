@@ -1,1 +1,1 @@
-"""The command line: a file for each command, loaded on demand."""
+"""The command line."""

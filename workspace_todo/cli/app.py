@@ -17,7 +17,7 @@ from workspace_todo.workspace.load import open_workspace
 from workspace_todo.workspace.model import Workspace
 
 if TYPE_CHECKING:
-    from workspace_todo.tasks.board import Board
+    from workspace_todo.board.board import Board
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -38,7 +38,7 @@ class App:
 
     @cached_property
     def board(self) -> "Board":
-        from workspace_todo.tasks.board import open_board
+        from workspace_todo.board.board import open_board
 
         return open_board(self.workspace)
 
@@ -94,7 +94,7 @@ class LazyGroup(click.Group):
     """Loads a command's file only when it is run, since start-up is most of what a command costs."""
 
     def __init__(self, *arguments: Any, modules: dict[str, str], **options: Any) -> None:
-        """`modules` gives each command's file in this package. The command is the one there with its name."""
+        """`modules` gives each command's file in `commands`. The command is the one there with its name."""
         super().__init__(*arguments, **options)
         self.modules = modules
 
@@ -104,7 +104,7 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.modules:
             return None
-        members = vars(import_module(f"{__package__}.{self.modules[cmd_name]}")).values()
+        members = vars(import_module(f"{__package__}.commands.{self.modules[cmd_name]}")).values()
         return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
 
     def resolve_command(

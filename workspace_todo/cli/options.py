@@ -76,13 +76,13 @@ groups_option = click.option("--group", "groups", multiple=True, metavar="GROUP"
 
 def filter_options(function: Callable[..., Any]) -> Callable[..., Any]:
     """The filters, passed on as one argument: `filters`."""
-    from workspace_todo.tasks.query import SORTS, Filters
+    from workspace_todo.board.query import SORTS, Filters
 
     @wraps(function)
     def with_filters(app: App, **arguments: Any) -> Any:
         given = {name: arguments.pop(name) for name in Filters._fields if name != "text"}
         if given["due_before"]:
-            from workspace_todo.tasks.inputs import due_date
+            from workspace_todo.changes.inputs import due_date
 
             given["due_before"] = due_date(given["due_before"])
         return function(app, filters=Filters(**given), **arguments)

@@ -5,16 +5,16 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from workspace_todo import clock
+from workspace_todo.board.board import Board
+from workspace_todo.board.refs import resolve
+from workspace_todo.changes.inputs import one_line
 from workspace_todo.errors import Refused, UsageError, WtodoError
 from workspace_todo.memory import snapshots
-from workspace_todo.memory.paths import checklist_file
-from workspace_todo.memory.records import read_record, text, write_record
-from workspace_todo.memory.settings import agent_settings
+from workspace_todo.sessions.paths import checklist_file
+from workspace_todo.sessions.records import read_record, text, write_record
 from workspace_todo.storage.files import PRIVATE, list_folder
-from workspace_todo.tasks.board import Board
-from workspace_todo.tasks.inputs import one_line
-from workspace_todo.tasks.refs import resolve
 from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.agent_settings import agent_settings
 from workspace_todo.workspace.model import Workspace
 
 SYMBOLS = {"pending": "☐", "in_progress": "◐", "completed": "☑"}

@@ -6,12 +6,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from workspace_todo import clock
+from workspace_todo.board.board import Board, open_board
+from workspace_todo.board.claims import claim_on, held_by
+from workspace_todo.board.events import stamped
+from workspace_todo.board.ledger import load_ledger
+from workspace_todo.changes.apply import apply
+from workspace_todo.changes.change import Change
+from workspace_todo.changes.inputs import one_line
+from workspace_todo.changes.transaction import Transaction
 from workspace_todo.errors import Refused
+from workspace_todo.focus.focus import Focus, find_focus
+from workspace_todo.git.run import GitSurvey
 from workspace_todo.memory import working
-from workspace_todo.memory.focus import Focus, find_focus
-from workspace_todo.memory.paths import checkpoint_file, private_file
-from workspace_todo.memory.records import write_record
-from workspace_todo.memory.stored import (
+from workspace_todo.operations import editing
+from workspace_todo.sessions.checkpoints import (
     FIELDS,
     NEXT_NOTED_ON,
     NO_FAMILY,
@@ -20,20 +28,12 @@ from workspace_todo.memory.stored import (
     Written,
     write_checkpoint,
 )
+from workspace_todo.sessions.paths import checkpoint_file, private_file
+from workspace_todo.sessions.records import write_record
 from workspace_todo.storage import files
-from workspace_todo.tasks import editing
-from workspace_todo.tasks.apply import apply
-from workspace_todo.tasks.board import Board, open_board
-from workspace_todo.tasks.change import Change
-from workspace_todo.tasks.claims import claim_on, held_by
-from workspace_todo.tasks.events import stamped
-from workspace_todo.tasks.inputs import one_line
-from workspace_todo.tasks.ledger import load_ledger
-from workspace_todo.tasks.transaction import Transaction
 from workspace_todo.todofile.encoding import decode, encode
 from workspace_todo.todofile.model import MAX_BYTES, Task
 from workspace_todo.workspace.actor import Actor
-from workspace_todo.workspace.git import GitSurvey
 from workspace_todo.workspace.model import INBOX, Workspace
 
 MAX_ITEMS = 50

@@ -1,9 +1,9 @@
 """Turning what is left of a checklist into tasks."""
 
+from workspace_todo.changes.apply import Outcome, apply
+from workspace_todo.changes.change import Change
 from workspace_todo.memory.checklist import read_checklist, write_checklist
-from workspace_todo.tasks import adding
-from workspace_todo.tasks.apply import Outcome, apply
-from workspace_todo.tasks.change import Change
+from workspace_todo.operations import adding
 from workspace_todo.todofile.outline import Outline
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Workspace

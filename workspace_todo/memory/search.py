@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from workspace_todo.board.board import Board
 from workspace_todo.errors import Refused, UsageError
-from workspace_todo.memory.stored import FIELDS, all_checkpoints, read_checkpoint
+from workspace_todo.sessions.checkpoints import FIELDS, all_checkpoints, read_checkpoint
+from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.files import list_folder, read_regular
-from workspace_todo.tasks.board import Board
 from workspace_todo.todofile.encoding import decode, split_lines
 from workspace_todo.todofile.model import MAX_BYTES, Task
 from workspace_todo.workspace.model import INBOX, Repo
-from workspace_todo.workspace.taskfile import TaskFile
 
 MAX_WORDS = 32
 _WEIGHTS = {"task": 4.0, "note": 3.0, "checkpoint": 2.0, "memory": 2.0, "pruned": 1.5}

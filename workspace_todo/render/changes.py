@@ -6,7 +6,7 @@ from workspace_todo.render.page import GOOD, QUIET, REF, Page, Row, Table
 from workspace_todo.render.tasklist import place_of
 
 if TYPE_CHECKING:
-    from workspace_todo.tasks.apply import Outcome
+    from workspace_todo.changes.apply import Outcome
 
 PAST_TENSE = {
     "add": "added",

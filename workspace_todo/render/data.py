@@ -3,13 +3,13 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from workspace_todo.tasks.board import Board
+from workspace_todo.board.board import Board
 from workspace_todo.todofile.model import Task
 
 if TYPE_CHECKING:
-    from workspace_todo.tasks.apply import Outcome
-    from workspace_todo.tasks.overview import RepoStatus
-    from workspace_todo.workspace.git import GitState
+    from workspace_todo.board.overview import RepoStatus
+    from workspace_todo.changes.apply import Outcome
+    from workspace_todo.git.run import GitState
 
 VERSION = 1
 Data = dict[str, Any]

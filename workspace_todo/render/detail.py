@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from workspace_todo import clock
+from workspace_todo.board.board import Board
+from workspace_todo.board.dependencies import Target
+from workspace_todo.board.events import Event, moment_of
+from workspace_todo.board.overview import RepoStatus
 from workspace_todo.render.page import BAD, QUIET, REF, Cell, Page, Row, Table, counted
 from workspace_todo.render.status import branch_of, git_news, holder_of
 from workspace_todo.render.tasklist import STATE_STYLES, place_of, short_path, task_marks, task_row
-from workspace_todo.tasks.board import Board
-from workspace_todo.tasks.dependencies import Target
-from workspace_todo.tasks.events import Event, moment_of
-from workspace_todo.tasks.overview import RepoStatus
 from workspace_todo.todofile.model import Task
 
 _MOST_DIRTY_FILES = 8

@@ -2,11 +2,11 @@
 
 from datetime import datetime
 
+from workspace_todo.history.log import Entry, Log
+from workspace_todo.history.model import Happening
 from workspace_todo.render.changes import PAST_TENSE
 from workspace_todo.render.data import Data
 from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Table
-from workspace_todo.tasks.history.log import Entry, Log
-from workspace_todo.tasks.history.model import Happening
 
 _VERBS = PAST_TENSE | {"remove": "removed", "rename": "renumbered", "checkpoint": "checkpoint"}
 _STYLES = {"done": GOOD, "start": NOTICE, "add": "blue", "remove": BAD, "delete": BAD, "cancel": BAD}

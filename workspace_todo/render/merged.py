@@ -1,8 +1,8 @@
 """`merge`: tasks of many repos as one Markdown document."""
 
+from workspace_todo.board.board import Board
 from workspace_todo.render.tasklist import task_marks
 from workspace_todo.storage.files import relative_path
-from workspace_todo.tasks.board import Board
 from workspace_todo.todofile.markdown import escape_text, link_target
 from workspace_todo.todofile.model import PRIORITY_TAGS, STATE_TAGS, UNFINISHED, Task
 

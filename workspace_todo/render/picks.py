@@ -1,9 +1,9 @@
 """`next`: a task with where to do it, and why it comes first."""
 
+from workspace_todo.board.board import Board
+from workspace_todo.focus.ready import Pick
 from workspace_todo.render.page import GOOD, QUIET, Page, Table
 from workspace_todo.render.tasklist import task_row
-from workspace_todo.tasks.board import Board
-from workspace_todo.tasks.ready import Pick
 
 
 def picks_page(board: Board, picks: list[Pick], *, started: bool) -> Page:

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from workspace_todo.render.page import GOOD, NOTICE, QUIET, REF, Page, Row, Span, Table
-from workspace_todo.tasks.routing import Route
+from workspace_todo.routing.router import Route
 
 if TYPE_CHECKING:
-    from workspace_todo.tasks.triage import Proposal
+    from workspace_todo.operations.triage import Proposal
 
 # In brackets, which no repo's name can have.
 _UNSURE: Span = ("(unsure)", NOTICE)

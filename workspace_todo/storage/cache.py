@@ -60,7 +60,7 @@ def _code_version() -> tuple[object, ...]:
     """Changes with an upgrade, and with a pull into an editable install, which keeps the version number."""
     newest = max(
         entry.stat().st_mtime_ns
-        for layer in ("todofile", "workspace", "tasks")
+        for layer in ("todofile", "workspace", "sources", "board")
         for entry in os.scandir(os.path.join(_PACKAGE, layer))
         if entry.name.endswith(".py")
     )

@@ -1,1 +1,1 @@
-"""Which repos make up a workspace: config, discovery, the meta-TODO and git."""
+"""Which repos make up a workspace, and the context of one request to it."""

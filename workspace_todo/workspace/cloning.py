@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from workspace_todo.git.run import GitFailed, git_in, run_git
 from workspace_todo.storage.files import is_within
-from workspace_todo.workspace.git import GitFailed, git_in, run_git
 from workspace_todo.workspace.model import Repo, Workspace
 
 # In a session of its own, ssh has no terminal to ask on. These keep it and git from opening a window instead.

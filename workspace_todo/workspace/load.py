@@ -5,15 +5,12 @@ from __future__ import annotations
 import os
 
 from workspace_todo.errors import ConfigError, Refused, WtodoError, explain
+from workspace_todo.startup import Any
 from workspace_todo.storage.cache import Cache
 from workspace_todo.storage.files import is_within, read_regular
 from workspace_todo.storage.state import StateFolder
 from workspace_todo.workspace import locate
 from workspace_todo.workspace.model import Repo, Workspace
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 MAX_CONFIG_BYTES = 2 * 1024 * 1024
 

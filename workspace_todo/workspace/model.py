@@ -5,14 +5,11 @@ from __future__ import annotations
 import os
 
 from workspace_todo.errors import ConfigError, NotFound, did_you_mean
+from workspace_todo.startup import Any
 from workspace_todo.storage.cache import Cache
 from workspace_todo.storage.files import is_within
 from workspace_todo.storage.state import StateFolder
 from workspace_todo.workspace.locate import CONFIG_NAME, linked_worktree
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 INBOX = "workspace"
 ARCHIVE_NAME = "TODO-archive.md"

@@ -5,7 +5,7 @@ Only the lines are SVG, stretched to fit. The labels are HTML, so they stay read
 
 from datetime import date
 
-from workspace_todo.tasks.report.model import Point
+from workspace_todo.reports.model import Point
 
 _ROWS = 4
 _DATES = 5

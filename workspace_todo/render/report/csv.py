@@ -7,7 +7,7 @@ import re
 from workspace_todo.render.log import happening_data
 from workspace_todo.render.page import printable
 from workspace_todo.render.report import wording
-from workspace_todo.tasks.report.model import SECTIONS, Report
+from workspace_todo.reports.model import SECTIONS, Report
 
 _COLUMNS = ("section", "repo", "ref", "title", "state", "time", "agent", "seconds", "due", "details")
 # Where a formula could begin. A spreadsheet set up for Europe also starts a cell at each semicolon.

@@ -3,7 +3,7 @@
 from workspace_todo.render.data import Data, repo_data, task_data
 from workspace_todo.render.log import happening_data
 from workspace_todo.render.report import wording
-from workspace_todo.tasks.report.model import SECTIONS, Item, Report
+from workspace_todo.reports.model import SECTIONS, Item, Report
 
 _NO_HAPPENING = {"time": None, "estimated": False, "source": None, "commit": None}
 

@@ -3,12 +3,12 @@
 import html
 from importlib.resources import files
 
+from workspace_todo.board.overview import RepoStatus
 from workspace_todo.render.page import counted, printable
 from workspace_todo.render.report import wording
 from workspace_todo.render.report.chart import chart_html
 from workspace_todo.render.status import branch_of, git_news
-from workspace_todo.tasks.overview import RepoStatus
-from workspace_todo.tasks.report.model import Finding, Report
+from workspace_todo.reports.model import Finding, Report
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _TILES = ("completed", "added", "in_progress", "blocked", "overdue", "stale")

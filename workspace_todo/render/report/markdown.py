@@ -3,7 +3,7 @@
 import re
 
 from workspace_todo.render.report import wording
-from workspace_todo.tasks.report.model import Report
+from workspace_todo.reports.model import Report
 from workspace_todo.todofile.markdown import escape_text
 
 _PLAIN_REF = re.compile(r"[\w#. +-]+")

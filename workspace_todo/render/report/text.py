@@ -2,7 +2,7 @@
 
 from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Table
 from workspace_todo.render.report import wording
-from workspace_todo.tasks.report.model import Finding, Report
+from workspace_todo.reports.model import Finding, Report
 
 _STYLES = {"completed": GOOD, "in_progress": NOTICE, "overdue": BAD, "blocked": BAD, "added": "blue", "dropped": QUIET}
 

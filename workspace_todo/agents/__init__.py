@@ -1,1 +1,0 @@
-"""Hooks, installers and the MCP server."""

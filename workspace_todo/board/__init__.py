@@ -1,0 +1,1 @@
+"""All tasks at one moment: refs, queries, claims and dependencies."""

@@ -1,0 +1,171 @@
+"""What each task waits for, across repos."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from workspace_todo.todofile.model import Task
+
+if TYPE_CHECKING:
+    from workspace_todo.board.board import Board
+
+
+class Target(NamedTuple):
+    """The far end of a link."""
+
+    ref: str
+    task: Task | None
+    problem: str | None = None
+    """Why it cannot be counted on: it is gone, or cannot be read."""
+
+    @property
+    def blocks(self) -> bool:
+        return self.problem is not None or (self.task is not None and self.task.unfinished)
+
+
+class Dependencies:
+    def __init__(self, board: "Board") -> None:
+        self._board = board
+        self._blocked: dict[Task, bool] = {}
+
+    def of(self, task: Task) -> list[Target]:
+        """What the task itself depends on, whichever of the two tasks says so."""
+        return self._targets.get(task, [])
+
+    def prerequisites(self, task: Task) -> list[Task]:
+        """The tasks that it or an ancestor depends on, finished or not."""
+        line = [task, *self._board.ancestors(task)]
+        return [target.task for link in line for target in self.of(link) if target.task]
+
+    def is_blocked(self, task: Task) -> bool:
+        if not self._targets or not task.unfinished:
+            return False
+        if task not in self._blocked:
+            parent = self._board.parent(task)
+            own = any(target.blocks for target in self.of(task))
+            self._blocked[task] = own or (parent is not None and self.is_blocked(parent))
+        return self._blocked[task]
+
+    def blockers(self, task: Task) -> list[Target]:
+        """Its own and its ancestors'."""
+        chain = [task, *reversed(self._board.ancestors(task))] if self.is_blocked(task) else []
+        return [target for link in chain if link.unfinished for target in self.of(link) if target.blocks]
+
+    @cached_property
+    def blocked_tasks(self) -> list[Task]:
+        heads = [task for task in self._targets if self.is_blocked(task)]
+        return list(dict.fromkeys(task for head in heads for task in self._board.family(head) if self.is_blocked(task)))
+
+    @property
+    def awaited(self) -> Iterable[Task]:
+        """The tasks that an unfinished one depends on."""
+        return self._waiting.keys()
+
+    def waiting_on(self, task: Task) -> list[Task]:
+        return self._waiting.get(task, [])
+
+    def needing(self, task: Task) -> dict[Task, Task]:
+        """The unfinished tasks that depend on this one or an ancestor, each with the one that it depends on."""
+        return {waiter: link for link in [task, *self._board.ancestors(task)] for waiter in self.waiting_on(link)}
+
+    def count_unblocked_by(self, task: Task) -> int:
+        """How many tasks wait for this one or an ancestor, directly or through others."""
+        seen: set[Task] = set()
+        queue = [task, *self._board.ancestors(task)] if self._waiting else []
+        while queue:
+            new = [waiter for waiter in self.waiting_on(queue.pop()) if waiter not in seen]
+            seen.update(new)
+            queue += new
+        return len(seen)
+
+    def links(self) -> Iterator[tuple[Task, str, str, Target]]:
+        """Every link in the workspace: its task, its kind, the target as written, and what that stands for."""
+        for repo in self._board.workspace.repos:
+            file = self._board.file(repo)
+            for task in file.tasks if file.has_links else ():
+                for kind, written in task.links:
+                    yield task, kind, written, self.target(task.repo, written)
+
+    def full_ref(self, repo: str, written: str) -> str:
+        """A link's target with its repo's own name. Words such as `legal sign-off` stay as they are."""
+        name, _, key = written.rpartition("#")
+        if " " in written or ":" in written:
+            return written
+        found = self._board.workspace.find_repo(name or repo)
+        return f"{found.name if found else name}#{key}"
+
+    def target(self, repo: str, written: str) -> Target:
+        board, ref = self._board, self.full_ref(repo, written)
+        if task := board.follow(ref):
+            return Target(task.ref, task, "was deleted" if task.state == "deleted" else None)
+        ref = [ref, *board.ledger.forward(ref)][-1]
+        name, _, key = ref.partition("#")
+        home = board.workspace.find_repo(name) if key else None
+        if home is None:
+            return Target(ref, None, "is in no repo of this workspace" if key else "is not a task")
+        if board.file(home).error:
+            return Target(ref, None, "is in a repo that cannot be read")
+        if task := next((file.by_key[key] for file in board.pruned_files(home) if key in file.by_key), None):
+            return Target(ref, task, "was deleted" if task.state == "deleted" else None)
+        if key in board.file(home).ids:
+            return Target(ref, None, "is the id of several tasks")
+        return Target(ref, None, None if ref in board.ledger.pruned else "does not exist")
+
+    def path_between(self, starts: list[Task], goals: set[Task]) -> list[Task] | None:
+        """A chain in which each task must wait for the next, from one of `starts` to one of `goals`."""
+        came_from: dict[Task, Task | None] = dict.fromkeys(starts)
+        queue = list(starts)
+        for task in queue:
+            if task in goals:
+                path = [task]
+                while previous := came_from[path[-1]]:
+                    path.append(previous)
+                return path[::-1]
+            for following in self._must_wait_for(task):
+                if following not in came_from:
+                    came_from[following] = task
+                    queue.append(following)
+        return None
+
+    def cycles(self) -> list[list[Task]]:
+        """One cycle for each knot of unfinished tasks that wait for each other."""
+        finished: set[Task] = set()
+        found = []
+        for start in self._targets:
+            trail = {start: iter(self._must_wait_for(start))} if start.unfinished and start not in finished else {}
+            while trail:
+                task = next(reversed(trail))
+                following = next(trail[task], None)
+                if following is None:
+                    finished.add(trail.popitem()[0])
+                elif following in trail:
+                    tasks = list(trail)
+                    found.append(tasks[tasks.index(following) :])
+                    finished.update(tasks)
+                    break
+                elif following.unfinished and following not in finished:
+                    trail[following] = iter(self._must_wait_for(following))
+        return found
+
+    def _must_wait_for(self, task: Task) -> list[Task]:
+        # A parent ends after its children, and a child starts after whatever its ancestors depend on.
+        return [*self.prerequisites(task), *self._board.children(task)]
+
+    @cached_property
+    def _targets(self) -> dict[Task, list[Target]]:
+        targets: dict[Task, dict[str, Target]] = {}
+        for task, kind, _, target in self.links():
+            if kind == "depends-on":
+                targets.setdefault(task, {})[target.ref] = target
+            elif kind == "blocks" and target.task:
+                targets.setdefault(target.task, {})[task.ref] = Target(task.ref, task)
+        return {task: list(by_ref.values()) for task, by_ref in targets.items()}
+
+    @cached_property
+    def _waiting(self) -> dict[Task, list[Task]]:
+        waiting: dict[Task, list[Task]] = {}
+        for task, targets in self._targets.items():
+            for target in targets if task.unfinished else ():
+                if target.task:
+                    waiting.setdefault(target.task, []).append(task)
+        return waiting

@@ -1,0 +1,93 @@
+"""The filters that every listing shares."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from workspace_todo.board.board import Board
+from workspace_todo.errors import NotFound, did_you_mean
+from workspace_todo.todofile.model import STATES, UNFINISHED, Task
+from workspace_todo.workspace.model import Repo, Workspace
+
+_STATE_ORDER = {state: rank for rank, state in enumerate(("active", *STATES))}
+SORTS: dict[str, Callable[[Task], Any] | None] = {
+    "file": None,
+    "priority": lambda task: (task.priority is None, task.priority or 0),
+    "due": lambda task: (task.due is None, task.due or ""),
+    "state": lambda task: task.state != "active" and _STATE_ORDER[task.state],
+    "title": lambda task: task.title.casefold(),
+    "repo": lambda task: task.repo.casefold(),
+}
+
+
+class Filters(NamedTuple):
+    """Several repos, groups or states mean any of them; several tags mean all of them."""
+
+    text: str = ""
+    repos: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    not_tags: tuple[str, ...] = ()
+    states: tuple[str, ...] = ()
+    priority: int | None = None
+    owner: str | None = None
+    due_before: str | None = None
+    blocked: bool = False
+    ready: bool = False
+    everything: bool = False
+    sort: str = "file"
+    limit: int | None = None
+
+
+def repos_in_scope(workspace: Workspace, filters: Filters) -> list[Repo]:
+    if not filters.repos and not filters.groups:
+        return workspace.repos
+    chosen = {workspace.repo(name) for name in filters.repos}
+    for group in filters.groups:
+        members = {repo for repo in workspace.members if group.casefold() in map(str.casefold, repo.groups)}
+        if not members:
+            known = [name for repo in workspace.members for name in repo.groups]
+            hint = did_you_mean(group, known) or f" Set `groups` in {workspace.config_file}."
+            raise NotFound(f"no repo is in the group {group!r}.{hint}")
+        chosen |= members
+    return [repo for repo in workspace.repos if repo in chosen]
+
+
+def matching(board: Board, filters: Filters) -> list[Task]:
+    """Sorted, but not yet cut to the limit."""
+    tasks = [task for file in board.files(repos_in_scope(board.workspace, filters)) for task in file.tasks]
+    for test in _tests(board, filters):
+        tasks = list(filter(test, tasks))
+    if key := SORTS[filters.sort]:
+        tasks.sort(key=key)
+    return tasks
+
+
+def _tests(board: Board, filters: Filters) -> list[Callable[[Task], bool]]:
+    states = filters.states or (STATES if filters.everything else UNFINISHED)
+    words = filters.text.casefold().split()
+    wanted, unwanted = ({tag.lstrip("#").casefold() for tag in tags} for tags in (filters.tags, filters.not_tags))
+    owner = (filters.owner or "").removeprefix("@").casefold()
+    is_blocked = board.dependencies.is_blocked
+
+    def in_state(task: Task) -> bool:
+        return task.state in states and (not task.archived or filters.everything or task.state not in UNFINISHED)
+
+    def has_words(task: Task) -> bool:
+        text = " ".join([task.title, *task.tags, *task.notes]).casefold()
+        return all(word in text for word in words)
+
+    tests: list[tuple[object, Callable[[Task], bool]]] = [
+        (True, in_state),
+        (words, has_words),
+        (wanted, lambda task: wanted.issubset(map(str.casefold, task.tags))),
+        (unwanted, lambda task: unwanted.isdisjoint(map(str.casefold, task.tags))),
+        (
+            filters.priority is not None,
+            lambda task: task.priority is not None and task.priority <= (filters.priority or 0),
+        ),
+        (owner, lambda task: (task.owner or "").casefold() == owner),
+        (filters.due_before, lambda task: task.due is not None and task.due < (filters.due_before or "")),
+        (filters.blocked, is_blocked),
+        (filters.ready, lambda task: task.unfinished and not is_blocked(task)),
+    ]
+    return [test for applies, test in tests if applies]

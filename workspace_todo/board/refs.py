@@ -1,0 +1,118 @@
+"""From what someone typed to exactly one task."""
+
+from workspace_todo.board.board import Board
+from workspace_todo.errors import Ambiguous, NotFound, UsageError, WtodoError, did_you_mean
+from workspace_todo.todofile.model import Task
+from workspace_todo.workspace.model import Repo
+
+MAX_REF_LENGTH = 1500
+_MOST_CANDIDATES = 8
+
+
+def resolve(board: Board, typed: str, *, pruned: bool = False) -> Task:
+    """`repo#key`, or a bare key: in the caller's repo, or elsewhere in the only repo that has it."""
+    name, key = split_ref(typed)
+    workspace = board.workspace
+    if not name and (named := workspace.find_repo(key)) and not _everywhere(board, key):
+        raise NotFound(f"{key} is a repo, and a task is needed here. See `wtodo list --repo {named.name}`.")
+    repo = workspace.repo(name) if name else workspace.here()
+    if repo:
+        return _in_repo(board, repo, key, pruned=pruned, bare=not name)
+    found = _everywhere(board, key)
+    if len(found) > 1:
+        raise Ambiguous(f"{key} could be {listing(found)}. Give the repo too.")
+    for repo in [] if found else workspace.repos:
+        if task := _forwarded(board, repo, key) or (pruned and _among_pruned(board, repo, key)):
+            found.append(task)
+    if len(found) != 1:
+        raise NotFound(f"no repo has a task {key}.{_by_title(board, workspace.repos, key) or ' See `wtodo list`.'}")
+    return found[0]
+
+
+def repo_or_task(board: Board, typed: str) -> Repo | Task:
+    workspace = board.workspace
+    if typed == "." or workspace.find_repo(typed.rstrip("/")):
+        return workspace.repo(typed)
+    try:
+        return resolve(board, typed, pruned=True)
+    except NotFound:
+        if "#" not in typed and not typed.strip()[0].isdigit():
+            hint = did_you_mean(typed, [repo.name for repo in workspace.repos]) or _by_title(
+                board, workspace.repos, typed
+            )
+            raise NotFound(f"there is no repo or task {typed!r}.{hint or ' See `wtodo status`.'}") from None
+        raise
+
+
+def split_ref(typed: str) -> tuple[str, str]:
+    """The repo part, which may be empty, and the key. Backticks and bold from a pasted ref are dropped."""
+    name, _, key = typed.strip().strip("`*").rpartition("#")
+    if not key or len(typed) > MAX_REF_LENGTH:
+        raise UsageError(f"{typed[:60]!r} is not a ref. A ref looks like GoProX#12.3; `wtodo list` shows them.")
+    return name, key
+
+
+def listing(tasks: list[Task]) -> str:
+    more = len(tasks) - _MOST_CANDIDATES
+    shown = ", ".join(f"{task.ref} ({task.title[:40]})" for task in tasks[:_MOST_CANDIDATES])
+    return f"{shown} and {more} more" if more > 0 else shown
+
+
+def _in_repo(board: Board, repo: Repo, key: str, *, pruned: bool, bare: bool) -> Task:
+    file = board.file(repo)
+    if file.error:
+        raise WtodoError(f"{repo.name} cannot be read: {file.error}")
+    if task := file.by_key.get(key) or file.by_key.get(key.lower()):
+        # A handle comes from a title, so a new task with an old title gets the old one's handle.
+        earlier = None if task.id else board.ledger.earlier_holder(task.ref)
+        if earlier and (other := board.follow(earlier)) and other is not task:
+            board.workspace.warn(
+                repo.name, f"{task.ref} once named another task of that title, which is now {other.ref}"
+            )
+        return task
+    if sharing := [task for task in file.tasks if task.id == key]:
+        raise Ambiguous(f"several tasks have that id: {listing(sharing)}. Name one, or run `wtodo doctor --fix`.")
+    if task := _forwarded(board, repo, key):
+        return task
+    if task := _among_pruned(board, repo, key):
+        if pruned:
+            return task
+        raise NotFound(
+            f"{task.ref} was pruned to {board.file_of(task).path}. `wtodo restore {task.ref}` brings it back."
+        )
+    elsewhere = _everywhere(board, key) if bare else []
+    hint = (
+        (f" Did you mean {listing(elsewhere)}?" if elsewhere else "")
+        or _by_title(board, [repo], key)
+        or did_you_mean(key, [task.key for task in file.tasks[:5000]])
+    )
+    raise NotFound(f"{repo.name} has no task {key}.{hint} See `wtodo list --repo {repo.name} --all`.")
+
+
+def _everywhere(board: Board, key: str) -> list[Task]:
+    return [task for repo in board.workspace.repos for task in board.file(repo).tasks if key in (task.key, task.id)]
+
+
+def _forwarded(board: Board, repo: Repo, key: str) -> Task | None:
+    # A repo that was renamed keeps its old name as an alias, and the log knows it by that.
+    if task := next(filter(None, (board.follow(f"{name}#{key}") for name in (repo.name, *repo.aliases))), None):
+        board.workspace.warn(repo.name, f"{repo.name}#{key} is now {task.ref}")
+    return task
+
+
+def _among_pruned(board: Board, repo: Repo, key: str) -> Task | None:
+    files = board.pruned_files(repo)
+    if exact := next((file.by_key[key] for file in files if key in file.by_key), None):
+        return exact
+    from workspace_todo.todofile.handles import handle_of
+
+    # A recurring task has twins in the archive, where the latest is on top.
+    return next((task for file in files for task in file.tasks if not task.id and handle_of(task.title) == key), None)
+
+
+def _by_title(board: Board, repos: list[Repo], words: str) -> str:
+    """People type a word of the title where a ref belongs."""
+    if len(words) < 3 or words[0].isdigit():
+        return ""
+    found = [task for repo in repos for task in board.file(repo).tasks if words.casefold() in task.title.casefold()]
+    return f" Did you mean {listing(found)}?" if found else ""

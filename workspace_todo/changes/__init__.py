@@ -1,0 +1,1 @@
+"""The one way that task files are written: the transaction, undo and tamper baselines."""

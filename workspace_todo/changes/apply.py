@@ -1,0 +1,156 @@
+"""Running an operation as one change: all of it or none, and again if someone else wrote a file meanwhile."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from workspace_todo.board.board import Board
+from workspace_todo.board.events import Event, stamped
+from workspace_todo.changes.baseline import diff_of
+from workspace_todo.changes.change import Change
+from workspace_todo.changes.transaction import Revision, Transaction
+from workspace_todo.changes.undo_store import remember_for_undo
+from workspace_todo.sources.aitodo import ai_todo_state
+from workspace_todo.sources.taskfile import TaskFile, remember_scan
+from workspace_todo.storage.files import relative_path
+from workspace_todo.storage.journal import ChangedMeanwhile
+from workspace_todo.todofile.model import Task
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.model import Workspace
+
+Operation = Callable[[Change], None]
+T = TypeVar("T")
+
+_ATTEMPTS = 30
+_WAITS_FOR_AN_EMPTY_FILE = 10
+_PAUSE_SECONDS = 0.02
+
+
+class Step(NamedTuple):
+    action: str
+    """What was done to the task, or `unchanged`."""
+    task: Task
+    remark: str = ""
+
+
+class Outcome(NamedTuple):
+    board: Board
+    """The tasks as they are after the change."""
+    steps: list[Step]
+    files: list[str]
+    unblocked: list[Task]
+    diff: str | None = None
+    """Set by a dry run, which writes nothing."""
+    committed: tuple[str, ...] = ()
+
+    @property
+    def tasks(self) -> list[Task]:
+        return list(dict.fromkeys(step.task for step in self.steps))
+
+
+def apply(
+    workspace: Workspace, actor: Actor, operation: Operation, *, dry_run: bool = False, commit: bool | None = None
+) -> Outcome:
+    """`commit` overrides each repo's `auto_commit`."""
+    workspace.require_config()
+    if dry_run:
+        change = Change(Board(workspace), actor)
+        operation(change)
+        revisions, _ = change.conclude()
+        return _outcome(change, revisions)._replace(diff=diff_of_all(workspace, revisions))
+
+    def attempt(number: int) -> tuple[Change, list[Revision], list[Event]]:
+        change = Change(Board(workspace), actor)
+        try:
+            operation(change)
+        finally:
+            if number < _WAITS_FOR_AN_EMPTY_FILE:
+                _distrust_empty_files(change.board)
+        revisions, details = change.conclude()
+        events = stamped(actor, details)
+        if events:
+            ledger = change.board.ledger
+            transaction.write(revisions, events, remember_for_undo(workspace, actor, revisions, events))
+            ledger.take_in(events)
+            ledger.save(workspace)
+        return change, revisions, events
+
+    with Transaction(workspace) as transaction:
+        change, revisions, events = retrying(workspace, attempt)
+        outcome = _outcome(change, revisions)
+        transaction.refresh_index([outcome.board.file(revision.repo) for revision in revisions])
+    return outcome._replace(committed=commit_revisions(transaction, revisions, events, commit))
+
+
+def retrying(workspace: Workspace, attempt: Callable[[int], T]) -> T:
+    warnings = dict(workspace.warnings)
+    for number in range(_ATTEMPTS):
+        try:
+            return attempt(number)
+        except ChangedMeanwhile:
+            workspace.warnings = dict(warnings)
+            time.sleep(_PAUSE_SECONDS)
+    return attempt(_ATTEMPTS)
+
+
+def diff_of_all(workspace: Workspace, revisions: list[Revision]) -> str:
+    return "".join(diff_of(relative_path(r.path, workspace.root), r.before or b"", r.after or b"") for r in revisions)
+
+
+def commit_revisions(
+    transaction: Transaction, revisions: list[Revision], events: list[Event], wanted: bool | None
+) -> tuple[str, ...]:
+    """Call with the locks released, since a commit hook may itself run wtodo. Returns the repos committed in."""
+    by_repo: dict[str, list[str]] = {}
+    for revision in revisions:
+        if revision.repo.auto_commit if wanted is None else wanted:
+            by_repo.setdefault(revision.repo.name, []).append(revision.path)
+    if not by_repo:
+        return ()
+    from workspace_todo.git.commit import commit_files
+
+    lines = [
+        f"{event['action']} {event['ref']} {event.get('title', '')}" for event in events if event["action"] != "rename"
+    ]
+    message = f"wtodo: {lines[0]}"[:72] + ("\n\n" + "\n".join(lines[:50]) if lines[1:] else "")
+    return tuple(
+        repo
+        for repo, paths in by_repo.items()
+        if commit_files(
+            transaction.workspace, repo, paths, [c for p in paths for c in transaction.companions.get(p, [])], message
+        )
+    )
+
+
+def _distrust_empty_files(board: Board) -> None:
+    """ai-todo empties a file before it writes it, and takes no lock."""
+    for file in board.loaded_files():
+        if file.data == b"" and ai_todo_state(file.path):
+            raise ChangedMeanwhile(file.path)
+
+
+def _outcome(change: Change, revisions: list[Revision]) -> Outcome:
+    before, written = change.board, {revision.path: revision.after for revision in revisions}
+    todos: dict[str, TaskFile] = {file.repo.name: file for file in before.loaded_files()}
+    archives = []
+    for draft, file in change.files.items():
+        data = written.get(file.path, file.data) or b""
+        revised = remember_scan(change.workspace, file.repo, file.path, data, draft.document)
+        if file is before.file(file.repo):
+            todos[file.repo.name] = revised
+        else:
+            archives.append(revised)
+    after = Board(change.workspace, list(todos.values()))
+    after.ledger = before.ledger
+    for archive in archives:
+        after.adopt(archive)
+    steps = [Step(entry.action, entry.draft.task(entry.token), entry.remark) for entry in change.entries]
+    return Outcome(after, steps, list(written), _unblocked(before, after, steps))
+
+
+def _unblocked(before: Board, after: Board, steps: list[Step]) -> list[Task]:
+    if not any(step.action in ("done", "cancel", "unlink") for step in steps):
+        return []
+    now = filter(None, (after.at(task.ref) for task in before.dependencies.blocked_tasks))
+    freed = dict.fromkeys(task for task in now if task.unfinished and not after.dependencies.is_blocked(task))
+    return [task for task in freed if after.parent(task) not in freed]

@@ -1,0 +1,56 @@
+"""Tamper detection: each TODO file as wtodo last wrote it, to compare with what is there now."""
+
+import os
+
+from workspace_todo.changes.index import without_index
+from workspace_todo.errors import Conflict, Refused
+from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.storage.files import read_if_there, relative_path
+from workspace_todo.storage.journal import Write
+from workspace_todo.storage.state import file_name_for
+from workspace_todo.todofile.encoding import decode, split_lines
+from workspace_todo.workspace.model import Workspace
+
+
+def baseline_of(workspace: Workspace, path: str) -> bytes | None:
+    return read_if_there(_stored_at(workspace, path))
+
+
+def new_baseline(workspace: Workspace, path: str, data: bytes | None) -> Write:
+    return Write(_stored_at(workspace, path), data, ours=True)
+
+
+def outside_changes(workspace: Workspace, file: TaskFile) -> str:
+    """The diff since wtodo's last write; empty if there is none, or if wtodo never wrote the file."""
+    baseline = baseline_of(workspace, file.path)
+    if baseline is None or baseline == file.data:
+        return ""
+    return diff_of(relative_path(file.path, workspace.root), baseline, file.data or b"")
+
+
+def check_unprotected(workspace: Workspace, file: TaskFile) -> None:
+    if file.repo.protect and outside_changes(workspace, file):
+        raise Conflict(
+            f"{file.path} is protected, and was changed outside wtodo. Review that with `wtodo verify`, "
+            f"then run `wtodo verify {file.repo.name} --accept REASON`."
+        )
+
+
+def diff_of(name: str, before: bytes, after: bytes) -> str:
+    """A unified diff that leaves out the meta-TODO's index, since that is derived."""
+    from difflib import unified_diff
+
+    old, new = (_lines(data) for data in (before, after))
+    lines = unified_diff(old, new, f"a/{name}", f"b/{name}")
+    return "".join(line.rstrip("\r\n") + "\n" for line in lines)
+
+
+def _lines(data: bytes) -> list[str]:
+    try:
+        return without_index(split_lines(decode(data)[0]))
+    except Refused:
+        return split_lines(data.decode("utf-8", "replace"))
+
+
+def _stored_at(workspace: Workspace, path: str) -> str:
+    return os.path.join(workspace.state.local, "baselines-v1", file_name_for(relative_path(path, workspace.root)))

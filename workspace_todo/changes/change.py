@@ -1,0 +1,169 @@
+"""What one command does to the tasks, gathered in memory before anything is written."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from workspace_todo import clock
+from workspace_todo.board.board import Board
+from workspace_todo.board.claims import held_by_session, worktree_of
+from workspace_todo.board.refs import resolve, split_ref
+from workspace_todo.changes.baseline import check_unprotected
+from workspace_todo.changes.inputs import MAX_TITLE
+from workspace_todo.changes.transaction import Revision
+from workspace_todo.errors import Conflict, Refused, WtodoError
+from workspace_todo.sources.aitodo import ai_todo_state
+from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.todofile.draft import Draft
+from workspace_todo.todofile.model import Task, last_number
+from workspace_todo.todofile.scan import highest_number
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.model import Repo
+
+_MOST_TWINS_FORWARDED = 200
+
+
+class Entry(NamedTuple):
+    """One task in the answer of a command, and unless it needed no change, one event."""
+
+    action: str
+    draft: Draft
+    token: int
+    changed: bool
+    remark: str
+    details: dict[str, Any]
+
+
+class Change:
+    def __init__(self, board: Board, actor: Actor) -> None:
+        self.board = board
+        """The tasks as they were before the change."""
+        self.workspace = board.workspace
+        self.actor = actor
+        self.today = clock.today()
+        self.entries: list[Entry] = []
+        self.files: dict[Draft, TaskFile] = {}
+        self._drafts: dict[str, Draft] = {}
+
+    def resolve(self, typed: str, *, pruned: bool = False) -> Task:
+        """Like reading a ref, but a bare id must not lead an agent out of the repo that it is working in."""
+        task = resolve(self.board, typed, pruned=pruned)
+        claim, here = self.board.ledger.claims.get(task.ref), self.board.file_of(task).repo
+        if claim and claim.worktree and claim.worktree != worktree_of(self.workspace, here):
+            self.workspace.warn(
+                task.repo, f"{task.ref} was started in the worktree {claim.worktree}, not in {here.path}"
+            )
+        held = [] if split_ref(typed)[0] else held_by_session(self.board, self.actor)
+        if held and all(other.repo != task.repo for other in held):
+            raise Refused(
+                f"{typed} would change {task.ref}, but this session is working on {held[0].ref}. "
+                f"If you do mean {task.repo}, write {task.ref}."
+            )
+        return task
+
+    def resolve_all(self, refs: Iterable[str], *, pruned: bool = False) -> list[Task]:
+        return list(dict.fromkeys(self.resolve(ref, pruned=pruned) for ref in refs))
+
+    def draft(self, file: TaskFile) -> Draft:
+        if file.path not in self._drafts:
+            if file.error:
+                raise WtodoError(f"{file.repo.name} cannot be written: {file.error}")
+            if conflict := file.conflict:
+                raise Conflict(f"{file.path}:{conflict.line} has git conflict markers. Resolve them first.")
+            check_unprotected(self.workspace, file)
+            draft = Draft(file.data or b"", file.repo.name, managed=ai_todo_state(file.path) is not None)
+            self._drafts[file.path], self.files[draft] = draft, file
+        return self._drafts[file.path]
+
+    def edit(self, task: Task) -> tuple[Draft, Task]:
+        """For a task of the board: its file's draft, and the task as it now stands there."""
+        draft = self.draft(self.board.file_of(task))
+        return draft, draft.task(task.line)
+
+    def settle(self) -> None:
+        for draft in self.files:
+            draft.settle()
+
+    def record(self, action: str, draft: Draft, token: int, remark: str = "", **details: Any) -> None:
+        self.entries.append(Entry(action, draft, token, True, remark, details))
+
+    def record_for(self, action: str, task: Task, remark: str = "", **details: Any) -> None:
+        self.record(action, self.draft(self.board.file_of(task)), task.line, remark, **details)
+
+    def leave(self, task: Task, remark: str) -> None:
+        """Answer with a task that is already as the caller wants it."""
+        self.entries.append(Entry("unchanged", self.draft(self.board.file_of(task)), task.line, False, remark, {}))
+
+    def issued(self, repo: Repo, parent_id: str) -> int:
+        """The highest number that was ever used under an id, by tasks that may since have left the file."""
+        state = None if parent_id else ai_todo_state(self.board.file(repo).path)
+        pruned = (task.id for file in self.board.pruned_files(repo) for task in file.tasks if task.id)
+        numbers = (last_number(task_id) or 0 for task_id in pruned if task_id.rpartition(".")[0] == parent_id)
+        logged = (self.board.ledger.issued(name, parent_id) for name in (repo.name, *repo.aliases))
+        return max([*logged, state.serial() if state else 0, *numbers])
+
+    def conclude(self) -> tuple[list[Revision], list[dict[str, Any]]]:
+        """The files to write, a file that gains tasks first, and the details of each event."""
+        self.settle()
+        events = [*self._renames(), *(self._event(entry) for entry in self.entries if entry.changed)]
+        # A handle that exists on one branch alone must not be written into other repos. The old one forwards.
+        lasting = (event for event in events if event["action"] == "move" or "worktree" not in event)
+        self._relink({event["ref"]: event["to"] for event in lasting if event.get("to")})
+        revisions = []
+        for draft in sorted(self.files, key=lambda draft: len(draft.original.tasks) - len(draft.document.tasks)):
+            file = self.files[draft]
+            try:
+                data = draft.result()
+            except Refused as error:
+                raise Refused(f"{file.path}: {error}") from None
+            if draft.document.inferred and draft.original.tasks and not draft.original.inferred:
+                self.workspace.warn(
+                    file.repo.name, f"{file.path} has no box left, so its plain bullets now count as tasks"
+                )
+            if data != (file.data or b""):
+                highest = max(highest_number(document, "") for document in (draft.original, draft.document))
+                revisions.append(Revision(file.repo, file.path, file.data, data, highest))
+        return revisions, events
+
+    def _event(self, entry: Entry) -> dict[str, Any]:
+        task = top = entry.draft.task(entry.token)
+        while top.parent:
+            top = entry.draft.document.by_key[top.parent]
+        event = {"action": entry.action, "ref": task.ref, "title": task.title[:MAX_TITLE], "family": top.ref}
+        if worktree := worktree_of(self.workspace, self.files[entry.draft].repo):
+            event["worktree"] = worktree
+        return event | entry.details
+
+    def _renames(self) -> list[dict[str, Any]]:
+        """A handle changes with its title, and when the task gains or loses a twin."""
+        renamed = [
+            (draft, task, now)
+            for draft, file in self.files.items()
+            if file is self.board.file(file.repo)
+            for task in draft.original.tasks
+            if (now := draft.find(task.line)) and now.key != task.key
+        ]
+        twins = {task for _, task, now in renamed if now.title == task.title and now.key != now.id}
+        if len(twins) > _MOST_TWINS_FORWARDED:  # their handles go stale, rather than flood the log
+            renamed = [entry for entry in renamed if entry[1] not in twins or entry[1].ref in self.board.ledger.claims]
+        return [
+            self._event(Entry("rename", draft, task.line, True, "", {"ref": task.ref, "to": now.ref}))
+            for draft, task, now in renamed
+        ]
+
+    def _relink(self, new_refs: dict[str, str]) -> None:
+        """Rewrite the links that point at tasks which have a new ref."""
+        changes: dict[tuple[Task, str], dict[str, str | None]] = {}
+        for task, kind, written, target in self.board.dependencies.links() if new_refs else ():
+            if new := new_refs.get(target.ref):
+                changes.setdefault((task, kind), {})[written] = new.removeprefix(f"{task.repo}#")
+        for (task, kind), targets in changes.items():
+            try:
+                draft = self.draft(self.board.file_of(task))
+            except Conflict as error:
+                self.workspace.warn(task.repo, f"a link of {task.ref} keeps an old ref, which forwards: {error}")
+                continue
+            if current := draft.find(task.line):
+                from workspace_todo.todofile.links import replace_links
+
+                replace_links(draft, current, kind, targets)
+        self.settle()

@@ -1,0 +1,110 @@
+"""The one way that TODO files get written: under locks, checked, journalled, and with ai-todo's state kept true."""
+
+import os
+from contextlib import ExitStack
+from typing import NamedTuple, Self
+
+from workspace_todo.board.events import Event, log_entry
+from workspace_todo.changes.baseline import new_baseline
+from workspace_todo.changes.index import with_rows
+from workspace_todo.errors import Refused, WtodoError, explain
+from workspace_todo.sources.aitodo import ai_todo_state
+from workspace_todo.sources.taskfile import TaskFile, read_task_file
+from workspace_todo.storage import journal
+from workspace_todo.storage.files import read_if_there
+from workspace_todo.storage.journal import Write
+from workspace_todo.storage.locks import lock_folder
+from workspace_todo.todofile.encoding import decode, encode, split_lines
+from workspace_todo.workspace.model import Repo, Workspace
+
+
+class Revision(NamedTuple):
+    """A file's old and new bytes. None stands for no file."""
+
+    repo: Repo
+    path: str
+    before: bytes | None
+    after: bytes | None
+    highest_root: int = 0
+
+
+class Transaction(ExitStack):
+    """Holds the workspace's lock, and that of each folder written to, which another workspace may share."""
+
+    def __init__(self, workspace: Workspace, timeout: float | None = None) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.companions: dict[str, list[str]] = {}
+        """By TODO file, the files of ai-todo's that were written with it."""
+        self._timeout = workspace.lock_timeout if timeout is None else timeout
+        self._folder_locks = ExitStack()
+        self._locked: set[str] = set()
+
+    def __enter__(self) -> Self:
+        workspace = self.workspace
+        workspace.require_config()
+        workspace.state.prepare()
+        with ExitStack() as stack:
+            stack.enter_context(lock_folder(workspace.state.local, self._timeout))
+            stack.enter_context(self._folder_locks)
+            workspace.state.ensure_clone_id()
+            if outcome := journal.recover(workspace.state.local):
+                workspace.warn(None, outcome)
+            self.enter_context(stack.pop_all())
+        return self
+
+    def write(self, revisions: list[Revision], events: list[Event], private: list[Write]) -> None:
+        """Raises ChangedMeanwhile, with nothing written, if a file is no longer what a revision started from."""
+        writes = self._with_companions(revisions)
+        baselines = [new_baseline(self.workspace, revision.path, revision.after) for revision in revisions]
+        entry = log_entry(self.workspace, events) if events else None
+        journal.commit(self.workspace.state.local, [*writes, *baselines, *private], entry)
+
+    def write_derived(self, revision: Revision) -> None:
+        """For the index, which has no event, no undo and no bearing on tamper detection."""
+        journal.commit(self.workspace.state.local, self._with_companions([revision]))
+
+    def refresh_index(self, files: list[TaskFile]) -> None:
+        """Bring these repos' rows up to date. The change is already made, so a failure here is only a warning."""
+        workspace = self.workspace
+        files = [file for file in files if file.repo is not workspace.inbox and not file.repo.in_worktree]
+        meta = read_task_file(workspace, workspace.inbox) if files else None
+        if meta is None or not meta.data:
+            return
+        try:
+            text, encoding = decode(meta.data)
+            refreshed = encode("".join(with_rows(split_lines(text), meta.path, files)), encoding)
+            if refreshed != meta.data:
+                self.write_derived(Revision(meta.repo, meta.path, meta.data, refreshed))
+                read_task_file(workspace, meta.repo)  # caches it, so that the next reader need not load the scanner
+        except (WtodoError, OSError) as error:
+            workspace.warn(meta.repo.name, f"the index was not refreshed: {explain(error)}")
+
+    def _with_companions(self, revisions: list[Revision]) -> list[Write]:
+        targets = [os.path.realpath(revision.path) for revision in revisions]
+        if len(set(targets)) < len(targets):
+            raise Refused(f"{revisions[0].repo.name} and {revisions[1].repo.name} share one file. Remove one of them.")
+        self._lock_folders({os.path.dirname(target) for target in targets})
+        writes = [Write(revision.path, revision.after, revision.before) for revision in revisions]
+        for revision in revisions:
+            if state := ai_todo_state(revision.path):
+                if revision.before is not None and _is_unchanged(revision):
+                    state.check_untampered(revision.path, revision.before)
+                companions = state.writes_for(revision.after or b"", revision.highest_root)
+                self.companions[revision.path] = [write.path for write in companions]
+                writes += companions
+        return writes
+
+    def _lock_folders(self, folders: set[str]) -> None:
+        folders = set(filter(os.path.isdir, folders))
+        if not folders <= self._locked:
+            # Always all at once and in one order, so that two workspaces cannot each wait for the other.
+            self._folder_locks.close()
+            self._locked = folders
+            for folder in sorted(folders):
+                self._folder_locks.enter_context(lock_folder(folder, self._timeout))
+
+
+def _is_unchanged(revision: Revision) -> bool:
+    """If not, the checksum may differ innocently, and the journal is about to ask for a fresh read anyway."""
+    return read_if_there(revision.path) == revision.before

@@ -1,0 +1,91 @@
+"""The files as they were before each recent change, kept on this machine."""
+
+import binascii
+import json
+import os
+import zlib
+from typing import NamedTuple
+
+from workspace_todo.board.events import Event
+from workspace_todo.changes.transaction import Revision
+from workspace_todo.errors import Refused
+from workspace_todo.storage.files import list_folder, read_if_there, relative_path
+from workspace_todo.storage.journal import Write
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.model import Workspace
+
+FORMAT = 1
+KEPT = 200
+
+
+class UndoRecord(NamedTuple):
+    path: str
+    events: list[Event]
+    revisions: list[Revision]
+
+
+def remember_for_undo(
+    workspace: Workspace, actor: Actor, revisions: list[Revision], events: list[Event]
+) -> list[Write]:
+    if all(event["action"] in ("checkpoint", "accept") for event in events):
+        return []
+    folder, names = _folder(workspace), _names(workspace)
+    # A sequence number rather than the time, which can go backwards.
+    number = int(names[-1].partition("-")[0]) + 1 if names else 1
+    files = [
+        {
+            "repo": r.repo.name,
+            "path": relative_path(r.path, workspace.root),
+            "before": _pack(r.before),
+            "after": _pack(r.after),
+        }
+        for r in revisions
+    ]
+    record = json.dumps({"version": FORMAT, "events": events, "files": files}).encode()
+    name = f"{number:012}-{_tag(actor.agent)}-{_tag(actor.session or '')}.json"
+    expired = [Write(os.path.join(folder, old), None, ours=True) for old in names[: 1 - KEPT]]
+    return [Write(os.path.join(folder, name), record, ours=True), *expired]
+
+
+def last_change_of(workspace: Workspace, actor: Actor) -> UndoRecord | None:
+    mark = f"-{_tag(actor.session)}.json" if actor.session else f"-{_tag(actor.agent)}-"
+    name = next((name for name in reversed(_names(workspace)) if mark in name), None)
+    if name is None:
+        return None
+    path = os.path.join(_folder(workspace), name)
+    try:
+        record = json.loads(read_if_there(path) or b"")
+        if record["version"] > FORMAT:
+            raise Refused(f"{path} was written by a newer wtodo. Undo it with that version.")
+        revisions = [
+            Revision(
+                workspace.repo(file["repo"]),
+                os.path.normpath(os.path.join(workspace.root, file["path"])),
+                _unpack(file["before"]),
+                _unpack(file["after"]),
+            )
+            for file in record["files"]
+        ]
+        return UndoRecord(path, record["events"], revisions)
+    except (ValueError, KeyError, TypeError, zlib.error):
+        raise Refused(f"{path} is damaged, so that change cannot be undone. Delete it to reach earlier ones.") from None
+
+
+def _folder(workspace: Workspace) -> str:
+    return os.path.join(workspace.state.local, "undo")
+
+
+def _names(workspace: Workspace) -> list[str]:
+    return [name for name in list_folder(_folder(workspace)) if name[:12].isdigit() and name.endswith(".json")]
+
+
+def _tag(text: str) -> str:
+    return f"{zlib.crc32(text.encode('utf-8', 'replace')):08x}"
+
+
+def _pack(data: bytes | None) -> str | None:
+    return None if data is None else binascii.b2a_base64(zlib.compress(data, 1), newline=False).decode()
+
+
+def _unpack(packed: str | None) -> bytes | None:
+    return None if packed is None else zlib.decompress(binascii.a2b_base64(packed))

@@ -1,0 +1,52 @@
+from typing import Any
+
+import click
+
+from workspace_todo.changes.apply import Operation
+from workspace_todo.cli.app import App, command
+from workspace_todo.cli.options import complete_ref, complete_repo, read_stdin
+from workspace_todo.cli.writing import changes_tasks
+from workspace_todo.errors import UsageError
+from workspace_todo.operations import adding
+from workspace_todo.todofile.outline import Outline
+
+
+@command(
+    "add",
+    'wtodo add "GoProX: read the GPMF track" --tag media --priority 1',
+    'wtodo add "Handle gusts" --parent GoProX#12',
+    'wtodo add "Port the firmware commands" --repo GoProX --plan',
+    "wtodo add - --repo GoProX < plan.md",
+)
+@click.argument("words", metavar="TITLE", nargs=-1)
+@click.option("--repo", metavar="REPO", shell_complete=complete_repo, help="Its repo [default: as `route` decides].")
+@click.option("--parent", metavar="REF", shell_complete=complete_ref, help="Make it a subtask of this task.")
+@click.option("--tag", "tags", multiple=True, metavar="TAG", help="A tag; repeatable.")
+@click.option("--priority", type=click.IntRange(0, 3), metavar="N", help="0 is the highest.")
+@click.option("--due", metavar="DATE", help="A date, today, tomorrow or 3d.")
+@click.option("--owner", metavar="NAME", help="Who it is for.")
+@click.option("--note", "notes", multiple=True, metavar="TEXT", help="A note; repeatable.")
+@click.option(
+    "--plan",
+    is_flag=False,
+    flag_value="default",
+    metavar="[NAME]",
+    help="Add the steps Analysis to Document as subtasks, or those of a plan in WORKSPACE.toml.",
+)
+@changes_tasks
+def add(
+    app: App, words: tuple[str, ...], repo: str | None, parent: str | None, plan: str | None, **details: Any
+) -> Operation:
+    """Add a task to the repo where it belongs.
+
+    With - for the title, it reads an indented Markdown list from standard input.
+    """
+    if plan and plan != "default" and not words:
+        words, plan = (plan,), "default"  # in `add --plan TITLE`, the title was taken for a plan's name
+    if not words:
+        raise UsageError("give the task a title. See `wtodo add --help`.")
+    outlines = adding.outlines_in(app.workspace, read_stdin()) if words == ("-",) else [Outline(" ".join(words))]
+    for outline in outlines:
+        outline.children += adding.plan_steps(app.workspace, plan) if plan else []
+        adding.describe(outline, **details)
+    return lambda change: adding.add(change, outlines, repo=repo, parent=parent)

@@ -1,0 +1,29 @@
+import click
+
+from workspace_todo.board.query import Filters, repos_in_scope
+from workspace_todo.changes.apply import Operation
+from workspace_todo.changes.change import Change
+from workspace_todo.cli.app import App, command
+from workspace_todo.cli.options import complete_ref, groups_option, repos_option
+from workspace_todo.cli.writing import changes_tasks
+from workspace_todo.operations import archiving
+
+
+@command("archive", "wtodo archive --repo GoProX", "wtodo archive GoProX#11")
+@click.argument("refs", metavar="[REF]...", nargs=-1, shell_complete=complete_ref)
+@repos_option
+@groups_option
+@changes_tasks
+def archive(app: App, refs: tuple[str, ...], repos: tuple[str, ...], groups: tuple[str, ...]) -> Operation:
+    """Move finished tasks under the archive heading.
+
+    With no REF, it takes every task that has ended along with all its subtasks.
+    """
+    scope = repos_in_scope(app.workspace, Filters(repos=repos, groups=groups))
+
+    def operation(change: Change) -> None:
+        finished = [] if refs else archiving.finished_families(change, scope)
+        tasks = change.resolve_all(refs) or [task for task in finished if not task.archived and task.state != "deleted"]
+        archiving.archive(change, tasks)
+
+    return operation

@@ -1,0 +1,16 @@
+import click
+
+from workspace_todo.changes.apply import Operation
+from workspace_todo.cli.app import App, command
+from workspace_todo.cli.options import complete_repo
+from workspace_todo.cli.writing import changes_tasks
+from workspace_todo.operations import editing
+
+
+@command("convert", "wtodo convert pi-oliver", "wtodo convert pion-mcp --ids")
+@click.argument("repo", shell_complete=complete_repo)
+@click.option("--ids", is_flag=True, help="Also number the tasks that have no id.")
+@changes_tasks
+def convert(app: App, repo: str, ids: bool) -> Operation:
+    """Give a plain list checkboxes, so it can have subtasks."""
+    return lambda change: editing.convert(change, app.workspace.repo(repo), ids=ids)

@@ -1,0 +1,38 @@
+import os
+
+import click
+
+from workspace_todo.cli.app import App, command
+from workspace_todo.operations.membership import initialise
+from workspace_todo.operations.sync import sync_workspace
+from workspace_todo.render.page import GOOD, QUIET, REF, Page, Table, counted
+from workspace_todo.render.tasklist import short_path
+from workspace_todo.storage.files import relative_path
+from workspace_todo.workspace.load import current_folder
+from workspace_todo.workspace.locate import named_root
+
+
+@command("init", "cd ~/src && wtodo init")
+@click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False))
+def init(app: App, folder: str | None) -> None:
+    """Make this folder a workspace of the git repos below it.
+
+    It writes WORKSPACE.toml, and puts an index of the repos into TODO.md, keeping what that file holds.
+    Repos that TODO.md already links to join as well. Running it again only refreshes the index.
+    """
+    cwd = current_folder()
+    workspace, created = initialise(os.path.realpath(folder) if folder else named_root(app.root) or cwd, cwd)
+    app.workspace = workspace
+    indexed = sync_workspace(workspace)
+    written = [
+        path for path, changed in ((workspace.config_file, created), (workspace.inbox.todo_file(), indexed)) if changed
+    ]
+
+    def view() -> Page:
+        page = Page().line(f"{workspace.root} is a workspace of {counted(len(workspace.members), 'repo')}.")
+        page.table(Table([[(r.name, REF), relative_path(r.home, workspace.root)] for r in workspace.members], indent=2))
+        page.table(Table([("wrote", GOOD), short_path(path, cwd)] for path in written))
+        return page.line(("Next: `wtodo status`. `wtodo repo add PATH` adds a repo from anywhere.", QUIET))
+
+    repos = [{"name": repo.name, "path": repo.home} for repo in workspace.members]
+    app.emit(lambda: {"root": workspace.root, "repos": repos, "files": written}, view)

@@ -1,0 +1,62 @@
+from datetime import datetime
+
+import click
+
+from workspace_todo import clock
+from workspace_todo.board.query import Filters, repos_in_scope
+from workspace_todo.board.refs import repo_or_task
+from workspace_todo.cli.app import App, command
+from workspace_todo.cli.options import complete_repo_or_ref, groups_option, repos_option
+from workspace_todo.errors import NotFound, UsageError
+from workspace_todo.history.log import ALWAYS, Log, log_of_lost_task, log_of_repos, log_of_task
+from workspace_todo.render.log import entry_data, log_page
+from workspace_todo.workspace.model import Repo
+
+_USUAL_LIMIT = 50
+
+
+@command("log", "wtodo log", "wtodo log GoProX --since 7d", "wtodo log GoProX#12")
+@click.argument("target", metavar="[REPO|REF]", required=False, shell_complete=complete_repo_or_ref)
+@click.option("--since", type=clock.parse_moment, metavar="WHEN", help="Such as 24h, 7d or a date.")
+@click.option(
+    "--limit", type=click.IntRange(1), metavar="N", help=f"The latest N [default: {_USUAL_LIMIT}, without --since]."
+)
+@repos_option
+@groups_option
+def log(
+    app: App,
+    target: str | None,
+    since: datetime | None,
+    limit: int | None,
+    repos: tuple[str, ...],
+    groups: tuple[str, ...],
+) -> None:
+    """Tell who did what to which task, newest first.
+
+    It joins wtodo's own events with each file's git history and uncommitted changes, so an edit by hand or by
+    another tool shows too. A REF covers its subtasks, and may name a task that has left its file.
+    """
+    if target and (repos or groups):
+        raise UsageError(f"{target} already says what to show. Leave it out, or leave out --repo and --group.")
+    start = since.timestamp() if since else ALWAYS
+    limit = limit or (None if since else _USUAL_LIMIT)
+    if target:
+        found = _log_of(app, target, start, limit)
+    else:
+        scope = repos_in_scope(app.workspace, Filters(repos=repos, groups=groups))
+        found = log_of_repos(app.board, scope, start, limit)
+    app.emit(lambda: {"entries": list(map(entry_data, found.entries)), "more": found.more}, lambda: log_page(found))
+    if found.more:
+        app.hint("There is more: raise --limit, or give --since.")
+    elif not found.entries:
+        app.hint("Nothing is on record.")
+
+
+def _log_of(app: App, target: str, since: float, limit: int | None) -> Log:
+    try:
+        found = repo_or_task(app.board, target)
+    except NotFound as error:
+        return log_of_lost_task(app.board, target, since, limit, error)
+    if isinstance(found, Repo):
+        return log_of_repos(app.board, [found], since, limit)
+    return log_of_task(app.board, found, since, limit)

@@ -1,0 +1,18 @@
+import gc
+
+from workspace_todo.cli.app import App, command
+from workspace_todo.errors import WtodoError
+
+
+@command("mcp", "wtodo mcp -w ~/src --agent claude")
+def mcp(app: App) -> None:
+    """Serve the tasks to an agent over MCP, on stdio."""
+    try:
+        from workspace_todo.mcp.server import serve
+    except ModuleNotFoundError as error:
+        raise WtodoError(
+            f"the MCP server needs the extra `mcp` ({error.name} is missing). "
+            "In wtodo's clone, run `pipx install --force '.[mcp]'` or `pip install '.[mcp]'`."
+        ) from None
+    gc.enable()  # unlike the other commands, this one lives long
+    serve(app.root, app.actor)

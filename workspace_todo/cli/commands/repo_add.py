@@ -1,0 +1,34 @@
+from typing import Any
+
+import click
+
+from workspace_todo.cli.app import App, command
+from workspace_todo.operations.membership import add_repo
+from workspace_todo.operations.sync import sync_workspace
+from workspace_todo.render.page import GOOD, REF, Page
+from workspace_todo.workspace.load import load_workspace
+
+
+@command("add", "wtodo repo add ~/src/goprox-python --name GoProX --alias gp --group media")
+@click.argument("path", type=click.Path())
+@click.option("--name", metavar="NAME", help="Its name in refs [default: its folder's].")
+@click.option("--todo", metavar="FILE", help="Its task file, if that is not TODO.md.")
+@click.option("--url", metavar="URL", help="Where `repo clone` gets it [default: its origin].")
+@click.option("--alias", "aliases", multiple=True, metavar="NAME", help="Another name; repeatable.")
+@click.option("--group", "groups", multiple=True, metavar="GROUP", help="A group; repeatable.")
+@click.option(
+    "--keyword", "keywords", multiple=True, metavar="WORD", help="A word that routes tasks to it; repeatable."
+)
+def add(app: App, path: str, name: str | None, **given: Any) -> None:
+    """Make a folder a member. It needs neither git nor a TODO.md."""
+    old = app.workspace
+    old.require_config()
+    name = add_repo(old, path, name, {key: list(v) if isinstance(v, tuple) else v for key, v in given.items()})
+    app.workspace = load_workspace(old.root, old.cwd)
+    app.workspace.warnings |= old.warnings
+    sync_workspace(app.workspace, add_index=False)
+    repo = app.workspace.repo(name)
+    app.emit(
+        lambda: {"repos": [{"name": repo.name, "path": repo.home}]},
+        lambda: Page().line(("member  ", GOOD), (repo.name, REF), f"  {repo.home}"),
+    )

@@ -1,0 +1,19 @@
+import click
+
+from workspace_todo.changes.apply import Operation
+from workspace_todo.cli.app import App, command
+from workspace_todo.cli.options import refs_argument
+from workspace_todo.cli.writing import changes_tasks
+from workspace_todo.operations import archiving
+
+
+@command("restore", "wtodo restore GoProX#3")
+@refs_argument
+@click.option("--with-subtasks", is_flag=True, expose_value=False, hidden=True)
+@changes_tasks
+def restore(app: App, refs: tuple[str, ...]) -> Operation:
+    """Bring back archived, deleted or pruned tasks.
+
+    Their subtasks come with them, each in the state that it had.
+    """
+    return lambda change: archiving.restore(change, change.resolve_all(refs, pruned=True))

@@ -1,0 +1,35 @@
+import click
+
+from workspace_todo.board.query import Filters, repos_in_scope
+from workspace_todo.cli.app import App, command
+from workspace_todo.cli.options import groups_option, repos_option
+from workspace_todo.memory.search import Hit
+from workspace_todo.memory.search import search as search_everything
+from workspace_todo.render.page import QUIET, REF, Page, Row, Table
+from workspace_todo.render.tasklist import short_path
+
+
+@command("search", "wtodo search python 3.14", "wtodo search firmware --repo GoProX")
+@click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@repos_option
+@groups_option
+@click.option("--limit", type=click.IntRange(0), default=20, metavar="N", help="At most this many [default: 20].")
+def search(app: App, words: tuple[str, ...], repos: tuple[str, ...], groups: tuple[str, ...], limit: int) -> None:
+    """Find words in tasks, notes, archives and memory.
+
+    It also looks in checkpoints. The best hits come first.
+    """
+    scope = repos_in_scope(app.workspace, Filters(repos=repos, groups=groups))
+    found = search_everything(app.board, " ".join(words), scope)
+    hits = found[:limit]
+
+    def row(hit: Hit) -> Row:
+        place = f"  ({short_path(hit.file, app.workspace.cwd)}:{hit.line})"
+        return [(hit.ref or hit.repo, REF), (hit.kind, QUIET), [(hit.text, ""), (place, QUIET)]]
+
+    app.emit(
+        lambda: {"hits": [hit._asdict() for hit in hits], "total": len(found)},
+        lambda: Page().table(Table(map(row, hits), padded=False)),
+    )
+    if len(found) > len(hits) or not found:
+        app.hint(f"{len(found) - len(hits):,} more; raise --limit to see them." if found else "Nothing was found.")

@@ -1,0 +1,1 @@
+"""Everything that `wtodo doctor` can find."""

@@ -1,0 +1,85 @@
+"""What is wrong with a workspace, where, and what to do about it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from workspace_todo.board.board import Board
+from workspace_todo.errors import WtodoError
+from workspace_todo.operations.membership import config_line_of
+from workspace_todo.operations.sync import index_revision, index_start
+from workspace_todo.storage.files import relative_path
+from workspace_todo.workspace.discover import matching_checkouts
+
+
+class Finding(NamedTuple):
+    kind: str
+    repo: str | None
+    file: str
+    line: int
+    message: str
+    remedy: str
+    minor: bool = False
+    """Worth knowing, and may well be meant."""
+
+
+def examine(board: Board) -> list[Finding]:
+    return [*_membership(board), *_files(board), *_links(board), *_index(board)]
+
+
+def _membership(board: Board) -> Iterator[Finding]:
+    workspace = board.workspace
+    for repo in workspace.repos:
+        if error := board.file(repo).error:
+            message, _, remedy = error.rpartition(". ")
+            if missing := error.startswith("the folder"):
+                place = (workspace.config_file, config_line_of(workspace, repo))
+            else:
+                place = (board.file(repo).path, 1)
+            kind = "missing-repo" if missing else "unreadable"
+            yield Finding(kind, repo.name, *place, message.removeprefix(f"{place[0]}: "), remedy)
+    # A `!pattern` says that a repo was left out on purpose.
+    patterns = ["*", *(pattern for pattern in workspace.discover if pattern.startswith("!"))]
+    for _, path in matching_checkouts(workspace, patterns):
+        folder = relative_path(path, workspace.root)
+        remedy = f'Run `wtodo repo add {path}`, or add "!{folder}" to `discover`.'
+        yield Finding(
+            "not-a-member", None, workspace.config_file, 1, f"the git repo {folder} is not a member", remedy, True
+        )
+
+
+def _files(board: Board) -> Iterator[Finding]:
+    for file in map(board.file, board.workspace.repos):
+        name = file.repo.name
+        for problem in file.problems:
+            yield Finding(problem.kind, name, file.path, problem.line, problem.message, problem.remedy)
+        if file.uncounted and file.tasks and file.repo is not board.workspace.inbox:
+            message = f"bullets with no box are not counted as tasks ({file.uncounted} here)"
+            yield Finding("uncounted", name, file.path, 1, message, "Put `[ ]` before those that are tasks.", True)
+
+
+def _links(board: Board) -> Iterator[Finding]:
+    for task, kind, _, target in board.dependencies.links():
+        place = (task.repo, board.file_of(task).path, task.line)
+        # "Related: see the wiki" is a remark. Only a dependency can do harm by naming no task.
+        is_remark = kind != "depends-on" and ("#" not in target.ref or " " in target.ref or ":" in target.ref)
+        if target.problem and task.unfinished and not is_remark:
+            remedy = f"Bring it back, or run `wtodo unlink {task.ref} '{target.ref}'`."
+            yield Finding("dangling-link", *place, f"{task.ref} {kind} {target.ref}, which {target.problem}", remedy)
+    for cycle in board.dependencies.cycles():
+        first = cycle[0]
+        message = f"these tasks wait for each other: {' → '.join(task.ref for task in [*cycle[:20], first])}"
+        yield Finding(
+            "cycle", first.repo, board.file_of(first).path, first.line, message, "Break it with `wtodo unlink`."
+        )
+
+
+def _index(board: Board) -> Iterator[Finding]:
+    meta = board.file(board.workspace.inbox)
+    try:
+        line = None if board.workspace.implicit else index_start(board.workspace)
+        if line and index_revision(board.workspace):
+            yield Finding(
+                "stale-index", meta.repo.name, meta.path, line, "the index is out of date", "Run `wtodo sync`."
+            )
+    except WtodoError as error:
+        yield Finding("stale-index", meta.repo.name, meta.path, 1, "the index cannot be written", str(error))

@@ -1,0 +1,1 @@
+"""What a caller is working on, and what it should take up next."""

@@ -1,0 +1,112 @@
+"""Working out every edit of an install or uninstall before any is made, and then making them."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from workspace_todo.errors import Conflict, Refused
+from workspace_todo.harnesses.install.folders import note_new_folders, remove_noted_folders
+from workspace_todo.harnesses.install.parts import Part
+from workspace_todo.harnesses.install.targets import Target
+from workspace_todo.storage import files
+from workspace_todo.storage.state import StateFolder
+from workspace_todo.todofile.encoding import decode, encode
+
+FORMAT = 1
+MAX_BYTES = 2 * 1024 * 1024
+
+
+class Edit(NamedTuple):
+    path: str
+    before: bytes | None
+    after: bytes | None
+    receipt: bytes | None = None
+
+    @property
+    def action(self) -> str:
+        if self.before == self.after:
+            return "unchanged"
+        return "created" if self.before is None else "removed" if self.after is None else "changed"
+
+
+def plan_install(target: Target) -> list[Edit]:
+    edits = []
+    for part in target.parts():
+        with naming(part):
+            before, text, encoding = read_part(part)
+            new = part.installed(text)
+            is_first = text is not None and part.removed(text) == text
+            receipt = _receipt(text, part.removed(new)) if is_first else None
+            edits.append(Edit(part.path, before, encode(new, encoding), receipt))
+    return edits
+
+
+def plan_uninstall(target: Target) -> list[Edit]:
+    edits = []
+    for part in target.parts():
+        with naming(part):
+            before, text, encoding = read_part(part)
+            if text is not None and (rest := part.removed(text)) != text:
+                rest = _as_it_was(_receipt_file(target, part.path), rest)
+                edits.append(Edit(part.path, before, None if rest is None else encode(rest, encoding)))
+    return edits
+
+
+def make_edits(target: Target, edits: list[Edit], *, uninstalling: bool = False) -> None:
+    if created := [edit.path for edit in edits if edit.action == "created"]:
+        note_new_folders(target, created, afresh=len(created) == len(edits))
+    for edit in (edit for edit in edits if edit.action != "unchanged"):
+        if files.read_if_there(edit.path) != edit.before:
+            raise Conflict(f"{edit.path} was changed by another program just now. Try again.")
+        if edit.after is None:
+            os.unlink(os.path.realpath(edit.path))
+        else:
+            files.write_atomically(edit.path, edit.after)
+        if uninstalling:
+            files.remove(_receipt_file(target, edit.path))
+        elif edit.receipt:
+            if target.root:
+                StateFolder(target.root).prepare()
+            files.write_atomically(_receipt_file(target, edit.path), edit.receipt, mode=files.PRIVATE)
+    if uninstalling and edits:
+        remove_noted_folders(target, [edit.path for edit in edits])
+
+
+def read_part(part: Part) -> tuple[bytes | None, str | None, str]:
+    """The bytes, the text and its encoding."""
+    data = files.read_regular(part.path, MAX_BYTES)
+    return (None, None, "utf-8") if data is None else (data, *decode(data))
+
+
+@contextmanager
+def naming(part: Part) -> Iterator[None]:
+    try:
+        yield
+    except Refused as error:
+        raise Refused(f"{part.path}: {error} Nothing was changed.") from None
+
+
+def _receipt(original: str | None, after_removal: str | None) -> bytes | None:
+    """Removal cannot tell an empty file, table or list that was there before from one that we made. This can."""
+    if original == after_removal:
+        return None
+    return json.dumps({"version": FORMAT, "instead_of": _digest(after_removal), "original": original}).encode()
+
+
+def _as_it_was(receipt_file: str, rest: str | None) -> str | None:
+    with suppress(ValueError, KeyError, TypeError):
+        receipt = json.loads(files.read_if_there(receipt_file) or b"{}")
+        if receipt["version"] == FORMAT and receipt["instead_of"] == _digest(rest):
+            return str(receipt["original"])
+    return rest
+
+
+def _digest(text: str | None) -> str:
+    return hashlib.sha256((text or "").encode()).hexdigest()
+
+
+def _receipt_file(target: Target, path: str) -> str:
+    return target.record_file(target.relative(path))

@@ -1,0 +1,87 @@
+"""The folder that makes up the pi extension or the OpenClaw plugin."""
+
+import json
+import os
+from typing import Any
+
+from workspace_todo.errors import Refused
+from workspace_todo.harnesses.install.program import wtodo_command
+
+FORMAT = 1
+_SIGNATURE = "Written by `wtodo install`"
+_SHIPPED = os.path.join(os.path.dirname(os.path.dirname(__file__)), "shims")
+_ABOUT = f"Keeps the agent's tasks in front of it. {_SIGNATURE}."
+_OPENCLAW_FILES = {
+    "package.json": {
+        "name": "wtodo",
+        "version": f"{FORMAT}.0.0",
+        "description": _ABOUT,
+        "type": "module",
+        "openclaw": {"extensions": ["./index.js"]},
+    },
+    "openclaw.plugin.json": {
+        "id": "wtodo",
+        "name": "wtodo",
+        "description": _ABOUT,
+        "activation": {"onStartup": True},
+        "contracts": {"agentToolResultMiddleware": ["openclaw"]},
+        "configSchema": {
+            "type": "object",
+            "additionalProperties": False,
+            "properties": {"workspace": {"type": "string", "description": "The folder that holds WORKSPACE.toml."}},
+        },
+    },
+}
+
+
+class OwnFile:
+    def __init__(self, path: str, content: str) -> None:
+        self.path = path
+        self.content = content
+
+    def installed(self, text: str | None) -> str:
+        if text and _SIGNATURE not in text:
+            raise Refused("wtodo did not write it. Move it away, and try again.")
+        return self.content
+
+    def removed(self, text: str) -> str | None:
+        return None if _SIGNATURE in text else text
+
+    def programs(self, text: str) -> list[str]:
+        return []
+
+    def is_current(self, text: str) -> bool:
+        return text.splitlines() == self.content.splitlines()
+
+
+class CommandFile(OwnFile):
+    """Tells the shim where wtodo is."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path, _as_json({"version": FORMAT, "about": f"{_SIGNATURE}.", "command": wtodo_command()}))
+
+    def programs(self, text: str) -> list[str]:
+        try:
+            return [str(json.loads(text)["command"][0])]
+        except (ValueError, LookupError, TypeError, RecursionError):
+            return []
+
+    def is_current(self, text: str) -> bool:
+        return bool(self.programs(text)) and json.loads(text).get("version") == FORMAT
+
+
+def shim_files(folder: str, harness: str) -> list[OwnFile]:
+    contents = {"bridge.mjs": _shipped("bridge.mjs"), "index.js": _shipped(f"{harness}.js")}
+    if harness == "openclaw":
+        contents |= {name: _as_json(content) for name, content in _OPENCLAW_FILES.items()}
+    files = [OwnFile(os.path.join(folder, name), content) for name, content in contents.items()]
+    return [CommandFile(os.path.join(folder, "wtodo.json")), *files]
+
+
+def _shipped(name: str) -> str:
+    with open(os.path.join(_SHIPPED, name), encoding="utf-8") as file:
+        return file.read()
+
+
+def _as_json(content: Any) -> str:
+    return json.dumps(content, indent=2) + "\n"

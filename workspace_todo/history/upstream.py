@@ -1,0 +1,74 @@
+"""What was pushed to a repo's upstream, read without touching its working tree."""
+
+import os
+import posixpath
+from typing import NamedTuple
+
+from workspace_todo.errors import Refused
+from workspace_todo.git.history import TrackedFile
+from workspace_todo.git.run import GitFailed, run_git
+from workspace_todo.storage.files import is_within, relative_path
+from workspace_todo.todofile.encoding import decode, split_lines
+from workspace_todo.todofile.model import MAX_BYTES
+from workspace_todo.todofile.scan import Document, scan
+from workspace_todo.workspace.model import TODO_NAMES, Repo
+
+FETCH_TIMEOUT = 120.0
+_LINK_MODE = "120000"
+
+# run_git leaves git no terminal to ask on. These stop git, ssh and the credential manager from opening a window.
+_NO_PROMPTS = {"GIT_ASKPASS": "", "SSH_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
+
+
+class Upstream(NamedTuple):
+    name: str
+    tip: str
+    failure: str | None
+    """Why the fetch failed, in which case `tip` is what an earlier fetch brought."""
+
+
+def fetch_upstream(file: TrackedFile, name: str) -> Upstream:
+    """Updates the remote-tracking branches and nothing else."""
+    settings = ("-c", "gc.auto=0", "-c", "maintenance.auto=false")
+    # A user's `git pull` may be about to read FETCH_HEAD.
+    options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
+    failure = None
+    try:
+        timeout = max(FETCH_TIMEOUT, file.timeout)
+        run_git(file.checkout, *settings, "fetch", *options, timeout=timeout, environment=_NO_PROMPTS)
+    except GitFailed as error:
+        failure = str(error)
+    return Upstream(name, file.git("rev-parse", "--verify", "@{upstream}").decode().strip(), failure)
+
+
+def pushed_file(repo: Repo, local: TrackedFile, tip: str) -> TrackedFile:
+    """The file that `Repo.todo_file` would choose in that commit, which may have added or renamed it."""
+    home = os.path.realpath(repo.path)
+    if repo.todo or not is_within(home, local.checkout):
+        return local
+    folder = f"{relative_path(home, local.checkout)}/".removeprefix("./")
+    in_docs = f"{folder}docs/TODO.md"
+    listing = local.git("--literal-pathspecs", "ls-tree", "-z", tip, "--", folder or ".")
+    listing += local.git("--literal-pathspecs", "ls-tree", "-z", tip, "--", in_docs)
+    entries = (entry.partition("\t") for entry in os.fsdecode(listing).split("\0"))
+    files = {path: about.split() for about, _, path in entries if " blob " in about}
+    spelled = {path[len(folder) :].lower(): path for path in sorted(files, reverse=True)}
+    candidates = [f"{folder}TODO.md", *(spelled[name] for name in TODO_NAMES if name in spelled), in_docs]
+    path = next((path for path in candidates if path in files), None)
+    if path is None:
+        return local
+    mode, _, blob = files[path]
+    if mode != _LINK_MODE:
+        return local._replace(path=path)
+    if os.path.islink(os.path.join(local.checkout, path)):
+        return local
+    target = os.fsdecode(local.blobs([blob]).get(blob, b""))
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
+    return local._replace(path=path) if path.isprintable() and not path.startswith(("/", "../")) else local
+
+
+def scan_blob(data: bytes, repo: str) -> Document:
+    """Within the limits that hold for a file on disk."""
+    if len(data) > MAX_BYTES:
+        raise Refused(f"the file is over the limit of {MAX_BYTES >> 20} MB. Split it, or move old entries out.")
+    return scan(split_lines(decode(data)[0]), repo)

@@ -1,0 +1,1 @@
+"""`wtodo hook`: what wtodo does on each event of a harness."""

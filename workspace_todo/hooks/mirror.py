@@ -1,0 +1,95 @@
+"""A harness's own checklist, copied into the session's."""
+
+import os
+from typing import Any
+
+from workspace_todo.errors import WtodoError
+from workspace_todo.harnesses.event import Event, Reply, clipped, table_at, text_at
+from workspace_todo.memory.checklist import MAX_ITEMS, SYMBOLS, Checklist, parse_items, read_checklist, write_checklist
+from workspace_todo.sessions.paths import checklist_file
+from workspace_todo.sessions.state import Session
+from workspace_todo.storage.locks import lock_folder
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.model import Workspace
+
+Entry = dict[str, Any]
+_ITEM_CHARACTERS = 300
+_LOCK_SECONDS = 3
+
+
+def mirror_tool_call(session: Session, actor: Actor, event: Event) -> None:
+    if event.tool in ("TaskCreate", "TaskUpdate"):
+        # These come several at a time, each in a process of its own.
+        session.prepare()
+        with lock_folder(session.folder, _LOCK_SECONDS):
+            _mirror_task(session, actor, event)
+    elif not event.subagent and isinstance(todos := event.arguments.get("todos"), list):
+        _mirror(session.workspace, actor, event, [entry for entry in todos if isinstance(entry, dict)])
+
+
+def write_for_model(workspace: Workspace, actor: Actor, event: Event) -> Reply:
+    """For our own `todo_write`, whose caller is told of a mistake and can mend it."""
+    try:
+        checklist = _write(workspace, actor, event, event.todos)
+    except WtodoError as error:
+        return Reply(deny=str(error))
+    lines = [f"{SYMBOLS[item.status]} {item.content}" for item in checklist.items]
+    reply = Reply("\n".join([checklist.tally, *lines, *(f"Note: {message}" for _, message in workspace.warnings)]))
+    reply.checklist = _as_data(checklist)
+    return reply
+
+
+def adopt_branch(workspace: Workspace, actor: Actor, event: Event) -> dict[str, Any]:
+    """A forked session has a new id and so no list yet. It starts with the one in its part of the history."""
+    if event.todos and not os.path.exists(checklist_file(workspace, actor)):
+        _write(workspace, actor, event, event.todos)
+    checklist = read_checklist(workspace, actor)
+    return _as_data(checklist if checklist.own else Checklist([]))
+
+
+def _mirror_task(session: Session, actor: Actor, event: Event) -> None:
+    path = os.path.join(session.folder, "tasks.json")
+    tasks = {key: task for key, task in table_at(session.load(path), "tasks").items() if isinstance(task, dict)}
+    key = event.arguments.get("taskId") or table_at(event.result, "task").get("id")
+    if key is None or event.result.get("success") is False:
+        return
+    changes = {name: value for name in ("subject", "activeForm", "status") if (value := text_at(event.arguments, name))}
+    task = tasks[str(key)] = tasks.get(str(key), {}) | changes
+    if task.get("status") == "deleted":
+        del tasks[str(key)]
+    # Creations may reach us out of order, and ids count up.
+    ordered = dict(sorted(tasks.items(), key=lambda pair: (len(pair[0]), pair[0]))[-MAX_ITEMS:])
+    session.store(path, {"tasks": ordered})
+    entries = [{"subject": f"Task {key}"} | task for key, task in ordered.items()]
+    _mirror(session.workspace, actor, event, entries)
+
+
+def _mirror(workspace: Workspace, actor: Actor, event: Event, entries: list[Entry]) -> None:
+    """The harness has accepted this list, so what ours cannot hold is fitted in rather than refused."""
+    todos = []
+    for entry in entries:
+        content = _fitted(text_at(entry, "content") or text_at(entry, "subject") or text_at(entry, "description"))
+        status = text_at(entry, "status")
+        if content and status != "cancelled":
+            active_form = _fitted(text_at(entry, "activeForm"))
+            todos.append(
+                {"content": content, "activeForm": active_form, "status": status if status in SYMBOLS else "pending"}
+            )
+    _write(workspace, actor, event, todos[:MAX_ITEMS])
+
+
+def _write(workspace: Workspace, actor: Actor, event: Event, todos: object) -> Checklist:
+    items = parse_items({"todos": todos})
+    # The model does not know which items `todos promote` has made into tasks.
+    earlier = read_checklist(workspace, actor)
+    refs = {item.content: item.ref for item in earlier.items if earlier.own}
+    items = [item._replace(ref=item.ref or refs.get(item.content)) for item in items]
+    return write_checklist(workspace, actor, items, event.flags)
+
+
+def _fitted(text: str) -> str:
+    return " ".join(clipped(text, _ITEM_CHARACTERS).split())
+
+
+def _as_data(checklist: Checklist) -> dict[str, Any]:
+    return {"todos": [item.as_json() for item in checklist.items]}

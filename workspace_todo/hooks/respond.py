@@ -1,0 +1,190 @@
+"""What wtodo does and says on each kind of event."""
+
+from __future__ import annotations
+
+import os
+import zlib
+
+from workspace_todo.errors import WtodoError
+from workspace_todo.harnesses.event import Event, Reply
+from workspace_todo.sessions.paths import checkpoint_file
+from workspace_todo.sessions.state import Session
+from workspace_todo.startup import Any
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.agent_settings import agent_settings
+from workspace_todo.workspace.model import Workspace
+
+CAPTURED_CHARACTERS = 2000
+CHECKLIST_TOOLS = ("TodoWrite", "TaskCreate", "TaskUpdate", "write_todos", "todo_write")
+# Marks for a brief that could not be given when the context was lost, and waits for an event that can carry text.
+_OWED, _OWED_AT_PROMPT = "brief", "brief at prompt"
+
+
+def respond(workspace: Workspace, event: Event) -> Reply:
+    hook = _Hook(workspace, event)
+    # A subagent shares its parent's session, and must neither take its brief nor speak for it in a checkpoint.
+    if hook.settings["enabled"] and (not event.subagent or event.kind.endswith("_tool")):
+        return getattr(hook, event.kind)() or Reply()
+    silence = Reply()
+    silence.enabled = False
+    return silence
+
+
+class _Hook:
+    """A method for each kind of Event."""
+
+    def __init__(self, workspace: Workspace, event: Event) -> None:
+        self.workspace = workspace
+        self.event = event
+        self.actor = Actor()
+        # Only the event can name the session: one in the environment may be that of an outer harness.
+        self.actor.session = event.session or None
+        self.session = Session.named(workspace, self.actor.key)
+        # Callers with no session share their state, so nothing that one of them says is kept.
+        self.captured = CAPTURED_CHARACTERS if event.session else 0
+        self.settings: dict[str, Any] = {
+            name: value for name, (value, _) in agent_settings(workspace, event.flags).items()
+        }
+
+    def start(self) -> Reply:
+        from workspace_todo.hooks.crashes import host_process, settle_crashes
+
+        if not self.event.session:
+            self.session.forget()
+        host = host_process(self.event)
+        crashed = self._attempt(settle_crashes, self.session, self.event, host, self.settings["prune_snapshots_days"])
+        self._attempt(self.session.update, harness=self.event.harness, running=bool(self.event.session), host=host)
+        checklist = None
+        if self.event.harness == "pi":
+            from workspace_todo.hooks.mirror import adopt_branch
+
+            checklist = self._attempt(adopt_branch, self.workspace, self.actor, self.event)
+        reply = self.restore(recovery=bool(crashed))
+        reply.checklist = checklist
+        return reply
+
+    def restore(self, *, recovery: bool = False) -> Reply:
+        from workspace_todo.board.board import open_board
+        from workspace_todo.memory.brief.compose import compose_brief
+
+        for mark in (_OWED, _OWED_AT_PROMPT):
+            self.session.take(mark)
+        brief = compose_brief(open_board(self.workspace), self.actor, recovery=recovery)
+        return Reply(brief.text.rstrip() if brief.has_news else "")
+
+    def prompt(self) -> Reply:
+        owed = self.session.take(_OWED) or self.session.take(_OWED_AT_PROMPT)
+        brief = self.restore().context if owed else ""
+        reminder = self._attempt(self._count_exchange)
+        if self.settings["injection_mode"] == "silent":
+            return Reply(brief)
+        return Reply(brief, self._nudge(), reminder or "")
+
+    def reply(self) -> None:
+        if self.event.reply and self.captured:
+            self.session.update(reply=self.event.reply[: self.captured])
+
+    def before_tool(self) -> Reply | None:
+        if self.settings["injection_mode"] != "strict":
+            return None
+        from workspace_todo.hooks.guards import reason_to_hold_back
+
+        return Reply(deny=reason_to_hold_back(self.workspace, self.actor, self.event))
+
+    def after_tool(self) -> Reply:
+        from workspace_todo.hooks.guards import wrong_repo_warning
+
+        self.session.touch()
+        if self.event.tool in CHECKLIST_TOOLS:
+            from workspace_todo.hooks.mirror import mirror_tool_call
+
+            self._attempt(mirror_tool_call, self.session, self.actor, self.event)
+        brief = self.restore().context if not self.event.subagent and self.session.take(_OWED) else ""
+        return Reply(brief, wrong_repo_warning(self.session, self.actor, self.event))
+
+    def checklist(self) -> Reply:
+        from workspace_todo.hooks.mirror import write_for_model
+
+        return write_for_model(self.workspace, self.actor, self.event)
+
+    def compacting(self) -> None:
+        self.session.mark(_OWED if self.event.certain else _OWED_AT_PROMPT)
+        self._checkpoint()
+
+    def request(self) -> None:
+        summary = self.event.summary.encode("utf-8", "replace")
+        if summary and self.session.mark(f"summary {zlib.crc32(summary)}"):
+            self.session.mark(_OWED)
+
+    def end(self) -> None:
+        self.session.update(running=False)
+        self._checkpoint()
+
+    def _nudge(self) -> str:
+        from workspace_todo.hooks.steps import count_steps
+
+        steps = count_steps(self.event.prompt)
+        if steps < max(self.settings["multi_step_threshold"], 1):
+            return ""
+        tool = {"pi": "todo_write", "claude": "your task list", "gemini": "write_todos"}.get(self.event.harness)
+        own_way = f"put them in {tool}, or if they will outlast this session, " if tool else ""
+        strictly = " File edits wait until then." if self.settings["injection_mode"] == "strict" else ""
+        return (
+            f"wtodo: this request has {steps} step{'s' * (steps > 1)}. Plan first: {own_way}pipe them as a Markdown "
+            f"list to `wtodo add - --repo REPO`. Start and tick each as you go.{strictly}"
+        )
+
+    def _count_exchange(self) -> str:
+        """Note the prompt, and return a reminder if one is due."""
+        stamp, passed = self._exchanges_since_checkpoint()
+        due = 0 < self.settings["checkpoint_reminder"] <= passed
+        exchange = {"prompt": self.event.prompt[: self.captured], "reply": "", "saved": False}
+        self.session.update(
+            running=bool(self.event.session), checkpoint=stamp, exchanges=1 if due else passed + 1, **exchange
+        )
+        reminder = (
+            f"wtodo: no checkpoint in the last {passed} exchange{'s' * (passed > 1)}. If there is anything to keep, "
+            'run `wtodo checkpoint --progress "…" --next "…"`.'
+        )
+        return reminder if due else ""
+
+    def _exchanges_since_checkpoint(self) -> tuple[str, int]:
+        state = self.session.read()
+        self.session.prepare()
+        try:
+            status = os.stat(checkpoint_file(self.workspace, self.actor))
+            stamp = f"{status.st_mtime_ns} {status.st_ino}"
+        except FileNotFoundError:
+            stamp = ""
+        return stamp, state["exchanges"] if stamp == state["checkpoint"] else 0
+
+    def _checkpoint(self) -> None:
+        _, passed = self._exchanges_since_checkpoint()
+        if not self.event.certain and self.session.read()["saved"]:
+            return  # asked before every request, so once for each prompt is enough
+        from workspace_todo.memory.checkpoint import Notes, save_checkpoint
+
+        save_checkpoint(self.workspace, self.actor, Notes(), automatic=True, private_exchange=self._last_exchange())
+        # It holds nothing that the agent wrote, so it does not put off the reminder.
+        self.session.update(checkpoint=self._exchanges_since_checkpoint()[0], exchanges=passed, saved=True)
+
+    def _last_exchange(self) -> list[str]:
+        if not self.captured:
+            return []
+        state, prompt, reply = self.session.read(), self.event.prompt, self.event.reply
+        if self.event.transcript:
+            from workspace_todo.harnesses.claude_transcript import last_exchange
+
+            prompt, reply = last_exchange(self.event.transcript)
+        said = {"User": prompt or state["prompt"], "Assistant": reply or ("" if prompt else state["reply"])}
+        return [f"{speaker}: {words[: self.captured]}" for speaker, words in said.items() if words]
+
+    def _attempt(self, step: Any, *arguments: Any, **options: Any) -> Any:
+        """Bookkeeping that fails, as on a full disk, is left for `doctor` and costs the model nothing it is owed."""
+        try:
+            return step(*arguments, **options)
+        except (OSError, WtodoError) as error:
+            from workspace_todo.harnesses.failures import record_failure
+
+            record_failure(self.event.harness, self.workspace.root, error)
+            return None

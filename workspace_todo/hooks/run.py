@@ -1,0 +1,94 @@
+"""`wtodo hook`: an event in, an answer or silence out, and never a failure.
+
+This runs on every prompt and tool call. What it imports at the top, and what those modules import, is kept
+to the lightest of the standard library; the rest is imported where it is needed.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from workspace_todo.errors import NotFound, Refused, UsageError
+from workspace_todo.harnesses.event import Payload
+from workspace_todo.hooks.respond import respond
+from workspace_todo.workspace.load import current_folder, find_workspace
+from workspace_todo.workspace.locate import CONFIG_NAME, named_root
+
+TYPE_CHECKING = False
+
+DIALECTS = {
+    "claude": "claude",
+    "codex": "codex",
+    "gemini": "gemini",
+    "cursor": "cursor",
+    "pi": "shim",
+    "openclaw": "shim",
+}
+MAX_EVENT_BYTES = 32 * 1024 * 1024
+_INPUT_SECONDS = 2
+# Claude Code and Codex allow about a second for the hook at the end of a session.
+_LOCK_SECONDS = 0.5
+
+
+def run_hook(harness: str, root: str | None = None) -> None:
+    folder = None  # as much as is known of where this happens
+    try:
+        if harness not in DIALECTS:
+            raise UsageError(f"there is no harness {harness!r}. Use one of {', '.join(DIALECTS)}.")
+        dialect = __import__(f"workspace_todo.harnesses.{DIALECTS[harness]}", fromlist=["read"])
+        payload = _read_payload()
+        event = dialect.read(payload)
+        if event is None:
+            return
+        event.harness = harness
+        folder = named_root(root) or current_folder(event.cwd)
+        workspace = find_workspace(root, event.cwd)
+        if workspace is None:
+            raise NotFound(f"there is no {CONFIG_NAME} in or above {folder}. Run `wtodo init` there.")
+        workspace.lock_timeout = min(workspace.lock_timeout, _LOCK_SECONDS)
+        if answer := dialect.answer(payload, event, respond(workspace, event)):
+            _write(json.dumps(answer).encode() + b"\n")
+    except Exception as error:
+        from workspace_todo.harnesses.failures import record_failure
+
+        if isinstance(error, UsageError):
+            print(f"wtodo hook: {error}", file=sys.stderr)
+        else:
+            record_failure(harness, folder, error)
+
+
+def _read_payload() -> Payload:
+    data = _read_input()
+    if len(data) > MAX_EVENT_BYTES:
+        raise Refused(f"the event is over the limit of {MAX_EVENT_BYTES >> 20} MB, so it was skipped.")
+    try:
+        payload = json.loads(data.decode(json.detect_encoding(data), "replace"))
+    except (ValueError, RecursionError):
+        payload = None
+    if not isinstance(payload, dict):
+        raise Refused("standard input was not a JSON object. Let the harness call this, or pipe in one of its events.")
+    return payload
+
+
+def _read_input() -> bytes:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise UsageError("this reads a harness's event from standard input. See `wtodo hook --help`.")
+    if sys.platform == "win32" or sys.stdin is not sys.__stdin__:
+        return sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
+    from select import select
+
+    # A caller that never closes the pipe must not hang on us.
+    data = bytearray()
+    while len(data) <= MAX_EVENT_BYTES and select([0], [], [], _INPUT_SECONDS)[0] and (part := os.read(0, 1 << 20)):
+        data += part
+    return bytes(data)
+
+
+def _write(data: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

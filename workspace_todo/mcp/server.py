@@ -1,0 +1,145 @@
+"""The MCP server, on stdio. It uses the SDK's low-level server, whose tool schemas can be kept small."""
+
+import threading
+from typing import Any
+from urllib.parse import quote, unquote
+
+import anyio
+from mcp import MCPError, types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+from pydantic import TypeAdapter, ValidationError
+
+from workspace_todo import __version__
+from workspace_todo.errors import NotFound, UsageError, WtodoError, explain
+from workspace_todo.mcp.tools import NAMES, READ_ONLY, Tools
+from workspace_todo.render.page import Page, printable
+from workspace_todo.render.plain import plain_text
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.load import open_workspace
+
+MAX_ANSWER = 8000
+
+_INSTRUCTIONS = (
+    "Tasks of several repos, kept in their TODO.md files. Call brief first and after compaction, and work in the "
+    "repo that it names. Start a task before working on it, and mark it done after."
+)
+_BRIEF_URI, _REPO_URI = "wtodo://brief", "wtodo://repo/"
+_MOST_WARNINGS = 5
+
+
+def serve(root: str | None, actor: Actor) -> None:
+    server = _Handlers(root, actor).server()
+
+    async def run() -> None:
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    anyio.run(run)
+
+
+class _Handlers:
+    def __init__(self, root: str | None, actor: Actor) -> None:
+        self._root, self._actor = root, actor
+        self._one_at_a_time = threading.Lock()
+
+    def server(self) -> Server[Any]:
+        return Server(
+            "wtodo",
+            version=__version__,
+            instructions=_INSTRUCTIONS,
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+            on_list_resources=self._list_resources,
+            on_read_resource=self._read_resource,
+        )
+
+    async def _list_tools(self, *_: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_describe(name) for name in NAMES])
+
+    async def _call_tool(self, _: object, request: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            text, failed = await anyio.to_thread.run_sync(self._answer, request.name, request.arguments or {}), False
+        except WtodoError as error:
+            text, failed = f"error ({error.code}): {printable(str(error))[:MAX_ANSWER]}", True
+        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+
+    async def _list_resources(self, *_: object) -> types.ListResourcesResult:
+        try:
+            repos = open_workspace(self._root).repos
+        except WtodoError:
+            repos = []  # reading the brief says what is wrong
+        uris = {_BRIEF_URI: "brief"} | {_REPO_URI + quote(repo.name, safe=""): repo.name for repo in repos}
+        resources = [types.Resource(uri=uri, name=name, mime_type="text/plain") for uri, name in uris.items()]
+        return types.ListResourcesResult(resources=resources)
+
+    async def _read_resource(self, _: object, request: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+        uri = str(request.uri)
+        tool, arguments = (
+            ("brief", {}) if uri == _BRIEF_URI else ("show", {"ref": unquote(uri.removeprefix(_REPO_URI))})
+        )
+        try:
+            text = await anyio.to_thread.run_sync(self._answer, tool, arguments)
+        except WtodoError as error:
+            raise MCPError(types.INVALID_PARAMS, str(error)) from None
+        return types.ReadResourceResult(
+            contents=[types.TextResourceContents(uri=uri, text=text, mime_type="text/plain")]
+        )
+
+    def _answer(self, name: str, arguments: dict[str, Any]) -> str:
+        if name not in NAMES:
+            raise NotFound(f"there is no tool {name!r}. The tools are {', '.join(NAMES)}.")
+        try:
+            with self._one_at_a_time:
+                tools = Tools(open_workspace(self._root), self._actor)
+                # Models often send null for an argument that they mean to leave out.
+                given = {key: value for key, value in arguments.items() if value is not None}
+                answer: Page | str = TypeAdapter(getattr(tools, name)).validate_python(given)
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5])
+            raise UsageError("; ".join(faults)) from None
+        except OSError as error:
+            raise WtodoError(explain(error)) from None
+        warnings = [f"warning: {printable(message)[:400]}\n" for _, message in tools.workspace.warnings]
+        if more := len(warnings[_MOST_WARNINGS:]):
+            warnings[_MOST_WARNINGS:] = [f"warning: and {more} more; `wtodo doctor` lists them.\n"]
+        text = answer if isinstance(answer, str) else plain_text(answer)
+        return _bounded(text, MAX_ANSWER - sum(map(len, warnings))) + "".join(warnings)
+
+
+def _bounded(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    room = text[: limit - 100]
+    kept = room.rpartition("\n")[0] or room
+    return f"{kept}\nCut here, with {text.count(chr(10), len(kept) + 1)} more lines. Ask for one repo or one task.\n"
+
+
+def _describe(name: str) -> types.Tool:
+    method = getattr(Tools.__new__(Tools), name)
+    schema = TypeAdapter(method).json_schema()
+    return types.Tool(
+        name=name,
+        description=" ".join((method.__doc__ or "").split()),
+        input_schema=_compact(schema, schema.get("$defs", {})),
+        # Nothing is destroyed: a deleted task can be restored.
+        annotations=types.ToolAnnotations(
+            read_only_hint=name in READ_ONLY, destructive_hint=None if name in READ_ONLY else False
+        ),
+    )
+
+
+def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    """Without titles, defaults, references and nulls, which every request to the model would pay for."""
+    if "$ref" in schema:
+        return _compact(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    if "anyOf" in schema:
+        return _compact(schema["anyOf"][0], definitions)
+    compact: dict[str, Any] = {
+        key: schema[key] for key in ("type", "enum", "minimum", "maximum", "required") if key in schema
+    }
+    if "items" in schema:
+        compact["items"] = _compact(schema["items"], definitions)
+    if "properties" in schema:
+        compact["properties"] = {key: _compact(value, definitions) for key, value in schema["properties"].items()}
+    return compact

@@ -1,0 +1,66 @@
+"""What has changed since a checkpoint was made."""
+
+from collections.abc import Iterator
+
+from workspace_todo.board.board import Board
+from workspace_todo.git.run import GitFailed, GitState, run_git
+from workspace_todo.memory.brief.budget import Quote
+from workspace_todo.memory.brief.common import Parts
+from workspace_todo.sessions.checkpoints import Checkpoint, RepoMark
+from workspace_todo.workspace.actor import Actor
+
+_MOST_NAMED = 5
+
+
+def closed_tasks(board: Board, actor: Actor, checkpoint: Checkpoint) -> Iterator[Parts]:
+    closers = {event["ref"]: event for event in board.ledger.recently_done}
+    for ref in checkpoint.tasks:
+        task, closer = board.follow(ref), closers.get(ref)
+        if task is None:
+            yield (Quote(ref), " can no longer be found")
+        elif task.ref != ref:
+            yield (Quote(ref), f" is now {task.ref}")
+        if task and not task.unfinished and not (closer and actor.owns(closer["agent"], closer.get("session"))):
+            who: Parts = (" by ", Quote(closer["agent"])) if closer else ()
+            yield (f"{task.ref} was closed ({task.state})", *who)
+
+
+def git_changes(board: Board, name: str, mark: RepoMark, now: GitState) -> Iterator[Parts]:
+    if now.branch != mark.branch:
+        yield (
+            f"{name} switched branch, from ",
+            Quote(mark.branch or "detached"),
+            " to ",
+            Quote(now.branch or "detached"),
+        )
+    if mark.head and now.head != mark.head:
+        yield _commits(board, name, mark.head)
+    known = set(mark.dirty)
+    if new := [path for path in now.dirty_files if path not in known]:
+        yield (f"{name} has newly dirty files: ", *file_names(new))
+
+
+def file_names(paths: list[str]) -> Parts:
+    return (Quote(", ".join(paths[:_MOST_NAMED])), " and more" if paths[_MOST_NAMED:] else "")
+
+
+def _commits(board: Board, name: str, since: str) -> Parts:
+    workspace = board.workspace
+    try:
+        log = run_git(
+            workspace.repo(name).path,
+            "log",
+            "-100",
+            "--no-show-signature",
+            "--format=%s",
+            f"{since}..HEAD",
+            "--",
+            timeout=workspace.git_timeout,
+        )
+    except GitFailed:
+        log = b""
+    subjects = log.decode("utf-8", "replace").split("\n")[:-1]
+    if not subjects:
+        return (f"{name} is no longer at commit {since[:7]}",)
+    count = "100 or more commits" if len(subjects) == 100 else f"{len(subjects)} commit{'s' * (len(subjects) > 1)}"
+    return (f"{name} has {count}, latest first: ", Quote("; ".join(subjects[:3])))

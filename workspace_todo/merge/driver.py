@@ -1,0 +1,162 @@
+"""What the merge driver does with the three files that git hands it, for a TODO file and those that go with it."""
+
+import os
+import subprocess
+from collections.abc import Callable
+from typing import NamedTuple
+
+from workspace_todo.errors import Refused, WtodoError
+from workspace_todo.git.run import GIT_MISSING, GitFailed, run_git
+from workspace_todo.merge.files import Merge, Renumbered, Retitled, merge_files
+from workspace_todo.merge.ids import Numbering
+from workspace_todo.merge.trio import Side, Unsure
+from workspace_todo.merge.working_file import is_working_file, merge_working_file
+from workspace_todo.merge.write import Clash
+from workspace_todo.sources.aitodo import ai_todo_state, checksum_of
+from workspace_todo.storage.files import read_regular, write_atomically
+from workspace_todo.todofile.model import MAX_BYTES
+from workspace_todo.workspace.model import AI_TODO_FOLDERS, ARCHIVE_NAME
+
+_GIT_TIMEOUT = 30.0
+_MOST_COMMITS_SEARCHED = 300
+
+
+class Request(NamedTuple):
+    base: str
+    ours: str
+    """Also where the result goes."""
+    theirs: str
+    marker_size: int
+    path: str
+    """Of the file that is being merged."""
+    issued: Callable[[str], int]
+    """The highest root number known to have been used in a TODO file."""
+
+
+class Verdict(NamedTuple):
+    clean: bool = True
+    clashes: tuple[Clash, ...] = ()
+    renumbered: tuple[Renumbered, ...] = ()
+    retitled: tuple[Retitled, ...] = ()
+    by_lines: str | None = None
+    """Why git's own line merge was used."""
+
+
+def merge_for_git(request: Request) -> Verdict:
+    """Leaves the result in the file `ours`."""
+    for path in (request.base, request.ours, request.theirs):
+        if not os.path.isfile(path):
+            raise WtodoError(f"{path} is not a file. git runs this command by itself, after `wtodo install git`.")
+    parts = os.path.abspath(request.path).split(os.sep)
+    if parts[-2] in AI_TODO_FOLDERS and parts[-1].endswith(".serial"):
+        return _merge_serial(request)
+    if parts[-3:-1] == [".ai-todo", "state"]:
+        return _merge_tamper_state(request, os.sep.join([*parts[:-3], "TODO.md"]))
+    # An archive cannot know which ids its TODO file uses, so it issues none.
+    is_archive = parts[-1] == ARCHIVE_NAME or parts[-1].startswith("TODO_ARCHIVE_")
+    try:
+        contents = _contents(request)
+        if is_working_file(contents):
+            write_atomically(request.ours, merge_working_file(contents), durable=False)
+            return Verdict()
+        merge = _merge(request, contents, None if is_archive else request.path)
+    except Unsure as doubt:
+        return _merge_lines(request, str(doubt))._replace(clean=False)
+    except Refused as error:
+        return _merge_lines(request, str(error).partition(". ")[0])
+    write_atomically(request.ours, merge.data, durable=False)
+    return Verdict(not merge.clashes, tuple(merge.clashes), tuple(merge.renumbered), tuple(merge.retitled))
+
+
+def _merge(request: Request, contents: list[bytes], todo_file: str | None) -> Merge:
+    base, ours, theirs = contents
+    merge = merge_files(base, ours, theirs, Numbering() if todo_file else None, request.marker_size)
+    if not (merge.renumbered and todo_file):
+        return merge
+    # Only now is it worth asking git and the workspace.
+    todo_file = os.path.realpath(todo_file)
+    state = ai_todo_state(todo_file)
+    numbering = Numbering(_keeper(), max(request.issued(todo_file), state.serial() if state else 0))
+    return merge_files(base, ours, theirs, numbering, request.marker_size)
+
+
+def _keeper() -> Side:
+    """The side whose ids others may know already. In a rebase that is ours, but in a pull it is theirs."""
+
+    def is_pushed(commit: str) -> bool:
+        return bool(_git("for-each-ref", "--count=1", "--contains", commit, "refs/remotes"))
+
+    try:
+        merged = _merge_heads()
+        return "theirs" if merged and all(map(is_pushed, merged)) and not is_pushed("HEAD") else "ours"
+    except GitFailed:
+        return "ours"
+
+
+def _merge_heads() -> list[str]:
+    # `git merge` exports GITHEAD_<commit> for each commit that it brings in. MERGE_HEAD is written only afterwards.
+    names = (name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_"))
+    return [name for name in names if name.isalnum()]
+
+
+def _merge_serial(request: Request) -> Verdict:
+    _, ours, theirs = _contents(request)
+    if not all(data.strip().isdigit() and len(data) < 20 for data in (ours, theirs)):
+        return _merge_lines(request, "it does not hold a number")
+    write_atomically(request.ours, max(ours, theirs, key=int), durable=False)
+    return Verdict()
+
+
+def _merge_tamper_state(request: Request, todo_file: str) -> Verdict:
+    """The copy and the checksum become those of the merge of the two texts that ai-todo accepted.
+
+    So an edit that it did not accept still shows. Where that fails ours stays, and ai-todo sees an edit by hand.
+    """
+    is_checksum = os.path.basename(request.path) == "checksum"
+    try:
+        contents = _texts_with(_contents(request), todo_file) if is_checksum else _contents(request)
+        merge = _merge(request, contents, todo_file)
+    except WtodoError:
+        return Verdict()
+    if not merge.clashes:
+        write_atomically(request.ours, checksum_of(merge.data) + b"\n" if is_checksum else merge.data, durable=False)
+    return Verdict()
+
+
+def _texts_with(checksums: list[bytes], todo_file: str) -> list[bytes]:
+    """git hands over one file at a time and in no promised order, so the texts come from its history."""
+    wanted = [checksum.strip() for checksum in checksums]
+    copy = os.path.join(os.path.dirname(todo_file), ".ai-todo", "state", "TODO.md")
+    tips = ["--all", *_merge_heads(), "--full-history", f"--max-count={_MOST_COMMITS_SEARCHED}"]
+    listing = _git("rev-list", "--objects", *tips, "--", f":(literal){todo_file}", f":(literal){copy}")
+    texts = {b"": b""}
+    for line in listing.splitlines():
+        if line.endswith(b"TODO.md"):
+            text = _git("cat-file", "blob", line.split()[0].decode())
+            texts[checksum_of(text)] = text
+            if texts.keys() >= set(wanted):
+                return [texts[checksum] for checksum in wanted]
+    raise GitFailed("no commit has the text that the checksum is of")
+
+
+def _merge_lines(request: Request, reason: str) -> Verdict:
+    labels = ["-L", "ours", "-L", "base", "-L", "theirs", f"--marker-size={request.marker_size}"]
+    files = [os.path.abspath(path) for path in (request.ours, request.base, request.theirs)]
+    try:
+        status = subprocess.run(["git", "merge-file", *labels, *files], capture_output=True, check=False).returncode
+    except OSError:
+        raise GitFailed(GIT_MISSING) from None
+    if not 0 <= status <= 127:  # up to there, it counts conflicts
+        raise Refused(
+            f"{request.path} was not merged, and holds only our side: {reason}, and git cannot merge it by lines. "
+            f"`git show :3:{request.path}` prints their side."
+        )
+    return Verdict(clean=status == 0, by_lines=reason)
+
+
+def _contents(request: Request) -> list[bytes]:
+    return [read_regular(path, MAX_BYTES) or b"" for path in (request.base, request.ours, request.theirs)]
+
+
+def _git(*arguments: str) -> bytes:
+    return run_git(os.curdir, *arguments, timeout=_GIT_TIMEOUT)

@@ -1,0 +1,147 @@
+"""Merging two versions of a TODO file, given the one that both started from."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from workspace_todo.errors import Refused
+from workspace_todo.merge.decide import Decisions
+from workspace_todo.merge.identity import match_tasks, paired_by_id_alone
+from workspace_todo.merge.ids import Numbering, settle_ids
+from workspace_todo.merge.lines import match_nodes
+from workspace_todo.merge.tree import Node, build_tree
+from workspace_todo.merge.trio import Unsure, clash, pick
+from workspace_todo.merge.write import Clash, Writer
+from workspace_todo.todofile.convert import with_box
+from workspace_todo.todofile.details import indent_under, spell_note
+from workspace_todo.todofile.dialect import Dialect, bullet_of, dialect_of
+from workspace_todo.todofile.encoding import decode, encode, line_ending, split_lines
+from workspace_todo.todofile.model import Task
+from workspace_todo.todofile.renumber import RENUMBERED_FROM, relabelled
+from workspace_todo.todofile.scan import scan
+
+MARKER_SIZE = 7
+
+
+class Renumbered(NamedTuple):
+    old: str
+    new: str
+    title: str
+
+
+class Retitled(NamedTuple):
+    """A task that got one side's edits on the strength of its id alone."""
+
+    id: str
+    old: str
+    new: str
+
+
+class Merge(NamedTuple):
+    data: bytes
+    clashes: list[Clash]
+    """Where the data has conflict markers."""
+    renumbered: list[Renumbered]
+    retitled: list[Retitled]
+
+
+def merge_files(
+    base: bytes, ours: bytes, theirs: bytes, numbering: Numbering | None, marker_size: int = MARKER_SIZE
+) -> Merge:
+    """With no `numbering`, tasks keep their ids even if that doubles one.
+
+    Raises Refused if a version cannot be read as tasks, and Unsure if the result would not mean what the sides meant.
+    """
+    if not clash(base, ours, theirs):
+        return Merge(pick(base, ours, theirs), [], [], [])
+    versions = old, our, their = [_Version(data) for data in (base, ours, theirs)]
+    _follow_conversions(old, our, their)
+    documents = [version.document for version in versions]
+    dialect = dialect_of(our.document, our.lines, managed=False)
+
+    tasks = match_tasks(*documents)
+    ids, displaced = settle_ids(tasks, documents, numbering) if numbering else ({}, {})
+    id_of = {task: new for trio, new in ids.items() for task in trio.versions if task.id and task.id != new}
+    roots, tails = zip(*(version.tree(id_of) for version in versions), strict=True)
+    node_of = {node.task: node for root in roots for node in root.walk()} if displaced else {}
+    for trio, former in displaced.items():
+        _add_note(node_of[trio.sides[0]], our if trio.ours else their, f"{RENUMBERED_FROM}: {former}", dialect)
+
+    writer = Writer(Decisions(match_nodes(list(roots), tasks), dialect), marker_size, dialect.spaced)
+    if not writer.clashes:
+        writer.check(documents[1:], unique_ids=numbering is not None)
+    text = "".join(writer.lines) + pick(*tails)
+    if pick(old.ends_bare, our.ends_bare, their.ends_bare) and not writer.clashes:
+        text = text.removesuffix("\n").removesuffix("\r")
+    renumbered = [Renumbered(former, ids[trio], trio.sides[0].title) for trio, former in displaced.items()]
+    retitled = [
+        Retitled(ids.get(trio, task.key), trio.base.title, task.title)
+        for trio in tasks
+        if trio.base and (task := paired_by_id_alone(trio))
+    ]
+    return Merge(_encoded(text, old, our, their), writer.clashes, renumbered, retitled)
+
+
+class _Version:
+    def __init__(self, data: bytes) -> None:
+        text, self.encoding = decode(data)
+        self.lines = split_lines(text)
+        self.endings = [ending for ending, _ in Counter(map(line_ending, self.lines)).most_common() if ending]
+        self.ends_bare = bool(self.lines) and not line_ending(self.lines[-1])
+        self.document = scan(self.lines)
+        if self.document.blocks.conflict:
+            raise Refused("a version already has conflict markers")
+
+    def use_newline(self, newline: str, everywhere: bool) -> None:
+        if everywhere:
+            self.lines = [line.rstrip("\r\n") + newline for line in self.lines]
+        elif self.ends_bare:
+            self.lines[-1] += newline
+
+    def add_boxes(self) -> None:
+        for task in self.document.tasks:
+            self._replace(task.line, with_box(self.lines[task.line - 1].rstrip("\r\n"), task.state))
+        self.document = scan(self.lines)
+
+    def tree(self, new_ids: dict[Task, str]) -> tuple[Node, str]:
+        """With the ids that the tasks will have, so that a new id counts as nobody's edit."""
+        own = {task: new_ids[task] for task in self.document.tasks if task in new_ids}
+        texts = [line.rstrip("\r\n") for line in self.lines] if own else []
+        for number, text in relabelled(self.document, texts, own).items():
+            self._replace(number, text)
+        return build_tree(self.document, self.lines)
+
+    def _replace(self, number: int, text: str) -> None:
+        self.lines[number - 1] = text + line_ending(self.lines[number - 1])
+
+
+def _follow_conversions(base: _Version, ours: _Version, theirs: _Version) -> None:
+    """If one side changed the line endings, or gave a plain list boxes, what the other side added needs that too."""
+    endings = pick(base.endings, ours.endings, theirs.endings)
+    newline = [*endings, *ours.endings, *theirs.endings, "\n"][0]
+    switched = len(endings) == 1 and endings != base.endings[:1]
+    boxed = any(side.document.tasks and not side.document.inferred for side in (ours, theirs))
+    converted = boxed and (base.document.inferred or not base.document.tasks)
+    for version in (base, ours, theirs):
+        version.use_newline(newline, everywhere=switched)
+        if converted and version.document.inferred:
+            version.add_boxes()
+
+
+def _add_note(node: Node, version: _Version, note: str, dialect: Dialect) -> None:
+    assert node.task
+    indent = indent_under(bullet_of(version.document.items[node.task]), dialect)
+    position = next((n for n, child in enumerate(node.children) if child.task), len(node.children))
+    added = Node("note", node, indent + spell_note(note, dialect), node.ending, field_name=RENUMBERED_FROM)
+    added.previous = node.children[position - 1] if position else node
+    node.children.insert(position, added)
+
+
+def _encoded(text: str, base: _Version, ours: _Version, theirs: _Version) -> bytes:
+    encoding = pick(base.encoding, ours.encoding, theirs.encoding)
+    try:
+        data = encode(text, encoding)
+        if decode(data)[0] == text:
+            return data
+    except Refused:
+        pass
+    raise Unsure("the two sides are in different encodings, and neither holds the other's text")

@@ -1,0 +1,67 @@
+"""Merging the working file: both sides' lines, each under its own heading.
+
+git's union merge of the whole file joins nearby changes, which puts one side's lines under the other's last heading.
+A checkpoint knows its lines by their section, so it would never replace those.
+"""
+
+import os
+import re
+import subprocess
+from tempfile import TemporaryDirectory
+
+from workspace_todo.errors import Refused
+from workspace_todo.git.run import GIT_MISSING, GitFailed
+from workspace_todo.merge.order import merge_order
+from workspace_todo.merge.trio import clash, numbered, pick
+from workspace_todo.todofile.encoding import decode, encode, line_ending, split_lines
+
+_SIGNATURE = re.compile(r"^<!-- wtodo:working v[0-9a-f ]*+-->[ \t\r]*+$", re.MULTILINE)
+_HEADING = re.compile(r"#{1,6} ")
+
+
+def is_working_file(versions: list[bytes]) -> bool:
+    """Its name is a setting, and a merge may have no workspace to ask, so a checkpoint's signature tells."""
+    return any(_SIGNATURE.search(decode(data)[0]) for data in versions)
+
+
+def merge_working_file(versions: list[bytes]) -> bytes:
+    """From base, ours and theirs. Both signatures stay, so the next checkpoint replaces the lines of both."""
+    texts, encodings = zip(*map(decode, versions), strict=True)
+    files = [split_lines(text) for text in texts]
+    newline = pick(*((line_ending(lines[0]) if lines else "") for lines in files)) or "\n"
+    base, ours, theirs = map(_sections, files)
+    merged = {key: _union(base.get(key, ""), ours.get(key, ""), theirs.get(key, "")) for key in ours | theirs}
+    kept = {key for key, text in merged.items() if text}
+    order = merge_order(list(base), list(ours), list(theirs), kept, lambda _, our, their: our + their)
+    signatures = dict.fromkeys(found.strip() + "\n" for text in texts[1:] for found in _SIGNATURE.findall(text))
+    return encode("".join([*map(merged.__getitem__, order), *signatures]).replace("\n", newline), pick(*encodings))
+
+
+def _sections(lines: list[str]) -> dict[object, str]:
+    sections: list[list[str]] = [[""]]
+    for line in lines:
+        if _HEADING.match(line):
+            sections.append([line.strip()])
+        if not _SIGNATURE.match(line):
+            sections[-1].append(line.rstrip("\r\n") + "\n")
+    keys = numbered(section[0] for section in sections)
+    return {key: "".join(section[1:]) for key, section in zip(keys, sections, strict=True)}
+
+
+def _union(base: str, ours: str, theirs: str) -> str:
+    if not clash(base, ours, theirs):
+        return pick(base, ours, theirs)
+    if not (ours and theirs):
+        return ours or theirs
+    with TemporaryDirectory() as folder:
+        paths = [os.path.join(folder, name) for name in ("ours", "base", "theirs")]
+        for path, text in zip(paths, (ours, base, theirs), strict=True):
+            with open(path, "wb") as file:
+                file.write(text.encode("utf-8", "surrogatepass"))
+        try:
+            done = subprocess.run(["git", "merge-file", "--union", "-p", *paths], capture_output=True, check=False)
+        except OSError:
+            raise GitFailed(GIT_MISSING) from None
+    if done.returncode:
+        raise Refused("git cannot join its sections")
+    return done.stdout.decode("utf-8", "surrogatepass")

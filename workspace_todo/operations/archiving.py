@@ -1,0 +1,125 @@
+"""Putting tasks out of sight and bringing them back: archive, delete and restore."""
+
+from datetime import date
+
+from workspace_todo.board.events import Event, read_events
+from workspace_todo.board.refs import listing
+from workspace_todo.changes.change import Change
+from workspace_todo.errors import Refused
+from workspace_todo.operations.lifecycle import put_in_state
+from workspace_todo.operations.prune import bring_back
+from workspace_todo.todofile.draft import Draft
+from workspace_todo.todofile.model import STATES, Task
+from workspace_todo.todofile.placement import spot_for_child, spot_for_root, spot_on_shelf
+from workspace_todo.todofile.relocate import move_families
+from workspace_todo.todofile.states import set_state
+from workspace_todo.workspace.model import Repo
+
+
+def finished_families(change: Change, repos: list[Repo]) -> list[Task]:
+    """The roots whose every member has ended. A file that cannot be written is skipped, with its warning."""
+    board = change.board
+    return [
+        root
+        for file in board.files(repos)
+        if not file.conflict
+        for root in file.children.get(None, [])
+        if not any(member.unfinished for member in board.family(root))
+    ]
+
+
+def archive(change: Change, tasks: list[Task]) -> None:
+    board = change.board
+    heads = []
+    for task in _topmost(change, tasks):
+        if task.archived or task.state == "deleted":
+            change.leave(task, "already archived" if task.archived else "is deleted")
+            continue
+        if unfinished := [member for member in board.family(task) if member.unfinished]:
+            raise Refused(f"{task.ref} is not finished: {listing(unfinished)}. Finish or cancel that first.")
+        if task.parent and not _has_written_id(change, task):
+            raise Refused(f"{task.ref} has no id, so it would lose its parent. Archive {board.top(task).ref} instead.")
+        heads.append(task)
+        change.record_for("archive", task, section=task.section)
+    _shelve(change, heads, "archive")
+
+
+def delete(change: Change, tasks: list[Task]) -> None:
+    """With all their subtasks. In ai-todo's layout they move to Deleted Tasks; elsewhere they are marked in place."""
+    heads = _topmost(change, tasks)
+    members = [member for head in heads for member in change.board.family(head) if member.state != "deleted"]
+    for head in heads:
+        if head.state == "deleted":
+            change.leave(head, "already deleted")
+    for member in members:
+        change.record_for("delete", member, was=member.state, closed=member.closed)
+    put_in_state(change, dict.fromkeys(members, "deleted"))
+    movable = [head for head in heads if head.state != "deleted" and change.edit(head)[0].dialect.layout]
+    _shelve(change, [head for head in movable if not head.parent or _has_written_id(change, head)], "deleted")
+
+
+def restore(change: Change, tasks: list[Task]) -> None:
+    board = change.board
+    last_events = {(event["action"], event["ref"]): event for event in read_events(change.workspace)}
+    # A task cannot come back without its parent.
+    heads = [next((up for up in board.ancestors(task) if _is_shelved(change, up)), task) for task in tasks]
+    for head in _topmost(change, heads):
+        if board.is_pruned(head):
+            bring_back(change, head)
+        elif _is_shelved(change, head):
+            _unshelve(change, head, last_events)
+        else:
+            change.leave(head, "is neither archived nor deleted")
+
+
+def _unshelve(change: Change, head: Task, last_events: dict[tuple[str, str], Event]) -> None:
+    draft, current = change.edit(head)
+    heading = draft.document.items[current].heading
+    parent = draft.document.by_key[current.parent] if current.parent else None
+    if heading and heading.kind in ("archive", "deleted"):
+        section = last_events.get(("archive", head.ref), {}).get("section")
+        move_families(
+            draft, [current], spot_for_child(draft, parent) if parent else spot_for_root(draft, section=section)
+        )
+
+    deleted_with = last_events.get(("delete", head.ref), {}).get("change")
+    for member in change.board.family(head):
+        deletion = last_events.get(("delete", member.ref), {})
+        if member.state == "deleted" and (head.state != "deleted" or deletion.get("change") != deleted_with):
+            continue  # it was deleted on its own, before the rest
+        was = deletion.get("was") if member.state == "deleted" else member.state
+        state = was if was in STATES and was != "active" else "open"
+        if (now := draft.task(member.line)).state != state:
+            set_state(draft, now, state, _day(deletion.get("closed") or member.closed) or change.today)
+        change.record_for("restore", member)
+    draft.settle()
+
+
+def _shelve(change: Change, heads: list[Task], shelf: str) -> None:
+    by_draft: dict[Draft, list[Task]] = {}
+    for head in heads:
+        draft, current = change.edit(head)
+        by_draft.setdefault(draft, []).append(current)
+    for draft, currents in by_draft.items():
+        move_families(draft, currents, spot_on_shelf(draft, shelf))
+
+
+def _topmost(change: Change, tasks: list[Task]) -> list[Task]:
+    chosen = dict.fromkeys(tasks)
+    return [task for task in chosen if not any(ancestor in chosen for ancestor in change.board.ancestors(task))]
+
+
+def _is_shelved(change: Change, task: Task) -> bool:
+    return task.archived or task.state == "deleted" or change.board.is_pruned(task)
+
+
+def _has_written_id(change: Change, task: Task) -> bool:
+    draft, current = change.edit(task)
+    return draft.document.items[current].head["id"] is not None
+
+
+def _day(text: str | None) -> date | None:
+    try:
+        return date.fromisoformat(text or "")
+    except ValueError:
+        return None

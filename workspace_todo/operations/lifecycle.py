@@ -1,0 +1,116 @@
+"""Starting, stopping, finishing and reopening tasks."""
+
+from workspace_todo import clock
+from workspace_todo.board.claims import claim_on, finished_elsewhere, is_stale
+from workspace_todo.board.refs import listing
+from workspace_todo.changes.change import Change
+from workspace_todo.errors import Conflict, Refused
+from workspace_todo.todofile.model import Task
+from workspace_todo.todofile.states import set_state
+
+_ACTION_FOR = {"done": "done", "cancelled": "cancel"}
+
+
+def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
+    board, actor = change.board, change.actor
+    finished = finished_elsewhere(board)
+    for task in tasks:
+        if not task.unfinished:
+            verb = "restore" if task.archived or task.state == "deleted" else "reopen"
+            raise Refused(f"{task.ref} is {_condition(task)}. Run `wtodo {verb} {task.ref}` first.")
+        claim = claim_on(board, task)
+        if claim and (claim.agent, claim.session) == (actor.agent, actor.session) and task.state == "active":
+            change.leave(task, "already started")
+            continue
+        if claim and claim.agent != actor.agent and not actor.owns(claim.agent, claim.session):
+            if not (force or is_stale(board, claim)):
+                held = clock.spell_span(clock.age(claim.since))
+                raise Conflict(f"{claim.agent} has held {task.ref} for {held}. Pick another, or take it with --force.")
+            change.workspace.warn(task.repo, f"{task.ref} was held by {claim.agent}")
+        if place := finished.get(task):
+            change.workspace.warn(task.repo, f"{task.ref} was already finished in {place}")
+        if blockers := board.dependencies.blockers(task):
+            change.workspace.warn(task.repo, f"{task.ref} is blocked by {', '.join(target.ref for target in blockers)}")
+        change.record_for("start", task)
+    put_in_state(change, {task: "active" for task in tasks if task.state != "active"})
+
+
+def stop(change: Change, tasks: list[Task]) -> None:
+    for task in tasks:
+        if (task.unfinished and task.state == "active") or claim_on(change.board, task):
+            change.record_for("stop", task)
+        else:
+            change.leave(task, "was not active")
+    put_in_state(change, {task: "open" for task in tasks if task.unfinished and task.state == "active"})
+
+
+def finish(change: Change, tasks: list[Task], state: str, *, with_subtasks: bool = False) -> None:
+    """`state` is `done` or `cancelled`."""
+    board = change.board
+    below = [member for task in tasks for member in board.family(task)[1:] if member.unfinished]
+    chosen = dict.fromkeys([*tasks, *below] if with_subtasks else tasks)
+    parents = {
+        parent: task for task in tasks if (parent := board.parent(task)) and parent.unfinished and parent not in chosen
+    }
+    last_of = {
+        task: parent
+        for parent, task in parents.items()
+        if all(child in chosen or not child.unfinished for child in board.children(parent))
+    }
+    for task in chosen:
+        if task.state == "deleted":
+            raise Refused(f"{task.ref} is deleted. Run `wtodo restore {task.ref}` first.")
+        if task.state == state:
+            change.leave(task, f"already {state}")
+        else:
+            change.record_for(
+                _ACTION_FOR[state],
+                task,
+                f"the last step of {last_of[task].ref}, which is not yet done" if task in last_of else "",
+            )
+    put_in_state(change, {task: state for task in chosen if task.state != state})
+    for task in tasks:
+        if left := [member for member in board.family(task)[1:] if member.unfinished and member not in chosen]:
+            change.workspace.warn(
+                task.repo, f"{task.ref} still has unfinished subtasks: {listing(left)}. --with-subtasks includes them."
+            )
+
+
+def reopen(change: Change, tasks: list[Task], *, with_subtasks: bool = False) -> None:
+    below = [member for task in tasks for member in change.board.family(task)[1:] if member.state in _ACTION_FOR]
+    chosen = dict.fromkeys([*tasks, *below] if with_subtasks else tasks)
+    if shelved := [task for task in tasks if task.archived or task.state == "deleted"]:
+        from workspace_todo.operations.archiving import restore
+
+        restore(change, shelved)
+    for task in chosen:
+        if task.unfinished:
+            change.leave(task, "already open")
+        else:
+            change.record_for("reopen", task)
+    put_in_state(change, {task: "open" for task in chosen if not task.unfinished})
+
+
+def put_in_state(change: Change, states: dict[Task, str]) -> None:
+    """Mark each task. One whose heading would overrule the mark, such as In Progress, moves to the open tasks."""
+    for task, state in states.items():
+        draft, current = change.edit(task)
+        set_state(draft, current, state, change.today)
+    change.settle()
+    for task, state in states.items():
+        draft, current = change.edit(task)
+        if current.state != state and current.parent is None and state == "open":
+            from workspace_todo.todofile.placement import spot_for_root
+            from workspace_todo.todofile.relocate import move_families
+
+            move_families(draft, [current], spot_for_root(draft))
+            draft, current = change.edit(task)
+        if current.state != state:
+            cause = f"its heading, {current.section}, or its text" if current.section else "its text"
+            raise Refused(
+                f"{task.ref} would stay {current.state} because of {cause}. Change its parent, or edit it by hand."
+            )
+
+
+def _condition(task: Task) -> str:
+    return "archived" if task.archived else task.state

@@ -1,0 +1,202 @@
+"""Writing WORKSPACE.toml: making one, and adding or removing a repo with every comment kept."""
+
+import os
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from workspace_todo.errors import NotFound, Refused, UsageError
+from workspace_todo.git.run import GitFailed, run_git
+from workspace_todo.sources.taskfile import read_task_file
+from workspace_todo.storage.cache import Cache
+from workspace_todo.storage.files import is_within, relative_path, write_atomically
+from workspace_todo.storage.locks import lock_folder
+from workspace_todo.todofile.encoding import decode, encode
+from workspace_todo.workspace.config import config_text, is_valid_name, name_from_folder, parse_config
+from workspace_todo.workspace.discover import checkouts_below, free_names
+from workspace_todo.workspace.load import load_workspace, read_config_bytes, resolve_path
+from workspace_todo.workspace.model import Repo, Workspace
+
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
+
+_TEMPLATE = """\
+# The repos whose TODO files `wtodo` shows as one. Paths are relative to this file.
+version = 1
+
+[workspace]
+# todo = "TODO.md"               # the meta-TODO: an index of the repos, the inbox, and shared goals
+# discover = ["*", "!vendor"]    # git repos that match these gitignore patterns join by themselves
+# auto_commit = true             # commit each change in its own repo
+
+# Besides its name and path, a repo may have:
+#   aliases = ["gp"]             # other names in refs
+#   groups = ["media"]           # for --group
+#   keywords = ["firmware"]      # a new task with such a word goes to this repo
+#   paths = ["*.mp4"]            # and so does one that mentions such a file
+#   todo = "docs/PLAN.md"        # if its tasks are not in TODO.md
+"""
+_LINK_TO_A_TODO = re.compile(
+    r"\]\(<?([^()<>\n:]{1,300}/(?:TODO|TASKS)(?:\.md|\.txt)?)>?(?:#[^()\n]{0,100})?\)", re.IGNORECASE
+)
+
+
+def initialise(root: str, cwd: str) -> tuple[Workspace, bool]:
+    """The workspace at `root`, and whether its config had to be made. One that is there stays as it is."""
+    blank = Workspace(root, cwd, parse_config("", b""), Cache(None))
+    if os.path.exists(blank.config_file):
+        return load_workspace(root, cwd), False
+    linked = _linked_todo_files(blank)
+    folders = [relative_path(path, root) for path in dict.fromkeys([*checkouts_below(blank), *linked])]
+    tables = [
+        _table(blank, name, resolve_path(folder, root), {"todo": linked.get(resolve_path(folder, root))})
+        for name, folder in free_names(blank, folders)
+    ]
+    write_atomically(blank.config_file, "".join([_TEMPLATE, *map(_spell_table, tables)]).encode("utf-8", "replace"))
+    return load_workspace(root, cwd), True
+
+
+def add_repo(workspace: Workspace, typed_path: str, name: str | None, settings: dict[str, Any]) -> str:
+    """Returns the member's name. Adding a folder that is listed already changes nothing."""
+    path = os.path.realpath(os.path.join(workspace.cwd, os.path.expanduser(typed_path)))
+    if not os.path.isdir(path) and not settings.get("url"):
+        raise NotFound(f"{path} is not a folder. Give its --url too, if `wtodo repo clone` is to fetch it.")
+    if path == workspace.root and not settings.get("todo"):
+        raise Refused(
+            "the root's TODO.md is the meta-TODO. To list the root as well, give it another file with --todo."
+        )
+    if name is not None and not is_valid_name(name):
+        raise UsageError(f"{name!r} cannot be part of a ref. Use a name like {name_from_folder(name)!r}.")
+    member = next((r for r in workspace.members if r.home == path and r.todo == (settings.get("todo") or r.todo)), None)
+    if member and _is_listed(workspace, member):
+        workspace.warn(member.name, f"{path} is already a member. Change its settings in {workspace.config_file}.")
+        return member.name
+    name = name or (member.name if member else free_names(workspace, [relative_path(path, workspace.root)])[0][0])
+    for wanted in (name, *settings.get("aliases", ())):
+        if (holder := workspace.find_repo(wanted)) and holder is not member:
+            raise Refused(f"the name {wanted!r} is taken by {holder.home}. Choose another.")
+    table = _table(workspace, name, path, settings)
+    _rewrite(workspace, lambda text: _with_table(text, table))
+    return name
+
+
+def remove_repo(workspace: Workspace, repo: Repo) -> None:
+    """Its folder and its TODO file stay as they are."""
+    if repo is workspace.inbox:
+        raise Refused("the meta-TODO is part of every workspace, and cannot be removed.")
+
+    def without(text: str) -> str:
+        document = _parse(text)
+        listed = [settings["name"] for settings in parse_config(workspace.config_file, text.encode())["repos"]]
+        if workspace.discover and repo.is_checkout and is_within(repo.home, workspace.root):
+            folder = re.sub(r"[\\*?\[\]]", r"\\\g<0>", relative_path(repo.home, workspace.root))
+            document["workspace"]["discover"].append(f"!/{folder}")
+        if repo.name not in listed:
+            return document.as_string()
+        return _without_table(document, listed.index(repo.name))
+
+    _rewrite(workspace, without)
+
+
+def config_line_of(workspace: Workspace, repo: Repo) -> int:
+    """The line of the repo's `[[repo]]` heading, or 1 if it has none."""
+    data = read_config_bytes(workspace.config_file)
+    names = [settings["name"] for settings in parse_config(workspace.config_file, data)["repos"]]
+    lines = dict(zip(names, _table_starts(config_text(workspace.config_file, data)[0].split("\n")), strict=False))
+    return lines.get(repo.name, 0) + 1
+
+
+def _is_listed(workspace: Workspace, repo: Repo) -> bool:
+    repos = parse_config(workspace.config_file, read_config_bytes(workspace.config_file))["repos"]
+    return any(settings["name"] == repo.name for settings in repos)
+
+
+def _rewrite(workspace: Workspace, revise: Callable[[str], str]) -> None:
+    workspace.require_config()
+    workspace.state.prepare()
+    path = workspace.config_file
+    with lock_folder(workspace.state.local, workspace.lock_timeout):
+        text, encoding = config_text(path, read_config_bytes(path))
+        revised = revise(text.replace("\r\n", "\n"))
+        data = encode(revised.replace("\n", "\r\n") if "\r\n" in text else revised, encoding)
+        parse_config(path, data)
+        write_atomically(path, data)
+
+
+def _with_table(text: str, table: dict[str, Any]) -> str:
+    document = _parse(text)
+    if "repo" in document and not _table_starts(text.split("\n")):
+        document["repo"].append(table)  # written inline, as `repo = [{…}]`
+        return document.as_string()
+    return text + ("\n" if text and not text.endswith("\n") else "") + _spell_table(table)
+
+
+def _without_table(document: "TOMLDocument", position: int) -> str:
+    tables: Any = document["repo"]
+    lines = document.as_string().split("\n")
+    if not (starts := _table_starts(lines)):
+        del tables[position]
+        return document.as_string()
+    # tomlkit counts the comments before the next table as part of this one, so the lines are cut here instead.
+    start = end = starts[position]
+    for number in range(start + 1, len(lines)):
+        if re.match(r"\s*\[+\s*[\w.-]+\s*\]", lines[number]):
+            break
+        if lines[number].strip() and not lines[number].lstrip().startswith("#"):
+            end = number
+    if start and not lines[start - 1].strip():
+        start -= 1
+    return "\n".join(lines[:start] + lines[end + 1 :])
+
+
+def _table_starts(lines: list[str]) -> list[int]:
+    return [number for number, line in enumerate(lines) if re.match(r"\s*\[\[\s*repo\s*\]\]", line)]
+
+
+def _table(workspace: Workspace, name: str, path: str, settings: dict[str, Any]) -> dict[str, Any]:
+    table = {"name": name, "path": relative_path(path, workspace.root), **settings}
+    table["url"] = settings.get("url") or _origin_url(workspace, path)
+    return {key: value for key, value in table.items() if value}
+
+
+def _origin_url(workspace: Workspace, path: str) -> str | None:
+    if not os.path.exists(os.path.join(path, ".git")):
+        return None
+    try:
+        url = (
+            run_git(path, "config", "remote.origin.url", timeout=workspace.git_timeout).decode(errors="replace").strip()
+        )
+    except GitFailed:
+        return None
+    # WORKSPACE.toml gets committed, and a token in the URL must not go with it.
+    return re.sub(r"^(https?://)[^/]*@", r"\1", url)
+
+
+def _spell_table(table: dict[str, Any]) -> str:
+    import tomlkit
+
+    return f"\n[[repo]]\n{tomlkit.dumps(table)}"
+
+
+def _parse(text: str) -> "TOMLDocument":
+    import tomlkit
+
+    return tomlkit.parse(text)
+
+
+def _linked_todo_files(workspace: Workspace) -> dict[str, str | None]:
+    """The folders whose TODO files a hand-written meta-TODO links to, each with its `todo` if unusual."""
+    from urllib.parse import unquote
+
+    from workspace_todo.workspace.locate import checkout_above
+
+    linked: dict[str, str | None] = {}
+    for target in _LINK_TO_A_TODO.findall(decode(read_task_file(workspace, workspace.inbox).data or b"")[0]):
+        file = os.path.join(workspace.root, os.path.expanduser(unquote(target)))
+        folder = os.path.realpath(os.path.dirname(file))
+        checkout = checkout_above(folder)
+        home = checkout if checkout and not is_within(workspace.root, checkout) else folder
+        if os.path.isfile(file) and home != workspace.root:
+            file = os.path.join(folder, os.path.basename(file))
+            linked.setdefault(home, None if Repo("", home, {}).todo_file() == file else relative_path(file, home))
+    return linked

@@ -1,0 +1,97 @@
+"""Moving tasks, with all under them, to other repos."""
+
+from functools import partial
+from typing import NamedTuple
+
+from workspace_todo.changes.change import Change
+from workspace_todo.operations.adding import write_into
+from workspace_todo.todofile.draft import Draft
+from workspace_todo.todofile.fields import LINK_KINDS, is_only_refs
+from workspace_todo.todofile.lift import outline_of
+from workspace_todo.todofile.links import add_links, remove_rows, replace_links
+from workspace_todo.todofile.model import UNFINISHED, Task
+from workspace_todo.todofile.outline import Outline
+from workspace_todo.todofile.placement import spot_on_shelf
+from workspace_todo.todofile.relocate import cut_families, move_families
+from workspace_todo.workspace.model import Repo
+
+
+class _Traveller(NamedTuple):
+    original: Task
+    outline: Outline
+    target: Draft
+
+    @property
+    def arrived(self) -> Task:
+        return self.target.task(self.outline.token)
+
+
+def move(change: Change, moves: dict[Task, Repo], remarks: dict[Task, str] | None = None) -> None:
+    """Links that point at the moved tasks are rewritten when the change concludes, as for any new ref."""
+    leaving: dict[Draft, list[Task]] = {}
+    for task, repo in moves.items():
+        if task.repo == repo.name:
+            change.leave(task, f"already in {repo.name}")
+        elif not any(ancestor in moves for ancestor in change.board.ancestors(task)):
+            leaving.setdefault(change.edit(task)[0], []).append(task)
+    families = [family for source, heads in leaving.items() for family in _lift_out(change, source, heads, moves)]
+
+    # Priority picks the section that a task lands in, so each priority is written on its own.
+    arriving: dict[tuple[Repo, int | None], list[Outline]] = {}
+    for head, *_ in families:
+        arriving.setdefault((moves[head.original], head.original.priority), []).append(head.outline)
+    for (repo, _), outlines in arriving.items():
+        write_into(change, repo, outlines)
+    for head in (head for head, *_ in families if head.original.archived):
+        move_families(head.target, [head.arrived], spot_on_shelf(head.target, "archive"))
+
+    travellers = [traveller for family in families for traveller in family]
+    for traveller in travellers:
+        old = traveller.original
+        remark = (remarks or {}).get(old, f"was {old.ref}")
+        change.record("move", traveller.target, traveller.outline.token, remark, ref=old.ref, to=traveller.arrived.ref)
+    _carry_links(change, travellers)
+
+
+def _lift_out(change: Change, source: Draft, heads: list[Task], moves: dict[Task, Repo]) -> list[list[_Traveller]]:
+    lines = [line.text for line in source.lines]
+    currents = [source.task(head.line) for head in heads]
+    families = []
+    for head, current in zip(heads, currents, strict=True):
+        target = change.draft(change.board.file(moves[head]))
+        originals = {member.line: member for member in change.board.family(head)}
+        nodes = outline_of(source.document, lines, current, partial(_stays_behind, target)).walk()
+        families.append(
+            [_Traveller(originals[source.token(node.source)], node, target) for node in nodes if node.source]
+        )
+        for original, node, _ in families[-1]:
+            if original.archived and not head.archived and node.state in UNFINISHED:
+                node.state = "cancelled"  # it was put away unfinished, and leaves the archive with its parent
+    remove_rows(source, [member for current in currents for member in source.document.family(current)])
+    cut_families(source, currents)
+    source.settle()
+    return families
+
+
+def _stays_behind(target: Draft, name: str, value: str) -> bool:
+    """A bare link is written anew, in the target's way. An `**ID**` field cannot go where that id is taken."""
+    return is_only_refs(value) if name in LINK_KINDS else name == "id" and value.strip("`") in target.document.by_key
+
+
+def _carry_links(change: Change, travellers: list[_Traveller]) -> None:
+    new_refs = {traveller.original.ref: traveller.arrived.ref for traveller in travellers}
+    bare: dict[Draft, list[tuple[Task, str, str]]] = {}
+    for traveller in travellers:
+        arrived, target = traveller.arrived, traveller.target
+        in_notes: dict[str, dict[str, str | None]] = {}
+        for kind, written in traveller.original.links:
+            ref = change.board.dependencies.target(traveller.original.repo, written).ref
+            spelled = new_refs.get(ref, ref).removeprefix(f"{target.repo}#")
+            if (kind, written) in arrived.links:
+                in_notes.setdefault(kind, {})[written] = spelled
+            else:
+                bare.setdefault(target, []).append((arrived, kind, spelled))
+        for kind, changes in in_notes.items():
+            replace_links(target, arrived, kind, changes)
+    for target, links in bare.items():
+        add_links(target, links)

@@ -1,0 +1,107 @@
+"""Moving old finished work to an archive file, and back."""
+
+import os
+from datetime import timedelta
+from itertools import count
+
+from workspace_todo.board.events import read_events
+from workspace_todo.changes.change import Change
+from workspace_todo.sources.aitodo import ai_todo_state
+from workspace_todo.sources.taskfile import TaskFile, read_task_file
+from workspace_todo.todofile.convert import add_boxes, with_box
+from workspace_todo.todofile.draft import Line
+from workspace_todo.todofile.inline import STRIKE
+from workspace_todo.todofile.model import UNFINISHED, Task
+from workspace_todo.todofile.placement import Spot, put, spot_for_root, spot_on_shelf
+from workspace_todo.todofile.relocate import cut_families
+from workspace_todo.todofile.states import strike_through
+from workspace_todo.todofile.taskline import TaskLine
+
+_HEADER = (
+    "# Task archive",
+    "",
+    "<!-- wtodo:archive v1. `wtodo restore REF` brings a task back. -->",
+    "",
+    "## Pruned Tasks",
+    "",
+)
+
+
+def prune(change: Change, finished: list[Task], older_than: timedelta) -> None:
+    """A family's age is that of its newest date, on a line or in the event log. One with neither stays."""
+    board = change.board
+    endings = (
+        event for event in read_events(change.workspace) if event["action"] in ("done", "cancel", "delete", "archive")
+    )
+    logged: dict[str, str] = {}
+    for event in endings:
+        if event["action"] != "archive" or event["ref"] not in logged:
+            logged[event["ref"]] = event["time"][:10]
+    cutoff = (change.today - older_than).isoformat()
+    old: dict[TaskFile, list[Task]] = {}
+    undated: dict[str, int] = {}
+    for root in finished:
+        ended = max((task.closed or logged.get(task.ref, "") for task in board.family(root)), default="")
+        if not older_than or (ended and ended <= cutoff):
+            old.setdefault(board.file_of(root), []).append(root)
+        elif not ended:
+            undated[root.repo] = undated.get(root.repo, 0) + 1
+    for repo, number in undated.items():
+        change.workspace.warn(
+            repo, f"{number} finished with no known date, and stayed. --older-than 0d takes them too."
+        )
+    for file, roots in old.items():
+        _move_to_archive(change, file, roots)
+
+
+def bring_back(change: Change, head: Task) -> None:
+    archive, current = change.edit(head)
+    draft = change.draft(change.board.file(change.files[archive].repo))
+    states = {archive.token(member): member.state for member in archive.document.family(current)}
+    spot = spot_for_root(draft)
+    (cut,) = cut_families(archive, [current], spot.indent)
+    lines = {
+        line.token: draft.new_line(
+            _without_box(line.text, states[line.token])
+            if line.token in states and not draft.dialect.boxes
+            else line.text
+        )
+        for line in cut
+    }
+    put(draft, spot, [list(lines.values())])
+    change.settle()
+    for token in states:
+        change.record("restore", draft, lines[token].token)
+
+
+def _move_to_archive(change: Change, file: TaskFile, roots: list[Task]) -> None:
+    draft, archive = change.draft(file), change.draft(_archive_file(change, file))
+    if archive.document.inferred:
+        add_boxes(archive)  # someone began it by hand, and its bullets would stop being tasks beside ours
+    members = {member.line: member for root in roots for member in change.board.family(root)}
+    families: list[list[Line]] = []
+    for cut in cut_families(draft, [draft.task(root.line) for root in roots]):
+        families.append([])
+        for line in cut:
+            task = members.get(line.token)
+            # The archive always has boxes, or a later `convert` would leave it with two dialects.
+            families[-1].append(archive.new_line(with_box(line.text, task.state) if task else line.text))
+            if task:
+                change.record("prune", archive, families[-1][-1].token, ref=task.ref)
+    put(archive, spot_on_shelf(archive, "archive") if archive.lines else Spot(0, "", "", before=_HEADER), families)
+    change.settle()
+
+
+def _archive_file(change: Change, file: TaskFile) -> TaskFile:
+    path = change.board.archive_path(file.repo)
+    if state := ai_todo_state(file.path):
+        names = (f"TODO_ARCHIVE_{change.today}{f'_{n}' if n else ''}.md" for n in count())
+        path = next(path for name in names if not os.path.lexists(path := os.path.join(state.archives, name)))
+    return read_task_file(change.workspace, file.repo, path)
+
+
+def _without_box(text: str, state: str) -> str:
+    line = TaskLine(text)
+    if state not in UNFINISHED and not line.text.startswith(STRIKE):
+        strike_through(line)
+    return f"{line.lead}{line.label.lstrip()}{line.text}"

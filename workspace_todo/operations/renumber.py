@@ -1,0 +1,77 @@
+"""Ids that two machines both gave out: repairing them, and finding the links that may now name the wrong task."""
+
+import os
+from functools import partial
+
+from workspace_todo.board.board import Board
+from workspace_todo.changes.change import Change
+from workspace_todo.doctor.workspace import Finding
+from workspace_todo.errors import Conflict, WtodoError
+from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.todofile.details import add_notes
+from workspace_todo.todofile.model import Task
+from workspace_todo.todofile.renumber import RENUMBERED_FROM, former_ids, relabelled, separate_twins
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.load import find_workspace
+
+
+def repair_duplicate_ids(change: Change) -> None:
+    """Of tasks that share an id, the first in the file keeps it. The others get new ones, with their subtasks."""
+    for file in map(change.board.file, change.workspace.repos):
+        if any(problem.kind == "duplicate-id" for problem in file.problems):
+            try:
+                _repair(change, file)
+            except Conflict as error:
+                change.workspace.warn(file.repo.name, f"its duplicate ids were left as they are: {error}")
+
+
+def links_to_renumbered(board: Board) -> list[Finding]:
+    """A merge rewrites the links in its own file. One in another repo could mean either task, so a person decides."""
+    renumbered: dict[str, dict[str, Task]] = {}
+    findings = []
+    for task, kind, written, target in board.dependencies.links():
+        name, _, key = board.dependencies.full_ref(task.repo, written).partition("#")
+        repo = board.workspace.find_repo(name) if "#" in written and task.unfinished else None
+        if repo is None:
+            continue
+        if name not in renumbered:
+            renumbered[name] = {old: moved for moved in board.file(repo).tasks for old in former_ids(moved)}
+        old = key
+        while old and old not in renumbered[name]:
+            old = old.rpartition(".")[0]
+        moved = renumbered[name].get(old)
+        meant = board.at(moved.ref + key[len(old) :]) if moved else None
+        if moved and meant and meant is not target.task:
+            message = f"{task.ref} {kind} {name}#{key}, but “{meant.title[:60]}” had that id, and is now {meant.ref}"
+            remedy = (
+                f"If it means that task, run `wtodo unlink {task.ref} {name}#{key}` and "
+                f"`wtodo link {task.ref} --{kind} {meant.ref}`. "
+                f"If not, take the `{RENUMBERED_FROM}:` note off {moved.ref}."
+            )
+            findings.append(Finding("renumbered-link", task.repo, board.file_of(task).path, task.line, message, remedy))
+    return findings
+
+
+def highest_issued(todo_file: str) -> int:
+    """The highest root number that a workspace has seen in this file. A merge must work without one, so 0 will do."""
+    try:
+        workspace = find_workspace(cwd=os.path.dirname(todo_file))
+        for repo in workspace.repos if workspace else ():
+            if workspace and os.path.realpath(repo.todo_file()) == todo_file:
+                return Change(Board(workspace), Actor(None, None)).issued(repo, "")
+    except (WtodoError, OSError):
+        pass  # WORKSPACE.toml may be in the middle of the same merge
+    return 0
+
+
+def _repair(change: Change, file: TaskFile) -> None:
+    draft = change.draft(file)
+    new_ids, displaced = separate_twins(draft.document, partial(change.issued, file.repo))
+    for number, text in relabelled(draft.document, [line.text for line in draft.lines], new_ids).items():
+        draft.replace(number, text)
+    for task in displaced:
+        add_notes(draft, task, [f"{RENUMBERED_FROM}: {task.id}"])
+    for task in sorted(new_ids, key=lambda task: task.line):
+        was = f"was {task.repo}#{task.id}"
+        change.record("renumber", draft, draft.token(task), was, text=was)
+    draft.settle()

@@ -1,0 +1,131 @@
+"""Emptying the inbox: a repo for each task that has one."""
+
+import os
+import re
+from typing import NamedTuple
+
+from workspace_todo.board.board import Board
+from workspace_todo.changes.change import Change
+from workspace_todo.changes.inputs import MAX_TITLE
+from workspace_todo.errors import Refused
+from workspace_todo.operations.adding import write_into
+from workspace_todo.operations.moving import move
+from workspace_todo.routing.obstacles import obstacle_in
+from workspace_todo.routing.router import Route, Router, listed_names
+from workspace_todo.todofile.fields import read_field
+from workspace_todo.todofile.lift import outline_of
+from workspace_todo.todofile.model import Task
+from workspace_todo.workspace.model import Repo
+
+_LINK_TARGET = re.compile(r"\]\(([^()#\s]++)")
+
+
+class Proposal(NamedTuple):
+    task: Task
+    route: Route
+    stays: bool = False
+    """It belongs to the workspace, so there is nothing to ask."""
+
+    def to(self, repo: str, reason: str) -> "Proposal":
+        return self._replace(route=self.route._replace(repo=repo, reason=reason))
+
+    def held_back(self, reason: str) -> "Proposal":
+        return self._replace(route=self.route._replace(repo=None, reason=reason))
+
+
+def propose(board: Board) -> list[Proposal]:
+    """One for each unfinished top-level task of the inbox. Where the caller stands says nothing about them."""
+    (inbox,) = board.files([board.workspace.inbox])
+    router = Router(board, None)
+    return [_proposal(board, router, task) for task in inbox.children.get(None, []) if task.unfinished]
+
+
+def carry_out(change: Change, proposals: list[Proposal]) -> list[Proposal]:
+    """Move each task that has a repo, and return the proposals as they turned out.
+
+    They may be older than the change, since nobody should wait on a lock while a person thinks.
+    """
+    board, workspace = change.board, change.workspace
+    obstacles: dict[str, str] = {}
+    arrivals: dict[Repo, list[Task]] = {}
+    for task, route, _ in proposals:
+        if route.repo is None:
+            continue
+        if (now := board.at(task.ref)) and now.unfinished and now.title == task.title:
+            arrivals.setdefault(workspace.repo(route.repo), []).append(now)
+        else:
+            obstacles[task.ref] = "it has changed meanwhile"
+    for repo, tasks in arrivals.items():
+        obstacle = obstacle_in(board, repo)
+        obstacles |= {task.ref: obstacle for task in tasks} if obstacle else _refusals(change, repo, tasks)
+    for ref, obstacle in obstacles.items():
+        workspace.warn(workspace.inbox.name, f"{ref} was not moved: {obstacle}")
+
+    reasons = {task.ref: route.reason for task, route, _ in proposals}
+    moves = {task: repo for repo, tasks in arrivals.items() for task in tasks if task.ref not in obstacles}
+    move(change, moves, {task: f"was {task.ref}; {reasons[task.ref]}" for task in moves})
+    return [p.held_back(f"not moved to {p.route.repo}") if p.task.ref in obstacles else p for p in proposals]
+
+
+def _proposal(board: Board, router: Router, task: Task) -> Proposal:
+    def stays(reason: str, repos: tuple[str, ...] = ()) -> Proposal:
+        return Proposal(task, Route(task.title, task.title, None, reason, repos), stays=True)
+
+    route = router.route(task.title)
+    if route.repo == task.repo:
+        return stays(route.reason)
+    if _links_to_a_todo_file(board, task):
+        return stays("it is a link to a repo's TODO file")
+    family = board.family(task)
+    spanned = _repos_spanned(board, router, family, route)
+    if len(spanned) > 1:
+        return stays(f"it spans {listed_names(spanned)}", tuple(spanned))
+    if route.repo is None and (details := _details(family)):
+        fuller = router.route(" ".join([task.title, *details])[:MAX_TITLE])
+        route = fuller._replace(text=task.title, title=task.title) if fuller.candidates else route
+    if route.repo is None and not route.candidates and spanned:
+        route = route._replace(reason=f"it may belong to {spanned[0]}", candidates=tuple(spanned))
+    elif route.repo and spanned and route.repo != spanned[0]:
+        reason = f"{route.reason}, but its subtasks or dependencies point to {spanned[0]}"
+        route = route._replace(repo=None, reason=reason, candidates=(route.repo, *spanned))
+    return Proposal(task, route)
+
+
+def _repos_spanned(board: Board, router: Router, family: list[Task], route: Route) -> list[str]:
+    """The repos that a task names or waits for, and those where its subtasks belong."""
+    top, *subtasks = family
+    has_prefix = route.title != route.text
+    names = [route.repo] if has_prefix else [repo.name for repo in router.named_in(top.title)]
+    names += [router.route(subtask.title).repo for subtask in subtasks]
+    # With a prefix, its author has said whose task it is, whatever it waits for.
+    for member in [] if has_prefix else family:
+        names += [target.ref.partition("#")[0] for target in board.dependencies.of(member)]
+    return [name for name in dict.fromkeys(names) if name and name != top.repo and board.workspace.find_repo(name)]
+
+
+def _details(family: list[Task]) -> list[str]:
+    top, *subtasks = family
+    notes = [note for note in top.notes if not read_field(note)]
+    return [*(f"#{tag}" for tag in top.tags), *notes, *(subtask.title for subtask in subtasks)]
+
+
+def _links_to_a_todo_file(board: Board, task: Task) -> bool:
+    """A meta-TODO that was written by hand lists its repos in this way."""
+    folder = os.path.dirname(board.file_of(task).path)
+    targets = {os.path.normpath(os.path.join(folder, target)) for target in _LINK_TARGET.findall(task.title)}
+    return bool(targets) and any(repo.todo_file() in targets for repo in board.workspace.members)
+
+
+def _refusals(change: Change, repo: Repo, tasks: list[Task]) -> dict[str, str]:
+    """By ref, why the repo's file cannot hold a task. Each is found by halving, so that it holds up no other."""
+    inbox = change.edit(tasks[0])[0]
+    lines = [line.text for line in inbox.lines]
+    outlines = [outline_of(inbox.document, lines, inbox.task(task.line)) for task in tasks]
+    try:
+        write_into(Change(change.board, change.actor), repo, outlines).result()
+    except Refused as error:
+        if len(tasks) == 1:
+            return {tasks[0].ref: str(error)}
+        half = len(tasks) // 2
+        return _refusals(change, repo, tasks[:half]) | _refusals(change, repo, tasks[half:])
+    return {}

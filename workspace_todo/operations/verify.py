@@ -1,0 +1,31 @@
+"""What changed outside wtodo, and accepting it."""
+
+from workspace_todo.board.board import Board
+from workspace_todo.board.events import stamped
+from workspace_todo.changes.baseline import baseline_of, new_baseline, outside_changes
+from workspace_todo.changes.inputs import one_line
+from workspace_todo.changes.transaction import Transaction
+from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.model import Repo, Workspace
+
+
+def compare(board: Board, repos: list[Repo]) -> dict[TaskFile, str | None]:
+    """Each readable file's diff since wtodo's last write: empty if it is the same, None if wtodo never wrote it."""
+    workspace = board.workspace
+    return {
+        file: None if baseline_of(workspace, file.path) is None else outside_changes(workspace, file)
+        for file in board.files(repos)
+        if not file.error
+    }
+
+
+def accept(workspace: Workspace, actor: Actor, repos: list[Repo], reason: str) -> dict[TaskFile, str | None]:
+    """Take the files as they are now for the baseline, and log why. Returns what `compare` found."""
+    reason = one_line(reason, "reason")
+    with Transaction(workspace) as transaction:
+        found = compare(Board(workspace), repos)
+        details = [{"action": "accept", "ref": file.repo.name, "text": reason} for file, diff in found.items() if diff]
+        baselines = [new_baseline(workspace, file.path, file.data) for file, diff in found.items() if diff != ""]
+        transaction.write([], stamped(actor, details), baselines)
+    return found

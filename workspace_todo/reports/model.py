@@ -1,0 +1,53 @@
+"""What a report holds, whatever its format."""
+
+from datetime import date, datetime
+from typing import NamedTuple
+
+from workspace_todo.board.board import Board
+from workspace_todo.board.overview import RepoStatus
+from workspace_todo.history.model import Happening
+from workspace_todo.todofile.model import Task
+
+NEWS = ("completed", "added", "dropped")
+STANDING = ("in_progress", "blocked", "overdue", "stale", "inbox")
+SECTIONS = (*NEWS, *STANDING)
+
+
+class Item(NamedTuple):
+    task: Task
+    """One that has left its file since it ended has the line 0."""
+    happening: Happening | None = None
+    """How it was completed, added, dropped or started."""
+    seconds: float = 0.0
+    """Time spent on it, in all."""
+    seconds_in_period: float = 0.0
+
+
+class Finding(NamedTuple):
+    kind: str
+    repo: str
+    message: str
+    """About a task, it continues the task's title: `is done but not pushed`."""
+    ref: str | None = None
+    title: str | None = None
+
+
+class Point(NamedTuple):
+    day: date
+    open: int
+    finished: int
+    """Since the chart's first day began."""
+
+
+class Report(NamedTuple):
+    board: Board
+    since: datetime
+    until: datetime
+    fetched: bool
+    repos: list[RepoStatus]
+    sections: dict[str, list[Item]]
+    findings: list[Finding]
+    seconds: float
+    """Time spent in the period."""
+    trend: list[Point]
+    """Empty unless it was asked for."""

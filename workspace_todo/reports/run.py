@@ -1,0 +1,109 @@
+"""One run of `report`: finding the period, and moving the marks once the report is out."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from workspace_todo import clock
+from workspace_todo.board.board import Board
+from workspace_todo.errors import Refused, explain
+from workspace_todo.history.upstream import FETCH_TIMEOUT
+from workspace_todo.reports.build import build_report
+from workspace_todo.reports.marks import Marks, has_news, mark_of
+from workspace_todo.reports.model import Report
+from workspace_todo.sources.aitodo import ai_todo_state
+from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.storage.files import is_within, list_folder, relative_path
+from workspace_todo.workspace.model import AI_TODO_FOLDERS, Repo, Workspace
+
+_FIRST_PERIOD = timedelta(hours=24)
+_STATE_FOLDERS = {*AI_TODO_FOLDERS, ".wtodo", ".git"}
+# 2026-03-15T08, 20260315, 15.03.2026 and 2026/W11, but not the number in team2.
+_DATE = re.compile(r"(?:\d{4}|\d\d[-_.]\d\d(?!\d))(?:[-_.:/ TW]{0,2}\d)*")
+
+
+class Request(NamedTuple):
+    repos: list[Repo]
+    since: datetime | None
+    """None for the previous report."""
+    fetch: bool = False
+    if_changed: bool = False
+    with_trend: bool = False
+    output: str | None = None
+
+
+def run_report(board: Board, request: Request, deliver: Callable[[Report], bool]) -> bool:
+    """`deliver` says whether the run succeeded. Returns False if there was no news, and so nothing was delivered."""
+    workspace = board.workspace
+    needs_marks = request.since is None or request.if_changed
+    if needs_marks:
+        workspace.require_config()
+    with ExitStack() as stack:
+        marks = None if workspace.implicit else _hold_marks(workspace, request, stack, needed=needs_marks)
+        output = request.output and relative_path(request.output, workspace.root)
+        shared, own = _mark_names(workspace, request, output)
+        watched = marks.load(own) if marks and request.if_changed else None
+        previous = watched or (marks.load(shared) if marks else None)
+        since = request.since or previous or clock.now() - _FIRST_PERIOD
+        if not (request.since or previous):
+            workspace.warn(None, "there is no previous report, so this one covers the last 24 hours.")
+        report = build_report(board, request.repos, since, fetch=request.fetch, with_trend=request.with_trend)
+        mark = mark_of(report, previous)._replace(output=output)
+        # A job with dated names has a new file to write each day, and has not lost that one.
+        lost = watched and request.output and watched.output == output and not os.path.exists(request.output)
+        if marks and watched and not lost and not has_news(report, mark, watched):
+            # A concern that is gone is forgotten, so that it is news if it comes back.
+            if mark.concerns != watched.concerns:
+                marks.save(own, watched._replace(concerns=mark.concerns))
+            return False
+        if deliver(report) and marks:
+            for name in (own, shared) if request.if_changed else (shared,):
+                marks.save(name, mark)
+    return True
+
+
+def check_output(workspace: Workspace, path: str) -> None:
+    """A slip of the shell's completion must not replace the tasks with a report on them.
+
+    Letter case is ignored, as some file systems do.
+    """
+    target = os.path.realpath(path).casefold()
+    folders = {*target.split(os.sep), *os.path.abspath(path).casefold().split(os.sep)}
+    if folders & _STATE_FOLDERS or any(is_within(target, os.path.realpath(own).casefold()) for own in _own(workspace)):
+        raise Refused(f"{path} belongs to the workspace, so a report must not replace it. Name another file.")
+
+
+def _own(workspace: Workspace) -> Iterator[str]:
+    """The workspace's files and folders, any of which may be a link. None is read, so none adds a warning."""
+    yield from (workspace.config_file, workspace.working_file, os.path.dirname(workspace.state.local))
+    unread = [TaskFile(repo, repo.todo_file(), None) for repo in workspace.repos]
+    board = Board(workspace, unread)
+    for file in unread:
+        yield from (file.path, board.archive_path(file.repo))
+        if state := ai_todo_state(file.path):
+            yield from (state.folder, *(os.path.join(state.archives, name) for name in list_folder(state.archives)))
+
+
+def _hold_marks(workspace: Workspace, request: Request, stack: ExitStack, *, needed: bool) -> Marks | None:
+    marks = Marks(workspace)
+    try:
+        stack.enter_context(marks.locked(workspace.lock_timeout + FETCH_TIMEOUT * request.fetch))
+        if not os.access(marks.folder, os.W_OK):
+            raise PermissionError(0, "Permission denied", marks.folder)
+    except OSError as error:
+        if needed:
+            raise
+        workspace.warn(None, f"{explain(error)}, so `--since last` will not know of this report.")
+        return None
+    return marks
+
+
+def _mark_names(workspace: Workspace, request: Request, output: str | None) -> tuple[str, str]:
+    """The mark of every report on these repos, and the one of this job: a report run by hand takes no job's news."""
+    names = "all" if request.repos == workspace.repos else " ".join(repo.name for repo in request.repos)
+    scope = f"{'fetched' if request.fetch else 'local'} {names}"
+    destination = f"file {_DATE.sub('*', output)}" if output else "stdout"
+    return f"last {scope}", f"changed {destination} {scope}"

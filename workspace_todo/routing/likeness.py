@@ -1,0 +1,133 @@
+"""How much a text sounds like each repo.
+
+The score is a log likelihood ratio: the text as written in this repo, against the text as written anywhere else.
+"Anywhere else" is a blend of software projects at large and the other repos of the workspace, so a word counts for
+little if everyone uses it, and a task that belongs to no repo scores low in all of them.
+"""
+
+from collections import defaultdict
+from itertools import pairwise
+from math import cbrt, log
+from typing import NamedTuple
+
+from workspace_todo.routing.common_words import RARE
+from workspace_todo.routing.terms import spellings, terms_in, usual_share
+from workspace_todo.routing.vocabulary import Vocabulary, pair_of
+
+_SURE = 2.4
+"""The lead over the runner-up that decides, among up to five repos."""
+_PER_REPO = 1.0
+"""How fast that rises with the log of their number: the more repos, the likelier that one fits by chance."""
+_UNSEEN_TERMS = 200
+"""A small file shows little of its repo, so this many terms are taken to be still to come."""
+_MISS = 0.5
+"""The weight of a term that the repo never used. New tasks are about new things, so it says little."""
+_PAIR_CHANCE = 300
+"""How much more often two words stand together than their shares alone predict."""
+_PAIR_FLOOR = 0.1
+"""Even the rarest pair is expected this many times by chance."""
+_GENERIC_FROM = 0.001
+"""The share from which a word is everyone's."""
+_SHORTLIST = 5
+_WORDS_SHOWN = 3
+
+
+class Match(NamedTuple):
+    repo: str
+    score: float
+    words: list[str]
+    """The words of the text that count most."""
+    generic: bool
+    """All that it shares with the text could be said anywhere, as "add tests" could."""
+
+
+class Likeness:
+    def __init__(self, vocabularies: dict[str, Vocabulary]) -> None:
+        self._vocabularies = vocabularies
+        # Witten and Bell's estimate of the chance that the next term is new to the repo.
+        self._novelty = {
+            repo: (len(vocabulary.terms) + _UNSEEN_TERMS) / (len(vocabulary.terms) + _UNSEEN_TERMS + vocabulary.size)
+            for repo, vocabulary in vocabularies.items()
+        }
+        self._known_weights: dict[str, dict[str, float]] = {}
+
+    def matches(self, text: str) -> list[Match]:
+        """The repos that the text sounds more like than not, the best first."""
+        sequence = terms_in(text)
+        terms, pairs = list(dict.fromkeys(sequence)), list(dict.fromkeys(pairwise(sequence)))
+        shared: dict[str, dict[str, float]] = defaultdict(dict)
+        for term in terms:
+            for repo, weight in self._weights(term).items():
+                shared[repo][term] = weight
+        totals = {
+            repo: sum(weights.values()) + (len(terms) - len(weights)) * _MISS * log(self._novelty[repo])
+            for repo, weights in shared.items()
+        }
+        shortlist = sorted(totals, key=lambda repo: (-totals[repo], repo))[:_SHORTLIST]
+        for pair in pairs:
+            for repo, weight in self._pair_weights(pair, shortlist).items():
+                totals[repo] += weight
+        written = spellings(text)
+        # The words of one title are far from independent, so a long title must not win by its length.
+        matches = [
+            Match(
+                repo,
+                totals[repo] / cbrt(len(terms)),
+                _telling_words(shared[repo], written),
+                _is_generic(list(shared[repo])),
+            )
+            for repo in shortlist
+            if totals[repo] > 0
+        ]
+        return sorted(matches, key=lambda match: -match.score)
+
+    def is_sure(self, matches: list[Match], *, hinted: bool = False) -> bool:
+        """Whether the first is well ahead both of the second, and of belonging to no repo at all.
+
+        With another hint that points the same way, half the lead is enough.
+        """
+        if not matches or matches[0].generic:
+            return False
+        lead = matches[0].score - (matches[1].score if matches[1:] else 0)
+        needed = _SURE + _PER_REPO * log(max(len(self._vocabularies) / 5, 1))
+        return lead >= (needed / 2 if hinted else needed)
+
+    def contenders(self, matches: list[Match]) -> list[str]:
+        """The repos worth naming when none is sure."""
+        return [match.repo for match in matches if not match.generic and match.score >= matches[0].score / 2]
+
+    def _weights(self, term: str) -> dict[str, float]:
+        """What the term says for each repo that uses it."""
+        if term not in self._known_weights:
+            users = {repo: words for repo, words in self._vocabularies.items() if term in words.terms}
+            shares = {repo: words.terms[term] / (words.size + _UNSEEN_TERMS) for repo, words in users.items()}
+            total, others = sum(shares.values()), max(len(self._vocabularies) - 1, 1)
+            weights = self._known_weights[term] = {}
+            for repo, words in users.items():
+                own = words.terms[term] / words.size
+                elsewhere = (usual_share(term) + (total - shares[repo]) / others) / 2
+                weights[repo] = log(self._novelty[repo] + (1 - self._novelty[repo]) * own / elsewhere)
+        return self._known_weights[term]
+
+    def _pair_weights(self, pair: tuple[str, str], repos: list[str]) -> dict[str, float]:
+        """What it adds that the two terms stand together, if they do so in just one of the repos."""
+        users = [repo for repo in repos if all(repo in self._weights(term) for term in pair)]
+        counts = {repo: count for repo in users if (count := self._vocabularies[repo].pairs.get(pair_of(*pair)))}
+        chance = _PAIR_CHANCE * usual_share(pair[0]) * usual_share(pair[1])
+        return {
+            repo: log(1 + count / (self._vocabularies[repo].size * chance + _PAIR_FLOOR))
+            for repo, count in counts.items()
+            if len(counts) == 1
+        }
+
+
+def _is_generic(terms: list[str]) -> bool:
+    """A term that is shared alone must be a rare one."""
+    rarest = min(map(usual_share, terms))
+    return rarest >= _GENERIC_FROM or (len(terms) == 1 and rarest > RARE)
+
+
+def _telling_words(weights: dict[str, float], written: dict[str, str]) -> list[str]:
+    strongest = sorted(weights, key=lambda term: -weights[term])
+    telling = [term for term in strongest if weights[term] >= weights[strongest[0]] / 2] or strongest
+    return list(dict.fromkeys(written[term] for term in telling))[:_WORDS_SHOWN]

@@ -1,0 +1,1 @@
+"""What is kept of each session: its hooks' state and its checkpoints."""

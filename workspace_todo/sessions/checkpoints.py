@@ -1,0 +1,107 @@
+"""Checkpoints as they are kept: what a session was doing, and what it wrote down about that."""
+
+import os
+import re
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from workspace_todo.board.board import Board
+from workspace_todo.sessions.paths import checkpoint_file, private_file
+from workspace_todo.sessions.records import read_record, text, texts, write_record
+from workspace_todo.storage.files import list_folder
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.model import Workspace
+
+FIELDS = ("progress", "exchange", "pending", "next")
+NEXT_NOTED_ON = "next_noted_on"
+"""Kept beside the fields: the ref of the task that was active when `next` was written."""
+NO_FAMILY = ""
+Written = dict[str, list[str]]
+"""By field."""
+
+
+class RepoMark(NamedTuple):
+    branch: str | None
+    head: str | None
+    dirty: list[str]
+
+
+class Checkpoint(NamedTuple):
+    time: str
+    agent: str
+    session: str | None
+    tasks: list[str]
+    """The refs of the active tasks, the main one first."""
+    repos: dict[str, RepoMark]
+    written: dict[str, Written]
+    """By the ref at the top of a family, the current one first. Coming back to a family finds its notes again."""
+
+    def is_from(self, actor: Actor) -> bool:
+        return self.session == actor.session and (actor.session is not None or self.agent == actor.agent)
+
+    def key_for(self, board: Board, family: str) -> str | None:
+        """Under which ref it has notes on this family, which may have moved or been renamed since."""
+        named = {ref: task for ref in self.written if ref and (task := board.follow(ref))}
+        same = (ref for ref, task in named.items() if task.ref == family)
+        # After a merge, the ref may name another task, while ours says that it was renumbered from it.
+        former = (
+            ref
+            for ref, task in named.items()
+            if any(other.ref == family for other in board.file_of(task).former_ids.get(task.key, []))
+        )
+        return next(same, None) or next(former, None)
+
+
+def own_checkpoint(workspace: Workspace, actor: Actor) -> Checkpoint | None:
+    return read_checkpoint(workspace, checkpoint_file(workspace, actor))
+
+
+def recent_checkpoints(board: Board) -> list[str]:
+    """Paths, newest first. The event log knows the order, which spares looking at a year of files."""
+    folder = board.workspace.state.checkpoints
+    logged = (os.path.join(folder, os.path.basename(name)) for name in board.ledger.checkpoints)
+    return (
+        list(filter(os.path.exists, logged)) or sorted(all_checkpoints(board.workspace), key=os.path.getmtime)[:-21:-1]
+    )
+
+
+def all_checkpoints(workspace: Workspace) -> list[str]:
+    folder = workspace.state.checkpoints
+    return [os.path.join(folder, name) for name in list_folder(folder) if name.endswith(".json")]
+
+
+def read_checkpoint(workspace: Workspace, path: str) -> Checkpoint | None:
+    return read_record(workspace, path, _build)
+
+
+def write_checkpoint(path: str, checkpoint: Checkpoint) -> None:
+    repos = {name: mark._asdict() for name, mark in checkpoint.repos.items()}
+    write_record(path, checkpoint._asdict() | {"repos": repos}, _build)
+
+
+def captured_exchange(workspace: Workspace, actor: Actor) -> list[str]:
+    """What a hook captured in this very conversation. Prompts hold secrets, so no one else is shown it."""
+
+    def build(record: dict[str, Any]) -> list[str]:
+        return texts(record["exchange"]) if record["session"] == actor.session else []
+
+    return (read_record(workspace, private_file(workspace, actor), build) if actor.session else None) or []
+
+
+def _build(record: dict[str, Any]) -> Checkpoint:
+    datetime.fromisoformat(record["time"]).astimezone()
+    repos = {
+        name: RepoMark(mark["branch"] and text(mark["branch"]), _commit_id(mark["head"]), texts(mark["dirty"]))
+        for name, mark in record["repos"].items()
+    }
+    written = {
+        family: {field: texts(fields[field]) for field in (*FIELDS, NEXT_NOTED_ON) if field in fields}
+        for family, fields in record["written"].items()
+    }
+    session = record["session"] and text(record["session"])
+    return Checkpoint(record["time"], text(record["agent"]), session, texts(record["tasks"]), repos, written)
+
+
+def _commit_id(value: str | None) -> str | None:
+    """It goes on git's command line, and the file may have come from someone else's clone."""
+    return value if value and re.fullmatch("[0-9a-f]{7,64}", value) else None

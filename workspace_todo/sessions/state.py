@@ -1,0 +1,123 @@
+"""What the hooks remember of a session between events. It holds prompts, so it is private and never committed."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+
+from workspace_todo.errors import Refused
+from workspace_todo.startup import Any
+from workspace_todo.storage.files import PRIVATE, read_if_there, write_atomically
+from workspace_todo.storage.state import file_name_for
+from workspace_todo.workspace.model import Workspace
+
+FORMAT = 1
+RECOVERY_SECONDS = 24 * 3600
+_BLANK = {
+    "harness": "",
+    "running": False,
+    "host": 0,
+    "prompt": "",
+    "reply": "",
+    "exchanges": 0,  # since the last checkpoint or reminder
+    "checkpoint": "",  # the checkpoint file as it was last seen
+    "saved": False,  # whether there has been an automatic checkpoint since the prompt
+}
+
+
+def sessions_folder(workspace: Workspace) -> str:
+    return os.path.join(workspace.state.local, "hooks")
+
+
+def is_alive(process: int) -> bool:
+    if process <= 0 or sys.platform == "win32":
+        return True  # there, signal 0 would be a Ctrl-C
+    try:
+        os.kill(process, 0)
+    except (ProcessLookupError, OverflowError):
+        return False
+    except PermissionError:
+        pass
+    return True
+
+
+class Session:
+    """Tool calls run side by side, so what they share is kept as marks: files that only one can make or take."""
+
+    def __init__(self, workspace: Workspace, folder: str) -> None:
+        self.workspace = workspace
+        self.folder = folder
+        self.file = os.path.join(folder, "state.json")
+
+    @classmethod
+    def named(cls, workspace: Workspace, session: str) -> Session:
+        return cls(workspace, os.path.join(sessions_folder(workspace), file_name_for(session)))
+
+    def read(self) -> dict[str, Any]:
+        stored = self.load(self.file)
+        return {key: stored[key] if type(stored.get(key)) is type(blank) else blank for key, blank in _BLANK.items()}
+
+    def is_running(self) -> bool:
+        """It has not ended, and its process is there. Where that is unknown, it was heard from within a day."""
+        try:
+            state = self.read()
+            if state["running"] and not state["host"]:
+                return time.time() - os.stat(self.file).st_mtime <= RECOVERY_SECONDS
+        except (OSError, Refused):
+            return True  # its state is not ours to read, so its task is not ours to take
+        return bool(state["running"]) and is_alive(state["host"])
+
+    def update(self, **changes: object) -> None:
+        self.store(self.file, self.read() | changes)
+
+    def load(self, path: str) -> dict[str, Any]:
+        """Empty if the file is missing or damaged: nothing here is worth stopping for."""
+        try:
+            stored = json.loads(read_if_there(path) or b"{}")
+            if stored.get("version", FORMAT) > FORMAT:
+                raise Refused(f"{path} was written by a newer wtodo. Upgrade wtodo.")
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            return {}
+        return dict(stored)
+
+    def store(self, path: str, content: dict[str, Any]) -> None:
+        self.prepare()
+        write_atomically(path, json.dumps({"version": FORMAT} | content).encode(), mode=PRIVATE, durable=False)
+
+    def prepare(self) -> None:
+        self.workspace.state.prepare()
+        os.makedirs(self.folder, mode=0o700, exist_ok=True)
+
+    def forget(self) -> None:
+        from shutil import rmtree
+
+        rmtree(self.folder, ignore_errors=True)
+
+    def touch(self) -> None:
+        """The state file's time says when the session was last alive."""
+        if os.path.exists(self.file):
+            os.utime(self.file)
+
+    def mark(self, name: str) -> bool:
+        """False if the mark was there already."""
+        if os.path.exists(path := self._mark_file(name)):
+            return False
+        self.prepare()
+        try:
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, PRIVATE))
+        except FileExistsError:
+            return False
+        return True
+
+    def take(self, name: str) -> bool:
+        """Remove a mark; False if there was none, or it cannot be removed."""
+        try:
+            os.unlink(self._mark_file(name))
+        except OSError:
+            return False
+        return True
+
+    def _mark_file(self, name: str) -> str:
+        return os.path.join(self.folder, file_name_for(name))

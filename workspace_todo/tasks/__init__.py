@@ -1,1 +1,0 @@
-"""Tasks across repos: query, edit, route, dependencies, history and reports."""
