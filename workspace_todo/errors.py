@@ -1,9 +1,26 @@
-"""Every failure that wtodo reports. A message says what failed, where, and what to do next."""
+"""Every failure that wtodo reports. An error says where, what failed, and what to do next."""
+
+from __future__ import annotations
 
 
 class WtodoError(Exception):
     code = "io"
     exit_code = 1
+
+    def __init__(self, cause: str, remedy: str = "", *, place: str = "") -> None:
+        """`cause` is a clause, with no full stop. `remedy` is whole sentences. `place` is a file, or `file:line`."""
+        super().__init__(cause, remedy)
+        self.cause = cause.removesuffix(".")
+        self.remedy = remedy
+        self.place = place
+
+    def __str__(self) -> str:
+        where = f"{self.place}: " if self.place else ""
+        return f"{where}{self.cause}. {self.remedy}".rstrip()
+
+    def at(self, place: str) -> WtodoError:
+        """The same error, said of a file or of whatever else the code that raised it could not know."""
+        return type(self)(self.cause, self.remedy, place=f"{place}: {self.place}" if self.place else place)
 
 
 class UsageError(WtodoError):
@@ -35,6 +52,10 @@ class Refused(WtodoError):
     code = "refused"
 
 
+class MissingRepo(WtodoError):
+    """A member's folder is not there."""
+
+
 class ConfigError(WtodoError):
     code = "config"
 
@@ -47,10 +68,14 @@ def explain(error: OSError | WtodoError) -> str:
     return f"{error.filename}: {cause}" if error.filename else cause
 
 
+def from_os_error(error: OSError, remedy: str = "") -> WtodoError:
+    return WtodoError(error.strerror or str(error), remedy, place=str(error.filename or ""))
+
+
 def did_you_mean(word: str, choices: list[str]) -> str:
-    """A sentence naming the nearest choices, with a leading space; empty when none is near."""
+    """A sentence that names the nearest choices; empty when none is near."""
     from difflib import get_close_matches
 
     by_folded = {choice.casefold(): choice for choice in choices}
     near = get_close_matches(word.casefold()[:200], by_folded, n=3, cutoff=0.6)
-    return f" Did you mean {' or '.join(by_folded[match] for match in near)}?" if near else ""
+    return f"Did you mean {' or '.join(by_folded[match] for match in near)}?" if near else ""

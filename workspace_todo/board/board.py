@@ -123,7 +123,7 @@ class Board:
     def _warn_about(self, file: TaskFile) -> None:
         name = file.repo.name
         if file.error:
-            self.workspace.warn(name, file.error)
+            self.workspace.warn(name, str(file.error))
         elif file.repo.in_worktree:
             self.workspace.warn(name, f"in this worktree, {name} means {file.path}")
         problems = [problem for problem in file.problems if problem.kind in _PROBLEMS_WORTH_A_WARNING]

@@ -4,7 +4,6 @@ from collections import Counter
 from typing import NamedTuple
 
 from workspace_todo.board.board import Board
-from workspace_todo.errors import WtodoError
 from workspace_todo.git.run import GitState, GitSurvey
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.model import Task
@@ -59,7 +58,7 @@ def survey(board: Board, repos: list[Repo], *, git: bool = True) -> list[RepoSta
 def repo_detail(board: Board, repo: Repo, *, everything: bool = False) -> tuple[RepoStatus, list[Task]]:
     """One repo, with its tasks but for the archived and deleted ones."""
     if error := board.file(repo).error:
-        raise WtodoError(f"{repo.name} cannot be read: {error}")
+        raise error.at(f"{repo.name} cannot be read")
     (status,) = survey(board, [repo])
     return status, [task for task in status.file.tasks if everything or not (task.archived or task.state == "deleted")]
 

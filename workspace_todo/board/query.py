@@ -46,8 +46,8 @@ def repos_in_scope(workspace: Workspace, filters: Filters) -> list[Repo]:
         members = {repo for repo in workspace.members if group.casefold() in map(str.casefold, repo.groups)}
         if not members:
             known = [name for repo in workspace.members for name in repo.groups]
-            hint = did_you_mean(group, known) or f" Set `groups` in {workspace.config_file}."
-            raise NotFound(f"no repo is in the group {group!r}.{hint}")
+            hint = did_you_mean(group, known) or f"Set `groups` in {workspace.config_file}."
+            raise NotFound(f"no repo is in the group {group!r}", hint)
         chosen |= members
     return [repo for repo in workspace.repos if repo in chosen]
 

@@ -1,7 +1,7 @@
 """From what someone typed to exactly one task."""
 
 from workspace_todo.board.board import Board
-from workspace_todo.errors import Ambiguous, NotFound, UsageError, WtodoError, did_you_mean
+from workspace_todo.errors import Ambiguous, NotFound, UsageError, did_you_mean
 from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.model import Repo
 
@@ -14,18 +14,18 @@ def resolve(board: Board, typed: str, *, pruned: bool = False) -> Task:
     name, key = split_ref(typed)
     workspace = board.workspace
     if not name and (named := workspace.find_repo(key)) and not _everywhere(board, key):
-        raise NotFound(f"{key} is a repo, and a task is needed here. See `wtodo list --repo {named.name}`.")
+        raise NotFound(f"{key} is a repo, and a task is needed here", f"See `wtodo list --repo {named.name}`.")
     repo = workspace.repo(name) if name else workspace.here()
     if repo:
         return _in_repo(board, repo, key, pruned=pruned, bare=not name)
     found = _everywhere(board, key)
     if len(found) > 1:
-        raise Ambiguous(f"{key} could be {listing(found)}. Give the repo too.")
+        raise Ambiguous(f"{key} could be {listing(found)}", "Give the repo too.")
     for repo in [] if found else workspace.repos:
         if task := _forwarded(board, repo, key) or (pruned and _among_pruned(board, repo, key)):
             found.append(task)
     if len(found) != 1:
-        raise NotFound(f"no repo has a task {key}.{_by_title(board, workspace.repos, key) or ' See `wtodo list`.'}")
+        raise NotFound(f"no repo has a task {key}", _by_title(board, workspace.repos, key) or "See `wtodo list`.")
     return found[0]
 
 
@@ -40,7 +40,7 @@ def repo_or_task(board: Board, typed: str) -> Repo | Task:
             hint = did_you_mean(typed, [repo.name for repo in workspace.repos]) or _by_title(
                 board, workspace.repos, typed
             )
-            raise NotFound(f"there is no repo or task {typed!r}.{hint or ' See `wtodo status`.'}") from None
+            raise NotFound(f"there is no repo or task {typed!r}", hint or "See `wtodo status`.") from None
         raise
 
 
@@ -48,7 +48,7 @@ def split_ref(typed: str) -> tuple[str, str]:
     """The repo part, which may be empty, and the key. Backticks and bold from a pasted ref are dropped."""
     name, _, key = typed.strip().strip("`*").rpartition("#")
     if not key or len(typed) > MAX_REF_LENGTH:
-        raise UsageError(f"{typed[:60]!r} is not a ref. A ref looks like GoProX#12.3; `wtodo list` shows them.")
+        raise UsageError(f"{typed[:60]!r} is not a ref", "A ref looks like GoProX#12.3; `wtodo list` shows them.")
     return name, key
 
 
@@ -61,7 +61,7 @@ def listing(tasks: list[Task]) -> str:
 def _in_repo(board: Board, repo: Repo, key: str, *, pruned: bool, bare: bool) -> Task:
     file = board.file(repo)
     if file.error:
-        raise WtodoError(f"{repo.name} cannot be read: {file.error}")
+        raise file.error.at(f"{repo.name} cannot be read")
     if task := file.by_key.get(key) or file.by_key.get(key.lower()):
         # A handle comes from a title, so a new task with an old title gets the old one's handle.
         earlier = None if task.id else board.ledger.earlier_holder(task.ref)
@@ -71,22 +71,22 @@ def _in_repo(board: Board, repo: Repo, key: str, *, pruned: bool, bare: bool) ->
             )
         return task
     if sharing := [task for task in file.tasks if task.id == key]:
-        raise Ambiguous(f"several tasks have that id: {listing(sharing)}. Name one, or run `wtodo doctor --fix`.")
+        raise Ambiguous(f"several tasks have that id: {listing(sharing)}", "Name one, or run `wtodo doctor --fix`.")
     if task := _forwarded(board, repo, key):
         return task
     if task := _among_pruned(board, repo, key):
         if pruned:
             return task
         raise NotFound(
-            f"{task.ref} was pruned to {board.file_of(task).path}. `wtodo restore {task.ref}` brings it back."
+            f"{task.ref} was pruned to {board.file_of(task).path}", f"`wtodo restore {task.ref}` brings it back."
         )
     elsewhere = _everywhere(board, key) if bare else []
     hint = (
-        (f" Did you mean {listing(elsewhere)}?" if elsewhere else "")
+        (f"Did you mean {listing(elsewhere)}?" if elsewhere else "")
         or _by_title(board, [repo], key)
         or did_you_mean(key, [task.key for task in file.tasks[:5000]])
     )
-    raise NotFound(f"{repo.name} has no task {key}.{hint} See `wtodo list --repo {repo.name} --all`.")
+    raise NotFound(f"{repo.name} has no task {key}", f"{hint} See `wtodo list --repo {repo.name} --all`.".lstrip())
 
 
 def _everywhere(board: Board, key: str) -> list[Task]:
@@ -115,4 +115,4 @@ def _by_title(board: Board, repos: list[Repo], words: str) -> str:
     if len(words) < 3 or words[0].isdigit():
         return ""
     found = [task for repo in repos for task in board.file(repo).tasks if words.casefold() in task.title.casefold()]
-    return f" Did you mean {listing(found)}?" if found else ""
+    return f"Did you mean {listing(found)}?" if found else ""

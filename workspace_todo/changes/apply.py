@@ -126,7 +126,7 @@ def _distrust_empty_files(board: Board) -> None:
     """ai-todo empties a file before it writes it, and takes no lock."""
     for file in board.loaded_files():
         if file.data == b"" and ai_todo_state(file.path):
-            raise ChangedMeanwhile(file.path)
+            raise ChangedMeanwhile("it is being written by another program", "Try again.", place=file.path)
 
 
 def _outcome(change: Change, revisions: list[Revision]) -> Outcome:

@@ -31,8 +31,8 @@ def outside_changes(workspace: Workspace, file: TaskFile) -> str:
 def check_unprotected(workspace: Workspace, file: TaskFile) -> None:
     if file.repo.protect and outside_changes(workspace, file):
         raise Conflict(
-            f"{file.path} is protected, and was changed outside wtodo. Review that with `wtodo verify`, "
-            f"then run `wtodo verify {file.repo.name} --accept REASON`."
+            f"{file.path} is protected, and was changed outside wtodo",
+            f"Review that with `wtodo verify`, then run `wtodo verify {file.repo.name} --accept REASON`.",
         )
 
 

@@ -10,7 +10,7 @@ from workspace_todo.board.refs import resolve, split_ref
 from workspace_todo.changes.baseline import check_unprotected
 from workspace_todo.changes.inputs import MAX_TITLE
 from workspace_todo.changes.transaction import Revision
-from workspace_todo.errors import Conflict, Refused, WtodoError
+from workspace_todo.errors import Conflict, Refused
 from workspace_todo.sources.aitodo import ai_todo_state
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.draft import Draft
@@ -55,8 +55,8 @@ class Change:
         held = [] if split_ref(typed)[0] else held_by_session(self.board, self.actor)
         if held and all(other.repo != task.repo for other in held):
             raise Refused(
-                f"{typed} would change {task.ref}, but this session is working on {held[0].ref}. "
-                f"If you do mean {task.repo}, write {task.ref}."
+                f"{typed} would change {task.ref}, but this session is working on {held[0].ref}",
+                f"If you do mean {task.repo}, write {task.ref}.",
             )
         return task
 
@@ -66,9 +66,9 @@ class Change:
     def draft(self, file: TaskFile) -> Draft:
         if file.path not in self._drafts:
             if file.error:
-                raise WtodoError(f"{file.repo.name} cannot be written: {file.error}")
+                raise file.error.at(f"{file.repo.name} cannot be written")
             if conflict := file.conflict:
-                raise Conflict(f"{file.path}:{conflict.line} has git conflict markers. Resolve them first.")
+                raise Conflict(f"{file.path}:{conflict.line} has git conflict markers", "Resolve them first.")
             check_unprotected(self.workspace, file)
             draft = Draft(file.data or b"", file.repo.name, managed=ai_todo_state(file.path) is not None)
             self._drafts[file.path], self.files[draft] = draft, file
@@ -114,7 +114,7 @@ class Change:
             try:
                 data = draft.result()
             except Refused as error:
-                raise Refused(f"{file.path}: {error}") from None
+                raise error.at(file.path) from None
             if draft.document.inferred and draft.original.tasks and not draft.original.inferred:
                 self.workspace.warn(
                     file.repo.name, f"{file.path} has no box left, so its plain bullets now count as tasks"

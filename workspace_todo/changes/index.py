@@ -28,7 +28,7 @@ def with_index(lines: list[str], meta_file: str, files: list[TaskFile]) -> list[
         return [*lines[: span[0] - 1], *table, *lines[span[1] :]]
     blocks = read_blocks(lines)
     if blocks.conflict:
-        raise Refused(f"{meta_file}:{blocks.conflict} has git conflict markers. Resolve them first.")
+        raise Refused(f"{meta_file}:{blocks.conflict} has git conflict markers", "Resolve them first.")
     position = blocks.front_matter_end
     title = blocks.headings[0] if blocks.headings else None
     if title and title.level == 1 and title.title != "Tasks" and not "".join(lines[position : title.line - 1]).strip():
@@ -64,7 +64,7 @@ def _index_span(lines: list[str]) -> tuple[int, int] | None:
     span = read_blocks(lines).index if any(line.startswith(INDEX_START) for line in lines) else None
     version = re.search(r" v([0-9]{1,9})\b", lines[span[0] - 1]) if span else None
     if version and int(version[1]) > FORMAT:
-        raise Refused(f"the meta-TODO's index has version {version[1]}, which is too new. Upgrade wtodo.")
+        raise Refused(f"the meta-TODO's index has version {version[1]}, which is too new", "Upgrade wtodo.")
     return span
 
 

@@ -17,9 +17,9 @@ _CONTROL = "\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]"
 
 def one_line(text: str, what: str = "text", limit: int = MAX_TITLE) -> str:
     if len(text) > limit:
-        raise Refused(f"the {what} has {len(text):,} characters, and the limit is {limit:,}. Shorten it.")
+        raise Refused(f"the {what} has {len(text):,} characters, and the limit is {limit:,}", "Shorten it.")
     if not (line := " ".join(_printable(text).split())):
-        raise UsageError(f"the {what} is empty.")
+        raise UsageError(f"the {what} is empty")
     return line
 
 
@@ -34,7 +34,7 @@ def tag_names(typed: list[str]) -> list[str]:
     tags = [tag.strip().lstrip("#") for text in typed for tag in text.split(",")]
     for tag in tags:
         if not re.fullmatch(r"\w[\w/-]{0,99}", tag) or tag.isdigit():
-            raise UsageError(f"{tag!r} cannot be a tag. Use letters, digits, - and _, and not digits alone.")
+            raise UsageError(f"{tag!r} cannot be a tag", "Use letters, digits, - and _, and not digits alone.")
     return list(dict.fromkeys(tags))
 
 
@@ -46,7 +46,7 @@ def due_date(typed: str) -> str:
             return (clock.today() + timedelta(days=clock.parse_span(days).days)).isoformat()
         return parse_date(typed.strip())
     except ValueError as error:
-        raise UsageError(f"{error}. Write it as 2026-03-31, today, tomorrow or 3d.") from None
+        raise UsageError(str(error), "Write it as 2026-03-31, today, tomorrow or 3d.") from None
 
 
 def _printable(text: str) -> str:

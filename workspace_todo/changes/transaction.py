@@ -83,7 +83,9 @@ class Transaction(ExitStack):
     def _with_companions(self, revisions: list[Revision]) -> list[Write]:
         targets = [os.path.realpath(revision.path) for revision in revisions]
         if len(set(targets)) < len(targets):
-            raise Refused(f"{revisions[0].repo.name} and {revisions[1].repo.name} share one file. Remove one of them.")
+            raise Refused(
+                f"{revisions[0].repo.name} and {revisions[1].repo.name} share one file", "Remove one of them."
+            )
         self._lock_folders({os.path.dirname(target) for target in targets})
         writes = [Write(revision.path, revision.after, revision.before) for revision in revisions]
         for revision in revisions:

@@ -6,7 +6,7 @@ from workspace_todo.changes.apply import Outcome, Step, commit_revisions, diff_o
 from workspace_todo.changes.baseline import check_unprotected
 from workspace_todo.changes.transaction import Revision, Transaction
 from workspace_todo.changes.undo_store import UndoRecord, last_change_of
-from workspace_todo.errors import Conflict, NotFound, Refused, WtodoError
+from workspace_todo.errors import Conflict, NotFound, Refused
 from workspace_todo.sources.taskfile import read_task_file
 from workspace_todo.storage.files import is_within
 from workspace_todo.storage.journal import Write
@@ -42,33 +42,33 @@ def undo(
 def _plan(workspace: Workspace, actor: Actor) -> tuple[UndoRecord, list[Revision]]:
     record = last_change_of(workspace, actor)
     if record is None:
-        raise NotFound(f"there is nothing to undo for {f'session {actor.session}' if actor.session else actor.agent}.")
+        raise NotFound(f"there is nothing to undo for {f'session {actor.session}' if actor.session else actor.agent}")
     try:
         # In reverse, so that here too the file that gains a task is written first.
         return record, [_reverse(workspace, revision) for revision in reversed(record.revisions)]
     except Conflict as error:
         first = _told(record)[0]
-        raise Conflict(f"cannot undo `{first['action']} {first['ref']}`: {error}") from None
+        raise error.at(f"cannot undo `{first['action']} {first['ref']}`") from None
 
 
 def _reverse(workspace: Workspace, revision: Revision) -> Revision:
     repo, path = revision.repo, revision.path
     if not is_within(path, workspace.root) and workspace.member_at(path) is None:
-        raise Refused(f"that change was made in {path}, which is no longer part of the workspace.")
+        raise Refused(f"that change was made in {path}, which is no longer part of the workspace")
     file = read_task_file(workspace, repo, path)
     if file.error:
-        raise WtodoError(f"{repo.name} cannot be written: {file.error}")
+        raise file.error.at(f"{repo.name} cannot be written")
     check_unprotected(workspace, file)
     if file.data == revision.after:
         return Revision(repo, path, file.data, revision.before)
     if file.data is None:
-        raise Conflict(f"{path} no longer exists.")
+        raise Conflict(f"{path} no longer exists")
     if file.conflict:
-        raise Conflict(f"{path} has git conflict markers. Resolve them first.")
+        raise Conflict(f"{path} has git conflict markers", "Resolve them first.")
     try:
         return Revision(repo, path, file.data, revert(revision.before or b"", revision.after or b"", file.data or b""))
     except Conflict as error:
-        raise Conflict(f"in {path}, {error}. Change it back with another command, or by hand.") from None
+        raise Conflict(f"in {path}, {error.cause}", "Change it back with another command, or by hand.") from None
 
 
 def _told(record: UndoRecord) -> list[Event]:

@@ -56,7 +56,7 @@ def last_change_of(workspace: Workspace, actor: Actor) -> UndoRecord | None:
     try:
         record = json.loads(read_if_there(path) or b"")
         if record["version"] > FORMAT:
-            raise Refused(f"{path} was written by a newer wtodo. Undo it with that version.")
+            raise Refused(f"{path} was written by a newer wtodo", "Undo it with that version.")
         revisions = [
             Revision(
                 workspace.repo(file["repo"]),
@@ -68,7 +68,9 @@ def last_change_of(workspace: Workspace, actor: Actor) -> UndoRecord | None:
         ]
         return UndoRecord(path, record["events"], revisions)
     except (ValueError, KeyError, TypeError, zlib.error):
-        raise Refused(f"{path} is damaged, so that change cannot be undone. Delete it to reach earlier ones.") from None
+        raise Refused(
+            f"{path} is damaged, so that change cannot be undone", "Delete it to reach earlier ones."
+        ) from None
 
 
 def _folder(workspace: Workspace) -> str:

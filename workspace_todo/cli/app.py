@@ -111,7 +111,7 @@ class LazyGroup(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in self.modules and not args[0].startswith("-") and not ctx.resilient_parsing:
-            ctx.fail(f"there is no command {args[0]!r}.{did_you_mean(args[0], list(self.modules))}")
+            ctx.fail(f"there is no command {args[0]!r}. {did_you_mean(args[0], list(self.modules))}")
         return super().resolve_command(ctx, args)
 
 

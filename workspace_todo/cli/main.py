@@ -8,7 +8,7 @@ import click
 
 from workspace_todo import __version__
 from workspace_todo.cli.app import App, LazyGroup, shared_options
-from workspace_todo.errors import UsageError, WtodoError, explain
+from workspace_todo.errors import UsageError, WtodoError, from_os_error
 
 JOBS = {
     "Look": ("wtodo list --repo GoProX --ready", "status list show merge search next"),
@@ -76,7 +76,7 @@ def _run(app: App, arguments: list[str]) -> int:
         return app.finish() or (status if isinstance(status, int) else 0)
     except click.ClickException as error:
         path = error.ctx.command_path if isinstance(error, click.UsageError) and error.ctx else "wtodo"
-        return app.fail(UsageError(f"{' '.join(error.format_message().split())} See `{path} --help`."))
+        return app.fail(UsageError(f"{' '.join(error.format_message().split())} See `{path} --help`"))
     except click.Abort:
         return _INTERRUPTED
     except WtodoError as error:
@@ -84,6 +84,6 @@ def _run(app: App, arguments: list[str]) -> int:
     except BrokenPipeError:
         raise
     except OSError as error:
-        return app.fail(WtodoError(explain(error)))
+        return app.fail(from_os_error(error))
     except MemoryError:
-        return app.fail(WtodoError("out of memory. Narrow the command with --repo, or run `wtodo prune`."))
+        return app.fail(WtodoError("out of memory", "Narrow the command with --repo, or run `wtodo prune`."))

@@ -133,10 +133,10 @@ def read_stdin(limit: int = 2 * 1024 * 1024) -> str:
 
     data = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
     if len(data) > limit:
-        raise Refused(f"standard input is over the limit of {limit >> 20} MB. Send it in parts.")
+        raise Refused(f"standard input is over the limit of {limit >> 20} MB", "Send it in parts.")
     try:
         text, encoding = decode(data)
         # One stray byte must not turn every other line into Windows-1252.
         return "".join(decode(line)[0] for line in data.splitlines(True)) if encoding == "windows-1252" else text
     except Refused as error:
-        raise Refused(f"standard input: {error}") from None
+        raise error.at("standard input") from None

@@ -60,8 +60,7 @@ def _faults(target: Target) -> Iterator[Finding]:
         try:
             yield from _faults_of_part(target, part)
         except Refused as error:
-            cause, _, remedy = str(error).rpartition(". ")
-            yield _finding(part.path, f"the {target.name} integration cannot work: {cause}", remedy)
+            yield _finding(part.path, f"the {target.name} integration cannot work: {error.cause}", error.remedy)
         except OSError as error:
             yield _finding(part.path, explain(error), "Make it readable.")
 

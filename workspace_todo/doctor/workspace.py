@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from workspace_todo.board.board import Board
-from workspace_todo.errors import WtodoError
+from workspace_todo.errors import MissingRepo, WtodoError
 from workspace_todo.operations.membership import config_line_of
 from workspace_todo.operations.sync import index_revision, index_start
 from workspace_todo.storage.files import relative_path
@@ -30,13 +30,11 @@ def _membership(board: Board) -> Iterator[Finding]:
     workspace = board.workspace
     for repo in workspace.repos:
         if error := board.file(repo).error:
-            message, _, remedy = error.rpartition(". ")
-            if missing := error.startswith("the folder"):
-                place = (workspace.config_file, config_line_of(workspace, repo))
+            if isinstance(error, MissingRepo):
+                kind, place = "missing-repo", (workspace.config_file, config_line_of(workspace, repo))
             else:
-                place = (board.file(repo).path, 1)
-            kind = "missing-repo" if missing else "unreadable"
-            yield Finding(kind, repo.name, *place, message.removeprefix(f"{place[0]}: "), remedy)
+                kind, place = "unreadable", (board.file(repo).path, 1)
+            yield Finding(kind, repo.name, *place, error.cause, error.remedy)
     # A `!pattern` says that a repo was left out on purpose.
     patterns = ["*", *(pattern for pattern in workspace.discover if pattern.startswith("!"))]
     for _, path in matching_checkouts(workspace, patterns):

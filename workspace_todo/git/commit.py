@@ -43,7 +43,7 @@ def _commit(workspace: Workspace, paths: list[str], companions: list[str], messa
     git_dir = git("rev-parse", "--absolute-git-dir")
     for marker, operation in _OPERATIONS.items():
         if os.path.exists(os.path.join(git_dir, marker)):
-            raise GitFailed(f"a {operation} is in progress. Commit the file when that is over.")
+            raise GitFailed(f"a {operation} is in progress", "Commit the file when that is over.")
     with lock_folder(git_dir, workspace.lock_timeout):
         new = [f":(literal){path}" for path in paths if os.path.exists(path) and not tracked(path)]
         ours = [*new, *(f":(literal){path}" for path in [*paths, *companions] if tracked(path))]

@@ -134,10 +134,10 @@ class GitSurvey:
             answer = self._answers.get(repo.name)
             if answer is None:
                 self._workspace.warn(None, "git keeps hanging, so some repos were not asked. Raise `git_timeout`.")
-            elif isinstance(answer, GitFailed) and str(answer) == GIT_MISSING:
+            elif isinstance(answer, GitFailed) and answer.cause == GIT_MISSING:
                 self._workspace.warn(None, f"{GIT_MISSING}, so no git state is shown. Install it.")
             elif isinstance(answer, GitFailed):
-                self._workspace.warn(repo.name, f"{answer}. Run `git status` there to see why.")
+                self._workspace.warn(repo.name, f"{answer.cause}. Run `git status` there to see why.")
         return {name: answer for name, answer in self._answers.items() if isinstance(answer, GitState)}
 
     def _work(self) -> None:

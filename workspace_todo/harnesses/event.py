@@ -25,7 +25,7 @@ class Event:
 
     def __init__(self, kind: str, session: str, cwd: str) -> None:
         if "\0" in cwd:
-            raise Refused("the event's folder is not a path, so the event was skipped.")
+            raise Refused("the event's folder is not a path, so the event was skipped")
         self.kind = kind
         self.session = session
         """Empty where the harness names none."""
@@ -78,5 +78,5 @@ def table_at(payload: Payload, key: str) -> Payload:
 def kind_of(payload: Payload, key: str, kinds: dict[str, str]) -> str | None:
     """None for an event that wtodo has no use for."""
     if not (name := text_at(payload, key)):
-        raise Refused(f"the event has no `{key}`. Check that the hook names the harness that calls it.")
+        raise Refused(f"the event has no `{key}`", "Check that the hook names the harness that calls it.")
     return kinds.get(name)

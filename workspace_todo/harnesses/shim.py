@@ -15,7 +15,7 @@ def read(payload: Payload) -> Event | None:
     if not (kind := kind_of(payload, "event", {kind: kind for kind in _KINDS})):
         return None
     if payload.get("version", PROTOCOL) != PROTOCOL:
-        raise Refused("the extension comes from another version of wtodo. Run `wtodo install` again.")
+        raise Refused("the extension comes from another version of wtodo", "Run `wtodo install` again.")
     event = Event(kind, text_at(payload, "session_id"), text_at(payload, "cwd"))
     event.host = payload["pid"] if type(payload.get("pid")) is int else 0
     event.flags = table_at(payload, "flags")

@@ -67,7 +67,7 @@ def warn_of_gaps(workspace: Workspace, trails: list[Trail], since: float) -> Non
             workspace.warn(trail.name, shallow if trail.is_shallow else slow)
         if trail.unreadable:
             commits = _listed([sha[:7] for sha in trail.unreadable])
-            cause = next(iter(trail.unreadable.values())).partition(". ")[0]
+            cause = next(iter(trail.unreadable.values()))
             workspace.warn(trail.name, f"its history skips the commit {commits}: {cause}.")
 
 
@@ -94,7 +94,7 @@ def _list_commits(trail: Trail) -> None:
     try:
         trail.list_commits()
     except GitFailed as error:
-        trail.failure = str(error)
+        trail.failure = error.cause
 
 
 def _fetch(trail: Trail) -> Upstream | GitFailed:
@@ -108,7 +108,7 @@ def _fetch(trail: Trail) -> Upstream | GitFailed:
 def _turn_to_upstream(trail: Trail, upstream: Upstream | GitFailed) -> str | None:
     assert trail.tracked
     if isinstance(upstream, GitFailed):
-        return str(upstream)
+        return upstream.cause
     repo, path = trail.file.repo, trail.file.path
     try:
         if (pushed := pushed_file(repo, trail.tracked, upstream.tip)) != trail.tracked:
@@ -117,9 +117,9 @@ def _turn_to_upstream(trail: Trail, upstream: Upstream | GitFailed) -> str | Non
         data = trail.tracked.blobs([name]).get(name)
         trail.file = TaskFile(repo, path, data, summarise(scan_blob(data or b"", repo.name)))
     except (Refused, GitFailed) as error:
-        trail.file = TaskFile(repo, path, None, error=f"{upstream.name}:{trail.tracked.path}: {error}")
+        trail.file = TaskFile(repo, path, None, error=error.at(f"{upstream.name}:{trail.tracked.path}"))
     trail.tip, trail.pushed_only = upstream.tip, True
-    return upstream.failure and f"{upstream.failure.rstrip('.')}. {upstream.name} is reported as last fetched"
+    return upstream.failure and f"{upstream.failure}. {upstream.name} is reported as last fetched"
 
 
 def _listed(names: list[str]) -> str:

@@ -102,7 +102,7 @@ class Trail:
             try:
                 return self._read_history(since, until)
             except GitFailed as error:
-                self.failure = str(error)
+                self.failure = error.cause
         dated = [row for row in differences([], self.file.tasks) if row.closed and row.action != "add"]
         return list(self.happenings(dated, FILE, self.modified))
 
@@ -148,7 +148,7 @@ class Trail:
                 try:
                     self._compared[commit.sha] = [tuple(row) for row in self._made_by(commit, blobs)]
                 except Refused as error:
-                    self._compared[commit.sha] = str(error)
+                    self._compared[commit.sha] = error.cause
 
     def _made_by(self, commit: Commit, blobs: dict[str, bytes]) -> list[Difference]:
         parents = [self._tasks(blob, blobs) for blob in commit.before.split()]

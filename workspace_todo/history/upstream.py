@@ -37,7 +37,7 @@ def fetch_upstream(file: TrackedFile, name: str) -> Upstream:
         timeout = max(FETCH_TIMEOUT, file.timeout)
         run_git(file.checkout, *settings, "fetch", *options, timeout=timeout, environment=_NO_PROMPTS)
     except GitFailed as error:
-        failure = str(error)
+        failure = error.cause
     return Upstream(name, file.git("rev-parse", "--verify", "@{upstream}").decode().strip(), failure)
 
 
@@ -70,5 +70,5 @@ def pushed_file(repo: Repo, local: TrackedFile, tip: str) -> TrackedFile:
 def scan_blob(data: bytes, repo: str) -> Document:
     """Within the limits that hold for a file on disk."""
     if len(data) > MAX_BYTES:
-        raise Refused(f"the file is over the limit of {MAX_BYTES >> 20} MB. Split it, or move old entries out.")
+        raise Refused(f"the file is over the limit of {MAX_BYTES >> 20} MB", "Split it, or move old entries out.")
     return scan(split_lines(decode(data)[0]), repo)

@@ -36,7 +36,7 @@ def run_hook(harness: str, root: str | None = None) -> None:
     folder = None  # as much as is known of where this happens
     try:
         if harness not in DIALECTS:
-            raise UsageError(f"there is no harness {harness!r}. Use one of {', '.join(DIALECTS)}.")
+            raise UsageError(f"there is no harness {harness!r}", f"Use one of {', '.join(DIALECTS)}.")
         dialect = __import__(f"workspace_todo.harnesses.{DIALECTS[harness]}", fromlist=["read"])
         payload = _read_payload()
         event = dialect.read(payload)
@@ -46,7 +46,7 @@ def run_hook(harness: str, root: str | None = None) -> None:
         folder = named_root(root) or current_folder(event.cwd)
         workspace = find_workspace(root, event.cwd)
         if workspace is None:
-            raise NotFound(f"there is no {CONFIG_NAME} in or above {folder}. Run `wtodo init` there.")
+            raise NotFound(f"there is no {CONFIG_NAME} in or above {folder}", "Run `wtodo init` there.")
         workspace.lock_timeout = min(workspace.lock_timeout, _LOCK_SECONDS)
         if answer := dialect.answer(payload, event, respond(workspace, event)):
             _write(json.dumps(answer).encode() + b"\n")
@@ -62,19 +62,21 @@ def run_hook(harness: str, root: str | None = None) -> None:
 def _read_payload() -> Payload:
     data = _read_input()
     if len(data) > MAX_EVENT_BYTES:
-        raise Refused(f"the event is over the limit of {MAX_EVENT_BYTES >> 20} MB, so it was skipped.")
+        raise Refused(f"the event is over the limit of {MAX_EVENT_BYTES >> 20} MB, so it was skipped")
     try:
         payload = json.loads(data.decode(json.detect_encoding(data), "replace"))
     except (ValueError, RecursionError):
         payload = None
     if not isinstance(payload, dict):
-        raise Refused("standard input was not a JSON object. Let the harness call this, or pipe in one of its events.")
+        raise Refused(
+            "standard input was not a JSON object", "Let the harness call this, or pipe in one of its events."
+        )
     return payload
 
 
 def _read_input() -> bytes:
     if sys.stdin is None or sys.stdin.isatty():
-        raise UsageError("this reads a harness's event from standard input. See `wtodo hook --help`.")
+        raise UsageError("this reads a harness's event from standard input", "See `wtodo hook --help`.")
     if sys.platform == "win32" or sys.stdin is not sys.__stdin__:
         return sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
     from select import select

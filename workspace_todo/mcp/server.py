@@ -11,7 +11,7 @@ from mcp.server.stdio import stdio_server
 from pydantic import TypeAdapter, ValidationError
 
 from workspace_todo import __version__
-from workspace_todo.errors import NotFound, UsageError, WtodoError, explain
+from workspace_todo.errors import NotFound, UsageError, WtodoError, from_os_error
 from workspace_todo.mcp.tools import NAMES, READ_ONLY, Tools
 from workspace_todo.render.page import Page, printable
 from workspace_todo.render.plain import plain_text
@@ -88,7 +88,7 @@ class _Handlers:
 
     def _answer(self, name: str, arguments: dict[str, Any]) -> str:
         if name not in NAMES:
-            raise NotFound(f"there is no tool {name!r}. The tools are {', '.join(NAMES)}.")
+            raise NotFound(f"there is no tool {name!r}", f"The tools are {', '.join(NAMES)}.")
         try:
             with self._one_at_a_time:
                 tools = Tools(open_workspace(self._root), self._actor)
@@ -99,7 +99,7 @@ class _Handlers:
             faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5])
             raise UsageError("; ".join(faults)) from None
         except OSError as error:
-            raise WtodoError(explain(error)) from None
+            raise from_os_error(error) from None
         warnings = [f"warning: {printable(message)[:400]}\n" for _, message in tools.workspace.warnings]
         if more := len(warnings[_MOST_WARNINGS:]):
             warnings[_MOST_WARNINGS:] = [f"warning: and {more} more; `wtodo doctor` lists them.\n"]

@@ -124,12 +124,12 @@ class Tools:
         and replaces the last."""
         edits = editing.Edits(title, tags, untags, None if priority is None else str(priority), due, owner)
         if not (action or note or context or edits != editing.Edits()):
-            raise UsageError("give an action, a note, a context or a field to change.")
+            raise UsageError("give an action, a note, a context or a field to change")
 
         def operation(change: Change) -> None:
             task = change.resolve(ref, pruned=action == "restore")
             if change.board.is_pruned(task) and (note or context or edits != editing.Edits()):
-                raise WtodoError(f"{task.ref} was pruned. Restore it first, then change it.")
+                raise WtodoError(f"{task.ref} was pruned", "Restore it first, then change it.")
             if edits != editing.Edits():
                 editing.edit(change, task, edits)
             if note:

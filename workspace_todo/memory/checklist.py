@@ -54,9 +54,11 @@ class Checklist(NamedTuple):
 def parse_items(payload: object) -> list[Item]:
     entries = payload.get("todos") if isinstance(payload, dict) else None
     if not isinstance(entries, list):
-        raise UsageError(f"the checklist must look like {_SHAPE}. The earlier one is kept.")
+        raise UsageError(f"the checklist must look like {_SHAPE}", "The earlier one is kept.")
     if len(entries) > MAX_ITEMS:
-        raise Refused(f"a checklist holds at most {MAX_ITEMS} items. Put a longer plan into tasks, with `wtodo add -`.")
+        raise Refused(
+            f"a checklist holds at most {MAX_ITEMS} items", "Put a longer plan into tasks, with `wtodo add -`."
+        )
     return [_parse_item(number, entry) for number, entry in enumerate(entries, 1)]
 
 
@@ -93,7 +95,7 @@ def write_checklist(
     settings = agent_settings(workspace, flags)
     if not settings["enabled"][0]:
         raise Refused(
-            f"the checklist is turned off by {settings['enabled'][1]}. `wtodo todos config` shows the settings."
+            f"the checklist is turned off by {settings['enabled'][1]}", "`wtodo todos config` shows the settings."
         )
     workspace.state.prepare()
     checklist, path = Checklist(items, True, actor.agent, actor.session), checklist_file(workspace, actor)
@@ -111,7 +113,7 @@ def write_checklist(
 
 def _parse_item(number: int, entry: object) -> Item:
     def fault(what: str) -> UsageError:
-        return UsageError(f"item {number} of the checklist {what}. The earlier list is kept.")
+        return UsageError(f"item {number} of the checklist {what}", "The earlier list is kept.")
 
     if not isinstance(entry, dict) or not isinstance(entry.get("content"), str) or not entry["content"].strip():
         raise fault('needs a text for "content"')

@@ -92,7 +92,7 @@ def save_checkpoint(
 
 def _checked(name: str, values: Sequence[str]) -> list[str]:
     if len(values) > MAX_ITEMS:
-        raise Refused(f"a checkpoint takes at most {MAX_ITEMS} items for {name}. Put the rest into tasks.")
+        raise Refused(f"a checkpoint takes at most {MAX_ITEMS} items for {name}", "Put the rest into tasks.")
     return [one_line(value, f"{name} item", MAX_ITEM_LENGTH) for value in values if value.strip()]
 
 
@@ -152,7 +152,7 @@ def _update_working_file(
         files.write_atomically(path, encode(revised, encoding))
     except Refused as error:
         if decisions:
-            raise Refused(f"{path}: {error}") from None
+            raise error.at(path) from None
         board.workspace.warn(None, f"{path} was not updated: {error}")
         return []
     return [path]

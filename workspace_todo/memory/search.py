@@ -44,7 +44,7 @@ class _Query:
     def __init__(self, text: str) -> None:
         self.words = text.casefold().split()
         if not 0 < len(self.words) <= MAX_WORDS:
-            raise UsageError(f"search for between 1 and {MAX_WORDS} words.")
+            raise UsageError(f"search for between 1 and {MAX_WORDS} words")
         self._phrase = " ".join(self.words)
         self._whole_words = [re.compile(rf"(?<!\w){re.escape(word)}(?!\w)") for word in self.words]
 

@@ -35,7 +35,7 @@ def read(workspace: Workspace, name: str) -> str:
     path = os.path.realpath(os.path.join(folder, name))
     data = files.read_regular(path, MAX_BYTES) if os.path.dirname(path) == folder else None
     if data is None:
-        raise NotFound(f"{name} is not a snapshot in {folder}. `wtodo todos list` names them.")
+        raise NotFound(f"{name} is not a snapshot in {folder}", "`wtodo todos list` names them.")
     return data.decode("utf-8", "replace")
 
 

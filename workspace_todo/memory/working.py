@@ -100,7 +100,7 @@ def _read(text: str) -> Iterator[_Line]:
     raws = split_lines(text)
     signatures = [match for raw in raws if (match := _SIGNATURE.fullmatch(raw.strip()))]
     if any(int(match[1]) > FORMAT for match in signatures):
-        raise Refused("it was written by a newer wtodo. Upgrade wtodo.")
+        raise Refused("it was written by a newer wtodo", "Upgrade wtodo.")
     ours = {checksum for match in signatures for checksum in match[2].split()}
     section, level, in_opening = OTHER, 0, True
     fences_left = sum(raw.lstrip().startswith("```") for raw in raws) // 2 * 2

@@ -46,7 +46,7 @@ def merge_for_git(request: Request) -> Verdict:
     """Leaves the result in the file `ours`."""
     for path in (request.base, request.ours, request.theirs):
         if not os.path.isfile(path):
-            raise WtodoError(f"{path} is not a file. git runs this command by itself, after `wtodo install git`.")
+            raise WtodoError(f"{path} is not a file. git runs this command by itself, after `wtodo install git`")
     parts = os.path.abspath(request.path).split(os.sep)
     if parts[-2] in AI_TODO_FOLDERS and parts[-1].endswith(".serial"):
         return _merge_serial(request)
@@ -63,7 +63,7 @@ def merge_for_git(request: Request) -> Verdict:
     except Unsure as doubt:
         return _merge_lines(request, str(doubt))._replace(clean=False)
     except Refused as error:
-        return _merge_lines(request, str(error).partition(". ")[0])
+        return _merge_lines(request, error.cause)
     write_atomically(request.ours, merge.data, durable=False)
     return Verdict(not merge.clashes, tuple(merge.clashes), tuple(merge.renumbered), tuple(merge.retitled))
 
@@ -148,8 +148,8 @@ def _merge_lines(request: Request, reason: str) -> Verdict:
         raise GitFailed(GIT_MISSING) from None
     if not 0 <= status <= 127:  # up to there, it counts conflicts
         raise Refused(
-            f"{request.path} was not merged, and holds only our side: {reason}, and git cannot merge it by lines. "
-            f"`git show :3:{request.path}` prints their side."
+            f"{request.path} was not merged, and holds only our side: {reason}, and git cannot merge it by lines",
+            f"`git show :3:{request.path}` prints their side.",
         )
     return Verdict(clean=status == 0, by_lines=reason)
 

@@ -83,7 +83,7 @@ class _Checkout:
         edits = [Edit(config, current, driver_command() if wanted else None)]
         for place in places:
             if place == committed and os.path.islink(place):
-                raise Refused(f"{place} is a link, which git does not follow. Leave out --shared.")
+                raise Refused(f"{place} is a link, which git does not follow", "Leave out --shared.")
             before = None if (data := read_regular(place, MAX_BYTES)) is None else os.fsdecode(data)
             edits.append(Edit(place, before, _with_rules(place, before, self._rules() if wanted else [])))
         edits = [edit for edit in edits if edit.before != edit.after]
@@ -154,11 +154,11 @@ def _with_rules(path: str, text: str | None, rules: list[str]) -> str | None:
     """Our block with these rules added, since another workspace may have put its own there. No rules removes it."""
     block = _BLOCK.search(text or "")
     if block and int(block[1]) > FORMAT:
-        raise Refused(f"wtodo's part of {path} has version {block[1]}, which is too new. Upgrade wtodo.")
+        raise Refused(f"wtodo's part of {path} has version {block[1]}, which is too new", "Upgrade wtodo.")
     if not rules:
         return _without(block) if block else text
     if text and "\0" in text:
-        raise Refused(f"{path} is not UTF-8 text, so git cannot read it. Save it as UTF-8.")
+        raise Refused(f"{path} is not UTF-8 text, so git cannot read it", "Save it as UTF-8.")
     newline = "\r\n" if text and "\r\n" in text else "\n"
     present = re.findall(r"[^\r\n]+", block[2]) if block else []
     unended = _BROKE_LINE in block[0] if block else bool(text and not text.endswith("\n"))

@@ -37,7 +37,7 @@ def outlines_in(workspace: Workspace, markdown: str) -> list[Outline]:
 
     outlines, skipped = read_list(markdown)
     if not outlines:
-        raise UsageError("the list has no task. Write one on each line, like `- title`.")
+        raise UsageError("the list has no task", "Write one on each line, like `- title`.")
     if skipped:
         workspace.warn(None, f"these lines are part of no task, and were left out: {', '.join(map(str, skipped[:20]))}")
     return outlines
@@ -45,8 +45,8 @@ def outlines_in(workspace: Workspace, markdown: str) -> list[Outline]:
 
 def plan_steps(workspace: Workspace, name: str) -> list[Outline]:
     if name not in workspace.plans:
-        hint = did_you_mean(name, list(workspace.plans)) or f" Define it under [plans] in {workspace.config_file}."
-        raise NotFound(f"there is no plan {name!r}.{hint}")
+        hint = did_you_mean(name, list(workspace.plans)) or f"Define it under [plans] in {workspace.config_file}."
+        raise NotFound(f"there is no plan {name!r}", hint)
     return [Outline(step) for step in workspace.plans[name]]
 
 
@@ -56,9 +56,9 @@ def add(change: Change, outlines: list[Outline], *, repo: str | None = None, par
         under = change.resolve(parent if "#" in parent.lstrip("#") or not repo else f"{repo}#{parent.lstrip('#')}")
         home = change.board.file_of(under).repo
         if repo and change.workspace.repo(repo) is not home:
-            raise UsageError(f"the parent {under.ref} is not in {repo}. Leave out --repo.")
+            raise UsageError(f"the parent {under.ref} is not in {repo}", "Leave out --repo.")
         if under.archived or under.state == "deleted":
-            raise Refused(f"{under.ref} is archived or deleted. Run `wtodo restore {under.ref}` first.")
+            raise Refused(f"{under.ref} is archived or deleted", f"Run `wtodo restore {under.ref}` first.")
         _add_to(change, home, dict.fromkeys(outlines, ""), under)
     elif repo:
         _add_to(change, change.workspace.repo(repo), dict.fromkeys(outlines, ""))
@@ -76,9 +76,9 @@ def write_into(change: Change, repo: Repo, outlines: list[Outline], parent: Task
         for node in (node for outline in outlines for node in outline.walk()):
             written = draft.task(node.token)
             if written.state != node.state and not (written.state in UNFINISHED and node.state in UNFINISHED):
-                raise Refused(f"“{node.title[:60]}” would count as {written.state} there. Reword it.")
+                raise Refused(f"“{node.title[:60]}” would count as {written.state} there", "Reword it.")
     except Refused as error:
-        raise Refused(f"{file.path}: {error}") from None
+        raise error.at(file.path) from None
     return draft
 
 

@@ -36,9 +36,11 @@ def archive(change: Change, tasks: list[Task]) -> None:
             change.leave(task, "already archived" if task.archived else "is deleted")
             continue
         if unfinished := [member for member in board.family(task) if member.unfinished]:
-            raise Refused(f"{task.ref} is not finished: {listing(unfinished)}. Finish or cancel that first.")
+            raise Refused(f"{task.ref} is not finished: {listing(unfinished)}", "Finish or cancel that first.")
         if task.parent and not _has_written_id(change, task):
-            raise Refused(f"{task.ref} has no id, so it would lose its parent. Archive {board.top(task).ref} instead.")
+            raise Refused(
+                f"{task.ref} has no id, so it would lose its parent", f"Archive {board.top(task).ref} instead."
+            )
         heads.append(task)
         change.record_for("archive", task, section=task.section)
     _shelve(change, heads, "archive")

@@ -51,7 +51,7 @@ def set_context(change: Change, task: Task, text: str) -> None:
 
 def edit(change: Change, task: Task, edits: Edits) -> None:
     if edits == Edits():
-        raise UsageError("say what to change: the title, a tag, the priority, the due date or the owner.")
+        raise UsageError("say what to change: the title, a tag, the priority, the due date or the owner")
     draft, _ = change.edit(task)
     before = list(draft.lines)
     for step in _steps(edits):
@@ -59,7 +59,7 @@ def edit(change: Change, task: Task, edits: Edits) -> None:
         draft.settle()
     now = draft.task(task.line)
     if now.state != task.state:
-        raise Refused(f"that text would make {task.ref} {now.state}. Reword it.")
+        raise Refused(f"that text would make {task.ref} {now.state}", "Reword it.")
     if edits.priority == NONE and now.priority is not None:
         change.workspace.warn(task.repo, f"{now.ref} keeps priority {now.priority} from its heading, {now.section}")
     if draft.lines == before:
@@ -89,11 +89,11 @@ def _steps(edits: Edits) -> list[Callable[[Draft, Task], None]]:
     if edits.tags or edits.untags:
         add, remove = tag_names(list(edits.tags)), tag_names(list(edits.untags))
         if reserved := set(STATE_TAGS).intersection(add + remove):
-            raise UsageError(f"#{reserved.pop()} is a state. Use start, stop, cancel, delete or reopen.")
+            raise UsageError(f"#{reserved.pop()} is a state", "Use start, stop, cancel, delete or reopen.")
         steps.append(partial(details.change_tags, add=add, remove=remove))
     if edits.priority is not None:
         if edits.priority not in ("0", "1", "2", "3", NONE):
-            raise UsageError(f"a priority is 0, 1, 2, 3 or {NONE}.")
+            raise UsageError(f"a priority is 0, 1, 2, 3 or {NONE}")
         steps.append(partial(details.set_priority, priority=None if edits.priority == NONE else int(edits.priority)))
     if edits.due is not None:
         steps.append(partial(details.set_due, due=None if edits.due in (NONE, "") else due_date(edits.due)))

@@ -17,7 +17,7 @@ def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
     for task in tasks:
         if not task.unfinished:
             verb = "restore" if task.archived or task.state == "deleted" else "reopen"
-            raise Refused(f"{task.ref} is {_condition(task)}. Run `wtodo {verb} {task.ref}` first.")
+            raise Refused(f"{task.ref} is {_condition(task)}", f"Run `wtodo {verb} {task.ref}` first.")
         claim = claim_on(board, task)
         if claim and (claim.agent, claim.session) == (actor.agent, actor.session) and task.state == "active":
             change.leave(task, "already started")
@@ -25,7 +25,9 @@ def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
         if claim and claim.agent != actor.agent and not actor.owns(claim.agent, claim.session):
             if not (force or is_stale(board, claim)):
                 held = clock.spell_span(clock.age(claim.since))
-                raise Conflict(f"{claim.agent} has held {task.ref} for {held}. Pick another, or take it with --force.")
+                raise Conflict(
+                    f"{claim.agent} has held {task.ref} for {held}", "Pick another, or take it with --force."
+                )
             change.workspace.warn(task.repo, f"{task.ref} was held by {claim.agent}")
         if place := finished.get(task):
             change.workspace.warn(task.repo, f"{task.ref} was already finished in {place}")
@@ -59,7 +61,7 @@ def finish(change: Change, tasks: list[Task], state: str, *, with_subtasks: bool
     }
     for task in chosen:
         if task.state == "deleted":
-            raise Refused(f"{task.ref} is deleted. Run `wtodo restore {task.ref}` first.")
+            raise Refused(f"{task.ref} is deleted", f"Run `wtodo restore {task.ref}` first.")
         if task.state == state:
             change.leave(task, f"already {state}")
         else:
@@ -108,7 +110,7 @@ def put_in_state(change: Change, states: dict[Task, str]) -> None:
         if current.state != state:
             cause = f"its heading, {current.section}, or its text" if current.section else "its text"
             raise Refused(
-                f"{task.ref} would stay {current.state} because of {cause}. Change its parent, or edit it by hand."
+                f"{task.ref} would stay {current.state} because of {cause}", "Change its parent, or edit it by hand."
             )
 
 

@@ -14,7 +14,7 @@ def link(change: Change, task: Task, links: list[tuple[str, Task]]) -> None:
     new: dict[tuple[Task, str, Task], None] = {}
     for kind, other in links:
         if other is task:
-            raise Refused(f"{task.ref} cannot be linked to itself.")
+            raise Refused(f"{task.ref} cannot be linked to itself")
         holder, kind, target = (other, "depends-on", task) if kind == "blocks" else (task, kind, other)
         if _written(change, holder, kind, target.ref) or _written(change, target, _CONVERSE.get(kind, ""), holder.ref):
             change.leave(task, f"already linked to {other.ref}")
@@ -70,4 +70,4 @@ def _refuse_cycles(change: Change, task: Task, dependencies: list[tuple[Task, Ta
         starts = [target, *waited_for] if target is task else [target]
         if path := board.dependencies.path_between(starts, set(board.family(holder))):
             chain = " → ".join(step.ref for step in [holder, *path])
-            raise Refused(f"that would make a cycle, in which each task waits for the next: {chain}.")
+            raise Refused(f"that would make a cycle, in which each task waits for the next: {chain}")

@@ -60,13 +60,13 @@ def add_repo(workspace: Workspace, typed_path: str, name: str | None, settings: 
     """Returns the member's name. Adding a folder that is listed already changes nothing."""
     path = os.path.realpath(os.path.join(workspace.cwd, os.path.expanduser(typed_path)))
     if not os.path.isdir(path) and not settings.get("url"):
-        raise NotFound(f"{path} is not a folder. Give its --url too, if `wtodo repo clone` is to fetch it.")
+        raise NotFound(f"{path} is not a folder", "Give its --url too, if `wtodo repo clone` is to fetch it.")
     if path == workspace.root and not settings.get("todo"):
         raise Refused(
-            "the root's TODO.md is the meta-TODO. To list the root as well, give it another file with --todo."
+            "the root's TODO.md is the meta-TODO", "To list the root as well, give it another file with --todo."
         )
     if name is not None and not is_valid_name(name):
-        raise UsageError(f"{name!r} cannot be part of a ref. Use a name like {name_from_folder(name)!r}.")
+        raise UsageError(f"{name!r} cannot be part of a ref", f"Use a name like {name_from_folder(name)!r}.")
     member = next((r for r in workspace.members if r.home == path and r.todo == (settings.get("todo") or r.todo)), None)
     if member and _is_listed(workspace, member):
         workspace.warn(member.name, f"{path} is already a member. Change its settings in {workspace.config_file}.")
@@ -74,7 +74,7 @@ def add_repo(workspace: Workspace, typed_path: str, name: str | None, settings: 
     name = name or (member.name if member else free_names(workspace, [relative_path(path, workspace.root)])[0][0])
     for wanted in (name, *settings.get("aliases", ())):
         if (holder := workspace.find_repo(wanted)) and holder is not member:
-            raise Refused(f"the name {wanted!r} is taken by {holder.home}. Choose another.")
+            raise Refused(f"the name {wanted!r} is taken by {holder.home}", "Choose another.")
     table = _table(workspace, name, path, settings)
     _rewrite(workspace, lambda text: _with_table(text, table))
     return name
@@ -83,7 +83,7 @@ def add_repo(workspace: Workspace, typed_path: str, name: str | None, settings: 
 def remove_repo(workspace: Workspace, repo: Repo) -> None:
     """Its folder and its TODO file stay as they are."""
     if repo is workspace.inbox:
-        raise Refused("the meta-TODO is part of every workspace, and cannot be removed.")
+        raise Refused("the meta-TODO is part of every workspace, and cannot be removed")
 
     def without(text: str) -> str:
         document = _parse(text)

@@ -14,7 +14,7 @@ def index_revision(workspace: Workspace) -> Revision | None:
     """What would bring the index up to date, or None if it is. It describes the main checkouts, not a worktree."""
     meta = read_task_file(workspace, workspace.inbox)
     if meta.error:
-        raise WtodoError(f"the meta-TODO cannot be written: {meta.error}")
+        raise meta.error.at("the meta-TODO cannot be written")
     text, encoding = decode(meta.data or b"")
     homes = [Repo(repo.name, repo.home, {"todo": repo.todo}) for repo in workspace.members]
     files = [read_task_file(workspace, repo) for repo in homes]
@@ -23,7 +23,7 @@ def index_revision(workspace: Workspace) -> Revision | None:
     try:
         data = encode(indexed, encoding)
     except Refused as error:
-        raise Refused(f"{meta.path}: {error}") from None
+        raise error.at(meta.path) from None
     return None if data == meta.data else Revision(meta.repo, meta.path, meta.data, data)
 
 

@@ -68,7 +68,7 @@ def repo_data(board: Board, status: "RepoStatus") -> Data:
         "active": tasks_data(board, file.active),
         "inferred": file.inferred,
         "git": git_data(status.git),
-        "error": file.error,
+        "error": file.error and str(file.error),
     }
 
 

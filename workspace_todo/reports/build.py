@@ -72,7 +72,7 @@ def _unpushed(trail: Trail) -> set[str]:
     try:
         return trail.tracked.unpushed()
     except GitFailed as error:
-        trail.failure = str(error)
+        trail.failure = error.cause
         return set()
 
 

@@ -26,7 +26,7 @@ def checked_schedule(text: str) -> str:
     if len(fields) == 1 and fields[0] in _NICKNAMES:
         return fields[0]
     if len(fields) != len(_FIELDS):
-        raise UsageError(f"{text[:60]!r} is not a schedule. Write five fields, like '0 8 * * mon-fri', or @daily.")
+        raise UsageError(f"{text[:60]!r} is not a schedule", "Write five fields, like '0 8 * * mon-fri', or @daily.")
     for field, (name, lowest, highest, words) in zip(fields, _FIELDS, strict=True):
         numbers = {word: number for number, word in enumerate(words.split(), lowest)}
         for part in field.split(","):
@@ -35,7 +35,7 @@ def checked_schedule(text: str) -> str:
                 [int(end) if end.isdigit() else numbers.get(end, -1) for end in match.groups() if end] if match else []
             )
             if not match or ends != sorted(ends) or not all(lowest <= end <= highest for end in ends):
-                raise UsageError(f"{part[:60]!r} is no {name} for cron. Use {lowest} to {highest}, a range, or *.")
+                raise UsageError(f"{part[:60]!r} is no {name} for cron", f"Use {lowest} to {highest}, a range, or *.")
     return " ".join(fields)
 
 
@@ -48,9 +48,9 @@ def shell_command(command: list[str]) -> str:
 
 def crontab_line(schedule: str, command: str) -> str:
     if not command.isprintable():
-        raise Refused("a crontab line cannot hold a line break or a control character. Rename the path that has one.")
+        raise Refused("a crontab line cannot hold a line break or a control character", "Rename the path that has one.")
     # Crons differ on a backslash before another, so each is followed by an empty string. It is always within quotes.
     escaped = command.replace("\\", "\\''").replace("%", "\\%")
     if len(os.fsencode(escaped)) > _LONGEST_COMMAND:
-        raise Refused(f"cron takes a command of {_LONGEST_COMMAND} bytes at most. Use shorter paths, or a --group.")
+        raise Refused(f"cron takes a command of {_LONGEST_COMMAND} bytes at most", "Use shorter paths, or a --group.")
     return f"{schedule} {escaped}"

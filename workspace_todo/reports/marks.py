@@ -85,7 +85,7 @@ class Marks:
         try:
             stored = json.loads(data)
             if stored["v"] > FORMAT:
-                raise Refused(f"{path} was written by a newer wtodo. Upgrade wtodo, or delete that file.")
+                raise Refused(f"{path} was written by a newer wtodo", "Upgrade wtodo, or delete that file.")
             repos = {repo: _checked(Seen(seen["branch"], seen["tasks"])) for repo, seen in stored["repos"].items()}
             time = datetime.fromisoformat(stored["time"]).astimezone()
             return Mark(time, repos, [str(concern) for concern in stored["concerns"]], stored.get("output"))

@@ -73,7 +73,7 @@ def check_output(workspace: Workspace, path: str) -> None:
     target = os.path.realpath(path).casefold()
     folders = {*target.split(os.sep), *os.path.abspath(path).casefold().split(os.sep)}
     if folders & _STATE_FOLDERS or any(is_within(target, os.path.realpath(own).casefold()) for own in _own(workspace)):
-        raise Refused(f"{path} belongs to the workspace, so a report must not replace it. Name another file.")
+        raise Refused(f"{path} belongs to the workspace, so a report must not replace it", "Name another file.")
 
 
 def _own(workspace: Workspace) -> Iterator[str]:

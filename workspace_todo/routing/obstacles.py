@@ -12,7 +12,7 @@ def obstacle_in(board: Board, repo: Repo) -> str | None:
     """Why it cannot, in a few words. A longer cause, with its remedy, becomes a warning."""
     file = board.file(repo)
     if file.error:
-        board.workspace.warn(repo.name, file.error)
+        board.workspace.warn(repo.name, str(file.error))
         return f"{repo.name} cannot be read"
     if file.conflict:
         return f"{repo.name} has git conflict markers in its TODO file"

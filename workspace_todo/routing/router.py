@@ -160,7 +160,7 @@ class Router:
         files = [self._board.file(repo) for repo in self._workspace.members]
         for file in files:
             if file.error:
-                self._workspace.warn(file.repo.name, file.error)
+                self._workspace.warn(file.repo.name, str(file.error))
         return Likeness({file.repo.name: vocabulary_of(self._workspace, file) for file in files})
 
 

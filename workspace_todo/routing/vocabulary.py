@@ -71,7 +71,7 @@ def _readme(workspace: Workspace, repo: Repo, todo_path: str) -> str:
         if os.path.islink(path) and not any(
             is_within(os.path.realpath(path), top) for top in (repo.path, workspace.root)
         ):
-            raise Refused("it links to a file outside both the repo and the workspace.")
+            raise Refused("it links to a file outside both the repo and the workspace")
         return decode(read_regular(path, MAX_BYTES) or b"")[0][:README_CHARACTERS]
     except Refused as error:
         workspace.warn(repo.name, f"routing left out the README of {repo.name}: {error}")

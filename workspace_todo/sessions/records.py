@@ -46,7 +46,7 @@ def write_record(
             os.replace(path, f"{path}.damaged")
         else:
             if too_new:
-                raise Refused(f"{path} was written by a newer wtodo, so it was not replaced. Upgrade wtodo.")
+                raise Refused(f"{path} was written by a newer wtodo, so it was not replaced", "Upgrade wtodo.")
     text = json.dumps({"version": FORMAT, **record}, indent=1, ensure_ascii=False) + "\n"
     write_atomically(path, text.encode("utf-8", "replace"), mode=mode)
 

@@ -77,7 +77,7 @@ class Session:
         try:
             stored = json.loads(read_if_there(path) or b"{}")
             if stored.get("version", FORMAT) > FORMAT:
-                raise Refused(f"{path} was written by a newer wtodo. Upgrade wtodo.")
+                raise Refused(f"{path} was written by a newer wtodo", "Upgrade wtodo.")
         except (ValueError, TypeError, AttributeError, RecursionError):
             return {}
         return dict(stored)

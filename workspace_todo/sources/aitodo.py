@@ -32,8 +32,8 @@ class AiTodoState:
         enforced = re.search(_TAMPER_PROOF, _read(os.path.join(self.folder, "config.yaml")) or b"")
         if enforced and stored and stored.strip() != checksum_of(data):
             raise Conflict(
-                f"{path} was edited outside ai-todo, whose tamper_proof setting is on. "
-                "Review it with `ai-todo tamper diff`, then run `ai-todo tamper accept REASON`."
+                f"{path} was edited outside ai-todo, whose tamper_proof setting is on",
+                "Review it with `ai-todo tamper diff`, then run `ai-todo tamper accept REASON`.",
             )
 
     def writes_for(self, data: bytes, highest_root: int) -> list[Write]:

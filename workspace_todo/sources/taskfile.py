@@ -7,7 +7,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from workspace_todo.errors import Refused, explain
+from workspace_todo.errors import MissingRepo, Refused, WtodoError, from_os_error
 from workspace_todo.storage.files import is_within, read_regular
 from workspace_todo.todofile.model import MAX_BYTES, Problem, Task, children_by_parent, family_of
 from workspace_todo.workspace.model import Repo, Workspace
@@ -20,7 +20,9 @@ _EMPTY: Any = ({}, [], False, False, 0, marshal.dumps([]))
 
 
 class TaskFile:
-    def __init__(self, repo: Repo, path: str, data: bytes | None, summary: Any = _EMPTY, error: str | None = None):
+    def __init__(
+        self, repo: Repo, path: str, data: bytes | None, summary: Any = _EMPTY, error: WtodoError | None = None
+    ):
         self.repo = repo
         self.path = path
         self.data = data
@@ -92,11 +94,13 @@ def read_task_file(workspace: Workspace, repo: Repo, path: str | None = None) ->
             return remember_scan(workspace, repo, path, data, scan(split_lines(decode(data)[0]), repo.name))
         return TaskFile(repo, path, data, summary)
     except Refused as error:
-        return TaskFile(repo, path, None, error=f"{path}: {error}")
+        return TaskFile(repo, path, None, error=error.at(path))
     except NotADirectoryError:
-        return TaskFile(repo, path, None, error=f"{repo.path} is a file. Give the repo's folder as its `path`.")
+        return TaskFile(
+            repo, path, None, error=WtodoError(f"{repo.path} is a file", "Give the repo's folder as its `path`.")
+        )
     except OSError as error:
-        return TaskFile(repo, path, None, error=f"{explain(error)}. Make it readable.")
+        return TaskFile(repo, path, None, error=from_os_error(error, "Make it readable."))
 
 
 def remember_scan(workspace: Workspace, repo: Repo, path: str, data: bytes, document: "Document") -> TaskFile:
@@ -125,13 +129,13 @@ def _check_place(workspace: Workspace, repo: Repo, path: str) -> None:
         return
     real = os.path.realpath(path)
     if real != path and not (is_within(real, repo.path) or is_within(real, workspace.root)):
-        raise Refused(f"it links to {real}, outside both the repo and the workspace. Put the file itself there.")
+        raise Refused(f"it links to {real}, outside both the repo and the workspace", "Put the file itself there.")
 
 
-def _why_missing(workspace: Workspace, repo: Repo, path: str) -> str | None:
+def _why_missing(workspace: Workspace, repo: Repo, path: str) -> WtodoError | None:
     if not os.path.isdir(repo.path):
         remedy = "Run `wtodo repo clone`" if repo.url else f"Correct its path in {workspace.config_file}"
-        return f"the folder {repo.path} is missing. {remedy}, or run `wtodo repo remove {repo.name}`."
+        return MissingRepo(f"the folder {repo.path} is missing", f"{remedy}, or run `wtodo repo remove {repo.name}`.")
     if os.path.islink(path):
-        return f"{path} is a link to a file that does not exist. Mend or remove the link."
+        return WtodoError(f"{path} is a link to a file that does not exist", "Mend or remove the link.")
     return None

@@ -15,9 +15,9 @@ def read_regular(path: str, limit: int) -> bytes | None:
     except FileNotFoundError:
         return None
     if not stat.S_ISREG(status.st_mode):
-        raise Refused("it is not a regular file. Put a text file there.")
+        raise Refused("it is not a regular file", "Put a text file there.")
     if status.st_size > limit:
-        raise Refused(f"the file is over the limit of {limit >> 20} MB. Split it, or move old entries out.")
+        raise Refused(f"the file is over the limit of {limit >> 20} MB", "Split it, or move old entries out.")
     with open(path, "rb", buffering=0) as file:
         return file.read()
 
@@ -85,9 +85,9 @@ def stage(temporary: str, target: str, data: bytes, *, mode: int | None = None, 
         original = None
         os.makedirs(os.path.dirname(target), exist_ok=True)
     if original and not stat.S_ISREG(original.st_mode):
-        raise Refused(f"{target} is not a regular file, so it was not replaced.")
+        raise Refused(f"{target} is not a regular file, so it was not replaced")
     if original and not (original.st_mode & 0o222 and os.access(target, os.W_OK)):
-        raise Refused(f"{target} is read-only. Make it writable and try again.")
+        raise Refused(f"{target} is read-only", "Make it writable and try again.")
     if original and mode is None:
         mode = stat.S_IMODE(original.st_mode)
     try:

@@ -10,7 +10,7 @@ import os
 import zlib
 from typing import Any, NamedTuple
 
-from workspace_todo.errors import Conflict, Refused, WtodoError, explain
+from workspace_todo.errors import Conflict, Refused, from_os_error
 from workspace_todo.storage import files
 
 FORMAT = 1
@@ -56,11 +56,11 @@ def commit(folder: str, writes: list[Write], append: tuple[str, str] | None = No
             _append_once(append[0], b"")  # an unwritable log must fail now, while nothing has changed
         for write, target in zip(writes, targets, strict=True):
             if not write.ours and files.read_if_there(target) != write.original:
-                raise ChangedMeanwhile(f"{write.path} keeps changing under another program. Try again.")
+                raise ChangedMeanwhile(f"{write.path} keeps changing under another program", "Try again.")
     except BaseException as error:
         _discard(folder, journal, PENDING)
         if isinstance(error, OSError):
-            raise WtodoError(f"{explain(error)}. Nothing was changed.") from None
+            raise from_os_error(error, "Nothing was changed.") from None
         raise
     os.replace(pending, os.path.join(folder, COMMITTED))
     _finish(folder, journal, steps)
@@ -132,7 +132,7 @@ def _load(folder: str, name: str) -> dict[str, Any] | None:
     except ValueError:
         return {"steps": [], "append": None}  # killed while writing it, before anything was staged
     if journal["version"] > FORMAT:
-        raise Refused(f"{path} was left by a newer wtodo. Run any command of that version to finish its change.")
+        raise Refused(f"{path} was left by a newer wtodo", "Run any command of that version to finish its change.")
     return journal
 
 

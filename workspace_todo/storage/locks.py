@@ -64,4 +64,4 @@ def _lock_file_for(folder: str, timeout: float) -> Iterator[None]:
 
 
 def _busy(folder: str, timeout: float) -> Locked:
-    return Locked(f"another wtodo has held {folder} for {timeout:g}s. Nothing was changed; try again.")
+    return Locked(f"another wtodo has held {folder} for {timeout:g}s", "Nothing was changed; try again.")

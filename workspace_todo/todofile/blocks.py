@@ -136,7 +136,7 @@ class _Reader:
     def _open_item(self, head: re.Match[str], indent: int) -> str:
         self._close_items(indent)
         if len(self.open_items) >= MAX_DEPTH:
-            raise Refused(f"line {self.number} is nested over {MAX_DEPTH} levels deep. Flatten the list.")
+            raise Refused(f"line {self.number} is nested over {MAX_DEPTH} levels deep", "Flatten the list.")
         content_indent = indent + 2
         if head["bullet"]:
             bullet_end = indent + len(head["bullet"])

@@ -60,7 +60,7 @@ class Draft:
 
     def task(self, token: int) -> Task:
         if (task := self.find(token)) is None:
-            raise Refused("the edited text would not read back as a task. Edit the file by hand.")
+            raise Refused("the edited text would not read back as a task", "Edit the file by hand.")
         return task
 
     def new_line(self, text: str) -> Line:
@@ -107,10 +107,10 @@ class Draft:
         """The new file. Refused if a task or note that no edit touched would now read differently."""
         self.settle()
         if harmed := self._first_side_effect():
-            raise Refused(f"the edit would change how line {harmed} is read. Make it by hand.")
+            raise Refused(f"the edit would change how line {harmed} is read", "Make it by hand.")
         data = encode("".join(line.text + line.ending for line in self.lines), self._encoding)
         if len(data) > MAX_BYTES:
-            raise Refused(f"the file would pass the limit of {MAX_BYTES >> 20} MB. Run `wtodo prune` first.")
+            raise Refused(f"the file would pass the limit of {MAX_BYTES >> 20} MB", "Run `wtodo prune` first.")
         return data
 
     def _first_side_effect(self) -> int | None:

@@ -11,7 +11,7 @@ _BOMS = {"utf-8-sig": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16
 def decode(data: bytes) -> tuple[str, str]:
     """The text, without its BOM, and the name of the encoding that `encode` needs to give the bytes back."""
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        raise Refused("the file is UTF-32. Save it as UTF-8.")
+        raise Refused("the file is UTF-32", "Save it as UTF-8.")
     encoding = next((name for name, bom in _BOMS.items() if data.startswith(bom)), "utf-8")
     try:
         text = data.removeprefix(_BOMS.get(encoding, b"")).decode(encoding.removesuffix("-sig"))
@@ -19,11 +19,11 @@ def decode(data: bytes) -> tuple[str, str]:
         if encoding != "utf-8":
             name = encoding.removesuffix("-sig").upper()
             raise Refused(
-                f"the file is marked as {name} but is damaged at byte {error.start}. Save it again."
+                f"the file is marked as {name} but is damaged at byte {error.start}", "Save it again."
             ) from None
         text, encoding = codecs.charmap_decode(data, "strict", _windows_1252())[0], "windows-1252"
     if "\0" in text:
-        raise Refused("the file holds NUL bytes, so it is binary data or UTF-16 without a BOM. Save it as UTF-8.")
+        raise Refused("the file holds NUL bytes, so it is binary data or UTF-16 without a BOM", "Save it as UTF-8.")
     return text, encoding
 
 
@@ -35,7 +35,7 @@ def encode(text: str, encoding: str) -> bytes:
     except UnicodeEncodeError as error:
         remedy = "Save the file as UTF-8, or leave" if encoding == "windows-1252" else "Leave"
         character = error.object[error.start]
-        raise Refused(f"{encoding} text cannot hold {character!r}. {remedy} that character out.") from None
+        raise Refused(f"{encoding} text cannot hold {character!r}. {remedy} that character out") from None
 
 
 def split_lines(text: str) -> list[str]:

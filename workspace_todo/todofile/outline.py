@@ -43,7 +43,7 @@ def write_outlines(
 ) -> None:
     """Add tasks at the top level or under `parent`. `issued` gives the highest number ever used under an id."""
     if not draft.dialect.boxes and (parent or any(outline.children for outline in outlines)):
-        raise Refused(f"it is a plain list, which cannot hold subtasks. Run `wtodo convert {draft.repo}` first.")
+        raise Refused("it is a plain list, which cannot hold subtasks", f"Run `wtodo convert {draft.repo}` first.")
     priority = next((PRIORITY_TAGS[tag] for tag in outlines[0].tags if tag in PRIORITY_TAGS), None)
     spot = placement.spot_for_child(draft, parent) if parent else placement.spot_for_root(draft, priority=priority)
     parent_id = draft.document.items[parent].head["id"] if parent else "" if draft.dialect.ids else None

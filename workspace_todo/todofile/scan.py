@@ -150,7 +150,7 @@ def _find_parents(
             continue
         nearest_above[task_id] = task
         if task_id.count(".") >= MAX_DEPTH:
-            raise Refused(f"the id on line {task.line} is over {MAX_DEPTH} levels deep. Flatten the list.")
+            raise Refused(f"the id on line {task.line} is over {MAX_DEPTH} levels deep", "Flatten the list.")
         ancestor = parent_id = task_id.rpartition(".")[0]
         while ancestor and not (ancestor in by_id and document.items[by_id[ancestor][0]].head["id"]):
             ancestor = ancestor.rpartition(".")[0]

@@ -70,7 +70,7 @@ def config_text(path: str, data: bytes) -> tuple[str, str]:
     try:
         text, encoding = decode(data)
     except Refused as error:
-        raise ConfigError(f"{path}: {error}") from None
+        raise ConfigError(error.cause, error.remedy, place=path) from None
     text = re.sub(r"\r(?!\n)", "\n", text)
     # A non-breaking space pasted from a web page is meant as a space, except within quotes.
     return re.sub(r"""("[^"\n]*+"|'[^'\n]*+')|\xa0""", lambda match: match[1] or " ", text), encoding
@@ -86,7 +86,7 @@ def parse_config(path: str, data: bytes) -> dict[str, Any]:
         source = text.split("\n")[line - 1]
         hint = next((hint for sign, hint in _HINTS.items() if sign in source), "Fix that line.")
         cause = str(error).replace(found[0], "") if found else error
-        raise ConfigError(f"{path}:{line}: not valid TOML: {cause}. {hint}") from None
+        raise ConfigError(f"not valid TOML: {cause}", hint, place=f"{path}:{line}") from None
     return _Checker(path, text).check(document)
 
 
@@ -105,7 +105,7 @@ class _Checker:
         if type(version) is not int or version < 1:
             raise self.error("", 0, "version", f"`version` must be the number {FORMAT}.")
         if version > FORMAT:
-            raise self.error("", 0, "version", f"version {version} is too new for this wtodo. Upgrade wtodo.")
+            raise self.error("", 0, "version", f"version {version} is too new for this wtodo", "Upgrade wtodo.")
         self.warn_of_unknown(document, ["version", "workspace", "repo", "plans", "agent"], "", 0)
 
         settings = self.table(document.get("workspace", {}), WORKSPACE_KEYS, "workspace")
@@ -136,39 +136,39 @@ class _Checker:
         taken = {"workspace": "the meta-TODO"}
         for position, repo in enumerate(repos):
             if not repo["path"]:
-                raise self.error("repo", position, "", 'this [[repo]] has no path. Add `path = "its/folder"`.')
+                raise self.error("repo", position, "", "this [[repo]] has no path", 'Add `path = "its/folder"`.')
             repo["name"] = repo["name"] or name_from_folder(re.split(r"[\\/]", repo["path"].rstrip("\\/"))[-1])
             aliases = {
                 alias.casefold(): alias for alias in repo["aliases"] if alias.casefold() != repo["name"].casefold()
             }
             for key, name in [("name", repo["name"]), *(("aliases", alias) for alias in aliases.values())]:
                 if not is_valid_name(name):
-                    message = f"{name!r} cannot be part of a ref. Use a name like {name_from_folder(name)!r}."
-                    raise self.error("repo", position, key, message)
+                    remedy = f"Use a name like {name_from_folder(name)!r}."
+                    raise self.error("repo", position, key, f"{name!r} cannot be part of a ref", remedy)
                 if holder := taken.get(name.casefold()):
-                    raise self.error("repo", position, key, f"the name {name!r} is taken by {holder}. Rename one.")
+                    raise self.error("repo", position, key, f"the name {name!r} is taken by {holder}", "Rename one.")
                 taken[name.casefold()] = f"the repo at {repo['path']}"
         return repos
 
     def table(self, given: object, defaults: dict[str, Any], name: str, position: int = 0) -> dict[str, Any]:
         if not isinstance(given, dict):
-            raise self.error("", 0, name, f"`{name}` must be a table. Put its keys under a [{name}] heading.")
+            raise self.error("", 0, name, f"`{name}` must be a table", f"Put its keys under a [{name}] heading.")
         self.warn_of_unknown(given, list(defaults), name, position)
         values = {key: given.get(key, default) for key, default in defaults.items()}
         for key, value in values.items():
             if not _fits(value, type(defaults[key])):
                 raise self.error(name, position, key, f"`{key}` must be {_TYPE_NAMES[type(defaults[key])]}.")
             if isinstance(value, str) and re.search(r"[\x00-\x1f]", value):
-                raise self.error(name, position, key, f"`{key}` holds a control character. {_BACKSLASH_HINT}")
+                raise self.error(name, position, key, f"`{key}` holds a control character", _BACKSLASH_HINT)
         return values
 
     def warn_of_unknown(self, given: dict[str, Any], known: list[str], table: str, position: int) -> None:
         for key in [key for key in given if key not in known][:20]:
             place = self.place(table, position, key)
-            self.warnings.append(f"{place}: the unknown key `{key}` is ignored.{did_you_mean(key, known)}")
+            self.warnings.append(f"{place}: the unknown key `{key}` is ignored. {did_you_mean(key, known)}".rstrip())
 
-    def error(self, table: str, position: int, key: str, message: str) -> ConfigError:
-        return ConfigError(f"{self.place(table, position, key)}: {message}")
+    def error(self, table: str, position: int, key: str, cause: str, remedy: str = "") -> ConfigError:
+        return ConfigError(cause, remedy, place=self.place(table, position, key))
 
     def place(self, table: str, position: int, key: str) -> str:
         """`file:line` of a key. tomllib keeps no positions, so this looks for it after its table's heading."""

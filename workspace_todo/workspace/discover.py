@@ -70,7 +70,7 @@ def _select(workspace: Workspace, patterns: list[str], folders: list[str]) -> li
             (rule[0] != "!", pathspec.GitIgnoreSpec.from_lines([rule.removeprefix("!")])) for rule in patterns if rule
         ]
     except ValueError as error:
-        raise ConfigError(f"{workspace.config_file}: `discover` has a bad pattern: {error}. Fix it.") from None
+        raise ConfigError(f"`discover` has a bad pattern: {error}", "Fix it.", place=workspace.config_file) from None
     return [
         folder
         for folder in folders

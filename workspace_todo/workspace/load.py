@@ -47,8 +47,8 @@ def load_workspace(root: str, cwd: str) -> Workspace:
         holder = holders.setdefault((repo.home, repo.todo.lower() or "todo.md"), repo.name)
         if holder != repo.name:
             raise ConfigError(
-                f"{workspace.config_file}: {repo.name} would share its TODO file with {holder}. "
-                "Remove it, or give it another `todo`."
+                f"{workspace.config_file}: {repo.name} would share its TODO file with {holder}",
+                "Remove it, or give it another `todo`.",
             )
         workspace.add_member(repo)
     if workspace.discover:
@@ -77,9 +77,9 @@ def read_config_bytes(path: str) -> bytes:
     try:
         return read_regular(path, MAX_CONFIG_BYTES) or b""
     except Refused as error:
-        raise ConfigError(f"{path}: {error}") from None
+        raise ConfigError(error.cause, error.remedy, place=path) from None
     except OSError as error:
-        raise ConfigError(f"{explain(error)}. Make it readable.") from None
+        raise ConfigError(explain(error), "Make it readable.") from None
 
 
 def _load_config(path: str, cache: Cache) -> dict[str, Any]:

@@ -17,7 +17,7 @@ def named_root(option: str | None) -> str | None:
     path = os.path.expanduser(named)
     root = os.path.realpath(os.path.dirname(path) if os.path.basename(path) == CONFIG_NAME else path)
     if not os.path.isdir(root):
-        raise ConfigError(f"the workspace {root} is not a folder. Check {'-w' if option else 'WTODO_WORKSPACE'}.")
+        raise ConfigError(f"the workspace {root} is not a folder", f"Check {'-w' if option else 'WTODO_WORKSPACE'}.")
     return root
 
 

@@ -102,10 +102,10 @@ class Workspace:
         if name == ".":
             found = self.here() or (self.inbox if is_within(self.cwd, self.root) else None)
             if found is None:
-                raise NotFound(f"{self.cwd} is in no repo of this workspace. Name one: `wtodo repo list` shows them.")
+                raise NotFound(f"{self.cwd} is in no repo of this workspace", "Name one: `wtodo repo list` shows them.")
         elif (found := self.find_repo(name.rstrip("/"))) is None:
             names = [name for repo in self.repos for name in (repo.name, *repo.aliases)]
-            raise NotFound(f"there is no repo {name!r}.{did_you_mean(name, names) or ' See `wtodo repo list`.'}")
+            raise NotFound(f"there is no repo {name!r}", did_you_mean(name, names) or "See `wtodo repo list`.")
         return found
 
     def here(self) -> Repo | None:
@@ -122,4 +122,4 @@ class Workspace:
 
     def require_config(self) -> None:
         if self.implicit:
-            raise ConfigError(f"there is no {CONFIG_NAME} in or above {self.root}. Run `wtodo init` there first.")
+            raise ConfigError(f"there is no {CONFIG_NAME} in or above {self.root}", "Run `wtodo init` there first.")

@@ -16,7 +16,7 @@ def link(app: App, ref: str, links: list[tuple[str, str]]) -> Operation:
     It can also mark tasks as related, or one as a duplicate. A cycle is refused.
     """
     if not links:
-        raise UsageError("say how they are linked: --depends-on, --blocks, --related or --duplicate-of.")
+        raise UsageError("say how they are linked: --depends-on, --blocks, --related or --duplicate-of")
     return lambda change: linking.link(
         change, change.resolve(ref), [(kind, change.resolve(other)) for kind, other in links]
     )

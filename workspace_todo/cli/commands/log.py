@@ -37,7 +37,7 @@ def log(
     another tool shows too. A REF covers its subtasks, and may name a task that has left its file.
     """
     if target and (repos or groups):
-        raise UsageError(f"{target} already says what to show. Leave it out, or leave out --repo and --group.")
+        raise UsageError(f"{target} already says what to show", "Leave it out, or leave out --repo and --group.")
     start = since.timestamp() if since else ALWAYS
     limit = limit or (None if since else _USUAL_LIMIT)
     if target:

@@ -11,8 +11,8 @@ def mcp(app: App) -> None:
         from workspace_todo.mcp.server import serve
     except ModuleNotFoundError as error:
         raise WtodoError(
-            f"the MCP server needs the extra `mcp` ({error.name} is missing). "
-            "In wtodo's clone, run `pipx install --force '.[mcp]'` or `pip install '.[mcp]'`."
+            f"the MCP server needs the extra `mcp` ({error.name} is missing)",
+            "In wtodo's clone, run `pipx install --force '.[mcp]'` or `pip install '.[mcp]'`.",
         ) from None
     gc.enable()  # unlike the other commands, this one lives long
     serve(app.root, app.actor)

@@ -13,7 +13,12 @@ def list_repos(app: App) -> None:
 def _data(file: TaskFile) -> dict[str, object]:
     repo = file.repo
     names = {"name": repo.name, "aliases": repo.aliases, "groups": repo.groups}
-    return names | {"path": repo.path, "file": file.path, "url": repo.url or None, "error": file.error}
+    return names | {
+        "path": repo.path,
+        "file": file.path,
+        "url": repo.url or None,
+        "error": file.error and str(file.error),
+    }
 
 
 def _row(file: TaskFile) -> Row:

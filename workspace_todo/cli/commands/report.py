@@ -37,9 +37,9 @@ def period_start(text: str) -> datetime | None:
     try:
         moment = clock.parse_moment(text)
     except ValueError:
-        raise UsageError(f"--since takes a span such as 24h or 7d, a date, or `last`, not {text[:60]!r}.") from None
+        raise UsageError(f"--since takes a span such as 24h or 7d, a date, or `last`, not {text[:60]!r}") from None
     if moment > clock.now():
-        raise UsageError(f"--since {text} is in the future. Give a time that has passed.")
+        raise UsageError(f"--since {text} is in the future", "Give a time that has passed.")
     return max(moment, datetime.fromtimestamp(2 * 86400).astimezone())
 
 

@@ -60,9 +60,15 @@ def write(app: App, **flags: Any) -> None:
     try:
         payload = json.loads(text)
     except (ValueError, RecursionError) as error:
-        hint = " It has non-breaking spaces." * ("\xa0" in text) + " It has curly quotes." * ("“" in text)
-        hint += " It is empty." * (not text)
-        raise UsageError(f"standard input is not JSON: {error}.{hint} The earlier list is kept.") from None
+        signs = {
+            "It has non-breaking spaces.": "\xa0" in text,
+            "It has curly quotes.": "“" in text,
+            "It is empty.": not text,
+        }
+        hints = [hint for hint, applies in signs.items() if applies]
+        raise UsageError(
+            f"standard input is not JSON: {error}", " ".join([*hints, "The earlier list is kept."])
+        ) from None
     items = with_full_refs(app.board, parse_items(payload))
     _show(app, write_checklist(app.workspace, app.actor, items, flags))
 

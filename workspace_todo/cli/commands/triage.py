@@ -28,7 +28,7 @@ def triage(app: App, applying: bool, dry_run: bool, commit: bool | None) -> None
     if applying:
         _apply(app, dry_run=dry_run, commit=commit)
     elif dry_run or commit is not None:
-        raise UsageError("--dry-run and --commit go with --apply. Without it, triage only proposes.")
+        raise UsageError("--dry-run and --commit go with --apply", "Without it, triage only proposes.")
     else:
         _show(app)
 

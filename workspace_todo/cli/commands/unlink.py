@@ -19,5 +19,5 @@ def unlink(app: App, ref: str, other: str | None, links: list[tuple[str, str]]) 
     With OTHER, it removes every link between the two; with an option, only that kind.
     """
     if not links and not other:
-        raise UsageError(f"name the other task. `wtodo show {ref}` lists its links.")
+        raise UsageError("name the other task", f"`wtodo show {ref}` lists its links.")
     return lambda change: linking.unlink(change, change.resolve(ref), [*links, *([(None, other)] if other else [])])

@@ -35,7 +35,7 @@ class AgentsBlock:
         if span := _find(text):
             return text[: span[0]] + block + text[span[1] :]
         if _scan(text)[1]:
-            raise Refused("a code fence is never closed, so the block would land inside it. Close it, and try again.")
+            raise Refused("a code fence is never closed, so the block would land inside it", "Close it, and try again.")
         gap = "" if not text else newline if text.endswith(newline) else newline * 2
         return text + gap + block + newline
 
@@ -80,7 +80,7 @@ def _find(text: str) -> tuple[int, int] | None:
     if not markers:
         return None
     if [bool(marker[1]) for marker in markers] != [True, False]:
-        raise Refused(f"its markers are not one `{_BEGIN}` and then one `{_END}`. Mend them, or delete the block.")
+        raise Refused(f"its markers are not one `{_BEGIN}` and then one `{_END}`", "Mend them, or delete the block.")
     if int(markers[0][1]) > FORMAT:
-        raise Refused("its block was written by a newer wtodo. Upgrade wtodo.")
+        raise Refused("its block was written by a newer wtodo", "Upgrade wtodo.")
     return markers[0].start(), markers[1].end()

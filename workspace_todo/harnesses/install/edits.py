@@ -60,7 +60,7 @@ def make_edits(target: Target, edits: list[Edit], *, uninstalling: bool = False)
         note_new_folders(target, created, afresh=len(created) == len(edits))
     for edit in (edit for edit in edits if edit.action != "unchanged"):
         if files.read_if_there(edit.path) != edit.before:
-            raise Conflict(f"{edit.path} was changed by another program just now. Try again.")
+            raise Conflict(f"{edit.path} was changed by another program just now", "Try again.")
         if edit.after is None:
             os.unlink(os.path.realpath(edit.path))
         else:
@@ -86,7 +86,7 @@ def naming(part: Part) -> Iterator[None]:
     try:
         yield
     except Refused as error:
-        raise Refused(f"{part.path}: {error} Nothing was changed.") from None
+        raise Refused(error.cause, f"{error.remedy} Nothing was changed.".lstrip(), place=part.path) from None
 
 
 def _receipt(original: str | None, after_removal: str | None) -> bytes | None:

@@ -146,12 +146,12 @@ class HookSettings:
         try:
             document = JsonText(text if text.strip() else "{}\n", comments=self.harness == "gemini")
         except json.JSONDecodeError as error:
-            raise Refused(f"line {error.lineno} is not valid JSON: {error.msg}. Mend it, and try again.") from None
+            raise Refused(f"line {error.lineno} is not valid JSON: {error.msg}", "Mend it, and try again.") from None
         except (ValueError, RecursionError):
-            raise Refused("it is nested too deeply, or a number is too long. Mend it, and try again.") from None
+            raise Refused("it is nested too deeply, or a number is too long", "Mend it, and try again.") from None
         hooks = document.value.get("hooks", {}) if isinstance(document.value, dict) else None
         if not isinstance(hooks, dict) or not all(isinstance(hooks.get(e, []), list) for e in EVENTS[self.harness]):
-            raise Refused('it is not an object whose "hooks" has a list for each event. Mend it, and try again.')
+            raise Refused('it is not an object whose "hooks" has a list for each event', "Mend it, and try again.")
         return document
 
 

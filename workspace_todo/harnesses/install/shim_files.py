@@ -41,7 +41,7 @@ class OwnFile:
 
     def installed(self, text: str | None) -> str:
         if text and _SIGNATURE not in text:
-            raise Refused("wtodo did not write it. Move it away, and try again.")
+            raise Refused("wtodo did not write it", "Move it away, and try again.")
         return self.content
 
     def removed(self, text: str) -> str | None:

@@ -98,7 +98,7 @@ def agent_of(report: Report, section: str, item: Item) -> str | None:
 
 def notes(report: Report) -> list[str]:
     """The warnings, for a document that is read far from standard error. One that is a finding is left out."""
-    errors = {status.file.error for status in report.repos}
+    errors = {str(status.file.error) for status in report.repos}
     warnings = report.board.workspace.warnings
     return [
         f"{repo}: {text}" if repo and not text.startswith(repo) else text
