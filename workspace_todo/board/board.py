@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from workspace_todo.board.dependencies import Dependencies
 from workspace_todo.errors import Locked, WtodoError, explain
+from workspace_todo.model import Ref, Task, family_of, in_plan_order
 from workspace_todo.sources.taskfile import TaskFile, read_task_file
 from workspace_todo.storage.files import list_folder
-from workspace_todo.todofile.model import Task, family_of, in_plan_order
 from workspace_todo.workspace.model import AI_TODO_FOLDERS, ARCHIVE_NAME, Repo, Workspace
 
 if TYPE_CHECKING:
@@ -85,17 +85,16 @@ class Board:
     def is_pruned(self, task: Task) -> bool:
         return task in self._elsewhere
 
-    def at(self, ref: str) -> Task | None:
+    def at(self, ref: Ref) -> Task | None:
         """The task with exactly this ref."""
-        name, _, key = ref.partition("#")
-        repo = self.workspace.find_repo(name)
-        return self.file(repo).by_key.get(key) if repo else None
+        repo = self.workspace.find_repo(ref.repo)
+        return self.file(repo).by_key.get(ref.key) if repo else None
 
-    def follow(self, ref: str) -> Task | None:
+    def follow(self, ref: Ref) -> Task | None:
         """The task that has this ref, or had it before a move or a new title."""
         return self.at(ref) or next(filter(None, map(self.at, reversed(self.ledger.forward(ref)))), None)
 
-    def renumbered(self, ref: str, title: str) -> str:
+    def renumbered(self, ref: Ref, title: str) -> Ref:
         """The present ref of the task that had this ref and title. A merge may have given that id to another."""
         holder = self.at(ref)
         if holder is None or holder.id is None or holder.title.startswith(title):

@@ -5,8 +5,8 @@ import os
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.ledger import Claim
+from workspace_todo.model import State, Task
 from workspace_todo.storage.files import relative_path
-from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Repo, Workspace
 
@@ -21,14 +21,14 @@ def claim_on(board: Board, task: Task) -> Claim | None:
         return None
     # A task started in another worktree is marked in that worktree's file alone.
     elsewhere = claim.worktree != worktree_of(board.workspace, board.file_of(task).repo)
-    return claim if task.state == "active" or elsewhere else None
+    return claim if task.state == State.ACTIVE or elsewhere else None
 
 
 def finished_elsewhere(board: Board) -> dict[Task, str]:
     """Tasks that are open here but were finished in another checkout, which may be merged in yet, with its name."""
     workspace, found = board.workspace, {}
     for ref, worktree in board.ledger.finished_in.items():
-        repo = workspace.find_repo(ref.partition("#")[0])
+        repo = workspace.find_repo(ref.repo)
         elsewhere = repo is not None and worktree != worktree_of(workspace, repo)
         if elsewhere and os.path.isdir(os.path.join(workspace.root, worktree or ".")) and (task := board.at(ref)):
             found[task] = worktree or "the main checkout"
@@ -69,5 +69,5 @@ def active_tasks(board: Board, actor: Actor) -> list[Task]:
     claimed = [task for task, _ in claimed_tasks(board)]
     marked = [task for repo in board.workspace.repos for task in board.file(repo).active]
     # Of a parent and its step, the step says what is going on.
-    marked.sort(key=lambda task: any(child.state == "active" for child in board.children(task)))
+    marked.sort(key=lambda task: any(child.state == State.ACTIVE for child in board.children(task)))
     return list(dict.fromkeys([*held_by(board, actor), *claimed, *marked]))

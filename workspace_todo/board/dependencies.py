@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from workspace_todo.todofile.model import Task
+from workspace_todo.model import Ref, State, Task, split_written
 
 if TYPE_CHECKING:
     from workspace_todo.board.board import Board
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 class Target(NamedTuple):
     """The far end of a link."""
 
-    ref: str
+    ref: Ref
     task: Task | None
     problem: str | None = None
     """Why it cannot be counted on: it is gone, or cannot be read."""
@@ -86,30 +86,30 @@ class Dependencies:
                 for kind, written in task.links:
                     yield task, kind, written, self.target(task.repo, written)
 
-    def full_ref(self, repo: str, written: str) -> str:
+    def full_ref(self, repo: str, written: str) -> Ref:
         """A link's target with its repo's own name. Words such as `legal sign-off` stay as they are."""
-        name, _, key = written.rpartition("#")
         if " " in written or ":" in written:
-            return written
+            return Ref(written)
+        name, key = split_written(written)
         found = self._board.workspace.find_repo(name or repo)
-        return f"{found.name if found else name}#{key}"
+        return Ref.of(found.name if found else name, key)
 
     def target(self, repo: str, written: str) -> Target:
         board, ref = self._board, self.full_ref(repo, written)
         if task := board.follow(ref):
-            return Target(task.ref, task, "was deleted" if task.state == "deleted" else None)
+            return Target(task.ref, task, "was deleted" if task.state == State.DELETED else None)
         ref = [ref, *board.ledger.forward(ref)][-1]
-        name, _, key = ref.partition("#")
-        home = board.workspace.find_repo(name) if key else None
+        key = ref.key
+        home = board.workspace.find_repo(ref.repo) if key else None
         if home is None:
             return Target(ref, None, "is in no repo of this workspace" if key else "is not a task")
         if board.file(home).error:
             return Target(ref, None, "is in a repo that cannot be read")
         if task := next((file.by_key[key] for file in board.pruned_files(home) if key in file.by_key), None):
-            return Target(ref, task, "was deleted" if task.state == "deleted" else None)
+            return Target(ref, task, "was deleted" if task.state == State.DELETED else None)
         if key in board.file(home).ids:
             return Target(ref, None, "is the id of several tasks")
-        return Target(ref, None, None if ref in board.ledger.pruned else "does not exist")
+        return Target(ref, None, None if board.ledger.was_pruned(ref) else "does not exist")
 
     def path_between(self, starts: list[Task], goals: set[Task]) -> list[Task] | None:
         """A chain in which each task must wait for the next, from one of `starts` to one of `goals`."""

@@ -4,30 +4,89 @@ import json
 import os
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from workspace_todo import clock
 from workspace_todo.errors import explain
+from workspace_todo.model import Action, Ref
 from workspace_todo.storage.files import list_folder
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Workspace
 
 FORMAT = 1
-Event = dict[str, Any]
-
-_REQUIRED = ("time", "change", "agent", "action", "ref")
-_OPTIONAL = ("session", "title", "family", "to", "undoes", "worktree", "text", "was", "closed", "section", "file")
 
 
-def stamped(actor: Actor, details: list[dict[str, Any]]) -> list[Event]:
-    common = {"v": FORMAT, "time": clock.stamp(clock.now()), "change": os.urandom(6).hex()}
-    return [common | {"agent": actor.agent, "session": actor.session} | detail for detail in details]
+class Event(NamedTuple):
+    """One thing that wtodo did to one task. docs/formats.md describes it as it is stored."""
+
+    action: Action
+    ref: Ref
+    title: str = ""
+    family: Ref | None = None
+    """The ref of the task's top ancestor."""
+    to: Ref | None = None
+    """The new ref, after a move or a rename."""
+    text: str | None = None
+    was: str | None = None
+    """The title, context or state that this replaced."""
+    closed: str | None = None
+    section: str | None = None
+    worktree: str | None = None
+    file: str | None = None
+    """The name of a checkpoint's file."""
+    undoes: str | None = None
+    time: str = ""
+    change: str = ""
+    """The events of one command share this."""
+    agent: str = ""
+    session: str | None = None
+
+    @property
+    def moment(self) -> datetime:
+        return datetime.fromisoformat(self.time)
+
+    def as_json(self) -> dict[str, Any]:
+        """In plain types, which the cache can hold too."""
+        head = {"v": FORMAT, "time": self.time, "change": self.change, "agent": self.agent, "session": self.session}
+        return head | {name: str(value) for name, value in self._asdict().items() if value is not None}
+
+
+class TooNew(Exception):
+    """The event was written by a newer wtodo."""
+
+
+def event_from_json(stored: dict[str, Any]) -> Event:
+    """Raises TooNew, or KeyError, TypeError or ValueError for one that is damaged."""
+    if stored["v"] > FORMAT:
+        raise TooNew
+    fields: dict[str, Any] = {name: value for name, value in stored.items() if name in _FIELDS and value is not None}
+    if not all(type(value) is str for value in fields.values()) or not fields.keys() >= _REQUIRED:
+        raise ValueError
+    fields["action"] = Action(fields["action"])
+    for name in ("ref", "family", "to"):
+        if name in fields:
+            fields[name] = Ref(fields[name])
+    event = Event(**fields)
+    moment = event.moment
+    if moment.tzinfo is None or not 1970 < moment.year < 9000:
+        raise ValueError
+    return event
+
+
+_FIELDS = frozenset(Event._fields)
+_REQUIRED = {"time", "change", "agent", "action", "ref"}
+
+
+def stamped(actor: Actor, events: list[Event]) -> list[Event]:
+    """The events as one change that this actor makes now."""
+    time, change = clock.stamp(clock.now()), os.urandom(6).hex()
+    return [event._replace(time=time, change=change, agent=actor.agent, session=actor.session) for event in events]
 
 
 def log_entry(workspace: Workspace, events: list[Event]) -> tuple[str, str]:
     """The file to append to, and the text. Each clone has a file for each month, so git never has to merge one."""
-    path = os.path.join(workspace.state.events, f"{events[0]['time'][:7]}-{workspace.state.clone_id()}.jsonl")
-    text = "".join(json.dumps(event, ensure_ascii=False) + "\n" for event in events)
+    path = os.path.join(workspace.state.events, f"{events[0].time[:7]}-{workspace.state.clone_id()}.jsonl")
+    text = "".join(json.dumps(event.as_json(), ensure_ascii=False) + "\n" for event in events)
     return path, text.encode("utf-8", "replace").decode()
 
 
@@ -45,8 +104,8 @@ def read_events(workspace: Workspace, *, since: datetime | None = None, undone: 
 
 
 def without_undone(events: list[Event]) -> list[Event]:
-    undone = {event.get("undoes") for event in events}
-    return [event for event in events if event["change"] not in undone and event["action"] != "undo"]
+    undone = {event.undoes for event in events}
+    return [event for event in events if event.change not in undone and event.action != Action.UNDO]
 
 
 def read_log(workspace: Workspace, since: datetime | None = None) -> tuple[list[Event], list[str]]:
@@ -61,15 +120,11 @@ def read_log(workspace: Workspace, since: datetime | None = None) -> tuple[list[
         latest = 0.0
         for event in _read_file(path, problems):
             # Within a file the order of lines is the truth, even where the clock was set back.
-            latest = max(latest, moment := moment_of(event).timestamp())
+            latest = max(latest, moment := event.moment.timestamp())
             if moment >= earliest:
                 ordered.append((latest, event))
     ordered.sort(key=lambda entry: entry[0])
     return [event for _, event in ordered], problems[:5]
-
-
-def moment_of(event: Event) -> datetime:
-    return datetime.fromisoformat(event["time"])
 
 
 def _read_file(path: str, problems: list[str]) -> Iterator[Event]:
@@ -82,18 +137,8 @@ def _read_file(path: str, problems: list[str]) -> Iterator[Event]:
     for number, line in enumerate(lines, 1):
         try:
             if line.strip():
-                yield _checked(json.loads(line.decode("utf-8-sig" if number == 1 else "utf-8")))
-        except NotImplementedError:
+                yield event_from_json(json.loads(line.decode("utf-8-sig" if number == 1 else "utf-8")))
+        except TooNew:
             problems.append(f"{path}:{number} was written by a newer wtodo and is skipped. Upgrade wtodo.")
         except (ValueError, KeyError, TypeError, RecursionError):
             problems.append(f"{path}:{number} is damaged and is skipped. Mend or delete that line.")
-
-
-def _checked(event: Event) -> Event:
-    if event["v"] > FORMAT:
-        raise NotImplementedError
-    texts = [*(event[key] for key in _REQUIRED), *(event.get(key) or "" for key in _OPTIONAL)]
-    moment = moment_of(event)
-    if not all(type(text) is str for text in texts) or moment.tzinfo is None or not 1970 < moment.year < 9000:
-        raise ValueError
-    return event

@@ -2,14 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from workspace_todo.board.events import Event, log_files, read_log, without_undone
+from workspace_todo.board.events import Event, event_from_json, log_files, read_log, without_undone
+from workspace_todo.model import Action, Ref, last_number
 from workspace_todo.storage.files import change_stamp
-from workspace_todo.todofile.model import last_number
 from workspace_todo.workspace.model import Workspace
 
-ENDS_A_CLAIM = ("stop", "done", "cancel", "delete", "archive", "prune")
+ENDS_A_CLAIM = (Action.STOP, Action.DONE, Action.CANCEL, Action.DELETE, Action.ARCHIVE, Action.PRUNE)
 _RECENT = 20
-_MOST_TRACES = 200
+_MOST_KEPT = 200
 _MAX_HOPS = 1000
 
 
@@ -19,127 +19,148 @@ class Claim(NamedTuple):
     since: str
     seen: str
     """The last event anywhere in the task's family."""
-    family: str
+    family: Ref
     worktree: str | None
     title: str
 
 
-class Trace(NamedTuple):
+class LastWork(NamedTuple):
     """The task that someone last started, stopped or finished."""
 
-    ref: str
+    ref: Ref
     time: str
     worktree: str | None
     title: str = ""
 
 
 class Ledger:
+    """The cache holds plain types only, so the large tables are keyed by plain text."""
+
     def __init__(self) -> None:
-        self.claims: dict[str, Claim] = {}
-        """By ref, the most recently started last."""
-        self.pruned: set[str] = set()
-        self.finished_in: dict[str, str | None] = {}
-        """By ref, the worktree in which a task was lately finished. None is the main checkout."""
+        self.claims: dict[Ref, Claim] = {}
+        """The most recently started last."""
         self.recently_done: list[Event] = []
         self.checkpoints: list[str] = []
         """The file names of the latest ones, newest first."""
         self.problems: list[str] = []
+        self._pruned: set[str] = set()
+        self._finished_in: dict[str, str | None] = {}
         self._forwards: dict[str, str] = {}
         self._earlier_holders: dict[str, str] = {}
         self._issued: dict[str, int] = {}
-        self._traces: dict[tuple[str, str], tuple[str, str, str | None, str]] = {}
+        self._last_work: dict[tuple[str, str], tuple[str, str, str | None, str]] = {}
 
-    def forward(self, ref: str) -> list[str]:
+    @property
+    def finished_in(self) -> dict[Ref, str | None]:
+        """The worktree in which each task was lately finished. None is the main checkout."""
+        return {Ref(ref): worktree for ref, worktree in self._finished_in.items()}
+
+    def was_pruned(self, ref: Ref) -> bool:
+        return ref in self._pruned
+
+    def forward(self, ref: str) -> list[Ref]:
         """The later refs of a task that was moved or renamed, in order."""
         chain: dict[str, None] = {}
         while (ref := self._forwards.get(ref, "")) and ref not in chain and len(chain) < _MAX_HOPS:
             chain[ref] = None
-        return list(chain)
+        return [Ref(later) for later in chain]
 
-    def earlier_holder(self, ref: str) -> str | None:
+    def earlier_holder(self, ref: Ref) -> Ref | None:
         """For a ref that is in use: the later ref of another task that had it before."""
-        return self._forwards.get(ref) or self._earlier_holders.get(ref)
+        other = self._forwards.get(ref) or self._earlier_holders.get(ref)
+        return Ref(other) if other else None
 
-    def trace_of(self, agent: str, session: str | None) -> Trace | None:
+    def last_work_of(self, agent: str, session: str | None) -> LastWork | None:
         """The session's or, with none, the agent's."""
-        trace = self._traces.get(("session", session) if session else ("agent", agent))
-        return Trace(*trace) if trace else None
+        work = self._last_work.get(("session", session) if session else ("agent", agent))
+        return LastWork(Ref(work[0]), *work[1:]) if work else None
 
     def issued(self, repo: str, parent_id: str) -> int:
         """The highest number ever seen directly under an id, or among a repo's roots for an empty one."""
-        return self._issued.get(f"{repo}#{parent_id}", 0)
+        return self._issued.get(Ref.of(repo, parent_id), 0)
 
     def take_in(self, events: list[Event]) -> None:
         for event in events:
-            self._note_id(event["ref"])
-            self._note_id(event.get("to") or "")
+            self._note_id(event.ref)
+            if event.to:
+                self._note_id(event.to)
         for event in without_undone(events):
             self._apply(event)
 
     def save(self, workspace: Workspace, key: object = None) -> None:
-        claims = {ref: tuple(claim) for ref, claim in self.claims.items()}
-        workspace.cache.put("ledger", key or _log_state(workspace), vars(self) | {"claims": claims})
+        workspace.cache.put("ledger", key or _log_state(workspace), self.as_plain_data())
 
-    def _note_id(self, ref: str) -> None:
-        repo, _, key = ref.partition("#")
-        parent, _, last = key.rpartition(".")
+    def as_plain_data(self) -> dict[str, Any]:
+        claims = {str(ref): claim._asdict() | {"family": str(claim.family)} for ref, claim in self.claims.items()}
+        return vars(self) | {"claims": claims, "recently_done": [event.as_json() for event in self.recently_done]}
+
+    @classmethod
+    def from_plain_data(cls, data: dict[str, Any]) -> "Ledger":
+        ledger = cls()
+        vars(ledger).update(data)
+        ledger.claims = {Ref(ref): Claim(**c | {"family": Ref(c["family"])}) for ref, c in data["claims"].items()}
+        ledger.recently_done = [event_from_json(event) for event in data["recently_done"]]
+        return ledger
+
+    def _note_id(self, ref: Ref) -> None:
+        parent, _, last = ref.key.rpartition(".")
         if last.isdigit() and (number := last_number(last)):
-            self._issued[f"{repo}#{parent}"] = max(number, self.issued(repo, parent))
+            self._issued[str(Ref.of(ref.repo, parent))] = max(number, self.issued(ref.repo, parent))
 
     def _apply(self, event: Event) -> None:
-        action, ref = event["action"], event["ref"]
+        action, ref = event.action, str(event.ref)
         self._follow_claims(event)
         self._follow_progress(event)
-        if target := event.get("to"):
+        if target := str(event.to or ""):
             self._forwards[ref] = target
             if (earlier := self._forwards.pop(target, None)) and ref not in (earlier, *self.forward(earlier)):
                 self._earlier_holders[target] = earlier
-        elif action == "prune":
-            self.pruned.add(ref)
-        elif action == "restore":
-            self.pruned.discard(ref)
-        elif action == "checkpoint" and (name := event.get("file")):
+        elif action == Action.PRUNE:
+            self._pruned.add(ref)
+        elif action == Action.RESTORE:
+            self._pruned.discard(ref)
+        elif action == Action.CHECKPOINT and (name := event.file):
             self.checkpoints = list(dict.fromkeys([name, *self.checkpoints]))[:_RECENT]
 
     def _follow_claims(self, event: Event) -> None:
-        action, ref, time, worktree = event["action"], event["ref"], event["time"], event.get("worktree")
-        family, title = event.get("family") or ref, event.get("title") or ""
-        if action == "edit" and ref in self.claims:
+        action, ref, time, worktree = event.action, event.ref, event.time, event.worktree
+        family, title = event.family or ref, event.title
+        if action == Action.EDIT and ref in self.claims:
             self.claims[ref] = self.claims[ref]._replace(title=title)
-        elif action == "start":
+        elif action == Action.START:
             self.claims.pop(ref, None)
-            self.claims[ref] = Claim(event["agent"], event.get("session"), time, time, family, worktree, title)
+            self.claims[ref] = Claim(event.agent, event.session, time, time, family, worktree, title)
         elif action in ENDS_A_CLAIM:
             self.claims.pop(ref, None)
-        elif (target := event.get("to")) and (claim := self.claims.get(ref)):
+        elif (target := event.to) and (claim := self.claims.get(ref)):
             self.claims[target] = claim._replace(
-                family=family, worktree=worktree if action == "move" else claim.worktree
+                family=family, worktree=worktree if action == Action.MOVE else claim.worktree
             )
             # A new title on one branch leaves the task, and its claim, as they were on the others.
-            if action == "move" or claim.worktree == worktree:
+            if action == Action.MOVE or claim.worktree == worktree:
                 del self.claims[ref]
         for held, claim in self.claims.items():
             if claim.family == family:
                 self.claims[held] = claim._replace(seen=time)
 
     def _follow_progress(self, event: Event) -> None:
-        action, ref, worktree = event["action"], event["ref"], event.get("worktree")
-        if action in ("start", "stop", "done", "cancel"):
-            for who in (("agent", event["agent"]), ("session", event.get("session") or "")):
-                _keep_latest(self._traces, who, (ref, event["time"], worktree, event.get("title") or ""))
-        if action in ("done", "cancel"):
-            _keep_latest(self.finished_in, ref, worktree)
-        elif action in ("reopen", "start", "restore"):
-            self.finished_in.pop(ref, None)
-        if action in ("done", "reopen"):
-            others = [earlier for earlier in self.recently_done[-_RECENT:] if earlier["ref"] != ref]
-            self.recently_done = [*others, event] if action == "done" else others
+        action, ref, worktree = event.action, str(event.ref), event.worktree
+        if action in (Action.START, Action.STOP, Action.DONE, Action.CANCEL):
+            for who in (("agent", event.agent), ("session", event.session or "")):
+                _keep_latest(self._last_work, who, (ref, event.time, worktree, event.title))
+        if action in (Action.DONE, Action.CANCEL):
+            _keep_latest(self._finished_in, ref, worktree)
+        elif action in (Action.REOPEN, Action.START, Action.RESTORE):
+            self._finished_in.pop(ref, None)
+        if action in (Action.DONE, Action.REOPEN):
+            others = [earlier for earlier in self.recently_done[-_RECENT:] if earlier.ref != ref]
+            self.recently_done = [*others, event] if action == Action.DONE else others
 
 
 def _keep_latest(entries: dict[Any, Any], key: object, value: object) -> None:
     entries.pop(key, None)
     entries[key] = value
-    if len(entries) > _MOST_TRACES:
+    if len(entries) > _MOST_KEPT:
         del entries[next(iter(entries))]
 
 
@@ -150,7 +171,7 @@ def load_ledger(workspace: Workspace) -> Ledger:
     stored = workspace.cache.get("ledger", key)
     ledger = Ledger()
     if isinstance(stored, dict):
-        vars(ledger).update(stored, claims={ref: Claim(*claim) for ref, claim in stored["claims"].items()})
+        ledger = Ledger.from_plain_data(stored)
     else:
         events, ledger.problems = read_log(workspace)
         ledger.take_in(events)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from workspace_todo.board.board import Board
 from workspace_todo.git.run import GitState, GitSurvey
+from workspace_todo.model import State, Task
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.model import Repo
 
 
@@ -48,7 +48,9 @@ def survey(board: Board, repos: list[Repo], *, git: bool = True) -> list[RepoSta
     return [
         RepoStatus(
             file,
-            Counts(file.counts["open"], file.counts["active"], blocked[file.repo.name], file.counts["done"]),
+            Counts(
+                file.counts[State.OPEN], file.counts[State.ACTIVE], blocked[file.repo.name], file.counts[State.DONE]
+            ),
             states.get(file.repo.name),
         )
         for file in files
@@ -60,7 +62,9 @@ def repo_detail(board: Board, repo: Repo, *, everything: bool = False) -> tuple[
     if error := board.file(repo).error:
         raise error.at(f"{repo.name} cannot be read")
     (status,) = survey(board, [repo])
-    return status, [task for task in status.file.tasks if everything or not (task.archived or task.state == "deleted")]
+    return status, [
+        task for task in status.file.tasks if everything or not (task.archived or task.state == State.DELETED)
+    ]
 
 
 def goals(board: Board) -> list[Goal]:
@@ -71,10 +75,12 @@ def goals(board: Board) -> list[Goal]:
         if not root.unfinished or not targets:
             continue
         members = {member for target in targets if target.task for member in board.family(target.task)}
-        leaves = [task for task in members if task.state not in ("cancelled", "deleted") and not board.children(task)]
+        leaves = [
+            task for task in members if task.state not in (State.CANCELLED, State.DELETED) and not board.children(task)
+        ]
         lost = [target for target in targets if target.task is None]
         done = sum(not all(up.unfinished for up in [*board.ancestors(leaf), leaf]) for leaf in leaves)
         done += sum(not target.blocks for target in lost)
-        repos = sorted({target.ref.partition("#")[0] for target in targets if "#" in target.ref}, key=str.casefold)
+        repos = sorted({target.ref.repo for target in targets if target.ref.key}, key=str.casefold)
         found.append(Goal(root, done, len(leaves) + len(lost), repos))
     return found

@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 
 from workspace_todo.board.board import Board
 from workspace_todo.errors import NotFound, did_you_mean
-from workspace_todo.todofile.model import STATES, UNFINISHED, Task
+from workspace_todo.model import STATES, UNFINISHED, State, Task
 from workspace_todo.workspace.model import Repo, Workspace
 
-_STATE_ORDER = {state: rank for rank, state in enumerate(("active", *STATES))}
+_STATE_ORDER = {state: rank for rank, state in enumerate((State.ACTIVE, *STATES))}
 SORTS: dict[str, Callable[[Task], Any] | None] = {
     "file": None,
     "priority": lambda task: (task.priority is None, task.priority or 0),
     "due": lambda task: (task.due is None, task.due or ""),
-    "state": lambda task: task.state != "active" and _STATE_ORDER[task.state],
+    "state": lambda task: task.state != State.ACTIVE and _STATE_ORDER[task.state],
     "title": lambda task: task.title.casefold(),
     "repo": lambda task: task.repo.casefold(),
 }

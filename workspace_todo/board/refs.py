@@ -2,7 +2,7 @@
 
 from workspace_todo.board.board import Board
 from workspace_todo.errors import Ambiguous, NotFound, UsageError, did_you_mean
-from workspace_todo.todofile.model import Task
+from workspace_todo.model import Ref, Task, split_written
 from workspace_todo.workspace.model import Repo
 
 MAX_REF_LENGTH = 1500
@@ -46,7 +46,7 @@ def repo_or_task(board: Board, typed: str) -> Repo | Task:
 
 def split_ref(typed: str) -> tuple[str, str]:
     """The repo part, which may be empty, and the key. Backticks and bold from a pasted ref are dropped."""
-    name, _, key = typed.strip().strip("`*").rpartition("#")
+    name, key = split_written(typed.strip().strip("`*"))
     if not key or len(typed) > MAX_REF_LENGTH:
         raise UsageError(f"{typed[:60]!r} is not a ref", "A ref looks like GoProX#12.3; `wtodo list` shows them.")
     return name, key
@@ -95,7 +95,7 @@ def _everywhere(board: Board, key: str) -> list[Task]:
 
 def _forwarded(board: Board, repo: Repo, key: str) -> Task | None:
     # A repo that was renamed keeps its old name as an alias, and the log knows it by that.
-    if task := next(filter(None, (board.follow(f"{name}#{key}") for name in (repo.name, *repo.aliases))), None):
+    if task := next(filter(None, (board.follow(Ref.of(name, key)) for name in (repo.name, *repo.aliases))), None):
         board.workspace.warn(repo.name, f"{repo.name}#{key} is now {task.ref}")
     return task
 

@@ -10,11 +10,11 @@ from workspace_todo.changes.baseline import diff_of
 from workspace_todo.changes.change import Change
 from workspace_todo.changes.transaction import Revision, Transaction
 from workspace_todo.changes.undo_store import remember_for_undo
+from workspace_todo.model import Action, Task
 from workspace_todo.sources.aitodo import ai_todo_state
 from workspace_todo.sources.taskfile import TaskFile, remember_scan
 from workspace_todo.storage.files import relative_path
 from workspace_todo.storage.journal import ChangedMeanwhile
-from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Workspace
 
@@ -27,7 +27,7 @@ _PAUSE_SECONDS = 0.02
 
 
 class Step(NamedTuple):
-    action: str
+    action: Action
     """What was done to the task, or `unchanged`."""
     task: Task
     remark: str = ""
@@ -109,9 +109,7 @@ def commit_revisions(
         return ()
     from workspace_todo.git.commit import commit_files
 
-    lines = [
-        f"{event['action']} {event['ref']} {event.get('title', '')}" for event in events if event["action"] != "rename"
-    ]
+    lines = [f"{event.action} {event.ref} {event.title}" for event in events if event.action != Action.RENAME]
     message = f"wtodo: {lines[0]}"[:72] + ("\n\n" + "\n".join(lines[:50]) if lines[1:] else "")
     return tuple(
         repo
@@ -149,7 +147,7 @@ def _outcome(change: Change, revisions: list[Revision]) -> Outcome:
 
 
 def _unblocked(before: Board, after: Board, steps: list[Step]) -> list[Task]:
-    if not any(step.action in ("done", "cancel", "unlink") for step in steps):
+    if not any(step.action in (Action.DONE, Action.CANCEL, Action.UNLINK) for step in steps):
         return []
     now = filter(None, (after.at(task.ref) for task in before.dependencies.blocked_tasks))
     freed = dict.fromkeys(task for task in now if task.unfinished and not after.dependencies.is_blocked(task))

@@ -1,20 +1,21 @@
 """What one command does to the tasks, gathered in memory before anything is written."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict, Unpack
 
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.claims import held_by_session, worktree_of
+from workspace_todo.board.events import Event
 from workspace_todo.board.refs import resolve, split_ref
 from workspace_todo.changes.baseline import check_unprotected
 from workspace_todo.changes.inputs import MAX_TITLE
 from workspace_todo.changes.transaction import Revision
 from workspace_todo.errors import Conflict, Refused
+from workspace_todo.model import Action, Ref, Task, last_number
 from workspace_todo.sources.aitodo import ai_todo_state
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.model import Task, last_number
 from workspace_todo.todofile.scan import highest_number
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Repo
@@ -22,15 +23,25 @@ from workspace_todo.workspace.model import Repo
 _MOST_TWINS_FORWARDED = 200
 
 
+class EventDetails(TypedDict, total=False):
+    """What an operation adds to the event that it records. The rest is filled in from the task."""
+
+    ref: Ref
+    to: Ref
+    text: str
+    was: str | None
+    closed: str | None
+    section: str | None
+
+
 class Entry(NamedTuple):
     """One task in the answer of a command, and unless it needed no change, one event."""
 
-    action: str
+    action: Action
     draft: Draft
     token: int
-    changed: bool
     remark: str
-    details: dict[str, Any]
+    details: EventDetails
 
 
 class Change:
@@ -83,15 +94,17 @@ class Change:
         for draft in self.files:
             draft.settle()
 
-    def record(self, action: str, draft: Draft, token: int, remark: str = "", **details: Any) -> None:
-        self.entries.append(Entry(action, draft, token, True, remark, details))
+    def record(
+        self, action: Action, draft: Draft, token: int, remark: str = "", **details: Unpack[EventDetails]
+    ) -> None:
+        self.entries.append(Entry(action, draft, token, remark, details))
 
-    def record_for(self, action: str, task: Task, remark: str = "", **details: Any) -> None:
+    def record_for(self, action: Action, task: Task, remark: str = "", **details: Unpack[EventDetails]) -> None:
         self.record(action, self.draft(self.board.file_of(task)), task.line, remark, **details)
 
     def leave(self, task: Task, remark: str) -> None:
         """Answer with a task that is already as the caller wants it."""
-        self.entries.append(Entry("unchanged", self.draft(self.board.file_of(task)), task.line, False, remark, {}))
+        self.entries.append(Entry(Action.UNCHANGED, self.draft(self.board.file_of(task)), task.line, remark, {}))
 
     def issued(self, repo: Repo, parent_id: str) -> int:
         """The highest number that was ever used under an id, by tasks that may since have left the file."""
@@ -101,13 +114,14 @@ class Change:
         logged = (self.board.ledger.issued(name, parent_id) for name in (repo.name, *repo.aliases))
         return max([*logged, state.serial() if state else 0, *numbers])
 
-    def conclude(self) -> tuple[list[Revision], list[dict[str, Any]]]:
-        """The files to write, a file that gains tasks first, and the details of each event."""
+    def conclude(self) -> tuple[list[Revision], list[Event]]:
+        """The files to write, a file that gains tasks first, and the events, which are not stamped yet."""
         self.settle()
-        events = [*self._renames(), *(self._event(entry) for entry in self.entries if entry.changed)]
+        changed = [entry for entry in self.entries if entry.action is not Action.UNCHANGED]
+        events = [*self._renames(), *map(self._event, changed)]
         # A handle that exists on one branch alone must not be written into other repos. The old one forwards.
-        lasting = (event for event in events if event["action"] == "move" or "worktree" not in event)
-        self._relink({event["ref"]: event["to"] for event in lasting if event.get("to")})
+        lasting = (event for event in events if event.action is Action.MOVE or not event.worktree)
+        self._relink({event.ref: event.to for event in lasting if event.to})
         revisions = []
         for draft in sorted(self.files, key=lambda draft: len(draft.original.tasks) - len(draft.document.tasks)):
             file = self.files[draft]
@@ -124,16 +138,15 @@ class Change:
                 revisions.append(Revision(file.repo, file.path, file.data, data, highest))
         return revisions, events
 
-    def _event(self, entry: Entry) -> dict[str, Any]:
+    def _event(self, entry: Entry) -> Event:
         task = top = entry.draft.task(entry.token)
         while top.parent:
             top = entry.draft.document.by_key[top.parent]
-        event = {"action": entry.action, "ref": task.ref, "title": task.title[:MAX_TITLE], "family": top.ref}
-        if worktree := worktree_of(self.workspace, self.files[entry.draft].repo):
-            event["worktree"] = worktree
-        return event | entry.details
+        worktree = worktree_of(self.workspace, self.files[entry.draft].repo)
+        event = Event(entry.action, task.ref, task.title[:MAX_TITLE], top.ref, worktree=worktree)
+        return event._replace(**entry.details)
 
-    def _renames(self) -> list[dict[str, Any]]:
+    def _renames(self) -> list[Event]:
         """A handle changes with its title, and when the task gains or loses a twin."""
         renamed = [
             (draft, task, now)
@@ -146,16 +159,16 @@ class Change:
         if len(twins) > _MOST_TWINS_FORWARDED:  # their handles go stale, rather than flood the log
             renamed = [entry for entry in renamed if entry[1] not in twins or entry[1].ref in self.board.ledger.claims]
         return [
-            self._event(Entry("rename", draft, task.line, True, "", {"ref": task.ref, "to": now.ref}))
+            self._event(Entry(Action.RENAME, draft, task.line, "", {"ref": task.ref, "to": now.ref}))
             for draft, task, now in renamed
         ]
 
-    def _relink(self, new_refs: dict[str, str]) -> None:
+    def _relink(self, new_refs: dict[Ref, Ref]) -> None:
         """Rewrite the links that point at tasks which have a new ref."""
         changes: dict[tuple[Task, str], dict[str, str | None]] = {}
         for task, kind, written, target in self.board.dependencies.links() if new_refs else ():
             if new := new_refs.get(target.ref):
-                changes.setdefault((task, kind), {})[written] = new.removeprefix(f"{task.repo}#")
+                changes.setdefault((task, kind), {})[written] = new.written_in(task.repo)
         for (task, kind), targets in changes.items():
             try:
                 draft = self.draft(self.board.file_of(task))

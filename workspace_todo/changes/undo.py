@@ -7,6 +7,7 @@ from workspace_todo.changes.baseline import check_unprotected
 from workspace_todo.changes.transaction import Revision, Transaction
 from workspace_todo.changes.undo_store import UndoRecord, last_change_of
 from workspace_todo.errors import Conflict, NotFound, Refused
+from workspace_todo.model import Action
 from workspace_todo.sources.taskfile import read_task_file
 from workspace_todo.storage.files import is_within
 from workspace_todo.storage.journal import Write
@@ -27,8 +28,7 @@ def undo(
     def attempt(_: int) -> tuple[UndoRecord, list[Revision], list[Event]]:
         record, revisions = _plan(workspace, actor)
         first = _told(record)[0]
-        detail = {"action": "undo", "ref": first["ref"], "title": first.get("title", ""), "undoes": first["change"]}
-        events = stamped(actor, [detail])
+        events = stamped(actor, [Event(Action.UNDO, first.ref, first.title, undoes=first.change)])
         transaction.write(revisions, events, [Write(record.path, None, ours=True)])
         return record, revisions, events
 
@@ -48,7 +48,7 @@ def _plan(workspace: Workspace, actor: Actor) -> tuple[UndoRecord, list[Revision
         return record, [_reverse(workspace, revision) for revision in reversed(record.revisions)]
     except Conflict as error:
         first = _told(record)[0]
-        raise error.at(f"cannot undo `{first['action']} {first['ref']}`") from None
+        raise error.at(f"cannot undo `{first.action} {first.ref}`") from None
 
 
 def _reverse(workspace: Workspace, revision: Revision) -> Revision:
@@ -72,11 +72,11 @@ def _reverse(workspace: Workspace, revision: Revision) -> Revision:
 
 
 def _told(record: UndoRecord) -> list[Event]:
-    return [event for event in record.events if event["action"] != "rename"]
+    return [event for event in record.events if event.action != Action.RENAME]
 
 
 def _outcome(workspace: Workspace, record: UndoRecord, revisions: list[Revision]) -> Outcome:
     board = Board(workspace)
-    former = {event["to"]: event["ref"] for event in record.events if event["action"] == "rename"}
-    tasks = (board.at(former.get(event["ref"]) or event["ref"]) for event in _told(record) if event["action"] != "add")
-    return Outcome(board, [Step("undo", task) for task in tasks if task], [r.path for r in revisions], [])
+    former = {event.to: event.ref for event in record.events if event.action == Action.RENAME and event.to}
+    tasks = (board.at(former.get(event.ref) or event.ref) for event in _told(record) if event.action != Action.ADD)
+    return Outcome(board, [Step(Action.UNDO, task) for task in tasks if task], [r.path for r in revisions], [])

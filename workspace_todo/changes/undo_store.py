@@ -6,9 +6,10 @@ import os
 import zlib
 from typing import NamedTuple
 
-from workspace_todo.board.events import Event
+from workspace_todo.board.events import Event, TooNew, event_from_json
 from workspace_todo.changes.transaction import Revision
 from workspace_todo.errors import Refused
+from workspace_todo.model import Action
 from workspace_todo.storage.files import list_folder, read_if_there, relative_path
 from workspace_todo.storage.journal import Write
 from workspace_todo.workspace.actor import Actor
@@ -27,7 +28,7 @@ class UndoRecord(NamedTuple):
 def remember_for_undo(
     workspace: Workspace, actor: Actor, revisions: list[Revision], events: list[Event]
 ) -> list[Write]:
-    if all(event["action"] in ("checkpoint", "accept") for event in events):
+    if all(event.action in (Action.CHECKPOINT, Action.ACCEPT) for event in events):
         return []
     folder, names = _folder(workspace), _names(workspace)
     # A sequence number rather than the time, which can go backwards.
@@ -41,7 +42,7 @@ def remember_for_undo(
         }
         for r in revisions
     ]
-    record = json.dumps({"version": FORMAT, "events": events, "files": files}).encode()
+    record = json.dumps({"version": FORMAT, "events": [event.as_json() for event in events], "files": files}).encode()
     name = f"{number:012}-{_tag(actor.agent)}-{_tag(actor.session or '')}.json"
     expired = [Write(os.path.join(folder, old), None, ours=True) for old in names[: 1 - KEPT]]
     return [Write(os.path.join(folder, name), record, ours=True), *expired]
@@ -66,8 +67,8 @@ def last_change_of(workspace: Workspace, actor: Actor) -> UndoRecord | None:
             )
             for file in record["files"]
         ]
-        return UndoRecord(path, record["events"], revisions)
-    except (ValueError, KeyError, TypeError, zlib.error):
+        return UndoRecord(path, [event_from_json(event) for event in record["events"]], revisions)
+    except (ValueError, KeyError, TypeError, TooNew, zlib.error):
         raise Refused(
             f"{path} is damaged, so that change cannot be undone", "Delete it to reach earlier ones."
         ) from None

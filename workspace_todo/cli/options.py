@@ -9,8 +9,8 @@ import click
 
 from workspace_todo.cli.app import App, Decorator
 from workspace_todo.errors import Refused, WtodoError
+from workspace_todo.model import State
 from workspace_todo.render.page import printable
-from workspace_todo.todofile.model import STATES
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -92,7 +92,13 @@ def filter_options(function: Callable[..., Any]) -> Callable[..., Any]:
         groups_option,
         click.option("--tag", "tags", multiple=True, metavar="TAG", help="With this tag; repeat it to need several."),
         click.option("--not-tag", "not_tags", multiple=True, metavar="TAG", help="Without this tag."),
-        click.option("--state", "states", multiple=True, type=click.Choice(STATES), help="In this state; repeatable."),
+        click.option(
+            "--state",
+            "states",
+            multiple=True,
+            type=click.Choice([state.value for state in State]),
+            help="In this state; repeatable.",
+        ),
         click.option("--priority", type=click.IntRange(0, 3), metavar="N", help="This priority or a more urgent one."),
         click.option("--owner", metavar="NAME", help="With this owner."),
         click.option("--due-before", metavar="DATE", help="Due before this day."),

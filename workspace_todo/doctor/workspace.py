@@ -59,7 +59,7 @@ def _links(board: Board) -> Iterator[Finding]:
     for task, kind, _, target in board.dependencies.links():
         place = (task.repo, board.file_of(task).path, task.line)
         # "Related: see the wiki" is a remark. Only a dependency can do harm by naming no task.
-        is_remark = kind != "depends-on" and ("#" not in target.ref or " " in target.ref or ":" in target.ref)
+        is_remark = kind != "depends-on" and (not target.ref.key or " " in target.ref or ":" in target.ref)
         if target.problem and task.unfinished and not is_remark:
             remedy = f"Bring it back, or run `wtodo unlink {task.ref} '{target.ref}'`."
             yield Finding("dangling-link", *place, f"{task.ref} {kind} {target.ref}, which {target.problem}", remedy)

@@ -14,6 +14,7 @@ from workspace_todo.workspace.model import Workspace
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from workspace_todo.board.board import Board
+    from workspace_todo.model import Ref
 
 Stamps = dict[str, object]
 Held = tuple[str, str, str]
@@ -62,11 +63,11 @@ def _look_up(workspace: Workspace, actor: Actor) -> tuple[Stamps, Stamps, list[H
     own = [ref for ref, claim in claims if actor.owns(claim.agent, claim.session)]
     sessionless = [ref for ref, claim in claims if (claim.agent, claim.session) == (actor.agent, None)]
 
-    def still_held(refs: list[str]) -> list[Held]:
-        return [(t.repo, t.ref, t.title) for t in filter(None, map(board.at, refs)) if claim_on(board, t)]
+    def still_held(refs: list[Ref]) -> list[Held]:
+        return [(t.repo, str(t.ref), t.title) for t in filter(None, map(board.at, refs)) if claim_on(board, t)]
 
     if held := still_held(own) or still_held(sessionless):
-        names = {ref.partition("#")[0] for ref in own + sessionless}
+        names = {ref.repo for ref in own + sessionless}
         return {name: repos.get(name) or _file_state(workspace, name) for name in names}, {}, held, None
     return repos, *_led_with(board, actor)
 
@@ -91,7 +92,7 @@ def _led_with(board: Board, actor: Actor) -> tuple[Stamps, list[Held], str | Non
         return paths, [], None
     holders = {task: (claim.agent, claim.session) if claim else (None, None) for task, claim in claims.items()}
     tasks = dict.fromkeys([focus.task, *(task for task in holders if holders[task] == holders[focus.task])])
-    return paths, [(task.repo, task.ref, task.title) for task in tasks], holders[focus.task][1]
+    return paths, [(task.repo, str(task.ref), task.title) for task in tasks], holders[focus.task][1]
 
 
 def _file_state(workspace: Workspace, name: str) -> object:

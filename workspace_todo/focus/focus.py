@@ -6,7 +6,8 @@ from typing import NamedTuple
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.claims import active_tasks, claim_on, claimed_tasks, held_by
-from workspace_todo.board.ledger import Trace
+from workspace_todo.board.ledger import LastWork
+from workspace_todo.model import Ref, State, Task
 from workspace_todo.sessions.checkpoints import (
     NO_FAMILY,
     Checkpoint,
@@ -15,7 +16,6 @@ from workspace_todo.sessions.checkpoints import (
     read_checkpoint,
     recent_checkpoints,
 )
-from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.actor import Actor
 
 
@@ -27,11 +27,11 @@ class Focus(NamedTuple):
     """The session has work of its own, so it is never pointed at another's."""
     active: list[Task]
     checkpoint: Checkpoint | None
-    lost: str | None = None
+    lost: Ref | None = None
     """The ref of its last task, if that can no longer be found."""
 
     @property
-    def family(self) -> str:
+    def family(self) -> Ref:
         return self.board.top(self.task).ref if self.task else NO_FAMILY
 
     @property
@@ -52,7 +52,7 @@ def find_focus(board: Board, actor: Actor) -> Focus:
     checkpoint = own_checkpoint(board.workspace, actor)
     trace = _latest_trace(board, actor, checkpoint)
     claims = [
-        Trace(ref, c.since, c.worktree) for ref, c in board.ledger.claims.items() if actor.owns(c.agent, c.session)
+        LastWork(ref, c.since, c.worktree) for ref, c in board.ledger.claims.items() if actor.owns(c.agent, c.session)
     ]
     if lead := claims[-1] if claims else trace:
         board = in_worktree(board, lead.ref, lead.worktree)
@@ -64,10 +64,10 @@ def find_focus(board: Board, actor: Actor) -> Focus:
     return _adopted_focus(board, actor, checkpoint)
 
 
-def in_worktree(board: Board, ref: str, worktree: str | None) -> Board:
+def in_worktree(board: Board, ref: Ref, worktree: str | None) -> Board:
     """Work that was begun in a linked worktree goes on there, wherever the caller now stands."""
     workspace = board.workspace
-    repo = workspace.find_repo(ref.partition("#")[0])
+    repo = workspace.find_repo(ref.repo)
     path = os.path.realpath(os.path.join(workspace.root, worktree or "."))
     if not (worktree and repo and not repo.in_worktree and os.path.isdir(path) and workspace.member_at(path) is repo):
         return board
@@ -75,16 +75,16 @@ def in_worktree(board: Board, ref: str, worktree: str | None) -> Board:
     return Board(workspace)
 
 
-def _latest_trace(board: Board, actor: Actor, checkpoint: Checkpoint | None) -> Trace | None:
-    logged = board.ledger.trace_of(actor.agent, actor.session)
+def _latest_trace(board: Board, actor: Actor, checkpoint: Checkpoint | None) -> LastWork | None:
+    logged = board.ledger.last_work_of(actor.agent, actor.session)
     if logged and (ref := board.renumbered(logged.ref, logged.title)) != logged.ref:
         return logged._replace(ref=ref)
     if checkpoint and checkpoint.tasks and not (logged and clock.age(logged.time) <= clock.age(checkpoint.time)):
-        return Trace(checkpoint.tasks[0], checkpoint.time, logged.worktree if logged else None)
+        return LastWork(checkpoint.tasks[0], checkpoint.time, logged.worktree if logged else None)
     return logged
 
 
-def _own_task(board: Board, actor: Actor, trace: Trace | None) -> Task | None:
+def _own_task(board: Board, actor: Actor, trace: LastWork | None) -> Task | None:
     held = _current_step(board, held_by(board, actor))
     last = board.follow(trace.ref) if trace else None
     # A goal that is held while its steps are done in other repos says less than the last of those steps.
@@ -93,13 +93,13 @@ def _own_task(board: Board, actor: Actor, trace: Trace | None) -> Task | None:
     if last:
         nearby = board.family(board.top(last))
     else:  # it may have been reworded by hand, which gives it another handle
-        repo = board.workspace.find_repo(trace.ref.partition("#")[0]) if trace else None
+        repo = board.workspace.find_repo(trace.ref.repo) if trace else None
         nearby = board.file(repo).active if repo else []
-    marked = (task for task in nearby if task.state == "active" and not claim_on(board, task))
-    return last if last and last.state == "active" else next(marked, last)
+    marked = (task for task in nearby if task.state == State.ACTIVE and not claim_on(board, task))
+    return last if last and last.state == State.ACTIVE else next(marked, last)
 
 
-def _was_superseded(board: Board, actor: Actor, finished: Trace) -> bool:
+def _was_superseded(board: Board, actor: Actor, finished: LastWork) -> bool:
     """Whether finished work should yield the lead.
 
     For a session, only to the same agent's later start outside any session, as its user or its MCP server makes.

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.claims import claimed_tasks, finished_elsewhere, is_stale
-from workspace_todo.todofile.model import Task, in_plan_order
+from workspace_todo.model import State, Task, in_plan_order
 from workspace_todo.workspace.actor import Actor
 
 _NO_PRIORITY = 2.5
@@ -39,7 +39,7 @@ class _Ranking:
         self.others = {task for task, _ in claims if task not in self.mine and task not in self.stale}
         self.others.update(finished_elsewhere(board))
         self.my_families = {board.top(task) for task in self.mine}
-        trace = board.ledger.trace_of(actor.agent, actor.session)
+        trace = board.ledger.last_work_of(actor.agent, actor.session)
         last = board.follow(trace.ref) if trace else None
         self.sequels = board.dependencies.needing(last) if last else {}
 
@@ -48,7 +48,7 @@ class _Ranking:
         special = {*self.mine, *self.others, *self.my_families, *self.sequels, *self.board.dependencies.awaited}
         ordinary: dict[tuple[int, int | None], list[Task]] = {}
         for task in candidates:
-            if task.parent or task.due or task.state != "open" or task in special:
+            if task.parent or task.due or task.state != State.OPEN or task in special:
                 yield from [task] if self._is_offered(task) else []
             else:
                 ordinary.setdefault((self.repo_order[task.repo], task.priority), []).append(task)
@@ -109,7 +109,7 @@ class _Ranking:
             return _UNDER_OTHERS
         if line[0] in self.my_families:
             return _NEAR_MINE
-        return _MARKED if any(member.state == "active" and member not in self.stale for member in line) else _FREE
+        return _MARKED if any(member.state == State.ACTIVE and member not in self.stale for member in line) else _FREE
 
     def _prequel(self, line: list[Task]) -> Task | None:
         """The part of the actor's last work that this task was waiting for."""

@@ -1,1 +1,1 @@
-"""Each harness's dialect: `read` turns its payload into an Event, and `answer` turns a Reply into its output."""
+"""Each harness's dialect: `read` turns its payload into an HookEvent, and `answer` turns a Reply into its output."""

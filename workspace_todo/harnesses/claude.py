@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from workspace_todo.harnesses.common import answer_common, read_common
-from workspace_todo.harnesses.event import Event, Payload, Reply, text_at
+from workspace_todo.harnesses.event import HookEvent, Payload, Reply, text_at
 
 TYPE_CHECKING = False
 
@@ -20,7 +20,7 @@ KINDS = {
 }
 
 
-def read(payload: Payload) -> Event | None:
+def read(payload: Payload) -> HookEvent | None:
     if event := read_common(payload, KINDS):
         event.transcript = text_at(payload, "transcript_path")
         if event.kind == "prompt" and payload.get("source") not in (None, "user", "sdk"):
@@ -28,13 +28,13 @@ def read(payload: Payload) -> Event | None:
     return event
 
 
-def answer(payload: Payload, event: Event, reply: Reply) -> Payload | None:
+def answer(payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
     if reply.enabled and event.session and event.kind in ("start", "restore"):
         _export_session(event)
     return answer_common(payload, reply)
 
 
-def _export_session(event: Event) -> None:
+def _export_session(event: HookEvent) -> None:
     """Claude Code sources this file before each Bash command."""
     if path := os.environ.get("CLAUDE_ENV_FILE"):
         from shlex import quote

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from workspace_todo.harnesses.event import Event, Payload, Reply, kind_of, table_at, text_at
+from workspace_todo.harnesses.event import HookEvent, Payload, Reply, kind_of, table_at, text_at
 
 TYPE_CHECKING = False
 
 
-def read_common(payload: Payload, kinds: dict[str, str]) -> Event | None:
+def read_common(payload: Payload, kinds: dict[str, str]) -> HookEvent | None:
     if not (kind := kind_of(payload, "hook_event_name", kinds)):
         return None
     if kind == "start" and payload.get("source") == "compact":
         kind = "restore"
-    event = Event(kind, text_at(payload, "session_id"), text_at(payload, "cwd"))
+    event = HookEvent(kind, text_at(payload, "session_id"), text_at(payload, "cwd"))
     event.subagent = text_at(payload, "agent_id")
     event.prompt = text_at(payload, "prompt")
     event.reply = text_at(payload, "last_assistant_message")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from workspace_todo.harnesses.event import Event, Payload, Reply, kind_of, table_at, text_at
+from workspace_todo.harnesses.event import HookEvent, Payload, Reply, kind_of, table_at, text_at
 
 TYPE_CHECKING = False
 
@@ -17,14 +17,14 @@ KINDS = {
 }
 
 
-def read(payload: Payload) -> Event | None:
+def read(payload: Payload) -> HookEvent | None:
     if not (kind := kind_of(payload, "hook_event_name", KINDS)):
         return None
     # A hook from the home folder runs in ~/.cursor, and only tool events say where the agent is.
     roots = payload.get("workspace_roots")
     root = roots[0] if isinstance(roots, list) and roots and isinstance(roots[0], str) else ""
     session = text_at(payload, "conversation_id") or text_at(payload, "session_id")
-    event = Event(kind, session, text_at(payload, "cwd") or root)
+    event = HookEvent(kind, session, text_at(payload, "cwd") or root)
     event.prompt = text_at(payload, "prompt")
     event.reply = text_at(payload, "text")
     event.tool = text_at(payload, "tool_name")
@@ -32,7 +32,7 @@ def read(payload: Payload) -> Event | None:
     return event
 
 
-def answer(payload: Payload, event: Event, reply: Reply) -> Payload | None:
+def answer(payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
     if reply.deny:
         return {"permission": "deny", "agent_message": reply.deny, "user_message": reply.deny}
     if not reply.context:

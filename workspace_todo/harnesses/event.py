@@ -8,7 +8,7 @@ from workspace_todo.startup import Any
 Payload = dict[str, Any]
 
 
-class Event:
+class HookEvent:
     """`kind` is one of:
 
     start        a session begins or resumes

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from workspace_todo.harnesses.common import answer_common, read_common, specific_output
-from workspace_todo.harnesses.event import Event, Payload, Reply, table_at, text_at
+from workspace_todo.harnesses.event import HookEvent, Payload, Reply, table_at, text_at
 
 TYPE_CHECKING = False
 
@@ -23,7 +23,7 @@ KINDS = {
 _WTODO_COMMAND = r"""(?s)'[^']*+'?|"(?:\\.|[^"\\])*+"?|\\.|(?<!\S)#[^\n]*+|<<.*+|((?:^|[;&|(\n])[ \t]*+wtodo)(?=\s|$)"""
 
 
-def read(payload: Payload) -> Event | None:
+def read(payload: Payload) -> HookEvent | None:
     if event := read_common(payload, KINDS):
         event.reply = text_at(payload, "prompt_response")
         # PreCompress comes before the size is even checked. Only the next request shows whether it went ahead.
@@ -32,7 +32,7 @@ def read(payload: Payload) -> Event | None:
     return event
 
 
-def answer(payload: Payload, event: Event, reply: Reply) -> Payload | None:
+def answer(payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
     if reply.deny:
         return {"decision": "deny", "reason": reply.deny}
     if reply.enabled and (event.kind, event.tool) == ("before_tool", "run_shell_command"):

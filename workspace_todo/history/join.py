@@ -5,15 +5,15 @@ from collections import deque
 from dataclasses import replace
 from typing import NamedTuple
 
-from workspace_todo.history.model import ENDINGS, FILE, OUTCOMES, WTODO, Happening, Thread, repo_of
+from workspace_todo.history.model import ENDINGS, FILE, OUTCOMES, WTODO, Happening, Thread
 from workspace_todo.history.threads import MOVE_WITHIN
 from workspace_todo.history.trail import end_of
+from workspace_todo.model import UNFINISHED, Action, State
 from workspace_todo.todofile.differences import ACTION_FOR_STATE
-from workspace_todo.todofile.model import UNFINISHED
 
 _SLACK = 2
 """Git keeps whole seconds, and so do some file systems."""
-_STATE_EVENTS = (*OUTCOMES, "restore")
+_STATE_EVENTS = (*OUTCOMES, Action.RESTORE)
 # The events that leave each kind of trace in a file.
 _CAUSES = {
     "add": ("add", "move", "restore", "rename"),
@@ -28,7 +28,7 @@ _CAUSES = {
 
 class _Step(NamedTuple):
     time: float
-    state: str
+    state: State
     cause: Happening
 
 
@@ -43,8 +43,8 @@ def join(thread: Thread, *, pruned: bool, pushed_only: bool) -> float:
     if pushed_only:
         events = [event for event in events if event.commit]
     # A repair logs a new ref twice: as a `rename`, which forwards the old one, and as a `renumber`, which says why.
-    repairs = {(event.time, event.ref) for event in events if event.action == "renumber"}
-    events = [event for event in events if event.action != "rename" or (event.time, event.ref) not in repairs]
+    repairs = {(event.time, event.ref) for event in events if event.action == Action.RENUMBER}
+    events = [event for event in events if event.action != Action.RENAME or (event.time, event.ref) not in repairs]
     story = _without_repeats(_in_order(events, unexplained))
     _name_moves(story)
     if pruned:
@@ -61,7 +61,7 @@ def _match(events: list[Happening], seen: list[Happening]) -> tuple[list[Happeni
     states = _states_left_by(events)
     waiting: dict[tuple[str, str], deque[Happening]] = {}
     by_hand: dict[str, float] = {}
-    removals = [change for change in seen if change.action == "remove"]
+    removals = [change for change in seen if change.action == Action.REMOVE]
     carried = False
     for place, change in enumerate(seen):
         if change.action in OUTCOMES:
@@ -74,15 +74,15 @@ def _match(events: list[Happening], seen: list[Happening]) -> tuple[list[Happeni
             if not cause.commit:
                 cause.commit, cause.uncommitted = change.commit, change.uncommitted or cause.uncommitted
             matched.setdefault(cause, place)
-        if change.action == "add":
-            carried = bool(causes) and causes[0].action != "add"
+        if change.action == Action.ADD:
+            carried = bool(causes) and causes[0].action != Action.ADD
         if not causes and not (carried and _arrived_as_it_left(change, removals)):
             unexplained[change] = place
             if change.action in OUTCOMES:
                 by_hand[change.repo] = change.time
     for change, place in unexplained.items():
         # A commit names only its second. An event of that second came first, unless a later version shows it.
-        if change.commit and change.action != "add":
+        if change.commit and change.action != Action.ADD:
             start, end = (bisect_left(events, change.time + n, key=lambda event: event.time) for n in (0, 1))
             earlier = [event.time + 1e-4 for event in events[start:end] if matched.get(event, 0) <= place]
             change.time = max(earlier, default=change.time)
@@ -92,7 +92,7 @@ def _match(events: list[Happening], seen: list[Happening]) -> tuple[list[Happeni
 def _arrived_as_it_left(arrival: Happening, removals: list[Happening]) -> bool:
     """For a task that wtodo brought from elsewhere. A deleted one gets its earlier state back."""
     left = min(removals, key=lambda removal: abs(removal.time - arrival.time), default=None)
-    return arrival.old_ref is None and (left is None or left.state in (arrival.state, "deleted"))
+    return arrival.old_ref is None and (left is None or left.state in (arrival.state, State.DELETED))
 
 
 def _states_left_by(events: list[Happening]) -> list[_Step]:
@@ -100,9 +100,9 @@ def _states_left_by(events: list[Happening]) -> list[_Step]:
     for event in events:
         if event.action in OUTCOMES:
             steps.append(_Step(event.time, OUTCOMES[event.action], event))
-        elif event.action == "restore" and steps and steps[-1].state == "deleted":
+        elif event.action == Action.RESTORE and steps and steps[-1].state == State.DELETED:
             ended = steps[1:] and steps[-2].state not in UNFINISHED
-            steps.append(steps[-2]._replace(time=event.time) if ended else _Step(event.time, "open", event))
+            steps.append(steps[-2]._replace(time=event.time) if ended else _Step(event.time, State.OPEN, event))
     return steps
 
 
@@ -120,10 +120,10 @@ def _state_cause(steps: list[_Step], change: Happening, last_by_hand: float) -> 
 def _could_explain(event: Happening, change: Happening, ever_removed: bool) -> bool:
     if event.action not in _CAUSES[change.action]:
         return False
-    if change.action == "remove":
-        return repo_of(event.old_ref or event.ref) == change.repo
+    if change.action == Action.REMOVE:
+        return (event.old_ref or event.ref).repo == change.repo
     # A new title may look like one task leaving and another arriving.
-    return event.repo == change.repo and (ever_removed or (change.action, event.action) != ("add", "rename"))
+    return event.repo == change.repo and (ever_removed or (change.action, event.action) != (Action.ADD, Action.RENAME))
 
 
 def _take_causes(waiting: deque[Happening], change: Happening) -> list[Happening]:
@@ -143,9 +143,9 @@ def _in_order(events: list[Happening], seen: list[Happening]) -> list[Happening]
     """By time, except that what git puts in order stays so, and that nothing happens to a task before it is added."""
     places: dict[Happening, float] = {event: event.time for event in events}
     latest: dict[str, float] = {}
-    first = next((change for change in seen if change.action == "add"), None)
+    first = next((change for change in seen if change.action == Action.ADD), None)
     for change in seen:
-        if change is first is seen[0] and events and events[0].time < change.time and events[0].action != "add":
+        if change is first is seen[0] and events and events[0].time < change.time and events[0].action != Action.ADD:
             change.time, change.estimated = events[0].time - 0.001, True
         latest[change.repo] = places[change] = max(change.time, latest.get(change.repo, change.time))
     return sorted(places, key=places.__getitem__)
@@ -157,7 +157,7 @@ def _without_repeats(story: list[Happening]) -> list[Happening]:
     last: dict[str, Happening] = {}
     for happening in story:
         action = happening.action
-        facet = "state" if action in _STATE_EVENTS else happening.repo if action in ("add", "remove") else ""
+        facet = "state" if action in _STATE_EVENTS else happening.repo if action in (Action.ADD, Action.REMOVE) else ""
         earlier = last.get(facet) if facet else None
         repeats = earlier is not None and OUTCOMES.get(earlier.action, earlier.action) == OUTCOMES.get(action, action)
         if earlier and repeats and happening.source != WTODO:
@@ -166,30 +166,32 @@ def _without_repeats(story: list[Happening]) -> list[Happening]:
         if earlier and repeats and earlier.source != WTODO:
             happening.commit = happening.commit or earlier.commit
             del kept[earlier]
-        if action in ("move", "prune", "restore"):
+        if action in (Action.MOVE, Action.PRUNE, Action.RESTORE):
             last = {"state": last["state"]} if "state" in last else {}
         kept[happening], last[facet] = None, happening
     return list(kept)
 
 
 def _name_moves(story: list[Happening]) -> None:
-    for leaving in [happening for happening in story if happening.action == "remove"]:
-        arrivals = [happening for happening in story if happening.action == "add" and happening.repo != leaving.repo]
+    for leaving in [happening for happening in story if happening.action == Action.REMOVE]:
+        arrivals = [
+            happening for happening in story if happening.action == Action.ADD and happening.repo != leaving.repo
+        ]
         arrival = min(arrivals, key=lambda happening: abs(happening.time - leaving.time), default=None)
         if arrival and abs(arrival.time - leaving.time) <= MOVE_WITHIN:
-            arrival.action, arrival.old_ref = "move", leaving.ref
+            arrival.action, arrival.old_ref = Action.MOVE, leaving.ref
             story.remove(leaving)
 
 
 def _name_pruning(story: list[Happening], thread: Thread) -> None:
     """The task is in an archive of pruned tasks, so it did not vanish, and it may have ended since the last commit."""
     leaving = story[-1] if story else None
-    if leaving and leaving.action == "remove" and thread.task:
+    if leaving and leaving.action == Action.REMOVE and thread.task:
         ended = ACTION_FOR_STATE.get(thread.task.state)
         told = any(happening.action == ended for happening in story)
         if leaving.state in UNFINISHED and ended in ENDINGS and not told:
             story.insert(-1, replace(leaving, action=ended, state=thread.task.state, closed=thread.task.closed))
-        leaving.action, leaving.state = "prune", thread.task.state
+        leaving.action, leaving.state = Action.PRUNE, thread.task.state
 
 
 def _backdate(story: list[Happening]) -> None:
@@ -198,7 +200,7 @@ def _backdate(story: list[Happening]) -> None:
         if happening.closed and happening.action in ENDINGS:
             earlier = story[place - 1] if place else None
             day = end_of(happening.closed)
-            together = earlier is not None and earlier.action == "add" and earlier.time == happening.time
+            together = earlier is not None and earlier.action == Action.ADD and earlier.time == happening.time
             if earlier and not together and happening.source != FILE:
                 day = max(day, earlier.time)
             if day < happening.time:

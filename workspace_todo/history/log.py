@@ -7,12 +7,12 @@ from typing import NamedTuple
 from workspace_todo.board.board import Board
 from workspace_todo.board.refs import split_ref
 from workspace_todo.errors import NotFound
-from workspace_todo.history.model import WTODO, Happening, Thread, repo_of
+from workspace_todo.history.model import WTODO, Happening, Thread
 from workspace_todo.history.reading import History
 from workspace_todo.history.sources import in_parallel, open_trails, warn_of_gaps
 from workspace_todo.history.threads import MOVE_WITHIN
 from workspace_todo.history.trail import Trail
-from workspace_todo.todofile.model import Task
+from workspace_todo.model import Action, Ref, Task
 from workspace_todo.workspace.model import Repo
 
 ALWAYS = float("-inf")
@@ -32,7 +32,7 @@ class Log(NamedTuple):
 
 def log_of_repos(board: Board, repos: list[Repo], since: float, limit: int | None) -> Log:
     names = {repo.name for repo in repos}
-    return _read(board, repos, since, limit, lambda one, _: one.repo in names or repo_of(one.old_ref or "") in names)
+    return _read(board, repos, since, limit, lambda one, _: one.repo in names or (one.old_ref or one.ref).repo in names)
 
 
 def log_of_task(board: Board, task: Task, since: float, limit: int | None) -> Log:
@@ -51,7 +51,7 @@ def log_of_lost_task(board: Board, typed: str, since: float, limit: int | None, 
     repo = board.workspace.repo(name) if name else board.workspace.here()
     if repo is None:
         raise error
-    ref = f"{repo.name}#{key}"
+    ref = Ref.of(repo.name, key)
     log = _read(board, [repo], since, limit, lambda _, thread: any(had == ref for had, _ in thread.names))
     if not log.entries and not log.more:
         raise error
@@ -61,16 +61,16 @@ def log_of_lost_task(board: Board, typed: str, since: float, limit: int | None, 
 def _earlier_homes(board: Board, task: Task, log: Log, known: list[Repo]) -> list[Repo]:
     others = [repo for repo in board.workspace.repos if repo not in known]
     own = [entry for entry in log.entries if entry.thread.task is task]
-    names = {repo_of(ref) for entry in own[:1] for ref, _ in entry.thread.names}
+    names = {ref.repo for entry in own[:1] for ref, _ in entry.thread.names}
     if named := [repo for repo in others if repo.name in names]:
         return named
-    arrival = next((one for one, _ in own if one.action == "add" and one.source != WTODO), None)
+    arrival = next((one for one, _ in own if one.action == Action.ADD and one.source != WTODO), None)
     if arrival is None:
         return []
 
     def lost_it(trail: Trail) -> bool:
         around = trail.read(arrival.time - MOVE_WITHIN, arrival.time + MOVE_WITHIN)
-        return any(one.action == "remove" and one.title == arrival.title for one in around)
+        return any(one.action == Action.REMOVE and one.title == arrival.title for one in around)
 
     return list(compress(others, in_parallel(lost_it, open_trails(board, others))))
 
@@ -105,6 +105,6 @@ def _read(
 
 def _worth_telling(happening: Happening) -> bool:
     """A handle changes as a side effect, but a new id is news."""
-    if happening.action != "rename":
+    if happening.action != Action.RENAME:
         return True
     return all(ref.partition("#")[2][:1].isdigit() for ref in (happening.ref, happening.old_ref or ""))

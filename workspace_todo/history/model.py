@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass, field
 
-from workspace_todo.todofile.model import Task
+from workspace_todo.model import Action, Ref, State, Task
 
 WTODO, GIT, UNCOMMITTED, FILE = "wtodo", "git", "uncommitted", "file"
 OUTCOMES = {
-    "start": "active",
-    "stop": "open",
-    "reopen": "open",
-    "done": "done",
-    "cancel": "cancelled",
-    "delete": "deleted",
+    Action.START: State.ACTIVE,
+    Action.STOP: State.OPEN,
+    Action.REOPEN: State.OPEN,
+    Action.DONE: State.DONE,
+    Action.CANCEL: State.CANCELLED,
+    Action.DELETE: State.DELETED,
 }
-ENDINGS = ("done", "cancel", "delete")
+ENDINGS = (Action.DONE, Action.CANCEL, Action.DELETE)
 
-Name = tuple[str, str]
+Name = tuple[Ref, str]
 """A ref and a title. Neither alone is enough: ids are reused, and titles repeat."""
 
 
@@ -24,8 +24,8 @@ class Happening:
     """One thing that was done to one task."""
 
     time: float
-    action: str
-    ref: str
+    action: Action
+    ref: Ref
     title: str
     """With `ref`, what the task was called afterwards."""
     source: str
@@ -35,10 +35,10 @@ class Happening:
     uncommitted: bool = False
     estimated: bool = False
     """The time is a file's modification time, or the end of a day that the task's line names."""
-    old_ref: str | None = None
+    old_ref: Ref | None = None
     old_title: str | None = None
     text: str | None = None
-    state: str | None = None
+    state: State | None = None
     """What it left the task in, where that was seen. For `remove`, the state that the task last had."""
     closed: str | None = None
     recorded: float = 0.0
@@ -46,7 +46,7 @@ class Happening:
 
     @property
     def repo(self) -> str:
-        return repo_of(self.ref)
+        return self.ref.repo
 
     @property
     def names(self) -> list[Name]:
@@ -64,7 +64,7 @@ class Thread:
     names: set[Name] = field(default_factory=set)
 
     @property
-    def ref(self) -> str:
+    def ref(self) -> Ref:
         return self.task.ref if self.task else self.happenings[-1].ref
 
     @property
@@ -72,16 +72,12 @@ class Thread:
         return self.task.title if self.task else self.happenings[-1].title
 
     @property
-    def state(self) -> str:
+    def state(self) -> State:
         """Its present state, or the last one known."""
         if self.task:
             return self.task.state
         told = (happening.state or OUTCOMES.get(happening.action) for happening in reversed(self.happenings))
-        return next(filter(None, told), "open")
+        return next(filter(None, told), State.OPEN)
 
     def last(self, *actions: str) -> Happening | None:
         return next((happening for happening in reversed(self.happenings) if happening.action in actions), None)
-
-
-def repo_of(ref: str) -> str:
-    return ref.partition("#")[0]

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from copy import copy
 
 from workspace_todo.board.board import Board
-from workspace_todo.board.events import Event, moment_of, read_events
+from workspace_todo.board.events import Event, read_events
 from workspace_todo.history.join import join
 from workspace_todo.history.model import WTODO, Happening, Thread
 from workspace_todo.history.sources import in_parallel, open_trails
 from workspace_todo.history.threads import MOVE_WITHIN, Present, gather_threads
 from workspace_todo.history.trail import Trail
-from workspace_todo.todofile.model import UNFINISHED
+from workspace_todo.model import UNFINISHED, Action, Ref
 
 
 class History:
@@ -41,7 +41,7 @@ class History:
         return threads
 
     def _join(self, seen: list[list[Happening]]) -> tuple[list[Thread], dict[str, float]]:
-        logged = [self._happening(event) for event in self.events if "#" in event["ref"].rstrip("#")]
+        logged = [self._happening(event) for event in self.events if "#" in event.ref.rstrip("#")]
         # Joining rewrites happenings, and with events it may have to be done again.
         happenings = [*logged, *(copy(happening) if logged else happening for some in seen for happening in some)]
         pushed_only = {trail.name for trail in self.trails if trail.pushed_only}
@@ -58,7 +58,9 @@ class History:
         """The repos outside the question to which a task may have been moved by hand, each with when to look."""
         asked = {trail.name for trail in self.trails}
         others = [repo for repo in self.board.workspace.repos if repo.name not in asked]
-        left = [one for some in seen.values() for one in some if one.action == "remove" and one.state in UNFINISHED]
+        left = [
+            one for some in seen.values() for one in some if one.action == Action.REMOVE and one.state in UNFINISHED
+        ]
         starts = {
             repo: min(times) - MOVE_WITHIN
             for repo in others
@@ -69,17 +71,17 @@ class History:
         return {self._neighbours[repo.name]: start for repo, start in starts.items()}
 
     def _happening(self, event: Event) -> Happening:
-        action, ref = event["action"], self._canonical(event["ref"])
-        happening = Happening(moment_of(event).timestamp(), action, ref, event.get("title") or "", WTODO)
-        happening.agent, happening.text = event["agent"], event.get("text")
-        if event.get("to"):
-            happening.ref, happening.old_ref = self._canonical(event["to"]), ref
-        if action == "edit":
-            happening.old_title = event.get("was")
+        action, ref = event.action, self._canonical(event.ref)
+        happening = Happening(event.moment.timestamp(), action, ref, event.title, WTODO)
+        happening.agent, happening.text = event.agent, event.text
+        if event.to:
+            happening.ref, happening.old_ref = self._canonical(event.to), ref
+        if action == Action.EDIT:
+            happening.old_title = event.was
         return happening
 
-    def _canonical(self, ref: str) -> str:
+    def _canonical(self, ref: Ref) -> Ref:
         """A repo that was renamed may keep its old name as an alias."""
         name, _, key = ref.partition("#")
         repo = self.board.workspace.find_repo(name)
-        return f"{repo.name}#{key}" if repo else ref
+        return Ref.of(repo.name, key) if repo else ref

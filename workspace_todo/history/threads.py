@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from workspace_todo.board.board import Board
-from workspace_todo.history.model import WTODO, Happening, Name, Thread, repo_of
-from workspace_todo.todofile.model import UNFINISHED, Task
+from workspace_todo.history.model import WTODO, Happening, Name, Thread
+from workspace_todo.model import UNFINISHED, Action, Ref, Task
 
 MOVE_WITHIN = 86400
 """A task that leaves one file, and enters another within so many seconds, was moved by hand."""
@@ -18,7 +18,7 @@ class Present:
         self._board = board
         self._titles: dict[str, dict[str, list[Task]]] = {}
 
-    def at(self, ref: str) -> Iterator[Task]:
+    def at(self, ref: Ref) -> Iterator[Task]:
         name, _, key = ref.partition("#")
         if repo := self._board.workspace.find_repo(name):
             if task := self._board.file(repo).by_key.get(key):
@@ -86,9 +86,9 @@ def gather_threads(present: Present, happenings: list[Happening]) -> list[Thread
 
 
 def _join_moves(groups: _Groups, seen: list[Happening]) -> None:
-    left = {one.title: one for one in seen if one.action == "remove" and one.state in UNFINISHED}
+    left = {one.title: one for one in seen if one.action == Action.REMOVE and one.state in UNFINISHED}
     for arrival in seen if left else ():
-        leaving = left.get(arrival.title) if arrival.action == "add" else None
+        leaving = left.get(arrival.title) if arrival.action == Action.ADD else None
         if leaving and leaving.repo != arrival.repo and abs(leaving.time - arrival.time) <= MOVE_WITHIN:
             groups.join(left.pop(arrival.title).names[0], arrival.names[0])
 
@@ -114,7 +114,7 @@ def _join_unseen(
         ref, title = name
         found = sightings.get(ref, [])
         # A rebase may have given the task another id, and its own to another task.
-        namesakes = [] if is_anchored or not any(present.at(ref)) else present.titled(repo_of(ref), title)
+        namesakes = [] if is_anchored or not any(present.at(ref)) else present.titled(ref.repo, title)
         if len(namesakes) == 1:
             _join_to_task(groups, tasks, name, namesakes[0])
         elif (after := bisect_left(found, moment - 2, key=lambda sighting: sighting[0])) < len(found):
@@ -127,11 +127,13 @@ def _join_unseen(
 
 def _join_loose_ends(groups: _Groups, present: Present, seen: list[Happening], tasks: dict[Name, Task]) -> None:
     """A task that is not there, and never left, was renumbered by a merge or reworded on the merge's other side."""
-    settled = {groups.find(name) for name in tasks} | {groups.find(h.names[0]) for h in seen if h.action == "remove"}
+    settled = {groups.find(name) for name in tasks} | {
+        groups.find(h.names[0]) for h in seen if h.action == Action.REMOVE
+    }
     latest = {groups.find(happening.names[0]): happening.names[0] for happening in seen}
     for root, (ref, title) in latest.items():
         if root not in settled:
-            namesakes = present.titled(repo_of(ref), title)
+            namesakes = present.titled(ref.repo, title)
             if task := namesakes[-1] if namesakes else next(present.at(ref), None):
                 _join_to_task(groups, tasks, (ref, title), task)
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.claims import FORGOTTEN_AFTER, claim_on
-from workspace_todo.board.events import Event, moment_of, read_events
+from workspace_todo.board.events import Event, read_events
 from workspace_todo.board.ledger import ENDS_A_CLAIM
-from workspace_todo.todofile.model import Task
+from workspace_todo.model import Action, Ref, Task
 
 GROUPINGS = ("task", "repo", "agent", "day")
 CREDIT_FOR_A_GAP = timedelta(hours=1)
@@ -21,10 +21,10 @@ CREDIT_FOR_A_GAP = timedelta(hours=1)
 class Stint:
     """One agent's time on one task, from a start to a stop."""
 
-    ref: str
+    ref: Ref
     title: str
     agent: str
-    family: str
+    family: Ref
     moments: list[datetime] = field(default_factory=list)
     """Its start, each sign of activity, and its end."""
     running: bool = False
@@ -45,22 +45,22 @@ class Stint:
 def stints_of(board: Board, events: list[Event]) -> list[Stint]:
     """Each under its task's present ref."""
     stints: list[Stint] = []
-    by_ref: dict[str, list[Stint]] = {}
-    running: dict[str, Stint] = {}
+    by_ref: dict[Ref, list[Stint]] = {}
+    running: dict[Ref, Stint] = {}
     for event in events:
-        action, ref, moment = event["action"], event["ref"], moment_of(event)
-        family = event.get("family") or ref
+        action, ref, moment = event.action, event.ref, event.moment
+        family = event.family or ref
         for stint in running.values():
             if stint.family == family or stint.ref == ref:
                 stint.moments.append(moment)
         if action in ENDS_A_CLAIM:
             if running.pop(ref, None) is None and (old := _started_as(board, running, ref)):
                 running.pop(old).moments.append(moment)
-        elif action == "start":
-            running[ref] = Stint(ref, event.get("title", ""), event["agent"], family, [moment])
+        elif action == Action.START:
+            running[ref] = Stint(ref, event.title, event.agent, family, [moment])
             stints.append(running[ref])
             by_ref.setdefault(ref, []).append(running[ref])
-        elif target := event.get("to"):
+        elif target := event.to:
             for stint in by_ref.pop(ref, []):
                 stint.ref, stint.family = target, family
                 by_ref.setdefault(target, []).append(stint)
@@ -76,7 +76,7 @@ def stints_of(board: Board, events: list[Event]) -> list[Stint]:
     return stints
 
 
-def _started_as(board: Board, running: dict[str, Stint], ref: str) -> str | None:
+def _started_as(board: Board, running: dict[Ref, Stint], ref: Ref) -> Ref | None:
     """The ref under which a task was started, if a merge has renumbered it since."""
     return next((old for old, stint in running.items() if board.renumbered(old, stint.title) == ref), None)
 
@@ -98,7 +98,7 @@ def totals(stints: list[Stint], grouping: str, since: datetime | None = None) ->
         return dict(sorted(sums.items()))
     groups: dict[str, list[Stint]] = {}
     for stint in stints:
-        key = {"task": stint.ref, "repo": stint.ref.partition("#")[0], "agent": stint.agent}[grouping]
+        key = {"task": stint.ref, "repo": stint.ref.repo, "agent": stint.agent}[grouping]
         groups.setdefault(key, []).append(stint)
     sums = {key: seconds_in(group, since) for key, group in groups.items()}
     return {key: sums[key] for key in sorted(sums, key=sums.__getitem__, reverse=True) if sums[key]}
@@ -118,6 +118,6 @@ def time_and_journal(board: Board, task: Task) -> tuple[float, list[Event]]:
     """The seconds spent on a task and its subtasks, and every working context that it has had, under any ref."""
     board.files([board.file_of(task).repo])
     events, refs = read_events(board.workspace), {member.ref for member in board.family(task)}
-    contexts = (event for event in events if event["action"] == "context")
-    journal = [event for event in contexts if task.ref in (event["ref"], *board.ledger.forward(event["ref"]))]
+    contexts = (event for event in events if event.action == Action.CONTEXT)
+    journal = [event for event in contexts if task.ref in (event.ref, *board.ledger.forward(event.ref))]
     return seconds_in([stint for stint in stints_of(board, events) if stint.ref in refs]), journal

@@ -12,9 +12,9 @@ from workspace_todo.git.history import Commit, TrackedFile
 from workspace_todo.git.run import GitFailed, GitHung, GitState
 from workspace_todo.history.model import FILE, GIT, UNCOMMITTED, Happening
 from workspace_todo.history.upstream import scan_blob
+from workspace_todo.model import Action, Ref, State, Task
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.differences import Difference, differences
-from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.model import Workspace
 
 _CACHE_FORMAT = 1
@@ -103,14 +103,16 @@ class Trail:
                 return self._read_history(since, until)
             except GitFailed as error:
                 self.failure = error.cause
-        dated = [row for row in differences([], self.file.tasks) if row.closed and row.action != "add"]
+        dated = [row for row in differences([], self.file.tasks) if row.closed and row.action != Action.ADD]
         return list(self.happenings(dated, FILE, self.modified))
 
     def happenings(self, rows: Any, source: str, moment: float, commit: Commit | None = None) -> Iterator[Happening]:
         for action, key, title, state, closed, old_key, old_title, text in rows:
-            happening = Happening(moment, action, f"{self.name}#{key}", title, source, text=text, state=state)
+            happening = Happening(
+                moment, Action(action), Ref.of(self.name, key), title, source, text=text, state=State(state)
+            )
             happening.closed, happening.old_title = closed, old_title
-            happening.old_ref = old_key and f"{self.name}#{old_key}"
+            happening.old_ref = Ref.of(self.name, old_key) if old_key else None
             if commit:
                 happening.agent, happening.commit, happening.recorded = commit.author, commit.sha, commit.committed
             else:
@@ -146,7 +148,9 @@ class Trail:
             blobs = self._blobs([blob for commit in batch for blob in (*commit.before.split(), commit.after)])
             for commit in batch:
                 try:
-                    self._compared[commit.sha] = [tuple(row) for row in self._made_by(commit, blobs)]
+                    self._compared[commit.sha] = [
+                        (str(row.action), *row[1:3], str(row.state), *row[4:]) for row in self._made_by(commit, blobs)
+                    ]
                 except Refused as error:
                     self._compared[commit.sha] = error.cause
 
@@ -155,16 +159,16 @@ class Trail:
         after = self._tasks(commit.after, blobs)
         first, *others = (differences(before, after) for before in parents)
         if commit.sha in self._shallow_ends:
-            return [row for row in first if row.closed and row.action != "add"]
+            return [row for row in first if row.closed and row.action != Action.ADD]
         if not others:
             return first
         # A merge did what neither side had done, and it lost each task that one side added and it does not have.
         elsewhere = [{row[:3] for row in rows} for rows in others]
         own = [row for row in first if all(row[:3] in rows for rows in elsewhere)]
-        removed = {row for rows in (first, *others) for row in rows if row.action == "remove"}.difference(own)
+        removed = {row for rows in (first, *others) for row in rows if row.action == Action.REMOVE}.difference(own)
         if removed and self.tracked and (fork := self.tracked.blob_at_fork(commit)) is not None:
             base = scan_blob(fork, self.name).tasks
-            added = {row.title for side in parents for row in differences(base, side) if row.action == "add"}
+            added = {row.title for side in parents for row in differences(base, side) if row.action == Action.ADD}
             added -= {task.title for task in after}
             own += sorted((row for row in removed if row.title in added), key=lambda row: row.key)
         return own
@@ -182,7 +186,9 @@ class Trail:
             self._compared = {name: rows for name, rows in self._compared.items() if ".." not in name}
             try:
                 before = self._tasks(head, {} if head in self._scans else self._blobs([head]))
-                self._compared[key] = [tuple(row) for row in differences(before, file.tasks)]
+                self._compared[key] = [
+                    (str(row.action), *row[1:3], str(row.state), *row[4:]) for row in differences(before, file.tasks)
+                ]
             except Refused:
                 self._compared[key] = []  # the commit that holds that version is named in a warning
         rows = self._compared[key]

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from workspace_todo.errors import Refused
 from workspace_todo.git.history import TrackedFile
 from workspace_todo.git.run import GitFailed, run_git
+from workspace_todo.model import MAX_BYTES
 from workspace_todo.storage.files import is_within, relative_path
 from workspace_todo.todofile.encoding import decode, split_lines
-from workspace_todo.todofile.model import MAX_BYTES
 from workspace_todo.todofile.scan import Document, scan
 from workspace_todo.workspace.model import TODO_NAMES, Repo
 

@@ -7,7 +7,7 @@ import sys
 import time
 
 from workspace_todo.errors import Refused
-from workspace_todo.harnesses.event import Event
+from workspace_todo.harnesses.event import HookEvent
 from workspace_todo.sessions.state import RECOVERY_SECONDS, Session, is_alive, sessions_folder
 from workspace_todo.storage.files import list_folder
 
@@ -16,7 +16,7 @@ _ONE_SESSION_AT_A_TIME = ("claude", "gemini", "pi")
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "ash", "fish")
 
 
-def host_process(event: Event) -> int:
+def host_process(event: HookEvent) -> int:
     """The harness's process id: our parent, or the parent of the shell that ran us. 0 where that is unknown."""
     if sys.platform == "win32":
         return 0
@@ -26,7 +26,7 @@ def host_process(event: Event) -> int:
     return grandparent if os.path.basename(name).lstrip("-") in _SHELLS else parent
 
 
-def settle_crashes(own: Session, event: Event, host: int, keep_days: int) -> bool:
+def settle_crashes(own: Session, event: HookEvent, host: int, keep_days: int) -> bool:
     """Whether a session broke off within the last day. Each is reported once, and old ones are swept away."""
     crashed = False
     folder = sessions_folder(own.workspace)
@@ -44,7 +44,7 @@ def settle_crashes(own: Session, event: Event, host: int, keep_days: int) -> boo
     return crashed
 
 
-def _broke_off(session: Session, is_own: bool, event: Event, host: int) -> bool:
+def _broke_off(session: Session, is_own: bool, event: HookEvent, host: int) -> bool:
     state = session.read()
     if not state["running"] or not state["host"]:
         return bool(state["running"] and is_own)

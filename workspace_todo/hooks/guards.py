@@ -3,7 +3,7 @@
 import os
 
 from workspace_todo.focus.cached import held_tasks, is_another_running
-from workspace_todo.harnesses.event import Event, clipped
+from workspace_todo.harnesses.event import HookEvent, clipped
 from workspace_todo.hooks.touched import is_edit, touched_paths
 from workspace_todo.sessions.state import Session
 from workspace_todo.storage.files import is_within
@@ -13,7 +13,7 @@ from workspace_todo.workspace.model import INBOX, Repo, Workspace
 _TITLE_CHARACTERS = 60
 
 
-def wrong_repo_warning(session: Session, actor: Actor, event: Event) -> str:
+def wrong_repo_warning(session: Session, actor: Actor, event: HookEvent) -> str:
     workspace = session.workspace
     touched = [repo for repo in map(workspace.member_at, touched_paths(event, workspace.cwd)) if repo]
     # A goal in the meta-TODO spans repos, so no repo is wrong for it.
@@ -32,7 +32,7 @@ def wrong_repo_warning(session: Session, actor: Actor, event: Event) -> str:
     return ""
 
 
-def reason_to_hold_back(workspace: Workspace, actor: Actor, event: Event) -> str:
+def reason_to_hold_back(workspace: Workspace, actor: Actor, event: HookEvent) -> str:
     """Why strict mode refuses this call; empty if it does not."""
     paths = touched_paths(event, workspace.cwd) if is_edit(event) else []
     repos = [repo for path in paths if (repo := _repo_worked_on(workspace, path))]

@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from workspace_todo.errors import WtodoError
-from workspace_todo.harnesses.event import Event, Reply, clipped, table_at, text_at
+from workspace_todo.harnesses.event import HookEvent, Reply, clipped, table_at, text_at
 from workspace_todo.memory.checklist import MAX_ITEMS, SYMBOLS, Checklist, parse_items, read_checklist, write_checklist
 from workspace_todo.sessions.paths import checklist_file
 from workspace_todo.sessions.state import Session
@@ -17,7 +17,7 @@ _ITEM_CHARACTERS = 300
 _LOCK_SECONDS = 3
 
 
-def mirror_tool_call(session: Session, actor: Actor, event: Event) -> None:
+def mirror_tool_call(session: Session, actor: Actor, event: HookEvent) -> None:
     if event.tool in ("TaskCreate", "TaskUpdate"):
         # These come several at a time, each in a process of its own.
         session.prepare()
@@ -27,7 +27,7 @@ def mirror_tool_call(session: Session, actor: Actor, event: Event) -> None:
         _mirror(session.workspace, actor, event, [entry for entry in todos if isinstance(entry, dict)])
 
 
-def write_for_model(workspace: Workspace, actor: Actor, event: Event) -> Reply:
+def write_for_model(workspace: Workspace, actor: Actor, event: HookEvent) -> Reply:
     """For our own `todo_write`, whose caller is told of a mistake and can mend it."""
     try:
         checklist = _write(workspace, actor, event, event.todos)
@@ -39,7 +39,7 @@ def write_for_model(workspace: Workspace, actor: Actor, event: Event) -> Reply:
     return reply
 
 
-def adopt_branch(workspace: Workspace, actor: Actor, event: Event) -> dict[str, Any]:
+def adopt_branch(workspace: Workspace, actor: Actor, event: HookEvent) -> dict[str, Any]:
     """A forked session has a new id and so no list yet. It starts with the one in its part of the history."""
     if event.todos and not os.path.exists(checklist_file(workspace, actor)):
         _write(workspace, actor, event, event.todos)
@@ -47,7 +47,7 @@ def adopt_branch(workspace: Workspace, actor: Actor, event: Event) -> dict[str, 
     return _as_data(checklist if checklist.own else Checklist([]))
 
 
-def _mirror_task(session: Session, actor: Actor, event: Event) -> None:
+def _mirror_task(session: Session, actor: Actor, event: HookEvent) -> None:
     path = os.path.join(session.folder, "tasks.json")
     tasks = {key: task for key, task in table_at(session.load(path), "tasks").items() if isinstance(task, dict)}
     key = event.arguments.get("taskId") or table_at(event.result, "task").get("id")
@@ -64,7 +64,7 @@ def _mirror_task(session: Session, actor: Actor, event: Event) -> None:
     _mirror(session.workspace, actor, event, entries)
 
 
-def _mirror(workspace: Workspace, actor: Actor, event: Event, entries: list[Entry]) -> None:
+def _mirror(workspace: Workspace, actor: Actor, event: HookEvent, entries: list[Entry]) -> None:
     """The harness has accepted this list, so what ours cannot hold is fitted in rather than refused."""
     todos = []
     for entry in entries:
@@ -78,7 +78,7 @@ def _mirror(workspace: Workspace, actor: Actor, event: Event, entries: list[Entr
     _write(workspace, actor, event, todos[:MAX_ITEMS])
 
 
-def _write(workspace: Workspace, actor: Actor, event: Event, todos: object) -> Checklist:
+def _write(workspace: Workspace, actor: Actor, event: HookEvent, todos: object) -> Checklist:
     items = parse_items({"todos": todos})
     # The model does not know which items `todos promote` has made into tasks.
     earlier = read_checklist(workspace, actor)

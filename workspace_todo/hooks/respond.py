@@ -6,7 +6,7 @@ import os
 import zlib
 
 from workspace_todo.errors import WtodoError
-from workspace_todo.harnesses.event import Event, Reply
+from workspace_todo.harnesses.event import HookEvent, Reply
 from workspace_todo.sessions.paths import checkpoint_file
 from workspace_todo.sessions.state import Session
 from workspace_todo.startup import Any
@@ -20,7 +20,7 @@ CHECKLIST_TOOLS = ("TodoWrite", "TaskCreate", "TaskUpdate", "write_todos", "todo
 _OWED, _OWED_AT_PROMPT = "brief", "brief at prompt"
 
 
-def respond(workspace: Workspace, event: Event) -> Reply:
+def respond(workspace: Workspace, event: HookEvent) -> Reply:
     hook = _Hook(workspace, event)
     # A subagent shares its parent's session, and must neither take its brief nor speak for it in a checkpoint.
     if hook.settings["enabled"] and (not event.subagent or event.kind.endswith("_tool")):
@@ -31,9 +31,9 @@ def respond(workspace: Workspace, event: Event) -> Reply:
 
 
 class _Hook:
-    """A method for each kind of Event."""
+    """A method for each kind of HookEvent."""
 
-    def __init__(self, workspace: Workspace, event: Event) -> None:
+    def __init__(self, workspace: Workspace, event: HookEvent) -> None:
         self.workspace = workspace
         self.event = event
         self.actor = Actor()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from workspace_todo.harnesses.event import Event, text_at
+from workspace_todo.harnesses.event import HookEvent, text_at
 
 _EDITS = ("edit", "multiedit", "notebookedit", "write", "delete", "strreplace", "write_file", "replace", "apply_patch")
 _READS = ("read", "read_file")
@@ -43,11 +43,11 @@ _MOST_COMMAND_CHARACTERS = 2000
 _MOST_PATHS = 50
 
 
-def is_edit(event: Event) -> bool:
+def is_edit(event: HookEvent) -> bool:
     return event.tool.lower() in _EDITS
 
 
-def touched_paths(event: Event, cwd: str) -> list[str]:
+def touched_paths(event: HookEvent, cwd: str) -> list[str]:
     """Absolute and resolved."""
     tool, arguments = event.tool.lower(), event.arguments
     if tool in _SHELLS:

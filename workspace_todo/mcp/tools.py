@@ -19,6 +19,7 @@ from workspace_todo.memory.brief.compose import MAX_CHARS, compose_brief
 from workspace_todo.memory.brief.handoff import compose_handoff
 from workspace_todo.memory.checklist import parse_items, with_full_refs, write_checklist
 from workspace_todo.memory.checkpoint import Notes, save_checkpoint
+from workspace_todo.model import State, Task
 from workspace_todo.operations import adding, archiving, editing, lifecycle, linking, moving
 from workspace_todo.operations.take import take_next
 from workspace_todo.render.changes import outcome_page
@@ -26,7 +27,6 @@ from workspace_todo.render.detail import repo_page, task_page
 from workspace_todo.render.page import Page
 from workspace_todo.render.picks import picks_page
 from workspace_todo.render.tasklist import list_page
-from workspace_todo.todofile.model import Task
 from workspace_todo.todofile.outline import Outline
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Repo, Workspace
@@ -37,7 +37,7 @@ NAMES = (*READ_ONLY, "add", "update", "next", "move", "link", "checkpoint", "tod
 # Models often send one text where a list of them is asked for.
 Texts = Annotated[tuple[str, ...], BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)]
 Priority = Annotated[int, Field(ge=0, le=3)]
-State = Literal["open", "active", "done", "cancelled", "deleted"]
+StateName = Literal["open", "active", "done", "cancelled", "deleted"]
 
 
 class Todo(TypedDict):
@@ -67,7 +67,7 @@ class Tools:
         text: str = "",
         repo: str = "",
         tag: str = "",
-        state: State | None = None,
+        state: StateName | None = None,
         ready: bool = False,
         blocked: bool = False,
         limit: Annotated[int, Field(ge=1, le=200)] = 50,
@@ -188,8 +188,8 @@ def _act(change: Change, task: Task, action: str, with_subtasks: bool) -> None:
     actions: dict[str, Callable[[], None]] = {
         "start": lambda: lifecycle.start(change, [task]),
         "stop": lambda: lifecycle.stop(change, [task]),
-        "done": lambda: lifecycle.finish(change, [task], "done", with_subtasks=with_subtasks),
-        "cancel": lambda: lifecycle.finish(change, [task], "cancelled", with_subtasks=with_subtasks),
+        "done": lambda: lifecycle.finish(change, [task], State.DONE, with_subtasks=with_subtasks),
+        "cancel": lambda: lifecycle.finish(change, [task], State.CANCELLED, with_subtasks=with_subtasks),
         "reopen": lambda: lifecycle.reopen(change, [task], with_subtasks=with_subtasks),
         "delete": lambda: archiving.delete(change, [task]),
         "restore": lambda: archiving.restore(change, [task]),

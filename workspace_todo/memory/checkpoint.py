@@ -8,7 +8,7 @@ from typing import NamedTuple
 from workspace_todo import clock
 from workspace_todo.board.board import Board, open_board
 from workspace_todo.board.claims import claim_on, held_by
-from workspace_todo.board.events import stamped
+from workspace_todo.board.events import Event, stamped
 from workspace_todo.board.ledger import load_ledger
 from workspace_todo.changes.apply import apply
 from workspace_todo.changes.change import Change
@@ -18,6 +18,7 @@ from workspace_todo.errors import Refused
 from workspace_todo.focus.focus import Focus, find_focus
 from workspace_todo.git.run import GitSurvey
 from workspace_todo.memory import working
+from workspace_todo.model import MAX_BYTES, Action, Ref, Task
 from workspace_todo.operations import editing
 from workspace_todo.sessions.checkpoints import (
     FIELDS,
@@ -32,7 +33,6 @@ from workspace_todo.sessions.paths import checkpoint_file, private_file
 from workspace_todo.sessions.records import write_record
 from workspace_todo.storage import files
 from workspace_todo.todofile.encoding import decode, encode
-from workspace_todo.todofile.model import MAX_BYTES, Task
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import INBOX, Workspace
 
@@ -109,7 +109,7 @@ def _record_decisions(workspace: Workspace, actor: Actor, family: str, decisions
         top = change.resolve(family)
         new = [note for decision in dict.fromkeys(decisions) if (note := f"decision: {decision}") not in top.notes]
         if new:
-            editing.add_note(change, top, "\n".join(new), action="decision")
+            editing.add_note(change, top, "\n".join(new), action=Action.DECISION)
 
     return apply(workspace, actor, operation).files
 
@@ -123,7 +123,7 @@ def _repo_marks(focus: Focus, tasks: list[Task]) -> dict[str, RepoMark]:
     }
 
 
-def _carried(focus: Focus, actor: Actor, given: Written) -> dict[str, Written]:
+def _carried(focus: Focus, actor: Actor, given: Written) -> dict[Ref, Written]:
     earlier = focus.checkpoint
     own = dict(earlier.written) if earlier and earlier.is_from(actor) else {}
     if focus.task is None:
@@ -173,10 +173,8 @@ def _keep_private(workspace: Workspace, actor: Actor, exchange: Sequence[str], *
 
 def _log(transaction: Transaction, actor: Actor, board: Board, tasks: list[Task], name: str) -> None:
     """A checkpoint is activity: it keeps a claim fresh and a timer honest."""
-    about = [{"ref": task.ref, "title": task.title, "family": board.top(task).ref} for task in tasks] or [
-        {"ref": INBOX}
-    ]
-    events = stamped(actor, [{"action": "checkpoint", "file": name} | task for task in about])
+    about = [Event(Action.CHECKPOINT, task.ref, task.title, board.top(task).ref, file=name) for task in tasks]
+    events = stamped(actor, about or [Event(Action.CHECKPOINT, Ref(INBOX), file=name)])
     ledger = load_ledger(transaction.workspace)
     transaction.write([], events, [])
     ledger.take_in(events)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from workspace_todo.board.board import Board
 from workspace_todo.errors import Refused, UsageError
+from workspace_todo.model import MAX_BYTES, Task
 from workspace_todo.sessions.checkpoints import FIELDS, all_checkpoints, read_checkpoint
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.files import list_folder, read_regular
 from workspace_todo.todofile.encoding import decode, split_lines
-from workspace_todo.todofile.model import MAX_BYTES, Task
 from workspace_todo.workspace.model import INBOX, Repo
 
 MAX_WORDS = 32
@@ -95,7 +95,7 @@ def _in_checkpoints(query: _Query, board: Board) -> Iterator[Hit]:
             family = task.ref if written_for and (task := board.follow(written_for)) else written_for
             for text in (text for field in FIELDS for text in fields.get(field, []) if query.is_in(text)):
                 line = numbers.get(json.dumps(text, ensure_ascii=False), 1)
-                yield query.hit("checkpoint", family.partition("#")[0] or INBOX, family or None, path, line, text)
+                yield query.hit("checkpoint", family.repo or INBOX, family or None, path, line, text)
 
 
 def _in_memory(query: _Query, board: Board) -> Iterator[Hit]:

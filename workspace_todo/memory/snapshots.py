@@ -5,10 +5,10 @@ import time
 
 from workspace_todo import clock
 from workspace_todo.errors import NotFound
+from workspace_todo.model import MAX_BYTES
 from workspace_todo.sessions.paths import snapshot_folder
 from workspace_todo.storage import files
 from workspace_todo.storage.state import file_name_for
-from workspace_todo.todofile.model import MAX_BYTES
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Workspace
 

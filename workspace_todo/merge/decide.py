@@ -7,9 +7,9 @@ from workspace_todo.merge.order import merge_order
 from workspace_todo.merge.tables import later, merge_table
 from workspace_todo.merge.tree import TABLES, TRAILER, Node
 from workspace_todo.merge.trio import Trio, Unsure, clash, pick
+from workspace_todo.model import last_number
 from workspace_todo.todofile.dialect import Dialect
 from workspace_todo.todofile.headings import SHELVES
-from workspace_todo.todofile.model import last_number
 from workspace_todo.todofile.renumber import RENUMBERED_FROM
 from workspace_todo.todofile.taskline import TaskLine
 

@@ -12,9 +12,9 @@ from workspace_todo.merge.ids import Numbering
 from workspace_todo.merge.trio import Side, Unsure
 from workspace_todo.merge.working_file import is_working_file, merge_working_file
 from workspace_todo.merge.write import Clash
+from workspace_todo.model import MAX_BYTES
 from workspace_todo.sources.aitodo import ai_todo_state, checksum_of
 from workspace_todo.storage.files import read_regular, write_atomically
-from workspace_todo.todofile.model import MAX_BYTES
 from workspace_todo.workspace.model import AI_TODO_FOLDERS, ARCHIVE_NAME
 
 _GIT_TIMEOUT = 30.0

@@ -11,11 +11,11 @@ from workspace_todo.merge.lines import match_nodes
 from workspace_todo.merge.tree import Node, build_tree
 from workspace_todo.merge.trio import Unsure, clash, pick
 from workspace_todo.merge.write import Clash, Writer
+from workspace_todo.model import Task
 from workspace_todo.todofile.convert import with_box
 from workspace_todo.todofile.details import indent_under, spell_note
 from workspace_todo.todofile.dialect import Dialect, bullet_of, dialect_of
 from workspace_todo.todofile.encoding import decode, encode, line_ending, split_lines
-from workspace_todo.todofile.model import Task
 from workspace_todo.todofile.renumber import RENUMBERED_FROM, relabelled
 from workspace_todo.todofile.scan import scan
 

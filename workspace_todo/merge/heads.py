@@ -6,9 +6,9 @@ from typing import NamedTuple
 from workspace_todo.merge.order import merge_order
 from workspace_todo.merge.tree import indent_of
 from workspace_todo.merge.trio import Side, clash, numbered, pick
+from workspace_todo.model import IN_PROGRESS, PRIORITY_TAGS, State, Task
 from workspace_todo.todofile.inline import STRIKE, Mark, normalise, split_marks
 from workspace_todo.todofile.items import DONE_MARKS
-from workspace_todo.todofile.model import IN_PROGRESS, PRIORITY_TAGS, Task
 from workspace_todo.todofile.taskline import TaskLine
 
 _ENDED = "ended"
@@ -28,7 +28,7 @@ class _Parts(NamedTuple):
 
 def states_clash(base: Task | None, ours: Task, theirs: Task) -> bool:
     """Done against cancelled, or reopened against archived."""
-    was = (base.state, base.archived) if base else ("open", False)
+    was = (base.state, base.archived) if base else (State.OPEN, False)
     if not clash(was, (ours.state, ours.archived), (theirs.state, theirs.archived)) or finisher(base, ours, theirs):
         return False
     if ours.unfinished != theirs.unfinished:

@@ -11,7 +11,7 @@ from difflib import SequenceMatcher
 from itertools import groupby, zip_longest
 
 from workspace_todo.merge.trio import Pairing, Trio, trios_of
-from workspace_todo.todofile.model import Task
+from workspace_todo.model import Task
 from workspace_todo.todofile.renumber import former_ids
 from workspace_todo.todofile.scan import Document
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from workspace_todo.errors import Refused, WtodoError, explain
 from workspace_todo.git.run import GitFailed, git_in, run_git
+from workspace_todo.model import MAX_BYTES
 from workspace_todo.sources.aitodo import ai_todo_state
 from workspace_todo.storage.files import is_within, read_regular, relative_path, remove, write_atomically
-from workspace_todo.todofile.model import MAX_BYTES
 from workspace_todo.workspace.locate import checkout_above
 from workspace_todo.workspace.model import ARCHIVE_NAME, Repo, Workspace
 

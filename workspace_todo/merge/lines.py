@@ -5,7 +5,7 @@ from itertools import groupby
 
 from workspace_todo.merge.tree import TABLES, Node
 from workspace_todo.merge.trio import Pairing, Trio, trios_of
-from workspace_todo.todofile.model import Task
+from workspace_todo.model import Task
 
 
 def match_nodes(roots: list[Node], tasks: list[Trio[Task]]) -> list[Trio[Node]]:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
+from workspace_todo.model import Task
 from workspace_todo.todofile.encoding import line_ending
 from workspace_todo.todofile.fields import RELATIONSHIPS_START, read_field
 from workspace_todo.todofile.headings import Heading
-from workspace_todo.todofile.model import Task
 from workspace_todo.todofile.renumber import TIMESTAMPS_START
 from workspace_todo.todofile.scan import Document
 

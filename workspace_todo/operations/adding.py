@@ -7,8 +7,8 @@ from functools import partial
 from workspace_todo.changes.change import Change
 from workspace_todo.changes.inputs import due_date, note_lines, one_line, tag_names
 from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean
+from workspace_todo.model import UNFINISHED, Action, Ref, State, Task, split_written
 from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.model import UNFINISHED, Task
 from workspace_todo.todofile.outline import Outline, write_outlines
 from workspace_todo.workspace.model import Repo, Workspace
 
@@ -53,11 +53,12 @@ def plan_steps(workspace: Workspace, name: str) -> list[Outline]:
 def add(change: Change, outlines: list[Outline], *, repo: str | None = None, parent: str | None = None) -> None:
     """With neither a repo nor a parent, each task is routed by its text."""
     if parent:
-        under = change.resolve(parent if "#" in parent.lstrip("#") or not repo else f"{repo}#{parent.lstrip('#')}")
+        its_repo, key = split_written(parent)
+        under = change.resolve(Ref.of(repo, key) if repo and not its_repo else parent)
         home = change.board.file_of(under).repo
         if repo and change.workspace.repo(repo) is not home:
             raise UsageError(f"the parent {under.ref} is not in {repo}", "Leave out --repo.")
-        if under.archived or under.state == "deleted":
+        if under.archived or under.state == State.DELETED:
             raise Refused(f"{under.ref} is archived or deleted", f"Run `wtodo restore {under.ref}` first.")
         _add_to(change, home, dict.fromkeys(outlines, ""), under)
     elif repo:
@@ -89,7 +90,7 @@ def _add_to(change: Change, repo: Repo, reasons: dict[Outline, str], parent: Tas
         by_heading = added.priority is not None and f"p{added.priority}" not in added.tags and not parent
         remark = "; ".join(filter(None, [reason, f"under {added.section}" if by_heading else ""]))
         for node in outline.walk():
-            change.record("add", draft, node.token, remark if node is outline else "")
+            change.record(Action.ADD, draft, node.token, remark if node is outline else "")
 
 
 def _routed(change: Change, outlines: list[Outline]) -> dict[Repo, dict[Outline, str]]:

@@ -6,10 +6,10 @@ from workspace_todo.board.events import Event, read_events
 from workspace_todo.board.refs import listing
 from workspace_todo.changes.change import Change
 from workspace_todo.errors import Refused
+from workspace_todo.model import STATES, Action, Ref, State, Task
 from workspace_todo.operations.lifecycle import put_in_state
 from workspace_todo.operations.prune import bring_back
 from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.model import STATES, Task
 from workspace_todo.todofile.placement import spot_for_child, spot_for_root, spot_on_shelf
 from workspace_todo.todofile.relocate import move_families
 from workspace_todo.todofile.states import set_state
@@ -32,7 +32,7 @@ def archive(change: Change, tasks: list[Task]) -> None:
     board = change.board
     heads = []
     for task in _topmost(change, tasks):
-        if task.archived or task.state == "deleted":
+        if task.archived or task.state == State.DELETED:
             change.leave(task, "already archived" if task.archived else "is deleted")
             continue
         if unfinished := [member for member in board.family(task) if member.unfinished]:
@@ -42,27 +42,27 @@ def archive(change: Change, tasks: list[Task]) -> None:
                 f"{task.ref} has no id, so it would lose its parent", f"Archive {board.top(task).ref} instead."
             )
         heads.append(task)
-        change.record_for("archive", task, section=task.section)
+        change.record_for(Action.ARCHIVE, task, section=task.section)
     _shelve(change, heads, "archive")
 
 
 def delete(change: Change, tasks: list[Task]) -> None:
     """With all their subtasks. In ai-todo's layout they move to Deleted Tasks; elsewhere they are marked in place."""
     heads = _topmost(change, tasks)
-    members = [member for head in heads for member in change.board.family(head) if member.state != "deleted"]
+    members = [member for head in heads for member in change.board.family(head) if member.state != State.DELETED]
     for head in heads:
-        if head.state == "deleted":
+        if head.state == State.DELETED:
             change.leave(head, "already deleted")
     for member in members:
-        change.record_for("delete", member, was=member.state, closed=member.closed)
-    put_in_state(change, dict.fromkeys(members, "deleted"))
-    movable = [head for head in heads if head.state != "deleted" and change.edit(head)[0].dialect.layout]
+        change.record_for(Action.DELETE, member, was=member.state, closed=member.closed)
+    put_in_state(change, dict.fromkeys(members, State.DELETED))
+    movable = [head for head in heads if head.state != State.DELETED and change.edit(head)[0].dialect.layout]
     _shelve(change, [head for head in movable if not head.parent or _has_written_id(change, head)], "deleted")
 
 
 def restore(change: Change, tasks: list[Task]) -> None:
     board = change.board
-    last_events = {(event["action"], event["ref"]): event for event in read_events(change.workspace)}
+    last_events = {(event.action, event.ref): event for event in read_events(change.workspace)}
     # A task cannot come back without its parent.
     heads = [next((up for up in board.ancestors(task) if _is_shelved(change, up)), task) for task in tasks]
     for head in _topmost(change, heads):
@@ -74,26 +74,28 @@ def restore(change: Change, tasks: list[Task]) -> None:
             change.leave(head, "is neither archived nor deleted")
 
 
-def _unshelve(change: Change, head: Task, last_events: dict[tuple[str, str], Event]) -> None:
+def _unshelve(change: Change, head: Task, last_events: dict[tuple[Action, Ref], Event]) -> None:
     draft, current = change.edit(head)
     heading = draft.document.items[current].heading
     parent = draft.document.by_key[current.parent] if current.parent else None
     if heading and heading.kind in ("archive", "deleted"):
-        section = last_events.get(("archive", head.ref), {}).get("section")
+        archiving = last_events.get((Action.ARCHIVE, head.ref))
+        section = archiving.section if archiving else None
         move_families(
             draft, [current], spot_for_child(draft, parent) if parent else spot_for_root(draft, section=section)
         )
 
-    deleted_with = last_events.get(("delete", head.ref), {}).get("change")
+    unlogged = Event(Action.DELETE, head.ref)
+    deleted_with = last_events.get((Action.DELETE, head.ref), unlogged).change
     for member in change.board.family(head):
-        deletion = last_events.get(("delete", member.ref), {})
-        if member.state == "deleted" and (head.state != "deleted" or deletion.get("change") != deleted_with):
+        deletion = last_events.get((Action.DELETE, member.ref), unlogged)
+        if member.state == State.DELETED and (head.state != State.DELETED or deletion.change != deleted_with):
             continue  # it was deleted on its own, before the rest
-        was = deletion.get("was") if member.state == "deleted" else member.state
-        state = was if was in STATES and was != "active" else "open"
+        was = deletion.was if member.state == State.DELETED else member.state
+        state = State(was) if was in STATES and was != State.ACTIVE else State.OPEN
         if (now := draft.task(member.line)).state != state:
-            set_state(draft, now, state, _day(deletion.get("closed") or member.closed) or change.today)
-        change.record_for("restore", member)
+            set_state(draft, now, state, _day(deletion.closed or member.closed) or change.today)
+        change.record_for(Action.RESTORE, member)
     draft.settle()
 
 
@@ -112,7 +114,7 @@ def _topmost(change: Change, tasks: list[Task]) -> list[Task]:
 
 
 def _is_shelved(change: Change, task: Task) -> bool:
-    return task.archived or task.state == "deleted" or change.board.is_pruned(task)
+    return task.archived or task.state == State.DELETED or change.board.is_pruned(task)
 
 
 def _has_written_id(change: Change, task: Task) -> bool:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from workspace_todo.changes.change import Change
 from workspace_todo.changes.inputs import MAX_NOTE, due_date, note_lines, one_line, tag_names
 from workspace_todo.errors import Refused, UsageError
+from workspace_todo.model import STATE_TAGS, Action, Task
 from workspace_todo.todofile import details
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import field_values
-from workspace_todo.todofile.model import STATE_TAGS, Task
 from workspace_todo.workspace.model import Repo
 
 NONE = "none"
@@ -26,7 +26,7 @@ class Edits(NamedTuple):
     owner: str | None = None
 
 
-def add_note(change: Change, task: Task, text: str, *, action: str = "note") -> None:
+def add_note(change: Change, task: Task, text: str, *, action: Action = Action.NOTE) -> None:
     lines = note_lines(text)
     if task.notes[-len(lines) :] == tuple(lines):
         change.leave(task, "already has that note")
@@ -46,7 +46,7 @@ def set_context(change: Change, task: Task, text: str) -> None:
     draft, current = change.edit(task)
     details.set_field(draft, current, "context", context)
     draft.settle()
-    change.record_for("context", task, text=context, was=next(reversed(field_values(task.notes, "context")), None))
+    change.record_for(Action.CONTEXT, task, text=context, was=next(reversed(field_values(task.notes, "context")), None))
 
 
 def edit(change: Change, task: Task, edits: Edits) -> None:
@@ -65,7 +65,7 @@ def edit(change: Change, task: Task, edits: Edits) -> None:
     if draft.lines == before:
         change.leave(task, "already so")
     else:
-        change.record_for("edit", task, was=task.title if now.title != task.title else None)
+        change.record_for(Action.EDIT, task, was=task.title if now.title != task.title else None)
 
 
 def convert(change: Change, repo: Repo, *, ids: bool = False) -> None:
@@ -79,7 +79,7 @@ def convert(change: Change, repo: Repo, *, ids: bool = False) -> None:
         add_ids(draft, partial(change.issued, repo))
     for task in file.tasks:
         if draft.text(task.line) != before[task.line - 1]:
-            change.record_for("convert", task)
+            change.record_for(Action.CONVERT, task)
 
 
 def _steps(edits: Edits) -> list[Callable[[Draft, Task], None]]:

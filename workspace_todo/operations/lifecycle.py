@@ -5,10 +5,10 @@ from workspace_todo.board.claims import claim_on, finished_elsewhere, is_stale
 from workspace_todo.board.refs import listing
 from workspace_todo.changes.change import Change
 from workspace_todo.errors import Conflict, Refused
-from workspace_todo.todofile.model import Task
+from workspace_todo.model import Action, State, Task
 from workspace_todo.todofile.states import set_state
 
-_ACTION_FOR = {"done": "done", "cancelled": "cancel"}
+_ACTION_FOR = {State.DONE: Action.DONE, State.CANCELLED: Action.CANCEL}
 
 
 def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
@@ -16,10 +16,10 @@ def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
     finished = finished_elsewhere(board)
     for task in tasks:
         if not task.unfinished:
-            verb = "restore" if task.archived or task.state == "deleted" else "reopen"
+            verb = "restore" if task.archived or task.state == State.DELETED else "reopen"
             raise Refused(f"{task.ref} is {_condition(task)}", f"Run `wtodo {verb} {task.ref}` first.")
         claim = claim_on(board, task)
-        if claim and (claim.agent, claim.session) == (actor.agent, actor.session) and task.state == "active":
+        if claim and (claim.agent, claim.session) == (actor.agent, actor.session) and task.state == State.ACTIVE:
             change.leave(task, "already started")
             continue
         if claim and claim.agent != actor.agent and not actor.owns(claim.agent, claim.session):
@@ -33,20 +33,20 @@ def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
             change.workspace.warn(task.repo, f"{task.ref} was already finished in {place}")
         if blockers := board.dependencies.blockers(task):
             change.workspace.warn(task.repo, f"{task.ref} is blocked by {', '.join(target.ref for target in blockers)}")
-        change.record_for("start", task)
-    put_in_state(change, {task: "active" for task in tasks if task.state != "active"})
+        change.record_for(Action.START, task)
+    put_in_state(change, {task: State.ACTIVE for task in tasks if task.state != State.ACTIVE})
 
 
 def stop(change: Change, tasks: list[Task]) -> None:
     for task in tasks:
-        if (task.unfinished and task.state == "active") or claim_on(change.board, task):
-            change.record_for("stop", task)
+        if (task.unfinished and task.state == State.ACTIVE) or claim_on(change.board, task):
+            change.record_for(Action.STOP, task)
         else:
             change.leave(task, "was not active")
-    put_in_state(change, {task: "open" for task in tasks if task.unfinished and task.state == "active"})
+    put_in_state(change, {task: State.OPEN for task in tasks if task.unfinished and task.state == State.ACTIVE})
 
 
-def finish(change: Change, tasks: list[Task], state: str, *, with_subtasks: bool = False) -> None:
+def finish(change: Change, tasks: list[Task], state: State, *, with_subtasks: bool = False) -> None:
     """`state` is `done` or `cancelled`."""
     board = change.board
     below = [member for task in tasks for member in board.family(task)[1:] if member.unfinished]
@@ -60,7 +60,7 @@ def finish(change: Change, tasks: list[Task], state: str, *, with_subtasks: bool
         if all(child in chosen or not child.unfinished for child in board.children(parent))
     }
     for task in chosen:
-        if task.state == "deleted":
+        if task.state == State.DELETED:
             raise Refused(f"{task.ref} is deleted", f"Run `wtodo restore {task.ref}` first.")
         if task.state == state:
             change.leave(task, f"already {state}")
@@ -81,7 +81,7 @@ def finish(change: Change, tasks: list[Task], state: str, *, with_subtasks: bool
 def reopen(change: Change, tasks: list[Task], *, with_subtasks: bool = False) -> None:
     below = [member for task in tasks for member in change.board.family(task)[1:] if member.state in _ACTION_FOR]
     chosen = dict.fromkeys([*tasks, *below] if with_subtasks else tasks)
-    if shelved := [task for task in tasks if task.archived or task.state == "deleted"]:
+    if shelved := [task for task in tasks if task.archived or task.state == State.DELETED]:
         from workspace_todo.operations.archiving import restore
 
         restore(change, shelved)
@@ -89,11 +89,11 @@ def reopen(change: Change, tasks: list[Task], *, with_subtasks: bool = False) ->
         if task.unfinished:
             change.leave(task, "already open")
         else:
-            change.record_for("reopen", task)
-    put_in_state(change, {task: "open" for task in chosen if not task.unfinished})
+            change.record_for(Action.REOPEN, task)
+    put_in_state(change, {task: State.OPEN for task in chosen if not task.unfinished})
 
 
-def put_in_state(change: Change, states: dict[Task, str]) -> None:
+def put_in_state(change: Change, states: dict[Task, State]) -> None:
     """Mark each task. One whose heading would overrule the mark, such as In Progress, moves to the open tasks."""
     for task, state in states.items():
         draft, current = change.edit(task)
@@ -101,7 +101,7 @@ def put_in_state(change: Change, states: dict[Task, str]) -> None:
     change.settle()
     for task, state in states.items():
         draft, current = change.edit(task)
-        if current.state != state and current.parent is None and state == "open":
+        if current.state != state and current.parent is None and state == State.OPEN:
             from workspace_todo.todofile.placement import spot_for_root
             from workspace_todo.todofile.relocate import move_families
 

@@ -2,9 +2,9 @@
 
 from workspace_todo.changes.change import Change
 from workspace_todo.errors import Refused, WtodoError
+from workspace_todo.model import Action, Task
 from workspace_todo.todofile.fields import LINK_KINDS
 from workspace_todo.todofile.links import add_links, replace_links
-from workspace_todo.todofile.model import Task
 
 _CONVERSE = {"depends-on": "blocks", "blocks": "depends-on", "related-to": "related-to"}
 
@@ -23,10 +23,10 @@ def link(change: Change, task: Task, links: list[tuple[str, Task]]) -> None:
     _refuse_cycles(change, task, [(holder, target) for holder, kind, target in new if kind == "depends-on"])
     for holder, kind, target in new:
         draft, current = change.edit(holder)
-        add_links(draft, [(current, kind, target.ref.removeprefix(f"{holder.repo}#"))])
+        add_links(draft, [(current, kind, target.ref.written_in(holder.repo))])
         draft.settle()
         said = f"{kind} {target.ref}" if holder is task else f"blocks {holder.ref}"
-        change.record_for("link", task, said, text=said)
+        change.record_for(Action.LINK, task, said, text=said)
 
 
 def unlink(change: Change, task: Task, links: list[tuple[str | None, str]]) -> None:
@@ -48,7 +48,7 @@ def unlink(change: Change, task: Task, links: list[tuple[str | None, str]]) -> N
             replace_links(draft, current, kind, dict.fromkeys(written))
             draft.settle()
         if found:
-            change.record_for("unlink", task, f"from {ref}", text=ref)
+            change.record_for(Action.UNLINK, task, f"from {ref}", text=ref)
         else:
             change.resolve(typed, pruned=True)
             change.leave(task, f"has no such link to {ref}")

@@ -4,12 +4,12 @@ from functools import partial
 from typing import NamedTuple
 
 from workspace_todo.changes.change import Change
+from workspace_todo.model import UNFINISHED, Action, State, Task
 from workspace_todo.operations.adding import write_into
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import LINK_KINDS, is_only_refs
 from workspace_todo.todofile.lift import outline_of
 from workspace_todo.todofile.links import add_links, remove_rows, replace_links
-from workspace_todo.todofile.model import UNFINISHED, Task
 from workspace_todo.todofile.outline import Outline
 from workspace_todo.todofile.placement import spot_on_shelf
 from workspace_todo.todofile.relocate import cut_families, move_families
@@ -49,7 +49,9 @@ def move(change: Change, moves: dict[Task, Repo], remarks: dict[Task, str] | Non
     for traveller in travellers:
         old = traveller.original
         remark = (remarks or {}).get(old, f"was {old.ref}")
-        change.record("move", traveller.target, traveller.outline.token, remark, ref=old.ref, to=traveller.arrived.ref)
+        change.record(
+            Action.MOVE, traveller.target, traveller.outline.token, remark, ref=old.ref, to=traveller.arrived.ref
+        )
     _carry_links(change, travellers)
 
 
@@ -66,7 +68,7 @@ def _lift_out(change: Change, source: Draft, heads: list[Task], moves: dict[Task
         )
         for original, node, _ in families[-1]:
             if original.archived and not head.archived and node.state in UNFINISHED:
-                node.state = "cancelled"  # it was put away unfinished, and leaves the archive with its parent
+                node.state = State.CANCELLED  # it was put away unfinished, and leaves the archive with its parent
     remove_rows(source, [member for current in currents for member in source.document.family(current)])
     cut_families(source, currents)
     source.settle()
@@ -86,7 +88,7 @@ def _carry_links(change: Change, travellers: list[_Traveller]) -> None:
         in_notes: dict[str, dict[str, str | None]] = {}
         for kind, written in traveller.original.links:
             ref = change.board.dependencies.target(traveller.original.repo, written).ref
-            spelled = new_refs.get(ref, ref).removeprefix(f"{target.repo}#")
+            spelled = new_refs.get(ref, ref).written_in(target.repo)
             if (kind, written) in arrived.links:
                 in_notes.setdefault(kind, {})[written] = spelled
             else:

@@ -6,12 +6,12 @@ from itertools import count
 
 from workspace_todo.board.events import read_events
 from workspace_todo.changes.change import Change
+from workspace_todo.model import UNFINISHED, Action, State, Task
 from workspace_todo.sources.aitodo import ai_todo_state
 from workspace_todo.sources.taskfile import TaskFile, read_task_file
 from workspace_todo.todofile.convert import add_boxes, with_box
 from workspace_todo.todofile.draft import Line
 from workspace_todo.todofile.inline import STRIKE
-from workspace_todo.todofile.model import UNFINISHED, Task
 from workspace_todo.todofile.placement import Spot, put, spot_for_root, spot_on_shelf
 from workspace_todo.todofile.relocate import cut_families
 from workspace_todo.todofile.states import strike_through
@@ -31,12 +31,14 @@ def prune(change: Change, finished: list[Task], older_than: timedelta) -> None:
     """A family's age is that of its newest date, on a line or in the event log. One with neither stays."""
     board = change.board
     endings = (
-        event for event in read_events(change.workspace) if event["action"] in ("done", "cancel", "delete", "archive")
+        event
+        for event in read_events(change.workspace)
+        if event.action in (Action.DONE, Action.CANCEL, Action.DELETE, Action.ARCHIVE)
     )
     logged: dict[str, str] = {}
     for event in endings:
-        if event["action"] != "archive" or event["ref"] not in logged:
-            logged[event["ref"]] = event["time"][:10]
+        if event.action != Action.ARCHIVE or event.ref not in logged:
+            logged[event.ref] = event.time[:10]
     cutoff = (change.today - older_than).isoformat()
     old: dict[TaskFile, list[Task]] = {}
     undated: dict[str, int] = {}
@@ -71,7 +73,7 @@ def bring_back(change: Change, head: Task) -> None:
     put(draft, spot, [list(lines.values())])
     change.settle()
     for token in states:
-        change.record("restore", draft, lines[token].token)
+        change.record(Action.RESTORE, draft, lines[token].token)
 
 
 def _move_to_archive(change: Change, file: TaskFile, roots: list[Task]) -> None:
@@ -87,7 +89,7 @@ def _move_to_archive(change: Change, file: TaskFile, roots: list[Task]) -> None:
             # The archive always has boxes, or a later `convert` would leave it with two dialects.
             families[-1].append(archive.new_line(with_box(line.text, task.state) if task else line.text))
             if task:
-                change.record("prune", archive, families[-1][-1].token, ref=task.ref)
+                change.record(Action.PRUNE, archive, families[-1][-1].token, ref=task.ref)
     put(archive, spot_on_shelf(archive, "archive") if archive.lines else Spot(0, "", "", before=_HEADER), families)
     change.settle()
 
@@ -100,7 +102,7 @@ def _archive_file(change: Change, file: TaskFile) -> TaskFile:
     return read_task_file(change.workspace, file.repo, path)
 
 
-def _without_box(text: str, state: str) -> str:
+def _without_box(text: str, state: State) -> str:
     line = TaskLine(text)
     if state not in UNFINISHED and not line.text.startswith(STRIKE):
         strike_through(line)

@@ -7,9 +7,9 @@ from workspace_todo.board.board import Board
 from workspace_todo.changes.change import Change
 from workspace_todo.doctor.workspace import Finding
 from workspace_todo.errors import Conflict, WtodoError
+from workspace_todo.model import Action, Ref, Task
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.details import add_notes
-from workspace_todo.todofile.model import Task
 from workspace_todo.todofile.renumber import RENUMBERED_FROM, former_ids, relabelled, separate_twins
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.load import find_workspace
@@ -30,7 +30,8 @@ def links_to_renumbered(board: Board) -> list[Finding]:
     renumbered: dict[str, dict[str, Task]] = {}
     findings = []
     for task, kind, written, target in board.dependencies.links():
-        name, _, key = board.dependencies.full_ref(task.repo, written).partition("#")
+        ref = board.dependencies.full_ref(task.repo, written)
+        name, key = ref.repo, ref.key
         repo = board.workspace.find_repo(name) if "#" in written and task.unfinished else None
         if repo is None:
             continue
@@ -40,11 +41,11 @@ def links_to_renumbered(board: Board) -> list[Finding]:
         while old and old not in renumbered[name]:
             old = old.rpartition(".")[0]
         moved = renumbered[name].get(old)
-        meant = board.at(moved.ref + key[len(old) :]) if moved else None
+        meant = board.at(Ref(moved.ref + key[len(old) :])) if moved else None
         if moved and meant and meant is not target.task:
-            message = f"{task.ref} {kind} {name}#{key}, but “{meant.title[:60]}” had that id, and is now {meant.ref}"
+            message = f"{task.ref} {kind} {ref}, but “{meant.title[:60]}” had that id, and is now {meant.ref}"
             remedy = (
-                f"If it means that task, run `wtodo unlink {task.ref} {name}#{key}` and "
+                f"If it means that task, run `wtodo unlink {task.ref} {ref}` and "
                 f"`wtodo link {task.ref} --{kind} {meant.ref}`. "
                 f"If not, take the `{RENUMBERED_FROM}:` note off {moved.ref}."
             )
@@ -73,5 +74,5 @@ def _repair(change: Change, file: TaskFile) -> None:
         add_notes(draft, task, [f"{RENUMBERED_FROM}: {task.id}"])
     for task in sorted(new_ids, key=lambda task: task.line):
         was = f"was {task.repo}#{task.id}"
-        change.record("renumber", draft, draft.token(task), was, text=was)
+        change.record(Action.RENUMBER, draft, draft.token(task), was, text=was)
     draft.settle()

@@ -8,13 +8,13 @@ from workspace_todo.board.board import Board
 from workspace_todo.changes.change import Change
 from workspace_todo.changes.inputs import MAX_TITLE
 from workspace_todo.errors import Refused
+from workspace_todo.model import Task
 from workspace_todo.operations.adding import write_into
 from workspace_todo.operations.moving import move
 from workspace_todo.routing.obstacles import obstacle_in
 from workspace_todo.routing.router import Route, Router, listed_names
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.lift import outline_of
-from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.model import Repo
 
 _LINK_TARGET = re.compile(r"\]\(([^()#\s]++)")
@@ -99,7 +99,7 @@ def _repos_spanned(board: Board, router: Router, family: list[Task], route: Rout
     names += [router.route(subtask.title).repo for subtask in subtasks]
     # With a prefix, its author has said whose task it is, whatever it waits for.
     for member in [] if has_prefix else family:
-        names += [target.ref.partition("#")[0] for target in board.dependencies.of(member)]
+        names += [target.ref.repo for target in board.dependencies.of(member)]
     return [name for name in dict.fromkeys(names) if name and name != top.repo and board.workspace.find_repo(name)]
 
 

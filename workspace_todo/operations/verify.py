@@ -1,10 +1,11 @@
 """What changed outside wtodo, and accepting it."""
 
 from workspace_todo.board.board import Board
-from workspace_todo.board.events import stamped
+from workspace_todo.board.events import Event, stamped
 from workspace_todo.changes.baseline import baseline_of, new_baseline, outside_changes
 from workspace_todo.changes.inputs import one_line
 from workspace_todo.changes.transaction import Transaction
+from workspace_todo.model import Action, Ref
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Repo, Workspace
@@ -25,7 +26,7 @@ def accept(workspace: Workspace, actor: Actor, repos: list[Repo], reason: str) -
     reason = one_line(reason, "reason")
     with Transaction(workspace) as transaction:
         found = compare(Board(workspace), repos)
-        details = [{"action": "accept", "ref": file.repo.name, "text": reason} for file, diff in found.items() if diff]
+        events = [Event(Action.ACCEPT, Ref(file.repo.name), text=reason) for file, diff in found.items() if diff]
         baselines = [new_baseline(workspace, file.path, file.data) for file, diff in found.items() if diff != ""]
-        transaction.write([], stamped(actor, details), baselines)
+        transaction.write([], stamped(actor, events), baselines)
     return found

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from workspace_todo.model import Action
 from workspace_todo.render.page import GOOD, QUIET, REF, Page, Row, Table
 from workspace_todo.render.tasklist import place_of
 
@@ -9,26 +10,26 @@ if TYPE_CHECKING:
     from workspace_todo.changes.apply import Outcome
 
 PAST_TENSE = {
-    "add": "added",
-    "start": "started",
-    "stop": "stopped",
-    "done": "done",
-    "reopen": "reopened",
-    "cancel": "cancelled",
-    "delete": "deleted",
-    "restore": "restored",
-    "edit": "edited",
-    "note": "noted",
-    "context": "context set",
-    "decision": "decided",
-    "archive": "archived",
-    "prune": "pruned",
-    "convert": "converted",
-    "move": "moved",
-    "link": "linked",
-    "unlink": "unlinked",
-    "renumber": "renumbered",
-    "undo": "undone",
+    Action.ADD: "added",
+    Action.START: "started",
+    Action.STOP: "stopped",
+    Action.DONE: "done",
+    Action.REOPEN: "reopened",
+    Action.CANCEL: "cancelled",
+    Action.DELETE: "deleted",
+    Action.RESTORE: "restored",
+    Action.EDIT: "edited",
+    Action.NOTE: "noted",
+    Action.CONTEXT: "context set",
+    Action.DECISION: "decided",
+    Action.ARCHIVE: "archived",
+    Action.PRUNE: "pruned",
+    Action.CONVERT: "converted",
+    Action.MOVE: "moved",
+    Action.LINK: "linked",
+    Action.UNLINK: "unlinked",
+    Action.RENUMBER: "renumbered",
+    Action.UNDO: "undone",
 }
 
 

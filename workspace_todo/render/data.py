@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from workspace_todo.board.board import Board
-from workspace_todo.todofile.model import Task
+from workspace_todo.model import State, Task
 
 if TYPE_CHECKING:
     from workspace_todo.board.overview import RepoStatus
@@ -37,7 +37,7 @@ def task_data(board: Board, task: Task) -> Data:
         "file": board.file_of(task).path,
         "line": task.line,
         "section": task.section,
-        "parent": f"{task.repo}#{task.parent}" if task.parent else None,
+        "parent": task.parent_ref,
         "tags": task.tags,
         "priority": task.priority,
         "due": task.due,
@@ -65,7 +65,7 @@ def repo_data(board: Board, status: "RepoStatus") -> Data:
         "path": file.repo.path,
         "file": file.path,
         "counts": status.counts._asdict(),
-        "active": tasks_data(board, file.active),
+        State.ACTIVE: tasks_data(board, file.active),
         "inferred": file.inferred,
         "git": git_data(status.git),
         "error": file.error and str(file.error),

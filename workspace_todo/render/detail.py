@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.dependencies import Target
-from workspace_todo.board.events import Event, moment_of
+from workspace_todo.board.events import Event
 from workspace_todo.board.overview import RepoStatus
+from workspace_todo.model import Task
 from workspace_todo.render.page import BAD, QUIET, REF, Cell, Page, Row, Table, counted
 from workspace_todo.render.status import branch_of, git_news, holder_of
 from workspace_todo.render.tasklist import STATE_STYLES, place_of, short_path, task_marks, task_row
-from workspace_todo.todofile.model import Task
 
 _MOST_DIRTY_FILES = 8
 _MOST_BLOCKERS = 40
@@ -91,7 +91,7 @@ def task_page(board: Board, task: Task, seconds: float, journal: list[Event]) ->
     _add_links(page, board, task)
     if journal:
         rows: list[Row] = [
-            [(f"{moment_of(event).astimezone():%Y-%m-%d %H:%M}", QUIET), (event["agent"], QUIET), event.get("text", "")]
+            [(f"{event.moment.astimezone():%Y-%m-%d %H:%M}", QUIET), (event.agent, QUIET), event.text or ""]
             for event in journal
         ]
         page.heading("Journal").table(Table(rows, indent=2))

@@ -4,12 +4,20 @@ from datetime import datetime
 
 from workspace_todo.history.log import Entry, Log
 from workspace_todo.history.model import Happening
+from workspace_todo.model import Action, State
 from workspace_todo.render.changes import PAST_TENSE
 from workspace_todo.render.data import Data
 from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Table
 
-_VERBS = PAST_TENSE | {"remove": "removed", "rename": "renumbered", "checkpoint": "checkpoint"}
-_STYLES = {"done": GOOD, "start": NOTICE, "add": "blue", "remove": BAD, "delete": BAD, "cancel": BAD}
+_VERBS = PAST_TENSE | {Action.REMOVE: "removed", Action.RENAME: "renumbered"}
+_STYLES = {
+    Action.DONE: GOOD,
+    Action.START: NOTICE,
+    Action.ADD: "blue",
+    Action.REMOVE: BAD,
+    Action.DELETE: BAD,
+    Action.CANCEL: BAD,
+}
 _LONGEST_TEXT = 80
 
 
@@ -22,7 +30,7 @@ def entry_data(entry: Entry) -> Data:
     return {
         "action": happening.action,
         "ref": thread.ref,
-        "repo": thread.ref.partition("#")[0],
+        "repo": thread.ref.repo,
         "title": happening.title,
         "exists": thread.task is not None,
         "from": _former_ref(happening),
@@ -54,7 +62,7 @@ def _row(entry: Entry) -> Row:
         (_former_ref(happening), f"from {happening.old_ref}"),
         (happening.old_title not in (None, happening.title), f"was: {happening.old_title}"),
         (text, text[:_LONGEST_TEXT] + "..." * (len(text) > _LONGEST_TEXT)),
-        (happening.action == "remove" and happening.state in ("open", "active"), "unfinished"),
+        (happening.action == Action.REMOVE and happening.state in (State.OPEN, State.ACTIVE), "unfinished"),
         (happening.source == "git", (happening.commit or "")[:7]),
         (happening.source == "uncommitted", "uncommitted"),
     ]
@@ -69,4 +77,4 @@ def _row(entry: Entry) -> Row:
 
 
 def _former_ref(happening: Happening) -> str | None:
-    return happening.old_ref if happening.action in ("move", "rename") else None
+    return happening.old_ref if happening.action in (Action.MOVE, Action.RENAME) else None

@@ -1,10 +1,10 @@
 """`merge`: tasks of many repos as one Markdown document."""
 
 from workspace_todo.board.board import Board
+from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, UNFINISHED, State, Task
 from workspace_todo.render.tasklist import task_marks
 from workspace_todo.storage.files import relative_path
 from workspace_todo.todofile.markdown import escape_text, link_target
-from workspace_todo.todofile.model import PRIORITY_TAGS, STATE_TAGS, UNFINISHED, Task
 
 GROUPINGS = ("repo", "tag", "priority")
 
@@ -39,7 +39,7 @@ def _groups_of(task: Task, grouping: str) -> list[tuple[int, str]]:
 
 def _item(board: Board, task: Task, indent: str, source: str) -> list[str]:
     marks = "".join(text for text, _ in task_marks(board, task)[1:])
-    state = "" if task.state in ("open", "done") else f" ({task.state})"
+    state = "" if task.state in (State.OPEN, State.DONE) else f" ({task.state})"
     box = " " if task.state in UNFINISHED else "x"
     line = f"{indent}- [{box}] [`{task.ref}`]({source}#L{task.line}) {escape_text(task.title + marks)}{state}"
     return [line, *(f"{indent}  > {escape_text(note.strip())}" for note in task.notes)]

@@ -6,8 +6,8 @@ from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.claims import claim_on, is_forgotten, is_stale
 from workspace_todo.board.overview import Counts, Goal, RepoStatus
+from workspace_todo.model import Task
 from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Span, Table, counted
-from workspace_todo.todofile.model import Task
 
 if TYPE_CHECKING:
     from workspace_todo.git.run import GitState

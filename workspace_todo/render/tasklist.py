@@ -5,11 +5,17 @@ from collections.abc import Iterator
 
 from workspace_todo import clock
 from workspace_todo.board.board import Board
+from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, State, Task
 from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Span, Table
 from workspace_todo.storage.files import is_within
-from workspace_todo.todofile.model import PRIORITY_TAGS, STATE_TAGS, Task
 
-STATE_STYLES = {"open": "", "active": f"bold {NOTICE}", "done": GOOD, "cancelled": QUIET, "deleted": QUIET}
+STATE_STYLES = {
+    State.OPEN: "",
+    State.ACTIVE: f"bold {NOTICE}",
+    State.DONE: GOOD,
+    State.CANCELLED: QUIET,
+    State.DELETED: QUIET,
+}
 
 _SAID_ANOTHER_WAY = {*STATE_TAGS, *PRIORITY_TAGS}
 

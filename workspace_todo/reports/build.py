@@ -10,16 +10,16 @@ from workspace_todo.board.claims import claim_on, claimed_tasks, is_stale
 from workspace_todo.board.overview import survey
 from workspace_todo.git.run import GitFailed
 from workspace_todo.history import timing
-from workspace_todo.history.model import ENDINGS, OUTCOMES, Thread, repo_of
+from workspace_todo.history.model import ENDINGS, OUTCOMES, Thread
 from workspace_todo.history.reading import History
 from workspace_todo.history.sources import fetch_trails, in_parallel, open_trails, warn_of_gaps
 from workspace_todo.history.trail import Trail
+from workspace_todo.model import UNFINISHED, Action, Ref, State, Task
 from workspace_todo.reports import findings
 from workspace_todo.reports.marks import Mark
 from workspace_todo.reports.model import NEWS, Finding, Item, Report
 from workspace_todo.reports.period import Period
 from workspace_todo.reports.trend import SHORTEST, trend
-from workspace_todo.todofile.model import UNFINISHED, Task
 from workspace_todo.workspace.model import INBOX, Repo
 
 
@@ -46,9 +46,9 @@ def build_report(
     threads = period.threads(history, starts)
     warn_of_gaps(board.workspace, trails, period.since)
 
-    ours = [thread for thread in threads if repo_of(thread.ref) in by_name]
+    ours = [thread for thread in threads if thread.ref.repo in by_name]
     sections = _news(ours, period) | _standing(board, trails, ours)
-    stints = [stint for stint in timing.stints_of(board, history.events) if repo_of(stint.ref) in by_name]
+    stints = [stint for stint in timing.stints_of(board, history.events) if stint.ref.repo in by_name]
     _add_time_spent(sections, stints, start)
     found = [Finding("fetch-failed", name, f"was not fetched: {why}") for name, why in failures.items()]
     found += _disagreements(board, by_name, ours, period, sections, unpushed)
@@ -67,7 +67,11 @@ def _shows_git(trail: Trail) -> bool:
 
 def _unpushed(trail: Trail) -> set[str]:
     git = trail.git
-    if not (git and git.head and trail.tracked and trail.file.counts["done"]) or git.ahead == 0 or trail.pushed_only:
+    if (
+        not (git and git.head and trail.tracked and trail.file.counts[State.DONE])
+        or git.ahead == 0
+        or trail.pushed_only
+    ):
         return set()
     try:
         return trail.tracked.unpushed()
@@ -80,21 +84,21 @@ def _news(threads: list[Thread], period: Period) -> dict[str, list[Item]]:
     """Only what still holds: a task that was ticked and then reopened is not completed."""
     news: dict[str, list[Item]] = {name: [] for name in NEWS}
     for thread in threads:
-        if thread.task is None and (thread.state in UNFINISHED or not thread.last("remove", "prune")):
+        if thread.task is None and (thread.state in UNFINISHED or not thread.last(Action.REMOVE, Action.PRUNE)):
             continue
         task = thread.task or _departed(thread)
-        if (added := thread.last("add")) and period.has(thread, added):
+        if (added := thread.last(Action.ADD)) and period.has(thread, added):
             news["added"].append(Item(task, added))
         ended = thread.last(*ENDINGS)
         if ended and OUTCOMES[ended.action] == task.state and period.has(thread, ended):
-            news["completed" if task.state == "done" else "dropped"].append(Item(task, ended))
+            news["completed" if task.state == State.DONE else "dropped"].append(Item(task, ended))
     for items in news.values():
         items.sort(key=lambda item: item.happening.time if item.happening else 0)
     return news
 
 
 def _departed(thread: Thread) -> Task:
-    repo, _, key = thread.ref.partition("#")
+    repo, key = thread.ref.repo, thread.ref.key
     return Task(
         repo, key, key if key[:1].isdigit() else None, thread.title, thread.state, False, False, 0, 0, None, None
     )
@@ -105,9 +109,9 @@ def _standing(board: Board, trails: list[Trail], threads: list[Thread]) -> dict[
     claimed = {task for task, _ in claimed_tasks(board)} if not any(trail.pushed_only for trail in trails) else set()
     stories = {thread.task: thread for thread in threads}
     active = [
-        Item(task, stories[task].last("start") if task in stories else None)
+        Item(task, stories[task].last(Action.START) if task in stories else None)
         for task in tasks
-        if task.state == "active" or task in claimed
+        if task.state == State.ACTIVE or task in claimed
     ]
     today = clock.today().isoformat()
     return {
@@ -165,13 +169,13 @@ def _disagreements(
 ) -> Iterator[Finding]:
     pending: list[Finding] = []
     for thread in threads:
-        name = repo_of(thread.ref)
+        name = thread.ref.repo
         yield from findings.removed_unfinished(thread, period, trails[name])
         pending += findings.unpushed(thread, unpushed[name])
     # A finished parent speaks for its steps.
     said = {(finding.ref, finding.message) for finding in pending}
-    parents = {t.ref: f"{t.task.repo}#{t.task.parent}" for t in threads if t.task and t.task.parent}
-    yield from (finding for finding in pending if (parents.get(finding.ref or "", ""), finding.message) not in said)
+    parents: dict[str | None, Ref | None] = {thread.ref: thread.task.parent_ref for thread in threads if thread.task}
+    yield from (finding for finding in pending if (parents.get(finding.ref), finding.message) not in said)
     active, quiet = defaultdict(list), defaultdict(list)
     for item in sections["in_progress"]:
         active[item.task.repo].append(item.task)

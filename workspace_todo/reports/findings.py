@@ -9,9 +9,9 @@ from workspace_todo.board.claims import claim_on, is_stale
 from workspace_todo.git.run import GitFailed
 from workspace_todo.history.model import WTODO, Thread
 from workspace_todo.history.trail import Trail
+from workspace_todo.model import UNFINISHED, Action, State, Task
 from workspace_todo.reports.model import Finding
 from workspace_todo.reports.period import Period
-from workspace_todo.todofile.model import UNFINISHED, Task
 from workspace_todo.workspace.model import AI_TODO_FOLDERS, ARCHIVE_NAME, INBOX
 
 QUIET_AFTER = 3 * 86400
@@ -35,7 +35,7 @@ def unreadable(trail: Trail) -> Iterator[Finding]:
 def removed_unfinished(thread: Thread, period: Period, trail: Trail) -> Iterator[Finding]:
     if thread.task or thread.state not in UNFINISHED or trail.file.error:
         return
-    removal, added = thread.last("remove"), thread.last("add")
+    removal, added = thread.last(Action.REMOVE), thread.last(Action.ADD)
     if removal and period.has(thread, removal):
         message = "was removed unfinished" + (
             f" by {removal.agent} in {removal.commit or '':.7}" if removal.agent else ""
@@ -48,7 +48,7 @@ def removed_unfinished(thread: Thread, period: Period, trail: Trail) -> Iterator
 
 
 def unpushed(thread: Thread, commits: set[str]) -> Iterator[Finding]:
-    if thread.task and thread.task.state == "done" and (done := thread.last("done")):
+    if thread.task and thread.task.state == State.DONE and (done := thread.last(Action.DONE)):
         if done.commit in commits:
             yield about(thread.task, "unpushed", "is done but not pushed")
         elif done.uncommitted:

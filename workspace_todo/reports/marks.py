@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 from workspace_todo import clock
 from workspace_todo.errors import Refused
+from workspace_todo.model import STATES, Task
 from workspace_todo.reports.model import NEWS, Report
 from workspace_todo.storage.files import read_if_there, write_atomically
 from workspace_todo.storage.locks import lock_folder
 from workspace_todo.storage.state import file_name_for
-from workspace_todo.todofile.model import STATES, Task
 from workspace_todo.workspace.model import Workspace
 
 FORMAT = 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from workspace_todo.board.board import Board
 from workspace_todo.board.overview import RepoStatus
 from workspace_todo.history.model import Happening
-from workspace_todo.todofile.model import Task
+from workspace_todo.model import Task
 
 NEWS = ("completed", "added", "dropped")
 STANDING = ("in_progress", "blocked", "overdue", "stale", "inbox")

@@ -4,6 +4,7 @@ from workspace_todo.board.board import Board
 from workspace_todo.history.model import ENDINGS, FILE, OUTCOMES, WTODO, Happening, Thread
 from workspace_todo.history.reading import History
 from workspace_todo.history.trail import Trail
+from workspace_todo.model import Action, Ref
 from workspace_todo.reports.marks import Mark
 from workspace_todo.todofile.differences import differences
 
@@ -17,7 +18,7 @@ class Period:
         self._board = board
         self._seen = previous.repos if previous else {}
         self._states = {
-            (f"{name}#{key}", title): state
+            (Ref.of(name, key), title): state
             for name, seen in self._seen.items()
             for key, _, title, state, _ in seen.tasks
         }
@@ -47,9 +48,9 @@ class Period:
             rows = [
                 row
                 for row in differences(seen.as_tasks(trail.name), file.tasks)
-                if row.action not in ("note", "archive")
-                and (row.action != "edit" or row.title != row.old_title or row.key != row.old_key)
-                if row.action != "remove" or not switched
+                if row.action not in (Action.NOTE, Action.ARCHIVE)
+                and (row.action != Action.EDIT or row.title != row.old_title or row.key != row.old_key)
+                if row.action != Action.REMOVE or not switched
             ]
             found += trail.happenings(rows, FILE, max(trail.modified, self.since))
         return found
@@ -61,10 +62,12 @@ class Period:
             return True
         told = next((self._states[name] for name in thread.names if name in self._states), None)
         if told is not None:
-            return happening.action == "remove" or (happening.action in ENDINGS and OUTCOMES[happening.action] != told)
+            return happening.action == Action.REMOVE or (
+                happening.action in ENDINGS and OUTCOMES[happening.action] != told
+            )
         if thread.task and not self._board.is_pruned(thread.task):
             # It may have moved in from a repo that these reports do not cover.
-            move = thread.last("move")
+            move = thread.last(Action.MOVE)
             return move is None or happening.time >= min(move.time, self.since)
-        added = thread.last("add")
+        added = thread.last(Action.ADD)
         return added is not None and added.time >= self.since

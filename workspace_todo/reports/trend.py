@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 
-from workspace_todo.history.model import OUTCOMES, Thread, repo_of
+from workspace_todo.history.model import OUTCOMES, Thread
+from workspace_todo.model import UNFINISHED, Action, State
 from workspace_todo.reports.model import Point
-from workspace_todo.todofile.model import UNFINISHED
 
 SHORTEST = timedelta(days=29)
 _MOST_POINTS = 120
-_STATE_BEFORE = {"add": None, "reopen": "done", "restore": "deleted"}
+_STATE_BEFORE = {Action.ADD: None, Action.REOPEN: State.DONE, Action.RESTORE: State.DELETED}
 
 
 def trend(threads: list[Thread], names: set[str], open_now: int, first: date, last: date) -> list[Point]:
@@ -21,7 +21,7 @@ def trend(threads: list[Thread], names: set[str], open_now: int, first: date, la
         for moment, before, after in _steps(thread, names):
             day = min(datetime.fromtimestamp(max(moment, 86400)).date(), last)
             opened[day] += (after in UNFINISHED) - (before in UNFINISHED)
-            finished[day] += (after == "done") - (before == "done" and after in UNFINISHED)
+            finished[day] += (after == State.DONE) - (before == State.DONE and after in UNFINISHED)
     first = max(first, min([*opened, last - SHORTEST]) - timedelta(days=1))
     days = [first + timedelta(days=number) for number in range((last - first).days + 1)]
     unfinished, done = open_now - sum(opened[day] for day in days), 0
@@ -35,18 +35,18 @@ def trend(threads: list[Thread], names: set[str], open_now: int, first: date, la
 def _steps(thread: Thread, names: set[str]) -> Iterator[tuple[float, str | None, str | None]]:
     """Each change of state, with its time. None is the state of a task that is not in these repos."""
     story = thread.happenings
-    if thread.task is None and not thread.last("remove"):
+    if thread.task is None and not thread.last(Action.REMOVE):
         return  # the log knows it, but no file that was read
     telling = next((one for one in story if one.action in (*OUTCOMES, *_STATE_BEFORE)), None)
-    state = _STATE_BEFORE.get(telling.action, "open") if telling else thread.state
-    counted = state if repo_of(story[0].old_ref or story[0].ref) in names else None
+    state = _STATE_BEFORE.get(telling.action, State.OPEN) if telling else thread.state
+    counted = state if (story[0].old_ref or story[0].ref).repo in names else None
     for happening in story:
-        if happening.action in ("add", "restore"):
-            state = "open" if state in (None, "deleted") else state
+        if happening.action in (Action.ADD, Action.RESTORE):
+            state = State.OPEN if state in (None, State.DELETED) else state
         state = OUTCOMES.get(happening.action, state)
         if happening is story[-1] and thread.task:
-            state = "shelved" if thread.task.archived and thread.state in UNFINISHED else thread.state
-        elif happening.action == "remove" and state in UNFINISHED:
+            state = None if thread.task.archived and thread.state in UNFINISHED else thread.state
+        elif happening.action == Action.REMOVE and state in UNFINISHED:
             state = None
         now = state if happening.repo in names else None
         if now != counted:

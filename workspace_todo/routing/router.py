@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from workspace_todo.board.board import Board
 from workspace_todo.board.claims import held_by_session
 from workspace_todo.changes.inputs import MAX_TITLE
+from workspace_todo.model import Task
 from workspace_todo.routing.files import FileFinder
 from workspace_todo.routing.mentions import NameFinder, keywords_in, misspelt_repos, paths_in, split_prefix
 from workspace_todo.routing.obstacles import obstacle_in
-from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Repo
 

@@ -9,11 +9,11 @@ from itertools import pairwise
 from typing import Any
 
 from workspace_todo.errors import Refused, explain
+from workspace_todo.model import MAX_BYTES
 from workspace_todo.routing.terms import terms_in
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.files import is_within, list_folder, read_regular
 from workspace_todo.todofile.encoding import decode
-from workspace_todo.todofile.model import MAX_BYTES
 from workspace_todo.workspace.model import Repo, Workspace
 
 README_CHARACTERS = 20_000

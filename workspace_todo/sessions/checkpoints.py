@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from workspace_todo.board.board import Board
+from workspace_todo.model import Ref
 from workspace_todo.sessions.paths import checkpoint_file, private_file
 from workspace_todo.sessions.records import read_record, text, texts, write_record
 from workspace_todo.storage.files import list_folder
@@ -15,7 +16,7 @@ from workspace_todo.workspace.model import Workspace
 FIELDS = ("progress", "exchange", "pending", "next")
 NEXT_NOTED_ON = "next_noted_on"
 """Kept beside the fields: the ref of the task that was active when `next` was written."""
-NO_FAMILY = ""
+NO_FAMILY = Ref("")
 Written = dict[str, list[str]]
 """By field."""
 
@@ -30,16 +31,16 @@ class Checkpoint(NamedTuple):
     time: str
     agent: str
     session: str | None
-    tasks: list[str]
+    tasks: list[Ref]
     """The refs of the active tasks, the main one first."""
     repos: dict[str, RepoMark]
-    written: dict[str, Written]
+    written: dict[Ref, Written]
     """By the ref at the top of a family, the current one first. Coming back to a family finds its notes again."""
 
     def is_from(self, actor: Actor) -> bool:
         return self.session == actor.session and (actor.session is not None or self.agent == actor.agent)
 
-    def key_for(self, board: Board, family: str) -> str | None:
+    def key_for(self, board: Board, family: Ref) -> Ref | None:
         """Under which ref it has notes on this family, which may have moved or been renamed since."""
         named = {ref: task for ref in self.written if ref and (task := board.follow(ref))}
         same = (ref for ref, task in named.items() if task.ref == family)
@@ -95,11 +96,12 @@ def _build(record: dict[str, Any]) -> Checkpoint:
         for name, mark in record["repos"].items()
     }
     written = {
-        family: {field: texts(fields[field]) for field in (*FIELDS, NEXT_NOTED_ON) if field in fields}
+        Ref(family): {field: texts(fields[field]) for field in (*FIELDS, NEXT_NOTED_ON) if field in fields}
         for family, fields in record["written"].items()
     }
     session = record["session"] and text(record["session"])
-    return Checkpoint(record["time"], text(record["agent"]), session, texts(record["tasks"]), repos, written)
+    tasks = [Ref(ref) for ref in texts(record["tasks"])]
+    return Checkpoint(record["time"], text(record["agent"]), session, tasks, repos, written)
 
 
 def _commit_id(value: str | None) -> str | None:

@@ -4,9 +4,9 @@ import os
 import re
 
 from workspace_todo.errors import Conflict
+from workspace_todo.model import MAX_BYTES
 from workspace_todo.storage.files import read_regular
 from workspace_todo.storage.journal import Write
-from workspace_todo.todofile.model import MAX_BYTES
 
 # The first that exists is the one ai-todo uses. Making the new one beside the old would block its migration.
 _SERIAL_IN = {".ai-todo": ".ai-todo.serial", ".todo.ai": ".todo.ai.serial"}

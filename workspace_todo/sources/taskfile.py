@@ -8,14 +8,15 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from workspace_todo.errors import MissingRepo, Refused, WtodoError, from_os_error
+from workspace_todo.model import MAX_BYTES, UNFINISHED, Problem, State, Task, children_by_parent, family_of
 from workspace_todo.storage.files import is_within, read_regular
-from workspace_todo.todofile.model import MAX_BYTES, Problem, Task, children_by_parent, family_of
 from workspace_todo.workspace.model import Repo, Workspace
 
 if TYPE_CHECKING:
     from workspace_todo.todofile.scan import Document
 
-_ROW = attrgetter(*Task.__slots__)
+_ROW = attrgetter(*("state.value" if name == "state" else name for name in Task.__slots__))
+_STATES = {state.value: state for state in State}
 _EMPTY: Any = ({}, [], False, False, 0, marshal.dumps([]))
 
 
@@ -38,7 +39,7 @@ class TaskFile:
 
     @cached_property
     def tasks(self) -> list[Task]:
-        return [Task(*row) for row in marshal.loads(self._rows)]
+        return _unpacked(self._rows)
 
     @cached_property
     def by_key(self) -> dict[str, Task]:
@@ -72,8 +73,8 @@ class TaskFile:
     @property
     def active(self) -> list[Task]:
         return (
-            [task for task in self.tasks if task.state == "active" and not task.archived]
-            if self.counts["active"]
+            [task for task in self.tasks if task.state == State.ACTIVE and not task.archived]
+            if self.counts[State.ACTIVE]
             else []
         )
 
@@ -115,13 +116,20 @@ def summarise(document: "Document") -> tuple[Any, ...]:
     """Plain data for the cache. The tasks stay packed, since most commands need only a few files' worth."""
     tasks = document.tasks
     return (
-        dict(Counter(task.state for task in tasks if not (task.archived and task.state in ("open", "active")))),
+        dict(Counter(task.state.value for task in tasks if not (task.archived and task.state in UNFINISHED))),
         [tuple(problem) for problem in document.problems],
         any(task.links for task in tasks),
         document.inferred,
         document.uncounted,
         marshal.dumps([_ROW(task) for task in tasks]),
     )
+
+
+def _unpacked(rows: bytes) -> list[Task]:
+    tasks = [Task(*row) for row in marshal.loads(rows)]
+    for task in tasks:
+        task.state = _STATES[task.state]
+    return tasks
 
 
 def _check_place(workspace: Workspace, repo: Repo, path: str) -> None:

@@ -8,10 +8,10 @@ import re
 from dataclasses import dataclass, field
 
 from workspace_todo.errors import Refused
+from workspace_todo.model import MAX_DEPTH
 from workspace_todo.todofile.fields import RELATIONSHIP_ROW, RELATIONSHIPS_START
 from workspace_todo.todofile.headings import LABEL_LEVEL, Heading, kind_of, read_heading
 from workspace_todo.todofile.inline import ITEM, normalise
-from workspace_todo.todofile.model import MAX_DEPTH
 
 INDEX_START = "<!-- wtodo:index"
 INDEX_END = "<!-- /wtodo:index -->"

@@ -3,22 +3,22 @@
 from collections.abc import Callable
 from textwrap import dedent
 
+from workspace_todo.model import UNFINISHED, State, Task
 from workspace_todo.todofile.blocks import read_blocks
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.encoding import split_lines
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.lift import outline_of
-from workspace_todo.todofile.model import UNFINISHED, Task
 from workspace_todo.todofile.outline import Outline
 from workspace_todo.todofile.scan import highest_number, scan
 from workspace_todo.todofile.taskline import TaskLine
 
 
-def with_box(text: str, state: str) -> str:
+def with_box(text: str, state: State) -> str:
     """An inferred task's line as a checkbox. Its tags already say whether it is active or cancelled."""
     line = TaskLine(text)
     if line.box is None:
-        line.box = " " if state in UNFINISHED else "D" if state == "deleted" else "x"
+        line.box = " " if state in UNFINISHED else "D" if state == State.DELETED else "x"
     return str(line)
 
 
@@ -61,7 +61,7 @@ def read_list(text: str) -> tuple[list[Outline], list[int]]:
     has_boxes = any(item.head["box"] is not None for item in items)
     for item in items:
         if item.has_title and (item.parent is None or not (has_boxes or read_field(item.text))):
-            lines[item.line - 1] = with_box(lines[item.line - 1].rstrip("\r\n"), "open")
+            lines[item.line - 1] = with_box(lines[item.line - 1].rstrip("\r\n"), State.OPEN)
     document = scan(lines)
     covered = {number for task in document.tasks for number in range(task.line, task.end + 1)}
     skipped = [number for number, line in enumerate(lines, 1) if line.strip() and number not in covered]

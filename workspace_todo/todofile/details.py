@@ -2,13 +2,13 @@
 
 import re
 
+from workspace_todo.model import PRIORITY_TAGS, Task
 from workspace_todo.todofile.dates import SPELLING
 from workspace_todo.todofile.dialect import Dialect, bullet_of
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import read_field, read_priority
 from workspace_todo.todofile.inline import PRIORITY_EMOJI, STRIKE, escape, split_marks, unescape
 from workspace_todo.todofile.items import closing_strike
-from workspace_todo.todofile.model import PRIORITY_TAGS, Task
 from workspace_todo.todofile.taskline import TaskLine
 
 _EMOJI_OF_PRIORITY = {level: emoji for emoji, level in reversed(PRIORITY_EMOJI.items())}

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
+from workspace_todo.model import State, Task, last_number
 from workspace_todo.todofile.blocks import Item
 from workspace_todo.todofile.headings import Heading
 from workspace_todo.todofile.items import DONE_MARKS
-from workspace_todo.todofile.model import Task, last_number
 from workspace_todo.todofile.scan import Document
 
 
@@ -37,7 +37,7 @@ def dialect_of(document: Document, lines: list[str], managed: bool) -> Dialect:
     has_section = tasks_heading(document) is not None
     layout = not tasks or (has_section and (numbered > 0 or managed) and not document.inferred)
     boxes = [(item.head["box"], item.head["mark"]) for item in items if item.head["box"] is not None]
-    roots = [task for task in tasks if task.parent is None and not task.archived and task.state != "deleted"]
+    roots = [task for task in tasks if task.parent is None and not task.archived and task.state != State.DELETED]
     gaps = [later.line > earlier.end + 1 for earlier, later in pairwise(roots) if earlier.section == later.section]
     siblings = [pair for pair in pairwise(task for task in tasks if task.parent) if pair[0].parent == pair[1].parent]
     tag_styles = (f"`#{task.tags[0]}`" in lines[task.line - 1] for task in tasks if task.tags)

@@ -4,21 +4,26 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
+from workspace_todo.model import STATE_TAGS, Action, State, Task
 from workspace_todo.todofile.fields import LINK_KINDS, read_field
-from workspace_todo.todofile.model import STATE_TAGS, Task
 
-ACTION_FOR_STATE = {"active": "start", "done": "done", "cancelled": "cancel", "deleted": "delete"}
+ACTION_FOR_STATE = {
+    State.ACTIVE: Action.START,
+    State.DONE: Action.DONE,
+    State.CANCELLED: Action.CANCEL,
+    State.DELETED: Action.DELETE,
+}
 
 _ALIKE = 0.6
 _LONGEST_COMPARED = 200
 
 
 class Difference(NamedTuple):
-    action: str
-    """A verb of the event log, or `remove` for a task that left the file."""
+    action: Action
+
     key: str
     title: str
-    state: str
+    state: State
     closed: str | None = None
     old_key: str | None = None
     old_title: str | None = None
@@ -29,7 +34,9 @@ class Difference(NamedTuple):
 def differences(before: list[Task], after: list[Task]) -> list[Difference]:
     earlier = _pair(before, after)
     kept = set(earlier.values())
-    found = [Difference("remove", t.key, t.title, t.state, t.closed, t.key, t.title) for t in before if t not in kept]
+    found = [
+        Difference(Action.REMOVE, t.key, t.title, t.state, t.closed, t.key, t.title) for t in before if t not in kept
+    ]
     shelved = {task.key for task, old in earlier.items() if task.archived != old.archived}
     for task in after:
         old = earlier.get(task)
@@ -39,26 +46,26 @@ def differences(before: list[Task], after: list[Task]) -> list[Difference]:
     return found
 
 
-def _changes(old: Task | None, new: Task, *, with_parent: bool) -> Iterator[tuple[str, str | None]]:
+def _changes(old: Task | None, new: Task, *, with_parent: bool) -> Iterator[tuple[Action, str | None]]:
     if old is None:
-        yield "add", None
-        if new.state != "open":
+        yield Action.ADD, None
+        if new.state != State.OPEN:
             yield ACTION_FOR_STATE[new.state], None
         return
     if old.title != new.title or _details(old) != _details(new):
-        yield "edit", None
+        yield Action.EDIT, None
     elif old.key != new.key:
-        yield "rename", None
+        yield Action.RENAME, None
     if old.notes != new.notes and (gained := _notes_gained(old, new)):
-        yield "note", "\n".join(gained)
-    if old.state == "deleted" != new.state:
-        yield "restore", None
+        yield Action.NOTE, "\n".join(gained)
+    if old.state == State.DELETED != new.state:
+        yield Action.RESTORE, None
     elif old.state != new.state:
-        yield ACTION_FOR_STATE.get(new.state) or ("stop" if old.state == "active" else "reopen"), None
+        yield ACTION_FOR_STATE.get(new.state) or (Action.STOP if old.state == State.ACTIVE else Action.REOPEN), None
     elif old.archived and not new.archived and not with_parent:
-        yield "restore", None
+        yield Action.RESTORE, None
     if new.archived and not old.archived and not with_parent:
-        yield "archive", None
+        yield Action.ARCHIVE, None
 
 
 def _details(task: Task) -> tuple[object, ...]:

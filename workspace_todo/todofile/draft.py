@@ -11,9 +11,9 @@ from itertools import count
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
+from workspace_todo.model import MAX_BYTES, Task
 from workspace_todo.todofile.dialect import dialect_of
 from workspace_todo.todofile.encoding import decode, encode, line_ending, split_lines
-from workspace_todo.todofile.model import MAX_BYTES, Task
 from workspace_todo.todofile.scan import Document, scan
 
 

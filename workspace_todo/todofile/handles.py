@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from workspace_todo.todofile.model import Task
+from workspace_todo.model import Task
 
 try:
     from _blake2 import blake2b  # what hashlib gives, without the time that it takes to load OpenSSL

@@ -2,15 +2,20 @@
 
 import re
 
+from workspace_todo.model import CANCELLED, DELETED, IN_PROGRESS, PRIORITY_TAGS, Problem, State, Task
 from workspace_todo.todofile import fields
 from workspace_todo.todofile.blocks import Item
 from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.inline import CHECK, PRIORITY_EMOJI, STRIKE, Mark, split_marks, unescape, unstrike
-from workspace_todo.todofile.model import CANCELLED, DELETED, IN_PROGRESS, PRIORITY_TAGS, Problem, Task
 
 DONE_MARKS = ("x", "X", "✓", "✔")
 
-_STATE_OF_MARK = dict.fromkeys(DONE_MARKS, "done") | {"/": "active", "-": "cancelled", "✖": "cancelled", "D": "deleted"}
+_STATE_OF_MARK = dict.fromkeys(DONE_MARKS, State.DONE) | {
+    "/": State.ACTIVE,
+    "-": State.CANCELLED,
+    "✖": State.CANCELLED,
+    "D": State.DELETED,
+}
 STATE_MARKS = {*_STATE_OF_MARK, "~"}
 # todo.ai 2 says on the line why it archived unfinished work. That is state, and no part of the title.
 _ARCHIVE_REASON = r" \((?:obsolete|wontfix|duplicate|(?:completed-by|duplicate-of):[\w., -]{1,80})\)"
@@ -35,7 +40,7 @@ def read_task(item: Item, repo: str, problems: list[Problem]) -> Task:
 
     inferred = item.head["box"] is None
     if inferred:
-        state = "done" if struck or checked or kind in ("done", "archive") else "open"
+        state = State.DONE if struck or checked or kind in ("done", "archive") else State.OPEN
     else:
         state = _state_of_box(item.head["mark"], archived=kind == "archive")
     state = _refine(state, tags, kind, inferred)
@@ -100,19 +105,19 @@ def attach_notes(task: Task, notes: list[tuple[int, str, str]], problems: list[P
     task.links = tuple(dict.fromkeys(links))
 
 
-def _state_of_box(mark: str, archived: bool) -> str:
+def _state_of_box(mark: str, archived: bool) -> State:
     if mark in ("~", ">"):
-        return "cancelled" if archived else "active" if mark == "~" else "open"
-    return _STATE_OF_MARK.get(mark, "open")
+        return State.CANCELLED if archived else State.ACTIVE if mark == "~" else State.OPEN
+    return _STATE_OF_MARK.get(mark, State.OPEN)
 
 
-def _refine(state: str, tags: tuple[str, ...], kind: str | None, inferred: bool) -> str:
-    if kind == "deleted" or (inferred and state == "done" and DELETED in tags):
-        return "deleted"
-    if state == "done" and CANCELLED in tags:
-        return "cancelled"
-    if state == "open" and (kind == "active" or IN_PROGRESS in tags):
-        return "active"
+def _refine(state: State, tags: tuple[str, ...], kind: str | None, inferred: bool) -> State:
+    if kind == "deleted" or (inferred and state == State.DONE and DELETED in tags):
+        return State.DELETED
+    if state == State.DONE and CANCELLED in tags:
+        return State.CANCELLED
+    if state == State.OPEN and (kind == "active" or IN_PROGRESS in tags):
+        return State.ACTIVE
     return state
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from textwrap import dedent
 
+from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Task, in_plan_order
 from workspace_todo.todofile.fields import field_values, read_field, read_priority
 from workspace_todo.todofile.inline import STRIKE, split_marks
 from workspace_todo.todofile.items import closing_strike
-from workspace_todo.todofile.model import PRIORITY_TAGS, STATE_TAGS, Task, in_plan_order
 from workspace_todo.todofile.outline import Outline
 from workspace_todo.todofile.scan import Document
 

@@ -2,10 +2,10 @@
 
 import re
 
+from workspace_todo.model import Task
 from workspace_todo.todofile.details import add_notes, field_lines, rewrite_field
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import RELATIONSHIP_ROW, RELATIONSHIPS_START, link_pieces, link_targets
-from workspace_todo.todofile.model import Task
 
 _FOOTERS = ("**ai-todo**", "**todo-ai")
 

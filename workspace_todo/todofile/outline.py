@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from workspace_todo.errors import Refused
+from workspace_todo.model import PRIORITY_TAGS, UNFINISHED, State, Task
 from workspace_todo.todofile import placement
 from workspace_todo.todofile.details import indent_under, spell_note, spell_title
 from workspace_todo.todofile.dialect import Dialect
 from workspace_todo.todofile.draft import Draft, Line
 from workspace_todo.todofile.fields import read_field
-from workspace_todo.todofile.model import PRIORITY_TAGS, UNFINISHED, Task
 from workspace_todo.todofile.placement import Spot
 from workspace_todo.todofile.scan import highest_number
 from workspace_todo.todofile.states import mark_state, strike_through
@@ -21,7 +21,7 @@ from workspace_todo.todofile.taskline import TaskLine
 @dataclass(eq=False)
 class Outline:
     title: str
-    state: str = "open"
+    state: State = State.OPEN
     tags: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     children: list["Outline"] = field(default_factory=list)
@@ -93,7 +93,7 @@ def _spell_line(outline: Outline, lead: str, task_id: str | None, dialect: Diale
     # In ai-todo's layout, the date in brackets comes with the state.
     dated_by_state = dialect.layout and outline.state not in UNFINISHED
     line.text = " ".join([line.text, *(text for text in outline.dates if not (dated_by_state and text[0] == "("))])
-    if outline.state != "open":
+    if outline.state != State.OPEN:
         mark_state(line, outline.state, dialect, date.fromisoformat(outline.closed) if outline.closed else today)
     if not dialect.boxes and outline.state not in UNFINISHED:
         strike_through(line)

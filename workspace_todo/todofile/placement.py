@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from workspace_todo.model import Task
 from workspace_todo.todofile.details import indent_under, notes_end
 from workspace_todo.todofile.dialect import bullet_of, tasks_heading
 from workspace_todo.todofile.draft import Draft, Line
 from workspace_todo.todofile.headings import LABEL_LEVEL, SHELVES, Heading, kind_of
-from workspace_todo.todofile.model import Task
 
 _SHELF_TITLES = {"archive": "Archived Tasks", "deleted": "Deleted Tasks"}
 # How well a section suits a new task, the best first.

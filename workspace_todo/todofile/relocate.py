@@ -1,8 +1,8 @@
 """Taking whole families of tasks out of a file, or to another place in it, with every line that is theirs."""
 
+from workspace_todo.model import Task
 from workspace_todo.todofile import placement
 from workspace_todo.todofile.draft import Draft, Line
-from workspace_todo.todofile.model import Task
 from workspace_todo.todofile.placement import Spot
 from workspace_todo.todofile.scan import Document
 

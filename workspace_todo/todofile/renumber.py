@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from workspace_todo.model import Task
 from workspace_todo.todofile.details import field_lines
 from workspace_todo.todofile.fields import LINK_KINDS, field_values, link_targets
-from workspace_todo.todofile.model import Task
 from workspace_todo.todofile.scan import Document
 from workspace_todo.todofile.taskline import TaskLine
 

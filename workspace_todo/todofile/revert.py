@@ -3,9 +3,9 @@
 from difflib import SequenceMatcher
 
 from workspace_todo.errors import Conflict, Refused
+from workspace_todo.model import family_of
 from workspace_todo.todofile.draft import Draft, Line
 from workspace_todo.todofile.encoding import decode, line_ending, split_lines
-from workspace_todo.todofile.model import family_of
 from workspace_todo.todofile.scan import Document, scan
 
 Hunk = tuple[int, int, list[str]]

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from workspace_todo.errors import Refused
+from workspace_todo.model import MAX_DEPTH, Problem, Task, children_by_parent, family_of
 from workspace_todo.todofile.blocks import Blocks, Item, read_blocks
 from workspace_todo.todofile.fields import LINK_KINDS, link_targets
 from workspace_todo.todofile.handles import assign_handles
 from workspace_todo.todofile.inline import STRIKE
 from workspace_todo.todofile.items import attach_notes, closing_strike, read_task
-from workspace_todo.todofile.model import MAX_DEPTH, Problem, Task, children_by_parent, family_of
 
 # A hand-written meta-TODO lists its repos this way.
 _LINK_TO_A_TODO = (

@@ -2,27 +2,27 @@
 
 from datetime import date, timedelta
 
+from workspace_todo.model import CANCELLED, DELETED, IN_PROGRESS, UNFINISHED, State, Task
 from workspace_todo.todofile.dialect import Dialect
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.inline import STRIKE, unstrike
 from workspace_todo.todofile.items import DONE_MARKS, STATE_MARKS, closing_strike
-from workspace_todo.todofile.model import CANCELLED, DELETED, IN_PROGRESS, UNFINISHED, Task
 from workspace_todo.todofile.taskline import TaskLine
 
 TRASH_DAYS = 30
 """How long ai-todo keeps a deleted task. wtodo writes the date for it, and itself purges nothing."""
 
 
-def set_state(draft: Draft, task: Task, state: str, today: date) -> None:
+def set_state(draft: Draft, task: Task, state: State, today: date) -> None:
     line = TaskLine(draft.text(task.line))
     struck_until = closing_strike(draft.document.items[task])
     if state in UNFINISHED and struck_until and not task.unfinished:
         _remove_strike(draft, task, line, struck_until)
-    if task.state not in UNFINISHED or state == "done":
+    if task.state not in UNFINISHED or state == State.DONE:
         line.drop_tags(CANCELLED, *([DELETED] if task.inferred else []))
     if task.state not in UNFINISHED:
-        says_done = state in UNFINISHED and (task.inferred or task.state == "done")
+        says_done = state in UNFINISHED and (task.inferred or task.state == State.DONE)
         line.drop(lambda mark: mark.kind in ("ended", "deleted") or (mark.kind == "check" and says_done))
         if draft.dialect.layout:
             line.drop_last("closed")
@@ -32,9 +32,9 @@ def set_state(draft: Draft, task: Task, state: str, today: date) -> None:
     draft.replace(task.line, str(line))
 
 
-def mark_state(line: TaskLine, state: str, dialect: Dialect, day: date) -> None:
+def mark_state(line: TaskLine, state: State, dialect: Dialect, day: date) -> None:
     """Write the box, tags and date that say `state`. A task with no box must be struck through as well."""
-    if state == "active":
+    if state == State.ACTIVE:
         line.add_tag(IN_PROGRESS, backticks=dialect.backtick_tags)
     else:
         line.drop_tags(IN_PROGRESS)
@@ -43,16 +43,16 @@ def mark_state(line: TaskLine, state: str, dialect: Dialect, day: date) -> None:
             line.add_tag(state, backticks=dialect.backtick_tags)
         return
     # ai-todo erases a `[-]` line, and its layout may meet ai-todo later even where it does not manage the file now.
-    ticked = state == "done" or (state == "cancelled" and (dialect.layout or dialect.managed))
+    ticked = state == State.DONE or (state == State.CANCELLED and (dialect.layout or dialect.managed))
     if ticked:
         line.box = line.box if line.box.strip() in DONE_MARKS else _ticked(line.box, dialect)
     elif state in UNFINISHED:
         line.box = dialect.open_box if line.box.strip(" \ufe0f") in STATE_MARKS else line.box
     else:
-        line.box = "D" if state == "deleted" else "-"
-    if ticked and state == "cancelled":
+        line.box = "D" if state == State.DELETED else "-"
+    if ticked and state == State.CANCELLED:
         line.add_tag(CANCELLED, backticks=dialect.backtick_tags)
-    if dialect.layout and state == "deleted":
+    if dialect.layout and state == State.DELETED:
         line.text += f" (deleted {day}, expires {day + timedelta(days=TRASH_DAYS)})"
     elif dialect.layout and ticked:
         line.text += f" ({day})"

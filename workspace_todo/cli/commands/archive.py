@@ -6,6 +6,7 @@ from workspace_todo.changes.change import Change
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import complete_ref, groups_option, repos_option
 from workspace_todo.cli.writing import changes_tasks
+from workspace_todo.model import State
 from workspace_todo.operations import archiving
 
 
@@ -23,7 +24,9 @@ def archive(app: App, refs: tuple[str, ...], repos: tuple[str, ...], groups: tup
 
     def operation(change: Change) -> None:
         finished = [] if refs else archiving.finished_families(change, scope)
-        tasks = change.resolve_all(refs) or [task for task in finished if not task.archived and task.state != "deleted"]
+        tasks = change.resolve_all(refs) or [
+            task for task in finished if not task.archived and task.state != State.DELETED
+        ]
         archiving.archive(change, tasks)
 
     return operation

@@ -5,9 +5,9 @@ from workspace_todo.board.refs import repo_or_task
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import complete_repo_or_ref
 from workspace_todo.history.timing import time_and_journal
+from workspace_todo.model import Task
 from workspace_todo.render.data import repo_data, tasks_data
 from workspace_todo.render.detail import repo_page, task_page
-from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.model import Repo
 
 
@@ -45,7 +45,7 @@ def _show_task(app: App, task: Task) -> None:
             "ancestors": tasks_data(board, board.ancestors(task)),
             "blocked_by": [{"ref": t.ref, "problem": t.problem} for t in board.dependencies.blockers(task)],
             "seconds": round(seconds),
-            "journal": [{key: event.get(key) for key in ("time", "agent", "text")} for event in journal],
+            "journal": [{"time": event.time, "agent": event.agent, "text": event.text} for event in journal],
         },
         lambda: task_page(board, task, seconds, journal),
     )

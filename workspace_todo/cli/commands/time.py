@@ -25,10 +25,10 @@ def time(app: App, by: str, since: datetime | None, repos: tuple[str, ...], grou
     stints = timing.stints_of(app.board, read_events(app.workspace))
     if repos or groups:
         names = {repo.name for repo in repos_in_scope(app.workspace, Filters(repos=repos, groups=groups))}
-        stints = [stint for stint in stints if stint.ref.partition("#")[0] in names]
+        stints = [stint for stint in stints if stint.ref.repo in names]
     stints = [stint for stint in stints if since is None or stint.moments[-1] >= since]
     totals, total = timing.totals(stints, by, since), timing.seconds_in(stints, since)
-    titles = {stint.ref: stint.title for stint in stints} if by == "task" else {}
+    titles: dict[str, str] = {stint.ref: stint.title for stint in stints} if by == "task" else {}
     running = {stint.ref for stint in stints if stint.running}
     forgotten = sorted({stint.ref for stint in stints if stint.forgotten})
     if forgotten:

@@ -16,7 +16,7 @@ def undo(app: App, dry_run: bool, commit: bool | None) -> None:
     lines have changed since.
     """
     events, outcome = undo_last(app.workspace, app.actor, dry_run=dry_run, commit=commit)
-    undone = [{"ref": event["ref"], "action": event["action"], "title": event.get("title", "")} for event in events]
+    undone = [{"ref": event.ref, "action": event.action, "title": event.title} for event in events]
 
     def view() -> Page:
         page = Page().table(Table([(f"undid {e['action']}", GOOD), (e["ref"], REF), e["title"]] for e in undone))

@@ -9,6 +9,7 @@ from workspace_todo.memory.brief import drift
 from workspace_todo.memory.brief.budget import Fact, Quote
 from workspace_todo.memory.brief.common import Parts, listed, named
 from workspace_todo.memory.brief.situation import READY_SHOWN, Situation
+from workspace_todo.model import State
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.files import relative_path
 
@@ -55,22 +56,22 @@ def _ready_and_done(now: Situation) -> Iterator[Fact]:
     family = set(board.family(board.top(now.task))) if now.task else set()
     ready = [task for task in now.ready if task is not now.following and task not in family]
     yield from listed("Ready", [named(task) for task in ready[:READY_SHOWN]], 6)
-    done = filter(None, (board.follow(event["ref"]) for event in reversed(board.ledger.recently_done)))
-    yield from listed("Recently done", [named(task) for task in done if task.state == "done"][:_DONE_SHOWN], 7)
+    done = filter(None, (board.follow(event.ref) for event in reversed(board.ledger.recently_done)))
+    yield from listed("Recently done", [named(task) for task in done if task.state == State.DONE][:_DONE_SHOWN], 7)
 
 
 def _repos(now: Situation) -> Iterator[Fact]:
     workspace = now.board.workspace
     files = [now.board.file(repo) for repo in workspace.repos if not (now.task and repo.name == now.task.repo)]
     files = [file for file in files if file.repo is not workspace.inbox or file.counts.total() or file.error]
-    files.sort(key=lambda file: (not file.error, not file.counts["active"], not file.counts["open"]))
+    files.sort(key=lambda file: (not file.error, not file.counts[State.ACTIVE], not file.counts[State.OPEN]))
     return listed(
         "Other repos" if now.task else "Repos", [(_summary(file),) for file in files], 10, rest="wtodo status"
     )
 
 
 def _summary(file: TaskFile) -> str:
-    active = f", {file.counts['active']} active" if file.counts["active"] else ""
+    active = f", {file.counts['active']} active" if file.counts[State.ACTIVE] else ""
     return (
         f"{file.repo.name}: cannot be read" if file.error else f"{file.repo.name}: {file.counts['open']} open{active}"
     )

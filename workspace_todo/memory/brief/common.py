@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from workspace_todo.board.board import Board
 from workspace_todo.git.run import GitState
 from workspace_todo.memory.brief.budget import ESSENTIAL, Fact, Quote
+from workspace_todo.model import State, Task
 from workspace_todo.storage.files import relative_path
 from workspace_todo.todofile.fields import field_values, read_field
-from workspace_todo.todofile.model import Task
 
 MOST_LISTED = 20
 
@@ -90,7 +90,7 @@ def plain_notes(task: Task, rank: float) -> Iterator[Fact]:
 
 def steps(section: str, board: Board, parent: Task, rank: float, current: Task | None = None) -> Iterator[Fact]:
     """A parent's children in plan order. The unfinished ones are kept longest."""
-    children = [child for child in board.children(parent) if child.state != "deleted" and child is not current]
+    children = [child for child in board.children(parent) if child.state != State.DELETED and child is not current]
     shown = set(sorted(children, key=lambda child: not child.unfinished)[:MOST_LISTED])
     for position, child in enumerate(child for child in children if child in shown):
         state = "blocked" if board.dependencies.is_blocked(child) else child.state

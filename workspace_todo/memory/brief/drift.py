@@ -13,15 +13,15 @@ _MOST_NAMED = 5
 
 
 def closed_tasks(board: Board, actor: Actor, checkpoint: Checkpoint) -> Iterator[Parts]:
-    closers = {event["ref"]: event for event in board.ledger.recently_done}
+    closers = {event.ref: event for event in board.ledger.recently_done}
     for ref in checkpoint.tasks:
         task, closer = board.follow(ref), closers.get(ref)
         if task is None:
             yield (Quote(ref), " can no longer be found")
         elif task.ref != ref:
             yield (Quote(ref), f" is now {task.ref}")
-        if task and not task.unfinished and not (closer and actor.owns(closer["agent"], closer.get("session"))):
-            who: Parts = (" by ", Quote(closer["agent"])) if closer else ()
+        if task and not task.unfinished and not (closer and actor.owns(closer.agent, closer.session)):
+            who: Parts = (" by ", Quote(closer.agent)) if closer else ()
             yield (f"{task.ref} was closed ({task.state})", *who)
 
 

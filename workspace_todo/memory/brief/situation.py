@@ -10,10 +10,10 @@ from workspace_todo.focus.ready import best_ready
 from workspace_todo.git.run import GitState, GitSurvey
 from workspace_todo.memory import working
 from workspace_todo.memory.checklist import Checklist, read_checklist
+from workspace_todo.model import MAX_BYTES, State, Task
 from workspace_todo.sessions.checkpoints import captured_exchange
 from workspace_todo.storage.files import read_regular
 from workspace_todo.todofile.encoding import decode
-from workspace_todo.todofile.model import MAX_BYTES, Task
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Workspace
 
@@ -38,7 +38,9 @@ def gather(focus: Focus, actor: Actor) -> Situation:
     board, workspace = focus.board, focus.board.workspace
     busy = dict.fromkeys(board.file_of(task).repo for task in [*filter(None, [focus.task]), *focus.active])
     asking = GitSurvey(workspace, list(busy) if focus.active else workspace.repos)
-    candidates = (task for file in board.files() if file.counts["open"] for task in file.tasks if task.state == "open")
+    candidates = (
+        task for file in board.files() if file.counts[State.OPEN] for task in file.tasks if task.state == State.OPEN
+    )
     ready = [pick.task for pick in best_ready(board, actor, candidates, READY_SHOWN + 1)]
     following = _following_step(focus, actor) if _is_to_be_continued(focus, actor) else next(iter(ready), None)
     by_hand, captured = _hand_written(workspace), captured_exchange(workspace, actor)
@@ -65,7 +67,7 @@ def _following_step(focus: Focus, actor: Actor) -> Task | None:
 
 def _was_on_this_work(focus: Focus, actor: Actor, session: str | None) -> bool:
     """Whether an earlier session's checklist belongs with the task that the brief leads with."""
-    trace = focus.board.ledger.trace_of(actor.agent, session)
+    trace = focus.board.ledger.last_work_of(actor.agent, session)
     its_task = focus.board.follow(trace.ref) if trace else None
     if focus.task is None or its_task is None:
         return focus.task is None or not (focus.own and actor.session)

@@ -10,9 +10,9 @@ from workspace_todo.memory.brief.budget import ESSENTIAL, Fact, Quote
 from workspace_todo.memory.brief.common import Parts, listed, named
 from workspace_todo.memory.brief.situation import Situation
 from workspace_todo.memory.checklist import SYMBOLS
+from workspace_todo.model import Ref, State, Task
 from workspace_todo.sessions.checkpoints import NEXT_NOTED_ON
 from workspace_todo.storage.files import is_within
-from workspace_todo.todofile.model import Task
 
 
 def facts(now: Situation) -> Iterator[Fact]:
@@ -46,7 +46,7 @@ def facts(now: Situation) -> Iterator[Fact]:
 
 def _active_task(now: Situation, task: Task) -> Iterator[Fact]:
     claim, workspace = claim_on(now.board, task), now.board.workspace
-    label = "Active task" if claim or task.state == "active" else "Last task"
+    label = "Active task" if claim or task.state == State.ACTIVE else "Last task"
     status: Parts = () if label == "Active task" else (f" ({task.state}; nothing is started)",)
     if claim and now.actor.owns(claim.agent, claim.session):
         status = (f" (started {clock.spell_span(clock.age(claim.since))} ago)",)
@@ -67,7 +67,7 @@ def _active_task(now: Situation, task: Task) -> Iterator[Fact]:
 
 def _no_task(now: Situation) -> Iterator[Fact]:
     lost = now.focus.lost
-    repo = now.board.workspace.find_repo(lost.partition("#")[0]) if lost else None
+    repo = now.board.workspace.find_repo(lost.repo) if lost else None
     if not lost:
         yield Fact("Active task", ("none",), ESSENTIAL)
         return
@@ -89,7 +89,7 @@ def _next_steps(now: Situation) -> Iterator[Fact]:
 def _why_outdated(now: Situation) -> str:
     """A next step that was noted during a task which has ended since was probably taken."""
     focus = now.focus
-    during = filter(None, map(now.board.follow, focus.written.get(NEXT_NOTED_ON, [])))
+    during = filter(None, (now.board.follow(Ref(ref)) for ref in focus.written.get(NEXT_NOTED_ON, [])))
     if ended := next((task for task in during if not task.unfinished), None):
         return f" (noted before {ended.ref} ended)"
     was_on_a_task = focus.checkpoint and focus.checkpoint.tasks
@@ -100,7 +100,7 @@ def _planned_step(now: Situation, rank: float) -> Iterator[Fact]:
     task, following = now.task, now.following
     claim = claim_on(now.board, task) if task else None
     ours = task is not None and task.unfinished and (claim is None or now.focus.own or claim.agent == now.actor.agent)
-    if task and following and ours and task.state == "active":
+    if task and following and ours and task.state == State.ACTIVE:
         within = task in now.board.ancestors(following) or now.board.dependencies.is_blocked(task)
         yield Fact("Next step", ("" if within else "after this task, ", *named(following)), rank)
     elif task and ours and not now.board.children(task):

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from workspace_todo import clock
 from workspace_todo.board.claims import claim_on
+from workspace_todo.model import Task
 from workspace_todo.render.log import local_time
 from workspace_todo.render.page import counted
 from workspace_todo.reports.model import Item, Report
-from workspace_todo.todofile.model import Task
 from workspace_todo.workspace.model import INBOX
 
 LABELS = {

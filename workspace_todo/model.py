@@ -1,10 +1,76 @@
-"""What a scan finds. Line numbers count from 1."""
+"""The nouns that every layer shares: a task, its ref, its state, and what can be done to it."""
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from typing import NamedTuple
 
-STATES = ("open", "active", "done", "cancelled", "deleted")
-UNFINISHED = ("open", "active")
+
+class State(StrEnum):
+    OPEN = auto()
+    ACTIVE = auto()
+    DONE = auto()
+    CANCELLED = auto()
+    DELETED = auto()
+
+
+class Action(StrEnum):
+    """What was done to a task. The values are stored in the event log, and appear in JSON."""
+
+    ADD = auto()
+    START = auto()
+    STOP = auto()
+    DONE = auto()
+    REOPEN = auto()
+    CANCEL = auto()
+    DELETE = auto()
+    RESTORE = auto()
+    EDIT = auto()
+    NOTE = auto()
+    CONTEXT = auto()
+    DECISION = auto()
+    ARCHIVE = auto()
+    PRUNE = auto()
+    CONVERT = auto()
+    MOVE = auto()
+    LINK = auto()
+    UNLINK = auto()
+    RENAME = auto()
+    """The task got a new key as a side effect, such as a new handle with a new title."""
+    RENUMBER = auto()
+    CHECKPOINT = auto()
+    ACCEPT = auto()
+    UNDO = auto()
+    REMOVE = auto()
+    """The task left its file. History sees this; wtodo never logs it."""
+    UNCHANGED = auto()
+    """The task was already as the caller wanted it. A command answers this; wtodo never logs it."""
+
+
+class Ref(str):
+    """`repo#key`: the name of a task, as it is shown, typed and stored. No task need have it any more."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, repo: str, key: str) -> "Ref":
+        return cls(f"{repo}#{key}")
+
+    @property
+    def repo(self) -> str:
+        return self.partition("#")[0]
+
+    @property
+    def key(self) -> str:
+        """Empty where it names no task, as in an event about a whole repo or a link to "legal sign-off"."""
+        return self.partition("#")[2]
+
+    def written_in(self, repo: str) -> str:
+        """As a link in that repo spells it: the bare key for one of the repo's own tasks."""
+        return self.removeprefix(f"{repo}#")
+
+
+STATES = tuple(State)
+UNFINISHED = (State.OPEN, State.ACTIVE)
 IN_PROGRESS, CANCELLED, DELETED = STATE_TAGS = ("inprogress", "cancelled", "deleted")
 PRIORITY_TAGS = {f"{letter}{level}": level for letter in "pP" for level in range(4)}
 MAX_DEPTH = 64
@@ -13,14 +79,14 @@ MAX_BYTES = 20 * 1024 * 1024
 
 @dataclass(slots=True, eq=False)
 class Task:
-    """A span of lines in one repo's file. Two tasks are equal only if they are the same object."""
+    """A span of lines in one file, counted from 1. Two tasks are equal only if they are the same object."""
 
     repo: str
     key: str
     """What follows `#` in its ref: the id, or a handle when it has none or shares one."""
     id: str | None
     title: str
-    state: str
+    state: State
     archived: bool
     inferred: bool
     line: int
@@ -41,8 +107,12 @@ class Task:
     """The date on its line that says when it ended."""
 
     @property
-    def ref(self) -> str:
-        return f"{self.repo}#{self.key}"
+    def ref(self) -> Ref:
+        return Ref(f"{self.repo}#{self.key}")
+
+    @property
+    def parent_ref(self) -> Ref | None:
+        return Ref.of(self.repo, self.parent) if self.parent else None
 
     @property
     def unfinished(self) -> bool:
@@ -82,3 +152,9 @@ def last_number(task_id: str | None) -> int | None:
 
 def in_plan_order(siblings: list[Task]) -> list[Task]:
     return sorted(siblings, key=Task.plan_position)
+
+
+def split_written(text: str) -> tuple[str, str]:
+    """The repo and the key of a ref as people write it. The repo is empty in `12` and in `#12`."""
+    repo, _, key = text.rpartition("#")
+    return repo, key
