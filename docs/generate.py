@@ -18,8 +18,8 @@ from workspace_todo.board.claims import active_tasks
 from workspace_todo.cli.main import wtodo
 from workspace_todo.render.status import status_page
 from workspace_todo.render.terminal import show_page
-from workspace_todo.workspace.actor import Actor
-from workspace_todo.workspace.load import open_workspace
+from workspace_todo.workspace.actor import Actor, default_agent
+from workspace_todo.workspace.load import open_context
 
 DOCS = Path(__file__).parent
 
@@ -56,12 +56,12 @@ def status_picture() -> str:
         root = Path(folder).resolve()
         shutil.copytree(DOCS.parent / "fixtures", root / "fixtures")
         shutil.copy(DOCS.parent / "WORKSPACE.toml", root)
-        board = Board(open_workspace(str(root), str(root)))
+        board = Board(open_context(Actor(default_agent()), str(root), str(root)))
         for repo in board.workspace.members:
             _make_checkout(repo.path, "python-rewrite" if repo.name == "GoProX" else "main")
         (root / "fixtures/GoProX/firmware.py").touch()
         repos = overview.survey(board, board.workspace.repos)
-        page = status_page(board, active_tasks(board, Actor()), overview.goals(board), repos, idle=False)
+        page = status_page(board, active_tasks(board), overview.goals(board), repos, idle=False)
     console = Console(record=True, width=84, file=io.StringIO(), force_terminal=True, highlight=False)
     show_page(page, console)
     return console.export_svg(title="wtodo status", theme=MONOKAI, code_format=SVG, unique_id="status")

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from unittest import mock
 
 from workspace_todo.cli.main import run
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.load import open_context
 
 PROJECT = Path(__file__).parent.parent
 WTODO = [sys.executable, "-m", "workspace_todo"]
@@ -97,6 +99,10 @@ class Space:
         with mock.patch.multiple(sys, stdin=given, **streams), contextlib.chdir(self.root / cwd):
             code = run([str(argument) for argument in arguments])
         return Result(code, *(stream.detach().getvalue().decode() for stream in streams.values()))
+
+    def context(self, session=None):
+        """For a test that calls the library as a front end would."""
+        return open_context(Actor("robin", session), cwd=str(self.root))
 
     def spawn(self, *arguments, cwd=".", **options):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}

@@ -105,6 +105,8 @@ class Task:
     """Pairs of kind and target, the target as it is written in the file."""
     closed: str | None = None
     """The date on its line that says when it ended."""
+    source: str = ""
+    """The name of its source, which its key then starts with. Empty for the repo's main file."""
 
     @property
     def ref(self) -> Ref:
@@ -129,6 +131,15 @@ class Problem(NamedTuple):
     kind: str
     message: str
     remedy: str
+
+
+def put_in_source(tasks: list[Task], source: str) -> None:
+    """Make keys that are unique in one source unique in the repo."""
+    if not source:
+        return
+    for task in tasks:
+        task.source, task.key = source, f"{source}/{task.key}"
+        task.parent = task.parent and f"{source}/{task.parent}"
 
 
 def children_by_parent(tasks: list[Task]) -> dict[str | None, list[Task]]:

@@ -11,7 +11,6 @@ import sys
 import tempfile
 from contextlib import suppress
 from datetime import date
-from importlib import import_module
 from pathlib import Path
 
 import atheris
@@ -20,8 +19,8 @@ with atheris.instrument_imports(include=["workspace_todo"]):
     from workspace_todo.board.board import Board
     from workspace_todo.board.refs import repo_or_task
     from workspace_todo.errors import WtodoError
+    from workspace_todo.harnesses.registry import all_harnesses
     from workspace_todo.hooks.respond import respond
-    from workspace_todo.hooks.run import DIALECTS
     from workspace_todo.memory import working
     from workspace_todo.todofile import details
     from workspace_todo.todofile.draft import Draft
@@ -30,9 +29,10 @@ with atheris.instrument_imports(include=["workspace_todo"]):
     from workspace_todo.todofile.placement import spot_on_shelf
     from workspace_todo.todofile.relocate import move_families
     from workspace_todo.todofile.states import set_state
-    from workspace_todo.workspace.load import open_workspace
+    from workspace_todo.workspace.actor import Actor
+    from workspace_todo.workspace.load import open_context
 
-    HARNESSES = [import_module(f"workspace_todo.harnesses.{name}") for name in DIALECTS.values()]
+    HARNESSES = all_harnesses()
 
 PIECES = (
     *("\n- [ ] ", "\n  - [x] ", "\n\t* [/] ", "\n1. ", "\n- ", "\n  > ", "\n", "\n\n", "\r\n", "\n    ", "\n[ ] "),
@@ -90,7 +90,7 @@ def scanner(data):
 
 
 def refs(data):
-    board = Board(open_workspace(str(ROOT)))
+    board = Board(open_context(Actor("robin"), str(ROOT)))
     typed = spell(data)
     board.dependencies.target("r", typed)
     found = repo_or_task(board, typed)
@@ -125,7 +125,11 @@ def hook(data):
     payload["transcript_path"] = str(ROOT / "r/TODO.md")
     if event := harness.read(payload):
         event.harness = "claude"
-        json.dumps(harness.answer(payload, event, respond(open_workspace(str(ROOT)), event)))
+        json.dumps(
+            harness.answer(
+                payload, event, respond(open_context(Actor("robin", event.session), str(ROOT)), harness, event)
+            )
+        )
 
 
 def main():

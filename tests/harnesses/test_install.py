@@ -12,7 +12,6 @@ from tests.support import Space, snapshot
 from workspace_todo.doctor.integrations import examine_integrations
 from workspace_todo.harnesses.install.jsontext import JsonText
 from workspace_todo.harnesses.install.targets import TARGETS
-from workspace_todo.workspace.load import open_workspace
 
 SETTINGS = {
     "claude": ".claude/settings.json",
@@ -41,7 +40,7 @@ def actions(answer):
 
 
 def problems(space):
-    findings = examine_integrations(open_workspace(cwd=str(space.root)))
+    findings = examine_integrations(space.context().workspace)
     return "\n".join(f"{finding.message}. {finding.remedy}" for finding in findings)
 
 

@@ -14,13 +14,12 @@ from workspace_todo.doctor.integrations import examine_integrations
 from workspace_todo.harnesses.failures import recent_failures
 from workspace_todo.hooks import run, steps
 from workspace_todo.storage.locks import lock_folder
-from workspace_todo.workspace.load import open_workspace
 
 ORDERS = "Fix the bug, add tests, and update the docs"
 
 
 def causes(space):
-    return "\n".join(finding.message for finding in examine_integrations(open_workspace(cwd=str(space.root))))
+    return "\n".join(finding.message for finding in examine_integrations(space.context().workspace))
 
 
 @pytest.mark.parametrize("harness", ["claude", "cursor", "pi"])
@@ -132,7 +131,7 @@ def test_the_frequent_events_load_only_light_modules(space, kind, starter):
     Agent(space, session=starter).runs("start", "api#1")
     agent.edits("api/x")
     program = """
-import __future__, gc, json, marshal, os, re, select, sys, time, zlib, encodings.utf_8_sig
+import __future__, collections.abc, gc, json, marshal, os, re, select, sys, time, zlib, encodings.utf_8_sig
 before = set(sys.modules)
 from workspace_todo.__main__ import main
 try:

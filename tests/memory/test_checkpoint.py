@@ -4,7 +4,6 @@ import pytest
 
 from workspace_todo.memory.checkpoint import Notes, save_checkpoint
 from workspace_todo.workspace.actor import Actor
-from workspace_todo.workspace.load import open_workspace
 
 BY_HAND = """\
 # Working Context
@@ -106,9 +105,12 @@ def test_captured_text_is_private_and_an_automatic_checkpoint_erases_nothing(dem
     demo.ok("start", "GoProX#12.3", "--session", "s")
     demo.ok("checkpoint", "--next", "written", "--session", "s")
     for session in ("s", "bystander"):
-        workspace = open_workspace(str(demo.root))
+        context = demo.context()
         save_checkpoint(
-            workspace, Actor(session=session), Notes(), automatic=True, private_exchange=[f"secret of {session}"]
+            context.acting_as(Actor("robin", session)),
+            Notes(),
+            automatic=True,
+            private_exchange=[f"secret of {session}"],
         )
     holders = [path for path in demo.root.rglob("*") if path.is_file() and b"secret" in path.read_bytes()]
     assert {(path.parent.parent.name, stat.S_IMODE(path.stat().st_mode)) for path in holders} == {("local", 0o600)}

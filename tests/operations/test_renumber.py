@@ -2,8 +2,6 @@ from tests.support import warnings_of
 from workspace_todo.board.board import Board
 from workspace_todo.changes.apply import apply
 from workspace_todo.operations.renumber import links_to_renumbered, repair_duplicate_ids
-from workspace_todo.workspace.actor import Actor
-from workspace_todo.workspace.load import open_workspace
 
 DOUBLED = """\
 - [ ] **#8** first
@@ -19,7 +17,7 @@ DOUBLED = """\
 
 
 def repair(space):
-    return apply(open_workspace(str(space.root)), Actor(), repair_duplicate_ids)
+    return apply(space.context(), repair_duplicate_ids)
 
 
 def test_the_later_twin_is_renumbered_with_its_subtasks_and_links(space):
@@ -71,7 +69,7 @@ def test_a_file_with_conflict_markers_is_left_and_stops_no_other(space):
     outcome = repair(space)
     assert [task.ref for task in outcome.tasks] == ["app#1.2"]
     assert space.text("marked") == marked
-    assert [repo for repo, _ in outcome.board.workspace.warnings] == ["marked"]
+    assert [repo for repo, _ in outcome.board.context.warnings] == ["marked"]
 
 
 def test_other_repos_links_to_the_old_id_are_flagged(space):
@@ -81,7 +79,7 @@ def test_other_repos_links_to_the_old_id_are_flagged(space):
     )
     links = ["a#8", "app#8.1", "app#8.2", "app#9", "app#80"]
     space.repo("lib", "".join(f"- [ ] **#{n}** t\n  > depends-on: {link}\n" for n, link in enumerate(links, 1)))
-    findings = links_to_renumbered(Board(open_workspace(str(space.root))))
+    findings = links_to_renumbered(Board(space.context()))
     assert [(finding.repo, finding.line, finding.message.split()[-1]) for finding in findings] == [
         ("lib", 1, "app#9"),
         ("lib", 3, "app#9.1"),

@@ -6,8 +6,6 @@ from tests.support import snapshot, warnings_of
 from workspace_todo.board.board import Board
 from workspace_todo.changes.apply import apply
 from workspace_todo.operations.triage import carry_out, propose
-from workspace_todo.workspace.actor import Actor
-from workspace_todo.workspace.load import open_workspace
 
 INBOX = """\
 - [ ] **#1** Charge the gopro
@@ -103,12 +101,12 @@ def test_a_move_that_a_file_refuses_holds_up_no_other(inbox):
 
 
 def test_a_task_that_changed_since_the_proposal_is_left(inbox):
-    workspace = open_workspace(str(inbox.root))
-    proposals = propose(Board(workspace))
+    context = inbox.context()
+    proposals = propose(Board(context))
     inbox.write("workspace", INBOX.replace("Charge the gopro", "Water the plants"))
-    outcome = apply(workspace, Actor(), lambda change: carry_out(change, proposals))
+    outcome = apply(context, lambda change: carry_out(change, proposals))
     assert [task.ref for task in outcome.tasks] == ["pi-infra#2"]
-    assert ("workspace", "workspace#1 was not moved: it has changed meanwhile") in workspace.warnings
+    assert ("workspace", "workspace#1 was not moved: it has changed meanwhile") in context.warnings
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ from tests.dated import Dated, findings, refs, when
 from tests.support import git, snapshot, warnings_of
 from workspace_todo.board.board import Board
 from workspace_todo.reports.build import build_report
-from workspace_todo.workspace.load import open_workspace
 
 
 @pytest.fixture
@@ -92,8 +91,8 @@ def test_the_report_equals_a_known_history(fortnight):
 
 
 def test_the_chart_equals_the_same_history(fortnight):
-    workspace = open_workspace(str(fortnight.space.root))
-    trend = build_report(Board(workspace), workspace.repos, fortnight.now, with_trend=True).trend
+    context = fortnight.space.context()
+    trend = build_report(Board(context), context.workspace.repos, fortnight.now, with_trend=True).trend
     by_day = {f"{point.day:%m-%d}": (point.open, point.finished) for point in trend}
     expected = {"02-28": (0, 0), "03-01": (13, 0), "03-05": (11, 2), "03-10": (7, 5), "03-11": (8, 4), "03-15": (8, 6)}
     assert {day: by_day[day] for day in expected} == expected

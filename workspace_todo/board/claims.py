@@ -7,7 +7,6 @@ from workspace_todo.board.board import Board
 from workspace_todo.board.ledger import Claim
 from workspace_todo.model import State, Task
 from workspace_todo.storage.files import relative_path
-from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Repo, Workspace
 
 FORGOTTEN_AFTER = 8 * 3600
@@ -20,7 +19,7 @@ def claim_on(board: Board, task: Task) -> Claim | None:
     if claim is None or not task.unfinished:
         return None
     # A task started in another worktree is marked in that worktree's file alone.
-    elsewhere = claim.worktree != worktree_of(board.workspace, board.file_of(task).repo)
+    elsewhere = claim.worktree != worktree_of(board.workspace, board.repo_of(task))
     return claim if task.state == State.ACTIVE or elsewhere else None
 
 
@@ -45,15 +44,15 @@ def claimed_tasks(board: Board) -> list[tuple[Task, Claim]]:
     return [(task, claim) for task in tasks if (claim := claim_on(board, task))]
 
 
-def held_by(board: Board, actor: Actor) -> list[Task]:
+def held_by(board: Board) -> list[Task]:
     """The most recently started first, but the actor's own before those of a subagent in its session."""
-    own = [(task, claim) for task, claim in claimed_tasks(board) if actor.owns(claim.agent, claim.session)]
-    return [task for task, _ in sorted(own, key=lambda held: held[1].agent != actor.agent)]
+    own = [(task, claim) for task, claim in claimed_tasks(board) if board.actor.owns(claim.agent, claim.session)]
+    return [task for task, _ in sorted(own, key=lambda held: held[1].agent != board.actor.agent)]
 
 
-def held_by_session(board: Board, actor: Actor) -> list[Task]:
+def held_by_session(board: Board) -> list[Task]:
     """Nothing for a caller with no session: a person may well have tasks going in several repos."""
-    return held_by(board, actor) if actor.session else []
+    return held_by(board) if board.actor.session else []
 
 
 def worktree_of(workspace: Workspace, repo: Repo) -> str | None:
@@ -64,10 +63,10 @@ def is_forgotten(claim: Claim) -> bool:
     return clock.age(claim.seen) > FORGOTTEN_AFTER
 
 
-def active_tasks(board: Board, actor: Actor) -> list[Task]:
+def active_tasks(board: Board) -> list[Task]:
     """The actor's own first, then the most recently started, then those that were only marked in a file."""
     claimed = [task for task, _ in claimed_tasks(board)]
-    marked = [task for repo in board.workspace.repos for task in board.file(repo).active]
+    marked = [task for repo in board.workspace.repos for task in board.main_file(repo).active]
     # Of a parent and its step, the step says what is going on.
     marked.sort(key=lambda task: any(child.state == State.ACTIVE for child in board.children(task)))
-    return list(dict.fromkeys([*held_by(board, actor), *claimed, *marked]))
+    return list(dict.fromkeys([*held_by(board), *claimed, *marked]))

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from workspace_todo.board.tree import TaskTree
 from workspace_todo.model import Ref, State, Task, split_written
-
-if TYPE_CHECKING:
-    from workspace_todo.board.board import Board
 
 
 class Target(NamedTuple):
@@ -24,7 +22,7 @@ class Target(NamedTuple):
 
 
 class Dependencies:
-    def __init__(self, board: "Board") -> None:
+    def __init__(self, board: TaskTree) -> None:
         self._board = board
         self._blocked: dict[Task, bool] = {}
 
@@ -81,8 +79,8 @@ class Dependencies:
     def links(self) -> Iterator[tuple[Task, str, str, Target]]:
         """Every link in the workspace: its task, its kind, the target as written, and what that stands for."""
         for repo in self._board.workspace.repos:
-            file = self._board.file(repo)
-            for task in file.tasks if file.has_links else ():
+            linking = (task for file in self._board.files_of(repo) if file.has_links for task in file.tasks)
+            for task in linking:
                 for kind, written in task.links:
                     yield task, kind, written, self.target(task.repo, written)
 
@@ -103,11 +101,11 @@ class Dependencies:
         home = board.workspace.find_repo(ref.repo) if key else None
         if home is None:
             return Target(ref, None, "is in no repo of this workspace" if key else "is not a task")
-        if board.file(home).error:
+        if board.main_file(home).error:
             return Target(ref, None, "is in a repo that cannot be read")
-        if task := next((file.by_key[key] for file in board.pruned_files(home) if key in file.by_key), None):
+        if task := board.pruned_at(ref):
             return Target(ref, task, "was deleted" if task.state == State.DELETED else None)
-        if key in board.file(home).ids:
+        if key in board.main_file(home).ids:
             return Target(ref, None, "is the id of several tasks")
         return Target(ref, None, None if board.ledger.was_pruned(ref) else "does not exist")
 
@@ -165,7 +163,7 @@ class Dependencies:
     def _waiting(self) -> dict[Task, list[Task]]:
         waiting: dict[Task, list[Task]] = {}
         for task, targets in self._targets.items():
-            for target in targets if task.unfinished else ():
-                if target.task:
+            for target in targets:
+                if task.unfinished and target.task:
                     waiting.setdefault(target.task, []).append(task)
         return waiting

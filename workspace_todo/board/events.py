@@ -11,6 +11,7 @@ from workspace_todo.errors import explain
 from workspace_todo.model import Action, Ref
 from workspace_todo.storage.files import list_folder
 from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
 FORMAT = 1
@@ -95,11 +96,11 @@ def log_files(workspace: Workspace) -> list[str]:
     return [os.path.join(folder, name) for name in list_folder(folder) if name.endswith(".jsonl")]
 
 
-def read_events(workspace: Workspace, *, since: datetime | None = None, undone: bool = False) -> list[Event]:
+def read_events(context: Context, *, since: datetime | None = None, undone: bool = False) -> list[Event]:
     """Oldest first. What was undone is left out unless asked for, and a damaged line is skipped with a warning."""
-    events, problems = read_log(workspace, since)
+    events, problems = read_log(context.workspace, since)
     for problem in problems:
-        workspace.warn(None, problem)
+        context.warn(None, problem)
     return events if undone else without_undone(events)
 
 

@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 from workspace_todo.board.events import Event, event_from_json, log_files, read_log, without_undone
 from workspace_todo.model import Action, Ref, last_number
-from workspace_todo.storage.files import change_stamp
+from workspace_todo.storage.versions import Version, version_of
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
 ENDS_A_CLAIM = (Action.STOP, Action.DONE, Action.CANCEL, Action.DELETE, Action.ARCHIVE, Action.PRUNE)
@@ -43,6 +44,8 @@ class Ledger:
         self.checkpoints: list[str] = []
         """The file names of the latest ones, newest first."""
         self.problems: list[str] = []
+        self.versions: list[Version] = []
+        """Of the log's files, when they were read."""
         self._pruned: set[str] = set()
         self._finished_in: dict[str, str | None] = {}
         self._forwards: dict[str, str] = {}
@@ -87,8 +90,10 @@ class Ledger:
         for event in without_undone(events):
             self._apply(event)
 
-    def save(self, workspace: Workspace, key: object = None) -> None:
-        workspace.cache.put("ledger", key or _log_state(workspace), self.as_plain_data())
+    def save(self, workspace: Workspace) -> None:
+        """For a writer that holds the lock, and has taken in what it appended."""
+        self.versions = [version_of(path) for path in log_files(workspace)]
+        _remember(workspace, self)
 
     def as_plain_data(self) -> dict[str, Any]:
         claims = {str(ref): claim._asdict() | {"family": str(claim.family)} for ref, claim in self.claims.items()}
@@ -164,22 +169,23 @@ def _keep_latest(entries: dict[Any, Any], key: object, value: object) -> None:
         del entries[next(iter(entries))]
 
 
-def load_ledger(workspace: Workspace) -> Ledger:
-    key = _log_state(workspace)
-    if not key:
+def load_ledger(context: Context) -> Ledger:
+    workspace = context.workspace
+    if not (paths := log_files(workspace)):
         return Ledger()
-    stored = workspace.cache.get("ledger", key)
-    ledger = Ledger()
-    if isinstance(stored, dict):
+    if stored := workspace.cache.get("ledger", paths):
         ledger = Ledger.from_plain_data(stored)
     else:
+        ledger = Ledger()
+        ledger.versions = [version_of(path) for path in paths]
         events, ledger.problems = read_log(workspace)
         ledger.take_in(events)
-        ledger.save(workspace, key)
+        _remember(workspace, ledger)
     for problem in ledger.problems:
-        workspace.warn(None, problem)
+        context.warn(None, problem)
     return ledger
 
 
-def _log_state(workspace: Workspace) -> list[object]:
-    return [change_stamp(path) for path in log_files(workspace)]
+def _remember(workspace: Workspace, ledger: Ledger) -> None:
+    paths = [path for path, _, _ in ledger.versions]
+    workspace.cache.put("ledger", paths, ledger.as_plain_data(), ledger.versions)

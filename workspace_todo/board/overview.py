@@ -4,9 +4,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from workspace_todo.board.board import Board
-from workspace_todo.git.run import GitState, GitSurvey
+from workspace_todo.git.status import GitState
 from workspace_todo.model import State, Task
 from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.workspace.git_survey import GitSurvey
 from workspace_todo.workspace.model import Repo
 
 
@@ -20,7 +21,9 @@ class Counts(NamedTuple):
 
 class RepoStatus(NamedTuple):
     file: TaskFile
+    """The main one."""
     counts: Counts
+    """Of all the repo's sources."""
     git: GitState | None
 
     @property
@@ -41,36 +44,35 @@ class Goal(NamedTuple):
 
 
 def survey(board: Board, repos: list[Repo], *, git: bool = True) -> list[RepoStatus]:
-    asking = GitSurvey(board.workspace, repos if git else [])
-    files = board.files(repos)
+    asking = GitSurvey(board.context, repos if git else [])
+    counts: dict[str, Counter[str]] = {repo.name: Counter() for repo in repos}
+    for file in board.files(repos):
+        counts[file.repo.name].update(file.counts)
     blocked = Counter(task.repo for task in board.dependencies.blocked_tasks)
     states = asking.states()
-    return [
-        RepoStatus(
-            file,
-            Counts(
-                file.counts[State.OPEN], file.counts[State.ACTIVE], blocked[file.repo.name], file.counts[State.DONE]
-            ),
-            states.get(file.repo.name),
-        )
-        for file in files
-    ]
+
+    def status_of(repo: Repo) -> RepoStatus:
+        own = counts[repo.name]
+        numbers = Counts(own[State.OPEN], own[State.ACTIVE], blocked[repo.name], own[State.DONE])
+        return RepoStatus(board.main_file(repo), numbers, states.get(repo.name))
+
+    return [status_of(repo) for repo in repos]
 
 
 def repo_detail(board: Board, repo: Repo, *, everything: bool = False) -> tuple[RepoStatus, list[Task]]:
     """One repo, with its tasks but for the archived and deleted ones."""
-    if error := board.file(repo).error:
+    if error := board.main_file(repo).error:
         raise error.at(f"{repo.name} cannot be read")
     (status,) = survey(board, [repo])
     return status, [
-        task for task in status.file.tasks if everything or not (task.archived or task.state == State.DELETED)
+        task for task in board.tasks_of(repo) if everything or not (task.archived or task.state == State.DELETED)
     ]
 
 
 def goals(board: Board) -> list[Goal]:
     """Progress counts the leaves under everything that the goal and its subtasks depend on."""
     found = []
-    for root in board.file(board.workspace.inbox).children.get(None, []):
+    for root in board.main_file(board.workspace.inbox).children.get(None, []):
         targets = [target for task in board.family(root) for target in board.dependencies.of(task)]
         if not root.unfinished or not targets:
             continue

@@ -1,12 +1,13 @@
 """The filters that every listing shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from workspace_todo.board.board import Board
 from workspace_todo.errors import NotFound, did_you_mean
 from workspace_todo.model import STATES, UNFINISHED, State, Task
-from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import Repo
 
 _STATE_ORDER = {state: rank for rank, state in enumerate((State.ACTIVE, *STATES))}
 SORTS: dict[str, Callable[[Task], Any] | None] = {
@@ -38,11 +39,13 @@ class Filters(NamedTuple):
     limit: int | None = None
 
 
-def repos_in_scope(workspace: Workspace, filters: Filters) -> list[Repo]:
-    if not filters.repos and not filters.groups:
+def repos_in_scope(context: Context, repos: Sequence[str] = (), groups: Sequence[str] = ()) -> list[Repo]:
+    """Those named, and those in the groups named. With neither, all."""
+    workspace = context.workspace
+    if not repos and not groups:
         return workspace.repos
-    chosen = {workspace.repo(name) for name in filters.repos}
-    for group in filters.groups:
+    chosen = {context.repo(name) for name in repos}
+    for group in groups:
         members = {repo for repo in workspace.members if group.casefold() in map(str.casefold, repo.groups)}
         if not members:
             known = [name for repo in workspace.members for name in repo.groups]
@@ -54,7 +57,11 @@ def repos_in_scope(workspace: Workspace, filters: Filters) -> list[Repo]:
 
 def matching(board: Board, filters: Filters) -> list[Task]:
     """Sorted, but not yet cut to the limit."""
-    tasks = [task for file in board.files(repos_in_scope(board.workspace, filters)) for task in file.tasks]
+    tasks = [
+        task
+        for file in board.files(repos_in_scope(board.context, filters.repos, filters.groups))
+        for task in file.tasks
+    ]
     for test in _tests(board, filters):
         tasks = list(filter(test, tasks))
     if key := SORTS[filters.sort]:

@@ -15,15 +15,17 @@ def resolve(board: Board, typed: str, *, pruned: bool = False) -> Task:
     workspace = board.workspace
     if not name and (named := workspace.find_repo(key)) and not _everywhere(board, key):
         raise NotFound(f"{key} is a repo, and a task is needed here", f"See `wtodo list --repo {named.name}`.")
-    repo = workspace.repo(name) if name else workspace.here()
+    repo = board.context.repo(name) if name else board.context.here()
     if repo:
         return _in_repo(board, repo, key, pruned=pruned, bare=not name)
     found = _everywhere(board, key)
     if len(found) > 1:
         raise Ambiguous(f"{key} could be {listing(found)}", "Give the repo too.")
-    for repo in [] if found else workspace.repos:
-        if task := _forwarded(board, repo, key) or (pruned and _among_pruned(board, repo, key)):
-            found.append(task)
+    if not found:
+        gone = (
+            _forwarded(board, repo, key) or (pruned and _among_pruned(board, repo, key)) for repo in workspace.repos
+        )
+        found = [task for task in gone if task]
     if len(found) != 1:
         raise NotFound(f"no repo has a task {key}", _by_title(board, workspace.repos, key) or "See `wtodo list`.")
     return found[0]
@@ -32,7 +34,7 @@ def resolve(board: Board, typed: str, *, pruned: bool = False) -> Task:
 def repo_or_task(board: Board, typed: str) -> Repo | Task:
     workspace = board.workspace
     if typed == "." or workspace.find_repo(typed.rstrip("/")):
-        return workspace.repo(typed)
+        return board.context.repo(typed)
     try:
         return resolve(board, typed, pruned=True)
     except NotFound:
@@ -59,16 +61,14 @@ def listing(tasks: list[Task]) -> str:
 
 
 def _in_repo(board: Board, repo: Repo, key: str, *, pruned: bool, bare: bool) -> Task:
-    file = board.file(repo)
+    file = board.main_file(repo)
     if file.error:
         raise file.error.at(f"{repo.name} cannot be read")
-    if task := file.by_key.get(key) or file.by_key.get(key.lower()):
+    if task := board.at(Ref.of(repo.name, key)) or board.at(Ref.of(repo.name, key.lower())):
         # A handle comes from a title, so a new task with an old title gets the old one's handle.
         earlier = None if task.id else board.ledger.earlier_holder(task.ref)
         if earlier and (other := board.follow(earlier)) and other is not task:
-            board.workspace.warn(
-                repo.name, f"{task.ref} once named another task of that title, which is now {other.ref}"
-            )
+            board.context.warn(repo.name, f"{task.ref} once named another task of that title, which is now {other.ref}")
         return task
     if sharing := [task for task in file.tasks if task.id == key]:
         raise Ambiguous(f"several tasks have that id: {listing(sharing)}", "Name one, or run `wtodo doctor --fix`.")
@@ -90,19 +90,21 @@ def _in_repo(board: Board, repo: Repo, key: str, *, pruned: bool, bare: bool) ->
 
 
 def _everywhere(board: Board, key: str) -> list[Task]:
-    return [task for repo in board.workspace.repos for task in board.file(repo).tasks if key in (task.key, task.id)]
+    return [
+        task for repo in board.workspace.repos for task in board.main_file(repo).tasks if key in (task.key, task.id)
+    ]
 
 
 def _forwarded(board: Board, repo: Repo, key: str) -> Task | None:
     # A repo that was renamed keeps its old name as an alias, and the log knows it by that.
     if task := next(filter(None, (board.follow(Ref.of(name, key)) for name in (repo.name, *repo.aliases))), None):
-        board.workspace.warn(repo.name, f"{repo.name}#{key} is now {task.ref}")
+        board.context.warn(repo.name, f"{repo.name}#{key} is now {task.ref}")
     return task
 
 
 def _among_pruned(board: Board, repo: Repo, key: str) -> Task | None:
     files = board.pruned_files(repo)
-    if exact := next((file.by_key[key] for file in files if key in file.by_key), None):
+    if exact := board.pruned_at(Ref.of(repo.name, key)):
         return exact
     from workspace_todo.todofile.handles import handle_of
 
@@ -114,5 +116,5 @@ def _by_title(board: Board, repos: list[Repo], words: str) -> str:
     """People type a word of the title where a ref belongs."""
     if len(words) < 3 or words[0].isdigit():
         return ""
-    found = [task for repo in repos for task in board.file(repo).tasks if words.casefold() in task.title.casefold()]
+    found = [task for repo in repos for task in board.tasks_of(repo) if words.casefold() in task.title.casefold()]
     return f"Did you mean {listing(found)}?" if found else ""

@@ -10,12 +10,13 @@ from workspace_todo.changes.baseline import diff_of
 from workspace_todo.changes.change import Change
 from workspace_todo.changes.transaction import Revision, Transaction
 from workspace_todo.changes.undo_store import remember_for_undo
+from workspace_todo.errors import WtodoError
 from workspace_todo.model import Action, Task
-from workspace_todo.sources.aitodo import ai_todo_state
-from workspace_todo.sources.taskfile import TaskFile, remember_scan
+from workspace_todo.sources.markdown import contents_of
+from workspace_todo.sources.taskfile import remember
 from workspace_todo.storage.files import relative_path
 from workspace_todo.storage.journal import ChangedMeanwhile
-from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
 Operation = Callable[[Change], None]
@@ -26,9 +27,10 @@ _WAITS_FOR_AN_EMPTY_FILE = 10
 _PAUSE_SECONDS = 0.02
 
 
-class Step(NamedTuple):
+class Effect(NamedTuple):
+    """What a change did to one task."""
+
     action: Action
-    """What was done to the task, or `unchanged`."""
     task: Task
     remark: str = ""
 
@@ -36,7 +38,7 @@ class Step(NamedTuple):
 class Outcome(NamedTuple):
     board: Board
     """The tasks as they are after the change."""
-    steps: list[Step]
+    steps: list[Effect]
     files: list[str]
     unblocked: list[Task]
     diff: str | None = None
@@ -48,47 +50,48 @@ class Outcome(NamedTuple):
         return list(dict.fromkeys(step.task for step in self.steps))
 
 
-def apply(
-    workspace: Workspace, actor: Actor, operation: Operation, *, dry_run: bool = False, commit: bool | None = None
-) -> Outcome:
+def apply(context: Context, operation: Operation, *, dry_run: bool = False, commit: bool | None = None) -> Outcome:
     """`commit` overrides each repo's `auto_commit`."""
+    workspace, actor = context.workspace, context.actor
     workspace.require_config()
     if dry_run:
-        change = Change(Board(workspace), actor)
+        change = Change(Board(context))
         operation(change)
         revisions, _ = change.conclude()
         return _outcome(change, revisions)._replace(diff=diff_of_all(workspace, revisions))
 
     def attempt(number: int) -> tuple[Change, list[Revision], list[Event]]:
-        change = Change(Board(workspace), actor)
+        change = Change(Board(context))
         try:
             operation(change)
         finally:
             if number < _WAITS_FOR_AN_EMPTY_FILE:
-                _distrust_empty_files(change.board)
+                _distrust_half_written_files(change.board)
         revisions, details = change.conclude()
         events = stamped(actor, details)
         if events:
             ledger = change.board.ledger
-            transaction.write(revisions, events, remember_for_undo(workspace, actor, revisions, events))
+            transaction.write(revisions, events, remember_for_undo(context, revisions, events))
             ledger.take_in(events)
             ledger.save(workspace)
         return change, revisions, events
 
-    with Transaction(workspace) as transaction:
-        change, revisions, events = retrying(workspace, attempt)
+    with Transaction(context) as transaction:
+        change, revisions, events = retrying(context, attempt)
         outcome = _outcome(change, revisions)
-        transaction.refresh_index([outcome.board.file(revision.repo) for revision in revisions])
+        transaction.refresh_index([outcome.board.main_file(revision.repo) for revision in revisions])
     return outcome._replace(committed=commit_revisions(transaction, revisions, events, commit))
 
 
-def retrying(workspace: Workspace, attempt: Callable[[int], T]) -> T:
-    warnings = dict(workspace.warnings)
+def retrying(context: Context, attempt: Callable[[int], T]) -> T:
+    """The warnings of an attempt that is given up go with it."""
+    warnings = dict(context.warnings)
     for number in range(_ATTEMPTS):
         try:
             return attempt(number)
         except ChangedMeanwhile:
-            workspace.warnings = dict(warnings)
+            context.warnings.clear()
+            context.warnings.update(warnings)
             time.sleep(_PAUSE_SECONDS)
     return attempt(_ATTEMPTS)
 
@@ -111,42 +114,37 @@ def commit_revisions(
 
     lines = [f"{event.action} {event.ref} {event.title}" for event in events if event.action != Action.RENAME]
     message = f"wtodo: {lines[0]}"[:72] + ("\n\n" + "\n".join(lines[:50]) if lines[1:] else "")
-    return tuple(
-        repo
-        for repo, paths in by_repo.items()
-        if commit_files(
-            transaction.workspace, repo, paths, [c for p in paths for c in transaction.companions.get(p, [])], message
-        )
-    )
+    committed = []
+    for repo, paths in by_repo.items():
+        companions = [companion for path in paths for companion in transaction.companions.get(path, [])]
+        try:
+            commit_files(paths, companions, message, transaction.workspace.lock_timeout)
+        except WtodoError as error:
+            transaction.context.warn(repo, f"the edit is saved but not committed: {error}")
+        else:
+            committed.append(repo)
+    return tuple(committed)
 
 
-def _distrust_empty_files(board: Board) -> None:
-    """ai-todo empties a file before it writes it, and takes no lock."""
+def _distrust_half_written_files(board: Board) -> None:
     for file in board.loaded_files():
-        if file.data == b"" and ai_todo_state(file.path):
-            raise ChangedMeanwhile("it is being written by another program", "Try again.", place=file.path)
+        if file.source.is_half_written(file.data):
+            raise ChangedMeanwhile("another program is writing it", "Try again.", place=file.path)
 
 
 def _outcome(change: Change, revisions: list[Revision]) -> Outcome:
     before, written = change.board, {revision.path: revision.after for revision in revisions}
-    todos: dict[str, TaskFile] = {file.repo.name: file for file in before.loaded_files()}
-    archives = []
-    for draft, file in change.files.items():
-        data = written.get(file.path, file.data) or b""
-        revised = remember_scan(change.workspace, file.repo, file.path, data, draft.document)
-        if file is before.file(file.repo):
-            todos[file.repo.name] = revised
-        else:
-            archives.append(revised)
-    after = Board(change.workspace, list(todos.values()))
+    revised = [
+        remember(file.source, written.get(file.path, file.data) or b"", contents_of(draft.document))
+        for draft, file in change.files.items()
+    ]
+    after = Board(change.context, [*before.loaded_files(), *revised])
     after.ledger = before.ledger
-    for archive in archives:
-        after.adopt(archive)
-    steps = [Step(entry.action, entry.draft.task(entry.token), entry.remark) for entry in change.entries]
-    return Outcome(after, steps, list(written), _unblocked(before, after, steps))
+    effects = [Effect(record.action, record.draft.task(record.token), record.remark) for record in change.records]
+    return Outcome(after, effects, list(written), _unblocked(before, after, effects))
 
 
-def _unblocked(before: Board, after: Board, steps: list[Step]) -> list[Task]:
+def _unblocked(before: Board, after: Board, steps: list[Effect]) -> list[Task]:
     if not any(step.action in (Action.DONE, Action.CANCEL, Action.UNLINK) for step in steps):
         return []
     now = filter(None, (after.at(task.ref) for task in before.dependencies.blocked_tasks))

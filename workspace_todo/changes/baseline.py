@@ -28,7 +28,7 @@ def outside_changes(workspace: Workspace, file: TaskFile) -> str:
     return diff_of(relative_path(file.path, workspace.root), baseline, file.data or b"")
 
 
-def check_unprotected(workspace: Workspace, file: TaskFile) -> None:
+def check_protection(workspace: Workspace, file: TaskFile) -> None:
     if file.repo.protect and outside_changes(workspace, file):
         raise Conflict(
             f"{file.path} is protected, and was changed outside wtodo",

@@ -8,16 +8,14 @@ from workspace_todo.board.board import Board
 from workspace_todo.board.claims import held_by_session, worktree_of
 from workspace_todo.board.events import Event
 from workspace_todo.board.refs import resolve, split_ref
-from workspace_todo.changes.baseline import check_unprotected
+from workspace_todo.changes.baseline import check_protection
 from workspace_todo.changes.inputs import MAX_TITLE
 from workspace_todo.changes.transaction import Revision
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.model import Action, Ref, Task, last_number
-from workspace_todo.sources.aitodo import ai_todo_state
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.scan import highest_number
-from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Repo
 
 _MOST_TWINS_FORWARDED = 200
@@ -34,7 +32,7 @@ class EventDetails(TypedDict, total=False):
     section: str | None
 
 
-class Entry(NamedTuple):
+class Record(NamedTuple):
     """One task in the answer of a command, and unless it needed no change, one event."""
 
     action: Action
@@ -45,13 +43,14 @@ class Entry(NamedTuple):
 
 
 class Change:
-    def __init__(self, board: Board, actor: Actor) -> None:
+    def __init__(self, board: Board) -> None:
         self.board = board
         """The tasks as they were before the change."""
         self.workspace = board.workspace
-        self.actor = actor
+        self.context = board.context
+        self.actor = board.actor
         self.today = clock.today()
-        self.entries: list[Entry] = []
+        self.records: list[Record] = []
         self.files: dict[Draft, TaskFile] = {}
         self._drafts: dict[str, Draft] = {}
 
@@ -60,10 +59,8 @@ class Change:
         task = resolve(self.board, typed, pruned=pruned)
         claim, here = self.board.ledger.claims.get(task.ref), self.board.file_of(task).repo
         if claim and claim.worktree and claim.worktree != worktree_of(self.workspace, here):
-            self.workspace.warn(
-                task.repo, f"{task.ref} was started in the worktree {claim.worktree}, not in {here.path}"
-            )
-        held = [] if split_ref(typed)[0] else held_by_session(self.board, self.actor)
+            self.context.warn(task.repo, f"{task.ref} was started in the worktree {claim.worktree}, not in {here.path}")
+        held = [] if split_ref(typed)[0] else held_by_session(self.board)
         if held and all(other.repo != task.repo for other in held):
             raise Refused(
                 f"{typed} would change {task.ref}, but this session is working on {held[0].ref}",
@@ -80,8 +77,9 @@ class Change:
                 raise file.error.at(f"{file.repo.name} cannot be written")
             if conflict := file.conflict:
                 raise Conflict(f"{file.path}:{conflict.line} has git conflict markers", "Resolve them first.")
-            check_unprotected(self.workspace, file)
-            draft = Draft(file.data or b"", file.repo.name, managed=ai_todo_state(file.path) is not None)
+            check_protection(self.workspace, file)
+            if (draft := file.source.editor(file.data or b"")) is None:
+                raise file.source.refusal()
             self._drafts[file.path], self.files[draft] = draft, file
         return self._drafts[file.path]
 
@@ -97,27 +95,29 @@ class Change:
     def record(
         self, action: Action, draft: Draft, token: int, remark: str = "", **details: Unpack[EventDetails]
     ) -> None:
-        self.entries.append(Entry(action, draft, token, remark, details))
+        if action not in (source := self.files[draft].source).actions:
+            raise source.refusal()
+        self.records.append(Record(action, draft, token, remark, details))
 
     def record_for(self, action: Action, task: Task, remark: str = "", **details: Unpack[EventDetails]) -> None:
         self.record(action, self.draft(self.board.file_of(task)), task.line, remark, **details)
 
     def leave(self, task: Task, remark: str) -> None:
         """Answer with a task that is already as the caller wants it."""
-        self.entries.append(Entry(Action.UNCHANGED, self.draft(self.board.file_of(task)), task.line, remark, {}))
+        self.records.append(Record(Action.UNCHANGED, self.draft(self.board.file_of(task)), task.line, remark, {}))
 
     def issued(self, repo: Repo, parent_id: str) -> int:
         """The highest number that was ever used under an id, by tasks that may since have left the file."""
-        state = None if parent_id else ai_todo_state(self.board.file(repo).path)
+        by_its_owner = 0 if parent_id else self.board.main_file(repo).source.highest_issued()
         pruned = (task.id for file in self.board.pruned_files(repo) for task in file.tasks if task.id)
         numbers = (last_number(task_id) or 0 for task_id in pruned if task_id.rpartition(".")[0] == parent_id)
         logged = (self.board.ledger.issued(name, parent_id) for name in (repo.name, *repo.aliases))
-        return max([*logged, state.serial() if state else 0, *numbers])
+        return max([*logged, by_its_owner, *numbers])
 
     def conclude(self) -> tuple[list[Revision], list[Event]]:
         """The files to write, a file that gains tasks first, and the events, which are not stamped yet."""
         self.settle()
-        changed = [entry for entry in self.entries if entry.action is not Action.UNCHANGED]
+        changed = [record for record in self.records if record.action is not Action.UNCHANGED]
         events = [*self._renames(), *map(self._event, changed)]
         # A handle that exists on one branch alone must not be written into other repos. The old one forwards.
         lasting = (event for event in events if event.action is Action.MOVE or not event.worktree)
@@ -130,50 +130,54 @@ class Change:
             except Refused as error:
                 raise error.at(file.path) from None
             if draft.document.inferred and draft.original.tasks and not draft.original.inferred:
-                self.workspace.warn(
+                self.context.warn(
                     file.repo.name, f"{file.path} has no box left, so its plain bullets now count as tasks"
                 )
             if data != (file.data or b""):
                 highest = max(highest_number(document, "") for document in (draft.original, draft.document))
-                revisions.append(Revision(file.repo, file.path, file.data, data, highest))
+                revisions.append(Revision(file.source, file.data, data, highest))
         return revisions, events
 
-    def _event(self, entry: Entry) -> Event:
-        task = top = entry.draft.task(entry.token)
+    def _event(self, record: Record) -> Event:
+        task = top = record.draft.task(record.token)
         while top.parent:
-            top = entry.draft.document.by_key[top.parent]
-        worktree = worktree_of(self.workspace, self.files[entry.draft].repo)
-        event = Event(entry.action, task.ref, task.title[:MAX_TITLE], top.ref, worktree=worktree)
-        return event._replace(**entry.details)
+            top = record.draft.document.by_key[top.parent]
+        worktree = worktree_of(self.workspace, self.files[record.draft].repo)
+        event = Event(record.action, task.ref, task.title[:MAX_TITLE], top.ref, worktree=worktree)
+        return event._replace(**record.details)
 
     def _renames(self) -> list[Event]:
         """A handle changes with its title, and when the task gains or loses a twin."""
         renamed = [
             (draft, task, now)
             for draft, file in self.files.items()
-            if file is self.board.file(file.repo)
+            if not file.source.is_archive
             for task in draft.original.tasks
             if (now := draft.find(task.line)) and now.key != task.key
         ]
         twins = {task for _, task, now in renamed if now.title == task.title and now.key != now.id}
         if len(twins) > _MOST_TWINS_FORWARDED:  # their handles go stale, rather than flood the log
-            renamed = [entry for entry in renamed if entry[1] not in twins or entry[1].ref in self.board.ledger.claims]
+            renamed = [
+                record for record in renamed if record[1] not in twins or record[1].ref in self.board.ledger.claims
+            ]
         return [
-            self._event(Entry(Action.RENAME, draft, task.line, "", {"ref": task.ref, "to": now.ref}))
+            self._event(Record(Action.RENAME, draft, task.line, "", {"ref": task.ref, "to": now.ref}))
             for draft, task, now in renamed
         ]
 
     def _relink(self, new_refs: dict[Ref, Ref]) -> None:
         """Rewrite the links that point at tasks which have a new ref."""
+        if not new_refs:
+            return
         changes: dict[tuple[Task, str], dict[str, str | None]] = {}
-        for task, kind, written, target in self.board.dependencies.links() if new_refs else ():
+        for task, kind, written, target in self.board.dependencies.links():
             if new := new_refs.get(target.ref):
                 changes.setdefault((task, kind), {})[written] = new.written_in(task.repo)
         for (task, kind), targets in changes.items():
             try:
                 draft = self.draft(self.board.file_of(task))
             except Conflict as error:
-                self.workspace.warn(task.repo, f"a link of {task.ref} keeps an old ref, which forwards: {error}")
+                self.context.warn(task.repo, f"a link of {task.ref} keeps an old ref, which forwards: {error}")
                 continue
             if current := draft.find(task.line):
                 from workspace_todo.todofile.links import replace_links

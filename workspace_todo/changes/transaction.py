@@ -1,4 +1,4 @@
-"""The one way that TODO files get written: under locks, checked, journalled, and with ai-todo's state kept true."""
+"""The one way that TODO files get written: under locks, checked, journalled, and with their companions."""
 
 import os
 from contextlib import ExitStack
@@ -8,35 +8,45 @@ from workspace_todo.board.events import Event, log_entry
 from workspace_todo.changes.baseline import new_baseline
 from workspace_todo.changes.index import with_rows
 from workspace_todo.errors import Refused, WtodoError, explain
-from workspace_todo.sources.aitodo import ai_todo_state
-from workspace_todo.sources.taskfile import TaskFile, read_task_file
+from workspace_todo.sources.registry import main_source
+from workspace_todo.sources.source import Source
+from workspace_todo.sources.taskfile import TaskFile, read_source
 from workspace_todo.storage import journal
 from workspace_todo.storage.files import read_if_there
 from workspace_todo.storage.journal import Write
 from workspace_todo.storage.locks import lock_folder
 from workspace_todo.todofile.encoding import decode, encode, split_lines
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo, Workspace
 
 
 class Revision(NamedTuple):
     """A file's old and new bytes. None stands for no file."""
 
-    repo: Repo
-    path: str
+    source: Source
     before: bytes | None
     after: bytes | None
     highest_root: int = 0
+
+    @property
+    def repo(self) -> Repo:
+        return self.source.repo
+
+    @property
+    def path(self) -> str:
+        return self.source.path
 
 
 class Transaction(ExitStack):
     """Holds the workspace's lock, and that of each folder written to, which another workspace may share."""
 
-    def __init__(self, workspace: Workspace, timeout: float | None = None) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.context = context
+        self.workspace = context.workspace
         self.companions: dict[str, list[str]] = {}
-        """By TODO file, the files of ai-todo's that were written with it."""
-        self._timeout = workspace.lock_timeout if timeout is None else timeout
+        """By TODO file, the files of another program's that were written with it."""
+        self._timeout = self.workspace.lock_timeout
         self._folder_locks = ExitStack()
         self._locked: set[str] = set()
 
@@ -49,7 +59,7 @@ class Transaction(ExitStack):
             stack.enter_context(self._folder_locks)
             workspace.state.ensure_clone_id()
             if outcome := journal.recover(workspace.state.local):
-                workspace.warn(None, outcome)
+                self.context.warn(None, outcome)
             self.enter_context(stack.pop_all())
         return self
 
@@ -67,18 +77,18 @@ class Transaction(ExitStack):
     def refresh_index(self, files: list[TaskFile]) -> None:
         """Bring these repos' rows up to date. The change is already made, so a failure here is only a warning."""
         workspace = self.workspace
-        files = [file for file in files if file.repo is not workspace.inbox and not file.repo.in_worktree]
-        meta = read_task_file(workspace, workspace.inbox) if files else None
+        files = [file for file in files if _has_a_row(workspace, file)]
+        meta = read_source(main_source(workspace, workspace.inbox)) if files else None
         if meta is None or not meta.data:
             return
         try:
             text, encoding = decode(meta.data)
             refreshed = encode("".join(with_rows(split_lines(text), meta.path, files)), encoding)
             if refreshed != meta.data:
-                self.write_derived(Revision(meta.repo, meta.path, meta.data, refreshed))
-                read_task_file(workspace, meta.repo)  # caches it, so that the next reader need not load the scanner
+                self.write_derived(Revision(meta.source, meta.data, refreshed))
+                read_source(meta.source)  # caches it, so that the next reader need not load the scanner
         except (WtodoError, OSError) as error:
-            workspace.warn(meta.repo.name, f"the index was not refreshed: {explain(error)}")
+            self.context.warn(meta.repo.name, f"the index was not refreshed: {explain(error)}")
 
     def _with_companions(self, revisions: list[Revision]) -> list[Write]:
         targets = [os.path.realpath(revision.path) for revision in revisions]
@@ -89,12 +99,11 @@ class Transaction(ExitStack):
         self._lock_folders({os.path.dirname(target) for target in targets})
         writes = [Write(revision.path, revision.after, revision.before) for revision in revisions]
         for revision in revisions:
-            if state := ai_todo_state(revision.path):
-                if revision.before is not None and _is_unchanged(revision):
-                    state.check_untampered(revision.path, revision.before)
-                companions = state.writes_for(revision.after or b"", revision.highest_root)
-                self.companions[revision.path] = [write.path for write in companions]
-                writes += companions
+            if revision.before is not None and _is_unchanged(revision):
+                revision.source.check_accepted(revision.before)
+            companions = revision.source.companion_writes(revision.after or b"", revision.highest_root)
+            self.companions[revision.path] = [write.path for write in companions]
+            writes += companions
         return writes
 
     def _lock_folders(self, folders: set[str]) -> None:
@@ -105,6 +114,11 @@ class Transaction(ExitStack):
             self._locked = folders
             for folder in sorted(folders):
                 self._folder_locks.enter_context(lock_folder(folder, self._timeout))
+
+
+def _has_a_row(workspace: Workspace, file: TaskFile) -> bool:
+    """The index describes each member's main file, in its main checkout."""
+    return file.repo is not workspace.inbox and not file.repo.in_worktree
 
 
 def _is_unchanged(revision: Revision) -> bool:

@@ -2,45 +2,46 @@
 
 from workspace_todo.board.board import Board
 from workspace_todo.board.events import Event, stamped
-from workspace_todo.changes.apply import Outcome, Step, commit_revisions, diff_of_all, retrying
-from workspace_todo.changes.baseline import check_unprotected
+from workspace_todo.changes.apply import Effect, Outcome, commit_revisions, diff_of_all, retrying
+from workspace_todo.changes.baseline import check_protection
 from workspace_todo.changes.transaction import Revision, Transaction
 from workspace_todo.changes.undo_store import UndoRecord, last_change_of
 from workspace_todo.errors import Conflict, NotFound, Refused
 from workspace_todo.model import Action
-from workspace_todo.sources.taskfile import read_task_file
+from workspace_todo.sources.registry import main_source
+from workspace_todo.sources.taskfile import read_source
 from workspace_todo.storage.files import is_within
 from workspace_todo.storage.journal import Write
 from workspace_todo.todofile.revert import revert
-from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
 
-def undo(
-    workspace: Workspace, actor: Actor, *, dry_run: bool = False, commit: bool | None = None
-) -> tuple[list[Event], Outcome]:
+def undo(context: Context, *, dry_run: bool = False, commit: bool | None = None) -> tuple[list[Event], Outcome]:
     """The events that were taken back, and the tasks of theirs that still exist."""
+    workspace, actor = context.workspace, context.actor
     workspace.require_config()
     if dry_run:
-        record, revisions = _plan(workspace, actor)
-        return _told(record), _outcome(workspace, record, revisions)._replace(diff=diff_of_all(workspace, revisions))
+        record, revisions = _plan(context)
+        return _told(record), _outcome(context, record, revisions)._replace(diff=diff_of_all(workspace, revisions))
 
     def attempt(_: int) -> tuple[UndoRecord, list[Revision], list[Event]]:
-        record, revisions = _plan(workspace, actor)
+        record, revisions = _plan(context)
         first = _told(record)[0]
         events = stamped(actor, [Event(Action.UNDO, first.ref, first.title, undoes=first.change)])
         transaction.write(revisions, events, [Write(record.path, None, ours=True)])
         return record, revisions, events
 
-    with Transaction(workspace) as transaction:
-        record, revisions, events = retrying(workspace, attempt)
-        transaction.refresh_index([read_task_file(workspace, revision.repo) for revision in revisions])
+    with Transaction(context) as transaction:
+        record, revisions, events = retrying(context, attempt)
+        transaction.refresh_index([read_source(main_source(workspace, revision.repo)) for revision in revisions])
     committed = commit_revisions(transaction, revisions, events, commit)
-    return _told(record), _outcome(workspace, record, revisions)._replace(committed=committed)
+    return _told(record), _outcome(context, record, revisions)._replace(committed=committed)
 
 
-def _plan(workspace: Workspace, actor: Actor) -> tuple[UndoRecord, list[Revision]]:
-    record = last_change_of(workspace, actor)
+def _plan(context: Context) -> tuple[UndoRecord, list[Revision]]:
+    workspace, actor = context.workspace, context.actor
+    record = last_change_of(context)
     if record is None:
         raise NotFound(f"there is nothing to undo for {f'session {actor.session}' if actor.session else actor.agent}")
     try:
@@ -55,18 +56,18 @@ def _reverse(workspace: Workspace, revision: Revision) -> Revision:
     repo, path = revision.repo, revision.path
     if not is_within(path, workspace.root) and workspace.member_at(path) is None:
         raise Refused(f"that change was made in {path}, which is no longer part of the workspace")
-    file = read_task_file(workspace, repo, path)
+    file = read_source(revision.source)
     if file.error:
         raise file.error.at(f"{repo.name} cannot be written")
-    check_unprotected(workspace, file)
+    check_protection(workspace, file)
     if file.data == revision.after:
-        return Revision(repo, path, file.data, revision.before)
+        return Revision(file.source, file.data, revision.before)
     if file.data is None:
         raise Conflict(f"{path} no longer exists")
     if file.conflict:
         raise Conflict(f"{path} has git conflict markers", "Resolve them first.")
     try:
-        return Revision(repo, path, file.data, revert(revision.before or b"", revision.after or b"", file.data or b""))
+        return Revision(file.source, file.data, revert(revision.before or b"", revision.after or b"", file.data or b""))
     except Conflict as error:
         raise Conflict(f"in {path}, {error.cause}", "Change it back with another command, or by hand.") from None
 
@@ -75,8 +76,8 @@ def _told(record: UndoRecord) -> list[Event]:
     return [event for event in record.events if event.action != Action.RENAME]
 
 
-def _outcome(workspace: Workspace, record: UndoRecord, revisions: list[Revision]) -> Outcome:
-    board = Board(workspace)
+def _outcome(context: Context, record: UndoRecord, revisions: list[Revision]) -> Outcome:
+    board = Board(context)
     former = {event.to: event.ref for event in record.events if event.action == Action.RENAME and event.to}
     tasks = (board.at(former.get(event.ref) or event.ref) for event in _told(record) if event.action != Action.ADD)
-    return Outcome(board, [Step(Action.UNDO, task) for task in tasks if task], [r.path for r in revisions], [])
+    return Outcome(board, [Effect(Action.UNDO, task) for task in tasks if task], [r.path for r in revisions], [])

@@ -10,9 +10,10 @@ from workspace_todo.board.events import Event, TooNew, event_from_json
 from workspace_todo.changes.transaction import Revision
 from workspace_todo.errors import Refused
 from workspace_todo.model import Action
+from workspace_todo.sources.registry import source_at
 from workspace_todo.storage.files import list_folder, read_if_there, relative_path
 from workspace_todo.storage.journal import Write
-from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
 FORMAT = 1
@@ -25,9 +26,8 @@ class UndoRecord(NamedTuple):
     revisions: list[Revision]
 
 
-def remember_for_undo(
-    workspace: Workspace, actor: Actor, revisions: list[Revision], events: list[Event]
-) -> list[Write]:
+def remember_for_undo(context: Context, revisions: list[Revision], events: list[Event]) -> list[Write]:
+    workspace, actor = context.workspace, context.actor
     if all(event.action in (Action.CHECKPOINT, Action.ACCEPT) for event in events):
         return []
     folder, names = _folder(workspace), _names(workspace)
@@ -48,7 +48,8 @@ def remember_for_undo(
     return [Write(os.path.join(folder, name), record, ours=True), *expired]
 
 
-def last_change_of(workspace: Workspace, actor: Actor) -> UndoRecord | None:
+def last_change_of(context: Context) -> UndoRecord | None:
+    workspace, actor = context.workspace, context.actor
     mark = f"-{_tag(actor.session)}.json" if actor.session else f"-{_tag(actor.agent)}-"
     name = next((name for name in reversed(_names(workspace)) if mark in name), None)
     if name is None:
@@ -60,8 +61,11 @@ def last_change_of(workspace: Workspace, actor: Actor) -> UndoRecord | None:
             raise Refused(f"{path} was written by a newer wtodo", "Undo it with that version.")
         revisions = [
             Revision(
-                workspace.repo(file["repo"]),
-                os.path.normpath(os.path.join(workspace.root, file["path"])),
+                source_at(
+                    workspace,
+                    workspace.repo(file["repo"]),
+                    os.path.normpath(os.path.join(workspace.root, file["path"])),
+                ),
                 _unpack(file["before"]),
                 _unpack(file["after"]),
             )

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from workspace_todo.errors import WtodoError, did_you_mean
+from workspace_todo.harnesses.registry import session_variables
 from workspace_todo.render.page import Page, printable
 from workspace_todo.render.plain import plain_text
-from workspace_todo.workspace.actor import Actor
-from workspace_todo.workspace.load import open_workspace
+from workspace_todo.workspace.actor import Actor, default_agent, session_in_environment
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.load import open_context
 from workspace_todo.workspace.model import Workspace
 
 if TYPE_CHECKING:
@@ -33,22 +35,26 @@ class App:
         """The exit code of a command that answers and yet fails, such as `sync --check`."""
 
     @cached_property
+    def context(self) -> Context:
+        return open_context(self.actor, self.root)
+
+    @property
     def workspace(self) -> Workspace:
-        return open_workspace(self.root)
+        return self.context.workspace
 
     @cached_property
     def board(self) -> "Board":
         from workspace_todo.board.board import open_board
 
-        return open_board(self.workspace)
+        return open_board(self.context)
 
     @cached_property
     def actor(self) -> Actor:
-        return Actor(self.agent, self.session)
+        return Actor(self.agent or default_agent(), self.session or session_in_environment(session_variables()))
 
     @property
     def warnings(self) -> list[tuple[str | None, str]]:
-        return list(self.workspace.warnings) if "workspace" in vars(self) else []
+        return list(self.context.warnings) if "context" in vars(self) else []
 
     def emit(self, data: Callable[[], dict[str, Any]], view: Callable[[], Page | str]) -> None:
         """Answer with the data as JSON, or with the view. A view that is a str must be safe to print as it is."""
@@ -94,7 +100,7 @@ class LazyGroup(click.Group):
     """Loads a command's file only when it is run, since start-up is most of what a command costs."""
 
     def __init__(self, *arguments: Any, modules: dict[str, str], **options: Any) -> None:
-        """`modules` gives each command's file in `commands`. The command is the one there with its name."""
+        """`modules` gives each command's file, which has it by that name or in a list `COMMANDS`."""
         super().__init__(*arguments, **options)
         self.modules = modules
 
@@ -104,7 +110,8 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.modules:
             return None
-        members = vars(import_module(f"{__package__}.commands.{self.modules[cmd_name]}")).values()
+        module = import_module(f"{__package__}.commands.{self.modules[cmd_name]}")
+        members = getattr(module, "COMMANDS", vars(module).values())
         return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
 
     def resolve_command(

@@ -34,13 +34,13 @@ def complete_ref(ctx: click.Context, _: click.Parameter, typed: str) -> list["Co
     name, has_key, key = typed.partition("#")
     try:
         board = ctx.ensure_object(App).board
-        repos = [board.workspace.repo(name)] if has_key else board.workspace.repos
+        repos = [board.context.repo(name)] if has_key else board.workspace.repos
     except WtodoError:
         return []
     repos = [repo for repo in repos if has_key or repo.name.casefold().startswith(name.casefold())]
     if len(repos) > 1:
         return [CompletionItem(f"{repo.name}#") for repo in repos]
-    tasks = [task for repo in repos for task in board.file(repo).tasks if task.key.startswith(key)]
+    tasks = [task for repo in repos for task in board.main_file(repo).tasks if task.key.startswith(key)]
     tasks.sort(key=lambda task: not task.unfinished)
     return [
         CompletionItem(f"{name if has_key else task.repo}#{task.key}", help=printable(task.title[:60]))

@@ -25,7 +25,7 @@ def changes_tasks(function: Callable[..., Operation]) -> Callable[..., Any]:
 
     @wraps(function)
     def run(app: App, dry_run: bool, commit: bool | None, **arguments: Any) -> None:
-        report(app, apply(app.workspace, app.actor, function(app, **arguments), dry_run=dry_run, commit=commit))
+        report(app, apply(app.context, function(app, **arguments), dry_run=dry_run, commit=commit))
 
     return write_options(run)
 

@@ -1,6 +1,5 @@
 """For `doctor`: integrations that are installed and cannot work, and what made hooks give up."""
 
-import os
 import re
 from collections.abc import Iterator
 
@@ -8,32 +7,30 @@ from workspace_todo import clock
 from workspace_todo.doctor.workspace import Finding
 from workspace_todo.errors import Refused, explain
 from workspace_todo.harnesses.failures import recent_failures
+from workspace_todo.harnesses.harness import raw_text
 from workspace_todo.harnesses.install.edits import read_part
 from workspace_todo.harnesses.install.hook_settings import HookSettings
 from workspace_todo.harnesses.install.parts import Part
 from workspace_todo.harnesses.install.program import can_run
-from workspace_todo.harnesses.install.targets import TARGETS, Target, home_folder_of
-from workspace_todo.storage.files import is_within, read_regular
+from workspace_todo.harnesses.install.targets import AGENTS_MD, TARGETS, InstallTarget
+from workspace_todo.storage.files import is_within
 from workspace_todo.workspace.model import Workspace
-
-# These run both of two equal hooks. The others, and our shims, notice the repeat.
-_RUN_TWICE = ("codex", "cursor")
-_MAX_CONFIG_BYTES = 8 * 1024 * 1024
 
 
 def examine_integrations(workspace: Workspace) -> list[Finding]:
     findings: list[Finding] = []
-    installed: dict[str, Target] = {}
+    installed: dict[str, InstallTarget] = {}
     for name in TARGETS:
-        targets = {target.folder: target for target in (Target(name, None), Target(name, workspace.root))}
+        targets = {target.folder: target for target in (InstallTarget(name, None), InstallTarget(name, workspace.root))}
         for target in filter(_is_installed, targets.values()):
             findings += _faults(target)
-            if name in installed and name in _RUN_TWICE:
+            if name in installed and target.harness and target.harness.runs_repeated_hooks:
                 message = f"the {name} hooks are installed here and in the home folder, so each runs twice"
                 findings.append(_finding(target.parts()[0].path, message, f"Run `{target.command('uninstall')}`."))
             installed[name] = target
-    if "openclaw" in installed:
-        findings += _openclaw_consent(installed["openclaw"])
+    for target in installed.values():
+        if target.harness and (missing := target.harness.missing_consent(target.root, target.folder)):
+            findings.append(_finding(missing.place, missing.cause, missing.remedy))
     if installed and not can_run("wtodo"):
         message = "`wtodo` is not on PATH, so an agent cannot run the commands that it is told to"
         remedy = "Link it into a folder on PATH, or install it with pipx."
@@ -41,9 +38,9 @@ def examine_integrations(workspace: Workspace) -> list[Finding]:
     return [*dict.fromkeys(findings), *_failures(workspace)]
 
 
-def _is_installed(target: Target) -> bool:
+def _is_installed(target: InstallTarget) -> bool:
     sign = rf"\bhook {target.name}\b|`wtodo install`|<!-- wtodo:(begin v|end -->)"
-    return any(re.search(sign, _raw_text(part.path)) and _holds_ours(part) for part in target.parts())
+    return any(re.search(sign, raw_text(part.path)) and _holds_ours(part) for part in target.parts())
 
 
 def _holds_ours(part: Part) -> bool:
@@ -55,7 +52,7 @@ def _holds_ours(part: Part) -> bool:
         return True
 
 
-def _faults(target: Target) -> Iterator[Finding]:
+def _faults(target: InstallTarget) -> Iterator[Finding]:
     for part in target.parts():
         try:
             yield from _faults_of_part(target, part)
@@ -65,31 +62,20 @@ def _faults(target: Target) -> Iterator[Finding]:
             yield _finding(part.path, explain(error), "Make it readable.")
 
 
-def _faults_of_part(target: Target, part: Part) -> Iterator[Finding]:
+def _faults_of_part(target: InstallTarget, part: Part) -> Iterator[Finding]:
     again, text = f"Run `{target.command('install')}`.", read_part(part)[1]
-    if target.name == "agents-md":
+    if target.name == AGENTS_MD:
         if text and part.removed(text) != text and not part.is_current(text):
             yield _finding(part.path, "wtodo's block is out of date, or was edited", again, minor=True)
     elif text is None or not part.is_current(text):
         yield _finding(part.path, f"the {target.name} integration is incomplete or out of date", again)
-    for program in part.programs(text) if text else ():
+    if not text:
+        return
+    for program in part.programs(text):
         if not can_run(program):
             yield _finding(part.path, f"the {target.name} integration runs {program}, which is not there", again)
-    if text and isinstance(part, HookSettings) and (switch := part.switched_off_by(text)):
+    if isinstance(part, HookSettings) and (switch := part.switched_off_by(text)):
         yield _finding(part.path, f"`{switch}` turns off the {target.name} hooks", "Remove that setting.")
-
-
-def _openclaw_consent(target: Target) -> Iterator[Finding]:
-    """The config is JSON5 and may include other files, so this only looks for the one thing that must be in it."""
-    path = os.environ.get("OPENCLAW_CONFIG_PATH") or os.path.join(home_folder_of("openclaw"), "openclaw.json")
-    text = _raw_text(os.path.expanduser(path))
-    granted = (
-        r"""\bwtodo["']?\s*+:\s*+\{(?:[^{}]|\{[^{}]*+\}){0,2000}?\{[^{}]*?allowConversationAccess["']?\s*+:\s*+true"""
-    )
-    if "$include" not in text and not re.search(granted, text):
-        commands = " and ".join(f"`{command}`" for command in target.steps_after_install()[0].commands)
-        message = "OpenClaw has not been told to let the wtodo plugin add to prompts, so no brief reaches the model"
-        yield _finding(path, message, f"Run {commands}.")
 
 
 def _failures(workspace: Workspace) -> Iterator[Finding]:
@@ -100,13 +86,6 @@ def _failures(workspace: Workspace) -> Iterator[Finding]:
             message = f"the {failure['harness']} hook gave up {clock.spell_span(age)} ago: {failure['message']}"
             remedy = "This remark goes after a week, or when you delete that file."
             yield Finding("hook-failure", None, path, 1, message.removesuffix("."), remedy, True)
-
-
-def _raw_text(path: str) -> str:
-    try:
-        return (read_regular(path, _MAX_CONFIG_BYTES) or b"").replace(b"\0", b"").decode("utf-8", "replace")
-    except (OSError, Refused):
-        return ""
 
 
 def _finding(path: str, message: str, remedy: str, *, minor: bool = False) -> Finding:

@@ -1,6 +1,7 @@
 """What is wrong with a workspace, where, and what to do about it."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from workspace_todo.board.board import Board
@@ -29,15 +30,15 @@ def examine(board: Board) -> list[Finding]:
 def _membership(board: Board) -> Iterator[Finding]:
     workspace = board.workspace
     for repo in workspace.repos:
-        if error := board.file(repo).error:
+        if error := board.main_file(repo).error:
             if isinstance(error, MissingRepo):
                 kind, place = "missing-repo", (workspace.config_file, config_line_of(workspace, repo))
             else:
-                kind, place = "unreadable", (board.file(repo).path, 1)
+                kind, place = "unreadable", (board.main_file(repo).path, 1)
             yield Finding(kind, repo.name, *place, error.cause, error.remedy)
     # A `!pattern` says that a repo was left out on purpose.
     patterns = ["*", *(pattern for pattern in workspace.discover if pattern.startswith("!"))]
-    for _, path in matching_checkouts(workspace, patterns):
+    for _, path in matching_checkouts(workspace, patterns, partial(board.context.warn, None)):
         folder = relative_path(path, workspace.root)
         remedy = f'Run `wtodo repo add {path}`, or add "!{folder}" to `discover`.'
         yield Finding(
@@ -46,7 +47,7 @@ def _membership(board: Board) -> Iterator[Finding]:
 
 
 def _files(board: Board) -> Iterator[Finding]:
-    for file in map(board.file, board.workspace.repos):
+    for file in map(board.main_file, board.workspace.repos):
         name = file.repo.name
         for problem in file.problems:
             yield Finding(problem.kind, name, file.path, problem.line, problem.message, problem.remedy)
@@ -72,7 +73,7 @@ def _links(board: Board) -> Iterator[Finding]:
 
 
 def _index(board: Board) -> Iterator[Finding]:
-    meta = board.file(board.workspace.inbox)
+    meta = board.main_file(board.workspace.inbox)
     try:
         line = None if board.workspace.implicit else index_start(board.workspace)
         if line and index_revision(board.workspace):

@@ -10,7 +10,6 @@ from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.claims import claimed_tasks, finished_elsewhere, is_stale
 from workspace_todo.model import State, Task, in_plan_order
-from workspace_todo.workspace.actor import Actor
 
 _NO_PRIORITY = 2.5
 """An unmarked task ranks below a medium one, and above one that someone marked low."""
@@ -22,24 +21,24 @@ class Pick(NamedTuple):
     reason: str
 
 
-def best_ready(board: Board, actor: Actor, candidates: Iterable[Task], limit: int) -> list[Pick]:
-    ranking = _Ranking(board, actor)
+def best_ready(board: Board, candidates: Iterable[Task], limit: int) -> list[Pick]:
+    ranking = _Ranking(board)
     best = heapq.nsmallest(limit, ranking.contenders(candidates, limit), key=ranking.rank)
     return [Pick(task, ranking.reason(task)) for task in best]
 
 
 class _Ranking:
-    def __init__(self, board: Board, actor: Actor) -> None:
+    def __init__(self, board: Board) -> None:
         self.board = board
         self.today = clock.today().isoformat()
         self.repo_order = {repo.name: position for position, repo in enumerate(board.workspace.repos)}
         claims = claimed_tasks(board)
-        self.mine = {task: order for order, (task, c) in enumerate(claims) if actor.owns(c.agent, c.session)}
+        self.mine = {task: order for order, (task, c) in enumerate(claims) if board.actor.owns(c.agent, c.session)}
         self.stale = {task: claim for task, claim in claims if task not in self.mine and is_stale(board, claim)}
         self.others = {task for task, _ in claims if task not in self.mine and task not in self.stale}
         self.others.update(finished_elsewhere(board))
         self.my_families = {board.top(task) for task in self.mine}
-        trace = board.ledger.last_work_of(actor.agent, actor.session)
+        trace = board.ledger.last_work_of(board.actor.agent, board.actor.session)
         last = board.follow(trace.ref) if trace else None
         self.sequels = board.dependencies.needing(last) if last else {}
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from workspace_todo.git.checkouts import checkout_above
 from workspace_todo.git.run import run_git
 from workspace_todo.storage.files import read_if_there, relative_path
-from workspace_todo.workspace.locate import checkout_above
 
 # Each of these overrides a setting that would otherwise change what `git log` prints.
 _LOG = (

@@ -1,1 +1,1 @@
-"""Each harness's dialect: `read` turns its payload into an HookEvent, and `answer` turns a Reply into its output."""
+"""The agent harnesses: a file for each, and the installer that they share."""

@@ -4,45 +4,69 @@ from __future__ import annotations
 
 import os
 
-from workspace_todo.harnesses.common import answer_common, read_common
-from workspace_todo.harnesses.event import HookEvent, Payload, Reply, text_at
+from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind, text_at
+from workspace_todo.harnesses.harness import folder_in, shell_quoted
+from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness
 
-TYPE_CHECKING = False
-
-KINDS = {
-    "SessionStart": "start",
-    "UserPromptSubmit": "prompt",
-    "PreToolUse": "before_tool",
-    "PostToolUse": "after_tool",
-    "Stop": "reply",
-    "PreCompact": "compacting",
-    "SessionEnd": "end",
-}
+_EDITS = "Edit|MultiEdit|Write|NotebookEdit"
 
 
-def read(payload: Payload) -> HookEvent | None:
-    if event := read_common(payload, KINDS):
-        event.transcript = text_at(payload, "transcript_path")
-        if event.kind == "prompt" and payload.get("source") not in (None, "user", "sdk"):
-            return None  # a notification or a timer, which is neither an order nor an exchange
-    return event
+class ClaudeCode(SettingsHarness):
+    name = "claude"
+    title = "Claude Code"
+    settings_file = "settings.json"
+    hooks = {
+        "SessionStart": Hook(EventKind.START),
+        "UserPromptSubmit": Hook(EventKind.PROMPT),
+        "PreToolUse": Hook(EventKind.BEFORE_TOOL, _EDITS),
+        "PostToolUse": Hook(EventKind.AFTER_TOOL, f"{_EDITS}|Read|Grep|Glob|Bash|TodoWrite|TaskCreate|TaskUpdate"),
+        "Stop": Hook(EventKind.REPLY),
+        "PreCompact": Hook(EventKind.COMPACTING),
+        "SessionEnd": Hook(EventKind.END),
+    }
+    tools = {
+        "multiedit": ToolKind.EDIT,
+        "notebookedit": ToolKind.EDIT,
+        "taskcreate": ToolKind.CHECKLIST_ITEM,
+        "taskupdate": ToolKind.CHECKLIST_ITEM,
+    }
+    checklist_tool = "your task list"
+    one_session_at_a_time = True
+
+    def read(self, payload: Payload) -> HookEvent | None:
+        if event := super().read(payload):
+            event.transcript = text_at(payload, "transcript_path")
+            if event.kind is EventKind.PROMPT and payload.get("source") not in (None, "user", "sdk"):
+                return None  # a notification or a timer, which is neither an order nor an exchange
+        return event
+
+    def answer(self, payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
+        if reply.enabled and event.session and event.kind in (EventKind.START, EventKind.RESTORE):
+            self._export_session(event)
+        return super().answer(payload, event, reply)
+
+    def last_exchange(self, event: HookEvent) -> tuple[str, str]:
+        from workspace_todo.harnesses.claude_transcript import last_exchange
+
+        return last_exchange(event.transcript) if event.transcript else super().last_exchange(event)
+
+    def home_folder(self) -> str:
+        return folder_in("CLAUDE_CONFIG_DIR") or super().home_folder()
+
+    def from_a_member_repo(self, folder: str) -> list[str]:
+        settings = shell_quoted(os.path.join(folder, self.settings_file))
+        return [*super().from_a_member_repo(folder), f"claude --settings {settings}   # or this, for one run"]
+
+    def _export_session(self, event: HookEvent) -> None:
+        """Claude Code sources this file before each Bash command."""
+        if path := os.environ.get("CLAUDE_ENV_FILE"):
+            try:
+                with open(path, "a", encoding="utf-8", errors="replace") as file:
+                    file.write(f"\nexport WTODO_SESSION={shell_quoted(event.session)}\n")
+            except OSError as error:
+                from workspace_todo.harnesses.failures import record_failure
+
+                record_failure(self.name, event.cwd, error)
 
 
-def answer(payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
-    if reply.enabled and event.session and event.kind in ("start", "restore"):
-        _export_session(event)
-    return answer_common(payload, reply)
-
-
-def _export_session(event: HookEvent) -> None:
-    """Claude Code sources this file before each Bash command."""
-    if path := os.environ.get("CLAUDE_ENV_FILE"):
-        from shlex import quote
-
-        try:
-            with open(path, "a", encoding="utf-8", errors="replace") as file:
-                file.write(f"\nexport WTODO_SESSION={quote(event.session)}\n")
-        except OSError as error:
-            from workspace_todo.harnesses.failures import record_failure
-
-            record_failure(event.harness, event.cwd, error)
+HARNESS = ClaudeCode()

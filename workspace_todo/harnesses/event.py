@@ -2,35 +2,54 @@
 
 from __future__ import annotations
 
+from enum import StrEnum, auto
+
 from workspace_todo.errors import Refused
 from workspace_todo.startup import Any
 
 Payload = dict[str, Any]
 
 
+class EventKind(StrEnum):
+    START = auto()
+    """A session begins or resumes."""
+    RESTORE = auto()
+    """The model has lost its context, and can be given the brief now."""
+    PROMPT = auto()
+    REPLY = auto()
+    BEFORE_TOOL = auto()
+    AFTER_TOOL = auto()
+    CHECKLIST = auto()
+    """The model wrote its checklist through wtodo's own tool, or moved to a branch that has another."""
+    COMPACTING = auto()
+    REQUEST = auto()
+    """A request is going to the model, and `summary` is the summary that it starts with."""
+    END = auto()
+
+
+class ToolKind(StrEnum):
+    EDIT = auto()
+    PATCH = auto()
+    READ = auto()
+    SEARCH = auto()
+    GLOB = auto()
+    """A search whose pattern is a path."""
+    SHELL = auto()
+    CHECKLIST = auto()
+    """Replaces the harness's own checklist."""
+    CHECKLIST_ITEM = auto()
+    """Adds or changes one item of it."""
+
+
 class HookEvent:
-    """`kind` is one of:
-
-    start        a session begins or resumes
-    restore      the model has lost its context and can be given the brief now
-    prompt       the user has spoken
-    reply        the model has answered
-    before_tool  a tool is about to run
-    after_tool   a tool has run
-    checklist    the model wrote its checklist through wtodo's own tool, or moved to a branch that has another
-    compacting   the context is about to be summarised
-    request      a request is going to the model, and `summary` is the summary that it starts with
-    end          the session is over
-    """
-
-    def __init__(self, kind: str, session: str, cwd: str) -> None:
+    def __init__(self, kind: EventKind, session: str, cwd: str) -> None:
         if "\0" in cwd:
             raise Refused("the event's folder is not a path, so the event was skipped")
         self.kind = kind
         self.session = session
         """Empty where the harness names none."""
         self.cwd = cwd or None
-        self.harness = ""
+
         self.subagent = ""
         self.flags: Payload = {}
         """Settings given on the harness's command line."""
@@ -43,6 +62,7 @@ class HookEvent:
         self.certain = True
         """False where `compacting` only means that the harness is checking whether to."""
         self.tool = ""
+        self.tool_kind: ToolKind | None = None
         self.arguments: Payload = {}
         self.result: Payload = {}
         self.todos: object = None
@@ -75,7 +95,7 @@ def table_at(payload: Payload, key: str) -> Payload:
     return value if isinstance(value, dict) else {}
 
 
-def kind_of(payload: Payload, key: str, kinds: dict[str, str]) -> str | None:
+def event_kind(payload: Payload, key: str, kinds: dict[str, EventKind]) -> EventKind | None:
     """None for an event that wtodo has no use for."""
     if not (name := text_at(payload, key)):
         raise Refused(f"the event has no `{key}`", "Check that the hook names the harness that calls it.")

@@ -37,7 +37,7 @@ def log_of_repos(board: Board, repos: list[Repo], since: float, limit: int | Non
 
 def log_of_task(board: Board, task: Task, since: float, limit: int | None) -> Log:
     """With its subtasks, and followed back through each repo that it was moved from."""
-    family, repos = set(board.family(task)), [board.file_of(task).repo]
+    family, repos = set(board.family(task)), [board.repo_of(task)]
     while True:
         log = _read(board, repos, since, limit, lambda _, thread: thread.task in family)
         if not (earlier := _earlier_homes(board, task, log, repos)):
@@ -48,7 +48,7 @@ def log_of_task(board: Board, task: Task, since: float, limit: int | None) -> Lo
 def log_of_lost_task(board: Board, typed: str, since: float, limit: int | None, error: NotFound) -> Log:
     """For a ref that no task has any more. `error` is raised if history does not know it either."""
     name, key = split_ref(typed)
-    repo = board.workspace.repo(name) if name else board.workspace.here()
+    repo = board.context.repo(name) if name else board.context.here()
     if repo is None:
         raise error
     ref = Ref.of(repo.name, key)
@@ -99,7 +99,7 @@ def _read(
     entries.reverse()
     shown = entries[:limit]
     more = len(shown) < len(entries)
-    warn_of_gaps(board.workspace, history.trails, shown[-1].happening.time if more and shown else since)
+    warn_of_gaps(board.context, history.trails, shown[-1].happening.time if more and shown else since)
     return Log(shown, more)
 
 

@@ -17,7 +17,7 @@ class History:
     def __init__(self, board: Board, trails: list[Trail]) -> None:
         self.board = board
         self.trails = trails
-        self.events = read_events(board.workspace)
+        self.events = read_events(board.context)
         self._present = Present(board)
         self._neighbours: dict[str, Trail] = {}
 

@@ -21,7 +21,7 @@ class Present:
     def at(self, ref: Ref) -> Iterator[Task]:
         name, _, key = ref.partition("#")
         if repo := self._board.workspace.find_repo(name):
-            if task := self._board.file(repo).by_key.get(key):
+            if task := self._board.main_file(repo).by_key.get(key):
                 yield task
             yield from (file.by_key[key] for file in self._board.pruned_files(repo) if key in file.by_key)
 
@@ -29,7 +29,7 @@ class Present:
         if name not in self._titles:
             self._titles[name] = {}
             repo = self._board.workspace.find_repo(name)
-            for file in [self._board.file(repo), *self._board.pruned_files(repo)] if repo else []:
+            for file in [self._board.main_file(repo), *self._board.pruned_files(repo)] if repo else []:
                 for task in file.tasks:
                     self._titles[name].setdefault(task.title, []).append(task)
         return self._titles[name].get(title, [])

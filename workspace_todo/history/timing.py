@@ -116,8 +116,8 @@ def _without_overlap(stints: list[Stint], since: datetime | None) -> Iterator[tu
 
 def time_and_journal(board: Board, task: Task) -> tuple[float, list[Event]]:
     """The seconds spent on a task and its subtasks, and every working context that it has had, under any ref."""
-    board.files([board.file_of(task).repo])
-    events, refs = read_events(board.workspace), {member.ref for member in board.family(task)}
+    board.files([board.repo_of(task)])
+    events, refs = read_events(board.context), {member.ref for member in board.family(task)}
     contexts = (event for event in events if event.action == Action.CONTEXT)
     journal = [event for event in contexts if task.ref in (event.ref, *board.ledger.forward(event.ref))]
     return seconds_in([stint for stint in stints_of(board, events) if stint.ref in refs]), journal

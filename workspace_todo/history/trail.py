@@ -9,7 +9,8 @@ from typing import Any
 from workspace_todo import clock
 from workspace_todo.errors import Refused
 from workspace_todo.git.history import Commit, TrackedFile
-from workspace_todo.git.run import GitFailed, GitHung, GitState
+from workspace_todo.git.run import GitFailed, GitHung
+from workspace_todo.git.status import GitState
 from workspace_todo.history.model import FILE, GIT, UNCOMMITTED, Happening
 from workspace_todo.history.upstream import scan_blob
 from workspace_todo.model import Action, Ref, State, Task

@@ -16,8 +16,7 @@ from workspace_todo.workspace.model import TODO_NAMES, Repo
 FETCH_TIMEOUT = 120.0
 _LINK_MODE = "120000"
 
-# run_git leaves git no terminal to ask on. These stop git, ssh and the credential manager from opening a window.
-_NO_PROMPTS = {"GIT_ASKPASS": "", "SSH_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
+_NO_PASSWORD_WINDOW = {"GIT_ASKPASS": ""}
 
 
 class Upstream(NamedTuple):
@@ -35,7 +34,7 @@ def fetch_upstream(file: TrackedFile, name: str) -> Upstream:
     failure = None
     try:
         timeout = max(FETCH_TIMEOUT, file.timeout)
-        run_git(file.checkout, *settings, "fetch", *options, timeout=timeout, environment=_NO_PROMPTS)
+        run_git(file.checkout, *settings, "fetch", *options, timeout=timeout, environment=_NO_PASSWORD_WINDOW)
     except GitFailed as error:
         failure = error.cause
     return Upstream(name, file.git("rev-parse", "--verify", "@{upstream}").decode().strip(), failure)

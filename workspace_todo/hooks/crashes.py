@@ -8,11 +8,10 @@ import time
 
 from workspace_todo.errors import Refused
 from workspace_todo.harnesses.event import HookEvent
+from workspace_todo.harnesses.harness import Harness
 from workspace_todo.sessions.state import RECOVERY_SECONDS, Session, is_alive, sessions_folder
 from workspace_todo.storage.files import list_folder
 
-# In these, a process that starts a session has left its last one. The others run many at once.
-_ONE_SESSION_AT_A_TIME = ("claude", "gemini", "pi")
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "ash", "fish")
 
 
@@ -26,7 +25,7 @@ def host_process(event: HookEvent) -> int:
     return grandparent if os.path.basename(name).lstrip("-") in _SHELLS else parent
 
 
-def settle_crashes(own: Session, event: HookEvent, host: int, keep_days: int) -> bool:
+def settle_crashes(own: Session, harness: Harness, host: int, keep_days: int) -> bool:
     """Whether a session broke off within the last day. Each is reported once, and old ones are swept away."""
     crashed = False
     folder = sessions_folder(own.workspace)
@@ -36,7 +35,7 @@ def settle_crashes(own: Session, event: HookEvent, host: int, keep_days: int) ->
             idle = time.time() - os.stat(session.file if os.path.exists(session.file) else session.folder).st_mtime
             if keep_days and idle > keep_days * 86400:
                 shutil.rmtree(session.folder)
-            elif idle <= RECOVERY_SECONDS and _broke_off(session, session.folder == own.folder, event, host):
+            elif idle <= RECOVERY_SECONDS and _broke_off(session, session.folder == own.folder, harness, host):
                 session.update(running=False)
                 crashed = True
         except (OSError, Refused):
@@ -44,12 +43,12 @@ def settle_crashes(own: Session, event: HookEvent, host: int, keep_days: int) ->
     return crashed
 
 
-def _broke_off(session: Session, is_own: bool, event: HookEvent, host: int) -> bool:
+def _broke_off(session: Session, is_own: bool, harness: Harness, host: int) -> bool:
     state = session.read()
     if not state["running"] or not state["host"]:
         return bool(state["running"] and is_own)
     if state["host"] == host:
-        return state["harness"] == event.harness and event.harness in _ONE_SESSION_AT_A_TIME
+        return state["harness"] == harness.name and harness.one_session_at_a_time
     return not is_alive(state["host"])
 
 

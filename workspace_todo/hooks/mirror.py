@@ -4,50 +4,48 @@ import os
 from typing import Any
 
 from workspace_todo.errors import WtodoError
-from workspace_todo.harnesses.event import HookEvent, Reply, clipped, table_at, text_at
+from workspace_todo.harnesses.event import HookEvent, Payload, Reply, ToolKind, clipped, table_at, text_at
 from workspace_todo.memory.checklist import MAX_ITEMS, SYMBOLS, Checklist, parse_items, read_checklist, write_checklist
 from workspace_todo.sessions.paths import checklist_file
 from workspace_todo.sessions.state import Session
 from workspace_todo.storage.locks import lock_folder
-from workspace_todo.workspace.actor import Actor
-from workspace_todo.workspace.model import Workspace
+from workspace_todo.workspace.context import Context
 
-Entry = dict[str, Any]
 _ITEM_CHARACTERS = 300
 _LOCK_SECONDS = 3
 
 
-def mirror_tool_call(session: Session, actor: Actor, event: HookEvent) -> None:
-    if event.tool in ("TaskCreate", "TaskUpdate"):
+def mirror_tool_call(context: Context, session: Session, event: HookEvent) -> None:
+    if event.tool_kind is ToolKind.CHECKLIST_ITEM:
         # These come several at a time, each in a process of its own.
         session.prepare()
         with lock_folder(session.folder, _LOCK_SECONDS):
-            _mirror_task(session, actor, event)
+            _mirror_task(context, session, event)
     elif not event.subagent and isinstance(todos := event.arguments.get("todos"), list):
-        _mirror(session.workspace, actor, event, [entry for entry in todos if isinstance(entry, dict)])
+        _mirror(context, event, [entry for entry in todos if isinstance(entry, dict)])
 
 
-def write_for_model(workspace: Workspace, actor: Actor, event: HookEvent) -> Reply:
+def write_for_model(context: Context, event: HookEvent) -> Reply:
     """For our own `todo_write`, whose caller is told of a mistake and can mend it."""
     try:
-        checklist = _write(workspace, actor, event, event.todos)
+        checklist = _write(context, event, event.todos)
     except WtodoError as error:
         return Reply(deny=str(error))
     lines = [f"{SYMBOLS[item.status]} {item.content}" for item in checklist.items]
-    reply = Reply("\n".join([checklist.tally, *lines, *(f"Note: {message}" for _, message in workspace.warnings)]))
+    reply = Reply("\n".join([checklist.tally, *lines, *(f"Note: {message}" for _, message in context.warnings)]))
     reply.checklist = _as_data(checklist)
     return reply
 
 
-def adopt_branch(workspace: Workspace, actor: Actor, event: HookEvent) -> dict[str, Any]:
+def adopt_branch(context: Context, event: HookEvent) -> dict[str, Any]:
     """A forked session has a new id and so no list yet. It starts with the one in its part of the history."""
-    if event.todos and not os.path.exists(checklist_file(workspace, actor)):
-        _write(workspace, actor, event, event.todos)
-    checklist = read_checklist(workspace, actor)
+    if event.todos and not os.path.exists(checklist_file(context)):
+        _write(context, event, event.todos)
+    checklist = read_checklist(context)
     return _as_data(checklist if checklist.own else Checklist([]))
 
 
-def _mirror_task(session: Session, actor: Actor, event: HookEvent) -> None:
+def _mirror_task(context: Context, session: Session, event: HookEvent) -> None:
     path = os.path.join(session.folder, "tasks.json")
     tasks = {key: task for key, task in table_at(session.load(path), "tasks").items() if isinstance(task, dict)}
     key = event.arguments.get("taskId") or table_at(event.result, "task").get("id")
@@ -61,10 +59,10 @@ def _mirror_task(session: Session, actor: Actor, event: HookEvent) -> None:
     ordered = dict(sorted(tasks.items(), key=lambda pair: (len(pair[0]), pair[0]))[-MAX_ITEMS:])
     session.store(path, {"tasks": ordered})
     entries = [{"subject": f"Task {key}"} | task for key, task in ordered.items()]
-    _mirror(session.workspace, actor, event, entries)
+    _mirror(context, event, entries)
 
 
-def _mirror(workspace: Workspace, actor: Actor, event: HookEvent, entries: list[Entry]) -> None:
+def _mirror(context: Context, event: HookEvent, entries: list[Payload]) -> None:
     """The harness has accepted this list, so what ours cannot hold is fitted in rather than refused."""
     todos = []
     for entry in entries:
@@ -75,16 +73,16 @@ def _mirror(workspace: Workspace, actor: Actor, event: HookEvent, entries: list[
             todos.append(
                 {"content": content, "activeForm": active_form, "status": status if status in SYMBOLS else "pending"}
             )
-    _write(workspace, actor, event, todos[:MAX_ITEMS])
+    _write(context, event, todos[:MAX_ITEMS])
 
 
-def _write(workspace: Workspace, actor: Actor, event: HookEvent, todos: object) -> Checklist:
+def _write(context: Context, event: HookEvent, todos: object) -> Checklist:
     items = parse_items({"todos": todos})
     # The model does not know which items `todos promote` has made into tasks.
-    earlier = read_checklist(workspace, actor)
+    earlier = read_checklist(context)
     refs = {item.content: item.ref for item in earlier.items if earlier.own}
     items = [item._replace(ref=item.ref or refs.get(item.content)) for item in items]
-    return write_checklist(workspace, actor, items, event.flags)
+    return write_checklist(context, items, event.flags)
 
 
 def _fitted(text: str) -> str:

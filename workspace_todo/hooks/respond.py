@@ -6,39 +6,40 @@ import os
 import zlib
 
 from workspace_todo.errors import WtodoError
-from workspace_todo.harnesses.event import HookEvent, Reply
+from workspace_todo.harnesses.event import EventKind, HookEvent, Reply, ToolKind
+from workspace_todo.harnesses.harness import Harness
 from workspace_todo.sessions.paths import checkpoint_file
 from workspace_todo.sessions.state import Session
 from workspace_todo.startup import Any
-from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.agent_settings import agent_settings
-from workspace_todo.workspace.model import Workspace
+from workspace_todo.workspace.context import Context
 
 CAPTURED_CHARACTERS = 2000
-CHECKLIST_TOOLS = ("TodoWrite", "TaskCreate", "TaskUpdate", "write_todos", "todo_write")
 # Marks for a brief that could not be given when the context was lost, and waits for an event that can carry text.
 _OWED, _OWED_AT_PROMPT = "brief", "brief at prompt"
 
 
-def respond(workspace: Workspace, event: HookEvent) -> Reply:
-    hook = _Hook(workspace, event)
+def respond(context: Context, harness: Harness, event: HookEvent) -> Reply:
+    event.tool_kind = harness.kind_of_tool(event.tool)
+    hook = _Responder(context, harness, event)
     # A subagent shares its parent's session, and must neither take its brief nor speak for it in a checkpoint.
-    if hook.settings["enabled"] and (not event.subagent or event.kind.endswith("_tool")):
+    is_ours = not event.subagent or event.kind in (EventKind.BEFORE_TOOL, EventKind.AFTER_TOOL)
+    if hook.settings["enabled"] and is_ours:
         return getattr(hook, event.kind)() or Reply()
     silence = Reply()
     silence.enabled = False
     return silence
 
 
-class _Hook:
-    """A method for each kind of HookEvent."""
+class _Responder:
+    """A method for each EventKind."""
 
-    def __init__(self, workspace: Workspace, event: HookEvent) -> None:
-        self.workspace = workspace
+    def __init__(self, context: Context, harness: Harness, event: HookEvent) -> None:
+        self.context = context
+        self.harness = harness
         self.event = event
-        self.actor = Actor()
-        # Only the event can name the session: one in the environment may be that of an outer harness.
-        self.actor.session = event.session or None
+        self.workspace = workspace = context.workspace
+        self.actor = context.actor
         self.session = Session.named(workspace, self.actor.key)
         # Callers with no session share their state, so nothing that one of them says is kept.
         self.captured = CAPTURED_CHARACTERS if event.session else 0
@@ -52,13 +53,13 @@ class _Hook:
         if not self.event.session:
             self.session.forget()
         host = host_process(self.event)
-        crashed = self._attempt(settle_crashes, self.session, self.event, host, self.settings["prune_snapshots_days"])
-        self._attempt(self.session.update, harness=self.event.harness, running=bool(self.event.session), host=host)
+        crashed = self._attempt(settle_crashes, self.session, self.harness, host, self.settings["prune_snapshots_days"])
+        self._attempt(self.session.update, harness=self.harness.name, running=bool(self.event.session), host=host)
         checklist = None
-        if self.event.harness == "pi":
+        if self.harness.forks_checklists:
             from workspace_todo.hooks.mirror import adopt_branch
 
-            checklist = self._attempt(adopt_branch, self.workspace, self.actor, self.event)
+            checklist = self._attempt(adopt_branch, self.context, self.event)
         reply = self.restore(recovery=bool(crashed))
         reply.checklist = checklist
         return reply
@@ -69,7 +70,7 @@ class _Hook:
 
         for mark in (_OWED, _OWED_AT_PROMPT):
             self.session.take(mark)
-        brief = compose_brief(open_board(self.workspace), self.actor, recovery=recovery)
+        brief = compose_brief(open_board(self.context), recovery=recovery)
         return Reply(brief.text.rstrip() if brief.has_news else "")
 
     def prompt(self) -> Reply:
@@ -89,23 +90,23 @@ class _Hook:
             return None
         from workspace_todo.hooks.guards import reason_to_hold_back
 
-        return Reply(deny=reason_to_hold_back(self.workspace, self.actor, self.event))
+        return Reply(deny=reason_to_hold_back(self.context, self.event))
 
     def after_tool(self) -> Reply:
         from workspace_todo.hooks.guards import wrong_repo_warning
 
         self.session.touch()
-        if self.event.tool in CHECKLIST_TOOLS:
+        if self.event.tool_kind in (ToolKind.CHECKLIST, ToolKind.CHECKLIST_ITEM):
             from workspace_todo.hooks.mirror import mirror_tool_call
 
-            self._attempt(mirror_tool_call, self.session, self.actor, self.event)
+            self._attempt(mirror_tool_call, self.context, self.session, self.event)
         brief = self.restore().context if not self.event.subagent and self.session.take(_OWED) else ""
-        return Reply(brief, wrong_repo_warning(self.session, self.actor, self.event))
+        return Reply(brief, wrong_repo_warning(self.context, self.session, self.event))
 
     def checklist(self) -> Reply:
         from workspace_todo.hooks.mirror import write_for_model
 
-        return write_for_model(self.workspace, self.actor, self.event)
+        return write_for_model(self.context, self.event)
 
     def compacting(self) -> None:
         self.session.mark(_OWED if self.event.certain else _OWED_AT_PROMPT)
@@ -126,7 +127,7 @@ class _Hook:
         steps = count_steps(self.event.prompt)
         if steps < max(self.settings["multi_step_threshold"], 1):
             return ""
-        tool = {"pi": "todo_write", "claude": "your task list", "gemini": "write_todos"}.get(self.event.harness)
+        tool = self.harness.checklist_tool
         own_way = f"put them in {tool}, or if they will outlast this session, " if tool else ""
         strictly = " File edits wait until then." if self.settings["injection_mode"] == "strict" else ""
         return (
@@ -152,7 +153,7 @@ class _Hook:
         state = self.session.read()
         self.session.prepare()
         try:
-            status = os.stat(checkpoint_file(self.workspace, self.actor))
+            status = os.stat(checkpoint_file(self.context))
             stamp = f"{status.st_mtime_ns} {status.st_ino}"
         except FileNotFoundError:
             stamp = ""
@@ -164,18 +165,15 @@ class _Hook:
             return  # asked before every request, so once for each prompt is enough
         from workspace_todo.memory.checkpoint import Notes, save_checkpoint
 
-        save_checkpoint(self.workspace, self.actor, Notes(), automatic=True, private_exchange=self._last_exchange())
+        save_checkpoint(self.context, Notes(), automatic=True, private_exchange=self._last_exchange())
         # It holds nothing that the agent wrote, so it does not put off the reminder.
         self.session.update(checkpoint=self._exchanges_since_checkpoint()[0], exchanges=passed, saved=True)
 
     def _last_exchange(self) -> list[str]:
         if not self.captured:
             return []
-        state, prompt, reply = self.session.read(), self.event.prompt, self.event.reply
-        if self.event.transcript:
-            from workspace_todo.harnesses.claude_transcript import last_exchange
-
-            prompt, reply = last_exchange(self.event.transcript)
+        state = self.session.read()
+        prompt, reply = self.harness.last_exchange(self.event)
         said = {"User": prompt or state["prompt"], "Assistant": reply or ("" if prompt else state["reply"])}
         return [f"{speaker}: {words[: self.captured]}" for speaker, words in said.items() if words]
 
@@ -186,5 +184,5 @@ class _Hook:
         except (OSError, WtodoError) as error:
             from workspace_todo.harnesses.failures import record_failure
 
-            record_failure(self.event.harness, self.workspace.root, error)
+            record_failure(self.harness.name, self.workspace.root, error)
             return None

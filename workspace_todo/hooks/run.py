@@ -12,43 +12,38 @@ import sys
 
 from workspace_todo.errors import NotFound, Refused, UsageError
 from workspace_todo.harnesses.event import Payload
+from workspace_todo.harnesses.registry import harness_named
 from workspace_todo.hooks.respond import respond
-from workspace_todo.workspace.load import current_folder, find_workspace
+from workspace_todo.workspace.actor import Actor, default_agent
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.load import current_folder, find_workspace, seen_from
 from workspace_todo.workspace.locate import CONFIG_NAME, named_root
 
 TYPE_CHECKING = False
 
-DIALECTS = {
-    "claude": "claude",
-    "codex": "codex",
-    "gemini": "gemini",
-    "cursor": "cursor",
-    "pi": "shim",
-    "openclaw": "shim",
-}
 MAX_EVENT_BYTES = 32 * 1024 * 1024
 _INPUT_SECONDS = 2
-# Claude Code and Codex allow about a second for the hook at the end of a session.
+# Some harnesses allow about a second for the hook at the end of a session.
 _LOCK_SECONDS = 0.5
 
 
-def run_hook(harness: str, root: str | None = None) -> None:
+def run_hook(name: str, root: str | None = None) -> None:
     folder = None  # as much as is known of where this happens
     try:
-        if harness not in DIALECTS:
-            raise UsageError(f"there is no harness {harness!r}", f"Use one of {', '.join(DIALECTS)}.")
-        dialect = __import__(f"workspace_todo.harnesses.{DIALECTS[harness]}", fromlist=["read"])
+        harness = harness_named(name)
         payload = _read_payload()
-        event = dialect.read(payload)
+        event = harness.read(payload)
         if event is None:
             return
-        event.harness = harness
-        folder = named_root(root) or current_folder(event.cwd)
-        workspace = find_workspace(root, event.cwd)
+        cwd = current_folder(event.cwd)
+        folder = named_root(root) or cwd
+        workspace = find_workspace(root, cwd)
         if workspace is None:
             raise NotFound(f"there is no {CONFIG_NAME} in or above {folder}", "Run `wtodo init` there.")
-        workspace.lock_timeout = min(workspace.lock_timeout, _LOCK_SECONDS)
-        if answer := dialect.answer(payload, event, respond(workspace, event)):
+        workspace = seen_from(workspace, cwd)._replace(lock_timeout=min(workspace.lock_timeout, _LOCK_SECONDS))
+        # Only the event can name the session: one in the environment may be that of an outer harness.
+        context = Context(workspace, cwd, Actor(default_agent(), event.session or None))
+        if answer := harness.answer(payload, event, respond(context, harness, event)):
             _write(json.dumps(answer).encode() + b"\n")
     except Exception as error:
         from workspace_todo.harnesses.failures import record_failure
@@ -56,7 +51,7 @@ def run_hook(harness: str, root: str | None = None) -> None:
         if isinstance(error, UsageError):
             print(f"wtodo hook: {error}", file=sys.stderr)
         else:
-            record_failure(harness, folder, error)
+            record_failure(name, folder, error)
 
 
 def _read_payload() -> Payload:

@@ -5,12 +5,8 @@ from __future__ import annotations
 import os
 import re
 
-from workspace_todo.harnesses.event import HookEvent, text_at
+from workspace_todo.harnesses.event import HookEvent, ToolKind, text_at
 
-_EDITS = ("edit", "multiedit", "notebookedit", "write", "delete", "strreplace", "write_file", "replace", "apply_patch")
-_READS = ("read", "read_file")
-_SEARCHES = ("grep", "glob", "find", "ls", "grep_search", "list_directory")
-_SHELLS = ("bash", "shell", "exec", "run_shell_command")
 _PATH_KEYS = ("file_path", "path", "notebook_path", "dir_path", "target_directory")
 _FOLDER_KEYS = ("workdir", "working_directory", "dir_path", "cwd")
 
@@ -44,22 +40,22 @@ _MOST_PATHS = 50
 
 
 def is_edit(event: HookEvent) -> bool:
-    return event.tool.lower() in _EDITS
+    return event.tool_kind in (ToolKind.EDIT, ToolKind.PATCH)
 
 
 def touched_paths(event: HookEvent, cwd: str) -> list[str]:
     """Absolute and resolved."""
-    tool, arguments = event.tool.lower(), event.arguments
-    if tool in _SHELLS:
+    kind, arguments = event.tool_kind, event.arguments
+    if kind is ToolKind.SHELL:
         folder = next(filter(None, (text_at(arguments, key) for key in _FOLDER_KEYS)), "")
         paths = _paths_in_command(text_at(arguments, "command"), _join(cwd, folder))
-    elif tool == "apply_patch":
+    elif kind is ToolKind.PATCH:
         patch = text_at(arguments, "command") or text_at(arguments, "input")
         paths = re.findall(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ([^\r\n]+)", patch)
-    elif tool in _EDITS or tool in _READS or tool in _SEARCHES:
+    elif kind in (ToolKind.EDIT, ToolKind.READ, ToolKind.SEARCH, ToolKind.GLOB):
         paths = [path for key in _PATH_KEYS if (path := text_at(arguments, key))]
-        if tool in _SEARCHES and not paths:
-            paths = [text_at(arguments, "pattern").partition("*")[0] if tool == "glob" else ""]
+        if kind in (ToolKind.SEARCH, ToolKind.GLOB) and not paths:
+            paths = [text_at(arguments, "pattern").partition("*")[0] if kind is ToolKind.GLOB else ""]
     else:
         return []
     return [os.path.realpath(_join(cwd, path)) for path in paths[:_MOST_PATHS] if _could_be_path(path)]

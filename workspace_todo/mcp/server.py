@@ -16,7 +16,7 @@ from workspace_todo.mcp.tools import NAMES, READ_ONLY, Tools
 from workspace_todo.render.page import Page, printable
 from workspace_todo.render.plain import plain_text
 from workspace_todo.workspace.actor import Actor
-from workspace_todo.workspace.load import open_workspace
+from workspace_todo.workspace.load import open_context
 
 MAX_ANSWER = 8000
 
@@ -66,7 +66,7 @@ class _Handlers:
 
     async def _list_resources(self, *_: object) -> types.ListResourcesResult:
         try:
-            repos = open_workspace(self._root).repos
+            repos = open_context(self._actor, self._root).workspace.repos
         except WtodoError:
             repos = []  # reading the brief says what is wrong
         uris = {_BRIEF_URI: "brief"} | {_REPO_URI + quote(repo.name, safe=""): repo.name for repo in repos}
@@ -91,7 +91,7 @@ class _Handlers:
             raise NotFound(f"there is no tool {name!r}", f"The tools are {', '.join(NAMES)}.")
         try:
             with self._one_at_a_time:
-                tools = Tools(open_workspace(self._root), self._actor)
+                tools = Tools(open_context(self._actor, self._root))
                 # Models often send null for an argument that they mean to leave out.
                 given = {key: value for key, value in arguments.items() if value is not None}
                 answer: Page | str = TypeAdapter(getattr(tools, name)).validate_python(given)
@@ -100,7 +100,7 @@ class _Handlers:
             raise UsageError("; ".join(faults)) from None
         except OSError as error:
             raise from_os_error(error) from None
-        warnings = [f"warning: {printable(message)[:400]}\n" for _, message in tools.workspace.warnings]
+        warnings = [f"warning: {printable(message)[:400]}\n" for _, message in tools.context.warnings]
         if more := len(warnings[_MOST_WARNINGS:]):
             warnings[_MOST_WARNINGS:] = [f"warning: and {more} more; `wtodo doctor` lists them.\n"]
         text = answer if isinstance(answer, str) else plain_text(answer)

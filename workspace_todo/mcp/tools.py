@@ -28,8 +28,8 @@ from workspace_todo.render.page import Page
 from workspace_todo.render.picks import picks_page
 from workspace_todo.render.tasklist import list_page
 from workspace_todo.todofile.outline import Outline
-from workspace_todo.workspace.actor import Actor
-from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import Repo
 
 READ_ONLY = ("brief", "list", "show")
 NAMES = (*READ_ONLY, "add", "update", "next", "move", "link", "checkpoint", "todo_write")
@@ -50,17 +50,16 @@ class Todo(TypedDict):
 class Tools:
     """Made anew for each call, so that every answer sees the files as they are."""
 
-    def __init__(self, workspace: Workspace, actor: Actor) -> None:
-        self.workspace = workspace
-        self.actor = actor
+    def __init__(self, context: Context) -> None:
+        self.context = context
 
     def brief(self, ref: str = "", max_chars: Annotated[int, Field(le=8000)] = MAX_CHARS) -> str:
         """Where work stands: the active task, its repo and path, decisions and next step. Call it at session start
         and after compaction. With ref: a hand-off of that task for a subagent."""
-        board = open_board(self.workspace)
+        board = open_board(self.context)
         if ref:
             return compose_handoff(board, resolve(board, ref), max_chars=max_chars).text
-        return compose_brief(board, self.actor, max_chars=max_chars).text
+        return compose_brief(board, max_chars=max_chars).text
 
     def list(
         self,
@@ -73,7 +72,7 @@ class Tools:
         limit: Annotated[int, Field(ge=1, le=200)] = 50,
     ) -> Page:
         """Unfinished tasks of all repos, one per line, each starting with its ref (like GoProX#12.3)."""
-        board = open_board(self.workspace)
+        board = open_board(self.context)
         filters = Filters(text, _given(repo), tags=_given(tag), states=_given(state), ready=ready, blocked=blocked)
         found = matching(board, filters)
         page = list_page(board, found[:limit])
@@ -83,7 +82,7 @@ class Tools:
 
     def show(self, ref: str) -> Page:
         """One task with its notes, subtasks and blockers; or, given a repo's name, that repo's task tree."""
-        board = open_board(self.workspace)
+        board = open_board(self.context)
         found = repo_or_task(board, ref)
         if isinstance(found, Repo):
             return repo_page(board, *repo_detail(board, found))
@@ -145,15 +144,15 @@ class Tools:
         """The best ready task, with its repo's path and the reason. start claims it, so no other agent gets it."""
         filters = Filters(repos=_given(repo))
         if start:
-            board, picks = take_next(self.workspace, self.actor, filters)
+            board, picks = take_next(self.context, filters)
         else:
-            board = open_board(self.workspace)
-            picks = best_ready(board, self.actor, matching(board, filters), 1)
+            board = open_board(self.context)
+            picks = best_ready(board, matching(board, filters), 1)
         return picks_page(board, picks, started=start) if picks else Page().line("Nothing is ready.")
 
     def move(self, ref: str, repo: str) -> Page:
         """Move a task with its subtasks and notes to another repo. The old ref forwards."""
-        return self._change(lambda change: moving.move(change, {change.resolve(ref): self.workspace.repo(repo)}))
+        return self._change(lambda change: moving.move(change, {change.resolve(ref): self.context.repo(repo)}))
 
     def link(
         self,
@@ -172,16 +171,16 @@ class Tools:
     ) -> str:
         """Save where you are for the next brief. Call it on a decision, before long work and every few exchanges.
         Decisions accumulate; other fields carry over unless given."""
-        saved = save_checkpoint(self.workspace, self.actor, Notes(progress, decisions, exchange, pending, next))
+        saved = save_checkpoint(self.context, Notes(progress, decisions, exchange, pending, next))
         return f"Checkpoint saved for {', '.join(task.ref for task in saved.tasks) or 'no active task'}.\n"
 
     def todo_write(self, todos: tuple[Todo, ...]) -> str:
         """Replace this session's checklist of small steps. Keep exactly one item in_progress."""
-        items = with_full_refs(open_board(self.workspace), parse_items({"todos": [*todos]}))
-        return f"{write_checklist(self.workspace, self.actor, items).tally}\n"
+        items = with_full_refs(open_board(self.context), parse_items({"todos": [*todos]}))
+        return f"{write_checklist(self.context, items).tally}\n"
 
     def _change(self, operation: Operation) -> Page:
-        return outcome_page(apply(self.workspace, self.actor, operation))
+        return outcome_page(apply(self.context, operation))
 
 
 def _act(change: Change, task: Task, action: str, with_subtasks: bool) -> None:

@@ -13,9 +13,8 @@ from workspace_todo.memory import snapshots
 from workspace_todo.sessions.paths import checklist_file
 from workspace_todo.sessions.records import read_record, text, write_record
 from workspace_todo.storage.files import PRIVATE, list_folder
-from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.agent_settings import agent_settings
-from workspace_todo.workspace.model import Workspace
+from workspace_todo.workspace.context import Context
 
 SYMBOLS = {"pending": "☐", "in_progress": "◐", "completed": "☑"}
 MAX_ITEMS = 200
@@ -67,47 +66,45 @@ def with_full_refs(board: Board, items: list[Item]) -> list[Item]:
         try:
             return item._replace(ref=resolve(board, item.ref, pruned=True).ref) if item.ref else item
         except WtodoError as error:
-            board.workspace.warn(None, f"the checklist names a task that was not found: {error}")
+            board.context.warn(None, f"the checklist names a task that was not found: {error}")
             return item
 
     return [checked(item) for item in items]
 
 
-def read_checklist(
-    workspace: Workspace, actor: Actor, fits: Callable[[str | None], bool] = lambda _: True
-) -> Checklist:
+def read_checklist(context: Context, fits: Callable[[str | None], bool] = lambda _: True) -> Checklist:
     """The session's own list. Without one, the latest of the same agent's from a session that `fits`."""
-    path = checklist_file(workspace, actor)
-    if own := read_record(workspace, path, _build):
+    path = checklist_file(context)
+    if own := read_record(context, path, _build):
         return own
     folder = os.path.dirname(path)
     paths = [os.path.join(folder, name) for name in list_folder(folder) if name.endswith(".json")]
-    others = (read_record(workspace, other, _build) for other in sorted(paths, key=_modified)[:-_MOST_OTHERS_READ:-1])
-    latest = next((other for other in others if other and other.agent == actor.agent and fits(other.session)), None)
+    others = (read_record(context, other, _build) for other in sorted(paths, key=_modified)[:-_MOST_OTHERS_READ:-1])
+    latest = next(
+        (other for other in others if other and other.agent == context.actor.agent and fits(other.session)), None
+    )
     return latest._replace(own=False) if latest and latest.done < len(latest.items) else Checklist([])
 
 
-def write_checklist(
-    workspace: Workspace, actor: Actor, items: list[Item], flags: dict[str, Any] | None = None
-) -> Checklist:
+def write_checklist(context: Context, items: list[Item], flags: dict[str, Any] | None = None) -> Checklist:
     """Replace the session's list, and leave a snapshot of it."""
-    workspace.require_config()
-    settings = agent_settings(workspace, flags)
+    context.workspace.require_config()
+    settings = agent_settings(context.workspace, flags)
     if not settings["enabled"][0]:
         raise Refused(
             f"the checklist is turned off by {settings['enabled'][1]}", "`wtodo todos config` shows the settings."
         )
-    workspace.state.prepare()
-    checklist, path = Checklist(items, True, actor.agent, actor.session), checklist_file(workspace, actor)
-    record = {"time": clock.stamp(clock.now()), "agent": actor.agent, "session": actor.session}
+    context.workspace.state.prepare()
+    checklist, path = Checklist(items, True, context.actor.agent, context.actor.session), checklist_file(context)
+    record = {"time": clock.stamp(clock.now()), "agent": context.actor.agent, "session": context.actor.session}
     write_record(path, record | {"todos": [item.as_json() for item in items]}, _build, mode=PRIVATE)
     if items:
         lines = [f"{SYMBOLS[item.status]} {item.content}{f' ({item.ref})' if item.ref else ''}" for item in items]
-        snapshots.take(workspace, actor, checklist.tally, lines, every_call=settings["snapshot_every_call"][0])
-    snapshots.prune(workspace, os.path.dirname(path), settings["prune_snapshots_days"][0])
+        snapshots.take(context, checklist.tally, lines, every_call=settings["snapshot_every_call"][0])
+    snapshots.prune(context.workspace, os.path.dirname(path), settings["prune_snapshots_days"][0])
     in_progress = sum(item.status == "in_progress" for item in items)
     if in_progress != 1 and checklist.done < len(items):
-        workspace.warn(None, f"the checklist is saved, but {in_progress} items are in_progress. Keep exactly one so.")
+        context.warn(None, f"the checklist is saved, but {in_progress} items are in_progress. Keep exactly one so.")
     return checklist
 
 

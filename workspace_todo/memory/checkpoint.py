@@ -16,7 +16,6 @@ from workspace_todo.changes.inputs import one_line
 from workspace_todo.changes.transaction import Transaction
 from workspace_todo.errors import Refused
 from workspace_todo.focus.focus import Focus, find_focus
-from workspace_todo.git.run import GitSurvey
 from workspace_todo.memory import working
 from workspace_todo.model import MAX_BYTES, Action, Ref, Task
 from workspace_todo.operations import editing
@@ -34,7 +33,9 @@ from workspace_todo.sessions.records import write_record
 from workspace_todo.storage import files
 from workspace_todo.todofile.encoding import decode, encode
 from workspace_todo.workspace.actor import Actor
-from workspace_todo.workspace.model import INBOX, Workspace
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.git_survey import GitSurvey
+from workspace_todo.workspace.model import INBOX
 
 MAX_ITEMS = 50
 MAX_ITEM_LENGTH = 4_000
@@ -61,32 +62,37 @@ class Saved(NamedTuple):
 
 
 def save_checkpoint(
-    workspace: Workspace, actor: Actor, notes: Notes, *, automatic: bool = False, private_exchange: Sequence[str] = ()
+    context: Context, notes: Notes, *, automatic: bool = False, private_exchange: Sequence[str] = ()
 ) -> Saved:
     """`private_exchange` is text that a hook captured. It stays on this machine, for this session alone."""
-    workspace.require_config()
+    context.workspace.require_config()
     given = {name: _checked(name, values) for name, values in notes._asdict().items() if values}
     decisions = given.pop("decisions", [])
-    focus = _focus_to_keep(open_board(workspace), actor, automatic)
+    focus = _focus_to_keep(open_board(context), automatic)
     written_to = []
     if decisions and focus.task:
-        written_to += _record_decisions(workspace, actor, focus.family, decisions)
-        focus, decisions = _focus_to_keep(Board(workspace), actor, automatic), []
-    tasks = list(dict.fromkeys([focus.task, *held_by(focus.board, actor)])) if focus.task else []
+        written_to += _record_decisions(focus.board.context, focus.family, decisions)
+        focus, decisions = _focus_to_keep(Board(context), automatic), []
+    tasks = list(dict.fromkeys([focus.task, *held_by(focus.board)])) if focus.task else []
     marks = _repo_marks(focus, tasks)
 
-    with Transaction(workspace) as transaction:
-        _keep_private(workspace, actor, private_exchange, superseded="exchange" in given)
-        if automatic and not tasks and not (focus.checkpoint and focus.checkpoint.is_from(actor)):
+    with Transaction(context) as transaction:
+        _keep_private(context, private_exchange, superseded="exchange" in given)
+        if automatic and not tasks and not (focus.checkpoint and focus.checkpoint.is_from(context.actor)):
             return Saved(focus.board, [], [])
         refs = [task.ref for task in tasks]
         checkpoint = Checkpoint(
-            clock.stamp(clock.now()), actor.agent, actor.session, refs, marks, _carried(focus, actor, given)
+            clock.stamp(clock.now()),
+            context.actor.agent,
+            context.actor.session,
+            refs,
+            marks,
+            _carried(focus, context.actor, given),
         )
-        path = checkpoint_file(workspace, actor)
+        path = checkpoint_file(context)
         written_to += _update_working_file(focus, tasks, checkpoint, decisions, automatic)
         write_checkpoint(path, checkpoint)
-        _log(transaction, actor, focus.board, tasks, os.path.basename(path))
+        _log(transaction, context.actor, focus.board, tasks, os.path.basename(path))
     return Saved(focus.board, tasks, [*written_to, path])
 
 
@@ -96,28 +102,27 @@ def _checked(name: str, values: Sequence[str]) -> list[str]:
     return [one_line(value, f"{name} item", MAX_ITEM_LENGTH) for value in values if value.strip()]
 
 
-def _focus_to_keep(board: Board, actor: Actor, automatic: bool) -> Focus:
+def _focus_to_keep(board: Board, automatic: bool) -> Focus:
     """A brief may show another's task for want of a better one. A checkpoint must not make it this session's."""
-    focus = find_focus(board, actor)
+    focus = find_focus(board)
     claim = claim_on(focus.board, focus.task) if focus.task and not focus.own else None
-    anothers = claim is not None and (automatic or claim.agent != actor.agent)
+    anothers = claim is not None and (automatic or claim.agent != board.actor.agent)
     return focus._replace(task=None) if anothers or not focus.is_under_way else focus
 
 
-def _record_decisions(workspace: Workspace, actor: Actor, family: str, decisions: list[str]) -> list[str]:
+def _record_decisions(context: Context, family: str, decisions: list[str]) -> list[str]:
     def operation(change: Change) -> None:
         top = change.resolve(family)
         new = [note for decision in dict.fromkeys(decisions) if (note := f"decision: {decision}") not in top.notes]
         if new:
             editing.add_note(change, top, "\n".join(new), action=Action.DECISION)
 
-    return apply(workspace, actor, operation).files
+    return apply(context, operation).files
 
 
 def _repo_marks(focus: Focus, tasks: list[Task]) -> dict[str, RepoMark]:
-    workspace = focus.board.workspace
-    repos = dict.fromkeys(focus.board.file_of(task).repo for task in tasks) or filter(None, [workspace.here()])
-    states = GitSurvey(workspace, list(repos)).states()
+    repos = dict.fromkeys(focus.board.repo_of(task) for task in tasks) or filter(None, [focus.board.context.here()])
+    states = GitSurvey(focus.board.context, list(repos)).states()
     return {
         name: RepoMark(git.branch, git.head, [*git.dirty_files[:_DIRTY_FILES_KEPT]]) for name, git in states.items()
     }
@@ -142,7 +147,7 @@ def _update_working_file(
     board, path = focus.board, focus.board.workspace.working_file
     notes = next(iter(checkpoint.written.values()), {})
     ours = {field: notes.get(field, []) for field in FIELDS}
-    folders = {task: files.relative_path(board.file_of(task).repo.path, board.workspace.root) for task in tasks}
+    folders = {task: files.relative_path(board.repo_of(task).path, board.workspace.root) for task in tasks}
     ours["task"] = [f"{task.ref}: {task.title} ({task.state}, in {folder})" for task, folder in folders.items()]
     try:
         text, encoding = decode(files.read_regular(path, MAX_BYTES) or b"")
@@ -153,16 +158,16 @@ def _update_working_file(
     except Refused as error:
         if decisions:
             raise error.at(path) from None
-        board.workspace.warn(None, f"{path} was not updated: {error}")
+        board.context.warn(None, f"{path} was not updated: {error}")
         return []
     return [path]
 
 
-def _keep_private(workspace: Workspace, actor: Actor, exchange: Sequence[str], *, superseded: bool) -> None:
-    path = private_file(workspace, actor)
-    if exchange and actor.session:
+def _keep_private(context: Context, exchange: Sequence[str], *, superseded: bool) -> None:
+    path = private_file(context)
+    if exchange and context.actor.session:
         kept = [" ".join(part[:_CAPTURED_LENGTH].split()) for part in exchange if part.strip()]
-        write_record(path, {"session": actor.session, "exchange": kept}, dict, mode=files.PRIVATE)
+        write_record(path, {"session": context.actor.session, "exchange": kept}, dict, mode=files.PRIVATE)
         folder = os.path.dirname(path)
         for other in (os.path.join(folder, name) for name in files.list_folder(folder)):
             if time.time() - os.path.getmtime(other) > _CAPTURED_DAYS * 86400:
@@ -175,7 +180,7 @@ def _log(transaction: Transaction, actor: Actor, board: Board, tasks: list[Task]
     """A checkpoint is activity: it keeps a claim fresh and a timer honest."""
     about = [Event(Action.CHECKPOINT, task.ref, task.title, board.top(task).ref, file=name) for task in tasks]
     events = stamped(actor, about or [Event(Action.CHECKPOINT, Ref(INBOX), file=name)])
-    ledger = load_ledger(transaction.workspace)
+    ledger = load_ledger(transaction.context)
     transaction.write([], events, [])
     ledger.take_in(events)
     ledger.save(transaction.workspace)

@@ -89,7 +89,7 @@ def _in_checkpoints(query: _Query, board: Board) -> Iterator[Hit]:
         lines = _lines_of(board, path)
         # JSON escapes these two, so only other words can rule a file out unparsed.
         may_match = query.is_in("".join(lines)) or any('"' in word or "\\" in word for word in query.words)
-        checkpoint = read_checkpoint(board.workspace, path) if may_match else None
+        checkpoint = read_checkpoint(board.context, path) if may_match else None
         numbers = {line.strip().rstrip(","): number for number, line in enumerate(lines, 1)}
         for written_for, fields in checkpoint.written.items() if checkpoint else ():
             family = task.ref if written_for and (task := board.follow(written_for)) else written_for
@@ -112,5 +112,5 @@ def _lines_of(board: Board, path: str) -> list[str]:
     try:
         return split_lines(decode(read_regular(path, MAX_BYTES) or b"")[0])
     except (Refused, OSError) as error:
-        board.workspace.warn(None, f"{path} was not searched: {error}")
+        board.context.warn(None, f"{path} was not searched: {error}")
         return []

@@ -9,17 +9,17 @@ from workspace_todo.model import MAX_BYTES
 from workspace_todo.sessions.paths import snapshot_folder
 from workspace_todo.storage import files
 from workspace_todo.storage.state import file_name_for
-from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
 FORMAT = 1
 
 
-def take(workspace: Workspace, actor: Actor, tally: str, lines: list[str], *, every_call: bool) -> None:
+def take(context: Context, tally: str, lines: list[str], *, every_call: bool) -> None:
     """Without `every_call`, a session has one snapshot for each day, which holds its latest list."""
     now = clock.now()
     moment = f"{now:%Y-%m-%d-%H%M%S-%f}" if every_call else f"{now:%Y-%m-%d}"
-    path = os.path.join(snapshot_folder(workspace), f"{moment}-{file_name_for(actor.key)}.md")
+    path = os.path.join(snapshot_folder(context.workspace), f"{moment}-{file_name_for(context.actor.key)}.md")
     heading = [f"# Checklist at {now:%Y-%m-%d %H:%M:%S %z}", f"<!-- wtodo:snapshot v{FORMAT} -->", "", tally, ""]
     text = "\n".join([*heading, *(f"- {line}" for line in lines), ""])
     files.write_atomically(path, text.encode("utf-8", "replace"), mode=files.PRIVATE, durable=False)

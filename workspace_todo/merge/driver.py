@@ -1,23 +1,21 @@
 """What the merge driver does with the three files that git hands it, for a TODO file and those that go with it."""
 
 import os
-import subprocess
 from collections.abc import Callable
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused, WtodoError
-from workspace_todo.git.run import GIT_MISSING, GitFailed, run_git
+from workspace_todo.git.run import GitFailed, call_git, run_git
 from workspace_todo.merge.files import Merge, Renumbered, Retitled, merge_files
 from workspace_todo.merge.ids import Numbering
 from workspace_todo.merge.trio import Side, Unsure
-from workspace_todo.merge.working_file import is_working_file, merge_working_file
+from workspace_todo.merge.working_file import GIT_TIMEOUT, is_working_file, merge_working_file
 from workspace_todo.merge.write import Clash
 from workspace_todo.model import MAX_BYTES
-from workspace_todo.sources.aitodo import ai_todo_state, checksum_of
+from workspace_todo.sources import aitodo
+from workspace_todo.sources.markdown import ARCHIVE_NAME
 from workspace_todo.storage.files import read_regular, write_atomically
-from workspace_todo.workspace.model import AI_TODO_FOLDERS, ARCHIVE_NAME
 
-_GIT_TIMEOUT = 30.0
 _MOST_COMMITS_SEARCHED = 300
 
 
@@ -47,13 +45,13 @@ def merge_for_git(request: Request) -> Verdict:
     for path in (request.base, request.ours, request.theirs):
         if not os.path.isfile(path):
             raise WtodoError(f"{path} is not a file. git runs this command by itself, after `wtodo install git`")
-    parts = os.path.abspath(request.path).split(os.sep)
-    if parts[-2] in AI_TODO_FOLDERS and parts[-1].endswith(".serial"):
+    path = os.path.abspath(request.path)
+    if aitodo.is_serial_file(path):
         return _merge_serial(request)
-    if parts[-3:-1] == [".ai-todo", "state"]:
-        return _merge_tamper_state(request, os.sep.join([*parts[:-3], "TODO.md"]))
+    if todo_file := aitodo.todo_file_checked_by(path):
+        return _merge_tamper_state(request, todo_file)
     # An archive cannot know which ids its TODO file uses, so it issues none.
-    is_archive = parts[-1] == ARCHIVE_NAME or parts[-1].startswith("TODO_ARCHIVE_")
+    is_archive = os.path.basename(path).startswith((ARCHIVE_NAME, aitodo.ARCHIVE_PREFIX))
     try:
         contents = _contents(request)
         if is_working_file(contents):
@@ -75,8 +73,8 @@ def _merge(request: Request, contents: list[bytes], todo_file: str | None) -> Me
         return merge
     # Only now is it worth asking git and the workspace.
     todo_file = os.path.realpath(todo_file)
-    state = ai_todo_state(todo_file)
-    numbering = Numbering(_keeper(), max(request.issued(todo_file), state.serial() if state else 0))
+    state = aitodo.state_folder_of(todo_file)
+    numbering = Numbering(_keeper(), max(request.issued(todo_file), aitodo.serial_in(state) if state else 0))
     return merge_files(base, ours, theirs, numbering, request.marker_size)
 
 
@@ -119,21 +117,23 @@ def _merge_tamper_state(request: Request, todo_file: str) -> Verdict:
     except WtodoError:
         return Verdict()
     if not merge.clashes:
-        write_atomically(request.ours, checksum_of(merge.data) + b"\n" if is_checksum else merge.data, durable=False)
+        write_atomically(
+            request.ours, aitodo.checksum_of(merge.data) + b"\n" if is_checksum else merge.data, durable=False
+        )
     return Verdict()
 
 
 def _texts_with(checksums: list[bytes], todo_file: str) -> list[bytes]:
     """git hands over one file at a time and in no promised order, so the texts come from its history."""
     wanted = [checksum.strip() for checksum in checksums]
-    copy = os.path.join(os.path.dirname(todo_file), ".ai-todo", "state", "TODO.md")
+    copy = aitodo.accepted_copy_of(os.path.join(os.path.dirname(todo_file), aitodo.STATE_FOLDERS[0]))
     tips = ["--all", *_merge_heads(), "--full-history", f"--max-count={_MOST_COMMITS_SEARCHED}"]
     listing = _git("rev-list", "--objects", *tips, "--", f":(literal){todo_file}", f":(literal){copy}")
     texts = {b"": b""}
     for line in listing.splitlines():
         if line.endswith(b"TODO.md"):
             text = _git("cat-file", "blob", line.split()[0].decode())
-            texts[checksum_of(text)] = text
+            texts[aitodo.checksum_of(text)] = text
             if texts.keys() >= set(wanted):
                 return [texts[checksum] for checksum in wanted]
     raise GitFailed("no commit has the text that the checksum is of")
@@ -142,10 +142,7 @@ def _texts_with(checksums: list[bytes], todo_file: str) -> list[bytes]:
 def _merge_lines(request: Request, reason: str) -> Verdict:
     labels = ["-L", "ours", "-L", "base", "-L", "theirs", f"--marker-size={request.marker_size}"]
     files = [os.path.abspath(path) for path in (request.ours, request.base, request.theirs)]
-    try:
-        status = subprocess.run(["git", "merge-file", *labels, *files], capture_output=True, check=False).returncode
-    except OSError:
-        raise GitFailed(GIT_MISSING) from None
+    status = call_git(os.curdir, "merge-file", *labels, *files, timeout=GIT_TIMEOUT).status
     if not 0 <= status <= 127:  # up to there, it counts conflicts
         raise Refused(
             f"{request.path} was not merged, and holds only our side: {reason}, and git cannot merge it by lines",
@@ -159,4 +156,4 @@ def _contents(request: Request) -> list[bytes]:
 
 
 def _git(*arguments: str) -> bytes:
-    return run_git(os.curdir, *arguments, timeout=_GIT_TIMEOUT)
+    return run_git(os.curdir, *arguments, timeout=GIT_TIMEOUT)

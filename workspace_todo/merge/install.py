@@ -7,22 +7,22 @@ import sys
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused, WtodoError, explain
-from workspace_todo.git.run import GitFailed, git_in, run_git
+from workspace_todo.git.checkouts import checkout_above
+from workspace_todo.git.run import GitFailed, call_git, run_git
 from workspace_todo.model import MAX_BYTES
-from workspace_todo.sources.aitodo import ai_todo_state
+from workspace_todo.sources.markdown import MERGE_DRIVER
+from workspace_todo.sources.registry import sources_of
 from workspace_todo.storage.files import is_within, read_regular, relative_path, remove, write_atomically
-from workspace_todo.workspace.locate import checkout_above
-from workspace_todo.workspace.model import ARCHIVE_NAME, Repo, Workspace
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import Repo, Workspace
 
 FORMAT = 1
-NAME = "wtodo"
+
 
 _START = f"# wtodo:merge v{FORMAT} (written by `wtodo install git`)"
 _BROKE_LINE = ", which also ended the line above"
 _END = "# /wtodo:merge"
 _BLOCK = re.compile(rf"^# wtodo:merge v([0-9]{{1,9}})\b.*\n((?:[^#\n].*\n)*+){_END}\r?$\n?", re.MULTILINE)
-_AI_TODO_FILES = {"*.serial": NAME, "state/checksum": NAME, "state/TODO.md": NAME, "archives/*.md": NAME}
-_AI_TODO_FILES |= {"*.log": "union", "state/*.log": "union"}
 
 
 class Edit(NamedTuple):
@@ -41,8 +41,9 @@ class Setup(NamedTuple):
     error: str | None = None
 
 
-def set_up_driver(workspace: Workspace, *, wanted: bool, shared: bool, dry_run: bool) -> list[Setup]:
+def set_up_driver(context: Context, *, wanted: bool, shared: bool, dry_run: bool) -> list[Setup]:
     """Install or remove it for every repo. With `shared`, the attributes go in the .gitattributes that is committed."""
+    workspace = context.workspace
     by_checkout: dict[str | None, list[Repo]] = {}
     for repo in workspace.repos:
         by_checkout.setdefault(_checkout_of(workspace, repo), []).append(repo)
@@ -50,7 +51,7 @@ def set_up_driver(workspace: Workspace, *, wanted: bool, shared: bool, dry_run: 
     for top, repos in by_checkout.items():
         assert top
         try:
-            edits, error = _Checkout(workspace, top, repos).set_up(wanted, shared, dry_run), None
+            edits, error = _Checkout(context, top, repos).set_up(wanted, shared, dry_run), None
         except (WtodoError, OSError) as failure:
             edits, error = (), explain(failure)
         setups |= {repo: Setup(repo, top, edits, error) for repo in repos}
@@ -71,15 +72,15 @@ def driver_command() -> str:
 
 
 class _Checkout:
-    def __init__(self, workspace: Workspace, top: str, repos: list[Repo]) -> None:
-        self.workspace, self.top = workspace, top
-        self.files = {repo: os.path.realpath(repo.todo_file()) for repo in repos}
+    def __init__(self, context: Context, top: str, repos: list[Repo]) -> None:
+        self.context, self.workspace, self.top = context, context.workspace, top
+        self.sources = [source for repo in repos for source in sources_of(context.workspace, repo)]
 
     def set_up(self, wanted: bool, shared: bool, dry_run: bool) -> tuple[Edit, ...]:
         config, local = (self._git_path(name) for name in ("config", "info/attributes"))
         committed = os.path.join(self.top, ".gitattributes")
         places = [committed if shared else local] if wanted else [local, committed] if shared else [local]
-        current = self._git("config", "--local", "--default=", "--get", f"merge.{NAME}.driver") or None
+        current = self._git("config", "--local", "--default=", "--get", f"merge.{MERGE_DRIVER}.driver") or None
         edits = [Edit(config, current, driver_command() if wanted else None)]
         for place in places:
             if place == committed and os.path.islink(place):
@@ -89,7 +90,9 @@ class _Checkout:
         edits = [edit for edit in edits if edit.before != edit.after]
         if wanted and edits:
             self._warn_of_other_drivers()
-        for edit in [] if dry_run else edits:
+        if dry_run:
+            return tuple(edits)
+        for edit in edits:
             if edit.file == config:
                 self._configure(edit.after)
             elif edit.after is None:
@@ -100,36 +103,36 @@ class _Checkout:
 
     def _rules(self) -> list[str]:
         rules = []
-        for file in self.files.values():
-            folder = os.path.dirname(file)
-            drivers = {self._pattern(file): NAME, self._pattern(os.path.join(folder, ARCHIVE_NAME)): NAME}
-            if state := ai_todo_state(file):
-                drivers |= {f"{self._pattern(state.folder)}/{name}": how for name, how in _AI_TODO_FILES.items()}
-            rules += [f"{_quoted(pattern)} merge={driver}" for pattern, driver in drivers.items()]
+        for source in self.sources:
+            for path, drivers in source.merge_drivers().items():
+                for below, driver in drivers.items():
+                    pattern = f"{self._pattern(path)}/{below}" if below else self._pattern(path)
+                    rules.append(f"{_quoted(pattern)} merge={driver}")
         working = os.path.realpath(self.workspace.working_file)
         if checkout_above(os.path.dirname(working)) == self.top:
-            rules.append(f"{_quoted(self._pattern(working))} merge={NAME}")
+            rules.append(f"{_quoted(self._pattern(working))} merge={MERGE_DRIVER}")
         return rules
 
     def _pattern(self, path: str) -> str:
         return "/" + re.sub(r"[\\*?\[]", r"\\\g<0>", relative_path(path, self.top))
 
     def _warn_of_other_drivers(self) -> None:
-        for repo, file in self.files.items():
+        for source in self.sources:
+            repo, file = source.repo, os.path.realpath(source.path)
             driver = self._git("check-attr", "merge", "--", file).rpartition(": ")[2]
-            if driver not in (NAME, "unspecified", "set", "text"):
+            if driver not in (MERGE_DRIVER, "unspecified", "set", "text"):
                 message = f"{file} had the attribute merge={driver}. `wtodo uninstall git` puts that back in force."
-                self.workspace.warn(repo.name, message)
+                self.context.warn(repo.name, message)
 
     def _configure(self, command: str | None) -> None:
         change = (
-            ["--replace-all", f"merge.{NAME}.driver", command] if command else ["--remove-section", f"merge.{NAME}"]
+            ["--replace-all", f"merge.{MERGE_DRIVER}.driver", command]
+            if command
+            else ["--remove-section", f"merge.{MERGE_DRIVER}"]
         )
-        status, _, complaint = git_in(self.top).execute(
-            ["git", "config", "--local", *change], with_extended_output=True, with_exceptions=False
-        )
-        if status:
-            raise GitFailed(f"git could not change its settings in {self.top}: {complaint}")
+        answer = call_git(self.top, "config", "--local", *change, timeout=self.context.workspace.git_timeout)
+        if answer.status:
+            raise GitFailed(f"git could not change its settings in {self.top}: {answer.complaint}")
 
     def _git_path(self, name: str) -> str:
         return os.path.normpath(os.path.join(self.top, self._git("rev-parse", "--git-path", name)))
@@ -140,7 +143,7 @@ class _Checkout:
 
 def _checkout_of(workspace: Workspace, repo: Repo) -> str | None:
     """A checkout around the workspace, such as one of dotfiles, counts only if it tracks the file."""
-    file = os.path.realpath(repo.todo_file())
+    file = os.path.realpath(repo.main_path())
     top = checkout_above(os.path.dirname(file)) if os.path.isdir(repo.path) else None
     if top is None or is_within(top, repo.path) or is_within(top, workspace.root):
         return top

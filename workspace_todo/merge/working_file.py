@@ -6,14 +6,16 @@ A checkpoint knows its lines by their section, so it would never replace those.
 
 import os
 import re
-import subprocess
 from tempfile import TemporaryDirectory
 
 from workspace_todo.errors import Refused
-from workspace_todo.git.run import GIT_MISSING, GitFailed
+from workspace_todo.git.run import call_git
 from workspace_todo.merge.order import merge_order
 from workspace_todo.merge.trio import clash, numbered, pick
 from workspace_todo.todofile.encoding import decode, encode, line_ending, split_lines
+
+GIT_TIMEOUT = 30.0
+"""A merge may have no workspace to ask for its `git_timeout`."""
 
 _SIGNATURE = re.compile(r"^<!-- wtodo:working v[0-9a-f ]*+-->[ \t\r]*+$", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} ")
@@ -58,10 +60,7 @@ def _union(base: str, ours: str, theirs: str) -> str:
         for path, text in zip(paths, (ours, base, theirs), strict=True):
             with open(path, "wb") as file:
                 file.write(text.encode("utf-8", "surrogatepass"))
-        try:
-            done = subprocess.run(["git", "merge-file", "--union", "-p", *paths], capture_output=True, check=False)
-        except OSError:
-            raise GitFailed(GIT_MISSING) from None
-    if done.returncode:
+        answer = call_git(folder, "merge-file", "--union", "-p", *paths, timeout=GIT_TIMEOUT)
+    if answer.status:
         raise Refused("git cannot join its sections")
-    return done.stdout.decode("utf-8", "surrogatepass")
+    return answer.output.decode("utf-8", "surrogatepass")

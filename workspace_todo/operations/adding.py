@@ -10,6 +10,7 @@ from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean
 from workspace_todo.model import UNFINISHED, Action, Ref, State, Task, split_written
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.outline import Outline, write_outlines
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo, Workspace
 
 
@@ -32,14 +33,14 @@ def describe(
     return outline
 
 
-def outlines_in(workspace: Workspace, markdown: str) -> list[Outline]:
+def outlines_in(context: Context, markdown: str) -> list[Outline]:
     from workspace_todo.todofile.convert import read_list
 
     outlines, skipped = read_list(markdown)
     if not outlines:
         raise UsageError("the list has no task", "Write one on each line, like `- title`.")
     if skipped:
-        workspace.warn(None, f"these lines are part of no task, and were left out: {', '.join(map(str, skipped[:20]))}")
+        context.warn(None, f"these lines are part of no task, and were left out: {', '.join(map(str, skipped[:20]))}")
     return outlines
 
 
@@ -55,14 +56,14 @@ def add(change: Change, outlines: list[Outline], *, repo: str | None = None, par
     if parent:
         its_repo, key = split_written(parent)
         under = change.resolve(Ref.of(repo, key) if repo and not its_repo else parent)
-        home = change.board.file_of(under).repo
-        if repo and change.workspace.repo(repo) is not home:
+        home = change.board.repo_of(under)
+        if repo and change.context.repo(repo) is not home:
             raise UsageError(f"the parent {under.ref} is not in {repo}", "Leave out --repo.")
         if under.archived or under.state == State.DELETED:
             raise Refused(f"{under.ref} is archived or deleted", f"Run `wtodo restore {under.ref}` first.")
         _add_to(change, home, dict.fromkeys(outlines, ""), under)
     elif repo:
-        _add_to(change, change.workspace.repo(repo), dict.fromkeys(outlines, ""))
+        _add_to(change, change.context.repo(repo), dict.fromkeys(outlines, ""))
     else:
         for home, reasons in _routed(change, outlines).items():
             _add_to(change, home, reasons)
@@ -70,7 +71,7 @@ def add(change: Change, outlines: list[Outline], *, repo: str | None = None, par
 
 def write_into(change: Change, repo: Repo, outlines: list[Outline], parent: Task | None = None) -> Draft:
     """Write the tasks, and see that they read back in the state that they were given."""
-    file = change.board.file(repo)
+    file = change.board.main_file(repo)
     draft = change.draft(file)
     try:
         write_outlines(draft, outlines, parent and draft.task(parent.line), partial(change.issued, repo), change.today)
@@ -96,11 +97,11 @@ def _add_to(change: Change, repo: Repo, reasons: dict[Outline, str], parent: Tas
 def _routed(change: Change, outlines: list[Outline]) -> dict[Repo, dict[Outline, str]]:
     from workspace_todo.routing.router import Router
 
-    router = Router(change.board, change.actor)
+    router = Router(change.board)
     homes: dict[Repo, dict[Outline, str]] = {}
     for outline in outlines:
         route = router.route(outline.title)
-        home = change.workspace.repo(route.repo) if route.repo else change.workspace.inbox
+        home = change.context.repo(route.repo) if route.repo else change.workspace.inbox
         # In the inbox a prefix is kept, since it tells `triage` where the task is meant to be.
         title = route.text if home is change.workspace.inbox else route.title
         homes.setdefault(home, {})[replace(outline, title=title)] = (

@@ -62,7 +62,7 @@ def delete(change: Change, tasks: list[Task]) -> None:
 
 def restore(change: Change, tasks: list[Task]) -> None:
     board = change.board
-    last_events = {(event.action, event.ref): event for event in read_events(change.workspace)}
+    last_events = {(event.action, event.ref): event for event in read_events(change.context)}
     # A task cannot come back without its parent.
     heads = [next((up for up in board.ancestors(task) if _is_shelved(change, up)), task) for task in tasks]
     for head in _topmost(change, heads):

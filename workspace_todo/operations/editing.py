@@ -61,7 +61,7 @@ def edit(change: Change, task: Task, edits: Edits) -> None:
     if now.state != task.state:
         raise Refused(f"that text would make {task.ref} {now.state}", "Reword it.")
     if edits.priority == NONE and now.priority is not None:
-        change.workspace.warn(task.repo, f"{now.ref} keeps priority {now.priority} from its heading, {now.section}")
+        change.context.warn(task.repo, f"{now.ref} keeps priority {now.priority} from its heading, {now.section}")
     if draft.lines == before:
         change.leave(task, "already so")
     else:

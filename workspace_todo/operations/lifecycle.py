@@ -28,11 +28,11 @@ def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
                 raise Conflict(
                     f"{claim.agent} has held {task.ref} for {held}", "Pick another, or take it with --force."
                 )
-            change.workspace.warn(task.repo, f"{task.ref} was held by {claim.agent}")
+            change.context.warn(task.repo, f"{task.ref} was held by {claim.agent}")
         if place := finished.get(task):
-            change.workspace.warn(task.repo, f"{task.ref} was already finished in {place}")
+            change.context.warn(task.repo, f"{task.ref} was already finished in {place}")
         if blockers := board.dependencies.blockers(task):
-            change.workspace.warn(task.repo, f"{task.ref} is blocked by {', '.join(target.ref for target in blockers)}")
+            change.context.warn(task.repo, f"{task.ref} is blocked by {', '.join(target.ref for target in blockers)}")
         change.record_for(Action.START, task)
     put_in_state(change, {task: State.ACTIVE for task in tasks if task.state != State.ACTIVE})
 
@@ -73,7 +73,7 @@ def finish(change: Change, tasks: list[Task], state: State, *, with_subtasks: bo
     put_in_state(change, {task: state for task in chosen if task.state != state})
     for task in tasks:
         if left := [member for member in board.family(task)[1:] if member.unfinished and member not in chosen]:
-            change.workspace.warn(
+            change.context.warn(
                 task.repo, f"{task.ref} still has unfinished subtasks: {listing(left)}. --with-subtasks includes them."
             )
 

@@ -3,18 +3,22 @@
 import os
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from workspace_todo.errors import NotFound, Refused, UsageError
 from workspace_todo.git.run import GitFailed, run_git
-from workspace_todo.sources.taskfile import read_task_file
-from workspace_todo.storage.cache import Cache
+from workspace_todo.operations.sync import sync_workspace
+from workspace_todo.sources.registry import main_source
+from workspace_todo.sources.taskfile import read_source
 from workspace_todo.storage.files import is_within, relative_path, write_atomically
 from workspace_todo.storage.locks import lock_folder
 from workspace_todo.todofile.encoding import decode, encode
+from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.config import config_text, is_valid_name, name_from_folder, parse_config
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.discover import checkouts_below, free_names
-from workspace_todo.workspace.load import load_workspace, read_config_bytes, resolve_path
+from workspace_todo.workspace.load import blank_workspace, read_config_bytes, reloaded, resolve_path
 from workspace_todo.workspace.model import Repo, Workspace
 
 if TYPE_CHECKING:
@@ -41,24 +45,37 @@ _LINK_TO_A_TODO = re.compile(
 )
 
 
-def initialise(root: str, cwd: str) -> tuple[Workspace, bool]:
-    """The workspace at `root`, and whether its config had to be made. One that is there stays as it is."""
-    blank = Workspace(root, cwd, parse_config("", b""), Cache(None))
+def initialise(root: str, cwd: str, actor: Actor) -> tuple[Context, bool]:
+    """A request to the workspace at `root`, and whether its config had to be made. One that is there stays as it is."""
+    blank = blank_workspace(root)
+    context = Context(blank, cwd, actor)
     if os.path.exists(blank.config_file):
-        return load_workspace(root, cwd), False
+        return reloaded(context), False
     linked = _linked_todo_files(blank)
-    folders = [relative_path(path, root) for path in dict.fromkeys([*checkouts_below(blank), *linked])]
+    folders = [
+        relative_path(path, root)
+        for path in dict.fromkeys([*checkouts_below(blank, partial(context.warn, None)), *linked])
+    ]
     tables = [
         _table(blank, name, resolve_path(folder, root), {"todo": linked.get(resolve_path(folder, root))})
         for name, folder in free_names(blank, folders)
     ]
     write_atomically(blank.config_file, "".join([_TEMPLATE, *map(_spell_table, tables)]).encode("utf-8", "replace"))
-    return load_workspace(root, cwd), True
+    return reloaded(context), True
 
 
-def add_repo(workspace: Workspace, typed_path: str, name: str | None, settings: dict[str, Any]) -> str:
-    """Returns the member's name. Adding a folder that is listed already changes nothing."""
-    path = os.path.realpath(os.path.join(workspace.cwd, os.path.expanduser(typed_path)))
+def add_repo(context: Context, typed_path: str, name: str | None, settings: dict[str, Any]) -> Repo:
+    """Make a folder a member, and give it a row in the index. Adding one that is listed already changes nothing."""
+    context.workspace.require_config()
+    name = _list_repo(context, typed_path, name, settings)
+    context = reloaded(context)
+    sync_workspace(context, add_index=False)
+    return context.workspace.repo(name)
+
+
+def _list_repo(context: Context, typed_path: str, name: str | None, settings: dict[str, Any]) -> str:
+    workspace = context.workspace
+    path = os.path.realpath(os.path.join(context.cwd, os.path.expanduser(typed_path)))
     if not os.path.isdir(path) and not settings.get("url"):
         raise NotFound(f"{path} is not a folder", "Give its --url too, if `wtodo repo clone` is to fetch it.")
     if path == workspace.root and not settings.get("todo"):
@@ -69,7 +86,7 @@ def add_repo(workspace: Workspace, typed_path: str, name: str | None, settings: 
         raise UsageError(f"{name!r} cannot be part of a ref", f"Use a name like {name_from_folder(name)!r}.")
     member = next((r for r in workspace.members if r.home == path and r.todo == (settings.get("todo") or r.todo)), None)
     if member and _is_listed(workspace, member):
-        workspace.warn(member.name, f"{path} is already a member. Change its settings in {workspace.config_file}.")
+        context.warn(member.name, f"{path} is already a member. Change its settings in {workspace.config_file}.")
         return member.name
     name = name or (member.name if member else free_names(workspace, [relative_path(path, workspace.root)])[0][0])
     for wanted in (name, *settings.get("aliases", ())):
@@ -80,8 +97,9 @@ def add_repo(workspace: Workspace, typed_path: str, name: str | None, settings: 
     return name
 
 
-def remove_repo(workspace: Workspace, repo: Repo) -> None:
+def remove_repo(context: Context, repo: Repo) -> None:
     """Its folder and its TODO file stay as they are."""
+    workspace = context.workspace
     if repo is workspace.inbox:
         raise Refused("the meta-TODO is part of every workspace, and cannot be removed")
 
@@ -96,6 +114,7 @@ def remove_repo(workspace: Workspace, repo: Repo) -> None:
         return _without_table(document, listed.index(repo.name))
 
     _rewrite(workspace, without)
+    sync_workspace(reloaded(context), add_index=False)
 
 
 def config_line_of(workspace: Workspace, repo: Repo) -> int:
@@ -188,15 +207,15 @@ def _linked_todo_files(workspace: Workspace) -> dict[str, str | None]:
     """The folders whose TODO files a hand-written meta-TODO links to, each with its `todo` if unusual."""
     from urllib.parse import unquote
 
-    from workspace_todo.workspace.locate import checkout_above
+    from workspace_todo.git.checkouts import checkout_above
 
     linked: dict[str, str | None] = {}
-    for target in _LINK_TO_A_TODO.findall(decode(read_task_file(workspace, workspace.inbox).data or b"")[0]):
+    for target in _LINK_TO_A_TODO.findall(decode(read_source(main_source(workspace, workspace.inbox)).data or b"")[0]):
         file = os.path.join(workspace.root, os.path.expanduser(unquote(target)))
         folder = os.path.realpath(os.path.dirname(file))
         checkout = checkout_above(folder)
         home = checkout if checkout and not is_within(workspace.root, checkout) else folder
         if os.path.isfile(file) and home != workspace.root:
             file = os.path.join(folder, os.path.basename(file))
-            linked.setdefault(home, None if Repo("", home, {}).todo_file() == file else relative_path(file, home))
+            linked.setdefault(home, None if Repo("", home, home).main_path() == file else relative_path(file, home))
     return linked

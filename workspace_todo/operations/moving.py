@@ -60,7 +60,7 @@ def _lift_out(change: Change, source: Draft, heads: list[Task], moves: dict[Task
     currents = [source.task(head.line) for head in heads]
     families = []
     for head, current in zip(heads, currents, strict=True):
-        target = change.draft(change.board.file(moves[head]))
+        target = change.draft(change.board.main_file(moves[head]))
         originals = {member.line: member for member in change.board.family(head)}
         nodes = outline_of(source.document, lines, current, partial(_stays_behind, target)).walk()
         families.append(

@@ -1,14 +1,11 @@
 """Moving old finished work to an archive file, and back."""
 
-import os
 from datetime import timedelta
-from itertools import count
 
 from workspace_todo.board.events import read_events
 from workspace_todo.changes.change import Change
 from workspace_todo.model import UNFINISHED, Action, State, Task
-from workspace_todo.sources.aitodo import ai_todo_state
-from workspace_todo.sources.taskfile import TaskFile, read_task_file
+from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.convert import add_boxes, with_box
 from workspace_todo.todofile.draft import Line
 from workspace_todo.todofile.inline import STRIKE
@@ -32,7 +29,7 @@ def prune(change: Change, finished: list[Task], older_than: timedelta) -> None:
     board = change.board
     endings = (
         event
-        for event in read_events(change.workspace)
+        for event in read_events(change.context)
         if event.action in (Action.DONE, Action.CANCEL, Action.DELETE, Action.ARCHIVE)
     )
     logged: dict[str, str] = {}
@@ -49,16 +46,14 @@ def prune(change: Change, finished: list[Task], older_than: timedelta) -> None:
         elif not ended:
             undated[root.repo] = undated.get(root.repo, 0) + 1
     for repo, number in undated.items():
-        change.workspace.warn(
-            repo, f"{number} finished with no known date, and stayed. --older-than 0d takes them too."
-        )
+        change.context.warn(repo, f"{number} finished with no known date, and stayed. --older-than 0d takes them too.")
     for file, roots in old.items():
         _move_to_archive(change, file, roots)
 
 
 def bring_back(change: Change, head: Task) -> None:
     archive, current = change.edit(head)
-    draft = change.draft(change.board.file(change.files[archive].repo))
+    draft = change.draft(change.board.main_file(change.files[archive].repo))
     states = {archive.token(member): member.state for member in archive.document.family(current)}
     spot = spot_for_root(draft)
     (cut,) = cut_families(archive, [current], spot.indent)
@@ -77,7 +72,7 @@ def bring_back(change: Change, head: Task) -> None:
 
 
 def _move_to_archive(change: Change, file: TaskFile, roots: list[Task]) -> None:
-    draft, archive = change.draft(file), change.draft(_archive_file(change, file))
+    draft, archive = change.draft(file), change.draft(change.board.read(file.source.archive_for(change.today)))
     if archive.document.inferred:
         add_boxes(archive)  # someone began it by hand, and its bullets would stop being tasks beside ours
     members = {member.line: member for root in roots for member in change.board.family(root)}
@@ -92,14 +87,6 @@ def _move_to_archive(change: Change, file: TaskFile, roots: list[Task]) -> None:
                 change.record(Action.PRUNE, archive, families[-1][-1].token, ref=task.ref)
     put(archive, spot_on_shelf(archive, "archive") if archive.lines else Spot(0, "", "", before=_HEADER), families)
     change.settle()
-
-
-def _archive_file(change: Change, file: TaskFile) -> TaskFile:
-    path = change.board.archive_path(file.repo)
-    if state := ai_todo_state(file.path):
-        names = (f"TODO_ARCHIVE_{change.today}{f'_{n}' if n else ''}.md" for n in count())
-        path = next(path for name in names if not os.path.lexists(path := os.path.join(state.archives, name)))
-    return read_task_file(change.workspace, file.repo, path)
 
 
 def _without_box(text: str, state: State) -> str:

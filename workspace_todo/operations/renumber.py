@@ -11,18 +11,19 @@ from workspace_todo.model import Action, Ref, Task
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.details import add_notes
 from workspace_todo.todofile.renumber import RENUMBERED_FROM, former_ids, relabelled, separate_twins
-from workspace_todo.workspace.actor import Actor
-from workspace_todo.workspace.load import find_workspace
+from workspace_todo.workspace.actor import Actor, default_agent
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.load import find_workspace, seen_from
 
 
 def repair_duplicate_ids(change: Change) -> None:
     """Of tasks that share an id, the first in the file keeps it. The others get new ones, with their subtasks."""
-    for file in map(change.board.file, change.workspace.repos):
+    for file in map(change.board.main_file, change.workspace.repos):
         if any(problem.kind == "duplicate-id" for problem in file.problems):
             try:
                 _repair(change, file)
             except Conflict as error:
-                change.workspace.warn(file.repo.name, f"its duplicate ids were left as they are: {error}")
+                change.context.warn(file.repo.name, f"its duplicate ids were left as they are: {error}")
 
 
 def links_to_renumbered(board: Board) -> list[Finding]:
@@ -36,7 +37,7 @@ def links_to_renumbered(board: Board) -> list[Finding]:
         if repo is None:
             continue
         if name not in renumbered:
-            renumbered[name] = {old: moved for moved in board.file(repo).tasks for old in former_ids(moved)}
+            renumbered[name] = {old: moved for moved in board.main_file(repo).tasks for old in former_ids(moved)}
         old = key
         while old and old not in renumbered[name]:
             old = old.rpartition(".")[0]
@@ -55,11 +56,13 @@ def links_to_renumbered(board: Board) -> list[Finding]:
 
 def highest_issued(todo_file: str) -> int:
     """The highest root number that a workspace has seen in this file. A merge must work without one, so 0 will do."""
+    folder = os.path.dirname(todo_file)
     try:
-        workspace = find_workspace(cwd=os.path.dirname(todo_file))
-        for repo in workspace.repos if workspace else ():
-            if workspace and os.path.realpath(repo.todo_file()) == todo_file:
-                return Change(Board(workspace), Actor(None, None)).issued(repo, "")
+        if workspace := find_workspace(None, folder):
+            context = Context(seen_from(workspace, folder), folder, Actor(default_agent()))
+            for repo in context.workspace.repos:
+                if os.path.realpath(repo.main_path()) == todo_file:
+                    return Change(Board(context)).issued(repo, "")
     except (WtodoError, OSError):
         pass  # WORKSPACE.toml may be in the middle of the same merge
     return 0

@@ -4,31 +4,33 @@ from workspace_todo.changes.apply import retrying
 from workspace_todo.changes.index import index_line, with_index
 from workspace_todo.changes.transaction import Revision, Transaction
 from workspace_todo.errors import Refused, WtodoError
-from workspace_todo.sources.taskfile import read_task_file
+from workspace_todo.sources.registry import main_source
+from workspace_todo.sources.taskfile import TaskFile, read_source
 from workspace_todo.todofile.encoding import decode, encode, split_lines
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.locate import remember_root
 from workspace_todo.workspace.model import Repo, Workspace
 
 
 def index_revision(workspace: Workspace) -> Revision | None:
     """What would bring the index up to date, or None if it is. It describes the main checkouts, not a worktree."""
-    meta = read_task_file(workspace, workspace.inbox)
+    meta = _main_file(workspace, workspace.inbox)
     if meta.error:
         raise meta.error.at("the meta-TODO cannot be written")
     text, encoding = decode(meta.data or b"")
-    homes = [Repo(repo.name, repo.home, {"todo": repo.todo}) for repo in workspace.members]
-    files = [read_task_file(workspace, repo) for repo in homes]
+    files = [_main_file(workspace, repo._replace(path=repo.home)) for repo in workspace.members]
     lines = split_lines(text if text.strip() else "# TODO\n\n## Tasks\n")
     indexed = "".join(with_index(lines, meta.path, files))
     try:
         data = encode(indexed, encoding)
     except Refused as error:
         raise error.at(meta.path) from None
-    return None if data == meta.data else Revision(meta.repo, meta.path, meta.data, data)
+    return None if data == meta.data else Revision(meta.source, meta.data, data)
 
 
-def sync_workspace(workspace: Workspace, *, add_index: bool = True) -> bool:
+def sync_workspace(context: Context, *, add_index: bool = True) -> bool:
     """Write the index, and record the root so that members outside it can find it. Says whether the index changed."""
+    workspace = context.workspace
 
     def attempt(_: int) -> bool:
         revision = index_revision(workspace) if add_index or index_start(workspace) else None
@@ -36,14 +38,18 @@ def sync_workspace(workspace: Workspace, *, add_index: bool = True) -> bool:
             transaction.write_derived(revision)
         return revision is not None
 
-    with Transaction(workspace) as transaction:
+    with Transaction(context) as transaction:
         try:
             remember_root(workspace.root)
         except (OSError, WtodoError) as error:
-            workspace.warn(None, f"repos outside the root will need -w, as the root could not be recorded: {error}")
-        return retrying(workspace, attempt)
+            context.warn(None, f"repos outside the root will need -w, as the root could not be recorded: {error}")
+        return retrying(context, attempt)
 
 
 def index_start(workspace: Workspace) -> int | None:
     """The line on which the index starts."""
-    return index_line(split_lines(decode(read_task_file(workspace, workspace.inbox).data or b"")[0]))
+    return index_line(split_lines(decode(_main_file(workspace, workspace.inbox).data or b"")[0]))
+
+
+def _main_file(workspace: Workspace, repo: Repo) -> TaskFile:
+    return read_source(main_source(workspace, repo))

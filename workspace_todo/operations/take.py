@@ -6,21 +6,18 @@ from workspace_todo.changes.apply import apply
 from workspace_todo.changes.change import Change
 from workspace_todo.focus.ready import Pick, best_ready
 from workspace_todo.operations import lifecycle
-from workspace_todo.workspace.actor import Actor
-from workspace_todo.workspace.model import Workspace
+from workspace_todo.workspace.context import Context
 
 
-def take_next(workspace: Workspace, actor: Actor, filters: Filters) -> tuple[Board, list[Pick]]:
+def take_next(context: Context, filters: Filters) -> tuple[Board, list[Pick]]:
     """The board afterwards, and the task that was claimed, if any was ready."""
     picks: list[Pick] = []
 
     def operation(change: Change) -> None:
         board = change.board
         conflicted = {file.repo.name for file in board.files() if file.conflict}
-        picks[:] = best_ready(
-            board, actor, (task for task in matching(board, filters) if task.repo not in conflicted), 1
-        )
+        picks[:] = best_ready(board, (task for task in matching(board, filters) if task.repo not in conflicted), 1)
         lifecycle.start(change, [pick.task for pick in picks])
 
-    outcome = apply(workspace, actor, operation)
+    outcome = apply(context, operation)
     return outcome.board, [Pick(task, pick.reason) for task, pick in zip(outcome.tasks, picks, strict=True)]

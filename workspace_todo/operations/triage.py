@@ -36,7 +36,7 @@ class Proposal(NamedTuple):
 def propose(board: Board) -> list[Proposal]:
     """One for each unfinished top-level task of the inbox. Where the caller stands says nothing about them."""
     (inbox,) = board.files([board.workspace.inbox])
-    router = Router(board, None)
+    router = Router(board, by_text_alone=True)
     return [_proposal(board, router, task) for task in inbox.children.get(None, []) if task.unfinished]
 
 
@@ -59,7 +59,7 @@ def carry_out(change: Change, proposals: list[Proposal]) -> list[Proposal]:
         obstacle = obstacle_in(board, repo)
         obstacles |= {task.ref: obstacle for task in tasks} if obstacle else _refusals(change, repo, tasks)
     for ref, obstacle in obstacles.items():
-        workspace.warn(workspace.inbox.name, f"{ref} was not moved: {obstacle}")
+        change.context.warn(workspace.inbox.name, f"{ref} was not moved: {obstacle}")
 
     reasons = {task.ref: route.reason for task, route, _ in proposals}
     moves = {task: repo for repo, tasks in arrivals.items() for task in tasks if task.ref not in obstacles}
@@ -113,7 +113,7 @@ def _links_to_a_todo_file(board: Board, task: Task) -> bool:
     """A meta-TODO that was written by hand lists its repos in this way."""
     folder = os.path.dirname(board.file_of(task).path)
     targets = {os.path.normpath(os.path.join(folder, target)) for target in _LINK_TARGET.findall(task.title)}
-    return bool(targets) and any(repo.todo_file() in targets for repo in board.workspace.members)
+    return bool(targets) and any(repo.main_path() in targets for repo in board.workspace.members)
 
 
 def _refusals(change: Change, repo: Repo, tasks: list[Task]) -> dict[str, str]:
@@ -122,7 +122,7 @@ def _refusals(change: Change, repo: Repo, tasks: list[Task]) -> dict[str, str]:
     lines = [line.text for line in inbox.lines]
     outlines = [outline_of(inbox.document, lines, inbox.task(task.line)) for task in tasks]
     try:
-        write_into(Change(change.board, change.actor), repo, outlines).result()
+        write_into(Change(change.board), repo, outlines).result()
     except Refused as error:
         if len(tasks) == 1:
             return {tasks[0].ref: str(error)}

@@ -7,8 +7,8 @@ from workspace_todo.changes.inputs import one_line
 from workspace_todo.changes.transaction import Transaction
 from workspace_todo.model import Action, Ref
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.workspace.actor import Actor
-from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import Repo
 
 
 def compare(board: Board, repos: list[Repo]) -> dict[TaskFile, str | None]:
@@ -21,12 +21,14 @@ def compare(board: Board, repos: list[Repo]) -> dict[TaskFile, str | None]:
     }
 
 
-def accept(workspace: Workspace, actor: Actor, repos: list[Repo], reason: str) -> dict[TaskFile, str | None]:
+def accept(context: Context, repos: list[Repo], reason: str) -> dict[TaskFile, str | None]:
     """Take the files as they are now for the baseline, and log why. Returns what `compare` found."""
     reason = one_line(reason, "reason")
-    with Transaction(workspace) as transaction:
-        found = compare(Board(workspace), repos)
+    with Transaction(context) as transaction:
+        found = compare(Board(context), repos)
         events = [Event(Action.ACCEPT, Ref(file.repo.name), text=reason) for file, diff in found.items() if diff]
-        baselines = [new_baseline(workspace, file.path, file.data) for file, diff in found.items() if diff != ""]
-        transaction.write([], stamped(actor, events), baselines)
+        baselines = [
+            new_baseline(context.workspace, file.path, file.data) for file, diff in found.items() if diff != ""
+        ]
+        transaction.write([], stamped(context.actor, events), baselines)
     return found

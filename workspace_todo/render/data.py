@@ -9,7 +9,7 @@ from workspace_todo.model import State, Task
 if TYPE_CHECKING:
     from workspace_todo.board.overview import RepoStatus
     from workspace_todo.changes.apply import Outcome
-    from workspace_todo.git.run import GitState
+    from workspace_todo.git.status import GitState
 
 VERSION = 1
 Data = dict[str, Any]

@@ -70,7 +70,7 @@ def task_page(board: Board, task: Task, seconds: float, journal: list[Event]) ->
                 *holder,
             ],
         ),
-        ("repo", board.file_of(task).repo.path),
+        ("repo", board.repo_of(task).path),
         ("file", place_of(board, task)),
         ("section", task.section),
         ("time", clock.spell_hours(seconds) if seconds else None),

@@ -13,7 +13,7 @@ def picks_page(board: Board, picks: list[Pick], *, started: bool) -> Page:
         page.table(Table([[("started", GOOD), row[0], row[2]] if started else row]))
         facts = {
             "part of": " > ".join(f"{up.ref} {up.title}" for up in board.ancestors(task)),
-            "in": board.file_of(task).repo.path,
+            "in": board.repo_of(task).path,
             "why": reason,
         }
         page.table(Table([[(name, QUIET), value] for name, value in facts.items() if value], indent=2))

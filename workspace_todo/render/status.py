@@ -10,7 +10,7 @@ from workspace_todo.model import Task
 from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Span, Table, counted
 
 if TYPE_CHECKING:
-    from workspace_todo.git.run import GitState
+    from workspace_todo.git.status import GitState
 
 _BAR = 10
 _MOST_ACTIVE = 12

@@ -31,7 +31,7 @@ def build_report(
     previous, start = (since, since.time) if isinstance(since, Mark) else (None, since)
     trails, failures = fetch_trails(board, repos) if fetch else (open_trails(board, repos), {})
     if fetch:
-        board = Board(board.workspace, [trail.file for trail in trails])
+        board = Board(board.context, [trail.file for trail in trails])
     by_name = {trail.name: trail for trail in trails}
     surveyed = zip(survey(board, repos, git=False), trails, strict=True)
     statuses = [status._replace(git=trail.git if _shows_git(trail) else None) for status, trail in surveyed]
@@ -44,7 +44,7 @@ def build_report(
     starts = {trail: min(earliest, trail.time_of(unpushed[trail.name])) for trail in trails}
     history = History(board, trails)
     threads = period.threads(history, starts)
-    warn_of_gaps(board.workspace, trails, period.since)
+    warn_of_gaps(board.context, trails, period.since)
 
     ours = [thread for thread in threads if thread.ref.repo in by_name]
     sections = _news(ours, period) | _standing(board, trails, ours)

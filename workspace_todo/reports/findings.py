@@ -12,12 +12,12 @@ from workspace_todo.history.trail import Trail
 from workspace_todo.model import UNFINISHED, Action, State, Task
 from workspace_todo.reports.model import Finding
 from workspace_todo.reports.period import Period
-from workspace_todo.workspace.model import AI_TODO_FOLDERS, ARCHIVE_NAME, INBOX
+from workspace_todo.sources.registry import BOOKKEEPING_NAMES
+from workspace_todo.workspace.model import INBOX
 
 QUIET_AFTER = 3 * 86400
 KINDS = ("unreadable", "fetch-failed", "removed", "stale-claim", "idle", "unpushed", "dirty")
 
-_BOOKKEEPING = (".wtodo", *AI_TODO_FOLDERS, ARCHIVE_NAME)
 _MOST_FILES_DATED = 200
 
 
@@ -92,5 +92,5 @@ def _work_in_progress(trail: Trail) -> list[str]:
     return [
         name
         for name in trail.git.dirty_files
-        if name != trail.tracked.path and not any(part in _BOOKKEEPING for part in name.split("/"))
+        if name != trail.tracked.path and not any(part in BOOKKEEPING_NAMES for part in name.split("/"))
     ]

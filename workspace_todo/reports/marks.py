@@ -17,7 +17,7 @@ from workspace_todo.reports.model import NEWS, Report
 from workspace_todo.storage.files import read_if_there, write_atomically
 from workspace_todo.storage.locks import lock_folder
 from workspace_todo.storage.state import file_name_for
-from workspace_todo.workspace.model import Workspace
+from workspace_todo.workspace.context import Context
 
 FORMAT = 1
 
@@ -66,14 +66,14 @@ def has_news(report: Report, mark: Mark, previous: Mark) -> bool:
 class Marks:
     """The marks of one workspace, each under a name that says which reports share it."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self.folder = os.path.join(workspace.state.local, "reports")
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.folder = os.path.join(context.workspace.state.local, "reports")
 
     @contextmanager
     def locked(self, timeout: float) -> Iterator[None]:
         """Held from reading a mark to moving it, so that of two reports at once only one tells the news."""
-        self._workspace.state.prepare()
+        self._context.workspace.state.prepare()
         os.makedirs(self.folder, exist_ok=True)
         with lock_folder(self.folder, timeout):
             yield
@@ -90,7 +90,7 @@ class Marks:
             time = datetime.fromisoformat(stored["time"]).astimezone()
             return Mark(time, repos, [str(concern) for concern in stored["concerns"]], stored.get("output"))
         except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
-            self._workspace.warn(None, f"{path} is damaged, so this report counts as the first.")
+            self._context.warn(None, f"{path} is damaged, so this report counts as the first.")
             return None
 
     def save(self, name: str, mark: Mark) -> None:

@@ -14,13 +14,13 @@ from workspace_todo.history.upstream import FETCH_TIMEOUT
 from workspace_todo.reports.build import build_report
 from workspace_todo.reports.marks import Marks, has_news, mark_of
 from workspace_todo.reports.model import Report
-from workspace_todo.sources.aitodo import ai_todo_state
-from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.storage.files import is_within, list_folder, relative_path
-from workspace_todo.workspace.model import AI_TODO_FOLDERS, Repo, Workspace
+from workspace_todo.sources.registry import BOOKKEEPING_NAMES, sources_of
+from workspace_todo.storage.files import is_within, relative_path
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import Repo, Workspace
 
 _FIRST_PERIOD = timedelta(hours=24)
-_STATE_FOLDERS = {*AI_TODO_FOLDERS, ".wtodo", ".git"}
+_STATE_FOLDERS = {*BOOKKEEPING_NAMES, ".git"}
 # 2026-03-15T08, 20260315, 15.03.2026 and 2026/W11, but not the number in team2.
 _DATE = re.compile(r"(?:\d{4}|\d\d[-_.]\d\d(?!\d))(?:[-_.:/ TW]{0,2}\d)*")
 
@@ -42,14 +42,14 @@ def run_report(board: Board, request: Request, deliver: Callable[[Report], bool]
     if needs_marks:
         workspace.require_config()
     with ExitStack() as stack:
-        marks = None if workspace.implicit else _hold_marks(workspace, request, stack, needed=needs_marks)
+        marks = None if workspace.implicit else _hold_marks(board.context, request, stack, needed=needs_marks)
         output = request.output and relative_path(request.output, workspace.root)
         shared, own = _mark_names(workspace, request, output)
         watched = marks.load(own) if marks and request.if_changed else None
         previous = watched or (marks.load(shared) if marks else None)
         since = request.since or previous or clock.now() - _FIRST_PERIOD
         if not (request.since or previous):
-            workspace.warn(None, "there is no previous report, so this one covers the last 24 hours.")
+            board.context.warn(None, "there is no previous report, so this one covers the last 24 hours.")
         report = build_report(board, request.repos, since, fetch=request.fetch, with_trend=request.with_trend)
         mark = mark_of(report, previous)._replace(output=output)
         # A job with dated names has a new file to write each day, and has not lost that one.
@@ -79,24 +79,21 @@ def check_output(workspace: Workspace, path: str) -> None:
 def _own(workspace: Workspace) -> Iterator[str]:
     """The workspace's files and folders, any of which may be a link. None is read, so none adds a warning."""
     yield from (workspace.config_file, workspace.working_file, os.path.dirname(workspace.state.local))
-    unread = [TaskFile(repo, repo.todo_file(), None) for repo in workspace.repos]
-    board = Board(workspace, unread)
-    for file in unread:
-        yield from (file.path, board.archive_path(file.repo))
-        if state := ai_todo_state(file.path):
-            yield from (state.folder, *(os.path.join(state.archives, name) for name in list_folder(state.archives)))
+    for repo in workspace.repos:
+        for source in sources_of(workspace, repo):
+            yield from (source.path, *source.related_paths())
 
 
-def _hold_marks(workspace: Workspace, request: Request, stack: ExitStack, *, needed: bool) -> Marks | None:
-    marks = Marks(workspace)
+def _hold_marks(context: Context, request: Request, stack: ExitStack, *, needed: bool) -> Marks | None:
+    marks = Marks(context)
     try:
-        stack.enter_context(marks.locked(workspace.lock_timeout + FETCH_TIMEOUT * request.fetch))
+        stack.enter_context(marks.locked(context.workspace.lock_timeout + FETCH_TIMEOUT * request.fetch))
         if not os.access(marks.folder, os.W_OK):
             raise PermissionError(0, "Permission denied", marks.folder)
     except OSError as error:
         if needed:
             raise
-        workspace.warn(None, f"{explain(error)}, so `--since last` will not know of this report.")
+        context.warn(None, f"{explain(error)}, so `--since last` will not know of this report.")
         return None
     return marks
 

@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import Repo
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -21,18 +22,19 @@ _DOCUMENT_ENDINGS = ("", "md", "txt", "rst")
 
 
 class FileFinder:
-    def __init__(self, workspace: Workspace, start: str) -> None:
+    def __init__(self, context: Context, start: str) -> None:
         """`start` is the folder that `../` is read from."""
-        self._workspace = workspace
+        self._context = context
+        self._workspace = context.workspace
         self._start = start
         self._known_holders: dict[str, list[Repo]] = {}
 
     def by_rule(self, paths: list[str]) -> dict[Repo, str]:
         """The first of the paths that each repo's `paths` match."""
+        if not paths:
+            return {}
         return {
-            repo: path
-            for repo, rules in (self._rules.items() if paths else ())
-            if (path := next(filter(rules.match_file, paths), None))
+            repo: path for repo, rules in self._rules.items() if (path := next(filter(rules.match_file, paths), None))
         }
 
     def holders(self, path: str) -> list[Repo]:
@@ -73,7 +75,7 @@ class FileFinder:
                     rules[repo] = GitIgnoreSpec.from_lines(repo.paths)
                 except ValueError as error:
                     config = self._workspace.config_file
-                    self._workspace.warn(repo.name, f"{config}: `paths` has a bad pattern, and is skipped: {error}")
+                    self._context.warn(repo.name, f"{config}: `paths` has a bad pattern, and is skipped: {error}")
         return rules
 
     @cached_property
@@ -96,7 +98,7 @@ class FileFinder:
                 if is_folder:
                     folders.append((repo, place))
         if folders:
-            self._workspace.warn(
+            self._context.warn(
                 None,
                 f"the search for a mentioned file stopped after {MOST_ENTRIES:,} names. "
                 "Write its path from the top of its repo.",
@@ -110,11 +112,11 @@ class FileFinder:
         except FileNotFoundError:
             return []
         except OSError as error:
-            self._workspace.warn(repo.name, f"{folder} was not searched for a mentioned file: {error.strerror}")
+            self._context.warn(repo.name, f"{folder} was not searched for a mentioned file: {error.strerror}")
             return []
         if len(entries) > MOST_PER_FOLDER:
             # All or nothing: which part comes first is up to the file system.
-            self._workspace.warn(
+            self._context.warn(
                 repo.name, f"{folder} was not searched for a mentioned file: it has over {MOST_PER_FOLDER:,} entries"
             )
             return []

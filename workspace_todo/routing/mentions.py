@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from workspace_todo.routing.terms import UNSPACED, is_ordinary, split_humps
@@ -45,7 +46,7 @@ def misspelt_repos(workspace: Workspace, prefix: str) -> list[Repo]:
 
 
 class NameFinder:
-    def __init__(self, repos: list[Repo]) -> None:
+    def __init__(self, repos: Sequence[Repo]) -> None:
         names = [(_folded(name), repo) for repo in repos for name in (repo.name, *repo.aliases)]
         self._longest_first = sorted(names, key=lambda entry: -len(entry[0]))
 
@@ -65,7 +66,7 @@ class NameFinder:
         return Names(sorted(certain, key=certain.__getitem__), sorted(possible, key=possible.__getitem__), rest)
 
 
-def keywords_in(text: str, repos: list[Repo]) -> dict[Repo, str]:
+def keywords_in(text: str, repos: Sequence[Repo]) -> dict[Repo, str]:
     """The first keyword of each repo that the text holds as whole words, in a plural, or as part of an identifier."""
     forms = {_folded(text), _folded(split_humps(text))}
     found: dict[Repo, str] = {}

@@ -3,25 +3,25 @@
 import os
 
 from workspace_todo.board.board import Board
-from workspace_todo.changes.baseline import check_unprotected
+from workspace_todo.changes.baseline import check_protection
 from workspace_todo.errors import Conflict
 from workspace_todo.workspace.model import Repo
 
 
 def obstacle_in(board: Board, repo: Repo) -> str | None:
     """Why it cannot, in a few words. A longer cause, with its remedy, becomes a warning."""
-    file = board.file(repo)
+    file = board.main_file(repo)
     if file.error:
-        board.workspace.warn(repo.name, str(file.error))
+        board.context.warn(repo.name, str(file.error))
         return f"{repo.name} cannot be read"
     if file.conflict:
         return f"{repo.name} has git conflict markers in its TODO file"
     if _is_read_only(file.path):
         return f"{repo.name} is read-only"
     try:
-        check_unprotected(board.workspace, file)
+        check_protection(board.workspace, file)
     except Conflict as error:
-        board.workspace.warn(repo.name, str(error))
+        board.context.warn(repo.name, str(error))
         return f"{repo.name} is protected, and was changed outside wtodo"
     return None
 

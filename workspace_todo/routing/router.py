@@ -11,7 +11,6 @@ from workspace_todo.model import Task
 from workspace_todo.routing.files import FileFinder
 from workspace_todo.routing.mentions import NameFinder, keywords_in, misspelt_repos, paths_in, split_prefix
 from workspace_todo.routing.obstacles import obstacle_in
-from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Repo
 
 if TYPE_CHECKING:
@@ -40,13 +39,14 @@ class Verdict(NamedTuple):
 
 
 class Router:
-    def __init__(self, board: Board, actor: Actor | None) -> None:
-        """With no actor, the text alone decides: neither the current folder nor a session is evidence."""
+    def __init__(self, board: Board, *, by_text_alone: bool = False) -> None:
+        """With `by_text_alone`, neither the caller's folder nor its work is evidence."""
         self._board = board
+        self._context = context = board.context
         self._workspace = board.workspace
-        self._actor = actor
-        self._here = board.workspace.here() if actor else None
-        self._files = FileFinder(board.workspace, board.workspace.cwd if actor else board.workspace.root)
+        self._by_text_alone = by_text_alone
+        self._here = None if by_text_alone else context.here()
+        self._files = FileFinder(context, board.workspace.root if by_text_alone else context.cwd)
         self._obstacles: dict[Repo, str | None] = {}
 
     def route(self, text: str) -> Route:
@@ -145,10 +145,10 @@ class Router:
     @cached_property
     def _held(self) -> dict[Repo, Task]:
         """The session's active task in each repo. One in the inbox is a goal, and says nothing of where to work."""
-        tasks = held_by_session(self._board, self._actor) if self._actor else []
+        tasks = [] if self._by_text_alone else held_by_session(self._board)
         held: dict[Repo, Task] = {}
         for task in tasks:
-            if (repo := self._board.file_of(task).repo) is not self._workspace.inbox:
+            if (repo := self._board.repo_of(task)) is not self._workspace.inbox:
                 held.setdefault(repo, task)
         return held
 
@@ -157,11 +157,11 @@ class Router:
         from workspace_todo.routing.likeness import Likeness
         from workspace_todo.routing.vocabulary import vocabulary_of
 
-        files = [self._board.file(repo) for repo in self._workspace.members]
+        files = [self._board.main_file(repo) for repo in self._workspace.members]
         for file in files:
             if file.error:
-                self._workspace.warn(file.repo.name, str(file.error))
-        return Likeness({file.repo.name: vocabulary_of(self._workspace, file) for file in files})
+                self._context.warn(file.repo.name, str(file.error))
+        return Likeness({file.repo.name: vocabulary_of(self._context, file) for file in files})
 
 
 def listed(repos: Sequence[Repo], conjunction: str = "and") -> str:

@@ -3,7 +3,7 @@
 import marshal
 import os
 from collections import Counter
-from functools import cache, cached_property
+from functools import cached_property
 from hashlib import blake2b
 from itertools import pairwise
 from typing import Any
@@ -14,7 +14,8 @@ from workspace_todo.routing.terms import terms_in
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.files import is_within, list_folder, read_regular
 from workspace_todo.todofile.encoding import decode
-from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import Repo
 
 README_CHARACTERS = 20_000
 """What a project is comes first. The rest of a long README would drown its tasks."""
@@ -41,14 +42,14 @@ def pair_of(first: str, second: str) -> str:
     return f"{first} {second}"
 
 
-def vocabulary_of(workspace: Workspace, file: TaskFile) -> Vocabulary:
+def vocabulary_of(context: Context, file: TaskFile) -> Vocabulary:
     repo, todo = file.repo, file.data or b""
-    description = "\n".join([repo.name, *repo.aliases, *repo.keywords, _readme(workspace, repo, file.path)])
-    name, key = f"vocabulary:{repo.name}:{repo.path}", (_code_version(), blake2b(todo).digest(), description)
-    counts: Any = workspace.cache.get(name, key)
+    description = "\n".join([repo.name, *repo.aliases, *repo.keywords, _readme(context, repo, file.path)])
+    name, key = f"vocabulary:{repo.name}:{repo.path}", (blake2b(todo).digest(), description)
+    counts: Any = context.workspace.cache.get(name, key)
     if counts is None:
         counts = _count(f"{description}\n{decode(todo)[0]}")
-        workspace.cache.put(name, key, counts)
+        context.workspace.cache.put(name, key, counts)
     return Vocabulary(*counts)
 
 
@@ -62,25 +63,19 @@ def _count(text: str) -> tuple[dict[str, int], int, bytes]:
     return dict(terms), terms.total(), marshal.dumps({pair_of(*pair): count for pair, count in pairs.items()})
 
 
-def _readme(workspace: Workspace, repo: Repo, todo_path: str) -> str:
+def _readme(context: Context, repo: Repo, todo_path: str) -> str:
     try:
         present = {name.lower(): name for name in list_folder(repo.path)}
         path = next((os.path.join(repo.path, present[name]) for name in _README_NAMES if name in present), None)
         if path is None or path == todo_path:
             return ""
         if os.path.islink(path) and not any(
-            is_within(os.path.realpath(path), top) for top in (repo.path, workspace.root)
+            is_within(os.path.realpath(path), top) for top in (repo.path, context.workspace.root)
         ):
             raise Refused("it links to a file outside both the repo and the workspace")
         return decode(read_regular(path, MAX_BYTES) or b"")[0][:README_CHARACTERS]
     except Refused as error:
-        workspace.warn(repo.name, f"routing left out the README of {repo.name}: {error}")
+        context.warn(repo.name, f"routing left out the README of {repo.name}: {error}")
     except OSError as error:
-        workspace.warn(repo.name, f"routing left out the README of {repo.name}: {explain(error)}. Make it readable.")
+        context.warn(repo.name, f"routing left out the README of {repo.name}: {explain(error)}. Make it readable.")
     return ""
-
-
-@cache
-def _code_version() -> int:
-    """The cache itself notices changes only to the layers below."""
-    return max(entry.stat().st_mtime_ns for entry in os.scandir(os.path.dirname(__file__)) if entry.is_file())

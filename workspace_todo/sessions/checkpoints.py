@@ -11,6 +11,7 @@ from workspace_todo.sessions.paths import checkpoint_file, private_file
 from workspace_todo.sessions.records import read_record, text, texts, write_record
 from workspace_todo.storage.files import list_folder
 from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
 FIELDS = ("progress", "exchange", "pending", "next")
@@ -53,8 +54,8 @@ class Checkpoint(NamedTuple):
         return next(same, None) or next(former, None)
 
 
-def own_checkpoint(workspace: Workspace, actor: Actor) -> Checkpoint | None:
-    return read_checkpoint(workspace, checkpoint_file(workspace, actor))
+def own_checkpoint(context: Context) -> Checkpoint | None:
+    return read_checkpoint(context, checkpoint_file(context))
 
 
 def recent_checkpoints(board: Board) -> list[str]:
@@ -71,8 +72,8 @@ def all_checkpoints(workspace: Workspace) -> list[str]:
     return [os.path.join(folder, name) for name in list_folder(folder) if name.endswith(".json")]
 
 
-def read_checkpoint(workspace: Workspace, path: str) -> Checkpoint | None:
-    return read_record(workspace, path, _build)
+def read_checkpoint(context: Context, path: str) -> Checkpoint | None:
+    return read_record(context, path, _build)
 
 
 def write_checkpoint(path: str, checkpoint: Checkpoint) -> None:
@@ -80,13 +81,13 @@ def write_checkpoint(path: str, checkpoint: Checkpoint) -> None:
     write_record(path, checkpoint._asdict() | {"repos": repos}, _build)
 
 
-def captured_exchange(workspace: Workspace, actor: Actor) -> list[str]:
+def captured_exchange(context: Context) -> list[str]:
     """What a hook captured in this very conversation. Prompts hold secrets, so no one else is shown it."""
 
     def build(record: dict[str, Any]) -> list[str]:
-        return texts(record["exchange"]) if record["session"] == actor.session else []
+        return texts(record["exchange"]) if record["session"] == context.actor.session else []
 
-    return (read_record(workspace, private_file(workspace, actor), build) if actor.session else None) or []
+    return (read_record(context, private_file(context), build) if context.actor.session else None) or []
 
 
 def _build(record: dict[str, Any]) -> Checkpoint:

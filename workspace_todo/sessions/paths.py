@@ -4,22 +4,25 @@ import os
 
 from workspace_todo.storage.files import is_within
 from workspace_todo.storage.state import file_name_for
-from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.locate import user_state_folder
 from workspace_todo.workspace.model import Workspace
 
 
-def checkpoint_file(workspace: Workspace, actor: Actor) -> str:
+def checkpoint_file(context: Context) -> str:
     """One for each session and clone, so that neither parallel sessions nor git ever have to merge one."""
-    return os.path.join(workspace.state.checkpoints, f"{file_name_for(actor.key)}-{workspace.state.clone_id()}.json")
+    return os.path.join(
+        context.workspace.state.checkpoints,
+        f"{file_name_for(context.actor.key)}-{context.workspace.state.clone_id()}.json",
+    )
 
 
-def private_file(workspace: Workspace, actor: Actor) -> str:
-    return os.path.join(workspace.state.local, "private", f"{file_name_for(actor.key)}.json")
+def private_file(context: Context) -> str:
+    return os.path.join(context.workspace.state.local, "private", f"{file_name_for(context.actor.key)}.json")
 
 
-def checklist_file(workspace: Workspace, actor: Actor) -> str:
-    return os.path.join(workspace.state.local, "checklists", f"{file_name_for(actor.key)}.json")
+def checklist_file(context: Context) -> str:
+    return os.path.join(context.workspace.state.local, "checklists", f"{file_name_for(context.actor.key)}.json")
 
 
 def snapshot_folder(workspace: Workspace) -> str:

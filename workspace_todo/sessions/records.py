@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from workspace_todo.errors import Refused, WtodoError, explain
 from workspace_todo.storage.files import read_if_there, read_regular, write_atomically
 from workspace_todo.todofile.encoding import decode
-from workspace_todo.workspace.model import Workspace
+from workspace_todo.workspace.context import Context
 
 FORMAT = 1
 T = TypeVar("T")
@@ -17,7 +17,7 @@ _MAX_BYTES = 8 * 1024 * 1024
 _DAMAGE = (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError, WtodoError)
 
 
-def read_record(workspace: Workspace, path: str, build: Callable[[dict[str, Any]], T]) -> T | None:
+def read_record(context: Context, path: str, build: Callable[[dict[str, Any]], T]) -> T | None:
     """`build` turns the parsed object into a value, and raises where its shape is wrong."""
     try:
         if (data := read_regular(path, _MAX_BYTES)) is None:
@@ -25,11 +25,11 @@ def read_record(workspace: Workspace, path: str, build: Callable[[dict[str, Any]
         record = json.loads(decode(data)[0])
         if record["version"] <= FORMAT:
             return build(record)
-        workspace.warn(None, f"{path} was written by a newer wtodo and is ignored. Upgrade wtodo.")
+        context.warn(None, f"{path} was written by a newer wtodo and is ignored. Upgrade wtodo.")
     except OSError as error:
-        workspace.warn(None, f"{explain(error)}, so it is ignored.")
+        context.warn(None, f"{explain(error)}, so it is ignored.")
     except _DAMAGE:
-        workspace.warn(None, f"{path} is damaged and is ignored. Mend or delete it.")
+        context.warn(None, f"{path} is damaged and is ignored. Mend or delete it.")
     return None
 
 

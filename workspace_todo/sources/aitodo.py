@@ -1,64 +1,141 @@
-"""ai-todo's state beside a TODO.md: its serial, its checksum, and its copy of the last accepted text."""
+"""A TODO.md that ai-todo writes too.
+
+ai-todo keeps a folder beside the file, with its serial, a checksum, a copy of the last text that it accepted, and
+its archives. Its layout of the Markdown itself is one of the dialects in `todofile`.
+"""
 
 import os
 import re
+from datetime import date
+from itertools import count
+from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Conflict
 from workspace_todo.model import MAX_BYTES
-from workspace_todo.storage.files import read_regular
-from workspace_todo.storage.journal import Write
+from workspace_todo.sources.markdown import MERGE_DRIVER, MarkdownFile
+from workspace_todo.sources.source import Source
+from workspace_todo.storage.files import list_folder, read_regular
+from workspace_todo.workspace.model import Repo, Workspace
+
+if TYPE_CHECKING:
+    from workspace_todo.storage.journal import Write
+    from workspace_todo.todofile.draft import Draft
 
 # The first that exists is the one ai-todo uses. Making the new one beside the old would block its migration.
-_SERIAL_IN = {".ai-todo": ".ai-todo.serial", ".todo.ai": ".todo.ai.serial"}
+STATE_FOLDERS = (".ai-todo", ".todo.ai")
+ARCHIVE_PREFIX = "TODO_ARCHIVE_"
+
 _TAMPER_PROOF = rb"(?im)^security:(?:[^\n]*+\n(?=[ \t#\r\n]))*?[^\n#]*?tamper_proof:[ \t]*+(?:true|yes|on)\b"
+_MERGE_DRIVERS = {
+    "*.serial": MERGE_DRIVER,
+    "state/checksum": MERGE_DRIVER,
+    "state/TODO.md": MERGE_DRIVER,
+    "archives/*.md": MERGE_DRIVER,
+    "*.log": "union",
+    "state/*.log": "union",
+}
 
 
-class AiTodoState:
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-        self.archives = os.path.join(folder, "archives")
-        self._serial = os.path.join(folder, _SERIAL_IN[os.path.basename(folder)])
+class AiTodoFile(MarkdownFile):
+    def __init__(self, workspace: Workspace, repo: Repo, path: str, folder: str) -> None:
+        super().__init__(workspace, repo, path)
+        self._folder = folder
         self._checksum = os.path.join(folder, "state", "checksum")
-        self._copy = os.path.join(folder, "state", "TODO.md")
 
-    def serial(self) -> int:
-        """The last root number issued."""
-        digits = (_read(self._serial) or b"").strip()
-        return int(digits) if digits.isdigit() and len(digits) <= 18 else 0
+    @classmethod
+    def find(cls, workspace: Workspace, repo: Repo) -> list[Source]:
+        path = repo.main_path()
+        folder = state_folder_of(path)
+        return [cls(workspace, repo, path, folder)] if folder else []
 
-    def check_untampered(self, path: str, data: bytes) -> None:
+    def editor(self, data: bytes) -> "Draft":
+        from workspace_todo.todofile.draft import Draft
+
+        return Draft(data, self.repo.name, managed=True)
+
+    def archives(self) -> list[Source]:
+        folders = (os.path.join(os.path.dirname(self.path), state, "archives") for state in STATE_FOLDERS)
+        paths = [os.path.join(folder, name) for folder in folders for name in list_folder(folder)]
+        return super().archives() + [
+            self._archive(path) for path in paths if path.endswith(".md") and os.path.exists(path)
+        ]
+
+    def archive_for(self, day: date) -> Source:
+        """ai-todo makes a new file for each pruning."""
+        names = (f"{ARCHIVE_PREFIX}{day}{f'_{number}' if number else ''}.md" for number in count())
+        paths = (os.path.join(self._folder, "archives", name) for name in names)
+        return self._archive(next(path for path in paths if not os.path.lexists(path)))
+
+    def highest_issued(self) -> int:
+        return serial_in(self._folder)
+
+    def is_half_written(self, data: bytes | None) -> bool:
+        return data == b""  # it empties the file before it writes, and takes no lock
+
+    def check_accepted(self, data: bytes) -> None:
         """Refreshing a checksum that already differs would approve someone else's edit."""
         stored = _read(self._checksum)
-        enforced = re.search(_TAMPER_PROOF, _read(os.path.join(self.folder, "config.yaml")) or b"")
+        enforced = re.search(_TAMPER_PROOF, _read(os.path.join(self._folder, "config.yaml")) or b"")
         if enforced and stored and stored.strip() != checksum_of(data):
             raise Conflict(
-                f"{path} was edited outside ai-todo, whose tamper_proof setting is on",
+                f"{self.path} was edited outside ai-todo, whose tamper_proof setting is on",
                 "Review it with `ai-todo tamper diff`, then run `ai-todo tamper accept REASON`.",
             )
 
-    def writes_for(self, data: bytes, highest_root: int) -> list[Write]:
-        """What must change along with the TODO.md, for ai-todo to take it as its own."""
+    def companion_writes(self, data: bytes, highest_root: int) -> "list[Write]":
+        from workspace_todo.storage.journal import Write
+
         wanted = {}
         if os.path.exists(self._checksum):
-            wanted = {self._checksum: checksum_of(data) + b"\n", self._copy: data}
-        if highest_root > self.serial():
-            wanted[self._serial] = str(highest_root).encode()
+            wanted = {self._checksum: checksum_of(data) + b"\n", accepted_copy_of(self._folder): data}
+        if highest_root > self.highest_issued():
+            wanted[_serial_file(self._folder)] = str(highest_root).encode()
         # A link here could lead anywhere, and ai-todo makes none.
         return [Write(path, new, _read(path)) for path, new in wanted.items() if os.path.realpath(path) == path]
 
+    def related_paths(self) -> list[str]:
+        return [*super().related_paths(), self._folder, *(archive.path for archive in self.archives())]
 
-def ai_todo_state(todo_file: str) -> AiTodoState | None:
+    def merge_drivers(self) -> dict[str, dict[str, str]]:
+        return super().merge_drivers() | {self._folder: _MERGE_DRIVERS}
+
+
+def state_folder_of(todo_file: str) -> str | None:
+    """ai-todo's folder, if it manages this file."""
     folder, name = os.path.split(todo_file)
     if name.lower() != "todo.md":
         return None
-    candidates = (os.path.join(folder, state) for state in _SERIAL_IN)
-    return next((AiTodoState(path) for path in candidates if os.path.isdir(path)), None)
+    return next(filter(os.path.isdir, (os.path.join(folder, state) for state in STATE_FOLDERS)), None)
+
+
+def serial_in(state_folder: str) -> int:
+    """The last root number issued."""
+    digits = (_read(_serial_file(state_folder)) or b"").strip()
+    return int(digits) if digits.isdigit() and len(digits) <= 18 else 0
+
+
+def is_serial_file(path: str) -> bool:
+    return os.path.basename(os.path.dirname(path)) in STATE_FOLDERS and path.endswith(".serial")
+
+
+def todo_file_checked_by(path: str) -> str | None:
+    """The TODO.md, if the path is that of its checksum or of its accepted copy."""
+    *above, folder, state, _ = ["", "", *path.split(os.sep)]
+    return os.sep.join([*above[2:], "TODO.md"]) if (folder, state) == (STATE_FOLDERS[0], "state") else None
+
+
+def accepted_copy_of(state_folder: str) -> str:
+    return os.path.join(state_folder, "state", "TODO.md")
 
 
 def checksum_of(data: bytes) -> bytes:
     from hashlib import sha256
 
     return sha256(data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")).hexdigest().encode()
+
+
+def _serial_file(state_folder: str) -> str:
+    return os.path.join(state_folder, f"{os.path.basename(state_folder)}.serial")
 
 
 def _read(path: str) -> bytes | None:

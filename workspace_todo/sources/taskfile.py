@@ -1,19 +1,25 @@
-"""One repo's TODO file as it is on disk. Reading never raises: a repo that fails carries its error."""
+"""A source as it was read. Reading never raises: a source that fails carries its error."""
 
 import marshal
 import os
 from collections import Counter
 from functools import cached_property
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workspace_todo.errors import MissingRepo, Refused, WtodoError, from_os_error
-from workspace_todo.model import MAX_BYTES, UNFINISHED, Problem, State, Task, children_by_parent, family_of
-from workspace_todo.storage.files import is_within, read_regular
-from workspace_todo.workspace.model import Repo, Workspace
-
-if TYPE_CHECKING:
-    from workspace_todo.todofile.scan import Document
+from workspace_todo.model import (
+    MAX_BYTES,
+    UNFINISHED,
+    Problem,
+    State,
+    Task,
+    children_by_parent,
+    family_of,
+    put_in_source,
+)
+from workspace_todo.sources.source import Contents, Source
+from workspace_todo.storage.files import check_size, is_within, read_regular
 
 _ROW = attrgetter(*("state.value" if name == "state" else name for name in Task.__slots__))
 _STATES = {state.value: state for state in State}
@@ -21,11 +27,10 @@ _EMPTY: Any = ({}, [], False, False, 0, marshal.dumps([]))
 
 
 class TaskFile:
-    def __init__(
-        self, repo: Repo, path: str, data: bytes | None, summary: Any = _EMPTY, error: WtodoError | None = None
-    ):
-        self.repo = repo
-        self.path = path
+    def __init__(self, source: Source, data: bytes | None, summary: Any = _EMPTY, error: WtodoError | None = None):
+        self.source = source
+        self.repo = source.repo
+        self.path = source.path
         self.data = data
         """None when there is no file yet."""
         self.error = error
@@ -72,57 +77,61 @@ class TaskFile:
 
     @property
     def active(self) -> list[Task]:
-        return (
-            [task for task in self.tasks if task.state == State.ACTIVE and not task.archived]
-            if self.counts[State.ACTIVE]
-            else []
-        )
+        if not self.counts[State.ACTIVE]:
+            return []
+        return [task for task in self.tasks if task.state == State.ACTIVE and not task.archived]
 
 
-def read_task_file(workspace: Workspace, repo: Repo, path: str | None = None) -> TaskFile:
-    """The repo's TODO file, or with `path` another file of its tasks, such as a pruned archive."""
-    path = path or repo.todo_file()
+def read_source(source: Source) -> TaskFile:
     try:
-        _check_place(workspace, repo, path)
-        data = read_regular(path, MAX_BYTES)
+        _check_place(source)
+        data = read_regular(source.path, MAX_BYTES)
         if data is None:
-            return TaskFile(repo, path, None, error=_why_missing(workspace, repo, path))
-        summary = workspace.cache.get(f"{repo.name}:{path}", (repo.name, data))
-        if summary is None:
-            from workspace_todo.todofile.encoding import decode, split_lines
-            from workspace_todo.todofile.scan import scan
-
-            return remember_scan(workspace, repo, path, data, scan(split_lines(decode(data)[0]), repo.name))
-        return TaskFile(repo, path, data, summary)
+            return TaskFile(source, None, error=_why_missing(source))
+        if summary := source.workspace.cache.get(*_cache_entry(source, data)):
+            return TaskFile(source, data, summary)
+        return remember(source, data, parse(source, data))
     except Refused as error:
-        return TaskFile(repo, path, None, error=error.at(path))
+        return TaskFile(source, None, error=error.at(source.path))
     except NotADirectoryError:
-        return TaskFile(
-            repo, path, None, error=WtodoError(f"{repo.path} is a file", "Give the repo's folder as its `path`.")
-        )
+        error_of_repo = WtodoError(f"{source.repo.path} is a file", "Give the repo's folder as its `path`.")
+        return TaskFile(source, None, error=error_of_repo)
     except OSError as error:
-        return TaskFile(repo, path, None, error=from_os_error(error, "Make it readable."))
+        return TaskFile(source, None, error=from_os_error(error, "Make it readable."))
 
 
-def remember_scan(workspace: Workspace, repo: Repo, path: str, data: bytes, document: "Document") -> TaskFile:
-    summary = summarise(document)
-    workspace.cache.put(f"{repo.name}:{path}", (repo.name, data), summary)
-    file = TaskFile(repo, path, data, summary)
-    file.tasks = document.tasks
+def parse(source: Source, data: bytes) -> Contents:
+    """For bytes from anywhere, such as a commit. The limits for a file on disk hold here too."""
+    check_size(len(data), MAX_BYTES)
+    contents = source.read(data)
+    put_in_source(contents.tasks, source.name)
+    return contents
+
+
+def remember(source: Source, data: bytes, contents: Contents) -> TaskFile:
+    summary = summarise(contents)
+    source.workspace.cache.put(*_cache_entry(source, data), summary)
+    file = TaskFile(source, data, summary)
+    file.tasks = contents.tasks
     return file
 
 
-def summarise(document: "Document") -> tuple[Any, ...]:
+def summarise(contents: Contents) -> tuple[Any, ...]:
     """Plain data for the cache. The tasks stay packed, since most commands need only a few files' worth."""
-    tasks = document.tasks
+    tasks = contents.tasks
+    counts = Counter(task.state for task in tasks if not (task.archived and task.state in UNFINISHED))
     return (
-        dict(Counter(task.state.value for task in tasks if not (task.archived and task.state in UNFINISHED))),
-        [tuple(problem) for problem in document.problems],
+        {state.value: number for state, number in counts.items()},
+        [tuple(problem) for problem in contents.problems],
         any(task.links for task in tasks),
-        document.inferred,
-        document.uncounted,
+        contents.inferred,
+        contents.uncounted,
         marshal.dumps([_ROW(task) for task in tasks]),
     )
+
+
+def _cache_entry(source: Source, data: bytes) -> tuple[str, object]:
+    return f"{source.repo.name}:{source.path}", (source.repo.name, source.name, type(source).__name__, data)
 
 
 def _unpacked(rows: bytes) -> list[Task]:
@@ -132,7 +141,8 @@ def _unpacked(rows: bytes) -> list[Task]:
     return tasks
 
 
-def _check_place(workspace: Workspace, repo: Repo, path: str) -> None:
+def _check_place(source: Source) -> None:
+    workspace, repo, path = source.workspace, source.repo, source.path
     if os.path.dirname(path) == repo.path and not os.path.islink(path):
         return
     real = os.path.realpath(path)
@@ -140,7 +150,8 @@ def _check_place(workspace: Workspace, repo: Repo, path: str) -> None:
         raise Refused(f"it links to {real}, outside both the repo and the workspace", "Put the file itself there.")
 
 
-def _why_missing(workspace: Workspace, repo: Repo, path: str) -> WtodoError | None:
+def _why_missing(source: Source) -> WtodoError | None:
+    workspace, repo, path = source.workspace, source.repo, source.path
     if not os.path.isdir(repo.path):
         remedy = "Run `wtodo repo clone`" if repo.url else f"Correct its path in {workspace.config_file}"
         return MissingRepo(f"the folder {repo.path} is missing", f"{remedy}, or run `wtodo repo remove {repo.name}`.")

@@ -1,29 +1,36 @@
-"""Results that are slow to compute, each stored with everything it was computed from.
+"""Results that are slow to compute.
 
-An entry counts only when that key is equal, so there is no timestamp to trust and nothing to invalidate.
-A missing, corrupt or read-only cache is only slower.
+One rule says when an entry counts: nothing that it was computed from has changed. That is wtodo's own code, the
+values in its key, and the files whose versions were stored with it. A missing, corrupt or read-only cache is only
+slower.
 """
+
+from __future__ import annotations
 
 import marshal
 import os
 import sys
 import zlib
+from collections.abc import Iterable
+from functools import cache
 
 from workspace_todo import __version__
 from workspace_todo.errors import WtodoError
+from workspace_todo.startup import Any, NamedTuple
 from workspace_todo.storage.files import PRIVATE, write_atomically
+from workspace_todo.storage.versions import Version, confirmed
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
 
-class Cache:
-    def __init__(self, folder: str | None) -> None:
-        """With no folder, nothing is kept."""
-        self.folder = folder
-        self._code = _code_version() if folder else ()
+class Cache(NamedTuple):
+    """Keys and values are plain data: no enum, named tuple or other class."""
 
-    def get(self, name: str, key: object) -> object:
-        """The value stored under this key, or None."""
+    folder: str | None
+    """With none, nothing is kept."""
+
+    def get(self, name: str, key: object) -> Any:
+        """The value stored under this name, or None if it no longer counts."""
         if not self.folder:
             return None
         try:
@@ -31,15 +38,22 @@ class Cache:
                 stored = memoryview(file.read())
             if stored[:4] != _checksum(stored[4:]):
                 return None
-            code, stored_key, value = marshal.loads(stored[4:])
+            code, stored_key, versions, value = marshal.loads(stored[4:])
         except (OSError, ValueError, EOFError, TypeError):
             return None
-        return value if code == self._code and stored_key == key else None
+        if code != _code_version() or stored_key != key:
+            return None
+        current = [now for version in versions if (now := confirmed(version))]
+        if len(current) < len(versions):
+            return None
+        if current != versions:
+            self.put(name, key, value, current)  # without the checksums, so that the next reader can skip the files
+        return value
 
-    def put(self, name: str, key: object, value: object) -> None:
+    def put(self, name: str, key: object, value: object, files: Iterable[Version] = ()) -> None:
         if not self.folder:
             return
-        payload = marshal.dumps((self._code, key, value))  # type: ignore[arg-type]
+        payload = marshal.dumps((_code_version(), key, list(files), value))  # type: ignore[arg-type]
         ignore_file = os.path.join(self.folder, ".gitignore")
         try:
             if not os.path.exists(ignore_file):
@@ -56,12 +70,12 @@ def _checksum(payload: bytes | memoryview) -> bytes:
     return zlib.crc32(payload).to_bytes(4, "big")
 
 
+@cache
 def _code_version() -> tuple[object, ...]:
-    """Changes with an upgrade, and with a pull into an editable install, which keeps the version number."""
-    newest = max(
-        entry.stat().st_mtime_ns
-        for layer in ("todofile", "workspace", "sources", "board")
-        for entry in os.scandir(os.path.join(_PACKAGE, layer))
-        if entry.name.endswith(".py")
-    )
-    return __version__, sys.hexversion, newest
+    """An install writes every file anew, so one tells. In a clone, any file may change alone."""
+    paths = [__file__]
+    if os.path.exists(os.path.join(os.path.dirname(_PACKAGE), "pyproject.toml")):
+        for folder, subfolders, names in os.walk(_PACKAGE):
+            subfolders[:] = [name for name in subfolders if name != "__pycache__"]
+            paths += [os.path.join(folder, name) for name in names if name.endswith(".py")]
+    return __version__, sys.hexversion, max(os.stat(path).st_mtime_ns for path in paths)

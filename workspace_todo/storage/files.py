@@ -16,10 +16,14 @@ def read_regular(path: str, limit: int) -> bytes | None:
         return None
     if not stat.S_ISREG(status.st_mode):
         raise Refused("it is not a regular file", "Put a text file there.")
-    if status.st_size > limit:
-        raise Refused(f"the file is over the limit of {limit >> 20} MB", "Split it, or move old entries out.")
+    check_size(status.st_size, limit)
     with open(path, "rb", buffering=0) as file:
         return file.read()
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise Refused(f"the file is over the limit of {limit >> 20} MB", "Split it, or move old entries out.")
 
 
 def read_if_there(path: str) -> bytes | None:
@@ -38,18 +42,17 @@ def list_folder(path: str) -> list[str]:
         return []
 
 
-def change_stamp(path: str) -> object:
-    """Differs after any change to the file, so it can be a cache's key."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return path
-    # The change time cannot be set back, so this also catches an edit of the same size.
-    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
-
-
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def folder_above_with(folder: str, name: str) -> str | None:
+    """The nearest folder, from this one upward, that holds something of that name."""
+    while not os.path.exists(os.path.join(folder, name)):
+        if (parent := os.path.dirname(folder)) == folder:
+            return None
+        folder = parent
+    return folder
 
 
 def relative_path(path: str, start: str) -> str:

@@ -1,8 +1,11 @@
 """The `.wtodo/` folder: which parts may be committed, and which stay on this machine."""
 
+from __future__ import annotations
+
 import os
 import zlib
 
+from workspace_todo.startup import NamedTuple
 from workspace_todo.storage.files import read_if_there, write_atomically
 
 _GIT_FILES = {
@@ -11,14 +14,33 @@ _GIT_FILES = {
 }
 
 
-class StateFolder:
-    def __init__(self, root: str) -> None:
-        self.path = os.path.join(root, ".wtodo")
-        self.events = os.path.join(self.path, "events")
-        self.checkpoints = os.path.join(self.path, "checkpoints")
-        self.cache = os.path.join(self.path, "cache")
-        self.local = os.path.join(self.path, "local")
-        self._clone_id_file = os.path.join(self.local, "clone-id")
+class StateFolder(NamedTuple):
+    root: str
+    """The workspace's."""
+
+    @property
+    def path(self) -> str:
+        return os.path.join(self.root, ".wtodo")
+
+    @property
+    def events(self) -> str:
+        return os.path.join(self.path, "events")
+
+    @property
+    def checkpoints(self) -> str:
+        return os.path.join(self.path, "checkpoints")
+
+    @property
+    def cache(self) -> str:
+        return os.path.join(self.path, "cache")
+
+    @property
+    def local(self) -> str:
+        return os.path.join(self.path, "local")
+
+    @property
+    def _clone_id_file(self) -> str:
+        return os.path.join(self.local, "clone-id")
 
     def prepare(self) -> None:
         """Call before writing anything but the cache, so that git never sees a private file."""

@@ -11,7 +11,7 @@ from itertools import count
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.model import MAX_BYTES, Task
+from workspace_todo.model import MAX_BYTES, Task, put_in_source
 from workspace_todo.todofile.dialect import dialect_of
 from workspace_todo.todofile.encoding import decode, encode, line_ending, split_lines
 from workspace_todo.todofile.scan import Document, scan
@@ -24,13 +24,14 @@ class Line(NamedTuple):
 
 
 class Draft:
-    def __init__(self, data: bytes, repo: str = "", *, managed: bool = False) -> None:
+    def __init__(self, data: bytes, repo: str = "", source: str = "", *, managed: bool = False) -> None:
         """`managed` says that ai-todo also writes this file, and keeps only what it understands."""
         text, self._encoding = decode(data)
         raw = split_lines(text)
         self.repo = repo
+        self._source = source
         self.lines = [Line(token, line.rstrip("\r\n"), line_ending(line)) for token, line in enumerate(raw, 1)]
-        self.original = self.document = scan(raw, repo)
+        self.original = self.document = self._scan(raw)
         self.dialect = dialect_of(self.original, raw, managed)
         self._original_length = len(raw)
         self._ends_bare = bool(raw) and not self.lines[-1].ending
@@ -100,7 +101,7 @@ class Draft:
         if self._ends_bare and lines:
             lines[-1] = lines[-1]._replace(ending="")
         self.lines, self._inserted, self._removed, self._pending = lines, defaultdict(list), set(), False
-        self.document = scan([line.text for line in lines], self.repo)
+        self.document = self._scan([line.text for line in lines])
         self._by_token = {self.token(task): task for task in self.document.tasks}
 
     def result(self) -> bytes:
@@ -112,6 +113,11 @@ class Draft:
         if len(data) > MAX_BYTES:
             raise Refused(f"the file would pass the limit of {MAX_BYTES >> 20} MB", "Run `wtodo prune` first.")
         return data
+
+    def _scan(self, lines: list[str]) -> Document:
+        document = scan(lines, self.repo)
+        put_in_source(document.tasks, self._source)
+        return document
 
     def _first_side_effect(self) -> int | None:
         if self.document is self.original:

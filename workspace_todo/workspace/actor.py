@@ -1,15 +1,16 @@
 """Who is acting, and in which conversation."""
 
+from __future__ import annotations
+
 import os
+from collections.abc import Iterable
 
-# Codex and Cursor put their session id, the one that their hooks report, into the agent's shell by themselves.
-_SESSION_VARIABLES = ("WTODO_SESSION", "CODEX_THREAD_ID", "CURSOR_CONVERSATION_ID")
+from workspace_todo.startup import NamedTuple
 
 
-class Actor:
-    def __init__(self, agent: str | None = None, session: str | None = None) -> None:
-        self.agent = agent or os.environ.get("WTODO_AGENT") or _login_name()
-        self.session = session or next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), None)
+class Actor(NamedTuple):
+    agent: str
+    session: str | None = None
 
     @property
     def key(self) -> str:
@@ -19,6 +20,15 @@ class Actor:
     def owns(self, agent: str, session: str | None) -> bool:
         """Whether what that agent did in that session is this actor's own doing."""
         return session == self.session if self.session else agent == self.agent
+
+
+def default_agent() -> str:
+    return os.environ.get("WTODO_AGENT") or _login_name()
+
+
+def session_in_environment(harness_variables: Iterable[str]) -> str | None:
+    """Ours, or else one in which a harness tells its shell the session."""
+    return next(filter(None, map(os.environ.get, ("WTODO_SESSION", *harness_variables))), None)
 
 
 def _login_name() -> str:

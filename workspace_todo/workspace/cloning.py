@@ -2,24 +2,17 @@
 
 import os
 import re
-import signal
 import subprocess
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from workspace_todo.git.run import GitFailed, git_in, run_git
+from workspace_todo.git.run import GitFailed, git_process, run_git, stop_git
 from workspace_todo.storage.files import is_within
-from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import Repo
 
-# In a session of its own, ssh has no terminal to ask on. These keep it and git from opening a window instead.
-_NO_PROMPTS = {
-    "GIT_TERMINAL_PROMPT": "0",
-    "SSH_ASKPASS": "",
-    "SSH_ASKPASS_REQUIRE": "never",
-    "GCM_INTERACTIVE": "never",
-}
 _WANTS_A_PERSON = re.compile(r"terminal prompts disabled|Permission denied \(|Host key verification failed")
 _RECEIVED = re.compile(rb"Receiving objects: +([0-9]{1,3})%")
 _CHATTER = re.compile(r"Cloning into |done\.$|(?:remote: )?(?:\w+ (?:objects|deltas|files):|Total )")
@@ -35,13 +28,12 @@ class Clone(NamedTuple):
 
 class Cloner:
     def __init__(
-        self, workspace: Workspace, progress: Callable[[Repo, int], None], finished: Callable[[Clone], None]
+        self, context: Context, progress: Callable[[Repo, int], None], finished: Callable[[Clone], None]
     ) -> None:
         """`progress` gets a repo and a percentage. Both are called from several threads."""
-        self._workspace = workspace
+        self._context = context
         self._progress, self._finished = progress, finished
         self._running: set[subprocess.Popen[bytes]] = set()
-        self._git = git_in(workspace.root)
 
     def clone_all(self, repos: list[Repo], jobs: int) -> list[Clone]:
         """It never prompts. One failure stops no other clone."""
@@ -60,10 +52,10 @@ class Cloner:
 
     def clone_asking(self, repo: Repo) -> Clone:
         """For a terminal, and one repo at a time: git and ssh may ask for a password, or whether to trust a host."""
-        return self._clone(repo, {})
+        return self._clone(repo, attended=True)
 
     def _clone_unless_blocked(self, repo: Repo, failed: list[Repo]) -> Clone:
-        clone = survey(self._workspace, repo)
+        clone = survey(self._context, repo)
         if clone.result == "present":
             return clone
         # Its folder would be in the way of the next attempt at the outer repo.
@@ -71,20 +63,19 @@ class Cloner:
             clone = Clone(repo, "failed", f"it lies in {outer.name}, which was not cloned.")
         elif clone.result == "missing":
             self._progress(repo, 0)
-            clone = self._clone(repo, {"env": _NO_PROMPTS, "start_new_session": True})
+            clone = self._clone(repo, attended=False)
         self._finished(clone)
         return clone
 
-    def _clone(self, repo: Repo, options: dict[str, Any]) -> Clone:
-        command = ["git", "clone", "--progress", "--", os.path.expanduser(repo.url), repo.home]
-        handle = self._git.execute(command, as_process=True, with_stdout=False, **options)
-        process = handle.proc
-        self._running.add(process)
+    def _clone(self, repo: Repo, *, attended: bool) -> Clone:
+        arguments = ("clone", "--progress", "--", os.path.expanduser(repo.url), repo.home)
         output = b""
-        with process:
-            while chunk := process.stderr.read1():
+        with git_process(self._context.workspace.root, *arguments, attended=attended) as process:
+            assert process.stderr
+            self._running.add(process)
+            while chunk := os.read(process.stderr.fileno(), _KEPT_OUTPUT):
                 output = (output + chunk)[-_KEPT_OUTPUT:]
-                if options and (percentages := _RECEIVED.findall(chunk)):
+                if not attended and (percentages := _RECEIVED.findall(chunk)):
                     self._progress(repo, int(percentages[-1]))
         self._running.discard(process)
         if process.returncode:
@@ -97,33 +88,33 @@ class Cloner:
         """git succeeds, and checks nothing out, when the remote's HEAD names a branch that it does not have."""
         if os.listdir(repo.home) != [".git"]:
             return
-        timeout = self._workspace.git_timeout
+        timeout = self._context.workspace.git_timeout
         refs = os.fsdecode(run_git(repo.home, "for-each-ref", "--format=%(refname)", timeout=timeout)).split()
         branches = [ref.split("/", 3)[3] for ref in refs if ref.startswith("refs/remotes/")]
         if branches and "HEAD" not in branches and not any(ref.startswith("refs/heads/") for ref in refs):
-            self._workspace.warn(
+            self._context.warn(
                 repo.name,
                 "nothing is checked out, since the remote's HEAD names a missing branch. "
                 f"Run `git switch BRANCH` in {repo.home}; its branches include {', '.join(branches[:5])}.",
             )
 
     def _stop(self) -> None:
-        """Ctrl-C does not reach other sessions. On this signal git removes what it had cloned so far."""
+        """Ctrl-C does not reach other sessions."""
         for process in list(self._running):
             with suppress(OSError):
-                os.killpg(process.pid, signal.SIGTERM) if hasattr(os, "killpg") else process.terminate()
+                stop_git(process)
 
 
-def survey(workspace: Workspace, repo: Repo) -> Clone:
+def survey(context: Context, repo: Repo) -> Clone:
     """Whether the repo is `present`, `missing`, or cannot be cloned."""
     if os.path.isdir(repo.home) and (not repo.url or _has_files(repo.home)):
         if repo.url and not repo.is_checkout:
-            workspace.warn(repo.name, f"{repo.home} is not a git checkout, and was left alone. Move it away to clone.")
+            context.warn(repo.name, f"{repo.home} is not a git checkout, and was left alone. Move it away to clone.")
         return Clone(repo, "present")
     if not repo.url:
-        return Clone(repo, "failed", f"it has no `url`. Add one in {workspace.config_file}.")
+        return Clone(repo, "failed", f"it has no `url`. Add one in {context.workspace.config_file}.")
     if repo.url.startswith("-"):
-        return Clone(repo, "failed", f"its `url` starts with a dash. Correct it in {workspace.config_file}.")
+        return Clone(repo, "failed", f"its `url` starts with a dash. Correct it in {context.workspace.config_file}.")
     return Clone(repo, "missing")
 
 

@@ -1,10 +1,11 @@
 """Finding the git repos below a folder."""
 
 import os
+from collections.abc import Callable
 
 from workspace_todo.errors import ConfigError
+from workspace_todo.git.checkouts import linked_worktree
 from workspace_todo.storage.files import relative_path
-from workspace_todo.workspace.locate import linked_worktree
 from workspace_todo.workspace.model import Workspace
 
 MAX_LEVELS = 4
@@ -12,14 +13,14 @@ MAX_FOLDERS = 20_000
 _NEVER_ENTERED = {"node_modules", "venv", "site-packages", "__pycache__"}
 
 
-def checkouts_below(workspace: Workspace) -> list[str]:
+def checkouts_below(workspace: Workspace, warn: Callable[[str], None]) -> list[str]:
     """Real paths of the checkouts under the root. One inside another, or a worktree of another, is left out."""
     found: list[str] = []
     level, seen = [workspace.root], 0
     for _ in range(MAX_LEVELS):
         entries = [entry for folder in level for entry in _subfolders(folder)]
         if (seen := seen + len(entries)) > MAX_FOLDERS:
-            workspace.warn(None, f"stopped looking for repos after {MAX_FOLDERS:,} folders under {workspace.root}")
+            warn(f"stopped looking for repos after {MAX_FOLDERS:,} folders under {workspace.root}")
             break
         level = []
         for entry in entries:
@@ -32,10 +33,10 @@ def checkouts_below(workspace: Workspace) -> list[str]:
     return sorted(own - {workspace.root}, key=lambda path: (path.casefold(), path))
 
 
-def matching_checkouts(workspace: Workspace, patterns: list[str]) -> list[tuple[str, str]]:
+def matching_checkouts(workspace: Workspace, patterns: list[str], warn: Callable[[str], None]) -> list[tuple[str, str]]:
     """A free name and the path of each checkout that the gitignore patterns select and that is no member yet."""
     members = {repo.home for repo in workspace.members}
-    folders = [relative_path(path, workspace.root) for path in checkouts_below(workspace) if path not in members]
+    folders = [relative_path(path, workspace.root) for path in checkouts_below(workspace, warn) if path not in members]
     key = (patterns, folders, [(repo.name, repo.aliases) for repo in workspace.members])
     named = workspace.cache.get("discover", key)
     if not isinstance(named, list):

@@ -3,58 +3,88 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
+from types import MappingProxyType
 
 from workspace_todo.errors import ConfigError, Refused, WtodoError, explain
+from workspace_todo.git.checkouts import checkout_above, linked_worktree
 from workspace_todo.startup import Any
 from workspace_todo.storage.cache import Cache
 from workspace_todo.storage.files import is_within, read_regular
 from workspace_todo.storage.state import StateFolder
 from workspace_todo.workspace import locate
-from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import INBOX, Repo, Workspace
 
 MAX_CONFIG_BYTES = 2 * 1024 * 1024
 
 
-def open_workspace(option: str | None = None, cwd: str | None = None) -> Workspace:
-    """The caller's workspace. With no WORKSPACE.toml, an implicit one: this folder and the git repos below it."""
+def open_context(actor: Actor, option: str | None = None, cwd: str | None = None) -> Context:
+    """A request to the caller's workspace. With no WORKSPACE.toml, that is this folder and the git repos below it."""
     cwd = current_folder(cwd)
-    return find_workspace(option, cwd) or _implicit_workspace(locate.named_root(option) or cwd, cwd)
+    workspace = find_workspace(option, cwd) or _implicit_workspace(locate.named_root(option) or cwd)
+    return Context(seen_from(workspace, cwd), cwd, actor)
 
 
-def find_workspace(option: str | None = None, cwd: str | None = None) -> Workspace | None:
-    cwd = current_folder(cwd)
+def reloaded(context: Context) -> Context:
+    """The same request, with the configuration as it is now."""
+    old = context.workspace
+    has_config = os.path.exists(old.config_file)
+    return context.seeing(
+        seen_from(load_workspace(old.root) if has_config else _implicit_workspace(old.root), context.cwd)
+    )
+
+
+def find_workspace(option: str | None, cwd: str) -> Workspace | None:
     if root := locate.named_root(option):
-        return load_workspace(root, cwd) if os.path.exists(os.path.join(root, locate.CONFIG_NAME)) else None
+        return load_workspace(root) if os.path.exists(os.path.join(root, locate.CONFIG_NAME)) else None
     if root := locate.root_above(cwd):
-        return load_workspace(root, cwd)
+        return load_workspace(root)
     for root in locate.known_roots():
         try:
-            workspace = load_workspace(root, cwd)
+            workspace = load_workspace(root)
         except WtodoError:
             continue  # it may have nothing to do with this folder
-        if workspace.here():
+        if workspace.member_at(cwd):
             return workspace
     return None
 
 
-def load_workspace(root: str, cwd: str) -> Workspace:
+def load_workspace(root: str) -> Workspace:
     cache = Cache(StateFolder(root).cache)
     config = _load_config(os.path.join(root, locate.CONFIG_NAME), cache)
-    workspace = Workspace(root, cwd, config, cache)
-    holders = {(root, config["workspace"]["todo"].lower()): "the meta-TODO"}
-    for settings in config["repos"]:
-        repo = Repo(settings["name"], resolve_path(settings["path"], root), settings)
+    workspace = _from_config(root, config, cache)
+    members = [_member(root, settings) for settings in config["repos"]]
+    holders = {(root, workspace.inbox.todo.lower()): "the meta-TODO"}
+    for repo in members:
         holder = holders.setdefault((repo.home, repo.todo.lower() or "todo.md"), repo.name)
         if holder != repo.name:
-            raise ConfigError(
-                f"{workspace.config_file}: {repo.name} would share its TODO file with {holder}",
-                "Remove it, or give it another `todo`.",
-            )
-        workspace.add_member(repo)
-    if workspace.discover:
-        _add_discovered(workspace, workspace.discover)
-    _enter_worktree(workspace)
-    return workspace
+            cause = f"{repo.name} would share its TODO file with {holder}"
+            raise ConfigError(cause, "Remove it, or give it another `todo`.", place=workspace.config_file)
+    workspace = workspace.with_members(members)
+    return _with_discovered(workspace, workspace.discover) if workspace.discover else workspace
+
+
+def blank_workspace(root: str) -> Workspace:
+    """One with the default settings, no member and no cache."""
+    from workspace_todo.workspace.config import parse_config
+
+    return _from_config(root, parse_config("", b""), Cache(None)).with_members([])
+
+
+def seen_from(workspace: Workspace, cwd: str) -> Workspace:
+    """For a caller in a linked worktree, the members of that checkout are the worktree's."""
+    worktree = linked_worktree(cwd)
+    if worktree is None or any(is_within(repo.home, worktree[0]) for repo in workspace.members):
+        return workspace
+    top, main = worktree
+
+    def as_seen(repo: Repo) -> Repo:
+        belongs = repo.home == main or (is_within(repo.home, main) and checkout_above(repo.home) == main)
+        return repo._replace(path=top + repo.home[len(main) :]) if belongs else repo
+
+    return workspace.with_members(map(as_seen, workspace.members))
 
 
 def current_folder(cwd: str | None = None) -> str:
@@ -84,8 +114,8 @@ def read_config_bytes(path: str) -> bytes:
 
 def _load_config(path: str, cache: Cache) -> dict[str, Any]:
     data = read_config_bytes(path)
-    config = cache.get("config", (path, data))
-    if not isinstance(config, dict):
+    config: dict[str, Any] | None = cache.get("config", (path, data))
+    if config is None:
         from workspace_todo.workspace.config import parse_config
 
         config = parse_config(path, data)
@@ -93,34 +123,57 @@ def _load_config(path: str, cache: Cache) -> dict[str, Any]:
     return config
 
 
-def _implicit_workspace(root: str, cwd: str) -> Workspace:
-    from workspace_todo.workspace.config import name_from_folder, parse_config
+def _from_config(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
+    settings = config["workspace"]
+    return Workspace(
+        root=root,
+        name=settings["name"] or os.path.basename(root),
+        inbox=Repo(INBOX, root, root, settings["todo"], auto_commit=settings["auto_commit"]),
+        discover=tuple(settings["discover"]),
+        working_file=os.path.normpath(os.path.join(root, settings["working_file"])),
+        stale_after=settings["stale_after"],
+        lock_timeout=settings["lock_timeout"],
+        git_timeout=settings["git_timeout"],
+        plans=MappingProxyType({name: tuple(steps) for name, steps in config["plans"].items()}),
+        agent_settings=MappingProxyType(config["agent"]),
+        agent_keys_set=tuple(config["agent_keys_set"]),
+        state=StateFolder(root),
+        cache=cache,
+        implicit=False,
+        notices=tuple(config["warnings"]),
+    )
 
-    workspace = Workspace(root, cwd, parse_config("", b""), Cache(None), implicit=True)
-    workspace.inbox.todo = ""
-    _add_discovered(workspace, ["*"])
-    top = locate.checkout_above(root)
-    if top and top != root and not workspace.members and not os.path.exists(workspace.inbox.todo_file()):
-        return _implicit_workspace(top, cwd)
+
+def _member(root: str, settings: dict[str, Any]) -> Repo:
+    home = resolve_path(settings["path"], root)
+    fields: dict[str, Any] = {
+        key: tuple(value) if isinstance(value, list) else value for key, value in settings.items()
+    }
+    fields |= {"home": home, "path": home}
+    return Repo(**fields)
+
+
+def _implicit_workspace(root: str) -> Workspace:
+    from workspace_todo.workspace.config import name_from_folder
+
+    workspace = _with_discovered(blank_workspace(root), ["*"])
+    inbox = workspace.inbox._replace(todo="")
+    top = checkout_above(root)
+    if top and top != root and not workspace.members and not os.path.exists(inbox.main_path()):
+        return _implicit_workspace(top)
     if top == root and not workspace.find_repo(name := name_from_folder(workspace.name)):
-        workspace.inbox.name = name
-        workspace.answer_to(workspace.inbox)
-    workspace.warn(None, f"no {locate.CONFIG_NAME}: reading {root} and the git repos below it. `wtodo init` makes one.")
-    return workspace
+        inbox = inbox._replace(name=name)
+    notice = f"no {locate.CONFIG_NAME}: reading {root} and the git repos below it. `wtodo init` makes one."
+    workspace = workspace._replace(inbox=inbox, implicit=True, notices=(*workspace.notices, notice))
+    return workspace.with_members(workspace.members)
 
 
-def _add_discovered(workspace: Workspace, patterns: list[str]) -> None:
+def _with_discovered(workspace: Workspace, patterns: Sequence[str]) -> Workspace:
     from workspace_todo.workspace.discover import matching_checkouts
 
-    for name, path in matching_checkouts(workspace, patterns):
-        workspace.add_member(Repo(name, path, {"auto_commit": workspace.inbox.auto_commit}))
-
-
-def _enter_worktree(workspace: Workspace) -> None:
-    worktree = locate.linked_worktree(workspace.cwd)
-    if worktree is None or any(is_within(repo.home, worktree[0]) for repo in workspace.members):
-        return
-    top, main = worktree
-    for repo in workspace.members:
-        if repo.home == main or (is_within(repo.home, main) and locate.checkout_above(repo.home) == main):
-            repo.path = top + repo.home[len(main) :]
+    notices = list(workspace.notices)
+    found = [
+        Repo(name, path, path, auto_commit=workspace.inbox.auto_commit)
+        for name, path in matching_checkouts(workspace, list(patterns), notices.append)
+    ]
+    return workspace._replace(notices=tuple(notices)).with_members([*workspace.members, *found])

@@ -3,7 +3,8 @@
 import os
 
 from workspace_todo.errors import ConfigError
-from workspace_todo.storage.files import read_if_there, write_atomically
+from workspace_todo.git.checkouts import linked_worktree
+from workspace_todo.storage.files import folder_above_with, read_if_there, write_atomically
 
 CONFIG_NAME = "WORKSPACE.toml"
 _ROOTS_HEADER = "# wtodo workspaces, format 1: one root on each line, newest last"
@@ -23,29 +24,12 @@ def named_root(option: str | None) -> str | None:
 
 def root_above(folder: str) -> str | None:
     """The nearest root upward. A linked worktree shares its main checkout's, so that claims hold across both."""
-    nearest = _folder_above_with(folder, CONFIG_NAME)
+    nearest = folder_above_with(folder, CONFIG_NAME)
     worktree = linked_worktree(folder)
     if worktree and (nearest is None or len(nearest) >= len(worktree[0])):
         top, main = worktree
-        return _folder_above_with(main + folder[len(top) :], CONFIG_NAME) or nearest
+        return folder_above_with(main + folder[len(top) :], CONFIG_NAME) or nearest
     return nearest
-
-
-def checkout_above(folder: str) -> str | None:
-    return _folder_above_with(folder, ".git")
-
-
-def linked_worktree(folder: str) -> tuple[str, str] | None:
-    """If the folder lies in a linked git worktree: the top of that worktree, and of its main checkout."""
-    top = checkout_above(folder)
-    if top is None or not os.path.isfile(pointer := os.path.join(top, ".git")):
-        return None
-    try:
-        git_dir = os.path.join(top, _read_line(pointer).removeprefix("gitdir: "))
-        common = os.path.realpath(os.path.join(git_dir, _read_line(os.path.join(git_dir, "commondir"))))
-    except (OSError, ValueError):
-        return None  # a submodule has a pointer too, but no common directory
-    return top, os.path.dirname(common) if os.path.basename(common) == ".git" else common
 
 
 def known_roots() -> list[str]:
@@ -70,16 +54,3 @@ def user_state_folder() -> str:
 
 def _roots_file() -> str:
     return os.path.join(user_state_folder(), "workspaces")
-
-
-def _folder_above_with(folder: str, name: str) -> str | None:
-    while not os.path.exists(os.path.join(folder, name)):
-        if (parent := os.path.dirname(folder)) == folder:
-            return None
-        folder = parent
-    return folder
-
-
-def _read_line(path: str) -> str:
-    with open(path, "rb") as file:
-        return os.fsdecode(file.readline(4096).rstrip(b"\r\n"))

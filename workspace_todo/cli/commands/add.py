@@ -45,7 +45,7 @@ def add(
         words, plan = (plan,), "default"  # in `add --plan TITLE`, the title was taken for a plan's name
     if not words:
         raise UsageError("give the task a title", "See `wtodo add --help`.")
-    outlines = adding.outlines_in(app.workspace, read_stdin()) if words == ("-",) else [Outline(" ".join(words))]
+    outlines = adding.outlines_in(app.context, read_stdin()) if words == ("-",) else [Outline(" ".join(words))]
     for outline in outlines:
         outline.children += adding.plan_steps(app.workspace, plan) if plan else []
         adding.describe(outline, **details)

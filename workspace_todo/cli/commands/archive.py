@@ -1,6 +1,6 @@
 import click
 
-from workspace_todo.board.query import Filters, repos_in_scope
+from workspace_todo.board.query import repos_in_scope
 from workspace_todo.changes.apply import Operation
 from workspace_todo.changes.change import Change
 from workspace_todo.cli.app import App, command
@@ -20,7 +20,7 @@ def archive(app: App, refs: tuple[str, ...], repos: tuple[str, ...], groups: tup
 
     With no REF, it takes every task that has ended along with all its subtasks.
     """
-    scope = repos_in_scope(app.workspace, Filters(repos=repos, groups=groups))
+    scope = repos_in_scope(app.context, repos, groups)
 
     def operation(change: Change) -> None:
         finished = [] if refs else archiving.finished_families(change, scope)

@@ -29,7 +29,7 @@ def brief(app: App, ref: str | None, max_chars: int) -> None:
 
         answer = compose_handoff(app.board, resolve(app.board, ref), max_chars=max_chars)
     else:
-        answer = compose_brief(app.board, app.actor, max_chars=max_chars)
+        answer = compose_brief(app.board, max_chars=max_chars)
     app.emit(lambda: _data(app, answer), lambda: answer.text)
 
 

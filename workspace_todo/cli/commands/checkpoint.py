@@ -24,7 +24,7 @@ def checkpoint(app: App, **notes: tuple[str, ...]) -> None:
     It captures the active tasks and their repos' git state. Each option can be repeated, and one that is
     left out keeps its value for as long as the work stays in one family of tasks.
     """
-    saved = save_checkpoint(app.workspace, app.actor, Notes(**notes))
+    saved = save_checkpoint(app.context, Notes(**notes))
     app.emit(lambda: {"tasks": tasks_data(saved.board, saved.tasks), "files": saved.files}, lambda: _page(app, saved))
 
 
@@ -32,5 +32,5 @@ def _page(app: App, saved: Saved) -> Page:
     page = Page().table(Table([("checkpoint", GOOD), (task.ref, REF), task.title] for task in saved.tasks))
     if not saved.tasks:
         page.line(("checkpoint", GOOD), "  with no active task")
-    markdown = [short_path(path, app.workspace.cwd) for path in saved.files if not path.endswith(".json")]
+    markdown = [short_path(path, app.context.cwd) for path in saved.files if not path.endswith(".json")]
     return page.line((f"in {', '.join(markdown)}", QUIET)) if markdown else page

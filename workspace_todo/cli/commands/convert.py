@@ -13,4 +13,4 @@ from workspace_todo.operations import editing
 @changes_tasks
 def convert(app: App, repo: str, ids: bool) -> Operation:
     """Give a plain list checkboxes, so it can have subtasks."""
-    return lambda change: editing.convert(change, app.workspace.repo(repo), ids=ids)
+    return lambda change: editing.convert(change, app.context.repo(repo), ids=ids)

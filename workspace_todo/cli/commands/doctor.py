@@ -21,16 +21,16 @@ def doctor(app: App, fix: bool) -> None:
     board = app.board
     fixed: list[str] = []
     if fix:
-        renumbered = apply(app.workspace, app.actor, repair_duplicate_ids).steps
+        renumbered = apply(app.context, repair_duplicate_ids).steps
         fixed += [f"{step.task.ref} is the new id of “{step.task.title}”, which {step.remark}" for step in renumbered]
-        if sync_workspace(app.workspace, add_index=False):
+        if sync_workspace(app.context, add_index=False):
             fixed.append("refreshed the index")
-        board = Board(app.workspace)
+        board = Board(app.context)
     findings = [*examine(board), *links_to_renumbered(board), *examine_integrations(app.workspace)]
     app.status = int(any(app.strict or not finding.minor for finding in findings))
     app.emit(
         lambda: {"findings": [finding._asdict() for finding in findings], "fixed": fixed},
-        lambda: _page(findings, fixed, app.workspace.cwd),
+        lambda: _page(findings, fixed, app.context.cwd),
     )
 
 

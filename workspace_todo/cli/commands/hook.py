@@ -10,7 +10,7 @@ from workspace_todo.hooks.run import run_hook
 def hook(app: App, words: tuple[str, ...]) -> None:
     """Answer a harness's event, read from standard input.
 
-    HARNESS is claude, codex, gemini, cursor, pi or openclaw; `wtodo install HARNESS` makes it call this.
+    `wtodo install HARNESS` makes a harness call this, and `wtodo install --help` lists them.
     It always exits 0, and leaves what went wrong for `wtodo doctor`.
     """
     run_hook(words[0] if words else "", app.root)

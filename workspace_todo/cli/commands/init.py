@@ -21,11 +21,12 @@ def init(app: App, folder: str | None) -> None:
     Repos that TODO.md already links to join as well. Running it again only refreshes the index.
     """
     cwd = current_folder()
-    workspace, created = initialise(os.path.realpath(folder) if folder else named_root(app.root) or cwd, cwd)
-    app.workspace = workspace
-    indexed = sync_workspace(workspace)
+    root = os.path.realpath(folder) if folder else named_root(app.root) or cwd
+    app.context, created = initialise(root, cwd, app.actor)
+    workspace = app.workspace
+    indexed = sync_workspace(app.context)
     written = [
-        path for path, changed in ((workspace.config_file, created), (workspace.inbox.todo_file(), indexed)) if changed
+        path for path, changed in ((workspace.config_file, created), (workspace.inbox.main_path(), indexed)) if changed
     ]
 
     def view() -> Page:

@@ -3,7 +3,7 @@ import sys
 
 import click
 
-from workspace_todo.board.query import Filters, repos_in_scope
+from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.commands.report import FORMATS, STANDARD_OUTPUT, period_start
 from workspace_todo.cli.options import groups_option, repos_option
@@ -46,14 +46,14 @@ def cron(
     output = None if output in STANDARD_OUTPUT else output
     since = since or ("7d" if output else "last")
     period_start(since)
-    repos_in_scope(workspace, Filters(repos=repos, groups=groups))
+    repos_in_scope(app.context, repos, groups)
     arguments = [*wtodo_command(), "-w", workspace.root, "report", "--since", since]
     if output:
         check_output(workspace, output)
     arguments += ["-o", os.path.abspath(output)] if output else ["--if-changed"]
     arguments += ["--format", form] if form else []
     arguments += ["--fetch"] * fetch
-    arguments += [word for name in repos for word in ("--repo", workspace.repo(name).name)]
+    arguments += [word for name in repos for word in ("--repo", app.context.repo(name).name)]
     arguments += [word for name in groups for word in ("--group", name)]
     shell = shell_command(arguments)
     line = crontab_line(checked_schedule(schedule), shell)

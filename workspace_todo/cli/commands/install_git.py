@@ -4,9 +4,10 @@ import click
 
 from workspace_todo.changes.baseline import diff_of
 from workspace_todo.cli.app import App, command
-from workspace_todo.merge.install import NAME, Edit, Setup, set_up_driver
+from workspace_todo.merge.install import Edit, Setup, set_up_driver
 from workspace_todo.render.page import BAD, GOOD, QUIET, REF, Page, Row, Table
 from workspace_todo.render.tasklist import short_path
+from workspace_todo.sources.markdown import MERGE_DRIVER
 
 _STYLES = {"installed": GOOD, "removed": GOOD, "failed": BAD}
 
@@ -24,11 +25,11 @@ def install_git(app: App, shared: bool, dry_run: bool) -> None:
 
 def set_up(app: App, *, wanted: bool, shared: bool, dry_run: bool) -> None:
     app.workspace.require_config()
-    setups = set_up_driver(app.workspace, wanted=wanted, shared=shared, dry_run=dry_run)
+    setups = set_up_driver(app.context, wanted=wanted, shared=shared, dry_run=dry_run)
     app.status = int(any(setup.error for setup in setups))
     app.emit(
         lambda: {"repos": [_data(setup, wanted) for setup in setups], "dry_run": dry_run},
-        lambda: _page(setups, wanted, dry_run, app.workspace.cwd),
+        lambda: _page(setups, wanted, dry_run, app.context.cwd),
     )
 
 
@@ -60,6 +61,6 @@ def _page(setups: list[Setup], wanted: bool, dry_run: bool, cwd: str) -> Page:
 
 
 def _texts(edit: Edit) -> tuple[bytes, bytes]:
-    spelling = "{}" if edit.file.endswith("attributes") else f"merge.{NAME}.driver = {{}}\n"
+    spelling = "{}" if edit.file.endswith("attributes") else f"merge.{MERGE_DRIVER}.driver = {{}}\n"
     before, after = (spelling.format(text).encode("utf-8", "replace") if text else b"" for text in edit[1:])
     return before, after

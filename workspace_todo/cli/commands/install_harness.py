@@ -5,27 +5,28 @@ import click
 
 from workspace_todo.changes.baseline import diff_of
 from workspace_todo.cli.app import App, command
+from workspace_todo.harnesses.harness import Advice
 from workspace_todo.harnesses.install.edits import Edit, make_edits, plan_install
-from workspace_todo.harnesses.install.program import can_run
-from workspace_todo.harnesses.install.targets import Step, Target
+from workspace_todo.harnesses.install.targets import AGENTS_MD, InstallTarget
+from workspace_todo.harnesses.registry import all_harnesses
 from workspace_todo.render.page import GOOD, QUIET, REF, Page, Table
 from workspace_todo.render.tasklist import short_path
 from workspace_todo.workspace.load import current_folder
 
 
-def harness_command(verb: str, name: str, summary: str, action: Callable[[App, Target, bool], None]) -> Any:
+def harness_command(verb: str, name: str, summary: str, action: Callable[[App, InstallTarget, bool], None]) -> Any:
     @command(name, f"wtodo {verb} {name} --dry-run", f"wtodo {verb} {name} --global", help=summary)
     @click.option("--global", "everywhere", is_flag=True, help="In the home folder, for every workspace and repo.")
     @click.option("--dry-run", is_flag=True, help="Show the changes, and write nothing.")
     def run(app: App, everywhere: bool, dry_run: bool) -> None:
         if not everywhere:
             app.workspace.require_config()
-        action(app, Target(name, None if everywhere else app.workspace.root), dry_run)
+        action(app, InstallTarget(name, None if everywhere else app.workspace.root), dry_run)
 
     return run
 
 
-def show_edits(app: App, target: Target, edits: list[Edit], steps: list[Step], dry_run: bool) -> None:
+def show_edits(app: App, target: InstallTarget, edits: list[Edit], steps: list[Advice], dry_run: bool) -> None:
     cwd = current_folder()
 
     def diff(edit: Edit) -> str:
@@ -34,7 +35,7 @@ def show_edits(app: App, target: Target, edits: list[Edit], steps: list[Step], d
     def view() -> Page:
         page = Page()
         # A whole file of ours is no news, but a change to one of the user's is.
-        for edit in (edit for edit in edits if not edit.path.startswith(target.shim)):
+        for edit in (edit for edit in edits if not target.owns_whole(edit.path)):
             page.diff(diff(edit) if dry_run or edit.action == "changed" else "")
         rows = [(edit.action, short_path(edit.path, cwd)) for edit in edits]
         page.table(Table([(action, QUIET if action == "unchanged" else GOOD), path] for action, path in rows))
@@ -57,19 +58,18 @@ def show_edits(app: App, target: Target, edits: list[Edit], steps: list[Step], d
     )
 
 
-def _install(app: App, target: Target, dry_run: bool) -> None:
-    edits, steps = plan_install(target), target.steps_after_install()
+def _install(app: App, target: InstallTarget, dry_run: bool) -> None:
+    edits, steps = plan_install(target), target.advice_after_install()
     if not dry_run:
         make_edits(target, edits)
-    if not can_run("wtodo"):
-        steps.append(Step("Put `wtodo` on PATH, since the agent runs it by that name."))
+
     show_edits(app, target, edits, steps, dry_run)
 
 
-openclaw = harness_command("install", "openclaw", "Add the plugin for OpenClaw.", _install)
-pi = harness_command("install", "pi", "Add the extension for pi.", _install)
-claude = harness_command("install", "claude", "Add hooks to Claude Code's settings.", _install)
-codex = harness_command("install", "codex", "Add hooks for Codex.", _install)
-gemini = harness_command("install", "gemini", "Add hooks to Gemini CLI's settings.", _install)
-cursor = harness_command("install", "cursor", "Add hooks for Cursor.", _install)
-agents_md = harness_command("install", "agents-md", "Keep a block of working habits in AGENTS.md.", _install)
+COMMANDS = [
+    *(
+        harness_command("install", harness.name, f"Add the {harness.integration} for {harness.title}.", _install)
+        for harness in all_harnesses()
+    ),
+    harness_command("install", AGENTS_MD, "Keep a block of working habits in AGENTS.md.", _install),
+]

@@ -3,7 +3,7 @@ from datetime import datetime
 import click
 
 from workspace_todo import clock
-from workspace_todo.board.query import Filters, repos_in_scope
+from workspace_todo.board.query import repos_in_scope
 from workspace_todo.board.refs import repo_or_task
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import complete_repo_or_ref, groups_option, repos_option
@@ -43,7 +43,7 @@ def log(
     if target:
         found = _log_of(app, target, start, limit)
     else:
-        scope = repos_in_scope(app.workspace, Filters(repos=repos, groups=groups))
+        scope = repos_in_scope(app.context, repos, groups)
         found = log_of_repos(app.board, scope, start, limit)
     app.emit(lambda: {"entries": list(map(entry_data, found.entries)), "more": found.more}, lambda: log_page(found))
     if found.more:

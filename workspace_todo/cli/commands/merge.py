@@ -17,7 +17,7 @@ def merge(app: App, by: str, filters: Filters) -> None:
     """
     found = matching(app.board, filters)
     tasks = found[: filters.limit]
-    markdown = merged_markdown(app.board, tasks, by, app.workspace.cwd)
+    markdown = merged_markdown(app.board, tasks, by, app.context.cwd)
     app.emit(lambda: {"tasks": tasks_data(app.board, tasks), "markdown": markdown}, lambda: markdown)
     if len(found) > len(tasks):
         app.hint(f"{len(found) - len(tasks):,} more; raise --limit to see them.")

@@ -16,4 +16,4 @@ def move(app: App, ref: str, repo: str) -> Operation:
 
     Links to it are rewritten, and its old ref forwards to the new one.
     """
-    return lambda change: moving.move(change, {change.resolve(ref): app.workspace.repo(repo)})
+    return lambda change: moving.move(change, {change.resolve(ref): app.context.repo(repo)})

@@ -20,14 +20,12 @@ def next_task(app: App, start: bool, filters: Filters) -> None:
     if start:
         from workspace_todo.operations.take import take_next
 
-        board, picks = take_next(app.workspace, app.actor, filters)
+        board, picks = take_next(app.context, filters)
     else:
         board = app.board
-        picks = best_ready(board, app.actor, matching(board, filters), 1 if filters.limit is None else filters.limit)
+        picks = best_ready(board, matching(board, filters), 1 if filters.limit is None else filters.limit)
     app.emit(
-        lambda: {
-            "tasks": [task_data(board, t) | {"reason": why, "path": board.file_of(t).repo.path} for t, why in picks]
-        },
+        lambda: {"tasks": [task_data(board, t) | {"reason": why, "path": board.repo_of(t).path} for t, why in picks]},
         lambda: picks_page(board, picks, started=start),
     )
     if not picks:

@@ -3,7 +3,7 @@ from datetime import timedelta
 import click
 
 from workspace_todo import clock
-from workspace_todo.board.query import Filters, repos_in_scope
+from workspace_todo.board.query import repos_in_scope
 from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option
@@ -24,5 +24,5 @@ def prune(app: App, older_than: timedelta, repos: tuple[str, ...], groups: tuple
 
     That is TODO-archive.md beside the TODO file, or a file in .ai-todo/archives where ai-todo manages it.
     """
-    scope = repos_in_scope(app.workspace, Filters(repos=repos, groups=groups))
+    scope = repos_in_scope(app.context, repos, groups)
     return lambda change: prune_tasks(change, finished_families(change, scope), older_than)

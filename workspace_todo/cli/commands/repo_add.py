@@ -4,9 +4,7 @@ import click
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.operations.membership import add_repo
-from workspace_todo.operations.sync import sync_workspace
 from workspace_todo.render.page import GOOD, REF, Page
-from workspace_todo.workspace.load import load_workspace
 
 
 @command("add", "wtodo repo add ~/src/goprox-python --name GoProX --alias gp --group media")
@@ -21,13 +19,8 @@ from workspace_todo.workspace.load import load_workspace
 )
 def add(app: App, path: str, name: str | None, **given: Any) -> None:
     """Make a folder a member. It needs neither git nor a TODO.md."""
-    old = app.workspace
-    old.require_config()
-    name = add_repo(old, path, name, {key: list(v) if isinstance(v, tuple) else v for key, v in given.items()})
-    app.workspace = load_workspace(old.root, old.cwd)
-    app.workspace.warnings |= old.warnings
-    sync_workspace(app.workspace, add_index=False)
-    repo = app.workspace.repo(name)
+    settings = {key: list(value) if isinstance(value, tuple) else value for key, value in given.items()}
+    repo = add_repo(app.context, path, name, settings)
     app.emit(
         lambda: {"repos": [{"name": repo.name, "path": repo.home}]},
         lambda: Page().line(("member  ", GOOD), (repo.name, REF), f"  {repo.home}"),

@@ -28,21 +28,21 @@ def clone(app: App, names: tuple[str, ...], jobs: int, dry_run: bool) -> None:
     """
     workspace = app.workspace
     workspace.require_config()
-    repos = list(dict.fromkeys(map(workspace.repo, names))) or workspace.members
-    clones = [survey(workspace, repo) for repo in repos]
+    repos = list(dict.fromkeys(map(app.context.repo, names))) or list(workspace.members)
+    clones = [survey(app.context, repo) for repo in repos]
     if not dry_run and (wanted := sum(clone.result != "present" for clone in clones)):
         clones = _clone_all(app, repos, jobs, wanted)
         with suppress(OSError, WtodoError):  # `wtodo sync` tries again, and says why it failed
             remember_root(workspace.root)
     app.status = int(any(clone.error for clone in clones))
-    app.emit(lambda: {"repos": [_data(clone) for clone in clones]}, lambda: _page(clones, workspace.cwd))
+    app.emit(lambda: {"repos": [_data(clone) for clone in clones]}, lambda: _page(clones, app.context.cwd))
     if any(clone.result == "cloned" for clone in clones):
         app.hint("`wtodo install git` has git merge their TODO files task by task.")
 
 
 def _clone_all(app: App, repos: list[Repo], jobs: int, total: int) -> list[Clone]:
     with _progress(app, total) as (progress, finished):
-        cloner = Cloner(app.workspace, progress, finished)
+        cloner = Cloner(app.context, progress, finished)
         clones = cloner.clone_all(repos, jobs)
     for position, clone in enumerate(clones) if sys.stdin.isatty() and sys.stderr.isatty() else ():
         if wants_a_person(clone):

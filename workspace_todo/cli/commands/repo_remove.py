@@ -3,19 +3,15 @@ import click
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import complete_repo
 from workspace_todo.operations.membership import remove_repo
-from workspace_todo.operations.sync import sync_workspace
 from workspace_todo.render.page import GOOD, QUIET, REF, Page
-from workspace_todo.workspace.load import load_workspace
 
 
 @command("remove", "wtodo repo remove pi-oliver")
 @click.argument("name", metavar="REPO", shell_complete=complete_repo)
 def remove(app: App, name: str) -> None:
     """Take a repo out of the workspace. Its files stay."""
-    repo = app.workspace.repo(name)
-    remove_repo(app.workspace, repo)
-    app.workspace = load_workspace(app.workspace.root, app.workspace.cwd)
-    sync_workspace(app.workspace, add_index=False)
+    repo = app.context.repo(name)
+    remove_repo(app.context, repo)
     app.emit(
         lambda: {"repos": [{"name": repo.name, "path": repo.home}]},
         lambda: Page().line(("removed  ", GOOD), (repo.name, REF), (f"  ({repo.home} is untouched)", QUIET)),

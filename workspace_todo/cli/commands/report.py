@@ -6,7 +6,7 @@ from datetime import datetime
 import click
 
 from workspace_todo import clock
-from workspace_todo.board.query import Filters, repos_in_scope
+from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option
 from workspace_todo.errors import UsageError
@@ -96,9 +96,9 @@ def report(
             app.emit(lambda: report_data(made), lambda: _document(app, made, chosen))
         return not (app.strict and app.warnings)
 
-    scope = repos_in_scope(app.workspace, Filters(repos=repos, groups=groups))
+    scope = repos_in_scope(app.context, repos, groups)
     if not run_report(app.board, Request(scope, start, fetch, if_changed, chosen == "html", path), deliver):
-        app.workspace.warnings.clear()  # cron mails standard error too
+        app.context.warnings.clear()  # cron mails standard error too
 
 
 def _document(app: App, made: Report, form: str) -> str:

@@ -1,6 +1,6 @@
 import click
 
-from workspace_todo.board.query import Filters, repos_in_scope
+from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option
 from workspace_todo.memory.search import Hit
@@ -19,12 +19,12 @@ def search(app: App, words: tuple[str, ...], repos: tuple[str, ...], groups: tup
 
     It also looks in checkpoints. The best hits come first.
     """
-    scope = repos_in_scope(app.workspace, Filters(repos=repos, groups=groups))
+    scope = repos_in_scope(app.context, repos, groups)
     found = search_everything(app.board, " ".join(words), scope)
     hits = found[:limit]
 
     def row(hit: Hit) -> Row:
-        place = f"  ({short_path(hit.file, app.workspace.cwd)}:{hit.line})"
+        place = f"  ({short_path(hit.file, app.context.cwd)}:{hit.line})"
         return [(hit.ref or hit.repo, REF), (hit.kind, QUIET), [(hit.text, ""), (place, QUIET)]]
 
     app.emit(

@@ -2,7 +2,7 @@ import click
 
 from workspace_todo.board import overview
 from workspace_todo.board.claims import active_tasks
-from workspace_todo.board.query import Filters, repos_in_scope
+from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option
 from workspace_todo.render.data import repo_data, task_data
@@ -17,10 +17,10 @@ from workspace_todo.render.status import status_page
 def status(app: App, no_git: bool, idle: bool, repos: tuple[str, ...], groups: tuple[str, ...]) -> None:
     """Show what is in progress, and a row for each repo."""
     board = app.board
-    scope = repos_in_scope(app.workspace, Filters(repos=repos, groups=groups))
+    scope = repos_in_scope(app.context, repos, groups)
     statuses = overview.survey(board, scope, git=not no_git)
     names = {repo.name for repo in scope}
-    active = [task for task in active_tasks(board, app.actor) if task.repo in names]
+    active = [task for task in active_tasks(board) if task.repo in names]
     goals = [goal for goal in overview.goals(board) if goal.task.repo in names]
     app.emit(
         lambda: {

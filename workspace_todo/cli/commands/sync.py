@@ -13,11 +13,11 @@ def sync(app: App, check: bool) -> None:
     workspace = app.workspace
     workspace.require_config()
     app.board.files()
-    stale = index_revision(workspace) is not None if check else sync_workspace(workspace)
+    stale = index_revision(workspace) is not None if check else sync_workspace(app.context)
     app.status = int(check and stale)
-    file = workspace.inbox.todo_file()
+    file = workspace.inbox.main_path()
     verdict = "is up to date" if not stale else "is out of date. Run `wtodo sync`" if check else "was rewritten"
     app.emit(
         lambda: {"file": file, "stale": stale},
-        lambda: Page().line(f"The index in {short_path(file, workspace.cwd)} {verdict}."),
+        lambda: Page().line(f"The index in {short_path(file, app.context.cwd)} {verdict}."),
     )

@@ -4,7 +4,7 @@ import click
 
 from workspace_todo import clock
 from workspace_todo.board.events import read_events
-from workspace_todo.board.query import Filters, repos_in_scope
+from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option
 from workspace_todo.history import timing
@@ -22,9 +22,9 @@ def time(app: App, by: str, since: datetime | None, repos: tuple[str, ...], grou
     After 8 hours with no event in a task's family, its timer counts as forgotten, and that silence counts as
     one hour. An agent's timers that run together count once.
     """
-    stints = timing.stints_of(app.board, read_events(app.workspace))
+    stints = timing.stints_of(app.board, read_events(app.context))
     if repos or groups:
-        names = {repo.name for repo in repos_in_scope(app.workspace, Filters(repos=repos, groups=groups))}
+        names = {repo.name for repo in repos_in_scope(app.context, repos, groups)}
         stints = [stint for stint in stints if stint.ref.repo in names]
     stints = [stint for stint in stints if since is None or stint.moments[-1] >= since]
     totals, total = timing.totals(stints, by, since), timing.seconds_in(stints, since)
@@ -33,7 +33,7 @@ def time(app: App, by: str, since: datetime | None, repos: tuple[str, ...], grou
     forgotten = sorted({stint.ref for stint in stints if stint.forgotten})
     if forgotten:
         listed = ", ".join(forgotten[:10]) + (f" and {len(forgotten) - 10} more" if forgotten[10:] else "")
-        app.workspace.warn(None, f"a timer was forgotten on {listed}: each silence of over 8h counts as 1h")
+        app.context.warn(None, f"a timer was forgotten on {listed}: each silence of over 8h counts as 1h")
 
     def row(key: str, seconds: float) -> Row:
         flags = " (running)" * (key in running) + " (forgotten)" * (key in forgotten)

@@ -44,7 +44,7 @@ _setting_flags = stacked(
 def todos(app: App) -> None:
     """Show or change this session's checklist."""
     if click.get_current_context().invoked_subcommand is None:
-        _show(app, read_checklist(app.workspace, app.actor))
+        _show(app, read_checklist(app.context))
 
 
 @command("write", "wtodo todos write < checklist.json")
@@ -70,13 +70,13 @@ def write(app: App, **flags: Any) -> None:
             f"standard input is not JSON: {error}", " ".join([*hints, "The earlier list is kept."])
         ) from None
     items = with_full_refs(app.board, parse_items(payload))
-    _show(app, write_checklist(app.workspace, app.actor, items, flags))
+    _show(app, write_checklist(app.context, items, flags))
 
 
 @command("clear", "wtodo todos clear")
 def clear(app: App) -> None:
     """Empty the checklist. Its snapshots stay."""
-    _show(app, write_checklist(app.workspace, app.actor, [], {"enabled": True}))
+    _show(app, write_checklist(app.context, [], {"enabled": True}))
 
 
 @command("list", "wtodo todos list")

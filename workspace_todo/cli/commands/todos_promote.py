@@ -14,4 +14,4 @@ from workspace_todo.memory.promote import promote as promote_items
 @write_options
 def promote(app: App, **options: Any) -> None:
     """Turn the unfinished items into tasks."""
-    report(app, promote_items(app.workspace, app.actor, **options))
+    report(app, promote_items(app.context, **options))

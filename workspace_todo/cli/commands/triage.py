@@ -54,7 +54,7 @@ def _apply(app: App, *, dry_run: bool, commit: bool | None) -> None:
         nonlocal results
         results = carry_out(change, wanted)
 
-    outcome = apply(app.workspace, app.actor, operation, dry_run=dry_run, commit=commit)
+    outcome = apply(app.context, operation, dry_run=dry_run, commit=commit)
     left = [proposal for proposal in results if proposal.route.repo is None]
     app.emit(
         lambda: {"routes": list(map(proposal_data, results)), **outcome_data(outcome)},
@@ -91,7 +91,7 @@ def _ask(app: App, candidates: tuple[str, ...]) -> str | None:
         if not (answer := line.decode(sys.stdin.encoding, "replace").strip()):
             return None
         try:
-            repo = app.workspace.repo(choices.get(answer, answer))
+            repo = app.context.repo(choices.get(answer, answer))
         except NotFound as error:
             app.hint(str(error))
             continue

@@ -15,13 +15,13 @@ def undo(app: App, dry_run: bool, commit: bool | None) -> None:
     That is the last change of this session or, with no session, of this agent. It declines if the same
     lines have changed since.
     """
-    events, outcome = undo_last(app.workspace, app.actor, dry_run=dry_run, commit=commit)
+    events, outcome = undo_last(app.context, dry_run=dry_run, commit=commit)
     undone = [{"ref": event.ref, "action": event.action, "title": event.title} for event in events]
 
     def view() -> Page:
         page = Page().table(Table([(f"undid {e['action']}", GOOD), (e["ref"], REF), e["title"]] for e in undone))
         if outcome.files:
-            page.line((f"in {', '.join(short_path(path, app.workspace.cwd) for path in outcome.files)}", QUIET))
+            page.line((f"in {', '.join(short_path(path, app.context.cwd) for path in outcome.files)}", QUIET))
         return outcome_page(outcome._replace(steps=[]), page)
 
     app.emit(lambda: outcome_data(outcome) | {"undone": undone}, view)

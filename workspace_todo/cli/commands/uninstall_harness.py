@@ -1,20 +1,23 @@
 from workspace_todo.cli.app import App
 from workspace_todo.cli.commands.install_harness import harness_command, show_edits
 from workspace_todo.harnesses.install.edits import make_edits, plan_uninstall
-from workspace_todo.harnesses.install.targets import Target
+from workspace_todo.harnesses.install.targets import AGENTS_MD, InstallTarget
+from workspace_todo.harnesses.registry import all_harnesses
 
 
-def _uninstall(app: App, target: Target, dry_run: bool) -> None:
+def _uninstall(app: App, target: InstallTarget, dry_run: bool) -> None:
     edits = plan_uninstall(target)
     if not dry_run:
         make_edits(target, edits, uninstalling=True)
-    show_edits(app, target, edits, target.steps_after_uninstall() if edits else [], dry_run)
+    show_edits(app, target, edits, target.advice_after_uninstall() if edits else [], dry_run)
 
 
-openclaw = harness_command("uninstall", "openclaw", "Remove the plugin for OpenClaw.", _uninstall)
-pi = harness_command("uninstall", "pi", "Remove the extension for pi.", _uninstall)
-claude = harness_command("uninstall", "claude", "Take wtodo's hooks out of Claude Code's settings.", _uninstall)
-codex = harness_command("uninstall", "codex", "Remove wtodo's hooks for Codex.", _uninstall)
-gemini = harness_command("uninstall", "gemini", "Take wtodo's hooks out of Gemini CLI's settings.", _uninstall)
-cursor = harness_command("uninstall", "cursor", "Remove wtodo's hooks for Cursor.", _uninstall)
-agents_md = harness_command("uninstall", "agents-md", "Take wtodo's block out of AGENTS.md.", _uninstall)
+COMMANDS = [
+    *(
+        harness_command(
+            "uninstall", harness.name, f"Remove wtodo's {harness.integration} for {harness.title}.", _uninstall
+        )
+        for harness in all_harnesses()
+    ),
+    harness_command("uninstall", AGENTS_MD, "Take wtodo's block out of AGENTS.md.", _uninstall),
+]

@@ -1,6 +1,6 @@
 import click
 
-from workspace_todo.board.query import Filters, repos_in_scope
+from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import complete_repo, repos_option
 from workspace_todo.operations.verify import accept, compare
@@ -18,9 +18,9 @@ def verify(app: App, names: tuple[str, ...], repos: tuple[str, ...], reason: str
     Hand edits are welcome, so it exits 1 only for a repo with `protect = true`. There, writes stop
     until the change is accepted.
     """
-    scope = repos_in_scope(app.workspace, Filters(repos=names + repos))
+    scope = repos_in_scope(app.context, names + repos)
     accepted = reason is not None
-    diffs = compare(app.board, scope) if reason is None else accept(app.workspace, app.actor, scope, reason)
+    diffs = compare(app.board, scope) if reason is None else accept(app.context, scope, reason)
     app.status = int(not accepted and any(diff and (file.repo.protect or app.strict) for file, diff in diffs.items()))
     rows = [
         {"name": file.repo.name, "file": file.path, "changed": bool(diff), "diff": diff, "protected": file.repo.protect}

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.harnesses.install.folders import note_new_folders, remove_noted_folders
 from workspace_todo.harnesses.install.parts import Part
-from workspace_todo.harnesses.install.targets import Target
+from workspace_todo.harnesses.install.targets import InstallTarget
 from workspace_todo.storage import files
 from workspace_todo.storage.state import StateFolder
 from workspace_todo.todofile.encoding import decode, encode
 
 FORMAT = 1
-MAX_BYTES = 2 * 1024 * 1024
+_MAX_FILE_BYTES = 2 * 1024 * 1024
 
 
 class Edit(NamedTuple):
@@ -32,7 +32,7 @@ class Edit(NamedTuple):
         return "created" if self.before is None else "removed" if self.after is None else "changed"
 
 
-def plan_install(target: Target) -> list[Edit]:
+def plan_install(target: InstallTarget) -> list[Edit]:
     edits = []
     for part in target.parts():
         with naming(part):
@@ -44,7 +44,7 @@ def plan_install(target: Target) -> list[Edit]:
     return edits
 
 
-def plan_uninstall(target: Target) -> list[Edit]:
+def plan_uninstall(target: InstallTarget) -> list[Edit]:
     edits = []
     for part in target.parts():
         with naming(part):
@@ -55,7 +55,7 @@ def plan_uninstall(target: Target) -> list[Edit]:
     return edits
 
 
-def make_edits(target: Target, edits: list[Edit], *, uninstalling: bool = False) -> None:
+def make_edits(target: InstallTarget, edits: list[Edit], *, uninstalling: bool = False) -> None:
     if created := [edit.path for edit in edits if edit.action == "created"]:
         note_new_folders(target, created, afresh=len(created) == len(edits))
     for edit in (edit for edit in edits if edit.action != "unchanged"):
@@ -77,7 +77,7 @@ def make_edits(target: Target, edits: list[Edit], *, uninstalling: bool = False)
 
 def read_part(part: Part) -> tuple[bytes | None, str | None, str]:
     """The bytes, the text and its encoding."""
-    data = files.read_regular(part.path, MAX_BYTES)
+    data = files.read_regular(part.path, _MAX_FILE_BYTES)
     return (None, None, "utf-8") if data is None else (data, *decode(data))
 
 
@@ -108,5 +108,5 @@ def _digest(text: str | None) -> str:
     return hashlib.sha256((text or "").encode()).hexdigest()
 
 
-def _receipt_file(target: Target, path: str) -> str:
+def _receipt_file(target: InstallTarget, path: str) -> str:
     return target.record_file(target.relative(path))

@@ -4,14 +4,14 @@ import json
 import os
 from contextlib import suppress
 
-from workspace_todo.harnesses.install.targets import Target
+from workspace_todo.harnesses.install.targets import InstallTarget
 from workspace_todo.storage import files
 from workspace_todo.storage.state import StateFolder
 
 FORMAT = 1
 
 
-def note_new_folders(target: Target, paths: list[str], *, afresh: bool) -> None:
+def note_new_folders(target: InstallTarget, paths: list[str], *, afresh: bool) -> None:
     """Call before the files are written. `afresh` forgets an earlier install, of which nothing is left."""
     record = _record_file(target)
     if afresh:
@@ -25,7 +25,7 @@ def note_new_folders(target: Target, paths: list[str], *, afresh: bool) -> None:
     files.write_atomically(record, json.dumps(content).encode(), mode=files.PRIVATE)
 
 
-def remove_noted_folders(target: Target, paths: list[str]) -> None:
+def remove_noted_folders(target: InstallTarget, paths: list[str]) -> None:
     """Those above the files that were removed, unless something else is in them by now."""
     record = _record_file(target)
     if not (noted := _noted(record)):
@@ -37,7 +37,7 @@ def remove_noted_folders(target: Target, paths: list[str]) -> None:
                 os.rmdir(folder)
 
 
-def _record_file(target: Target) -> str:
+def _record_file(target: InstallTarget) -> str:
     return target.record_file(f"folders {target.relative(target.folder)}")
 
 

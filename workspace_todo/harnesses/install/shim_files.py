@@ -1,4 +1,4 @@
-"""The folder that makes up the pi extension or the OpenClaw plugin."""
+"""The folder that makes up a harness's extension or plugin."""
 
 import json
 import os
@@ -6,32 +6,12 @@ from typing import Any
 
 from workspace_todo.errors import Refused
 from workspace_todo.harnesses.install.program import wtodo_command
+from workspace_todo.harnesses.shim import ShimHarness
 
 FORMAT = 1
 _SIGNATURE = "Written by `wtodo install`"
 _SHIPPED = os.path.join(os.path.dirname(os.path.dirname(__file__)), "shims")
 _ABOUT = f"Keeps the agent's tasks in front of it. {_SIGNATURE}."
-_OPENCLAW_FILES = {
-    "package.json": {
-        "name": "wtodo",
-        "version": f"{FORMAT}.0.0",
-        "description": _ABOUT,
-        "type": "module",
-        "openclaw": {"extensions": ["./index.js"]},
-    },
-    "openclaw.plugin.json": {
-        "id": "wtodo",
-        "name": "wtodo",
-        "description": _ABOUT,
-        "activation": {"onStartup": True},
-        "contracts": {"agentToolResultMiddleware": ["openclaw"]},
-        "configSchema": {
-            "type": "object",
-            "additionalProperties": False,
-            "properties": {"workspace": {"type": "string", "description": "The folder that holds WORKSPACE.toml."}},
-        },
-    },
-}
 
 
 class OwnFile:
@@ -70,10 +50,9 @@ class CommandFile(OwnFile):
         return bool(self.programs(text)) and json.loads(text).get("version") == FORMAT
 
 
-def shim_files(folder: str, harness: str) -> list[OwnFile]:
-    contents = {"bridge.mjs": _shipped("bridge.mjs"), "index.js": _shipped(f"{harness}.js")}
-    if harness == "openclaw":
-        contents |= {name: _as_json(content) for name, content in _OPENCLAW_FILES.items()}
+def shim_files(folder: str, harness: ShimHarness) -> list[OwnFile]:
+    contents = {"bridge.mjs": _shipped("bridge.mjs"), "index.js": _shipped(f"{harness.name}.js")}
+    contents |= {name: _as_json(content) for name, content in harness.manifests(_ABOUT).items()}
     files = [OwnFile(os.path.join(folder, name), content) for name, content in contents.items()]
     return [CommandFile(os.path.join(folder, "wtodo.json")), *files]
 

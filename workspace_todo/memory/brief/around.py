@@ -25,13 +25,13 @@ def _changes(now: Situation) -> Iterator[Fact]:
     board, checkpoint = now.board, now.focus.checkpoint
     marks = {name: mark for name, mark in checkpoint.repos.items() if name in now.git} if checkpoint else {}
     if checkpoint:
-        yield from listed("Since the checkpoint", list(drift.closed_tasks(board, now.actor, checkpoint)), 0.5, step=1)
+        yield from listed("Since the checkpoint", list(drift.closed_tasks(board, checkpoint)), 0.5, step=1)
     changes = [change for name, mark in marks.items() for change in drift.git_changes(board, name, mark, now.git[name])]
     yield from listed("Since the checkpoint", changes, 1.8, step=0.5)
     dirty: list[Parts] = []
     for repo in (repo for repo in board.workspace.members if repo.name in now.git and repo.name not in marks):
         # Ticking a task dirties its file, which says nothing about where the work is.
-        todo = relative_path(board.file(repo).path, repo.path)
+        todo = relative_path(board.main_file(repo).path, repo.path)
         if paths := [path for path in now.git[repo.name].dirty_files if path != todo]:
             dirty.append((f"{repo.name}: ", *drift.file_names(paths)))
     yield from listed("Uncommitted", dirty, 3.5 if now.task else 1, step=0.5, rest="wtodo status")
@@ -62,7 +62,7 @@ def _ready_and_done(now: Situation) -> Iterator[Fact]:
 
 def _repos(now: Situation) -> Iterator[Fact]:
     workspace = now.board.workspace
-    files = [now.board.file(repo) for repo in workspace.repos if not (now.task and repo.name == now.task.repo)]
+    files = [now.board.main_file(repo) for repo in workspace.repos if not (now.task and repo.name == now.task.repo)]
     files = [file for file in files if file.repo is not workspace.inbox or file.counts.total() or file.error]
     files.sort(key=lambda file: (not file.error, not file.counts[State.ACTIVE], not file.counts[State.OPEN]))
     return listed(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from workspace_todo.board.board import Board
-from workspace_todo.git.run import GitState
+from workspace_todo.git.status import GitState
 from workspace_todo.memory.brief.budget import ESSENTIAL, Fact, Quote
 from workspace_todo.model import State, Task
 from workspace_todo.storage.files import relative_path
@@ -49,7 +49,7 @@ def needed_by(board: Board, task: Task, rank: float) -> Iterator[Fact]:
     return listed("Needed by", entries, rank, step=1, rest=f"wtodo show {task.ref}")
 
 
-def context(board: Board, task: Task) -> Iterator[Fact]:
+def working_context(board: Board, task: Task) -> Iterator[Fact]:
     """The task's own, or else its nearest ancestor's."""
     for holder in [task, *reversed(board.ancestors(task))]:
         if values := field_values(holder.notes, "context"):

@@ -7,7 +7,6 @@ from workspace_todo.focus.focus import Focus, find_focus
 from workspace_todo.memory.brief import around, the_work
 from workspace_todo.memory.brief.budget import Fact, fit
 from workspace_todo.memory.brief.situation import gather
-from workspace_todo.workspace.actor import Actor
 
 MAX_CHARS = 2000
 MIN_CHARS = 200
@@ -23,8 +22,8 @@ class Brief(NamedTuple):
     has_news: bool = True
 
 
-def compose_brief(board: Board, actor: Actor, *, max_chars: int = MAX_CHARS, recovery: bool = False) -> Brief:
-    now = gather(find_focus(board, actor), actor)
+def compose_brief(board: Board, *, max_chars: int = MAX_CHARS, recovery: bool = False) -> Brief:
+    now = gather(find_focus(board), board.actor)
     found = [*([Fact("Recovery", (_RECOVERY,), 0.1)] if recovery else []), *the_work.facts(now), *around.facts(now)]
     text, left_out = fit(_TITLE, found, max(max_chars, MIN_CHARS), "wtodo brief --max-chars")
     has_news = any([now.task, now.focus.checkpoint, now.checklist.items, now.ready, now.by_hand, now.captured])

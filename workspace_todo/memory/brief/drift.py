@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from workspace_todo.board.board import Board
-from workspace_todo.git.run import GitFailed, GitState, run_git
+from workspace_todo.git.run import GitFailed, run_git
+from workspace_todo.git.status import GitState
 from workspace_todo.memory.brief.budget import Quote
 from workspace_todo.memory.brief.common import Parts
 from workspace_todo.sessions.checkpoints import Checkpoint, RepoMark
-from workspace_todo.workspace.actor import Actor
 
 _MOST_NAMED = 5
 
 
-def closed_tasks(board: Board, actor: Actor, checkpoint: Checkpoint) -> Iterator[Parts]:
+def closed_tasks(board: Board, checkpoint: Checkpoint) -> Iterator[Parts]:
     closers = {event.ref: event for event in board.ledger.recently_done}
     for ref in checkpoint.tasks:
         task, closer = board.follow(ref), closers.get(ref)
@@ -20,7 +20,7 @@ def closed_tasks(board: Board, actor: Actor, checkpoint: Checkpoint) -> Iterator
             yield (Quote(ref), " can no longer be found")
         elif task.ref != ref:
             yield (Quote(ref), f" is now {task.ref}")
-        if task and not task.unfinished and not (closer and actor.owns(closer.agent, closer.session)):
+        if task and not task.unfinished and not (closer and board.actor.owns(closer.agent, closer.session)):
             who: Parts = (" by ", Quote(closer.agent)) if closer else ()
             yield (f"{task.ref} was closed ({task.state})", *who)
 

@@ -22,7 +22,7 @@ def facts(now: Situation) -> Iterator[Fact]:
     yield from _next_steps(now)
     if task:
         yield from common.blockers(board, task)
-        yield from common.context(board, task)
+        yield from common.working_context(board, task)
     yield from _written(now, "Progress", "progress", 0.6)
     if task:
         yield from common.decisions(board, task)
@@ -45,7 +45,7 @@ def facts(now: Situation) -> Iterator[Fact]:
 
 
 def _active_task(now: Situation, task: Task) -> Iterator[Fact]:
-    claim, workspace = claim_on(now.board, task), now.board.workspace
+    claim = claim_on(now.board, task)
     label = "Active task" if claim or task.state == State.ACTIVE else "Last task"
     status: Parts = () if label == "Active task" else (f" ({task.state}; nothing is started)",)
     if claim and now.actor.owns(claim.agent, claim.session):
@@ -58,10 +58,10 @@ def _active_task(now: Situation, task: Task) -> Iterator[Fact]:
         )
     yield Fact(label, (*named(task), *status), ESSENTIAL)
     yield from common.whereabouts(now.board, task, now.git.get(task.repo))
-    repo, here = now.board.file_of(task).repo, workspace.here()
+    repo, here = now.board.repo_of(task), now.board.context.here()
     if here and here is not repo and now.focus.is_under_way:
         yield Fact("Careful", (f"you are in {here.name}, but this task belongs in {task.repo}.",), 0.4)
-    elif repo.in_worktree and not is_within(workspace.cwd, repo.path):
+    elif repo.in_worktree and not is_within(now.board.context.cwd, repo.path):
         yield Fact("Careful", ("that is a worktree. Go there first: wtodo changes the checkout that you are in.",), 0.4)
 
 
@@ -71,7 +71,9 @@ def _no_task(now: Situation) -> Iterator[Fact]:
     if not lost:
         yield Fact("Active task", ("none",), ESSENTIAL)
         return
-    fate = "is in a file that cannot be read" if repo and now.board.file(repo).error else "is no longer in its file"
+    fate = (
+        "is in a file that cannot be read" if repo and now.board.main_file(repo).error else "is no longer in its file"
+    )
     yield Fact("Last task", (Quote(lost), f" {fate}"), ESSENTIAL)
     if repo:
         yield Fact("Repo", (f"{repo.name} at {repo.path}",), ESSENTIAL)

@@ -99,7 +99,7 @@ def agent_of(report: Report, section: str, item: Item) -> str | None:
 def notes(report: Report) -> list[str]:
     """The warnings, for a document that is read far from standard error. One that is a finding is left out."""
     errors = {str(status.file.error) for status in report.repos}
-    warnings = report.board.workspace.warnings
+    warnings = report.board.context.warnings
     return [
         f"{repo}: {text}" if repo and not text.startswith(repo) else text
         for repo, text in warnings

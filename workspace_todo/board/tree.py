@@ -1,0 +1,169 @@
+"""Every task of a workspace at one moment, by file and by family. Files are read when they are first needed."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from workspace_todo.model import Ref, Task, family_of, in_plan_order
+from workspace_todo.sources.registry import sources_of
+from workspace_todo.sources.source import Source
+from workspace_todo.sources.taskfile import TaskFile, read_source
+from workspace_todo.storage.versions import Version, version_of
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import Repo
+
+if TYPE_CHECKING:
+    from workspace_todo.board.ledger import Ledger
+
+# The other kinds are untidy but change no answer, so only `doctor` mentions them.
+_PROBLEMS_WORTH_A_WARNING = ("conflict", "unclosed", "no-tasks", "colour-codes", "date", "duplicate-id")
+_MOST_WARNINGS_PER_FILE = 3
+
+
+class TaskTree:
+    def __init__(self, context: Context, stand_ins: Iterable[TaskFile] = ()) -> None:
+        """Each of `stand_ins` is taken in place of what is on disk for its source."""
+        self.context = context
+        self.workspace = context.workspace
+        self.actor = context.actor
+        self._sources: dict[str, list[Source]] = {}
+        self._files: dict[tuple[str, str], TaskFile] = {}
+        """By the names of the repo and of the source."""
+        self._archives: dict[str, list[TaskFile]] = {}
+        self._archive_of: dict[Task, TaskFile] = {}
+        self._versions: list[Version] = []
+        for file in stand_ins:
+            self._take_in(file)
+
+    @cached_property
+    def ledger(self) -> "Ledger":
+        from workspace_todo.board.ledger import load_ledger
+
+        self._versions.append(version_of(self.workspace.state.events))
+        ledger = load_ledger(self.context)
+        self._versions += ledger.versions
+        moved = {ref: now for ref, claim in ledger.claims.items() if (now := self.renumbered(ref, claim.title)) != ref}
+        for ref, now in moved.items():
+            claim, task = ledger.claims.pop(ref), self.at(now)
+            ledger.claims.setdefault(now, claim._replace(family=self.top(task).ref if task else now))
+        return ledger
+
+    @property
+    def versions(self) -> list[Version]:
+        """Of every file that has been read so far, as it was then."""
+        return list(self._versions)
+
+    def sources(self, repo: Repo) -> list[Source]:
+        if repo.name not in self._sources:
+            self._sources[repo.name] = sources_of(self.workspace, repo)
+        return self._sources[repo.name]
+
+    def read(self, source: Source) -> TaskFile:
+        if not source.is_archive and (known := self._files.get((source.repo.name, source.name))):
+            return known
+        self._versions.append(version_of(source.path))
+        return self._take_in(read_source(source))
+
+    def main_file(self, repo: Repo) -> TaskFile:
+        """The one that `add` writes to. Its error, if any, stands for the repo's."""
+        return self.read(self.sources(repo)[0])
+
+    def files_of(self, repo: Repo) -> list[TaskFile]:
+        """One for each source, the main file first."""
+        return [self.read(source) for source in self.sources(repo)]
+
+    def files(self, repos: Iterable[Repo] | None = None) -> list[TaskFile]:
+        """The files that an answer covers, by default all. Whatever is wrong with them becomes a warning."""
+        files = [file for repo in (self.workspace.repos if repos is None else repos) for file in self.files_of(repo)]
+        for file in files:
+            self._warn_about(file)
+        return files
+
+    def loaded_files(self) -> list[TaskFile]:
+        return list(self._files.values())
+
+    def pruned_files(self, repo: Repo) -> list[TaskFile]:
+        """The archives that `prune` wrote."""
+        if repo.name not in self._archives:
+            archives = [archive for source in self.sources(repo) for archive in source.archives()]
+            self._archives[repo.name] = [self.read(archive) for archive in archives]
+        return self._archives[repo.name]
+
+    def tasks_of(self, repo: Repo) -> list[Task]:
+        return [task for file in self.files_of(repo) for task in file.tasks]
+
+    def active_in(self, repo: Repo) -> list[Task]:
+        return [task for file in self.files_of(repo) for task in file.active]
+
+    def file_of(self, task: Task) -> TaskFile:
+        return self._archive_of.get(task) or self._files[task.repo, task.source]
+
+    def repo_of(self, task: Task) -> Repo:
+        return self.file_of(task).repo
+
+    def is_pruned(self, task: Task) -> bool:
+        return task in self._archive_of
+
+    def at(self, ref: Ref) -> Task | None:
+        """The task with exactly this ref."""
+        repo, key = self.workspace.find_repo(ref.repo), ref.key
+        if repo is None:
+            return None
+        for source in self.sources(repo):
+            may_hold_it = not source.name or key.startswith(f"{source.name}/")
+            if may_hold_it and (task := self.read(source).by_key.get(key)):
+                return task
+        return None
+
+    def pruned_at(self, ref: Ref) -> Task | None:
+        repo = self.workspace.find_repo(ref.repo)
+        archives = self.pruned_files(repo) if repo else []
+        return next((file.by_key[ref.key] for file in archives if ref.key in file.by_key), None)
+
+    def follow(self, ref: Ref) -> Task | None:
+        """The task that has this ref, or had it before a move or a new title."""
+        return self.at(ref) or next(filter(None, map(self.at, reversed(self.ledger.forward(ref)))), None)
+
+    def renumbered(self, ref: Ref, title: str) -> Ref:
+        """The present ref of the task that had this ref and title. A merge may have given that id to another."""
+        holder = self.at(ref)
+        if holder is None or holder.id is None or holder.title.startswith(title):
+            return ref
+        former = self.file_of(holder).former_ids.get(holder.id, [])
+        return next((task.ref for task in former if task.title.startswith(title)), ref)
+
+    def parent(self, task: Task) -> Task | None:
+        return self.file_of(task).by_key[task.parent] if task.parent else None
+
+    def ancestors(self, task: Task) -> list[Task]:
+        """The topmost first."""
+        parent = self.parent(task)
+        return [*self.ancestors(parent), parent] if parent else []
+
+    def top(self, task: Task) -> Task:
+        return (self.ancestors(task) or [task])[0]
+
+    def children(self, task: Task) -> list[Task]:
+        return in_plan_order(self.file_of(task).children.get(task.key, []))
+
+    def family(self, task: Task) -> list[Task]:
+        return family_of(task, self.file_of(task).children)
+
+    def _take_in(self, file: TaskFile) -> TaskFile:
+        if file.source.is_archive:
+            self._archive_of.update(dict.fromkeys(file.tasks, file))
+        else:
+            self._files[file.repo.name, file.source.name] = file
+        return file
+
+    def _warn_about(self, file: TaskFile) -> None:
+        name, warn = file.repo.name, self.context.warn
+        if file.error:
+            warn(name, str(file.error))
+        elif file.repo.in_worktree and not file.source.name:
+            warn(name, f"in this worktree, {name} means {file.path}")
+        problems = [problem for problem in file.problems if problem.kind in _PROBLEMS_WORTH_A_WARNING]
+        for problem in problems[:_MOST_WARNINGS_PER_FILE]:
+            warn(name, f"{file.path}:{problem.line}: {problem.message}. {problem.remedy}")
+        if (more := len(problems) - _MOST_WARNINGS_PER_FILE) > 0:
+            warn(name, f"{file.path} has {more} more such problems. `wtodo doctor` lists them.")

@@ -1,0 +1,117 @@
+"""All that wtodo knows of one harness. The hook, the install commands and doctor's checks are derived from it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+
+from workspace_todo.errors import Refused, WtodoError
+from workspace_todo.harnesses.event import HookEvent, Payload, Reply, ToolKind
+from workspace_todo.startup import NamedTuple
+from workspace_todo.storage.files import read_regular
+
+_MAX_SETTINGS_BYTES = 8 * 1024 * 1024
+
+# Many harnesses, and their extensions, name a tool so.
+_COMMON_TOOLS = {
+    "edit": ToolKind.EDIT,
+    "write": ToolKind.EDIT,
+    "apply_patch": ToolKind.PATCH,
+    "read": ToolKind.READ,
+    "grep": ToolKind.SEARCH,
+    "find": ToolKind.SEARCH,
+    "ls": ToolKind.SEARCH,
+    "glob": ToolKind.GLOB,
+    "bash": ToolKind.SHELL,
+    "shell": ToolKind.SHELL,
+    "todowrite": ToolKind.CHECKLIST,
+    "todo_write": ToolKind.CHECKLIST,
+}
+
+
+class Advice(NamedTuple):
+    """Something that the user still has to do."""
+
+    text: str
+    commands: tuple[str, ...] = ()
+
+
+class Harness:
+    """A harness subclasses `SettingsHarness` or `ShimHarness`, and overrides what differs.
+
+    In the methods, `folder` is where the integration is installed, and `root` is None for a global install.
+    """
+
+    name: str
+    title: str
+    integration: str
+    """What the harness calls the thing that `install` adds."""
+    session_variable = ""
+    """Where its shell finds the session's id, if the harness puts it there by itself."""
+    tools: Mapping[str, ToolKind] = {}
+    """Its own names for tools, in lower case."""
+    checklist_tool = ""
+    """How the nudge names its checklist."""
+    one_session_at_a_time = False
+    """A process that starts a session has left its last one."""
+    forks_checklists = False
+    """A session may start with the checklist of the one that it was forked from."""
+    runs_repeated_hooks = False
+    """Installed in both a workspace and the home folder, each hook runs twice."""
+
+    def read(self, payload: Payload) -> HookEvent | None:
+        """None for an event that wtodo has no use for."""
+        raise NotImplementedError
+
+    def answer(self, payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
+        raise NotImplementedError
+
+    def kind_of_tool(self, tool: str) -> ToolKind | None:
+        return self.tools.get(tool.lower()) or _COMMON_TOOLS.get(tool.lower())
+
+    def last_exchange(self, event: HookEvent) -> tuple[str, str]:
+        """The user's last words and the model's, as far as an event before compaction or at the end tells them."""
+        return event.prompt, event.reply
+
+    def home_folder(self) -> str:
+        return os.path.join(os.path.expanduser("~"), f".{self.name}")
+
+    def agents_md_folder(self) -> str | None:
+        """Where it reads an AGENTS.md that holds for every project."""
+        return None
+
+    def consent(self, root: str | None, folder: str) -> list[Advice]:
+        if root is None:
+            return []
+        return [Advice(f"Start {self.name} in {root}, and trust that folder and its hooks if it asks.")]
+
+    def missing_consent(self, root: str | None, folder: str) -> WtodoError | None:
+        """For a harness whose consent can be seen in a file."""
+        return None
+
+    def from_a_member_repo(self, folder: str) -> list[str]:
+        """The commands that serve an agent which starts inside a member repo."""
+        return [f"wtodo install {self.name} --global"]
+
+    def after_uninstall(self) -> list[Advice]:
+        return []
+
+
+def folder_in(variable: str) -> str:
+    """The folder that an environment variable names; empty if it is not set."""
+    value = os.environ.get(variable)
+    return os.path.abspath(os.path.expanduser(value)) if value else ""
+
+
+def shell_quoted(word: str) -> str:
+    from shlex import quote
+
+    return quote(word)
+
+
+def raw_text(path: str) -> str:
+    """A harness's file, good enough to search in whatever its encoding. Empty if it cannot be read."""
+    try:
+        return (read_regular(path, _MAX_SETTINGS_BYTES) or b"").replace(b"\0", b"").decode("utf-8", "replace")
+    except (OSError, Refused):
+        return ""

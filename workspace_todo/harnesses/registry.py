@@ -1,0 +1,27 @@
+"""The harnesses. Each name is a file of this package, which defines `HARNESS`."""
+
+from collections.abc import Iterator
+
+from workspace_todo.errors import UsageError
+from workspace_todo.harnesses.harness import Harness
+
+NAMES = ("openclaw", "pi", "claude", "codex", "gemini", "cursor")
+
+
+def harness_named(name: str) -> Harness:
+    """Loads that one file, since a hook has no time for the others."""
+    if name not in NAMES:
+        raise UsageError(f"there is no harness {name!r}", f"Use one of {', '.join(NAMES)}.")
+    harness: Harness = __import__(f"{__package__}.{name}", fromlist=["HARNESS"]).HARNESS
+    return harness
+
+
+def all_harnesses() -> list[Harness]:
+    return [harness_named(name) for name in NAMES]
+
+
+def session_variables() -> Iterator[str]:
+    """The variables in which harnesses tell their shell the session."""
+    for name in NAMES:
+        if variable := harness_named(name).session_variable:
+            yield variable
