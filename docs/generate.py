@@ -12,12 +12,10 @@ import click
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
 
-from workspace_todo.board import overview
 from workspace_todo.board.board import Board
-from workspace_todo.board.claims import active_tasks
 from workspace_todo.cli.main import wtodo
-from workspace_todo.render.status import status_page
 from workspace_todo.render.terminal import show_page
+from workspace_todo.views.status import status_of
 from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.load import open_context
 
@@ -60,8 +58,7 @@ def status_picture() -> str:
         for repo in board.workspace.members:
             _make_checkout(repo.path, "python-rewrite" if repo.name == "GoProX" else "main")
         (root / "fixtures/GoProX/firmware.py").touch()
-        repos = overview.survey(board, board.workspace.repos)
-        page = status_page(board, active_tasks(board), overview.goals(board), repos, idle=False)
+        page = status_of(board, board.workspace.repos).page()
     console = Console(record=True, width=84, file=io.StringIO(), force_terminal=True, highlight=False)
     show_page(page, console)
     return console.export_svg(title="wtodo status", theme=MONOKAI, code_format=SVG, unique_id="status")

@@ -120,6 +120,10 @@ class Task:
     def unfinished(self) -> bool:
         return self.state in UNFINISHED and not self.archived
 
+    @property
+    def put_away(self) -> bool:
+        return self.archived or self.state == State.DELETED
+
     def plan_position(self) -> tuple[int, int]:
         """Orders siblings as a plan: ai-todo lists the newest first, but step 1 comes first."""
         number = last_number(self.id)

@@ -26,7 +26,7 @@ with atheris.instrument_imports(include=["workspace_todo"]):
     from workspace_todo.todofile.draft import Draft
     from workspace_todo.todofile.encoding import split_lines
     from workspace_todo.todofile.outline import Outline, write_outlines
-    from workspace_todo.todofile.placement import spot_on_shelf
+    from workspace_todo.todofile.placement import spot_out_of_sight
     from workspace_todo.todofile.relocate import move_families
     from workspace_todo.todofile.states import set_state
     from workspace_todo.workspace.actor import Actor
@@ -85,7 +85,7 @@ def scanner(data):
             draft.settle()
         details.add_notes(draft, draft.task(line), ["note"])
         draft.settle()
-        move_families(draft, [draft.task(line)], spot_on_shelf(draft, "archive"))
+        move_families(draft, [draft.task(line)], spot_out_of_sight(draft, "archive"))
         assert len(Draft(draft.result()).document.tasks) >= len(tasks)
 
 

@@ -1,7 +1,8 @@
 from tests.support import warnings_of
 from workspace_todo.board.board import Board
 from workspace_todo.changes.apply import apply
-from workspace_todo.operations.renumber import links_to_renumbered, repair_duplicate_ids
+from workspace_todo.doctor.renumbered import links_to_renumbered
+from workspace_todo.operations.renumber import repair_duplicate_ids
 
 DOUBLED = """\
 - [ ] **#8** first
@@ -23,7 +24,7 @@ def repair(space):
 def test_the_later_twin_is_renumbered_with_its_subtasks_and_links(space):
     space.repo("app", DOUBLED.replace("\n", "\r\n"))
     handle = space.ref("second")
-    steps = repair(space).steps
+    steps = repair(space).effects
     assert [(step.action, step.task.ref, step.remark) for step in steps] == [
         ("renumber", "app#9", "was app#8"),
         ("renumber", "app#9.1", "was app#8.1"),
@@ -44,7 +45,7 @@ def test_the_later_twin_is_renumbered_with_its_subtasks_and_links(space):
     ]
     assert space.ok("show", "app#8")["tasks"][0]["title"] == "first"
     assert "is now app#9" in warnings_of(space.ok("show", handle))
-    assert repair(space).steps == []
+    assert repair(space).effects == []
 
 
 def test_undo_brings_the_twins_back(space):

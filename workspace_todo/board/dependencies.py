@@ -8,7 +8,7 @@ from workspace_todo.board.tree import TaskTree
 from workspace_todo.model import Ref, State, Task, split_written
 
 
-class Target(NamedTuple):
+class LinkTarget(NamedTuple):
     """The far end of a link."""
 
     ref: Ref
@@ -26,7 +26,7 @@ class Dependencies:
         self._board = board
         self._blocked: dict[Task, bool] = {}
 
-    def of(self, task: Task) -> list[Target]:
+    def of(self, task: Task) -> list[LinkTarget]:
         """What the task itself depends on, whichever of the two tasks says so."""
         return self._targets.get(task, [])
 
@@ -44,7 +44,7 @@ class Dependencies:
             self._blocked[task] = own or (parent is not None and self.is_blocked(parent))
         return self._blocked[task]
 
-    def blockers(self, task: Task) -> list[Target]:
+    def blockers(self, task: Task) -> list[LinkTarget]:
         """Its own and its ancestors'."""
         chain = [task, *reversed(self._board.ancestors(task))] if self.is_blocked(task) else []
         return [target for link in chain if link.unfinished for target in self.of(link) if target.blocks]
@@ -76,7 +76,7 @@ class Dependencies:
             queue += new
         return len(seen)
 
-    def links(self) -> Iterator[tuple[Task, str, str, Target]]:
+    def links(self) -> Iterator[tuple[Task, str, str, LinkTarget]]:
         """Every link in the workspace: its task, its kind, the target as written, and what that stands for."""
         for repo in self._board.workspace.repos:
             linking = (task for file in self._board.files_of(repo) if file.has_links for task in file.tasks)
@@ -92,22 +92,22 @@ class Dependencies:
         found = self._board.workspace.find_repo(name or repo)
         return Ref.of(found.name if found else name, key)
 
-    def target(self, repo: str, written: str) -> Target:
+    def target(self, repo: str, written: str) -> LinkTarget:
         board, ref = self._board, self.full_ref(repo, written)
         if task := board.follow(ref):
-            return Target(task.ref, task, "was deleted" if task.state == State.DELETED else None)
+            return LinkTarget(task.ref, task, "was deleted" if task.state == State.DELETED else None)
         ref = [ref, *board.ledger.forward(ref)][-1]
         key = ref.key
         home = board.workspace.find_repo(ref.repo) if key else None
         if home is None:
-            return Target(ref, None, "is in no repo of this workspace" if key else "is not a task")
+            return LinkTarget(ref, None, "is in no repo of this workspace" if key else "is not a task")
         if board.main_file(home).error:
-            return Target(ref, None, "is in a repo that cannot be read")
+            return LinkTarget(ref, None, "is in a repo that cannot be read")
         if task := board.pruned_at(ref):
-            return Target(ref, task, "was deleted" if task.state == State.DELETED else None)
+            return LinkTarget(ref, task, "was deleted" if task.state == State.DELETED else None)
         if key in board.main_file(home).ids:
-            return Target(ref, None, "is the id of several tasks")
-        return Target(ref, None, None if board.ledger.was_pruned(ref) else "does not exist")
+            return LinkTarget(ref, None, "is the id of several tasks")
+        return LinkTarget(ref, None, None if board.ledger.was_pruned(ref) else "does not exist")
 
     def path_between(self, starts: list[Task], goals: set[Task]) -> list[Task] | None:
         """A chain in which each task must wait for the next, from one of `starts` to one of `goals`."""
@@ -150,13 +150,13 @@ class Dependencies:
         return [*self.prerequisites(task), *self._board.children(task)]
 
     @cached_property
-    def _targets(self) -> dict[Task, list[Target]]:
-        targets: dict[Task, dict[str, Target]] = {}
+    def _targets(self) -> dict[Task, list[LinkTarget]]:
+        targets: dict[Task, dict[str, LinkTarget]] = {}
         for task, kind, _, target in self.links():
             if kind == "depends-on":
                 targets.setdefault(task, {})[target.ref] = target
             elif kind == "blocks" and target.task:
-                targets.setdefault(target.task, {})[task.ref] = Target(task.ref, task)
+                targets.setdefault(target.task, {})[task.ref] = LinkTarget(task.ref, task)
         return {task: list(by_ref.values()) for task, by_ref in targets.items()}
 
     @cached_property

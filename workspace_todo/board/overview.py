@@ -59,16 +59,6 @@ def survey(board: Board, repos: list[Repo], *, git: bool = True) -> list[RepoSta
     return [status_of(repo) for repo in repos]
 
 
-def repo_detail(board: Board, repo: Repo, *, everything: bool = False) -> tuple[RepoStatus, list[Task]]:
-    """One repo, with its tasks but for the archived and deleted ones."""
-    if error := board.main_file(repo).error:
-        raise error.at(f"{repo.name} cannot be read")
-    (status,) = survey(board, [repo])
-    return status, [
-        task for task in board.tasks_of(repo) if everything or not (task.archived or task.state == State.DELETED)
-    ]
-
-
 def goals(board: Board) -> list[Goal]:
     """Progress counts the leaves under everything that the goal and its subtasks depend on."""
     found = []

@@ -38,7 +38,7 @@ class Effect(NamedTuple):
 class Outcome(NamedTuple):
     board: Board
     """The tasks as they are after the change."""
-    steps: list[Effect]
+    effects: list[Effect]
     files: list[str]
     unblocked: list[Task]
     diff: str | None = None
@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
 
     @property
     def tasks(self) -> list[Task]:
-        return list(dict.fromkeys(step.task for step in self.steps))
+        return list(dict.fromkeys(effect.task for effect in self.effects))
 
 
 def apply(context: Context, operation: Operation, *, dry_run: bool = False, commit: bool | None = None) -> Outcome:
@@ -144,8 +144,8 @@ def _outcome(change: Change, revisions: list[Revision]) -> Outcome:
     return Outcome(after, effects, list(written), _unblocked(before, after, effects))
 
 
-def _unblocked(before: Board, after: Board, steps: list[Effect]) -> list[Task]:
-    if not any(step.action in (Action.DONE, Action.CANCEL, Action.UNLINK) for step in steps):
+def _unblocked(before: Board, after: Board, effects: list[Effect]) -> list[Task]:
+    if not any(effect.action in (Action.DONE, Action.CANCEL, Action.UNLINK) for effect in effects):
         return []
     now = filter(None, (after.at(task.ref) for task in before.dependencies.blocked_tasks))
     freed = dict.fromkeys(task for task in now if task.unfinished and not after.dependencies.is_blocked(task))

@@ -20,6 +20,7 @@ from workspace_todo.workspace.model import Workspace
 
 if TYPE_CHECKING:
     from workspace_todo.board.board import Board
+    from workspace_todo.views.view import View
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -55,6 +56,9 @@ class App:
     @property
     def warnings(self) -> list[tuple[str | None, str]]:
         return list(self.context.warnings) if "context" in vars(self) else []
+
+    def show(self, view: "View") -> None:
+        self.emit(view.data, view.page)
 
     def emit(self, data: Callable[[], dict[str, Any]], view: Callable[[], Page | str]) -> None:
         """Answer with the data as JSON, or with the view. A view that is a str must be safe to print as it is."""
@@ -92,7 +96,9 @@ class App:
         _write(answer_json(data, self.warnings) + "\n", "utf-8")
 
     def _write_warnings(self) -> None:
-        for repo, message in [] if self.as_json else self.warnings:
+        if self.as_json:
+            return
+        for repo, message in self.warnings:
             _complain("warning: ", f"{repo}: {message}" if repo and not message.startswith(repo) else message, "yellow")
 
 

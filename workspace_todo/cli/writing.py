@@ -31,5 +31,5 @@ def changes_tasks(function: Callable[..., Operation]) -> Callable[..., Any]:
 
 
 def report(app: App, outcome: Outcome) -> None:
-    page = outcome_page(outcome) if outcome.steps else Page().line("Nothing to change.")
+    page = outcome_page(outcome) if outcome.effects else Page().line("Nothing to change.")
     app.emit(lambda: outcome_data(outcome), lambda: page)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from workspace_todo import clock
-from workspace_todo.doctor.workspace import Finding
+from workspace_todo.doctor.finding import Finding
 from workspace_todo.errors import Refused, explain
 from workspace_todo.harnesses.failures import recent_failures
 from workspace_todo.harnesses.harness import raw_text

@@ -2,39 +2,36 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from workspace_todo.board.board import Board
+from workspace_todo.doctor.finding import Finding
+from workspace_todo.doctor.renumbered import links_to_renumbered
 from workspace_todo.errors import MissingRepo, WtodoError
 from workspace_todo.operations.membership import config_line_of
 from workspace_todo.operations.sync import index_revision, index_start
+from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.files import relative_path
 from workspace_todo.workspace.discover import matching_checkouts
 
 
-class Finding(NamedTuple):
-    kind: str
-    repo: str | None
-    file: str
-    line: int
-    message: str
-    remedy: str
-    minor: bool = False
-    """Worth knowing, and may well be meant."""
+def examine_workspace(board: Board) -> list[Finding]:
+    return [*_membership(board), *_files(board), *_links(board), *_index(board), *links_to_renumbered(board)]
 
 
-def examine(board: Board) -> list[Finding]:
-    return [*_membership(board), *_files(board), *_links(board), *_index(board)]
+def _every_file(board: Board) -> list[TaskFile]:
+    """Unlike `board.files`, it warns of nothing, since each fault becomes a finding."""
+    return [file for repo in board.workspace.repos for file in board.files_of(repo)]
 
 
 def _membership(board: Board) -> Iterator[Finding]:
     workspace = board.workspace
-    for repo in workspace.repos:
-        if error := board.main_file(repo).error:
+    for file in _every_file(board):
+        repo = file.repo
+        if error := file.error:
             if isinstance(error, MissingRepo):
                 kind, place = "missing-repo", (workspace.config_file, config_line_of(workspace, repo))
             else:
-                kind, place = "unreadable", (board.main_file(repo).path, 1)
+                kind, place = "unreadable", (file.path, 1)
             yield Finding(kind, repo.name, *place, error.cause, error.remedy)
     # A `!pattern` says that a repo was left out on purpose.
     patterns = ["*", *(pattern for pattern in workspace.discover if pattern.startswith("!"))]
@@ -47,7 +44,7 @@ def _membership(board: Board) -> Iterator[Finding]:
 
 
 def _files(board: Board) -> Iterator[Finding]:
-    for file in map(board.main_file, board.workspace.repos):
+    for file in _every_file(board):
         name = file.repo.name
         for problem in file.problems:
             yield Finding(problem.kind, name, file.path, problem.line, problem.message, problem.remedy)

@@ -23,7 +23,7 @@ _SHAPE = '{"todos": [{"content": "…", "activeForm": "…", "status": "pending"
 _MOST_OTHERS_READ = 20
 
 
-class Item(NamedTuple):
+class ChecklistItem(NamedTuple):
     content: str
     active_form: str
     status: str
@@ -35,7 +35,7 @@ class Item(NamedTuple):
 
 
 class Checklist(NamedTuple):
-    items: list[Item]
+    items: list[ChecklistItem]
     own: bool = True
     """False for the unfinished list of the same agent's earlier session."""
     agent: str = ""
@@ -50,7 +50,7 @@ class Checklist(NamedTuple):
         return f"▣ {self.done}/{len(self.items)}"
 
 
-def parse_items(payload: object) -> list[Item]:
+def parse_items(payload: object) -> list[ChecklistItem]:
     entries = payload.get("todos") if isinstance(payload, dict) else None
     if not isinstance(entries, list):
         raise UsageError(f"the checklist must look like {_SHAPE}", "The earlier one is kept.")
@@ -61,8 +61,8 @@ def parse_items(payload: object) -> list[Item]:
     return [_parse_item(number, entry) for number, entry in enumerate(entries, 1)]
 
 
-def with_full_refs(board: Board, items: list[Item]) -> list[Item]:
-    def checked(item: Item) -> Item:
+def with_full_refs(board: Board, items: list[ChecklistItem]) -> list[ChecklistItem]:
+    def checked(item: ChecklistItem) -> ChecklistItem:
         try:
             return item._replace(ref=resolve(board, item.ref, pruned=True).ref) if item.ref else item
         except WtodoError as error:
@@ -86,7 +86,7 @@ def read_checklist(context: Context, fits: Callable[[str | None], bool] = lambda
     return latest._replace(own=False) if latest and latest.done < len(latest.items) else Checklist([])
 
 
-def write_checklist(context: Context, items: list[Item], flags: dict[str, Any] | None = None) -> Checklist:
+def write_checklist(context: Context, items: list[ChecklistItem], flags: dict[str, Any] | None = None) -> Checklist:
     """Replace the session's list, and leave a snapshot of it."""
     context.workspace.require_config()
     settings = agent_settings(context.workspace, flags)
@@ -108,7 +108,7 @@ def write_checklist(context: Context, items: list[Item], flags: dict[str, Any] |
     return checklist
 
 
-def _parse_item(number: int, entry: object) -> Item:
+def _parse_item(number: int, entry: object) -> ChecklistItem:
     def fault(what: str) -> UsageError:
         return UsageError(f"item {number} of the checklist {what}", "The earlier list is kept.")
 
@@ -121,7 +121,7 @@ def _parse_item(number: int, entry: object) -> Item:
         raise fault('needs texts for "activeForm" and "ref"')
     content = one_line(entry["content"], f"content of item {number}")
     active_form = one_line(active_form, f"activeForm of item {number}")
-    return Item(content, active_form, status, ref and one_line(ref, f"ref of item {number}"))
+    return ChecklistItem(content, active_form, status, ref and one_line(ref, f"ref of item {number}"))
 
 
 def _build(record: dict[str, Any]) -> Checklist:

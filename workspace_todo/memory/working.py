@@ -36,7 +36,7 @@ _BULLET = re.compile(r"(?:[-*+]|[0-9]{1,9}[.)]) ++")
 _BY_WORDS = {title.lower().removesuffix("s"): name for name, title in SECTIONS.items()}
 
 
-class _Line(NamedTuple):
+class _WorkingLine(NamedTuple):
     raw: str
     section: str
     kind: str
@@ -67,7 +67,7 @@ def revised(text: str, updated: str, ours: dict[str, list[str]], decisions: list
     theirs = {normalise(line.raw).strip() for line in lines if line.kind == "theirs"}
     bullets["decisions"] = [bullet for bullet in map(_bullet, decisions) if bullet not in theirs]
 
-    blocks: list[list[_Line]] = [[]]
+    blocks: list[list[_WorkingLine]] = [[]]
     for line in lines:
         if line.kind == "heading":
             blocks.append([])
@@ -75,7 +75,7 @@ def revised(text: str, updated: str, ours: dict[str, list[str]], decisions: list
             blocks[-1].append(line)
     present = {block[0].section for block in blocks[1:]}
     wanted = [name for name in SECTIONS if name not in present and (name != "decisions" or bullets[name])]
-    blocks += [[_Line(f"## {SECTIONS[name]}", name, "heading")] for name in wanted]
+    blocks += [[_WorkingLine(f"## {SECTIONS[name]}", name, "heading")] for name in wanted]
 
     parts = [_opening(blocks[0], f"**Last updated:** {updated}")]
     for heading, *body in blocks[1:]:
@@ -87,7 +87,7 @@ def revised(text: str, updated: str, ours: dict[str, list[str]], decisions: list
     return (newline * 2).join(newline.join(part) for part in parts) + newline
 
 
-def _opening(lines: list[_Line], updated: str) -> list[str]:
+def _opening(lines: list[_WorkingLine], updated: str) -> list[str]:
     title = next((position for position, line in enumerate(lines) if line.kind == "title"), None)
     if title is None:
         before, after = [f"# {TITLE}"], _trimmed(lines)
@@ -96,7 +96,7 @@ def _opening(lines: list[_Line], updated: str) -> list[str]:
     return [*before, "", updated, *([""] if after else []), *after]
 
 
-def _read(text: str) -> Iterator[_Line]:
+def _read(text: str) -> Iterator[_WorkingLine]:
     raws = split_lines(text)
     signatures = [match for raw in raws if (match := _SIGNATURE.fullmatch(raw.strip()))]
     if any(int(match[1]) > FORMAT for match in signatures):
@@ -110,16 +110,16 @@ def _read(text: str) -> Iterator[_Line]:
         heading = None if fences_left % 2 else _HEADING.match(content)
         name = _section_named(heading[2]) if heading else None
         if heading and in_opening and len(heading[1]) == 1 and not name:
-            yield _Line(raw, section, "title")
+            yield _WorkingLine(raw, section, "title")
         elif heading and (name or len(heading[1]) <= level or section == OTHER):
             section, level, in_opening = name or OTHER, len(heading[1]), False
-            yield _Line(raw, section, "heading")
+            yield _WorkingLine(raw, section, "heading")
         elif _SIGNATURE.fullmatch(content):
-            yield _Line(raw, section, "signature")
+            yield _WorkingLine(raw, section, "signature")
         elif _checksum(section, content) in ours:
-            yield _Line(raw, section, "ours")
+            yield _WorkingLine(raw, section, "ours")
         else:
-            yield _Line(
+            yield _WorkingLine(
                 raw,
                 section,
                 "updated"
@@ -143,7 +143,7 @@ def _is_bare_timestamp(content: str) -> bool:
     )
 
 
-def _trimmed(lines: list[_Line]) -> list[str]:
+def _trimmed(lines: list[_WorkingLine]) -> list[str]:
     filled = [position for position, line in enumerate(lines) if line.kind != "blank"]
     return [line.raw.rstrip("\r\n") for line in lines[filled[0] : filled[-1] + 1]] if filled else []
 

@@ -9,7 +9,7 @@ from workspace_todo.merge.tree import TABLES, TRAILER, Node
 from workspace_todo.merge.trio import Trio, Unsure, clash, pick
 from workspace_todo.model import last_number
 from workspace_todo.todofile.dialect import Dialect
-from workspace_todo.todofile.headings import SHELVES
+from workspace_todo.todofile.headings import OUT_OF_SIGHT
 from workspace_todo.todofile.renumber import RENUMBERED_FROM
 from workspace_todo.todofile.taskline import TaskLine
 
@@ -39,7 +39,7 @@ class Decisions:
             self._place(entry)
         if len(_walk(self.root)) < len(entries):
             raise Unsure("the two sides nest the same tasks under each other")
-        self._keep_what_holds_work(self.root, shelved=False)
+        self._keep_what_holds_work(self.root, out_of_sight=False)
         self._arrange(self.root, disputed=False)
 
     def _place(self, entry: Merged) -> None:
@@ -57,16 +57,16 @@ class Decisions:
         entry.parent = self.of[source.parent]
         entry.parent.children.append(entry)
 
-    def _keep_what_holds_work(self, entry: Merged, shelved: bool) -> None:
+    def _keep_what_holds_work(self, entry: Merged, out_of_sight: bool) -> None:
         """What one side removed comes back if the other has put something under it."""
         node = entry.node
-        shelved = shelved or (node.heading is not None and _is_shelf(entry.trio))
+        out_of_sight = out_of_sight or (node.heading is not None and _is_out_of_sight(entry.trio))
         for child in entry.children:
-            self._keep_what_holds_work(child, shelved)
+            self._keep_what_holds_work(child, out_of_sight)
         if not entry.kept and any(child.kept and child.node.field_name != RENUMBERED_FROM for child in entry.children):
             entry.kept = True
             entry.conflict = _removal(entry.trio) if node.task else None
-        elif shelved and len(entry.trio.versions) == 1 and node.task and node.task.unfinished:
+        elif out_of_sight and len(entry.trio.versions) == 1 and node.task and node.task.unfinished:
             entry.conflict = "it is new, and the other side archived or deleted its parent"
 
     def _arrange(self, entry: Merged, disputed: bool) -> None:
@@ -103,8 +103,8 @@ class Decisions:
     def _rank(self, run: list[Merged]) -> int:
         """Ids stay in the file's order, and the archive comes before the trash."""
         first = run[0]
-        if first.node.heading and first.node.heading.kind in SHELVES:
-            return 1 + SHELVES.index(first.node.heading.kind)
+        if first.node.heading and first.node.heading.kind in OUT_OF_SIGHT:
+            return 1 + OUT_OF_SIGHT.index(first.node.heading.kind)
         if not (first.node.task and first.node.task.id):
             return 0
         number = last_number(TaskLine(first.text).label.strip(" \t*#")) or 0
@@ -149,10 +149,10 @@ def _merge_text(base: Node | None, ours: Node, theirs: Node) -> str | None:
     return None if clash(*bare) else theirs.text if bare[1] == bare[0] else ours.text
 
 
-def _is_shelf(section: Trio[Node]) -> bool:
+def _is_out_of_sight(section: Trio[Node]) -> bool:
     """A heading takes that from the one above it, so a side may have changed it without touching its line."""
     kinds = [node.heading.kind for node in section.versions if node.heading]
-    return (pick(kinds[2], *kinds[:2]) if len(kinds) == 3 else kinds[0]) in SHELVES
+    return (pick(kinds[2], *kinds[:2]) if len(kinds) == 3 else kinds[0]) in OUT_OF_SIGHT
 
 
 def _removal(trio: Trio[Node]) -> str:

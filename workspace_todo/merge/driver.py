@@ -19,7 +19,7 @@ from workspace_todo.storage.files import read_regular, write_atomically
 _MOST_COMMITS_SEARCHED = 300
 
 
-class Request(NamedTuple):
+class MergeRequest(NamedTuple):
     base: str
     ours: str
     """Also where the result goes."""
@@ -31,7 +31,7 @@ class Request(NamedTuple):
     """The highest root number known to have been used in a TODO file."""
 
 
-class Verdict(NamedTuple):
+class MergeResult(NamedTuple):
     clean: bool = True
     clashes: tuple[Clash, ...] = ()
     renumbered: tuple[Renumbered, ...] = ()
@@ -40,7 +40,7 @@ class Verdict(NamedTuple):
     """Why git's own line merge was used."""
 
 
-def merge_for_git(request: Request) -> Verdict:
+def merge_for_git(request: MergeRequest) -> MergeResult:
     """Leaves the result in the file `ours`."""
     for path in (request.base, request.ours, request.theirs):
         if not os.path.isfile(path):
@@ -56,17 +56,17 @@ def merge_for_git(request: Request) -> Verdict:
         contents = _contents(request)
         if is_working_file(contents):
             write_atomically(request.ours, merge_working_file(contents), durable=False)
-            return Verdict()
+            return MergeResult()
         merge = _merge(request, contents, None if is_archive else request.path)
     except Unsure as doubt:
         return _merge_lines(request, str(doubt))._replace(clean=False)
     except Refused as error:
         return _merge_lines(request, error.cause)
     write_atomically(request.ours, merge.data, durable=False)
-    return Verdict(not merge.clashes, tuple(merge.clashes), tuple(merge.renumbered), tuple(merge.retitled))
+    return MergeResult(not merge.clashes, tuple(merge.clashes), tuple(merge.renumbered), tuple(merge.retitled))
 
 
-def _merge(request: Request, contents: list[bytes], todo_file: str | None) -> Merge:
+def _merge(request: MergeRequest, contents: list[bytes], todo_file: str | None) -> Merge:
     base, ours, theirs = contents
     merge = merge_files(base, ours, theirs, Numbering() if todo_file else None, request.marker_size)
     if not (merge.renumbered and todo_file):
@@ -97,15 +97,15 @@ def _merge_heads() -> list[str]:
     return [name for name in names if name.isalnum()]
 
 
-def _merge_serial(request: Request) -> Verdict:
+def _merge_serial(request: MergeRequest) -> MergeResult:
     _, ours, theirs = _contents(request)
     if not all(data.strip().isdigit() and len(data) < 20 for data in (ours, theirs)):
         return _merge_lines(request, "it does not hold a number")
     write_atomically(request.ours, max(ours, theirs, key=int), durable=False)
-    return Verdict()
+    return MergeResult()
 
 
-def _merge_tamper_state(request: Request, todo_file: str) -> Verdict:
+def _merge_tamper_state(request: MergeRequest, todo_file: str) -> MergeResult:
     """The copy and the checksum become those of the merge of the two texts that ai-todo accepted.
 
     So an edit that it did not accept still shows. Where that fails ours stays, and ai-todo sees an edit by hand.
@@ -115,12 +115,12 @@ def _merge_tamper_state(request: Request, todo_file: str) -> Verdict:
         contents = _texts_with(_contents(request), todo_file) if is_checksum else _contents(request)
         merge = _merge(request, contents, todo_file)
     except WtodoError:
-        return Verdict()
+        return MergeResult()
     if not merge.clashes:
         write_atomically(
             request.ours, aitodo.checksum_of(merge.data) + b"\n" if is_checksum else merge.data, durable=False
         )
-    return Verdict()
+    return MergeResult()
 
 
 def _texts_with(checksums: list[bytes], todo_file: str) -> list[bytes]:
@@ -139,7 +139,7 @@ def _texts_with(checksums: list[bytes], todo_file: str) -> list[bytes]:
     raise GitFailed("no commit has the text that the checksum is of")
 
 
-def _merge_lines(request: Request, reason: str) -> Verdict:
+def _merge_lines(request: MergeRequest, reason: str) -> MergeResult:
     labels = ["-L", "ours", "-L", "base", "-L", "theirs", f"--marker-size={request.marker_size}"]
     files = [os.path.abspath(path) for path in (request.ours, request.base, request.theirs)]
     status = call_git(os.curdir, "merge-file", *labels, *files, timeout=GIT_TIMEOUT).status
@@ -148,10 +148,10 @@ def _merge_lines(request: Request, reason: str) -> Verdict:
             f"{request.path} was not merged, and holds only our side: {reason}, and git cannot merge it by lines",
             f"`git show :3:{request.path}` prints their side.",
         )
-    return Verdict(clean=status == 0, by_lines=reason)
+    return MergeResult(clean=status == 0, by_lines=reason)
 
 
-def _contents(request: Request) -> list[bytes]:
+def _contents(request: MergeRequest) -> list[bytes]:
     return [read_regular(path, MAX_BYTES) or b"" for path in (request.base, request.ours, request.theirs)]
 
 

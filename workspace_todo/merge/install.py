@@ -25,7 +25,7 @@ _END = "# /wtodo:merge"
 _BLOCK = re.compile(rf"^# wtodo:merge v([0-9]{{1,9}})\b.*\n((?:[^#\n].*\n)*+){_END}\r?$\n?", re.MULTILINE)
 
 
-class Edit(NamedTuple):
+class SettingEdit(NamedTuple):
     """To a file of attributes, or to the driver's entry in git's config. None stands for no file or no entry."""
 
     file: str
@@ -37,7 +37,7 @@ class Setup(NamedTuple):
     repo: Repo
     checkout: str | None
     """None if the repo is not in git."""
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[SettingEdit, ...] = ()
     error: str | None = None
 
 
@@ -76,17 +76,17 @@ class _Checkout:
         self.context, self.workspace, self.top = context, context.workspace, top
         self.sources = [source for repo in repos for source in sources_of(context.workspace, repo)]
 
-    def set_up(self, wanted: bool, shared: bool, dry_run: bool) -> tuple[Edit, ...]:
+    def set_up(self, wanted: bool, shared: bool, dry_run: bool) -> tuple[SettingEdit, ...]:
         config, local = (self._git_path(name) for name in ("config", "info/attributes"))
         committed = os.path.join(self.top, ".gitattributes")
         places = [committed if shared else local] if wanted else [local, committed] if shared else [local]
         current = self._git("config", "--local", "--default=", "--get", f"merge.{MERGE_DRIVER}.driver") or None
-        edits = [Edit(config, current, driver_command() if wanted else None)]
+        edits = [SettingEdit(config, current, driver_command() if wanted else None)]
         for place in places:
             if place == committed and os.path.islink(place):
                 raise Refused(f"{place} is a link, which git does not follow", "Leave out --shared.")
             before = None if (data := read_regular(place, MAX_BYTES)) is None else os.fsdecode(data)
-            edits.append(Edit(place, before, _with_rules(place, before, self._rules() if wanted else [])))
+            edits.append(SettingEdit(place, before, _with_rules(place, before, self._rules() if wanted else [])))
         edits = [edit for edit in edits if edit.before != edit.after]
         if wanted and edits:
             self._warn_of_other_drivers()

@@ -7,10 +7,10 @@ from workspace_todo.board.refs import listing
 from workspace_todo.changes.change import Change
 from workspace_todo.errors import Refused
 from workspace_todo.model import STATES, Action, Ref, State, Task
-from workspace_todo.operations.lifecycle import put_in_state
+from workspace_todo.operations.marking import put_in_state
 from workspace_todo.operations.prune import bring_back
 from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.placement import spot_for_child, spot_for_root, spot_on_shelf
+from workspace_todo.todofile.placement import spot_for_child, spot_for_root, spot_out_of_sight
 from workspace_todo.todofile.relocate import move_families
 from workspace_todo.todofile.states import set_state
 from workspace_todo.workspace.model import Repo
@@ -28,11 +28,15 @@ def finished_families(change: Change, repos: list[Repo]) -> list[Task]:
     ]
 
 
+def archive_finished(change: Change, repos: list[Repo]) -> None:
+    archive(change, [task for task in finished_families(change, repos) if not task.put_away])
+
+
 def archive(change: Change, tasks: list[Task]) -> None:
     board = change.board
     heads = []
     for task in _topmost(change, tasks):
-        if task.archived or task.state == State.DELETED:
+        if task.put_away:
             change.leave(task, "already archived" if task.archived else "is deleted")
             continue
         if unfinished := [member for member in board.family(task) if member.unfinished]:
@@ -43,7 +47,7 @@ def archive(change: Change, tasks: list[Task]) -> None:
             )
         heads.append(task)
         change.record_for(Action.ARCHIVE, task, section=task.section)
-    _shelve(change, heads, "archive")
+    _move_under(change, heads, "archive")
 
 
 def delete(change: Change, tasks: list[Task]) -> None:
@@ -57,24 +61,24 @@ def delete(change: Change, tasks: list[Task]) -> None:
         change.record_for(Action.DELETE, member, was=member.state, closed=member.closed)
     put_in_state(change, dict.fromkeys(members, State.DELETED))
     movable = [head for head in heads if head.state != State.DELETED and change.edit(head)[0].dialect.layout]
-    _shelve(change, [head for head in movable if not head.parent or _has_written_id(change, head)], "deleted")
+    _move_under(change, [head for head in movable if not head.parent or _has_written_id(change, head)], "deleted")
 
 
 def restore(change: Change, tasks: list[Task]) -> None:
     board = change.board
     last_events = {(event.action, event.ref): event for event in read_events(change.context)}
     # A task cannot come back without its parent.
-    heads = [next((up for up in board.ancestors(task) if _is_shelved(change, up)), task) for task in tasks]
+    heads = [next((up for up in board.ancestors(task) if _is_put_away(change, up)), task) for task in tasks]
     for head in _topmost(change, heads):
         if board.is_pruned(head):
             bring_back(change, head)
-        elif _is_shelved(change, head):
-            _unshelve(change, head, last_events)
+        elif _is_put_away(change, head):
+            _bring_out(change, head, last_events)
         else:
             change.leave(head, "is neither archived nor deleted")
 
 
-def _unshelve(change: Change, head: Task, last_events: dict[tuple[Action, Ref], Event]) -> None:
+def _bring_out(change: Change, head: Task, last_events: dict[tuple[Action, Ref], Event]) -> None:
     draft, current = change.edit(head)
     heading = draft.document.items[current].heading
     parent = draft.document.by_key[current.parent] if current.parent else None
@@ -99,13 +103,13 @@ def _unshelve(change: Change, head: Task, last_events: dict[tuple[Action, Ref], 
     draft.settle()
 
 
-def _shelve(change: Change, heads: list[Task], shelf: str) -> None:
+def _move_under(change: Change, heads: list[Task], kind: str) -> None:
     by_draft: dict[Draft, list[Task]] = {}
     for head in heads:
         draft, current = change.edit(head)
         by_draft.setdefault(draft, []).append(current)
     for draft, currents in by_draft.items():
-        move_families(draft, currents, spot_on_shelf(draft, shelf))
+        move_families(draft, currents, spot_out_of_sight(draft, kind))
 
 
 def _topmost(change: Change, tasks: list[Task]) -> list[Task]:
@@ -113,8 +117,8 @@ def _topmost(change: Change, tasks: list[Task]) -> list[Task]:
     return [task for task in chosen if not any(ancestor in chosen for ancestor in change.board.ancestors(task))]
 
 
-def _is_shelved(change: Change, task: Task) -> bool:
-    return task.archived or task.state == State.DELETED or change.board.is_pruned(task)
+def _is_put_away(change: Change, task: Task) -> bool:
+    return task.put_away or change.board.is_pruned(task)
 
 
 def _has_written_id(change: Change, task: Task) -> bool:

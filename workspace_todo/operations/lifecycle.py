@@ -6,7 +6,7 @@ from workspace_todo.board.refs import listing
 from workspace_todo.changes.change import Change
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.model import Action, State, Task
-from workspace_todo.todofile.states import set_state
+from workspace_todo.operations.marking import put_in_state
 
 _ACTION_FOR = {State.DONE: Action.DONE, State.CANCELLED: Action.CANCEL}
 
@@ -16,7 +16,7 @@ def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
     finished = finished_elsewhere(board)
     for task in tasks:
         if not task.unfinished:
-            verb = "restore" if task.archived or task.state == State.DELETED else "reopen"
+            verb = "restore" if task.put_away else "reopen"
             raise Refused(f"{task.ref} is {_condition(task)}", f"Run `wtodo {verb} {task.ref}` first.")
         claim = claim_on(board, task)
         if claim and (claim.agent, claim.session) == (actor.agent, actor.session) and task.state == State.ACTIVE:
@@ -46,8 +46,15 @@ def stop(change: Change, tasks: list[Task]) -> None:
     put_in_state(change, {task: State.OPEN for task in tasks if task.unfinished and task.state == State.ACTIVE})
 
 
-def finish(change: Change, tasks: list[Task], state: State, *, with_subtasks: bool = False) -> None:
-    """`state` is `done` or `cancelled`."""
+def done(change: Change, tasks: list[Task], *, with_subtasks: bool = False) -> None:
+    _finish(change, tasks, State.DONE, with_subtasks)
+
+
+def cancel(change: Change, tasks: list[Task], *, with_subtasks: bool = False) -> None:
+    _finish(change, tasks, State.CANCELLED, with_subtasks)
+
+
+def _finish(change: Change, tasks: list[Task], state: State, with_subtasks: bool) -> None:
     board = change.board
     below = [member for task in tasks for member in board.family(task)[1:] if member.unfinished]
     chosen = dict.fromkeys([*tasks, *below] if with_subtasks else tasks)
@@ -81,37 +88,16 @@ def finish(change: Change, tasks: list[Task], state: State, *, with_subtasks: bo
 def reopen(change: Change, tasks: list[Task], *, with_subtasks: bool = False) -> None:
     below = [member for task in tasks for member in change.board.family(task)[1:] if member.state in _ACTION_FOR]
     chosen = dict.fromkeys([*tasks, *below] if with_subtasks else tasks)
-    if shelved := [task for task in tasks if task.archived or task.state == State.DELETED]:
+    if put_away := [task for task in tasks if task.put_away]:
         from workspace_todo.operations.archiving import restore
 
-        restore(change, shelved)
+        restore(change, put_away)
     for task in chosen:
         if task.unfinished:
             change.leave(task, "already open")
         else:
             change.record_for(Action.REOPEN, task)
     put_in_state(change, {task: State.OPEN for task in chosen if not task.unfinished})
-
-
-def put_in_state(change: Change, states: dict[Task, State]) -> None:
-    """Mark each task. One whose heading would overrule the mark, such as In Progress, moves to the open tasks."""
-    for task, state in states.items():
-        draft, current = change.edit(task)
-        set_state(draft, current, state, change.today)
-    change.settle()
-    for task, state in states.items():
-        draft, current = change.edit(task)
-        if current.state != state and current.parent is None and state == State.OPEN:
-            from workspace_todo.todofile.placement import spot_for_root
-            from workspace_todo.todofile.relocate import move_families
-
-            move_families(draft, [current], spot_for_root(draft))
-            draft, current = change.edit(task)
-        if current.state != state:
-            cause = f"its heading, {current.section}, or its text" if current.section else "its text"
-            raise Refused(
-                f"{task.ref} would stay {current.state} because of {cause}", "Change its parent, or edit it by hand."
-            )
 
 
 def _condition(task: Task) -> str:

@@ -11,7 +11,7 @@ from workspace_todo.todofile.fields import LINK_KINDS, is_only_refs
 from workspace_todo.todofile.lift import outline_of
 from workspace_todo.todofile.links import add_links, remove_rows, replace_links
 from workspace_todo.todofile.outline import Outline
-from workspace_todo.todofile.placement import spot_on_shelf
+from workspace_todo.todofile.placement import spot_out_of_sight
 from workspace_todo.todofile.relocate import cut_families, move_families
 from workspace_todo.workspace.model import Repo
 
@@ -43,7 +43,7 @@ def move(change: Change, moves: dict[Task, Repo], remarks: dict[Task, str] | Non
     for (repo, _), outlines in arriving.items():
         write_into(change, repo, outlines)
     for head in (head for head, *_ in families if head.original.archived):
-        move_families(head.target, [head.arrived], spot_on_shelf(head.target, "archive"))
+        move_families(head.target, [head.arrived], spot_out_of_sight(head.target, "archive"))
 
     travellers = [traveller for family in families for traveller in family]
     for traveller in travellers:

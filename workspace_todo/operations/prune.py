@@ -7,9 +7,9 @@ from workspace_todo.changes.change import Change
 from workspace_todo.model import UNFINISHED, Action, State, Task
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.convert import add_boxes, with_box
-from workspace_todo.todofile.draft import Line
+from workspace_todo.todofile.draft import DraftLine
 from workspace_todo.todofile.inline import STRIKE
-from workspace_todo.todofile.placement import Spot, put, spot_for_root, spot_on_shelf
+from workspace_todo.todofile.placement import Spot, put, spot_for_root, spot_out_of_sight
 from workspace_todo.todofile.relocate import cut_families
 from workspace_todo.todofile.states import strike_through
 from workspace_todo.todofile.taskline import TaskLine
@@ -76,7 +76,7 @@ def _move_to_archive(change: Change, file: TaskFile, roots: list[Task]) -> None:
     if archive.document.inferred:
         add_boxes(archive)  # someone began it by hand, and its bullets would stop being tasks beside ours
     members = {member.line: member for root in roots for member in change.board.family(root)}
-    families: list[list[Line]] = []
+    families: list[list[DraftLine]] = []
     for cut in cut_families(draft, [draft.task(root.line) for root in roots]):
         families.append([])
         for line in cut:
@@ -85,7 +85,7 @@ def _move_to_archive(change: Change, file: TaskFile, roots: list[Task]) -> None:
             families[-1].append(archive.new_line(with_box(line.text, task.state) if task else line.text))
             if task:
                 change.record(Action.PRUNE, archive, families[-1][-1].token, ref=task.ref)
-    put(archive, spot_on_shelf(archive, "archive") if archive.lines else Spot(0, "", "", before=_HEADER), families)
+    put(archive, spot_out_of_sight(archive, "archive") if archive.lines else Spot(0, "", "", before=_HEADER), families)
     change.settle()
 
 

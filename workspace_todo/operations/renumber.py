@@ -1,16 +1,15 @@
-"""Ids that two machines both gave out: repairing them, and finding the links that may now name the wrong task."""
+"""Repairing ids that two machines both gave out."""
 
 import os
 from functools import partial
 
 from workspace_todo.board.board import Board
 from workspace_todo.changes.change import Change
-from workspace_todo.doctor.workspace import Finding
 from workspace_todo.errors import Conflict, WtodoError
-from workspace_todo.model import Action, Ref, Task
+from workspace_todo.model import Action
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.details import add_notes
-from workspace_todo.todofile.renumber import RENUMBERED_FROM, former_ids, relabelled, separate_twins
+from workspace_todo.todofile.renumber import RENUMBERED_FROM, relabelled, separate_twins
 from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import find_workspace, seen_from
@@ -24,34 +23,6 @@ def repair_duplicate_ids(change: Change) -> None:
                 _repair(change, file)
             except Conflict as error:
                 change.context.warn(file.repo.name, f"its duplicate ids were left as they are: {error}")
-
-
-def links_to_renumbered(board: Board) -> list[Finding]:
-    """A merge rewrites the links in its own file. One in another repo could mean either task, so a person decides."""
-    renumbered: dict[str, dict[str, Task]] = {}
-    findings = []
-    for task, kind, written, target in board.dependencies.links():
-        ref = board.dependencies.full_ref(task.repo, written)
-        name, key = ref.repo, ref.key
-        repo = board.workspace.find_repo(name) if "#" in written and task.unfinished else None
-        if repo is None:
-            continue
-        if name not in renumbered:
-            renumbered[name] = {old: moved for moved in board.main_file(repo).tasks for old in former_ids(moved)}
-        old = key
-        while old and old not in renumbered[name]:
-            old = old.rpartition(".")[0]
-        moved = renumbered[name].get(old)
-        meant = board.at(Ref(moved.ref + key[len(old) :])) if moved else None
-        if moved and meant and meant is not target.task:
-            message = f"{task.ref} {kind} {ref}, but “{meant.title[:60]}” had that id, and is now {meant.ref}"
-            remedy = (
-                f"If it means that task, run `wtodo unlink {task.ref} {ref}` and "
-                f"`wtodo link {task.ref} --{kind} {meant.ref}`. "
-                f"If not, take the `{RENUMBERED_FROM}:` note off {moved.ref}."
-            )
-            findings.append(Finding("renumbered-link", task.repo, board.file_of(task).path, task.line, message, remedy))
-    return findings
 
 
 def highest_issued(todo_file: str) -> int:

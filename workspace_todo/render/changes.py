@@ -36,7 +36,7 @@ PAST_TENSE = {
 def outcome_page(outcome: "Outcome", page: Page | None = None) -> Page:
     page, board = page or Page(), outcome.board
     rows: list[Row] = []
-    for action, task, remark in outcome.steps:
+    for action, task, remark in outcome.effects:
         aside = "; ".join(filter(None, [place_of(board, task), "inferred" * task.inferred, remark]))
         verb = (PAST_TENSE[action], GOOD) if action in PAST_TENSE else (action, QUIET)
         rows.append([verb, (task.ref, REF), [(task.title, ""), (f"  ({aside})", QUIET)]])

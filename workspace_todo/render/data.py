@@ -75,7 +75,9 @@ def repo_data(board: Board, status: "RepoStatus") -> Data:
 def outcome_data(outcome: "Outcome") -> Data:
     return {
         "tasks": tasks_data(outcome.board, outcome.tasks),
-        "changes": [{"ref": step.task.ref, "action": step.action, "remark": step.remark} for step in outcome.steps],
+        "changes": [
+            {"ref": effect.task.ref, "action": effect.action, "remark": effect.remark} for effect in outcome.effects
+        ],
         "files": outcome.files,
         "unblocked": tasks_data(outcome.board, outcome.unblocked),
         "committed": outcome.committed,

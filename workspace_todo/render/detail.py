@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from workspace_todo import clock
 from workspace_todo.board.board import Board
-from workspace_todo.board.dependencies import Target
+from workspace_todo.board.dependencies import LinkTarget
 from workspace_todo.board.events import Event
 from workspace_todo.board.overview import RepoStatus
 from workspace_todo.model import Task
@@ -114,7 +114,7 @@ def _add_links(page: Page, board: Board, task: Task) -> None:
         _draw_blockers(page, board, task, "", {task})
     groups = {
         "Depends on": [target for target in dependencies.of(task) if not (target.blocks and task.unfinished)],
-        "Blocks": [Target(waiter.ref, waiter) for waiter in dependencies.waiting_on(task)],
+        "Blocks": [LinkTarget(waiter.ref, waiter) for waiter in dependencies.waiting_on(task)],
         "Related": [],
         "Duplicate of": [],
     }
@@ -122,7 +122,7 @@ def _add_links(page: Page, board: Board, task: Task) -> None:
         if holder is task and kind in ("related-to", "duplicate-of"):
             groups["Related" if kind == "related-to" else "Duplicate of"].append(target)
         elif target.task is task and kind in ("related-to", "duplicate-of"):
-            groups["Related"].append(Target(holder.ref, holder))
+            groups["Related"].append(LinkTarget(holder.ref, holder))
     for title, targets in groups.items():
         if targets:
             page.heading(title).table(Table([_target_row(board, target) for target in targets], indent=2))
@@ -143,7 +143,7 @@ def _draw_blockers(page: Page, board: Board, task: Task, stem: str, seen: set[Ta
                 page.line((f"{stem}{onward}└─ more: wtodo show {target.ref}", QUIET), indent=2)
 
 
-def _target_row(board: Board, target: Target) -> Row:
+def _target_row(board: Board, target: LinkTarget) -> Row:
     if target.task:
         return task_row(board, target.task)
     return (

@@ -16,19 +16,19 @@ from workspace_todo.history.sources import fetch_trails, in_parallel, open_trail
 from workspace_todo.history.trail import Trail
 from workspace_todo.model import UNFINISHED, Action, Ref, State, Task
 from workspace_todo.reports import findings
-from workspace_todo.reports.marks import Mark
-from workspace_todo.reports.model import NEWS, Finding, Item, Report
+from workspace_todo.reports.bookmarks import Bookmark
+from workspace_todo.reports.model import NEWS, Concern, Report, ReportEntry
 from workspace_todo.reports.period import Period
 from workspace_todo.reports.trend import SHORTEST, trend
 from workspace_todo.workspace.model import INBOX, Repo
 
 
 def build_report(
-    board: Board, repos: list[Repo], since: datetime | Mark, *, fetch: bool = False, with_trend: bool = False
+    board: Board, repos: list[Repo], since: datetime | Bookmark, *, fetch: bool = False, with_trend: bool = False
 ) -> Report:
     """`since` is a time, or the mark of the previous report."""
     until = clock.now()
-    previous, start = (since, since.time) if isinstance(since, Mark) else (None, since)
+    previous, start = (since, since.time) if isinstance(since, Bookmark) else (None, since)
     trails, failures = fetch_trails(board, repos) if fetch else (open_trails(board, repos), {})
     if fetch:
         board = Board(board.context, [trail.file for trail in trails])
@@ -50,7 +50,7 @@ def build_report(
     sections = _news(ours, period) | _standing(board, trails, ours)
     stints = [stint for stint in timing.stints_of(board, history.events) if stint.ref.repo in by_name]
     _add_time_spent(sections, stints, start)
-    found = [Finding("fetch-failed", name, f"was not fetched: {why}") for name, why in failures.items()]
+    found = [Concern("fetch-failed", name, f"was not fetched: {why}") for name, why in failures.items()]
     found += _disagreements(board, by_name, ours, period, sections, unpushed)
     order = {name: place for place, name in enumerate(by_name)}
     found.sort(key=lambda finding: (findings.KINDS.index(finding.kind), order[finding.repo]))
@@ -80,18 +80,18 @@ def _unpushed(trail: Trail) -> set[str]:
         return set()
 
 
-def _news(threads: list[Thread], period: Period) -> dict[str, list[Item]]:
+def _news(threads: list[Thread], period: Period) -> dict[str, list[ReportEntry]]:
     """Only what still holds: a task that was ticked and then reopened is not completed."""
-    news: dict[str, list[Item]] = {name: [] for name in NEWS}
+    news: dict[str, list[ReportEntry]] = {name: [] for name in NEWS}
     for thread in threads:
         if thread.task is None and (thread.state in UNFINISHED or not thread.last(Action.REMOVE, Action.PRUNE)):
             continue
         task = thread.task or _departed(thread)
         if (added := thread.last(Action.ADD)) and period.has(thread, added):
-            news["added"].append(Item(task, added))
+            news["added"].append(ReportEntry(task, added))
         ended = thread.last(*ENDINGS)
         if ended and OUTCOMES[ended.action] == task.state and period.has(thread, ended):
-            news["completed" if task.state == State.DONE else "dropped"].append(Item(task, ended))
+            news["completed" if task.state == State.DONE else "dropped"].append(ReportEntry(task, ended))
     for items in news.values():
         items.sort(key=lambda item: item.happening.time if item.happening else 0)
     return news
@@ -104,31 +104,33 @@ def _departed(thread: Thread) -> Task:
     )
 
 
-def _standing(board: Board, trails: list[Trail], threads: list[Thread]) -> dict[str, list[Item]]:
+def _standing(board: Board, trails: list[Trail], threads: list[Thread]) -> dict[str, list[ReportEntry]]:
     tasks = [task for trail in trails for task in trail.file.tasks if task.unfinished]
     claimed = {task for task, _ in claimed_tasks(board)} if not any(trail.pushed_only for trail in trails) else set()
     stories = {thread.task: thread for thread in threads}
     active = [
-        Item(task, stories[task].last(Action.START) if task in stories else None)
+        ReportEntry(task, stories[task].last(Action.START) if task in stories else None)
         for task in tasks
         if task.state == State.ACTIVE or task in claimed
     ]
     today = clock.today().isoformat()
     return {
         "in_progress": active,
-        "blocked": [Item(task) for task in tasks if board.dependencies.is_blocked(task)],
-        "overdue": [Item(task) for task in tasks if task.due and task.due < today],
+        "blocked": [ReportEntry(task) for task in tasks if board.dependencies.is_blocked(task)],
+        "overdue": [ReportEntry(task) for task in tasks if task.due and task.due < today],
         "stale": list(_stale(board, trails, threads, active)),
         # The meta-TODO's other tasks are goals, which wait for work in the repos.
         "inbox": [
-            Item(task)
+            ReportEntry(task)
             for task in tasks
             if task.repo == INBOX and not task.parent and not any(map(board.dependencies.of, board.family(task)))
         ],
     }
 
 
-def _stale(board: Board, trails: list[Trail], threads: list[Thread], active: list[Item]) -> Iterator[Item]:
+def _stale(
+    board: Board, trails: list[Trail], threads: list[Thread], active: list[ReportEntry]
+) -> Iterator[ReportEntry]:
     """Those in whose family nothing has happened for days, or for as long as a claim lasts."""
     now = clock.now().timestamp()
     # Without git, an edit by hand leaves no trace but the time of the file.
@@ -147,7 +149,7 @@ def _stale(board: Board, trails: list[Trail], threads: list[Thread], active: lis
             yield item
 
 
-def _add_time_spent(sections: dict[str, list[Item]], stints: list[timing.Stint], since: datetime) -> None:
+def _add_time_spent(sections: dict[str, list[ReportEntry]], stints: list[timing.Stint], since: datetime) -> None:
     by_ref = defaultdict(list)
     for stint in stints:
         by_ref[stint.ref].append(stint)
@@ -164,10 +166,10 @@ def _disagreements(
     trails: dict[str, Trail],
     threads: list[Thread],
     period: Period,
-    sections: dict[str, list[Item]],
+    sections: dict[str, list[ReportEntry]],
     unpushed: dict[str, set[str]],
-) -> Iterator[Finding]:
-    pending: list[Finding] = []
+) -> Iterator[Concern]:
+    pending: list[Concern] = []
     for thread in threads:
         name = thread.ref.repo
         yield from findings.removed_unfinished(thread, period, trails[name])

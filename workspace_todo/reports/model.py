@@ -13,7 +13,7 @@ STANDING = ("in_progress", "blocked", "overdue", "stale", "inbox")
 SECTIONS = (*NEWS, *STANDING)
 
 
-class Item(NamedTuple):
+class ReportEntry(NamedTuple):
     task: Task
     """One that has left its file since it ended has the line 0."""
     happening: Happening | None = None
@@ -23,7 +23,7 @@ class Item(NamedTuple):
     seconds_in_period: float = 0.0
 
 
-class Finding(NamedTuple):
+class Concern(NamedTuple):
     kind: str
     repo: str
     message: str
@@ -45,8 +45,8 @@ class Report(NamedTuple):
     until: datetime
     fetched: bool
     repos: list[RepoStatus]
-    sections: dict[str, list[Item]]
-    findings: list[Finding]
+    sections: dict[str, list[ReportEntry]]
+    findings: list[Concern]
     seconds: float
     """Time spent in the period."""
     trend: list[Point]

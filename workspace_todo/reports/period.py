@@ -5,7 +5,7 @@ from workspace_todo.history.model import ENDINGS, FILE, OUTCOMES, WTODO, Happeni
 from workspace_todo.history.reading import History
 from workspace_todo.history.trail import Trail
 from workspace_todo.model import Action, Ref
-from workspace_todo.reports.marks import Mark
+from workspace_todo.reports.bookmarks import Bookmark
 from workspace_todo.todofile.differences import differences
 
 LOOK_BACK = 30 * 86400
@@ -13,7 +13,7 @@ LOOK_BACK = 30 * 86400
 
 
 class Period:
-    def __init__(self, board: Board, since: float, previous: Mark | None) -> None:
+    def __init__(self, board: Board, since: float, previous: Bookmark | None) -> None:
         self.since = since
         self._board = board
         self._seen = previous.repos if previous else {}
@@ -44,7 +44,7 @@ class Period:
                 continue
             # A task that is missing after a switch of branches is still on the other one.
             switched = trail.git is not None and not trail.pushed_only and trail.git.branch != seen.branch
-            # A mark keeps no notes, tags or shelves, so it cannot tell whether those changed.
+            # A bookmark keeps no notes, tags or sections, so it cannot tell whether those changed.
             rows = [
                 row
                 for row in differences(seen.as_tasks(trail.name), file.tasks)

@@ -11,8 +11,8 @@ from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.errors import Refused, explain
 from workspace_todo.history.upstream import FETCH_TIMEOUT
+from workspace_todo.reports.bookmarks import Bookmarks, bookmark_of, has_news
 from workspace_todo.reports.build import build_report
-from workspace_todo.reports.marks import Marks, has_news, mark_of
 from workspace_todo.reports.model import Report
 from workspace_todo.sources.registry import BOOKKEEPING_NAMES, sources_of
 from workspace_todo.storage.files import is_within, relative_path
@@ -25,7 +25,7 @@ _STATE_FOLDERS = {*BOOKKEEPING_NAMES, ".git"}
 _DATE = re.compile(r"(?:\d{4}|\d\d[-_.]\d\d(?!\d))(?:[-_.:/ TW]{0,2}\d)*")
 
 
-class Request(NamedTuple):
+class ReportRequest(NamedTuple):
     repos: list[Repo]
     since: datetime | None
     """None for the previous report."""
@@ -35,7 +35,7 @@ class Request(NamedTuple):
     output: str | None = None
 
 
-def run_report(board: Board, request: Request, deliver: Callable[[Report], bool]) -> bool:
+def run_report(board: Board, request: ReportRequest, deliver: Callable[[Report], bool]) -> bool:
     """`deliver` says whether the run succeeded. Returns False if there was no news, and so nothing was delivered."""
     workspace = board.workspace
     needs_marks = request.since is None or request.if_changed
@@ -51,7 +51,7 @@ def run_report(board: Board, request: Request, deliver: Callable[[Report], bool]
         if not (request.since or previous):
             board.context.warn(None, "there is no previous report, so this one covers the last 24 hours.")
         report = build_report(board, request.repos, since, fetch=request.fetch, with_trend=request.with_trend)
-        mark = mark_of(report, previous)._replace(output=output)
+        mark = bookmark_of(report, previous)._replace(output=output)
         # A job with dated names has a new file to write each day, and has not lost that one.
         lost = watched and request.output and watched.output == output and not os.path.exists(request.output)
         if marks and watched and not lost and not has_news(report, mark, watched):
@@ -84,8 +84,8 @@ def _own(workspace: Workspace) -> Iterator[str]:
             yield from (source.path, *source.related_paths())
 
 
-def _hold_marks(context: Context, request: Request, stack: ExitStack, *, needed: bool) -> Marks | None:
-    marks = Marks(context)
+def _hold_marks(context: Context, request: ReportRequest, stack: ExitStack, *, needed: bool) -> Bookmarks | None:
+    marks = Bookmarks(context)
     try:
         stack.enter_context(marks.locked(context.workspace.lock_timeout + FETCH_TIMEOUT * request.fetch))
         if not os.access(marks.folder, os.W_OK):
@@ -98,7 +98,7 @@ def _hold_marks(context: Context, request: Request, stack: ExitStack, *, needed:
     return marks
 
 
-def _mark_names(workspace: Workspace, request: Request, output: str | None) -> tuple[str, str]:
+def _mark_names(workspace: Workspace, request: ReportRequest, output: str | None) -> tuple[str, str]:
     """The mark of every report on these repos, and the one of this job: a report run by hand takes no job's news."""
     names = "all" if request.repos == workspace.repos else " ".join(repo.name for repo in request.repos)
     scope = f"{'fetched' if request.fetch else 'local'} {names}"

@@ -27,7 +27,7 @@ _YAML_KEY = r"""[\w"'][\w "'.-]*+:(?:\s|$)"""
 
 
 @dataclass(slots=True, eq=False)
-class Item:
+class ListItem:
     """A list item, or a box with no bullet."""
 
     line: int
@@ -35,7 +35,7 @@ class Item:
     head: re.Match[str]
     indent: int
     content_indent: int
-    parent: "Item | None"
+    parent: "ListItem | None"
     heading: Heading | None
     has_title: bool
     """Not so for an empty item, or one that only opens a fence or a comment."""
@@ -49,7 +49,7 @@ class Item:
 
 @dataclass(slots=True)
 class Blocks:
-    items: list[Item] = field(default_factory=list)
+    items: list[ListItem] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
     rules: list[int] = field(default_factory=list)
     relationship_rows: dict[int, re.Match[str]] = field(default_factory=dict)
@@ -71,7 +71,7 @@ class _Reader:
         self.indented_code = indented_code
         self.blocks = Blocks(front_matter_end=_front_matter_end(lines))
         self.number = self.blocks.front_matter_end
-        self.open_items: list[Item] = []
+        self.open_items: list[ListItem] = []
         self.open_headings: list[Heading] = []
         self.previous = "start"
         self.index_end = next((n for n in range(len(lines), 0, -1) if lines[n - 1].startswith(INDEX_END)), 0)
@@ -145,7 +145,7 @@ class _Reader:
         parent = self.open_items[-1] if self.open_items else None
         heading = self.open_headings[-1] if self.open_headings else None
         text = head.string[head.end() :]
-        item = Item(self.number, self.number, head, indent, content_indent, parent, heading, bool(text.strip()))
+        item = ListItem(self.number, self.number, head, indent, content_indent, parent, heading, bool(text.strip()))
         self.open_items.append(item)
         self._extend_items()
         self.blocks.items.append(item)

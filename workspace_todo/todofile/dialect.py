@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from workspace_todo.model import State, Task, last_number
-from workspace_todo.todofile.blocks import Item
+from workspace_todo.todofile.blocks import ListItem
 from workspace_todo.todofile.headings import Heading
 from workspace_todo.todofile.items import DONE_MARKS
 from workspace_todo.todofile.scan import Document
@@ -65,7 +65,7 @@ def tasks_heading(document: Document) -> Heading | None:
     )
 
 
-def bullet_of(item: Item) -> str:
+def bullet_of(item: ListItem) -> str:
     return f"{item.head['bullet']}{item.head['gap']}" if item.head["bullet"] else ""
 
 
@@ -76,7 +76,7 @@ def _descents(pairs: Iterable[tuple[Task, Task]]) -> Iterable[bool]:
             yield first > second
 
 
-def _indent_steps(items: list[Item]) -> Iterable[str]:
+def _indent_steps(items: list[ListItem]) -> Iterable[str]:
     for item in items:
         if item.parent and item.head["indent"].startswith(item.parent.head["indent"]):
             yield item.head["indent"][len(item.parent.head["indent"]) :]

@@ -37,11 +37,11 @@ def differences(before: list[Task], after: list[Task]) -> list[Difference]:
     found = [
         Difference(Action.REMOVE, t.key, t.title, t.state, t.closed, t.key, t.title) for t in before if t not in kept
     ]
-    shelved = {task.key for task, old in earlier.items() if task.archived != old.archived}
+    archived_or_restored = {task.key for task, old in earlier.items() if task.archived != old.archived}
     for task in after:
         old = earlier.get(task)
         old_key, old_title = (old.key, old.title) if old else (None, None)
-        for action, text in _changes(old, task, with_parent=task.parent in shelved):
+        for action, text in _changes(old, task, with_parent=task.parent in archived_or_restored):
             found.append(Difference(action, task.key, task.title, task.state, task.closed, old_key, old_title, text))
     return found
 

@@ -17,7 +17,7 @@ from workspace_todo.todofile.encoding import decode, encode, line_ending, split_
 from workspace_todo.todofile.scan import Document, scan
 
 
-class Line(NamedTuple):
+class DraftLine(NamedTuple):
     token: int
     text: str
     ending: str = ""
@@ -30,7 +30,7 @@ class Draft:
         raw = split_lines(text)
         self.repo = repo
         self._source = source
-        self.lines = [Line(token, line.rstrip("\r\n"), line_ending(line)) for token, line in enumerate(raw, 1)]
+        self.lines = [DraftLine(token, line.rstrip("\r\n"), line_ending(line)) for token, line in enumerate(raw, 1)]
         self.original = self.document = self._scan(raw)
         self.dialect = dialect_of(self.original, raw, managed)
         self._original_length = len(raw)
@@ -38,7 +38,7 @@ class Draft:
         self._tokens = count(len(raw) + 1)
         self._rewritten: set[int] = set()
         self._placed: set[int] = set()
-        self._inserted: dict[int, list[Line]] = defaultdict(list)
+        self._inserted: dict[int, list[DraftLine]] = defaultdict(list)
         self._removed: set[int] = set()
         self._pending = False
         self._by_token = {task.line: task for task in self.document.tasks}
@@ -64,8 +64,8 @@ class Draft:
             raise Refused("the edited text would not read back as a task", "Edit the file by hand.")
         return task
 
-    def new_line(self, text: str) -> Line:
-        return Line(next(self._tokens), text)
+    def new_line(self, text: str) -> DraftLine:
+        return DraftLine(next(self._tokens), text)
 
     def replace(self, number: int, text: str) -> None:
         line = self.lines[number - 1]
@@ -74,7 +74,7 @@ class Draft:
             self._rewritten.add(line.token)
             self._pending = True
 
-    def insert(self, after: int, lines: Iterable[Line | str]) -> None:
+    def insert(self, after: int, lines: Iterable[DraftLine | str]) -> None:
         """Queue lines to follow line `after`; 0 is the top. A line of this file that is inserted again has moved."""
         added = [self.new_line(line) if isinstance(line, str) else line for line in lines]
         self._inserted[after] += added

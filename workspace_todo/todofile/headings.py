@@ -7,7 +7,7 @@ from workspace_todo.todofile.fields import PRIORITY_WORDS
 
 LABEL_LEVEL = 7
 """The level given to a line such as `Done:`, which serves as a heading in many plain files."""
-SHELVES = ("archive", "deleted")
+OUT_OF_SIGHT = ("archive", "deleted")
 
 _DONE = [
     f"{before}{word}{after}"
@@ -50,7 +50,7 @@ class Heading:
 def read_heading(line: int, last_line: int, level: int, title: str, outer: Heading | None) -> Heading:
     kind, priority = kind_of(title), _priority_of(title)
     if outer:
-        kind = outer.kind if outer.kind in SHELVES and kind not in SHELVES else kind or outer.kind
+        kind = outer.kind if outer.kind in OUT_OF_SIGHT and kind not in OUT_OF_SIGHT else kind or outer.kind
         priority = outer.priority if priority is None else priority
     return Heading(line, last_line, level, title, kind, priority)
 
@@ -60,7 +60,7 @@ def kind_of(title: str) -> str | None:
     phrases = filter(None, (" ".join(_DECORATION.sub(" ", part).split()) for part in parts))
     for position, kind in enumerate(map(_KIND_OF_PHRASE.get, phrases)):
         # "Exports: archive" is a topic. Only a heading that leads with the word puts tasks out of sight.
-        if kind and not (position and kind in SHELVES):
+        if kind and not (position and kind in OUT_OF_SIGHT):
             return kind
     return None
 

@@ -4,7 +4,7 @@ import re
 
 from workspace_todo.model import CANCELLED, DELETED, IN_PROGRESS, PRIORITY_TAGS, Problem, State, Task
 from workspace_todo.todofile import fields
-from workspace_todo.todofile.blocks import Item
+from workspace_todo.todofile.blocks import ListItem
 from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.inline import CHECK, PRIORITY_EMOJI, STRIKE, Mark, split_marks, unescape, unstrike
 
@@ -21,7 +21,7 @@ STATE_MARKS = {*_STATE_OF_MARK, "~"}
 _ARCHIVE_REASON = r" \((?:obsolete|wontfix|duplicate|(?:completed-by|duplicate-of):[\w., -]{1,80})\)"
 
 
-def read_task(item: Item, repo: str, problems: list[Problem]) -> Task:
+def read_task(item: ListItem, repo: str, problems: list[Problem]) -> Task:
     """The task on the item's own line. Its key and parent are for the caller to fill in."""
     text = item.text
     heading = item.heading
@@ -70,7 +70,7 @@ def read_task(item: Item, repo: str, problems: list[Problem]) -> Task:
     return task
 
 
-def closing_strike(item: Item) -> int | None:
+def closing_strike(item: ListItem) -> int | None:
     """The line on which a struck-through item's `~~` closes, or None if the item is not struck through."""
     text = item.text
     if STRIKE not in text or not text.lstrip(f"{CHECK}\ufe0f ").startswith(STRIKE):

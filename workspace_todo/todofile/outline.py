@@ -10,7 +10,7 @@ from workspace_todo.model import PRIORITY_TAGS, UNFINISHED, State, Task
 from workspace_todo.todofile import placement
 from workspace_todo.todofile.details import indent_under, spell_note, spell_title
 from workspace_todo.todofile.dialect import Dialect
-from workspace_todo.todofile.draft import Draft, Line
+from workspace_todo.todofile.draft import Draft, DraftLine
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.placement import Spot
 from workspace_todo.todofile.scan import highest_number
@@ -65,7 +65,7 @@ def _highest_for_ai_todo(draft: Draft, parent_id: str) -> int:
 
 def _spell_siblings(
     draft: Draft, outlines: list[Outline], spot: Spot, parent_id: str | None, first: int, today: date
-) -> list[list[Line]]:
+) -> list[list[DraftLine]]:
     dialect = draft.dialect
     families = []
     for position, outline in enumerate(outlines):

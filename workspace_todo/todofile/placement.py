@@ -1,14 +1,14 @@
-"""Where in a file a task belongs: among the open ones, under a parent, or on a shelf such as the archive."""
+"""Where in a file a task belongs: among the open ones, under a parent, or out of sight in the archive or the trash."""
 
 from typing import NamedTuple
 
 from workspace_todo.model import Task
 from workspace_todo.todofile.details import indent_under, notes_end
 from workspace_todo.todofile.dialect import bullet_of, tasks_heading
-from workspace_todo.todofile.draft import Draft, Line
-from workspace_todo.todofile.headings import LABEL_LEVEL, SHELVES, Heading, kind_of
+from workspace_todo.todofile.draft import Draft, DraftLine
+from workspace_todo.todofile.headings import LABEL_LEVEL, OUT_OF_SIGHT, Heading, kind_of
 
-_SHELF_TITLES = {"archive": "Archived Tasks", "deleted": "Deleted Tasks"}
+_TITLES_BY_KIND = {"archive": "Archived Tasks", "deleted": "Deleted Tasks"}
 # How well a section suits a new task, the best first.
 _ASKED_FOR, _ITS_PRIORITY, _FOR_OPEN_TASKS, _HAS_OPEN_TASKS, _OTHER_PRIORITY, _ALL_FINISHED = range(6)
 
@@ -25,8 +25,8 @@ class Spot(NamedTuple):
     behind: tuple[str, ...] = ()
 
 
-def put(draft: Draft, spot: Spot, families: list[list[Line]]) -> None:
-    lines: list[Line | str] = [*spot.before]
+def put(draft: Draft, spot: Spot, families: list[list[DraftLine]]) -> None:
+    lines: list[DraftLine | str] = [*spot.before]
     for position, family in enumerate(reversed(families) if spot.reverse else families):
         lines += ["", *family] if position and spot.spaced else family
     draft.insert(spot.after, [*lines, *spot.behind])
@@ -76,11 +76,11 @@ def spot_for_child(draft: Draft, parent: Task) -> Spot:
     return Spot(_family_end(draft, children[-1]), last.head["indent"], counted_on(bullet_of(last), 1))
 
 
-def spot_on_shelf(draft: Draft, shelf: str) -> Spot:
+def spot_out_of_sight(draft: Draft, kind: str) -> Spot:
     """At the top of the archive or the trash, which is made if the file has none."""
     document, dialect = draft.document, draft.dialect
     headings = document.blocks.headings
-    if heading := next((heading for heading in headings if kind_of(heading.title) == shelf), None):
+    if heading := next((heading for heading in headings if kind_of(heading.title) == kind), None):
         first = next((task for task, item in document.items.items() if item.heading is heading), None)
         if first is None or document.items[first].parent:
             return _in_empty_section(draft, heading)._replace(reverse=False, spaced=False)
@@ -88,10 +88,10 @@ def spot_on_shelf(draft: Draft, shelf: str) -> Spot:
     if dialect.layout and (home := tasks_heading(document)):
         archive = next((heading for heading in headings if heading.kind == "archive"), None)
         end = _content_end(draft, archive or home, with_subsections=True)
-        before: tuple[str, ...] = ("", "---", "", f"## {_SHELF_TITLES[shelf]}")
+        before: tuple[str, ...] = ("", "---", "", f"## {_TITLES_BY_KIND[kind]}")
     else:
         end = draft.last_text_line(_file_end(draft))
-        before = ("", f"{_section_marker(draft)} {'Archive' if shelf == 'archive' else _SHELF_TITLES[shelf]}", "")
+        before = ("", f"{_section_marker(draft)} {'Archive' if kind == 'archive' else _TITLES_BY_KIND[kind]}", "")
     return Spot(end, "", dialect.bullet, before=before, behind=_blank_if_needed(draft, end))
 
 
@@ -130,12 +130,14 @@ def _in_empty_section(draft: Draft, heading: Heading) -> Spot:
 
 def _new_open_section(draft: Draft) -> Spot:
     document, dialect = draft.document, draft.dialect
-    closed = next((h for h in document.blocks.headings if h.kind in ("done", *SHELVES) and h.level > 1), None)
+    closed = next((h for h in document.blocks.headings if h.kind in ("done", *OUT_OF_SIGHT) and h.level > 1), None)
     end = draft.last_text_line(closed.line - 1 if closed else _file_end(draft))
     opening = ("",) if end else ("# TODO", "") if not draft.lines else ()
     # A section of the same rank as one that says "done" or "archive", so that it does not lie under it.
     marker = (
-        "#" if any(h.level == 1 and h.kind in SHELVES for h in document.blocks.headings) else _section_marker(draft)
+        "#"
+        if any(h.level == 1 and h.kind in OUT_OF_SIGHT for h in document.blocks.headings)
+        else _section_marker(draft)
     )
     before = (*opening, f"{marker} Tasks", "")
     return Spot(end, "", dialect.bullet, dialect.newest_first, dialect.spaced, before, _blank_if_needed(draft, end))

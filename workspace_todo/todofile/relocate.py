@@ -2,12 +2,12 @@
 
 from workspace_todo.model import Task
 from workspace_todo.todofile import placement
-from workspace_todo.todofile.draft import Draft, Line
+from workspace_todo.todofile.draft import Draft, DraftLine
 from workspace_todo.todofile.placement import Spot
 from workspace_todo.todofile.scan import Document
 
 
-def cut_families(draft: Draft, heads: list[Task], indent: str = "") -> list[list[Line]]:
+def cut_families(draft: Draft, heads: list[Task], indent: str = "") -> list[list[DraftLine]]:
     """Remove each task with its notes and descendants. Returns their lines, shifted to start at `indent`."""
     document = draft.document
     # Ids can put a stranger inside a task's span, so each line goes to the innermost task that spans it.

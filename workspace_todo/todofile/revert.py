@@ -4,7 +4,7 @@ from difflib import SequenceMatcher
 
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.model import family_of
-from workspace_todo.todofile.draft import Draft, Line
+from workspace_todo.todofile.draft import Draft, DraftLine
 from workspace_todo.todofile.encoding import decode, line_ending, split_lines
 from workspace_todo.todofile.scan import Document, scan
 
@@ -29,7 +29,9 @@ def revert(before: bytes, after: bytes, current: bytes) -> bytes:
                 draft.replace(number, text)
         else:
             draft.remove(range(start + shift + 1, end + shift + 1))
-            draft.insert(end + shift, [Line(draft.new_line(text).token, text, ending) for text, ending in restored])
+            draft.insert(
+                end + shift, [DraftLine(draft.new_line(text).token, text, ending) for text, ending in restored]
+            )
     try:
         result = draft.result()
     except Refused:

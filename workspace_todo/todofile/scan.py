@@ -8,7 +8,7 @@ from functools import cached_property
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_DEPTH, Problem, Task, children_by_parent, family_of
-from workspace_todo.todofile.blocks import Blocks, Item, read_blocks
+from workspace_todo.todofile.blocks import Blocks, ListItem, read_blocks
 from workspace_todo.todofile.fields import LINK_KINDS, link_targets
 from workspace_todo.todofile.handles import assign_handles
 from workspace_todo.todofile.inline import STRIKE
@@ -24,7 +24,7 @@ _LINK_TO_A_TODO = (
 class Document:
     blocks: Blocks
     tasks: list[Task] = field(default_factory=list)
-    items: dict[Task, Item] = field(default_factory=dict)
+    items: dict[Task, ListItem] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     uncounted: int = 0
     """Bullets that are neither a task nor part of one."""
@@ -82,7 +82,7 @@ def highest_number(document: Document, parent_id: str) -> int:
     return max((int(part) for part in parts if re.fullmatch("[0-9]{1,18}", part)), default=0)
 
 
-def _infer(blocks: Blocks, lines: list[str]) -> tuple[Blocks, list[Item]]:
+def _infer(blocks: Blocks, lines: list[str]) -> tuple[Blocks, list[ListItem]]:
     """The top-level bullets of a file with no box. Plain-text habit indents a whole list, so that is tried too."""
     for reading in (blocks, read_blocks(lines, indented_code=False)):
         chosen = [
@@ -97,9 +97,9 @@ def _infer(blocks: Blocks, lines: list[str]) -> tuple[Blocks, list[Item]]:
     return blocks, []
 
 
-def _gather_notes(document: Document, tasks: dict[Item, Task]) -> dict[Task, Task]:
+def _gather_notes(document: Document, tasks: dict[ListItem, Task]) -> dict[Task, Task]:
     """Hand each line to the task it lies under. Returns each task's parent by indentation."""
-    owners: dict[Item | None, Task] = {}
+    owners: dict[ListItem | None, Task] = {}
     indented_under = {}
     notes = defaultdict(list)
     for item in document.blocks.items:

@@ -55,7 +55,7 @@ class Cloner:
         return self._clone(repo, attended=True)
 
     def _clone_unless_blocked(self, repo: Repo, failed: list[Repo]) -> Clone:
-        clone = survey(self._context, repo)
+        clone = check_presence(self._context, repo)
         if clone.result == "present":
             return clone
         # Its folder would be in the way of the next attempt at the outer repo.
@@ -105,7 +105,7 @@ class Cloner:
                 stop_git(process)
 
 
-def survey(context: Context, repo: Repo) -> Clone:
+def check_presence(context: Context, repo: Repo) -> Clone:
     """Whether the repo is `present`, `missing`, or cannot be cloned."""
     if os.path.isdir(repo.home) and (not repo.url or _has_files(repo.home)):
         if repo.url and not repo.is_checkout:

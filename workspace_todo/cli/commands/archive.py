@@ -2,11 +2,9 @@ import click
 
 from workspace_todo.board.query import repos_in_scope
 from workspace_todo.changes.apply import Operation
-from workspace_todo.changes.change import Change
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import complete_ref, groups_option, repos_option
 from workspace_todo.cli.writing import changes_tasks
-from workspace_todo.model import State
 from workspace_todo.operations import archiving
 
 
@@ -22,11 +20,6 @@ def archive(app: App, refs: tuple[str, ...], repos: tuple[str, ...], groups: tup
     """
     scope = repos_in_scope(app.context, repos, groups)
 
-    def operation(change: Change) -> None:
-        finished = [] if refs else archiving.finished_families(change, scope)
-        tasks = change.resolve_all(refs) or [
-            task for task in finished if not task.archived and task.state != State.DELETED
-        ]
-        archiving.archive(change, tasks)
-
-    return operation
+    if refs:
+        return lambda change: archiving.archive(change, change.resolve_all(refs))
+    return lambda change: archiving.archive_finished(change, scope)

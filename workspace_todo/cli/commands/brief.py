@@ -1,11 +1,9 @@
-from typing import Any
-
 import click
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import complete_ref
-from workspace_todo.memory.brief.compose import MAX_CHARS, MIN_CHARS, Brief, compose_brief
-from workspace_todo.render.data import tasks_data
+from workspace_todo.memory.brief.compose import MAX_CHARS, MIN_CHARS
+from workspace_todo.views.brief import brief_of
 
 
 @command("brief", "wtodo brief", "wtodo brief GoProX#12.4   # to hand to a subagent")
@@ -23,22 +21,4 @@ def brief(app: App, ref: str | None, max_chars: int) -> None:
     It gives the active task with its repo, the next step, and what was decided. With REF, it is a
     self-contained hand-off of that task.
     """
-    if ref:
-        from workspace_todo.board.refs import resolve
-        from workspace_todo.memory.brief.handoff import compose_handoff
-
-        answer = compose_handoff(app.board, resolve(app.board, ref), max_chars=max_chars)
-    else:
-        answer = compose_brief(app.board, max_chars=max_chars)
-    app.emit(lambda: _data(app, answer), lambda: answer.text)
-
-
-def _data(app: App, answer: Brief) -> dict[str, Any]:
-    board, task, checkpoint = answer.focus.board, answer.focus.task, answer.focus.checkpoint
-    about = checkpoint and {key: getattr(checkpoint, key) for key in ("time", "agent", "session")}
-    return {
-        "text": answer.text,
-        "tasks": tasks_data(board, [task] if task else []),
-        "checkpoint": checkpoint and about and about | {"own": checkpoint.is_from(app.actor)},
-        "left_out": answer.left_out,
-    }
+    app.show(brief_of(app.board, ref, max_chars))

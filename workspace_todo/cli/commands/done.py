@@ -2,7 +2,6 @@ from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import refs_argument
 from workspace_todo.cli.writing import changes_tasks, with_subtasks_option
-from workspace_todo.model import State
 from workspace_todo.operations import lifecycle
 
 
@@ -12,4 +11,4 @@ from workspace_todo.operations import lifecycle
 @changes_tasks
 def done(app: App, refs: tuple[str, ...], with_subtasks: bool) -> Operation:
     """Tick tasks off, and say what that unblocks."""
-    return lambda change: lifecycle.finish(change, change.resolve_all(refs), State.DONE, with_subtasks=with_subtasks)
+    return lambda change: lifecycle.done(change, change.resolve_all(refs), with_subtasks=with_subtasks)

@@ -4,7 +4,7 @@ import click
 
 from workspace_todo.changes.baseline import diff_of
 from workspace_todo.cli.app import App, command
-from workspace_todo.merge.install import Edit, Setup, set_up_driver
+from workspace_todo.merge.install import SettingEdit, Setup, set_up_driver
 from workspace_todo.render.page import BAD, GOOD, QUIET, REF, Page, Row, Table
 from workspace_todo.render.tasklist import short_path
 from workspace_todo.sources.markdown import MERGE_DRIVER
@@ -60,7 +60,7 @@ def _page(setups: list[Setup], wanted: bool, dry_run: bool, cwd: str) -> Page:
     return page
 
 
-def _texts(edit: Edit) -> tuple[bytes, bytes]:
+def _texts(edit: SettingEdit) -> tuple[bytes, bytes]:
     spelling = "{}" if edit.file.endswith("attributes") else f"merge.{MERGE_DRIVER}.driver = {{}}\n"
     before, after = (spelling.format(text).encode("utf-8", "replace") if text else b"" for text in edit[1:])
     return before, after

@@ -6,7 +6,7 @@ import click
 from workspace_todo.changes.baseline import diff_of
 from workspace_todo.cli.app import App, command
 from workspace_todo.harnesses.harness import Advice
-from workspace_todo.harnesses.install.edits import Edit, make_edits, plan_install
+from workspace_todo.harnesses.install.edits import FileEdit, make_edits, plan_install
 from workspace_todo.harnesses.install.targets import AGENTS_MD, InstallTarget
 from workspace_todo.harnesses.registry import all_harnesses
 from workspace_todo.render.page import GOOD, QUIET, REF, Page, Table
@@ -26,10 +26,10 @@ def harness_command(verb: str, name: str, summary: str, action: Callable[[App, I
     return run
 
 
-def show_edits(app: App, target: InstallTarget, edits: list[Edit], steps: list[Advice], dry_run: bool) -> None:
+def show_edits(app: App, target: InstallTarget, edits: list[FileEdit], steps: list[Advice], dry_run: bool) -> None:
     cwd = current_folder()
 
-    def diff(edit: Edit) -> str:
+    def diff(edit: FileEdit) -> str:
         return diff_of(short_path(edit.path, cwd).lstrip("/"), edit.before or b"", edit.after or b"")
 
     def view() -> Page:

@@ -2,11 +2,10 @@ import sys
 
 import click
 
-from workspace_todo.board.query import Filters, matching
+from workspace_todo.board.query import Filters
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import filter_options
-from workspace_todo.render.data import tasks_data
-from workspace_todo.render.tasklist import list_page
+from workspace_todo.views.listing import listing_of
 
 
 @command(
@@ -19,10 +18,9 @@ def list_tasks(app: App, words: tuple[str, ...], filters: Filters) -> None:
 
     TEXT keeps those with all its words in their title, tags or notes.
     """
-    found = matching(app.board, filters._replace(text=" ".join(words)))
-    tasks = found[: filters.limit]
-    app.emit(lambda: {"tasks": tasks_data(app.board, tasks), "total": len(found)}, lambda: list_page(app.board, tasks))
-    if len(found) > len(tasks):
-        app.hint(f"{len(found) - len(tasks):,} more; raise --limit to see them.")
-    elif not found and sys.stdout.isatty():
+    listing = listing_of(app.board, filters._replace(text=" ".join(words)))
+    app.show(listing)
+    if listing.left_out:
+        app.hint(f"{listing.left_out:,} more; raise --limit to see them.")
+    elif not listing.total and sys.stdout.isatty():
         app.hint("No task matches.")

@@ -1,10 +1,11 @@
 import click
 
-from workspace_todo.board.query import Filters, matching
+from workspace_todo.board.query import Filters
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import filter_options
 from workspace_todo.render.data import tasks_data
 from workspace_todo.render.merged import GROUPINGS, merged_markdown
+from workspace_todo.views.listing import listing_of
 
 
 @command("merge", "wtodo merge > ALL.md", "wtodo merge --by priority --group media")
@@ -15,9 +16,8 @@ def merge(app: App, by: str, filters: Filters) -> None:
 
     Each task links to its source, by a path relative to the current folder.
     """
-    found = matching(app.board, filters)
-    tasks = found[: filters.limit]
-    markdown = merged_markdown(app.board, tasks, by, app.context.cwd)
-    app.emit(lambda: {"tasks": tasks_data(app.board, tasks), "markdown": markdown}, lambda: markdown)
-    if len(found) > len(tasks):
-        app.hint(f"{len(found) - len(tasks):,} more; raise --limit to see them.")
+    listing = listing_of(app.board, filters)
+    markdown = merged_markdown(app.board, listing.tasks, by, app.context.cwd)
+    app.emit(lambda: {"tasks": tasks_data(app.board, listing.tasks), "markdown": markdown}, lambda: markdown)
+    if listing.left_out:
+        app.hint(f"{listing.left_out:,} more; raise --limit to see them.")

@@ -1,7 +1,7 @@
 import click
 
 from workspace_todo.cli.app import App, command
-from workspace_todo.merge.driver import Request, Verdict, merge_for_git
+from workspace_todo.merge.driver import MergeRequest, MergeResult, merge_for_git
 from workspace_todo.merge.files import MARKER_SIZE
 
 
@@ -16,7 +16,7 @@ def merge_driver(app: App, base: str, ours: str, theirs: str, marker_size: int, 
 
     The result replaces OURS. It exits 1 if a person has to look at it. `wtodo install git` has git call this.
     """
-    request = Request(base, ours, theirs, marker_size, path or ours, _highest_issued)
+    request = MergeRequest(base, ours, theirs, marker_size, path or ours, _highest_issued)
     verdict = merge_for_git(request)
     app.status = int(not verdict.clean)
     for remark in _remarks(verdict, request.path):
@@ -39,7 +39,7 @@ def _highest_issued(todo_file: str) -> int:
     return highest_issued(todo_file)
 
 
-def _remarks(verdict: Verdict, path: str) -> list[str]:
+def _remarks(verdict: MergeResult, path: str) -> list[str]:
     remarks = [f"{path}: #{old} is taken, so “{title[:60]}” is now #{new}" for old, new, title in verdict.renumbered]
     remarks += [
         f"{path}: the edits to #{task_id} “{old[:60]}” went to “{new[:60]}”. Check that it is the same task."

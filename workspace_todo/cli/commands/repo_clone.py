@@ -10,7 +10,7 @@ from workspace_todo.cli.app import App, command
 from workspace_todo.errors import WtodoError
 from workspace_todo.render.page import BAD, GOOD, QUIET, REF, Page, Row, Table
 from workspace_todo.render.tasklist import short_path
-from workspace_todo.workspace.cloning import Clone, Cloner, survey, wants_a_person
+from workspace_todo.workspace.cloning import Clone, Cloner, check_presence, wants_a_person
 from workspace_todo.workspace.locate import remember_root
 from workspace_todo.workspace.model import Repo
 
@@ -29,7 +29,7 @@ def clone(app: App, names: tuple[str, ...], jobs: int, dry_run: bool) -> None:
     workspace = app.workspace
     workspace.require_config()
     repos = list(dict.fromkeys(map(app.context.repo, names))) or list(workspace.members)
-    clones = [survey(app.context, repo) for repo in repos]
+    clones = [check_presence(app.context, repo) for repo in repos]
     if not dry_run and (wanted := sum(clone.result != "present" for clone in clones)):
         clones = _clone_all(app, repos, jobs, wanted)
         with suppress(OSError, WtodoError):  # `wtodo sync` tries again, and says why it failed

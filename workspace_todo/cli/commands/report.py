@@ -15,7 +15,7 @@ from workspace_todo.render.plain import plain_text
 from workspace_todo.render.report.data import report_data
 from workspace_todo.render.report.text import report_page
 from workspace_todo.reports.model import Report
-from workspace_todo.reports.run import Request, check_output, run_report
+from workspace_todo.reports.run import ReportRequest, check_output, run_report
 from workspace_todo.storage.files import write_atomically
 
 FORMATS = ("text", "markdown", "html", "csv", "json")
@@ -97,7 +97,7 @@ def report(
         return not (app.strict and app.warnings)
 
     scope = repos_in_scope(app.context, repos, groups)
-    if not run_report(app.board, Request(scope, start, fetch, if_changed, chosen == "html", path), deliver):
+    if not run_report(app.board, ReportRequest(scope, start, fetch, if_changed, chosen == "html", path), deliver):
         app.context.warnings.clear()  # cron mails standard error too
 
 

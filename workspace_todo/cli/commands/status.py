@@ -1,12 +1,9 @@
 import click
 
-from workspace_todo.board import overview
-from workspace_todo.board.claims import active_tasks
 from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option
-from workspace_todo.render.data import repo_data, task_data
-from workspace_todo.render.status import status_page
+from workspace_todo.views.status import status_of
 
 
 @command("status", "wtodo status", "wtodo status --group media --no-git")
@@ -16,17 +13,5 @@ from workspace_todo.render.status import status_page
 @groups_option
 def status(app: App, no_git: bool, idle: bool, repos: tuple[str, ...], groups: tuple[str, ...]) -> None:
     """Show what is in progress, and a row for each repo."""
-    board = app.board
     scope = repos_in_scope(app.context, repos, groups)
-    statuses = overview.survey(board, scope, git=not no_git)
-    names = {repo.name for repo in scope}
-    active = [task for task in active_tasks(board) if task.repo in names]
-    goals = [goal for goal in overview.goals(board) if goal.task.repo in names]
-    app.emit(
-        lambda: {
-            "root": app.workspace.root,
-            "repos": [repo_data(board, status) for status in statuses],
-            "goals": [goal._asdict() | {"task": task_data(board, goal.task)} for goal in goals],
-        },
-        lambda: status_page(board, active, goals, statuses, idle=idle or bool(repos)),
-    )
+    app.show(status_of(app.board, scope, git=not no_git, with_idle=idle or bool(repos)))

@@ -22,6 +22,6 @@ def undo(app: App, dry_run: bool, commit: bool | None) -> None:
         page = Page().table(Table([(f"undid {e['action']}", GOOD), (e["ref"], REF), e["title"]] for e in undone))
         if outcome.files:
             page.line((f"in {', '.join(short_path(path, app.context.cwd) for path in outcome.files)}", QUIET))
-        return outcome_page(outcome._replace(steps=[]), page)
+        return outcome_page(outcome._replace(effects=[]), page)
 
     app.emit(lambda: outcome_data(outcome) | {"undone": undone}, view)

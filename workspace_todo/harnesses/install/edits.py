@@ -19,7 +19,7 @@ FORMAT = 1
 _MAX_FILE_BYTES = 2 * 1024 * 1024
 
 
-class Edit(NamedTuple):
+class FileEdit(NamedTuple):
     path: str
     before: bytes | None
     after: bytes | None
@@ -32,7 +32,7 @@ class Edit(NamedTuple):
         return "created" if self.before is None else "removed" if self.after is None else "changed"
 
 
-def plan_install(target: InstallTarget) -> list[Edit]:
+def plan_install(target: InstallTarget) -> list[FileEdit]:
     edits = []
     for part in target.parts():
         with naming(part):
@@ -40,22 +40,22 @@ def plan_install(target: InstallTarget) -> list[Edit]:
             new = part.installed(text)
             is_first = text is not None and part.removed(text) == text
             receipt = _receipt(text, part.removed(new)) if is_first else None
-            edits.append(Edit(part.path, before, encode(new, encoding), receipt))
+            edits.append(FileEdit(part.path, before, encode(new, encoding), receipt))
     return edits
 
 
-def plan_uninstall(target: InstallTarget) -> list[Edit]:
+def plan_uninstall(target: InstallTarget) -> list[FileEdit]:
     edits = []
     for part in target.parts():
         with naming(part):
             before, text, encoding = read_part(part)
             if text is not None and (rest := part.removed(text)) != text:
                 rest = _as_it_was(_receipt_file(target, part.path), rest)
-                edits.append(Edit(part.path, before, None if rest is None else encode(rest, encoding)))
+                edits.append(FileEdit(part.path, before, None if rest is None else encode(rest, encoding)))
     return edits
 
 
-def make_edits(target: InstallTarget, edits: list[Edit], *, uninstalling: bool = False) -> None:
+def make_edits(target: InstallTarget, edits: list[FileEdit], *, uninstalling: bool = False) -> None:
     if created := [edit.path for edit in edits if edit.action == "created"]:
         note_new_folders(target, created, afresh=len(created) == len(edits))
     for edit in (edit for edit in edits if edit.action != "unchanged"):

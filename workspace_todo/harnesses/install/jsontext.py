@@ -11,7 +11,7 @@ _SPACE = re.compile(r"[ \t\r\n]*+")
 _DECODER = json.JSONDecoder()
 
 
-class _Entry(NamedTuple):
+class _Member(NamedTuple):
     key: str | int
     start: int
     value_start: int
@@ -72,15 +72,15 @@ class JsonText:
     def _splice(self, start: int, end: int, new: str) -> None:
         self._set(self.text[:start] + new + self.text[end:])
 
-    def _container(self, path: Path) -> tuple[int, list[_Entry], int]:
+    def _container(self, path: Path) -> tuple[int, list[_Member], int]:
         """Where its brackets are, and what is between them. Of two equal keys the last counts, as in JavaScript."""
         opening = self._skip(0)
         for key in path:
             opening = [entry for entry in self._entries(opening)[0] if entry.key == key][-1].value_start
         return opening, *self._entries(opening)
 
-    def _entries(self, opening: int) -> tuple[list[_Entry], int]:
-        entries: list[_Entry] = []
+    def _entries(self, opening: int) -> tuple[list[_Member], int]:
+        entries: list[_Member] = []
         at = self._skip(opening + 1)
         while self._bare[at] not in "]}":
             start, key = at, len(entries)
@@ -88,7 +88,7 @@ class JsonText:
                 key, at = _DECODER.raw_decode(self._bare, at)
                 at = self._skip(self._skip(at) + 1)
             end = _DECODER.raw_decode(self._bare, at)[1]
-            entries.append(_Entry(key, start, at, end))
+            entries.append(_Member(key, start, at, end))
             at = self._skip(end)
             at = self._skip(at + 1) if self._bare[at] == "," else at
         return entries, at

@@ -3,7 +3,7 @@
 from workspace_todo.render.data import Data, repo_data, task_data
 from workspace_todo.render.log import happening_data
 from workspace_todo.render.report import wording
-from workspace_todo.reports.model import SECTIONS, Item, Report
+from workspace_todo.reports.model import SECTIONS, Report, ReportEntry
 
 _NO_HAPPENING = {"time": None, "estimated": False, "source": None, "commit": None}
 
@@ -21,7 +21,7 @@ def report_data(report: Report) -> Data:
     }
 
 
-def _item_data(report: Report, section: str, item: Item) -> Data:
+def _item_data(report: Report, section: str, item: ReportEntry) -> Data:
     return {
         **task_data(report.board, item.task),
         "line": item.task.line or None,

@@ -8,7 +8,7 @@ from workspace_todo.render.page import counted, printable
 from workspace_todo.render.report import wording
 from workspace_todo.render.report.chart import chart_html
 from workspace_todo.render.status import branch_of, git_news
-from workspace_todo.reports.model import Finding, Report
+from workspace_todo.reports.model import Concern, Report
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _TILES = ("completed", "added", "in_progress", "blocked", "overdue", "stale")
@@ -47,13 +47,13 @@ def _tile(report: Report, section: str) -> str:
     return f'<li class="{section if size else "none"}"><b>{size:,}</b> {section.replace("_", " ")}</li>'
 
 
-def _findings(findings: list[Finding]) -> str:
+def _findings(findings: list[Concern]) -> str:
     heading = f"<header><h2>To look into</h2><span>{len(findings):,}</span></header>"
     rows = _folded([_finding(finding) for finding in findings])
     return f'<section class="panel findings">{heading}{rows}</section>' if findings else ""
 
 
-def _finding(finding: Finding) -> str:
+def _finding(finding: Concern) -> str:
     kind = "failure" if finding.kind in ("unreadable", "fetch-failed") else "concern"
     return _row(finding.ref or "", finding.title or finding.repo, finding.message, kind)
 

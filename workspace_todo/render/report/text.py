@@ -2,7 +2,7 @@
 
 from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Table
 from workspace_todo.render.report import wording
-from workspace_todo.reports.model import Finding, Report
+from workspace_todo.reports.model import Concern, Report
 
 _STYLES = {"completed": GOOD, "in_progress": NOTICE, "overdue": BAD, "blocked": BAD, "added": "blue", "dropped": QUIET}
 
@@ -27,11 +27,11 @@ def report_page(report: Report, *, with_notes: bool = False) -> Page:
     return page
 
 
-def _finding_row(finding: Finding) -> Row:
+def _finding_row(finding: Concern) -> Row:
     title = f'"{finding.title}" ' if finding.title else ""
     return [(finding.ref or finding.repo, REF), [(title, ""), (finding.message, NOTICE)]]
 
 
-def _row(line: wording.Line) -> Row:
+def _row(line: wording.ReportRow) -> Row:
     title = [(line.task.title, ""), (f"  ({line.remark})" if line.remark else "", QUIET)]
     return [(wording.LABELS[line.section], _STYLES[line.section]), (line.task.ref, REF), title]

@@ -7,7 +7,7 @@ from workspace_todo.board.claims import claim_on
 from workspace_todo.model import Task
 from workspace_todo.render.log import local_time
 from workspace_todo.render.page import counted
-from workspace_todo.reports.model import Item, Report
+from workspace_todo.reports.model import Report, ReportEntry
 from workspace_todo.workspace.model import INBOX
 
 LABELS = {
@@ -23,7 +23,7 @@ LABELS = {
 _MOST_BLOCKERS = 3
 
 
-class Line(NamedTuple):
+class ReportRow(NamedTuple):
     section: str
     task: Task
     remark: str
@@ -45,9 +45,9 @@ def period(report: Report) -> str:
     return ", ".join(parts)
 
 
-def lines_by_repo(report: Report) -> dict[str, list[Line]]:
+def lines_by_repo(report: Report) -> dict[str, list[ReportRow]]:
     """Every repo, in the workspace's order."""
-    found: dict[str, list[Line]] = {status.file.repo.name: [] for status in report.repos}
+    found: dict[str, list[ReportRow]] = {status.file.repo.name: [] for status in report.repos}
     stale = {item.task for item in report.sections["stale"]}
     blocked = {item.task for item in report.sections["blocked"]}
     inbox = {item.task for item in report.sections["inbox"]}
@@ -60,16 +60,16 @@ def lines_by_repo(report: Report) -> dict[str, list[Line]]:
             if not inherits or any(target.blocks for target in report.board.dependencies.of(item.task)):
                 marks = [remark(report, section, item), "stale" * (section == "in_progress" and item.task in stale)]
                 marks.append("inferred" * item.task.inferred)
-                found[item.task.repo].append(Line(section, item.task, ", ".join(filter(None, marks))))
+                found[item.task.repo].append(ReportRow(section, item.task, ", ".join(filter(None, marks))))
     return found
 
 
-def quiet_repos(report: Report, lines: dict[str, list[Line]]) -> list[str]:
+def quiet_repos(report: Report, lines: dict[str, list[ReportRow]]) -> list[str]:
     spoken_of = {finding.repo for finding in report.findings} | {INBOX}
     return [name for name, some in lines.items() if not some and name not in spoken_of]
 
 
-def remark(report: Report, section: str, item: Item) -> str:
+def remark(report: Report, section: str, item: ReportEntry) -> str:
     board, task, happening = report.board, item.task, item.happening
     if section == "overdue":
         return f"due {task.due}"
@@ -91,7 +91,7 @@ def remark(report: Report, section: str, item: Item) -> str:
     return ", ".join(part for part in parts if part)
 
 
-def agent_of(report: Report, section: str, item: Item) -> str | None:
+def agent_of(report: Report, section: str, item: ReportEntry) -> str | None:
     claim = claim_on(report.board, item.task) if section in ("in_progress", "stale") else None
     return claim.agent if claim else item.happening.agent if item.happening else None
 

@@ -32,7 +32,7 @@ class Seen(NamedTuple):
         return [Task(repo, key, id_, title, state, False, False, 0, 0, None, up) for key, id_, title, state, up in rows]
 
 
-class Mark(NamedTuple):
+class Bookmark(NamedTuple):
     time: datetime
     repos: dict[str, Seen]
     concerns: list[str]
@@ -41,7 +41,7 @@ class Mark(NamedTuple):
     """The file that the report went to, relative to the workspace root."""
 
 
-def mark_of(report: Report, previous: Mark | None) -> Mark:
+def bookmark_of(report: Report, previous: Bookmark | None) -> Bookmark:
     """A repo that cannot be read keeps what was last seen of it, so that its news is told once it can."""
     repos = {}
     for file, _, git in report.repos:
@@ -52,10 +52,10 @@ def mark_of(report: Report, previous: Mark | None) -> Mark:
             repos[file.repo.name] = previous.repos[file.repo.name]
     concerns = [f"{name} {item.task.ref}" for name in ("blocked", "overdue", "stale") for item in report.sections[name]]
     concerns += [f"{finding.kind} {finding.ref or finding.repo}" for finding in report.findings]
-    return Mark(report.until, repos, concerns)
+    return Bookmark(report.until, repos, concerns)
 
 
-def has_news(report: Report, mark: Mark, previous: Mark) -> bool:
+def has_news(report: Report, mark: Bookmark, previous: Bookmark) -> bool:
     """Time passing is no news, and neither is a concern that went away by itself."""
     tasks = ({name: seen.tasks for name, seen in one.repos.items() if seen.tasks} for one in (mark, previous))
     stories = (item.happening for name in NEWS for item in report.sections[name])
@@ -63,7 +63,7 @@ def has_news(report: Report, mark: Mark, previous: Mark) -> bool:
     return next(tasks) != next(tasks) or logged or not set(mark.concerns).issubset(previous.concerns)
 
 
-class Marks:
+class Bookmarks:
     """The marks of one workspace, each under a name that says which reports share it."""
 
     def __init__(self, context: Context) -> None:
@@ -78,7 +78,7 @@ class Marks:
         with lock_folder(self.folder, timeout):
             yield
 
-    def load(self, name: str) -> Mark | None:
+    def load(self, name: str) -> Bookmark | None:
         path = self._path(name)
         if (data := read_if_there(path)) is None:
             return None
@@ -88,12 +88,12 @@ class Marks:
                 raise Refused(f"{path} was written by a newer wtodo", "Upgrade wtodo, or delete that file.")
             repos = {repo: _checked(Seen(seen["branch"], seen["tasks"])) for repo, seen in stored["repos"].items()}
             time = datetime.fromisoformat(stored["time"]).astimezone()
-            return Mark(time, repos, [str(concern) for concern in stored["concerns"]], stored.get("output"))
+            return Bookmark(time, repos, [str(concern) for concern in stored["concerns"]], stored.get("output"))
         except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
             self._context.warn(None, f"{path} is damaged, so this report counts as the first.")
             return None
 
-    def save(self, name: str, mark: Mark) -> None:
+    def save(self, name: str, mark: Bookmark) -> None:
         repos = {repo: seen._asdict() for repo, seen in mark.repos.items()}
         stored = {"v": FORMAT, "time": clock.stamp(mark.time), "repos": repos, "concerns": mark.concerns}
         stored |= {"output": mark.output} if mark.output else {}

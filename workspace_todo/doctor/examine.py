@@ -1,0 +1,23 @@
+"""All of doctor's checks, and the repairs that it can make."""
+
+from workspace_todo.board.board import Board
+from workspace_todo.changes.apply import apply
+from workspace_todo.doctor.finding import Finding
+from workspace_todo.doctor.integrations import examine_integrations
+from workspace_todo.doctor.workspace import examine_workspace
+from workspace_todo.operations.renumber import repair_duplicate_ids
+from workspace_todo.operations.sync import sync_workspace
+from workspace_todo.workspace.context import Context
+
+
+def examine(board: Board) -> list[Finding]:
+    return [*examine_workspace(board), *examine_integrations(board.workspace)]
+
+
+def repair(context: Context) -> list[str]:
+    """Says what was done."""
+    renumbered = apply(context, repair_duplicate_ids).effects
+    fixed = [f"{task.ref} is the new id of “{task.title}”, which {remark}" for _, task, remark in renumbered]
+    if sync_workspace(context, add_index=False):
+        fixed.append("refreshed the index")
+    return fixed

@@ -1,0 +1,52 @@
+"""Several changes to one task as one: its fields, a note, its context and its state."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from workspace_todo.changes.change import Change
+from workspace_todo.errors import UsageError, WtodoError
+from workspace_todo.model import Action, Task
+from workspace_todo.operations import archiving, editing, lifecycle
+from workspace_todo.operations.editing import Edits
+
+
+class Update(NamedTuple):
+    edits: Edits = Edits()
+    note: str = ""
+    context: str = ""
+    action: Action | None = None
+    with_subtasks: bool = False
+
+    @property
+    def changes_text(self) -> bool:
+        return bool(self.note or self.context or self.edits != Edits())
+
+
+def update(change: Change, typed: str, wanted: Update) -> None:
+    if not (wanted.action or wanted.changes_text):
+        raise UsageError("give an action, a note, a context or a field to change")
+    task = change.resolve(typed, pruned=wanted.action is Action.RESTORE)
+    if change.board.is_pruned(task) and wanted.changes_text:
+        raise WtodoError(f"{task.ref} was pruned", "Restore it first, then change it.")
+    if wanted.edits != Edits():
+        editing.edit(change, task, wanted.edits)
+    if wanted.note:
+        editing.add_note(change, task, wanted.note)
+    if wanted.context:
+        editing.set_context(change, task, wanted.context)
+    if wanted.action:
+        _change_state(change, task, wanted.action, wanted.with_subtasks)
+
+
+def _change_state(change: Change, task: Task, action: Action, with_subtasks: bool) -> None:
+    operations: dict[Action, Callable[[Change, list[Task]], None]] = {
+        Action.START: lifecycle.start,
+        Action.STOP: lifecycle.stop,
+        Action.DONE: partial(lifecycle.done, with_subtasks=with_subtasks),
+        Action.CANCEL: partial(lifecycle.cancel, with_subtasks=with_subtasks),
+        Action.REOPEN: partial(lifecycle.reopen, with_subtasks=with_subtasks),
+        Action.DELETE: archiving.delete,
+        Action.RESTORE: archiving.restore,
+    }
+    operations[action](change, [task])

@@ -1,0 +1,63 @@
+"""`show`: one repo, or one task."""
+
+from typing import NamedTuple
+
+from workspace_todo.board.board import Board
+from workspace_todo.board.events import Event
+from workspace_todo.board.overview import RepoStatus, survey
+from workspace_todo.board.refs import repo_or_task
+from workspace_todo.history.timing import time_and_journal
+from workspace_todo.model import Task
+from workspace_todo.render.data import Data, repo_data, tasks_data
+from workspace_todo.render.detail import repo_page, task_page
+from workspace_todo.render.page import Page
+
+
+class RepoDetail(NamedTuple):
+    board: Board
+    status: RepoStatus
+    tasks: list[Task]
+
+    def data(self) -> Data:
+        return {
+            "tasks": tasks_data(self.board, self.tasks),
+            "repo": repo_data(self.board, self.status),
+            "uncounted": self.status.file.uncounted,
+        }
+
+    def page(self) -> Page:
+        return repo_page(self.board, self.status, self.tasks)
+
+
+class TaskDetail(NamedTuple):
+    board: Board
+    task: Task
+    seconds: float
+    """Spent on it and its subtasks."""
+    journal: list[Event]
+    """Every working context that it has had."""
+
+    def data(self) -> Data:
+        board, task = self.board, self.task
+        return {
+            "tasks": tasks_data(board, board.family(task)),
+            "ancestors": tasks_data(board, board.ancestors(task)),
+            "blocked_by": [{"ref": t.ref, "problem": t.problem} for t in board.dependencies.blockers(task)],
+            "seconds": round(self.seconds),
+            "journal": [{"time": event.time, "agent": event.agent, "text": event.text} for event in self.journal],
+        }
+
+    def page(self) -> Page:
+        return task_page(self.board, self.task, self.seconds, self.journal)
+
+
+def detail_of(board: Board, typed: str, *, everything: bool = False) -> RepoDetail | TaskDetail:
+    """`everything` includes a repo's archived and deleted tasks."""
+    found = repo_or_task(board, typed)
+    if isinstance(found, Task):
+        return TaskDetail(board, found, *time_and_journal(board, found))
+    if error := board.main_file(found).error:
+        raise error.at(f"{found.name} cannot be read")
+    (status,) = survey(board, [found])
+    tasks = [task for task in board.tasks_of(found) if everything or not task.put_away]
+    return RepoDetail(board, status, tasks)

@@ -1,0 +1,38 @@
+"""`status`: what is in progress, the goals, and each repo."""
+
+from typing import NamedTuple
+
+from workspace_todo.board.board import Board
+from workspace_todo.board.claims import active_tasks
+from workspace_todo.board.overview import Goal, RepoStatus, goals, survey
+from workspace_todo.model import Task
+from workspace_todo.render.data import Data, repo_data, task_data
+from workspace_todo.render.page import Page
+from workspace_todo.render.status import status_page
+from workspace_todo.workspace.model import Repo
+
+
+class Status(NamedTuple):
+    board: Board
+    active: list[Task]
+    goals: list[Goal]
+    repos: list[RepoStatus]
+    with_idle: bool
+    """An idle repo gets a row of its own."""
+
+    def data(self) -> Data:
+        return {
+            "root": self.board.workspace.root,
+            "repos": [repo_data(self.board, status) for status in self.repos],
+            "goals": [goal._asdict() | {"task": task_data(self.board, goal.task)} for goal in self.goals],
+        }
+
+    def page(self) -> Page:
+        return status_page(self.board, self.active, self.goals, self.repos, idle=self.with_idle)
+
+
+def status_of(board: Board, repos: list[Repo], *, git: bool = True, with_idle: bool = False) -> Status:
+    statuses = survey(board, repos, git=git)
+    names = {repo.name for repo in repos}
+    active = [task for task in active_tasks(board) if task.repo in names]
+    return Status(board, active, [goal for goal in goals(board) if goal.task.repo in names], statuses, with_idle)
