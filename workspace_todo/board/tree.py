@@ -74,7 +74,8 @@ class TaskTree:
 
     def files(self, repos: Iterable[Repo] | None = None) -> list[TaskFile]:
         """The files that an answer covers, by default all. Whatever is wrong with them becomes a warning."""
-        files = [file for repo in (self.workspace.repos if repos is None else repos) for file in self.files_of(repo)]
+        repos = self.workspace.repos if repos is None else repos
+        files = [file for repo in repos for file in self.files_of(repo)]
         for file in files:
             self._warn_about(file)
         return files

@@ -41,10 +41,11 @@ def with_index(lines: list[str], meta_file: str, files: list[TaskFile]) -> list[
 
 def with_rows(lines: list[str], meta_file: str, files: list[TaskFile]) -> list[str]:
     """The meta-TODO with these repos' rows refreshed. Without an index, or a row, there is nothing to do."""
-    span = _index_span(lines)
+    if not (span := _index_span(lines)):
+        return lines
     rows = {f"| [{escape_text(file.repo.name)}]": _row(meta_file, file) for file in files}
     refreshed = list(lines)
-    for position in range(*span) if span else ():
+    for position in range(*span):
         if row := rows.get(lines[position].partition("(")[0]):
             refreshed[position] = row + line_ending(lines[position])
     return refreshed

@@ -36,6 +36,9 @@ _UNATTENDED = {
 _MISSING = "git is not installed, or not on PATH"
 
 
+GitProcess = subprocess.Popen[bytes]
+
+
 class GitFailed(WtodoError):
     pass
 
@@ -87,7 +90,7 @@ def call_git(
 @contextmanager
 def git_process(
     folder: str, *arguments: str, attended: bool, feed: bool = False, environment: dict[str, str] | None = None
-) -> Iterator["subprocess.Popen[bytes]"]:
+) -> Iterator[GitProcess]:
     """For a caller that reads git's output as it comes. `feed` opens a pipe to its standard input."""
     command = [_program(os.environ.get("PATH", os.defpath)), "-C", folder, *arguments]
     stdin = subprocess.PIPE if feed else subprocess.DEVNULL
@@ -111,7 +114,7 @@ def git_process(
         yield process
 
 
-def stop_git(process: "subprocess.Popen[bytes]", *, force: bool = False) -> None:
+def stop_git(process: GitProcess, *, force: bool = False) -> None:
     """Stop an unattended git, and all that it started. Unless forced, it first removes what it left half done."""
     if hasattr(os, "killpg"):
         os.killpg(process.pid, signal.SIGKILL if force else signal.SIGTERM)

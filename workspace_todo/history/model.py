@@ -1,10 +1,11 @@
 """What history is made of. Times are seconds since the epoch."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import NamedTuple
 
-from workspace_todo.model import Action, Ref, State, Task
+from workspace_todo.model import UNFINISHED, Action, Ref, State, Task
 
-WTODO, GIT, UNCOMMITTED, FILE = "wtodo", "git", "uncommitted", "file"
 OUTCOMES = {
     Action.START: State.ACTIVE,
     Action.STOP: State.OPEN,
@@ -15,12 +16,33 @@ OUTCOMES = {
 }
 ENDINGS = (Action.DONE, Action.CANCEL, Action.DELETE)
 
-Name = tuple[Ref, str]
-"""A ref and a title. Neither alone is enough: ids are reused, and titles repeat."""
+NEVER = float("inf")
+ALWAYS = float("-inf")
+CLOCK_SLACK = 2
+"""Git keeps whole seconds, and so do some file systems."""
+MOVE_WITHIN = 86400
+"""A task that leaves one file, and enters another within so many seconds, was moved by hand."""
+
+
+class Origin(StrEnum):
+    """Where an entry was learnt from."""
+
+    WTODO = auto()
+    GIT = auto()
+    UNCOMMITTED = auto()
+    FILE = auto()
+    """The file's own text: a date on a line, or a difference from what a report last saw."""
+
+
+class TaskName(NamedTuple):
+    """Neither part alone is enough: ids are reused, and titles repeat."""
+
+    ref: Ref
+    title: str
 
 
 @dataclass(slots=True, eq=False)
-class Happening:
+class HistoryEntry:
     """One thing that was done to one task."""
 
     time: float
@@ -28,8 +50,7 @@ class Happening:
     ref: Ref
     title: str
     """With `ref`, what the task was called afterwards."""
-    source: str
-    """WTODO for an event. The others were seen in a commit, in the working file, or only in the file's own text."""
+    origin: Origin
     agent: str | None = None
     commit: str | None = None
     uncommitted: bool = False
@@ -49,35 +70,49 @@ class Happening:
         return self.ref.repo
 
     @property
-    def names(self) -> list[Name]:
-        return [(self.ref, self.title), (self.old_ref or self.ref, self.old_title or self.title)]
+    def is_logged(self) -> bool:
+        return self.origin is Origin.WTODO
+
+    @property
+    def name(self) -> TaskName:
+        return TaskName(self.ref, self.title)
+
+    @property
+    def old_name(self) -> TaskName:
+        return TaskName(self.old_ref or self.ref, self.old_title or self.title)
+
+    @property
+    def removes_unfinished(self) -> bool:
+        return self.action is Action.REMOVE and self.state in UNFINISHED
 
 
 @dataclass(eq=False)
-class Thread:
-    """The story of one task, through every ref and title that it had."""
+class TaskHistory:
+    """All that happened to one task, under every ref and title that it had."""
 
-    happenings: list[Happening] = field(default_factory=list)
+    entries: list[HistoryEntry] = field(default_factory=list)
     """Oldest first."""
     task: Task | None = None
-    """As it is now, in its TODO file or pruned from it."""
-    names: set[Name] = field(default_factory=set)
+    """As it is now, in its file or pruned from it."""
+    names: set[TaskName] = field(default_factory=set)
 
     @property
     def ref(self) -> Ref:
-        return self.task.ref if self.task else self.happenings[-1].ref
+        return self.task.ref if self.task else self.entries[-1].ref
 
     @property
     def title(self) -> str:
-        return self.task.title if self.task else self.happenings[-1].title
+        return self.task.title if self.task else self.entries[-1].title
 
     @property
     def state(self) -> State:
         """Its present state, or the last one known."""
         if self.task:
             return self.task.state
-        told = (happening.state or OUTCOMES.get(happening.action) for happening in reversed(self.happenings))
-        return next(filter(None, told), State.OPEN)
+        for entry in reversed(self.entries):
+            if state := entry.state or OUTCOMES.get(entry.action):
+                return state
+        return State.OPEN
 
-    def last(self, *actions: str) -> Happening | None:
-        return next((happening for happening in reversed(self.happenings) if happening.action in actions), None)
+    def last(self, *actions: Action) -> HistoryEntry | None:
+        return next((entry for entry in reversed(self.entries) if entry.action in actions), None)

@@ -4,13 +4,9 @@ import os
 import posixpath
 from typing import NamedTuple
 
-from workspace_todo.errors import Refused
 from workspace_todo.git.history import TrackedFile
 from workspace_todo.git.run import GitFailed, run_git
-from workspace_todo.model import MAX_BYTES
 from workspace_todo.storage.files import is_within, relative_path
-from workspace_todo.todofile.encoding import decode, split_lines
-from workspace_todo.todofile.scan import Document, scan
 from workspace_todo.workspace.model import TODO_NAMES, Repo
 
 FETCH_TIMEOUT = 120.0
@@ -41,7 +37,7 @@ def fetch_upstream(file: TrackedFile, name: str) -> Upstream:
 
 
 def pushed_file(repo: Repo, local: TrackedFile, tip: str) -> TrackedFile:
-    """The file that `Repo.todo_file` would choose in that commit, which may have added or renamed it."""
+    """The file that `Repo.main_path` would choose in that commit, which may have added or renamed it."""
     home = os.path.realpath(repo.path)
     if repo.todo or not is_within(home, local.checkout):
         return local
@@ -64,10 +60,3 @@ def pushed_file(repo: Repo, local: TrackedFile, tip: str) -> TrackedFile:
     target = os.fsdecode(local.blobs([blob]).get(blob, b""))
     path = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
     return local._replace(path=path) if path.isprintable() and not path.startswith(("/", "../")) else local
-
-
-def scan_blob(data: bytes, repo: str) -> Document:
-    """Within the limits that hold for a file on disk."""
-    if len(data) > MAX_BYTES:
-        raise Refused(f"the file is over the limit of {MAX_BYTES >> 20} MB", "Split it, or move old entries out.")
-    return scan(split_lines(decode(data)[0]), repo)

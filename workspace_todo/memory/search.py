@@ -89,9 +89,10 @@ def _in_checkpoints(query: _Query, board: Board) -> Iterator[Hit]:
         lines = _lines_of(board, path)
         # JSON escapes these two, so only other words can rule a file out unparsed.
         may_match = query.is_in("".join(lines)) or any('"' in word or "\\" in word for word in query.words)
-        checkpoint = read_checkpoint(board.context, path) if may_match else None
+        if not (may_match and (checkpoint := read_checkpoint(board.context, path))):
+            continue
         numbers = {line.strip().rstrip(","): number for number, line in enumerate(lines, 1)}
-        for written_for, fields in checkpoint.written.items() if checkpoint else ():
+        for written_for, fields in checkpoint.written.items():
             family = task.ref if written_for and (task := board.follow(written_for)) else written_for
             for text in (text for field in FIELDS for text in fields.get(field, []) if query.is_in(text)):
                 line = numbers.get(json.dumps(text, ensure_ascii=False), 1)

@@ -41,7 +41,9 @@ def read(workspace: Workspace, name: str) -> str:
 
 def prune(workspace: Workspace, checklists: str, days: int) -> None:
     """Remove snapshots, and the lists of sessions, that are older than `days`. With 0 they stay for good."""
-    for folder in (snapshot_folder(workspace), checklists) if days else ():
+    if not days:
+        return
+    for folder in (snapshot_folder(workspace), checklists):
         for path in (os.path.join(folder, name) for name in files.list_folder(folder)):
             try:
                 if time.time() - os.path.getmtime(path) > days * 86400:

@@ -39,8 +39,9 @@ def _pair_rivals(ours: "_Matcher", theirs: "_Matcher") -> None:
     contested = (our_titles ^ their_titles) - {task.title for task in gone}
     found = False
     for levels in zip(ours.levels, theirs.levels, strict=False):
-        for side, level in zip(sides, levels, strict=True) if found else ():
-            side.pair_level(*level)  # the subtasks of those just paired
+        if found:
+            for side, level in zip(sides, levels, strict=True):
+                side.pair_level(*level)  # the subtasks of those just paired
         our, their = (side.replacements(*level, gone, contested) for side, level in zip(sides, levels, strict=True))
         for old in our.keys() & their.keys():
             ours.pairing.add([(old, our[old])])

@@ -71,10 +71,11 @@ class Pairing(Generic[T]):
     def groups(self, olds: list[T], news: list[T], key: Key[T]) -> list[tuple[list[T], list[T]]]:
         singles = [[thing for thing in things if not self.is_paired(thing)] for things in (olds, news)]
         groups: dict[Hashable, tuple[list[T], list[T]]] = defaultdict(lambda: ([], []))
-        for version, things in enumerate(singles) if all(singles) else ():
-            for thing in things:
-                if (value := key(thing)) is not None:
-                    groups[value][version].append(thing)
+        if all(singles):
+            for version, things in enumerate(singles):
+                for thing in things:
+                    if (value := key(thing)) is not None:
+                        groups[value][version].append(thing)
         return [group for group in groups.values() if all(group)]
 
     def unique(self, olds: list[T], news: list[T], key: Key[T]) -> None:

@@ -98,8 +98,8 @@ def _repos_spanned(board: Board, router: Router, family: list[Task], route: Rout
     names = [route.repo] if has_prefix else [repo.name for repo in router.named_in(top.title)]
     names += [router.route(subtask.title).repo for subtask in subtasks]
     # With a prefix, its author has said whose task it is, whatever it waits for.
-    for member in [] if has_prefix else family:
-        names += [target.ref.repo for target in board.dependencies.of(member)]
+    if not has_prefix:
+        names += [target.ref.repo for member in family for target in board.dependencies.of(member)]
     return [name for name in dict.fromkeys(names) if name and name != top.repo and board.workspace.find_repo(name)]
 
 

@@ -100,8 +100,9 @@ def task_page(board: Board, task: Task, seconds: float, journal: list[Event]) ->
 
 def _tree(board: Board, task: Task, shown: set[Task], depth: int = 0, *, notes: bool = False) -> Iterator[Row]:
     yield task_row(board, task, depth)
-    for note in task.notes if notes else ():
-        yield ["", "", ("  " * (depth + 1) + note, QUIET)]
+    if notes:
+        for note in task.notes:
+            yield ["", "", ("  " * (depth + 1) + note, QUIET)]
     for child in board.children(task):
         if child in shown:
             yield from _tree(board, child, shown, depth + 1, notes=notes)

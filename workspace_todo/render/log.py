@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from workspace_todo.history.log import Entry, Log
-from workspace_todo.history.model import Happening
+from workspace_todo.history.log import Log, LogRow
+from workspace_todo.history.model import HistoryEntry, Origin
 from workspace_todo.model import Action, State
 from workspace_todo.render.changes import PAST_TENSE
 from workspace_todo.render.data import Data
@@ -22,31 +22,31 @@ _LONGEST_TEXT = 80
 
 
 def log_page(log: Log) -> Page:
-    return Page().table(Table(map(_row, log.entries)))
+    return Page().table(Table(map(_row, log.rows)))
 
 
-def entry_data(entry: Entry) -> Data:
-    happening, thread = entry
+def entry_data(row: LogRow) -> Data:
+    entry, history = row
     return {
-        "action": happening.action,
-        "ref": thread.ref,
-        "repo": thread.ref.repo,
-        "title": happening.title,
-        "exists": thread.task is not None,
-        "from": _former_ref(happening),
-        "was": happening.old_title if happening.old_title != happening.title else None,
-        "text": happening.text,
-        **happening_data(happening),
+        "action": entry.action,
+        "ref": history.ref,
+        "repo": history.ref.repo,
+        "title": entry.title,
+        "exists": history.task is not None,
+        "from": _former_ref(entry),
+        "was": entry.old_title if entry.old_title != entry.title else None,
+        "text": entry.text,
+        **entry_origin_data(entry),
     }
 
 
-def happening_data(happening: Happening) -> Data:
+def entry_origin_data(entry: HistoryEntry) -> Data:
     return {
-        "time": local_time(happening.time).isoformat(timespec="seconds"),
-        "estimated": happening.estimated,
-        "agent": happening.agent,
-        "source": happening.source,
-        "commit": happening.commit,
+        "time": local_time(entry.time).isoformat(timespec="seconds"),
+        "estimated": entry.estimated,
+        "agent": entry.agent,
+        "source": entry.origin,
+        "commit": entry.commit,
     }
 
 
@@ -55,26 +55,26 @@ def local_time(moment: float) -> datetime:
     return datetime.fromtimestamp(min(max(moment, 86400), 2**37)).astimezone()
 
 
-def _row(entry: Entry) -> Row:
-    happening, thread = entry
-    text = " ".join((happening.text or "").split())
+def _row(row: LogRow) -> Row:
+    entry, history = row
+    text = " ".join((entry.text or "").split())
     asides = [
-        (_former_ref(happening), f"from {happening.old_ref}"),
-        (happening.old_title not in (None, happening.title), f"was: {happening.old_title}"),
+        (_former_ref(entry), f"from {entry.old_ref}"),
+        (entry.old_title not in (None, entry.title), f"was: {entry.old_title}"),
         (text, text[:_LONGEST_TEXT] + "..." * (len(text) > _LONGEST_TEXT)),
-        (happening.action == Action.REMOVE and happening.state in (State.OPEN, State.ACTIVE), "unfinished"),
-        (happening.source == "git", (happening.commit or "")[:7]),
-        (happening.source == "uncommitted", "uncommitted"),
+        (entry.action == Action.REMOVE and entry.state in (State.OPEN, State.ACTIVE), "unfinished"),
+        (entry.origin is Origin.GIT, (entry.commit or "")[:7]),
+        (entry.origin is Origin.UNCOMMITTED, "uncommitted"),
     ]
     aside = "; ".join(words for applies, words in asides if applies)
     return [
-        (f"{local_time(happening.time):%Y-%m-%d %H:%M}{'~' * happening.estimated}", QUIET),
-        happening.agent or ("?", QUIET),
-        (_VERBS.get(happening.action, happening.action), _STYLES.get(happening.action, "")),
-        (thread.ref, REF),
-        [(happening.title, ""), (f"  ({aside})" if aside else "", QUIET)],
+        (f"{local_time(entry.time):%Y-%m-%d %H:%M}{'~' * entry.estimated}", QUIET),
+        entry.agent or ("?", QUIET),
+        (_VERBS.get(entry.action, entry.action), _STYLES.get(entry.action, "")),
+        (history.ref, REF),
+        [(entry.title, ""), (f"  ({aside})" if aside else "", QUIET)],
     ]
 
 
-def _former_ref(happening: Happening) -> str | None:
-    return happening.old_ref if happening.action in (Action.MOVE, Action.RENAME) else None
+def _former_ref(entry: HistoryEntry) -> str | None:
+    return entry.old_ref if entry.action in (Action.MOVE, Action.RENAME) else None

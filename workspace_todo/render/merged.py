@@ -17,7 +17,8 @@ def merged_markdown(board: Board, tasks: list[Task], grouping: str, base: str) -
             groups.setdefault(key, []).append(task)
     sources = {file: link_target(relative_path(file.path, base)) for file in board.loaded_files()}
     lines = [f"# Tasks in {escape_text(board.workspace.name)}"]
-    for key in groups if grouping == "repo" else sorted(groups):
+    order = list(groups) if grouping == "repo" else sorted(groups)
+    for key in order:
         lines += ["", f"## {escape_text(key[1])}", ""]
         trail: list[Task] = []
         for task in groups[key]:

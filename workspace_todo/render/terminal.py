@@ -15,11 +15,9 @@ _LONGEST_SHOWN = 4000
 
 def show_page(page: Page, console: Console | None = None) -> None:
     console = console or Console(highlight=False)
-    lines = [
-        line
-        for block in page.blocks
-        for line in (_line(block, console) if isinstance(block, Line) else _table(block, console))
-    ]
+    lines: list[Text] = []
+    for block in page.blocks:
+        lines += _line(block, console) if isinstance(block, Line) else _table(block, console)
     if lines:
         console.print(Text("\n").join(lines), soft_wrap=True)
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from workspace_todo import clock
 from workspace_todo.errors import Refused
-from workspace_todo.model import STATES, Task
+from workspace_todo.model import STATES, State, Task
 from workspace_todo.reports.model import NEWS, Report
 from workspace_todo.storage.files import read_if_there, write_atomically
 from workspace_todo.storage.locks import lock_folder
@@ -29,7 +29,10 @@ class Seen(NamedTuple):
 
     def as_tasks(self, repo: str) -> list[Task]:
         rows = self.tasks
-        return [Task(repo, key, id_, title, state, False, False, 0, 0, None, up) for key, id_, title, state, up in rows]
+        return [
+            Task(repo, key, id_, title, State(state), False, False, 0, 0, None, up)
+            for key, id_, title, state, up in rows
+        ]
 
 
 class Bookmark(NamedTuple):
@@ -57,10 +60,14 @@ def bookmark_of(report: Report, previous: Bookmark | None) -> Bookmark:
 
 def has_news(report: Report, mark: Bookmark, previous: Bookmark) -> bool:
     """Time passing is no news, and neither is a concern that went away by itself."""
-    tasks = ({name: seen.tasks for name, seen in one.repos.items() if seen.tasks} for one in (mark, previous))
-    stories = (item.happening for name in NEWS for item in report.sections[name])
-    logged = any(one and one.source == "wtodo" and one.time > previous.time.timestamp() for one in stories)
-    return next(tasks) != next(tasks) or logged or not set(mark.concerns).issubset(previous.concerns)
+    entries = (item.news for name in NEWS for item in report.sections[name] if item.news)
+    logged_since = any(entry.is_logged and entry.time > previous.time.timestamp() for entry in entries)
+    has_new_concern = not set(mark.concerns).issubset(previous.concerns)
+    return _tasks_in(mark) != _tasks_in(previous) or logged_since or has_new_concern
+
+
+def _tasks_in(mark: Bookmark) -> dict[str, list[list[Any]]]:
+    return {name: seen.tasks for name, seen in mark.repos.items() if seen.tasks}
 
 
 class Bookmarks:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from workspace_todo.board.board import Board
 from workspace_todo.board.overview import RepoStatus
-from workspace_todo.history.model import Happening
+from workspace_todo.history.model import HistoryEntry
 from workspace_todo.model import Task
 
 NEWS = ("completed", "added", "dropped")
@@ -16,7 +16,7 @@ SECTIONS = (*NEWS, *STANDING)
 class ReportEntry(NamedTuple):
     task: Task
     """One that has left its file since it ended has the line 0."""
-    happening: Happening | None = None
+    news: HistoryEntry | None = None
     """How it was completed, added, dropped or started."""
     seconds: float = 0.0
     """Time spent on it, in all."""

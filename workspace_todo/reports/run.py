@@ -60,8 +60,9 @@ def run_report(board: Board, request: ReportRequest, deliver: Callable[[Report],
                 marks.save(own, watched._replace(concerns=mark.concerns))
             return False
         if deliver(report) and marks:
-            for name in (own, shared) if request.if_changed else (shared,):
-                marks.save(name, mark)
+            if request.if_changed:
+                marks.save(own, mark)
+            marks.save(shared, mark)
     return True
 
 

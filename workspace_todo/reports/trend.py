@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 
-from workspace_todo.history.model import OUTCOMES, Thread
+from workspace_todo.history.model import OUTCOMES, TaskHistory
 from workspace_todo.model import UNFINISHED, Action, State
 from workspace_todo.reports.model import Point
 
@@ -13,12 +13,12 @@ _MOST_POINTS = 120
 _STATE_BEFORE = {Action.ADD: None, Action.REOPEN: State.DONE, Action.RESTORE: State.DELETED}
 
 
-def trend(threads: list[Thread], names: set[str], open_now: int, first: date, last: date) -> list[Point]:
+def trend(histories: list[TaskHistory], names: set[str], open_now: int, first: date, last: date) -> list[Point]:
     """A point for the end of each day, or of every few days in a long period."""
     opened: Counter[date] = Counter()
     finished: Counter[date] = Counter()
-    for thread in threads:
-        for moment, before, after in _steps(thread, names):
+    for history in histories:
+        for moment, before, after in _steps(history, names):
             day = min(datetime.fromtimestamp(max(moment, 86400)).date(), last)
             opened[day] += (after in UNFINISHED) - (before in UNFINISHED)
             finished[day] += (after == State.DONE) - (before == State.DONE and after in UNFINISHED)
@@ -32,23 +32,23 @@ def trend(threads: list[Thread], names: set[str], open_now: int, first: date, la
     return points[:: -(len(points) // _MOST_POINTS + 1)][::-1]
 
 
-def _steps(thread: Thread, names: set[str]) -> Iterator[tuple[float, str | None, str | None]]:
+def _steps(history: TaskHistory, names: set[str]) -> Iterator[tuple[float, str | None, str | None]]:
     """Each change of state, with its time. None is the state of a task that is not in these repos."""
-    story = thread.happenings
-    if thread.task is None and not thread.last(Action.REMOVE):
+    story = history.entries
+    if history.task is None and not history.last(Action.REMOVE):
         return  # the log knows it, but no file that was read
     telling = next((one for one in story if one.action in (*OUTCOMES, *_STATE_BEFORE)), None)
-    state = _STATE_BEFORE.get(telling.action, State.OPEN) if telling else thread.state
+    state = _STATE_BEFORE.get(telling.action, State.OPEN) if telling else history.state
     counted = state if (story[0].old_ref or story[0].ref).repo in names else None
-    for happening in story:
-        if happening.action in (Action.ADD, Action.RESTORE):
+    for entry in story:
+        if entry.action in (Action.ADD, Action.RESTORE):
             state = State.OPEN if state in (None, State.DELETED) else state
-        state = OUTCOMES.get(happening.action, state)
-        if happening is story[-1] and thread.task:
-            state = None if thread.task.archived and thread.state in UNFINISHED else thread.state
-        elif happening.action == Action.REMOVE and state in UNFINISHED:
+        state = OUTCOMES.get(entry.action, state)
+        if entry is story[-1] and history.task:
+            state = None if history.task.archived and history.state in UNFINISHED else history.state
+        elif entry.action == Action.REMOVE and state in UNFINISHED:
             state = None
-        now = state if happening.repo in names else None
+        now = state if entry.repo in names else None
         if now != counted:
-            yield happening.time, counted, now
+            yield entry.time, counted, now
         counted = now

@@ -33,9 +33,10 @@ def change_tags(draft: Draft, task: Task, add: list[str], remove: list[str]) -> 
     new = [tag for tag in add if tag not in task.tags or tag.casefold() in unwanted]
     line.add_tags(new, backticks=draft.dialect.backtick_tags)
     draft.replace(task.line, str(line))
-    for number, value in field_lines(task, "tags") if unwanted else ():
-        kept = [tag.strip() for tag in value.split(",") if tag.strip(" `#").casefold() not in unwanted]
-        rewrite_field(draft, number, value, ", ".join(kept))
+    if unwanted:
+        for number, value in field_lines(task, "tags"):
+            kept = [tag.strip() for tag in value.split(",") if tag.strip(" `#").casefold() not in unwanted]
+            rewrite_field(draft, number, value, ", ".join(kept))
 
 
 def set_priority(draft: Draft, task: Task, priority: int | None) -> None:
@@ -68,7 +69,8 @@ def set_due(draft: Draft, task: Task, due: str | None) -> None:
 def set_field(draft: Draft, task: Task, name: str, value: str | None) -> None:
     """Rewrite the line that gives the field its value, which is the last. None removes the field."""
     present = _lines_with_value(task, name)
-    for number, old in present[-1:] if value else present:
+    to_rewrite = present[-1:] if value else present  # the last one counts, so clearing must take them all
+    for number, old in to_rewrite:
         rewrite_field(draft, number, old, escape(value or "", leads_item=False))
     if value and not present:
         add_notes(draft, task, [f"{name}: {value}"])

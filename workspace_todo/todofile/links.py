@@ -37,7 +37,9 @@ def replace_links(draft: Draft, task: Task, kind: str, changes: dict[str, str | 
         if changes.keys() & set(link_targets(value)):
             pieces = (_revised(piece.strip(), changes) for piece in link_pieces(value))
             rewrite_field(draft, number, value, ", ".join(filter(None, pieces)))
-    for number, row in draft.document.blocks.relationship_rows.items() if _has_the_rows(draft, task) else ():
+    if not _has_the_rows(draft, task):
+        return
+    for number, row in draft.document.blocks.relationship_rows.items():
         if (row[1], row[2]) == (task.id, kind) and (current := RELATIONSHIP_ROW.fullmatch(draft.text(number).strip())):
             if remaining := _changed(link_targets(",".join(current[3].split())), changes):
                 draft.replace(number, f"{task.id}:{kind}:{' '.join(remaining)}")

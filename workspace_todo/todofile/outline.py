@@ -78,7 +78,9 @@ def _spell_siblings(
         outline.token = lines[0].token
         under = Spot(0, indent, "- " if bullet[:1].isdigit() else bullet)
         children = _spell_siblings(draft, outline.children, under, task_id, 1, today)
-        for child in reversed(children) if task_id and dialect.newest_child_first else children:
+        if task_id and dialect.newest_child_first:
+            children.reverse()
+        for child in children:
             lines += child
         families.append(lines)
     return families

@@ -27,7 +27,8 @@ class Spot(NamedTuple):
 
 def put(draft: Draft, spot: Spot, families: list[list[DraftLine]]) -> None:
     lines: list[DraftLine | str] = [*spot.before]
-    for position, family in enumerate(reversed(families) if spot.reverse else families):
+    in_order = families[::-1] if spot.reverse else families
+    for position, family in enumerate(in_order):
         lines += ["", *family] if position and spot.spaced else family
     draft.insert(spot.after, [*lines, *spot.behind])
 

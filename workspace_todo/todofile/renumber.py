@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from workspace_todo.model import Task
 from workspace_todo.todofile.details import field_lines
-from workspace_todo.todofile.fields import LINK_KINDS, field_values, link_targets
+from workspace_todo.todofile.fields import field_values, link_targets
 from workspace_todo.todofile.scan import Document
 from workspace_todo.todofile.taskline import TaskLine
 
@@ -102,7 +102,7 @@ def relabelled(document: Document, lines: list[str], new_ids: dict[Task, str]) -
         for task in family:
             if task in new_ids:
                 changed.update(_own_id(document, task, lines, new_ids[task]))
-            for kind in LINK_KINDS if task.links else ():
+            for kind in dict.fromkeys(kind for kind, _ in task.links):
                 for number, value in field_lines(task, kind):
                     swaps = {old: new for old in link_targets(value) if (new := kin.get(old) or moved.get(old))}
                     changed[number] = _after_name(lines[number - 1], swaps)

@@ -2,13 +2,12 @@
 
 import os
 import re
-import subprocess
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
-from workspace_todo.git.run import GitFailed, git_process, run_git, stop_git
+from workspace_todo.git.run import GitFailed, GitProcess, git_process, run_git, stop_git
 from workspace_todo.storage.files import is_within
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
@@ -33,7 +32,7 @@ class Cloner:
         """`progress` gets a repo and a percentage. Both are called from several threads."""
         self._context = context
         self._progress, self._finished = progress, finished
-        self._running: set[subprocess.Popen[bytes]] = set()
+        self._running: set[GitProcess] = set()
 
     def clone_all(self, repos: list[Repo], jobs: int) -> list[Clone]:
         """It never prompts. One failure stops no other clone."""

@@ -4,13 +4,12 @@ import click
 
 from workspace_todo import clock
 from workspace_todo.board.query import repos_in_scope
-from workspace_todo.board.refs import repo_or_task
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import complete_repo_or_ref, groups_option, repos_option
-from workspace_todo.errors import NotFound, UsageError
-from workspace_todo.history.log import ALWAYS, Log, log_of_lost_task, log_of_repos, log_of_task
+from workspace_todo.errors import UsageError
+from workspace_todo.history.log import log_of, log_of_repos
+from workspace_todo.history.model import ALWAYS
 from workspace_todo.render.log import entry_data, log_page
-from workspace_todo.workspace.model import Repo
 
 _USUAL_LIMIT = 50
 
@@ -41,22 +40,12 @@ def log(
     start = since.timestamp() if since else ALWAYS
     limit = limit or (None if since else _USUAL_LIMIT)
     if target:
-        found = _log_of(app, target, start, limit)
+        found = log_of(app.board, target, start, limit)
     else:
         scope = repos_in_scope(app.context, repos, groups)
         found = log_of_repos(app.board, scope, start, limit)
-    app.emit(lambda: {"entries": list(map(entry_data, found.entries)), "more": found.more}, lambda: log_page(found))
+    app.emit(lambda: {"entries": list(map(entry_data, found.rows)), "more": found.more}, lambda: log_page(found))
     if found.more:
         app.hint("There is more: raise --limit, or give --since.")
-    elif not found.entries:
+    elif not found.rows:
         app.hint("Nothing is on record.")
-
-
-def _log_of(app: App, target: str, since: float, limit: int | None) -> Log:
-    try:
-        found = repo_or_task(app.board, target)
-    except NotFound as error:
-        return log_of_lost_task(app.board, target, since, limit, error)
-    if isinstance(found, Repo):
-        return log_of_repos(app.board, [found], since, limit)
-    return log_of_task(app.board, found, since, limit)

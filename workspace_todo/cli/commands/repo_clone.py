@@ -44,8 +44,9 @@ def _clone_all(app: App, repos: list[Repo], jobs: int, total: int) -> list[Clone
     with _progress(app, total) as (progress, finished):
         cloner = Cloner(app.context, progress, finished)
         clones = cloner.clone_all(repos, jobs)
-    for position, clone in enumerate(clones) if sys.stdin.isatty() and sys.stderr.isatty() else ():
-        if wants_a_person(clone):
+    can_ask = sys.stdin.isatty() and sys.stderr.isatty()
+    for position, clone in enumerate(clones):
+        if can_ask and wants_a_person(clone):
             app.hint(f"{clone.repo.name} needs a login, so git may now ask.")
             clones[position] = cloner.clone_asking(clone.repo)
     return clones

@@ -20,7 +20,8 @@ def named(task: Task) -> Parts:
 
 def listed(section: str, entries: list[Parts], rank: float, *, step: float = 0.01, rest: str = "") -> Iterator[Fact]:
     """Each entry matters `step` less than the one before. `rest` is the command that shows those past the cap."""
-    for position, parts in enumerate(entries[:MOST_LISTED] if rest else entries):
+    shown = entries[:MOST_LISTED] if rest else entries
+    for position, parts in enumerate(shown):
         yield Fact(section, parts, rank + position * step)
     if rest and (more := len(entries) - MOST_LISTED) > 0:
         yield Fact(section, (f"{more} more: {rest}",), rank + MOST_LISTED * step)

@@ -1,9 +1,7 @@
-"""Open and finished tasks over time.
-
-Only the lines are SVG, stretched to fit. The labels are HTML, so they stay readable at any width.
-"""
+"""The geometry of the chart of open and finished tasks. Positions are percentages of the plot."""
 
 from datetime import date
+from typing import NamedTuple
 
 from workspace_todo.reports.model import Point
 
@@ -11,43 +9,43 @@ _ROWS = 4
 _DATES = 5
 
 
-def chart_html(points: list[Point], period_start: date) -> str:
+class Column(NamedTuple):
+    x: float
+    day: str
+    point: Point
+    open_y: float
+    finished_y: float
+
+
+class Chart(NamedTuple):
+    columns: list[Column]
+    period_x: float
+    """Where the report's period begins."""
+    scale: list[int]
+    dates: list[str]
+
+
+def chart_of(points: list[Point], period_start: date) -> Chart | None:
     if len(points) < 2:
-        return ""
+        return None
     step = _round_step(max(max(point.open, point.finished) for point in points))
-    first, last = points[0], points[-1]
-    days = (last.day - first.day).days
+    first, last = points[0].day, points[-1].day
+    days = (last - first).days
 
     def x_of(day: date) -> float:
-        return 100 * max((day - first.day).days, 0) / days
+        return 100 * max((day - first).days, 0) / days
 
-    def series(name: str) -> str:
-        heights = [100 - 100 * getattr(point, name) / (step * _ROWS) for point in points]
-        line = " ".join(f"{x_of(point.day):.2f},{y:.2f}" for point, y in zip(points, heights, strict=True))
-        return f'<g class="{name}"><polygon points="0,100 {line} 100,100"/><polyline points="{line}"/></g>'
+    def y_of(count: int) -> float:
+        return 100 - 100 * count / (step * _ROWS)
 
-    half = 50 / (len(points) - 1)
-    tips = "".join(
-        f'<rect class="tip" x="{x_of(point.day) - half:.2f}" width="{2 * half:.2f}" height="100">'
-        f"<title>{_day(point.day, days)}: {point.open:,} open, {point.finished:,} finished</title></rect>"
-        for point in points
-    )
-    start = x_of(period_start)
-    band = f'<rect class="period" x="{start:.2f}" width="{100 - start:.2f}" height="100"/>' if 0 < start < 100 else ""
-    scale = "".join(f"<span>{step * row:,}</span>" for row in range(_ROWS, -1, -1))
-    ticks = (first.day + (last.day - first.day) * (n / (_DATES - 1)) for n in range(_DATES))
-    dates = "".join(f"<span>{_day(day, days)}</span>" for day in ticks)
-    told = f"Open tasks went from {first.open:,} to {last.open:,}, and {last.finished:,} were finished."
-    return (
-        f'<section class="panel chart"><header><h2>Over time</h2><ul class="legend">'
-        f'<li class="open"><b>{last.open:,}</b> open</li>'
-        f'<li class="finished"><b>{last.finished:,}</b> finished since {_day(first.day, days)}</li>'
-        + '<li class="period">this report</li>'
-        * bool(band)
-        + f'</ul></header><div class="plot"><div class="scale" aria-hidden="true">{scale}</div>'
-        f'<svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="{told}">'
-        f"{band}{series('open')}{series('finished')}{tips}</svg>"
-        f'<div class="dates" aria-hidden="true">{dates}</div></div></section>'
+    return Chart(
+        [
+            Column(x_of(point.day), _day(point.day, days), point, y_of(point.open), y_of(point.finished))
+            for point in points
+        ],
+        x_of(period_start),
+        [step * row for row in range(_ROWS, -1, -1)],
+        [_day(first + (last - first) * (tick / (_DATES - 1)), days) for tick in range(_DATES)],
     )
 
 

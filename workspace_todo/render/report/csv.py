@@ -4,7 +4,7 @@ import csv
 import io
 import re
 
-from workspace_todo.render.log import happening_data
+from workspace_todo.render.log import entry_origin_data
 from workspace_todo.render.page import printable
 from workspace_todo.render.report import wording
 from workspace_todo.reports.model import SECTIONS, Report
@@ -19,7 +19,7 @@ def report_csv(report: Report) -> str:
     for section in SECTIONS:
         for item in report.sections[section]:
             task = item.task
-            time = happening_data(item.happening)["time"] if item.happening else None
+            time = entry_origin_data(item.news)["time"] if item.news else None
             agent, seconds = wording.agent_of(report, section, item), str(round(item.seconds) or "")
             details = [wording.remark(report, section, item) * (section == "blocked"), "inferred" * task.inferred]
             about = (task.state, time, agent, seconds, task.due, ", ".join(filter(None, details)))

@@ -1,11 +1,11 @@
 """A report as JSON."""
 
 from workspace_todo.render.data import Data, repo_data, task_data
-from workspace_todo.render.log import happening_data
+from workspace_todo.render.log import entry_origin_data
 from workspace_todo.render.report import wording
 from workspace_todo.reports.model import SECTIONS, Report, ReportEntry
 
-_NO_HAPPENING = {"time": None, "estimated": False, "source": None, "commit": None}
+_NO_ORIGIN = {"time": None, "estimated": False, "source": None, "commit": None}
 
 
 def report_data(report: Report) -> Data:
@@ -25,7 +25,7 @@ def _item_data(report: Report, section: str, item: ReportEntry) -> Data:
     return {
         **task_data(report.board, item.task),
         "line": item.task.line or None,
-        **(happening_data(item.happening) if item.happening else _NO_HAPPENING),
+        **(entry_origin_data(item.news) if item.news else _NO_ORIGIN),
         "agent": wording.agent_of(report, section, item),
         "seconds": round(item.seconds),
         "seconds_in_period": round(item.seconds_in_period),

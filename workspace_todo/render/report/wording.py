@@ -70,7 +70,7 @@ def quiet_repos(report: Report, lines: dict[str, list[ReportRow]]) -> list[str]:
 
 
 def remark(report: Report, section: str, item: ReportEntry) -> str:
-    board, task, happening = report.board, item.task, item.happening
+    board, task, news = report.board, item.task, item.news
     if section == "overdue":
         return f"due {task.due}"
     if section == "blocked":
@@ -80,8 +80,8 @@ def remark(report: Report, section: str, item: ReportEntry) -> str:
         waiting = f"waits for {', '.join(refs[:_MOST_BLOCKERS])}" + (f" and {more} more" if more > 0 else "")
         return waiting + (f", with {counted(below, 'subtask')}" if below else "")
     running = section in ("in_progress", "stale")
-    moment = local_time(happening.time) if happening else None
-    timed = happening and not happening.estimated and moment and (report.until - moment).days < 2
+    moment = local_time(news.time) if news else None
+    timed = news and not news.estimated and moment and (report.until - moment).days < 2
     parts = [
         task.state if section == "dropped" else None,
         agent_of(report, section, item),
@@ -93,7 +93,7 @@ def remark(report: Report, section: str, item: ReportEntry) -> str:
 
 def agent_of(report: Report, section: str, item: ReportEntry) -> str | None:
     claim = claim_on(report.board, item.task) if section in ("in_progress", "stale") else None
-    return claim.agent if claim else item.happening.agent if item.happening else None
+    return claim.agent if claim else item.news.agent if item.news else None
 
 
 def notes(report: Report) -> list[str]:

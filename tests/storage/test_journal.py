@@ -1,0 +1,42 @@
+import pytest
+
+from workspace_todo.storage import journal
+from workspace_todo.storage.journal import ChangedMeanwhile, Write
+
+
+@pytest.fixture
+def pair(tmp_path):
+    """A journal's folder, and the writes that move a line from one file to another."""
+    (tmp_path / "state").mkdir()
+    (tmp_path / "a").write_text("")
+    (tmp_path / "b").write_text("task")
+    return str(tmp_path / "state"), [Write(str(tmp_path / "a"), b"task", b""), Write(str(tmp_path / "b"), b"", b"task")]
+
+
+def contents(folder):
+    return {path.name: path.read_text() for path in folder.iterdir() if path.is_file()}
+
+
+def test_all_files_and_the_log_change_together(pair, tmp_path):
+    journal.commit(*pair, (str(tmp_path / "log"), "moved\n"))
+    assert contents(tmp_path) == {"a": "task", "b": "", "log": "moved\n"}
+    assert contents(tmp_path / "state") == {}
+
+
+def test_nothing_changes_if_one_file_was_edited_meanwhile(pair, tmp_path):
+    (tmp_path / "b").write_text("task, edited")
+    with pytest.raises(ChangedMeanwhile):
+        journal.commit(*pair)
+    assert contents(tmp_path) == {"a": "", "b": "task, edited"}
+
+
+def test_a_change_that_was_decided_is_finished_once(pair, tmp_path, monkeypatch):
+    def die(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(journal, "_finish", die)
+        journal.commit(*pair, (str(tmp_path / "log"), "moved\n"))
+    assert journal.recover(pair[0]) == "an interrupted change was finished"
+    assert journal.recover(pair[0]) is None
+    assert contents(tmp_path) == {"a": "task", "b": "", "log": "moved\n"}

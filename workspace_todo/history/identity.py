@@ -1,0 +1,181 @@
+"""Telling which entries are about the same task, although its ref and its title change.
+
+Each entry knows the task's name before and after, and those two are the same task. The rules below join the names
+that no entry connects.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from workspace_todo.board.board import Board
+from workspace_todo.history.model import CLOCK_SLACK, MOVE_WITHIN, HistoryEntry, TaskHistory, TaskName
+from workspace_todo.model import Action, Ref, Task
+
+
+class CurrentTasks:
+    """The tasks as they are now, the pruned ones too."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._by_title: dict[str, dict[str, list[Task]]] = {}
+
+    def at(self, ref: Ref) -> Iterator[Task]:
+        """The one in its file first."""
+        if task := self._board.at(ref):
+            yield task
+        if repo := self._board.workspace.find_repo(ref.repo):
+            yield from (file.by_key[ref.key] for file in self._board.pruned_files(repo) if ref.key in file.by_key)
+
+    def named(self, name: TaskName) -> Task | None:
+        return next((task for task in self.at(name.ref) if task.title == name.title), None)
+
+    def titled(self, repo_name: str, title: str) -> list[Task]:
+        if repo_name not in self._by_title:
+            by_title = self._by_title[repo_name] = {}
+            if repo := self._board.workspace.find_repo(repo_name):
+                for file in [*self._board.files_of(repo), *self._board.pruned_files(repo)]:
+                    for task in file.tasks:
+                        by_title.setdefault(task.title, []).append(task)
+        return self._by_title[repo_name].get(title, [])
+
+
+def sort_by_task(current: CurrentTasks, entries: list[HistoryEntry]) -> list[TaskHistory]:
+    """Each history keeps the order of `entries`."""
+    sorter = _Sorter(current, entries)
+    sorter.join_moves_by_hand()
+    sorter.find_current_tasks()
+    sorter.join_names_that_only_the_log_has()
+    sorter.join_loose_ends()
+    return sorter.histories()
+
+
+class _NameGroups:
+    """Disjoint sets of names. Each is known by one of its names, its root."""
+
+    def __init__(self) -> None:
+        self._parents: dict[TaskName, TaskName] = {}
+
+    def root_of(self, name: TaskName) -> TaskName:
+        while (parent := self._parents.setdefault(name, name)) != name:
+            self._parents[name] = self._parents[parent]
+            name = parent
+        return name
+
+    def join(self, first: TaskName, second: TaskName) -> None:
+        self._parents[self.root_of(first)] = self.root_of(second)
+
+    def by_root(self) -> dict[TaskName, list[TaskName]]:
+        groups: dict[TaskName, list[TaskName]] = {}
+        for name in list(self._parents):
+            groups.setdefault(self.root_of(name), []).append(name)
+        return groups
+
+
+class _Sighting(NamedTuple):
+    """A name that a version of a file shows."""
+
+    time: float
+    name: TaskName
+
+
+class _Sorter:
+    def __init__(self, current: CurrentTasks, entries: list[HistoryEntry]) -> None:
+        self._current = current
+        self._entries = entries
+        self._observed = [entry for entry in entries if not entry.is_logged]
+        self._tasks: dict[TaskName, Task] = {}
+        self._groups = _NameGroups()
+        for entry in entries:
+            self._groups.join(entry.name, entry.old_name)
+
+    def join_moves_by_hand(self) -> None:
+        """An unfinished task left one repo, and soon one with its title entered another."""
+        removals = {entry.title: entry for entry in self._observed if entry.removes_unfinished}
+        for arrival in self._observed:
+            removal = removals.get(arrival.title)
+            if arrival.action is not Action.ADD or removal is None or removal.repo == arrival.repo:
+                continue
+            if abs(removal.time - arrival.time) <= MOVE_WITHIN:
+                del removals[arrival.title]
+                self._groups.join(removal.name, arrival.name)
+
+    def find_current_tasks(self) -> None:
+        for names in self._groups.by_root().values():
+            for name in names:
+                if task := self._current.named(name):
+                    self._tasks[name] = task
+
+    def join_names_that_only_the_log_has(self) -> None:
+        """Such a name was changed before a commit could see it, or is older than the commits that were read."""
+        sightings = self._sightings_by_ref()
+        known = {*self._tasks, *(sighting.name for some in sightings.values() for sighting in some)}
+        known_groups = {self._groups.root_of(name) for name in known}
+        last_logged = {
+            name: entry.time
+            for entry in self._entries
+            for name in (entry.name, entry.old_name)
+            if entry.is_logged and name not in known
+        }
+        adrift = {name for name in last_logged if self._groups.root_of(name) not in known_groups}
+        for name, time in last_logged.items():
+            self._place_logged_name(name, time, sightings.get(name.ref, []), is_adrift=name in adrift)
+
+    def join_loose_ends(self) -> None:
+        """A task that is not there, and never left, was renumbered by a merge or reworded on the merge's other side."""
+        root_of = self._groups.root_of
+        removed = (entry.name for entry in self._observed if entry.action is Action.REMOVE)
+        accounted_for = {root_of(name) for name in (*self._tasks, *removed)}
+        last_names = {root_of(entry.name): entry.name for entry in self._observed}
+        for root, name in last_names.items():
+            if root in accounted_for:
+                continue
+            namesakes = self._current.titled(name.ref.repo, name.title)
+            if task := namesakes[-1] if namesakes else next(self._current.at(name.ref), None):
+                self._join_to_task(name, task)
+
+    def histories(self) -> list[TaskHistory]:
+        histories = {root: TaskHistory(names=set(names)) for root, names in self._groups.by_root().items()}
+        for entry in self._entries:
+            histories[self._groups.root_of(entry.name)].entries.append(entry)
+        for name, task in self._tasks.items():
+            history = histories[self._groups.root_of(name)]
+            # Of several tasks that fit, it is the one at the ref where the history ends.
+            latest = max(reversed(history.entries), key=lambda entry: entry.time)
+            if history.task is None or task.ref == latest.ref:
+                history.task = task
+        return list(histories.values())
+
+    def _sightings_by_ref(self) -> dict[Ref, list[_Sighting]]:
+        """Oldest first."""
+        sightings: dict[Ref, list[_Sighting]] = {}
+        for entry in sorted(self._observed, key=_time_seen):
+            for name in (entry.name, entry.old_name):
+                sightings.setdefault(name.ref, []).append(_Sighting(_time_seen(entry), name))
+        return sightings
+
+    def _place_logged_name(self, name: TaskName, time: float, sightings: list[_Sighting], *, is_adrift: bool) -> None:
+        """`sightings` are those of its ref. `is_adrift` says that no entry connects it to a known name."""
+        holder = next(self._current.at(name.ref), None)
+        # A rebase may have given the task another id, and its own to another task.
+        namesakes = self._current.titled(name.ref.repo, name.title) if is_adrift and holder else []
+        next_sighting = bisect_left(sightings, time - CLOCK_SLACK, key=lambda sighting: sighting.time)
+        if len(namesakes) == 1:
+            self._join_to_task(name, namesakes[0])
+        elif next_sighting < len(sightings):
+            self._groups.join(name, sightings[next_sighting].name)
+        elif holder:
+            self._join_to_task(name, holder)
+        elif sightings:
+            self._groups.join(name, sightings[-1].name)
+        else:
+            self._groups.join(name, TaskName(name.ref, ""))  # so that all the titles of this ref are one task
+
+    def _join_to_task(self, name: TaskName, task: Task) -> None:
+        its_name = TaskName(task.ref, task.title)
+        self._tasks[its_name] = task
+        self._groups.join(name, its_name)
+
+
+def _time_seen(entry: HistoryEntry) -> float:
+    return max(entry.time, entry.recorded)
