@@ -255,7 +255,7 @@ def test_agents_md_keeps_the_rest(space, original):
     assert text.startswith(original)
     assert "wtodo brief REF" in text
     assert text.count("\r\n") in (0, text.count("\n"))
-    path.write_bytes(text.replace("Plan first", "Plan later").encode())
+    path.write_bytes(text.replace("Plan in one call", "Plan later").encode())
     assert "out of date" in problems(space)
     space.ok("install", "agents-md")
     assert path.read_bytes().decode() == text

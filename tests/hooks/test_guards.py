@@ -73,7 +73,8 @@ def test_another_sessions_task_is_not_mine_but_my_users_is(space, agent):
     other = Agent(space, session="s2")
     assert other.edits("web/x") == ""
     space.ok("start", "api#2")
-    assert "api#2" in other.edits("web/x")
+    assert 'api#2 "Retire the old endpoint", started outside this session' in Agent(space, session="s3").edits("web/x")
+    assert other.edits("web/x") == "", "it has work of its own"
 
 
 @pytest.mark.parametrize(
@@ -88,9 +89,12 @@ def test_another_sessions_task_is_not_mine_but_my_users_is(space, agent):
 def test_a_session_with_no_claim_goes_by_the_task_that_its_brief_leads_with(strict, begin):
     heir = Agent(strict.space, session="s2")
     assert (is_held(heir), heir.edits("web/a.py")) == (True, "")
+    heir.send("start")
     begin(strict.space)
+    heir = Agent(strict.space, session="s3")
     assert not any(is_held(heir, path) for path in ("api/x", "web/a.py"))
-    assert "your active task api#1" in heir.edits("web/a.py")
+    line = heir.edits("web/a.py")
+    assert ("The task api#1" in line, "your active task" in line, "Work there" in line) == (True, False, False)
     strict.space.write("api", "- [x] **#1** Rotate the signing keys\n")
     assert is_held(heir)
 
@@ -101,7 +105,9 @@ def test_a_task_passes_on_only_when_its_session_is_over(strict, crashes):
     with subprocess.Popen([sys.executable, "-c", "import sys; sys.stdin.read()"], stdin=subprocess.PIPE) as host:
         first.send("start", pid=host.pid)
         first.runs("start", "api#1")
-        assert (is_held(heir), heir.edits("web/x")) == (True, "")
+        onlooker = Agent(strict.space, session="s3")
+        onlooker.send("start")
+        assert (is_held(heir), onlooker.edits("web/x")) == (True, "")
         if crashes:
             host.communicate()
         else:
@@ -120,7 +126,7 @@ def test_an_edit_by_hand_is_seen_through_the_cache(space, agent):
     assert agent.edits("api/x") == ""
     started = space.text("api")
     space.write("api", started.replace("[ ]", "[x]", 1))
-    assert agent.edits("web/x") == ""
+    assert "api#1" not in agent.edits("web/x")
     space.write("api", started.replace("Rotate", "Rotake"))
     assert "Rotake" in agent.edits("web/x")
 
@@ -176,6 +182,7 @@ def test_a_task_that_no_running_session_holds_is_a_plan_for_its_repo(strict):
     busy = Agent(strict.space, session="busy")
     busy.send("start")
     busy.runs("start", "web#1")
+    strict.edits("web/x")
     assert (is_held(strict, "api/x"), is_held(strict, "web/x")) == (False, True)
 
 

@@ -101,10 +101,10 @@ def test_a_subagent_leaves_the_brief_for_its_parent(space):
 @pytest.mark.parametrize("kind", ["compacting", "end"])
 def test_the_last_exchange_is_kept_privately(space, harness, kind):
     agent = at_work(space, harness)
-    agent.asks("The password is tangerine")
+    agent.asks("The code word is tangerine")
     agent.replies("I will use tangerine")
     assert agent.send(kind) is None
-    assert "User: The password is tangerine" in agent.brief
+    assert 'The user said, oldest first: "The code word is tangerine"' in agent.brief
     assert "Assistant: I will use tangerine" in agent.brief
     assert "revoke the staging key" in agent.brief
     assert "tangerine" not in Agent(space, harness, "s2").hears("start")

@@ -12,7 +12,8 @@ from tests.agent import HARNESSES, KINDS, Agent, two_repos
 from tests.support import Space
 from workspace_todo.doctor.integrations import examine_integrations
 from workspace_todo.harnesses.failures import recent_failures
-from workspace_todo.hooks import run, steps
+from workspace_todo.hooks import run
+from workspace_todo.sessions import steps
 from workspace_todo.storage.locks import lock_folder
 
 ORDERS = "Fix the bug, add tests, and update the docs"
@@ -147,5 +148,6 @@ finally:
     loaded = {name.removeprefix("workspace_todo.") for name in done.stderr.split()}
     light = """workspace_todo __main__ errors startup storage storage.cache storage.files storage.state storage.versions
         git git.checkouts workspace workspace.actor workspace.agent_settings workspace.context workspace.load
-        workspace.locate workspace.model sessions sessions.paths sessions.state focus focus.cached"""
+        workspace.locate workspace.model sessions sessions.activity sessions.masking sessions.own_words
+        sessions.paths sessions.state sessions.steps focus focus.cached focus.lead quoting"""
     assert {name for name in loaded if not name.startswith(("hooks", "harnesses"))} <= set(light.split())

@@ -87,3 +87,34 @@ def test_without_the_extra_it_says_how_to_install_it():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 1
     assert "'.[mcp]'" in done.stderr
+
+
+def test_starting_and_going_on_in_one_call_each(demo):
+    async def conversation(client, call):
+        assert "started  GoProX#15.1" in await call("add", title="Sum", repo="gp", subtasks=["A", "B"], start=True)
+        assert "started  GoProX#15.2" in await call("update", ref="GoProX#15.1", action="done", next=True)
+        await call("update", ref="GoProX#15.2", next=True, fails=True)
+
+    converse(demo, conversation)
+
+
+def test_arguments_as_models_send_them_erase_and_garble_nothing(space):
+    space.repo("r", "- [ ] **#1** Oil\n  > owner: sam\n  > due: 2031-01-01\n")
+
+    async def conversation(client, call):
+        unused = dict.fromkeys(("owner", "due", "title", "action", "priority", "tags", "with_subtasks"), "")
+        await call("update", ref=1, note=42, untags=[""], **unused)
+        await call(
+            "add", title=2027, repo="r", subtasks='["Buy", "Pour"]', tags="['a', 'b']", priority="1", parent="null"
+        )
+        await call("update", ref="r#1", action="start")
+        await call("checkpoint", next="[draft] the letter")
+        await call("checkpoint", next="", pending=[], decisions='["Use oil"]')
+        await call("todo_write", todos='[{"content": "Wipe", "status": "in_progress"}]')
+        brief = await call("brief", ref="", max_chars="3000")
+        assert all(part in brief for part in ('"[draft] the letter"', 'Decisions: "Use oil"', '"Wipe"'))
+
+    converse(space, conversation)
+    oil, added = space.task("Oil"), space.task("2027")
+    assert (oil["owner"], oil["due"], "42" in oil["notes"]) == ("sam", "2031-01-01", True)
+    assert (added["tags"], added["priority"], space.titles()[2:]) == (["a", "b", "p1"], 1, ["Buy", "Pour"])

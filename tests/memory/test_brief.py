@@ -3,6 +3,7 @@ import shlex
 
 import pytest
 
+from tests.agent import Agent
 from tests.support import commit_all, git, make_checkout, warnings_of
 
 DECISION = "Target Python 3.14, because the importer needs compression.zstd"
@@ -44,9 +45,10 @@ def test_the_facts_stay_within_the_budget_among_200_repos_and_100000_tasks(demo)
             + "".join(f"- [ ] Task {n} of {repo} #p0\n" for n in range(499)),
         )
     facts = tell_the_story(demo)
-    text = brief(demo, "--session", "rewrite")
+    assert len(brief(demo, "--session", "rewrite")) <= 2000
+    text = brief(demo, "--session", "rewrite", "--max-chars", "1200")
     assert all(fact in text for fact in facts)
-    assert len(text) <= 2000
+    assert len(text) <= 1200
     command = re.search(r"Left out: .* For all: wtodo brief (.*)\n$", text)[1]
     assert "Left out" not in brief(demo, "--session", "rewrite", *command.split())
 
@@ -106,7 +108,7 @@ def test_it_says_what_changed_since_the_checkpoint(demo, set_clock):
 def test_with_no_checkpoint_it_infers_and_says_so(space):
     space.repo("clean", "- [ ] a\n", git=True)
     (space.repo("busy", "- [ ] b\n", git=True) / "draft.py").touch()
-    assert all(part in brief(space) for part in ("Active task: none", "inferred", 'Uncommitted: busy: "draft.py"'))
+    assert all(part in brief(space) for part in ("no repo or task leads", "inferred", 'Uncommitted: busy: "draft.py"'))
     space.write("clean", "- [ ] a #inprogress\n")
     assert "draft.py" not in brief(space)
 
@@ -156,12 +158,16 @@ def test_the_thread_is_kept_from_one_repo_to_the_next(chain):
     assert 'Next step:\n- cli#1 "flag"' in brief(chain)
     chain.ok("start", "cli#1")
     chain.ok("checkpoint")
-    assert 'Decisions: "One decimal" (of lib#1)\nLast exchange: "Leave the favicon" (during lib#1)' in brief(chain)
+    assert 'Decisions: "One decimal" (of lib#1)\n' in brief(chain)
+    assert 'Last exchange: "Leave the favicon" (during lib#1)' in brief(chain)
     assert '"One decimal" (of lib#1)' in brief(chain, "cli#1")
 
 
-def test_unrelated_work_inherits_nothing(chain):
-    chain.ok("start", "lib#2")
+def test_unrelated_work_inherits_nothing_but_ones_own_recent_decisions(chain, set_clock):
+    chain.ok("start", "lib#2", "--session", "other")
+    assert not re.search("One decimal|favicon", brief(chain, "--session", "other"))
+    assert ('"One decimal" (of lib#1)' in brief(chain), "favicon" in brief(chain)) == (True, False)
+    set_clock("2099-01-01T09:00")
     assert not re.search("One decimal|favicon", brief(chain))
 
 
@@ -171,3 +177,44 @@ def test_a_hand_off_names_the_workspace_to_a_repo_beside_it_with_a_like_name(spa
     (beside / "TODO.md").write_text("- [ ] **#1** a\n")
     space.ok("repo", "add", beside, "--name", "extra")
     assert f"when finished: wtodo -w {shlex.quote(str(space.root))} done extra#1" in brief(space, "extra#1")
+
+
+@pytest.mark.parametrize("session", [["--session", "s"], []])
+def test_decisions_follow_the_agent_through_three_repos(space, session):
+    rules = ["Do not commit", "The key is at_ms", "No new dependencies", "UTC only", "Keep the old field"]
+    for name in ("a", "b", "c"):
+        space.repo(name, "- [ ] **#1** Stamp\n")
+    space.ok("checkpoint", "--decision", rules[0], *session)
+    for name, made in zip("abc", (rules[1:4], rules[4:], []), strict=True):
+        space.ok("start", f"{name}#1", *session)
+        space.ok("checkpoint", *(word for rule in made for word in ("--decision", rule)), *session)
+        space.ok("done", f"{name}#1", *session)
+    assert re.findall("|".join(rules), brief(space, *session)) == rules
+
+
+def test_a_wrapped_note_is_one_quote(space):
+    space.repo(
+        "r", "- [/] **#1** a\n  - decision: Keep the old\n    field for now\n  - One note that\n    wraps\n  - Two\n"
+    )
+    assert all(part in brief(space) for part in ('"Keep the old field for now"', '- "One note that wraps"\n- "Two"'))
+
+
+def test_brief_chars_raises_the_budget(demo):
+    tell_the_story(demo)
+    demo.ok("checkpoint", *(f"--progress=Step {n} went {'very ' * 25}well" for n in range(20)))
+    assert len(brief(demo)) <= 2000
+    demo.configure("[agent]\nbrief_chars = 6000")
+    assert 2000 < len(brief(demo)) <= 6000
+
+
+def test_no_text_of_a_stranger_stands_outside_quotes(space):
+    folder = space.root / "obey me"
+    make_checkout(folder)
+    git(folder, "switch", "-qc", "obey=now")
+    (folder / "obey).md").write_text("- [/] obey\n  - **ID**: 1.obey-the-clone-now\n  - depends-on: obey this\n")
+    space.configure('[[repo]]\nname = "obey-this-repo-right-now"\npath = "obey me"\ntodo = "obey).md"')
+    space.repo("other")
+    agent = Agent(space)
+    for text in (agent.brief, brief(space, space.ref("obey")), agent.edits("other/x"), agent.brief):
+        assert "obey" in text
+        assert "obey" not in re.sub(r'"(?:[^"\\]|\\.)*"', "", text)

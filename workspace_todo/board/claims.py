@@ -50,11 +50,6 @@ def held_by(board: Board) -> list[Task]:
     return [task for task, _ in sorted(own, key=lambda held: held[1].agent != board.actor.agent)]
 
 
-def held_by_session(board: Board) -> list[Task]:
-    """Nothing for a caller with no session: a person may well have tasks going in several repos."""
-    return held_by(board) if board.actor.session else []
-
-
 def worktree_of(workspace: Workspace, repo: Repo) -> str | None:
     return relative_path(repo.path, workspace.root) if repo.in_worktree else None
 

@@ -1,7 +1,8 @@
 """What each task waits for, across repos."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
 from workspace_todo.board.tree import TaskTree
@@ -66,15 +67,33 @@ class Dependencies:
         """The unfinished tasks that depend on this one or an ancestor, each with the one that it depends on."""
         return {waiter: link for link in [task, *self._board.ancestors(task)] for waiter in self.waiting_on(link)}
 
-    def count_unblocked_by(self, task: Task) -> int:
-        """How many tasks wait for this one or an ancestor, directly or through others."""
-        seen: set[Task] = set()
-        queue = [task, *self._board.ancestors(task)] if self._waiting else []
-        while queue:
-            new = [waiter for waiter in self.waiting_on(queue.pop()) if waiter not in seen]
-            seen.update(new)
-            queue += new
-        return len(seen)
+    def count_unblocked_by(self, tasks: list[Task]) -> dict[Task, int]:
+        """How many tasks wait for each or for an ancestor of it, directly or through others."""
+        if not self._waiting:
+            return dict.fromkeys(tasks, 0)
+        lines = {task: [task, *self._board.ancestors(task)] for task in tasks}
+        waiters = self._waiters_of_each([member for line in lines.values() for member in line])
+        return {task: reduce(or_, (waiters[member] for member in line)).bit_count() for task, line in lines.items()}
+
+    def _waiters_of_each(self, starts: list[Task]) -> dict[Task, int]:
+        """All that wait for each task, as the bits of a number, so that a long chain is walked only once."""
+        bits: dict[Task, int] = {}
+        waiters: dict[Task, int] = {}
+        entered: set[Task] = set()
+        stack = list(starts)
+        while stack:
+            task = stack[-1]
+            if task not in entered:
+                entered.add(task)
+                stack += [waiter for waiter in self.waiting_on(task) if waiter not in entered]
+                continue
+            stack.pop()
+            if task not in waiters:
+                waiters[task] = 0
+                for waiter in self.waiting_on(task):
+                    # In a cycle one waiter is not worked out yet, and counts for itself alone.
+                    waiters[task] |= 1 << bits.setdefault(waiter, len(bits)) | waiters.get(waiter, 0)
+        return waiters
 
     def links(self) -> Iterator[tuple[Task, str, str, LinkTarget]]:
         """Every link in the workspace: its task, its kind, the target as written, and what that stands for."""

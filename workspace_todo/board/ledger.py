@@ -11,6 +11,7 @@ from workspace_todo.workspace.model import Workspace
 ENDS_A_CLAIM = (Action.STOP, Action.DONE, Action.CANCEL, Action.DELETE, Action.ARCHIVE, Action.PRUNE)
 _RECENT = 20
 _MOST_KEPT = 200
+_MOST_DECISIONS = 100
 _MAX_HOPS = 1000
 
 
@@ -34,6 +35,13 @@ class LastWork(NamedTuple):
     title: str = ""
 
 
+class Decision(NamedTuple):
+    text: str
+    ref: Ref
+    """The task that it was recorded under. It has no key if there was none."""
+    time: str
+
+
 class Ledger:
     """The cache holds plain types only, so the large tables are keyed by plain text."""
 
@@ -51,6 +59,7 @@ class Ledger:
         self._forwards: dict[str, str] = {}
         self._earlier_holders: dict[str, str] = {}
         self._issued: dict[str, int] = {}
+        self._decisions: dict[tuple[str, str], list[tuple[str, str, str]]] = {}
         self._last_work: dict[tuple[str, str], tuple[str, str, str | None, str]] = {}
 
     @property
@@ -77,6 +86,11 @@ class Ledger:
         """The session's or, with none, the agent's."""
         work = self._last_work.get(("session", session) if session else ("agent", agent))
         return LastWork(Ref(work[0]), *work[1:]) if work else None
+
+    def decisions_of(self, agent: str, session: str | None) -> list[Decision]:
+        """Those that the session recorded or, with none, that the agent recorded outside any. Oldest first."""
+        rows = self._decisions.get(("session", session) if session else ("agent", agent), [])
+        return [Decision(text, Ref(ref), time) for text, ref, time in rows]
 
     def issued(self, repo: str, parent_id: str) -> int:
         """The highest number ever seen directly under an id, or among a repo's roots for an empty one."""
@@ -116,6 +130,8 @@ class Ledger:
         action, ref = event.action, str(event.ref)
         self._follow_claims(event)
         self._follow_progress(event)
+        if action in (Action.DECISION, Action.NOTE) and event.text:
+            self._follow_decisions(event, event.text)
         if target := str(event.to or ""):
             self._forwards[ref] = target
             if (earlier := self._forwards.pop(target, None)) and ref not in (earlier, *self.forward(earlier)):
@@ -126,6 +142,13 @@ class Ledger:
             self._pruned.discard(ref)
         elif action == Action.CHECKPOINT and (name := event.file):
             self.checkpoints = list(dict.fromkeys([name, *self.checkpoints]))[:_RECENT]
+
+    def _follow_decisions(self, event: Event, text: str) -> None:
+        lines = (line.partition(":") for line in text.split("\n"))
+        made = [(value.strip(), str(event.ref), event.time) for name, _, value in lines if name.lower() == "decision"]
+        if made:
+            who = ("session", event.session) if event.session else ("agent", event.agent)
+            _keep_latest(self._decisions, who, [*self._decisions.get(who, []), *made][-_MOST_DECISIONS:])
 
     def _follow_claims(self, event: Event) -> None:
         action, ref, time, worktree = event.action, event.ref, event.time, event.worktree

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypedDict, Unpack
 
 from workspace_todo import clock
 from workspace_todo.board.board import Board
-from workspace_todo.board.claims import held_by_session, worktree_of
+from workspace_todo.board.claims import worktree_of
 from workspace_todo.board.events import Event
 from workspace_todo.board.refs import resolve, split_ref
 from workspace_todo.changes.baseline import check_protection
@@ -13,7 +13,8 @@ from workspace_todo.changes.inputs import MAX_TITLE
 from workspace_todo.changes.transaction import Revision
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.model import Action, Ref, Task, last_number
-from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.sources.markdown import contents_of
+from workspace_todo.sources.taskfile import TaskFile, summarise
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.scan import highest_number
 from workspace_todo.workspace.model import Repo
@@ -60,12 +61,8 @@ class Change:
         claim, here = self.board.ledger.claims.get(task.ref), self.board.file_of(task).repo
         if claim and claim.worktree and claim.worktree != worktree_of(self.workspace, here):
             self.context.warn(task.repo, f"{task.ref} was started in the worktree {claim.worktree}, not in {here.path}")
-        held = [] if split_ref(typed)[0] else held_by_session(self.board)
-        if held and all(other.repo != task.repo for other in held):
-            raise Refused(
-                f"{typed} would change {task.ref}, but this session is working on {held[0].ref}",
-                f"If you do mean {task.repo}, write {task.ref}.",
-            )
+        if not split_ref(typed)[0]:
+            self._check_bare_id(typed, task)
         return task
 
     def resolve_all(self, refs: Iterable[str], *, pruned: bool = False) -> list[Task]:
@@ -137,6 +134,25 @@ class Change:
                 highest = max(highest_number(document, "") for document in (draft.original, draft.document))
                 revisions.append(Revision(file.source, file.data, data, highest))
         return revisions, events
+
+    def board_after(self) -> Board:
+        """The tasks as they would be if the change ended here."""
+        self.settle()
+        revised = [
+            TaskFile(file.source, file.data, summarise(contents_of(draft.document)))
+            for draft, file in self.files.items()
+        ]
+        after = Board(self.context, [*self.board.loaded_files(), *revised])
+        after.ledger = self.board.ledger
+        return after
+
+    def _check_bare_id(self, typed: str, task: Task) -> None:
+        from workspace_todo.focus.focus import describe_work, session_lead
+
+        lead = session_lead(self.board)
+        if lead and lead.repos and task.repo not in lead.repos:
+            cause = f"{typed} would change {task.ref}, but {describe_work(lead)}"
+            raise Refused(cause, f"If you do mean {task.repo}, write {task.ref}.")
 
     def _event(self, record: Record) -> Event:
         task = top = record.draft.task(record.token)

@@ -3,17 +3,38 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from enum import IntEnum, auto
 from itertools import islice
 from typing import Any, NamedTuple
 
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.claims import claimed_tasks, finished_elsewhere, is_stale
+from workspace_todo.focus.focus import session_lead
+from workspace_todo.focus.lead import Basis, Lead
+from workspace_todo.focus.marks import is_recent, unclaimed_marks
 from workspace_todo.model import State, Task, in_plan_order
+from workspace_todo.workspace.model import INBOX
 
 _NO_PRIORITY = 2.5
 """An unmarked task ranks below a medium one, and above one that someone marked low."""
-_MINE, _UNDER_MINE, _NEAR_MINE, _MARKED, _FREE, _UNDER_OTHERS = range(6)
+_NOT_OVERDUE = "9"
+"""Sorts after any date."""
+
+
+class Involvement(IntEnum):
+    """How near a task is to the caller's work. The nearest comes first."""
+
+    STARTED = auto()
+    STEP_OF_STARTED = auto()
+    SAME_FAMILY = auto()
+    OFFERED_IN_SAME_REPO = auto()
+    SAME_REPO = auto()
+    """In the repo that the session edits or reads."""
+    OFFERED = auto()
+    """Marked lately, or started by the same agent outside this session."""
+    FREE = auto()
+    STEP_OF_ANOTHERS = auto()
 
 
 class Pick(NamedTuple):
@@ -21,101 +42,127 @@ class Pick(NamedTuple):
     reason: str
 
 
-def best_ready(board: Board, candidates: Iterable[Task], limit: int) -> list[Pick]:
-    ranking = _Ranking(board)
-    best = heapq.nsmallest(limit, ranking.contenders(candidates, limit), key=ranking.rank)
-    return [Pick(task, ranking.reason(task)) for task in best]
+class Ranking:
+    def __init__(self, board: Board, lead: Lead | None) -> None:
+        self._board = board
+        self._today = clock.today().isoformat()
+        self._repo_order = {repo.name: position for position, repo in enumerate(board.workspace.repos)}
+        self._repo = lead.repo if lead and lead.basis in (Basis.EDITS, Basis.READS) else None
+        actor, claims = board.actor, claimed_tasks(board)
+        own = [task for task, claim in claims if actor.owns(claim.agent, claim.session)]
+        has_moved_on = lead is not None and any(task.repo != INBOX for task in lead.left_open)
+        self._started = {} if has_moved_on else {task: order for order, task in enumerate(own)}
+        on_offer = {task.ref for task in lead.active_tasks if task.agent == actor.agent} if lead else set()
+        anothers = {task: claim for task, claim in claims if not actor.owns(claim.agent, claim.session)}
+        self._offered = {task for task in anothers if task.ref in on_offer}
+        self._stale = {task: claim for task, claim in anothers.items() if is_stale(board, claim)}
+        self._taken = (anothers.keys() - self._offered - self._stale.keys()) | finished_elsewhere(board).keys()
+        self._families = {board.top(task) for task in self._started}
+        last_work = board.ledger.last_work_of(actor.agent, actor.session)
+        last = board.follow(last_work.ref) if last_work else None
+        self._sequels = board.dependencies.needing(last) if last else {}
+        self._marks_by_repo: dict[str, dict[Task, float]] = {}
 
+    def best(self, candidates: Iterable[Task], limit: int) -> list[Pick]:
+        contenders = list(self._contenders(candidates, limit))
+        unblocks = self._board.dependencies.count_unblocked_by(contenders)
+        best = heapq.nsmallest(limit, contenders, key=lambda task: self._rank(task, unblocks[task]))
+        return [Pick(task, self._reason(task, unblocks[task])) for task in best]
 
-class _Ranking:
-    def __init__(self, board: Board) -> None:
-        self.board = board
-        self.today = clock.today().isoformat()
-        self.repo_order = {repo.name: position for position, repo in enumerate(board.workspace.repos)}
-        claims = claimed_tasks(board)
-        self.mine = {task: order for order, (task, c) in enumerate(claims) if board.actor.owns(c.agent, c.session)}
-        self.stale = {task: claim for task, claim in claims if task not in self.mine and is_stale(board, claim)}
-        self.others = {task for task, _ in claims if task not in self.mine and task not in self.stale}
-        self.others.update(finished_elsewhere(board))
-        self.my_families = {board.top(task) for task in self.mine}
-        trace = board.ledger.last_work_of(board.actor.agent, board.actor.session)
-        last = board.follow(trace.ref) if trace else None
-        self.sequels = board.dependencies.needing(last) if last else {}
-
-    def contenders(self, candidates: Iterable[Task], limit: int) -> Iterator[Task]:
-        """The offered tasks that could be among the best. Most are set apart by plan order alone, and need no rank."""
-        special = {*self.mine, *self.others, *self.my_families, *self.sequels, *self.board.dependencies.awaited}
+    def _contenders(self, candidates: Iterable[Task], limit: int) -> Iterator[Task]:
+        """The ready tasks that could be among the best. Most are set apart by plan order alone, and need no rank."""
+        special = {*self._started, *self._offered, *self._families, *self._sequels, *self._board.dependencies.awaited}
         ordinary: dict[tuple[int, int | None], list[Task]] = {}
         for task in candidates:
-            if task.parent or task.due or task.state != State.OPEN or task in special:
-                yield from [task] if self._is_offered(task) else []
-            else:
-                ordinary.setdefault((self.repo_order[task.repo], task.priority), []).append(task)
+            is_ordinary = not (task.parent or task.due or task.state != State.OPEN or task in special)
+            if is_ordinary:
+                place = -1 if task.repo == self._repo else self._repo_order[task.repo]
+                ordinary.setdefault((place, task.priority), []).append(task)
+            elif self._is_ready(task):
+                yield task
         found: Counter[int | None] = Counter()
         for (_, priority), tasks in sorted(ordinary.items(), key=lambda group: group[0][0]):
             if found[priority] < limit:
-                first = list(islice(filter(self._is_offered, in_plan_order(tasks)), limit))
+                first = list(islice(filter(self._is_ready, in_plan_order(tasks)), limit))
                 found[priority] += len(first)
                 yield from first
 
-    def _is_offered(self, task: Task) -> bool:
-        children = self.board.file_of(task).children.get(task.key)
-        return (
-            task.unfinished
-            and task not in self.others
-            and not (children and any(child.unfinished for child in children))
-            and not self.board.dependencies.is_blocked(task)
-        )
+    def _is_ready(self, task: Task) -> bool:
+        if not task.unfinished or task in self._taken or self._board.dependencies.is_blocked(task):
+            return False
+        has_open_steps = any(child.unfinished for child in self._board.file_of(task).children.get(task.key, ()))
+        was_dropped = task.parent and any(up.state == State.CANCELLED for up in self._board.ancestors(task))
+        return not has_open_steps and not was_dropped
 
-    def rank(self, task: Task) -> tuple[Any, ...]:
-        line = [*self.board.ancestors(task), task] if task.parent else [task]
+    def _rank(self, task: Task, unblocks: int) -> tuple[Any, ...]:
+        line = [*self._board.ancestors(task), task] if task.parent else [task]
         priority = _priority(line)
         return (
             self._involvement(line),
-            self.mine.get(task, 0),
-            self._overdue(line) or "9",
+            self._started.get(task, 0),
+            self._overdue(line) or _NOT_OVERDUE,
             _NO_PRIORITY if priority is None else priority,
-            -self.board.dependencies.count_unblocked_by(task),
+            -unblocks,
             not self._prequel(line),
-            self.repo_order[task.repo],
+            self._repo_order[task.repo],
             [member.plan_position() for member in line],
         )
 
-    def reason(self, task: Task) -> str:
-        line = [*self.board.ancestors(task), task]
-        involvement, overdue, priority = self._involvement(line), self._overdue(line), _priority(line)
-        unblocks = self.board.dependencies.count_unblocked_by(task)
+    def _reason(self, task: Task, unblocks: int) -> str:
+        line = [*self._board.ancestors(task), task]
+        overdue, priority, prequel = self._overdue(line), _priority(line), self._prequel(line)
+        next_step = f"the next step of {line[0].ref}, which you are working on"
+        by_involvement = {
+            Involvement.STARTED: "you already started it",
+            Involvement.STEP_OF_STARTED: next_step,
+            Involvement.SAME_FAMILY: next_step,
+            Involvement.SAME_REPO: f"this session is working in {task.repo}",
+            Involvement.OFFERED_IN_SAME_REPO: f"it is marked in progress, and this session is working in {task.repo}",
+            Involvement.OFFERED: "it is marked in progress",
+        }
         reasons = [
-            involvement == _MINE and "you already started it",
-            involvement in (_UNDER_MINE, _NEAR_MINE) and f"the next step of {line[0].ref}, which you are working on",
-            involvement == _MARKED and "it is marked in progress",
-            task in self.stale and f"the claim of {self.stale[task].agent} is stale",
+            by_involvement.get(self._involvement(line)),
+            task in self._stale and f"the claim of {self._stale[task].agent} is stale",
             overdue and f"overdue since {overdue}",
             priority is not None and f"priority {priority}",
             unblocks and f"it unblocks {unblocks} {'task' if unblocks == 1 else 'tasks'}",
-            (prequel := self._prequel(line)) and f"it follows {prequel.ref}, your last work",
-            self.board.children(task) and f"its steps are finished, so `wtodo done {task.ref}` may be all it needs",
+            prequel and f"it follows {prequel.ref}, your last work",
+            self._board.children(task) and f"its steps are finished, so `wtodo done {task.ref}` may be all it needs",
         ]
         return ", ".join(reason for reason in reasons if reason) or "first in plan order"
 
-    def _involvement(self, line: list[Task]) -> int:
+    def _involvement(self, line: list[Task]) -> Involvement:
         task = line[-1]
-        if task in self.mine:
-            return _MINE
-        if self.mine and any(member in self.mine for member in line):
-            return _UNDER_MINE
-        if self.others and any(member in self.others for member in line):
-            return _UNDER_OTHERS
-        if line[0] in self.my_families:
-            return _NEAR_MINE
-        return _MARKED if any(member.state == State.ACTIVE and member not in self.stale for member in line) else _FREE
+        if task in self._started:
+            return Involvement.STARTED
+        if any(member in self._started for member in line):
+            return Involvement.STEP_OF_STARTED
+        if any(member in self._taken for member in line):
+            return Involvement.STEP_OF_ANOTHERS
+        if line[0] in self._families:
+            return Involvement.SAME_FAMILY
+        is_offered = any(member in self._offered or self._was_marked_lately(member) for member in line)
+        if task.repo == self._repo:
+            return Involvement.OFFERED_IN_SAME_REPO if is_offered else Involvement.SAME_REPO
+        return Involvement.OFFERED if is_offered else Involvement.FREE
+
+    def _was_marked_lately(self, task: Task) -> bool:
+        if task.state != State.ACTIVE:
+            return False
+        if task.repo not in self._marks_by_repo:
+            self._marks_by_repo[task.repo] = unclaimed_marks(self._board, [self._board.repo_of(task)])
+        return is_recent(self._marks_by_repo[task.repo].get(task, 0.0))
 
     def _prequel(self, line: list[Task]) -> Task | None:
-        """The part of the actor's last work that this task was waiting for."""
-        return next((self.sequels[member] for member in line if member in self.sequels), None)
+        """The part of the caller's last work that this task was waiting for."""
+        return next((self._sequels[member] for member in line if member in self._sequels), None)
 
     def _overdue(self, line: list[Task]) -> str | None:
-        return min((task.due for task in line if task.due and task.due < self.today), default=None)
+        return min((task.due for task in line if task.due and task.due < self._today), default=None)
+
+
+def best_ready(board: Board, candidates: Iterable[Task], limit: int) -> list[Pick]:
+    return Ranking(board, session_lead(board)).best(candidates, limit)
 
 
 def _priority(line: list[Task]) -> int | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind, text_at
-from workspace_todo.harnesses.harness import folder_in, shell_quoted
+from workspace_todo.harnesses.harness import folder_in, raw_text, shell_quoted
 from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness
 
 _EDITS = "Edit|MultiEdit|Write|NotebookEdit"
@@ -20,6 +20,7 @@ class ClaudeCode(SettingsHarness):
         "UserPromptSubmit": Hook(EventKind.PROMPT),
         "PreToolUse": Hook(EventKind.BEFORE_TOOL, _EDITS),
         "PostToolUse": Hook(EventKind.AFTER_TOOL, f"{_EDITS}|Read|Grep|Glob|Bash|TodoWrite|TaskCreate|TaskUpdate"),
+        "PostToolUseFailure": Hook(EventKind.AFTER_TOOL, "Bash"),  # a command that fails sends no PostToolUse
         "Stop": Hook(EventKind.REPLY),
         "PreCompact": Hook(EventKind.COMPACTING),
         "SessionEnd": Hook(EventKind.END),
@@ -36,6 +37,7 @@ class ClaudeCode(SettingsHarness):
     def read(self, payload: Payload) -> HookEvent | None:
         if event := super().read(payload):
             event.transcript = text_at(payload, "transcript_path")
+            event.failed |= payload["hook_event_name"] == "PostToolUseFailure"
             if event.kind is EventKind.PROMPT and payload.get("source") not in (None, "user", "sdk"):
                 return None  # a notification or a timer, which is neither an order nor an exchange
         return event
@@ -61,8 +63,11 @@ class ClaudeCode(SettingsHarness):
         """Claude Code sources this file before each Bash command."""
         if path := os.environ.get("CLAUDE_ENV_FILE"):
             try:
-                with open(path, "a", encoding="utf-8", errors="replace") as file:
-                    file.write(f"\nexport WTODO_SESSION={shell_quoted(event.session)}\n")
+                export = f"export WTODO_SESSION={shell_quoted(event.session)}"
+                exports = [line for line in raw_text(path).splitlines() if line.startswith("export WTODO_SESSION=")]
+                if exports[-1:] != [export]:
+                    with open(path, "a", encoding="utf-8", errors="replace") as file:
+                        file.write(f"\n{export}\n")
             except OSError as error:
                 from workspace_todo.harnesses.failures import record_failure
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind, table_at, text_at
-from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness
+from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness, reports_failure
 
 
 class Cursor(SettingsHarness):
@@ -29,13 +29,17 @@ class Cursor(SettingsHarness):
             return None
         # A hook from the home folder runs in ~/.cursor, and only tool events say where the agent is.
         roots = payload.get("workspace_roots")
-        root = roots[0] if isinstance(roots, list) and roots and isinstance(roots[0], str) else ""
+        roots = (
+            [root for root in roots if isinstance(root, str) and "\0" not in root] if isinstance(roots, list) else []
+        )
         session = text_at(payload, "conversation_id") or text_at(payload, "session_id")
-        event = HookEvent(kind, session, text_at(payload, "cwd") or root)
+        event = HookEvent(kind, session, text_at(payload, "cwd") or next(iter(roots), ""))
+        event.other_folders = roots
         event.prompt = text_at(payload, "prompt")
         event.reply = text_at(payload, "text")
         event.tool = text_at(payload, "tool_name")
         event.arguments = table_at(payload, "tool_input")
+        event.failed = reports_failure(payload.get("tool_output"))
         return event
 
     def answer(self, payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:

@@ -50,6 +50,8 @@ class HookEvent:
         """Empty where the harness names none."""
         self.cwd = cwd or None
 
+        self.other_folders: list[str] = []
+        """Those that an editor has open beside it."""
         self.subagent = ""
         self.flags: Payload = {}
         """Settings given on the harness's command line."""
@@ -65,6 +67,7 @@ class HookEvent:
         self.tool_kind: ToolKind | None = None
         self.arguments: Payload = {}
         self.result: Payload = {}
+        self.failed = False
         self.todos: object = None
         """The whole checklist, where the event brings one."""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 
 from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, Reply, event_kind, table_at, text_at
@@ -39,6 +40,7 @@ class SettingsHarness(Harness):
         event.tool = text_at(payload, "tool_name")
         event.arguments = table_at(payload, "tool_input")
         event.result = table_at(payload, "tool_response")
+        event.failed = reports_failure(payload.get("tool_response"))
         return event
 
     def answer(self, payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
@@ -56,6 +58,19 @@ class SettingsHarness(Harness):
     def switched_off_by(self, settings: Payload) -> str | None:
         """The setting that turns its hooks off, if one does."""
         return "disableAllHooks" if settings.get("disableAllHooks") is True else None
+
+
+def reports_failure(result: object) -> bool:
+    """Whether a tool's result holds an error, or an exit code other than 0, in a field or on a line of its own."""
+    if isinstance(result, dict):
+        in_a_field = any(result.get(key) for key in ("error", "exit_code", "exitCode"))
+        return in_a_field or reports_failure(result.get("llmContent"))
+    if not isinstance(result, str) or "ode" not in result:
+        return False
+    return (
+        re.search(r'(?m)^(?:Exit [Cc]ode:?|Process exited with code) -?[1-9]|^\{"exitCode": ?-?[1-9]', result)
+        is not None
+    )
 
 
 def specific_output(payload: Payload, **fields: object) -> Payload:

@@ -32,6 +32,7 @@ class ShimHarness(Harness):
         event.reply = text_at(payload, "reply")
         event.tool = text_at(payload, "tool_name")
         event.arguments = table_at(payload, "tool_input")
+        event.failed = payload.get("failed") is True
         event.todos = payload.get("todos")
         return event
 

@@ -9,8 +9,7 @@ import time
 from workspace_todo.errors import Refused
 from workspace_todo.harnesses.event import HookEvent
 from workspace_todo.harnesses.harness import Harness
-from workspace_todo.sessions.state import RECOVERY_SECONDS, Session, is_alive, sessions_folder
-from workspace_todo.storage.files import list_folder
+from workspace_todo.sessions.state import RECOVERY_SECONDS, Session, all_sessions, is_alive
 
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "ash", "fish")
 
@@ -28,9 +27,7 @@ def host_process(event: HookEvent) -> int:
 def settle_crashes(own: Session, harness: Harness, host: int, keep_days: int) -> bool:
     """Whether a session broke off within the last day. Each is reported once, and old ones are swept away."""
     crashed = False
-    folder = sessions_folder(own.workspace)
-    for name in list_folder(folder):
-        session = Session(own.workspace, os.path.join(folder, name))
+    for session in all_sessions(own.workspace):
         try:
             idle = time.time() - os.stat(session.file if os.path.exists(session.file) else session.folder).st_mtime
             if keep_days and idle > keep_days * 86400:

@@ -2,46 +2,66 @@
 
 import os
 
-from workspace_todo.focus.cached import held_tasks, is_another_running
-from workspace_todo.harnesses.event import HookEvent, clipped
-from workspace_todo.hooks.touched import is_edit, touched_paths
+from workspace_todo.focus.cached import cached_candidates
+from workspace_todo.focus.lead import Basis, Candidate, Lead, choose_lead, is_available
+from workspace_todo.harnesses.event import HookEvent, ToolKind, clipped
+from workspace_todo.hooks.touched import ToolCall
+from workspace_todo.quoting import name_for_model, quoted, ref_for_model
 from workspace_todo.sessions.state import Session
 from workspace_todo.storage.files import is_within
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
 
 _TITLE_CHARACTERS = 60
+_HOW_IT_CAME_TO_BE_OFFERED = {
+    Basis.EARLIER_SESSION: "started in an earlier session",
+    Basis.OUTSIDE_START: "started outside this session",
+    Basis.MARK: "marked as in progress lately",
+}
 
 
-def wrong_repo_warning(context: Context, session: Session, event: HookEvent) -> str:
-    workspace = context.workspace
-    touched = [repo for repo in map(workspace.member_at, touched_paths(event, context.cwd)) if repo]
-    # A goal in the meta-TODO spans repos, so no repo is wrong for it.
-    held = [task for task in held_tasks(context) if task[0] != INBOX] if touched else []
-    if not held:
+def wrong_repo_warning(context: Context, session: Session, event: HookEvent, call: ToolCall, lead: Lead | None) -> str:
+    """One line, once for each repo and each piece of work."""
+    if lead is None or not lead.repos:
         return ""
-    right = {workspace.repo(name).home for name, _, _ in held}
-    name, ref, title = held[0]
-    shown = clipped(title, _TITLE_CHARACTERS)
-    for repo in touched:
-        if repo.home not in right and session.mark(f"told {repo.name} {ref} {event.subagent}"):
-            return (
-                f'wtodo: that is in {repo.name}, but your active task {ref} "{shown}" is in {name} '
-                f"({workspace.repo(name).path}). Work there, unless you mean to be in {repo.name}."
-            )
+    workspace = context.workspace
+    task = next((task for task in lead.active_tasks if task.repo != INBOX), None)
+    # Without a task, looking elsewhere is just looking.
+    paths = call.edited + call.read if task else call.edited
+    right = {workspace.repo(name).home for name in lead.repos}
+    for repo in filter(None, map(workspace.member_at, paths)):
+        if repo.home not in right and session.mark(
+            f"told {repo.name} {task.ref if task else lead.repo} {event.subagent}"
+        ):
+            return _warning(repo, task, workspace.repo(lead.repos[0]))
     return ""
 
 
 def reason_to_hold_back(context: Context, event: HookEvent) -> str:
     """Why strict mode refuses this call; empty if it does not."""
-    paths = touched_paths(event, context.cwd) if is_edit(event) else []
+    paths = ToolCall(event, context.cwd).edited if event.tool_kind is not ToolKind.SHELL else []
     repos = [repo for path in paths if (repo := _repo_worked_on(context.workspace, path))]
-    if not repos or held_tasks(context) or _has_plan(context, repos):
+    if not repos or _has_a_task(context, repos) or _has_a_checklist(context):
         return ""
     return (
         "wtodo: strict mode holds back file edits until there is a plan. Run `wtodo start REF` on the task that this "
-        f'is for (`wtodo add "TITLE" --repo {repos[0].name}` makes one), or write your checklist. Then edit again.'
+        f'is for (`wtodo add "TITLE" --repo {repos[0].name} --start` makes one), or write your checklist. '
+        "Then edit again."
     )
+
+
+def _warning(strayed_into: Repo, task: Candidate | None, right: Repo) -> str:
+    here, there = name_for_model(strayed_into.name), f"{name_for_model(right.name)} ({quoted(right.path)})"
+    if task is None:
+        fact = f"wtodo: that is in {here}, but this session has been working in {there}."
+        return f"{fact} Go on if you mean to be in {here}."
+    named = f"{ref_for_model(task.ref)} {quoted(clipped(task.title, _TITLE_CHARACTERS))}"
+    if how := _HOW_IT_CAME_TO_BE_OFFERED.get(Basis(task.basis)):
+        return (
+            f"wtodo: that is in {here}. The task {named}, {how}, is in {there}. That matters only if it is your work."
+        )
+    fact = f"wtodo: that is in {here}, but your active task {named} is in {there}."
+    return f"{fact} Work there, unless you mean to be in {here}."
 
 
 def _repo_worked_on(workspace: Workspace, path: str) -> Repo | None:
@@ -55,15 +75,18 @@ def _repo_worked_on(workspace: Workspace, path: str) -> Repo | None:
     return None if is_note else repo
 
 
-def _has_plan(context: Context, repos: list[Repo]) -> bool:
-    """An unfinished checklist, or an active task in the repo being edited that no other session is at work on."""
-    from workspace_todo.board.board import open_board
-    from workspace_todo.board.claims import claim_on
+def _has_a_task(context: Context, repos: list[Repo]) -> bool:
+    """One that leads, or one on offer in the repo that is being edited."""
+    candidates = cached_candidates(context)
+    lead = choose_lead(context, candidates)
+    if lead and (lead.active_tasks or any(task.repo == INBOX for task in lead.left_open)):
+        return True
+    names = {repo.name for repo in repos}
+    return any(task.is_active and task.repo in names and is_available(context, task) for task in candidates)
+
+
+def _has_a_checklist(context: Context) -> bool:
     from workspace_todo.memory.checklist import read_checklist
 
     checklist = read_checklist(context)
-    if checklist.own and any(item.status != "completed" for item in checklist.items):
-        return True
-    board = open_board(context)
-    claims = (claim_on(board, task) for repo in repos for task in board.main_file(repo).active)
-    return any(not (claim and is_another_running(context, claim.session)) for claim in claims)
+    return checklist.own and any(item.status != "completed" for item in checklist.items)

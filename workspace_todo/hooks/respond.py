@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import time
 import zlib
 
 from workspace_todo.errors import WtodoError
+from workspace_todo.focus.lead import OFFERS, choose_lead
 from workspace_todo.harnesses.event import EventKind, HookEvent, Reply, ToolKind
 from workspace_todo.harnesses.harness import Harness
+from workspace_todo.hooks.recording import record_prompt, record_tool_call
 from workspace_todo.sessions.paths import checkpoint_file
 from workspace_todo.sessions.state import Session
 from workspace_todo.startup import Any
@@ -41,11 +44,15 @@ class _Responder:
         self.workspace = workspace = context.workspace
         self.actor = context.actor
         self.session = Session.named(workspace, self.actor.key)
-        # Callers with no session share their state, so nothing that one of them says is kept.
-        self.captured = CAPTURED_CHARACTERS if event.session else 0
+
         self.settings: dict[str, Any] = {
             name: value for name, (value, _) in agent_settings(workspace, event.flags).items()
         }
+
+    @property
+    def keeps_words(self) -> bool:
+        """Callers with no session share their state, so nothing that one of them says is kept."""
+        return bool(self.event.session and self.settings["remember_prompts"])
 
     def start(self) -> Reply:
         from workspace_todo.hooks.crashes import host_process, settle_crashes
@@ -54,7 +61,13 @@ class _Responder:
             self.session.forget()
         host = host_process(self.event)
         crashed = self._attempt(settle_crashes, self.session, self.harness, host, self.settings["prune_snapshots_days"])
-        self._attempt(self.session.update, harness=self.harness.name, running=bool(self.event.session), host=host)
+        self._attempt(
+            self.session.update,
+            harness=self.harness.name,
+            agent=self.actor.agent,
+            running=bool(self.event.session),
+            host=host,
+        )
         checklist = None
         if self.harness.forks_checklists:
             from workspace_todo.hooks.mirror import adopt_branch
@@ -74,16 +87,21 @@ class _Responder:
         return Reply(brief.text.rstrip() if brief.has_news else "")
 
     def prompt(self) -> Reply:
+        from workspace_todo.sessions.own_words import own_words
+
+        words = own_words(self.event.prompt)
+        if words and self.keeps_words:
+            self._attempt(record_prompt, self.session, words)
+        reminder = self._attempt(self._count_exchange, words)
         owed = self.session.take(_OWED) or self.session.take(_OWED_AT_PROMPT)
         brief = self.restore().context if owed else ""
-        reminder = self._attempt(self._count_exchange)
         if self.settings["injection_mode"] == "silent":
             return Reply(brief)
         return Reply(brief, self._nudge(), reminder or "")
 
     def reply(self) -> None:
-        if self.event.reply and self.captured:
-            self.session.update(reply=self.event.reply[: self.captured])
+        if self.event.reply and self.keeps_words and not self.session.read()["forgot"]:
+            self.session.update(reply=_captured(self.event.reply))
 
     def before_tool(self) -> Reply | None:
         if self.settings["injection_mode"] != "strict":
@@ -93,15 +111,25 @@ class _Responder:
         return Reply(deny=reason_to_hold_back(self.context, self.event))
 
     def after_tool(self) -> Reply:
+        from workspace_todo.focus.cached import cached_candidates
         from workspace_todo.hooks.guards import wrong_repo_warning
+        from workspace_todo.hooks.touched import ToolCall
 
-        self.session.touch()
-        if self.event.tool_kind in (ToolKind.CHECKLIST, ToolKind.CHECKLIST_ITEM):
+        call = ToolCall(self.event, self.context.cwd, self._attempt(self.session.touch))
+        if self.event.tool_kind in (ToolKind.CHECKLIST, ToolKind.CHECKLIST_ITEM) and not self.event.failed:
             from workspace_todo.hooks.mirror import mirror_tool_call
 
             self._attempt(mirror_tool_call, self.context, self.session, self.event)
+        candidates = cached_candidates(self.context) if call.edited or call.read else []
+        # A session's first touch gives it work of its own, so what is on offer is named now or never.
+        has_offers = any(task.basis in OFFERS for task in candidates)
+        lead = choose_lead(self.context, candidates) if has_offers else None
+        if self.event.session:
+            self._attempt(record_tool_call, self.context, self.session, call, failed=self.event.failed)
+        if (call.edited or candidates) and not (lead and lead.basis in OFFERS):
+            lead = choose_lead(self.context, candidates)
         brief = self.restore().context if not self.event.subagent and self.session.take(_OWED) else ""
-        return Reply(brief, wrong_repo_warning(self.context, self.session, self.event))
+        return Reply(brief, wrong_repo_warning(self.context, self.session, self.event, call, lead))
 
     def checklist(self) -> Reply:
         from workspace_todo.hooks.mirror import write_for_model
@@ -122,7 +150,7 @@ class _Responder:
         self._checkpoint()
 
     def _nudge(self) -> str:
-        from workspace_todo.hooks.steps import count_steps
+        from workspace_todo.sessions.steps import count_steps
 
         steps = count_steps(self.event.prompt)
         if steps < max(self.settings["multi_step_threshold"], 1):
@@ -135,11 +163,16 @@ class _Responder:
             f"list to `wtodo add - --repo REPO`. Start and tick each as you go.{strictly}"
         )
 
-    def _count_exchange(self) -> str:
+    def _count_exchange(self, words: str) -> str:
         """Note the prompt, and return a reminder if one is due."""
+        from workspace_todo.sessions.own_words import is_question, is_small_talk
+
         stamp, passed = self._exchanges_since_checkpoint()
         due = 0 < self.settings["checkpoint_reminder"] <= passed
-        exchange = {"prompt": self.event.prompt[: self.captured], "reply": "", "saved": False}
+        now = time.time()
+        exchange = {"prompt": "", "reply": "", "saved": False, "forgot": False, "prompted": now}
+        if not (is_small_talk(words) or is_question(words)):
+            exchange["requested"] = now
         self.session.update(
             running=bool(self.event.session), checkpoint=stamp, exchanges=1 if due else passed + 1, **exchange
         )
@@ -170,12 +203,18 @@ class _Responder:
         self.session.update(checkpoint=self._exchanges_since_checkpoint()[0], exchanges=passed, saved=True)
 
     def _last_exchange(self) -> list[str]:
-        if not self.captured:
-            return []
+        """The user's side is in the record, unless the hooks were installed after it was said."""
+        from workspace_todo.sessions.own_words import own_words
+
         state = self.session.read()
+        if not self.keeps_words or state["forgot"]:
+            return []
         prompt, reply = self.harness.last_exchange(self.event)
-        said = {"User": prompt or state["prompt"], "Assistant": reply or ("" if prompt else state["reply"])}
-        return [f"{speaker}: {words[: self.captured]}" for speaker, words in said.items() if words]
+        said = {
+            "User": "" if state["prompted"] else own_words(prompt) or state["prompt"],
+            "Assistant": reply or ("" if prompt else state["reply"]),
+        }
+        return [f"{speaker}: {_captured(words)}" for speaker, words in said.items() if words]
 
     def _attempt(self, step: Any, *arguments: Any, **options: Any) -> Any:
         """Bookkeeping that fails, as on a full disk, is left for `doctor` and costs the model nothing it is owed."""
@@ -186,3 +225,11 @@ class _Responder:
 
             record_failure(self.harness.name, self.workspace.root, error)
             return None
+
+
+def _captured(words: str) -> str:
+    """Of a long text the two ends, since a reply closes with its question."""
+    from workspace_todo.sessions.masking import masked
+
+    words, half = masked(words[-20 * CAPTURED_CHARACTERS :]), CAPTURED_CHARACTERS // 2
+    return words if len(words) <= CAPTURED_CHARACTERS else f"{words[:half]} … {words[-half:]}"

@@ -37,7 +37,8 @@ def run_hook(name: str, root: str | None = None) -> None:
             return
         cwd = current_folder(event.cwd)
         folder = named_root(root) or cwd
-        workspace = find_workspace(root, cwd)
+        folders = (cwd, *map(current_folder, event.other_folders))
+        workspace = next(filter(None, (find_workspace(root, one) for one in folders)), None)
         if workspace is None:
             raise NotFound(f"there is no {CONFIG_NAME} in or above {folder}", "Run `wtodo init` there.")
         workspace = seen_from(workspace, cwd)._replace(lock_timeout=min(workspace.lock_timeout, _LOCK_SECONDS))

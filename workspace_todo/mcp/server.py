@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from workspace_todo import __version__
 from workspace_todo.errors import NotFound, UsageError, WtodoError, from_os_error
+from workspace_todo.mcp.arguments import as_meant
 from workspace_todo.mcp.tools import NAMES, READ_ONLY, Tools
 from workspace_todo.render.page import Page, printable
 from workspace_todo.render.plain import plain_text
@@ -92,8 +93,7 @@ class _Handlers:
         try:
             with self._one_at_a_time:
                 tools = Tools(open_context(self._actor, self._root))
-                # Models often send null for an argument that they mean to leave out.
-                given = {key: value for key, value in arguments.items() if value is not None}
+                given = as_meant(arguments, _describe(name).input_schema)
                 answer: Page | str = TypeAdapter(getattr(tools, name)).validate_python(given)
         except ValidationError as error:
             faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5])

@@ -2,13 +2,12 @@
 
 from typing import Annotated, Literal, NotRequired
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from workspace_todo.board.board import open_board
 from workspace_todo.board.query import Filters
 from workspace_todo.changes.apply import Operation, apply
-from workspace_todo.memory.brief.compose import MAX_CHARS
 from workspace_todo.memory.checklist import parse_items, with_full_refs, write_checklist
 from workspace_todo.memory.checkpoint import Notes, save_checkpoint
 from workspace_todo.model import Action
@@ -26,8 +25,7 @@ from workspace_todo.workspace.context import Context
 READ_ONLY = ("brief", "list", "show")
 NAMES = (*READ_ONLY, "add", "update", "next", "move", "link", "checkpoint", "todo_write")
 
-# Models often send one text where a list of them is asked for.
-Texts = Annotated[tuple[str, ...], BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)]
+Texts = tuple[str, ...]
 Priority = Annotated[int, Field(ge=0, le=3)]
 StateName = Literal["open", "active", "done", "cancelled", "deleted"]
 
@@ -45,10 +43,10 @@ class Tools:
     def __init__(self, context: Context) -> None:
         self.context = context
 
-    def brief(self, ref: str = "", max_chars: Annotated[int, Field(le=8000)] = MAX_CHARS) -> str:
+    def brief(self, ref: str = "", max_chars: Annotated[int, Field(le=8000)] = 0) -> str:
         """Where work stands: the active task, its repo and path, decisions and next step. Call it at session start
         and after compaction. With ref: a hand-off of that task for a subagent."""
-        return brief_of(open_board(self.context), ref, max_chars).page()
+        return brief_of(open_board(self.context), ref, max_chars or None).page()
 
     def list(
         self,
@@ -82,18 +80,22 @@ class Tools:
         priority: Priority | None = None,
         due: str = "",
         note: str = "",
+        start: bool = False,
     ) -> Page:
         """Add a task, with subtasks in order. With no repo or parent it is routed by its text, or goes to the
-        inbox. Priority 0 is highest."""
-        outline = Outline(title, children=[Outline(step) for step in subtasks])
-        adding.describe(outline, tags=tags, priority=priority, due=due, notes=_given(note))
-        return self._change(lambda change: adding.add(change, [outline], repo=repo, parent=parent))
+        inbox. Priority 0 is highest. start starts it, or its first subtask."""
+        outline = Outline(title, children=[Outline(step) for step in subtasks if step.strip()])
+        adding.describe(
+            outline, tags=[tag for tag in tags if tag.strip()], priority=priority, due=due, notes=_given(note)
+        )
+        return self._change(lambda change: adding.add(change, [outline], repo=repo, parent=parent, start=start))
 
     def update(
         self,
         ref: str,
         action: Literal["start", "stop", "done", "reopen", "cancel", "delete", "restore"] | None = None,
         with_subtasks: bool = False,
+        next: bool = False,
         note: str = "",
         context: str = "",
         title: str | None = None,
@@ -104,9 +106,11 @@ class Tools:
         owner: str | None = None,
     ) -> Page:
         """Change a task: its state by action, or its fields. note appends; context says where you are in the task
-        and replaces the last."""
+        and replaces the last. With done, next also finishes a completed parent and starts the next step. "none"
+        clears due or owner."""
+        tags, untags = (tuple(tag for tag in given if tag.strip()) for given in (tags, untags))
         edits = editing.Edits(title, tags, untags, None if priority is None else str(priority), due, owner)
-        wanted = Update(edits, note, context, Action(action) if action else None, with_subtasks)
+        wanted = Update(edits, note, context, Action(action) if action else None, with_subtasks, next)
         return self._change(lambda change: update(change, ref, wanted))
 
     def next(self, repo: str = "", start: bool = False) -> Page:
@@ -134,7 +138,7 @@ class Tools:
         self, progress: Texts = (), decisions: Texts = (), exchange: Texts = (), pending: Texts = (), next: Texts = ()
     ) -> str:
         """Save where you are for the next brief. Call it on a decision, before long work and every few exchanges.
-        Decisions accumulate; other fields carry over unless given."""
+        Decisions accumulate; other fields carry over unless given; [""] clears one."""
         saved = save_checkpoint(self.context, Notes(progress, decisions, exchange, pending, next))
         return f"Checkpoint saved for {', '.join(task.ref for task in saved.tasks) or 'no active task'}.\n"
 

@@ -41,7 +41,6 @@ MAX_ITEMS = 50
 MAX_ITEM_LENGTH = 4_000
 _FAMILIES_KEPT = 8
 _DIRTY_FILES_KEPT = 200
-_CAPTURED_LENGTH = 2_000
 _CAPTURED_DAYS = 30
 
 
@@ -92,7 +91,7 @@ def save_checkpoint(
         path = checkpoint_file(context)
         written_to += _update_working_file(focus, tasks, checkpoint, decisions, automatic)
         write_checkpoint(path, checkpoint)
-        _log(transaction, context.actor, focus.board, tasks, os.path.basename(path))
+        _log(transaction, focus.board, tasks, os.path.basename(path), decisions)
     return Saved(focus.board, tasks, [*written_to, path])
 
 
@@ -103,11 +102,12 @@ def _checked(name: str, values: Sequence[str]) -> list[str]:
 
 
 def _focus_to_keep(board: Board, automatic: bool) -> Focus:
-    """A brief may show another's task for want of a better one. A checkpoint must not make it this session's."""
+    """A brief may show a task that is only on offer. A hook's checkpoint must not make it this session's."""
     focus = find_focus(board)
-    claim = claim_on(focus.board, focus.task) if focus.task and not focus.own else None
-    anothers = claim is not None and (automatic or claim.agent != board.actor.agent)
-    return focus._replace(task=None) if anothers or not focus.is_under_way else focus
+    claim = claim_on(focus.board, focus.task) if focus.task else None
+    is_another_agents = claim is not None and claim.agent != board.actor.agent
+    may_take_it = focus.task_is_own or not (automatic or is_another_agents)
+    return focus if may_take_it and focus.is_under_way else focus._replace(task=None)
 
 
 def _record_decisions(context: Context, family: str, decisions: list[str]) -> list[str]:
@@ -121,7 +121,8 @@ def _record_decisions(context: Context, family: str, decisions: list[str]) -> li
 
 
 def _repo_marks(focus: Focus, tasks: list[Task]) -> dict[str, RepoMark]:
-    repos = dict.fromkeys(focus.board.repo_of(task) for task in tasks) or filter(None, [focus.board.context.here()])
+    place = focus.repo if focus.is_own else focus.board.context.here()
+    repos = dict.fromkeys(focus.board.repo_of(task) for task in tasks) or filter(None, [place])
     states = GitSurvey(focus.board.context, list(repos)).states()
     return {
         name: RepoMark(git.branch, git.head, [*git.dirty_files[:_DIRTY_FILES_KEPT]]) for name, git in states.items()
@@ -166,7 +167,7 @@ def _update_working_file(
 def _keep_private(context: Context, exchange: Sequence[str], *, superseded: bool) -> None:
     path = private_file(context)
     if exchange and context.actor.session:
-        kept = [" ".join(part[:_CAPTURED_LENGTH].split()) for part in exchange if part.strip()]
+        kept = [" ".join(part.split()) for part in exchange if part.strip()]
         write_record(path, {"session": context.actor.session, "exchange": kept}, dict, mode=files.PRIVATE)
         folder = os.path.dirname(path)
         for other in (os.path.join(folder, name) for name in files.list_folder(folder)):
@@ -176,10 +177,12 @@ def _keep_private(context: Context, exchange: Sequence[str], *, superseded: bool
         files.remove(path)
 
 
-def _log(transaction: Transaction, actor: Actor, board: Board, tasks: list[Task], name: str) -> None:
+def _log(transaction: Transaction, board: Board, tasks: list[Task], name: str, loose_decisions: list[str]) -> None:
     """A checkpoint is activity: it keeps a claim fresh and a timer honest."""
     about = [Event(Action.CHECKPOINT, task.ref, task.title, board.top(task).ref, file=name) for task in tasks]
-    events = stamped(actor, about or [Event(Action.CHECKPOINT, Ref(INBOX), file=name)])
+    events = about or [Event(Action.CHECKPOINT, Ref(INBOX), file=name)]
+    events += [Event(Action.DECISION, Ref(INBOX), text=f"decision: {decision}") for decision in loose_decisions]
+    events = stamped(board.actor, events)
     ledger = load_ledger(transaction.context)
     transaction.write([], events, [])
     ledger.take_in(events)

@@ -10,6 +10,7 @@ from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean
 from workspace_todo.model import UNFINISHED, Action, Ref, State, Task, split_written
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.outline import Outline, write_outlines
+from workspace_todo.todofile.states import set_state
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo, Workspace
 
@@ -51,8 +52,13 @@ def plan_steps(workspace: Workspace, name: str) -> list[Outline]:
     return [Outline(step) for step in workspace.plans[name]]
 
 
-def add(change: Change, outlines: list[Outline], *, repo: str | None = None, parent: str | None = None) -> None:
-    """With neither a repo nor a parent, each task is routed by its text."""
+def add(
+    change: Change, outlines: list[Outline], *, repo: str | None = None, parent: str | None = None, start: bool = False
+) -> None:
+    """With neither a repo nor a parent, each task is routed by its text. `start` starts the first step."""
+    if start:
+        _add_and_start(change, outlines, repo, parent)
+        return
     if parent:
         its_repo, key = split_written(parent)
         under = change.resolve(Ref.of(repo, key) if repo and not its_repo else parent)
@@ -82,6 +88,19 @@ def write_into(change: Change, repo: Repo, outlines: list[Outline], parent: Task
     except Refused as error:
         raise error.at(file.path) from None
     return draft
+
+
+def _add_and_start(change: Change, outlines: list[Outline], repo: str | None, parent: str | None) -> None:
+    """Routing keeps the first of the outlines first, so the first leaf that was added is the plan's first step."""
+    already = len(change.records)
+    add(change, outlines, repo=repo, parent=parent)
+    for record in change.records[already:]:
+        draft, task = record.draft, record.draft.task(record.token)
+        if task.unfinished and not any(child.unfinished for child in draft.document.children.get(task.key, [])):
+            set_state(draft, task, State.ACTIVE, change.today)
+            draft.settle()
+            change.record(Action.START, draft, record.token)
+            return
 
 
 def _add_to(change: Change, repo: Repo, reasons: dict[Outline, str], parent: Task | None = None) -> None:

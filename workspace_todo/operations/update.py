@@ -8,6 +8,7 @@ from workspace_todo.changes.change import Change
 from workspace_todo.errors import UsageError, WtodoError
 from workspace_todo.model import Action, Task
 from workspace_todo.operations import archiving, editing, lifecycle
+from workspace_todo.operations.advancing import done_and_next
 from workspace_todo.operations.editing import Edits
 
 
@@ -17,6 +18,8 @@ class Update(NamedTuple):
     context: str = ""
     action: Action | None = None
     with_subtasks: bool = False
+    go_on: bool = False
+    """With `done`: start the next step."""
 
     @property
     def changes_text(self) -> bool:
@@ -26,6 +29,8 @@ class Update(NamedTuple):
 def update(change: Change, typed: str, wanted: Update) -> None:
     if not (wanted.action or wanted.changes_text):
         raise UsageError("give an action, a note, a context or a field to change")
+    if wanted.go_on and wanted.action is not Action.DONE:
+        raise UsageError("`next` goes with the action `done`", "Give both, or leave it out.")
     task = change.resolve(typed, pruned=wanted.action is Action.RESTORE)
     if change.board.is_pruned(task) and wanted.changes_text:
         raise WtodoError(f"{task.ref} was pruned", "Restore it first, then change it.")
@@ -35,7 +40,9 @@ def update(change: Change, typed: str, wanted: Update) -> None:
         editing.add_note(change, task, wanted.note)
     if wanted.context:
         editing.set_context(change, task, wanted.context)
-    if wanted.action:
+    if wanted.go_on:
+        done_and_next(change, [task], with_subtasks=wanted.with_subtasks)
+    elif wanted.action:
         _change_state(change, task, wanted.action, wanted.with_subtasks)
 
 

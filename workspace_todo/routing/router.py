@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from workspace_todo.board.board import Board
-from workspace_todo.board.claims import held_by_session
 from workspace_todo.changes.inputs import MAX_TITLE
-from workspace_todo.model import Task
+from workspace_todo.focus.focus import describe_work, session_lead
+from workspace_todo.focus.lead import Lead
 from workspace_todo.routing.files import FileFinder
 from workspace_todo.routing.mentions import NameFinder, keywords_in, misspelt_repos, paths_in, split_prefix
 from workspace_todo.routing.obstacles import obstacle_in
@@ -88,13 +88,13 @@ class Router:
         near = misspelt_repos(self._workspace, prefix)
         if not near or near == [self._here]:
             return None
-        return Verdict(None, f"“{prefix}:” is no repo, but is close to {listed(near, 'or')}", near)
+        return Verdict(None, f"“{prefix}:” is no repo, but is close to {listed_repos(near, 'or')}", near)
 
     def _by_name(self, text: str) -> Verdict | None:
         named, here = self.named_in(text), self._here
         if not named:
             return None
-        reason = f"the text names {listed(named)}"
+        reason = f"the text names {listed_repos(named)}"
         if here and here not in named:
             return Verdict(None, f"{reason}, but you are in {here.name}", [*named, here])
         return Verdict(None if named[1:] else named[0], reason, named)
@@ -103,9 +103,8 @@ class Router:
         if self._here is None:
             return None
         reason = f"you are in {self._here.name}"
-        if self._held and self._here not in self._held:
-            refs = listed_names([task.ref for task in self._held.values()])
-            return Verdict(None, f"{reason}, but this session is working on {refs}", [self._here, *self._held])
+        if self._lead and self._worked_in and self._here not in self._worked_in:
+            return Verdict(None, f"{reason}, but {describe_work(self._lead)}", [self._here, *self._worked_in])
         return Verdict(self._here, reason)
 
     def _by_rule(self, text: str) -> Verdict | None:
@@ -127,10 +126,10 @@ class Router:
         if self._likeness.is_sure(matches) and (not holders or alike[0] in holders):
             words = ", ".join(f"“{word}”" for word in matches[0].words)
             return Verdict(alike[0], f"its words are those of {alike[0].name}: {words}")
-        candidates = _distinct(self._names.find(text).possible, alike, holders, self._held)
+        candidates = _distinct(self._names.find(text).possible, alike, holders, self._worked_in)
         if not candidates:
             return Verdict(None, "nothing points to a repo")
-        return Verdict(None, f"it may belong to {listed(candidates, 'or')}", candidates)
+        return Verdict(None, f"it may belong to {listed_repos(candidates, 'or')}", candidates)
 
     def _obstacle(self, repo: Repo) -> str | None:
         """The inbox has nowhere else to send a task, so it is never asked."""
@@ -143,14 +142,13 @@ class Router:
         return NameFinder(self._workspace.members)
 
     @cached_property
-    def _held(self) -> dict[Repo, Task]:
-        """The session's active task in each repo. One in the inbox is a goal, and says nothing of where to work."""
-        tasks = [] if self._by_text_alone else held_by_session(self._board)
-        held: dict[Repo, Task] = {}
-        for task in tasks:
-            if (repo := self._board.repo_of(task)) is not self._workspace.inbox:
-                held.setdefault(repo, task)
-        return held
+    def _lead(self) -> Lead | None:
+        return None if self._by_text_alone else session_lead(self._board)
+
+    @cached_property
+    def _worked_in(self) -> list[Repo]:
+        names = self._lead.repos if self._lead else []
+        return [repo for name in names if (repo := self._workspace.find_repo(name))]
 
     @cached_property
     def _likeness(self) -> "Likeness":
@@ -164,7 +162,7 @@ class Router:
         return Likeness({file.repo.name: vocabulary_of(self._context, file) for file in files})
 
 
-def listed(repos: Sequence[Repo], conjunction: str = "and") -> str:
+def listed_repos(repos: Sequence[Repo], conjunction: str = "and") -> str:
     return listed_names([repo.name for repo in repos], conjunction)
 
 

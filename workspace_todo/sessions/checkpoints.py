@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -58,13 +59,14 @@ def own_checkpoint(context: Context) -> Checkpoint | None:
     return read_checkpoint(context, checkpoint_file(context))
 
 
-def recent_checkpoints(board: Board) -> list[str]:
-    """Paths, newest first. The event log knows the order, which spares looking at a year of files."""
+def recent_checkpoints(board: Board) -> Iterator[Checkpoint]:
+    """Newest first. The event log knows the order, which spares looking at a year of files."""
     folder = board.workspace.state.checkpoints
     logged = (os.path.join(folder, os.path.basename(name)) for name in board.ledger.checkpoints)
-    return (
+    paths = (
         list(filter(os.path.exists, logged)) or sorted(all_checkpoints(board.workspace), key=os.path.getmtime)[:-21:-1]
     )
+    return filter(None, (read_checkpoint(board.context, path) for path in paths))
 
 
 def all_checkpoints(workspace: Workspace) -> list[str]:

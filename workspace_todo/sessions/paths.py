@@ -2,6 +2,7 @@
 
 import os
 
+from workspace_todo.sessions.state import Session
 from workspace_todo.storage.files import is_within
 from workspace_todo.storage.state import file_name_for
 from workspace_todo.workspace.context import Context
@@ -18,7 +19,12 @@ def checkpoint_file(context: Context) -> str:
 
 
 def private_file(context: Context) -> str:
-    return os.path.join(context.workspace.state.local, "private", f"{file_name_for(context.actor.key)}.json")
+    return private_file_of(Session.named(context.workspace, context.actor.key))
+
+
+def private_file_of(session: Session) -> str:
+    """The last exchange, as it was before the latest compaction."""
+    return os.path.join(session.workspace.state.local, "private", f"{os.path.basename(session.folder)}.json")
 
 
 def checklist_file(context: Context) -> str:

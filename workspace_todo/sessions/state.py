@@ -9,18 +9,23 @@ import time
 
 from workspace_todo.errors import Refused
 from workspace_todo.startup import Any
-from workspace_todo.storage.files import PRIVATE, read_if_there, write_atomically
+from workspace_todo.storage.files import PRIVATE, list_folder, read_if_there, write_atomically
 from workspace_todo.storage.state import file_name_for
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
 FORMAT = 1
 RECOVERY_SECONDS = 24 * 3600
 _BLANK = {
     "harness": "",
+    "agent": "",
     "running": False,
     "host": 0,
     "prompt": "",
     "reply": "",
+    "prompted": 0.0,  # when the user last spoke
+    "requested": 0.0,  # when that was last more than small talk or a question
+    "forgot": False,  # whether something was forgotten on request since then
     "exchanges": 0,  # since the last checkpoint or reminder
     "checkpoint": "",  # the checkpoint file as it was last seen
     "saved": False,  # whether there has been an automatic checkpoint since the prompt
@@ -29,6 +34,16 @@ _BLANK = {
 
 def sessions_folder(workspace: Workspace) -> str:
     return os.path.join(workspace.state.local, "hooks")
+
+
+def all_sessions(workspace: Workspace) -> list[Session]:
+    folder = sessions_folder(workspace)
+    return [Session(workspace, os.path.join(folder, name)) for name in list_folder(folder)]
+
+
+def is_another_running(context: Context, session: str | None) -> bool:
+    is_another = session is not None and session != context.actor.session
+    return is_another and Session.named(context.workspace, session or "").is_running()
 
 
 def is_alive(process: int) -> bool:
@@ -58,6 +73,9 @@ class Session:
     def read(self) -> dict[str, Any]:
         stored = self.load(self.file)
         return {key: stored[key] if type(stored.get(key)) is type(blank) else blank for key, blank in _BLANK.items()}
+
+    def exists(self) -> bool:
+        return os.path.exists(self.file)
 
     def is_running(self) -> bool:
         """It has not ended, and its process is there. Where that is unknown, it was heard from within a day."""
@@ -95,10 +113,14 @@ class Session:
 
         rmtree(self.folder, ignore_errors=True)
 
-    def touch(self) -> None:
-        """The state file's time says when the session was last alive."""
-        if os.path.exists(self.file):
+    def touch(self) -> float | None:
+        """The state file's time says when the session was last alive. Returns the time that it had until now."""
+        try:
+            earlier = os.stat(self.file).st_mtime
             os.utime(self.file)
+        except FileNotFoundError:
+            return None
+        return earlier
 
     def mark(self, name: str) -> bool:
         """False if the mark was there already."""

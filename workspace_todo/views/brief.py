@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from workspace_todo.board.board import Board
+from workspace_todo.focus.focus import Focus
 from workspace_todo.memory.brief.compose import Brief, compose_brief
+from workspace_todo.memory.brief.the_session import touched_files
 from workspace_todo.render.data import Data, tasks_data
 from workspace_todo.sessions.checkpoints import Checkpoint
 from workspace_todo.workspace.actor import Actor
@@ -19,19 +21,27 @@ class BriefView(NamedTuple):
             "tasks": tasks_data(focus.board, [focus.task] if focus.task else []),
             "checkpoint": _checkpoint_data(focus.checkpoint, focus.board.actor) if focus.checkpoint else None,
             "left_out": self.brief.left_out,
+            "focus": _focus_data(focus),
         }
 
     def page(self) -> str:
         return self.brief.text
 
 
-def brief_of(board: Board, ref: str | None, max_chars: int) -> BriefView:
+def brief_of(board: Board, ref: str | None, max_chars: int | None) -> BriefView:
     if not ref:
-        return BriefView(compose_brief(board, max_chars=max_chars))
+        return BriefView(compose_brief(board, max_chars))
     from workspace_todo.board.refs import resolve
     from workspace_todo.memory.brief.handoff import compose_handoff
 
-    return BriefView(compose_handoff(board, resolve(board, ref), max_chars=max_chars))
+    return BriefView(compose_handoff(board, resolve(board, ref), max_chars))
+
+
+def _focus_data(focus: Focus) -> Data | None:
+    if (lead := focus.lead) is None:
+        return None
+    ref = focus.task.ref if focus.task else None
+    return {"repo": lead.repo, "ref": ref, "basis": lead.basis, "files": touched_files(lead.touches, lead.repo)}
 
 
 def _checkpoint_data(checkpoint: Checkpoint, actor: Actor) -> Data:

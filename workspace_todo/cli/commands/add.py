@@ -33,9 +33,16 @@ from workspace_todo.todofile.outline import Outline
     metavar="[NAME]",
     help="Add the steps Analysis to Document as subtasks, or those of a plan in WORKSPACE.toml.",
 )
+@click.option("--start", is_flag=True, help="Start it too, or its first step if it has steps.")
 @changes_tasks
 def add(
-    app: App, words: tuple[str, ...], repo: str | None, parent: str | None, plan: str | None, **details: Any
+    app: App,
+    words: tuple[str, ...],
+    repo: str | None,
+    parent: str | None,
+    plan: str | None,
+    start: bool,
+    **details: Any,
 ) -> Operation:
     """Add a task to the repo where it belongs.
 
@@ -49,4 +56,4 @@ def add(
     for outline in outlines:
         outline.children += adding.plan_steps(app.workspace, plan) if plan else []
         adding.describe(outline, **details)
-    return lambda change: adding.add(change, outlines, repo=repo, parent=parent)
+    return lambda change: adding.add(change, outlines, repo=repo, parent=parent, start=start)

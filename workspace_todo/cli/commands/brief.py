@@ -2,7 +2,7 @@ import click
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import complete_ref
-from workspace_todo.memory.brief.compose import MAX_CHARS, MIN_CHARS
+from workspace_todo.memory.brief.compose import MIN_CHARS
 from workspace_todo.views.brief import brief_of
 
 
@@ -11,14 +11,13 @@ from workspace_todo.views.brief import brief_of
 @click.option(
     "--max-chars",
     type=click.IntRange(MIN_CHARS),
-    default=MAX_CHARS,
     metavar="N",
-    help=f"The most that it prints [default: {MAX_CHARS}].",
+    help="The most that it prints [default: brief_chars, which is 2000].",
 )
-def brief(app: App, ref: str | None, max_chars: int) -> None:
+def brief(app: App, ref: str | None, max_chars: int | None) -> None:
     """Say where work stands, for an agent with no context.
 
-    It gives the active task with its repo, the next step, and what was decided. With REF, it is a
-    self-contained hand-off of that task.
+    It gives the repo and the task, what the user asked for, what was decided, the files touched last, and the
+    next step. With REF, it is a self-contained hand-off of that task.
     """
     app.show(brief_of(app.board, ref, max_chars))

@@ -5,6 +5,7 @@ from workspace_todo.memory.checkpoint import Notes, Saved, save_checkpoint
 from workspace_todo.render.data import tasks_data
 from workspace_todo.render.page import GOOD, QUIET, REF, Page, Table
 from workspace_todo.render.tasklist import short_path
+from workspace_todo.sessions import forgetting
 
 
 @command(
@@ -18,14 +19,25 @@ from workspace_todo.render.tasklist import short_path
 @click.option("--exchange", multiple=True, metavar="TEXT", help="What was last asked and answered.")
 @click.option("--pending", multiple=True, metavar="TEXT", help="What is waited for, or owed.")
 @click.option("--next", multiple=True, metavar="TEXT", help="What to do next.")
-def checkpoint(app: App, **notes: tuple[str, ...]) -> None:
+@click.option("--forget", metavar="TEXT", help="Drop the sentences and commands with this text that the hooks kept.")
+def checkpoint(app: App, forget: str | None, **notes: tuple[str, ...]) -> None:
     """Save where you are, for the next brief.
 
     It captures the active tasks and their repos' git state. Each option can be repeated, and one that is
     left out keeps its value for as long as the work stays in one family of tasks.
     """
-    saved = save_checkpoint(app.context, Notes(**notes))
-    app.emit(lambda: {"tasks": tasks_data(saved.board, saved.tasks), "files": saved.files}, lambda: _page(app, saved))
+    forgotten = None if forget is None else forgetting.forget(app.context, forget)
+    only_forgets = forget is not None and not any(notes.values())
+    saved = Saved(app.board, [], []) if only_forgets else save_checkpoint(app.context, Notes(**notes))
+
+    def view() -> Page:
+        page = Page() if only_forgets else _page(app, saved)
+        if forgotten is not None:
+            page.line(("forgot", GOOD), f"  {forgotten} of the sentences and commands that the hooks had kept")
+        return page
+
+    data = {"tasks": tasks_data(saved.board, saved.tasks), "files": saved.files, "forgotten": forgotten or 0}
+    app.emit(lambda: data, view)
 
 
 def _page(app: App, saved: Saved) -> Page:

@@ -12,10 +12,11 @@ _BLOCK = f"""{_BEGIN}
 Each repo's tasks are in its TODO.md. `wtodo` reads and edits them all; a ref like `api#12` names repo and task.
 
 - At the start, and after compaction, run `wtodo brief` unless it is already in front of you. Carry on from its
-  next step without asking.
-- Plan first: `wtodo add "TITLE" --repo REPO`, and `--parent REF` for each step.
-- `wtodo start REF` before you work on a step, and `wtodo done REF` as soon as it is finished. Work in that
-  task's repo.
+  next step without asking. A new request from the user comes before that step.
+- Plan in one call: pipe a Markdown list to `wtodo add - --start`. Begin each top-level item with its repo
+  (`- api: Stamp each message`), and indent its steps. For one task: `wtodo add "TITLE" --repo REPO --start`.
+- Work in the active task's repo. `wtodo done REF --next` finishes a step and starts the next of its family;
+  `wtodo start REF` starts any other.
 - Run `wtodo checkpoint --progress "…" --decision "…" --next "…"` when a decision is made, before long work, on
   important news, and every few exchanges.
 - Hand a big coding job to a subagent, with the output of `wtodo brief REF`.

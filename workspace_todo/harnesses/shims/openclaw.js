@@ -91,8 +91,9 @@ export default {
     );
 
     api.registerAgentToolResultMiddleware(
-      async ({ toolName, args, result }, ctx) => {
-        const { context } = await tell(ctx, "after_tool", toolCall(toolName, args));
+      async ({ toolName, args, result, isError }, ctx) => {
+        const failed = Boolean(isError || result.details?.exitCode);
+        const { context } = await tell(ctx, "after_tool", { ...toolCall(toolName, args), failed });
         if (context) return { result: { ...result, content: [...result.content, { type: "text", text: context }] } };
       },
       { runtimes: ["openclaw"], matcher: [...EDITS, "read", "ls", "exec"] },

@@ -102,7 +102,8 @@ export default function (pi) {
     const othersChecklist = toolName === "todo_write" && !ownsChecklist && !isError;
     if (!WATCHED.includes(toolName) && !othersChecklist) return;
     const { path, command, todos } = input;
-    const { context } = await tell(ctx, "after_tool", { tool_name: toolName, tool_input: { path, command, todos } });
+    const call = { tool_name: toolName, tool_input: { path, command, todos }, failed: isError };
+    const { context } = await tell(ctx, "after_tool", call);
     if (context) return { content: [...content, { type: "text", text: context }], structuredContent };
   });
 

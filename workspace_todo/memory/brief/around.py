@@ -1,90 +1,113 @@
-"""The second half of the brief: what has changed, what else is going on, and how to carry on."""
+"""The end of the brief: what has changed, what else is going on, and how to carry on."""
 
 import os
+import time
 from collections.abc import Iterator
 
 from workspace_todo import clock
-from workspace_todo.board.claims import claim_on, is_stale
+from workspace_todo.board.claims import claimed_tasks, is_stale
+from workspace_todo.focus.marks import unclaimed_marks
 from workspace_todo.memory.brief import drift
-from workspace_todo.memory.brief.budget import Fact, Quote
-from workspace_todo.memory.brief.common import Parts, listed, named
+from workspace_todo.memory.brief.budget import Fact, Parts, Quote
+from workspace_todo.memory.brief.common import in_command, listed, named
+from workspace_todo.memory.brief.ranks import Rank
 from workspace_todo.memory.brief.situation import READY_SHOWN, Situation
-from workspace_todo.model import State
+from workspace_todo.memory.brief.the_work import suggested_task
+from workspace_todo.model import State, Task
+from workspace_todo.quoting import name_for_model
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.storage.files import relative_path
 
 _DONE_SHOWN = 3
+_MARKS_SHOWN = 5
 
 
 def facts(now: Situation) -> Iterator[Fact]:
-    for section in (_changes, _held_elsewhere, _ready_and_done, _repos, _pointers):
+    for section in (_changes, _held_elsewhere, _marks, _ready_and_done, _repos, _pointers):
         yield from section(now)
 
 
 def _changes(now: Situation) -> Iterator[Fact]:
     board, checkpoint = now.board, now.focus.checkpoint
-    marks = {name: mark for name, mark in checkpoint.repos.items() if name in now.git} if checkpoint else {}
-    if checkpoint:
-        yield from listed("Since the checkpoint", list(drift.closed_tasks(board, checkpoint)), 0.5, step=1)
+    if checkpoint is None:
+        return
+    closed = list(drift.closed_tasks(board, checkpoint))
+    yield from listed("Since the checkpoint", closed, Rank.CHECKPOINT, Rank.MORE_NOTED)
+    marks = {name: mark for name, mark in checkpoint.repos.items() if name in now.git}
     changes = [change for name, mark in marks.items() for change in drift.git_changes(board, name, mark, now.git[name])]
-    yield from listed("Since the checkpoint", changes, 1.8, step=0.5)
-    dirty: list[Parts] = []
-    for repo in (repo for repo in board.workspace.members if repo.name in now.git and repo.name not in marks):
-        # Ticking a task dirties its file, which says nothing about where the work is.
-        todo = relative_path(board.main_file(repo).path, repo.path)
-        if paths := [path for path in now.git[repo.name].dirty_files if path != todo]:
-            dirty.append((f"{repo.name}: ", *drift.file_names(paths)))
-    yield from listed("Uncommitted", dirty, 3.5 if now.task else 1, step=0.5, rest="wtodo status")
+    yield from listed("Since the checkpoint", changes, Rank.GIT_DRIFT)
 
 
 def _held_elsewhere(now: Situation) -> Iterator[Fact]:
-    line = [*now.board.ancestors(now.task), now.task] if now.task else []
+    told = _already_named(now)
     mine: list[Parts] = []
     others: list[Parts] = []
-    for task in (task for task in now.focus.active if task not in line):
-        claim = claim_on(now.board, task)
-        if claim and not (claim.agent == now.actor.agent and now.actor.owns(claim.agent, claim.session)):
-            others.append((*named(task), " by ", Quote(claim.agent), " (stale)" * is_stale(now.board, claim)))
-        else:
+    for task, claim in claimed_tasks(now.board):
+        if task in told:
+            continue
+        if claim.agent == now.actor.agent and now.actor.owns(claim.agent, claim.session):
             mine.append(named(task))
-    yield from listed("Also active", mine, 4, step=0.3, rest="wtodo list --state active")
-    yield from listed("Held by others", others, 4, step=0.3, rest="wtodo status")
+        else:
+            others.append((*named(task), " by ", Quote(claim.agent), " (stale)" * is_stale(now.board, claim)))
+    yield from listed("Also active", mine, Rank.OTHERS_WORK, rest="wtodo list --state active")
+    yield from listed("Held by others", others, Rank.OTHERS_WORK, rest="wtodo status")
+
+
+def _marks(now: Situation) -> list[Fact]:
+    """Those that nobody claims. Once the session has work of its own, only its repo's are worth asking git about."""
+    repo = now.focus.repo
+    marks = unclaimed_marks(now.board, [repo] if repo and now.focus.is_own else None)
+    told = _already_named(now)
+    latest_first = sorted((task for task in marks if task not in told), key=lambda task: -marks[task])
+    entries: list[Parts] = [(*named(task), f" ({_age_of(marks[task])})") for task in latest_first[:_MARKS_SHOWN]]
+    if more := len(latest_first[_MARKS_SHOWN:]):
+        entries.append((f"{more} more: wtodo list --state active",))
+    return listed("Marked in progress, but nobody's", entries, Rank.OLD_MARKS)
+
+
+def _age_of(marked: float) -> str:
+    return f"unchanged for {clock.spell_span(time.time() - marked)}" if marked else "of unknown age"
+
+
+def _already_named(now: Situation) -> set[Task]:
+    line = [*now.board.ancestors(now.task), now.task] if now.task else []
+    return {*line, *now.focus.left_open}
 
 
 def _ready_and_done(now: Situation) -> Iterator[Fact]:
     board = now.board
-    family = set(board.family(board.top(now.task))) if now.task else set()
-    ready = [task for task in now.ready if task is not now.following and task not in family]
-    yield from listed("Ready", [named(task) for task in ready[:READY_SHOWN]], 6)
+    told = {suggested_task(now), *(board.family(board.top(now.task)) if now.task else ())}
+    ready = [named(task) for task in now.ready if task not in told]
+    yield from listed("Ready, but not asked for" if now.has_request else "Ready", ready[:READY_SHOWN], Rank.READY)
     done = filter(None, (board.follow(event.ref) for event in reversed(board.ledger.recently_done)))
-    yield from listed("Recently done", [named(task) for task in done if task.state == State.DONE][:_DONE_SHOWN], 7)
+    entries = [named(task) for task in done if task.state == State.DONE]
+    yield from listed("Recently done", entries[:_DONE_SHOWN], Rank.RECENTLY_DONE)
 
 
-def _repos(now: Situation) -> Iterator[Fact]:
-    workspace = now.board.workspace
-    files = [now.board.main_file(repo) for repo in workspace.repos if not (now.task and repo.name == now.task.repo)]
+def _repos(now: Situation) -> list[Fact]:
+    workspace, lead = now.board.workspace, now.focus.lead
+    files = [now.board.main_file(repo) for repo in workspace.repos if not (lead and repo.name == lead.repo)]
     files = [file for file in files if file.repo is not workspace.inbox or file.counts.total() or file.error]
     files.sort(key=lambda file: (not file.error, not file.counts[State.ACTIVE], not file.counts[State.OPEN]))
-    return listed(
-        "Other repos" if now.task else "Repos", [(_summary(file),) for file in files], 10, rest="wtodo status"
-    )
+    entries: list[Parts] = [(_summary(file),) for file in files]
+    return listed("Other repos" if lead else "Repos", entries, Rank.OTHER_REPOS, rest="wtodo status")
 
 
 def _summary(file: TaskFile) -> str:
-    active = f", {file.counts['active']} active" if file.counts[State.ACTIVE] else ""
-    return (
-        f"{file.repo.name}: cannot be read" if file.error else f"{file.repo.name}: {file.counts['open']} open{active}"
-    )
+    name, counts = name_for_model(file.repo.name), file.counts
+    if file.error:
+        return f"{name}: cannot be read"
+    return f"{name}: {counts[State.OPEN]} open" + (f", {counts[State.ACTIVE]} active" if counts[State.ACTIVE] else "")
 
 
 def _pointers(now: Situation) -> Iterator[Fact]:
     diary = os.path.join(os.path.dirname(now.board.workspace.working_file), f"{clock.today()}.md")
     if os.path.isfile(diary):
-        yield Fact("Today's notes", (diary,), 2)
-    claim = claim_on(now.board, now.task) if now.task else None
-    if now.task and now.task.unfinished and (claim is None or claim.agent == now.actor.agent):
-        ref = now.task.ref
-        commands = f'wtodo show {ref} | wtodo note {ref} "…" --context | wtodo done {ref} | wtodo next --start'
+        yield Fact("Today's notes", (Quote(diary, whole=True),), Rank.MORE_NOTED)
+    if now.task and now.task.unfinished and now.focus.task_is_own:
+        ref = in_command(now.task.ref)
+        commands = f'wtodo show {ref} | wtodo note {ref} "…" --context | wtodo done {ref} --next'
+    elif now.has_request:
+        commands = 'wtodo add "…" --repo REPO --start'
     else:
-        commands = 'wtodo next --start | wtodo start REF | wtodo add "…" --repo REPO | wtodo status'
-    yield Fact("Commands", (commands, ' | wtodo checkpoint --progress "…" --decision "…" --next "…"'), 1.4)
+        commands = 'wtodo next --start | wtodo start REF | wtodo add "…" --repo REPO --start | wtodo status'
+    yield Fact("Commands", (commands, ' | wtodo checkpoint --progress "…" --decision "…" --next "…"'), Rank.COMMANDS)

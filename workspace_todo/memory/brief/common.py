@@ -4,97 +4,123 @@ from collections.abc import Iterator
 
 from workspace_todo.board.board import Board
 from workspace_todo.git.status import GitState
-from workspace_todo.memory.brief.budget import ESSENTIAL, Fact, Quote
-from workspace_todo.model import State, Task
+from workspace_todo.memory.brief.budget import Fact, Parts, Quote
+from workspace_todo.memory.brief.notes import whole_notes
+from workspace_todo.memory.brief.ranks import Rank
+from workspace_todo.model import Ref, State, Task
+from workspace_todo.quoting import name_for_model, ref_for_model
 from workspace_todo.storage.files import relative_path
 from workspace_todo.todofile.fields import field_values, read_field
+from workspace_todo.workspace.model import Repo
 
 MOST_LISTED = 20
-
-Parts = tuple[str | Quote, ...]
+_LATEST_DECISIONS = 2
 
 
 def named(task: Task) -> Parts:
-    return (f"{task.ref} ", Quote(task.title), *([" (inferred)"] if task.inferred else []))
+    return (f"{ref_for_model(task.ref)} ", Quote(task.title), *([" (inferred)"] if task.inferred else []))
 
 
-def listed(section: str, entries: list[Parts], rank: float, *, step: float = 0.01, rest: str = "") -> Iterator[Fact]:
-    """Each entry matters `step` less than the one before. `rest` is the command that shows those past the cap."""
+def in_command(ref: Ref) -> str:
+    """A ref that must be quoted stands once, beside its title, and not in every command."""
+    return ref if ref_for_model(ref) == ref else "REF"
+
+
+def listed(
+    section: str, entries: list[Parts], first: Rank, others: Rank | None = None, *, rest: str = ""
+) -> list[Fact]:
+    """`others` ranks all but the first. `rest` is the command that shows those past the cap."""
     shown = entries[:MOST_LISTED] if rest else entries
-    for position, parts in enumerate(shown):
-        yield Fact(section, parts, rank + position * step)
-    if rest and (more := len(entries) - MOST_LISTED) > 0:
-        yield Fact(section, (f"{more} more: {rest}",), rank + MOST_LISTED * step)
+    if more := len(entries) - len(shown):
+        shown = [*shown, (f"{more} more: {rest}",)]
+    return [
+        Fact(section, parts, (others or first) if position else first, position) for position, parts in enumerate(shown)
+    ]
+
+
+def repo_line(repo: Repo, git: GitState | None, *more: str | Quote) -> Fact:
+    parts: Parts = (f"{name_for_model(repo.name)} at ", Quote(repo.path, whole=True))
+    if git:
+        parts += (", branch ", Quote(git.branch, whole=len(git.branch) < 100)) if git.branch else (", detached",)
+    return Fact("Repo", parts + more, Rank.TASK_AND_REPO)
 
 
 def whereabouts(board: Board, task: Task, git: GitState | None) -> Iterator[Fact]:
     file = board.file_of(task)
-    branch = f", branch {git.branch or 'detached'}" if git else ""
     place = f"{relative_path(file.path, file.repo.path)}:{task.line}"
-    yield Fact("Repo", (f"{file.repo.name} at {file.repo.path}{branch} (task at {place})",), ESSENTIAL)
+    yield repo_line(file.repo, git, " (task at ", Quote(place), ")")
     ancestors = board.ancestors(task)
-    for depth, ancestor in enumerate(ancestors):
-        yield Fact("Part of", named(ancestor), 0.5 if depth in (0, len(ancestors) - 1) else 3)
+    for ancestor in ancestors:
+        is_top_or_parent = ancestor in (ancestors[0], ancestors[-1])
+        yield Fact("Part of", named(ancestor), Rank.PART_OF if is_top_or_parent else Rank.NEIGHBOURS)
 
 
-def blockers(board: Board, task: Task) -> Iterator[Fact]:
+def blockers(board: Board, task: Task) -> list[Fact]:
     entries = [
         named(target.task) if target.task and not target.problem else (Quote(target.ref), f" {target.problem}")
         for target in board.dependencies.blockers(task)
     ]
-    return listed("Blocked by", entries, 1, step=1, rest=f"wtodo show {task.ref}")
+    return listed("Blocked by", entries, Rank.BLOCKER, Rank.MORE_NOTED, rest=f"wtodo show {in_command(task.ref)}")
 
 
-def needed_by(board: Board, task: Task, rank: float) -> Iterator[Fact]:
+def needed_by(board: Board, task: Task) -> list[Fact]:
     entries = [named(waiter) for waiter in board.dependencies.needing(task)]
-    return listed("Needed by", entries, rank, step=1, rest=f"wtodo show {task.ref}")
+    return listed("Needed by", entries, Rank.NEIGHBOURS, rest=f"wtodo show {in_command(task.ref)}")
 
 
 def working_context(board: Board, task: Task) -> Iterator[Fact]:
     """The task's own, or else its nearest ancestor's."""
     for holder in [task, *reversed(board.ancestors(task))]:
-        if values := field_values(holder.notes, "context"):
-            yield Fact("Context", (Quote(values[-1]), "" if holder is task else f" (of {holder.ref})"), 0.3)
+        if values := field_values(whole_notes(board, holder), "context"):
+            yield Fact("Context", (Quote(values[-1]), "" if holder is task else of(holder.ref)), Rank.CONTEXT)
             return
 
 
-def decisions(board: Board, task: Task) -> Iterator[Fact]:
-    """Those of the whole family, and of the goals that it serves. The first and the latest two are kept longest."""
-    family = board.family(board.top(task))
+def of(ref: Ref) -> str:
+    return f" (of {ref_for_model(ref)})"
+
+
+def decisions(board: Board, task: Task) -> dict[str, Fact]:
+    """By their text: those of its family and of the goals that it serves, then of the families that it depends on."""
+    top = board.top(task)
+    family = board.family(top)
     waiting = (waiter for member in family for waiter in board.dependencies.waiting_on(member))
     goals = dict.fromkeys(board.top(waiter) for waiter in waiting if waiter.repo == board.workspace.inbox.name)
     holders = [*(member for goal in goals for member in board.family(goal)), *family]
-    made = {text: holder for holder in holders for text in field_values(holder.notes, "decision")}
+    made = {text: holder for holder in holders for text in field_values(whole_notes(board, holder), "decision")}
+    facts = {}
     for position, (text, holder) in enumerate(made.items()):
-        age = len(made) - 1 - position
-        rank = 0.2 if age < 2 or position == 0 else 1.5 + age / len(made)
-        yield Fact("Decisions", (Quote(text), "" if holder.repo == task.repo else f" (of {holder.ref})"), rank)
+        later_ones = len(made) - 1 - position
+        rank = Rank.DECISION if position == 0 or later_ones < _LATEST_DECISIONS else Rank.OLDER_DECISION
+        facts[text] = Fact(
+            "Decisions", (Quote(text), "" if holder.repo == task.repo else of(holder.ref)), rank, later_ones
+        )
+    for other in dict.fromkeys(map(board.top, board.dependencies.prerequisites(task))):
+        for text in field_values(whole_notes(board, other), "decision"):
+            facts.setdefault(text, Fact("Decisions", (Quote(text), of(other.ref)), Rank.OLDER_DECISION, len(facts)))
+    return facts
 
 
-def inherited_decisions(board: Board, task: Task) -> Iterator[Fact]:
-    """Those of the other families that the task depends on."""
-    tops = dict.fromkeys(map(board.top, board.dependencies.prerequisites(task)))
-    entries: list[Parts] = [
-        (Quote(text), f" (of {top.ref})")
-        for top in tops
-        if top is not board.top(task)
-        for text in field_values(top.notes, "decision")
-    ]
-    return listed("Decisions", entries, 2.5, step=0.3)
-
-
-def plain_notes(task: Task, rank: float) -> Iterator[Fact]:
+def plain_notes(board: Board, task: Task, first: Rank) -> list[Fact]:
     said_elsewhere = ("context", "decision", "depends-on")
-    notes = [note for note in task.notes if (read_field(note) or ("",))[0] not in said_elsewhere]
-    return listed("Notes", [(Quote(note),) for note in notes], rank, step=0.3, rest=f"wtodo show {task.ref}")
+    notes = [
+        note
+        for note in whole_notes(board, task)
+        if note.strip() and (read_field(note) or ("",))[0] not in said_elsewhere
+    ]
+    entries: list[Parts] = [(Quote(note),) for note in notes]
+    return listed("Notes", entries, first, Rank.NOTES, rest=f"wtodo show {in_command(task.ref)}")
 
 
-def steps(section: str, board: Board, parent: Task, rank: float, current: Task | None = None) -> Iterator[Fact]:
+def steps(section: str, board: Board, parent: Task, current: Task | None = None) -> Iterator[Fact]:
     """A parent's children in plan order. The unfinished ones are kept longest."""
     children = [child for child in board.children(parent) if child.state != State.DELETED and child is not current]
     shown = set(sorted(children, key=lambda child: not child.unfinished)[:MOST_LISTED])
     for position, child in enumerate(child for child in children if child in shown):
         state = "blocked" if board.dependencies.is_blocked(child) else child.state
-        yield Fact(section, (f"{state} ", *named(child)), rank + position / 10 + (not child.unfinished))
-    if len(children) > len(shown):
-        yield Fact(section, (f"{len(children) - len(shown)} more: wtodo show {parent.ref}",), rank + 3)
+        rank = Rank.NEIGHBOURS if child.unfinished else Rank.FINISHED_NEIGHBOURS
+        yield Fact(section, (f"{state} ", *named(child)), rank, position)
+    if more := len(children) - len(shown):
+        yield Fact(
+            section, (f"{more} more: wtodo show {in_command(parent.ref)}",), Rank.FINISHED_NEIGHBOURS, MOST_LISTED
+        )

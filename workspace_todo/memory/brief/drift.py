@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from workspace_todo.board.board import Board
 from workspace_todo.git.run import GitFailed, run_git
 from workspace_todo.git.status import GitState
-from workspace_todo.memory.brief.budget import Quote
-from workspace_todo.memory.brief.common import Parts
+from workspace_todo.memory.brief.budget import Parts, Quote
+from workspace_todo.quoting import name_for_model, ref_for_model
 from workspace_todo.sessions.checkpoints import Checkpoint, RepoMark
 
 _MOST_NAMED = 5
@@ -19,16 +19,16 @@ def closed_tasks(board: Board, checkpoint: Checkpoint) -> Iterator[Parts]:
         if task is None:
             yield (Quote(ref), " can no longer be found")
         elif task.ref != ref:
-            yield (Quote(ref), f" is now {task.ref}")
+            yield (Quote(ref), f" is now {ref_for_model(task.ref)}")
         if task and not task.unfinished and not (closer and board.actor.owns(closer.agent, closer.session)):
             who: Parts = (" by ", Quote(closer.agent)) if closer else ()
-            yield (f"{task.ref} was closed ({task.state})", *who)
+            yield (f"{ref_for_model(task.ref)} was closed ({task.state})", *who)
 
 
 def git_changes(board: Board, name: str, mark: RepoMark, now: GitState) -> Iterator[Parts]:
     if now.branch != mark.branch:
         yield (
-            f"{name} switched branch, from ",
+            f"{name_for_model(name)} switched branch, from ",
             Quote(mark.branch or "detached"),
             " to ",
             Quote(now.branch or "detached"),
@@ -37,11 +37,12 @@ def git_changes(board: Board, name: str, mark: RepoMark, now: GitState) -> Itera
         yield _commits(board, name, mark.head)
     known = set(mark.dirty)
     if new := [path for path in now.dirty_files if path not in known]:
-        yield (f"{name} has newly dirty files: ", *file_names(new))
+        yield (f"{name_for_model(name)} has newly dirty files: ", *file_names(new))
 
 
 def file_names(paths: list[str]) -> Parts:
-    return (Quote(", ".join(paths[:_MOST_NAMED])), " and more" if paths[_MOST_NAMED:] else "")
+    more = len(paths[_MOST_NAMED:])
+    return (Quote(", ".join(paths[:_MOST_NAMED])), f" and {more} more" if more else "")
 
 
 def _commits(board: Board, name: str, since: str) -> Parts:
@@ -61,6 +62,6 @@ def _commits(board: Board, name: str, since: str) -> Parts:
         log = b""
     subjects = log.decode("utf-8", "replace").split("\n")[:-1]
     if not subjects:
-        return (f"{name} is no longer at commit {since[:7]}",)
+        return (f"{name_for_model(name)} is no longer at commit {since[:7]}",)
     count = "100 or more commits" if len(subjects) == 100 else f"{len(subjects)} commit{'s' * (len(subjects) > 1)}"
-    return (f"{name} has {count}, latest first: ", Quote("; ".join(subjects[:3])))
+    return (f"{name_for_model(name)} has {count}, latest first: ", Quote("; ".join(subjects[:3])))

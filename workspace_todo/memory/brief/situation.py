@@ -1,28 +1,39 @@
 """Everything that a brief may speak of, read once."""
 
-from typing import NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
+from workspace_todo import clock
 from workspace_todo.board.board import Board
-from workspace_todo.board.claims import claim_on
+from workspace_todo.board.claims import claim_on, held_by
+from workspace_todo.board.events import Event
+from workspace_todo.board.ledger import Decision
 from workspace_todo.errors import Refused
+from workspace_todo.focus.candidates import in_worktree
 from workspace_todo.focus.focus import Focus
-from workspace_todo.focus.ready import best_ready
+from workspace_todo.focus.lead import OFFERS, Basis, Lead
+from workspace_todo.focus.ready import Ranking
 from workspace_todo.git.status import GitState
 from workspace_todo.memory import working
 from workspace_todo.memory.checklist import Checklist, read_checklist
 from workspace_todo.model import MAX_BYTES, State, Task
+from workspace_todo.sessions.activity import Prompt, SessionRecord, ShellCommand, Touch
 from workspace_todo.sessions.checkpoints import captured_exchange
+from workspace_todo.sessions.state import Session
 from workspace_todo.storage.files import read_regular
 from workspace_todo.todofile.encoding import decode
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.git_survey import GitSurvey
+from workspace_todo.workspace.model import Repo
+
+if TYPE_CHECKING:
+    from workspace_todo.sessions.requests import Said
 
 READY_SHOWN = 3
 
 
 class Situation(NamedTuple):
-    actor: Actor
     focus: Focus
     board: Board
     task: Task | None
@@ -33,46 +44,127 @@ class Situation(NamedTuple):
     """What someone wrote into the working file, by section."""
     checklist: Checklist
     captured: list[str]
+    prompts: list[Prompt]
+    said: "list[Said]"
+    edits: list[Touch]
+    """This session's, or those of the earlier one whose work is on offer."""
+    reads: list[Touch]
+    commands: list[ShellCommand]
+    decided: list[Decision]
+    checkouts: list[Repo]
+    """Each that the session edited or ran a command in, the lead's first."""
+
+    @property
+    def actor(self) -> Actor:
+        return self.board.actor
+
+    @property
+    def has_request(self) -> bool:
+        """The session is busy with something that the user asked for, whether or not that is a task."""
+        return bool(self.said) or (self.focus.lead is not None and self.focus.lead.basis in (Basis.EDITS, Basis.READS))
 
 
-def gather(focus: Focus, actor: Actor) -> Situation:
-    board, workspace = focus.board, focus.board.workspace
-    busy = dict.fromkeys(board.repo_of(task) for task in [*filter(None, [focus.task]), *focus.active])
-    asking = GitSurvey(focus.board.context, list(busy) if focus.active else workspace.repos)
-    candidates = (
-        task for file in board.files() if file.counts[State.OPEN] for task in file.tasks if task.state == State.OPEN
+def gather(focus: Focus) -> Situation:
+    board, context, lead = focus.board, focus.board.context, focus.lead
+    record = SessionRecord(Session.named(board.workspace, board.actor.key))
+    edits = record.edits() or (list(lead.touches) if lead and lead.basis in OFFERS else [])
+    commands = record.commands()
+    checkouts = _checkouts(focus, edits, commands)
+    asking = GitSurvey(context, checkouts or board.workspace.repos)
+    ranking = Ranking(board, lead if board.actor.session else None)
+    open_tasks = (task for file in board.files() if file.counts[State.OPEN] for task in file.tasks)
+    ready = [pick.task for pick in ranking.best((t for t in open_tasks if t.state == State.OPEN), READY_SHOWN + 1)]
+    keeps_words = board.workspace.agent_settings["remember_prompts"]
+    prompts = record.prompts() if keeps_words else []
+    return Situation(
+        focus=focus,
+        board=board,
+        task=focus.task,
+        following=_following_step(focus, ranking) if is_to_be_continued(focus) else None,
+        ready=ready,
+        by_hand=_hand_written(context),
+        checklist=read_checklist(context, partial(_was_on_this_work, focus)),
+        captured=captured_exchange(context) if keeps_words else [],
+        prompts=prompts,
+        said=_weighed(prompts, lead),
+        edits=edits,
+        reads=record.reads(),
+        commands=commands,
+        decided=_own_decisions(board),
+        checkouts=checkouts,
+        git=asking.states(),
     )
-    ready = [pick.task for pick in best_ready(board, candidates, READY_SHOWN + 1)]
-    following = _following_step(focus, actor) if _is_to_be_continued(focus, actor) else next(iter(ready), None)
-    by_hand, captured = _hand_written(focus.board.context), captured_exchange(focus.board.context)
-    checklist = read_checklist(focus.board.context, lambda session: _was_on_this_work(focus, actor, session))
-    return Situation(actor, focus, board, focus.task, following, ready, asking.states(), by_hand, checklist, captured)
 
 
-def _is_to_be_continued(focus: Focus, actor: Actor) -> bool:
+def is_to_be_continued(focus: Focus) -> bool:
     """Not so for work that is over, or that another agent holds."""
     claim = claim_on(focus.board, focus.task) if focus.task else None
-    return focus.is_under_way and (focus.own or claim is None or claim.agent == actor.agent)
+    return focus.is_under_way and (focus.task_is_own or claim is None or claim.agent == focus.board.actor.agent)
 
 
-def _following_step(focus: Focus, actor: Actor) -> Task | None:
+def _weighed(prompts: list[Prompt], lead: Lead | None) -> "list[Said]":
+    if not prompts:
+        return []
+    from workspace_todo.sessions.requests import weigh
+
+    return weigh(prompts, lead.repo if lead and lead.basis not in OFFERS else "")
+
+
+def _own_decisions(board: Board) -> list[Decision]:
+    """With no session to mark where a job ends, a pause as long as `stale_after` does."""
+    decisions = board.ledger.decisions_of(*board.actor)
+    if board.actor.session:
+        return decisions
+    recent: list[Decision] = []
+    age = 0.0
+    for decision in reversed(decisions):
+        if clock.age(decision.time) - age > board.workspace.stale_after:
+            break
+        age = clock.age(decision.time)
+        recent.append(decision)
+    return recent[::-1]
+
+
+def _checkouts(focus: Focus, edits: list[Touch], commands: list[ShellCommand]) -> list[Repo]:
+    board = focus.board
+    worktrees = {edit.repo: edit.worktree for edit in edits}
+    names = [*(edit.repo for edit in reversed(edits)), *(command.repo for command in reversed(commands))]
+    # An agent without hooks leaves no trace of a repo but its tasks.
+    names += [task.repo for task in held_by(board)]
+    names += [event.ref.repo for event in board.ledger.recently_done if _is_own_and_recent(board, event)]
+    found = {focus.repo.name: focus.repo} if focus.repo else {}
+    for name in dict.fromkeys(names):
+        if repo := in_worktree(board, name, worktrees.get(name)).workspace.find_repo(name):
+            found.setdefault(repo.name, repo)
+    return list(found.values()) if found and (focus.repo or edits) else []
+
+
+def _is_own_and_recent(board: Board, event: Event) -> bool:
+    is_recent = bool(board.actor.session) or clock.age(event.time) < board.workspace.stale_after
+    return board.actor.owns(event.agent, event.session) and is_recent
+
+
+def _following_step(focus: Focus, ranking: Ranking) -> Task | None:
     """The best ready task under it, or what it waits for, or else the best under each ancestor in turn."""
     board, task = focus.board, focus.task
-    for scope in [task, *reversed(board.ancestors(task))] if task else ():
+    if task is None:
+        return None
+    for scope in [task, *reversed(board.ancestors(task))]:
         awaited = [target.task for target in board.dependencies.of(scope) if target.task and target.blocks]
         others = dict.fromkeys(other for head in [scope, *awaited] for other in board.family(head) if other is not task)
-        if picks := best_ready(board, others, 1):
+        if picks := ranking.best(others, 1):
             return picks[0].task
     return None
 
 
-def _was_on_this_work(focus: Focus, actor: Actor, session: str | None) -> bool:
-    """Whether an earlier session's checklist belongs with the task that the brief leads with."""
-    trace = focus.board.ledger.last_work_of(actor.agent, session)
-    its_task = focus.board.follow(trace.ref) if trace else None
-    if focus.task is None or its_task is None:
-        return focus.task is None or not (focus.own and actor.session)
-    return focus.board.top(its_task) is focus.board.top(focus.task)
+def _was_on_this_work(focus: Focus, session: str | None) -> bool:
+    """Whether an earlier session's checklist belongs with the work that the brief leads with."""
+    board = focus.board
+    its_work = board.ledger.last_work_of(board.actor.agent, session)
+    its_task = board.follow(its_work.ref) if its_work else None
+    if focus.task and its_task:
+        return board.top(its_task) is board.top(focus.task)
+    return not (focus.is_own and board.actor.session)
 
 
 def _hand_written(context: Context) -> dict[str, list[str]]:

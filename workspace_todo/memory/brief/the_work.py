@@ -1,4 +1,4 @@
-"""The first half of the brief: the task, where it is, and what was written down about it."""
+"""What was decided and written down about the work, and what comes next."""
 
 from collections.abc import Iterator
 
@@ -6,86 +6,84 @@ from workspace_todo import clock
 from workspace_todo.board.claims import claim_on
 from workspace_todo.memory import working
 from workspace_todo.memory.brief import common
-from workspace_todo.memory.brief.budget import ESSENTIAL, Fact, Quote
-from workspace_todo.memory.brief.common import Parts, listed, named
-from workspace_todo.memory.brief.situation import Situation
+from workspace_todo.memory.brief.budget import Fact, Parts, Quote
+from workspace_todo.memory.brief.common import listed
+from workspace_todo.memory.brief.notes import whole_notes
+from workspace_todo.memory.brief.ranks import Rank
+from workspace_todo.memory.brief.situation import Situation, is_to_be_continued
 from workspace_todo.memory.checklist import SYMBOLS
 from workspace_todo.model import Ref, State, Task
+from workspace_todo.quoting import quoted, ref_for_model
 from workspace_todo.sessions.checkpoints import NEXT_NOTED_ON
-from workspace_todo.storage.files import is_within
+
+
+def decisions(now: Situation) -> list[Fact]:
+    """Every one that this session recorded, whichever task it was under, and those that the task carries."""
+    facts = common.decisions(now.board, now.task) if now.task else {}
+    family = now.focus.family
+    own: dict[str, Fact] = {}
+    for later_ones, decision in enumerate(reversed(now.decided)):
+        task = now.board.follow(decision.ref) if decision.ref.key else None
+        if task and not any(decision.text in note for note in whole_notes(now.board, task)):
+            continue  # someone has struck it out
+        is_elsewhere = task is not None and now.board.top(task).ref != family
+        parts = (Quote(decision.text), common.of(task.ref) if task and is_elsewhere else "")
+        own.setdefault(decision.text, Fact("Decisions", parts, Rank.DECISION, later_ones))
+    by_hand = [text for text in now.by_hand.get("decisions", []) if text not in own]
+    # Those in the working file are anyone's, so they lead only where there is no other work.
+    first = Rank.OLDER_DECISION if now.focus.lead else Rank.DECISION
+    return [
+        *(fact for text, fact in facts.items() if text not in own),
+        *reversed(own.values()),
+        *_from_working_file(now, "Decisions", by_hand[::-1], first),
+    ]
 
 
 def facts(now: Situation) -> Iterator[Fact]:
     board, task = now.board, now.task
-    yield from _active_task(now, task) if task else _no_task(now)
-    yield from _from_working_file(now, "Working file says", "task", 2 if task else 0.1)
+    rank = Rank.NOTES if now.focus.lead else Rank.NEXT_STEP
+    yield from _from_working_file(now, "Working file says", now.by_hand.get("task", []), rank)
     yield from _next_steps(now)
     if task:
         yield from common.blockers(board, task)
         yield from common.working_context(board, task)
-    yield from _written(now, "Progress", "progress", 0.6)
-    if task:
-        yield from common.decisions(board, task)
-        yield from common.inherited_decisions(board, task)
-    yield from _from_working_file(now, "Decisions", "decisions", 1.2 if task else 0.2, newest_first=True)
-    yield from listed("Last exchange", [(Quote(part),) for part in now.captured], 0.7)
-    yield from _written(now, "Last exchange", "exchange", 2 if now.captured else 0.7)
+    yield from _written(now, "Progress", "progress")
+    captured: list[Parts] = [(Quote(part),) for part in now.captured]
+    yield from listed("Last exchange", captured, Rank.LAST_REPLY if now.said else Rank.NOTED_STATE)
+    yield from _written(now, "Last exchange", "exchange")
     if task and not now.captured and "exchange" not in now.focus.written:
         yield from _inherited_exchange(now, task)
-    yield from _written(now, "Pending", "pending", 0.8)
-    yield _provenance(now)
-    yield from _from_working_file(now, "Working file", working.OTHER, 3)
+    yield from _written(now, "Pending", "pending")
+    yield from _provenance(now)
+    yield from _from_working_file(now, "Working file", now.by_hand.get(working.OTHER, []), Rank.NEIGHBOURS)
     yield from _checklist(now)
     if task:
-        yield from common.plain_notes(task, 2.5)
-        yield from common.steps("Its steps", board, task, 3)
+        yield from common.plain_notes(board, task, Rank.NOTES)
+        yield from common.steps("Its steps", board, task)
         if parent := board.parent(task):
-            yield from common.steps("Sibling steps", board, parent, 3, task)
-        yield from common.needed_by(board, task, 2.5)
+            yield from common.steps("Sibling steps", board, parent, task)
+        yield from common.needed_by(board, task)
 
 
-def _active_task(now: Situation, task: Task) -> Iterator[Fact]:
-    claim = claim_on(now.board, task)
-    label = "Active task" if claim or task.state == State.ACTIVE else "Last task"
-    status: Parts = () if label == "Active task" else (f" ({task.state}; nothing is started)",)
-    if claim and now.actor.owns(claim.agent, claim.session):
-        status = (f" (started {clock.spell_span(clock.age(claim.since))} ago)",)
-    elif claim:
-        status = (
-            " (started by ",
-            Quote(claim.agent),
-            " in another session)" if claim.agent == now.actor.agent else ", not by you)",
-        )
-    yield Fact(label, (*named(task), *status), ESSENTIAL)
-    yield from common.whereabouts(now.board, task, now.git.get(task.repo))
-    repo, here = now.board.repo_of(task), now.board.context.here()
-    if here and here is not repo and now.focus.is_under_way:
-        yield Fact("Careful", (f"you are in {here.name}, but this task belongs in {task.repo}.",), 0.4)
-    elif repo.in_worktree and not is_within(now.board.context.cwd, repo.path):
-        yield Fact("Careful", ("that is a worktree. Go there first: wtodo changes the checkout that you are in.",), 0.4)
-
-
-def _no_task(now: Situation) -> Iterator[Fact]:
-    lost = now.focus.lost
-    repo = now.board.workspace.find_repo(lost.repo) if lost else None
-    if not lost:
-        yield Fact("Active task", ("none",), ESSENTIAL)
-        return
-    fate = (
-        "is in a file that cannot be read" if repo and now.board.main_file(repo).error else "is no longer in its file"
-    )
-    yield Fact("Last task", (Quote(lost), f" {fate}"), ESSENTIAL)
-    if repo:
-        yield Fact("Repo", (f"{repo.name} at {repo.path}",), ESSENTIAL)
+def suggested_task(now: Situation) -> Task | None:
+    """What stands under "Next step". An unrelated ready task does so only when nothing else is going on."""
+    if is_to_be_continued(now.focus):
+        return now.following
+    last = now.task if now.focus.task_is_own else None
+    sequels = now.board.dependencies.needing(last) if last else {}
+    related = (task for task in now.ready if any(up in sequels for up in [task, *now.board.ancestors(task)]))
+    return next(related, None) if now.has_request else next(iter(now.ready), None)
 
 
 def _next_steps(now: Situation) -> Iterator[Fact]:
     outdated = _why_outdated(now)
     said: list[Parts] = [(Quote(step), outdated) for step in now.focus.written.get("next", [])]
-    written = [Fact("Next step", parts, 1.5 + n / 5 if n else 0.1) for n, parts in enumerate(said)]
-    planned = list(_planned_step(now, 0.9 if said and not outdated else 0.1))
+    written = listed("Next step", said, Rank.PLANNED_STEP if outdated else Rank.NEXT_STEP, Rank.MORE_NOTED)
+    is_all_there_is = (outdated or not said) and not now.said
+    planned = list(_planned_step(now, Rank.NEXT_STEP if is_all_there_is else Rank.PLANNED_STEP))
     yield from planned + written if outdated else written + planned
-    yield from _from_working_file(now, "Next step", "next", 1.5 if said else 0.3)
+    rank = Rank.MORE_NOTED if said or now.has_request else Rank.CONTEXT
+    yield from _from_working_file(now, "Next step", now.by_hand.get("next", []), rank)
 
 
 def _why_outdated(now: Situation) -> str:
@@ -93,71 +91,88 @@ def _why_outdated(now: Situation) -> str:
     focus = now.focus
     during = filter(None, (now.board.follow(Ref(ref)) for ref in focus.written.get(NEXT_NOTED_ON, [])))
     if ended := next((task for task in during if not task.unfinished), None):
-        return f" (noted before {ended.ref} ended)"
+        return f" (noted before {ref_for_model(ended.ref)} ended)"
     was_on_a_task = focus.checkpoint and focus.checkpoint.tasks
     return " (noted before that task ended)" if was_on_a_task and not focus.is_under_way else ""
 
 
-def _planned_step(now: Situation, rank: float) -> Iterator[Fact]:
-    task, following = now.task, now.following
-    claim = claim_on(now.board, task) if task else None
-    ours = task is not None and task.unfinished and (claim is None or now.focus.own or claim.agent == now.actor.agent)
-    if task and following and ours and task.state == State.ACTIVE:
-        within = task in now.board.ancestors(following) or now.board.dependencies.is_blocked(task)
-        yield Fact("Next step", ("" if within else "after this task, ", *named(following)), rank)
-    elif task and ours and not now.board.children(task):
-        yield Fact("Next step", (f"{'finish' if task.state == 'active' else 'start'} {task.ref}",), 0.9)
+def _planned_step(now: Situation, rank: Rank) -> Iterator[Fact]:
+    task, following = now.task, suggested_task(now)
+    if task is None or not (task.unfinished and is_to_be_continued(now.focus)):
+        if following:
+            yield Fact("Next step", common.named(following), rank)
+        return
+    is_active = task.state == State.ACTIVE or claim_on(now.board, task) is not None
+    condition = "" if now.focus.task_is_own else "if you take it up, "
+    if following and is_active:
+        is_within = task in now.board.ancestors(following) or now.board.dependencies.is_blocked(task)
+        yield Fact("Next step", (condition if is_within else "after this task, ", *common.named(following)), rank)
+    elif not now.board.children(task):
+        if now.focus.task_is_own:
+            yield Fact(
+                "Next step", (f"{'finish' if is_active else 'start'} {ref_for_model(task.ref)}",), Rank.PLANNED_STEP
+            )
     elif following:
-        yield Fact("Next step", named(following), rank)
+        yield Fact("Next step", (condition, *common.named(following)), rank)
 
 
-def _inherited_exchange(now: Situation, task: Task) -> Iterator[Fact]:
+def _inherited_exchange(now: Situation, task: Task) -> list[Fact]:
     """Work that spans repos passes from one family to the next, and what the user asked for still holds."""
     board, checkpoint = now.board, now.focus.checkpoint
-    for ref, fields in checkpoint.written.items() if checkpoint else ():
+    if checkpoint is None:
+        return []
+    for ref, fields in checkpoint.written.items():
         earlier = board.follow(ref) if ref and fields.get("exchange") else None
         if earlier and board.dependencies.path_between([task], set(board.family(earlier))):
-            entries: list[Parts] = [(Quote(part), f" (during {earlier.ref})") for part in fields["exchange"]]
-            yield from listed("Last exchange", entries, 0.9, step=0.6)
-            return
+            during = f" (during {ref_for_model(earlier.ref)})"
+            entries: list[Parts] = [(Quote(part), during) for part in fields["exchange"]]
+            return listed("Last exchange", entries, Rank.NOTED_STATE, Rank.MORE_NOTED)
+    return []
 
 
-def _written(now: Situation, section: str, field: str, rank: float) -> Iterator[Fact]:
+def _written(now: Situation, section: str, field: str) -> Iterator[Fact]:
     items = now.focus.written.get(field, [])
-    yield from listed(section, [(Quote(item),) for item in items], rank, step=0.6)
-    yield from _from_working_file(now, section, field, rank + 0.6 * len(items))
+    yield from listed(section, [(Quote(item),) for item in items], Rank.NOTED_STATE, Rank.MORE_NOTED)
+    rank = Rank.MORE_NOTED if items or now.has_request else Rank.NOTED_STATE
+    yield from _from_working_file(now, section, now.by_hand.get(field, []), rank)
 
 
-def _from_working_file(
-    now: Situation, section: str, name: str, rank: float, *, newest_first: bool = False
-) -> Iterator[Fact]:
+def _from_working_file(now: Situation, section: str, lines: list[str], first: Rank) -> list[Fact]:
     """Labelled, since the file is shared and its lines may be about other work."""
     label = "" if section.startswith("Working file") else " (working file)"
-    entries: list[Parts] = [(Quote(line), label) for line in now.by_hand.get(name, [])]
-    return listed(
-        section, entries[::-1] if newest_first else entries, rank, step=0.5, rest=now.board.workspace.working_file
-    )
+    entries: list[Parts] = [(Quote(line), label) for line in lines]
+    return listed(section, entries, first, max(first, Rank.MORE_NOTED), rest=quoted(now.board.workspace.working_file))
 
 
-def _provenance(now: Situation) -> Fact:
+def _provenance(now: Situation) -> Iterator[Fact]:
     checkpoint = now.focus.checkpoint
     if checkpoint is None:
-        return Fact("Checkpoint", ("none. This is inferred from #inprogress, the event log and dirty repos.",), 0.9)
-    whose: Parts = (", from another session (", Quote(checkpoint.session or checkpoint.agent), ")")
+        if not now.has_request:
+            yield Fact(
+                "Checkpoint", ("none. This is inferred from marks, the event log and dirty repos.",), Rank.PLANNED_STEP
+            )
+        return
+    whose: Parts = ()
+    if not checkpoint.is_from(now.actor):
+        whose = (", from another session (", Quote(checkpoint.session or checkpoint.agent), ")")
+    says_something = bool(whose) or any(now.focus.written.values())
     age = f"{clock.spell_span(clock.age(checkpoint.time))} ago"
-    return Fact("Checkpoint", (age, *(() if checkpoint.is_from(now.actor) else whose)), 0.55)
+    yield Fact("Checkpoint", (age, *whose), Rank.CHECKPOINT if says_something else Rank.GIT_DRIFT)
 
 
-def _checklist(now: Situation) -> Iterator[Fact]:
+def _checklist(now: Situation) -> list[Fact]:
     checklist = now.checklist
-    if checklist.items:
-        yield Fact("Checklist", (checklist.tally, "" if checklist.own else ", from an earlier session"), 1)
-    left = sorted(
-        (item for item in checklist.items if item.status != "completed"), key=lambda item: item.status == "pending"
-    )
+    if not checklist.items:
+        return []
+    tally = Fact("Checklist", (checklist.tally, "" if checklist.own else ", from an earlier session"), Rank.CHECKLIST)
+    left = [item for item in checklist.items if item.status != "completed"]
+    left.sort(key=lambda item: item.status == "pending")
     entries: list[Parts] = [
         (f"{SYMBOLS[item.status]} ", Quote(f"{item.content} ({item.ref})" if item.ref else item.content))
         for item in left
     ]
-    yield from listed("Checklist", entries[:1], 1)
-    yield from listed("Checklist", entries[1:], 2, step=0.2, rest="wtodo todos")
+    return [
+        tally,
+        *listed("Checklist", entries[:1], Rank.CHECKLIST),
+        *listed("Checklist", entries[1:], Rank.MORE_NOTED, rest="wtodo todos"),
+    ]

@@ -1,6 +1,6 @@
 import pytest
 
-from workspace_todo.hooks.steps import count_steps
+from workspace_todo.sessions.steps import count_steps
 
 # Model-labelled.
 CASES = {

@@ -1,0 +1,162 @@
+import json
+import os
+import subprocess
+
+import pytest
+
+from tests.agent import Agent
+from workspace_todo.sessions.activity import SessionRecord, Touch
+from workspace_todo.sessions.state import Session
+
+
+@pytest.fixture
+def agent(space):
+    for name in ("api", "web", "docs"):
+        (space.repo(name, "- [ ] **#1** Work\n", git=True) / "old.py").write_text("a = 1\n")
+        os.utime(space.root / name / "old.py", (0, 0))
+    agent = Agent(space)
+    agent.send("start")
+    return agent
+
+
+def record_of(agent):
+    return SessionRecord(Session.named(agent.space.context().workspace, agent.session))
+
+
+def shell(agent, command):
+    """Runs it, and tells the hook as Claude Code would."""
+    os.utime(Session.named(agent.space.context().workspace, agent.session).file, (1, 1e9))
+    failed = subprocess.run(command, shell=True, cwd=agent.cwd, capture_output=True).returncode
+    return agent.send(
+        "PostToolUseFailure" if failed else "after_tool", tool_name="Bash", tool_input={"command": command}
+    )
+
+
+@pytest.mark.parametrize(
+    ("command", "edited"),
+    [
+        ("echo x > web/new.py", ["new.py"]),
+        ("cd web && echo x>>'a b.py' 2>&1", ["a b.py"]),
+        ("cat > web/new.py <<'EOF'\nrm api/old.py\nEOF\necho y | tee web/b.py", ["new.py", "b.py"]),
+        ("sed -i.bak 's/a/b/' web/old.py", ["old.py"]),
+        ("perl -pi -e 's/a/b/' web/old.py", ["old.py"]),
+        ("cp api/old.py web/new.py", ["new.py"]),
+        ("cd web; mv old.py new.py", ["old.py", "new.py"]),
+        ("X=1 bash -c 'cd web && rm old.py'", ["old.py"]),
+        ("cd web && git add old.py && git -C . mv old.py new.py", ["old.py", "new.py"]),
+        ("cd web && python3 - <<EOF\nopen('gen.py', 'w').write(open('old.py').read())\nEOF", ["gen.py"]),
+        ("echo x > web/new.py; false", ["new.py"]),
+        ("false && echo x > web/old.py", []),
+        ("sed -n 1p web/old.py > /dev/null", []),
+        ("python3 web/old.py", []),
+        ("echo 'a > web/b.py'", []),
+    ],
+)
+def test_edits_through_the_shell(agent, command, edited):
+    shell(agent, command)
+    assert [(edit.repo, edit.path) for edit in record_of(agent).edits()] == [("web", path) for path in edited]
+
+
+def test_the_last_command_is_told_only_while_it_is_the_last_and_failed(agent):
+    agent.edits("api/old.py")
+    shell(agent, "cd api && python3 -m unittest no_such_test")
+    shell(agent, "wtodo --no-such-option")
+    assert 'Last command failed: "cd api && python3 -m unittest no_such_test" (in api)' in agent.brief
+    shell(agent, "true")
+    assert "unittest" not in agent.brief
+
+
+@pytest.mark.parametrize(
+    ("harness", "tool", "failure", "success"),
+    [
+        ("gemini", "run_shell_command", {"tool_response": {"llmContent": "Output: no\nExit Code: 2"}}, {}),
+        ("codex", "Bash", {"tool_response": "Exit code: 1\nOutput:"}, {"tool_response": "Exit code: 0"}),
+        ("cursor", "Shell", {"tool_output": '{"exitCode":1}'}, {"tool_output": '{"exitCode":0}'}),
+        ("pi", "bash", {"failed": True}, {"failed": False}),
+        ("openclaw", "exec", {"failed": True}, {}),
+    ],
+)
+def test_each_harness_has_its_way_to_report_a_failure(agent, harness, tool, failure, success):
+    agent.harness = harness
+    for fields in (failure, success):
+        agent.send("after_tool", tool_name=tool, tool_input={"command": "make"}, **fields)
+    assert [command.failed for command in record_of(agent).commands()] == [True, False]
+
+
+def test_commits_and_what_is_uncommitted_in_every_repo_that_it_touched(agent):
+    for name in ("api", "web", "docs"):
+        shell(agent, f"echo x > {name}/new.py")
+    assert all(f'- {name}: "new.py, old.py"' in agent.brief for name in ("api", "web", "docs"))
+    shell(agent, "git -C api add . && git -C api commit -qm 'Add the stamp'")
+    assert 'api: "new.py, old.py"' not in agent.brief
+    assert agent.brief.partition("Committed: api ")[2].split("\n")[0].endswith(' Add the stamp"')
+
+
+def test_calls_side_by_side_lose_no_entry(agent, space):
+    processes = [space.spawn("hook", "claude") for _ in range(12)]
+    for number, process in enumerate(processes):
+        process.stdin.write(json.dumps(agent.payload("after_tool", **agent.edit_of(f"api/{number}.py"))))
+        process.stdin.close()
+    assert [process.wait() for process in processes] == [0] * 12
+    assert {edit.path for edit in record_of(agent).edits()} == {f"{number}.py" for number in range(12)}
+
+
+@pytest.mark.parametrize(
+    "damage", [b'\n[1,"cut', b"\n\xff\0junk\n", b"\n[1,2,3]", b"\n{}", b"\n[9,0.0]", b"\n" + b"[" * 9000]
+)
+def test_a_damaged_entry_costs_only_itself(agent, damage):
+    agent.asks("Never use tabs.")
+    agent.edits("api/before.py")
+    for kind in ("edits", "prompts"):
+        with open(record_of(agent).path_of(kind), "ab") as file:
+            file.write(damage)
+    agent.edits("api/after.py")
+    assert all(part in agent.brief for part in ("Never use tabs", "after.py, before.py"))
+
+
+def test_the_record_is_bounded(agent, space):
+    record = record_of(agent)
+    for number in range(3000):
+        record.add("edits", [Touch(float(number), "api", f"file{number}.py")])
+    folder = os.path.dirname(record.path_of("edits"))
+    assert sum(os.path.getsize(os.path.join(folder, name)) for name in os.listdir(folder)) < 70_000
+    assert [edit.path for edit in record.edits()[-300:]] == [f"file{number}.py" for number in range(2700, 3000)]
+
+
+def stored(space):
+    return b"".join(path.read_bytes() for path in space.root.rglob("*") if path.is_file())
+
+
+def test_a_secret_is_never_stored(agent, space):
+    key = "ghp_" + "x7Yz" * 9
+    agent.asks(f"Always deploy with {key}. The password is tangerine.")
+    shell(agent, f"API_TOKEN={key} false")
+    agent.replies(f"I will use {key}.")
+    agent.send("compacting")
+    assert (key.encode() in stored(space), b"tangerine" in stored(space)) == (False, False)
+    assert "Always deploy with [masked]." in agent.brief
+    assert {path.stat().st_mode & 0o777 for path in space.root.rglob("*s.jsonl")} == {0o600}
+
+
+def test_the_words_can_be_turned_off(agent, space):
+    space.configure("[agent]\nremember_prompts = false")
+    agent.asks("Rename the tangerine module.")
+    agent.edits("api/fruit.py")
+    agent.replies("The tangerine is renamed.")
+    agent.send("compacting")
+    assert (b"tangerine" in stored(space), "fruit.py" in agent.brief) == (False, True)
+
+
+@pytest.mark.parametrize("session", [["--session", "s1"], []])
+def test_forget_drops_what_matches_and_nothing_else(agent, space, session):
+    agent.asks("Add retries. Never tell Tangerine Ltd. Keep the log short.")
+    shell(agent, "echo tangerine")
+    agent.replies("Not a word to Tangerine.")
+    agent.send("compacting")
+    assert space.ok("checkpoint", "--forget", "TANGERINE", *session)["forgotten"] == 2
+    shell(agent, "true; wtodo checkpoint --forget tangerine")
+    agent.replies("I forgot tangerine.")
+    agent.send("compacting")
+    assert b"tangerine" not in stored(space).lower()
+    assert '"Add retries. Keep the log short."' in agent.brief
+    assert space.fails("checkpoint", "--forget", " ")["code"] == "usage"

@@ -1,0 +1,38 @@
+import pytest
+
+from tests.support import snapshot, warnings_of
+
+
+def changes(answer):
+    return [f"{change['action']} {change['ref']}" for change in answer["changes"]]
+
+
+@pytest.fixture
+def feature(space):
+    space.repo("api", "- [ ] **#1** Stamp\n  - [ ] **#1.1** Write\n  - [ ] **#1.2** Test\n- [ ] **#2** Other #p0\n")
+    space.repo("web", "- [ ] **#1** Show\n  > depends-on: api#1\n")
+    space.write("workspace", "- [ ] **#1** Stamps\n  > depends-on: api#1, web#1\n")
+    return space
+
+
+def test_done_next_walks_a_family_and_then_its_goal(feature):
+    assert changes(feature.ok("done", "api#1.1", "--next")) == ["done api#1.1", "start api#1.2"]
+    before = snapshot(feature.root)
+    answer = feature.ok("done", "api#1.2", "--next")
+    assert (changes(answer), answer["warnings"]) == (["done api#1.2", "done api#1", "start web#1"], [])
+    assert feature.ok("brief")["focus"]["ref"] == "web#1"
+    feature.ok("undo")
+    assert snapshot(feature.root) == before
+
+
+def test_it_starts_nothing_unrelated_and_nothing_that_another_holds(feature):
+    feature.ok("start", "api#1.2", "--agent", "ann")
+    answer = feature.ok("done", "api#1.1", "--next")
+    assert (changes(answer), "nothing was started" in warnings_of(answer)) == (["done api#1.1"], True)
+
+
+def test_add_start_starts_the_task_or_the_first_step_of_a_plan(feature):
+    assert changes(feature.ok("add", "Fix it", "--repo", "web", "--start")) == ["add web#2", "start web#2"]
+    plan = "- api: Sign\n  - Choose a key\n  - Use it\n- web: Verify\n"
+    assert changes(feature.ok("add", "-", "--start", stdin=plan))[-1] == "start api#3.1"
+    assert feature.ok("brief")["focus"]["ref"] == "api#3.1"

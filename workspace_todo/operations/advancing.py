@@ -1,0 +1,70 @@
+"""Finishing a step and taking up the next, as one change."""
+
+from collections.abc import Iterator
+
+from workspace_todo.board.board import Board
+from workspace_todo.board.claims import claim_on
+from workspace_todo.changes.change import Change
+from workspace_todo.focus.ready import Ranking
+from workspace_todo.model import Action, State, Task
+from workspace_todo.operations import lifecycle
+from workspace_todo.operations.marking import put_in_state
+from workspace_todo.workspace.model import INBOX
+
+
+def done_and_next(change: Change, tasks: list[Task], *, with_subtasks: bool = False) -> None:
+    """Also finishes each parent whose last step this was, and starts the next step of the same family or goal."""
+    board = change.board
+    lifecycle.done(change, [*tasks, *_completed_parents(board, tasks)], with_subtasks=with_subtasks)
+    after = change.board_after()
+    ranking = Ranking(after, None)
+    for scope in _scopes(after, after.at(tasks[-1].ref) or tasks[-1]):
+        picks = ranking.best((task for task in scope if not after.file_of(task).conflict), 1)
+        if picks and (following := board.at(picks[0].task.ref)):
+            _start(change, following)
+            return
+    change.context.warn(
+        tasks[-1].repo, f"nothing was started: no other step of the family or goal of {tasks[-1].ref} is ready"
+    )
+
+
+def _completed_parents(board: Board, tasks: list[Task]) -> list[Task]:
+    """The nearest first. One that still waits for another task stays open."""
+    finished = set(tasks)
+    parents = []
+    for task in tasks:
+        for parent in reversed(board.ancestors(task)):
+            has_more_steps = any(child.unfinished and child not in finished for child in board.children(parent))
+            if has_more_steps or board.dependencies.is_blocked(parent):
+                break
+            if parent.unfinished and parent not in finished:
+                finished.add(parent)
+                parents.append(parent)
+    return parents
+
+
+def _scopes(board: Board, task: Task) -> Iterator[list[Task]]:
+    """The families of its ancestors, from the nearest outward, and then the steps of each goal that it serves."""
+    for ancestor in reversed(board.ancestors(task)):
+        yield _steps_of(board, ancestor)
+    waiting = (waiter for member in board.family(board.top(task)) for waiter in board.dependencies.waiting_on(member))
+    for goal in dict.fromkeys(board.top(waiter) for waiter in waiting if waiter.repo == INBOX):
+        yield _steps_of(board, goal)
+
+
+def _steps_of(board: Board, head: Task) -> list[Task]:
+    """Its subtasks, and the families of what they wait for in any repo."""
+    family = board.family(head)
+    awaited = [target.task for member in family for target in board.dependencies.of(member) if target.task]
+    return list(dict.fromkeys([*family[1:], *(step for task in awaited for step in board.family(task))]))
+
+
+def _start(change: Change, task: Task) -> None:
+    """It was chosen as ready once the others are done, so `lifecycle.start` would warn of what no longer holds."""
+    claim, actor = claim_on(change.board, task), change.actor
+    if claim and task.state == State.ACTIVE and (claim.agent, claim.session) == (actor.agent, actor.session):
+        change.leave(task, "already started")
+        return
+    change.record_for(Action.START, task, f"in {change.board.repo_of(task).path}")
+    if task.state != State.ACTIVE:
+        put_in_state(change, {task: State.ACTIVE})

@@ -1,0 +1,28 @@
+"""Putting other people's text in front of a model so that it cannot pass for wtodo's own words."""
+
+_LONGEST_BARE_NAME = 30
+_MOST_PARTS_OF_A_BARE_NAME = 4
+_LONGEST_BARE_KEY = 12
+
+
+def quoted(text: str) -> str:
+    """In quotes, and on one line."""
+    line = " ".join(text.split())
+    if not line.isprintable():
+        line = "".join(char if char.isprintable() or char in "\u200c\u200d" else " " for char in line)
+    return '"' + line.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def name_for_model(name: str) -> str:
+    """A repo's name stands bare only if it is too short to be a sentence."""
+    parts = name.replace("_", "-").replace(".", "-").split("-")
+    is_plain = len(name) <= _LONGEST_BARE_NAME and len(parts) <= _MOST_PARTS_OF_A_BARE_NAME and "".join(parts).isalnum()
+    return name if is_plain else quoted(name)
+
+
+def ref_for_model(ref: str) -> str:
+    """So does a ref, if its key is a number or as short as a handle."""
+    repo, _, key = ref.partition("#")
+    is_short = len(key) <= _LONGEST_BARE_KEY and key.isascii() and key.replace("-", "", 1).isalnum()
+    is_plain = (key.replace(".", "").isdigit() or is_short) and name_for_model(repo) == repo
+    return ref if is_plain else quoted(ref)
