@@ -22,7 +22,7 @@ with atheris.instrument_imports(include=["workspace_todo"]):
     from workspace_todo.harnesses.registry import all_harnesses
     from workspace_todo.hooks.respond import respond
     from workspace_todo.memory import working
-    from workspace_todo.todofile import details
+    from workspace_todo.todofile import details, values
     from workspace_todo.todofile.draft import Draft
     from workspace_todo.todofile.encoding import split_lines
     from workspace_todo.todofile.outline import Outline, write_outlines
@@ -80,7 +80,7 @@ def scanner(data):
         line = tasks[len(data) % len(tasks)].line
         set_state(draft, draft.task(line), ("done", "open", "active", "cancelled", "deleted")[data[-1] % 5], TODAY)
         draft.settle()
-        for edit in (details.set_title, details.set_due):
+        for edit in (values.set_title, values.set_due):
             edit(draft, draft.task(line), "2026-05-06")
             draft.settle()
         details.add_notes(draft, draft.task(line), ["note"])

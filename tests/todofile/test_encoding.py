@@ -32,3 +32,8 @@ def test_what_cannot_be_read_names_the_cause(data, cause):
 
 def test_only_lf_crlf_and_cr_end_a_line():
     assert split_lines("a\r\nb\rc\x0c\u2028d\ne") == ["a\r\n", "b\r", "c\x0c\u2028d\n", "e"]
+
+
+@pytest.mark.parametrize("text", ["„groß“ für Zoë", "l’été\xa0» à Noël"])
+def test_windows_1252_that_is_partly_valid_utf_8_is_still_windows_1252(text):
+    assert decode(text.encode("cp1252")) == (text, "windows-1252")

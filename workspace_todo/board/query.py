@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from workspace_todo.board.board import Board
 from workspace_todo.errors import NotFound, did_you_mean
 from workspace_todo.model import STATES, UNFINISHED, State, Task
+from workspace_todo.todofile.letters import folded
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
 
@@ -15,7 +16,7 @@ SORTS: dict[str, Callable[[Task], Any] | None] = {
     "priority": lambda task: (task.priority is None, task.priority or 0),
     "due": lambda task: (task.due is None, task.due or ""),
     "state": lambda task: task.state != State.ACTIVE and _STATE_ORDER[task.state],
-    "title": lambda task: task.title.casefold(),
+    "title": lambda task: folded(task.title),
     "repo": lambda task: task.repo.casefold(),
 }
 
@@ -46,7 +47,7 @@ def repos_in_scope(context: Context, repos: Sequence[str] = (), groups: Sequence
         return workspace.repos
     chosen = {context.repo(name) for name in repos}
     for group in groups:
-        members = {repo for repo in workspace.members if group.casefold() in map(str.casefold, repo.groups)}
+        members = {repo for repo in workspace.members if folded(group) in map(folded, repo.groups)}
         if not members:
             known = [name for repo in workspace.members for name in repo.groups]
             hint = did_you_mean(group, known) or f"Set `groups` in {workspace.config_file}."
@@ -71,30 +72,37 @@ def matching(board: Board, filters: Filters) -> list[Task]:
 
 def _tests(board: Board, filters: Filters) -> list[Callable[[Task], bool]]:
     states = filters.states or (STATES if filters.everything else UNFINISHED)
-    words = filters.text.casefold().split()
-    wanted, unwanted = ({tag.lstrip("#").casefold() for tag in tags} for tags in (filters.tags, filters.not_tags))
-    owner = (filters.owner or "").removeprefix("@").casefold()
+    words = folded(filters.text).split()
+    wanted, unwanted = ({folded(tag.lstrip("#")) for tag in tags} for tags in (filters.tags, filters.not_tags))
+    owner = _owner_named(filters.owner) if filters.owner else ""
     is_blocked = board.dependencies.is_blocked
 
     def in_state(task: Task) -> bool:
         return task.state in states and (not task.archived or filters.everything or task.state not in UNFINISHED)
 
     def has_words(task: Task) -> bool:
-        text = " ".join([task.title, *task.tags, *task.notes]).casefold()
+        text = folded(" ".join([task.title, *task.tags, *task.notes]))
         return all(word in text for word in words)
 
     tests: list[tuple[object, Callable[[Task], bool]]] = [
         (True, in_state),
         (words, has_words),
-        (wanted, lambda task: wanted.issubset(map(str.casefold, task.tags))),
-        (unwanted, lambda task: unwanted.isdisjoint(map(str.casefold, task.tags))),
+        (wanted, lambda task: wanted.issubset(map(folded, task.tags))),
+        (unwanted, lambda task: unwanted.isdisjoint(map(folded, task.tags))),
         (
             filters.priority is not None,
             lambda task: task.priority is not None and task.priority <= (filters.priority or 0),
         ),
-        (owner, lambda task: (task.owner or "").casefold() == owner),
+        (owner, lambda task: folded(task.owner or "") == owner),
         (filters.due_before, lambda task: task.due is not None and task.due < (filters.due_before or "")),
         (filters.blocked, is_blocked),
         (filters.ready, lambda task: task.unfinished and not is_blocked(task)),
     ]
     return [test for applies, test in tests if applies]
+
+
+def _owner_named(typed: str) -> str:
+    """Read as in a file, so that `@sam` and `sam (ops)` both mean sam."""
+    from workspace_todo.todofile.fields import read_owner
+
+    return folded(read_owner(typed))

@@ -6,7 +6,9 @@ from datetime import timedelta
 from workspace_todo import clock
 from workspace_todo.errors import Refused, UsageError
 from workspace_todo.todofile.dates import parse_date
-from workspace_todo.todofile.fields import read_field
+from workspace_todo.todofile.encoding import without_stray_bytes
+from workspace_todo.todofile.fields import fields_in
+from workspace_todo.todofile.letters import composed, marks_as_letters
 
 MAX_TITLE = 2_000
 MAX_NOTE = 20_000
@@ -24,16 +26,21 @@ def one_line(text: str, what: str = "text", limit: int = MAX_TITLE) -> str:
 
 
 def note_lines(text: str) -> list[str]:
+    """The lines keep their indentation relative to each other, and the blank lines between them."""
+    from textwrap import dedent
+
     one_line(text, "note", MAX_NOTE)
-    lines = [stripped for line in re.split(_LINE_BREAK, text) if (stripped := _printable(line).strip())]
+    printable = "\n".join(_printable(line).rstrip() for line in re.split(_LINE_BREAK, text))
+    lines = dedent(printable).strip("\n").split("\n")
     # A bold ID field would give the task another's id.
-    return [f"\\{line}" if (read_field(line) or ("",))[0] == "id" else line for line in lines]
+    ids = {position for position, name, _ in fields_in(lines) if name == "id"}
+    return [f"\\{line.lstrip()}" if position in ids else line for position, line in enumerate(lines)]
 
 
 def tag_names(typed: list[str]) -> list[str]:
-    tags = [tag.strip().lstrip("#") for text in typed for tag in text.split(",")]
+    tags = [composed(tag.strip().lstrip("#")) for text in typed for tag in text.split(",")]
     for tag in tags:
-        if not re.fullmatch(r"\w[\w/-]{0,99}", tag) or tag.isdigit():
+        if not re.fullmatch(r"\w[\w/-]{0,99}", marks_as_letters(tag)) or tag.isdigit():
             raise UsageError(f"{tag!r} cannot be a tag", "Use letters, digits, - and _, and not digits alone.")
     return list(dict.fromkeys(tags))
 
@@ -50,4 +57,8 @@ def due_date(typed: str) -> str:
 
 
 def _printable(text: str) -> str:
-    return text if text.isprintable() else re.sub(_CONTROL, " ", text)
+    if text.isprintable():
+        return text
+    # A stray byte amid UTF-8 is read as in a file. Text in an unknown encoding is left to be refused when written.
+    is_utf8 = re.search("[^\x00-\x7f\ud800-\udfff]", text) is not None
+    return re.sub(_CONTROL, " ", without_stray_bytes(text) if is_utf8 else text)

@@ -12,7 +12,8 @@ from workspace_todo.model import MAX_BYTES, Task
 from workspace_todo.sessions.checkpoints import FIELDS, all_checkpoints, read_checkpoint
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.files import list_folder, read_regular
-from workspace_todo.todofile.encoding import decode, split_lines
+from workspace_todo.todofile.encoding import decode, split_lines, without_stray_bytes
+from workspace_todo.todofile.letters import composed, folded
 from workspace_todo.workspace.model import INBOX, Repo
 
 MAX_WORDS = 32
@@ -31,7 +32,7 @@ class Hit(NamedTuple):
 
 
 def search(board: Board, text: str, repos: list[Repo]) -> list[Hit]:
-    """Best first. A hit holds every word, in any letter case; a task may hold them across its title and notes."""
+    """Best first. A hit holds every word, however it is cased or composed; a task may hold them in title and notes."""
     query = _Query(text)
     hits = [hit for file in board.files(repos) for hit in _in_tasks(query, file, pruned=False)]
     hits += [hit for repo in repos for file in board.pruned_files(repo) for hit in _in_tasks(query, file, pruned=True)]
@@ -42,28 +43,27 @@ def search(board: Board, text: str, repos: list[Repo]) -> list[Hit]:
 
 class _Query:
     def __init__(self, text: str) -> None:
-        self.words = text.casefold().split()
+        self.words = folded(text).split()
         if not 0 < len(self.words) <= MAX_WORDS:
             raise UsageError(f"search for between 1 and {MAX_WORDS} words")
         self._phrase = " ".join(self.words)
         self._whole_words = [re.compile(rf"(?<!\w){re.escape(word)}(?!\w)") for word in self.words]
 
     def is_in(self, text: str) -> bool:
-        folded = text.casefold()
-        return all(word in folded for word in self.words)
+        plain = folded(text)
+        return all(word in plain for word in self.words)
 
     def score(self, text: str) -> float:
         """Higher for more of the words, for whole words, for the phrase itself, and for a short text."""
-        folded = text.casefold()
-        found = sum(word in folded for word in self.words) + sum(bool(w.search(folded)) for w in self._whole_words)
-        return (
-            found / len(self.words) + (self._phrase in folded) + len(self._phrase) / (len(folded) + len(self._phrase))
-        )
+        plain = folded(text)
+        found = sum(word in plain for word in self.words) + sum(bool(w.search(plain)) for w in self._whole_words)
+        return found / len(self.words) + (self._phrase in plain) + len(self._phrase) / (len(plain) + len(self._phrase))
 
     def hit(self, kind: str, repo: str, ref: str | None, file: str, line: int, text: str, bonus: float = 0) -> Hit:
         score = round(_WEIGHTS[kind] * self.score(text) + bonus, 2)
         if len(text) > _EXCERPT:
-            start = max(text.casefold().find(self.words[0]) - _EXCERPT // 4, 0)
+            text = composed(text)  # so that a place in the folded text is the same place in this one
+            start = max(folded(text).find(self.words[0]) - _EXCERPT // 4, 0)
             text = f"{'…' * (start > 0)}{text[start : start + _EXCERPT]}…"
         return Hit(kind, repo, ref, file, line, text.strip(), score)
 
@@ -111,7 +111,7 @@ def _in_memory(query: _Query, board: Board) -> Iterator[Hit]:
 
 def _lines_of(board: Board, path: str) -> list[str]:
     try:
-        return split_lines(decode(read_regular(path, MAX_BYTES) or b"")[0])
+        return split_lines(without_stray_bytes(decode(read_regular(path, MAX_BYTES) or b"")[0]))
     except (Refused, OSError) as error:
         board.context.warn(None, f"{path} was not searched: {error}")
         return []

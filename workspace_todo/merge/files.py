@@ -8,6 +8,7 @@ from workspace_todo.merge.decide import Decisions
 from workspace_todo.merge.identity import match_tasks, paired_by_id_alone
 from workspace_todo.merge.ids import Numbering, settle_ids
 from workspace_todo.merge.lines import match_nodes
+from workspace_todo.merge.links import repoint_links
 from workspace_todo.merge.tree import Node, build_tree
 from workspace_todo.merge.trio import Unsure, clash, pick
 from workspace_todo.merge.write import Clash, Writer
@@ -29,7 +30,7 @@ class Renumbered(NamedTuple):
 
 
 class Retitled(NamedTuple):
-    """A task that got one side's edits on the strength of its id alone."""
+    """A task that got one side's edits or links on the strength of its id or its place alone."""
 
     id: str
     old: str
@@ -78,7 +79,10 @@ def merge_files(
         for trio in tasks
         if trio.base and (task := paired_by_id_alone(trio))
     ]
-    return Merge(_encoded(text, old, our, their), writer.clashes, renumbered, retitled)
+    lines = {node.task: line for entry, line in writer.placed.items() for node in entry.trio.sides if node.task}
+    data, guesses = repoint_links(_encoded(text, old, our, their), tasks, lines, documents)
+    retitled += [Retitled(was.key, was.title, now.title) for was, now in guesses]
+    return Merge(data, writer.clashes, renumbered, retitled)
 
 
 class _Version:

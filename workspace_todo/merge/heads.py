@@ -7,8 +7,9 @@ from workspace_todo.merge.order import merge_order
 from workspace_todo.merge.tree import indent_of
 from workspace_todo.merge.trio import Side, clash, numbered, pick
 from workspace_todo.model import IN_PROGRESS, PRIORITY_TAGS, State, Task
-from workspace_todo.todofile.inline import STRIKE, Mark, normalise, split_marks
+from workspace_todo.todofile.inline import STRIKE, normalise
 from workspace_todo.todofile.items import DONE_MARKS
+from workspace_todo.todofile.marks import Mark, split_marks
 from workspace_todo.todofile.taskline import TaskLine
 
 _ENDED = "ended"
@@ -23,6 +24,7 @@ class _Parts(NamedTuple):
     struck: bool
     title: str
     marks: dict[_Slot, str]
+    block_id: str
     tail: str
 
 
@@ -46,9 +48,11 @@ def finisher(base: Task | None, ours: Task, theirs: Task) -> Side | None:
 def merge_heads(base: str | None, ours: str, theirs: str, ended_by: Side | None) -> str | None:
     """None if both changed the same part. A task that both added counts as having been open and bare."""
     our, their = _parts(ours), _parts(theirs)
-    old = _parts(base) if base else our._replace(box=our.box and " ", struck=False, marks={})
+    old = _parts(base) if base else our._replace(box=our.box and " ", struck=False, marks={}, block_id="")
     marks = _merge_marks(old.marks, our.marks, their.marks, ended=ended_by is not None)
     if marks is None or clash(old.title, our.title, their.title) or _boxes_clash(old.box, our.box, their.box, ended_by):
+        return None
+    if clash(old.block_id, our.block_id, their.block_id):
         return None
     line = TaskLine(ours.rstrip(" \t\xa0"))
     line.lead = pick(old.indent, our.indent, their.indent) + pick(old.bullet, our.bullet, their.bullet)
@@ -56,6 +60,7 @@ def merge_heads(base: str | None, ours: str, theirs: str, ended_by: Side | None)
     line.label = pick(old.label, our.label, their.label)
     strike = STRIKE * pick(old.struck, our.struck, their.struck)
     line.text = strike + pick(old.title, our.title, their.title) + strike + marks
+    line.block_id = pick(old.block_id, our.block_id, their.block_id)
     return f"{line}{pick(old.tail, our.tail, their.tail)}"
 
 
@@ -72,14 +77,19 @@ def _parts(text: str) -> _Parts:
     struck = len(title) > 2 * len(STRIKE) and title.startswith(STRIKE) and title.endswith(STRIKE)
     trailing = [mark for mark in every_mark if mark.start >= end]
     marks = {}
-    for slot, mark in zip(numbered(map(_slot, trailing)), trailing, strict=True):
+    for slot, mark in zip(
+        numbered(_slot(mark, line.text[mark.start : mark.end]) for mark in trailing), trailing, strict=True
+    ):
         marks[slot], end = line.text[end : mark.end], mark.end
     title = title[len(STRIKE) : -len(STRIKE)] if struck else title
     tail = text[len(text.rstrip(" \t\xa0")) :]
-    return _Parts(indent_of(line.lead), line.lead.lstrip(" \t"), line.box, line.label, struck, title, marks, tail)
+    indent, bullet = indent_of(line.lead), line.lead.lstrip(" \t")
+    return _Parts(indent, bullet, line.box, line.label, struck, title, marks, line.block_id, tail)
 
 
-def _slot(mark: Mark) -> Hashable:
+def _slot(mark: Mark, written: str) -> Hashable:
+    if mark.kind in ("stamp", "other"):  # there are many of these, each known by its name or its emoji
+        return written.partition("::")[0] if "::" in written else written[0]
     if mark.kind == "tag":
         return "priority" if mark.value in PRIORITY_TAGS else f"#{mark.value}"
     return _ENDED if mark.kind in ("closed", "ended", "deleted") else mark.kind
@@ -90,7 +100,8 @@ def _merge_marks(base: dict[_Slot, str], ours: dict[_Slot, str], theirs: dict[_S
     for slot in ours | theirs:
         values = base.get(slot), ours.get(slot), theirs.get(slot)
         # Two spellings of a tag, or two days on which the task was ticked, are no disagreement.
-        if slot[0] in ("due", "priority", "stamp") and clash(*values):
+        may_differ = slot[0] in (_ENDED, "check") or str(slot[0]).startswith("#")
+        if clash(*values) and not may_differ:
             return None
         if (value := pick(*values)) and not (ended and slot[0] == f"#{IN_PROGRESS}"):
             merged[slot] = value

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from workspace_todo.model import Task
 from workspace_todo.todofile.encoding import line_ending
-from workspace_todo.todofile.fields import RELATIONSHIPS_START, read_field
+from workspace_todo.todofile.fields import RELATIONSHIPS_START, fenced, fields_in
 from workspace_todo.todofile.headings import Heading
 from workspace_todo.todofile.renumber import TIMESTAMPS_START
 from workspace_todo.todofile.scan import Document
@@ -65,13 +65,13 @@ class _Builder:
         self.headings = {heading.line: heading for heading in blocks.headings}
         self.rules = set(blocks.rules)
         self.fields = {
-            number: field[0]
-            for task in document.tasks
-            for number, note in zip(task.note_lines, task.notes, strict=True)
-            if (field := read_field(note.lstrip()))
+            task.note_lines[position]: name for task in document.tasks for position, name, _ in fields_in(task.notes)
         }
         self.standalone = {item.line for item in blocks.items}
-        self.standalone.update(number for item in blocks.items for number, _, kind in item.body if kind == "quote")
+        quotes = {number for item in blocks.items for number, text, kind in item.body if kind == "quote" and text}
+        # The lines of a snippet are one passage: that two sides both added a "```" does not make it the same line.
+        snippets = {task.note_lines[position] for task in document.tasks for position in fenced(task.notes)}
+        self.standalone.update(quotes - snippets)
         self.trailer = self._trailer_start(document)
         self.root = Node("section", None, slot="root")
         self.section = self._section("top")

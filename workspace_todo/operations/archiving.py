@@ -9,8 +9,15 @@ from workspace_todo.errors import Refused
 from workspace_todo.model import STATES, Action, Ref, State, Task
 from workspace_todo.operations.marking import put_in_state
 from workspace_todo.operations.prune import bring_back
+from workspace_todo.operations.returning import (
+    former_place,
+    keep_priority,
+    last_departures,
+    place_for_the_log,
+    spot_to_return_to,
+)
 from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.placement import spot_for_child, spot_for_root, spot_out_of_sight
+from workspace_todo.todofile.placement import spot_for_child, spot_out_of_sight
 from workspace_todo.todofile.relocate import move_families
 from workspace_todo.todofile.states import set_state
 from workspace_todo.workspace.model import Repo
@@ -46,7 +53,7 @@ def archive(change: Change, tasks: list[Task]) -> None:
                 f"{task.ref} has no id, so it would lose its parent", f"Archive {board.top(task).ref} instead."
             )
         heads.append(task)
-        change.record_for(Action.ARCHIVE, task, section=task.section)
+        change.record_for(Action.ARCHIVE, task, **place_for_the_log(change, task))
     _move_under(change, heads, "archive")
 
 
@@ -58,7 +65,8 @@ def delete(change: Change, tasks: list[Task]) -> None:
         if head.state == State.DELETED:
             change.leave(head, "already deleted")
     for member in members:
-        change.record_for(Action.DELETE, member, was=member.state, closed=member.closed)
+        section = None if member.archived else member.section
+        change.record_for(Action.DELETE, member, was=member.state, closed=member.closed, section=section)
     put_in_state(change, dict.fromkeys(members, State.DELETED))
     movable = [head for head in heads if head.state != State.DELETED and change.edit(head)[0].dialect.layout]
     _move_under(change, [head for head in movable if not head.parent or _has_written_id(change, head)], "deleted")
@@ -66,28 +74,31 @@ def delete(change: Change, tasks: list[Task]) -> None:
 
 def restore(change: Change, tasks: list[Task]) -> None:
     board = change.board
-    last_events = {(event.action, event.ref): event for event in read_events(change.context)}
+    events = read_events(change.context)
+    last_events = {(event.action, event.ref): event for event in events}
+    departures = last_departures(events)
     # A task cannot come back without its parent.
     heads = [next((up for up in board.ancestors(task) if _is_put_away(change, up)), task) for task in tasks]
     for head in _topmost(change, heads):
         if board.is_pruned(head):
-            bring_back(change, head)
+            bring_back(change, head, departures.get(head.ref))
         elif _is_put_away(change, head):
-            _bring_out(change, head, last_events)
+            _bring_out(change, head, last_events, departures.get(head.ref))
         else:
             change.leave(head, "is neither archived nor deleted")
 
 
-def _bring_out(change: Change, head: Task, last_events: dict[tuple[Action, Ref], Event]) -> None:
+def _bring_out(
+    change: Change, head: Task, last_events: dict[tuple[Action, Ref], Event], departure: Event | None
+) -> None:
     draft, current = change.edit(head)
     heading = draft.document.items[current].heading
     parent = draft.document.by_key[current.parent] if current.parent else None
     if heading and heading.kind in ("archive", "deleted"):
-        archiving = last_events.get((Action.ARCHIVE, head.ref))
-        section = archiving.section if archiving else None
-        move_families(
-            draft, [current], spot_for_child(draft, parent) if parent else spot_for_root(draft, section=section)
-        )
+        place = former_place(draft, departure)
+        spot = spot_for_child(draft, parent) if parent else spot_to_return_to(draft, current, place)
+        move_families(draft, [current], spot)
+        keep_priority(draft, head.line, place)
 
     unlogged = Event(Action.DELETE, head.ref)
     deleted_with = last_events.get((Action.DELETE, head.ref), unlogged).change

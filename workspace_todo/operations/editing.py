@@ -8,7 +8,7 @@ from workspace_todo.changes.change import Change
 from workspace_todo.changes.inputs import MAX_NOTE, due_date, note_lines, one_line, tag_names
 from workspace_todo.errors import Refused, UsageError
 from workspace_todo.model import STATE_TAGS, Action, Task
-from workspace_todo.todofile import details
+from workspace_todo.todofile import details, values
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import field_values
 from workspace_todo.workspace.model import Repo
@@ -85,19 +85,19 @@ def convert(change: Change, repo: Repo, *, ids: bool = False) -> None:
 def _steps(edits: Edits) -> list[Callable[[Draft, Task], None]]:
     steps: list[Callable[[Draft, Task], None]] = []
     if edits.title is not None:
-        steps.append(partial(details.set_title, title=one_line(edits.title, "title")))
+        steps.append(partial(values.set_title, title=one_line(edits.title, "title")))
     if edits.tags or edits.untags:
         add, remove = tag_names(list(edits.tags)), tag_names(list(edits.untags))
         if reserved := set(STATE_TAGS).intersection(add + remove):
             raise UsageError(f"#{reserved.pop()} is a state", "Use start, stop, cancel, delete or reopen.")
-        steps.append(partial(details.change_tags, add=add, remove=remove))
+        steps.append(partial(values.change_tags, add=add, remove=remove))
     if edits.priority is not None:
         if edits.priority not in ("0", "1", "2", "3", NONE):
             raise UsageError(f"a priority is 0, 1, 2, 3 or {NONE}")
-        steps.append(partial(details.set_priority, priority=None if edits.priority == NONE else int(edits.priority)))
+        steps.append(partial(values.set_priority, priority=None if edits.priority == NONE else int(edits.priority)))
     if edits.due is not None:
-        steps.append(partial(details.set_due, due=None if edits.due in (NONE, "") else due_date(edits.due)))
+        steps.append(partial(values.set_due, due=None if edits.due in (NONE, "") else due_date(edits.due)))
     if edits.owner is not None:
         owner = None if edits.owner in (NONE, "") else one_line(edits.owner, "owner")
-        steps.append(partial(details.set_field, name="owner", value=owner))
+        steps.append(partial(values.set_owner, owner=owner))
     return steps

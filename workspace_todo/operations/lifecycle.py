@@ -1,12 +1,15 @@
 """Starting, stopping, finishing and reopening tasks."""
 
+from collections.abc import Collection
+
 from workspace_todo import clock
 from workspace_todo.board.claims import claim_on, finished_elsewhere, is_stale
 from workspace_todo.board.refs import listing
 from workspace_todo.changes.change import Change
 from workspace_todo.errors import Conflict, Refused
-from workspace_todo.model import Action, State, Task
+from workspace_todo.model import Action, Ref, State, Task
 from workspace_todo.operations.marking import put_in_state
+from workspace_todo.todofile.recurrence import recurrence_of
 
 _ACTION_FOR = {State.DONE: Action.DONE, State.CANCELLED: Action.CANCEL}
 
@@ -78,10 +81,32 @@ def _finish(change: Change, tasks: list[Task], state: State, with_subtasks: bool
                 f"the last step of {last_of[task].ref}, which is not yet done" if task in last_of else "",
             )
     put_in_state(change, {task: state for task in chosen if task.state != state})
+    if state == State.DONE:
+        _warn_of_blockers(change, chosen)
+    _warn_of_recurrence(change, [task for task in chosen if task.unfinished])
     for task in tasks:
         if left := [member for member in board.family(task)[1:] if member.unfinished and member not in chosen]:
             change.context.warn(
                 task.repo, f"{task.ref} still has unfinished subtasks: {listing(left)}. --with-subtasks includes them."
+            )
+
+
+def _warn_of_blockers(change: Change, finished: Collection[Task]) -> None:
+    told: set[Ref] = set()
+    for task in finished:
+        blockers = [target.ref for target in change.board.dependencies.blockers(task) if target.task not in finished]
+        # Subtasks share their parent's blockers, and one warning will do.
+        if blockers and not (task.parent and told.issuperset(blockers)):
+            change.context.warn(task.repo, f"{task.ref} is done, but was still blocked by {', '.join(blockers)}")
+            told.update(blockers)
+
+
+def _warn_of_recurrence(change: Change, ended: list[Task]) -> None:
+    for task in ended:
+        draft, current = change.edit(task)
+        if mark := recurrence_of(current, draft.document.items[current].text):
+            change.context.warn(
+                task.repo, f"{task.ref} recurs ({mark[:60]}), but no next one was made. Add it with `wtodo add`."
             )
 
 

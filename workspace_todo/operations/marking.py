@@ -15,10 +15,12 @@ def put_in_state(change: Change, states: dict[Task, State]) -> None:
     for task, state in states.items():
         draft, current = change.edit(task)
         if current.state != state and current.parent is None and state == State.OPEN:
-            from workspace_todo.todofile.placement import spot_for_root
+            from workspace_todo.operations.returning import keep_priority, place_of, spot_to_return_to
             from workspace_todo.todofile.relocate import move_families
 
-            move_families(draft, [current], spot_for_root(draft))
+            place = place_of(draft, current)
+            move_families(draft, [current], spot_to_return_to(draft, current, place))
+            keep_priority(draft, task.line, place)
             draft, current = change.edit(task)
         if current.state != state:
             cause = f"its heading, {current.section}, or its text" if current.section else "its text"

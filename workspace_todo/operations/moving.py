@@ -42,8 +42,12 @@ def move(change: Change, moves: dict[Task, Repo], remarks: dict[Task, str] | Non
         arriving.setdefault((moves[head.original], head.original.priority), []).append(head.outline)
     for (repo, _), outlines in arriving.items():
         write_into(change, repo, outlines)
-    for head in (head for head, *_ in families if head.original.archived):
-        move_families(head.target, [head.arrived], spot_out_of_sight(head.target, "archive"))
+    archived: dict[Draft, list[Task]] = {}
+    for head, *_ in families:
+        if head.original.archived:
+            archived.setdefault(head.target, []).append(head.arrived)
+    for target, heads in archived.items():
+        move_families(target, heads, spot_out_of_sight(target, "archive"))
 
     travellers = [traveller for family in families for traveller in family]
     for traveller in travellers:
@@ -63,6 +67,7 @@ def _lift_out(change: Change, source: Draft, heads: list[Task], moves: dict[Task
         target = change.draft(change.board.main_file(moves[head]))
         originals = {member.line: member for member in change.board.family(head)}
         nodes = outline_of(source.document, lines, current, partial(_stays_behind, target)).walk()
+        nodes[0].moved = True
         families.append(
             [_Traveller(originals[source.token(node.source)], node, target) for node in nodes if node.source]
         )

@@ -2,14 +2,16 @@
 
 from datetime import timedelta
 
-from workspace_todo.board.events import read_events
+from workspace_todo.board.events import Event, read_events
 from workspace_todo.changes.change import Change
 from workspace_todo.model import UNFINISHED, Action, State, Task
+from workspace_todo.operations.returning import former_place, keep_priority, place_for_the_log, spot_to_return_to
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.convert import add_boxes, with_box
 from workspace_todo.todofile.draft import DraftLine
+from workspace_todo.todofile.encoding import without_stray_bytes
 from workspace_todo.todofile.inline import STRIKE
-from workspace_todo.todofile.placement import Spot, put, spot_for_root, spot_out_of_sight
+from workspace_todo.todofile.placement import Spot, put, spot_out_of_sight
 from workspace_todo.todofile.relocate import cut_families
 from workspace_todo.todofile.states import strike_through
 from workspace_todo.todofile.taskline import TaskLine
@@ -51,22 +53,21 @@ def prune(change: Change, finished: list[Task], older_than: timedelta) -> None:
         _move_to_archive(change, file, roots)
 
 
-def bring_back(change: Change, head: Task) -> None:
+def bring_back(change: Change, head: Task, departure: Event | None) -> None:
     archive, current = change.edit(head)
     draft = change.draft(change.board.main_file(change.files[archive].repo))
     states = {archive.token(member): member.state for member in archive.document.family(current)}
-    spot = spot_for_root(draft)
+    place = former_place(draft, departure)
+    spot = spot_to_return_to(draft, current, place)
     (cut,) = cut_families(archive, [current], spot.indent)
-    lines = {
-        line.token: draft.new_line(
-            _without_box(line.text, states[line.token])
-            if line.token in states and not draft.dialect.boxes
-            else line.text
-        )
-        for line in cut
-    }
+    lines = {}
+    for line in cut:
+        text = without_stray_bytes(line.text)
+        loses_its_box = line.token in states and not draft.dialect.boxes
+        lines[line.token] = draft.new_line(_without_box(text, states[line.token]) if loses_its_box else text)
     put(draft, spot, [list(lines.values())])
     change.settle()
+    keep_priority(draft, lines[head.line].token, place)
     for token in states:
         change.record(Action.RESTORE, draft, lines[token].token)
 
@@ -80,11 +81,13 @@ def _move_to_archive(change: Change, file: TaskFile, roots: list[Task]) -> None:
     for cut in cut_families(draft, [draft.task(root.line) for root in roots]):
         families.append([])
         for line in cut:
-            task = members.get(line.token)
+            task, text = members.get(line.token), without_stray_bytes(line.text)
             # The archive always has boxes, or a later `convert` would leave it with two dialects.
-            families[-1].append(archive.new_line(with_box(line.text, task.state) if task else line.text))
+            families[-1].append(archive.new_line(with_box(text, task.state) if task else text))
             if task:
-                change.record(Action.PRUNE, archive, families[-1][-1].token, ref=task.ref)
+                details = place_for_the_log(change, task)
+                details["ref"] = task.ref
+                change.record(Action.PRUNE, archive, families[-1][-1].token, **details)
     put(archive, spot_out_of_sight(archive, "archive") if archive.lines else Spot(0, "", "", before=_HEADER), families)
     change.settle()
 
@@ -93,4 +96,4 @@ def _without_box(text: str, state: State) -> str:
     line = TaskLine(text)
     if state not in UNFINISHED and not line.text.startswith(STRIKE):
         strike_through(line)
-    return f"{line.lead}{line.label.lstrip()}{line.text}"
+    return f"{line.lead}{line.label.lstrip()}{line.text}{line.block_id}"

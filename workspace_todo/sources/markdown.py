@@ -31,8 +31,11 @@ class MarkdownFile(Source):
 
     def editor(self, data: bytes) -> "Draft":
         from workspace_todo.todofile.draft import Draft
+        from workspace_todo.todofile.foreign import refuse_unless_task_list
 
-        return Draft(data, self.repo.name, self.name)
+        draft = Draft(data, self.repo.name, self.name)
+        refuse_unless_task_list(self.path, [line.text for line in draft.lines], draft.document)
+        return draft
 
     def archives(self) -> list[Source]:
         return [self._archive(self._archive_path)] if os.path.exists(self._archive_path) else []

@@ -23,6 +23,9 @@ _RULE = r"([-*_])[ \t]*+(?:\1[ \t]*+){2,}+$"
 _UNDERLINE = r"(?:=++|--++)[ \t]*+$"
 _LABEL = r"\*\*[^*]{1,60}\*\*:?|.{1,60}:"
 _CONFLICT = r"(?:<{7}|>{7})(?: |$)"
+_CALLOUT = r">[ \t]*+\[![\w-]++\]"
+_QUOTED_BOX = r"(?:>[ \t]*+)++(?:(?:[-*+]|[0-9]{1,9}[.)])[ \t]++)\[[ /]\][ \t]++\S"
+_KANBAN_SETTINGS = "%% kanban:settings"
 _YAML_KEY = r"""[\w"'][\w "'.-]*+:(?:\s|$)"""
 
 
@@ -59,16 +62,24 @@ class Blocks:
     conflict: int | None = None
     unclosed: int | None = None
     """The line of a fence or comment that swallows the rest of the file."""
+    quoted_boxes: list[int] = field(default_factory=list)
+    """The lines of open boxes in a callout, or in a quote that is no note."""
+    has_obsidian_comment: bool = False
+    """Whether lines were passed over between `%%` and `%%`."""
+    kanban_settings: int | None = None
+    """The line of the comment that Obsidian's Kanban plugin needs at the end of the file."""
 
 
-def read_blocks(lines: list[str], *, indented_code: bool = True) -> Blocks:
-    return _Reader([normalise(line) for line in lines], indented_code).read()
+def read_blocks(lines: list[str], *, indented_code: bool = True, obsidian_comments: bool = True) -> Blocks:
+    return _Reader([normalise(line) for line in lines], indented_code, obsidian_comments).read()
 
 
 class _Reader:
-    def __init__(self, lines: list[str], indented_code: bool) -> None:
+    def __init__(self, lines: list[str], indented_code: bool, obsidian_comments: bool) -> None:
         self.lines = lines
         self.indented_code = indented_code
+        self.obsidian_comments = obsidian_comments
+        self.in_callout = False
         self.blocks = Blocks(front_matter_end=_front_matter_end(lines))
         self.number = self.blocks.front_matter_end
         self.open_items: list[ListItem] = []
@@ -106,14 +117,40 @@ class _Reader:
             return self._open_item(head, indent)
         if text.startswith(("```", "~~~", "<!--")) and self._skip_verbatim(text, self._margin(indent), indent):
             return "verbatim"
+        if text.startswith("%%") and self._skip_obsidian_comment(text, indent):
+            return "verbatim"
         return self._read_text(text, indent)
+
+    def _read_quote(self, text: str, indent: int) -> None:
+        opens_callout = "[!" in text and re.match(_CALLOUT, text) is not None
+        self.in_callout = opens_callout or (self.in_callout and self.previous == "quote")
+        # ai-todo gives a note to the nearest task above, whatever the indent.
+        if self.in_callout or not (self.open_items and self.open_items[-1].head["id"]):
+            self._close_items(indent)
+        if (self.in_callout or not self.open_items) and "[" in text and re.match(_QUOTED_BOX, text):
+            self.blocks.quoted_boxes.append(self.number)
+        self._keep(text[1:].removeprefix(" "), "quote")
+
+    def _skip_obsidian_comment(self, text: str, indent: int) -> bool:
+        """Pass over the lines from `%%` to `%%`. With no end it is only text, as `%%` often is outside Obsidian."""
+        if not self.obsidian_comments or text.count("%%") % 2 == 0:
+            return False
+        end = next((n + 1 for n in range(self.number, len(self.lines)) if "%%" in self.lines[n]), None)
+        if end is None:
+            return False
+        self._close_items(indent)
+        self.blocks.has_obsidian_comment = True
+        if text == _KANBAN_SETTINGS:
+            self.blocks.kanban_settings = self.number
+        while self.number < end:
+            self.number += 1
+            self._read_comment_line(self.lines[self.number - 1], in_relationships=False)
+        self._extend_items()
+        return True
 
     def _read_text(self, text: str, indent: int) -> str:
         if text[0] == ">":
-            # ai-todo gives a note to the nearest task above, whatever the indent.
-            if not (self.open_items and self.open_items[-1].head["id"]):
-                self._close_items(indent)
-            self._keep(text[1:].removeprefix(" "), "quote")
+            self._read_quote(text, indent)
             return "quote"
         atx = _ATX.match(text)
         label = indent == 0 and text[-1] in ":*" and re.fullmatch(_LABEL, text)
@@ -226,11 +263,13 @@ class _Reader:
             item.end = self.number
 
     def _keep(self, text: str, kind: str) -> None:
-        if self.open_items and text.strip():
-            item = self.open_items[-1]
-            if kind == "code":
-                text = text[min(len(text) - len(text.lstrip(" \t")), item.content_indent) :]
-            item.body.append((self.number, text.rstrip(), kind))
+        if not self.open_items:
+            return
+        item = self.open_items[-1]
+        if kind == "code":
+            text = text[min(len(text) - len(text.lstrip(" \t")), item.content_indent) :]
+        item.body.append((self.number, text.rstrip(), kind))
+        if text.strip():
             self._extend_items()
 
 

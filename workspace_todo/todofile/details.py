@@ -1,108 +1,68 @@
-"""Changing what a task says: its title, tags, fields and notes."""
+"""Writing the lines under a task: new notes, and the fields among them."""
 
 import re
 
-from workspace_todo.model import PRIORITY_TAGS, Task
-from workspace_todo.todofile.dates import SPELLING
+from workspace_todo.model import Task
 from workspace_todo.todofile.dialect import Dialect, bullet_of
 from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.fields import read_field, read_priority
-from workspace_todo.todofile.inline import PRIORITY_EMOJI, STRIKE, escape, split_marks, unescape
-from workspace_todo.todofile.items import closing_strike
-from workspace_todo.todofile.taskline import TaskLine
+from workspace_todo.todofile.fields import fenced, fields_in, read_field
+from workspace_todo.todofile.inline import escape
 
-_EMOJI_OF_PRIORITY = {level: emoji for emoji, level in reversed(PRIORITY_EMOJI.items())}
+_FIELD_LINE = r"(?P<lead>[^A-Za-z]*?)(?:\*\*|__)?[A-Za-z][^:]*+::?(?:\*\*|__)?(?P<gap>\s*+)(?P<value>.*)"
 
 
-def set_title(draft: Draft, task: Task, title: str) -> None:
-    line = TaskLine(draft.text(task.line))
-    written = spell_title(title, draft.dialect, leads_item=task.inferred)
-    if struck_until := closing_strike(draft.document.items[task]):
-        written = STRIKE + written + (STRIKE if struck_until == task.line else "")
-    # What the old title said in passing, such as a leading ✅ or a tag in mid-sentence, still holds.
-    end = line.title_end
-    kept = [line.text[mark.start : mark.end] for mark in line.marks if mark.start < end]
-    line.text = " ".join([written, *(mark for mark in kept if mark not in written)]) + line.text[end:]
-    draft.replace(task.line, str(line))
-
-
-def change_tags(draft: Draft, task: Task, add: list[str], remove: list[str]) -> None:
-    line = TaskLine(draft.text(task.line))
-    unwanted = {tag.casefold() for tag in remove}
-    line.drop(lambda mark: mark.kind == "tag" and mark.value.casefold() in unwanted)
-    new = [tag for tag in add if tag not in task.tags or tag.casefold() in unwanted]
-    line.add_tags(new, backticks=draft.dialect.backtick_tags)
-    draft.replace(task.line, str(line))
-    if unwanted:
-        for number, value in field_lines(task, "tags"):
-            kept = [tag.strip() for tag in value.split(",") if tag.strip(" `#").casefold() not in unwanted]
-            rewrite_field(draft, number, value, ", ".join(kept))
-
-
-def set_priority(draft: Draft, task: Task, priority: int | None) -> None:
-    line = TaskLine(draft.text(task.line))
-    uses_emoji = line.has("priority")
-    line.drop(lambda mark: mark.kind == "priority" or (mark.kind == "tag" and mark.value in PRIORITY_TAGS))
-    if _lines_with_value(task, "priority"):
-        set_field(draft, task, "priority", None if priority is None else f"P{priority}")
-    elif priority is not None and uses_emoji:
-        line.text += f" {_EMOJI_OF_PRIORITY[priority]}"
-    elif priority is not None:
-        line.add_tag(f"p{priority}", backticks=draft.dialect.backtick_tags)
-    draft.replace(task.line, str(line))
-
-
-def set_due(draft: Draft, task: Task, due: str | None) -> None:
-    line = TaskLine(draft.text(task.line))
-    inline = [mark for mark in line.marks if mark.kind == "due"]
-    if inline and due:
-        mark = inline[-1]
-        written = re.sub(SPELLING, due, line.text[mark.start : mark.end])
-        line.text = line.text[: mark.start] + written + line.text[mark.end :]
-    else:
-        line.drop(lambda mark: mark.kind == "due")
-    draft.replace(task.line, str(line))
-    if not inline or _lines_with_value(task, "due"):
-        set_field(draft, task, "due", due)
+def field_lines(draft: Draft, task: Task, name: str) -> list[tuple[int, str]]:
+    """The number of each line that has this field, and its value as it is now written there."""
+    numbers = (task.note_lines[position] for position, its_name, _ in fields_in(task.notes) if its_name == name)
+    return [(number, _parts(draft.text(number))["value"].rstrip()) for number in numbers]
 
 
 def set_field(draft: Draft, task: Task, name: str, value: str | None) -> None:
-    """Rewrite the line that gives the field its value, which is the last. None removes the field."""
-    present = _lines_with_value(task, name)
-    to_rewrite = present[-1:] if value else present  # the last one counts, so clearing must take them all
-    for number, old in to_rewrite:
-        rewrite_field(draft, number, old, escape(value or "", leads_item=False))
-    if value and not present:
+    """For a field whose value is all its words. The last line counts, and None removes the field."""
+    numbers = [number for number, _ in field_lines(draft, task, name)]
+    if not value:
+        draft.remove(numbers)
+    elif numbers:
+        rewrite_field(draft, numbers[-1], escape(value, leads_item=False))
+    else:
         add_notes(draft, task, [f"{name}: {value}"])
 
 
-def _lines_with_value(task: Task, name: str) -> list[tuple[int, str]]:
-    """`Due: after the audit` is someone's sentence, and not ours to overwrite."""
-    lines = field_lines(task, name)
-    if name == "due":
-        return [(number, value) for number, value in lines if re.match(SPELLING, value.strip("`*"))]
-    return [(number, value) for number, value in lines if name != "priority" or read_priority(value) is not None]
+def rewrite_field(draft: Draft, number: int, value: str) -> None:
+    """Replace all that follows the field's name, and keep the way that the name is written."""
+    line = draft.text(number)
+    parts = _parts(line)
+    old = parts["value"].rstrip()
+    gap = "" if old or parts["gap"] else " "
+    draft.replace(number, line[: parts.start("value")] + gap + value + parts["value"][len(old) :])
 
 
-def field_lines(task: Task, name: str) -> list[tuple[int, str]]:
-    fields = ((number, read_field(note.lstrip())) for number, note in zip(task.note_lines, task.notes, strict=True))
-    return [(number, field[1]) for number, field in fields if field and field[0] == name]
-
-
-def rewrite_field(draft: Draft, number: int, old: str, new: str) -> None:
-    """Replace the value and keep the way the name is written. An empty value takes the line away."""
-    if not new:
+def remove_field(draft: Draft, number: int, words: str) -> None:
+    """`words` stood beside the value. If they say anything, they stay as an ordinary note."""
+    if note := note_in_place_of(draft, number, words):
+        draft.replace(number, note)
+    else:
         draft.remove([number])
-    elif new != old:
-        name = re.match(r"[^:]*+:(?:\*\*|__)?", draft.text(number))
-        assert name  # it was read as a field
-        draft.replace(number, f"{name[0]} {new}")
+
+
+def note_in_place_of(draft: Draft, number: int, words: str) -> str | None:
+    """A line like that field's, but with only these words. None if there is no word among them."""
+    words = words.lstrip(" ,;:.-–—").rstrip()
+    if not any(character.isalnum() for character in words):
+        return None
+    return _parts(draft.text(number))["lead"] + (f"({words})" if read_field(words) else escape(words, leads_item=True))
+
+
+def _parts(line: str) -> re.Match[str]:
+    parts = re.match(_FIELD_LINE, line)
+    assert parts  # it was read as a field
+    return parts
 
 
 def add_notes(draft: Draft, task: Task, notes: list[str]) -> None:
     item = draft.document.items[task]
     indent = item.head["indent"] + indent_under(bullet_of(item), draft.dialect)
-    draft.insert(notes_end(draft, task), [indent + spell_note(note, draft.dialect) for note in notes])
+    draft.insert(notes_end(draft, task), [indent + note for note in spell_notes(notes, draft.dialect)])
 
 
 def notes_end(draft: Draft, task: Task) -> int:
@@ -119,18 +79,20 @@ def indent_under(bullet: str, dialect: Dialect) -> str:
     return usual if needed <= len(usual.expandtabs(4)) < needed + 4 else " " * needed
 
 
-def spell_title(title: str, dialect: Dialect, *, leads_item: bool) -> str:
-    written = f"\\{title}" if unescape(title[:12]) != title[:12] and title[0] == "\\" else title
-    if dialect.managed:
-        # ai-todo would lift a tag out of the middle of the sentence.
-        end = split_marks(written)[0]
-        written = re.sub(r"`(?=#[A-Za-z0-9_-]++`)", r"`\\", written[:end]) + written[end:]
-    return escape(written, leads_item=leads_item)
+def spell_notes(notes: list[str], dialect: Dialect) -> list[str]:
+    """Bullets cannot hold a blank line, an indent or a snippet, so notes with any of those all go in a quote."""
+    has_shape = bool(fenced(notes)) or any(not note or note[0].isspace() for note in notes)
+    return [quoted(note) if has_shape else spell_note(note, dialect) for note in notes]
 
 
 def spell_note(note: str, dialect: Dialect) -> str:
     inert = escape(note, leads_item=False)
-    if dialect.note_bullet != "> " and escape(note, leads_item=True) == inert and note == note.lstrip():
-        return dialect.note_bullet + inert
+    fits_a_bullet = escape(note, leads_item=True) == inert and note == note.lstrip()
+    return dialect.note_bullet + inert if dialect.note_bullet != "> " and fits_a_bullet else quoted(note)
+
+
+def quoted(note: str) -> str:
+    is_fence = re.match(r"~{3,}+[^~]*+$", note)
+    inert = note if is_fence else escape(note, leads_item=False)
     # In a quote, only an HTML comment could reach beyond its own line.
-    return f"> \\{inert}" if inert.startswith("<!--") else f"> {inert}"
+    return f"> \\{inert}" if inert.startswith("<!--") else f"> {inert}".rstrip()

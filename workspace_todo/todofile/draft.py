@@ -64,6 +64,14 @@ class Draft:
             raise Refused("the edited text would not read back as a task", "Edit the file by hand.")
         return task
 
+    def can_hold(self, text: str) -> bool:
+        """Whether the file's encoding has these characters."""
+        try:
+            encode(text, self._encoding)
+        except Refused:
+            return False
+        return True
+
     def new_line(self, text: str) -> DraftLine:
         return DraftLine(next(self._tokens), text)
 
@@ -144,5 +152,6 @@ def _readings(document: Document, tokens: range | list[int]) -> dict[int, object
         # Ids name the parent by themselves; only a parent by indentation can change by accident.
         parent = token_of[task.parent] if task.parent and not document.items[task].head["id"] else None
         readings[tokens[task.line]] = (task.title, task.state, task.archived, parent)
-        readings.update((tokens[number], tokens[task.line]) for number in task.note_lines)
+        notes = zip(task.note_lines, task.notes, strict=True)
+        readings.update((tokens[number], tokens[task.line]) for number, note in notes if note)
     return readings

@@ -1,6 +1,7 @@
 """Notes of the form `name: value`, and ai-todo's relationship rows, which say the same in another place."""
 
 import re
+from collections.abc import Sequence
 from itertools import takewhile
 
 LINK_KINDS = ("depends-on", "blocks", "related-to", "duplicate-of")
@@ -17,8 +18,13 @@ _PLAIN = ("due", "owner", "priority", "context", "decision", "renumbered-from", 
 _NAMES = {name: name for name in _PLAIN} | {"blocked-by": "depends-on", "related": "related-to", "due-date": "due"}
 # These two are ordinary words, so they count only as the TASKS.md convention writes them.
 _BOLD_NAMES = {"id": "id", "tags": "tags"}
-_FIELD = re.compile(r"(\*\*|__)?([A-Za-z][A-Za-z -]{1,15}+)(?:\*\*|__)?:(?:\*\*|__)? *+(.*)")
+_FIELD = re.compile(r"(\*\*|__)?([A-Za-z][A-Za-z -]{1,15}+)(?:\*\*|__)?::?(?:\*\*|__)? *+(.*)")
 _NOTHING = {"", "-", "–", "—", "none", "nothing", "n/a", "(none)"}
+_PRIORITY = r"(?i)\bp?([0-3])\b|([a-z]{3,})"
+_FENCE = r"`{3,}+(?!.*`)|~{3,}+"
+# Words that start a remark, where a name or another target might have stood.
+_CONNECTIVE = r"(?:because|since|as|so|but|which|who|until|while|when|once|after|before|unless|if|see|per|for)\b(?!-)"
+_OWNERS_REMARK = rf" ++(?:[(\[^]|%%|<!--|[-–—]++ |{_CONNECTIVE})|[;:] |, (?={_CONNECTIVE}|(?:[^ ,]++ ){{2}}[^ ,])"
 
 
 def read_field(note: str) -> tuple[str, str] | None:
@@ -31,8 +37,34 @@ def read_field(note: str) -> tuple[str, str] | None:
     return (name, match[3].strip()) if name else None
 
 
+def fenced(notes: Sequence[str]) -> set[int]:
+    """The positions of the notes that make up a fenced snippet. A fence that is never closed makes none."""
+    inside: set[int] = set()
+    fence, start = "", 0
+    for position, note in enumerate(notes):
+        if "```" not in note and "~~~" not in note:
+            continue
+        text = note.strip()
+        if fence and text.startswith(fence) and not text.strip(fence[0]):
+            inside.update(range(start, position + 1))
+            fence = ""
+        elif not fence and (opening := re.match(_FENCE, text)):
+            fence, start = opening[0], position
+    return inside
+
+
+def fields_in(notes: Sequence[str]) -> list[tuple[int, str, str]]:
+    """The position, name and value of each field. A line of a snippet is none, whatever it looks like."""
+    code = fenced(notes)
+    return [
+        (position, *field)
+        for position, note in enumerate(notes)
+        if ":" in note and position not in code and (field := read_field(note.lstrip()))
+    ]
+
+
 def field_values(notes: tuple[str, ...], name: str) -> list[str]:
-    return [field[1] for note in notes if (field := read_field(note)) and field[0] == name]
+    return [value for _, its_name, value in fields_in(notes) if its_name == name]
 
 
 def is_nothing(value: str) -> bool:
@@ -40,26 +72,61 @@ def is_nothing(value: str) -> bool:
 
 
 def read_priority(value: str) -> int | None:
-    match = re.search(r"\bp?([0-3])\b|([a-z]{3,})", value.lower())
+    match = re.search(_PRIORITY, value)
     if not match:
         return None
-    return int(match[1]) if match[1] else PRIORITY_WORDS.get(match[2])
+    return int(match[1]) if match[1] else PRIORITY_WORDS.get(match[2].lower())
+
+
+def priority_span(value: str) -> tuple[int, int] | None:
+    """Where the priority stands among the field's words."""
+    match = re.search(_PRIORITY, value)
+    return match.span() if match and read_priority(value) is not None else None
+
+
+def owner_span(value: str) -> tuple[int, int]:
+    """Where the name stands in `@sam`, `Sam Lee (until March)` or `sam, who wrote it`."""
+    if mention := re.match(r"@([^\s,;:]++)(?!,? ++(?:and |& )?@)", value):
+        is_full_name = re.match(r" [A-Z]", value[mention.end() :])
+        if not is_full_name:
+            return mention.span(1)
+    remark = re.search(_OWNERS_REMARK, value[:200]) if " " in value else None
+    return int(value.startswith("@")), remark.start() if remark else len(value)
+
+
+def read_owner(value: str) -> str:
+    return value[slice(*owner_span(value))]
 
 
 def link_pieces(value: str) -> list[str]:
-    """Split at commas, but not at those within a remark in brackets."""
-    return re.findall(r"(?:\([^()]*+\)|[^,])++", value)
+    """Split at commas, but not at those within a remark, as in `#4 (a, b)` and `#4, because of a, b and c`."""
+    pieces: list[list[str]] = []
+    in_remark = False
+    for part in re.findall(r"(?:\([^()]*+\)|[^,])++", value):
+        if leading_refs(part):
+            pieces.append([part])
+            in_remark = " " in part.strip() and re.search(rf" {_CONNECTIVE}", part) is not None
+        elif pieces and (in_remark or re.match(rf" *+{_CONNECTIVE}", part)):
+            pieces[-1].append(part)
+            in_remark = True
+        else:
+            pieces.append([part])
+    return [",".join(parts) for parts in pieces]
+
+
+def leading_refs(piece: str) -> list[str]:
+    """The refs that a piece of a link starts with, each as it is written."""
+    words = (word for word in piece.split() if word not in ("and", "&"))
+    return list(takewhile(lambda word: _is_ref(word.strip("`*,;:")), words))
 
 
 def link_targets(value: str) -> list[str]:
     """Split `a#1, b#2`, `4 1` or `#4 (the schema)`. Words such as `legal sign-off` stay together as one target."""
     targets = []
     for piece in link_pieces(value):
-        words = [word.strip("`*") for word in piece.split()]
-        refs = list(takewhile(_is_ref, (word for word in words if word not in ("and", "&"))))
-        targets += [
-            target.removeprefix("#").rstrip(".") for target in refs or [" ".join(words)] if not is_nothing(target)
-        ]
+        refs = [ref.strip("`*,;:") for ref in leading_refs(piece)]
+        words = " ".join(word.strip("`*") for word in piece.split())
+        targets += [target.removeprefix("#").rstrip(".") for target in refs or [words] if not is_nothing(target)]
     return [target for target in targets if target]
 
 

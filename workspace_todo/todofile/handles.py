@@ -16,19 +16,19 @@ _LENGTH = 6
 _TO_SYMBOL = (_SYMBOLS * (256 // len(_SYMBOLS))).encode()
 
 
-def assign_handles(tasks: list[Task], parents: dict[Task, Task]) -> None:
-    """Give a key to every task that has none.
+def assign_handles(tasks: list[Task], parents: dict[Task, Task], titles: dict[Task, str]) -> None:
+    """Give a key to every task that has none. `titles` has the title that counts for each: see `handle_title.py`.
 
     A unique title is all that its handle depends on. Twins add their section and parent, and twins that
     share those too add their place among each other, so that a stale handle matches nothing rather than a twin.
     """
-    seeds = {task: task.title for task in tasks if not task.key}
+    seeds = {task: titles[task] for task in tasks if not task.key}
     for twins in _sharing_a_seed(seeds):
         for task in twins:
-            seeds[task] += f"\n{task.id}\n{task.section}\n{parents[task].title if task in parents else ''}"
+            seeds[task] += f"\n{task.id}\n{task.section}\n{titles[parents[task]] if task in parents else ''}"
     if identical := _sharing_a_seed(seeds):
-        titles = ["", *(task.title for task in tasks), ""]
-        around = {task: f"{titles[n][:200]}\n{titles[n + 2][:200]}" for n, task in enumerate(tasks)}
+        in_order = ["", *(titles[task] for task in tasks), ""]
+        around = {task: f"{in_order[n][:200]}\n{in_order[n + 2][:200]}" for n, task in enumerate(tasks)}
         for twins in identical:
             for place, task in enumerate(twins):
                 seeds[task] += f"\n{place}/{len(twins)}\n{around[task]}\n{task.notes[:1]}"

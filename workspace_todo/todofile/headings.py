@@ -48,7 +48,7 @@ class Heading:
 
 
 def read_heading(line: int, last_line: int, level: int, title: str, outer: Heading | None) -> Heading:
-    kind, priority = kind_of(title), _priority_of(title)
+    kind, priority = kind_of(title), priority_in(title)
     if outer:
         kind = outer.kind if outer.kind in OUT_OF_SIGHT and kind not in OUT_OF_SIGHT else kind or outer.kind
         priority = outer.priority if priority is None else priority
@@ -65,7 +65,7 @@ def kind_of(title: str) -> str | None:
     return None
 
 
-def _priority_of(title: str) -> int | None:
+def priority_in(title: str) -> int | None:
     title = title[:200].lower()
     if number := re.search(r"\b(?:p|priority:? ?)([0-3])\b(?!\.[0-9])", title):
         return int(number[1])

@@ -6,7 +6,10 @@ from workspace_todo.model import CANCELLED, DELETED, IN_PROGRESS, PRIORITY_TAGS,
 from workspace_todo.todofile import fields
 from workspace_todo.todofile.blocks import ListItem
 from workspace_todo.todofile.dates import parse_date
-from workspace_todo.todofile.inline import CHECK, PRIORITY_EMOJI, STRIKE, Mark, split_marks, unescape, unstrike
+from workspace_todo.todofile.handle_title import handle_title_end
+from workspace_todo.todofile.inline import STRIKE, unescape, unstrike
+from workspace_todo.todofile.letters import composed, marks_as_letters
+from workspace_todo.todofile.marks import CHECK, PRIORITY_EMOJI, Mark, split_marks
 
 DONE_MARKS = ("x", "X", "✓", "✔")
 
@@ -21,8 +24,8 @@ STATE_MARKS = {*_STATE_OF_MARK, "~"}
 _ARCHIVE_REASON = r" \((?:obsolete|wontfix|duplicate|(?:completed-by|duplicate-of):[\w., -]{1,80})\)"
 
 
-def read_task(item: ListItem, repo: str, problems: list[Problem]) -> Task:
-    """The task on the item's own line. Its key and parent are for the caller to fill in."""
+def read_task(item: ListItem, repo: str, problems: list[Problem]) -> tuple[Task, str]:
+    """The task on the item's own line, and the title that its handle comes from. It has no key or parent yet."""
     text = item.text
     heading = item.heading
     kind = heading.kind if heading else None
@@ -30,12 +33,9 @@ def read_task(item: ListItem, repo: str, problems: list[Problem]) -> Task:
         text = re.sub(_ARCHIVE_REASON, "", text)
     title_end, marks = split_marks(text)
     tags = tuple(dict.fromkeys(mark.value for mark in marks if mark.kind == "tag")) if marks else ()
-    title = text[:title_end].replace("\t", " ")
-    if title.startswith(CHECK):
-        title = title[len(CHECK) :].lstrip("\ufe0f ") or title
     struck = STRIKE in text and closing_strike(item) is not None
-    if struck:
-        title = unstrike(title).strip() or title
+    title = _plain_title(text[:title_end], struck)
+    handle_end = handle_title_end(text, title_end)
     checked = CHECK in text and any(mark.kind == "check" or text[mark.start] == CHECK for mark in marks)
 
     inferred = item.head["box"] is None
@@ -50,7 +50,7 @@ def read_task(item: ListItem, repo: str, problems: list[Problem]) -> Task:
         repo,
         "",
         item.head["id"],
-        unescape(title),
+        title,
         state,
         kind == "archive",
         inferred,
@@ -67,7 +67,37 @@ def read_task(item: ListItem, repo: str, problems: list[Problem]) -> Task:
         problems.append(
             Problem(item.line, "checked", f"an open box is marked {CHECK}", "Tick the box, or drop the mark.")
         )
-    return task
+    return task, title if handle_end == title_end else _plain_title(text[:handle_end], struck)
+
+
+def _plain_title(written: str, struck: bool) -> str:
+    title = written.replace("\t", " ")
+    if title.startswith(CHECK):
+        title = title[len(CHECK) :].lstrip("\ufe0f ") or title
+    if struck:
+        title = unstrike(title).strip() or title
+    return unescape(title)
+
+
+def priority_of(mark: Mark) -> int | None:
+    if mark.kind == "tag":
+        return PRIORITY_TAGS.get(mark.value)
+    if mark.kind == "priority":
+        return PRIORITY_EMOJI[mark.value] if mark.value in PRIORITY_EMOJI else fields.read_priority(mark.value)
+    return None
+
+
+def stated_priority(task: Task, item: ListItem) -> int | None:
+    """The priority that its own line or its notes give it, whatever its heading says."""
+    on_its_line = map(priority_of, split_marks(item.text)[1])
+    in_its_notes = map(fields.read_priority, fields.field_values(task.notes, "priority"))
+    return next((level for level in reversed([*on_its_line, *in_its_notes]) if level is not None), None)
+
+
+def tag_spans(value: str) -> list[tuple[int, int]]:
+    """Where each tag stands in a `**Tags**:` field. A remark in brackets, a link and HTML hold none."""
+    words = re.finditer(r"\[[^\[\]]*+\]\([^()]*+\)|\([^()]*+\)|<[^<>]*+>|(\w[\w/-]*+)", marks_as_letters(value))
+    return [word.span() for word in words if word[1]]
 
 
 def closing_strike(item: ListItem) -> int | None:
@@ -82,24 +112,26 @@ def closing_strike(item: ListItem) -> int | None:
 
 
 def attach_notes(task: Task, notes: list[tuple[int, str, str]], problems: list[Problem]) -> None:
+    written = [position for position, (_, text, _) in enumerate(notes) if text]
+    notes = notes[written[0] : written[-1] + 1] if written else []  # a blank line counts only between two others
     task.note_lines = tuple(number for number, _, _ in notes)
     task.notes = tuple(text if kind == "code" else unescape(text) for _, text, kind in notes)
     links: list[tuple[str, str]] = []
-    for number, text, kind in notes:
-        field = fields.read_field(text.lstrip()) if kind != "code" and ":" in text else None
-        if not field or fields.is_nothing(field[1]):
+    for position, name, value in fields.fields_in([text for _, text, _ in notes]):
+        number, _, kind = notes[position]
+        if kind == "code" or fields.is_nothing(value):
             continue
-        name, value = field
         if name in fields.LINK_KINDS:
             links += [(name, target) for target in fields.link_targets(value)]
         elif name == "due":
-            _set_due(task, value.strip("`*"), number, problems)
+            _set_due(task, value.strip("`*["), number, problems)
         elif name == "owner":
-            task.owner = value.removeprefix("@")
+            task.owner = fields.read_owner(value)
         elif name == "priority" and (priority := fields.read_priority(value)) is not None:
             task.priority = priority
         elif name == "tags":
-            task.tags = tuple(dict.fromkeys([*task.tags, *re.findall(r"\w[\w/-]*+", value)]))
+            listed = (composed(value[start:end]) for start, end in tag_spans(value))
+            task.tags = tuple(dict.fromkeys([*task.tags, *listed]))
         elif name == "id" and not task.id and re.fullmatch(r"\w[\w.-]{0,99}", value.strip("`")):
             task.id = value.strip("`")
     task.links = tuple(dict.fromkeys(links))
@@ -122,11 +154,14 @@ def _refine(state: State, tags: tuple[str, ...], kind: str | None, inferred: boo
 
 
 def _apply_mark(task: Task, mark: Mark, problems: list[Problem]) -> None:
-    if mark.kind == "tag":
-        task.priority = PRIORITY_TAGS.get(mark.value, task.priority)
-    elif mark.kind == "priority":
-        task.priority = PRIORITY_EMOJI[mark.value]
-    elif mark.kind == "due":
+    if (priority := priority_of(mark)) is not None:
+        task.priority = priority
+    elif mark.kind == "owner" and not fields.is_nothing(mark.value):
+        task.owner = fields.read_owner(mark.value)
+    elif mark.kind == "waits" and task.unfinished:
+        message = f"Obsidian's dependency on {mark.value[:60]} is not followed, so the task does not count as blocked"
+        problems.append(Problem(task.line, "obsidian-dependency", message, "Add it with `wtodo link`."))
+    elif mark.kind == "due" and not fields.is_nothing(mark.value):
         _set_due(task, mark.value, task.line, problems)
     elif mark.kind in ("closed", "ended", "deleted") and not task.unfinished:
         try:

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from textwrap import dedent
 
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Task, in_plan_order
-from workspace_todo.todofile.fields import field_values, read_field, read_priority
-from workspace_todo.todofile.inline import STRIKE, split_marks
-from workspace_todo.todofile.items import closing_strike
+from workspace_todo.todofile.encoding import without_stray_bytes
+from workspace_todo.todofile.fields import fields_in
+from workspace_todo.todofile.inline import STRIKE
+from workspace_todo.todofile.items import closing_strike, stated_priority
+from workspace_todo.todofile.marks import split_marks
 from workspace_todo.todofile.outline import Outline
 from workspace_todo.todofile.scan import Document
 
@@ -15,29 +17,29 @@ Unwanted = Callable[[str, str], bool]
 
 
 def outline_of(document: Document, lines: list[str], task: Task, unwanted: Unwanted = lambda *_: False) -> Outline:
-    """A task and all under it. A priority or a due date that its file gave in its own way becomes a tag or a field."""
+    """A task and all under it. A priority that its heading gave becomes a tag."""
+    text = document.items[task].text
+    title_end, marks = split_marks(text)
     tags = [
         tag for tag in task.tags if tag not in STATE_TAGS and PRIORITY_TAGS.get(tag, task.priority) == task.priority
     ]
-    stated = [*map(read_priority, field_values(task.notes, "priority")), *map(PRIORITY_TAGS.get, tags)]
-    if task.priority is not None and task.priority not in stated:
+    if task.priority is not None and stated_priority(task, document.items[task]) is None:
         tags.append(f"p{task.priority}")
     outline = Outline(task.title, task.state, tags, closed=task.closed, source=task)
 
     notes = dict(zip(task.note_lines, task.notes, strict=True))
-    dropped = {number for number, note in notes.items() if (field := read_field(note)) and unwanted(*field)}
+    dropped = {task.note_lines[position] for position, name, value in fields_in(task.notes) if unwanted(name, value)}
     own = [number for number in _own_lines(document, task) if number not in dropped]
     body = _dedented(document, lines, task, own)
     if _are_plain_notes(body, [notes.get(number) for number in own]):
         outline.notes = [notes[number] for number in own if number in notes]
     else:
         outline.body = body
-    if task.due and not field_values(task.notes, "due"):
-        outline.notes.append(f"due: {task.due}")
 
-    text = document.items[task].text
-    dates = (mark for mark in split_marks(text)[1] if mark.kind in ("stamp", "ended", "closed", "deleted"))
-    outline.dates = [text[mark.start : mark.end] for mark in dates]
+    # A ✅ alone is left out, since the state says it.
+    trailing = (mark for mark in marks if mark.start >= title_end and mark.kind not in ("tag", "check", "block"))
+    outline.marks = [(mark.kind, text[mark.start : mark.end]) for mark in trailing]
+    outline.block_id = next((f" {mark.value}" for mark in marks if mark.kind == "block"), "")
     children = in_plan_order(document.children.get(task.key, []))
     outline.children = [outline_of(document, lines, child, unwanted) for child in children]
     return outline
@@ -60,7 +62,7 @@ def _dedented(document: Document, lines: list[str], task: Task, numbers: list[in
     closing = closing_strike(item)
     body = []
     for number in numbers:
-        line = lines[number - 1].rstrip()
+        line = without_stray_bytes(lines[number - 1]).rstrip()
         line = "".join(line.rsplit(STRIKE, 1)) if number == closing else line
         text = line.lstrip(" \t\xa0")
         depth = len(line[: len(line) - len(text)].expandtabs(4)) - item.content_indent

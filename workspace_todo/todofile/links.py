@@ -3,9 +3,15 @@
 import re
 
 from workspace_todo.model import Task
-from workspace_todo.todofile.details import add_notes, field_lines, rewrite_field
+from workspace_todo.todofile.details import add_notes, field_lines, note_in_place_of, remove_field, rewrite_field
 from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.fields import RELATIONSHIP_ROW, RELATIONSHIPS_START, link_pieces, link_targets
+from workspace_todo.todofile.fields import (
+    RELATIONSHIP_ROW,
+    RELATIONSHIPS_START,
+    leading_refs,
+    link_pieces,
+    link_targets,
+)
 
 _FOOTERS = ("**ai-todo**", "**todo-ai")
 
@@ -33,14 +39,13 @@ def add_links(draft: Draft, links: list[tuple[Task, str, str]]) -> None:
 
 def replace_links(draft: Draft, task: Task, kind: str, changes: dict[str, str | None]) -> None:
     """Point links elsewhere, wherever they are written. A target mapped to None is removed."""
-    for number, value in field_lines(task, kind):
+    for number, value in field_lines(draft, task, kind):
         if changes.keys() & set(link_targets(value)):
-            pieces = (_revised(piece.strip(), changes) for piece in link_pieces(value))
-            rewrite_field(draft, number, value, ", ".join(filter(None, pieces)))
+            _revise_field(draft, number, value, changes)
     if not _has_the_rows(draft, task):
         return
-    for number, row in draft.document.blocks.relationship_rows.items():
-        if (row[1], row[2]) == (task.id, kind) and (current := RELATIONSHIP_ROW.fullmatch(draft.text(number).strip())):
+    for number in draft.document.row_numbers.get((task.id, kind), []):
+        if current := RELATIONSHIP_ROW.fullmatch(draft.text(number).strip()):
             if remaining := _changed(link_targets(",".join(current[3].split())), changes):
                 draft.replace(number, f"{task.id}:{kind}:{' '.join(remaining)}")
             else:
@@ -63,12 +68,41 @@ def _changed(targets: list[str], changes: dict[str, str | None]) -> list[str]:
     return [new for target in targets if (new := changes.get(target, target))]
 
 
-def _revised(piece: str, changes: dict[str, str | None]) -> str:
+def _revise_field(draft: Draft, number: int, value: str, changes: dict[str, str | None]) -> None:
+    """The remark on a link that is removed becomes a note, so that it is not taken for one on another link."""
+    removed = {target for target, new in changes.items() if new is None}
+    kept, remarks = [], []
+    for piece in link_pieces(value):
+        if not removed.issuperset(link_targets(piece)):
+            kept.append(_repointed(_without(piece, removed), changes))
+        elif refs := leading_refs(piece):
+            remarks.append(_split_remark(piece, refs)[1].strip())
+    remark = "; ".join(filter(None, remarks))
+    if not kept:
+        remove_field(draft, number, remark)
+        return
+    if note := note_in_place_of(draft, number, remark):
+        draft.insert(number - 1, [note])
+    rewrite_field(draft, number, ",".join(kept).strip())
+
+
+def _split_remark(piece: str, refs: list[str]) -> tuple[str, str]:
+    """The part that has the refs, and the words after them."""
+    end = 0
+    for ref in refs:
+        end = piece.index(ref, end) + len(ref.rstrip(",;:"))
+    return piece[:end], piece[end:]
+
+
+def _without(piece: str, removed: set[str]) -> str:
+    refs = leading_refs(piece)
+    staying = [ref.rstrip(",;:") for ref in refs if removed.isdisjoint(link_targets(ref))]
+    return piece if len(staying) == len(refs) else f" {' '.join(staying)}{_split_remark(piece, refs)[1]}"
+
+
+def _repointed(piece: str, changes: dict[str, str | None]) -> str:
     """Targets are swapped in place, which keeps a remark such as `#4 (the schema)`."""
-    targets = link_targets(piece)
-    moved = [target for target in targets if changes.get(target, target) != target]
-    if any(changes[target] is None for target in moved):
-        return " ".join(map(_spell, _changed(targets, changes)))
+    moved = [target for target in link_targets(piece) if changes.get(target) not in (None, target)]
     pattern = rf"(?<![\w#.-])#?({'|'.join(map(re.escape, moved))})(?![\w#-]|\.\w)"
     return re.sub(pattern, lambda match: _spell(changes[match[1]] or ""), piece, count=len(moved)) if moved else piece
 

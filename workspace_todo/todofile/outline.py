@@ -8,14 +8,15 @@ from datetime import date
 from workspace_todo.errors import Refused
 from workspace_todo.model import PRIORITY_TAGS, UNFINISHED, State, Task
 from workspace_todo.todofile import placement
-from workspace_todo.todofile.details import indent_under, spell_note, spell_title
+from workspace_todo.todofile.details import indent_under, quoted, spell_notes
 from workspace_todo.todofile.dialect import Dialect
 from workspace_todo.todofile.draft import Draft, DraftLine
-from workspace_todo.todofile.fields import read_field
+from workspace_todo.todofile.fields import fenced, field_values, read_field
 from workspace_todo.todofile.placement import Spot
 from workspace_todo.todofile.scan import highest_number
 from workspace_todo.todofile.states import mark_state, strike_through
 from workspace_todo.todofile.taskline import TaskLine
+from workspace_todo.todofile.values import spell_title
 
 
 @dataclass(eq=False)
@@ -28,9 +29,12 @@ class Outline:
     closed: str | None = None
     body: list[str] = field(default_factory=list)
     """Lines to carry as they are, where notes would lose their shape."""
-    dates: list[str] = field(default_factory=list)
-    """As they trailed its title."""
+    marks: list[tuple[str, str]] = field(default_factory=list)
+    """What trailed its title apart from tags, such as dates and comments: the kind, and the mark as it was written."""
+    block_id: str = ""
     source: Task | None = None
+    moved: bool = False
+    """It comes from another file, and must not take a priority from the heading that it lands under."""
     token: int = 0
     """Its line in the draft that it was written to."""
 
@@ -44,8 +48,16 @@ def write_outlines(
     """Add tasks at the top level or under `parent`. `issued` gives the highest number ever used under an id."""
     if not draft.dialect.boxes and (parent or any(outline.children for outline in outlines)):
         raise Refused("it is a plain list, which cannot hold subtasks", f"Run `wtodo convert {draft.repo}` first.")
-    priority = next((PRIORITY_TAGS[tag] for tag in outlines[0].tags if tag in PRIORITY_TAGS), None)
-    spot = placement.spot_for_child(draft, parent) if parent else placement.spot_for_root(draft, priority=priority)
+    for node in (node for outline in outlines for node in outline.walk()):
+        _spell_out_emoji(node, draft)
+    as_written = outlines[0].source.priority if outlines[0].source else None
+    priority = next((PRIORITY_TAGS[tag] for tag in outlines[0].tags if tag in PRIORITY_TAGS), as_written)
+    if parent:
+        spot = placement.spot_for_child(draft, parent)
+    elif outlines[0].moved:
+        spot = placement.spot_keeping_priority(draft, priority)
+    else:
+        spot = placement.spot_for_root(draft, priority=priority)
     parent_id = draft.document.items[parent].head["id"] if parent else "" if draft.dialect.ids else None
     first = 0
     if parent_id is not None:
@@ -54,6 +66,18 @@ def write_outlines(
         first = max(issued(parent_id), *in_use, _highest_for_ai_todo(draft, parent_id)) + 1
     placement.put(draft, spot, _spell_siblings(draft, outlines, spot, parent_id, first, today))
     draft.settle()
+
+
+def _spell_out_emoji(outline: Outline, draft: Draft) -> None:
+    """Where the file's encoding has no emoji, a due date becomes a note and a priority a tag."""
+    unfit = {kind for kind, written in outline.marks if kind in ("due", "priority") and not draft.can_hold(written)}
+    if not (unfit and outline.source):
+        return
+    outline.marks = [(kind, written) for kind, written in outline.marks if kind not in unfit]
+    if "due" in unfit and outline.source.due and not field_values(tuple(outline.notes), "due"):
+        outline.notes.append(f"due: {outline.source.due}")
+    if "priority" in unfit and PRIORITY_TAGS.keys().isdisjoint(outline.tags):
+        outline.tags.append(f"p{outline.source.priority}")
 
 
 def _highest_for_ai_todo(draft: Draft, parent_id: str) -> int:
@@ -91,10 +115,13 @@ def _spell_line(outline: Outline, lead: str, task_id: str | None, dialect: Diale
     line.text = spell_title(outline.title, dialect, leads_item=not dialect.boxes and task_id is None)
     if task_id:
         line.set_id(task_id)
+    line = TaskLine(f"{line}{outline.block_id}")  # read again, since a new title may itself end in a block id
     line.add_tags(sorted(outline.tags) if dialect.layout else outline.tags, backticks=dialect.backtick_tags)
     # In ai-todo's layout, the date in brackets comes with the state.
-    dated_by_state = dialect.layout and outline.state not in UNFINISHED
-    line.text = " ".join([line.text, *(text for text in outline.dates if not (dated_by_state and text[0] == "("))])
+    said_otherwise = ["closed", "deleted"] if dialect.layout and outline.state not in UNFINISHED else []
+    if not PRIORITY_TAGS.keys().isdisjoint(outline.tags):
+        said_otherwise.append("priority")
+    line.text = " ".join([line.text, *(written for kind, written in outline.marks if kind not in said_otherwise)])
     if outline.state != State.OPEN:
         mark_state(line, outline.state, dialect, date.fromisoformat(outline.closed) if outline.closed else today)
     if not dialect.boxes and outline.state not in UNFINISHED:
@@ -103,12 +130,17 @@ def _spell_line(outline: Outline, lead: str, task_id: str | None, dialect: Diale
 
 
 def _spell_notes(outline: Outline, dialect: Dialect) -> list[str]:
-    notes = [spell_note(note, dialect) for note in outline.notes]
+    notes = spell_notes(outline.notes, dialect)
     if not dialect.layout:
         return [*outline.body, *notes]
     # ai-todo keeps only `>` lines. A field must lose its bullet to stay a field.
-    quoted = []
-    for line in filter(None, outline.body):
+    unquoted = ["" if line == ">" else line.removeprefix("> ") for line in outline.body]
+    code = fenced(unquoted)
+    body = []
+    for position, line in enumerate(outline.body):
         text = line.lstrip(" >-*+")
-        quoted.append(spell_note(text if read_field(text) else line.removeprefix("> "), dialect))
-    return [*quoted, *notes]
+        if position in code:
+            body.append(quoted(unquoted[position]))
+        elif line:
+            body.append(quoted(text if read_field(text) else unquoted[position]))
+    return [*body, *notes]

@@ -10,7 +10,7 @@ from workspace_todo.todofile.headings import LABEL_LEVEL, OUT_OF_SIGHT, Heading,
 
 _TITLES_BY_KIND = {"archive": "Archived Tasks", "deleted": "Deleted Tasks"}
 # How well a section suits a new task, the best first.
-_ASKED_FOR, _ITS_PRIORITY, _FOR_OPEN_TASKS, _HAS_OPEN_TASKS, _OTHER_PRIORITY, _ALL_FINISHED = range(6)
+_ITS_PRIORITY, _FOR_OPEN_TASKS, _HAS_OPEN_TASKS, _OTHER_PRIORITY, _ALL_FINISHED = range(5)
 
 
 class Spot(NamedTuple):
@@ -33,21 +33,42 @@ def put(draft: Draft, spot: Spot, families: list[list[DraftLine]]) -> None:
     draft.insert(spot.after, [*lines, *spot.behind])
 
 
-def spot_for_root(draft: Draft, *, priority: int | None = None, section: str | None = None) -> Spot:
-    """Among the open tasks, and under no heading that would make a new one done, active or archived."""
+def spot_keeping_priority(draft: Draft, priority: int | None, section: str | None = None) -> Spot:
+    """For a task that already exists. A tag can overrule a heading's priority, but nothing can say "none"."""
+    return spot_for_root(draft, priority=priority, section=section, unranked=priority is None)
+
+
+def spot_for_root(
+    draft: Draft, *, priority: int | None = None, section: str | None = None, unranked: bool = False
+) -> Spot:
+    """Among the open tasks, and under no heading that would make a new one done, active or archived.
+
+    `section` is the title of the heading to prefer. `unranked` rules out those that give a priority.
+    """
     document, dialect = draft.document, draft.dialect
+
+    def is_allowed(heading: Heading) -> bool:
+        return heading.kind in (None, "open") and not (unranked and heading.priority is not None)
+
+    def is_asked_for(heading: Heading) -> bool:
+        return (heading.title, heading.priority) == (section, priority)
+
     groups: dict[int, list[Task]] = {}
     for task in document.tasks:
         heading = document.items[task].heading
-        if task.parent is None and (heading is None or heading.kind in (None, "open")):
+        if task.parent is None and (heading is None or is_allowed(heading)):
             groups.setdefault(heading.line if heading else 0, []).append(task)
-    if dialect.layout and (home := tasks_heading(document)) and home.kind == "open":
+    asked_for = next((h for h in document.blocks.headings if is_allowed(h) and is_asked_for(h)), None)
+    # In ai-todo's layout all goes under Tasks, unless that would cost the task its priority.
+    if asked_for and (priority is not None or not dialect.layout):
+        return (
+            _beside(draft, groups[asked_for.line]) if asked_for.line in groups else _in_empty_section(draft, asked_for)
+        )
+    if dialect.layout and (home := tasks_heading(document)) and home.kind == "open" and is_allowed(home):
         return _beside(draft, groups[home.line]) if home.line in groups else _in_empty_section(draft, home)
 
     def unsuitability(roots: list[Task]) -> tuple[int, int]:
         heading = document.items[roots[0]].heading
-        if section is not None and roots[0].section == section:
-            return _ASKED_FOR, 0
         if heading and heading.priority is not None:
             return (_ITS_PRIORITY, 0) if heading.priority == priority else (_OTHER_PRIORITY, -heading.priority)
         if any(task.unfinished for task in roots):
@@ -55,10 +76,10 @@ def spot_for_root(draft: Draft, *, priority: int | None = None, section: str | N
         return _ALL_FINISHED, -roots[0].line
 
     best = min(groups.values(), key=unsuitability, default=None)
-    vacant = _vacant_open_section(draft, groups, section)
-    if best and not (vacant and (unsuitability(best)[0] > _HAS_OPEN_TASKS or vacant.title == section)):
+    vacant = next(filter(is_allowed, _vacant_open_sections(draft, groups)), None)
+    if best and not (vacant and unsuitability(best)[0] > _HAS_OPEN_TASKS):
         return _beside(draft, best)
-    return _in_empty_section(draft, vacant) if vacant else _new_open_section(draft)
+    return _in_empty_section(draft, vacant) if vacant else _new_open_section(draft, unranked)
 
 
 def spot_for_child(draft: Draft, parent: Task) -> Spot:
@@ -110,17 +131,15 @@ def _beside(draft: Draft, roots: list[Task]) -> Spot:
     )
 
 
-def _vacant_open_section(draft: Draft, groups: dict[int, list[Task]], wanted: str | None) -> Heading | None:
+def _vacant_open_sections(draft: Draft, groups: dict[int, list[Task]]) -> list[Heading]:
+    if draft.dialect.layout:
+        return []  # a file that had no task gets ai-todo's Tasks heading
     headings = draft.document.blocks.headings
-    vacant = [
+    return [
         heading
         for heading, following in zip(headings, [*headings[1:], None], strict=False)
-        if heading.line not in groups and heading.kind in (None, "open")
-        if heading.title == wanted or (kind_of(heading.title) and not (following and following.level > heading.level))
+        if heading.line not in groups and kind_of(heading.title) and not (following and following.level > heading.level)
     ]
-    if draft.dialect.layout:
-        return None  # a file that had no task gets ai-todo's Tasks heading
-    return next((heading for heading in vacant if heading.title == wanted), vacant[0] if vacant else None)
 
 
 def _in_empty_section(draft: Draft, heading: Heading) -> Spot:
@@ -129,18 +148,16 @@ def _in_empty_section(draft: Draft, heading: Heading) -> Spot:
     return Spot(end, "", dialect.bullet, dialect.newest_first, dialect.spaced, ("",), behind)
 
 
-def _new_open_section(draft: Draft) -> Spot:
+def _new_open_section(draft: Draft, unranked: bool) -> Spot:
     document, dialect = draft.document, draft.dialect
     closed = next((h for h in document.blocks.headings if h.kind in ("done", *OUT_OF_SIGHT) and h.level > 1), None)
     end = draft.last_text_line(closed.line - 1 if closed else _file_end(draft))
     opening = ("",) if end else ("# TODO", "") if not draft.lines else ()
-    # A section of the same rank as one that says "done" or "archive", so that it does not lie under it.
-    marker = (
-        "#"
-        if any(h.level == 1 and h.kind in OUT_OF_SIGHT for h in document.blocks.headings)
-        else _section_marker(draft)
-    )
-    before = (*opening, f"{marker} Tasks", "")
+    ranked = [h for h in document.blocks.headings if unranked and h.priority is not None]
+    out_of_sight = [h for h in document.blocks.headings if h.kind in OUT_OF_SIGHT]
+    # A section of the same rank as one that says "archive" or gives a priority, so that it does not lie under it.
+    marker = "#" if any(h.level == 1 for h in [*ranked, *out_of_sight]) else _section_marker(draft)
+    before = (*opening, f"{marker} {'No priority' if ranked else 'Tasks'}", "")
     return Spot(end, "", dialect.bullet, dialect.newest_first, dialect.spaced, before, _blank_if_needed(draft, end))
 
 
@@ -161,8 +178,9 @@ def _content_end(draft: Draft, heading: Heading, *, with_subsections: bool) -> i
 
 
 def _file_end(draft: Draft) -> int:
-    unclosed = draft.document.blocks.unclosed
-    return unclosed - 1 if unclosed else len(draft.lines)
+    blocks = draft.document.blocks
+    must_stay_last = blocks.kanban_settings or blocks.unclosed
+    return must_stay_last - 1 if must_stay_last else len(draft.lines)
 
 
 def _blank_if_needed(draft: Draft, after: int) -> tuple[str, ...]:

@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from workspace_todo.model import Task
-from workspace_todo.todofile.details import field_lines
-from workspace_todo.todofile.fields import field_values, link_targets
+from workspace_todo.todofile.fields import field_values, fields_in, link_targets
 from workspace_todo.todofile.scan import Document
 from workspace_todo.todofile.taskline import TaskLine
 
@@ -103,7 +102,7 @@ def relabelled(document: Document, lines: list[str], new_ids: dict[Task, str]) -
             if task in new_ids:
                 changed.update(_own_id(document, task, lines, new_ids[task]))
             for kind in dict.fromkeys(kind for kind, _ in task.links):
-                for number, value in field_lines(task, kind):
+                for number, value in _field_lines(task, kind):
                     swaps = {old: new for old in link_targets(value) if (new := kin.get(old) or moved.get(old))}
                     changed[number] = _after_name(lines[number - 1], swaps)
     for number in document.blocks.relationship_rows:
@@ -120,7 +119,11 @@ def _own_id(document: Document, task: Task, lines: list[str], new: str) -> dict[
         line = TaskLine(lines[task.line - 1])
         line.label = line.label.replace(f"#{task.id}*", f"#{new}*")
         return {task.line: str(line)}
-    return {number: _after_name(lines[number - 1], {str(task.id): new}) for number, _ in field_lines(task, "id")}
+    return {number: _after_name(lines[number - 1], {str(task.id): new}) for number, _ in _field_lines(task, "id")}
+
+
+def _field_lines(task: Task, name: str) -> list[tuple[int, str]]:
+    return [(task.note_lines[place], value) for place, its_name, value in fields_in(task.notes) if its_name == name]
 
 
 def _after_name(line: str, swaps: dict[str, str]) -> str:

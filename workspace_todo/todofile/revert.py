@@ -1,15 +1,16 @@
 """Taking one change back out of a file that has changed again since."""
 
-from difflib import SequenceMatcher
+from bisect import bisect_right
+from itertools import accumulate
 
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.model import family_of
 from workspace_todo.todofile.draft import Draft, DraftLine
 from workspace_todo.todofile.encoding import decode, line_ending, split_lines
+from workspace_todo.todofile.hunks import hunks_between
 from workspace_todo.todofile.scan import Document, scan
 
-Hunk = tuple[int, int, list[str]]
-"""Lines `start` up to `end` of the old text, counted from 0, and what replaces them."""
+_LONGEST_NAME = 100
 
 
 def revert(before: bytes, after: bytes, current: bytes) -> bytes:
@@ -17,12 +18,16 @@ def revert(before: bytes, after: bytes, current: bytes) -> bytes:
     if current == after:
         return before
     old, base, now = (split_lines(decode(data)[0]) for data in (before, after, current))
-    later = _hunks(base, now)
-    draft = Draft(current)
-    for start, end, lines in _hunks(base, old):
-        if any(start < other_end and other_start < end for other_start, other_end, _ in later):
+    draft, was, became = Draft(current), scan(old), scan(base)
+    common = _comparable(base, became)
+    later = hunks_between(common, _comparable(now, draft.original))
+    later_ends = [hunk.end for hunk in later]
+    shifts = [0, *accumulate((hunk.new_end - hunk.new_start) - (hunk.end - hunk.start) for hunk in later)]
+    for start, end, old_start, old_end in hunks_between(common, _comparable(old, was)):
+        above = bisect_right(later_ends, start)
+        if above < len(later) and later[above].start < end:
             raise Conflict(f"line {start + 1} has changed since")
-        shift = sum(len(other) - (stop - begin) for begin, stop, other in later if stop <= start)
+        shift, lines = shifts[above], old[old_start:old_end]
         restored = [(line.rstrip("\r\n"), line_ending(line)) for line in lines]
         if len(lines) == end - start:
             for number, (text, _) in enumerate(restored, start + shift + 1):
@@ -37,7 +42,7 @@ def revert(before: bytes, after: bytes, current: bytes) -> bytes:
     except Refused:
         result = None
     # Lines can look alike, so what counts is that the right tasks went back and no other did.
-    if result is None or not _undoes_only_its_own(scan(old), scan(base), draft.original, draft.document):
+    if result is None or not _undoes_only_its_own(was, became, draft.original, draft.document):
         raise Conflict("its tasks have since been moved or built on, so other tasks would change too")
     return result
 
@@ -69,15 +74,11 @@ def _by_lineage(document: Document) -> dict[tuple[str, ...], list[object]]:
     return tasks
 
 
-def _hunks(old: list[str], new: list[str]) -> list[Hunk]:
+def _comparable(lines: list[str], document: Document) -> list[str]:
     # Endings are left out, since a last line gains one when a line is added after it.
-    a, b = ([line.rstrip("\r\n") for line in lines] for lines in (old, new))
-    shortest = min(len(a), len(b))
-    head = next((n for n in range(shortest) if a[n] != b[n]), shortest)
-    tail = next((n for n in range(shortest - head) if a[-1 - n] != b[-1 - n]), shortest - head)
-    matcher = SequenceMatcher(None, a[head : len(a) - tail], b[head : len(b) - tail])
-    return [
-        (head + a_start, head + a_end, new[head + b_start : head + b_end])
-        for action, a_start, a_end, b_start, b_end in matcher.get_opcodes()
-        if action != "equal"
-    ]
+    texts = [line.rstrip("\r\n") for line in lines]
+    # Many tasks may have the same note, and it must not be matched with another task's.
+    for task in document.tasks:
+        for number in task.note_lines:
+            texts[number - 1] += f"\n{(task.id or task.title)[:_LONGEST_NAME]}"
+    return texts

@@ -9,6 +9,7 @@ from functools import cached_property
 from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_DEPTH, Problem, Task, children_by_parent, family_of
 from workspace_todo.todofile.blocks import Blocks, ListItem, read_blocks
+from workspace_todo.todofile.encoding import as_windows_1252, has_stray_bytes
 from workspace_todo.todofile.fields import LINK_KINDS, link_targets
 from workspace_todo.todofile.handles import assign_handles
 from workspace_todo.todofile.inline import STRIKE
@@ -41,6 +42,28 @@ class Document:
     def children(self) -> dict[str | None, list[Task]]:
         return children_by_parent(self.tasks)
 
+    @cached_property
+    def row_numbers(self) -> dict[tuple[str | None, str], list[int]]:
+        """The lines of the relationship rows, by the id and the kind of link that they are for."""
+        numbers: dict[tuple[str | None, str], list[int]] = {}
+        for number, row in self.blocks.relationship_rows.items():
+            numbers.setdefault((row[1], row[2]), []).append(number)
+        return numbers
+
+    @cached_property
+    def highest_numbers(self) -> dict[str, int]:
+        ids = [item.head["id"] for item in self.items.values() if item.head["id"]]
+        # A relationship row outlives its task, and a new task with that id would inherit its links.
+        ids += [row[1] for row in self.blocks.relationship_rows.values()]
+        highest: dict[str, int] = {}
+        for task_id in ids:
+            above = ""
+            for part in task_id.split(".", MAX_DEPTH):
+                if part.isascii() and part.isdigit() and len(part) <= 18:
+                    highest[above] = max(int(part), highest.get(above, 0))
+                above = f"{above}.{part}" if above else part
+        return highest
+
     def family(self, task: Task) -> list[Task]:
         return family_of(task, self.children)
 
@@ -51,40 +74,59 @@ class Document:
 
 
 def scan(lines: list[str], repo: str = "") -> Document:
-    blocks = read_blocks(lines)
+    document = _read(lines, repo, obsidian_comments=True)
+    stray = next((number for number, line in enumerate(lines, 1) if has_stray_bytes(line)), None)
+    if stray or document.blocks.has_obsidian_comment:
+        # Links store handles, and the format derives them from a plainer reading: all Windows-1252, and `%%` as text.
+        plainer = [as_windows_1252(line) for line in lines] if stray else lines
+        _take_handles(document, _read(plainer, repo, obsidian_comments=False))
+    if stray:
+        message = "a byte here is not UTF-8, as the rest of the file is, and is read as Windows-1252"
+        document.problems.append(Problem(stray, "stray-byte", message, "Type that character again."))
+    _check_file(document, lines)
+    document.problems.sort()
+    return document
+
+
+def _take_handles(document: Document, other: Document) -> None:
+    by_line = {task.line: task.key for task in other.tasks if task.key != task.id}
+    keys = {task.key: by_line.get(task.line, task.key) for task in document.tasks if task.key != task.id}
+    for task in document.tasks:
+        task.key = keys.get(task.key, task.key)
+        task.parent = task.parent and keys.get(task.parent, task.parent)
+
+
+def _read(lines: list[str], repo: str, *, obsidian_comments: bool) -> Document:
+    blocks = read_blocks(lines, obsidian_comments=obsidian_comments)
     chosen = [item for item in blocks.items if item.head["box"] is not None and item.has_title]
     if not chosen:
-        blocks, chosen = _infer(blocks, lines)
+        blocks, chosen = _infer(blocks, read_blocks(lines, indented_code=False, obsidian_comments=obsidian_comments))
     document = Document(blocks)
-    tasks = {item: read_task(item, repo, document.problems) for item in chosen}
+    tasks, handle_titles = {}, {}
+    for item in chosen:
+        task, handle_title = read_task(item, repo, document.problems)
+        tasks[item], handle_titles[task] = task, handle_title
     document.tasks = list(tasks.values())
     document.items = {task: item for item, task in tasks.items()}
 
     indented_under = _gather_notes(document, tasks)
     by_id = _index_ids(document)
     parents = _find_parents(document, by_id, indented_under)
-    assign_handles(document.tasks, parents)
+    assign_handles(document.tasks, parents, handle_titles)
     for task, parent in parents.items():
         task.parent = parent.key
     _attach_relationships(blocks, by_id)
-    _check_file(document, lines)
-    document.problems.sort()
     return document
 
 
 def highest_number(document: Document, parent_id: str) -> int:
     """The highest number in use directly under an id, or among the roots for an empty one."""
-    prefix = f"{parent_id}." if parent_id else ""
-    ids = [item.head["id"] or "" for item in document.items.values()]
-    # A relationship row outlives its task, and a new task with that id would inherit its links.
-    ids += [row[1] for row in document.blocks.relationship_rows.values()]
-    parts = (task_id.removeprefix(prefix).partition(".")[0] for task_id in ids if task_id.startswith(prefix))
-    return max((int(part) for part in parts if re.fullmatch("[0-9]{1,18}", part)), default=0)
+    return document.highest_numbers.get(parent_id, 0)
 
 
-def _infer(blocks: Blocks, lines: list[str]) -> tuple[Blocks, list[ListItem]]:
+def _infer(blocks: Blocks, without_indented_code: Blocks) -> tuple[Blocks, list[ListItem]]:
     """The top-level bullets of a file with no box. Plain-text habit indents a whole list, so that is tried too."""
-    for reading in (blocks, read_blocks(lines, indented_code=False)):
+    for reading in (blocks, without_indented_code):
         chosen = [
             item
             for item in reading.items
@@ -180,6 +222,9 @@ def _check_file(document: Document, lines: list[str]) -> None:
     if blocks.unclosed:
         message = "a code fence or comment is never closed, and hides the rest of the file"
         problems.append(Problem(blocks.unclosed, "unclosed", message, "Close it."))
+    for number in blocks.quoted_boxes:
+        message = "an open box in a callout or a quote is not counted as a task"
+        problems.append(Problem(number, "quoted-box", message, "If it is one, move it out of the quote."))
     if coloured := next((number for number, line in enumerate(lines, 1) if "\x1b[" in line[:80]), None):
         message = "terminal colour codes were pasted here, and a task that starts with one is not recognised"
         problems.append(Problem(coloured, "colour-codes", message, "Take them out."))

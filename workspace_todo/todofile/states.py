@@ -8,6 +8,7 @@ from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.inline import STRIKE, unstrike
 from workspace_todo.todofile.items import DONE_MARKS, STATE_MARKS, closing_strike
+from workspace_todo.todofile.marks import block_id_start
 from workspace_todo.todofile.taskline import TaskLine
 
 TRASH_DAYS = 30
@@ -34,6 +35,11 @@ def set_state(draft: Draft, task: Task, state: State, today: date) -> None:
 
 def mark_state(line: TaskLine, state: State, dialect: Dialect, day: date) -> None:
     """Write the box, tags and date that say `state`. A task with no box must be struck through as well."""
+    # Before a block id, a tag would change the handle. Obsidian has a box for a task in progress.
+    has_handle = "#" not in line.label
+    if state == State.ACTIVE and line.block_id and has_handle and line.box is not None and not dialect.managed:
+        line.box = "/"
+        return
     if state == State.ACTIVE:
         line.add_tag(IN_PROGRESS, backticks=dialect.backtick_tags)
     else:
@@ -68,7 +74,8 @@ def _add_strike(draft: Draft, task: Task, line: TaskLine) -> None:
     wrapped = [number for number, text, kind in body if kind == "wrap"]
     if wrapped and not any(read_field(text) for _, text, kind in body if kind == "wrap"):
         last = draft.text(wrapped[-1])
-        draft.replace(wrapped[-1], last.rstrip() + STRIKE + last[len(last.rstrip()) :])
+        end = block_id_start(last.rstrip())
+        draft.replace(wrapped[-1], last[:end] + STRIKE + last[end:])
         line.text = STRIKE + line.text
     else:
         strike_through(line)

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Callable
 
-from workspace_todo.todofile.inline import ITEM, Mark, normalise, split_marks
+from workspace_todo.todofile.handle_title import handle_title_end
+from workspace_todo.todofile.inline import ITEM, normalise
+from workspace_todo.todofile.letters import composed
+from workspace_todo.todofile.marks import Mark, block_id_start, split_marks
 
 
 class TaskLine:
@@ -20,13 +23,16 @@ class TaskLine:
         """The indent and the bullet."""
         self.label = line[box_end : head.end()]
         """What stands between the box and the text: a space, and the id if there is one."""
-        self.text = line[head.end() :].rstrip(" \t\xa0")
-        self._tail = line[head.end() + len(self.text) :]
+        text = line[head.end() :].rstrip(" \t\xa0")
+        self.text = text[: block_id_start(normalise(text))]
+        self.block_id = text[len(self.text) :]
+        """Obsidian's `^id` with the gap before it. It works only at the end of the line, so it is kept apart."""
+        self._tail = line[head.end() + len(text) :]
 
     def __str__(self) -> str:
         box = self._written_box if self.box == self._original_box else f"[{self.box}]"
         gap = " " if box and not self._written_box else ""
-        return f"{self.lead}{box}{gap}{self.label}{self.text}{self._tail}"
+        return f"{self.lead}{box}{gap}{self.label}{self.text}{self.block_id}{self._tail}"
 
     @property
     def title_end(self) -> int:
@@ -47,11 +53,19 @@ class TaskLine:
 
     def add_tags(self, tags: list[str], *, backticks: bool) -> None:
         """After the other tags and before the dates, which is where ai-todo and Obsidian look."""
-        title_end, marks = split_marks(normalise(self.text))
+        text = normalise(self.text)
+        title_end, marks = split_marks(text)
         present = {mark.value: mark.end for mark in marks if mark.kind == "tag"}
-        end = max([title_end, *present.values()])
-        added = "".join(f" {spell_tag(tag, backticks)}" for tag in dict.fromkeys(tags) if tag not in present)
+        # A tag in the midst of the text that the handle comes from would change the handle.
+        end = max([title_end, handle_title_end(text, title_end), *present.values()])
+        new = dict.fromkeys(map(composed, tags))
+        added = "".join(f" {spell_tag(tag, backticks)}" for tag in new if tag not in present)
         self.text = self.text[:end] + added + self.text[end:]
+
+    def set_value(self, mark: Mark, value: str) -> None:
+        """Give a mark another value where it stands, and keep the way that it is written."""
+        start = normalise(self.text).rindex(mark.value, mark.start, mark.end)
+        self.text = self.text[:start] + value + self.text[start + len(mark.value) :]
 
     def drop(self, unwanted: Callable[[Mark], bool]) -> None:
         """Take marks out. A tag in mid-sentence loses only its `#`, since the word is part of the title."""
@@ -60,7 +74,7 @@ class TaskLine:
             if unwanted(mark):
                 before, after = self.text[: mark.start], self.text[mark.end :].removeprefix("\ufe0f")
                 if mark.kind == "tag" and mark.start < title_end:
-                    self.text = before + mark.value + after
+                    self.text = before + self.text[mark.start + 1 :]
                 else:
                     self.text = (before.rstrip(" \t\xa0") + after if before else after.lstrip()) or self.text
 

@@ -1,0 +1,76 @@
+"""Putting a task back among the open ones, with the priority that its heading gave it before it was put away."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from workspace_todo.board.events import Event
+from workspace_todo.changes.change import Change, EventDetails
+from workspace_todo.model import PRIORITY_TAGS, Action, Ref, Task
+from workspace_todo.todofile.draft import Draft
+from workspace_todo.todofile.headings import priority_in
+from workspace_todo.todofile.items import stated_priority
+from workspace_todo.todofile.placement import Spot, spot_keeping_priority
+from workspace_todo.todofile.values import set_priority
+
+_NO_PRIORITY = "none"
+
+
+class FormerPlace(NamedTuple):
+    """The heading that a task stood under."""
+
+    section: str | None
+    priority: int | None
+
+
+def place_of(draft: Draft, task: Task) -> FormerPlace:
+    heading = draft.document.items[task].heading
+    return FormerPlace(task.section, heading.priority if heading else None)
+
+
+def place_for_the_log(change: Change, task: Task) -> EventDetails:
+    """For the event that puts the task away. Its heading may have its priority from one further out."""
+    if task.put_away:
+        return {}
+    section, priority = place_of(*change.edit(task))
+    return {"section": section, "was": _NO_PRIORITY if priority is None else f"p{priority}"}
+
+
+def last_departures(events: Iterable[Event]) -> dict[Ref, Event]:
+    """For each task that is put away, the event with which it left its heading."""
+    departures: dict[Ref, Event] = {}
+    for event in events:
+        if event.action == Action.RESTORE:
+            departures.pop(event.ref, None)
+        elif event.action in (Action.ARCHIVE, Action.PRUNE, Action.DELETE) and (event.section or _has_priority(event)):
+            departures[event.ref] = event
+    return departures
+
+
+def former_place(draft: Draft, departure: Event | None) -> FormerPlace:
+    if departure is None:
+        return FormerPlace(None, None)
+    section = departure.section
+    if _has_priority(departure):
+        return FormerPlace(section, PRIORITY_TAGS.get(departure.was or ""))
+    heading = next((heading for heading in draft.document.blocks.headings if heading.title == section), None)
+    return FormerPlace(section, heading.priority if heading else priority_in(section or ""))
+
+
+def spot_to_return_to(draft: Draft, task: Task, place: FormerPlace) -> Spot:
+    headings = draft.document.blocks.headings
+    if any((heading.title, heading.priority) == place and heading.kind in (None, "open") for heading in headings):
+        return spot_keeping_priority(draft, place.priority, place.section)
+    return spot_keeping_priority(draft, place.priority if task.priority is None else task.priority)
+
+
+def keep_priority(draft: Draft, token: int, place: FormerPlace) -> None:
+    """For a family that has returned. If its heading no longer gives the priority that it had, tags do."""
+    for member in draft.document.family(draft.task(token)):
+        lost_it = place.priority is not None and member.priority != place.priority
+        if lost_it and stated_priority(member, draft.document.items[member]) is None:
+            set_priority(draft, member, place.priority)
+    draft.settle()
+
+
+def _has_priority(event: Event) -> bool:
+    return event.was == _NO_PRIORITY or event.was in PRIORITY_TAGS

@@ -1,0 +1,43 @@
+"""Words in any script: which characters belong to one, and when two spellings are the same."""
+
+import re
+
+# They stand inside words in Persian, the Indic scripts, Catalan, Japanese, Tibetan and Hebrew.
+_JOINERS = "\u200c\u200d\u00b7\u30fb\u0f0b\u05be\u05f3\u05f4"
+# Unicode counts these as marks, but they make emoji.
+_EMOJI_MARKS = "\ufe0e\ufe0f\u20e3"
+_STAND_IN = "ª"
+
+
+def marks_as_letters(text: str) -> str:
+    """The text for a pattern to search, in which `\\w` matches vowel signs and accents too. Offsets stay the same."""
+    return text if text.isascii() else re.sub(r"(?<=\w)[^\w\x00-\x7f]++", _with_stand_ins, text)
+
+
+def composed(text: str) -> str:
+    """With `é` as one character, whether it was typed as one or as two."""
+    if text.isascii():
+        return text
+    from unicodedata import normalize
+
+    return normalize("NFC", text)
+
+
+def folded(text: str) -> str:
+    """For comparing: letter case, Unicode form and character width make no difference."""
+    if text.isascii():
+        return text.lower()
+    from unicodedata import normalize
+
+    # The Turkish İ folds to an i with a second dot, which nobody types.
+    return normalize("NFKC", normalize("NFKC", text).casefold()).replace("i\u0307", "i")
+
+
+def _with_stand_ins(run: re.Match[str]) -> str:
+    from unicodedata import category
+
+    for length, character in enumerate(run[0]):
+        is_mark = category(character).startswith("M") and character not in _EMOJI_MARKS
+        if not is_mark and character not in _JOINERS:
+            return _STAND_IN * length + run[0][length:]
+    return _STAND_IN * len(run[0])
