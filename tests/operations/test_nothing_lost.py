@@ -211,10 +211,13 @@ def test_filters_and_search_take_either_unicode_form(space, written, typed):
     assert "Cr" in space.run("search", normalize(typed, "crème 한글 izmir")).out
 
 
-def test_undo_of_a_large_archive_keeps_a_later_edit(space):
-    text = "".join(f"- [{' x'[n % 3 == 0]}] **#{n}** task {n}\n  > a note\n\n" for n in range(1, 401)).rstrip() + "\n"
+@pytest.mark.parametrize("boxes", ["x  ", "xx "])
+def test_undo_of_a_large_archive_keeps_a_later_edit(space, boxes):
+    text = "".join(f"- [{boxes[n % 3]}] **#{n}** task {n}\n  > a note\n\n" for n in range(1, 401)).rstrip() + "\n"
     space.repo("r", text)
     space.ok("archive")
     space.ok("edit", "r#200", "--tag", "later", "--agent", "other")
+    space.ok("add", "new", "--repo", "r", "--agent", "other")
     space.ok("undo")
-    assert space.text("r") == text.replace("task 200\n", "task 200 `#later`\n")
+    assert space.text("r").replace("\n- [ ] **#401** new\n", "") == text.replace("task 200\n", "task 200 `#later`\n")
+    assert "new" in space.titles()

@@ -37,10 +37,10 @@ def repoint_links(data: bytes, trios: list[Trio[Task]], lines: dict[Task, int], 
             writers = (document_of[task] for task in trio.sides if (kind, written) in task.links)
             meant = [target for side in writers if (target := side.by_key.get(written)) and target.id != written]
             targets = {present[target] for target in meant if target in present}
-            if len(targets) == 1 and (now := targets.pop()).key != written:
-                changes[kind][written] = now.key
+            if len(targets) == 1 and (successor := targets.pop()).key != written:
+                changes[kind][written] = successor.key
                 if meant[0] not in merged:
-                    guesses[meant[0]] = now
+                    guesses[meant[0]] = successor
         for kind, new_targets in changes.items():
             replace_links(draft, holder, kind, new_targets)
     return Repointed(draft.result(), list(guesses.items()))

@@ -53,12 +53,11 @@ _LINK_OR_HTML = (
     r"|<(?P<element>[A-Za-z][A-Za-z0-9-]*+)(?:\s[^<>]*+)?>.{0,500}?</(?i:(?P=element))\s*+>"
     r"""|<[A-Za-z][A-Za-z0-9-]*+(?:\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]++))?)*+\s*+/?>"""
 )
-# The leftmost match wins, so nothing is found inside code, a comment, a link or HTML.
-_WITHIN = (
+_HIDING_OR_FIELD = (
     rf"(?P<code>{_CODE_OR_HTML_COMMENT})|{_COMMENT}|{_FIELD}(?!\((?![\w -]++::))|(?P<markup>{_LINK_OR_HTML})"
-    rf"|(?<!\S)#(?P<tag>{_TAG_NAME})|{_DUE}|{_OTHER_SIGNS}"
-    rf"|(?P<priority>[{''.join(PRIORITY_EMOJI)}])|(?P<check>{CHECK})"
 )
+_TAG_WITHIN = rf"(?<!\S)#(?P<tag>{_TAG_NAME})"
+_SIGN_WITHIN = rf"{_DUE}|{_OTHER_SIGNS}|(?P<priority>[{''.join(PRIORITY_EMOJI)}])|(?P<check>{CHECK})"
 _SIGNS = frozenset([*PRIORITY_EMOJI, *"📅📆🗓✅❌➕⏳⌛🛫🔁⛔🆔🏁"])
 # A line of megabytes is no title. Bounds on where its marks are sought keep it cheap.
 _MOST_TRAILING, _LONGEST_MARK, _LONGEST_SEARCHED = 200, 200, 4000
@@ -103,14 +102,19 @@ def _has_sign(text: str) -> bool:
 
 
 def _marks_within(title: str) -> Iterator[Mark]:
-    if "#" not in title and not _has_sign(title):
+    has_sign = _has_sign(title)
+    if "#" not in title and not has_sign:
         return
-    for match in re.finditer(_WITHIN, marks_as_letters(title)):
-        if match["markup"] and CHECK in match[0]:
+    # Only the patterns that can match are compiled. The leftmost wins, so nothing is found inside code, a link or HTML.
+    patterns = [_TAG_WITHIN, _SIGN_WITHIN] if has_sign else [_TAG_WITHIN]
+    if any(opening in title for opening in ("`", "<", "[", "%%", "::")):
+        patterns.append(_HIDING_OR_FIELD)
+    for match in re.finditer("|".join(patterns), marks_as_letters(title)):
+        if match.lastgroup == "markup" and CHECK in match[0]:
             # A ✅ in a link's text is still seen, and still says that the task is done.
             start = title.index(CHECK, match.start())
             yield Mark("check", CHECK, start, start + len(CHECK))
-        elif not (match["code"] or match["markup"]):
+        elif match.lastgroup not in ("code", "markup"):
             yield _mark_of(match, title, match.start(), 0)
 
 

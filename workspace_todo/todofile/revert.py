@@ -7,7 +7,7 @@ from workspace_todo.errors import Conflict, Refused
 from workspace_todo.model import family_of
 from workspace_todo.todofile.draft import Draft, DraftLine
 from workspace_todo.todofile.encoding import decode, line_ending, split_lines
-from workspace_todo.todofile.hunks import hunks_between
+from workspace_todo.todofile.hunks import Hunk, hunks_between
 from workspace_todo.todofile.scan import Document, scan
 
 _LONGEST_NAME = 100
@@ -20,7 +20,7 @@ def revert(before: bytes, after: bytes, current: bytes) -> bytes:
     old, base, now = (split_lines(decode(data)[0]) for data in (before, after, current))
     draft, was, became = Draft(current), scan(old), scan(base)
     common = _comparable(base, became)
-    later = hunks_between(common, _comparable(now, draft.original))
+    later = _with_their_blank_lines(hunks_between(common, _comparable(now, draft.original)), base, now)
     later_ends = [hunk.end for hunk in later]
     shifts = [0, *accumulate((hunk.new_end - hunk.new_start) - (hunk.end - hunk.start) for hunk in later)]
     for start, end, old_start, old_end in hunks_between(common, _comparable(old, was)):
@@ -74,11 +74,23 @@ def _by_lineage(document: Document) -> dict[tuple[str, ...], list[object]]:
     return tasks
 
 
+def _with_their_blank_lines(hunks: list[Hunk], old: list[str], new: list[str]) -> list[Hunk]:
+    """Lines added between two blank lines are taken to have brought the first, and so to follow the text above."""
+    moved: list[Hunk] = []
+    for hunk in hunks:
+        is_free_addition = hunk.start == hunk.end > (moved[-1].end if moved else 0)
+        if is_free_addition and not old[hunk.start - 1].strip() and not new[hunk.new_end - 1].strip():
+            moved.append(Hunk(*(number - 1 for number in hunk)))
+        else:
+            moved.append(hunk)
+    return moved
+
+
 def _comparable(lines: list[str], document: Document) -> list[str]:
     # Endings are left out, since a last line gains one when a line is added after it.
     texts = [line.rstrip("\r\n") for line in lines]
-    # Many tasks may have the same note, and it must not be matched with another task's.
+    # A line must not be matched with one that only looks the same: another task's note, or its own self in the archive.
     for task in document.tasks:
-        for number in task.note_lines:
-            texts[number - 1] += f"\n{(task.id or task.title)[:_LONGEST_NAME]}"
+        for number in (task.line, *task.note_lines):
+            texts[number - 1] += f"\n{task.put_away} {(task.id or task.title)[:_LONGEST_NAME]}"
     return texts
