@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import warnings_of
 
-SNIPPET = "```yaml\njob:\n  steps:\n    - lint\n\nowner: nobody\n```"
+SNIPPET = "```yaml\njob:\n  steps:\n    - lint\n\nowner: nobody\n\\[ **#1** (2031-03-01)\n<!-- x\n```"
 RANKED = (
     "## P0\n\n### Web\n\n- [ ] **#1** x\n\n"
     "## P2\n\n### Web\n\n- [x] **#2** a\n  - [x] **#2.1** b\n\n## P3\n\n- [ ] **#3** y\n"

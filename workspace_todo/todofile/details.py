@@ -6,7 +6,7 @@ from workspace_todo.model import Task
 from workspace_todo.todofile.dialect import Dialect, bullet_of
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import fenced, fields_in, read_field
-from workspace_todo.todofile.inline import escape
+from workspace_todo.todofile.inline import escape, escape_code
 
 _FIELD_LINE = r"(?P<lead>[^A-Za-z]*?)(?:\*\*|__)?[A-Za-z][^:]*+::?(?:\*\*|__)?(?P<gap>\s*+)(?P<value>.*)"
 
@@ -81,8 +81,10 @@ def indent_under(bullet: str, dialect: Dialect) -> str:
 
 def spell_notes(notes: list[str], dialect: Dialect) -> list[str]:
     """Bullets cannot hold a blank line, an indent or a snippet, so notes with any of those all go in a quote."""
-    has_shape = bool(fenced(notes)) or any(not note or note[0].isspace() for note in notes)
-    return [quoted(note) if has_shape else spell_note(note, dialect) for note in notes]
+    snippets = fenced(notes)
+    if snippets or any(not note or note[0].isspace() for note in notes):
+        return [quoted(note, in_snippet=position in snippets) for position, note in enumerate(notes)]
+    return [spell_note(note, dialect) for note in notes]
 
 
 def spell_note(note: str, dialect: Dialect) -> str:
@@ -91,8 +93,7 @@ def spell_note(note: str, dialect: Dialect) -> str:
     return dialect.note_bullet + inert if dialect.note_bullet != "> " and fits_a_bullet else quoted(note)
 
 
-def quoted(note: str) -> str:
-    is_fence = re.match(r"~{3,}+[^~]*+$", note)
-    inert = note if is_fence else escape(note, leads_item=False)
+def quoted(note: str, *, in_snippet: bool = False) -> str:
+    inert = escape_code(note) if in_snippet else escape(note, leads_item=False)
     # In a quote, only an HTML comment could reach beyond its own line.
     return f"> \\{inert}" if inert.startswith("<!--") else f"> {inert}".rstrip()

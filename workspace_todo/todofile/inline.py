@@ -41,5 +41,14 @@ def escape(title: str, *, leads_item: bool) -> str:
     return re.sub(r"^([0-9]{1,9})(?=[.)](?: |$))", r"\1\\", title) if leads_item else title
 
 
+def escape_code(line: str) -> str:
+    """A line of a quoted snippet. ai-todo knows no fences, so an id and a comment still get their backslash."""
+    return re.sub(r"(?<=\*\*)(?=#[\w.-]++\*\*)|^(?=<!--)", r"\\", line)
+
+
+def unescape_code(line: str) -> str:
+    return re.sub(r"(?<=\*\*)\\(?=#)|^\\(?=<!--)", "", line) if "\\" in line else line
+
+
 def unescape(text: str) -> str:
     return re.sub(_ESCAPE, lambda match: match[1] or "", text) if "\\" in text else text

@@ -7,7 +7,7 @@ from workspace_todo.todofile import fields
 from workspace_todo.todofile.blocks import ListItem
 from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.handle_title import handle_title_end
-from workspace_todo.todofile.inline import STRIKE, unescape, unstrike
+from workspace_todo.todofile.inline import STRIKE, unescape, unescape_code, unstrike
 from workspace_todo.todofile.letters import composed, marks_as_letters
 from workspace_todo.todofile.marks import CHECK, PRIORITY_EMOJI, Mark, split_marks
 
@@ -115,9 +115,13 @@ def attach_notes(task: Task, notes: list[tuple[int, str, str]], problems: list[P
     written = [position for position, (_, text, _) in enumerate(notes) if text]
     notes = notes[written[0] : written[-1] + 1] if written else []  # a blank line counts only between two others
     task.note_lines = tuple(number for number, _, _ in notes)
-    task.notes = tuple(text if kind == "code" else unescape(text) for _, text, kind in notes)
+    texts = [text for _, text, _ in notes]
+    snippets = fields.fenced(texts)
+    task.notes = tuple(
+        _as_read(text, kind, in_snippet=position in snippets) for position, (_, text, kind) in enumerate(notes)
+    )
     links: list[tuple[str, str]] = []
-    for position, name, value in fields.fields_in([text for _, text, _ in notes]):
+    for position, name, value in fields.fields_in(texts):
         number, _, kind = notes[position]
         if kind == "code" or fields.is_nothing(value):
             continue
@@ -135,6 +139,12 @@ def attach_notes(task: Task, notes: list[tuple[int, str, str]], problems: list[P
         elif name == "id" and not task.id and re.fullmatch(r"\w[\w.-]{0,99}", value.strip("`")):
             task.id = value.strip("`")
     task.links = tuple(dict.fromkeys(links))
+
+
+def _as_read(note: str, kind: str, *, in_snippet: bool) -> str:
+    if kind == "code":
+        return note
+    return unescape_code(note) if in_snippet else unescape(note)
 
 
 def _state_of_box(mark: str, archived: bool) -> State:

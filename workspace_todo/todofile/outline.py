@@ -140,7 +140,7 @@ def _spell_notes(outline: Outline, dialect: Dialect) -> list[str]:
     for position, line in enumerate(outline.body):
         text = line.lstrip(" >-*+")
         if position in code:
-            body.append(quoted(unquoted[position]))
+            body.append(quoted(unquoted[position], in_snippet=True))
         elif line:
             body.append(quoted(text if read_field(text) else unquoted[position]))
     return [*body, *notes]
