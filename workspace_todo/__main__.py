@@ -1,10 +1,12 @@
 """The entry point."""
 
 import gc
+import os
 import sys
 
 
 def main() -> None:
+    _leave_an_ascii_locale()
     # A command is over before its garbage matters, and collecting while 100,000 tasks load doubles the time.
     gc.disable()
     arguments = sys.argv[1:]
@@ -20,6 +22,15 @@ def main() -> None:
         status = run(arguments)
     gc.freeze()
     sys.exit(status)
+
+
+def _leave_an_ascii_locale() -> None:
+    """ASCII only means that no locale is set. Arguments and file names are UTF-8 all the same.
+
+    Python mostly sees to this itself. Where it was told not to, only a new start can change how it reads them.
+    """
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 if __name__ == "__main__":

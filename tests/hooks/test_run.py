@@ -148,6 +148,7 @@ finally:
     loaded = {name.removeprefix("workspace_todo.") for name in done.stderr.split()}
     light = """workspace_todo __main__ errors startup storage storage.cache storage.files storage.state storage.versions
         git git.checkouts workspace workspace.actor workspace.agent_settings workspace.context workspace.load
+        storage.gate git.index workspace.private_state workspace.reach workspace.worktrees
         workspace.locate workspace.model sessions sessions.activity sessions.masking sessions.own_words
         sessions.paths sessions.state sessions.steps focus focus.cached focus.lead quoting"""
     assert {name for name in loaded if not name.startswith(("hooks", "harnesses"))} <= set(light.split())

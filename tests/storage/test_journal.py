@@ -2,25 +2,32 @@ import pytest
 
 from workspace_todo.storage import journal
 from workspace_todo.storage.journal import ChangedMeanwhile, Write
+from workspace_todo.storage.state import StateFolder
+
+LOG = ".wtodo/events/log.jsonl"
 
 
 @pytest.fixture
 def pair(tmp_path):
     """A journal's folder, and the writes that move a line from one file to another."""
-    (tmp_path / "state").mkdir()
+    state = StateFolder(str(tmp_path))
     (tmp_path / "a").write_text("")
     (tmp_path / "b").write_text("task")
-    return str(tmp_path / "state"), [Write(str(tmp_path / "a"), b"task", b""), Write(str(tmp_path / "b"), b"", b"task")]
+    return state, [Write(str(tmp_path / "a"), b"task", b""), Write(str(tmp_path / "b"), b"", b"task")]
 
 
 def contents(folder):
-    return {path.name: path.read_text() for path in folder.iterdir() if path.is_file()}
+    return {path.stem: path.read_text() for path in [*folder.iterdir(), folder / LOG] if path.is_file()}
+
+
+def anywhere(_):
+    return True
 
 
 def test_all_files_and_the_log_change_together(pair, tmp_path):
-    journal.commit(*pair, (str(tmp_path / "log"), "moved\n"))
+    journal.commit(*pair, (str(tmp_path / LOG), "moved\n"))
     assert contents(tmp_path) == {"a": "task", "b": "", "log": "moved\n"}
-    assert contents(tmp_path / "state") == {}
+    assert contents(tmp_path / ".wtodo/local") == {}
 
 
 def test_nothing_changes_if_one_file_was_edited_meanwhile(pair, tmp_path):
@@ -36,7 +43,7 @@ def test_a_change_that_was_decided_is_finished_once(pair, tmp_path, monkeypatch)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(journal, "_finish", die)
-        journal.commit(*pair, (str(tmp_path / "log"), "moved\n"))
-    assert journal.recover(pair[0]) == "an interrupted change was finished"
-    assert journal.recover(pair[0]) is None
+        journal.commit(*pair, (str(tmp_path / LOG), "moved\n"))
+    assert journal.recover(pair[0], anywhere) == "an interrupted change was finished"
+    assert journal.recover(pair[0], anywhere) is None
     assert contents(tmp_path) == {"a": "task", "b": "", "log": "moved\n"}

@@ -3,11 +3,11 @@
 from functools import cached_property
 
 from workspace_todo.board.dependencies import Dependencies
+from workspace_todo.board.recovery import try_to_recover
 from workspace_todo.board.tree import TaskTree
-from workspace_todo.errors import Locked, WtodoError, explain
+from workspace_todo.errors import WtodoError, explain
 from workspace_todo.sources.registry import sources_of
 from workspace_todo.sources.source import Source
-from workspace_todo.storage.files import list_folder
 from workspace_todo.storage.versions import confirmed
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import reloaded
@@ -37,20 +37,13 @@ class Board(TaskTree):
 
 def open_board(context: Context) -> Board:
     """The board for a command that only reads. It first settles any change that a killed process left half done."""
-    folder = context.workspace.state.local
-    if any(name.startswith("journal.") for name in list_folder(folder)):
-        from workspace_todo.storage.journal import recover
-        from workspace_todo.storage.locks import lock_folder
-
-        try:
-            context.workspace.require_config()
-            with lock_folder(folder, timeout=0):
-                if outcome := recover(folder):
-                    context.warn(None, outcome)
-        except Locked:
-            pass  # its writer is alive
-        except (OSError, WtodoError) as error:
-            context.warn(None, f"an interrupted change could not be finished: {explain(error)}")
+    state = context.workspace.state
+    if failure := try_to_recover(context):
+        context.warn(None, failure)
+    try:
+        state.gate.check_folder(state.events)
+    except (OSError, WtodoError) as error:
+        context.warn(None, f"the event log is left out: {explain(error)}")
     return Board(context)
 
 

@@ -7,14 +7,14 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from workspace_todo import clock
-from workspace_todo.errors import explain
+from workspace_todo.errors import Refused, explain
 from workspace_todo.model import Action, Ref
-from workspace_todo.storage.files import list_folder
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
 FORMAT = 1
+_MAX_FILE_BYTES = 256 * 1024 * 1024
 
 
 class Event(NamedTuple):
@@ -93,7 +93,7 @@ def log_entry(workspace: Workspace, events: list[Event]) -> tuple[str, str]:
 
 def log_files(workspace: Workspace) -> list[str]:
     folder = workspace.state.events
-    return [os.path.join(folder, name) for name in list_folder(folder) if name.endswith(".jsonl")]
+    return [os.path.join(folder, name) for name in workspace.state.gate.names(folder) if name.endswith(".jsonl")]
 
 
 def read_events(context: Context, *, since: datetime | None = None, undone: bool = False) -> list[Event]:
@@ -119,7 +119,7 @@ def read_log(workspace: Workspace, since: datetime | None = None) -> tuple[list[
         if os.path.basename(path) < first_month:
             continue
         latest = 0.0
-        for event in _read_file(path, problems):
+        for event in _read_file(workspace, path, problems):
             # Within a file the order of lines is the truth, even where the clock was set back.
             latest = max(latest, moment := event.moment.timestamp())
             if moment >= earliest:
@@ -128,10 +128,12 @@ def read_log(workspace: Workspace, since: datetime | None = None) -> tuple[list[
     return [event for _, event in ordered], problems[:5]
 
 
-def _read_file(path: str, problems: list[str]) -> Iterator[Event]:
+def _read_file(workspace: Workspace, path: str, problems: list[str]) -> Iterator[Event]:
     try:
-        with open(path, "rb") as log:
-            lines = log.readlines()
+        lines = (workspace.state.gate.read(path, _MAX_FILE_BYTES) or b"").split(b"\n")
+    except Refused as error:
+        problems.append(f"{path}: {error.cause}, so its events are left out.")
+        return
     except OSError as error:
         problems.append(f"{explain(error)}, so its events are left out.")
         return

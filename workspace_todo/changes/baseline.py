@@ -4,8 +4,9 @@ import os
 
 from workspace_todo.changes.index import without_index
 from workspace_todo.errors import Conflict, Refused
+from workspace_todo.model import MAX_BYTES
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.storage.files import read_if_there, relative_path
+from workspace_todo.storage.files import relative_path
 from workspace_todo.storage.journal import Write
 from workspace_todo.storage.state import file_name_for
 from workspace_todo.todofile.encoding import decode, split_lines
@@ -13,7 +14,7 @@ from workspace_todo.workspace.model import Workspace
 
 
 def baseline_of(workspace: Workspace, path: str) -> bytes | None:
-    return read_if_there(_stored_at(workspace, path))
+    return workspace.state.gate.read(_stored_at(workspace, path), 2 * MAX_BYTES)
 
 
 def new_baseline(workspace: Workspace, path: str, data: bytes | None) -> Write:

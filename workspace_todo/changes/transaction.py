@@ -5,14 +5,16 @@ from contextlib import ExitStack
 from typing import NamedTuple, Self
 
 from workspace_todo.board.events import Event, log_entry
+from workspace_todo.board.recovery import recover_under_lock
 from workspace_todo.changes.baseline import new_baseline
 from workspace_todo.changes.index import with_rows
 from workspace_todo.errors import Refused, WtodoError, explain
+from workspace_todo.model import MAX_BYTES
 from workspace_todo.sources.registry import main_source
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile, read_source
 from workspace_todo.storage import journal
-from workspace_todo.storage.files import read_if_there
+from workspace_todo.storage.files import read_regular
 from workspace_todo.storage.journal import Write
 from workspace_todo.storage.locks import lock_folder
 from workspace_todo.todofile.encoding import decode, encode, split_lines
@@ -55,11 +57,10 @@ class Transaction(ExitStack):
         workspace.require_config()
         workspace.state.prepare()
         with ExitStack() as stack:
-            stack.enter_context(lock_folder(workspace.state.local, self._timeout))
+            stack.enter_context(workspace.state.gate.lock(workspace.state.local, self._timeout))
             stack.enter_context(self._folder_locks)
             workspace.state.ensure_clone_id()
-            if outcome := journal.recover(workspace.state.local):
-                self.context.warn(None, outcome)
+            recover_under_lock(self.context)
             self.enter_context(stack.pop_all())
         return self
 
@@ -68,11 +69,11 @@ class Transaction(ExitStack):
         writes = self._with_companions(revisions)
         baselines = [new_baseline(self.workspace, revision.path, revision.after) for revision in revisions]
         entry = log_entry(self.workspace, events) if events else None
-        journal.commit(self.workspace.state.local, [*writes, *baselines, *private], entry)
+        journal.commit(self.workspace.state, [*writes, *baselines, *private], entry)
 
     def write_derived(self, revision: Revision) -> None:
         """For the index, which has no event, no undo and no bearing on tamper detection."""
-        journal.commit(self.workspace.state.local, self._with_companions([revision]))
+        journal.commit(self.workspace.state, self._with_companions([revision]))
 
     def refresh_index(self, files: list[TaskFile]) -> None:
         """Bring these repos' rows up to date. The change is already made, so a failure here is only a warning."""
@@ -123,4 +124,4 @@ def _has_a_row(workspace: Workspace, file: TaskFile) -> bool:
 
 def _is_unchanged(revision: Revision) -> bool:
     """If not, the checksum may differ innocently, and the journal is about to ask for a fresh read anyway."""
-    return read_if_there(revision.path) == revision.before
+    return read_regular(revision.path, MAX_BYTES) == revision.before

@@ -1,5 +1,7 @@
 """Taking back the caller's last change."""
 
+import os
+
 from workspace_todo.board.board import Board
 from workspace_todo.board.events import Event, stamped
 from workspace_todo.changes.apply import Effect, Outcome, commit_revisions, diff_of_all, retrying
@@ -8,9 +10,8 @@ from workspace_todo.changes.transaction import Revision, Transaction
 from workspace_todo.changes.undo_store import UndoRecord, last_change_of
 from workspace_todo.errors import Conflict, NotFound, Refused
 from workspace_todo.model import Action
-from workspace_todo.sources.registry import main_source
+from workspace_todo.sources.registry import is_task_file, main_source
 from workspace_todo.sources.taskfile import read_source
-from workspace_todo.storage.files import is_within
 from workspace_todo.storage.journal import Write
 from workspace_todo.todofile.revert import revert
 from workspace_todo.workspace.context import Context
@@ -54,7 +55,7 @@ def _plan(context: Context) -> tuple[UndoRecord, list[Revision]]:
 
 def _reverse(workspace: Workspace, revision: Revision) -> Revision:
     repo, path = revision.repo, revision.path
-    if not is_within(path, workspace.root) and workspace.member_at(path) is None:
+    if not is_task_file(workspace, os.path.realpath(path)):
         raise Refused(f"that change was made in {path}, which is no longer part of the workspace")
     file = read_source(revision.source)
     if file.error:

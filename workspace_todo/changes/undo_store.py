@@ -3,21 +3,25 @@
 import binascii
 import json
 import os
+import re
 import zlib
 from typing import NamedTuple
 
 from workspace_todo.board.events import Event, TooNew, event_from_json
 from workspace_todo.changes.transaction import Revision
 from workspace_todo.errors import Refused
-from workspace_todo.model import Action
+from workspace_todo.model import MAX_BYTES, Action
 from workspace_todo.sources.registry import source_at
-from workspace_todo.storage.files import list_folder, read_if_there, relative_path
+from workspace_todo.storage.files import relative_path
 from workspace_todo.storage.journal import Write
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
 FORMAT = 1
 KEPT = 200
+_MAX_RECORD_BYTES = 256 * 1024 * 1024
+_MAX_FILE_BYTES = 2 * MAX_BYTES
+_NAME = re.compile(r"[0-9]{12}-.*\.json")
 
 
 class UndoRecord(NamedTuple):
@@ -56,7 +60,7 @@ def last_change_of(context: Context) -> UndoRecord | None:
         return None
     path = os.path.join(_folder(workspace), name)
     try:
-        record = json.loads(read_if_there(path) or b"")
+        record = json.loads(workspace.state.gate.read(path, _MAX_RECORD_BYTES) or b"")
         if record["version"] > FORMAT:
             raise Refused(f"{path} was written by a newer wtodo", "Undo it with that version.")
         revisions = [
@@ -71,8 +75,11 @@ def last_change_of(context: Context) -> UndoRecord | None:
             )
             for file in record["files"]
         ]
-        return UndoRecord(path, [event_from_json(event) for event in record["events"]], revisions)
-    except (ValueError, KeyError, TypeError, TooNew, zlib.error):
+        events = [event_from_json(event) for event in record["events"]]
+        if all(event.action == Action.RENAME for event in events) or any("\0" in r.path for r in revisions):
+            raise ValueError
+        return UndoRecord(path, events, revisions)
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, TooNew, zlib.error):
         raise Refused(
             f"{path} is damaged, so that change cannot be undone", "Delete it to reach earlier ones."
         ) from None
@@ -83,7 +90,7 @@ def _folder(workspace: Workspace) -> str:
 
 
 def _names(workspace: Workspace) -> list[str]:
-    return [name for name in list_folder(_folder(workspace)) if name[:12].isdigit() and name.endswith(".json")]
+    return [name for name in workspace.state.gate.names(_folder(workspace)) if _NAME.fullmatch(name)]
 
 
 def _tag(text: str) -> str:
@@ -95,4 +102,10 @@ def _pack(data: bytes | None) -> str | None:
 
 
 def _unpack(packed: str | None) -> bytes | None:
-    return None if packed is None else zlib.decompress(binascii.a2b_base64(packed))
+    if packed is None:
+        return None
+    unpacker = zlib.decompressobj()
+    data = unpacker.decompress(binascii.a2b_base64(packed), _MAX_FILE_BYTES)
+    if not unpacker.eof:
+        raise ValueError
+    return data

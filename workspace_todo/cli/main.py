@@ -85,5 +85,8 @@ def _run(app: App, arguments: list[str]) -> int:
         raise
     except OSError as error:
         return app.fail(from_os_error(error))
+    except UnicodeEncodeError as error:
+        cause = f"{error.object[error.start : error.end]!a} cannot be written in {error.encoding}"
+        return app.fail(UsageError(cause, "Use a UTF-8 locale, such as LC_ALL=C.UTF-8, and give the text in UTF-8."))
     except MemoryError:
         return app.fail(WtodoError("out of memory", "Narrow the command with --repo, or run `wtodo prune`."))

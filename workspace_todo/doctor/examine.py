@@ -3,7 +3,9 @@
 from workspace_todo.board.board import Board
 from workspace_todo.changes.apply import apply
 from workspace_todo.doctor.finding import Finding
+from workspace_todo.doctor.git import examine_git
 from workspace_todo.doctor.integrations import examine_integrations
+from workspace_todo.doctor.state import examine_state
 from workspace_todo.doctor.workspace import examine_workspace
 from workspace_todo.operations.renumber import repair_duplicate_ids
 from workspace_todo.operations.sync import sync_workspace
@@ -11,7 +13,13 @@ from workspace_todo.workspace.context import Context
 
 
 def examine(board: Board) -> list[Finding]:
-    return [*examine_workspace(board), *examine_integrations(board.workspace)]
+    workspace = board.workspace
+    return [
+        *examine_state(board.context),
+        *examine_workspace(board),
+        *examine_git(workspace),
+        *examine_integrations(workspace),
+    ]
 
 
 def repair(context: Context) -> list[str]:

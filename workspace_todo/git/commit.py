@@ -32,6 +32,9 @@ def commit_files(paths: list[str], companions: list[str], message: str, lock_tim
     for marker, operation in _OPERATIONS.items():
         if os.path.exists(os.path.join(git_dir, marker)):
             raise GitFailed(f"a {operation} is in progress", "Commit the file when that is over.")
+    if call_git(os.path.dirname(paths[-1]), "symbolic-ref", "--quiet", "HEAD", timeout=None).status:
+        # As in a submodule, where the next `git submodule update` would leave the commit behind.
+        raise GitFailed("HEAD is on no branch, so a commit could get lost", "Switch to a branch, and commit the file.")
     with lock_folder(git_dir, lock_timeout):
         new = [f":(literal){path}" for path in paths if os.path.exists(path) and not tracked(path)]
         ours = [*new, *(f":(literal){path}" for path in [*paths, *companions] if tracked(path))]

@@ -5,6 +5,7 @@ is one that runs the user's hooks or may ask for a password. It keeps the termin
 """
 
 import os
+import shlex
 import signal
 import subprocess
 from collections.abc import Iterator
@@ -13,6 +14,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from workspace_todo.errors import WtodoError
+from workspace_todo.git.checkouts import checkout_above, looks_like_a_git_folder
+
+OLDEST_GIT = (2, 29)  # for `fetch --no-write-fetch-head`
 
 # A git hook exports these, and they would point every call at the hook's own repo.
 _REPO_VARIABLES = (
@@ -51,6 +55,10 @@ class GitMissing(GitFailed):
     pass
 
 
+class GitNotOwner(GitFailed):
+    """Git refuses a checkout that belongs to another user."""
+
+
 class GitAnswer(NamedTuple):
     status: int
     output: bytes
@@ -84,6 +92,12 @@ def call_git(
         except subprocess.TimeoutExpired:
             stop_git(process, force=True)
             raise GitHung(f"git gave no answer in {timeout:g}s in {folder}") from None
+    if process.returncode and b"--add safe.directory" in complaint:
+        top = checkout_above(os.path.abspath(folder)) or folder
+        raise GitNotOwner(
+            f"git refuses {top} for its dubious ownership: it is another user's, and `safe.directory` does not list it",
+            f"If you trust it, run `git config --global --add safe.directory {shlex.quote(top)}`.",
+        )
     return GitAnswer(process.returncode, output, complaint.decode("utf-8", "replace").strip())
 
 
@@ -92,7 +106,7 @@ def git_process(
     folder: str, *arguments: str, attended: bool, feed: bool = False, environment: dict[str, str] | None = None
 ) -> Iterator[GitProcess]:
     """For a caller that reads git's output as it comes. `feed` opens a pipe to its standard input."""
-    command = [_program(os.environ.get("PATH", os.defpath)), "-C", folder, *arguments]
+    command = [_program(os.environ.get("PATH", os.defpath)), "-C", _safe_start(folder), *arguments]
     stdin = subprocess.PIPE if feed else subprocess.DEVNULL
     try:
         if attended:
@@ -120,6 +134,31 @@ def stop_git(process: GitProcess, *, force: bool = False) -> None:
         os.killpg(process.pid, signal.SIGKILL if force else signal.SIGTERM)
     else:
         process.terminate()
+
+
+def _safe_start(folder: str) -> str:
+    """Where to start git, so that the repository which it finds is that of a real checkout.
+
+    Git looks upward, and stops at any folder that has the files of a repository. A clone can bring such a folder, with
+    a `config` that runs commands. Naming the repository instead would turn off git's own check of its owner.
+    """
+    start = current = os.path.realpath(folder)
+    impostor = None
+    while not _has_a_repository(current):
+        if looks_like_a_git_folder(current):
+            impostor = current
+        if os.path.dirname(current) == current:
+            if impostor:
+                raise GitFailed(f"{impostor} has the files of a git repository but is no checkout, so git is not run")
+            return start
+        current = os.path.dirname(current)
+    return current if impostor else start
+
+
+def _has_a_repository(folder: str) -> bool:
+    """Git passes over a `.git` folder that is incomplete."""
+    path = os.path.join(folder, ".git")
+    return os.path.isfile(path) or looks_like_a_git_folder(path)
 
 
 def _gitpython() -> Any:

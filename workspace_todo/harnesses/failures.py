@@ -5,10 +5,9 @@ import os
 import time
 
 from workspace_todo.errors import WtodoError, explain
-from workspace_todo.storage.files import PRIVATE, list_folder, remove, write_atomically
 from workspace_todo.storage.state import file_name_for
 from workspace_todo.workspace.load import current_folder
-from workspace_todo.workspace.locate import root_above, user_state_folder
+from workspace_todo.workspace.locate import root_above, user_gate, user_state_folder
 
 FORMAT = 1
 KEPT_SECONDS = 7 * 86400
@@ -24,12 +23,12 @@ def record_failure(harness: str, folder: str | None, error: Exception) -> None:
     try:
         folder = folder or root_above(current_folder()) or ""
         path = os.path.join(_folder(), f"{file_name_for(f'{harness} {code} {folder}')}.json")
-        if not os.path.exists(path):
+        if not user_gate().stat(path):
             for old in _files():
                 if _age(old) > KEPT_SECONDS:
-                    remove(old)
+                    user_gate().remove(old)
         entry = {"version": FORMAT, **dict(zip(_KEYS, (harness, folder, code, message[:2000]), strict=True))}
-        write_atomically(path, json.dumps(entry).encode(), mode=PRIVATE, durable=False)
+        user_gate().write(path, json.dumps(entry).encode())
     except (OSError, ValueError, WtodoError):
         return  # there is nowhere left to say it
 
@@ -39,11 +38,10 @@ def recent_failures() -> list[tuple[str, float, dict[str, str]]]:
     failures = []
     for path in _files():
         try:
-            with open(path, "rb") as file:
-                entry = json.load(file)
+            entry = json.loads(user_gate().read(path) or b"")
             if entry["version"] == FORMAT and (age := _age(path)) <= KEPT_SECONDS:
                 failures.append((path, age, {key: str(entry[key]) for key in _KEYS}))
-        except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        except (OSError, WtodoError, ValueError, KeyError, TypeError, RecursionError):
             continue
     return failures
 
@@ -68,8 +66,9 @@ def _folder() -> str:
 
 
 def _files() -> list[str]:
-    return [os.path.join(_folder(), name) for name in list_folder(_folder())]
+    return [os.path.join(_folder(), name) for name in user_gate().names(_folder())]
 
 
 def _age(path: str) -> float:
-    return time.time() - os.stat(path).st_mtime
+    status = user_gate().stat(path)
+    return time.time() - status.st_mtime if status else 0

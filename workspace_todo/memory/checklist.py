@@ -11,8 +11,8 @@ from workspace_todo.changes.inputs import one_line
 from workspace_todo.errors import Refused, UsageError, WtodoError
 from workspace_todo.memory import snapshots
 from workspace_todo.sessions.paths import checklist_file
-from workspace_todo.sessions.records import read_record, text, write_record
-from workspace_todo.storage.files import PRIVATE, list_folder
+from workspace_todo.sessions.records import newest_first, read_record, text, write_record
+from workspace_todo.storage.files import PRIVATE
 from workspace_todo.workspace.agent_settings import agent_settings
 from workspace_todo.workspace.context import Context
 
@@ -77,9 +77,9 @@ def read_checklist(context: Context, fits: Callable[[str | None], bool] = lambda
     path = checklist_file(context)
     if own := read_record(context, path, _build):
         return own
-    folder = os.path.dirname(path)
-    paths = [os.path.join(folder, name) for name in list_folder(folder) if name.endswith(".json")]
-    others = (read_record(context, other, _build) for other in sorted(paths, key=_modified)[:-_MOST_OTHERS_READ:-1])
+    gate, folder = context.workspace.state.gate, os.path.dirname(path)
+    paths = [os.path.join(folder, name) for name in gate.names(folder) if name.endswith(".json")]
+    others = (read_record(context, other, _build) for other in newest_first(gate, paths)[:_MOST_OTHERS_READ])
     latest = next(
         (other for other in others if other and other.agent == context.actor.agent and fits(other.session)), None
     )
@@ -126,10 +126,3 @@ def _parse_item(number: int, entry: object) -> ChecklistItem:
 
 def _build(record: dict[str, Any]) -> Checklist:
     return Checklist(parse_items(record), True, text(record["agent"]), record["session"] and text(record["session"]))
-
-
-def _modified(path: str) -> float:
-    try:
-        return os.path.getmtime(path)
-    except OSError:
-        return 0  # pruned by another process just now

@@ -4,12 +4,14 @@ import os
 import time
 
 from workspace_todo import clock
-from workspace_todo.errors import NotFound
+from workspace_todo.errors import NotFound, Refused
 from workspace_todo.model import MAX_BYTES
 from workspace_todo.sessions.paths import snapshot_folder
-from workspace_todo.storage import files
+from workspace_todo.storage.files import is_within
+from workspace_todo.storage.gate import Gate
 from workspace_todo.storage.state import file_name_for
 from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.locate import user_gate
 from workspace_todo.workspace.model import Workspace
 
 FORMAT = 1
@@ -22,18 +24,19 @@ def take(context: Context, tally: str, lines: list[str], *, every_call: bool) ->
     path = os.path.join(snapshot_folder(context.workspace), f"{moment}-{file_name_for(context.actor.key)}.md")
     heading = [f"# Checklist at {now:%Y-%m-%d %H:%M:%S %z}", f"<!-- wtodo:snapshot v{FORMAT} -->", "", tally, ""]
     text = "\n".join([*heading, *(f"- {line}" for line in lines), ""])
-    files.write_atomically(path, text.encode("utf-8", "replace"), mode=files.PRIVATE, durable=False)
+    _gate(context.workspace).write(path, text.encode("utf-8", "replace"))
 
 
 def names(workspace: Workspace) -> list[str]:
     """Newest first."""
-    return [name for name in reversed(files.list_folder(snapshot_folder(workspace))) if name.endswith(".md")]
+    return [name for name in reversed(_gate(workspace).names(snapshot_folder(workspace))) if name.endswith(".md")]
 
 
 def read(workspace: Workspace, name: str) -> str:
-    folder = os.path.realpath(snapshot_folder(workspace))
-    path = os.path.realpath(os.path.join(folder, name))
-    data = files.read_regular(path, MAX_BYTES) if os.path.dirname(path) == folder else None
+    folder = snapshot_folder(workspace)
+    typed_folder, file = os.path.split(os.path.join(folder, name))
+    is_a_snapshot = os.path.realpath(typed_folder) == os.path.realpath(folder) and file in names(workspace)
+    data = _gate(workspace).read(os.path.join(folder, file), MAX_BYTES) if is_a_snapshot else None
     if data is None:
         raise NotFound(f"{name} is not a snapshot in {folder}", "`wtodo todos list` names them.")
     return data.decode("utf-8", "replace")
@@ -43,10 +46,15 @@ def prune(workspace: Workspace, checklists: str, days: int) -> None:
     """Remove snapshots, and the lists of sessions, that are older than `days`. With 0 they stay for good."""
     if not days:
         return
-    for folder in (snapshot_folder(workspace), checklists):
-        for path in (os.path.join(folder, name) for name in files.list_folder(folder)):
+    for gate, folder in ((_gate(workspace), snapshot_folder(workspace)), (workspace.state.gate, checklists)):
+        for path in (os.path.join(folder, name) for name in gate.names(folder)):
             try:
-                if time.time() - os.path.getmtime(path) > days * 86400:
-                    os.unlink(path)
-            except OSError:
-                continue  # another session pruned it first
+                if (status := gate.stat(path)) and time.time() - status.st_mtime > days * 86400:
+                    gate.remove(path)
+            except (OSError, Refused):
+                continue  # not ours to remove
+
+
+def _gate(workspace: Workspace) -> Gate:
+    state = workspace.state
+    return state.gate if is_within(snapshot_folder(workspace), state.path) else user_gate()

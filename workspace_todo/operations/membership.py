@@ -6,20 +6,28 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from workspace_todo.errors import NotFound, Refused, UsageError
+from workspace_todo.errors import NotFound, Refused, UsageError, WtodoError, explain
 from workspace_todo.git.run import GitFailed, run_git
 from workspace_todo.operations.sync import sync_workspace
 from workspace_todo.sources.registry import main_source
 from workspace_todo.sources.taskfile import read_source
-from workspace_todo.storage.files import is_within, relative_path, write_atomically
-from workspace_todo.storage.locks import lock_folder
+from workspace_todo.storage.files import is_within, relative_path, reserved_part, write_atomically
 from workspace_todo.todofile.encoding import decode, encode
+from workspace_todo.workspace.acceptance import accept
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.config import config_text, is_valid_name, name_from_folder, parse_config
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.discover import checkouts_below, free_names
-from workspace_todo.workspace.load import blank_workspace, read_config_bytes, reloaded, resolve_path
-from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.load import (
+    blank_workspace,
+    read_config_bytes,
+    reloaded,
+    resolve_path,
+    working_folder,
+    workspace_as_written,
+)
+from workspace_todo.workspace.model import Reach, Repo, Workspace
+from workspace_todo.workspace.reach import reaches_of, reaches_of_repo
 
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument
@@ -45,12 +53,33 @@ _LINK_TO_A_TODO = re.compile(
 )
 
 
-def initialise(root: str, cwd: str, actor: Actor) -> tuple[Context, bool]:
-    """A request to the workspace at `root`, and whether its config had to be made. One that is there stays as it is."""
+def initialise(root: str, cwd: str, actor: Actor) -> tuple[Context, bool, list[Reach]]:
+    """A request to the workspace at `root`, whether its config had to be made, and what it reaches outside the root.
+
+    All of that is accepted from now on. A config that is there stays as it is.
+    """
     blank = blank_workspace(root)
     context = Context(blank, cwd, actor)
-    if os.path.exists(blank.config_file):
-        return reloaded(context), False
+    is_new = not os.path.exists(blank.config_file)
+    if is_new:
+        _write_first_config(context)
+    reaches = reaches_of(workspace_as_written(root))
+    _accept(context, reaches, keep_others=False)
+    return reloaded(context), is_new, reaches
+
+
+def _accept(context: Context, reaches: list[Reach], *, keep_others: bool) -> None:
+    try:
+        accept(context.workspace.root, reaches, keep_others=keep_others)
+    except (OSError, WtodoError) as error:
+        if reaches:
+            context.warn(None, f"the paths outside the root could not be recorded as accepted: {explain(error)}")
+
+
+def _write_first_config(context: Context) -> None:
+    blank, root = context.workspace, context.workspace.root
+    if os.path.islink(blank.config_file):
+        raise Refused(f"{blank.config_file} is a link to a file that does not exist", "Mend or remove the link.")
     linked = _linked_todo_files(blank)
     folders = [
         relative_path(path, root)
@@ -61,13 +90,16 @@ def initialise(root: str, cwd: str, actor: Actor) -> tuple[Context, bool]:
         for name, folder in free_names(blank, folders)
     ]
     write_atomically(blank.config_file, "".join([_TEMPLATE, *map(_spell_table, tables)]).encode("utf-8", "replace"))
-    return reloaded(context), True
 
 
 def add_repo(context: Context, typed_path: str, name: str | None, settings: dict[str, Any]) -> Repo:
     """Make a folder a member, and give it a row in the index. Adding one that is listed already changes nothing."""
     context.workspace.require_config()
     name = _list_repo(context, typed_path, name, settings)
+    # The user has just named this one. Whatever else the file reaches is no more accepted than it was.
+    root = context.workspace.root
+    if reaches := reaches_of_repo(root, workspace_as_written(root).repo(name)):
+        _accept(context, reaches, keep_others=True)
     context = reloaded(context)
     sync_workspace(context, add_index=False)
     return context.workspace.repo(name)
@@ -76,6 +108,11 @@ def add_repo(context: Context, typed_path: str, name: str | None, settings: dict
 def _list_repo(context: Context, typed_path: str, name: str | None, settings: dict[str, Any]) -> str:
     workspace = context.workspace
     path = os.path.realpath(os.path.join(context.cwd, os.path.expanduser(typed_path)))
+    if part := reserved_part(path, workspace.root):
+        raise Refused(f"{path} leads into {part}, where no member may lie", "Name the repo's own folder.")
+    path = working_folder(path, settings.get("todo") or "")
+    if any(reach.path == path for reach in workspace.withheld):
+        raise Refused(f"{path} is listed already, but not accepted yet", "See `wtodo doctor`.")
     if not os.path.isdir(path) and not settings.get("url"):
         raise NotFound(f"{path} is not a folder", "Give its --url too, if `wtodo repo clone` is to fetch it.")
     if path == workspace.root and not settings.get("todo"):
@@ -134,7 +171,7 @@ def _rewrite(workspace: Workspace, revise: Callable[[str], str]) -> None:
     workspace.require_config()
     workspace.state.prepare()
     path = workspace.config_file
-    with lock_folder(workspace.state.local, workspace.lock_timeout):
+    with workspace.state.gate.lock(workspace.state.local, workspace.lock_timeout):
         text, encoding = config_text(path, read_config_bytes(path))
         revised = revise(text.replace("\r\n", "\n"))
         data = encode(revised.replace("\n", "\r\n") if "\r\n" in text else revised, encoding)

@@ -14,12 +14,11 @@ from workspace_todo import clock
 from workspace_todo.errors import Refused
 from workspace_todo.model import STATES, State, Task
 from workspace_todo.reports.model import NEWS, Report
-from workspace_todo.storage.files import read_if_there, write_atomically
-from workspace_todo.storage.locks import lock_folder
 from workspace_todo.storage.state import file_name_for
 from workspace_todo.workspace.context import Context
 
 FORMAT = 1
+_MAX_BYTES = 256 * 1024 * 1024
 
 
 class Seen(NamedTuple):
@@ -75,19 +74,19 @@ class Bookmarks:
 
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._gate = context.workspace.state.gate
         self.folder = os.path.join(context.workspace.state.local, "reports")
 
     @contextmanager
     def locked(self, timeout: float) -> Iterator[None]:
         """Held from reading a mark to moving it, so that of two reports at once only one tells the news."""
         self._context.workspace.state.prepare()
-        os.makedirs(self.folder, exist_ok=True)
-        with lock_folder(self.folder, timeout):
+        with self._gate.lock(self.folder, timeout):
             yield
 
     def load(self, name: str) -> Bookmark | None:
         path = self._path(name)
-        if (data := read_if_there(path)) is None:
+        if (data := self._gate.read(path, _MAX_BYTES)) is None:
             return None
         try:
             stored = json.loads(data)
@@ -104,7 +103,7 @@ class Bookmarks:
         repos = {repo: seen._asdict() for repo, seen in mark.repos.items()}
         stored = {"v": FORMAT, "time": clock.stamp(mark.time), "repos": repos, "concerns": mark.concerns}
         stored |= {"output": mark.output} if mark.output else {}
-        write_atomically(self._path(name), json.dumps(stored).encode() + b"\n")
+        self._gate.write(self._path(name), json.dumps(stored).encode() + b"\n", mode=None, durable=True)
 
     def _path(self, name: str) -> str:
         return os.path.join(self.folder, f"{file_name_for(name)}.json")

@@ -79,7 +79,7 @@ def check_output(workspace: Workspace, path: str) -> None:
 
 def _own(workspace: Workspace) -> Iterator[str]:
     """The workspace's files and folders, any of which may be a link. None is read, so none adds a warning."""
-    yield from (workspace.config_file, workspace.working_file, os.path.dirname(workspace.state.local))
+    yield from (workspace.config_file, workspace.working_file, workspace.state.path)
     for repo in workspace.repos:
         for source in sources_of(workspace, repo):
             yield from (source.path, *source.related_paths())
@@ -91,10 +91,10 @@ def _hold_marks(context: Context, request: ReportRequest, stack: ExitStack, *, n
         stack.enter_context(marks.locked(context.workspace.lock_timeout + FETCH_TIMEOUT * request.fetch))
         if not os.access(marks.folder, os.W_OK):
             raise PermissionError(0, "Permission denied", marks.folder)
-    except OSError as error:
+    except (OSError, Refused) as error:
         if needed:
             raise
-        context.warn(None, f"{explain(error)}, so `--since last` will not know of this report.")
+        context.warn(None, f"`--since last` will not know of this report: {explain(error)}")
         return None
     return marks
 

@@ -7,10 +7,10 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from workspace_todo.board.board import Board
+from workspace_todo.errors import Refused, explain
 from workspace_todo.model import Ref
 from workspace_todo.sessions.paths import checkpoint_file, private_file
-from workspace_todo.sessions.records import read_record, text, texts, write_record
-from workspace_todo.storage.files import list_folder
+from workspace_todo.sessions.records import newest_first, read_record, text, texts, write_record
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
@@ -21,6 +21,9 @@ NEXT_NOTED_ON = "next_noted_on"
 NO_FAMILY = Ref("")
 Written = dict[str, list[str]]
 """By field."""
+
+_FILE_NAME = re.compile(r"[A-Za-z0-9-]{1,100}\.json")
+_MOST_UNLOGGED = 20
 
 
 class RepoMark(NamedTuple):
@@ -61,17 +64,22 @@ def own_checkpoint(context: Context) -> Checkpoint | None:
 
 def recent_checkpoints(board: Board) -> Iterator[Checkpoint]:
     """Newest first. The event log knows the order, which spares looking at a year of files."""
-    folder = board.workspace.state.checkpoints
-    logged = (os.path.join(folder, os.path.basename(name)) for name in board.ledger.checkpoints)
-    paths = (
-        list(filter(os.path.exists, logged)) or sorted(all_checkpoints(board.workspace), key=os.path.getmtime)[:-21:-1]
-    )
+    state = board.workspace.state
+    try:
+        state.gate.check_folder(state.checkpoints)
+    except (OSError, Refused) as error:
+        board.context.warn(None, f"the checkpoints are left out: {explain(error)}")
+        return iter(())
+    # The log may have come with a clone, so a name in it may be anything.
+    names = [name for name in board.ledger.checkpoints if _FILE_NAME.fullmatch(name)]
+    logged = [path for name in names if state.gate.stat(path := os.path.join(state.checkpoints, name))]
+    paths = logged or newest_first(state.gate, all_checkpoints(board.workspace))[:_MOST_UNLOGGED]
     return filter(None, (read_checkpoint(board.context, path) for path in paths))
 
 
 def all_checkpoints(workspace: Workspace) -> list[str]:
     folder = workspace.state.checkpoints
-    return [os.path.join(folder, name) for name in list_folder(folder) if name.endswith(".json")]
+    return [os.path.join(folder, name) for name in workspace.state.gate.names(folder) if name.endswith(".json")]
 
 
 def read_checkpoint(context: Context, path: str) -> Checkpoint | None:

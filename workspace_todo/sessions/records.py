@@ -1,26 +1,25 @@
 """Small versioned JSON files. A damaged one is a warning, never the end of a brief."""
 
 import json
-import os
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from workspace_todo.errors import Refused, WtodoError, explain
-from workspace_todo.storage.files import read_if_there, read_regular, write_atomically
+from workspace_todo.storage.gate import Gate
+from workspace_todo.storage.state import gate_to
 from workspace_todo.todofile.encoding import decode
 from workspace_todo.workspace.context import Context
 
 FORMAT = 1
 T = TypeVar("T")
 
-_MAX_BYTES = 8 * 1024 * 1024
 _DAMAGE = (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError, WtodoError)
 
 
 def read_record(context: Context, path: str, build: Callable[[dict[str, Any]], T]) -> T | None:
     """`build` turns the parsed object into a value, and raises where its shape is wrong."""
     try:
-        if (data := read_regular(path, _MAX_BYTES)) is None:
+        if (data := context.workspace.state.gate.read(path)) is None:
             return None
         record = json.loads(decode(data)[0])
         if record["version"] <= FORMAT:
@@ -37,18 +36,25 @@ def write_record(
     path: str, record: dict[str, Any], build: Callable[[dict[str, Any]], object], *, mode: int | None = None
 ) -> None:
     """A damaged predecessor is set aside rather than lost, and one from a newer wtodo is left alone."""
-    if (old := read_if_there(path)) is not None:
+    gate = gate_to(path)
+    if gate.stat(path):
         try:
-            earlier = json.loads(decode(old)[0])
+            earlier = json.loads(decode(gate.read(path) or b"")[0])
             if not (too_new := earlier["version"] > FORMAT):
                 build(earlier)
         except _DAMAGE:
-            os.replace(path, f"{path}.damaged")
+            gate.rename(path, f"{path}.damaged")
         else:
             if too_new:
                 raise Refused(f"{path} was written by a newer wtodo, so it was not replaced", "Upgrade wtodo.")
     text = json.dumps({"version": FORMAT, **record}, indent=1, ensure_ascii=False) + "\n"
-    write_atomically(path, text.encode("utf-8", "replace"), mode=mode)
+    gate.write(path, text.encode("utf-8", "replace"), mode=mode, durable=True)
+
+
+def newest_first(gate: Gate, paths: list[str]) -> list[str]:
+    """Without those that another process has pruned just now."""
+    times = {path: status.st_mtime_ns for path in paths if (status := gate.stat(path))}
+    return sorted(times, key=lambda path: (times[path], path), reverse=True)
 
 
 def text(value: object) -> str:

@@ -1,10 +1,15 @@
 """The kinds of source, and the sources of one repo."""
 
+import os
+
+from workspace_todo.git.checkouts import linked_worktree
 from workspace_todo.sources import aitodo
 from workspace_todo.sources.aitodo import AiTodoFile
 from workspace_todo.sources.markdown import ARCHIVE_NAME, MarkdownFile
+from workspace_todo.sources.places import writes_to
 from workspace_todo.sources.source import Source
 from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.worktrees import counterpart
 
 # Where two kinds find one file, the first keeps it.
 KINDS: tuple[type[Source], ...] = (AiTodoFile, MarkdownFile)
@@ -24,6 +29,16 @@ def sources_of(workspace: Workspace, repo: Repo) -> list[Source]:
 
 def main_source(workspace: Workspace, repo: Repo) -> Source:
     return sources_of(workspace, repo)[0]
+
+
+def is_task_file(workspace: Workspace, path: str) -> bool:
+    """Whether a change to some repo, in any worktree, may write the file at this real path."""
+    if os.path.realpath(path) != path:
+        return False
+    repos = [repo._replace(path=repo.home) for repo in workspace.repos]
+    if worktree := linked_worktree(os.path.dirname(path)):
+        repos += [there for repo in repos if (there := counterpart(repo, *worktree))]
+    return any(writes_to(source, path) for repo in repos for source in sources_of(workspace, repo))
 
 
 def source_at(workspace: Workspace, repo: Repo, path: str) -> Source:

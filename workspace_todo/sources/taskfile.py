@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from workspace_todo.errors import MissingRepo, Refused, WtodoError, from_os_error
+from workspace_todo.git.index import is_tracked
 from workspace_todo.model import (
     MAX_BYTES,
     UNFINISHED,
@@ -18,8 +19,9 @@ from workspace_todo.model import (
     family_of,
     put_in_source,
 )
+from workspace_todo.sources.places import check_place
 from workspace_todo.sources.source import Contents, Source
-from workspace_todo.storage.files import check_size, is_within, read_regular
+from workspace_todo.storage.files import check_size, read_regular
 
 _ROW = attrgetter(*("state.value" if name == "state" else name for name in Task.__slots__))
 _STATES = {state.value: state for state in State}
@@ -84,7 +86,7 @@ class TaskFile:
 
 def read_source(source: Source) -> TaskFile:
     try:
-        _check_place(source)
+        check_place(source, source.path)
         data = read_regular(source.path, MAX_BYTES)
         if data is None:
             return TaskFile(source, None, error=_why_missing(source))
@@ -141,15 +143,6 @@ def _unpacked(rows: bytes) -> list[Task]:
     return tasks
 
 
-def _check_place(source: Source) -> None:
-    workspace, repo, path = source.workspace, source.repo, source.path
-    if os.path.dirname(path) == repo.path and not os.path.islink(path):
-        return
-    real = os.path.realpath(path)
-    if real != path and not (is_within(real, repo.path) or is_within(real, workspace.root)):
-        raise Refused(f"it links to {real}, outside both the repo and the workspace", "Put the file itself there.")
-
-
 def _why_missing(source: Source) -> WtodoError | None:
     workspace, repo, path = source.workspace, source.repo, source.path
     if not os.path.isdir(repo.path):
@@ -157,4 +150,12 @@ def _why_missing(source: Source) -> WtodoError | None:
         return MissingRepo(f"the folder {repo.path} is missing", f"{remedy}, or run `wtodo repo remove {repo.name}`.")
     if os.path.islink(path):
         return WtodoError(f"{path} is a link to a file that does not exist", "Mend or remove the link.")
+    if _is_an_absent_submodule(source):
+        return MissingRepo(f"the submodule {repo.path} is not checked out", "Run `git submodule update --init`.")
     return None
+
+
+def _is_an_absent_submodule(source: Source) -> bool:
+    """Git tracks no other empty folder. It would neither see a file there, nor check the submodule out over one."""
+    folder = source.repo.path
+    return not os.listdir(folder) and is_tracked(folder, source.workspace.cache, exactly=True)

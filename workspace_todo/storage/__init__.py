@@ -1,1 +1,1 @@
-"""Locks, atomic writes, the journal and the cache."""
+"""The gate to our own files, locks, atomic writes, the journal and the cache."""

@@ -3,6 +3,9 @@
 One rule says when an entry counts: nothing that it was computed from has changed. That is wtodo's own code, the
 values in its key, and the files whose versions were stored with it. A missing, corrupt or read-only cache is only
 slower.
+
+A clone can bring entries too, and `marshal` is not safe on a stranger's bytes. So each entry begins with a seal: the
+inode and change time of the folder's `.gitignore`. The system sets both, and no clone, copy or archive can choose them.
 """
 
 from __future__ import annotations
@@ -17,10 +20,11 @@ from functools import cache
 from workspace_todo import __version__
 from workspace_todo.errors import WtodoError
 from workspace_todo.startup import Any, NamedTuple
-from workspace_todo.storage.files import PRIVATE, write_atomically
+from workspace_todo.storage.state import gate_to
 from workspace_todo.storage.versions import Version, confirmed
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_MAX_BYTES = 512 * 1024 * 1024
 
 
 class Cache(NamedTuple):
@@ -34,12 +38,14 @@ class Cache(NamedTuple):
         if not self.folder:
             return None
         try:
-            with open(self._path(name), "rb", buffering=0) as file:
-                stored = memoryview(file.read())
-            if stored[:4] != _checksum(stored[4:]):
+            stored = gate_to(self.folder).read(self._path(name), _MAX_BYTES)
+            if stored is None or not stored.startswith(seal := self._seal()):
                 return None
-            code, stored_key, versions, value = marshal.loads(stored[4:])
-        except (OSError, ValueError, EOFError, TypeError):
+            body = memoryview(stored)[len(seal) :]
+            if body[:4] != _checksum(body[4:]):
+                return None
+            code, stored_key, versions, value = marshal.loads(body[4:])
+        except (OSError, WtodoError, ValueError, EOFError, TypeError):
             return None
         if code != _code_version() or stored_key != key:
             return None
@@ -54,13 +60,22 @@ class Cache(NamedTuple):
         if not self.folder:
             return
         payload = marshal.dumps((_code_version(), key, list(files), value))  # type: ignore[arg-type]
-        ignore_file = os.path.join(self.folder, ".gitignore")
+        gate = gate_to(self.folder)
         try:
-            if not os.path.exists(ignore_file):
-                write_atomically(ignore_file, b"*\n", durable=False)
-            write_atomically(self._path(name), _checksum(payload) + payload, mode=PRIVATE, durable=False)
+            if gate.stat(self._ignore_file) is None:
+                gate.write(self._ignore_file, b"*\n", mode=None)
+            gate.write(self._path(name), self._seal() + _checksum(payload) + payload)
         except (OSError, WtodoError):
             return
+
+    @property
+    def _ignore_file(self) -> str:
+        return f"{self.folder}{os.sep}.gitignore"
+
+    def _seal(self) -> bytes:
+        """Call once the gate has let us into the folder."""
+        status = os.lstat(self._ignore_file)
+        return b"%d %d\n" % (status.st_ino, status.st_ctime_ns)
 
     def _path(self, name: str) -> str:
         return f"{self.folder}{os.sep}{zlib.crc32(name.encode('utf-8', 'replace')):08x}"

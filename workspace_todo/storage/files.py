@@ -6,6 +6,11 @@ import stat
 from workspace_todo.errors import Refused
 
 PRIVATE = 0o600
+NO_LINK = getattr(os, "O_NOFOLLOW", 0)
+NO_WAIT = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+"""Opening a pipe would otherwise wait for its other end."""
+
+_RESERVED = (".git", ".wtodo")
 
 
 def read_regular(path: str, limit: int) -> bytes | None:
@@ -16,9 +21,22 @@ def read_regular(path: str, limit: int) -> bytes | None:
         return None
     if not stat.S_ISREG(status.st_mode):
         raise Refused("it is not a regular file", "Put a text file there.")
-    check_size(status.st_size, limit)
-    with open(path, "rb", buffering=0) as file:
-        return file.read()
+    return read_opened(os.open(path, os.O_RDONLY | NO_WAIT), limit)
+
+
+def read_opened(descriptor: int, limit: int) -> bytes:
+    """Reads a regular file to its end, and closes it."""
+    try:
+        size = os.fstat(descriptor).st_size
+        check_size(size, limit)
+        data = os.read(descriptor, size + 1)
+        # The size may be out of date, or made up, as under /proc.
+        while len(data) != size and (more := os.read(descriptor, 1 << 20)):
+            data += more
+            check_size(len(data), limit)
+        return data
+    finally:
+        os.close(descriptor)
 
 
 def check_size(size: int, limit: int) -> None:
@@ -44,6 +62,25 @@ def list_folder(path: str) -> list[str]:
 
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def reserved_part(path: str, root: str) -> str | None:
+    """`.git` or `.wtodo`, if the path leads into one. Folders that it shares with the root do not count."""
+    shared = root
+    while not is_within(path, shared) and os.path.dirname(shared) != shared:
+        shared = os.path.dirname(shared)
+    for part in path[len(shared) :].split(os.sep):
+        # Some file systems ignore letter case, dots and spaces at the end, or characters that are not printed.
+        name = part if part.isprintable() else "".join(filter(str.isprintable, part))
+        if name.lower().rstrip(". ") in _RESERVED:
+            return part
+    return None
+
+
+def check_not_reserved(path: str, root: str) -> None:
+    """Text written into git's folder can make git run a command, and text in ours would be believed."""
+    if part := reserved_part(path, root):
+        raise Refused(f"it leads into {part}, where wtodo keeps no tasks or notes", "Name a file outside that folder.")
 
 
 def folder_above_with(folder: str, name: str) -> str | None:
@@ -80,8 +117,14 @@ def temporary_beside(target: str) -> str:
     return os.path.join(folder, f".{name[:100]}.wtodo-{os.urandom(4).hex()}.tmp")
 
 
+def is_temporary_beside(path: str, target: str) -> bool:
+    folder, name = os.path.split(target)
+    is_named_so = os.path.basename(path).startswith(f".{name[:100]}.wtodo-") and path.endswith(".tmp")
+    return is_named_so and os.path.dirname(path) == folder
+
+
 def stage(temporary: str, target: str, data: bytes, *, mode: int | None = None, durable: bool = True) -> None:
-    """Write `data` to a new file that is fit to replace `target`: same mode and, where we may, same owner."""
+    """Write `data` to a new file that is fit to replace `target`: same mode and group and, where we may, owner."""
     try:
         original = os.stat(target)
     except FileNotFoundError:
@@ -91,20 +134,57 @@ def stage(temporary: str, target: str, data: bytes, *, mode: int | None = None, 
         raise Refused(f"{target} is not a regular file, so it was not replaced")
     if original and not (original.st_mode & 0o222 and os.access(target, os.W_OK)):
         raise Refused(f"{target} is read-only", "Make it writable and try again.")
-    if original and mode is None:
-        mode = stat.S_IMODE(original.st_mode)
+    write_new(temporary, target, data, like=original, mode=mode, durable=durable)
+
+
+def write_new(
+    temporary: str, target: str, data: bytes, *, like: os.stat_result | None, mode: int | None, durable: bool
+) -> None:
+    """`like` is the status of the target, if the new file is to give the same people the same access."""
+    if like and mode is None:
+        mode = stat.S_IMODE(like.st_mode)
     try:
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode or 0o666)) as file:
             file.write(data)
             file.flush()
             if durable:
                 os.fsync(file.fileno())
-        if original and hasattr(os, "geteuid") and os.geteuid() == 0:
-            os.chown(temporary, original.st_uid, original.st_gid)
+        if like and hasattr(os, "chown"):
+            _keep_owner_and_group(temporary, target, like)
+            _keep_attributes(temporary, target)
         if mode is not None:
             os.chmod(temporary, mode)
     except OSError as error:
         raise OSError(error.errno, error.strerror, target) from None
+
+
+def _keep_owner_and_group(temporary: str, target: str, like: os.stat_result) -> None:
+    # Only root can give a file away, but anyone can give it to a group of their own.
+    for owner in (like.st_uid, -1):
+        try:
+            os.chown(temporary, owner, like.st_gid)
+        except OSError:
+            continue
+        return
+    group_has_more_access = (like.st_mode >> 3) & ~like.st_mode & 0o6
+    if group_has_more_access and os.stat(temporary).st_gid != like.st_gid:
+        raise Refused(
+            f"{target} belongs to a group that you are not in, which would lose its access",
+            "Join that group, or give the file to one of yours with `chgrp`.",
+        )
+
+
+def _keep_attributes(temporary: str, target: str) -> None:
+    """Extended ones, which hold its access control list, as far as the system lets us."""
+    try:
+        names = os.listxattr(target) if hasattr(os, "listxattr") else []
+    except OSError:
+        return
+    for name in names:
+        try:
+            os.setxattr(temporary, name, os.getxattr(target, name))
+        except OSError:
+            continue
 
 
 def remove(path: str) -> None:

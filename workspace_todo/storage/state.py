@@ -5,8 +5,12 @@ from __future__ import annotations
 import os
 import zlib
 
+from workspace_todo.errors import Refused
 from workspace_todo.startup import NamedTuple
-from workspace_todo.storage.files import read_if_there, write_atomically
+from workspace_todo.storage.gate import Gate
+
+STATE_NAME = ".wtodo"
+JOURNAL_PREFIX = "journal."
 
 _GIT_FILES = {
     ".gitignore": b"# events/ and checkpoints/ may be committed. The rest stays here.\ncache/\nlocal/\n*.tmp\n",
@@ -17,10 +21,16 @@ _GIT_FILES = {
 class StateFolder(NamedTuple):
     root: str
     """The workspace's."""
+    local_name: str = "local"
+    """Another, where a clone has brought a folder of this name."""
+
+    @property
+    def gate(self) -> Gate:
+        return Gate(self.path)
 
     @property
     def path(self) -> str:
-        return os.path.join(self.root, ".wtodo")
+        return os.path.join(self.root, STATE_NAME)
 
     @property
     def events(self) -> str:
@@ -36,7 +46,7 @@ class StateFolder(NamedTuple):
 
     @property
     def local(self) -> str:
-        return os.path.join(self.path, "local")
+        return os.path.join(self.path, self.local_name)
 
     @property
     def _clone_id_file(self) -> str:
@@ -44,20 +54,33 @@ class StateFolder(NamedTuple):
 
     def prepare(self) -> None:
         """Call before writing anything but the cache, so that git never sees a private file."""
+        gate = self.gate
+        gate.make_folder(self.local, 0o700)
         for name, content in _GIT_FILES.items():
-            if not os.path.exists(path := os.path.join(self.path, name)):
-                write_atomically(path, content, durable=False)
-        os.makedirs(self.local, mode=0o700, exist_ok=True)
+            if not os.path.lexists(path := os.path.join(self.path, name)):
+                gate.write(path, content, mode=None)
+        # The rules above may be a clone's, and say anything. This one has the last word.
+        if not os.path.lexists(path := os.path.join(self.local, ".gitignore")):
+            gate.write(path, b"*\n")
 
     def clone_id(self) -> str:
         """Tells this copy of the workspace from others, so that no two write to one file. Empty before any write."""
-        stored = (read_if_there(self._clone_id_file) or b"")[:8] if os.access(self.local, os.X_OK) else b""
+        try:
+            stored = (self.gate.read(self._clone_id_file) or b"")[:8]
+        except (PermissionError, Refused):
+            return ""
         return stored.decode() if stored.isalnum() else ""
 
     def ensure_clone_id(self) -> None:
         """Call under the workspace's lock."""
         if not self.clone_id():
-            write_atomically(self._clone_id_file, os.urandom(4).hex().encode(), durable=False)
+            self.gate.write(self._clone_id_file, os.urandom(4).hex().encode(), mode=None)
+
+
+def gate_to(path: str) -> Gate:
+    """That of the `.wtodo` folder in which the path lies. A path in none is its own gate's top."""
+    root, found, _ = path.rpartition(f"{os.sep}{STATE_NAME}{os.sep}")
+    return Gate(f"{root}{os.sep}{STATE_NAME}" if found else path)
 
 
 def file_name_for(text: str) -> str:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from workspace_todo.git.run import GitFailed, GitProcess, git_process, run_git, stop_git
 from workspace_todo.storage.files import is_within
+from workspace_todo.workspace.clone_checks import reason_not_to_clone
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
 
@@ -110,11 +111,17 @@ def check_presence(context: Context, repo: Repo) -> Clone:
         if repo.url and not repo.is_checkout:
             context.warn(repo.name, f"{repo.home} is not a git checkout, and was left alone. Move it away to clone.")
         return Clone(repo, "present")
-    if not repo.url:
-        return Clone(repo, "failed", f"it has no `url`. Add one in {context.workspace.config_file}.")
-    if repo.url.startswith("-"):
-        return Clone(repo, "failed", f"its `url` starts with a dash. Correct it in {context.workspace.config_file}.")
+    if reason := reason_not_to_clone(context.workspace, repo):
+        return Clone(repo, "failed", f"{reason} in {context.workspace.config_file}.")
     return Clone(repo, "missing")
+
+
+def not_accepted_clones(context: Context) -> list[Clone]:
+    """A failure for each member that lies outside the root and is not accepted yet."""
+    workspace = context.workspace
+    error = f"it lies outside the root. If you trust {workspace.config_file}, accept that with `wtodo init`."
+    outside = [reach for reach in workspace.withheld if reach.key == "path"]
+    return [Clone(Repo(reach.repo, reach.path, reach.path), "failed", error) for reach in outside]
 
 
 def wants_a_person(clone: Clone) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from workspace_todo.clock import parse_span
 from workspace_todo.errors import ConfigError, Refused, did_you_mean
 from workspace_todo.todofile.encoding import decode
+from workspace_todo.workspace.model import DEFAULT_WORKING_FILE
 
 FORMAT = 1
 DEFAULT_PLAN = ["Analysis", "Design", "Implement", "Test", "Verify", "Document"]
@@ -18,7 +19,7 @@ WORKSPACE_KEYS: dict[str, Any] = {
     "todo": "TODO.md",
     "discover": [],
     "auto_commit": False,
-    "working_file": "memory/working.md",
+    "working_file": DEFAULT_WORKING_FILE,
     "stale_after": "24h",
     "lock_timeout": 15.0,
     "git_timeout": 10.0,

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
+
 from workspace_todo.errors import NotFound
+from workspace_todo.git.checkouts import linked_worktree
 from workspace_todo.storage.files import is_within
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.worktrees import counterpart
 
 Warnings = dict[tuple[str | None, str], None]
 """Each repo's name, or None, with a message. In the order given, and none twice."""
@@ -47,6 +51,15 @@ class Context:
         return Context(self.workspace, self.cwd, actor, self.warnings)
 
     def in_worktree(self, repo: Repo, path: str) -> Context:
-        """The same request, with this repo read and written in a linked worktree."""
-        members = (other._replace(path=path) if other is repo else other for other in self.workspace.members)
+        """The same request, with this repo read and written in a linked worktree.
+
+        The path may come from the event log, and so from a clone. One that is not this repo's place in a worktree
+        of its checkout changes nothing.
+        """
+        path = os.path.realpath(path)
+        worktree = linked_worktree(path)
+        there = counterpart(repo, *worktree) if worktree else None
+        if there is None or there.path != path:
+            return self
+        members = (there if other is repo else other for other in self.workspace.members)
         return self.seeing(self.workspace.with_members(members))

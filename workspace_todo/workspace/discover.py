@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable
 
 from workspace_todo.errors import ConfigError
-from workspace_todo.git.checkouts import linked_worktree
-from workspace_todo.storage.files import relative_path
+from workspace_todo.git.checkouts import default_worktree, linked_worktree
+from workspace_todo.git.index import is_tracked
+from workspace_todo.storage.files import is_within, relative_path
 from workspace_todo.workspace.model import Workspace
 
 MAX_LEVELS = 4
@@ -18,16 +19,22 @@ def checkouts_below(workspace: Workspace, warn: Callable[[str], None]) -> list[s
     found: list[str] = []
     level, seen = [workspace.root], 0
     for _ in range(MAX_LEVELS):
-        entries = [entry for folder in level for entry in _subfolders(folder)]
-        if (seen := seen + len(entries)) > MAX_FOLDERS:
-            warn(f"stopped looking for repos after {MAX_FOLDERS:,} folders under {workspace.root}")
-            break
+        # The smallest first, so that one folder of photos cannot use up the turn of all the others.
+        listings = sorted(map(_subfolders, level), key=len)
         level = []
-        for entry in entries:
-            if os.path.exists(os.path.join(entry.path, ".git")):
-                found.append(os.path.realpath(entry.path) if entry.is_symlink() else entry.path)
-            elif not entry.is_symlink():
-                level.append(entry.path)
+        for entries in listings:
+            if seen + len(entries) > MAX_FOLDERS:
+                warn(
+                    f"stopped looking for repos after {MAX_FOLDERS:,} folders under {workspace.root}. "
+                    "`wtodo repo add PATH` adds one that was missed."
+                )
+                break
+            seen += len(entries)
+            for entry in entries:
+                if checkout := _checkout_at(workspace, entry):
+                    found.append(checkout)
+                elif not entry.is_symlink():
+                    level.append(entry.path)
     known = {*found, workspace.root, *(repo.home for repo in workspace.members)}
     own = {path for path in found if not (worktree := linked_worktree(path)) or worktree[1] not in known}
     return sorted(own - {workspace.root}, key=lambda path: (path.casefold(), path))
@@ -58,6 +65,21 @@ def free_names(workspace: Workspace, folders: list[str]) -> list[tuple[str, str]
         taken.add(name.casefold())
         named.append((name, folder))
     return named
+
+
+def _checkout_at(workspace: Workspace, entry: os.DirEntry[str]) -> str | None:
+    if not os.path.exists(os.path.join(entry.path, ".git")):
+        return None
+    if not entry.is_symlink():
+        return default_worktree(entry.path) if _is_only_a_bare_repo(entry.path) else entry.path
+    real = os.path.realpath(entry.path)
+    is_a_clones_way_out = not is_within(real, workspace.root) and is_tracked(entry.path, workspace.cache)
+    # What a tracked WORKSPACE.toml discovers must be accepted, like its other paths. Otherwise nothing would ask.
+    return None if is_a_clones_way_out and not is_tracked(workspace.config_file, workspace.cache) else real
+
+
+def _is_only_a_bare_repo(folder: str) -> bool:
+    return not os.path.lexists(os.path.join(folder, "TODO.md")) and default_worktree(folder) is not None
 
 
 def _select(workspace: Workspace, patterns: list[str], folders: list[str]) -> list[str]:

@@ -34,7 +34,9 @@ class GitSurvey:
             elif isinstance(answer, GitMissing):
                 self._context.warn(None, f"{answer.cause}, so no git state is shown. Install it.")
             elif isinstance(answer, GitFailed):
-                self._context.warn(repo.name, f"{answer.cause}. Run `git status` there to see why.")
+                self._context.warn(
+                    repo.name, f"{answer.cause}. {answer.remedy or 'Run `git status` there to see why.'}"
+                )
         return {name: answer for name, answer in self._answers.items() if isinstance(answer, GitState)}
 
     def _work(self) -> None:

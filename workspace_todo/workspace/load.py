@@ -7,21 +7,27 @@ from collections.abc import Sequence
 from types import MappingProxyType
 
 from workspace_todo.errors import ConfigError, Refused, WtodoError, explain
-from workspace_todo.git.checkouts import checkout_above, linked_worktree
+from workspace_todo.git.checkouts import checkout_above, default_worktree
+from workspace_todo.git.index import is_tracked
 from workspace_todo.startup import Any
 from workspace_todo.storage.cache import Cache
-from workspace_todo.storage.files import is_within, read_regular
+from workspace_todo.storage.files import is_within, read_regular, reserved_part
 from workspace_todo.storage.state import StateFolder
 from workspace_todo.workspace import locate
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
+from workspace_todo.workspace.private_state import state_of
+from workspace_todo.workspace.reach import reaches_of, within_reach
+from workspace_todo.workspace.worktrees import seen_from as seen_from
 
 MAX_CONFIG_BYTES = 2 * 1024 * 1024
 
 
 def open_context(actor: Actor, option: str | None = None, cwd: str | None = None) -> Context:
     """A request to the caller's workspace. With no WORKSPACE.toml, that is this folder and the git repos below it."""
+    if cwd is None and not locate.named_root(option):
+        locate.require_current_folder()
     cwd = current_folder(cwd)
     workspace = find_workspace(option, cwd) or _implicit_workspace(locate.named_root(option) or cwd)
     return Context(seen_from(workspace, cwd), cwd, actor)
@@ -52,10 +58,29 @@ def find_workspace(option: str | None, cwd: str) -> Workspace | None:
 
 
 def load_workspace(root: str) -> Workspace:
-    cache = Cache(StateFolder(root).cache)
-    config = _load_config(os.path.join(root, locate.CONFIG_NAME), cache)
+    return within_reach(workspace_as_written(root))
+
+
+def workspace_as_written(root: str) -> Workspace:
+    """With all that its file names, accepted or not. It is for listing those paths, not for working in."""
+    cache, path = Cache(StateFolder(root).cache), os.path.join(root, locate.CONFIG_NAME)
+    _check_config_link(path, cache)
+    data = read_config_bytes(path)
+    if config := cache.get("config", (path, data)):
+        return _with_members(root, config, cache)
+    from workspace_todo.workspace.acceptance import carry_over_from_1_0
+    from workspace_todo.workspace.config import parse_config
+
+    config = parse_config(path, data)
+    cache.put("config", (path, data), config)
+    workspace = _with_members(root, config, cache)
+    carry_over_from_1_0(root, reaches_of(workspace))  # even if that is nothing, so that what a pull adds is new
+    return workspace
+
+
+def _with_members(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
     workspace = _from_config(root, config, cache)
-    members = [_member(root, settings) for settings in config["repos"]]
+    members = [_member(root, settings, cache) for settings in config["repos"]]
     holders = {(root, workspace.inbox.todo.lower()): "the meta-TODO"}
     for repo in members:
         holder = holders.setdefault((repo.home, repo.todo.lower() or "todo.md"), repo.name)
@@ -73,20 +98,6 @@ def blank_workspace(root: str) -> Workspace:
     return _from_config(root, parse_config("", b""), Cache(None)).with_members([])
 
 
-def seen_from(workspace: Workspace, cwd: str) -> Workspace:
-    """For a caller in a linked worktree, the members of that checkout are the worktree's."""
-    worktree = linked_worktree(cwd)
-    if worktree is None or any(is_within(repo.home, worktree[0]) for repo in workspace.members):
-        return workspace
-    top, main = worktree
-
-    def as_seen(repo: Repo) -> Repo:
-        belongs = repo.home == main or (is_within(repo.home, main) and checkout_above(repo.home) == main)
-        return repo._replace(path=top + repo.home[len(main) :]) if belongs else repo
-
-    return workspace.with_members(map(as_seen, workspace.members))
-
-
 def current_folder(cwd: str | None = None) -> str:
     try:
         return os.path.realpath(cwd) if cwd else os.getcwd()
@@ -94,13 +105,29 @@ def current_folder(cwd: str | None = None) -> str:
         return os.path.abspath(os.sep)  # deleted under the shell, which need not stop `-w`
 
 
-def resolve_path(written: str, root: str) -> str:
+def _joined(written: str, root: str) -> str:
     path = os.path.join(root, os.path.expanduser(written))
     if "\\" in written and not os.path.exists(path):
         path = os.path.join(root, os.path.expanduser(written.replace("\\", "/")))
+    return path
+
+
+def resolve_path(written: str, root: str) -> str:
+    path = _joined(written, root)
     # realpath looks at every part of the path, which is slow for 200 repos and needless for a plain child.
     plain_child = os.path.dirname(path) == root and os.path.basename(path).strip(".") and not os.path.islink(path)
     return path if plain_child else os.path.realpath(path)
+
+
+def working_folder(folder: str, todo: str) -> str:
+    """A bare repo has no files to work on, so the worktree of its default branch stands for it.
+
+    One that has a task file of its own keeps it.
+    """
+    if os.path.lexists(os.path.join(folder, todo or "TODO.md")):
+        return folder
+    worktree = default_worktree(folder)
+    return worktree if worktree and not os.path.lexists(Repo("", folder, folder, todo).main_path()) else folder
 
 
 def read_config_bytes(path: str) -> bytes:
@@ -112,19 +139,18 @@ def read_config_bytes(path: str) -> bytes:
         raise ConfigError(explain(error), "Make it readable.") from None
 
 
-def _load_config(path: str, cache: Cache) -> dict[str, Any]:
-    data = read_config_bytes(path)
-    config: dict[str, Any] | None = cache.get("config", (path, data))
-    if config is None:
-        from workspace_todo.workspace.config import parse_config
-
-        config = parse_config(path, data)
-        cache.put("config", (path, data), config)
-    return config
+def _check_config_link(path: str, cache: Cache) -> None:
+    """`repo add` would write through it."""
+    if not (os.path.islink(path) and is_tracked(path, cache)):
+        return
+    root, real = os.path.dirname(path), os.path.realpath(path)
+    if not is_within(real, root) or reserved_part(real, root):
+        raise ConfigError(f"git tracks it as a link to {real}", "Put the file itself there.", place=path)
 
 
 def _from_config(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
     settings = config["workspace"]
+    state, warnings = state_of(root, cache)
     return Workspace(
         root=root,
         name=settings["name"] or os.path.basename(root),
@@ -137,20 +163,29 @@ def _from_config(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
         plans=MappingProxyType({name: tuple(steps) for name, steps in config["plans"].items()}),
         agent_settings=MappingProxyType(config["agent"]),
         agent_keys_set=tuple(config["agent_keys_set"]),
-        state=StateFolder(root),
+        state=state,
         cache=cache,
         implicit=False,
-        notices=tuple(config["warnings"]),
+        notices=(*config["warnings"], *warnings),
     )
 
 
-def _member(root: str, settings: dict[str, Any]) -> Repo:
-    home = resolve_path(settings["path"], root)
+def _member(root: str, settings: dict[str, Any], cache: Cache) -> Repo:
+    home = working_folder(resolve_path(settings["path"], root), settings["todo"])
     fields: dict[str, Any] = {
         key: tuple(value) if isinstance(value, list) else value for key, value in settings.items()
     }
     fields |= {"home": home, "path": home}
-    return Repo(**fields)
+    is_in_doubt = not is_within(home, root) and _passes_a_tracked_link(_joined(settings["path"], root), cache)
+    return Repo(**fields, behind_a_tracked_link=is_in_doubt)
+
+
+def _passes_a_tracked_link(path: str, cache: Cache) -> bool:
+    while (parent := os.path.dirname(path)) != path:
+        if os.path.islink(path) and is_tracked(os.path.join(os.path.realpath(parent), os.path.basename(path)), cache):
+            return True
+        path = parent
+    return False
 
 
 def _implicit_workspace(root: str) -> Workspace:

@@ -2,12 +2,16 @@
 
 import os
 
-from workspace_todo.errors import ConfigError
+from workspace_todo.errors import ConfigError, Refused
 from workspace_todo.git.checkouts import linked_worktree
-from workspace_todo.storage.files import folder_above_with, read_if_there, write_atomically
+from workspace_todo.storage.files import folder_above_with
+from workspace_todo.storage.gate import Gate
 
 CONFIG_NAME = "WORKSPACE.toml"
-_ROOTS_HEADER = "# wtodo workspaces, format 1: one root on each line, newest last"
+_ROOTS_HEADER = "# wtodo roots, format 1: one on each line, newest last"
+_ROOTS_FILE = "roots"
+# Only 1.0 writes this one. To be listed in it is to be accepted, which recording a root no longer means.
+_ROOTS_FILE_OF_1_0 = "workspaces"
 
 
 def named_root(option: str | None) -> str | None:
@@ -16,10 +20,20 @@ def named_root(option: str | None) -> str | None:
     if not named:
         return None
     path = os.path.expanduser(named)
+    if not os.path.isabs(path):
+        require_current_folder()
     root = os.path.realpath(os.path.dirname(path) if os.path.basename(path) == CONFIG_NAME else path)
     if not os.path.isdir(root):
         raise ConfigError(f"the workspace {root} is not a folder", f"Check {'-w' if option else 'WTODO_WORKSPACE'}.")
     return root
+
+
+def require_current_folder() -> None:
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        remedy = "Change to one that exists, or give -w the workspace's whole path."
+        raise ConfigError("the current folder has been deleted", remedy) from None
 
 
 def root_above(folder: str) -> str | None:
@@ -34,23 +48,34 @@ def root_above(folder: str) -> str | None:
 
 def known_roots() -> list[str]:
     """The workspaces that this user has set up, newest first."""
-    try:
-        lines = os.fsdecode(read_if_there(_roots_file()) or b"").split("\n")
-    except OSError:
-        return []
-    return [line for line in reversed(lines) if line and os.path.isfile(os.path.join(line, CONFIG_NAME))]
+    roots = dict.fromkeys(reversed([*_roots_in(_ROOTS_FILE_OF_1_0), *_roots_in(_ROOTS_FILE)]))
+    return [root for root in roots if os.path.isfile(os.path.join(root, CONFIG_NAME))]
+
+
+def was_recorded_by_1_0(root: str) -> bool:
+    return root in _roots_in(_ROOTS_FILE_OF_1_0)
 
 
 def remember_root(root: str) -> None:
-    if root not in (roots := known_roots()):
+    if root not in (roots := known_roots()) and "\n" not in root:
         lines = [_ROOTS_HEADER, *reversed(roots), root, ""]
-        write_atomically(_roots_file(), os.fsencode("\n".join(lines)), durable=False)
+        user_gate().write(os.path.join(user_state_folder(), _ROOTS_FILE), os.fsencode("\n".join(lines)), mode=None)
 
 
 def user_state_folder() -> str:
-    base = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.local/state")
-    return os.path.join(base, "wtodo")
+    """A relative setting is ignored, as the XDG standard says: it would lie in whatever clone the caller is in."""
+    settings = (os.environ.get(name, "") for name in ("XDG_STATE_HOME", "LOCALAPPDATA"))
+    base = next(filter(os.path.isabs, settings), None) or os.path.expanduser("~/.local/state")
+    return os.path.normpath(os.path.join(base, "wtodo"))
 
 
-def _roots_file() -> str:
-    return os.path.join(user_state_folder(), "workspaces")
+def user_gate() -> Gate:
+    return Gate(user_state_folder(), top_may_be_a_link=True)
+
+
+def _roots_in(name: str) -> list[str]:
+    try:
+        lines = os.fsdecode(user_gate().read(os.path.join(user_state_folder(), name)) or b"").split("\n")
+    except (OSError, Refused):
+        return []
+    return [line for line in lines if os.path.isabs(line)]

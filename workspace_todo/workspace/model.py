@@ -16,6 +16,17 @@ from workspace_todo.workspace.locate import CONFIG_NAME
 
 INBOX = "workspace"
 TODO_NAMES = ("todo.md", "tasks.md", "todo", "todo.txt")
+DEFAULT_WORKING_FILE = "memory/working.md"
+
+
+class Reach(NamedTuple):
+    """A setting that names a place outside the root."""
+
+    repo: str
+    key: str
+    path: str
+    url: str = ""
+    """What `repo clone` would put there."""
 
 
 class Repo(NamedTuple):
@@ -32,6 +43,8 @@ class Repo(NamedTuple):
     paths: tuple[str, ...] = ()
     protect: bool = False
     auto_commit: bool = False
+    behind_a_tracked_link: bool = False
+    """Then whoever can commit that link decides where `home` is."""
 
     @property
     def in_worktree(self) -> bool:
@@ -75,6 +88,8 @@ class Workspace(NamedTuple):
     """There is no WORKSPACE.toml: the workspace can be read, and nothing may be written."""
     notices: tuple[str, ...]
     """What was odd about the configuration. Each request starts with these as its warnings."""
+    withheld: tuple[Reach, ...] = ()
+    """What is left out of it, until `wtodo init` accepts that."""
     members: tuple[Repo, ...] = ()
     by_name: Mapping[str, Repo] = MappingProxyType({})
 
@@ -97,6 +112,8 @@ class Workspace(NamedTuple):
 
     def repo(self, name: str) -> Repo:
         if (found := self.find_repo(name.rstrip("/"))) is None:
+            if any(reach.repo.casefold() == name.casefold() for reach in self.withheld):
+                raise NotFound(f"{name} reaches outside the root, and is not accepted yet", "See `wtodo doctor`.")
             names = [name for repo in self.repos for name in (repo.name, *repo.aliases)]
             raise NotFound(f"there is no repo {name!r}", did_you_mean(name, names) or "See `wtodo repo list`.")
         return found

@@ -10,7 +10,7 @@ from workspace_todo.cli.app import App, command
 from workspace_todo.errors import WtodoError
 from workspace_todo.render.page import BAD, GOOD, QUIET, REF, Page, Row, Table
 from workspace_todo.render.tasklist import short_path
-from workspace_todo.workspace.cloning import Clone, Cloner, check_presence, wants_a_person
+from workspace_todo.workspace.cloning import Clone, Cloner, check_presence, not_accepted_clones, wants_a_person
 from workspace_todo.workspace.locate import remember_root
 from workspace_todo.workspace.model import Repo
 
@@ -34,6 +34,8 @@ def clone(app: App, names: tuple[str, ...], jobs: int, dry_run: bool) -> None:
         clones = _clone_all(app, repos, jobs, wanted)
         with suppress(OSError, WtodoError):  # `wtodo sync` tries again, and says why it failed
             remember_root(workspace.root)
+    if not names:
+        clones += not_accepted_clones(app.context)
     app.status = int(any(clone.error for clone in clones))
     app.emit(lambda: {"repos": [_data(clone) for clone in clones]}, lambda: _page(clones, app.context.cwd))
     if any(clone.result == "cloned" for clone in clones):

@@ -12,7 +12,6 @@ from workspace_todo.harnesses.install.folders import note_new_folders, remove_no
 from workspace_todo.harnesses.install.parts import Part
 from workspace_todo.harnesses.install.targets import InstallTarget
 from workspace_todo.storage import files
-from workspace_todo.storage.state import StateFolder
 from workspace_todo.todofile.encoding import decode, encode
 
 FORMAT = 1
@@ -36,6 +35,7 @@ def plan_install(target: InstallTarget) -> list[FileEdit]:
     edits = []
     for part in target.parts():
         with naming(part):
+            target.check_place(part.path)
             before, text, encoding = read_part(part)
             new = part.installed(text)
             is_first = text is not None and part.removed(text) == text
@@ -50,7 +50,8 @@ def plan_uninstall(target: InstallTarget) -> list[FileEdit]:
         with naming(part):
             before, text, encoding = read_part(part)
             if text is not None and (rest := part.removed(text)) != text:
-                rest = _as_it_was(_receipt_file(target, part.path), rest)
+                target.check_place(part.path)
+                rest = _as_it_was(target, part.path, rest)
                 edits.append(FileEdit(part.path, before, None if rest is None else encode(rest, encoding)))
     return edits
 
@@ -59,18 +60,16 @@ def make_edits(target: InstallTarget, edits: list[FileEdit], *, uninstalling: bo
     if created := [edit.path for edit in edits if edit.action == "created"]:
         note_new_folders(target, created, afresh=len(created) == len(edits))
     for edit in (edit for edit in edits if edit.action != "unchanged"):
-        if files.read_if_there(edit.path) != edit.before:
+        if files.read_regular(edit.path, _MAX_FILE_BYTES) != edit.before:
             raise Conflict(f"{edit.path} was changed by another program just now", "Try again.")
         if edit.after is None:
             os.unlink(os.path.realpath(edit.path))
         else:
             files.write_atomically(edit.path, edit.after)
         if uninstalling:
-            files.remove(_receipt_file(target, edit.path))
+            target.remove_record(_receipt_file(target, edit.path))
         elif edit.receipt:
-            if target.root:
-                StateFolder(target.root).prepare()
-            files.write_atomically(_receipt_file(target, edit.path), edit.receipt, mode=files.PRIVATE)
+            target.write_record(_receipt_file(target, edit.path), edit.receipt)
     if uninstalling and edits:
         remove_noted_folders(target, [edit.path for edit in edits])
 
@@ -96,9 +95,9 @@ def _receipt(original: str | None, after_removal: str | None) -> bytes | None:
     return json.dumps({"version": FORMAT, "instead_of": _digest(after_removal), "original": original}).encode()
 
 
-def _as_it_was(receipt_file: str, rest: str | None) -> str | None:
-    with suppress(ValueError, KeyError, TypeError):
-        receipt = json.loads(files.read_if_there(receipt_file) or b"{}")
+def _as_it_was(target: InstallTarget, path: str, rest: str | None) -> str | None:
+    with suppress(ValueError, KeyError, TypeError, RecursionError):
+        receipt = json.loads(target.read_record(_receipt_file(target, path)) or b"{}")
         if receipt["version"] == FORMAT and receipt["instead_of"] == _digest(rest):
             return str(receipt["original"])
     return rest

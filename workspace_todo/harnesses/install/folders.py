@@ -5,8 +5,7 @@ import os
 from contextlib import suppress
 
 from workspace_todo.harnesses.install.targets import InstallTarget
-from workspace_todo.storage import files
-from workspace_todo.storage.state import StateFolder
+from workspace_todo.storage.files import is_within
 
 FORMAT = 1
 
@@ -15,24 +14,24 @@ def note_new_folders(target: InstallTarget, paths: list[str], *, afresh: bool) -
     """Call before the files are written. `afresh` forgets an earlier install, of which nothing is left."""
     record = _record_file(target)
     if afresh:
-        files.remove(record)
+        target.remove_record(record)
     if all(os.path.isdir(os.path.dirname(path)) for path in paths):
         return
-    if target.root:
-        StateFolder(target.root).prepare()
+    target.prepare_records()
     new = {target.relative(folder) for folder in _folders_above([*paths, record]) if not os.path.lexists(folder)}
-    content = {"version": FORMAT, "folders": sorted(new | _noted(record))}
-    files.write_atomically(record, json.dumps(content).encode(), mode=files.PRIVATE)
+    content = {"version": FORMAT, "folders": sorted(new | _noted(target, record))}
+    target.write_record(record, json.dumps(content).encode())
 
 
 def remove_noted_folders(target: InstallTarget, paths: list[str]) -> None:
     """Those above the files that were removed, unless something else is in them by now."""
     record = _record_file(target)
-    if not (noted := _noted(record)):
+    if not (noted := _noted(target, record)):
         return
-    files.remove(record)
+    target.remove_record(record)
     for folder in _folders_above([*paths, record]):
-        if target.relative(folder) in noted:
+        leads_outside = target.root and not is_within(os.path.realpath(folder), target.root)
+        if target.relative(folder) in noted and not leads_outside:
             with suppress(OSError):
                 os.rmdir(folder)
 
@@ -41,9 +40,9 @@ def _record_file(target: InstallTarget) -> str:
     return target.record_file(f"folders {target.relative(target.folder)}")
 
 
-def _noted(record: str) -> set[str]:
+def _noted(target: InstallTarget, record: str) -> set[str]:
     with suppress(ValueError, KeyError, TypeError, RecursionError):
-        content = json.loads(files.read_if_there(record) or b"{}")
+        content = json.loads(target.read_record(record) or b"{}")
         if content["version"] == FORMAT:
             return set(map(str, content["folders"]))
     return set()

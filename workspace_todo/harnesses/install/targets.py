@@ -1,7 +1,10 @@
 """What `install` can be asked for, and which files that means in a workspace or in the home folder."""
 
 import os
+from contextlib import suppress
+from functools import cached_property
 
+from workspace_todo.errors import Refused
 from workspace_todo.harnesses import registry
 from workspace_todo.harnesses.harness import Advice
 from workspace_todo.harnesses.install.agents_md import AgentsBlock
@@ -11,9 +14,12 @@ from workspace_todo.harnesses.install.program import can_run
 from workspace_todo.harnesses.install.shim_files import shim_files
 from workspace_todo.harnesses.settings_hooks import SettingsHarness
 from workspace_todo.harnesses.shim import ShimHarness
-from workspace_todo.storage.files import is_within, relative_path
+from workspace_todo.storage.cache import Cache
+from workspace_todo.storage.files import check_not_reserved, is_within, relative_path
+from workspace_todo.storage.gate import Gate
 from workspace_todo.storage.state import StateFolder, file_name_for
-from workspace_todo.workspace.locate import user_state_folder
+from workspace_todo.workspace.locate import user_gate, user_state_folder
+from workspace_todo.workspace.private_state import state_of
 
 AGENTS_MD = "agents-md"
 TARGETS = (*registry.NAMES, AGENTS_MD)
@@ -38,8 +44,37 @@ class InstallTarget:
 
     def record_file(self, name: str) -> str:
         """Where `install` keeps something that `uninstall` needs to know."""
-        folder = StateFolder(self.root).local if self.root else user_state_folder()
+        folder = self._state.local if self._state else user_state_folder()
         return os.path.join(folder, "installed", f"{file_name_for(name)}.json")
+
+    def read_record(self, path: str) -> bytes | None:
+        """None too where something else is in its place: an uninstall can do without."""
+        try:
+            return self._gate.read(path)
+        except Refused:
+            return None
+
+    def write_record(self, path: str, data: bytes) -> None:
+        self.prepare_records()
+        self._gate.write(path, data, durable=True)
+
+    def remove_record(self, path: str) -> None:
+        with suppress(Refused):
+            self._gate.remove(path)
+
+    def prepare_records(self) -> None:
+        if self._state:
+            self._state.prepare()
+
+    def check_place(self, path: str) -> None:
+        """In a workspace, a settings file or its folder may be a link that came with a clone."""
+        if self.root is None:
+            return
+        real = os.path.realpath(path)
+        if not is_within(real, self.root):
+            remedy = f"Put the file itself there, or run `{self.command('install')} --global`."
+            raise Refused(f"it links to {real}, outside the workspace", remedy)
+        check_not_reserved(real, self.root)
 
     def parts(self) -> list[Part]:
         if isinstance(self.harness, SettingsHarness):
@@ -66,6 +101,14 @@ class InstallTarget:
 
     def advice_after_uninstall(self) -> list[Advice]:
         return self.harness.after_uninstall() if self.harness else []
+
+    @cached_property
+    def _state(self) -> StateFolder | None:
+        return state_of(self.root, Cache(None))[0] if self.root else None
+
+    @property
+    def _gate(self) -> Gate:
+        return self._state.gate if self._state else user_gate()
 
     @property
     def _base(self) -> str:

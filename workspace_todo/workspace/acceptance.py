@@ -1,0 +1,63 @@
+"""The paths outside each root that this user has accepted. They are kept in the home folder, where no clone lands."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from workspace_todo.errors import Refused, WtodoError
+from workspace_todo.storage.state import file_name_for
+from workspace_todo.workspace.locate import user_gate, user_state_folder, was_recorded_by_1_0
+from workspace_todo.workspace.model import Reach
+
+FORMAT = 1
+
+
+def not_accepted(root: str, reaches: list[Reach]) -> list[Reach]:
+    if carry_over_from_1_0(root, reaches):
+        return []
+    try:
+        accepted = _load(root) or []
+    except (OSError, Refused):
+        accepted = []
+    return [reach for reach in reaches if _entry(reach) not in accepted]
+
+
+def accept(root: str, reaches: list[Reach], *, keep_others: bool) -> None:
+    earlier = _load(root) or []
+    entries = [_entry(reach) for reach in reaches]
+    if keep_others:
+        entries += [entry for entry in earlier if entry not in entries]
+    record = {"version": FORMAT, "root": root, "accepted": entries}
+    user_gate().write(_file(root), json.dumps(record, indent=1).encode() + b"\n")
+
+
+def carry_over_from_1_0(root: str, reaches: list[Reach]) -> bool:
+    """1.0 asked for no acceptance. A root that it recorded keeps what it reaches when it is first seen."""
+    if os.path.lexists(_file(root)) or not was_recorded_by_1_0(root):
+        return False
+    from contextlib import suppress
+
+    with suppress(OSError, WtodoError):  # with a home folder that cannot be written, it goes on as it did
+        accept(root, reaches, keep_others=False)
+    return True
+
+
+def _entry(reach: Reach) -> list[str]:
+    """Without the repo's name, which reaches nothing."""
+    return [reach.key, reach.path, reach.url]
+
+
+def _load(root: str) -> list[list[str]] | None:
+    """None if there is no usable record."""
+    try:
+        record = json.loads(user_gate().read(_file(root)) or b"")
+        if record["version"] > FORMAT:
+            raise Refused(f"{_file(root)} was written by a newer wtodo", "Upgrade wtodo, or delete that file.")
+        return list(record["accepted"]) if record["root"] == root else None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return None
+
+
+def _file(root: str) -> str:
+    return os.path.join(user_state_folder(), "accepted", f"{file_name_for(root)}.json")
