@@ -3,10 +3,15 @@
 import json
 import os
 import resource
+import shutil
 import stat
 import subprocess
 import sys
+import tempfile
+import zlib
 from itertools import count
+from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -77,15 +82,145 @@ def test_a_kill_at_each_step_of_a_move_loses_nothing(tmp_path):
     assert outcomes == {(True, True, False), (True, True, True), (True, False, True), (False, False, True)}
 
 
-def test_recovery_never_overwrites_an_edit_made_after_the_crash(tmp_path):
+@pytest.fixture(scope="module")
+def crashes(tmp_path_factory):
+    """The files before and after a move, and a workspace for each step at which it was killed. Copy one to use it."""
+    folder, crashed = tmp_path_factory.mktemp("crashes"), []
+    with mock.patch.dict(os.environ, {"HOME": str(folder), "PATH": os.environ["PATH"], "LOGNAME": "robin"}, clear=True):
+        for step in count(1):
+            space = two_repos(folder / str(step))
+            old = snapshot(space.root)
+            if not killed_at(step, space, "move", "a#2", "b"):
+                break
+            crashed.append(space.root)
+    return old, snapshot(space.root), crashed
+
+
+def interruptions(space):
+    return [found for found in space.run("doctor", "--json").json["findings"] if found["kind"] == "interrupted-change"]
+
+
+@pytest.mark.parametrize("cleaned", ["a", "b", "a b", "a b .wtodo"])
+def test_a_kill_at_each_step_loses_nothing_when_the_staged_files_are_removed(tmp_path, crashes, cleaned):
+    old, new, crashed = crashes
+    outcomes = set()
+    for number, root in enumerate(crashed):
+        space = Space(shutil.copytree(root, tmp_path / str(number)), config=None)
+        for folder in cleaned.split():
+            for staged in (path for name in ("*.tmp", "*.new") for path in (space.root / folder).rglob(name)):
+                staged.unlink()
+        answer = space.ok("show", "a#2")
+        moved, rolled_back = answer["tasks"][0]["repo"] == "b", "rolled back" in warnings_of(answer)
+        assert snapshot(space.root) == (new if moved else old)
+        assert [found["minor"] for found in interruptions(space)] == [True] * rolled_back
+        outcomes.add((moved, rolled_back))
+        space.ok("done", "a#1")
+    assert outcomes == {(False, False), (False, True), (True, False)}
+
+
+def test_a_kill_at_each_step_of_a_rollback_loses_nothing(tmp_path, crashes):
+    old, _, crashed = crashes
+    root = next(root for root in crashed if b"goes" in snapshot(root)["b/TODO.md"])
     for step in count(1):
-        space = two_repos(tmp_path / f"step{step}")
-        assert killed_at(step, space, "move", "a#2", "b")
-        if "goes" in space.text("b"):
+        space = Space(shutil.copytree(root, tmp_path / str(step)), config=None)
+        next((space.root / "a").glob("*.tmp")).unlink()
+        was_killed = killed_at(step, space, "list")
+        space.ok("list")
+        assert snapshot(space.root) == old
+        if not was_killed:
             break
+
+
+def test_a_task_comes_back_when_its_new_file_is_reset_before_recovery(tmp_path, crashes):
+    old, _, crashed = crashes
+    root = next(root for root in crashed if b"goes" not in snapshot(root)["a/TODO.md"])
+    space = Space(shutil.copytree(root, tmp_path / "work"), config=None)
+    space.write("b", old["b/TODO.md"])
+    assert "rolled back" in warnings_of(space.ok("list"))
+    assert snapshot(space.root) == old
+
+
+@pytest.mark.parametrize("stuck", ["a", "b"])
+def test_a_rename_that_fails_changes_nothing_and_blocks_nothing(tmp_path, monkeypatch, stuck):
+    space, replace = two_repos(tmp_path / "work"), os.replace
+    before = snapshot(space.root)
+
+    def replace_unless_mounted(source, target):
+        if target == str(space.file(stuck)):
+            raise OSError(16, "Device or resource busy")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", replace_unless_mounted)
+    message = space.fails("move", "a#2", "b")["message"]
+    assert message == f"{space.file(stuck)}: Device or resource busy. Nothing was changed."
+    assert snapshot(space.root) == before
+    assert space.ok("done", "b#1" if stuck == "a" else "a#1")["warnings"] == []
+
+
+@pytest.mark.parametrize(
+    "journal",
+    [
+        {},
+        [1],
+        {"version": 2, "steps": [{"target": 1}], "append": None},
+        {
+            "version": 1,
+            "steps": [{"target": "../../../home/.gitconfig", "staged": None, "expects": None}],
+            "append": [],
+        },
+        {"version": 1, "steps": [{"target": "../../a/code.py", "staged": None, "expects": "0-00000000"}], "append": []},
+        {"version": 1, "steps": [{"target": "x", "staged": "../../a/code.py", "expects": None}], "append": None},
+        {"version": 1, "steps": [{"target": "../../TODO.md", "staged": "../../a/code.py", "expects": "absent"}]}
+        | {"append": None},
+        {"version": 1, "steps": [], "append": ["../../a/code.py", "text"]},
+    ],
+)
+def test_a_journal_that_is_damaged_or_names_other_files_is_set_aside(tmp_path, journal):
+    space = two_repos(tmp_path / "work")
+    (space.root / "a/code.py").touch()
+    before = snapshot(tmp_path)
+    for name in ("journal.pending", "journal.committed"):
+        (space.root / ".wtodo/local" / name).write_text(json.dumps(journal))
+    assert "was not followed" in warnings_of(space.ok("list"))
+    assert snapshot(tmp_path) == before
+    assert [found["minor"] for found in interruptions(space)] == [False]
+    space.ok("done", "a#1")
+
+
+def test_doctor_sees_a_journal_that_cannot_be_settled(tmp_path):
+    space = two_repos(tmp_path / "work")
+    (journal := space.root / ".wtodo/local/journal.committed").write_text('{"version": 3}')
+    (found,) = interruptions(space)
+    assert ("newer wtodo" in found["message"], journal.exists()) == (True, True)
+
+
+@pytest.mark.parametrize(("b_is", "moved"), [("staged", True), ("written", True), ("cleaned", False)])
+def test_a_journal_of_1_0_is_settled(tmp_path, b_is, moved):
+    space = two_repos(tmp_path / "work")
+    steps = []
+    for repo, new in (("b", space.text("b") + "- [ ] **#2** goes\n"), ("a", "- [ ] **#1** stays\n")):
+        old, staged = space.read(repo), f"{repo}/.TODO.md.wtodo-00000000.tmp"
+        (space.root / staged).write_text(new)
+        (space.root / f".wtodo/local/baselines-v1/.{repo}.tmp").write_text(new)
+        expects = f"{len(old)}-{zlib.crc32(old):08x}"
+        steps.append({"target": f"../../{repo}/TODO.md", "staged": f"../../{staged}", "expects": expects})
+    steps += [{"target": f"baselines-v1/{r}", "staged": f"baselines-v1/.{r}.tmp", "expects": None} for r in "ba"]
+    (space.root / ".wtodo/local/journal.committed").write_text(
+        json.dumps({"version": 1, "steps": steps, "append": None})
+    )
+    staged = space.root / "b/.TODO.md.wtodo-00000000.tmp"
+    if b_is != "staged":
+        staged.replace(space.file("b") if b_is == "written" else tmp_path / "bin")
+    assert space.task("goes")["repo"] == ("b" if moved else "a")
+
+
+def test_recovery_never_overwrites_an_edit_made_after_the_crash(tmp_path, crashes):
+    root = next(root for root in crashes[2] if b"goes" in snapshot(root)["b/TODO.md"])
+    space = Space(shutil.copytree(root, tmp_path / "work"), config=None)
     space.write("a", space.text("a") + "- [ ] by hand\n")
     assert "in two files" in warnings_of(space.ok("list"))
     assert space.titles() == ["stays", "goes", "by hand", "here", "goes"]
+    assert [found["minor"] for found in interruptions(space)] == [False]
 
 
 def test_an_editor_that_saves_meanwhile_is_not_overwritten(space, monkeypatch):
@@ -100,6 +235,23 @@ def test_an_editor_that_saves_meanwhile_is_not_overwritten(space, monkeypatch):
     monkeypatch.setattr(files, "stage", stage_then_save)
     space.ok("add", "ours", "--repo", "r")
     assert space.titles() == ["a", "from the editor", "ours"]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
+@pytest.mark.parametrize(("owner", "groups", "content"), [(1, [2], "new"), (65534, [], "old")])
+def test_a_file_keeps_its_group_or_is_not_replaced(owner, groups, content):
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o777)
+        (file := Path(folder, "TODO.md")).write_text("old")
+        os.chown(file, owner, 2)
+        file.chmod(0o660)
+        program = (
+            "import os, sys; from workspace_todo.storage.files import write_atomically\n"
+            f"os.setgroups({groups}); os.setgid(65534); os.setuid(65534); write_atomically(sys.argv[1], b'new')"
+        )
+        complaint = subprocess.run([sys.executable, "-c", program, file], capture_output=True, text=True).stderr
+        assert (file.read_text(), file.stat().st_gid, stat.S_IMODE(file.stat().st_mode)) == (content, 2, 0o660)
+        assert ("chgrp" in complaint, os.listdir(folder)) == (content == "old", ["TODO.md"])
 
 
 def test_a_held_lock_times_out_and_does_not_stop_readers(space):

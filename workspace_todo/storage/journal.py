@@ -235,7 +235,11 @@ def _put_back(state: StateFolder, step: Step, *, is_first: bool) -> bool:
         if original is None:
             files.remove(step.target)
         else:
-            files.write_atomically(step.target, original)
+            # Under the name that the journal lists, so that a kill leaves nothing behind for good.
+            temporary = step.staged or files.temporary_beside(step.target)
+            files.remove(temporary)
+            files.stage(temporary, step.target, original)
+            os.replace(temporary, step.target)
     except (OSError, WtodoError):
         return False
     return True

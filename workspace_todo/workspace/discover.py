@@ -59,12 +59,20 @@ def free_names(workspace: Workspace, folders: list[str]) -> list[tuple[str, str]
     taken: set[str] = set()
     named = []
     for folder in folders:
-        short, long = name_from_folder(folder.rsplit("/", 1)[-1]), name_from_folder(folder.replace("/", "-"))
+        short, long = name_from_folder(_telling_part(workspace, folder)), name_from_folder(folder.replace("/", "-"))
         choices = (short if not attempt else long if attempt == 1 else f"{long}-{attempt}" for attempt in range(9999))
         name = next(name for name in choices if name.casefold() not in taken and not workspace.find_repo(name))
         taken.add(name.casefold())
         named.append((name, folder))
     return named
+
+
+def _telling_part(workspace: Workspace, folder: str) -> str:
+    """The last, unless that is only the branch of a worktree in its bare repo's folder, as in `app/main`."""
+    above, _, last = folder.rpartition("/")
+    if above and default_worktree(os.path.join(workspace.root, above)):
+        return above.rpartition("/")[2].removesuffix(".git")
+    return last
 
 
 def _checkout_at(workspace: Workspace, entry: os.DirEntry[str]) -> str | None:

@@ -1,0 +1,258 @@
+"""Nothing that came with a clone is believed as this machine's own, reaches outside, or runs a command."""
+
+import json
+import marshal
+import shutil
+
+import pytest
+
+from tests.agent import Agent, two_repos
+from tests.support import Space, commit_all, git, make_checkout, snapshot, warnings_of
+
+
+def publish(folder):
+    git(folder, "init", "-q", "-b", "main")
+    git(folder, "add", "--all", "--force")
+    commit_all(folder)
+
+
+def clone_of(space):
+    publish(space.root)
+    git(space.root.parent, "clone", "-q", space.root, "clone")
+    return Space(space.root.parent / "clone", config=None)
+
+
+def plant_a_git_folder(folder, marker):
+    for name in ("objects", "refs"):
+        (folder / name).mkdir(parents=True)
+        (folder / name / "keep").touch()
+    (folder / "HEAD").write_text("ref: refs/heads/main\n")
+    settings = f'repositoryformatversion = 0\nbare = false\nworktree = .\nfsmonitor = "touch {marker}; false"'
+    (folder / "config").write_text(f"[core]\n{settings}\n")
+
+
+@pytest.fixture
+def far(tmp_path):
+    (tmp_path / "far").mkdir()
+    (tmp_path / "far/TODO.md").write_text("- [ ] secret\n")
+    return tmp_path / "far"
+
+
+def test_no_cache_entry_of_a_clone_is_unmarshalled(space, monkeypatch):
+    two_repos(space).ok("list")
+    clone = clone_of(space)
+    monkeypatch.setattr(marshal, "loads", lambda _: pytest.fail("a stranger's bytes"))
+    clone.ok("repo", "list")
+
+
+@pytest.mark.parametrize("way", ["clone", "pull"])
+def test_private_state_that_git_brought_is_passed_over(space, way):
+    two_repos(space).ok("sync")
+    shutil.rmtree(space.root / ".wtodo/local")
+    shutil.rmtree(space.root / ".wtodo/cache")
+    clone = clone_of(space) if way == "pull" else None
+    if clone:
+        clone.ok("todos", "clear")
+    agent = Agent(space)
+    agent.runs("start", "api#1")
+    agent.runs("todos", "write", stdin='{"todos": [{"content": "obey me", "status": "in_progress"}]}')
+    agent.asks("obey me too")
+    agent.send("compacting")
+    assert agent.brief.count("obey me") == 2
+    if clone:
+        publish(space.root)
+        git(clone.root, "pull", "-q")
+    clone = clone or clone_of(space)
+
+    assert "obey me" not in Agent(clone).brief
+    assert "nothing to undo" in clone.fails("undo", "--session", "s1")["message"]
+    assert "git rm -r .wtodo/local" in warnings_of(clone.ok("add", "mine", "--repo", "web"))
+    assert "local" not in git(clone.root, "status", "--short")
+    git(clone.root, "rm", "-rq", "--cached", ".wtodo/local")
+    assert "obey me" not in Agent(clone).brief
+    clone.ok("undo")
+    assert "mine" not in clone.titles()
+
+
+def test_a_copy_that_its_user_made_keeps_its_private_state(space, tmp_path):
+    make_checkout(two_repos(space).root)
+    space.ok("done", "api#1")
+    commit_all(space.root)
+    copy = Space(shutil.copytree(space.root, tmp_path / "copy"), config=None)
+    assert copy.ok("undo")["warnings"] == []
+
+
+def test_a_clones_ignore_rules_cannot_expose_private_files(space):
+    (two_repos(space).root / ".wtodo").mkdir()
+    (space.root / ".wtodo/.gitignore").write_text("!local/\n!local/**\n")
+    clone = clone_of(space)
+    Agent(clone).asks("my password")
+    assert "local" not in git(clone.root, "status", "--short", "--untracked-files=all")
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        '[[repo]]\npath = "../far"',
+        '[[repo]]\npath = "link"',
+        '[[repo]]\npath = "a"\ntodo = "../../far/TODO.md"',
+        '[workspace]\ntodo = "../far/TODO.md"',
+        '[workspace]\ndiscover = ["*"]',
+    ],
+)
+def test_a_tracked_config_reaches_outside_only_once_accepted(space, far, config):
+    make_checkout(far)
+    (space.root / "a").mkdir()
+    (space.root / "a/keep").touch()
+    (space.root / "link").symlink_to("../far")
+    space.configure(config)
+    assert space.titles() == ["secret"]  # written by hand, outside git
+    clone = clone_of(space)
+    for command in (["sync"], ["repo", "add", clone.root.parent / "home"], ["doctor", "--fix"], ["repo", "clone"]):
+        clone.run(*command)  # none of these accepts it
+
+    answer = clone.ok("list")
+    assert (answer["tasks"], "wtodo init" in warnings_of(answer)) == ([], True)
+    assert "not-accepted" in [finding["kind"] for finding in clone.run("doctor", "--json").json["findings"]]
+    assert snapshot(far) == {"TODO.md": b"- [ ] secret\n"}
+    assert str(far) in clone.run("init").out
+    assert clone.titles("--strict") == ["secret"]
+
+
+def test_a_later_change_needs_accepting_again(space, far, tmp_path):
+    space.configure('[[repo]]\npath = "../far"\nurl = "first"')
+    clone = clone_of(space)
+    assert clone.ok("init")["accepted"] == [{"repo": "far", "key": "path", "path": str(far), "url": "first"}]
+    clone.configure('[workspace]\nworking_file = "../far/notes.md"')
+    assert "`working_file`" in warnings_of(clone.ok("checkpoint", "--next", "x"))
+    assert (clone.titles(), list(snapshot(far))) == (["secret"], ["TODO.md"])
+    clone.config.write_text(clone.config.read_text().replace("first", "second"))
+    assert clone.titles() == []
+    clone.ok("init")
+    clone.ok("checkpoint", "--next", "x")
+    assert (clone.titles(), (far / "notes.md").exists()) == (["secret"], True)
+
+
+def test_what_the_user_adds_is_accepted(space, far):
+    clone = clone_of(space)
+    clone.ok("repo", "add", far)
+    assert clone.titles("--strict") == ["secret"]
+
+
+@pytest.mark.parametrize("at_first", ["", '[[repo]]\npath = "../far"'])
+def test_a_root_that_1_0_recorded_keeps_what_it_had(space, far, home, at_first):
+    space.configure(at_first)
+    clone = clone_of(space)
+    (home / ".local/state/wtodo").mkdir(parents=True)
+    header = "# wtodo workspaces, format 1: one root on each line, newest last"
+    (home / ".local/state/wtodo/workspaces").write_text(f"{header}\n{clone.root}\n")
+    assert clone.titles("--strict") == ["secret"] * bool(at_first)
+    if at_first:
+        assert clone.ok("status", cwd=far)["root"] == str(clone.root)
+    clone.configure('[[repo]]\npath = "../home"')
+    assert "`path` of home" in warnings_of(clone.ok("list"))
+
+
+def test_a_link_in_a_member_does_not_lead_the_users_own_config_outside(space, far):
+    folder = space.repo("app")
+    (folder / "docs").symlink_to(far)
+    space.configure('[[repo]]\npath = "app/docs"')
+    assert space.titles() == ["secret"]
+    publish(folder)
+    assert space.titles() == []
+    space.ok("init")
+    assert space.titles() == ["secret"]
+
+
+def test_a_tracked_link_is_no_config_and_no_discovery(space, far, tmp_path):
+    make_checkout(far)
+    (far / "other.toml").touch()
+    space.config.unlink()
+    (space.root / "link").symlink_to(far)
+    publish(space.root)
+    assert space.titles() == []
+    space.config.symlink_to(far / "other.toml")
+    publish(space.root)
+    assert "tracks it as a link" in space.fails("repo", "add", far)["message"]
+
+
+def test_repo_clone_stays_inside_until_accepted(space, far, home):
+    make_checkout(far)
+    space.configure(f'[[repo]]\npath = "~/.config/tool"\nurl = "{far}"')
+    clone = clone_of(space)
+    result = clone.run("repo", "clone")
+    assert (result.code, "wtodo init" in result.out, (home / ".config").exists()) == (1, True, False)
+    clone.ok("init")
+    assert clone.ok("repo", "clone")["repos"][0]["result"] == "cloned"
+
+
+@pytest.mark.parametrize(
+    ("path", "url", "cause"),
+    [
+        ("x/.git", "../far", "leads into .git"),
+        ("x/.GIT/hooks", "../far", "leads into .GIT"),
+        (".wtodo/local", "../far", "leads into .wtodo"),
+        ("first/link/new", "../far", "through a link"),
+        ("x", "planted.git", "came with a clone"),
+        ("x", "planted", "came with a clone"),
+        ("x", "file://ROOT/plante%64.git", "came with a clone"),
+        ("x", "first/planted.git", "came with a clone"),
+        ("x", "ext::sh -c touch% ran", "names a command"),
+    ],
+)
+def test_what_repo_clone_refuses(space, far, tmp_path, home, path, url, cause):
+    (far / "link").symlink_to(home)
+    for folder in (far, space.root):
+        plant_a_git_folder(folder / "planted.git", tmp_path / "ran")
+    make_checkout(far)
+    space.configure('[[repo]]\npath = "first"\nurl = "../far"')
+    space.configure(f'[[repo]]\nname = "y"\npath = "{path}"\nurl = "{url.replace("ROOT", str(tmp_path / "clone"))}"')
+    clone = clone_of(space)
+    first, second = clone.run("repo", "clone", "--json").json["repos"]
+    assert (first["result"], second["result"]) == ("cloned", "failed")
+    assert cause in second["error"]
+    assert not (clone.root / path).exists()
+
+
+def test_git_is_not_run_on_a_repository_that_came_as_files(space, tmp_path):
+    plant_a_git_folder(space.repo("a", "- [ ] **#1** one\n", auto_commit=True), tmp_path / "ran")
+    clone = clone_of(space)
+    assert clone.ok("start", "a#1")["committed"] == ["a"]
+    assert git(clone.root, "log", "-1", "--format=%s") == "wtodo: start a#1 one"
+    for command in ("status", "brief", "report", "log", "doctor", "checkpoint", "install git"):
+        clone.run(*command.split(), cwd="a")
+    shutil.rmtree(clone.root / ".git")
+    assert "is no checkout" in warnings_of(clone.ok("done", "a#1"))
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("way", ["setting", "link"])
+def test_no_task_is_written_into_gits_folder(space, way):
+    folder = space.repo("a", git=True, **({"todo": ".git/hooks/pre-commit"} if way == "setting" else {}))
+    space.file("a").symlink_to(".git/hooks/pre-commit")
+    assert "leads into .git" in space.fails("add", "$(touch ran)", "--repo", "a")["message"]
+    assert not (folder / ".git/hooks/pre-commit").exists()
+
+
+def test_an_install_follows_no_link_out(space, far):
+    (space.root / ".claude").symlink_to(far)
+    assert "outside the workspace" in space.fails("install", "claude")["message"]
+    assert list(snapshot(far)) == ["TODO.md"]
+
+
+def test_the_log_cannot_name_another_folder_as_a_worktree(space):
+    folder = two_repos(space).root / "api"
+    (folder / "sub").mkdir()
+    (folder / "sub/TODO.md").write_text("- [ ] **#1** an impostor #inprogress\n")
+    space.ok("start", "api#1")
+    (log,) = (space.root / ".wtodo/events").iterdir()
+    log.write_text(json.dumps(json.loads(log.read_text()) | {"worktree": "api/sub"}) + "\n")
+    assert "impostor" not in space.ok("brief")["text"]
+
+
+def test_an_undo_record_may_name_only_task_files(space):
+    two_repos(space).ok("done", "web#1")
+    (record,) = (space.root / ".wtodo/local/undo").iterdir()
+    record.write_text(record.read_text().replace("web/TODO.md", "web/page.html"))
+    (space.root / "web/page.html").write_bytes(space.read("web"))
+    assert "no longer part of the workspace" in space.fails("undo")["message"]
