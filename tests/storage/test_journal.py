@@ -47,3 +47,22 @@ def test_a_change_that_was_decided_is_finished_once(pair, tmp_path, monkeypatch)
     assert journal.recover(pair[0], anywhere) == "an interrupted change was finished"
     assert journal.recover(pair[0], anywhere) is None
     assert contents(tmp_path) == {"a": "task", "b": "", "log": "moved\n"}
+
+
+@pytest.mark.parametrize(("edited", "outcome"), [("a", "could not be finished"), ("b", "rolled back")])
+def test_a_file_that_only_looks_written_proves_no_earlier_step(pair, tmp_path, monkeypatch, edited, outcome):
+    """Another program may write the very serial that we had staged."""
+
+    def die(*_):
+        raise KeyboardInterrupt
+
+    state, writes = pair
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(journal, "_replace_files", die)
+        journal.commit(state, [*writes, Write(str(tmp_path / "serial"), b"2")])
+    if edited == "a":
+        next(tmp_path.glob(".a.*")).unlink()
+    (tmp_path / edited).write_text((tmp_path / edited).read_text() + " and more")
+    (tmp_path / "serial").write_text("2")
+    assert outcome in journal.recover(state, anywhere)
+    assert "task" in (tmp_path / "b").read_text()

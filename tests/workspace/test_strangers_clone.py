@@ -3,6 +3,7 @@
 import json
 import marshal
 import shutil
+from unittest import mock
 
 import pytest
 
@@ -41,8 +42,12 @@ def far(tmp_path):
 def test_no_cache_entry_of_a_clone_is_unmarshalled(space, monkeypatch):
     two_repos(space).ok("list")
     clone = clone_of(space)
-    monkeypatch.setattr(marshal, "loads", lambda _: pytest.fail("a stranger's bytes"))
+    spy = mock.Mock(wraps=marshal)
+    monkeypatch.setattr("workspace_todo.storage.cache.marshal", spy)
     clone.ok("repo", "list")
+    assert not spy.loads.called
+    clone.ok("repo", "list")
+    assert spy.loads.called
 
 
 @pytest.mark.parametrize("way", ["clone", "pull"])
@@ -256,3 +261,13 @@ def test_an_undo_record_may_name_only_task_files(space):
     record.write_text(record.read_text().replace("web/TODO.md", "web/page.html"))
     (space.root / "web/page.html").write_bytes(space.read("web"))
     assert "no longer part of the workspace" in space.fails("undo")["message"]
+
+
+def test_git_is_not_asked_about_a_file_that_a_link_leads_out_to(space, far):
+    make_checkout(far)
+    space.repo("a")
+    space.file("a").symlink_to(far / "TODO.md")
+    settings = (far / ".git/config").read_text()
+    for command in ("log", "report", "report --fetch", "install git"):
+        assert "secret" not in space.run(*command.split()).out
+    assert (far / ".git/config").read_text() == settings

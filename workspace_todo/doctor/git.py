@@ -1,5 +1,6 @@
 """For `doctor`: whether git is new enough, and will work in each repo."""
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -14,7 +15,7 @@ def examine_git(workspace: Workspace) -> Iterator[Finding]:
     oldest = ".".join(map(str, OLDEST_GIT))
     remedy = f"Install git {oldest} or later."
     try:
-        said = run_git(workspace.root, "version", timeout=workspace.git_timeout).decode("utf-8", "replace")
+        said = run_git(os.sep, "version", timeout=workspace.git_timeout).decode("utf-8", "replace")
     except GitFailed as error:
         if checkouts:
             remedy = remedy if isinstance(error, GitMissing) else "Run `git version` to see why."

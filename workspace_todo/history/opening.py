@@ -12,6 +12,7 @@ from workspace_todo.git.history import tracked_file
 from workspace_todo.git.run import GitFailed
 from workspace_todo.history.file_history import FileHistory
 from workspace_todo.history.upstream import Upstream, fetch_upstream, pushed_file
+from workspace_todo.sources.places import is_in_place
 from workspace_todo.sources.registry import source_at
 from workspace_todo.sources.taskfile import TaskFile, parse, summarise
 from workspace_todo.workspace.context import Context
@@ -81,7 +82,11 @@ def warn_of_gaps(context: Context, histories: list[FileHistory], since: float) -
 def _locate(board: Board, repos: list[Repo]) -> list[FileHistory]:
     """Each repo's main file, with its place in git and its checkout's state."""
     timeout = board.workspace.git_timeout
-    tracked = {repo: tracked_file(repo.main_path(), timeout) for repo in repos if os.path.isdir(repo.path)}
+    sources = [board.sources(repo)[0] for repo in repos if os.path.isdir(repo.path)]
+    # The history of a file that may not be read would tell what it holds.
+    tracked = {
+        source.repo: tracked_file(source.path, timeout) for source in sources if is_in_place(source, source.path)
+    }
     # A member may be a folder of a larger checkout, and several may share one.
     checkouts: dict[str, Repo] = {}
     for repo, place in tracked.items():

@@ -11,7 +11,8 @@ from workspace_todo.git.checkouts import checkout_above
 from workspace_todo.git.run import GitFailed, call_git, run_git
 from workspace_todo.model import MAX_BYTES
 from workspace_todo.sources.markdown import MERGE_DRIVER
-from workspace_todo.sources.registry import sources_of
+from workspace_todo.sources.places import is_in_place
+from workspace_todo.sources.registry import main_source, sources_of
 from workspace_todo.storage.files import is_within, read_regular, relative_path, remove, write_atomically
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo, Workspace
@@ -143,7 +144,10 @@ class _Checkout:
 
 def _checkout_of(workspace: Workspace, repo: Repo) -> str | None:
     """A checkout around the workspace, such as one of dotfiles, counts only if it tracks the file."""
-    file = os.path.realpath(repo.main_path())
+    source = main_source(workspace, repo)
+    if not is_in_place(source, source.path):
+        return None
+    file = os.path.realpath(source.path)
     top = checkout_above(os.path.dirname(file)) if os.path.isdir(repo.path) else None
     if top is None or is_within(top, repo.path) or is_within(top, workspace.root):
         return top

@@ -17,12 +17,18 @@ def check_place(source: Source, path: str) -> None:
     check_not_reserved(real, workspace.root)
 
 
+def is_in_place(source: Source, path: str) -> bool:
+    try:
+        check_place(source, path)
+    except Refused:
+        return False
+    return True
+
+
 def writes_to(source: Source, real_path: str) -> bool:
     """Whether a change to this source may write that file: its own, an archive, or another program's state."""
     for path in (source.path, *source.related_paths()):
-        try:
-            check_place(source, path)
-        except Refused:
+        if not is_in_place(source, path):
             continue
         is_its_folder = path != source.path and os.path.isdir(path) and not os.path.islink(path)
         if real_path == os.path.realpath(path) or (is_its_folder and is_within(real_path, path)):

@@ -190,16 +190,28 @@ def _progress(step: Step) -> _Progress:
     return _Progress.WAITING if is_ready else _Progress.LOST
 
 
+def _has_changed_its_file(step: Step) -> bool:
+    return step.makes != step.expects and _progress(step) is _Progress.MADE
+
+
+def _is_still_staged(step: Step) -> bool:
+    """Then it was certainly not made. That its staged file is gone proves nothing."""
+    return step.staged is not None and os.path.lexists(step.staged)
+
+
 def _obstacle(steps: list[Step]) -> str | None:
     """Why the change cannot be finished, if it cannot."""
     progress = [_progress(step) for step in steps]
     for position, step in enumerate(steps):
         if progress[position] is _Progress.LOST:
             return f"the new text of {step.target} is gone"
-        # Steps are made in order, so a later one that was made proves this one.
-        was_made = _Progress.MADE in progress[position + 1 :] and not (step.staged and os.path.lexists(step.staged))
-        if progress[position] is _Progress.EDITED and not was_made:
-            return f"{step.target} has changed since"
+        if progress[position] is _Progress.EDITED:
+            # Steps are made in order, so a later one vouches for this one. That is never enough to write a file on.
+            is_vouched_for = _Progress.WAITING not in progress and any(
+                map(_has_changed_its_file, steps[position + 1 :])
+            )
+            if _is_still_staged(step) or not is_vouched_for:
+                return f"{step.target} has changed since"
     return None
 
 
@@ -207,26 +219,25 @@ def _roll_back(state: StateFolder, journal: Journal, obstacle: str) -> str | Non
     """Returns what the user must check, if not every file is known to be as it was."""
     steps = list(journal.steps)
     # The last first, and no further than the first that fails: a file gives up a task only once the other has it back.
-    while steps and _put_back(state, steps[-1], is_first=len(steps) == 1):
+    while steps and _put_back(state, steps[-1], earlier=steps[:-1]):
         steps.pop()
     advice = None
     if steps:
         names = " and ".join(step.target for step in journal.steps[:3])
         advice = f"Check {names} for an edit that is missing, or a task that is now in two files."
         note_incident(state, f"a change was left half made, because {obstacle}. {advice}", needs_a_look=True)
-        if any(_progress(step) is _Progress.MADE for step in steps):
+        if any(map(_has_changed_its_file, steps)):
             with suppress(OSError, WtodoError):
                 _log_once(state, journal)  # the ids that it issued are in use
     _discard(state, journal)
     return advice
 
 
-def _put_back(state: StateFolder, step: Step, *, is_first: bool) -> bool:
-    progress = _progress(step)
-    if progress is _Progress.EDITED:
-        # Whoever edited it may have gone by what an earlier step did. Before the first, nothing had been done.
-        return is_first and step.staged is not None and os.path.lexists(step.staged)
-    if progress is not _Progress.MADE or step.makes == step.expects:
+def _put_back(state: StateFolder, step: Step, earlier: list[Step]) -> bool:
+    if _progress(step) is _Progress.EDITED:
+        # Whoever edited it may have gone by what the change had done so far, unless that is nothing.
+        return all(map(_is_still_staged, [*earlier, step]))
+    if not _has_changed_its_file(step):
         return True
     try:
         original = state.gate.read(step.backup, MAX_FILE_BYTES) if step.backup else None

@@ -30,12 +30,21 @@ def reason_not_to_clone(workspace: Workspace, repo: Repo) -> str | None:
     return None
 
 
+def clone_source(workspace: Workspace, url: str) -> str:
+    """What git is given. A path is made whole, so that git takes the very one that was checked."""
+    return url if url.startswith("file://") else _local_path(workspace, url) or url
+
+
 def _local_path(workspace: Workspace, url: str) -> str | None:
     if url.startswith("file://"):
         return "/" + unquote(url.removeprefix("file://")).partition("/")[2].replace("\0", "")
     path = os.path.join(workspace.root, os.path.expanduser(url))
     has_a_host = ":" in url.partition("/")[0]
-    return None if has_a_host and not any(os.path.lexists(path + ending) for ending in _ENDINGS) else path
+    # Git prefers a folder of that name, even one that a clone is about to make.
+    first_folder = os.path.join(workspace.root, url.partition("/")[0])
+    folder_is_to_come = any(is_within(repo.home, first_folder) for repo in workspace.members)
+    is_there = any(os.path.lexists(path + ending) for ending in _ENDINGS)
+    return path if not has_a_host or is_there or folder_is_to_come else None
 
 
 def _came_as_files(workspace: Workspace, path: str) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from workspace_todo.git.run import GitFailed, GitProcess, git_process, run_git, stop_git
 from workspace_todo.storage.files import is_within
-from workspace_todo.workspace.clone_checks import reason_not_to_clone
+from workspace_todo.workspace.clone_checks import clone_source, reason_not_to_clone
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
 
@@ -68,7 +68,7 @@ class Cloner:
         return clone
 
     def _clone(self, repo: Repo, *, attended: bool) -> Clone:
-        arguments = ("clone", "--progress", "--", os.path.expanduser(repo.url), repo.home)
+        arguments = ("clone", "--progress", "--", clone_source(self._context.workspace, repo.url), repo.home)
         output = b""
         with git_process(self._context.workspace.root, *arguments, attended=attended) as process:
             assert process.stderr
