@@ -8,6 +8,11 @@ import uuid
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from workspace_todo.harnesses.registry import harness_named
+from workspace_todo.hooks.respond import respond
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.load import open_context
+
 VERBS = ["Fix", "Add", "Remove", "Document", "Test", "Port", "Profile", "Review"]
 NOUNS = ["parser", "cache", "importer", "login", "exporter", "scheduler", "webhook", "index", "upload", "retry"]
 
@@ -95,3 +100,24 @@ def make_taskwarrior(folder: Path, repos: int, tasks: int) -> Path:
                 store.write(f'[{fields} uuid:"{identity}"]\n')
     (folder / "rc").write_text(f"data.location={folder}\nconfirmation=no\nnews.version=2.6.0\n")
     return folder / "rc"
+
+
+def add_long_session(root: Path, session: str, events: int) -> None:
+    """A session's hook events, sent in this process since 5,000 processes would take minutes."""
+    context = open_context(Actor("bench", session), str(root), str(root))
+    harness = harness_named("claude")
+    for number in range(events):
+        file = {"file_path": f"{root}/repo0/src/part{number % 90}.py"}
+        fields: dict[str, object] = [
+            {
+                "hook_event_name": "UserPromptSubmit",
+                "prompt": f"Add a test for case {number}. Do not touch part {number}.",
+            },
+            *[{"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": file}] * 3,
+            *[{"hook_event_name": "PostToolUse", "tool_name": "Read", "tool_input": file}] * 4,
+            *[{"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": f"make t{number}"}}]
+            * 2,
+        ][number % 10]
+        event = harness.read({"session_id": session, "cwd": str(root), **fields})
+        assert event
+        respond(context, harness, event)

@@ -15,11 +15,10 @@ def main() -> None:
         from workspace_todo.hooks.run import run_hook
 
         run_hook(arguments[1])
-        status = 0
-    else:
-        from workspace_todo.cli.main import run
+        os._exit(0)  # its answer is flushed and its files are closed, and tearing Python down would add a tenth
+    from workspace_todo.cli.main import run
 
-        status = run(arguments)
+    status = run(arguments)
     gc.freeze()
     sys.exit(status)
 

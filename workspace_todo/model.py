@@ -73,6 +73,7 @@ STATES = tuple(State)
 UNFINISHED = (State.OPEN, State.ACTIVE)
 IN_PROGRESS, CANCELLED, DELETED = STATE_TAGS = ("inprogress", "cancelled", "deleted")
 PRIORITY_TAGS = {f"{letter}{level}": level for letter in "pP" for level in range(4)}
+MAX_TITLE = 2_000
 MAX_DEPTH = 64
 MAX_BYTES = 20 * 1024 * 1024
 

@@ -52,6 +52,7 @@ def play(agent, script):
         ("+api ASK web web web", ("web", None, "edits")),
         ("+api ASK web web web ?api ?api ?api api", ("web", None, "edits")),
         ("+api ASK web web web api api api", ("api", "api#1", "task")),
+        ("+api ASK web web web +api", ("api", "api#1", "task")),
         ("+web +api web web web", ("web", "web#1", "task")),
         ("+api api -api ?web ?web ?web", ("api", "api#1", "last_task")),
         ("+api api -api web", ("web", None, "edits")),

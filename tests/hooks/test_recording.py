@@ -116,11 +116,13 @@ def test_a_damaged_entry_costs_only_itself(agent, damage):
 
 def test_the_record_is_bounded(agent, space):
     record = record_of(agent)
+    record.add("edits", [Touch(0.0, "web", "early.py")])
     for number in range(3000):
         record.add("edits", [Touch(float(number), "api", f"file{number}.py")])
     folder = os.path.dirname(record.path_of("edits"))
     assert sum(os.path.getsize(os.path.join(folder, name)) for name in os.listdir(folder)) < 70_000
-    assert [edit.path for edit in record.edits()[-300:]] == [f"file{number}.py" for number in range(2700, 3000)]
+    assert [edit.path for edit in record.edits()[-200:]] == [f"file{number}.py" for number in range(2800, 3000)]
+    assert record.edits()[0].path == "early.py"
 
 
 def stored(space):

@@ -132,9 +132,10 @@ def test_the_frequent_events_load_only_light_modules(space, kind, starter):
     Agent(space, session=starter).runs("start", "api#1")
     agent.edits("api/x")
     program = """
-import __future__, collections.abc, gc, json, marshal, os, re, select, sys, time, zlib, encodings.utf_8_sig
+import __future__, collections.abc, gc, _json, marshal, os, re, select, sys, time, zlib, encodings.utf_8_sig
 before = set(sys.modules)
 from workspace_todo.__main__ import main
+os._exit = sys.exit
 try:
     main()
 finally:

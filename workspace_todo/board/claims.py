@@ -1,11 +1,11 @@
-"""Who holds which task. The file says that a task is active; the event log says for whom, and since when."""
+"""Who holds which task. A claim lives in the event log, so it outlasts a stash or a checkout that hides the mark."""
 
 import os
 
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.ledger import Claim
-from workspace_todo.model import State, Task
+from workspace_todo.model import MAX_TITLE, State, Task
 from workspace_todo.storage.files import relative_path
 from workspace_todo.workspace.model import Repo, Workspace
 
@@ -14,13 +14,24 @@ FORGOTTEN_AFTER = 8 * 3600
 
 
 def claim_on(board: Board, task: Task) -> Claim | None:
-    """The claim, unless the task has ended or someone has taken `#inprogress` off it by hand."""
     claim = board.ledger.claims.get(task.ref)
     if claim is None or not task.unfinished:
         return None
-    # A task started in another worktree is marked in that worktree's file alone.
-    elsewhere = claim.worktree != worktree_of(board.workspace, board.repo_of(task))
-    return claim if task.state == State.ACTIVE or elsewhere else None
+    if claim.worktree != worktree_of(board.workspace, board.repo_of(task)):
+        return claim  # only that worktree's file shows what became of it
+    if task.state == State.ACTIVE:
+        return claim if is_the_same_task(board, task, claim.title, claim.branch) else None
+    # The mark may have been taken off by hand, so without it a claim lasts only until it is stale.
+    return claim if _has_title(task, claim.title) and not is_stale(board, claim) else None
+
+
+def is_the_same_task(board: Board, task: Task, title: str, branch: str | None) -> bool:
+    """Whether this is the task that had its ref, with that title on that branch. Two branches may give out one id."""
+    return _has_title(task, title) or branch is None or branch == board.branch_of(board.repo_of(task))
+
+
+def _has_title(task: Task, logged: str) -> bool:
+    return task.title[:MAX_TITLE] == logged or not logged
 
 
 def finished_elsewhere(board: Board) -> dict[Task, str]:

@@ -14,6 +14,7 @@ from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
 FORMAT = 1
+_CLOCKS_MAY_DIFFER_BY = 86400
 _MAX_FILE_BYTES = 256 * 1024 * 1024
 
 
@@ -33,6 +34,7 @@ class Event(NamedTuple):
     closed: str | None = None
     section: str | None = None
     worktree: str | None = None
+    branch: str | None = None
     file: str | None = None
     """The name of a checkpoint's file."""
     undoes: str | None = None
@@ -87,6 +89,8 @@ def stamped(actor: Actor, events: list[Event]) -> list[Event]:
 def log_entry(workspace: Workspace, events: list[Event]) -> tuple[str, str]:
     """The file to append to, and the text. Each clone has a file for each month, so git never has to merge one."""
     path = os.path.join(workspace.state.events, f"{events[0].time[:7]}-{workspace.state.clone_id()}.jsonl")
+    # After a wrong clock, this clone may have a file for a later month. What comes next must still come after it.
+    path = max([path, *(other for other in log_files(workspace) if _clone_of(other) == _clone_of(path))])
     text = "".join(json.dumps(event.as_json(), ensure_ascii=False) + "\n" for event in events)
     return path, text.encode("utf-8", "replace").decode()
 
@@ -115,17 +119,25 @@ def read_log(workspace: Workspace, since: datetime | None = None) -> tuple[list[
     first_month = f"{datetime.fromtimestamp(max(earliest - 2 * 86400, 86400)):%Y-%m}"
     ordered: list[tuple[float, Event]] = []
     problems: list[str] = []
+    latest: dict[str, float] = {}
+    implausible_from = clock.now().timestamp() + _CLOCKS_MAY_DIFFER_BY
     for path in log_files(workspace):
         if os.path.basename(path) < first_month:
             continue
-        latest = 0.0
+        clone = _clone_of(path)
         for event in _read_file(workspace, path, problems):
-            # Within a file the order of lines is the truth, even where the clock was set back.
-            latest = max(latest, moment := event.moment.timestamp())
+            # Within one clone the order of lines is the truth, even where the clock was ahead or was set back.
+            moment = event.moment.timestamp()
+            if latest.setdefault(clone, 0.0) < moment < implausible_from:
+                latest[clone] = moment
             if moment >= earliest:
-                ordered.append((latest, event))
+                ordered.append((latest[clone], event))
     ordered.sort(key=lambda entry: entry[0])
     return [event for _, event in ordered], problems[:5]
+
+
+def _clone_of(path: str) -> str:
+    return os.path.basename(path).rpartition("-")[2]
 
 
 def _read_file(workspace: Workspace, path: str, problems: list[str]) -> Iterator[Event]:

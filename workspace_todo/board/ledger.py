@@ -9,6 +9,8 @@ from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
 ENDS_A_CLAIM = (Action.STOP, Action.DONE, Action.CANCEL, Action.DELETE, Action.ARCHIVE, Action.PRUNE)
+OWN_WORK = (Action.START, Action.STOP, Action.DONE, Action.CANCEL)
+"""These make a task the caller's last work."""
 _RECENT = 20
 _MOST_KEPT = 200
 _MOST_DECISIONS = 100
@@ -24,6 +26,7 @@ class Claim(NamedTuple):
     family: Ref
     worktree: str | None
     title: str
+    branch: str | None
 
 
 class LastWork(NamedTuple):
@@ -33,6 +36,7 @@ class LastWork(NamedTuple):
     time: str
     worktree: str | None
     title: str = ""
+    branch: str | None = None
 
 
 class Decision(NamedTuple):
@@ -60,7 +64,7 @@ class Ledger:
         self._earlier_holders: dict[str, str] = {}
         self._issued: dict[str, int] = {}
         self._decisions: dict[tuple[str, str], list[tuple[str, str, str]]] = {}
-        self._last_work: dict[tuple[str, str], tuple[str, str, str | None, str]] = {}
+        self._last_work: dict[tuple[str, str], tuple[str, str, str | None, str, str | None]] = {}
 
     @property
     def finished_in(self) -> dict[Ref, str | None]:
@@ -157,12 +161,12 @@ class Ledger:
             self.claims[ref] = self.claims[ref]._replace(title=title)
         elif action == Action.START:
             self.claims.pop(ref, None)
-            self.claims[ref] = Claim(event.agent, event.session, time, time, family, worktree, title)
+            self.claims[ref] = Claim(event.agent, event.session, time, time, family, worktree, title, event.branch)
         elif action in ENDS_A_CLAIM:
             self.claims.pop(ref, None)
         elif (target := event.to) and (claim := self.claims.get(ref)):
             self.claims[target] = claim._replace(
-                family=family, worktree=worktree if action == Action.MOVE else claim.worktree
+                family=family, title=title, worktree=worktree if action == Action.MOVE else claim.worktree
             )
             # A new title on one branch leaves the task, and its claim, as they were on the others.
             if action == Action.MOVE or claim.worktree == worktree:
@@ -173,9 +177,9 @@ class Ledger:
 
     def _follow_progress(self, event: Event) -> None:
         action, ref, worktree = event.action, str(event.ref), event.worktree
-        if action in (Action.START, Action.STOP, Action.DONE, Action.CANCEL):
+        if action in OWN_WORK:
             for who in (("agent", event.agent), ("session", event.session or "")):
-                _keep_latest(self._last_work, who, (ref, event.time, worktree, event.title))
+                _keep_latest(self._last_work, who, (ref, event.time, worktree, event.title, event.branch))
         if action in (Action.DONE, Action.CANCEL):
             _keep_latest(self._finished_in, ref, worktree)
         elif action in (Action.REOPEN, Action.START, Action.RESTORE):

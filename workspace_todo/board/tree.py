@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from workspace_todo.git.checkouts import branch_at
 from workspace_todo.model import Ref, Task, family_of, in_plan_order
 from workspace_todo.sources.registry import sources_of
 from workspace_todo.sources.source import Source
@@ -16,7 +17,17 @@ if TYPE_CHECKING:
     from workspace_todo.board.ledger import Ledger
 
 # The other kinds are untidy but change no answer, so only `doctor` mentions them.
-_PROBLEMS_WORTH_A_WARNING = ("conflict", "unclosed", "no-tasks", "colour-codes", "date", "duplicate-id")
+_PROBLEMS_WORTH_A_WARNING = (
+    "conflict",
+    "unclosed",
+    "no-tasks",
+    "colour-codes",
+    "date",
+    "duplicate-id",
+    "quoted-box",
+    "obsidian-dependency",
+    "stray-byte",
+)
 _MOST_WARNINGS_PER_FILE = 3
 
 
@@ -31,6 +42,7 @@ class TaskTree:
         """By the names of the repo and of the source."""
         self._archives: dict[str, list[TaskFile]] = {}
         self._archive_of: dict[Task, TaskFile] = {}
+        self._branches: dict[str, str | None] = {}
         self._versions: list[Version] = []
         for file in stand_ins:
             self._take_in(file)
@@ -101,6 +113,11 @@ class TaskTree:
 
     def repo_of(self, task: Task) -> Repo:
         return self.file_of(task).repo
+
+    def branch_of(self, repo: Repo) -> str | None:
+        if repo.name not in self._branches:
+            self._branches[repo.name] = branch_at(repo.path)
+        return self._branches[repo.name]
 
     def is_pruned(self, task: Task) -> bool:
         return task in self._archive_of

@@ -7,12 +7,12 @@ from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.claims import worktree_of
 from workspace_todo.board.events import Event
+from workspace_todo.board.ledger import OWN_WORK
 from workspace_todo.board.refs import resolve, split_ref
 from workspace_todo.changes.baseline import check_protection
-from workspace_todo.changes.inputs import MAX_TITLE
 from workspace_todo.changes.transaction import Revision
 from workspace_todo.errors import Conflict, Refused
-from workspace_todo.model import Action, Ref, Task, last_number
+from workspace_todo.model import MAX_TITLE, Action, Ref, Task, last_number
 from workspace_todo.sources.markdown import contents_of
 from workspace_todo.sources.taskfile import TaskFile, summarise
 from workspace_todo.todofile.draft import Draft
@@ -158,8 +158,12 @@ class Change:
         task = top = record.draft.task(record.token)
         while top.parent:
             top = record.draft.document.by_key[top.parent]
-        worktree = worktree_of(self.workspace, self.files[record.draft].repo)
-        event = Event(record.action, task.ref, task.title[:MAX_TITLE], top.ref, worktree=worktree)
+        repo = self.files[record.draft].repo
+        event = Event(
+            record.action, task.ref, task.title[:MAX_TITLE], top.ref, worktree=worktree_of(self.workspace, repo)
+        )
+        if record.action in OWN_WORK:
+            event = event._replace(branch=self.board.branch_of(repo))
         return event._replace(**record.details)
 
     def _renames(self) -> list[Event]:

@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from workspace_todo import clock
 from workspace_todo.errors import Refused, UsageError
+from workspace_todo.model import MAX_TITLE
 from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.encoding import without_stray_bytes
 from workspace_todo.todofile.fields import fields_in
 from workspace_todo.todofile.letters import composed, marks_as_letters
 
-MAX_TITLE = 2_000
 MAX_NOTE = 20_000
 
 _LINE_BREAK = "\r\n|[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]"

@@ -135,7 +135,7 @@ def link_options(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def read_stdin(limit: int = 2 * 1024 * 1024) -> str:
     """Standard input as text, in any encoding that a TODO file may have."""
-    from workspace_todo.todofile.encoding import decode
+    from workspace_todo.todofile.encoding import decode, without_stray_bytes
 
     data = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
     if len(data) > limit:
@@ -143,6 +143,10 @@ def read_stdin(limit: int = 2 * 1024 * 1024) -> str:
     try:
         text, encoding = decode(data)
         # One stray byte must not turn every other line into Windows-1252.
-        return "".join(decode(line)[0] for line in data.splitlines(True)) if encoding == "windows-1252" else text
+        return (
+            "".join(decode(line)[0] for line in data.splitlines(True))
+            if encoding == "windows-1252"
+            else without_stray_bytes(text)
+        )
     except Refused as error:
         raise error.at("standard input") from None

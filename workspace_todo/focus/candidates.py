@@ -4,7 +4,7 @@ import os
 from datetime import datetime
 
 from workspace_todo.board.board import Board
-from workspace_todo.board.claims import claim_on, claimed_tasks, held_by
+from workspace_todo.board.claims import claim_on, claimed_tasks, held_by, is_the_same_task
 from workspace_todo.board.ledger import LastWork
 from workspace_todo.focus.lead import Basis, Candidate
 from workspace_todo.focus.marks import is_recent, unclaimed_marks
@@ -76,6 +76,13 @@ def _last_work(board: Board) -> LastWork | None:
 def _own_task(board: Board, held: list[Task], last_work: LastWork | None) -> Task | None:
     current = _current_step(board, held)
     last = board.follow(last_work.ref) if last_work else None
+    if (
+        last
+        and last_work
+        and last.ref == last_work.ref
+        and not is_the_same_task(board, last, last_work.title, last_work.branch)
+    ):
+        return current
     # A goal that is held while its steps are done in other repos says less than the last of those steps.
     is_between_steps = current and last and board.dependencies.is_blocked(current) and board.top(last).unfinished
     if current and not is_between_steps:
@@ -128,13 +135,20 @@ def _offers(board: Board) -> list[Candidate]:
     if noted and checkpoint and first and noted in claims and claims[noted].agent == claims[first].agent:
         first = noted if _seconds(checkpoint.time) >= _seconds(claims[first].since) else first
     offers = [offer(task) for task in dict.fromkeys([first, *started, *marked]) if task]
-    is_between_steps = noted and not started and not claim_on(board, noted) and board.top(noted).unfinished
-    if noted and checkpoint and is_between_steps and noted not in marks and checkpoint.agent == agent:
+    if noted and checkpoint and not started and noted not in marks and _is_between_steps(board, noted, checkpoint):
         since, basis = _seconds(checkpoint.time), str(Basis.EARLIER_SESSION)
         offers.append(
             Candidate(noted.repo, str(noted.ref), noted.title, since, basis, False, agent, checkpoint.session)
         )
     return offers
+
+
+def _is_between_steps(board: Board, task: Task, checkpoint: Checkpoint) -> bool:
+    """The same agent noted this task, which nobody holds now, and its family is not finished."""
+    then = checkpoint.repos.get(task.repo)
+    is_on_that_branch = then is None or then.branch in (None, board.branch_of(board.repo_of(task)))
+    is_open = not claim_on(board, task) and board.top(task).unfinished
+    return checkpoint.agent == board.actor.agent and is_on_that_branch and is_open
 
 
 def _latest_noted(board: Board) -> tuple[Task | None, Checkpoint | None]:

@@ -80,16 +80,18 @@ def find_focus(board: Board) -> Focus:
 def session_lead(board: Board) -> Lead | None:
     """The lead that routing, `next` and bare ids go by.
 
-    A caller with no session has none: a person may well have work going in several repos. And a session that no
-    hook has seen may still be running, so its task is neither taken nor a reason to refuse anything.
+    A caller with no session has none: a person may well have work going in several repos. Two kinds of offer are too
+    weak to refuse anything by: a mark, which may be anyone's, and the task of a session that no hook has seen, which
+    may still be running.
     """
     if not board.actor.session:
         return None
-    known = [
-        task
-        for task in find_candidates(board)[1]
-        if task.session is None or Session.named(board.workspace, task.session).exists()
-    ]
+
+    def is_firm(task: Candidate) -> bool:
+        is_unseen = task.session is not None and not Session.named(board.workspace, task.session).exists()
+        return task.basis != Basis.MARK and not is_unseen
+
+    known = list(filter(is_firm, find_candidates(board)[1]))
     return choose_lead(board.context, known)
 
 

@@ -10,16 +10,14 @@ It works on plain values, so that a hook can ask without loading a task. In orde
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Sequence
-from enum import StrEnum, auto
 from itertools import groupby
 
 from workspace_todo.errors import WtodoError
 from workspace_todo.sessions.activity import SessionRecord, Touch
 from workspace_todo.sessions.state import Session, all_sessions, is_another_running
-from workspace_todo.startup import NamedTuple
+from workspace_todo.startup import NamedTuple, StrEnum, auto
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX
 
@@ -179,15 +177,9 @@ def _from_offers(context: Context, offers: list[Candidate]) -> Lead | None:
 
 def _edits_of_earlier_session(context: Context) -> list[Touch]:
     """The same agent's latest that edited a repo. One that is still running keeps its work to itself."""
-    recent = []
-    for session in all_sessions(context.workspace):
-        try:
-            edited = os.stat(SessionRecord(session).path_of("edits")).st_mtime
-        except OSError:
-            continue
-        if time.time() - edited < RECENT_SECONDS:
-            recent.append((edited, session))
-    for _, session in sorted(recent, key=lambda pair: pair[0], reverse=True):
+    edited = {session: SessionRecord(session).last_edited() for session in all_sessions(context.workspace)}
+    recent = [session for session in edited if time.time() - edited[session] < RECENT_SECONDS]
+    for session in sorted(recent, key=lambda session: -edited[session]):
         try:
             is_same_agent = session.read()["agent"] == context.actor.agent
         except (OSError, WtodoError):

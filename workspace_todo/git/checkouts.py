@@ -27,6 +27,15 @@ def common_folder_of(git_folder: str) -> str | None:
     return os.path.realpath(os.path.join(git_folder, common)) if common else None
 
 
+def branch_at(folder: str) -> str | None:
+    """What HEAD names: a branch, or a commit when it is detached. None outside git."""
+    top = checkout_above(folder)
+    try:
+        return _first_line(os.path.join(git_folder_of(top), "HEAD")).removeprefix("ref: refs/heads/") if top else None
+    except (OSError, ValueError):
+        return None
+
+
 def looks_like_a_git_folder(folder: str) -> bool:
     """Git takes any such folder for a repository, and obeys its `config`, whatever its name and origin."""
     return os.path.lexists(os.path.join(folder, "HEAD")) and any(

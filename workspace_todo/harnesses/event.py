@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from enum import StrEnum, auto
-
 from workspace_todo.errors import Refused
-from workspace_todo.startup import Any
+from workspace_todo.startup import Any, StrEnum, auto
 
 Payload = dict[str, Any]
 

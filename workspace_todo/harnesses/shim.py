@@ -9,7 +9,7 @@ from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, Reply,
 from workspace_todo.harnesses.harness import Harness
 
 PROTOCOL = 1
-_KINDS: dict[str, EventKind] = {kind.value: kind for kind in EventKind if kind is not EventKind.REQUEST}
+_KINDS: dict[str, EventKind] = {kind: kind for kind in EventKind if kind is not EventKind.REQUEST}
 
 
 class ShimHarness(Harness):

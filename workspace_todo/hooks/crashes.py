@@ -1,7 +1,6 @@
 """Telling a session that crashed from one that ended, or that is still running beside this one."""
 
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -29,9 +28,10 @@ def settle_crashes(own: Session, harness: Harness, host: int, keep_days: int) ->
     crashed = False
     for session in all_sessions(own.workspace):
         try:
-            idle = time.time() - os.stat(session.file if os.path.exists(session.file) else session.folder).st_mtime
+            status = own.gate.stat(session.file) or own.gate.stat(session.folder)
+            idle = time.time() - status.st_mtime if status else 0
             if keep_days and idle > keep_days * 86400:
-                shutil.rmtree(session.folder)
+                session.forget()
             elif idle <= RECOVERY_SECONDS and _broke_off(session, session.folder == own.folder, harness, host):
                 session.update(running=False)
                 crashed = True

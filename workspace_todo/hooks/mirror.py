@@ -8,7 +8,6 @@ from workspace_todo.harnesses.event import HookEvent, Payload, Reply, ToolKind, 
 from workspace_todo.memory.checklist import MAX_ITEMS, SYMBOLS, Checklist, parse_items, read_checklist, write_checklist
 from workspace_todo.sessions.paths import checklist_file
 from workspace_todo.sessions.state import Session
-from workspace_todo.storage.locks import lock_folder
 from workspace_todo.workspace.context import Context
 
 _ITEM_CHARACTERS = 300
@@ -19,7 +18,7 @@ def mirror_tool_call(context: Context, session: Session, event: HookEvent) -> No
     if event.tool_kind is ToolKind.CHECKLIST_ITEM:
         # These come several at a time, each in a process of its own.
         session.prepare()
-        with lock_folder(session.folder, _LOCK_SECONDS):
+        with session.gate.lock(session.folder, _LOCK_SECONDS):
             _mirror_task(context, session, event)
     elif not event.subagent and isinstance(todos := event.arguments.get("todos"), list):
         _mirror(context, event, [entry for entry in todos if isinstance(entry, dict)])

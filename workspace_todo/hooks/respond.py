@@ -10,14 +10,13 @@ from workspace_todo.errors import WtodoError
 from workspace_todo.focus.lead import OFFERS, choose_lead
 from workspace_todo.harnesses.event import EventKind, HookEvent, Reply, ToolKind
 from workspace_todo.harnesses.harness import Harness
-from workspace_todo.hooks.recording import record_prompt, record_tool_call
-from workspace_todo.sessions.paths import checkpoint_file
 from workspace_todo.sessions.state import Session
 from workspace_todo.startup import Any
 from workspace_todo.workspace.agent_settings import agent_settings
 from workspace_todo.workspace.context import Context
 
 CAPTURED_CHARACTERS = 2000
+_BETWEEN_STEPS = (*",;.!?:)&→>\n\r", "and", "then")
 # Marks for a brief that could not be given when the context was lost, and waits for an event that can carry text.
 _OWED, _OWED_AT_PROMPT = "brief", "brief at prompt"
 
@@ -87,6 +86,7 @@ class _Responder:
         return Reply(brief.text.rstrip() if brief.has_news else "")
 
     def prompt(self) -> Reply:
+        from workspace_todo.hooks.prompts import record_prompt
         from workspace_todo.sessions.own_words import own_words
 
         words = own_words(self.event.prompt)
@@ -113,6 +113,7 @@ class _Responder:
     def after_tool(self) -> Reply:
         from workspace_todo.focus.cached import cached_candidates
         from workspace_todo.hooks.guards import wrong_repo_warning
+        from workspace_todo.hooks.recording import record_tool_call
         from workspace_todo.hooks.touched import ToolCall
 
         call = ToolCall(self.event, self.context.cwd, self._attempt(self.session.touch))
@@ -150,10 +151,14 @@ class _Responder:
         self._checkpoint()
 
     def _nudge(self) -> str:
+        prompt, threshold = self.event.prompt, max(self.settings["multi_step_threshold"], 1)
+        # Steps need something between them, and most prompts have too little of that to be worth parsing.
+        if 1 + sum(map(prompt.strip().lower().count, _BETWEEN_STEPS)) < threshold:
+            return ""
         from workspace_todo.sessions.steps import count_steps
 
-        steps = count_steps(self.event.prompt)
-        if steps < max(self.settings["multi_step_threshold"], 1):
+        steps = count_steps(prompt)
+        if steps < threshold:
             return ""
         tool = self.harness.checklist_tool
         own_way = f"put them in {tool}, or if they will outlast this session, " if tool else ""
@@ -183,6 +188,8 @@ class _Responder:
         return reminder if due else ""
 
     def _exchanges_since_checkpoint(self) -> tuple[str, int]:
+        from workspace_todo.sessions.paths import checkpoint_file
+
         state = self.session.read()
         self.session.prepare()
         try:

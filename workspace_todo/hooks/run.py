@@ -6,7 +6,6 @@ to the lightest of the standard library; the rest is imported where it is needed
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 
@@ -14,10 +13,12 @@ from workspace_todo.errors import NotFound, Refused, UsageError
 from workspace_todo.harnesses.event import Payload
 from workspace_todo.harnesses.registry import harness_named
 from workspace_todo.hooks.respond import respond
+from workspace_todo.startup import from_json, to_json
 from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.context import Context
-from workspace_todo.workspace.load import current_folder, find_workspace, seen_from
+from workspace_todo.workspace.load import current_folder, find_workspace
 from workspace_todo.workspace.locate import CONFIG_NAME, named_root
+from workspace_todo.workspace.worktrees import seen_from
 
 TYPE_CHECKING = False
 
@@ -45,12 +46,12 @@ def run_hook(name: str, root: str | None = None) -> None:
         # Only the event can name the session: one in the environment may be that of an outer harness.
         context = Context(workspace, cwd, Actor(default_agent(), event.session or None))
         if answer := harness.answer(payload, event, respond(context, harness, event)):
-            _write(json.dumps(answer).encode() + b"\n")
+            _write(to_json(answer).encode() + b"\n")
     except Exception as error:
         from workspace_todo.harnesses.failures import record_failure
 
         if isinstance(error, UsageError):
-            print(f"wtodo hook: {error}", file=sys.stderr)
+            print(f"wtodo hook: {error}", file=sys.stderr, flush=True)
         else:
             record_failure(name, folder, error)
 
@@ -60,7 +61,7 @@ def _read_payload() -> Payload:
     if len(data) > MAX_EVENT_BYTES:
         raise Refused(f"the event is over the limit of {MAX_EVENT_BYTES >> 20} MB, so it was skipped")
     try:
-        payload = json.loads(data.decode(json.detect_encoding(data), "replace"))
+        payload = from_json(_decoded(data))
     except (ValueError, RecursionError):
         payload = None
     if not isinstance(payload, dict):
@@ -68,6 +69,14 @@ def _read_payload() -> Payload:
             "standard input was not a JSON object", "Let the harness call this, or pipe in one of its events."
         )
     return payload
+
+
+def _decoded(data: bytes) -> str:
+    if data[:2] in (b'{"', b"{ ", b"{\n"):
+        return data.decode("utf-8", "replace")
+    from json import detect_encoding  # PowerShell pipes UTF-16, or puts a BOM first
+
+    return data.decode(detect_encoding(data), "replace")
 
 
 def _read_input() -> bytes:

@@ -17,7 +17,7 @@ from workspace_todo.changes.transaction import Transaction
 from workspace_todo.errors import Refused
 from workspace_todo.focus.focus import Focus, find_focus
 from workspace_todo.memory import working
-from workspace_todo.model import MAX_BYTES, Action, Ref, Task
+from workspace_todo.model import Action, Ref, Task
 from workspace_todo.operations import editing
 from workspace_todo.sessions.checkpoints import (
     FIELDS,
@@ -35,6 +35,7 @@ from workspace_todo.todofile.encoding import decode, encode
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.git_survey import GitSurvey
+from workspace_todo.workspace.memory_files import read_memory_file, write_working_file
 from workspace_todo.workspace.model import INBOX
 
 MAX_ITEMS = 50
@@ -151,11 +152,11 @@ def _update_working_file(
     folders = {task: files.relative_path(board.repo_of(task).path, board.workspace.root) for task in tasks}
     ours["task"] = [f"{task.ref}: {task.title} ({task.state}, in {folder})" for task, folder in folders.items()]
     try:
-        text, encoding = decode(files.read_regular(path, MAX_BYTES) or b"")
+        text, encoding = decode(read_memory_file(board.workspace, path) or b"")
         if automatic and not any(notes.values()) and working.has_our_lines(text):
             return []  # another session's written checkpoint says more than this one
         revised = working.revised(text, f"{clock.now():%Y-%m-%d %H:%M %z}", ours, decisions)
-        files.write_atomically(path, encode(revised, encoding))
+        write_working_file(board.workspace, encode(revised, encoding))
     except Refused as error:
         if decisions:
             raise error.at(path) from None
@@ -165,16 +166,16 @@ def _update_working_file(
 
 
 def _keep_private(context: Context, exchange: Sequence[str], *, superseded: bool) -> None:
-    path = private_file(context)
+    gate, path = context.workspace.state.gate, private_file(context)
     if exchange and context.actor.session:
         kept = [" ".join(part.split()) for part in exchange if part.strip()]
         write_record(path, {"session": context.actor.session, "exchange": kept}, dict, mode=files.PRIVATE)
         folder = os.path.dirname(path)
-        for other in (os.path.join(folder, name) for name in files.list_folder(folder)):
-            if time.time() - os.path.getmtime(other) > _CAPTURED_DAYS * 86400:
-                files.remove(other)
+        for other in (os.path.join(folder, name) for name in gate.names(folder)):
+            if (status := gate.stat(other)) and time.time() - status.st_mtime > _CAPTURED_DAYS * 86400:
+                gate.remove_tree(other)
     elif superseded:
-        files.remove(path)
+        gate.remove(path)
 
 
 def _log(transaction: Transaction, board: Board, tasks: list[Task], name: str, loose_decisions: list[str]) -> None:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from workspace_todo.board.board import Board
 from workspace_todo.errors import Refused, UsageError
-from workspace_todo.model import MAX_BYTES, Task
+from workspace_todo.model import Task
 from workspace_todo.sessions.checkpoints import FIELDS, all_checkpoints, read_checkpoint
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.storage.files import list_folder, read_regular
+from workspace_todo.storage.files import is_within, list_folder
 from workspace_todo.todofile.encoding import decode, split_lines, without_stray_bytes
 from workspace_todo.todofile.letters import composed, folded
-from workspace_todo.workspace.model import INBOX, Repo
+from workspace_todo.workspace.memory_files import read_memory_file
+from workspace_todo.workspace.model import INBOX, Repo, Workspace
 
 MAX_WORDS = 32
 _WEIGHTS = {"task": 4.0, "note": 3.0, "checkpoint": 2.0, "memory": 2.0, "pruned": 1.5}
@@ -109,9 +110,14 @@ def _in_memory(query: _Query, board: Board) -> Iterator[Hit]:
                 yield query.hit("memory", workspace.inbox.name, None, path, number, line.strip())
 
 
+def _bytes_of(workspace: Workspace, path: str) -> bytes | None:
+    is_ours = is_within(path, workspace.state.checkpoints)
+    return workspace.state.gate.read(path) if is_ours else read_memory_file(workspace, path)
+
+
 def _lines_of(board: Board, path: str) -> list[str]:
     try:
-        return split_lines(without_stray_bytes(decode(read_regular(path, MAX_BYTES) or b"")[0]))
+        return split_lines(without_stray_bytes(decode(_bytes_of(board.workspace, path) or b"")[0]))
     except (Refused, OSError) as error:
         board.context.warn(None, f"{path} was not searched: {error}")
         return []

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from workspace_todo import clock
+from workspace_todo.board.board import Board
 from workspace_todo.board.claims import claim_on, finished_elsewhere, is_stale
 from workspace_todo.board.refs import listing
 from workspace_todo.changes.change import Change
@@ -22,7 +23,8 @@ def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
             verb = "restore" if task.put_away else "reopen"
             raise Refused(f"{task.ref} is {_condition(task)}", f"Run `wtodo {verb} {task.ref}` first.")
         claim = claim_on(board, task)
-        if claim and (claim.agent, claim.session) == (actor.agent, actor.session) and task.state == State.ACTIVE:
+        is_own = claim is not None and (claim.agent, claim.session) == (actor.agent, actor.session)
+        if is_own and task.state == State.ACTIVE and not _was_left_open(board, task):
             change.leave(task, "already started")
             continue
         if claim and claim.agent != actor.agent and not actor.owns(claim.agent, claim.session):
@@ -123,6 +125,14 @@ def reopen(change: Change, tasks: list[Task], *, with_subtasks: bool = False) ->
         else:
             change.record_for(Action.REOPEN, task)
     put_in_state(change, {task: State.OPEN for task in chosen if not task.unfinished})
+
+
+def _was_left_open(board: Board, task: Task) -> bool:
+    """The session's work has moved to another repo. Starting the task again brings it back."""
+    from workspace_todo.focus.focus import session_lead
+
+    lead = session_lead(board)
+    return lead is not None and any(other.ref == task.ref for other in lead.left_open)
 
 
 def _condition(task: Task) -> str:

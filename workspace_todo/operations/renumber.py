@@ -12,7 +12,8 @@ from workspace_todo.todofile.details import add_notes
 from workspace_todo.todofile.renumber import RENUMBERED_FROM, relabelled, separate_twins
 from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.context import Context
-from workspace_todo.workspace.load import find_workspace, seen_from
+from workspace_todo.workspace.load import find_workspace
+from workspace_todo.workspace.worktrees import seen_from
 
 
 def repair_duplicate_ids(change: Change) -> None:

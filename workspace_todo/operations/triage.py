@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from workspace_todo.board.board import Board
 from workspace_todo.changes.change import Change
-from workspace_todo.changes.inputs import MAX_TITLE
 from workspace_todo.errors import Refused
-from workspace_todo.model import Task
+from workspace_todo.model import MAX_TITLE, Task
 from workspace_todo.operations.adding import write_into
 from workspace_todo.operations.moving import move
 from workspace_todo.routing.obstacles import obstacle_in

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from workspace_todo.board.board import Board
-from workspace_todo.changes.inputs import MAX_TITLE
 from workspace_todo.focus.focus import describe_work, session_lead
 from workspace_todo.focus.lead import Lead
+from workspace_todo.model import MAX_TITLE
 from workspace_todo.routing.files import FileFinder
 from workspace_todo.routing.mentions import NameFinder, keywords_in, misspelt_repos, paths_in, split_prefix
 from workspace_todo.routing.obstacles import obstacle_in

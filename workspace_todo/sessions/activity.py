@@ -2,19 +2,17 @@
 
 Each kind of entry has a file of JSON lines. An entry is appended in one write, so tool calls that run side by side
 lose none, and a damaged line costs only itself. A full file is set aside in place of the one before it, which bounds
-both the record and the time to read it.
+both the record and the time to read it. Of the edits that go, the last in each repo is kept.
 """
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Sequence
 
 from workspace_todo.errors import Refused
 from workspace_todo.sessions.state import Session
-from workspace_todo.startup import Any, NamedTuple
-from workspace_todo.storage.files import PRIVATE, read_regular, remove, write_atomically
+from workspace_todo.startup import Any, NamedTuple, from_json, to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +22,9 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 _LOCK_SECONDS = 0.5
-_FULL_AT = {"edits": 32_000, "reads": 16_000, "commands": 32_000, "prompts": 256_000}
+_ENOUGH_FOR_A_LEAD = 2000
+_REPOS_KEPT = 50
+_FULL_AT = {"edits": 12_000, "reads": 16_000, "commands": 32_000, "prompts": 256_000}
 """In bytes."""
 
 
@@ -68,10 +68,18 @@ class Prompt(NamedTuple):
 class SessionRecord:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._gate = session.gate
 
     def edits(self) -> list[Touch]:
         """Oldest first, like the others."""
         return self._read("edits", Touch)
+
+    def latest_edits(self) -> list[Touch]:
+        """Only as many as say where the work is."""
+        data = self._gate.read_end(self.path_of("edits"), _ENOUGH_FOR_A_LEAD)
+        if len(data) < _ENOUGH_FOR_A_LEAD:
+            return self.edits()
+        return _entries_in(data.partition(b"\n")[2], Touch)
 
     def reads(self) -> list[Touch]:
         return self._read("reads", Touch)
@@ -87,69 +95,69 @@ class SessionRecord:
             return
         self._session.prepare()
         # Each write starts a line, so that one that was cut short cannot swallow the next.
-        if append_private(self.path_of(kind), b"\n" + _as_lines(entries)) > _FULL_AT[kind]:
+        self._gate.append(self.path_of(kind), b"\n" + _as_lines(entries))
+        if self.size_of(kind) > _FULL_AT[kind]:
             self._set_aside(kind)
 
     def replace(self, kind: str, entries: Sequence[Touch | ShellCommand | Prompt]) -> None:
-        write_atomically(self.path_of(kind), _as_lines(entries), mode=PRIVATE, durable=False)
-        remove(f"{self.path_of(kind)}.1")
+        self._gate.write(self.path_of(kind), _as_lines(entries))
+        self._gate.remove(f"{self.path_of(kind)}.1")
 
     def size_of(self, kind: str) -> int:
-        try:
-            return os.stat(self.path_of(kind)).st_size
-        except OSError:
-            return 0
+        status = self._gate.stat(self.path_of(kind))
+        return status.st_size if status else 0
+
+    def last_edited(self) -> float:
+        """0 if it has edited nothing."""
+        path = self.path_of("edits")
+        status = self._gate.stat(path) or self._gate.stat(f"{path}.1")
+        return status.st_mtime if status else 0.0
 
     def path_of(self, kind: str) -> str:
         return os.path.join(self._session.folder, f"{kind}.jsonl")
 
     def _set_aside(self, kind: str) -> None:
-        from workspace_todo.storage.locks import lock_folder
-
-        with lock_folder(self._session.folder, _LOCK_SECONDS):
+        with self._gate.lock(self._session.folder, _LOCK_SECONDS):
             if self.size_of(kind) > _FULL_AT[kind]:  # or another call was quicker
-                os.replace(self.path_of(kind), f"{self.path_of(kind)}.1")
+                if kind == "edits":
+                    self._keep_the_last_edit_in_each_repo()
+                self._gate.rename(self.path_of(kind), f"{self.path_of(kind)}.1")
+
+    def _keep_the_last_edit_in_each_repo(self) -> None:
+        path = self.path_of("edits")
+        going = _entries_in(self._bytes_of(f"{path}.2") + b"\n" + self._bytes_of(f"{path}.1"), Touch)
+        last = sorted({edit.repo: edit for edit in going}.values())
+        self._gate.write(f"{path}.2", _as_lines(last[-_REPOS_KEPT:]))
 
     def _read(self, kind: str, entry_type: type[AnyEntry]) -> list[AnyEntry]:
-        blank = entry_type()
-        types = [type(value) for value in blank]
-        entries = []
-        for path in (f"{self.path_of(kind)}.1", self.path_of(kind)):
-            for row in _rows_in(path):
-                is_ours = type(row) is list and row[:1] == [FORMAT] and [type(value) for value in row[1:]] == types
-                if is_ours:
-                    entries.append(entry_type(*row[1:]))
-        return entries
+        path = self.path_of(kind)
+        return _entries_in(b"\n".join(self._bytes_of(path + ending) for ending in (".2", ".1", "")), entry_type)
+
+    def _bytes_of(self, path: str) -> bytes:
+        try:
+            return self._gate.read(path, 4 * max(_FULL_AT.values())) or b""
+        except (OSError, Refused):
+            return b""
 
 
 def _as_lines(entries: Sequence[tuple[object, ...]]) -> bytes:
-    lines = (json.dumps([FORMAT, *entry], ensure_ascii=False, separators=(",", ":")) for entry in entries)
-    return "\n".join(lines).encode("utf-8", "replace")
+    lines = (to_json([FORMAT, *entry]) for entry in entries)
+    return "\n".join(lines).encode()
 
 
-def _rows_in(path: str) -> list[Any]:
-    try:
-        data = read_regular(path, 4 * max(_FULL_AT.values())) or b""
-    except (OSError, Refused):
-        return []
+def _entries_in(data: bytes, entry_type: type[AnyEntry]) -> list[AnyEntry]:
     lines = [line for line in data.decode("utf-8", "replace").split("\n") if line]
     try:
-        return list(json.loads(f"[{','.join(lines)}]"))  # far quicker than line by line
+        rows = from_json(f"[{','.join(lines)}]")  # far quicker than line by line
     except (ValueError, RecursionError):
-        return [_row_in(line) for line in lines]
+        rows = [_row_in(line) for line in lines]
+    types = [int, *map(type, entry_type())]
+    ours = (row for row in rows if type(row) is list and list(map(type, row)) == types and row[0] == FORMAT)
+    return [tuple.__new__(entry_type, row[1:]) for row in ours]
 
 
 def _row_in(line: str) -> Any:
     try:
-        return json.loads(line)
+        return from_json(line)
     except (ValueError, RecursionError):
         return None
-
-
-def append_private(path: str, data: bytes) -> int:
-    descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, PRIVATE)
-    try:
-        os.write(descriptor, data)
-        return os.fstat(descriptor).st_size
-    finally:
-        os.close(descriptor)

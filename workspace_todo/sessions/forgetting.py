@@ -1,6 +1,5 @@
 """Dropping something from what the hooks have kept."""
 
-import os
 from collections.abc import Callable
 
 from workspace_todo.errors import UsageError
@@ -8,7 +7,6 @@ from workspace_todo.sessions.activity import SessionRecord
 from workspace_todo.sessions.paths import private_file_of
 from workspace_todo.sessions.sentences import sentences_in
 from workspace_todo.sessions.state import Session, all_sessions
-from workspace_todo.storage.files import remove
 from workspace_todo.workspace.context import Context
 
 
@@ -26,7 +24,7 @@ def forget(context: Context, text: str) -> int:
     def matches(words: str) -> bool:
         return wanted in " ".join(words.casefold().split())
 
-    return sum(_forget_in(session, matches) for session in sessions if os.path.isdir(session.folder))
+    return sum(_forget_in(session, matches) for session in sessions if session.exists())
 
 
 def _forget_in(session: Session, matches: Callable[[str], bool]) -> int:
@@ -49,5 +47,5 @@ def _forget_in(session: Session, matches: Callable[[str], bool]) -> int:
     state = session.read()
     if dropped or matches(state["prompt"]) or matches(state["reply"]):
         session.update(prompt="", reply="", forgot=True)
-        remove(private_file_of(session))
+        session.gate.remove(private_file_of(session))
     return dropped

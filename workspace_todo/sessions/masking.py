@@ -22,7 +22,7 @@ _KEY_WORDS = (
     *("secret", "token", "key", "credential", "bearer", "basic", "auth", "pwd", "pass", "pin"),
     *("schlüssel", "clave", "clé", "chave", "ключ", "токен", "密钥", "令牌", "トークン", "토큰"),
 )
-_LINKING = r"is now|is|was|to|ist|lautet|es|est|é|это|是|为|為|は|는|은"
+_LINKING = r"is now|is|was|to|ist|lautet|es|est|é|это"
 _OF_WHAT = r"(?: (?:for|of|on|für|de|para|для) (?:\S{1,40} ){0,2}?\S{1,40}?(?=:| (?:is|ist|es|est|é) ))?"
 _VALUE = r"""(?P<value>"[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|[^\s"'`,;&，。]{1,400}+)"""
 _SAID_OF_A_PASSWORD = frozenset(
@@ -45,7 +45,10 @@ def masked(text: str) -> str:
     if any(sign in text for sign in _OPTION_SIGNS):
         text = re.sub(_OPTION_PASSWORD, rf"\1{MASK}", text)
     lower = text.lower()
-    if words := [word for word in (*_PASSWORD_WORDS, *_KEY_WORDS) if word in lower]:
+    words = [word for word in _PASSWORD_WORDS if word in lower]
+    if "=" in text or "--" in text or any(map(str.isdigit, text)):
+        words += [word for word in _KEY_WORDS if word in lower]
+    if words:
         text = _without_named_secrets(text, words)
     if any(len(word) >= _SHORTEST_TOKEN for word in text.split()):
         text = re.sub(r"(?a)[\w+/.~-]{16,}+={0,2}", _without_token, text)
@@ -55,7 +58,7 @@ def masked(text: str) -> str:
 def _without_named_secrets(text: str, words: list[str]) -> str:
     """As in `API_KEY=…`, `--password …` and "the password is …"."""
     name = rf"(?P<word>{'|'.join(words)})(?:s|_[a-z_]{{1,20}})?(?![a-z])[\"']?{_OF_WHAT}"
-    link = rf"(?P<link> ?[:=：]>? ?| ?(?:{_LINKING})(?![a-z]):? ?| )"
+    link = rf"(?P<link> ?[:=：]>? ?| ?(?:{_LINKING})(?![a-z]):? ?| ?[是为為はが는은] ?| )"
     pattern = re.compile(name + link + _VALUE, re.IGNORECASE)
     position = 0
     while found := pattern.search(text, position):

@@ -118,7 +118,7 @@ def _outside_fences(lines: list[str]) -> list[str]:
 
 def _without_pasted(lines: list[str]) -> list[str]:
     """A pasted line leaves an empty one, so that the lines around it are not read as one sentence."""
-    machine_line = re.compile(_MACHINE_LINE)
+
     shapes: dict[str, int] = {}
     for line in lines:
         shapes[_shape_of(line)] = shapes.get(_shape_of(line), 0) + 1
@@ -131,9 +131,18 @@ def _without_pasted(lines: list[str]) -> list[str]:
         is_mostly_signs = sum(char.isalpha() or char == " " for char in bare) < 0.6 * len(bare)
         is_one_of_a_series = shapes[_shape_of(line)] >= 4 and any(map(str.isdigit, bare))
         is_set_off = line.startswith(("    ", "\t", ">"))
-        return is_set_off or is_mostly_signs or is_one_of_a_series or machine_line.match(bare) is not None
+        if is_set_off or is_mostly_signs or is_one_of_a_series:
+            return True
+        return not _is_plainly_prose(bare) and re.match(_MACHINE_LINE, bare) is not None
 
     return ["" if is_pasted(line) else line for line in lines]
+
+
+def _is_plainly_prose(line: str) -> bool:
+    """Most lines are, which spares a hook from compiling the long pattern."""
+    first_word = line.partition(" ")[0].rstrip(",.")
+    has_signs = any(sign in line.removesuffix(":") for sign in ':;(){}="')
+    return first_word.isalpha() and first_word.istitle() and first_word not in ("E", "During") and not has_signs
 
 
 def _shape_of(line: str) -> str:

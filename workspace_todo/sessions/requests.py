@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from workspace_todo.sessions.activity import Prompt
 from workspace_todo.sessions.sentences import Sentence, SentenceKind, forbids, sentences_in
+from workspace_todo.startup import to_json
 
 _SILENCE_BETWEEN_JOBS = 6 * 3600
 _JOBS_REMEMBERED = 8
@@ -124,7 +125,7 @@ def distilled(prompts: list[Prompt], repo: str, characters: int) -> list[Prompt]
     openings = set(job_openings(prompts, [sentences_in(prompt.text) for prompt in prompts], repo))
     kept: list[Said] = []
     for said in sorted(weigh(prompts, repo), key=lambda said: (said.role, -said.prompt)):
-        characters -= len(said.text.encode("utf-8", "replace")) + 60  # with what surrounds it in the record
+        characters -= len(to_json(said.text)) + 60  # with what surrounds it in the record
         if characters < 0:
             break
         kept.append(said)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 import time
 
 from workspace_todo.errors import Refused
-from workspace_todo.startup import Any
-from workspace_todo.storage.files import PRIVATE, list_folder, read_if_there, write_atomically
+from workspace_todo.startup import Any, from_json, to_json
 from workspace_todo.storage.state import file_name_for
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
@@ -38,7 +36,7 @@ def sessions_folder(workspace: Workspace) -> str:
 
 def all_sessions(workspace: Workspace) -> list[Session]:
     folder = sessions_folder(workspace)
-    return [Session(workspace, os.path.join(folder, name)) for name in list_folder(folder)]
+    return [Session(workspace, os.path.join(folder, name)) for name in workspace.state.gate.names(folder)]
 
 
 def is_another_running(context: Context, session: str | None) -> bool:
@@ -63,7 +61,9 @@ class Session:
 
     def __init__(self, workspace: Workspace, folder: str) -> None:
         self.workspace = workspace
+        self.gate = workspace.state.gate
         self.folder = folder
+        self._is_prepared = False
         self.file = os.path.join(folder, "state.json")
 
     @classmethod
@@ -75,14 +75,16 @@ class Session:
         return {key: stored[key] if type(stored.get(key)) is type(blank) else blank for key, blank in _BLANK.items()}
 
     def exists(self) -> bool:
-        return os.path.exists(self.file)
+        """Whether a hook has ever seen it."""
+        return self.gate.stat(self.file) is not None
 
     def is_running(self) -> bool:
         """It has not ended, and its process is there. Where that is unknown, it was heard from within a day."""
         try:
             state = self.read()
             if state["running"] and not state["host"]:
-                return time.time() - os.stat(self.file).st_mtime <= RECOVERY_SECONDS
+                status = self.gate.stat(self.file)
+                return status is not None and time.time() - status.st_mtime <= RECOVERY_SECONDS
         except (OSError, Refused):
             return True  # its state is not ours to read, so its task is not ours to take
         return bool(state["running"]) and is_alive(state["host"])
@@ -93,7 +95,7 @@ class Session:
     def load(self, path: str) -> dict[str, Any]:
         """Empty if the file is missing or damaged: nothing here is worth stopping for."""
         try:
-            stored = json.loads(read_if_there(path) or b"{}")
+            stored = from_json((self.gate.read(path) or b"{}").decode("utf-8", "replace"))
             if stored.get("version", FORMAT) > FORMAT:
                 raise Refused(f"{path} was written by a newer wtodo", "Upgrade wtodo.")
         except (ValueError, TypeError, AttributeError, RecursionError):
@@ -102,44 +104,37 @@ class Session:
 
     def store(self, path: str, content: dict[str, Any]) -> None:
         self.prepare()
-        write_atomically(path, json.dumps({"version": FORMAT} | content).encode(), mode=PRIVATE, durable=False)
+        self.gate.write(path, to_json({"version": FORMAT} | content).encode())
 
     def prepare(self) -> None:
-        self.workspace.state.prepare()
-        os.makedirs(self.folder, mode=0o700, exist_ok=True)
+        if not self._is_prepared:
+            self.workspace.state.prepare()
+            self.gate.make_folder(self.folder, 0o700)
+            self._is_prepared = True
 
     def forget(self) -> None:
-        from shutil import rmtree
-
-        rmtree(self.folder, ignore_errors=True)
+        self.gate.remove_tree(self.folder)
+        self._is_prepared = False
 
     def touch(self) -> float | None:
         """The state file's time says when the session was last alive. Returns the time that it had until now."""
-        try:
-            earlier = os.stat(self.file).st_mtime
-            os.utime(self.file)
-        except FileNotFoundError:
-            return None
-        return earlier
+        status = self.gate.stat(self.file)
+        self.gate.touch(self.file)
+        return status.st_mtime if status else None
 
     def mark(self, name: str) -> bool:
         """False if the mark was there already."""
-        if os.path.exists(path := self._mark_file(name)):
+        if self.gate.stat(path := self._mark_file(name)):
             return False
         self.prepare()
-        try:
-            os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, PRIVATE))
-        except FileExistsError:
-            return False
-        return True
+        return self.gate.mark(path)
 
     def take(self, name: str) -> bool:
         """Remove a mark; False if there was none, or it cannot be removed."""
         try:
-            os.unlink(self._mark_file(name))
-        except OSError:
+            return self.gate.remove(self._mark_file(name))
+        except (OSError, Refused):
             return False
-        return True
 
     def _mark_file(self, name: str) -> str:
         return os.path.join(self.folder, file_name_for(name))

@@ -65,7 +65,8 @@ def count_steps(prompt: str) -> int:
     items: list[str] = []
     prose: list[str] = []
     for line in _lines_of_own_words(prompt):
-        (items if re.match(_ITEM, line) else prose).append(line)
+        is_plain = line[:1].isalpha() and line[:5].lower() != "step "  # which spares compiling the pattern
+        (items if not is_plain and re.match(_ITEM, line) else prose).append(line)
     text = "\n".join(prose).lower().replace("’", "'")
     orders = sum(map(_orders_in, re.split(_SENTENCE_END, text)))
     # The order that introduces a list ("Fix these:") is no step of its own.
@@ -97,6 +98,8 @@ def _numbered_in_line(text: str) -> int:
 
 def _named_in_turn(text: str) -> int:
     """The length of a run such as "first the parser, then the lexer", in which things stand for the work on them."""
+    if "first" not in text:
+        return 0
     text = re.sub(rf"\b({_ORDINAL}),", r"\1", text)
     longest = run = 0
     for clause in re.split(r"[,;.!:](?!\S)|\n|(?<!and) (?=(?:and )?then )", text):

@@ -19,7 +19,6 @@ from workspace_todo.workspace.model import Repo, Workspace
 
 if TYPE_CHECKING:
     from workspace_todo.storage.journal import Write
-    from workspace_todo.todofile.draft import Draft
 
 # The first that exists is the one ai-todo uses. Making the new one beside the old would block its migration.
 STATE_FOLDERS = (".ai-todo", ".todo.ai")
@@ -37,6 +36,8 @@ _MERGE_DRIVERS = {
 
 
 class AiTodoFile(MarkdownFile):
+    is_managed = True
+
     def __init__(self, workspace: Workspace, repo: Repo, path: str, folder: str) -> None:
         super().__init__(workspace, repo, path)
         self._folder = folder
@@ -47,11 +48,6 @@ class AiTodoFile(MarkdownFile):
         path = repo.main_path()
         folder = state_folder_of(path)
         return [cls(workspace, repo, path, folder)] if folder else []
-
-    def editor(self, data: bytes) -> "Draft":
-        from workspace_todo.todofile.draft import Draft
-
-        return Draft(data, self.repo.name, managed=True)
 
     def archives(self) -> list[Source]:
         folders = (os.path.join(os.path.dirname(self.path), state, "archives") for state in STATE_FOLDERS)

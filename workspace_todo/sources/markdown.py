@@ -18,6 +18,8 @@ MERGE_DRIVER = "wtodo"
 
 class MarkdownFile(Source):
     actions = frozenset(Action)
+    is_managed = False
+    """Another program writes it too, and keeps only what it understands."""
 
     @classmethod
     def find(cls, workspace: Workspace, repo: Repo) -> list[Source]:
@@ -33,7 +35,7 @@ class MarkdownFile(Source):
         from workspace_todo.todofile.draft import Draft
         from workspace_todo.todofile.foreign import refuse_unless_task_list
 
-        draft = Draft(data, self.repo.name, self.name)
+        draft = Draft(data, self.repo.name, self.name, managed=self.is_managed)
         refuse_unless_task_list(self.path, [line.text for line in draft.lines], draft.document)
         return draft
 

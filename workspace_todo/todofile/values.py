@@ -107,7 +107,8 @@ def _change_fields(draft: Draft, task: Task, name: str, value: str | None) -> bo
         (number, old, span) for number, old in field_lines(draft, task, name) if (span := _span_of_value(name, old))
     ]
     # The last one counts, so clearing must take them all.
-    for number, old, (start, end) in found[-1:] if value else found:
+    to_rewrite = found[-1:] if value else found
+    for number, old, (start, end) in to_rewrite:
         before, after = old[:start], old[end:]
         if value is None:
             remove_field(draft, number, _without_value(before, after))

@@ -172,12 +172,22 @@ def _from_config(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
 
 def _member(root: str, settings: dict[str, Any], cache: Cache) -> Repo:
     home = working_folder(resolve_path(settings["path"], root), settings["todo"])
-    fields: dict[str, Any] = {
-        key: tuple(value) if isinstance(value, list) else value for key, value in settings.items()
-    }
-    fields |= {"home": home, "path": home}
+    aliases, groups, keywords, paths = (tuple(settings[key]) for key in ("aliases", "groups", "keywords", "paths"))
     is_in_doubt = not is_within(home, root) and _passes_a_tracked_link(_joined(settings["path"], root), cache)
-    return Repo(**fields, behind_a_tracked_link=is_in_doubt)
+    return Repo(
+        settings["name"],
+        home,
+        home,
+        settings["todo"],
+        settings["url"],
+        aliases,
+        groups,
+        keywords,
+        paths,
+        settings["protect"],
+        settings["auto_commit"],
+        is_in_doubt,
+    )
 
 
 def _passes_a_tracked_link(path: str, cache: Cache) -> bool:

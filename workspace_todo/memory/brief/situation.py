@@ -16,15 +16,15 @@ from workspace_todo.focus.ready import Ranking
 from workspace_todo.git.status import GitState
 from workspace_todo.memory import working
 from workspace_todo.memory.checklist import Checklist, read_checklist
-from workspace_todo.model import MAX_BYTES, State, Task
+from workspace_todo.model import State, Task
 from workspace_todo.sessions.activity import Prompt, SessionRecord, ShellCommand, Touch
 from workspace_todo.sessions.checkpoints import captured_exchange
 from workspace_todo.sessions.state import Session
-from workspace_todo.storage.files import read_regular
-from workspace_todo.todofile.encoding import decode
+from workspace_todo.todofile.encoding import decode, without_stray_bytes
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.git_survey import GitSurvey
+from workspace_todo.workspace.memory_files import read_memory_file
 from workspace_todo.workspace.model import Repo
 
 if TYPE_CHECKING:
@@ -169,8 +169,8 @@ def _was_on_this_work(focus: Focus, session: str | None) -> bool:
 
 def _hand_written(context: Context) -> dict[str, list[str]]:
     try:
-        data = read_regular(context.workspace.working_file, MAX_BYTES)
-        return working.hand_written(decode(data)[0]) if data else {}
+        data = read_memory_file(context.workspace, context.workspace.working_file)
+        return working.hand_written(without_stray_bytes(decode(data)[0])) if data else {}
     except (Refused, OSError) as error:
         context.warn(None, f"{context.workspace.working_file} is left out of the brief: {error}")
         return {}

@@ -33,7 +33,11 @@ def facts(now: Situation) -> Iterator[Fact]:
     else:
         if focus.lost:
             is_unreadable = focus.repo and now.board.main_file(focus.repo).error
-            fate = "is in a file that cannot be read" if is_unreadable else "is no longer in its file"
+            fate = (
+                "is in a file that cannot be read"
+                if is_unreadable
+                else "is no longer in its file, or is on another branch"
+            )
             yield Fact("Last task", (Quote(focus.lost), f" {fate}"), Rank.TASK_AND_REPO)
         if focus.repo:
             seen = {
