@@ -27,6 +27,7 @@ def test_a_named_tuple(base):
         (1, 0),
         hash((1, 2)),
     )
+    assert Point(1)._asdict() == {"x": 1, "y": 2}
     for values, named in (((), {}), ((1, 2, 3), {}), ((1,), {"x": 1}), ((1,), {"z": 1})):
         with pytest.raises(TypeError):
             Point(*values, **named)

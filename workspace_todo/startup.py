@@ -28,7 +28,7 @@ else:
             return super().__new__(cls, name, bases, body)
 
     class NamedTuple(tuple, metaclass=_NamedTupleType):
-        """Has fields with defaults, methods, and `_replace`."""
+        """Has fields with defaults, methods, `_asdict` and `_replace`."""
 
         def __new__(cls, *values, **named):
             if named or len(values) != len(cls._fields):
@@ -39,8 +39,11 @@ else:
                 values = (*values, *map(given.get, rest))
             return tuple.__new__(cls, values)
 
+        def _asdict(self):
+            return dict(zip(self._fields, self, strict=True))
+
         def _replace(self, **changes):
-            return type(self)(**dict(zip(self._fields, self, strict=True)) | changes)
+            return type(self)(**self._asdict() | changes)
 
     class _StrEnumType(type):
         def __init__(cls, name, bases, body):

@@ -93,7 +93,7 @@ def test_the_brief_arrives_where_no_state_can_be_written(space):
 
 def test_a_bug_is_logged_without_the_prompt(space, monkeypatch):
     monkeypatch.setattr(steps, "count_steps", int)
-    assert Agent(space).asks("tangerine") == ""
+    assert Agent(space).asks("peel, slice and serve the tangerine") == ""
     assert "ValueError at respond.py" in causes(space)
     assert "tangerine" not in causes(space)
 

@@ -67,8 +67,11 @@ def _faults_of_part(target: InstallTarget, part: Part) -> Iterator[Finding]:
     if target.name == AGENTS_MD:
         if text and part.removed(text) != text and not part.is_current(text):
             yield _finding(part.path, "wtodo's block is out of date, or was edited", again, minor=True)
-    elif text is None or not part.is_current(text):
+    elif text is None or not part.works(text):
         yield _finding(part.path, f"the {target.name} integration is incomplete or out of date", again)
+    elif not part.is_current(text):
+        remedy = f"Run `{target.command('install')}` again for the newer events."
+        yield _finding(part.path, f"the {target.name} integration works, but is not the latest", remedy, minor=True)
     if not text:
         return
     for program in part.programs(text):

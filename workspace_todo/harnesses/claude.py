@@ -20,7 +20,8 @@ class ClaudeCode(SettingsHarness):
         "UserPromptSubmit": Hook(EventKind.PROMPT),
         "PreToolUse": Hook(EventKind.BEFORE_TOOL, _EDITS),
         "PostToolUse": Hook(EventKind.AFTER_TOOL, f"{_EDITS}|Read|Grep|Glob|Bash|TodoWrite|TaskCreate|TaskUpdate"),
-        "PostToolUseFailure": Hook(EventKind.AFTER_TOOL, "Bash"),  # a command that fails sends no PostToolUse
+        # A command that fails sends no PostToolUse.
+        "PostToolUseFailure": Hook(EventKind.AFTER_TOOL, "Bash", essential=False),
         "Stop": Hook(EventKind.REPLY),
         "PreCompact": Hook(EventKind.COMPACTING),
         "SessionEnd": Hook(EventKind.END),

@@ -17,6 +17,8 @@ class Hook(NamedTuple):
     matcher: str = ""
     """The tools that it is limited to. A session's start has none, so that no kind of start is missed."""
     seconds: int = TIMEOUT_SECONDS
+    essential: bool = True
+    """An install without it, as an earlier release made, is broken rather than merely old."""
 
 
 class SettingsHarness(Harness):

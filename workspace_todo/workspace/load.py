@@ -22,6 +22,7 @@ from workspace_todo.workspace.reach import reaches_of, within_reach
 from workspace_todo.workspace.worktrees import seen_from as seen_from
 
 MAX_CONFIG_BYTES = 2 * 1024 * 1024
+_NOT_IN_A_PLAIN_NAME = frozenset("/\\~:")
 
 
 def open_context(actor: Actor, option: str | None = None, cwd: str | None = None) -> Context:
@@ -113,10 +114,11 @@ def _joined(written: str, root: str) -> str:
 
 
 def resolve_path(written: str, root: str) -> str:
-    path = _joined(written, root)
     # realpath looks at every part of the path, which is slow for 200 repos and needless for a plain child.
-    plain_child = os.path.dirname(path) == root and os.path.basename(path).strip(".") and not os.path.islink(path)
-    return path if plain_child else os.path.realpath(path)
+    is_plain_name = written.strip(".") and _NOT_IN_A_PLAIN_NAME.isdisjoint(written)
+    if is_plain_name and not os.path.islink(child := root.rstrip(os.sep) + os.sep + written):
+        return child
+    return os.path.realpath(_joined(written, root))
 
 
 def working_folder(folder: str, todo: str) -> str:

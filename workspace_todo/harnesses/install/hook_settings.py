@@ -52,6 +52,10 @@ class HookSettings:
     def programs(self, text: str) -> list[str]:
         return [program_in(line) for _, line in self._handlers(self._parse(text))]
 
+    def works(self, text: str) -> bool:
+        hooked = {path[1] for path, _ in self._calls(self._parse(text))}
+        return all(event in hooked for event, hook in self.harness.hooks.items() if hook.essential)
+
     def is_current(self, text: str) -> bool:
         hooked = {path[1] for path, _ in self._calls(self._parse(text))}
         return hooked >= self.harness.hooks.keys()
