@@ -18,6 +18,7 @@ class Contender:
     environment: dict[str, str] = field(default_factory=dict)
     prepare: Callable[[], object] = lambda: None
     """Runs before each turn, untimed."""
+    may_fail: bool = False
     seconds: list[float] = field(default_factory=list)
     megabytes: float = 0
 
@@ -42,7 +43,7 @@ class Contender:
             _, status, usage = os.wait4(process.pid, 0)
             elapsed = time.perf_counter() - started
             process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
+        if process.returncode and not self.may_fail:
             sys.exit(f"{self.command} failed: {last.decode()}")
         self.megabytes = usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
         return elapsed

@@ -1,4 +1,7 @@
-"""`make bench`: wtodo against Python's start-up and its peers. `ONLY=word` runs the rows with that word."""
+"""`make bench`: wtodo against Python's start-up and its peers. `ONLY=word` runs the rows with that word.
+
+`ONLY=growth` runs the second table alone, and `ONLY="growth undo"` some of its rows.
+"""
 
 import json
 import os
@@ -11,8 +14,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from growth import growth_table
 from measure import Contender, race
-from workspaces import add_past, make_taskwarrior, make_workspace
+from workspaces import add_long_session, add_past, make_taskwarrior, make_workspace
 
 BIN = Path(sys.executable).parent
 TASKWARRIOR = shutil.which("task", path=f"{BIN.parent}/taskwarrior/usr/bin{os.pathsep}{os.environ['PATH']}")
@@ -31,8 +35,8 @@ class Row(NamedTuple):
 
 
 @cache
-def workspace(repos: int = 50, tasks: int = 1000, commits: int = 0, past_days: int = 0) -> Path:
-    root = make_workspace(HOME / f"{repos}-{tasks}-{commits}-{past_days}", repos, tasks, commits)
+def workspace(repos: int = 50, tasks: int = 1000, commits: int = 0, past_days: int = 0, events: int = 0) -> Path:
+    root = make_workspace(HOME / f"{repos}-{tasks}-{commits}-{past_days}-{events}", repos, tasks, commits)
     add_past(root, past_days)
     for arguments in (
         ["sync"],
@@ -40,6 +44,7 @@ def workspace(repos: int = 50, tasks: int = 1000, commits: int = 0, past_days: i
         ["checkpoint", "--next", "x", "--session", "s"],
     ):
         subprocess.run([BIN / "wtodo", *arguments], cwd=root, capture_output=True, check=True)
+    add_long_session(root, "s", events)
     return root
 
 
@@ -63,8 +68,9 @@ def uncached(*arguments: str, **size: int) -> Callable[[], Contender]:
 
 def hook(**event: object) -> Callable[[], Contender]:
     def contender() -> Contender:
-        payload = json.dumps({"session_id": "s", "cwd": str(workspace()), **event}).replace("ROOT", str(workspace()))
-        return Contender([BIN / "wtodo", "hook", "claude"], workspace(), stdin=payload)
+        root = workspace(events=5000)
+        payload = json.dumps({"session_id": "s", "cwd": str(root), **event}).replace("ROOT", str(root))
+        return Contender([BIN / "wtodo", "hook", "claude"], root, stdin=payload)
 
     return contender
 
@@ -95,13 +101,21 @@ def task_list(repos: int, tasks: int) -> Callable[[], Contender | None]:
 def rows() -> Iterator[Row]:
     prompt = hook(hook_event_name="UserPromptSubmit", prompt="Why does the importer skip the second card?")
     tool = hook(hook_event_name="PostToolUse", tool_name="Edit", tool_input={"file_path": "ROOT/repo0/main.py"})
+    request = hook(
+        hook_event_name="UserPromptSubmit",
+        prompt="Fix the token refresh in importer/auth.py, then add tests.\nKeep the key names.\nDo not commit.",
+    )
+    shell = hook(hook_event_name="PostToolUse", tool_name="Bash", tool_input={"command": "cd repo0 && make | tail"})
     brief, huge, history = ["brief", "--session", "s"], {"repos": 200, "tasks": 100_000}, {"commits": 1000}
-    yield Row("`hook` on a prompt, 50 repos", prompt, "start-up", start_up, 2.5)
-    yield Row("`hook` on a tool call, 50 repos", tool, "start-up", start_up, 2.5)
+    yield Row("`hook` on a question, 50 repos, 5,000 events", prompt, "start-up", start_up, 2.5)
+    yield Row("`hook` on a request of three lines", request, "start-up", start_up, 2.5)
+    yield Row("`hook` on an edit", tool, "start-up", start_up, 2.5)
+    yield Row("`hook` on a shell command", shell, "start-up", start_up, 2.5)
     yield Row("`list`, 50 repos, 1,000 tasks", wtodo("list"), "start-up", start_up, 7)
     yield Row("`add --repo`", after(["undo"], "add", "New", "--repo", "repo2"), "start-up", start_up, 8)
     yield Row("`done`", after(["reopen", "repo4#1"], "done", "repo4#1"), "start-up", start_up, 8)
     yield Row("`brief`, 50 git repos, one active task", wtodo(*brief, commits=20), "start-up", start_up, 10)
+    yield Row("`brief`, the same after 5,000 events", wtodo(*brief, commits=20, events=5000), "start-up", start_up, 10)
     yield Row("`status` with git, 50 repos", wtodo("status", commits=20), "`gita ll`", gita, 1 / 3)
     yield Row("`list`, 10,000 tasks", wtodo("list", tasks=10_000), "`task list`", task_list(50, 10_000), 1, 11)
     yield Row("`list`, 200 repos, 100,000 tasks", wtodo("list", **huge), "`task list`", task_list(**huge), 0.5, 5)
@@ -127,6 +141,15 @@ def main(words: list[str]) -> None:
     for name in [name for name in os.environ if name.startswith(("WTODO_", "XDG_", "GIT_"))]:
         del os.environ[name]
     os.environ["HOME"] = str(HOME)
+    if words[:1] != ["growth"]:
+        print_targets(words)
+    if words[:1] in ([], ["growth"]):
+        print()
+        for line in growth_table(HOME, words[1:]):
+            print(line, flush=True)
+
+
+def print_targets(words: list[str]) -> None:
     print("| Work | wtodo | Memory | Against | Its time | Ratio | Target | Met |\n|---|--:|--:|---|--:|--:|--:|---|")
     for row in (row for row in rows() if not words or any(word in row.work for word in words)):
         ours, theirs = row.ours(), row.theirs()

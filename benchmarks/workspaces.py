@@ -10,7 +10,7 @@ from pathlib import Path
 
 from workspace_todo.harnesses.registry import harness_named
 from workspace_todo.hooks.respond import respond
-from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.load import open_context
 
 VERBS = ["Fix", "Add", "Remove", "Document", "Test", "Port", "Profile", "Review"]
@@ -104,7 +104,7 @@ def make_taskwarrior(folder: Path, repos: int, tasks: int) -> Path:
 
 def add_long_session(root: Path, session: str, events: int) -> None:
     """A session's hook events, sent in this process since 5,000 processes would take minutes."""
-    context = open_context(Actor("bench", session), str(root), str(root))
+    context = open_context(Actor(default_agent(), session), str(root), str(root))
     harness = harness_named("claude")
     for number in range(events):
         file = {"file_path": f"{root}/repo0/src/part{number % 90}.py"}
