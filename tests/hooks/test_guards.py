@@ -33,6 +33,15 @@ def test_the_wrong_repo_is_named_once_for_each_repo_and_task(space, agent, harne
     assert "api#2" in agent.edits("web/page.html")
 
 
+def test_a_task_that_is_started_again_is_guarded_again(agent):
+    assert "api#1" in agent.edits("web/page.html")
+    agent.runs("note", "api#1", "Half way")
+    assert agent.edits("web/page.html") == ""
+    agent.runs("stop", "api#1")
+    agent.runs("start", "api#1")
+    assert "api#1" in agent.edits("web/page.html")
+
+
 @pytest.mark.parametrize(
     ("cwd", "tool", "arguments", "warned"),
     [

@@ -20,7 +20,7 @@ _HOW_IT_CAME_TO_BE_OFFERED = {
 
 
 def wrong_repo_warning(context: Context, session: Session, event: HookEvent, call: ToolCall, lead: Lead | None) -> str:
-    """One line, once for each repo and each piece of work."""
+    """One line, once for each repo and each piece of work. A task that is started again is a new piece."""
     if lead is None or not lead.repos:
         return ""
     workspace = context.workspace
@@ -28,10 +28,9 @@ def wrong_repo_warning(context: Context, session: Session, event: HookEvent, cal
     # Without a task, looking elsewhere is just looking.
     paths = call.edited + call.read if task else call.edited
     right = {workspace.repo(name).home for name in lead.repos}
+    work = f"{task.ref} {task.since if task.basis == Basis.TASK else ''}" if task else lead.repo
     for repo in filter(None, map(workspace.member_at, paths)):
-        if repo.home not in right and session.mark(
-            f"told {repo.name} {task.ref if task else lead.repo} {event.subagent}"
-        ):
+        if repo.home not in right and session.mark(f"told {repo.name} {work} {event.subagent}"):
             return _warning(repo, task, workspace.repo(lead.repos[0]))
     return ""
 
