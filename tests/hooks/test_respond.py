@@ -114,6 +114,16 @@ def test_the_last_exchange_is_kept_privately(space, harness, kind):
     }
 
 
+def test_a_reply_to_an_earlier_prompt_is_not_the_last_exchange(space):
+    agent = at_work(space)
+    agent.replies("Shall I use tangerine?")
+    agent.send("compacting")
+    assert "Assistant: Shall I use tangerine?" in agent.brief
+    agent.asks("Rotate the production key first")
+    agent.send("compacting")
+    assert "Assistant:" not in agent.brief
+
+
 def test_claudes_transcript_gives_the_exchange_in_mid_run(space, tmp_path):
     def said(role, content, **flags):
         return json.dumps({"type": role, "message": {"role": role, "content": content}, **flags})

@@ -62,9 +62,12 @@ class Saved(NamedTuple):
 
 
 def save_checkpoint(
-    context: Context, notes: Notes, *, automatic: bool = False, private_exchange: Sequence[str] = ()
+    context: Context, notes: Notes, *, automatic: bool = False, private_exchange: Sequence[str] | None = None
 ) -> Saved:
-    """`private_exchange` is text that a hook captured. It stays on this machine, for this session alone."""
+    """`private_exchange` is text that a hook captured. It stays on this machine, for this session alone.
+
+    An empty one takes away the one before, which is no longer the last.
+    """
     context.workspace.require_config()
     given = {name: _checked(name, values) for name, values in notes._asdict().items() if values}
     decisions = given.pop("decisions", [])
@@ -77,7 +80,7 @@ def save_checkpoint(
     marks = _repo_marks(focus, tasks)
 
     with Transaction(context) as transaction:
-        _keep_private(context, private_exchange, superseded="exchange" in given)
+        _keep_private(context, private_exchange or (), superseded="exchange" in given or private_exchange is not None)
         if automatic and not tasks and not (focus.checkpoint and focus.checkpoint.is_from(context.actor)):
             return Saved(focus.board, [], [])
         refs = [task.ref for task in tasks]

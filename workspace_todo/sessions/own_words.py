@@ -39,13 +39,12 @@ _MACHINE_LINE = r"""(?x)
     )"""  # noqa: W291
 _SMALL_TALK_WORDS = frozenset(
     """
-    a again agreed ahead all alright amazing and awesome back be by can carry cheers come continue cool correct do does
-    done excellent fair far fine for get go going good got great ha haha hello hey hi hm hmm i is it it's job just k
-    keep
-    kk let's lgtm lol look looking looks lot love lovely makes me more morning much neat next nice now oh ok okay on one
-    onward perfect please pls proceed ready really resume right see seems sense so sound sounds step sure sweet that
-    that's thank thanks then this thx to ty understood up us very we well with wonderful work worked works wow yay yea
-    yeah yep yes you yup
+    a again agreed ah aha ahead all alright amazing and anyway awesome back be btw by can carry cheers come continue
+    cool correct curious do does done excellent fair far fine for get go going good got gotcha great ha haha hello hey
+    hi hm hmm huh i interesting is it it's job just k keep kk let's lgtm lol look looking looks lot love lovely makes
+    me more morning much neat next nice now oh ok okay on one onward oops perfect please pls proceed ready really
+    resume right see seems sense so sorry sound sounds step sure sweet that that's thank thanks then this thx to ty
+    understood up us very we well with wonderful wondering work worked works wow yay yea yeah yep yes you yup
     alles aus bitte danke gerne gut ja klar mach machen passt prima schön sieht super weiter weitermachen
     adelante bien bueno claro continúa continua dale gracias genial listo muy perfecto sigue siguiente sí si vale
     favor por
