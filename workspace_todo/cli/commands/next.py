@@ -12,8 +12,8 @@ from workspace_todo.views.picks import next_up
 def next_task(app: App, start: bool, filters: Filters) -> None:
     """Pick the best task that is ready, and say why.
 
-    What you have started comes first, then what is overdue, then priority, then how much a task unblocks,
-    then plan order.
+    What you are working on comes first: your task, its family and your repo. Then come what is overdue, priority,
+    how much a task unblocks, and plan order.
     """
     view = next_up(app.context, filters, start=start)
     app.show(view)
