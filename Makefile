@@ -30,7 +30,7 @@ test-interop: setup .peers/ai-todo-3.0.2/bin/ai-todo .peers/ai-todo-4.0.0b5/bin/
 
 test-harness: setup
 	tests/harness/setup
-	$(BIN)/pytest -q -m harness
+	tests/harness/isolated $(BIN)/pytest -q -m harness
 
 docs: setup
 	$(BIN)/python docs/generate.py

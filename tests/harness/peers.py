@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.harness.model import calls
 from tests.support import PROJECT, Space
 
 PEERS = PROJECT / ".peers"
@@ -51,3 +52,23 @@ def assert_knows_the_work(text, next_step):
     assert f"{os.sep}api" in brief
     assert next_step in brief
     assert text.count("Active task") == 1
+
+
+def work_silently(space, model, say, tools, tag):
+    """An agent that never calls wtodo: a request, a rule, some edits in web, and a command that fails."""
+    write, shell = tools
+    say(f"Port the {tag} page to the new layout.")
+    say(f"Never touch the {tag} archive.")
+    model.will(*(calls(write, path=str(space.root / "web" / f"{tag}{n}.html"), content="x") for n in range(3)))
+    say("ok go on")
+    model.will(calls(shell, command=f"cd {space.root / 'web'} && python3 -m no_such_{tag}"))
+    say("ok go on")
+
+
+def assert_resumes(text, tag):
+    """Judged on the brief alone, since the request around it may still hold the latest turns."""
+    assert text.count("# wtodo brief") == 1
+    brief = text[text.index("# wtodo brief") :].partition("\nCommands:")[0]
+    assert brief.splitlines()[1].startswith("Repo: web at ")
+    expected = [f"Port the {tag} page", f"Never touch the {tag} archive", f"{tag}2.html", f"no_such_{tag}"]
+    assert [part for part in expected if part not in brief] == [], brief

@@ -11,7 +11,15 @@ import time
 import pytest
 
 from tests.harness.model import OVERFLOW, PADDING, WINDOW, calls, says, text_of, tool_results
-from tests.harness.peers import assert_knows_the_work, begin_work, environment, workspace_at, wtodo
+from tests.harness.peers import (
+    assert_knows_the_work,
+    assert_resumes,
+    begin_work,
+    environment,
+    work_silently,
+    workspace_at,
+    wtodo,
+)
 
 pytestmark = pytest.mark.harness
 SESSION = "agent:main:main"
@@ -86,7 +94,7 @@ def claw(tmp_path_factory, model):
 
 def test_manual_compaction(claw, model):
     claw.work_on("revoke the staging key")
-    claw.say("The password is tangerine.")
+    claw.say("The code word is tangerine.")
     model.will()
     assert json.loads(claw.run("sessions", "compact", SESSION, "--json"))["compacted"]
     claw.say()
@@ -109,6 +117,19 @@ def test_overflow_compaction_in_mid_run(claw, model):
     model.will(calls("exec", command=begin_work("tell the mobile team")), OVERFLOW)
     claw.say()
     assert_knows_the_work(model.first_after_compaction(), "tell the mobile team")
+
+
+@pytest.mark.parametrize("kind", ["manual", "threshold", "overflow"])
+def test_an_agent_that_never_calls_wtodo_resumes(claw, model, kind):
+    """The main session lasts, so this is one job after others, and the task that they started is left open."""
+    work_silently(claw.space, model, claw.say, ("write", "exec"), kind)
+    model.will(*{"manual": [], "threshold": [says(tokens=WINDOW - 1000)], "overflow": [OVERFLOW]}[kind])
+    if kind == "manual":
+        assert json.loads(claw.run("sessions", "compact", SESSION, "--json"))["compacted"]
+    if kind == "threshold":
+        claw.say()
+    claw.say()
+    assert_resumes(model.first_after_compaction(), kind)
 
 
 def test_nudge_and_wrong_repo_guard(claw, model):

@@ -8,7 +8,15 @@ import threading
 import pytest
 
 from tests.harness.model import OVERFLOW, PADDING, WINDOW, calls, text_of, tool_results
-from tests.harness.peers import assert_knows_the_work, begin_work, environment, workspace_at, wtodo
+from tests.harness.peers import (
+    assert_knows_the_work,
+    assert_resumes,
+    begin_work,
+    environment,
+    work_silently,
+    workspace_at,
+    wtodo,
+)
 
 pytestmark = pytest.mark.harness
 NEXT = "revoke the staging key"
@@ -100,7 +108,7 @@ def todos(*statuses):
 
 
 def test_manual_compaction(working, model, space):
-    working.say("The password is tangerine.")
+    working.say("The code word is tangerine.")
     model.will()
     working.send("compact")
     working.say()
@@ -203,7 +211,7 @@ def test_disabled_or_outside_a_workspace_it_adds_nothing(start, model, space, en
     for pi in (start("--todo-disabled"), start(folder=home)):
         pi.say("Fix the bug, add tests, and update the docs.")
         assert "wtodo:" not in text_of(model.last)
-        assert "Active task" not in text_of(model.last)
+        assert "# wtodo brief" not in text_of(model.last)
         assert "todo_write" not in json.dumps(model.last["tools"])
 
 
@@ -211,7 +219,8 @@ def test_disabled_or_outside_a_workspace_it_adds_nothing(start, model, space, en
 def test_global_install(start, model, space, env, folder):
     wtodo(space, env, "install", "pi", "--global")
     start("--todo-mode", "hint", folder=space.root / folder).say()
-    assert text_of(model.last).count("Active task") == 1
+    assert text_of(model.last).count("# wtodo brief") == 1
+    assert "api#1" in text_of(model.last)
 
 
 @pytest.mark.parametrize("options", [(), ("--todo-mode", "hint")])
@@ -239,3 +248,16 @@ def test_pi_works_on_when_wtodo_is_gone(start, model, space):
     pi.say()
     assert (space.root / "api" / "new.txt").exists()
     assert "wtodo install pi" in pi.shown("notify", "message")[0]
+
+
+@pytest.mark.parametrize("kind", ["manual", "threshold", "overflow"])
+def test_an_agent_that_never_calls_wtodo_resumes(start, model, space, kind):
+    pi = start()
+    work_silently(space, model, pi.say, ("write", "bash"), kind)
+    nearly_full = calls("read", path=str(space.root / "api" / "TODO.md"), tokens=WINDOW - 1000)
+    model.will(*{"manual": [], "threshold": [nearly_full], "overflow": [OVERFLOW]}[kind])
+    if kind == "manual":
+        pi.send("compact")
+    pi.say()
+    assert pi.compactions == [kind]
+    assert_resumes(model.first_after_compaction(), kind)
