@@ -61,7 +61,7 @@ def test_the_last_command_is_told_only_while_it_is_the_last_and_failed(agent):
     agent.edits("api/old.py")
     shell(agent, "cd api && python3 -m unittest no_such_test")
     shell(agent, "wtodo --no-such-option")
-    assert 'Last command failed: "cd api && python3 -m unittest no_such_test" (in api)' in agent.brief
+    assert 'Last command failed: "cd api && python3 -m unittest no_such_test"\n' in agent.brief
     shell(agent, "true")
     assert "unittest" not in agent.brief
 

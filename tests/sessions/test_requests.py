@@ -1,6 +1,7 @@
 """Which of the user's sentences reach the brief. The conversations are model-written."""
 
 import time
+from itertools import permutations
 
 import pytest
 
@@ -83,6 +84,23 @@ def test_the_opening_and_short_prompts_are_kept_in_any_language(agent, opening, 
     assert in_order(agent.brief, opening, short)
 
 
+@pytest.mark.parametrize(
+    "routine", ["Rename the helper in part {}.", "Use a clearer name in part {}.", "Byt namn på {}."]
+)
+def test_the_routine_of_a_job_displaces_none_of_its_terms(agent, routine):
+    agent.asks("Move the sessions to msgpack.")
+    for turn in range(90):
+        agent.asks({2: "All stamps go in UTC.", 45: "Stick to Python 3.9."}.get(turn, routine.format(turn)))
+    assert in_order(agent.brief, "msgpack", "UTC", "Python 3.9", routine.format(89))
+
+
+def test_of_many_short_prompts_the_middle_goes_first(agent):
+    words = ["".join(letters) for letters in permutations("aklmo")]
+    for word in words:
+        agent.asks(f"{word} kuuluu tähän moduuliin")
+    assert [word in agent.brief for word in (words[3], words[60], words[-3])] == [True, False, True]
+
+
 def test_a_short_answer_comes_with_its_question(agent):
     agent.asks("Store the stamps somewhere.")
     agent.replies("There are two ways. Should I use SQLite or flat files?")
@@ -113,3 +131,4 @@ def test_the_rules_of_a_feature_follow_it_through_its_repos(agent, space):
         agent.asks(f"Now update the {repo} side of it.")
         agent.edits(f"{repo}/a.py")
     assert in_order(agent.brief, "Stamp each message", 'Do not commit."\n', "update the api side")
+    assert in_order(agent.brief, "Also worked in:", f'docs at "{space.root / "docs"}"', "web at ")

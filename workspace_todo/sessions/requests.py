@@ -20,6 +20,7 @@ _SECONDS_REMEMBERED = 14 * 86400
 _LEADING_SENTENCES = 2
 _SHORT_PROMPT = 160
 _REPEATS_OF_CHATTER = 3
+_LETTERS_OF_A_BEGINNING = 12
 _NEW_JOB = re.compile(
     r"\b(?:(?:new|next|another|different|unrelated|separate) (?:task|job|topic|thing|feature|request)|something else"
     r"|(?:leave|forget|park|drop|shelve) (?:that|it|this)|moving on|(?:that|this)(?:'s| is) (?:all )?(?:done|finished|merged|shipped))\b",  # noqa: E501
@@ -54,6 +55,8 @@ class Said(NamedTuple):
     role: Role
     jobs_ago: int
     is_standing: bool
+    precedence: int
+    """Among sentences of one role, the lowest is kept longest."""
 
 
 def weigh(prompts: list[Prompt], repo: str) -> list[Said]:
@@ -67,6 +70,7 @@ def weigh(prompts: list[Prompt], repo: str) -> list[Said]:
     requests = [n for n in with_content if any(sentence.kind is SentenceKind.ORDER for sentence in sentences[n])]
     opening = openings[-1] if openings else 0
     featured = {opening, *with_content[-1:], *(n for n in requests[-1:] if n >= opening)}
+    routine = _routine(sentences)
     said: dict[str, Said] = {}
     for number, prompt in enumerate(prompts):
         jobs_ago = sum(start > max(number, openings[0]) for start in openings) if openings else 0
@@ -84,8 +88,20 @@ def weigh(prompts: list[Prompt], repo: str) -> list[Said]:
                 role = _role_in_earlier_job(sentence, jobs_ago, opens_it=number in openings and position == 0)
             else:
                 role = _role_in_this_job(sentence, prompt, number in featured, repeats[prompt.text.casefold()])
-            if role:
-                _note(said, Said(number, position, sentence.text, role, jobs_ago, is_standing), prompt.answers)
+            if role is None:
+                continue
+            age = len(prompts) - number
+            if role is Role.REQUEST:
+                precedence = position
+            elif (number, position) in routine:
+                role = Role.OTHER_REQUEST if role in (Role.CHOICE, Role.SHORT_PROMPT) else role
+                precedence = len(prompts) + age
+            elif role is Role.SHORT_PROMPT:
+                # It may be a rule in words that we do not know, and most rules are laid down as a job opens.
+                precedence = min(age, number - opening)
+            else:
+                precedence = age
+            _note(said, Said(number, position, sentence.text, role, jobs_ago, is_standing, precedence), prompt.answers)
     return list(said.values())
 
 
@@ -124,7 +140,7 @@ def distilled(prompts: list[Prompt], repo: str, characters: int) -> list[Prompt]
     """The prompts with only the sentences that matter most, within about that many characters."""
     openings = set(job_openings(prompts, [sentences_in(prompt.text) for prompt in prompts], repo))
     kept: list[Said] = []
-    for said in sorted(weigh(prompts, repo), key=lambda said: (said.role, -said.prompt)):
+    for said in sorted(weigh(prompts, repo), key=lambda said: (said.role, said.precedence)):
         characters -= len(to_json(said.text)) + 60  # with what surrounds it in the record
         if characters < 0:
             break
@@ -171,6 +187,16 @@ def _has_content(sentences: list[Sentence], repeats: int) -> bool:
     """A short prompt that comes again and again is small talk, in a language whose words we do not know."""
     kinds = {sentence.kind for sentence in sentences} - {SentenceKind.SMALL_TALK}
     return bool(kinds) and not (kinds == {SentenceKind.STATEMENT} and repeats >= _REPEATS_OF_CHATTER)
+
+
+def _routine(sentences: list[list[Sentence]]) -> set[tuple[int, int]]:
+    """Sentences that begin alike again and again are a job's routine, not its terms. The latest few are spared."""
+    places: dict[str, list[tuple[int, int]]] = {}
+    for number, of_prompt in enumerate(sentences):
+        for position, sentence in enumerate(of_prompt):
+            beginning = "".join(filter(str.isalpha, sentence.text.casefold()))[:_LETTERS_OF_A_BEGINNING]
+            places.setdefault(beginning, []).append((number, position))
+    return {place for alike in places.values() for place in alike[:-_REPEATS_OF_CHATTER]}
 
 
 def _could_open_a_job(sentences: list[Sentence], *, is_first: bool) -> bool:

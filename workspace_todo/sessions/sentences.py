@@ -45,25 +45,23 @@ _PROHIBITION = _any_of(
     avoid no_(?:new|more|other|extra|need) off[_-]limits hands_off under_no stay_(?:away|out) refrain stop_\w+ing
     nie niemals nicht kein(?:e[nmrs]?)? muss müssen darf dürfen ohne nunca jamás jamais no_\w+(?:es|as) debe(?:n|s)?
     sin ne_\w+_(?:pas|plus|rien) n'\w+_(?:pas|plus|rien) aucune? pas_de doit doivent sans não deve sem mai senza
-    non_\w+re
-    nooit niet geen moet zonder nigdy musi bez asla не никогда нельзя без должен должна должно должны""",
+    non_\w+re nooit niet geen moet zonder nigdy musi bez asla
+    не никогда нельзя без должен должна должно должны""",
     "不要 别 不能 不得 禁止 不许 不准 不用 必须 必須 务必 请勿 "
     "ないで ないこと 必ず 使わず 不可 지_마 지\\s?마 말고 금지 반드시 절대",
 )
 _LIMIT_OR_CHOICE = _any_of(
     r"""only without unless instead rather prefer(?:red|s)? make_sure be_sure ensure remember important careful
     (?:has|have|needs?|got|ought)_to should shall required? at_(?:most|least) no_(?:later|longer|bigger|larger)
-    max(?:imum)?
-    limit (?:under|below|within|above)_\d+\w* keep leave stick stay use using go_with going_with let's_(?:go|take|do)
+    max(?:imum)? limit (?:under|below|within|above)_\d+\w* keep leave stick stays? remains? as[_-]is alone untouched
+    heads[_-]up (?:settled|agreed)_on let's_(?:call|name) belongs? use using go_with going_with let's_(?:go|take|do)
     (?:we|i)(?:'ll|_will)_(?:go|take|review|do) decided? chose choose pick target name_it call_it
-    ask_(?:me|first|before)
-    before_(?:you|\w+ing) wait_(?:for|until) deadline compatible skip ignore hold_off frozen read-only
-    actually scratch_that on_second_thoughts? correction i_meant i_said i_changed_my_mind change_of_plans? wrong
-    after_all make_(?:that|it) switch_to back_to no_wait option_\w
-    nur statt anstatt lieber doch bitte_immer verwende benutze nimm soll(?:en|te)? solo sólo solamente en_vez
-    en_lugar usa
-    mejor seulement uniquement plutôt au_lieu utilise finalement apenas somente invece alleen gebruik tylko zamiast
-    только вместо лучше используй""",
+    ask_(?:me|first|before) before_(?:you|\w+ing) wait_(?:for|until) deadline compatible skip ignore hold_off frozen
+    read-only actually scratch_that on_second_thoughts? correction i_meant i_said i_changed_my_mind change_of_plans?
+    wrong after_all make_(?:that|it) switch_to back_to no_wait option_\w
+    bleib(?:t|en)? finger_weg nur statt anstatt lieber doch bitte_immer verwende benutze nimm soll(?:en|te)? solo sólo
+    solamente en_vez en_lugar usa mejor seulement uniquement plutôt au_lieu utilise finalement apenas somente invece
+    alleen gebruik tylko zamiast только вместо лучше используй""",
     "只能 只用 仅 改用 改成 改为 换成 而不是 使用 保持 其实 "
     "だけ のみ ではなく 代わりに 使って やっぱり 대신 만\\s 사용",
 )

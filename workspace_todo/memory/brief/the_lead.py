@@ -41,8 +41,8 @@ def facts(now: Situation) -> Iterator[Fact]:
             yield Fact("Last task", (Quote(focus.lost), f" {fate}"), Rank.TASK_AND_REPO)
         if focus.repo:
             seen = {
-                Basis.EDITS: " (this session edits it)",
-                Basis.READS: " (this session reads it, and has edited no repo)",
+                Basis.EDITS: " (the repo that this session edits)",
+                Basis.READS: " (the repo that this session reads most; it has edited none)",
             }
             yield common.repo_line(focus.repo, now.git.get(focus.repo.name), seen.get(lead.basis, ""))
     if lead.basis in OFFERS:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from workspace_todo.memory.brief.budget import Fact, Parts, Quote
-from workspace_todo.memory.brief.common import listed
+from workspace_todo.memory.brief.common import listed, repo_line
 from workspace_todo.memory.brief.drift import file_names
 from workspace_todo.memory.brief.ranks import Rank
 from workspace_todo.memory.brief.situation import Situation
@@ -29,10 +29,8 @@ def what_the_user_said(now: Situation) -> Iterator[Fact]:
         if is_of_earlier_job:
             parts += (" (in earlier work)",)
         rank = Rank[said.role.name]  # each role has the rank of its name
-        # Of the requests, each keeps its first sentence longest. Of the rest, the latest prompt's stay longest.
-        position = said.position if rank is Rank.REQUEST else len(now.prompts) - said.prompt
         paragraph = (2 * said.prompt + is_of_earlier_job, said.position)
-        yield Fact("The user said, oldest first", parts, rank, position, paragraph)
+        yield Fact("The user said, oldest first", parts, rank, said.precedence, paragraph)
 
 
 def what_was_done(now: Situation) -> Iterator[Fact]:
@@ -43,11 +41,17 @@ def what_was_done(now: Situation) -> Iterator[Fact]:
     section, rank = ("Read since", Rank.MORE_FILES) if now.edits else ("Read, latest first", Rank.LAST_FILES)
     yield from _files(now, section, reads[-2 * _FILES_PER_LINE :], rank)
     if now.commands and (last := now.commands[-1]).failed:
-        place = f" (in {name_for_model(last.repo)})" if last.repo else ""
+        names_its_folder = last.text.startswith("cd ")
+        place = f" (in {name_for_model(last.repo)})" if last.repo and not names_its_folder else ""
         yield Fact("Last command failed", (Quote(last.text), place), Rank.FAILED_COMMAND)
     yield from _uncommitted(now)
     commits: list[Parts] = [(f"{name_for_model(c.repo)} ", Quote(c.commit)) for c in reversed(now.commands) if c.commit]
     yield from listed("Committed", commits[:_COMMITS_SHOWN], Rank.COMMITS, Rank.MORE_FILES)
+    edited = {edit.repo for edit in now.edits}
+    others = [repo for repo in now.checkouts if repo.name in edited and repo is not now.focus.repo]
+    yield from listed(
+        "Also worked in", [repo_line(repo, now.git.get(repo.name)).parts for repo in others], Rank.COMMITS
+    )
 
 
 def touched_files(touches: Sequence[Touch], repo: str) -> list[str]:
