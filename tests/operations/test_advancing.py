@@ -25,6 +25,16 @@ def test_done_next_walks_a_family_and_then_its_goal(feature):
     assert snapshot(feature.root) == before
 
 
+def test_with_no_ref_it_is_the_one_task_that_the_caller_started(feature):
+    feature.ok("start", "api#2", "--agent", "ann")
+    assert "no task that you started" in feature.fails("done", "--next")["message"]
+    feature.ok("start", "api#1.1")
+    assert "Missing argument" in feature.fails("done")["message"]
+    assert changes(feature.ok("done", "--next")) == ["done api#1.1", "start api#1.2"]
+    feature.ok("start", "web#1", "--force")
+    assert "web#1 and api#1.2" in feature.fails("done", "--next")["message"]
+
+
 def test_it_starts_nothing_unrelated_and_nothing_that_another_holds(feature):
     feature.ok("start", "api#1.2", "--agent", "ann")
     answer = feature.ok("done", "api#1.1", "--next")

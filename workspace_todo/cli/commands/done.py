@@ -2,7 +2,7 @@ import click
 
 from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import refs_argument
+from workspace_todo.cli.options import complete_ref
 from workspace_todo.cli.writing import changes_tasks, with_subtasks_option
 from workspace_todo.operations import lifecycle
 
@@ -10,17 +10,24 @@ from workspace_todo.operations import lifecycle
 @command(
     "done",
     "wtodo done GoProX#12.3 pion-mcp#k3fq7x",
-    "wtodo done GoProX#12.3 --next",
+    "wtodo done --next",
     "wtodo done GoProX#12 --with-subtasks",
 )
-@refs_argument
+@click.argument("refs", metavar="REF...", nargs=-1, shell_complete=complete_ref)
 @with_subtasks_option
 @click.option("--next", "go_on", is_flag=True, help="Finish a parent whose last step it was, and start the next step.")
 @changes_tasks
 def done(app: App, refs: tuple[str, ...], with_subtasks: bool, go_on: bool) -> Operation:
-    """Tick tasks off, and say what that unblocks."""
-    if go_on:
-        from workspace_todo.operations.advancing import done_and_next
+    """Tick tasks off, and say what that unblocks.
 
-        return lambda change: done_and_next(change, change.resolve_all(refs), with_subtasks=with_subtasks)
+    With --next and no REF, it is the task that you started.
+    """
+    if go_on:
+        from workspace_todo.operations.advancing import done_and_next, own_task
+
+        return lambda change: done_and_next(
+            change, change.resolve_all(refs or [own_task(change.board)]), with_subtasks=with_subtasks
+        )
+    if not refs:
+        raise click.UsageError("Missing argument 'REF...'.")
     return lambda change: lifecycle.done(change, change.resolve_all(refs), with_subtasks=with_subtasks)
