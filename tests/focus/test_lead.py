@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.agent import HARNESSES, Agent
+from tests.agent import HARNESSES, Agent, two_repos
 from tests.support import commit_all, git
 
 LONG_AGO = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "2021-05-01T12:00:00Z")
@@ -131,6 +131,7 @@ def test_an_old_mark_in_a_fresh_clone_is_nobodys(space, tmp_path, mark):
     assert focus(agent) is None
     assert all(part in agent.brief for part in ('"Old" (unchanged for ', '"Old" (of unknown age)'))
     assert agent.runs("next")["tasks"][0]["title"] == "Urgent now"
+    assert "nobody's, unchanged for " in space.run("status").out
     assert agent.send("before_tool", **agent.edit_of("full/x")) is not None
     space.write("shallow", f"- [/] Urgent now #p0\n\n{mark}")
     assert focus(agent)[::2] == ("shallow", "mark")
@@ -168,3 +169,11 @@ def test_edits_in_a_worktree_by_a_subagent_and_outside_every_repo(space, tmp_pat
         str(tmp_path / "scratch.txt"),
     ]
     assert all(part in agent.brief for part in expected)
+
+
+def test_no_unrelated_next_step_competes_with_an_earlier_sessions_repo(space):
+    earlier = Agent(two_repos(space))
+    earlier.edits("web/page.html")
+    earlier.send("end")
+    brief = Agent(space, session="s2").brief
+    assert ("Repo: web" in brief, "Next step" in brief, "Ready" in brief) == (True, False, True)

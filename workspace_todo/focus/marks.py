@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable
 from functools import partial
 
+from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.claims import claim_on
 from workspace_todo.focus.lead import RECENT_SECONDS
@@ -29,6 +30,10 @@ def unclaimed_marks(board: Board, repos: Iterable[Repo] | None = None) -> dict[T
 
 def is_recent(marked: float) -> bool:
     return time.time() - marked < RECENT_SECONDS
+
+
+def age_of_mark(marked: float) -> str:
+    return f"unchanged for {clock.spell_span(time.time() - marked)}" if marked else "of unknown age"
 
 
 def _commit_times(workspace: Workspace, files: list[TaskFile]) -> dict[TaskFile, dict[int, float]]:

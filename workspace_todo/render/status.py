@@ -13,19 +13,28 @@ if TYPE_CHECKING:
     from workspace_todo.git.status import GitState
 
 _BAR = 10
-_MOST_ACTIVE = 12
+MOST_ACTIVE = 12
 _MOST_IDLE_NAMED = 5
 _COLUMNS = ("Repo", "Open", "Active", "Blocked", "Progress", "Branch", "")
 
 
-def status_page(board: Board, active: list[Task], goals: list[Goal], repos: list[RepoStatus], *, idle: bool) -> Page:
+def status_page(
+    board: Board,
+    active: list[Task],
+    old_marks: dict[Task, str],
+    goals: list[Goal],
+    repos: list[RepoStatus],
+    *,
+    idle: bool,
+) -> Page:
+    def holder(task: Task) -> list[Span]:
+        return [(f"nobody's, {old_marks[task]}", NOTICE)] if task in old_marks else holder_of(board, task)
+
     page = Page()
     if active:
-        working: list[Row] = [
-            [(task.ref, REF), _title(board, task), holder_of(board, task)] for task in active[:_MOST_ACTIVE]
-        ]
+        working: list[Row] = [[(task.ref, REF), _title(board, task), holder(task)] for task in active[:MOST_ACTIVE]]
         page.heading("Working on").table(Table(working, shrink=(1,), optional=(2,), indent=2))
-        if more := active[_MOST_ACTIVE:]:
+        if more := active[MOST_ACTIVE:]:
             page.line((f"and {len(more):,} more: wtodo list --state active", QUIET), indent=2)
     else:
         page.line(("Nothing is in progress.", "bold"), (" `wtodo next` suggests a task.", QUIET))

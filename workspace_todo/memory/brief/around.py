@@ -1,12 +1,11 @@
 """The end of the brief: what has changed, what else is going on, and how to carry on."""
 
 import os
-import time
 from collections.abc import Iterator
 
 from workspace_todo import clock
 from workspace_todo.board.claims import claimed_tasks, is_stale
-from workspace_todo.focus.marks import unclaimed_marks
+from workspace_todo.focus.marks import age_of_mark, unclaimed_marks
 from workspace_todo.memory.brief import drift
 from workspace_todo.memory.brief.budget import Fact, Parts, Quote
 from workspace_todo.memory.brief.common import in_command, listed, named
@@ -58,14 +57,10 @@ def _marks(now: Situation) -> list[Fact]:
     marks = unclaimed_marks(now.board, [repo] if repo and now.focus.is_own else None)
     told = _already_named(now)
     latest_first = sorted((task for task in marks if task not in told), key=lambda task: -marks[task])
-    entries: list[Parts] = [(*named(task), f" ({_age_of(marks[task])})") for task in latest_first[:_MARKS_SHOWN]]
+    entries: list[Parts] = [(*named(task), f" ({age_of_mark(marks[task])})") for task in latest_first[:_MARKS_SHOWN]]
     if more := len(latest_first[_MARKS_SHOWN:]):
         entries.append((f"{more} more: wtodo list --state active",))
     return listed("Marked in progress, but nobody's", entries, Rank.OLD_MARKS)
-
-
-def _age_of(marked: float) -> str:
-    return f"unchanged for {clock.spell_span(time.time() - marked)}" if marked else "of unknown age"
 
 
 def _already_named(now: Situation) -> set[Task]:

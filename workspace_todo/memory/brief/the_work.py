@@ -72,7 +72,10 @@ def suggested_task(now: Situation) -> Task | None:
     last = now.task if now.focus.task_is_own else None
     sequels = now.board.dependencies.needing(last) if last else {}
     related = (task for task in now.ready if any(up in sequels for up in [task, *now.board.ancestors(task)]))
-    return next(related, None) if now.has_request else next(iter(now.ready), None)
+    if now.has_request:
+        return next(related, None)
+    is_repo_on_offer = now.focus.lead is not None and now.task is None and bool(now.edits)
+    return None if is_repo_on_offer else next(iter(now.ready), None)
 
 
 def _next_steps(now: Situation) -> Iterator[Fact]:
