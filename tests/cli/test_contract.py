@@ -105,6 +105,7 @@ def test_it_runs_with_an_empty_environment(demo):
 
 
 HEAVY = {"rich", "git", "tomlkit", "tomllib", "pathspec", "filelock", "mcp", "difflib", "pathlib", "tempfile"}
+HEAVY |= {"shutil", "jinja2", "workspace_todo.harnesses.claude"}
 
 
 @pytest.mark.parametrize(

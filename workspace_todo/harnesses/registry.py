@@ -1,5 +1,6 @@
 """The harnesses. Each name is a file of this package, which defines `HARNESS`."""
 
+import os
 from collections.abc import Iterator
 
 from workspace_todo.errors import UsageError
@@ -21,7 +22,11 @@ def all_harnesses() -> list[Harness]:
 
 
 def session_variables() -> Iterator[str]:
-    """The variables in which harnesses tell their shell the session."""
+    """The variables in which harnesses tell their shell the session.
+
+    Each begins with its harness's name, so most commands need load no harness to find that none is set.
+    """
+    makers = {variable.partition("_")[0].lower() for variable in os.environ}
     for name in NAMES:
-        if variable := harness_named(name).session_variable:
+        if name in makers and (variable := harness_named(name).session_variable):
             yield variable

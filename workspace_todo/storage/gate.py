@@ -115,10 +115,10 @@ class Gate(NamedTuple):
 
     def remove_tree(self, path: str) -> None:
         """Remove whatever is there, as far as we may. Of a link, only the link goes."""
-        from shutil import rmtree
-
         status = self.stat(path)
         if status and stat.S_ISDIR(status.st_mode):
+            from shutil import rmtree
+
             rmtree(path, ignore_errors=True)
         else:
             self.remove(path)
