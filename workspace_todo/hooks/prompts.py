@@ -13,7 +13,7 @@ from workspace_todo.sessions.state import Session
 _LONGEST_PROMPT = 4000
 _LONGEST_ANSWER = 40
 _LONGEST_QUESTION = 200
-_DISTIL_AT = 48_000
+_DISTIL_AT = 32_000
 _ONLY_ASKS_TO_GO_ON = ("continue", "proceed", "go on", "go ahead", "keep going", "carry on", "anything else")
 
 

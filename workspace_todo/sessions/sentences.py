@@ -8,6 +8,7 @@ from workspace_todo.sessions.own_words import is_question, is_small_talk
 from workspace_todo.sessions.steps import holds_an_order
 
 _LONGEST = 300
+_WORD = re.compile(r"[\w']+")
 
 
 class SentenceKind(Enum):
@@ -27,20 +28,30 @@ class Sentence(NamedTuple):
     kind: SentenceKind
 
 
-def _any_of(words: str, parts: str = "") -> re.Pattern[str]:
+class _AnyOf:
     """`words` match whole, and `_` in one stands for a space. `parts` are for scripts that have no spaces."""
-    whole = "|".join(word.replace("_", " ") for word in words.split())
-    return re.compile("|".join([rf"(?<![\w'])(?:{whole})(?![\w'])", *parts.split()]))
+
+    def __init__(self, words: str, parts: str = "") -> None:
+        # Most are plain words, and looking those up is far quicker than compiling and trying a pattern.
+        self._plain = frozenset(filter(str.isalpha, words.split()))
+        phrases = "|".join(word.replace("_", " ") for word in words.split() if word not in self._plain)
+        self._phrases = re.compile(rf"(?<![\w'])(?:{phrases})(?![\w'])")
+        self._parts = parts.split()
+
+    def is_in(self, text: str) -> bool:
+        if not self._plain.isdisjoint(_WORD.findall(text)) or self._phrases.search(text):
+            return True
+        return not text.isascii() and any(re.search(part, text) for part in self._parts)
 
 
-_STANDING = _any_of(
+_STANDING = _AnyOf(
     """always from_now_on from_here_on going_forward in_future in_the_future every_time each_time whenever as_a_rule
     in_general in_(?:any|every|all) (?:never|don't)_ever in_all_repos house_rule
     immer ab_jetzt ab_sofort künftig siempre de_ahora_en_adelante a_partir_de_ahora toujours désormais dorénavant
     sempre d'ora_in_poi altijd voortaan zawsze всегда впредь отныне""",
     "总是 始终 一律 以后 今后 永远 常に 今後 いつも 항상 앞으로",
 )
-_PROHIBITION = _any_of(
+_PROHIBITION = _AnyOf(
     r"""never don't dont do_not must mustn't shouldn't should_not may_not cannot_use can't_use not_allowed forbidden
     avoid no_(?:new|more|other|extra|need) off[_-]limits hands_off under_no stay_(?:away|out) refrain stop_\w+ing
     nie niemals nicht kein(?:e[nmrs]?)? muss müssen darf dürfen ohne nunca jamás jamais no_\w+(?:es|as) debe(?:n|s)?
@@ -50,7 +61,7 @@ _PROHIBITION = _any_of(
     "不要 别 不能 不得 禁止 不许 不准 不用 必须 必須 务必 请勿 "
     "ないで ないこと 必ず 使わず 不可 지_마 지\\s?마 말고 금지 반드시 절대",
 )
-_LIMIT_OR_CHOICE = _any_of(
+_LIMIT_OR_CHOICE = _AnyOf(
     r"""only without unless instead rather prefer(?:red|s)? make_sure be_sure ensure remember important careful
     (?:has|have|needs?|got|ought)_to should shall required? at_(?:most|least) no_(?:later|longer|bigger|larger)
     max(?:imum)? limit (?:under|below|within|above)_\d+\w* keep leave stick stays? remains? as[_-]is alone untouched
@@ -76,7 +87,7 @@ _NO_RULE = re.compile(
     r"|\bnever ?mind\b|\bdon't worry\b|\bkeep (?:going|it up|at it)\b|\bmust (?:have|admit)\b"
     r"|\b(?:i've|i have|i) never\b|\bshould be (?:fine|ok|good)\b"
 )
-_WISH = _any_of(
+_WISH = _AnyOf(
     "i_(?:want|need) we_(?:want|need) i'd_like we'd_like i_would_like the_(?:goal|job|task|plan)_is your_(?:job|task)"
 )
 
@@ -108,21 +119,25 @@ def _introduces_rules(line: str) -> bool:
 
 
 def _kind_of(sentence: str) -> SentenceKind:
-    words = _NO_RULE.sub("", sentence.casefold().replace("’", "'"))
-    if is_small_talk(sentence) or is_small_talk(words):
+    words = _telling_words(sentence)
+    if is_small_talk(words):
         return SentenceKind.SMALL_TALK
     if is_question(sentence):
         return SentenceKind.QUESTION
-    if _STANDING.search(words):
+    if _STANDING.is_in(words):
         return SentenceKind.STANDING
-    if _PROHIBITION.search(words) or _LIMIT_OR_CHOICE.search(words) or _CONTRAST.search(words):
+    if _PROHIBITION.is_in(words) or _LIMIT_OR_CHOICE.is_in(words) or _CONTRAST.search(words):
         return SentenceKind.RULE
-    return SentenceKind.ORDER if holds_an_order(sentence) or _WISH.search(words) else SentenceKind.STATEMENT
+    return SentenceKind.ORDER if holds_an_order(sentence) or _WISH.is_in(words) else SentenceKind.STATEMENT
 
 
 def forbids(sentence: Sentence) -> bool:
     """Of the rules, these cost the most when they are forgotten."""
-    return _PROHIBITION.search(_NO_RULE.sub("", sentence.text.casefold().replace("’", "'"))) is not None
+    return _PROHIBITION.is_in(_telling_words(sentence.text))
+
+
+def _telling_words(sentence: str) -> str:
+    return _NO_RULE.sub("", sentence.casefold().replace("’", "'"))
 
 
 def _unwrapped(text: str) -> list[tuple[str, bool]]:

@@ -4,7 +4,7 @@ import math
 import re
 from bisect import bisect_right
 from collections import Counter
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from workspace_todo.memory.brief.ranks import WORTH_SHORTER_QUOTES, Rank
@@ -60,22 +60,31 @@ def fit(title: str, facts: list[Fact], limit: int, again: str) -> Fitted:
     command = f"{again} {math.ceil(len(whole) / 500) * 500}"
     by_rank = sorted(range(len(facts)), key=lambda place: (facts[place].rank, facts[place].position))
 
+    # A long session has a thousand facts, and spelling them all for each try would be most of the work.
+    most = bisect_right(list(accumulate(_least_length(facts[place]) for place in by_rank)), limit)
+
     def keeping(count: int, cut: int) -> Fitted:
         left_out = Counter(facts[place].section for place in sorted(by_rank[count:]))
         shown = _spell(title, [facts[place] for place in sorted(by_rank[:count])], cut)
         return Fitted(shown + _omissions(left_out, command, limit - len(shown)), dict(left_out))
 
     def fits(cut: int, rank: Rank) -> bool:
-        return len(keeping(sum(fact.rank <= rank for fact in facts), cut).text) <= limit
+        count = sum(fact.rank <= rank for fact in facts)
+        return count <= most and len(keeping(count, cut).text) <= limit
 
     cut = next((cut for cut, rank in _CUTS if fits(cut, rank)), _HARDEST_CUT)
-    count = bisect_right(range(1, len(facts) + 1), limit, key=lambda count: len(keeping(count, cut).text))
+    count = bisect_right(range(1, most + 1), limit, key=lambda count: len(keeping(count, cut).text))
     essentials = [fact for fact in facts if fact.rank is Rank.TASK_AND_REPO]
     # The task and its repo matter more than the title over them.
     bare = _spell("", essentials, cut).lstrip() + f"For all: {command}\n"
     if count < len(essentials) and len(bare) <= limit:
         return Fitted(bare, dict(Counter(fact.section for fact in facts if fact.rank is not Rank.TASK_AND_REPO)))
     return keeping(count, cut)
+
+
+def _least_length(fact: Fact) -> int:
+    """What no shortening can take away."""
+    return sum(len("".join(part.text.split())) for part in fact.parts if isinstance(part, Quote) and part.whole)
 
 
 def _spell(title: str, facts: list[Fact], cut: int | None) -> str:
