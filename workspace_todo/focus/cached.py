@@ -1,16 +1,12 @@
-"""The lead for a hook, which cannot afford to load the tasks on every tool call."""
+"""The tasks that could lead, for a hook, which cannot afford to load the tasks on every tool call."""
 
 import zlib
 
-from workspace_todo.focus.lead import Candidate, Lead, choose_lead
+from workspace_todo.focus.lead import Candidate
 from workspace_todo.storage.versions import version_of
 from workspace_todo.workspace.context import Context
 
 _SLOTS = 16
-
-
-def cached_lead(context: Context) -> Lead | None:
-    return choose_lead(context, cached_candidates(context))
 
 
 def cached_candidates(context: Context) -> list[Candidate]:

@@ -9,9 +9,6 @@ from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, Reply,
 from workspace_todo.harnesses.harness import folder_in
 from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness, specific_output
 
-TYPE_CHECKING = False
-
-
 # Quoted text, an escape, a comment and a here-document are matched so as to be passed over.
 _WTODO_COMMAND = r"""(?s)'[^']*+'?|"(?:\\.|[^"\\])*+"?|\\.|(?<!\S)#[^\n]*+|<<.*+|((?:^|[;&|(\n])[ \t]*+wtodo)(?=\s|$)"""
 

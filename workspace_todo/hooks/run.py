@@ -20,8 +20,6 @@ from workspace_todo.workspace.load import current_folder, find_workspace
 from workspace_todo.workspace.locate import CONFIG_NAME, named_root
 from workspace_todo.workspace.worktrees import seen_from
 
-TYPE_CHECKING = False
-
 MAX_EVENT_BYTES = 32 * 1024 * 1024
 _INPUT_SECONDS = 2
 # Some harnesses allow about a second for the hook at the end of a session.

@@ -12,9 +12,8 @@ from collections.abc import Sequence
 
 from workspace_todo.errors import Refused
 from workspace_todo.sessions.state import Session
-from workspace_todo.startup import Any, NamedTuple, from_json, to_json
+from workspace_todo.startup import TYPE_CHECKING, Any, NamedTuple, from_json, to_json
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypeVar
 
