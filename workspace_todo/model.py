@@ -64,13 +64,24 @@ class Ref(str):
         """Empty where it names no task, as in an event about a whole repo or a link to "legal sign-off"."""
         return self.partition("#")[2]
 
-    def written_in(self, repo: str) -> str:
-        """As a link in that repo spells it: the bare key for one of the repo's own tasks."""
-        return self.removeprefix(f"{repo}#")
+    def written_in(self, repo: str, source: str = "") -> str:
+        """As a link in that source spells it: the bare key for one of the source's own tasks."""
+        if not source:
+            return self.removeprefix(f"{repo}#")
+        own_key = self.removeprefix(f"{repo}#{source}/")
+        return self if "/" in own_key else own_key
 
 
 STATES = tuple(State)
 UNFINISHED = (State.OPEN, State.ACTIVE)
+ACTION_FOR_STATE = {
+    State.ACTIVE: Action.START,
+    State.DONE: Action.DONE,
+    State.CANCELLED: Action.CANCEL,
+    State.DELETED: Action.DELETE,
+}
+BLOCKED, IN_REVIEW, DEFERRED = ("blocked", "review", "deferred")
+"""The tags that stand for other trackers' states of an unfinished task."""
 IN_PROGRESS, CANCELLED, DELETED = STATE_TAGS = ("inprogress", "cancelled", "deleted")
 PRIORITY_TAGS = {f"{letter}{level}": level for letter in "pP" for level in range(4)}
 MAX_TITLE = 2_000
@@ -108,6 +119,8 @@ class Task:
     """The date on its line that says when it ended."""
     source: str = ""
     """The name of its source, which its key then starts with. Empty for the repo's main file."""
+    file: str = ""
+    """Its file's path, where its source has several."""
 
     @property
     def ref(self) -> Ref:
@@ -136,6 +149,8 @@ class Problem(NamedTuple):
     kind: str
     message: str
     remedy: str
+    file: str = ""
+    """As a task's `file`."""
 
 
 def put_in_source(tasks: list[Task], source: str) -> None:

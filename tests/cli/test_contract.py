@@ -18,6 +18,7 @@ def test_a_task_as_json(demo):
         {
             "ref": "GoProX#13",
             "repo": "GoProX",
+            "source": None,
             "id": "13",
             "title": "Archive SD cards to the NAS",
             "state": "open",

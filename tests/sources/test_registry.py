@@ -1,24 +1,23 @@
 """A new kind of source is one class and one line in the registry. These two kinds exist only here."""
 
-import os
-
 import pytest
 
 from tests.support import warnings_of
 from workspace_todo.errors import Refused
 from workspace_todo.model import Action, State, Task
 from workspace_todo.sources import registry
-from workspace_todo.sources.markdown import MarkdownFile
-from workspace_todo.sources.source import Contents, Source
+from workspace_todo.sources.source import Contents, Found, Source
+from workspace_todo.sources.todo import TodoFile
 
 
 class Wishes(Source):
     """A task on each line, read-only."""
 
+    kind = "wishes"
+
     @classmethod
-    def find(cls, workspace, repo):
-        path = os.path.join(repo.path, "WISHES")
-        return [cls(workspace, repo, path, "wishes")] if os.path.exists(path) else []
+    def find(cls, finder):
+        return [Found(path, ("wishes",)) for path in finder.named(["wishes"])]
 
     def read(self, data):
         if b"\0" in data:
@@ -30,20 +29,21 @@ class Wishes(Source):
         return Contents(tasks, [])
 
 
-class Plan(MarkdownFile):
+class Plan(TodoFile):
     """Markdown in which only the box may change."""
 
+    kind = "steps"
     actions = frozenset({Action.DONE, Action.REOPEN})
 
     @classmethod
-    def find(cls, workspace, repo):
-        path = os.path.join(repo.path, "plan", "tasks.md")
-        return [cls(workspace, repo, path, "plan")] if os.path.exists(path) else []
+    def find(cls, finder):
+        return [Found(f"{folder}/tasks.md", ("plan",)) for folder in finder.folders("plan")]
 
 
 @pytest.fixture
 def api(space, monkeypatch):
-    monkeypatch.setattr(registry, "KINDS", (*registry.KINDS, Wishes, Plan))
+    for kind in (Wishes, Plan):
+        monkeypatch.setitem(registry.KINDS, kind.kind, f"{__name__}.{kind.__name__}")
     folder = space.repo("api", "- [ ] **#1** Ship\n")
     (folder / "WISHES").write_text("Dark theme\n")
     (folder / "plan").mkdir()

@@ -6,7 +6,7 @@ from workspace_todo.board.dependencies import Dependencies
 from workspace_todo.board.recovery import try_to_recover
 from workspace_todo.board.tree import TaskTree
 from workspace_todo.errors import WtodoError, explain
-from workspace_todo.sources.registry import sources_of
+from workspace_todo.sources.repo_sources import sources_of
 from workspace_todo.sources.source import Source
 from workspace_todo.storage.versions import confirmed
 from workspace_todo.workspace.context import Context
@@ -27,11 +27,11 @@ class Board(TaskTree):
             workspace = reloaded(Context(self.workspace, self.context.cwd, self.actor)).workspace
         except WtodoError:
             return True
-        if workspace != self.workspace or not all(map(confirmed, self._versions)):
+        if workspace != self.workspace or not all(map(confirmed, self.versions)):
             return True
         return any(
-            _listing(sources) != _listing(sources_of(workspace, workspace.repo(name)))
-            for name, sources in self._sources.items()
+            _listing(found.sources) != _listing(sources_of(workspace, workspace.repo(name)))
+            for name, found in self._sources.items()
         )
 
 
@@ -47,5 +47,5 @@ def open_board(context: Context) -> Board:
     return Board(context)
 
 
-def _listing(sources: list[Source]) -> list[tuple[type, str]]:
-    return [(type(source), source.path) for source in sources]
+def _listing(sources: list[Source]) -> list[tuple[str, list[str]]]:
+    return [(source.kind, list(source.parts)) for source in sources]

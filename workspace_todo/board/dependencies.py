@@ -101,7 +101,7 @@ class Dependencies:
             linking = (task for file in self._board.files_of(repo) if file.has_links for task in file.tasks)
             for task in linking:
                 for kind, written in task.links:
-                    yield task, kind, written, self.target(task.repo, written)
+                    yield task, kind, written, self.target(task, written)
 
     def full_ref(self, repo: str, written: str) -> Ref:
         """A link's target with its repo's own name. Words such as `legal sign-off` stay as they are."""
@@ -111,8 +111,12 @@ class Dependencies:
         found = self._board.workspace.find_repo(name or repo)
         return Ref.of(found.name if found else name, key)
 
-    def target(self, repo: str, written: str) -> LinkTarget:
-        board, ref = self._board, self.full_ref(repo, written)
+    def target(self, holder: Task, written: str) -> LinkTarget:
+        """A bare key names a task of the holder's own source."""
+        board, ref = self._board, self.full_ref(holder.repo, written)
+        if holder.source and ref.key and "#" not in written:
+            own = Ref.of(holder.repo, f"{holder.source}/{ref.key}")
+            ref = own if "/" not in ref.key or board.at(own) else ref
         if task := board.follow(ref):
             return LinkTarget(task.ref, task, "was deleted" if task.state == State.DELETED else None)
         ref = [ref, *board.ledger.forward(ref)][-1]

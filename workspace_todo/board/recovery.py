@@ -4,7 +4,7 @@ import os
 from functools import partial
 
 from workspace_todo.errors import Locked, WtodoError, explain
-from workspace_todo.sources.registry import is_task_file
+from workspace_todo.sources.written import is_task_file
 from workspace_todo.storage.state import JOURNAL_PREFIX
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from workspace_todo.git.checkouts import branch_at
-from workspace_todo.model import Ref, Task, family_of, in_plan_order
-from workspace_todo.sources.registry import sources_of
+from workspace_todo.model import Ref, State, Task, family_of, in_plan_order
+from workspace_todo.sources.repo_sources import RepoSources
 from workspace_todo.sources.source import Source
-from workspace_todo.sources.taskfile import TaskFile, read_source
+from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.versions import Version, version_of
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
@@ -27,33 +27,44 @@ _PROBLEMS_WORTH_A_WARNING = (
     "quoted-box",
     "obsidian-dependency",
     "stray-byte",
+    "unreadable",
+    "not-counted",
 )
 _MOST_WARNINGS_PER_FILE = 3
 
 
 class TaskTree:
-    def __init__(self, context: Context, stand_ins: Iterable[TaskFile] = ()) -> None:
-        """Each of `stand_ins` is taken in place of what is on disk for its source."""
+    def __init__(self, context: Context, stand_ins: Iterable[TaskFile] = (), ledger: "Ledger | None" = None) -> None:
+        """Each of `stand_ins` is taken in place of what is on disk for its source, and `ledger` for the event log."""
         self.context = context
         self.workspace = context.workspace
         self.actor = context.actor
-        self._sources: dict[str, list[Source]] = {}
+        self._sources: dict[str, RepoSources] = {}
         self._files: dict[tuple[str, str], TaskFile] = {}
         """By the names of the repo and of the source."""
+        self._files_by_repo: dict[str, list[TaskFile]] = {}
         self._archives: dict[str, list[TaskFile]] = {}
         self._archive_of: dict[Task, TaskFile] = {}
         self._branches: dict[str, str | None] = {}
         self._versions: list[Version] = []
+        if ledger:
+            self.ledger = self._logged = ledger
         for file in stand_ins:
             self._take_in(file)
 
     @cached_property
-    def ledger(self) -> "Ledger":
+    def _logged(self) -> "Ledger":
         from workspace_todo.board.ledger import load_ledger
 
         self._versions.append(version_of(self.workspace.state.events))
         ledger = load_ledger(self.context)
         self._versions += ledger.versions
+        return ledger
+
+    @cached_property
+    def ledger(self) -> "Ledger":
+        """With each claim under the ref that its task has now."""
+        ledger = self._logged
         moved = {ref: now for ref, claim in ledger.claims.items() if (now := self.renumbered(ref, claim.title)) != ref}
         for ref, now in moved.items():
             claim, task = ledger.claims.pop(ref), self.at(now)
@@ -63,31 +74,42 @@ class TaskTree:
     @property
     def versions(self) -> list[Version]:
         """Of every file that has been read so far, as it was then."""
-        return list(self._versions)
+        return [*self._versions, *(version for found in self._sources.values() for version in found.versions)]
+
+    def repo_sources(self, repo: Repo) -> RepoSources:
+        if repo.name not in self._sources:
+            self._sources[repo.name] = RepoSources(self.workspace, repo)
+        return self._sources[repo.name]
 
     def sources(self, repo: Repo) -> list[Source]:
-        if repo.name not in self._sources:
-            self._sources[repo.name] = sources_of(self.workspace, repo)
-        return self._sources[repo.name]
+        return self.repo_sources(repo).sources
 
     def read(self, source: Source) -> TaskFile:
         if not source.is_archive and (known := self._files.get((source.repo.name, source.name))):
             return known
-        self._versions.append(version_of(source.path))
-        return self._take_in(read_source(source))
+        return self._take_in(self.repo_sources(source.repo).read([source])[0])
 
     def main_file(self, repo: Repo) -> TaskFile:
         """The one that `add` writes to. Its error, if any, stands for the repo's."""
         return self.read(self.sources(repo)[0])
 
     def files_of(self, repo: Repo) -> list[TaskFile]:
-        """One for each source, the main file first."""
-        return [self.read(source) for source in self.sources(repo)]
+        """The main file, and then each other source that holds anything."""
+        if repo.name not in self._files_by_repo:
+            sources = self.sources(repo)
+            for file in self.repo_sources(repo).read(s for s in sources if (repo.name, s.name) not in self._files):
+                self._take_in(file)
+            files = (self._files[repo.name, source.name] for source in sources)
+            self._files_by_repo[repo.name] = [file for file in files if not (file.source.name and file.is_empty)]
+        return self._files_by_repo[repo.name]
 
     def files(self, repos: Iterable[Repo] | None = None) -> list[TaskFile]:
         """The files that an answer covers, by default all. Whatever is wrong with them becomes a warning."""
-        repos = self.workspace.repos if repos is None else repos
-        files = [file for repo in repos for file in self.files_of(repo)]
+        repos = self.workspace.repos if repos is None else list(repos)
+        files = _each_once([file for repo in repos for file in self.files_of(repo)])
+        for repo in repos:
+            for warning in self.repo_sources(repo).warnings:
+                self.context.warn(repo.name, warning)
         for file in files:
             self._warn_about(file)
         return files
@@ -110,6 +132,9 @@ class TaskTree:
 
     def file_of(self, task: Task) -> TaskFile:
         return self._archive_of.get(task) or self._files[task.repo, task.source]
+
+    def path_of(self, task: Task) -> str:
+        return task.file or self.file_of(task).path
 
     def repo_of(self, task: Task) -> Repo:
         return self.file_of(task).repo
@@ -140,7 +165,25 @@ class TaskTree:
 
     def follow(self, ref: Ref) -> Task | None:
         """The task that has this ref, or had it before a move or a new title."""
-        return self.at(ref) or next(filter(None, map(self.at, reversed(self.ledger.forward(ref)))), None)
+        if task := self.at(ref):
+            return task
+        later = self.ledger.forward(ref)
+        return next(filter(None, map(self.at, reversed(later))), None) or self._formerly_at([ref, *later][-1])
+
+    def _formerly_at(self, ref: Ref) -> Task | None:
+        """For a ref that the event log knows nothing of: its source has another name, or its task another place."""
+        repo = self.workspace.find_repo(ref.repo)
+        if repo is None or not ref.key:
+            return None
+        name, _, key = ref.key.rpartition("/")
+        found = []
+        for file in self.files_of(repo):
+            if name in file.source.other_names:
+                found.append(file.by_key.get(f"{file.source.name}/{key}"))
+            elif file.source.may_have_had(ref.key):
+                found.append(file.former_keys.get(ref.key))
+        tasks = [task for task in found if task]
+        return tasks[0] if len(tasks) == 1 else None
 
     def renumbered(self, ref: Ref, title: str) -> Ref:
         """The present ref of the task that had this ref and title. A merge may have given that id to another."""
@@ -172,7 +215,15 @@ class TaskTree:
             self._archive_of.update(dict.fromkeys(file.tasks, file))
         else:
             self._files[file.repo.name, file.source.name] = file
+            if not file.marks_start and (file.counts[State.OPEN] or file.started_unmarked):
+                self._show_claims_in(file)
         return file
+
+    def _show_claims_in(self, file: TaskFile) -> None:
+        prefix = Ref.of(file.repo.name, f"{file.source.name}/" if file.source.name else "")
+        titles = {ref.key: claim.title for ref, claim in self._logged.claims.items() if ref.startswith(prefix)}
+        if titles or file.started_unmarked:
+            file.show_as_started(titles)
 
     def _warn_about(self, file: TaskFile) -> None:
         name, warn = file.repo.name, self.context.warn
@@ -182,6 +233,15 @@ class TaskTree:
             warn(name, f"in this worktree, {name} means {file.path}")
         problems = [problem for problem in file.problems if problem.kind in _PROBLEMS_WORTH_A_WARNING]
         for problem in problems[:_MOST_WARNINGS_PER_FILE]:
-            warn(name, f"{file.path}:{problem.line}: {problem.message}. {problem.remedy}")
+            warn(name, f"{problem.file or file.path}:{problem.line}: {problem.message}. {problem.remedy}")
         if (more := len(problems) - _MOST_WARNINGS_PER_FILE) > 0:
             warn(name, f"{file.path} has {more} more such problems. `wtodo doctor` lists them.")
+
+
+def _each_once(files: list[TaskFile]) -> list[TaskFile]:
+    """A file that several members link to counts for the one that has the file itself, or else for the first."""
+    owners: dict[str, TaskFile] = {}
+    for file in files:
+        if file.source.real_path == file.path or file.source.real_path not in owners:
+            owners[file.source.real_path] = file
+    return [file for file in files if owners[file.source.real_path] is file or file.error]

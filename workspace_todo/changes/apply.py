@@ -12,8 +12,7 @@ from workspace_todo.changes.transaction import Revision, Transaction
 from workspace_todo.changes.undo_store import remember_for_undo
 from workspace_todo.errors import WtodoError
 from workspace_todo.model import Action, Task
-from workspace_todo.sources.markdown import contents_of
-from workspace_todo.sources.taskfile import remember
+from workspace_todo.sources.text import contents_of
 from workspace_todo.storage.files import relative_path
 from workspace_todo.storage.journal import ChangedMeanwhile
 from workspace_todo.workspace.context import Context
@@ -128,19 +127,20 @@ def commit_revisions(
 
 def _distrust_half_written_files(board: Board) -> None:
     for file in board.loaded_files():
-        if file.source.is_half_written(file.data):
+        if file.is_empty and file.source.is_half_written(file.data):
             raise ChangedMeanwhile("another program is writing it", "Try again.", place=file.path)
 
 
 def _outcome(change: Change, revisions: list[Revision]) -> Outcome:
     before, written = change.board, {revision.path: revision.after for revision in revisions}
     revised = [
-        remember(file.source, written.get(file.path, file.data) or b"", contents_of(draft.document))
+        before.repo_sources(file.repo).remember(
+            file.source, written.get(file.path, file.data) or b"", contents_of(draft.document)
+        )
         for draft, file in change.files.items()
     ]
-    after = Board(change.context, [*before.loaded_files(), *revised])
-    after.ledger = before.ledger
-    effects = [Effect(record.action, record.draft.task(record.token), record.remark) for record in change.records]
+    after = Board(change.context, [*before.loaded_files(), *revised], before.ledger)
+    effects = [Effect(record.action, change.task_of(record), record.remark) for record in change.records]
     return Outcome(after, effects, list(written), _unblocked(before, after, effects))
 
 

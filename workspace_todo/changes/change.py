@@ -13,13 +13,16 @@ from workspace_todo.changes.baseline import check_protection
 from workspace_todo.changes.transaction import Revision
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.model import MAX_TITLE, Action, Ref, Task, last_number
-from workspace_todo.sources.markdown import contents_of
 from workspace_todo.sources.taskfile import TaskFile, summarise
+from workspace_todo.sources.text import contents_of
+from workspace_todo.storage.journal import ChangedMeanwhile
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.scan import highest_number
 from workspace_todo.workspace.model import Repo
 
 _MOST_TWINS_FORWARDED = 200
+_KEPT_IN_THE_LOG = (Action.START, Action.STOP, Action.DECISION)
+"""These work on any task, since they need not touch its file."""
 
 
 class EventDetails(TypedDict, total=False):
@@ -37,8 +40,9 @@ class Record(NamedTuple):
     """One task in the answer of a command, and unless it needed no change, one event."""
 
     action: Action
-    draft: Draft
-    token: int
+    file: TaskFile
+    task: Task | int
+    """A task of the board, or the token of a line in the file's draft."""
     remark: str
     details: EventDetails
 
@@ -72,17 +76,27 @@ class Change:
         if file.path not in self._drafts:
             if file.error:
                 raise file.error.at(f"{file.repo.name} cannot be written")
+            if file.has_changed_since:
+                self.board.repo_sources(file.repo).forget(file.source)
+                raise ChangedMeanwhile("it changed while it was being read", "Try again.", place=file.path)
             if conflict := file.conflict:
                 raise Conflict(f"{file.path}:{conflict.line} has git conflict markers", "Resolve them first.")
             check_protection(self.workspace, file)
-            if (draft := file.source.editor(file.data or b"")) is None:
-                raise file.source.refusal()
+            if (draft := file.source.editor(file.data or b"")) is None or not file.takes_changes:
+                raise file.refusal(Action.EDIT)
             self._drafts[file.path], self.files[draft] = draft, file
         return self._drafts[file.path]
 
-    def edit(self, task: Task) -> tuple[Draft, Task]:
+    def may(self, action: Action, task: Task) -> bool:
+        """Whether its source lets this be written into it."""
+        return self.board.file_of(task).takes(action)
+
+    def edit(self, task: Task, action: Action = Action.EDIT) -> tuple[Draft, Task]:
         """For a task of the board: its file's draft, and the task as it now stands there."""
-        draft = self.draft(self.board.file_of(task))
+        file = self.board.file_of(task)
+        if not file.takes(action):
+            raise file.refusal(action, task)
+        draft = self.draft(file)
         return draft, draft.task(task.line)
 
     def settle(self) -> None:
@@ -92,16 +106,26 @@ class Change:
     def record(
         self, action: Action, draft: Draft, token: int, remark: str = "", **details: Unpack[EventDetails]
     ) -> None:
-        if action not in (source := self.files[draft].source).actions:
-            raise source.refusal()
-        self.records.append(Record(action, draft, token, remark, details))
+        file = self.files[draft]
+        if not file.takes(action):
+            raise file.refusal(action)
+        self.records.append(Record(action, file, token, remark, details))
 
     def record_for(self, action: Action, task: Task, remark: str = "", **details: Unpack[EventDetails]) -> None:
-        self.record(action, self.draft(self.board.file_of(task)), task.line, remark, **details)
+        if self.may(action, task) or action not in _KEPT_IN_THE_LOG:
+            self.edit(task, action)
+        self.records.append(Record(action, self.board.file_of(task), task, remark, details))
 
     def leave(self, task: Task, remark: str) -> None:
         """Answer with a task that is already as the caller wants it."""
-        self.records.append(Record(Action.UNCHANGED, self.draft(self.board.file_of(task)), task.line, remark, {}))
+        self.records.append(Record(Action.UNCHANGED, self.board.file_of(task), task, remark, {}))
+
+    def task_of(self, record: Record) -> Task:
+        """As it stands now."""
+        draft, task = self._drafts.get(record.file.path), record.task
+        if isinstance(task, int):
+            return self._drafts[record.file.path].task(task)
+        return draft.task(task.line) if draft else task
 
     def issued(self, repo: Repo, parent_id: str) -> int:
         """The highest number that was ever used under an id, by tasks that may since have left the file."""
@@ -142,9 +166,7 @@ class Change:
             TaskFile(file.source, file.data, summarise(contents_of(draft.document)))
             for draft, file in self.files.items()
         ]
-        after = Board(self.context, [*self.board.loaded_files(), *revised])
-        after.ledger = self.board.ledger
-        return after
+        return Board(self.context, [*self.board.loaded_files(), *revised], self.board.ledger)
 
     def _check_bare_id(self, typed: str, task: Task) -> None:
         from workspace_todo.focus.focus import describe_work, session_lead
@@ -155,10 +177,10 @@ class Change:
             raise Refused(cause, f"If you do mean {task.repo}, write {task.ref}.")
 
     def _event(self, record: Record) -> Event:
-        task = top = record.draft.task(record.token)
+        task = top = self.task_of(record)
+        draft, repo = self._drafts.get(record.file.path), record.file.repo
         while top.parent:
-            top = record.draft.document.by_key[top.parent]
-        repo = self.files[record.draft].repo
+            top = (draft.document if draft else record.file).by_key[top.parent]
         event = Event(
             record.action, task.ref, task.title[:MAX_TITLE], top.ref, worktree=worktree_of(self.workspace, repo)
         )
@@ -181,7 +203,7 @@ class Change:
                 record for record in renamed if record[1] not in twins or record[1].ref in self.board.ledger.claims
             ]
         return [
-            self._event(Record(Action.RENAME, draft, task.line, "", {"ref": task.ref, "to": now.ref}))
+            self._event(Record(Action.RENAME, self.files[draft], task.line, "", {"ref": task.ref, "to": now.ref}))
             for draft, task, now in renamed
         ]
 
@@ -192,11 +214,11 @@ class Change:
         changes: dict[tuple[Task, str], dict[str, str | None]] = {}
         for task, kind, written, target in self.board.dependencies.links():
             if new := new_refs.get(target.ref):
-                changes.setdefault((task, kind), {})[written] = new.written_in(task.repo)
+                changes.setdefault((task, kind), {})[written] = new.written_in(task.repo, task.source)
         for (task, kind), targets in changes.items():
             try:
-                draft = self.draft(self.board.file_of(task))
-            except Conflict as error:
+                draft = self.edit(task, Action.LINK)[0]
+            except (Conflict, Refused) as error:
                 self.context.warn(task.repo, f"a link of {task.ref} keeps an old ref, which forwards: {error}")
                 continue
             if current := draft.find(task.line):

@@ -10,9 +10,9 @@ from workspace_todo.changes.baseline import new_baseline
 from workspace_todo.changes.index import with_rows
 from workspace_todo.errors import Refused, WtodoError, explain
 from workspace_todo.model import MAX_BYTES
-from workspace_todo.sources.registry import main_source
+from workspace_todo.sources.repo_sources import read_main_file
 from workspace_todo.sources.source import Source
-from workspace_todo.sources.taskfile import TaskFile, read_source
+from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage import journal
 from workspace_todo.storage.files import read_regular
 from workspace_todo.storage.journal import Write
@@ -79,7 +79,7 @@ class Transaction(ExitStack):
         """Bring these repos' rows up to date. The change is already made, so a failure here is only a warning."""
         workspace = self.workspace
         files = [file for file in files if _has_a_row(workspace, file)]
-        meta = read_source(main_source(workspace, workspace.inbox)) if files else None
+        meta = read_main_file(workspace, workspace.inbox) if files else None
         if meta is None or not meta.data:
             return
         try:
@@ -87,7 +87,9 @@ class Transaction(ExitStack):
             refreshed = encode("".join(with_rows(split_lines(text), meta.path, files)), encoding)
             if refreshed != meta.data:
                 self.write_derived(Revision(meta.source, meta.data, refreshed))
-                read_source(meta.source)  # caches it, so that the next reader need not load the scanner
+                read_main_file(
+                    workspace, workspace.inbox
+                )  # caches it, so that the next reader need not load the scanner
         except (WtodoError, OSError) as error:
             self.context.warn(meta.repo.name, f"the index was not refreshed: {explain(error)}")
 

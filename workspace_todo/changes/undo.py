@@ -10,8 +10,9 @@ from workspace_todo.changes.transaction import Revision, Transaction
 from workspace_todo.changes.undo_store import UndoRecord, last_change_of
 from workspace_todo.errors import Conflict, NotFound, Refused
 from workspace_todo.model import Action
-from workspace_todo.sources.registry import is_task_file, main_source
+from workspace_todo.sources.repo_sources import read_main_file
 from workspace_todo.sources.taskfile import read_source
+from workspace_todo.sources.written import is_task_file
 from workspace_todo.storage.journal import Write
 from workspace_todo.todofile.revert import revert
 from workspace_todo.workspace.context import Context
@@ -35,7 +36,7 @@ def undo(context: Context, *, dry_run: bool = False, commit: bool | None = None)
 
     with Transaction(context) as transaction:
         record, revisions, events = retrying(context, attempt)
-        transaction.refresh_index([read_source(main_source(workspace, revision.repo)) for revision in revisions])
+        transaction.refresh_index([read_main_file(workspace, revision.repo) for revision in revisions])
     committed = commit_revisions(transaction, revisions, events, commit)
     return _told(record), _outcome(context, record, revisions)._replace(committed=committed)
 

@@ -11,7 +11,7 @@ from workspace_todo.board.events import Event, TooNew, event_from_json
 from workspace_todo.changes.transaction import Revision
 from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_BYTES, Action
-from workspace_todo.sources.registry import source_at
+from workspace_todo.sources.written import source_at
 from workspace_todo.storage.files import relative_path
 from workspace_todo.storage.journal import Write
 from workspace_todo.workspace.context import Context

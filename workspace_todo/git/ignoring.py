@@ -29,6 +29,20 @@ def is_ignored(top: str, path: str, cache: Cache, timeout: float) -> bool | None
     return status == 0
 
 
+def ignored_folders(top: str, folders: list[str], timeout: float) -> tuple[set[str], list[Version]]:
+    """Those that git ignores, and the files of rules that say so. If git cannot say, it ignores none."""
+    from workspace_todo.git.run import GitFailed, call_git
+
+    try:
+        own_rules = os.fsdecode(call_git(top, "config", "--path", "core.excludesFile", timeout=timeout).output).strip()
+        versions = [version for folder in folders for version in _rule_files(top, folder, own_rules)]
+        asked = b"".join(os.fsencode(folder) + b"\0" for folder in folders)
+        answer = call_git(top, "check-ignore", "--no-index", "--stdin", "-z", timeout=timeout, stdin=asked)
+    except GitFailed:
+        return set(), []
+    return set(os.fsdecode(answer.output).split("\0")), list(dict.fromkeys(versions))
+
+
 def _rule_files(top: str, path: str, own_rules: str) -> list[Version]:
     git_folder = git_folder_of(top)
     common = common_folder_of(git_folder) or git_folder

@@ -7,6 +7,7 @@ describes it, and caches the answer until the index changes.
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from workspace_todo.errors import Refused
 from workspace_todo.git.checkouts import checkout_above, git_folder_of
@@ -45,11 +46,23 @@ def is_tracked(path: str, cache: Cache, *, exactly: bool = False) -> bool:
     return answer
 
 
-def _is_in_index(git_folder: str, wanted: bytes, exactly: bool) -> bool:
+def tracked_paths(top: str) -> list[str]:
+    """Relative to the top of the checkout, with forward slashes. A split index may add some that are gone."""
+    try:
+        names = [name for index in _indexes(git_folder_of(top)) for name in _all_names(index) or []]
+    except (OSError, Refused):
+        return []
+    return os.fsdecode(b"\0".join(names)).split("\0") if names else []
+
+
+def _indexes(git_folder: str) -> Iterator[bytes]:
     # A split index keeps most of its entries in a shared file.
     shared = [name for name in list_folder(git_folder) if name.startswith("sharedindex.")]
-    indexes = (read_regular(os.path.join(git_folder, name), _MAX_BYTES) or b"" for name in ["index", *shared])
-    return any(_lists(index, wanted, exactly) for index in indexes)
+    return (read_regular(os.path.join(git_folder, name), _MAX_BYTES) or b"" for name in ["index", *shared])
+
+
+def _is_in_index(git_folder: str, wanted: bytes, exactly: bool) -> bool:
+    return any(_lists(index, wanted, exactly) for index in _indexes(git_folder))
 
 
 def _lists(index: bytes, wanted: bytes, exactly: bool) -> bool:
@@ -57,14 +70,20 @@ def _lists(index: bytes, wanted: bytes, exactly: bool) -> bool:
     is_spelled_out = wanted in index.lower()
     if version < _PREFIX_COMPRESSED and wanted.isascii() and not is_spelled_out:
         return False
+    if (written := _all_names(index)) is None:
+        return is_spelled_out or version > _PREFIX_COMPRESSED
+    names, below = [_folded(name) for name in written], wanted + b"/"
+    return wanted in names or (not exactly and any(name.startswith(below) for name in names))
+
+
+def _all_names(index: bytes) -> list[bytes] | None:
+    """None if it has no layout that we know."""
     for hash_bytes in _HASH_BYTES:
         try:
-            names = [_folded(name) for name in _names(index, version, hash_bytes)]
+            return _names(index, int.from_bytes(index[4:8], "big"), hash_bytes)
         except (ValueError, IndexError):
             continue
-        below = wanted + b"/"
-        return wanted in names or (not exactly and any(name.startswith(below) for name in names))
-    return is_spelled_out or version > _PREFIX_COMPRESSED
+    return None
 
 
 def _names(index: bytes, version: int, hash_bytes: int) -> list[bytes]:

@@ -13,8 +13,8 @@ from workspace_todo.git.run import GitFailed
 from workspace_todo.history.file_history import FileHistory
 from workspace_todo.history.upstream import Upstream, fetch_upstream, pushed_file
 from workspace_todo.sources.places import is_in_place
-from workspace_todo.sources.registry import source_at
 from workspace_todo.sources.taskfile import TaskFile, parse, summarise
+from workspace_todo.sources.written import source_at
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.git_survey import GitSurvey
 from workspace_todo.workspace.model import INBOX, Repo

@@ -14,8 +14,7 @@ from workspace_todo.history.model import (
     Origin,
     TaskHistory,
 )
-from workspace_todo.model import Action, State, Task
-from workspace_todo.todofile.differences import ACTION_FOR_STATE
+from workspace_todo.model import ACTION_FOR_STATE, Action, State, Task
 
 _JUST_BEFORE = 0.001
 _STATE_ACTIONS = (*OUTCOMES, Action.RESTORE)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from workspace_todo.git.history import TrackedFile
 from workspace_todo.git.run import GitFailed, run_git
 from workspace_todo.storage.files import is_within, relative_path
-from workspace_todo.workspace.model import TODO_NAMES, Repo
+from workspace_todo.workspace.main_file import main_file_candidates
+from workspace_todo.workspace.model import Repo
 
 FETCH_TIMEOUT = 120.0
 _LINK_MODE = "120000"
@@ -42,14 +43,17 @@ def pushed_file(repo: Repo, local: TrackedFile, tip: str) -> TrackedFile:
     if repo.todo or not is_within(home, local.checkout):
         return local
     folder = f"{relative_path(home, local.checkout)}/".removeprefix("./")
-    in_docs = f"{folder}docs/TODO.md"
-    listing = local.git("--literal-pathspecs", "ls-tree", "-z", tip, "--", folder or ".")
-    listing += local.git("--literal-pathspecs", "ls-tree", "-z", tip, "--", in_docs)
-    entries = (entry.partition("\t") for entry in os.fsdecode(listing).split("\0"))
-    files = {path: about.split() for about, _, path in entries if " blob " in about}
-    spelled = {path[len(folder) :].lower(): path for path in sorted(files, reverse=True)}
-    candidates = [f"{folder}TODO.md", *(spelled[name] for name in TODO_NAMES if name in spelled), in_docs]
-    path = next((path for path in candidates if path in files), None)
+    files: dict[str, list[str]] = {}
+
+    def names_in(below: str) -> list[str]:
+        wanted = f"{folder}{below}/" if below else folder or "."
+        listing = os.fsdecode(local.git("--literal-pathspecs", "ls-tree", "-z", tip, "--", wanted))
+        entries = [entry.partition("\t") for entry in listing.split("\0") if entry]
+        files.update({path: about.split() for about, _, path in entries if " blob " in about})
+        return [posixpath.basename(path) for _, _, path in entries]
+
+    names_in("docs")
+    path = next((folder + path for path in main_file_candidates(names_in) if folder + path in files), None)
     if path is None:
         return local
     mode, _, blob = files[path]

@@ -13,7 +13,7 @@ from workspace_todo.merge.working_file import GIT_TIMEOUT, is_working_file, merg
 from workspace_todo.merge.write import Clash
 from workspace_todo.model import MAX_BYTES
 from workspace_todo.sources import aitodo
-from workspace_todo.sources.markdown import ARCHIVE_NAME
+from workspace_todo.sources.registry import AI_TODO_FOLDERS, ARCHIVE_NAME
 from workspace_todo.storage.files import read_regular, write_atomically
 
 _MOST_COMMITS_SEARCHED = 300
@@ -126,7 +126,7 @@ def _merge_tamper_state(request: MergeRequest, todo_file: str) -> MergeResult:
 def _texts_with(checksums: list[bytes], todo_file: str) -> list[bytes]:
     """git hands over one file at a time and in no promised order, so the texts come from its history."""
     wanted = [checksum.strip() for checksum in checksums]
-    copy = aitodo.accepted_copy_of(os.path.join(os.path.dirname(todo_file), aitodo.STATE_FOLDERS[0]))
+    copy = aitodo.accepted_copy_of(os.path.join(os.path.dirname(todo_file), AI_TODO_FOLDERS[0]))
     tips = ["--all", *_merge_heads(), "--full-history", f"--max-count={_MOST_COMMITS_SEARCHED}"]
     listing = _git("rev-list", "--objects", *tips, "--", f":(literal){todo_file}", f":(literal){copy}")
     texts = {b"": b""}

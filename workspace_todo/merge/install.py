@@ -10,9 +10,9 @@ from workspace_todo.errors import Refused, WtodoError, explain
 from workspace_todo.git.checkouts import checkout_above
 from workspace_todo.git.run import GitFailed, call_git, run_git
 from workspace_todo.model import MAX_BYTES
-from workspace_todo.sources.markdown import MERGE_DRIVER
 from workspace_todo.sources.places import is_in_place
-from workspace_todo.sources.registry import main_source, sources_of
+from workspace_todo.sources.repo_sources import sources_of
+from workspace_todo.sources.todo import MERGE_DRIVER
 from workspace_todo.storage.files import is_within, read_regular, relative_path, remove, write_atomically
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo, Workspace
@@ -144,7 +144,7 @@ class _Checkout:
 
 def _checkout_of(workspace: Workspace, repo: Repo) -> str | None:
     """A checkout around the workspace, such as one of dotfiles, counts only if it tracks the file."""
-    source = main_source(workspace, repo)
+    source = sources_of(workspace, repo)[0]
     if not is_in_place(source, source.path):
         return None
     file = os.path.realpath(source.path)

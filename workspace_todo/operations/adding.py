@@ -95,11 +95,11 @@ def _add_and_start(change: Change, outlines: list[Outline], repo: str | None, pa
     already = len(change.records)
     add(change, outlines, repo=repo, parent=parent)
     for record in change.records[already:]:
-        draft, task = record.draft, record.draft.task(record.token)
+        draft, task = change.draft(record.file), change.task_of(record)
         if task.unfinished and not any(child.unfinished for child in draft.document.children.get(task.key, [])):
+            change.record(Action.START, draft, draft.token(task))
             set_state(draft, task, State.ACTIVE, change.today)
             draft.settle()
-            change.record(Action.START, draft, record.token)
             return
 
 

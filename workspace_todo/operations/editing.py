@@ -31,7 +31,7 @@ def add_note(change: Change, task: Task, text: str, *, action: Action = Action.N
     if task.notes[-len(lines) :] == tuple(lines):
         change.leave(task, "already has that note")
         return
-    draft, current = change.edit(task)
+    draft, current = change.edit(task, Action.NOTE)
     details.add_notes(draft, current, lines)
     draft.settle()
     change.record_for(action, task, text="\n".join(lines))
@@ -43,7 +43,7 @@ def set_context(change: Change, task: Task, text: str) -> None:
     if field_values(task.notes, "context") == ([context] if context else []):
         change.leave(task, "already has that context")
         return
-    draft, current = change.edit(task)
+    draft, current = change.edit(task, Action.CONTEXT)
     details.set_field(draft, current, "context", context)
     draft.settle()
     change.record_for(Action.CONTEXT, task, text=context, was=next(reversed(field_values(task.notes, "context")), None))

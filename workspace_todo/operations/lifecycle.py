@@ -105,8 +105,9 @@ def _warn_of_blockers(change: Change, finished: Collection[Task]) -> None:
 
 def _warn_of_recurrence(change: Change, ended: list[Task]) -> None:
     for task in ended:
-        draft, current = change.edit(task)
-        if mark := recurrence_of(current, draft.document.items[current].text):
+        draft, current = change.edit(task, Action.DONE)
+        item = draft.document.items.get(current)
+        if item and (mark := recurrence_of(current, item.text)):
             change.context.warn(
                 task.repo, f"{task.ref} recurs ({mark[:60]}), but no next one was made. Add it with `wtodo add`."
             )

@@ -22,8 +22,8 @@ def link(change: Change, task: Task, links: list[tuple[str, Task]]) -> None:
             new[holder, kind, target] = None
     _refuse_cycles(change, task, [(holder, target) for holder, kind, target in new if kind == "depends-on"])
     for holder, kind, target in new:
-        draft, current = change.edit(holder)
-        add_links(draft, [(current, kind, target.ref.written_in(holder.repo))])
+        draft, current = change.edit(holder, Action.LINK)
+        add_links(draft, [(current, kind, target.ref.written_in(holder.repo, holder.source))])
         draft.settle()
         said = f"{kind} {target.ref}" if holder is task else f"blocks {holder.ref}"
         change.record_for(Action.LINK, task, said, text=said)
@@ -36,7 +36,7 @@ def unlink(change: Change, task: Task, links: list[tuple[str | None, str]]) -> N
             other: Task | None = change.resolve(typed, pruned=True)
         except WtodoError:
             other = None
-        ref = other.ref if other else change.board.dependencies.target(task.repo, typed.lstrip("#")).ref
+        ref = other.ref if other else change.board.dependencies.target(task, typed.lstrip("#")).ref
         places = [(task, kind, ref) for kind in LINK_KINDS if wanted in (None, kind)]
         if other:
             places += [(other, converse, task.ref) for kind, converse in _CONVERSE.items() if wanted in (None, kind)]
@@ -44,7 +44,7 @@ def unlink(change: Change, task: Task, links: list[tuple[str | None, str]]) -> N
             (holder, kind, written) for holder, kind, far in places if (written := _written(change, holder, kind, far))
         ]
         for holder, kind, written in found:
-            draft, current = change.edit(holder)
+            draft, current = change.edit(holder, Action.UNLINK)
             replace_links(draft, current, kind, dict.fromkeys(written))
             draft.settle()
         if found:
@@ -57,9 +57,7 @@ def unlink(change: Change, task: Task, links: list[tuple[str | None, str]]) -> N
 def _written(change: Change, holder: Task, kind: str, ref: str) -> list[str]:
     """How the holder's links of this kind spell that ref."""
     target = change.board.dependencies.target
-    return [
-        written for its_kind, written in holder.links if its_kind == kind and target(holder.repo, written).ref == ref
-    ]
+    return [written for its_kind, written in holder.links if its_kind == kind and target(holder, written).ref == ref]
 
 
 def _refuse_cycles(change: Change, task: Task, dependencies: list[tuple[Task, Task]]) -> None:

@@ -1,19 +1,24 @@
 """Writing a state onto tasks."""
 
+from workspace_todo.board.claims import claim_on
 from workspace_todo.changes.change import Change
 from workspace_todo.errors import Refused
-from workspace_todo.model import State, Task
+from workspace_todo.model import ACTION_FOR_STATE, Action, State, Task
 from workspace_todo.todofile.states import set_state
 
 
 def put_in_state(change: Change, states: dict[Task, State]) -> None:
     """Mark each task. One whose heading would overrule the mark, such as In Progress, moves to the open tasks."""
+    states = {task: state for task, state in states.items() if _needs_a_mark(change, task, state)}
     for task, state in states.items():
-        draft, current = change.edit(task)
+        draft, current = change.edit(task, _action_for(task, state))
         set_state(draft, current, state, change.today)
     change.settle()
     for task, state in states.items():
-        draft, current = change.edit(task)
+        draft = change.draft(change.board.file_of(task))
+        current = draft.task(task.line)
+        if state == State.ACTIVE and not draft.document.marks_start:
+            continue
         if current.state != state and current.parent is None and state == State.OPEN:
             from workspace_todo.operations.returning import keep_priority, place_of, spot_to_return_to
             from workspace_todo.todofile.relocate import move_families
@@ -21,9 +26,25 @@ def put_in_state(change: Change, states: dict[Task, State]) -> None:
             place = place_of(draft, current)
             move_families(draft, [current], spot_to_return_to(draft, current, place))
             keep_priority(draft, task.line, place)
-            draft, current = change.edit(task)
+            current = draft.task(task.line)
         if current.state != state:
             cause = f"its heading, {current.section}, or its text" if current.section else "its text"
             raise Refused(
                 f"{task.ref} would stay {current.state} because of {cause}", "Change its parent, or edit it by hand."
             )
+
+
+def _needs_a_mark(change: Change, task: Task, state: State) -> bool:
+    """Where `start` leaves no mark, the event log says who is at work on what."""
+    if state == State.ACTIVE:
+        return change.may(Action.START, task)
+    if state == State.OPEN and task.unfinished:
+        is_marked = task not in change.board.file_of(task).started_unmarked
+        return is_marked and (change.may(Action.STOP, task) or claim_on(change.board, task) is None)
+    return True
+
+
+def _action_for(task: Task, state: State) -> Action:
+    if state == State.OPEN:
+        return Action.STOP if task.unfinished else Action.REOPEN
+    return ACTION_FOR_STATE[state]

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 from workspace_todo.errors import NotFound, Refused, UsageError, WtodoError, explain
 from workspace_todo.git.run import GitFailed, run_git
 from workspace_todo.operations.sync import sync_workspace
-from workspace_todo.sources.registry import main_source
-from workspace_todo.sources.taskfile import read_source
+from workspace_todo.sources.repo_sources import read_main_file
 from workspace_todo.storage.files import is_within, relative_path, reserved_part, write_atomically
 from workspace_todo.todofile.encoding import decode, encode
 from workspace_todo.workspace.acceptance import accept
@@ -247,7 +246,7 @@ def _linked_todo_files(workspace: Workspace) -> dict[str, str | None]:
     from workspace_todo.git.checkouts import checkout_above
 
     linked: dict[str, str | None] = {}
-    for target in _LINK_TO_A_TODO.findall(decode(read_source(main_source(workspace, workspace.inbox)).data or b"")[0]):
+    for target in _LINK_TO_A_TODO.findall(decode(read_main_file(workspace, workspace.inbox).data or b"")[0]):
         file = os.path.join(workspace.root, os.path.expanduser(unquote(target)))
         folder = os.path.realpath(os.path.dirname(file))
         checkout = checkout_above(folder)

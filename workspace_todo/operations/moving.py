@@ -33,7 +33,7 @@ def move(change: Change, moves: dict[Task, Repo], remarks: dict[Task, str] | Non
         if task.repo == repo.name:
             change.leave(task, f"already in {repo.name}")
         elif not any(ancestor in moves for ancestor in change.board.ancestors(task)):
-            leaving.setdefault(change.edit(task)[0], []).append(task)
+            leaving.setdefault(change.edit(task, Action.MOVE)[0], []).append(task)
     families = [family for source, heads in leaving.items() for family in _lift_out(change, source, heads, moves)]
 
     # Priority picks the section that a task lands in, so each priority is written on its own.
@@ -92,7 +92,7 @@ def _carry_links(change: Change, travellers: list[_Traveller]) -> None:
         arrived, target = traveller.arrived, traveller.target
         in_notes: dict[str, dict[str, str | None]] = {}
         for kind, written in traveller.original.links:
-            ref = change.board.dependencies.target(traveller.original.repo, written).ref
+            ref = change.board.dependencies.target(traveller.original, written).ref
             spelled = new_refs.get(ref, ref).written_in(target.repo)
             if (kind, written) in arrived.links:
                 in_notes.setdefault(kind, {})[written] = spelled

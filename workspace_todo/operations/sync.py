@@ -4,21 +4,20 @@ from workspace_todo.changes.apply import retrying
 from workspace_todo.changes.index import index_line, with_index
 from workspace_todo.changes.transaction import Revision, Transaction
 from workspace_todo.errors import Refused, WtodoError
-from workspace_todo.sources.registry import main_source
-from workspace_todo.sources.taskfile import TaskFile, read_source
+from workspace_todo.sources.repo_sources import read_main_file
 from workspace_todo.todofile.encoding import decode, encode, split_lines
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.locate import remember_root
-from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.model import Workspace
 
 
 def index_revision(workspace: Workspace) -> Revision | None:
     """What would bring the index up to date, or None if it is. It describes the main checkouts, not a worktree."""
-    meta = _main_file(workspace, workspace.inbox)
+    meta = read_main_file(workspace, workspace.inbox)
     if meta.error:
         raise meta.error.at("the meta-TODO cannot be written")
     text, encoding = decode(meta.data or b"")
-    files = [_main_file(workspace, repo._replace(path=repo.home)) for repo in workspace.members]
+    files = [read_main_file(workspace, repo._replace(path=repo.home)) for repo in workspace.members]
     lines = split_lines(text if text.strip() else "# TODO\n\n## Tasks\n")
     indexed = "".join(with_index(lines, meta.path, files))
     try:
@@ -48,8 +47,4 @@ def sync_workspace(context: Context, *, add_index: bool = True) -> bool:
 
 def index_start(workspace: Workspace) -> int | None:
     """The line on which the index starts."""
-    return index_line(split_lines(decode(_main_file(workspace, workspace.inbox).data or b"")[0]))
-
-
-def _main_file(workspace: Workspace, repo: Repo) -> TaskFile:
-    return read_source(main_source(workspace, repo))
+    return index_line(split_lines(decode(read_main_file(workspace, workspace.inbox).data or b"")[0]))

@@ -34,7 +34,7 @@ class Proposal(NamedTuple):
 
 def propose(board: Board) -> list[Proposal]:
     """One for each unfinished top-level task of the inbox. Where the caller stands says nothing about them."""
-    (inbox,) = board.files([board.workspace.inbox])
+    inbox = board.files([board.workspace.inbox])[0]
     router = Router(board, by_text_alone=True)
     return [_proposal(board, router, task) for task in inbox.children.get(None, []) if task.unfinished]
 

@@ -56,7 +56,7 @@ def short_path(path: str, cwd: str) -> str:
 
 
 def place_of(board: Board, task: Task) -> str:
-    return f"{short_path(board.file_of(task).path, board.context.cwd)}:{task.line}"
+    return f"{short_path(board.path_of(task), board.context.cwd)}:{task.line}"
 
 
 def _rows(board: Board, tasks: list[Task]) -> Iterator[Row]:

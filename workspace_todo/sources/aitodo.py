@@ -5,23 +5,26 @@ its archives. Its layout of the Markdown itself is one of the dialects in `todof
 """
 
 import os
+import posixpath
 import re
+from collections.abc import Iterable
 from datetime import date
+from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Conflict
-from workspace_todo.model import MAX_BYTES
-from workspace_todo.sources.markdown import MERGE_DRIVER, MarkdownFile
-from workspace_todo.sources.source import Source
+from workspace_todo.model import MAX_BYTES, Action
+from workspace_todo.sources.registry import AI_TODO_FOLDERS
+from workspace_todo.sources.source import Found, Source
+from workspace_todo.sources.todo import MERGE_DRIVER, TodoFile
 from workspace_todo.storage.files import list_folder, read_regular
-from workspace_todo.workspace.model import Repo, Workspace
 
 if TYPE_CHECKING:
+    from workspace_todo.sources.finder import SourceFinder
     from workspace_todo.storage.journal import Write
 
-# The first that exists is the one ai-todo uses. Making the new one beside the old would block its migration.
-STATE_FOLDERS = (".ai-todo", ".todo.ai")
+
 ARCHIVE_PREFIX = "TODO_ARCHIVE_"
 
 _TAMPER_PROOF = rb"(?im)^security:(?:[^\n]*+\n(?=[ \t#\r\n]))*?[^\n#]*?tamper_proof:[ \t]*+(?:true|yes|on)\b"
@@ -35,22 +38,30 @@ _MERGE_DRIVERS = {
 }
 
 
-class AiTodoFile(MarkdownFile):
+class AiTodoFile(TodoFile):
+    kind = "ai-todo"
     is_managed = True
 
-    def __init__(self, workspace: Workspace, repo: Repo, path: str, folder: str) -> None:
-        super().__init__(workspace, repo, path)
-        self._folder = folder
-        self._checksum = os.path.join(folder, "state", "checksum")
-
     @classmethod
-    def find(cls, workspace: Workspace, repo: Repo) -> list[Source]:
-        path = repo.main_path()
-        folder = state_folder_of(path)
-        return [cls(workspace, repo, path, folder)] if folder else []
+    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+        for found in super().find(finder):
+            if os.path.basename(found.path).lower() == "todo.md":
+                finder.entries(posixpath.dirname(found.path))  # so that a new folder of ai-todo's is noticed
+                if state_folder_of(finder.absolute(found.path)):
+                    yield found
+
+    @cached_property
+    def _folder(self) -> str:
+        return state_folder_of(self.path) or os.path.join(os.path.dirname(self.path), AI_TODO_FOLDERS[0])
+
+    @property
+    def _checksum(self) -> str:
+        return os.path.join(self._folder, "state", "checksum")
 
     def archives(self) -> list[Source]:
-        folders = (os.path.join(os.path.dirname(self.path), state, "archives") for state in STATE_FOLDERS)
+        if self.name:
+            return []
+        folders = (os.path.join(os.path.dirname(self.path), state, "archives") for state in AI_TODO_FOLDERS)
         paths = [os.path.join(folder, name) for folder in folders for name in list_folder(folder)]
         return super().archives() + [
             self._archive(path) for path in paths if path.endswith(".md") and os.path.exists(path)
@@ -58,6 +69,8 @@ class AiTodoFile(MarkdownFile):
 
     def archive_for(self, day: date) -> Source:
         """ai-todo makes a new file for each pruning."""
+        if self.name:
+            raise self.refusal(Action.PRUNE)
         names = (f"{ARCHIVE_PREFIX}{day}{f'_{number}' if number else ''}.md" for number in count())
         paths = (os.path.join(self._folder, "archives", name) for name in names)
         return self._archive(next(path for path in paths if not os.path.lexists(path)))
@@ -93,7 +106,7 @@ class AiTodoFile(MarkdownFile):
         return [*super().related_paths(), self._folder, *(archive.path for archive in self.archives())]
 
     def merge_drivers(self) -> dict[str, dict[str, str]]:
-        return super().merge_drivers() | {self._folder: _MERGE_DRIVERS}
+        return {} if self.name else super().merge_drivers() | {self._folder: _MERGE_DRIVERS}
 
 
 def state_folder_of(todo_file: str) -> str | None:
@@ -101,7 +114,7 @@ def state_folder_of(todo_file: str) -> str | None:
     folder, name = os.path.split(todo_file)
     if name.lower() != "todo.md":
         return None
-    return next(filter(os.path.isdir, (os.path.join(folder, state) for state in STATE_FOLDERS)), None)
+    return next(filter(os.path.isdir, (os.path.join(folder, state) for state in AI_TODO_FOLDERS)), None)
 
 
 def serial_in(state_folder: str) -> int:
@@ -111,13 +124,13 @@ def serial_in(state_folder: str) -> int:
 
 
 def is_serial_file(path: str) -> bool:
-    return os.path.basename(os.path.dirname(path)) in STATE_FOLDERS and path.endswith(".serial")
+    return os.path.basename(os.path.dirname(path)) in AI_TODO_FOLDERS and path.endswith(".serial")
 
 
 def todo_file_checked_by(path: str) -> str | None:
     """The TODO.md, if the path is that of its checksum or of its accepted copy."""
     *above, folder, state, _ = ["", "", *path.split(os.sep)]
-    return os.sep.join([*above[2:], "TODO.md"]) if (folder, state) == (STATE_FOLDERS[0], "state") else None
+    return os.sep.join([*above[2:], "TODO.md"]) if (folder, state) == (AI_TODO_FOLDERS[0], "state") else None
 
 
 def accepted_copy_of(state_folder: str) -> str:

@@ -1,13 +1,15 @@
 """What every kind of source has in common. A new kind subclasses `Source`, and is listed in `registry.py`."""
 
+from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.model import Action, Problem, Task
+from workspace_todo.model import MAX_BYTES, Action, Problem, Task
 from workspace_todo.workspace.model import Repo, Workspace
 
 if TYPE_CHECKING:
+    from workspace_todo.sources.finder import SourceFinder
     from workspace_todo.storage.journal import Write
     from workspace_todo.todofile.draft import Draft
 
@@ -19,15 +21,50 @@ class Contents(NamedTuple):
     """Its tasks rest on a guess."""
     uncounted: int = 0
     """How many things in it look like tasks, and were not taken for any."""
+    marks_start: bool = False
+    """Whether `start` leaves a mark in it. If not, the event log alone says that a task was started."""
+    is_generated: bool = False
+    """A program wrote it from something else, so an edit would be lost."""
+
+
+class Found(NamedTuple):
+    """A source that a kind has found. Its paths are relative to the repo, with forward slashes."""
+
+    path: str
+    """Its file, or the folder of its files."""
+    names: tuple[str, ...]
+    """What refs may call it, the shortest first. It gets the first that no other source wants."""
+    parts: tuple[str, ...] = ()
+    """For a folder, the files to read."""
 
 
 class Source:
-    """One file in which a repo keeps tasks. A kind that only says how it is found and read is read-only."""
+    """A file, or a folder of files, in which a repo keeps tasks.
 
+    A kind that only says how it is found and read is read-only.
+    """
+
+    kind: ClassVar[str]
+    """Its key in the registry, which JSON gives and `--source` takes."""
     actions: ClassVar[frozenset[Action]] = frozenset()
-    """What can be done to its tasks."""
+    """The changes that may be written into it."""
+    is_plan: ClassVar[bool] = False
+    """It holds the steps of one piece of work, and is left behind when that ends."""
+    max_bytes: ClassVar[int] = MAX_BYTES
+    """For each of its files."""
 
-    def __init__(self, workspace: Workspace, repo: Repo, path: str, name: str = "", *, is_archive: bool = False):
+    def __init__(
+        self,
+        workspace: Workspace,
+        repo: Repo,
+        path: str,
+        name: str = "",
+        *,
+        is_archive: bool = False,
+        parts: Sequence[str] = (),
+        other_names: Sequence[str] = (),
+        real_path: str = "",
+    ):
         self.workspace = workspace
         self.repo = repo
         self.path = path
@@ -35,22 +72,45 @@ class Source:
         """Its tasks' refs are `repo#name/key`. The main file and its archives have no name."""
         self.is_archive = is_archive
         """It holds tasks that `prune` took out of another source."""
+        self.parts = parts or (path,)
+        """The files that are read."""
+        self.other_names = other_names
+        """What it may have been called before another source came or went."""
+        self.real_path = real_path or path
+        """Where it leads, if it is a link."""
 
     @classmethod
-    def find(cls, workspace: Workspace, repo: Repo) -> list["Source"]:
-        """The repo's sources of this kind. Every command calls this for every repo, so it must be quick."""
+    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+        """The repo's sources of this kind. The answer is cached, so it must rest on what `finder` says alone."""
         raise NotImplementedError
 
     def read(self, data: bytes) -> Contents:
         """Its tasks, with keys that are unique in it. Raises Refused for bytes that are not of this kind."""
         raise NotImplementedError
 
+    def read_parts(self, parts: dict[str, bytes]) -> Contents:
+        """A kind with several files overrides this in place of `read`, and gives each task and problem its `file`."""
+        return self.read(parts[self.path])
+
+    @property
+    def is_put_away(self) -> bool:
+        """Its tool has archived it, so none of its tasks is live work, whatever the marks say."""
+        return False
+
     def editor(self, data: bytes) -> "Draft | None":
         return None
 
-    def refusal(self) -> Refused:
-        """For a change that it cannot hold. A kind that another tool owns names that tool's command here."""
+    def refusal(self, action: Action, task: Task | None = None) -> Refused:
+        """For a change that is not among its `actions`. A kind that another tool owns names that tool's command."""
         return Refused("wtodo cannot make that change in this kind of file", "Edit it by hand.", place=self.path)
+
+    def may_have_had(self, key: str) -> bool:
+        """Whether `former_keys` is worth asking about this key."""
+        return False
+
+    def former_keys(self, data: bytes, tasks: list[Task]) -> dict[str, Task]:
+        """Its tasks, by keys that they had elsewhere in the repo or in an earlier release."""
+        return {}
 
     def archives(self) -> list["Source"]:
         """The files that hold its pruned tasks."""
@@ -58,7 +118,7 @@ class Source:
 
     def archive_for(self, day: date) -> "Source":
         """Where tasks that are pruned on this day go."""
-        raise self.refusal()
+        raise self.refusal(Action.PRUNE)
 
     # The rest is for a file that another program writes too, and keeps state about.
 

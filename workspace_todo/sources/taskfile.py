@@ -2,6 +2,7 @@
 
 import marshal
 import os
+import zlib
 from collections import Counter
 from functools import cached_property
 from operator import attrgetter
@@ -10,8 +11,8 @@ from typing import Any
 from workspace_todo.errors import MissingRepo, Refused, WtodoError, from_os_error
 from workspace_todo.git.index import is_tracked
 from workspace_todo.model import (
-    MAX_BYTES,
     UNFINISHED,
+    Action,
     Problem,
     State,
     Task,
@@ -25,7 +26,7 @@ from workspace_todo.storage.files import check_size, read_regular
 
 _ROW = attrgetter(*("state.value" if name == "state" else name for name in Task.__slots__))
 _STATES = {state.value: state for state in State}
-_EMPTY: Any = ({}, [], False, False, 0, marshal.dumps([]))
+_EMPTY: Any = (0, {}, [], False, False, 0, True, False, marshal.dumps([]))
 
 
 class TaskFile:
@@ -33,16 +34,71 @@ class TaskFile:
         self.source = source
         self.repo = source.repo
         self.path = source.path
-        self.data = data
-        """None when there is no file yet."""
         self.error = error
-        counts, problems, has_links, inferred, uncounted, self._rows = summary
+        self.summary = summary
+        self._data = data
+        self._checksum: int | None = None
+        total, counts, problems, has_links, inferred, uncounted, marks_start, is_generated, self._rows = summary
+        self.total: int = total
         self.counts: Counter[str] = Counter(counts)
         """Tasks by state. One left unfinished in the archive counts nowhere."""
         self.problems = [Problem(*problem) for problem in problems]
         self.has_links: bool = has_links
         self.inferred: bool = inferred
         self.uncounted: int = uncounted
+        self.marks_start: bool = marks_start
+        self.is_generated: bool = is_generated
+        self.started_unmarked: list[Task] = []
+        """The tasks that are active by the event log alone, since the source has no mark for that."""
+
+    @classmethod
+    def unopened(cls, source: Source, checksum: int, summary: Any) -> "TaskFile":
+        """From the cache, for a source whose files still have the versions that they were read at."""
+        file = cls(source, None, summary)
+        file._checksum = checksum
+        return file
+
+    @property
+    def data(self) -> bytes | None:
+        """None when there is no file yet. For a folder, its files' paths and bytes in a row."""
+        if self._data is None and self._checksum is not None:
+            try:
+                self._data = _joined(self.source, _load(self.source, []))
+            except (OSError, Refused):
+                return None
+        return self._data
+
+    @property
+    def checksum(self) -> int:
+        """Of the bytes that its tasks were read from."""
+        return _checksum_of(self._data or b"") if self._checksum is None else self._checksum
+
+    @property
+    def has_changed_since(self) -> bool:
+        """Whether `data`, which may have been read later than the tasks, is no longer what they were read from."""
+        return self._checksum is not None and (self.data is None or _checksum_of(self.data) != self._checksum)
+
+    @property
+    def is_empty(self) -> bool:
+        """It has no task, and nothing to say. A README is a source only in case it should get some."""
+        return not (self.total or self.problems or self.error)
+
+    @property
+    def takes_changes(self) -> bool:
+        return bool(self.source.actions) and not (self.is_generated or self.source.is_put_away)
+
+    def takes(self, action: Action) -> bool:
+        """Whether this may be written into it."""
+        return self.takes_changes and action in self.source.actions
+
+    def refusal(self, action: Action, task: Task | None = None) -> Refused:
+        """Why not, and what to do instead."""
+        if self.is_generated:
+            remedy = "Change what it is generated from, or take it over with `wtodo add --from REF`."
+            return Refused("it is a generated file, so an edit would be lost", remedy, place=self.path)
+        if self.source.is_put_away:
+            return Refused("it is archived, and wtodo never writes there", "Edit it by hand.", place=self.path)
+        return self.source.refusal(action, task)
 
     @cached_property
     def tasks(self) -> list[Task]:
@@ -69,6 +125,10 @@ class TaskFile:
         return former
 
     @cached_property
+    def former_keys(self) -> dict[str, Task]:
+        return self.source.former_keys(self.data or b"", self.tasks) if not (self.is_empty or self.error) else {}
+
+    @cached_property
     def children(self) -> dict[str | None, list[Task]]:
         return children_by_parent(self.tasks)
 
@@ -83,16 +143,37 @@ class TaskFile:
             return []
         return [task for task in self.tasks if task.state == State.ACTIVE and not task.archived]
 
+    def show_as_started(self, titles: dict[str, str]) -> None:
+        """Make these open tasks active, in place of any earlier ones. They are given by key, with their titles."""
+        for task in self.started_unmarked:
+            task.state = State.OPEN
+        self.counts.update({State.OPEN: len(self.started_unmarked), State.ACTIVE: -len(self.started_unmarked)})
+        held = [self.by_key[key] for key in titles if key in self.by_key]
+        self.started_unmarked = [
+            task
+            for task in held
+            if task.unfinished and task.state == State.OPEN and task.title.startswith(titles[task.key])
+        ]
+        for task in self.started_unmarked:
+            task.state = State.ACTIVE
+        self.counts.update({State.OPEN: -len(self.started_unmarked), State.ACTIVE: len(self.started_unmarked)})
 
-def read_source(source: Source) -> TaskFile:
+
+def read_source(source: Source, earlier: tuple[int, Any] | None = None) -> TaskFile:
+    """`earlier` is the checksum and the summary of another reading, which serves if the bytes are the same."""
     try:
-        check_place(source, source.path)
-        data = read_regular(source.path, MAX_BYTES)
+        problems: list[Problem] = []
+        parts = _load(source, problems)
+        data = _joined(source, parts)
         if data is None:
             return TaskFile(source, None, error=_why_missing(source))
-        if summary := source.workspace.cache.get(*_cache_entry(source, data)):
-            return TaskFile(source, data, summary)
-        return remember(source, data, parse(source, data))
+        if earlier and earlier[0] == _checksum_of(data) and not problems:
+            return TaskFile(source, data, earlier[1])
+        contents = parse_parts(source, parts)
+        contents.problems.extend(problems)
+        file = TaskFile(source, data, summarise(contents))
+        file.tasks = contents.tasks
+        return file
     except Refused as error:
         return TaskFile(source, None, error=error.at(source.path))
     except NotADirectoryError:
@@ -104,18 +185,15 @@ def read_source(source: Source) -> TaskFile:
 
 def parse(source: Source, data: bytes) -> Contents:
     """For bytes from anywhere, such as a commit. The limits for a file on disk hold here too."""
-    check_size(len(data), MAX_BYTES)
-    contents = source.read(data)
+    return parse_parts(source, {source.path: data})
+
+
+def parse_parts(source: Source, parts: dict[str, bytes]) -> Contents:
+    for data in parts.values():
+        check_size(len(data), source.max_bytes)
+    contents = source.read_parts(parts)
     put_in_source(contents.tasks, source.name)
     return contents
-
-
-def remember(source: Source, data: bytes, contents: Contents) -> TaskFile:
-    summary = summarise(contents)
-    source.workspace.cache.put(*_cache_entry(source, data), summary)
-    file = TaskFile(source, data, summary)
-    file.tasks = contents.tasks
-    return file
 
 
 def summarise(contents: Contents) -> tuple[Any, ...]:
@@ -123,17 +201,43 @@ def summarise(contents: Contents) -> tuple[Any, ...]:
     tasks = contents.tasks
     counts = Counter(task.state for task in tasks if not (task.archived and task.state in UNFINISHED))
     return (
+        len(tasks),
         {state.value: number for state, number in counts.items()},
         [tuple(problem) for problem in contents.problems],
         any(task.links for task in tasks),
         contents.inferred,
         contents.uncounted,
+        contents.marks_start,
+        contents.is_generated,
         marshal.dumps([_ROW(task) for task in tasks]),
     )
 
 
-def _cache_entry(source: Source, data: bytes) -> tuple[str, object]:
-    return f"{source.repo.name}:{source.path}", (source.repo.name, source.name, type(source).__name__, data)
+def _load(source: Source, problems: list[Problem]) -> dict[str, bytes]:
+    """The files that exist. One of a folder's that cannot be read becomes a problem, and hides no other."""
+    parts = {}
+    for path in source.parts:
+        try:
+            check_place(source, path)
+            if (data := read_regular(path, source.max_bytes)) is not None:
+                parts[path] = data
+        except (Refused, OSError) as error:
+            if path == source.path:
+                raise
+            failure = error if isinstance(error, Refused) else from_os_error(error, "Make it readable.")
+            problems.append(Problem(1, "unreadable", failure.cause, failure.remedy, path))
+    return parts
+
+
+def _joined(source: Source, parts: dict[str, bytes]) -> bytes | None:
+    if source.path in source.parts:
+        return parts.get(source.path)
+    return b"\0".join(os.fsencode(path) + b"\0" + data for path, data in parts.items())
+
+
+def _checksum_of(data: bytes) -> int:
+    """Two sums and the length, since a match stands for the same bytes."""
+    return len(data) << 64 | zlib.adler32(data) << 32 | zlib.crc32(data)
 
 
 def _unpacked(rows: bytes) -> list[Task]:
@@ -145,6 +249,8 @@ def _unpacked(rows: bytes) -> list[Task]:
 
 def _why_missing(source: Source) -> WtodoError | None:
     workspace, repo, path = source.workspace, source.repo, source.path
+    if source.name:
+        return None
     if not os.path.isdir(repo.path):
         remedy = "Run `wtodo repo clone`" if repo.url else f"Correct its path in {workspace.config_file}"
         return MissingRepo(f"the folder {repo.path} is missing", f"{remedy}, or run `wtodo repo remove {repo.name}`.")

@@ -4,15 +4,8 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-from workspace_todo.model import STATE_TAGS, Action, State, Task
+from workspace_todo.model import ACTION_FOR_STATE, STATE_TAGS, Action, State, Task
 from workspace_todo.todofile.fields import LINK_KINDS, read_field
-
-ACTION_FOR_STATE = {
-    State.ACTIVE: Action.START,
-    State.DONE: Action.DONE,
-    State.CANCELLED: Action.CANCEL,
-    State.DELETED: Action.DELETE,
-}
 
 _ALIKE = 0.6
 _LONGEST_COMPARED = 200

@@ -6,7 +6,8 @@ A line of the original file has its line number as its token.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from workspace_todo.todofile.dialect import dialect_of
 from workspace_todo.todofile.encoding import decode, encode, line_ending, split_lines
 from workspace_todo.todofile.scan import Document, scan
 
+Reader = Callable[[list[str]], Document]
+
 
 class DraftLine(NamedTuple):
     token: int
@@ -24,12 +27,15 @@ class DraftLine(NamedTuple):
 
 
 class Draft:
-    def __init__(self, data: bytes, repo: str = "", source: str = "", *, managed: bool = False) -> None:
+    def __init__(
+        self, data: bytes, repo: str = "", source: str = "", *, managed: bool = False, reader: Reader | None = None
+    ) -> None:
         """`managed` says that ai-todo also writes this file, and keeps only what it understands."""
         text, self._encoding = decode(data)
         raw = split_lines(text)
         self.repo = repo
-        self._source = source
+        self.source = source
+        self._reader = reader or partial(scan, repo=repo)
         self.lines = [DraftLine(token, line.rstrip("\r\n"), line_ending(line)) for token, line in enumerate(raw, 1)]
         self.original = self.document = self._scan(raw)
         self.dialect = dialect_of(self.original, raw, managed)
@@ -123,8 +129,8 @@ class Draft:
         return data
 
     def _scan(self, lines: list[str]) -> Document:
-        document = scan(lines, self.repo)
-        put_in_source(document.tasks, self._source)
+        document = self._reader(lines)
+        put_in_source(document.tasks, self.source)
         return document
 
     def _first_side_effect(self) -> int | None:

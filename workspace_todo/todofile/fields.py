@@ -136,4 +136,4 @@ def is_only_refs(value: str) -> bool:
 
 
 def _is_ref(word: str) -> bool:
-    return re.fullmatch(r"[\w.+@/-]*+#[\w.-]++|[0-9][0-9.]*+", word) is not None
+    return re.fullmatch(r"[\w.+@/-]*+#[\w.-]++(?:/[\w.-]++)*+|[0-9][0-9.]*+", word) is not None

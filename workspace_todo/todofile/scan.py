@@ -29,6 +29,9 @@ class Document:
     problems: list[Problem] = field(default_factory=list)
     uncounted: int = 0
     """Bullets that are neither a task nor part of one."""
+    marks_start: bool = True
+    """Whether the file has a way to say that a task is in progress."""
+    is_generated: bool = False
 
     @property
     def inferred(self) -> bool:

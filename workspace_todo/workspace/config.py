@@ -23,6 +23,7 @@ WORKSPACE_KEYS: dict[str, Any] = {
     "stale_after": "24h",
     "lock_timeout": 15.0,
     "git_timeout": 10.0,
+    "sources": [],
 }
 REPO_KEYS: dict[str, Any] = {
     "name": "",
@@ -33,6 +34,7 @@ REPO_KEYS: dict[str, Any] = {
     "groups": [],
     "keywords": [],
     "paths": [],
+    "sources": [],
     "protect": False,
     "auto_commit": False,
 }
@@ -126,16 +128,20 @@ class _Checker:
             "agent": agent,
             "agent_keys_set": [key for key in document.get("agent", {}) if key in AGENT_KEYS],
             "plans": {"default": DEFAULT_PLAN} | self.table(plans, plan_keys, "plans"),
-            "repos": self.repos(document.get("repo", []), settings["auto_commit"]),
+            "repos": self.repos(document.get("repo", []), settings),
             "warnings": self.warnings,
         }
 
-    def repos(self, tables: object, auto_commit: bool) -> list[dict[str, Any]]:
+    def repos(self, tables: object, shared: dict[str, Any]) -> list[dict[str, Any]]:
         if not isinstance(tables, list):
             raise self.error("repo", 0, "", "each repo needs its own [[repo]] heading, with double brackets.")
-        repos = [
-            self.table(table, REPO_KEYS | {"auto_commit": auto_commit}, "repo", n) for n, table in enumerate(tables)
-        ]
+        defaults = REPO_KEYS | {"auto_commit": shared["auto_commit"]}
+        repos = [self.table(table, defaults, "repo", n) for n, table in enumerate(tables)]
+        for repo, table in zip(repos, tables, strict=True):
+            if "sources" not in table:
+                repo["sources"] = shared["sources"]
+            elif repo["sources"] is not None:
+                repo["sources"] = [*(shared["sources"] or []), *repo["sources"]]
         taken = {"workspace": "the meta-TODO"}
         for position, repo in enumerate(repos):
             if not repo["path"]:
@@ -159,11 +165,27 @@ class _Checker:
         self.warn_of_unknown(given, list(defaults), name, position)
         values = {key: given.get(key, default) for key, default in defaults.items()}
         for key, value in values.items():
-            if not _fits(value, type(defaults[key])):
+            if key == "sources" and name != "plans":
+                values[key] = self.source_patterns(value, name, position)
+            elif not _fits(value, type(defaults[key])):
                 raise self.error(name, position, key, f"`{key}` must be {_TYPE_NAMES[type(defaults[key])]}.")
             if isinstance(value, str) and re.search(r"[\x00-\x1f]", value):
                 raise self.error(name, position, key, f"`{key}` holds a control character", _BACKSLASH_HINT)
         return values
+
+    def source_patterns(self, given: Any, table: str, position: int) -> list[str] | None:
+        """None stands for `false`."""
+        if isinstance(given, bool):
+            return [] if given else None
+        if not _fits(given, list):
+            raise self.error(table, position, "sources", f"`sources` must be false, or {_TYPE_NAMES[list]}.")
+        for pattern in given:
+            if not pattern.isprintable() or pattern.strip() in ("", "!") or pattern.endswith("\\"):
+                raise self.error(table, position, "sources", f"{pattern!r} is no gitignore pattern", _BACKSLASH_HINT)
+            if ".." in pattern.removeprefix("!").split("/"):
+                cause = f"{pattern!r} leads out of the repo"
+                raise self.error(table, position, "sources", cause, "Make that folder a repo of its own.")
+        return list(given)
 
     def warn_of_unknown(self, given: dict[str, Any], known: list[str], table: str, position: int) -> None:
         for key in [key for key in given if key not in known][:20]:

@@ -156,7 +156,9 @@ def _from_config(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
     return Workspace(
         root=root,
         name=settings["name"] or os.path.basename(root),
-        inbox=Repo(INBOX, root, root, settings["todo"], auto_commit=settings["auto_commit"]),
+        inbox=Repo(
+            INBOX, root, root, settings["todo"], auto_commit=settings["auto_commit"], sources=_patterns(settings)
+        ),
         discover=tuple(settings["discover"]),
         working_file=os.path.normpath(os.path.join(root, settings["working_file"])),
         stale_after=settings["stale_after"],
@@ -189,7 +191,12 @@ def _member(root: str, settings: dict[str, Any], cache: Cache) -> Repo:
         settings["protect"],
         settings["auto_commit"],
         is_in_doubt,
+        _patterns(settings),
     )
+
+
+def _patterns(settings: dict[str, Any]) -> tuple[str, ...] | None:
+    return None if settings["sources"] is None else tuple(settings["sources"])
 
 
 def _passes_a_tracked_link(path: str, cache: Cache) -> bool:
@@ -220,7 +227,7 @@ def _with_discovered(workspace: Workspace, patterns: Sequence[str]) -> Workspace
 
     notices = list(workspace.notices)
     found = [
-        Repo(name, path, path, auto_commit=workspace.inbox.auto_commit)
+        Repo(name, path, path, auto_commit=workspace.inbox.auto_commit, sources=workspace.inbox.sources)
         for name, path in matching_checkouts(workspace, list(patterns), notices.append)
     ]
     return workspace._replace(notices=tuple(notices)).with_members([*workspace.members, *found])

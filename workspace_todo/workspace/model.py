@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import zlib
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
@@ -15,7 +16,7 @@ from workspace_todo.storage.state import StateFolder
 from workspace_todo.workspace.locate import CONFIG_NAME
 
 INBOX = "workspace"
-TODO_NAMES = ("todo.md", "tasks.md", "todo", "todo.txt")
+
 DEFAULT_WORKING_FILE = "memory/working.md"
 
 
@@ -45,6 +46,8 @@ class Repo(NamedTuple):
     auto_commit: bool = False
     behind_a_tracked_link: bool = False
     """Then whoever can commit that link decides where `home` is."""
+    sources: tuple[str, ...] | None = ()
+    """The patterns that add sources or leave them out. With None it has only its main file."""
 
     @property
     def in_worktree(self) -> bool:
@@ -61,12 +64,9 @@ class Repo(NamedTuple):
         usual = os.path.join(self.path, "TODO.md")
         if os.path.lexists(usual):
             return usual
-        try:
-            present = {name.lower(): name for name in sorted(os.listdir(self.path), reverse=True)}
-        except OSError:
-            return usual
-        names = [*(present[name] for name in TODO_NAMES if name in present), os.path.join("docs", "TODO.md")]
-        return next(filter(os.path.isfile, (os.path.join(self.path, name) for name in names)), usual)
+        from workspace_todo.workspace.main_file import main_file_on_disk
+
+        return main_file_on_disk(self.path) or usual
 
 
 class Workspace(NamedTuple):
@@ -92,6 +92,8 @@ class Workspace(NamedTuple):
     """What is left out of it, until `wtodo init` accepts that."""
     members: tuple[Repo, ...] = ()
     by_name: Mapping[str, Repo] = MappingProxyType({})
+    layout: int = 0
+    """A checksum of where the repos are, which decides whose a file is."""
 
     @property
     def config_file(self) -> str:
@@ -104,7 +106,12 @@ class Workspace(NamedTuple):
     def with_members(self, members: Iterable[Repo]) -> Workspace:
         members = tuple(members)
         by_name = {name.casefold(): repo for repo in (self.inbox, *members) for name in (repo.name, *repo.aliases)}
-        return self._replace(members=members, by_name=MappingProxyType({INBOX: self.inbox} | by_name))
+        places = "\0".join(f"{repo.path}\0{repo.todo}\0{repo.sources}" for repo in (self.inbox, *members))
+        return self._replace(
+            members=members,
+            by_name=MappingProxyType({INBOX: self.inbox} | by_name),
+            layout=zlib.crc32(places.encode("utf-8", "replace")),
+        )
 
     def find_repo(self, name: str) -> Repo | None:
         """By name or alias, in any letter case."""

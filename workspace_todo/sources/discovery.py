@@ -1,0 +1,181 @@
+"""Finding a repo's sources: what each kind finds, less what is not the repo's own, as `sources` adjusts it."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from workspace_todo.sources.finder import MAX_FOLDERS, SourceFinder
+from workspace_todo.sources.naming import names_from, settle_names
+from workspace_todo.sources.registry import BOOKKEEPING_NAMES, KINDS, kind_named
+from workspace_todo.sources.source import Found
+from workspace_todo.storage.files import is_within
+from workspace_todo.storage.versions import Version
+from workspace_todo.workspace.model import Repo, Workspace
+
+MAX_FILES = 10_000
+MAX_TOTAL_BYTES = 256 * 1024 * 1024
+_TEXT_SUFFIXES = ("", ".md", ".markdown", ".mdx", ".txt", ".text", ".org", ".rst", ".todo")
+_HOW_TO_NARROW = 'Leave some out with `sources = ["!folder/"]` in WORKSPACE.toml.'
+
+Row = tuple[str, str, str, list[str], list[str]]
+"""A source as plain data: its kind, its path, its real path, its names with the present one first, and its parts."""
+
+
+class Discovery(NamedTuple):
+    rows: list[Row]
+    """The main file first."""
+    warnings: list[str]
+    versions: list[Version]
+
+
+def discover(workspace: Workspace, repo: Repo) -> Discovery:
+    finder = SourceFinder(repo)
+    everything = [(kind, found) for kind in KINDS for found in kind_named(kind).find(finder)]
+    main_kind = next(kind for kind, found in everything if not found.names)
+    others: dict[str, tuple[str, Found]] = {}
+    if repo.sources is not None:
+        for kind, found in everything:
+            others.setdefault(found.path, (kind, found))
+        del others[finder.main]
+        for path in _ignored(finder, [found for _, found in others.values()], workspace.git_timeout):
+            del others[path]
+        others = _as_configured(finder, others)
+    own = _the_repos_own(workspace, finder, list(others.values()))
+
+    warnings = [
+        f"{finder.absolute(folder)} has over {MAX_FOLDERS:,} folders, and not all were searched for `sources`. "
+        "Name the folder in the pattern."
+        for folder in finder.cut_short
+    ]
+    if excess := _past_the_limits(finder, [found for _, found in own]):
+        warnings.append(f"only the main file of {repo.name} is read, since it has {excess}. {_HOW_TO_NARROW}")
+        own = []
+    names = settle_names({found.path: found.names for _, found in own})
+    rows = [_row(finder, kind, found, names[found.path]) for kind, found in own]
+    rows.sort(key=lambda row: row[3][0].casefold())
+    main = _row(finder, main_kind, Found(finder.main, ()), [""])
+    return Discovery([main, *rows], warnings, list(finder.versions.values()))
+
+
+def _row(finder: SourceFinder, kind: str, found: Found, names: list[str]) -> Row:
+    path = finder.absolute(found.path)
+    return kind, path, os.path.realpath(path), names, [finder.absolute(part) for part in found.parts]
+
+
+def _ignored(finder: SourceFinder, sources: list[Found], timeout: float) -> list[str]:
+    """The paths of those that git does not track, and that lie in a folder which it ignores."""
+    folders = {
+        found.path: finder.absolute(found.path if found.parts else posixpath.dirname(found.path))
+        for found in sources
+        if (found.parts or "/" in found.path) and finder.tracked.isdisjoint(found.parts or [found.path])
+    }
+    if not (folders and finder.checkout):
+        return []
+    from workspace_todo.git.ignoring import ignored_folders
+
+    ignored, rules = ignored_folders(finder.checkout, [finder.repo.path, *set(folders.values())], timeout)
+    finder.versions.update((version[0], version) for version in rules)
+    # A member with no git of its own may lie in a folder that the checkout around it ignores whole.
+    return [] if finder.repo.path in ignored else [path for path, folder in folders.items() if folder in ignored]
+
+
+def _as_configured(finder: SourceFinder, found: dict[str, tuple[str, Found]]) -> dict[str, tuple[str, Found]]:
+    """The last pattern that matches a path decides, as in a .gitignore."""
+    patterns = finder.repo.sources
+    if not patterns:
+        return found
+    from pathspec import GitIgnoreSpec
+
+    spec = GitIgnoreSpec.from_lines(patterns)
+    in_a_folder = {part for _, source in found.values() for part in source.parts}
+    added = {
+        path: ("todo", _named_file(path))
+        for path in _files_that_may_match(finder, patterns)
+        if path != finder.main and path not in in_a_folder and spec.check_file(path).include
+    }
+    return {
+        path: (kind, source._replace(parts=tuple(p for p in source.parts if spec.check_file(p).include is not False)))
+        for path, (kind, source) in (added | found).items()
+        if any(spec.check_file(part).include is not False for part in source.parts or [path])
+    }
+
+
+def _named_file(path: str) -> Found:
+    folder, name = posixpath.split(path)
+    return Found(path, (*names_from(posixpath.splitext(name)[0].lower(), folder), path))
+
+
+def _files_that_may_match(finder: SourceFinder, patterns: tuple[str, ...]) -> Iterator[str]:
+    for pattern in (pattern for pattern in patterns if not pattern.startswith("!")):
+        literal = re.split(r"[*?\[\\]", pattern.lstrip("/"))[0]
+        if literal == pattern.lstrip("/") and "/" in pattern and finder.is_file(literal):
+            yield literal
+            continue
+        for path in finder.files_below(posixpath.dirname(literal)):
+            if posixpath.splitext(path)[1].lower() in _TEXT_SUFFIXES and not posixpath.basename(path).startswith("."):
+                yield path
+
+
+def _the_repos_own(
+    workspace: Workspace, finder: SourceFinder, sources: list[tuple[str, Found]]
+) -> list[tuple[str, Found]]:
+    """Without what belongs to a repo inside it, to another member, or to wtodo, and with no file twice."""
+    repo = finder.repo
+    if not sources:
+        return []
+    others = [other for other in workspace.repos if other.name != repo.name]
+    if next((one for one in workspace.repos if one.path == repo.path), repo).name != repo.name:
+        # Of the members in one folder, the first has what the conventions find there.
+        sources = [(kind, found) for kind, found in sources if _is_named(repo, found.path)]
+    inner = [other.path for other in others if other.path != repo.path and is_within(other.path, repo.path)]
+    taken = {other.main_path() for other in others if other.todo or other.path == repo.path}
+    taken |= {os.path.realpath(finder.absolute(finder.main)), workspace.working_file}
+    own = []
+    for kind, found in sorted(sources, key=lambda source: os.path.islink(finder.absolute(source[1].path))):
+        path = finder.absolute(found.path)
+        real = os.path.realpath(path)
+        is_anothers = any(is_within(path, folder) for folder in inner) or _is_in_a_nested_repo(finder, found.path)
+        if not (is_anothers or real in taken or _is_bookkeeping(found.path)):
+            own.append((kind, found))
+            taken.add(real)
+    return own
+
+
+def _is_named(repo: Repo, path: str) -> bool:
+    if not repo.sources:
+        return False
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(repo.sources).match_file(path)
+
+
+def _is_in_a_nested_repo(finder: SourceFinder, path: str) -> bool:
+    if path in finder.tracked:
+        return False
+    folders = path.split("/")
+    above = ("/".join(folders[:depth]) for depth in range(1, len(folders) + 1))
+    return any(os.path.lexists(finder.absolute(f"{folder}/.git")) for folder in above)
+
+
+def _is_bookkeeping(path: str) -> bool:
+    return path.endswith("-archive.md") or any(part in BOOKKEEPING_NAMES for part in path.split("/"))
+
+
+def _past_the_limits(finder: SourceFinder, sources: list[Found]) -> str | None:
+    files = [(found, part) for found in sources for part in found.parts or [found.path]]
+    if len(files) > MAX_FILES:
+        return f"{len(files):,} other files that may hold tasks, and the limit is {MAX_FILES:,}"
+    # A file that is too large alone is refused alone.
+    sizes = (_size_of(finder.absolute(part)) for _, part in files)
+    if sum(size for size in sizes if size <= MAX_TOTAL_BYTES // 4) > MAX_TOTAL_BYTES:
+        return f"over {MAX_TOTAL_BYTES >> 20} MB of other files that may hold tasks"
+    return None
+
+
+def _size_of(path: str) -> int:
+    try:
+        return os.stat(path).st_size
+    except OSError:
+        return 0

@@ -1,0 +1,125 @@
+"""Looking for a repo's files by their names. Paths are relative to the repo, with forward slashes.
+
+The finder notes each folder that an answer rests on, so that what was found can be cached until one of them changes.
+"""
+
+import os
+import posixpath
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from workspace_todo.git.checkouts import checkout_above, git_folder_of
+from workspace_todo.git.index import tracked_paths
+from workspace_todo.sources.elsewhere import holds_no_tasks_of_ours
+from workspace_todo.storage.files import relative_path
+from workspace_todo.storage.versions import Version, version_of
+from workspace_todo.workspace.main_file import DOC_FOLDERS
+from workspace_todo.workspace.model import Repo
+
+MAX_FOLDERS = 5_000
+"""How many folders one walk lists."""
+
+
+class SourceFinder:
+    def __init__(self, repo: Repo) -> None:
+        self.repo = repo
+        self.checkout = checkout_above(repo.path)
+        self.versions: dict[str, Version] = {}
+        self.cut_short: list[str] = []
+        """The folders whose walk passed the limit."""
+        self._listings: dict[str, dict[str, bool]] = {}
+
+    def absolute(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self.repo.path, path))
+
+    @cached_property
+    def main(self) -> str:
+        """The main file, which need not exist."""
+        if not self.repo.todo:
+            for folder in self._top_folders:
+                self.entries(folder)
+        return relative_path(self.repo.main_path(), self.repo.path)
+
+    @cached_property
+    def tracked(self) -> set[str]:
+        """The files below the repo that git tracks."""
+        if self.checkout is None:
+            return set()
+        self._watch(os.path.join(git_folder_of(self.checkout), "index"))
+        paths = tracked_paths(self.checkout)
+        if self.checkout == self.repo.path:
+            return set(paths)
+        prefix = f"{relative_path(self.repo.path, self.checkout)}/"
+        return {path[len(prefix) :] for path in paths if path.startswith(prefix)}
+
+    def entries(self, folder: str) -> dict[str, bool]:
+        """The names in a folder, in order, and whether each is a folder itself. A link to a folder counts as none."""
+        if folder not in self._listings:
+            path = self.absolute(folder)
+            self._watch(path)
+            try:
+                with os.scandir(path) as found:
+                    self._listings[folder] = dict(sorted((e.name, e.is_dir(follow_symlinks=False)) for e in found))
+            except OSError:
+                self._listings[folder] = {}
+        return self._listings[folder]
+
+    def is_file(self, path: str) -> bool:
+        """A file that goes away is noticed when it is read, so only a missing one needs its folder watched."""
+        if os.path.isfile(self.absolute(path)):
+            return True
+        self._watch(self.absolute(posixpath.dirname(path)))
+        return False
+
+    def named(self, names: Collection[str]) -> list[str]:
+        """The files with these lower-case names, in any case: at the top, in `doc/` or `docs/`, or tracked by git."""
+        on_disk = (posixpath.join(folder, name) for folder in self._top_folders for name in self.entries(folder))
+        paths = {path for path in on_disk if posixpath.basename(path).lower() in names}
+        paths.update(path for name in names for path in self._tracked_by_name.get(name, []))
+        return [path for path in sorted(paths) if not holds_no_tasks_of_ours(path) and self.is_file(path)]
+
+    def folders(self, name: str) -> list[str]:
+        """A tool's folders, by their one name: at the top, and wherever git tracks a file below one."""
+        found = {name} if self.entries("").get(name) else set()
+        inner = f"/{name}/"
+        found.update(
+            folder[: folder.index(inner) + len(name) + 1] for folder in self._tracked_folders if inner in folder
+        )
+        return [folder for folder in sorted(found) if not holds_no_tasks_of_ours(f"{posixpath.dirname(folder)}/")]
+
+    def subfolders(self, folder: str) -> list[str]:
+        return [posixpath.join(folder, name) for name, is_folder in self.entries(folder).items() if is_folder]
+
+    def files_below(self, top: str) -> Iterator[str]:
+        """At any depth, whether or not git tracks them, but not in folders such as `node_modules`."""
+        queue = [top]
+        for folder in queue:
+            entries = self.entries(folder)
+            if folder != top and ".git" in entries:
+                continue
+            yield from (posixpath.join(folder, name) for name, is_folder in entries.items() if not is_folder)
+            below = (path for path in self.subfolders(folder) if not holds_no_tasks_of_ours(f"{path[len(top) :]}/"))
+            queue += below
+            if len(queue) > MAX_FOLDERS:
+                self.cut_short.append(top)
+                return
+
+    @cached_property
+    def _top_folders(self) -> list[str]:
+        return ["", *(folder for folder in self.subfolders("") if folder.lower() in DOC_FOLDERS)]
+
+    @cached_property
+    def _tracked_by_name(self) -> dict[str, list[str]]:
+        by_name: dict[str, list[str]] = {}
+        for path in self.tracked:
+            by_name.setdefault(path.rpartition("/")[2].lower(), []).append(path)
+        return by_name
+
+    @cached_property
+    def _tracked_folders(self) -> set[str]:
+        """Each with a slash at its end."""
+        return {path[: path.rfind("/") + 1] for path in self.tracked}
+
+    def _watch(self, path: str) -> None:
+        if path not in self.versions:
+            self.versions[path] = version_of(path)

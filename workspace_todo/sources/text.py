@@ -1,0 +1,49 @@
+"""A source that is one file of lines, which `todofile` reads and edits."""
+
+from typing import TYPE_CHECKING
+
+from workspace_todo.sources.source import Contents, Source
+
+if TYPE_CHECKING:
+    from workspace_todo.todofile.draft import Draft
+    from workspace_todo.todofile.scan import Document
+
+_ARCHIVE_FOLDERS = ("archive", "archived", "archives")
+
+
+class TextFile(Source):
+    is_managed = False
+    """Another program writes it too, and keeps only what it understands."""
+
+    def scan(self, lines: list[str]) -> "Document":
+        raise NotImplementedError
+
+    def read(self, data: bytes) -> Contents:
+        from workspace_todo.todofile.encoding import decode, split_lines
+
+        contents = contents_of(self.scan(split_lines(decode(data)[0])))
+        if self.is_put_away:
+            for task in contents.tasks:
+                task.archived = True
+        return contents
+
+    def editor(self, data: bytes) -> "Draft":
+        from workspace_todo.todofile.draft import Draft
+
+        return Draft(data, self.repo.name, self.name, managed=self.is_managed, reader=self.scan)
+
+    @property
+    def is_put_away(self) -> bool:
+        folders = self.path[len(self.repo.path) :].replace("\\", "/").lower().split("/")[:-1]
+        return bool(self.name) and any(folder in _ARCHIVE_FOLDERS for folder in folders)
+
+
+def contents_of(document: "Document") -> Contents:
+    return Contents(
+        document.tasks,
+        document.problems,
+        document.inferred,
+        document.uncounted,
+        document.marks_start,
+        document.is_generated,
+    )

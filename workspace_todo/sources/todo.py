@@ -1,0 +1,77 @@
+"""A TODO file in any of its forms, and the archive that `prune` writes beside it."""
+
+import os
+from collections.abc import Iterable
+from datetime import date
+from typing import TYPE_CHECKING
+
+from workspace_todo.model import Action
+from workspace_todo.sources.registry import ARCHIVE_NAME
+from workspace_todo.sources.source import Found, Source
+from workspace_todo.sources.text import TextFile
+
+if TYPE_CHECKING:
+    from workspace_todo.sources.finder import SourceFinder
+    from workspace_todo.todofile.draft import Draft
+    from workspace_todo.todofile.scan import Document
+
+MERGE_DRIVER = "wtodo"
+
+
+class TodoFile(TextFile):
+    kind = "todo"
+    actions = frozenset(Action)
+
+    @classmethod
+    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+        from workspace_todo.sources.naming import names_from, names_of_file
+        from workspace_todo.workspace.main_file import TODO_NAMES
+
+        yield Found(finder.main, ())
+        if finder.repo.sources is None:
+            return
+        for path in finder.named(TODO_NAMES):
+            *above, folder, _ = ["", *path.split("/")]
+            # Below the top, its folder says more than its name does.
+            by_folder = names_from(folder, "/".join(above)) if folder else ()
+            yield Found(path, (*by_folder, *names_of_file(path)))
+
+    def scan(self, lines: list[str]) -> "Document":
+        from workspace_todo.todofile.scan import scan
+
+        return scan(lines, self.repo.name)
+
+    def editor(self, data: bytes) -> "Draft":
+        from workspace_todo.todofile.foreign import refuse_unless_task_list
+
+        draft = super().editor(data)
+        refuse_unless_task_list(self.path, [line.text for line in draft.lines], draft.document)
+        return draft
+
+    def archives(self) -> list[Source]:
+        return [self._archive(self._archive_path)] if not self.name and os.path.exists(self._archive_path) else []
+
+    def archive_for(self, day: date) -> Source:
+        if self.name:
+            raise self.refusal(Action.PRUNE)
+        return self._archive(self._archive_path)
+
+    def related_paths(self) -> list[str]:
+        return [] if self.name else [self._archive_path]
+
+    def merge_drivers(self) -> dict[str, dict[str, str]]:
+        if self.name or self.path.lower().endswith(".org"):
+            return {}
+        file = os.path.realpath(self.path)
+        return {path: {"": MERGE_DRIVER} for path in (file, os.path.join(os.path.dirname(file), ARCHIVE_NAME))}
+
+    def _archive(self, path: str) -> Source:
+        return TodoFile(self.workspace, self.repo, path, self.name, is_archive=True)
+
+    @property
+    def _archive_path(self) -> str:
+        """Two members in one folder each get their own."""
+        folder, name = os.path.split(self.path)
+        others = (other for other in self.workspace.repos if other.name != self.repo.name)
+        shares_folder = self.repo.todo and any(other.path == self.repo.path for other in others)
+        return os.path.join(folder, f"{os.path.splitext(name)[0]}-archive.md" if shares_folder else ARCHIVE_NAME)

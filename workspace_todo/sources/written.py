@@ -1,0 +1,33 @@
+"""From a path that a stored record says wtodo wrote, back to its source."""
+
+import os
+
+from workspace_todo.git.checkouts import linked_worktree
+from workspace_todo.sources.aitodo import AiTodoFile, state_folder_of
+from workspace_todo.sources.places import writes_to
+from workspace_todo.sources.repo_sources import sources_of
+from workspace_todo.sources.source import Source
+from workspace_todo.sources.todo import TodoFile
+from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.worktrees import counterpart
+
+
+def is_task_file(workspace: Workspace, path: str) -> bool:
+    """Whether a change to some repo, in any worktree, may write the file at this real path."""
+    if os.path.realpath(path) != path:
+        return False
+    repos = [repo._replace(path=repo.home) for repo in workspace.repos]
+    if worktree := linked_worktree(os.path.dirname(path)):
+        repos += [there for repo in repos if (there := counterpart(repo, *worktree))]
+    repos.sort(key=lambda repo: not path.startswith(repo.path))  # the likeliest first
+    sources = (source for repo in repos for source in sources_of(workspace, repo))
+    return any(source.actions and writes_to(source, path) for source in sources)
+
+
+def source_at(workspace: Workspace, repo: Repo, path: str) -> Source:
+    """The source for a file that wtodo wrote for this repo. It may be an archive, or lie in another worktree."""
+    worktree = linked_worktree(os.path.dirname(path))
+    for place in filter(None, [repo, worktree and counterpart(repo, *worktree), repo._replace(path=repo.home)]):
+        if known := next((source for source in sources_of(workspace, place) if source.path == path), None):
+            return known
+    return AiTodoFile(workspace, repo, path) if state_folder_of(path) else TodoFile(workspace, repo, path)
