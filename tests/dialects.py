@@ -22,7 +22,7 @@ AI_TODO = """\
 DIALECTS = {
     "github": GITHUB.encode(),
     "ai-todo": AI_TODO.encode(),
-    "plain": b"TODO\n====\n\n* alpha\n  wrapped on\n* beta\n* ~~gamma~~\n",
+    "plain": b"TODO\n====\n\n* alpha\n  Wrapped on\n* beta\n* ~~gamma~~\n",
     "numbered": b"## Phase 1\n1. [x] gamma\n2. [ ] alpha\n\n## Phase 2\n1. [ ] beta",
     "bare": "[ ✔ ] gamma\n[  ] alpha\n[  ] beta\n".encode(),
     "tabs-crlf": b"\xef\xbb\xbf+ [X] gamma\r\n+ [ ] alpha\r\n\t+ why\r\n+ [ ] beta\r\n```\r\n- [ ] sample\r\n```\r\n",

@@ -72,6 +72,8 @@ class Ref(str):
         return self if "/" in own_key else own_key
 
 
+MAIN, COMMENTS = "main", "comments"
+"""What `--source` calls a repo's main file, and the comments in its code."""
 STATES = tuple(State)
 UNFINISHED = (State.OPEN, State.ACTIVE)
 ACTION_FOR_STATE = {
@@ -121,6 +123,8 @@ class Task:
     """The name of its source, which its key then starts with. Empty for the repo's main file."""
     file: str = ""
     """Its file's path, where its source has several."""
+    unlisted: bool = False
+    """It is ticked, and may be a feature rather than a task. Its ref works, but it is not counted."""
 
     @property
     def ref(self) -> Ref:
@@ -138,10 +142,14 @@ class Task:
     def put_away(self) -> bool:
         return self.archived or self.state == State.DELETED
 
-    def plan_position(self) -> tuple[int, int]:
+    def plan_position(self) -> tuple[int, ...]:
         """Orders siblings as a plan: ai-todo lists the newest first, but step 1 comes first."""
         number = last_number(self.id)
-        return (1, self.line) if number is None else (0, number)
+        if number is None or self.id is None:
+            return (1, self.line)
+        # In a spec tool's plan, 1.2 and 2.1 may both be at the top.
+        group = last_number(self.id.rpartition(".")[0]) if self.source and not self.parent else None
+        return (0, number) if group is None else (0, group, number)
 
 
 class Problem(NamedTuple):

@@ -8,7 +8,7 @@ from tests.support import warnings_of
     [
         ("- [ ] a #x (2026-01-01)\n", ["--title", "b"], "- [ ] b #x (2026-01-01)\n"),
         ("- ~~a~~ #x\n", ["--title", "b"], "- ~~b~~ #x\n"),
-        ("- ✅ a\n", ["--title", "b"], "- b ✅\n"),
+        ("- ✅ a\n", ["--title", "b"], "- ✅ b\n"),
         ("- [ ] a `#x`\n", ["--tag", "y", "--untag", "x"], "- [ ] a `#y`\n"),
         ("- [ ] a\n  - **Tags**: x, y\n", ["--untag", "x"], "- [ ] a\n  - **Tags**: y\n"),
         ("- [ ] a #p2\n", ["--priority", "0"], "- [ ] a #p0\n"),

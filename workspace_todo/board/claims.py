@@ -31,7 +31,8 @@ def is_the_same_task(board: Board, task: Task, title: str, branch: str | None) -
 
 
 def _has_title(task: Task, logged: str) -> bool:
-    return task.title[:MAX_TITLE] == logged or not logged
+    # Version 1.0 logged only the first line of a wrapped title.
+    return task.title[:MAX_TITLE] == logged or not logged or (not task.id and task.title.startswith(f"{logged} "))
 
 
 def finished_elsewhere(board: Board) -> dict[Task, str]:
@@ -72,7 +73,7 @@ def is_forgotten(claim: Claim) -> bool:
 def active_tasks(board: Board) -> list[Task]:
     """The actor's own first, then the most recently started, then those that were only marked in a file."""
     claimed = [task for task, _ in claimed_tasks(board)]
-    marked = [task for repo in board.workspace.repos for task in board.main_file(repo).active]
+    marked = [task for file in board.files_with_marks() for task in file.active]
     # Of a parent and its step, the step says what is going on.
     marked.sort(key=lambda task: any(child.state == State.ACTIVE for child in board.children(task)))
     return list(dict.fromkeys([*held_by(board), *claimed, *marked]))

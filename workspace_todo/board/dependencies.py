@@ -126,6 +126,8 @@ class Dependencies:
             return LinkTarget(ref, None, "is in no repo of this workspace" if key else "is not a task")
         if board.main_file(home).error:
             return LinkTarget(ref, None, "is in a repo that cannot be read")
+        if any(file.error and key.startswith(f"{file.source.name}/") for file in board.files_of(home)):
+            return LinkTarget(ref, None, "is in a source that cannot be read")
         if task := board.pruned_at(ref):
             return LinkTarget(ref, task, "was deleted" if task.state == State.DELETED else None)
         if key in board.main_file(home).ids:

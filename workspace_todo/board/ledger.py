@@ -11,6 +11,8 @@ from workspace_todo.workspace.model import Workspace
 ENDS_A_CLAIM = (Action.STOP, Action.DONE, Action.CANCEL, Action.DELETE, Action.ARCHIVE, Action.PRUNE)
 OWN_WORK = (Action.START, Action.STOP, Action.DONE, Action.CANCEL)
 """These make a task the caller's last work."""
+IN_THE_LOG_ALONE = "unwritten"
+"""The `was` of a decision whose task's file could not take it as a note."""
 _RECENT = 20
 _MOST_KEPT = 200
 _MOST_DECISIONS = 100
@@ -96,6 +98,10 @@ class Ledger:
         rows = self._decisions.get(("session", session) if session else ("agent", agent), [])
         return [Decision(text, Ref(ref), time) for text, ref, time in rows]
 
+    def decisions_kept_for(self, ref: Ref) -> list[str]:
+        """Those that its file could not take. Oldest first."""
+        return [text for text, _, _ in self._decisions.get(("task", str(ref)), [])]
+
     def issued(self, repo: str, parent_id: str) -> int:
         """The highest number ever seen directly under an id, or among a repo's roots for an empty one."""
         return self._issued.get(Ref.of(repo, parent_id), 0)
@@ -152,7 +158,12 @@ class Ledger:
         made = [(value.strip(), str(event.ref), event.time) for name, _, value in lines if name.lower() == "decision"]
         if made:
             who = ("session", event.session) if event.session else ("agent", event.agent)
-            _keep_latest(self._decisions, who, [*self._decisions.get(who, []), *made][-_MOST_DECISIONS:])
+            self._keep_decisions(who, made)
+        if event.was == IN_THE_LOG_ALONE:
+            self._keep_decisions(("task", str(event.ref)), made)
+
+    def _keep_decisions(self, key: tuple[str, str], made: list[tuple[str, str, str]]) -> None:
+        _keep_latest(self._decisions, key, [*self._decisions.get(key, []), *made][-_MOST_DECISIONS:])
 
     def _follow_claims(self, event: Event) -> None:
         action, ref, time, worktree = event.action, event.ref, event.time, event.worktree

@@ -1,14 +1,18 @@
 """The state of every repo at a glance."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from workspace_todo.board.board import Board
+from workspace_todo.board.query import files_in_scope
 from workspace_todo.git.status import GitState
 from workspace_todo.model import State, Task
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.workspace.git_survey import GitSurvey
 from workspace_todo.workspace.model import Repo
+
+FINISHED, DORMANT = "finished", "dormant"
 
 
 class Counts(NamedTuple):
@@ -19,19 +23,32 @@ class Counts(NamedTuple):
     done: int
 
 
+class SourceStatus(NamedTuple):
+    file: TaskFile
+    counts: Counts
+    folded: str | None
+    """Why a summary leaves it out: `finished`, or `dormant` for a plan that nobody has touched for long."""
+
+
 class RepoStatus(NamedTuple):
     file: TaskFile
     """The main one."""
     counts: Counts
-    """Of all the repo's sources."""
+    """Of all the repo's sources, but for its dormant plans."""
     git: GitState | None
+    sources: list[SourceStatus]
+
+    @property
+    def active(self) -> list[Task]:
+        return [task for source in self.sources if not source.folded for task in source.file.active]
 
     @property
     def is_idle(self) -> bool:
         """Nothing to do, nothing to commit, push or pull, and nothing wrong."""
         git_news = self.git is not None and bool(self.git.dirty_files or self.git.ahead or self.git.behind)
         unread = any(problem.kind == "no-tasks" for problem in self.file.problems)
-        return not (self.counts.open or self.counts.active or git_news or unread or self.file.error)
+        is_broken = self.file.error or any(source.file.error for source in self.sources)
+        return not (self.counts.open or self.counts.active or git_news or unread or is_broken)
 
 
 class Goal(NamedTuple):
@@ -43,20 +60,35 @@ class Goal(NamedTuple):
     repos: list[str]
 
 
-def survey(board: Board, repos: list[Repo], *, git: bool = True) -> list[RepoStatus]:
+def survey(board: Board, repos: list[Repo], *, git: bool = True, sources: Sequence[str] = ()) -> list[RepoStatus]:
+    """With `sources`, only those are counted, and none of them is folded."""
     asking = GitSurvey(board.context, repos if git else [])
-    counts: dict[str, Counter[str]] = {repo.name: Counter() for repo in repos}
-    for file in board.files(repos):
-        counts[file.repo.name].update(file.counts)
-    blocked = Counter(task.repo for task in board.dependencies.blocked_tasks)
+    blocked = Counter(map(board.file_of, board.dependencies.blocked_tasks))
+    by_repo: dict[str, list[SourceStatus]] = {repo.name: [] for repo in repos}
+    for file in files_in_scope(board, repos, sources):
+        counts = Counts(file.counts[State.OPEN], file.counts[State.ACTIVE], blocked[file], file.counts[State.DONE])
+        if file.error or not file.source.name or file.counts.total() or file.source.is_put_away:
+            by_repo[file.repo.name].append(SourceStatus(file, counts, None if sources else _why_folded(board, file)))
     states = asking.states()
+    return [
+        RepoStatus(
+            board.main_file(repo),
+            total_of(source.counts for source in by_repo[repo.name] if source.folded != DORMANT),
+            states.get(repo.name),
+            by_repo[repo.name],
+        )
+        for repo in repos
+    ]
 
-    def status_of(repo: Repo) -> RepoStatus:
-        own = counts[repo.name]
-        numbers = Counts(own[State.OPEN], own[State.ACTIVE], blocked[repo.name], own[State.DONE])
-        return RepoStatus(board.main_file(repo), numbers, states.get(repo.name))
 
-    return [status_of(repo) for repo in repos]
+def total_of(counts: Iterable[Counts]) -> Counts:
+    return Counts(*map(sum, zip(Counts(0, 0, 0, 0), *counts, strict=True)))
+
+
+def _why_folded(board: Board, file: TaskFile) -> str | None:
+    if not file.source.name or file.error:
+        return None
+    return FINISHED if not file.unfinished else DORMANT if board.is_dormant(file) else None
 
 
 def goals(board: Board) -> list[Goal]:

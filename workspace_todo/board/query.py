@@ -5,7 +5,10 @@ from typing import Any, NamedTuple
 
 from workspace_todo.board.board import Board
 from workspace_todo.errors import NotFound, did_you_mean
-from workspace_todo.model import STATES, UNFINISHED, State, Task
+from workspace_todo.model import COMMENTS, MAIN, STATES, UNFINISHED, State, Task
+from workspace_todo.sources.registry import KINDS
+from workspace_todo.sources.source import Source
+from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.letters import folded
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
@@ -22,11 +25,12 @@ SORTS: dict[str, Callable[[Task], Any] | None] = {
 
 
 class Filters(NamedTuple):
-    """Several repos, groups or states mean any of them; several tags mean all of them."""
+    """Several repos, groups, sources or states mean any of them; several tags mean all of them."""
 
     text: str = ""
     repos: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     not_tags: tuple[str, ...] = ()
     states: tuple[str, ...] = ()
@@ -56,13 +60,35 @@ def repos_in_scope(context: Context, repos: Sequence[str] = (), groups: Sequence
     return [repo for repo in workspace.repos if repo in chosen]
 
 
+def in_sources(source: Source, names: Sequence[str]) -> bool:
+    """Whether it has one of these names or kinds. The main file is `main`. With no names, any source will do."""
+    return not names or not {(source.name or MAIN).casefold(), source.kind}.isdisjoint(map(str.casefold, names))
+
+
+def check_source_names(board: Board, repos: list[Repo], names: Sequence[str]) -> None:
+    """A name that none of these repos has is a slip, and must not look like an empty list."""
+    if not names:
+        return
+    known = [MAIN, COMMENTS, *KINDS, *(source.name for repo in repos for source in board.sources(repo) if source.name)]
+    for name in names:
+        if name.casefold() not in map(str.casefold, known):
+            raise NotFound(f"there is no source {name!r}", did_you_mean(name, known) or "`wtodo show REPO` lists them.")
+
+
+def files_in_scope(board: Board, repos: list[Repo], sources: Sequence[str]) -> list[TaskFile]:
+    """The comments in code are among them only when they are named."""
+    check_source_names(board, repos, sources)
+    files = board.files(repos, lambda source: in_sources(source, sources)) if sources else board.files(repos)
+    return files + board.comments_in(repos) if COMMENTS in map(str.casefold, sources) else files
+
+
 def matching(board: Board, filters: Filters) -> list[Task]:
     """Sorted, but not yet cut to the limit."""
-    tasks = [
-        task
-        for file in board.files(repos_in_scope(board.context, filters.repos, filters.groups))
-        for task in file.tasks
-    ]
+    repos = repos_in_scope(board.context, filters.repos, filters.groups)
+    files = files_in_scope(board, repos, filters.sources)
+    if not (filters.everything or filters.states):
+        files = [file for file in files if file.unfinished]
+    tasks = [task for file in files for task in board.listed(file)]
     for test in _tests(board, filters):
         tasks = list(filter(test, tasks))
     if key := SORTS[filters.sort]:

@@ -62,7 +62,7 @@ def listing(tasks: list[Task]) -> str:
 
 def _in_repo(board: Board, repo: Repo, key: str, *, pruned: bool, bare: bool) -> Task:
     file = board.main_file(repo)
-    if file.error:
+    if file.error and "/" not in key:
         raise file.error.at(f"{repo.name} cannot be read")
     if task := board.at(Ref.of(repo.name, key)) or board.at(Ref.of(repo.name, key.lower())):
         # A handle comes from a title, so a new task with an old title gets the old one's handle.
@@ -74,6 +74,8 @@ def _in_repo(board: Board, repo: Repo, key: str, *, pruned: bool, bare: bool) ->
         raise Ambiguous(f"several tasks have that id: {listing(sharing)}", "Name one, or run `wtodo doctor --fix`.")
     if task := _forwarded(board, repo, key):
         return task
+    if task := _in_another_source(board, repo, key):
+        return task
     if task := _among_pruned(board, repo, key):
         if pruned:
             return task
@@ -84,15 +86,40 @@ def _in_repo(board: Board, repo: Repo, key: str, *, pruned: bool, bare: bool) ->
     hint = (
         (f"Did you mean {listing(elsewhere)}?" if elsewhere else "")
         or _by_title(board, [repo], key)
-        or did_you_mean(key, [task.key for task in file.tasks[:5000]])
+        or did_you_mean(key, [task.key for task in board.tasks_of(repo)[:5000]])
     )
     raise NotFound(f"{repo.name} has no task {key}", f"{hint} See `wtodo list --repo {repo.name} --all`.".lstrip())
 
 
+def _in_another_source(board: Board, repo: Repo, key: str) -> Task | None:
+    """In any letter case, and by the tool's own id alone if only one source has that. A number is the main file's."""
+    name, _, own_key = key.casefold().rpartition("/")
+    found = []
+    for file in board.files_of(repo):
+        is_named = name == file.source.name.casefold()
+        if file.error and is_named:
+            raise file.error.at(f"{file.source.name or repo.name} cannot be read")
+        if is_named or not (name or _is_a_number(own_key)):
+            found += [
+                t for t in file.tasks if own_key in (t.key.rpartition("/")[2].casefold(), (t.id or "").casefold())
+            ]
+    if len(found) > 1:
+        raise Ambiguous(f"{repo.name}#{key} could be {listing(found)}", "Name one.")
+    return found[0] if found else None
+
+
+def _is_a_number(key: str) -> bool:
+    return key.replace(".", "").isdigit()
+
+
 def _everywhere(board: Board, key: str) -> list[Task]:
-    return [
-        task for repo in board.workspace.repos for task in board.main_file(repo).tasks if key in (task.key, task.id)
-    ]
+    """In the main files, and failing that in the other sources."""
+    repos = board.workspace.repos
+    found = [task for repo in repos for task in board.main_file(repo).tasks if key in (task.key, task.id)]
+    if found or _is_a_number(key):
+        return found
+    others = (task for repo in repos for file in board.files_of(repo)[1:] for task in file.tasks)
+    return [task for task in others if key in (task.key, task.id, task.key.rpartition("/")[2])]
 
 
 def _forwarded(board: Board, repo: Repo, key: str) -> Task | None:

@@ -1,11 +1,11 @@
 """Every task of a workspace at one moment, by file and by family. Files are read when they are first needed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from workspace_todo.git.checkouts import branch_at
-from workspace_todo.model import Ref, State, Task, family_of, in_plan_order
+from workspace_todo.model import COMMENTS, Ref, State, Task, family_of, in_plan_order
 from workspace_todo.sources.repo_sources import RepoSources
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
@@ -45,6 +45,7 @@ class TaskTree:
         self._files_by_repo: dict[str, list[TaskFile]] = {}
         self._archives: dict[str, list[TaskFile]] = {}
         self._archive_of: dict[Task, TaskFile] = {}
+        self._dormant: dict[str, set[str]] = {}
         self._branches: dict[str, str | None] = {}
         self._versions: list[Version] = []
         if ledger:
@@ -103,16 +104,59 @@ class TaskTree:
             self._files_by_repo[repo.name] = [file for file in files if not (file.source.name and file.is_empty)]
         return self._files_by_repo[repo.name]
 
-    def files(self, repos: Iterable[Repo] | None = None) -> list[TaskFile]:
+    def files(self, repos: Iterable[Repo] | None = None, only: Callable[[Source], bool] = bool) -> list[TaskFile]:
         """The files that an answer covers, by default all. Whatever is wrong with them becomes a warning."""
         repos = self.workspace.repos if repos is None else list(repos)
-        files = _each_once([file for repo in repos for file in self.files_of(repo)])
+        files = _each_once([file for repo in repos for file in self.files_of(repo) if only(file.source)])
         for repo in repos:
-            for warning in self.repo_sources(repo).warnings:
-                self.context.warn(repo.name, warning)
+            for cause, remedy in self.repo_sources(repo).warnings:
+                self.context.warn(repo.name, f"{cause}. {remedy}")
         for file in files:
             self._warn_about(file)
         return files
+
+    def files_with_marks(self, repos: Iterable[Repo] | None = None) -> list[TaskFile]:
+        """Those with an active task, but for dormant plans. It warns of nothing."""
+        repos = self.workspace.repos if repos is None else list(repos)
+        files = _each_once([file for repo in repos for file in self.files_of(repo)])
+        return [file for file in files if file.counts[State.ACTIVE] and not self.is_dormant(file)]
+
+    def is_dormant(self, file: TaskFile) -> bool:
+        """Whether it is a plan with unfinished steps, which nobody has touched or started for long."""
+        if not (file.source.is_plan and file.unfinished):
+            return False
+        if file.repo.name not in self._dormant:
+            from workspace_todo.sources.dormancy import long_untouched
+
+            plans = [other for other in self.files_of(file.repo) if other.source.is_plan and other.unfinished]
+            claimed = {ref.rpartition("/")[0] for ref in self._logged.claims}
+            untouched = long_untouched(self.workspace, file.repo, [plan.path for plan in plans])
+            self._dormant[file.repo.name] = {
+                plan.path
+                for plan in plans
+                if plan.path in untouched and f"{plan.repo.name}#{plan.source.name}" not in claimed
+            }
+        return file.path in self._dormant[file.repo.name]
+
+    def comments_in(self, repos: list[Repo]) -> list[TaskFile]:
+        """The TODO and FIXME comments of each. They are part of no answer that does not ask for them."""
+        from workspace_todo.sources.comments import read_comments
+
+        unread = [repo for repo in repos if (repo.name, COMMENTS) not in self._files]
+        for file in read_comments(self.workspace, unread):
+            self._take_in(file)
+        files = [self._files[repo.name, COMMENTS] for repo in repos]
+        for file in files:
+            self._warn_about(file)
+        return files
+
+    def listed(self, file: TaskFile) -> list[Task]:
+        """Its tasks, without ticked boxes that may only be features. A section in which wtodo ticked one is no such."""
+        if file.total == file.counts.total() or not any(task.unlisted for task in file.tasks):
+            return file.tasks
+        finished = self._logged.finished_in
+        worked_on = {task.section for task in file.tasks if task.ref in finished}
+        return [task for task in file.tasks if not task.unlisted or task.section in worked_on]
 
     def loaded_files(self) -> list[TaskFile]:
         return list(self._files.values())
@@ -125,7 +169,7 @@ class TaskTree:
         return self._archives[repo.name]
 
     def tasks_of(self, repo: Repo) -> list[Task]:
-        return [task for file in self.files_of(repo) for task in file.tasks]
+        return [task for file in self.files_of(repo) for task in self.listed(file)]
 
     def active_in(self, repo: Repo) -> list[Task]:
         return [task for file in self.files_of(repo) for task in file.active]
@@ -152,6 +196,8 @@ class TaskTree:
         repo, key = self.workspace.find_repo(ref.repo), ref.key
         if repo is None:
             return None
+        if key.startswith(f"{COMMENTS}/") and (task := self.comments_in([repo])[0].by_key.get(key)):
+            return task
         for source in self.sources(repo):
             may_hold_it = not source.name or key.startswith(f"{source.name}/")
             if may_hold_it and (task := self.read(source).by_key.get(key)):
@@ -180,7 +226,7 @@ class TaskTree:
         for file in self.files_of(repo):
             if name in file.source.other_names:
                 found.append(file.by_key.get(f"{file.source.name}/{key}"))
-            elif file.source.may_have_had(ref.key):
+            else:
                 found.append(file.former_keys.get(ref.key))
         tasks = [task for task in found if task]
         return tasks[0] if len(tasks) == 1 else None

@@ -1,6 +1,7 @@
 """What one command does to the tasks, gathered in memory before anything is written."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, TypedDict, Unpack
 
 from workspace_todo import clock
@@ -12,7 +13,10 @@ from workspace_todo.board.refs import resolve, split_ref
 from workspace_todo.changes.baseline import check_protection
 from workspace_todo.changes.transaction import Revision
 from workspace_todo.errors import Conflict, Refused
+from workspace_todo.forms.writing.choose import writer_for
+from workspace_todo.forms.writing.writer import TaskWriter
 from workspace_todo.model import MAX_TITLE, Action, Ref, Task, last_number
+from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile, summarise
 from workspace_todo.sources.text import contents_of
 from workspace_todo.storage.journal import ChangedMeanwhile
@@ -21,8 +25,8 @@ from workspace_todo.todofile.scan import highest_number
 from workspace_todo.workspace.model import Repo
 
 _MOST_TWINS_FORWARDED = 200
-_KEPT_IN_THE_LOG = (Action.START, Action.STOP, Action.DECISION)
-"""These work on any task, since they need not touch its file."""
+_ON_ANY_TASK = (Action.START, Action.STOP, Action.DECISION, Action.LINK, Action.UNLINK)
+"""These need not touch its file: the event log keeps them, or the task at the other end of the link."""
 
 
 class EventDetails(TypedDict, total=False):
@@ -91,6 +95,12 @@ class Change:
         """Whether its source lets this be written into it."""
         return self.board.file_of(task).takes(action)
 
+    def holds_notes(self, task: Task) -> bool:
+        """Not so in a plan, nor in a file for readers, where an agent's notes would be out of place."""
+        if not self.may(Action.DECISION, task):
+            return False
+        return writer_for(*self.edit(task, Action.DECISION), self.today).holds_notes
+
     def edit(self, task: Task, action: Action = Action.EDIT) -> tuple[Draft, Task]:
         """For a task of the board: its file's draft, and the task as it now stands there."""
         file = self.board.file_of(task)
@@ -98,6 +108,21 @@ class Change:
             raise file.refusal(action, task)
         draft = self.draft(file)
         return draft, draft.task(task.line)
+
+    @contextmanager
+    def writing(self, task: Task, action: Action = Action.EDIT) -> Iterator[tuple[TaskWriter, Task]]:
+        """The writer for a task of the board, and the task as it now stands. A refusal names the file."""
+        draft, current = self.edit(task, action)
+        try:
+            yield writer_for(draft, current, self.today), current
+        except Refused as error:
+            raise error.at(self.files[draft].path) from None
+
+    def rearranging(self, task: Task, action: Action) -> None:
+        """Refuses unless the task can leave its place for an archive."""
+        with self.writing(task, action) as (writer, _):
+            if not writer.can_be_rearranged:
+                raise Refused(f"wtodo cannot {action} a task in {writer.form}", "Move it by hand.")
 
     def settle(self) -> None:
         for draft in self.files:
@@ -112,7 +137,7 @@ class Change:
         self.records.append(Record(action, file, token, remark, details))
 
     def record_for(self, action: Action, task: Task, remark: str = "", **details: Unpack[EventDetails]) -> None:
-        if self.may(action, task) or action not in _KEPT_IN_THE_LOG:
+        if self.may(action, task) or action not in _ON_ANY_TASK:
             self.edit(task, action)
         self.records.append(Record(action, self.board.file_of(task), task, remark, details))
 
@@ -127,8 +152,10 @@ class Change:
             return self._drafts[record.file.path].task(task)
         return draft.task(task.line) if draft else task
 
-    def issued(self, repo: Repo, parent_id: str) -> int:
+    def issued(self, repo: Repo, parent_id: str, source: Source | None = None) -> int:
         """The highest number that was ever used under an id, by tasks that may since have left the file."""
+        if source and source.name:
+            return 0 if parent_id else source.highest_issued()
         by_its_owner = 0 if parent_id else self.board.main_file(repo).source.highest_issued()
         pruned = (task.id for file in self.board.pruned_files(repo) for task in file.tasks if task.id)
         numbers = (last_number(task_id) or 0 for task_id in pruned if task_id.rpartition(".")[0] == parent_id)
@@ -150,7 +177,7 @@ class Change:
                 data = draft.result()
             except Refused as error:
                 raise error.at(file.path) from None
-            if draft.document.inferred and draft.original.tasks and not draft.original.inferred:
+            if draft.document.is_boxless and draft.original.tasks and not draft.original.is_boxless:
                 self.context.warn(
                     file.repo.name, f"{file.path} has no box left, so its plain bullets now count as tasks"
                 )
@@ -213,16 +240,13 @@ class Change:
             return
         changes: dict[tuple[Task, str], dict[str, str | None]] = {}
         for task, kind, written, target in self.board.dependencies.links():
-            if new := new_refs.get(target.ref):
+            if (new := new_refs.get(target.ref)) and self.may(Action.LINK, task):
                 changes.setdefault((task, kind), {})[written] = new.written_in(task.repo, task.source)
         for (task, kind), targets in changes.items():
             try:
-                draft = self.edit(task, Action.LINK)[0]
+                draft = self.draft(self.board.file_of(task))
+                if current := draft.find(task.line):
+                    writer_for(draft, current, self.today).replace_links(current, kind, targets)
             except (Conflict, Refused) as error:
                 self.context.warn(task.repo, f"a link of {task.ref} keeps an old ref, which forwards: {error}")
-                continue
-            if current := draft.find(task.line):
-                from workspace_todo.todofile.links import replace_links
-
-                replace_links(draft, current, kind, targets)
         self.settle()

@@ -12,6 +12,7 @@ from workspace_todo.errors import Conflict, NotFound, Refused
 from workspace_todo.model import Action
 from workspace_todo.sources.repo_sources import read_main_file
 from workspace_todo.sources.taskfile import read_source
+from workspace_todo.sources.text import TextFile
 from workspace_todo.sources.written import is_task_file
 from workspace_todo.storage.journal import Write
 from workspace_todo.todofile.revert import revert
@@ -69,7 +70,9 @@ def _reverse(workspace: Workspace, revision: Revision) -> Revision:
     if file.conflict:
         raise Conflict(f"{path} has git conflict markers", "Resolve them first.")
     try:
-        return Revision(file.source, file.data, revert(revision.before or b"", revision.after or b"", file.data or b""))
+        assert isinstance(file.source, TextFile)  # wtodo writes no other kind
+        reverted = revert(revision.before or b"", revision.after or b"", file.data, file.source.scan)
+        return Revision(file.source, file.data, reverted)
     except Conflict as error:
         raise Conflict(f"in {path}, {error.cause}", "Change it back with another command, or by hand.") from None
 

@@ -9,11 +9,13 @@ import click
 
 from workspace_todo.cli.app import App, Decorator
 from workspace_todo.errors import Refused, WtodoError
-from workspace_todo.model import State
+from workspace_todo.model import COMMENTS, MAIN, State
 from workspace_todo.render.page import printable
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
+
+    from workspace_todo.sources.taskfile import TaskFile
 
 _MOST_COMPLETIONS = 200
 
@@ -40,12 +42,40 @@ def complete_ref(ctx: click.Context, _: click.Parameter, typed: str) -> list["Co
     repos = [repo for repo in repos if has_key or repo.name.casefold().startswith(name.casefold())]
     if len(repos) > 1:
         return [CompletionItem(f"{repo.name}#") for repo in repos]
-    tasks = [task for repo in repos for task in board.main_file(repo).tasks if task.key.startswith(key)]
-    tasks.sort(key=lambda task: not task.unfinished)
+    files = [file for repo in repos for file in board.files_of(repo)]
+    files += board.comments_in(repos) if key.startswith(f"{COMMENTS}/") else []
+
+    def prefix_of(file: "TaskFile") -> str:
+        return f"{name if has_key else file.repo.name}#"
+
+    # Another source is offered as a whole, as a folder is, until it is the only one left.
+    folded = [file for file in files if file.source.name and file.source.name.startswith(key)]
+    tasks = [(file, task) for file in files if file not in folded for task in file.tasks if task.key.startswith(key)]
+    if len(folded) == 1 and not tasks:
+        tasks, folded = [(folded[0], task) for task in folded[0].tasks], []
+    tasks.sort(key=lambda pair: not pair[1].unfinished)
+    folded.sort(key=lambda file: not file.unfinished)
     return [
-        CompletionItem(f"{name if has_key else task.repo}#{task.key}", help=printable(task.title[:60]))
-        for task in tasks[:_MOST_COMPLETIONS]
+        *(
+            CompletionItem(prefix_of(file) + task.key, help=printable(task.title[:60]))
+            for file, task in tasks[:_MOST_COMPLETIONS]
+        ),
+        *(
+            CompletionItem(f"{prefix_of(file)}{file.source.name}/", help=f"{file.unfinished} unfinished")
+            for file in folded[:_MOST_COMPLETIONS]
+        ),
     ]
+
+
+def complete_source(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    try:
+        board = ctx.ensure_object(App).board
+        repos = [board.context.repo(name) for name in ctx.params.get("repos") or ()] or board.workspace.repos
+    except WtodoError:
+        return []
+    sources = [file.source for repo in repos for file in board.files_of(repo)]
+    names = {MAIN, COMMENTS, *(source.name for source in sources), *(source.kind for source in sources)}
+    return sorted(name for name in names if name and name.casefold().startswith(typed.casefold()))[:_MOST_COMPLETIONS]
 
 
 def complete_repo_or_ref(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
@@ -74,6 +104,16 @@ repos_option = click.option(
 groups_option = click.option("--group", "groups", multiple=True, metavar="GROUP", help="Only the repos of this group.")
 
 
+source_option = click.option(
+    "--source",
+    "sources",
+    multiple=True,
+    metavar="SOURCE",
+    shell_complete=complete_source,
+    help="Only this source, by its name or its kind; `main` is the main file.",
+)
+
+
 def filter_options(function: Callable[..., Any]) -> Callable[..., Any]:
     """The filters, passed on as one argument: `filters`."""
     from workspace_todo.board.query import SORTS, Filters
@@ -90,6 +130,7 @@ def filter_options(function: Callable[..., Any]) -> Callable[..., Any]:
     return stacked(
         repos_option,
         groups_option,
+        source_option,
         click.option("--tag", "tags", multiple=True, metavar="TAG", help="With this tag; repeat it to need several."),
         click.option("--not-tag", "not_tags", multiple=True, metavar="TAG", help="Without this tag."),
         click.option(

@@ -30,5 +30,5 @@ def links_to_renumbered(board: Board) -> list[Finding]:
                 f"`wtodo link {task.ref} --{kind} {meant.ref}`. "
                 f"If not, take the `{RENUMBERED_FROM}:` note off {moved.ref}."
             )
-            findings.append(Finding("renumbered-link", task.repo, board.file_of(task).path, task.line, message, remedy))
+            findings.append(Finding("renumbered-link", task.repo, board.path_of(task), task.line, message, remedy))
     return findings

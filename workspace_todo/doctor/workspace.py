@@ -33,6 +33,9 @@ def _membership(board: Board) -> Iterator[Finding]:
             else:
                 kind, place = "unreadable", (file.path, 1)
             yield Finding(kind, repo.name, *place, error.cause, error.remedy)
+    for repo in workspace.repos:
+        for cause, remedy in board.repo_sources(repo).warnings:
+            yield Finding("too-many-sources", repo.name, workspace.config_file, 1, cause, remedy)
     # A `!pattern` says that a repo was left out on purpose.
     patterns = ["*", *(pattern for pattern in workspace.discover if pattern.startswith("!"))]
     for _, path in matching_checkouts(workspace, patterns, partial(board.context.warn, None)):
@@ -47,15 +50,16 @@ def _files(board: Board) -> Iterator[Finding]:
     for file in _every_file(board):
         name = file.repo.name
         for problem in file.problems:
-            yield Finding(problem.kind, name, file.path, problem.line, problem.message, problem.remedy)
-        if file.uncounted and file.tasks and file.repo is not board.workspace.inbox:
+            yield Finding(problem.kind, name, problem.file or file.path, problem.line, problem.message, problem.remedy)
+        is_for_tasks_alone = file.source.kind in ("todo", "ai-todo") and file.repo is not board.workspace.inbox
+        if file.uncounted and file.total and is_for_tasks_alone:
             message = f"bullets with no box are not counted as tasks ({file.uncounted} here)"
             yield Finding("uncounted", name, file.path, 1, message, "Put `[ ]` before those that are tasks.", True)
 
 
 def _links(board: Board) -> Iterator[Finding]:
     for task, kind, _, target in board.dependencies.links():
-        place = (task.repo, board.file_of(task).path, task.line)
+        place = (task.repo, board.path_of(task), task.line)
         # "Related: see the wiki" is a remark. Only a dependency can do harm by naming no task.
         is_remark = kind != "depends-on" and (not target.ref.key or " " in target.ref or ":" in target.ref)
         if target.problem and task.unfinished and not is_remark:
@@ -64,9 +68,7 @@ def _links(board: Board) -> Iterator[Finding]:
     for cycle in board.dependencies.cycles():
         first = cycle[0]
         message = f"these tasks wait for each other: {' → '.join(task.ref for task in [*cycle[:20], first])}"
-        yield Finding(
-            "cycle", first.repo, board.file_of(first).path, first.line, message, "Break it with `wtodo unlink`."
-        )
+        yield Finding("cycle", first.repo, board.path_of(first), first.line, message, "Break it with `wtodo unlink`.")
 
 
 def _index(board: Board) -> Iterator[Finding]:

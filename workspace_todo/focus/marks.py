@@ -16,13 +16,12 @@ from workspace_todo.workspace.model import Repo, Workspace
 
 def unclaimed_marks(board: Board, repos: Iterable[Repo] | None = None) -> dict[Task, float]:
     """The time at which each line last changed. It is 0 where a shallow clone has cut that off."""
-    repos = board.workspace.repos if repos is None else repos
-    files = [file for repo in repos for file in board.files_of(repo)]
+    files = board.files_with_marks(repos)
     unclaimed = {file: tasks for file in files if (tasks := [t for t in file.active if not claim_on(board, t)])}
     committed = _commit_times(board.workspace, list(unclaimed))
     # A fresh clone has new files, so a file's own time serves only for the lines that git does not have.
     return {
-        task: committed[file][task.line] if task.line in committed[file] else _modified(file)
+        task: committed[file][task.key] if task.key in committed[file] else _modified(board.path_of(task))
         for file, tasks in unclaimed.items()
         for task in tasks
     }
@@ -36,9 +35,9 @@ def age_of_mark(marked: float) -> str:
     return f"unchanged for {clock.spell_span(time.time() - marked)}" if marked else "of unknown age"
 
 
-def _commit_times(workspace: Workspace, files: list[TaskFile]) -> dict[TaskFile, dict[int, float]]:
-    """By line. A later commit of the same bytes makes no line newer, so the bytes are all that the answer rests on."""
-    times = {file: workspace.cache.get(f"marks:{file.path}", file.data) for file in files}
+def _commit_times(workspace: Workspace, files: list[TaskFile]) -> dict[TaskFile, dict[str, float]]:
+    """By key. A later commit of the same bytes makes no line newer, so the bytes are all that the answer rests on."""
+    times = {file: workspace.cache.get(*_cache_entry(file)) for file in files}
     if unknown := [file for file in files if times[file] is None]:
         from concurrent.futures import ThreadPoolExecutor
 
@@ -47,25 +46,36 @@ def _commit_times(workspace: Workspace, files: list[TaskFile]) -> dict[TaskFile,
     return times
 
 
-def _ask_git(workspace: Workspace, file: TaskFile) -> dict[int, float]:
+def _cache_entry(file: TaskFile) -> tuple[str, object]:
+    return f"marks:{file.path}", (file.checksum, [task.key for task in file.active])
+
+
+def _ask_git(workspace: Workspace, file: TaskFile) -> dict[str, float]:
     from workspace_todo.git.blame import line_times
     from workspace_todo.git.history import tracked_file
     from workspace_todo.git.run import GitFailed, GitHung
 
-    lines = [task.line for task in file.active]
-    try:
-        tracked = tracked_file(file.path, workspace.git_timeout)
-        times = line_times(tracked, lines) if tracked else {}
-    except GitHung:
-        return dict.fromkeys(lines, 0.0)  # unknown, and asked again next time
-    except GitFailed:
-        times = {}  # git does not have the file
-    workspace.cache.put(f"marks:{file.path}", file.data, times)
+    times: dict[str, float] = {}
+    for path in dict.fromkeys(task.file or file.path for task in file.active):
+        tasks = [task for task in file.active if (task.file or file.path) == path]
+        # A task with a file of its own says its state anywhere in it.
+        lines = [task.line for task in tasks if not task.file]
+        try:
+            tracked = tracked_file(path, workspace.git_timeout)
+            by_line = line_times(tracked, lines) if tracked else {}
+        except GitHung:
+            return {task.key: 0.0 for task in file.active}  # unknown, and asked again next time
+        except GitFailed:
+            continue  # git does not have the file
+        is_all_committed = not lines and len(by_line) == max(by_line, default=-1)
+        times |= {task.key: max(by_line.values()) for task in tasks if is_all_committed}
+        times |= {task.key: by_line[task.line] for task in tasks if lines and task.line in by_line}
+    workspace.cache.put(*_cache_entry(file), times)
     return times
 
 
-def _modified(file: TaskFile) -> float:
+def _modified(path: str) -> float:
     try:
-        return os.stat(file.path).st_mtime
+        return os.stat(path).st_mtime
     except OSError:
         return 0.0

@@ -13,6 +13,7 @@ from workspace_todo.board.claims import claimed_tasks, finished_elsewhere, is_st
 from workspace_todo.focus.focus import session_lead
 from workspace_todo.focus.lead import Basis, Lead
 from workspace_todo.focus.marks import is_recent, unclaimed_marks
+from workspace_todo.focus.plans import Nearness, SourceOrder
 from workspace_todo.model import State, Task, in_plan_order
 from workspace_todo.workspace.model import INBOX
 
@@ -61,30 +62,52 @@ class Ranking:
         last_work = board.ledger.last_work_of(actor.agent, actor.session)
         last = board.follow(last_work.ref) if last_work else None
         self._sequels = board.dependencies.needing(last) if last else {}
+        self._sources = SourceOrder(board, lead, [*self._started, *filter(None, [last])])
         self._marks_by_repo: dict[str, dict[Task, float]] = {}
 
     def best(self, candidates: Iterable[Task], limit: int) -> list[Pick]:
-        contenders = list(self._contenders(candidates, limit))
+        contenders = self._contenders(candidates, limit)
         unblocks = self._board.dependencies.count_unblocked_by(contenders)
         best = heapq.nsmallest(limit, contenders, key=lambda task: self._rank(task, unblocks[task]))
         return [Pick(task, self._reason(task, unblocks[task])) for task in best]
 
-    def _contenders(self, candidates: Iterable[Task], limit: int) -> Iterator[Task]:
-        """The ready tasks that could be among the best. Most are set apart by plan order alone, and need no rank."""
+    def _contenders(self, candidates: Iterable[Task], limit: int) -> list[Task]:
+        """The ready tasks that could be among the best. Other sources are looked at only if they could matter."""
+        near: list[Task] = []
+        far: list[Task] = []
+        special = {*self._started, *self._offered, *self._families}
+        for task in candidates:
+            is_near = not task.source or task.due or task.state != State.OPEN or task.repo == self._repo
+            if (
+                is_near
+                or self._sources.why_current(self._board.file_of(task))
+                or (special and self._board.top(task) in special)
+            ):
+                near.append(task)
+            else:
+                far.append(task)
+        found = list(self._contenders_among(near, limit))
+        ahead = sum(not task.source and not task.parent for task in found) if far else 0
+        return found if ahead >= limit else [*found, *self._contenders_among(far, limit)]
+
+    def _contenders_among(self, candidates: list[Task], limit: int) -> Iterator[Task]:
+        """Most are set apart by plan order alone, and need no rank."""
         special = {*self._started, *self._offered, *self._families, *self._sequels, *self._board.dependencies.awaited}
-        ordinary: dict[tuple[int, int | None], list[Task]] = {}
+        ordinary: dict[tuple[int, str, int | None], list[Task]] = {}
         for task in candidates:
             is_ordinary = not (task.parent or task.due or task.state != State.OPEN or task in special)
             if is_ordinary:
                 place = -1 if task.repo == self._repo else self._repo_order[task.repo]
-                ordinary.setdefault((place, task.priority), []).append(task)
+                ordinary.setdefault((place, task.source and f"{task.repo}#{task.source}", task.priority), []).append(
+                    task
+                )
             elif self._is_ready(task):
                 yield task
-        found: Counter[int | None] = Counter()
-        for (_, priority), tasks in sorted(ordinary.items(), key=lambda group: group[0][0]):
-            if found[priority] < limit:
+        found: Counter[tuple[str, int | None]] = Counter()
+        for (_, source, priority), tasks in sorted(ordinary.items(), key=lambda group: group[0][0]):
+            if found[source, priority] < limit:
                 first = list(islice(filter(self._is_ready, in_plan_order(tasks)), limit))
-                found[priority] += len(first)
+                found[source, priority] += len(first)
                 yield from first
 
     def _is_ready(self, task: Task) -> bool:
@@ -96,20 +119,25 @@ class Ranking:
 
     def _rank(self, task: Task, unblocks: int) -> tuple[Any, ...]:
         line = [*self._board.ancestors(task), task] if task.parent else [task]
-        priority = _priority(line)
+        nearness = self._sources.nearness(self._board.file_of(task))
+        # A plan's steps are in order already, and its P1 only ranks one story against another.
+        priority = None if self._board.file_of(task).source.is_plan else _priority(line)
         return (
+            nearness is Nearness.DORMANT,
             self._involvement(line),
             self._started.get(task, 0),
             self._overdue(line) or _NOT_OVERDUE,
+            nearness,
             _NO_PRIORITY if priority is None else priority,
             -unblocks,
             not self._prequel(line),
             self._repo_order[task.repo],
+            task.source,
             [member.plan_position() for member in line],
         )
 
     def _reason(self, task: Task, unblocks: int) -> str:
-        line = [*self._board.ancestors(task), task]
+        line, file = [*self._board.ancestors(task), task], self._board.file_of(task)
         overdue, priority, prequel = self._overdue(line), _priority(line), self._prequel(line)
         next_step = f"the next step of {line[0].ref}, which you are working on"
         by_involvement = {
@@ -124,7 +152,9 @@ class Ranking:
             by_involvement.get(self._involvement(line)),
             task in self._stale and f"the claim of {self._stale[task].agent} is stale",
             overdue and f"overdue since {overdue}",
-            priority is not None and f"priority {priority}",
+            self._sources.why_current(file),
+            self._board.is_dormant(file) and f"nothing else is ready, though nobody has touched {task.source} for long",
+            priority is not None and not file.source.is_plan and f"priority {priority}",
             unblocks and f"it unblocks {unblocks} {'task' if unblocks == 1 else 'tasks'}",
             prequel and f"it follows {prequel.ref}, your last work",
             self._board.children(task) and f"its steps are finished, so `wtodo done {task.ref}` may be all it needs",

@@ -52,6 +52,7 @@ class Tools:
         self,
         text: str = "",
         repo: str = "",
+        source: str = "",
         tag: str = "",
         state: StateName | None = None,
         ready: bool = False,
@@ -59,7 +60,15 @@ class Tools:
         limit: Annotated[int, Field(ge=1, le=200)] = 50,
     ) -> Page:
         """Unfinished tasks of all repos, one per line, each starting with its ref (like GoProX#12.3)."""
-        filters = Filters(text, _given(repo), tags=_given(tag), states=_given(state), ready=ready, blocked=blocked)
+        filters = Filters(
+            text,
+            _given(repo),
+            sources=_given(source),
+            tags=_given(tag),
+            states=_given(state),
+            ready=ready,
+            blocked=blocked,
+        )
         listing = listing_of(open_board(self.context), filters._replace(limit=limit))
         page = listing.page()
         if listing.left_out:

@@ -9,7 +9,7 @@ from workspace_todo import clock
 from workspace_todo.board.board import Board, open_board
 from workspace_todo.board.claims import claim_on, held_by
 from workspace_todo.board.events import Event, stamped
-from workspace_todo.board.ledger import load_ledger
+from workspace_todo.board.ledger import IN_THE_LOG_ALONE, load_ledger
 from workspace_todo.changes.apply import apply
 from workspace_todo.changes.change import Change
 from workspace_todo.changes.inputs import one_line
@@ -118,8 +118,10 @@ def _record_decisions(context: Context, family: str, decisions: list[str]) -> li
     def operation(change: Change) -> None:
         top = change.resolve(family)
         new = [note for decision in dict.fromkeys(decisions) if (note := f"decision: {decision}") not in top.notes]
-        if new:
+        if new and change.holds_notes(top):
             editing.add_note(change, top, "\n".join(new), action=Action.DECISION)
+        elif new:
+            change.record_for(Action.DECISION, top, text="\n".join(new), was=IN_THE_LOG_ALONE)
 
     return apply(context, operation).files
 

@@ -3,12 +3,13 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from workspace_todo.board.board import Board
+from workspace_todo.board.query import files_in_scope, in_sources
 from workspace_todo.errors import Refused, UsageError
-from workspace_todo.model import Task
+from workspace_todo.model import COMMENTS, Task
 from workspace_todo.sessions.checkpoints import FIELDS, all_checkpoints, read_checkpoint
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.files import is_within, list_folder
@@ -18,7 +19,7 @@ from workspace_todo.workspace.memory_files import read_memory_file
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
 
 MAX_WORDS = 32
-_WEIGHTS = {"task": 4.0, "note": 3.0, "checkpoint": 2.0, "memory": 2.0, "pruned": 1.5}
+_WEIGHTS = {"task": 4.0, "note": 3.0, "checkpoint": 2.0, "memory": 2.0, "comment": 2.0, "pruned": 1.5}
 _EXCERPT = 240
 
 
@@ -32,13 +33,15 @@ class Hit(NamedTuple):
     score: float
 
 
-def search(board: Board, text: str, repos: list[Repo]) -> list[Hit]:
+def search(board: Board, text: str, repos: list[Repo], sources: Sequence[str] = ()) -> list[Hit]:
     """Best first. A hit holds every word, however it is cased or composed; a task may hold them in title and notes."""
     query = _Query(text)
-    hits = [hit for file in board.files(repos) for hit in _in_tasks(query, file, pruned=False)]
-    hits += [hit for repo in repos for file in board.pruned_files(repo) for hit in _in_tasks(query, file, pruned=True)]
-    names = {repo.name for repo in repos}
-    hits += [hit for hit in [*_in_checkpoints(query, board), *_in_memory(query, board)] if hit.repo in names]
+    files = files_in_scope(board, repos, sources) if sources else [*board.files(repos), *board.comments_in(repos)]
+    files += [file for repo in repos for file in board.pruned_files(repo) if in_sources(file.source, sources)]
+    hits = [hit for file in files for hit in _in_tasks(query, board, file)]
+    if not sources:
+        names = {repo.name for repo in repos}
+        hits += [hit for hit in [*_in_checkpoints(query, board), *_in_memory(query, board)] if hit.repo in names]
     return sorted(hits, key=lambda hit: -hit.score)
 
 
@@ -69,12 +72,13 @@ class _Query:
         return Hit(kind, repo, ref, file, line, text.strip(), score)
 
 
-def _in_tasks(query: _Query, file: TaskFile, *, pruned: bool) -> Iterator[Hit]:
-    for task in file.tasks:
+def _in_tasks(query: _Query, board: Board, file: TaskFile) -> Iterator[Hit]:
+    kind_of_all = "pruned" if file.source.is_archive else "comment" if file.source.kind == COMMENTS else None
+    for task in board.listed(file):
         if query.is_in("\n".join([task.title, *task.tags, *task.notes])):
             line, text = _best_line(query, task)
-            kind = "pruned" if pruned else "task" if line == task.line else "note"
-            yield query.hit(kind, task.repo, task.ref, file.path, line, text, bonus=2 * task.unfinished)
+            kind = kind_of_all or ("task" if (line, text) == (task.line, task.title) else "note")
+            yield query.hit(kind, task.repo, task.ref, board.path_of(task), line, text, bonus=2 * task.unfinished)
 
 
 def _best_line(query: _Query, task: Task) -> tuple[int, str]:

@@ -7,10 +7,11 @@ from functools import partial
 from workspace_todo.changes.change import Change
 from workspace_todo.changes.inputs import due_date, note_lines, one_line, tag_names
 from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean
-from workspace_todo.model import UNFINISHED, Action, Ref, State, Task, split_written
+from workspace_todo.forms.writing.choose import writer_for
+from workspace_todo.model import PRIORITY_TAGS, UNFINISHED, Action, Ref, State, Task, split_written
+from workspace_todo.storage.files import relative_path
 from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.outline import Outline, write_outlines
-from workspace_todo.todofile.states import set_state
+from workspace_todo.todofile.outline import Outline, outline_from
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo, Workspace
 
@@ -27,6 +28,8 @@ def describe(
     """Check a new task's text, and give it these details."""
     for node in outline.walk():
         node.title = one_line(node.title, "title")
+    if priority is not None:
+        outline.tags = [tag for tag in outline.tags if tag not in PRIORITY_TAGS]
     outline.tags += tag_names(list(tags)) + ([] if priority is None else [f"p{priority}"])
     outline.notes += [f"due: {due_date(due)}"] if due else []
     outline.notes += [f"owner: {one_line(owner, 'owner')}"] if owner else []
@@ -75,12 +78,36 @@ def add(
             _add_to(change, home, reasons)
 
 
+def copy_of(change: Change, task: Task, title: str, repo: str | None) -> Outline | None:
+    """A new task that says what this one says, and where it came from. None if the repo has such a one already."""
+    board = change.board
+    home = board.main_file(change.context.repo(repo or task.repo))
+    if twin := next((t for t in home.tasks if t.unfinished and _is_a_copy(t, task)), None):
+        change.leave(twin, f"was already made from {task.ref}")
+        return None
+    outline = outline_from(task)
+    outline.title, outline.state, outline.closed, outline.source = title or task.title, State.OPEN, None, None
+    outline.notes = [note for note in outline.notes if note not in task.notes]
+    if writer_for(change.draft(home), None, change.today).holds_notes:
+        place = relative_path(board.path_of(task), board.repo_of(task).path)
+        outline.notes.append(f"from: {task.ref} ({place}:{task.line})")
+    else:
+        outline.title += f" (from {task.ref})"
+    return outline
+
+
+def _is_a_copy(task: Task, original: Task) -> bool:
+    return f"(from {original.ref})" in task.title or any(
+        note.startswith(f"from: {original.ref} ") for note in task.notes
+    )
+
+
 def write_into(change: Change, repo: Repo, outlines: list[Outline], parent: Task | None = None) -> Draft:
     """Write the tasks, and see that they read back in the state that they were given."""
-    file = change.board.main_file(repo)
-    draft = change.draft(file)
+    file = change.board.file_of(parent) if parent else change.board.main_file(repo)
+    draft, under = change.edit(parent, Action.ADD) if parent else (change.draft(file), None)
     try:
-        write_outlines(draft, outlines, parent and draft.task(parent.line), partial(change.issued, repo), change.today)
+        writer_for(draft, under, change.today).add(outlines, under, partial(change.issued, repo, source=file.source))
         for node in (node for outline in outlines for node in outline.walk()):
             written = draft.task(node.token)
             if written.state != node.state and not (written.state in UNFINISHED and node.state in UNFINISHED):
@@ -98,7 +125,7 @@ def _add_and_start(change: Change, outlines: list[Outline], repo: str | None, pa
         draft, task = change.draft(record.file), change.task_of(record)
         if task.unfinished and not any(child.unfinished for child in draft.document.children.get(task.key, [])):
             change.record(Action.START, draft, draft.token(task))
-            set_state(draft, task, State.ACTIVE, change.today)
+            writer_for(draft, task, change.today).set_state(task, State.ACTIVE)
             draft.settle()
             return
 

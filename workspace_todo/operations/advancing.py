@@ -56,9 +56,11 @@ def _completed_parents(board: Board, tasks: list[Task]) -> list[Task]:
 
 
 def _scopes(board: Board, task: Task) -> Iterator[list[Task]]:
-    """The families of its ancestors, from the nearest outward, and then the steps of each goal that it serves."""
+    """The families of its ancestors, from the nearest outward, its plan, and then each goal that it serves."""
     for ancestor in reversed(board.ancestors(task)):
         yield _steps_of(board, ancestor)
+    if (file := board.file_of(task)).source.is_plan:
+        yield file.tasks
     waiting = (waiter for member in board.family(board.top(task)) for waiter in board.dependencies.waiting_on(member))
     for goal in dict.fromkeys(board.top(waiter) for waiter in waiting if waiter.repo == INBOX):
         yield _steps_of(board, goal)

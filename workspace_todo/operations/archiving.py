@@ -6,6 +6,7 @@ from workspace_todo.board.events import Event, read_events
 from workspace_todo.board.refs import listing
 from workspace_todo.changes.change import Change
 from workspace_todo.errors import Refused
+from workspace_todo.forms.writing.choose import writer_for
 from workspace_todo.model import STATES, Action, Ref, State, Task
 from workspace_todo.operations.marking import put_in_state
 from workspace_todo.operations.prune import bring_back
@@ -16,10 +17,10 @@ from workspace_todo.operations.returning import (
     place_for_the_log,
     spot_to_return_to,
 )
+from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.placement import spot_for_child, spot_out_of_sight
 from workspace_todo.todofile.relocate import move_families
-from workspace_todo.todofile.states import set_state
 from workspace_todo.workspace.model import Repo
 
 
@@ -29,10 +30,19 @@ def finished_families(change: Change, repos: list[Repo]) -> list[Task]:
     return [
         root
         for file in board.files(repos)
-        if not file.conflict
+        if not file.conflict and _can_be_tidied(change, file)
         for root in file.children.get(None, [])
         if not any(member.unfinished for member in board.family(root))
     ]
+
+
+def _can_be_tidied(change: Change, file: TaskFile) -> bool:
+    """Only a main file is tidied unasked, and only a list has an archive."""
+    if file.source.name or not file.takes_changes or file.error:
+        return False
+    return (file.marks_start and not file.inferred) or writer_for(
+        change.draft(file), None, change.today
+    ).can_be_rearranged
 
 
 def archive_finished(change: Change, repos: list[Repo]) -> None:
@@ -46,6 +56,7 @@ def archive(change: Change, tasks: list[Task]) -> None:
         if task.put_away:
             change.leave(task, "already archived" if task.archived else "is deleted")
             continue
+        change.rearranging(task, Action.ARCHIVE)
         if unfinished := [member for member in board.family(task) if member.unfinished]:
             raise Refused(f"{task.ref} is not finished: {listing(unfinished)}", "Finish or cancel that first.")
         if task.parent and not _has_written_id(change, task):
@@ -68,7 +79,9 @@ def delete(change: Change, tasks: list[Task]) -> None:
         section = None if member.archived else member.section
         change.record_for(Action.DELETE, member, was=member.state, closed=member.closed, section=section)
     put_in_state(change, dict.fromkeys(members, State.DELETED))
-    movable = [head for head in heads if head.state != State.DELETED and change.edit(head)[0].dialect.layout]
+    movable = [
+        head for head in heads if head.state != State.DELETED and change.edit(head, Action.DELETE)[0].dialect.layout
+    ]
     _move_under(change, [head for head in movable if not head.parent or _has_written_id(change, head)], "deleted")
 
 
@@ -91,9 +104,11 @@ def restore(change: Change, tasks: list[Task]) -> None:
 def _bring_out(
     change: Change, head: Task, last_events: dict[tuple[Action, Ref], Event], departure: Event | None
 ) -> None:
-    draft, current = change.edit(head)
+    draft, current = change.edit(head, Action.RESTORE)
     heading = draft.document.items[current].heading
     parent = draft.document.by_key[current.parent] if current.parent else None
+    if head.archived:
+        change.rearranging(head, Action.RESTORE)
     if heading and heading.kind in ("archive", "deleted"):
         place = former_place(draft, departure)
         spot = spot_for_child(draft, parent) if parent else spot_to_return_to(draft, current, place)
@@ -109,7 +124,7 @@ def _bring_out(
         was = deletion.was if member.state == State.DELETED else member.state
         state = State(was) if was in STATES and was != State.ACTIVE else State.OPEN
         if (now := draft.task(member.line)).state != state:
-            set_state(draft, now, state, _day(deletion.closed or member.closed) or change.today)
+            writer_for(draft, now, _day(deletion.closed or member.closed) or change.today).set_state(now, state)
         change.record_for(Action.RESTORE, member)
     draft.settle()
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from workspace_todo.changes.change import Change
 from workspace_todo.changes.inputs import MAX_NOTE, due_date, note_lines, one_line, tag_names
 from workspace_todo.errors import Refused, UsageError
+from workspace_todo.forms.writing.choose import writer_for
+from workspace_todo.forms.writing.writer import TaskWriter
 from workspace_todo.model import STATE_TAGS, Action, Task
-from workspace_todo.todofile import details, values
-from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import field_values
 from workspace_todo.workspace.model import Repo
 
@@ -31,9 +31,9 @@ def add_note(change: Change, task: Task, text: str, *, action: Action = Action.N
     if task.notes[-len(lines) :] == tuple(lines):
         change.leave(task, "already has that note")
         return
-    draft, current = change.edit(task, Action.NOTE)
-    details.add_notes(draft, current, lines)
-    draft.settle()
+    with change.writing(task, Action.NOTE) as (writer, current):
+        writer.add_notes(current, lines)
+    change.settle()
     change.record_for(action, task, text="\n".join(lines))
 
 
@@ -43,9 +43,9 @@ def set_context(change: Change, task: Task, text: str) -> None:
     if field_values(task.notes, "context") == ([context] if context else []):
         change.leave(task, "already has that context")
         return
-    draft, current = change.edit(task, Action.CONTEXT)
-    details.set_field(draft, current, "context", context)
-    draft.settle()
+    with change.writing(task, Action.CONTEXT) as (writer, current):
+        writer.set_field(current, "context", context)
+    change.settle()
     change.record_for(Action.CONTEXT, task, text=context, was=next(reversed(field_values(task.notes, "context")), None))
 
 
@@ -55,7 +55,8 @@ def edit(change: Change, task: Task, edits: Edits) -> None:
     draft, _ = change.edit(task)
     before = list(draft.lines)
     for step in _steps(edits):
-        step(draft, draft.task(task.line))
+        with change.writing(task) as (writer, current):
+            step(writer, current)
         draft.settle()
     now = draft.task(task.line)
     if now.state != task.state:
@@ -73,6 +74,9 @@ def convert(change: Change, repo: Repo, *, ids: bool = False) -> None:
 
     file = change.board.files([repo])[0]
     draft = change.draft(file)
+    if not (writer := writer_for(draft, None, change.today)).can_be_rearranged:
+        cause = f"it is {writer.form}, which wtodo reads as it is"
+        raise Refused(cause, "Only a plain list is converted.", place=file.path)
     before = [line.text for line in draft.lines]
     add_boxes(draft)
     if ids:
@@ -82,22 +86,25 @@ def convert(change: Change, repo: Repo, *, ids: bool = False) -> None:
             change.record_for(Action.CONVERT, task)
 
 
-def _steps(edits: Edits) -> list[Callable[[Draft, Task], None]]:
-    steps: list[Callable[[Draft, Task], None]] = []
+def _steps(edits: Edits) -> list[Callable[[TaskWriter, Task], None]]:
+    steps: list[Callable[[TaskWriter, Task], None]] = []
     if edits.title is not None:
-        steps.append(partial(values.set_title, title=one_line(edits.title, "title")))
+        title = one_line(edits.title, "title")
+        steps.append(lambda writer, task: writer.set_title(task, title))
     if edits.tags or edits.untags:
         add, remove = tag_names(list(edits.tags)), tag_names(list(edits.untags))
         if reserved := set(STATE_TAGS).intersection(add + remove):
             raise UsageError(f"#{reserved.pop()} is a state", "Use start, stop, cancel, delete or reopen.")
-        steps.append(partial(values.change_tags, add=add, remove=remove))
+        steps.append(lambda writer, task: writer.change_tags(task, add, remove))
     if edits.priority is not None:
         if edits.priority not in ("0", "1", "2", "3", NONE):
             raise UsageError(f"a priority is 0, 1, 2, 3 or {NONE}")
-        steps.append(partial(values.set_priority, priority=None if edits.priority == NONE else int(edits.priority)))
+        priority = None if edits.priority == NONE else int(edits.priority)
+        steps.append(lambda writer, task: writer.set_priority(task, priority))
     if edits.due is not None:
-        steps.append(partial(values.set_due, due=None if edits.due in (NONE, "") else due_date(edits.due)))
+        due = None if edits.due in (NONE, "") else due_date(edits.due)
+        steps.append(lambda writer, task: writer.set_due(task, due))
     if edits.owner is not None:
         owner = None if edits.owner in (NONE, "") else one_line(edits.owner, "owner")
-        steps.append(partial(values.set_owner, owner=owner))
+        steps.append(lambda writer, task: writer.set_owner(task, owner))
     return steps

@@ -2,9 +2,9 @@
 
 from workspace_todo.changes.change import Change
 from workspace_todo.errors import Refused, WtodoError
+from workspace_todo.forms.writing.choose import writer_for
 from workspace_todo.model import Action, Task
 from workspace_todo.todofile.fields import LINK_KINDS
-from workspace_todo.todofile.links import add_links, replace_links
 
 _CONVERSE = {"depends-on": "blocks", "blocks": "depends-on", "related-to": "related-to"}
 
@@ -16,16 +16,19 @@ def link(change: Change, task: Task, links: list[tuple[str, Task]]) -> None:
         if other is task:
             raise Refused(f"{task.ref} cannot be linked to itself")
         holder, kind, target = (other, "depends-on", task) if kind == "blocks" else (task, kind, other)
+        # A task whose file takes no link can still be linked, from the other end.
+        if kind in _CONVERSE and not _holds_links(change, holder) and _holds_links(change, target):
+            holder, kind, target = target, _CONVERSE[kind], holder
         if _written(change, holder, kind, target.ref) or _written(change, target, _CONVERSE.get(kind, ""), holder.ref):
             change.leave(task, f"already linked to {other.ref}")
         else:
             new[holder, kind, target] = None
-    _refuse_cycles(change, task, [(holder, target) for holder, kind, target in new if kind == "depends-on"])
+    _refuse_cycles(change, task, [pair for pair in (_waiter_first(*link) for link in new) if pair])
     for holder, kind, target in new:
-        draft, current = change.edit(holder, Action.LINK)
-        add_links(draft, [(current, kind, target.ref.written_in(holder.repo, holder.source))])
-        draft.settle()
-        said = f"{kind} {target.ref}" if holder is task else f"blocks {holder.ref}"
+        with change.writing(holder, Action.LINK) as (writer, current):
+            writer.add_links([(current, kind, target.ref.written_in(holder.repo, holder.source))])
+        change.settle()
+        said = f"{kind} {target.ref}" if holder is task else f"{_CONVERSE[kind]} {holder.ref}"
         change.record_for(Action.LINK, task, said, text=said)
 
 
@@ -44,14 +47,27 @@ def unlink(change: Change, task: Task, links: list[tuple[str | None, str]]) -> N
             (holder, kind, written) for holder, kind, far in places if (written := _written(change, holder, kind, far))
         ]
         for holder, kind, written in found:
-            draft, current = change.edit(holder, Action.UNLINK)
-            replace_links(draft, current, kind, dict.fromkeys(written))
-            draft.settle()
+            with change.writing(holder, Action.UNLINK) as (writer, current):
+                writer.replace_links(current, kind, dict.fromkeys(written))
+                change.settle()
+                if any((kind, target) in writer.draft.task(holder.line).links for target in written):
+                    raise Refused(f"{holder.ref} names {ref} in words", "Take them out by hand.")
         if found:
             change.record_for(Action.UNLINK, task, f"from {ref}", text=ref)
         else:
             change.resolve(typed, pruned=True)
             change.leave(task, f"has no such link to {ref}")
+
+
+def _holds_links(change: Change, task: Task) -> bool:
+    if not change.may(Action.LINK, task):
+        return False
+    draft, current = change.edit(task, Action.LINK)
+    return writer_for(draft, current, change.today).holds_links(current)
+
+
+def _waiter_first(holder: Task, kind: str, target: Task) -> tuple[Task, Task] | None:
+    return {"depends-on": (holder, target), "blocks": (target, holder)}.get(kind)
 
 
 def _written(change: Change, holder: Task, kind: str, ref: str) -> list[str]:

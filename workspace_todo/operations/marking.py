@@ -3,16 +3,16 @@
 from workspace_todo.board.claims import claim_on
 from workspace_todo.changes.change import Change
 from workspace_todo.errors import Refused
+from workspace_todo.forms.writing.choose import writer_for
 from workspace_todo.model import ACTION_FOR_STATE, Action, State, Task
-from workspace_todo.todofile.states import set_state
 
 
 def put_in_state(change: Change, states: dict[Task, State]) -> None:
     """Mark each task. One whose heading would overrule the mark, such as In Progress, moves to the open tasks."""
     states = {task: state for task, state in states.items() if _needs_a_mark(change, task, state)}
     for task, state in states.items():
-        draft, current = change.edit(task, _action_for(task, state))
-        set_state(draft, current, state, change.today)
+        with change.writing(task, _action_for(task, state)) as (writer, current):
+            writer.set_state(current, state)
     change.settle()
     for task, state in states.items():
         draft = change.draft(change.board.file_of(task))
@@ -20,12 +20,10 @@ def put_in_state(change: Change, states: dict[Task, State]) -> None:
         if state == State.ACTIVE and not draft.document.marks_start:
             continue
         if current.state != state and current.parent is None and state == State.OPEN:
-            from workspace_todo.operations.returning import keep_priority, place_of, spot_to_return_to
-            from workspace_todo.todofile.relocate import move_families
+            if not writer_for(draft, current, change.today).move_among_the_open(current):
+                from workspace_todo.operations.returning import return_to_the_open
 
-            place = place_of(draft, current)
-            move_families(draft, [current], spot_to_return_to(draft, current, place))
-            keep_priority(draft, task.line, place)
+                return_to_the_open(draft, current)
             current = draft.task(task.line)
         if current.state != state:
             cause = f"its heading, {current.section}, or its text" if current.section else "its text"

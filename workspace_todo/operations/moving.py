@@ -4,12 +4,12 @@ from functools import partial
 from typing import NamedTuple
 
 from workspace_todo.changes.change import Change
+from workspace_todo.forms.writing.choose import writer_for
 from workspace_todo.model import UNFINISHED, Action, State, Task
 from workspace_todo.operations.adding import write_into
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import LINK_KINDS, is_only_refs
-from workspace_todo.todofile.lift import outline_of
-from workspace_todo.todofile.links import add_links, remove_rows, replace_links
+from workspace_todo.todofile.links import remove_rows
 from workspace_todo.todofile.outline import Outline
 from workspace_todo.todofile.placement import spot_out_of_sight
 from workspace_todo.todofile.relocate import cut_families, move_families
@@ -30,7 +30,7 @@ def move(change: Change, moves: dict[Task, Repo], remarks: dict[Task, str] | Non
     """Links that point at the moved tasks are rewritten when the change concludes, as for any new ref."""
     leaving: dict[Draft, list[Task]] = {}
     for task, repo in moves.items():
-        if task.repo == repo.name:
+        if task.repo == repo.name and not task.source:
             change.leave(task, f"already in {repo.name}")
         elif not any(ancestor in moves for ancestor in change.board.ancestors(task)):
             leaving.setdefault(change.edit(task, Action.MOVE)[0], []).append(task)
@@ -44,7 +44,7 @@ def move(change: Change, moves: dict[Task, Repo], remarks: dict[Task, str] | Non
         write_into(change, repo, outlines)
     archived: dict[Draft, list[Task]] = {}
     for head, *_ in families:
-        if head.original.archived:
+        if head.original.archived and writer_for(head.target, head.arrived, change.today).can_be_rearranged:
             archived.setdefault(head.target, []).append(head.arrived)
     for target, heads in archived.items():
         move_families(target, heads, spot_out_of_sight(target, "archive"))
@@ -60,13 +60,13 @@ def move(change: Change, moves: dict[Task, Repo], remarks: dict[Task, str] | Non
 
 
 def _lift_out(change: Change, source: Draft, heads: list[Task], moves: dict[Task, Repo]) -> list[list[_Traveller]]:
-    lines = [line.text for line in source.lines]
     currents = [source.task(head.line) for head in heads]
     families = []
     for head, current in zip(heads, currents, strict=True):
         target = change.draft(change.board.main_file(moves[head]))
         originals = {member.line: member for member in change.board.family(head)}
-        nodes = outline_of(source.document, lines, current, partial(_stays_behind, target)).walk()
+        with change.writing(head, Action.MOVE) as (writer, _):
+            nodes = writer.outline_of(current, partial(_stays_behind, target)).walk()
         nodes[0].moved = True
         families.append(
             [_Traveller(originals[source.token(node.source)], node, target) for node in nodes if node.source]
@@ -99,6 +99,6 @@ def _carry_links(change: Change, travellers: list[_Traveller]) -> None:
             else:
                 bare.setdefault(target, []).append((arrived, kind, spelled))
         for kind, changes in in_notes.items():
-            replace_links(target, arrived, kind, changes)
+            writer_for(target, arrived, change.today).replace_links(arrived, kind, changes)
     for target, links in bare.items():
-        add_links(target, links)
+        writer_for(target, links[0][0], change.today).add_links(links)

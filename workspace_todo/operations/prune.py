@@ -74,7 +74,7 @@ def bring_back(change: Change, head: Task, departure: Event | None) -> None:
 
 def _move_to_archive(change: Change, file: TaskFile, roots: list[Task]) -> None:
     draft, archive = change.draft(file), change.draft(change.board.read(file.source.archive_for(change.today)))
-    if archive.document.inferred:
+    if archive.document.is_boxless:
         add_boxes(archive)  # someone began it by hand, and its bullets would stop being tasks beside ours
     members = {member.line: member for root in roots for member in change.board.family(root)}
     families: list[list[DraftLine]] = []

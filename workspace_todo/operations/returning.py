@@ -10,6 +10,7 @@ from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.headings import priority_in
 from workspace_todo.todofile.items import stated_priority
 from workspace_todo.todofile.placement import Spot, spot_keeping_priority
+from workspace_todo.todofile.relocate import move_families
 from workspace_todo.todofile.values import set_priority
 
 _NO_PRIORITY = "none"
@@ -31,7 +32,7 @@ def place_for_the_log(change: Change, task: Task) -> EventDetails:
     """For the event that puts the task away. Its heading may have its priority from one further out."""
     if task.put_away:
         return {}
-    section, priority = place_of(*change.edit(task))
+    section, priority = place_of(*change.edit(task, Action.ARCHIVE))
     return {"section": section, "was": _NO_PRIORITY if priority is None else f"p{priority}"}
 
 
@@ -61,6 +62,12 @@ def spot_to_return_to(draft: Draft, task: Task, place: FormerPlace) -> Spot:
     if any((heading.title, heading.priority) == place and heading.kind in (None, "open") for heading in headings):
         return spot_keeping_priority(draft, place.priority, place.section)
     return spot_keeping_priority(draft, place.priority if task.priority is None else task.priority)
+
+
+def return_to_the_open(draft: Draft, task: Task) -> None:
+    token, place = draft.token(task), place_of(draft, task)
+    move_families(draft, [task], spot_to_return_to(draft, task, place))
+    keep_priority(draft, token, place)
 
 
 def keep_priority(draft: Draft, token: int, place: FormerPlace) -> None:

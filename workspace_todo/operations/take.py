@@ -15,8 +15,10 @@ def take_next(context: Context, filters: Filters) -> tuple[Board, list[Pick]]:
 
     def operation(change: Change) -> None:
         board = change.board
-        conflicted = {file.repo.name for file in board.files() if file.conflict}
-        picks[:] = best_ready(board, (task for task in matching(board, filters) if task.repo not in conflicted), 1)
+        conflicted = {file for file in board.files() if file.conflict}
+        picks[:] = best_ready(
+            board, (task for task in matching(board, filters) if board.file_of(task) not in conflicted), 1
+        )
         lifecycle.start(change, [pick.task for pick in picks])
 
     outcome = apply(context, operation)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from workspace_todo.board.board import Board
 from workspace_todo.changes.change import Change
 from workspace_todo.errors import Refused
+from workspace_todo.forms.writing.choose import writer_for
 from workspace_todo.model import MAX_TITLE, Task
 from workspace_todo.operations.adding import write_into
 from workspace_todo.operations.moving import move
 from workspace_todo.routing.obstacles import obstacle_in
 from workspace_todo.routing.router import Route, Router, listed_names
 from workspace_todo.todofile.fields import read_field
-from workspace_todo.todofile.lift import outline_of
 from workspace_todo.workspace.model import Repo
 
 _LINK_TARGET = re.compile(r"\]\(([^()#\s]++)")
@@ -118,9 +118,9 @@ def _links_to_a_todo_file(board: Board, task: Task) -> bool:
 def _refusals(change: Change, repo: Repo, tasks: list[Task]) -> dict[str, str]:
     """By ref, why the repo's file cannot hold a task. Each is found by halving, so that it holds up no other."""
     inbox = change.edit(tasks[0])[0]
-    lines = [line.text for line in inbox.lines]
-    outlines = [outline_of(inbox.document, lines, inbox.task(task.line)) for task in tasks]
+    currents = [inbox.task(task.line) for task in tasks]
     try:
+        outlines = [writer_for(inbox, current, change.today).outline_of(current) for current in currents]
         write_into(Change(change.board), repo, outlines).result()
     except Refused as error:
         if len(tasks) == 1:

@@ -18,6 +18,7 @@ def compare(board: Board, repos: list[Repo]) -> dict[TaskFile, str | None]:
         file: None if baseline_of(workspace, file.path) is None else outside_changes(workspace, file)
         for file in board.files(repos)
         if not file.error
+        and (not file.source.name or (file.takes_changes and baseline_of(workspace, file.path) is not None))
     }
 
 

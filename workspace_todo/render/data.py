@@ -7,7 +7,7 @@ from workspace_todo.board.board import Board
 from workspace_todo.model import State, Task
 
 if TYPE_CHECKING:
-    from workspace_todo.board.overview import RepoStatus
+    from workspace_todo.board.overview import RepoStatus, SourceStatus
     from workspace_todo.changes.apply import Outcome
     from workspace_todo.git.status import GitState
 
@@ -59,6 +59,20 @@ def git_data(state: "GitState | None") -> Data | None:
     return {"branch": state.branch, "dirty": bool(state.dirty_files), "ahead": state.ahead, "behind": state.behind}
 
 
+def source_data(status: "SourceStatus") -> Data:
+    file = status.file
+    return {
+        "name": file.source.name or None,
+        "kind": file.source.kind,
+        "file": file.path,
+        "counts": status.counts._asdict(),
+        "folded": status.folded,
+        "inferred": file.inferred,
+        "read_only": not file.takes_changes,
+        "error": file.error and str(file.error),
+    }
+
+
 def repo_data(board: Board, status: "RepoStatus") -> Data:
     file = status.file
     return {
@@ -66,8 +80,9 @@ def repo_data(board: Board, status: "RepoStatus") -> Data:
         "path": file.repo.path,
         "file": file.path,
         "counts": status.counts._asdict(),
-        State.ACTIVE: tasks_data(board, file.active),
-        "inferred": file.inferred,
+        State.ACTIVE: tasks_data(board, status.active),
+        "inferred": any(source.file.inferred for source in status.sources),
+        "sources": [source_data(source) for source in status.sources],
         "git": git_data(status.git),
         "error": file.error and str(file.error),
     }

@@ -1,61 +1,15 @@
-"""`show`: one repo with its task tree, or one task with everything around it."""
-
-from collections.abc import Iterator
+"""`show REF`: one task with everything around it."""
 
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.dependencies import LinkTarget
 from workspace_todo.board.events import Event
-from workspace_todo.board.overview import RepoStatus
 from workspace_todo.model import Task
-from workspace_todo.render.page import BAD, QUIET, REF, Cell, Page, Row, Table, counted
-from workspace_todo.render.status import branch_of, git_news, holder_of
-from workspace_todo.render.tasklist import STATE_STYLES, place_of, short_path, task_marks, task_row
+from workspace_todo.render.page import BAD, QUIET, REF, Cell, Page, Row, Table
+from workspace_todo.render.status import holder_of
+from workspace_todo.render.tasklist import STATE_STYLES, place_of, task_marks, task_row, tree_rows
 
-_MOST_DIRTY_FILES = 8
 _MOST_BLOCKERS = 40
-
-
-def repo_page(board: Board, status: RepoStatus, tasks: list[Task]) -> Page:
-    file, counts, git = status
-    page = Page().line((file.repo.name, f"bold {REF}"), "  ", file.repo.path)
-    facts: list[Row] = [
-        [("file", QUIET), short_path(file.path, file.repo.path) + ("" if file.data is not None else " (none yet)")],
-        [("tasks", QUIET), ", ".join(f"{number} {name}" for name, number in counts._asdict().items())],
-    ]
-    if git:
-        tracking = [(f"tracks {git.upstream}", QUIET)] if git.upstream else []
-        facts.append([("git", QUIET), [(f"{branch_of(git)} ", ""), *git_news(git), *tracking]])
-    if git and git.dirty_files:
-        more = len(git.dirty_files) - _MOST_DIRTY_FILES
-        facts.append(
-            [("dirty", QUIET), ", ".join(git.dirty_files[:_MOST_DIRTY_FILES]) + (f", {more} more" * (more > 0))]
-        )
-    page.table(Table(facts))
-
-    shown = set(tasks)
-    sections: dict[str | None, list[Task]] = {}
-    for task in tasks:
-        if board.parent(task) not in shown:
-            sections.setdefault(task.section, []).append(task)
-    for section, roots in sections.items():
-        page.heading(section) if section else page.gap()
-        page.table(Table([row for root in roots for row in _tree(board, root, shown, notes=True)], indent=2))
-
-    remarks = [
-        (
-            len(file.tasks) > len(tasks),
-            f"{counted(len(file.tasks) - len(tasks), 'task')} archived or deleted: add --all.",
-        ),
-        (
-            file.inferred,
-            f"The file has no checkbox, so its bullets count. `wtodo convert {file.repo.name}` adds boxes.",
-        ),
-        (file.uncounted, f"Not counted: {counted(file.uncounted, 'other bullet')}."),
-    ]
-    for remark in [text for applies, text in remarks if applies]:
-        page.gap().line((remark, QUIET))
-    return page
 
 
 def task_page(board: Board, task: Task, seconds: float, journal: list[Event]) -> Page:
@@ -87,7 +41,7 @@ def task_page(board: Board, task: Task, seconds: float, journal: list[Event]) ->
             page.line(note, indent=2)
     if children := board.children(task):
         family = set(board.family(task))
-        page.heading("Subtasks").table(Table([row for c in children for row in _tree(board, c, family)], indent=2))
+        page.heading("Subtasks").table(Table([row for c in children for row in tree_rows(board, c, family)], indent=2))
     _add_links(page, board, task)
     if journal:
         rows: list[Row] = [
@@ -96,16 +50,6 @@ def task_page(board: Board, task: Task, seconds: float, journal: list[Event]) ->
         ]
         page.heading("Journal").table(Table(rows, indent=2))
     return page
-
-
-def _tree(board: Board, task: Task, shown: set[Task], depth: int = 0, *, notes: bool = False) -> Iterator[Row]:
-    yield task_row(board, task, depth)
-    if notes:
-        for note in task.notes:
-            yield ["", "", ("  " * (depth + 1) + note, QUIET)]
-    for child in board.children(task):
-        if child in shown:
-            yield from _tree(board, child, shown, depth + 1, notes=notes)
 
 
 def _add_links(page: Page, board: Board, task: Task) -> None:

@@ -15,7 +15,7 @@ def merged_markdown(board: Board, tasks: list[Task], grouping: str, base: str) -
     for task in tasks:
         for key in _groups_of(task, grouping):
             groups.setdefault(key, []).append(task)
-    sources = {file: link_target(relative_path(file.path, base)) for file in board.loaded_files()}
+    sources = {path: link_target(relative_path(path, base)) for path in set(map(board.path_of, tasks))}
     lines = [f"# Tasks in {escape_text(board.workspace.name)}"]
     order = list(groups) if grouping == "repo" else sorted(groups)
     for key in order:
@@ -24,7 +24,7 @@ def merged_markdown(board: Board, tasks: list[Task], grouping: str, base: str) -
         for task in groups[key]:
             while trail and board.parent(task) is not trail[-1]:
                 trail.pop()
-            lines += _item(board, task, "  " * len(trail), sources[board.file_of(task)])
+            lines += _item(board, task, "  " * len(trail), sources[board.path_of(task)])
             trail.append(task)
     return "\n".join([*lines, *([] if tasks else ["", "No task matches."]), ""])
 

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.claims import claim_on, is_forgotten, is_stale
-from workspace_todo.board.overview import Counts, Goal, RepoStatus
-from workspace_todo.model import Task
+from workspace_todo.board.overview import DORMANT, FINISHED, Counts, Goal, RepoStatus, SourceStatus, total_of
+from workspace_todo.model import MAIN, Task
 from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Span, Table, counted
+from workspace_todo.sources.taskfile import TaskFile
 
 if TYPE_CHECKING:
     from workspace_todo.git.status import GitState
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 _BAR = 10
 MOST_ACTIVE = 12
 _MOST_IDLE_NAMED = 5
+_MOST_SOURCES = 3
+_UNKNOWN: Row = ["?", "?", "?", ""]
 _COLUMNS = ("Repo", "Open", "Active", "Blocked", "Progress", "Branch", "")
 
 
@@ -42,8 +45,11 @@ def status_page(
         page.heading("Goals").table(Table(map(_goal_row, goals), shrink=(1, 3), optional=(3,), indent=2))
 
     shown = [status for status in repos if idle or not status.is_idle]
-    total = Counts(*map(sum, zip(*(status.counts for status in repos), strict=True)))
-    rows: list[Row] = [*map(_repo_row, shown), [("Total", "bold"), *_count_cells(total), "", ""]]
+    total = total_of(status.counts for status in repos)
+    rows: list[Row] = [
+        *(row for status in shown for row in [_repo_row(status), *_source_rows(status)]),
+        [("Total", "bold"), *_count_cells(total), "", ""],
+    ]
     header = _COLUMNS if any(status.git for status in shown) else (*_COLUMNS[:5], "", "")
     page.gap().table(Table(rows, header, numbers=(1, 2, 3), shrink=(0, 5), optional=(4, 5, 3)))
     if folded := [status.file.repo.name for status in repos if status.is_idle and not idle]:
@@ -92,15 +98,48 @@ def _goal_row(goal: Goal) -> Row:
 def _repo_row(status: RepoStatus) -> Row:
     file, git = status.file, status.git
     flags = [
-        (file.error, "error", BAD),
+        (file.error or any(source.file.error for source in status.sources), "error", BAD),
         (any(problem.kind == "no-tasks" for problem in file.problems), "no tasks found", NOTICE),
-        (file.inferred, "inferred", QUIET),
+        (file.inferred and len(status.sources) == 1, "inferred", QUIET),
         (file.repo.in_worktree, "worktree", QUIET),
     ]
     notes = [*(git_news(git) if git else ()), *((f"{text} ", style) for applies, text, style in flags if applies)]
     notes[-1:] = [(text.rstrip(), style) for text, style in notes[-1:]]
-    counts: Row = ["?", "?", "?", ""] if file.error else _count_cells(status.counts)
+    counts: Row = _UNKNOWN if file.error and not any(status.counts) else _count_cells(status.counts)
     return [(file.repo.name, REF), *counts, branch_of(git) if git else "", notes]
+
+
+def _source_rows(status: RepoStatus) -> list[Row]:
+    """Under a repo that has more than its main file: the sources with the most going on, and a line for the rest."""
+    if not any(source.file.source.name for source in status.sources):
+        return []
+    live = [source for source in status.sources if not source.folded and (any(source.counts) or source.file.error)]
+    ranked = sorted(
+        live, key=lambda one: (bool(one.file.source.name), not one.file.error, -one.counts.active, -one.counts.open)
+    )
+    shown = set(ranked[:_MOST_SOURCES] if ranked[_MOST_SOURCES + 1 :] else ranked)
+    rows = [
+        [(f"  {name_of(one.file)}", QUIET), *source_cells(one), "", source_notes(one)] for one in live if one in shown
+    ]
+    if rest := [source.counts for source in live if source not in shown]:
+        rows.append([(f"  {len(rest):,} more", QUIET), *_count_cells(total_of(rest)), "", ""])
+    for why in (FINISHED, DORMANT):
+        if folded := sum(source.folded == why for source in status.sources):
+            rows.append([(f"  {folded:,} {why}", QUIET), "", "", "", "", "", ""])
+    return rows
+
+
+def name_of(file: TaskFile) -> str:
+    return file.source.name or MAIN
+
+
+def source_cells(source: SourceStatus) -> Row:
+    return _UNKNOWN if source.file.error else _count_cells(source.counts)
+
+
+def source_notes(source: SourceStatus) -> list[Span]:
+    file = source.file
+    return [("error", BAD)] if file.error else [("inferred", QUIET)] if file.inferred else []
 
 
 def _count_cells(counts: Counts) -> Row:

@@ -29,6 +29,16 @@ def task_row(board: Board, task: Task, depth: int = 0) -> Row:
     return [(task.ref, REF), (task.state, STATE_STYLES[task.state]), title]
 
 
+def tree_rows(board: Board, task: Task, shown: set[Task], depth: int = 0, *, notes: bool = False) -> Iterator[Row]:
+    yield task_row(board, task, depth)
+    if notes:
+        for note in task.notes:
+            yield ["", "", ("  " * (depth + 1) + note, QUIET)]
+    for child in board.children(task):
+        if child in shown:
+            yield from tree_rows(board, child, shown, depth + 1, notes=notes)
+
+
 def task_marks(board: Board, task: Task) -> list[Span]:
     """What follows a title, each part with a space before it."""
     marks: list[Span] = []

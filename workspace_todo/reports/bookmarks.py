@@ -46,7 +46,7 @@ class Bookmark(NamedTuple):
 def bookmark_of(report: Report, previous: Bookmark | None) -> Bookmark:
     """A repo that cannot be read keeps what was last seen of it, so that its news is told once it can."""
     repos = {}
-    for file, _, git in report.repos:
+    for file, _, git, _ in report.repos:
         if not file.error:
             rows = [[task.key, task.id, task.title, task.state, task.parent] for task in file.tasks]
             repos[file.repo.name] = Seen(git.branch if git else None, rows)

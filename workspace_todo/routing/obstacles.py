@@ -16,7 +16,7 @@ def obstacle_in(board: Board, repo: Repo) -> str | None:
         return f"{repo.name} cannot be read"
     if file.conflict:
         return f"{repo.name} has git conflict markers in its TODO file"
-    if _is_read_only(file.path):
+    if _is_read_only(file.path) or file.is_generated:
         return f"{repo.name} is read-only"
     try:
         check_protection(board.workspace, file)

@@ -10,6 +10,7 @@ from workspace_todo.sources.finder import MAX_FOLDERS, SourceFinder
 from workspace_todo.sources.naming import names_from, settle_names
 from workspace_todo.sources.registry import BOOKKEEPING_NAMES, KINDS, kind_named
 from workspace_todo.sources.source import Found
+from workspace_todo.sources.todo import TodoFile
 from workspace_todo.storage.files import is_within
 from workspace_todo.storage.versions import Version
 from workspace_todo.workspace.model import Repo, Workspace
@@ -26,13 +27,15 @@ Row = tuple[str, str, str, list[str], list[str]]
 class Discovery(NamedTuple):
     rows: list[Row]
     """The main file first."""
-    warnings: list[str]
+    warnings: list[tuple[str, str]]
+    """Each is a cause and a remedy."""
     versions: list[Version]
 
 
 def discover(workspace: Workspace, repo: Repo) -> Discovery:
     finder = SourceFinder(repo)
-    everything = [(kind, found) for kind in KINDS for found in kind_named(kind).find(finder)]
+    kinds = [kind for kind in KINDS if repo.sources is not None or issubclass(kind_named(kind), TodoFile)]
+    everything = [(kind, found) for kind in kinds for found in kind_named(kind).find(finder)]
     main_kind = next(kind for kind, found in everything if not found.names)
     others: dict[str, tuple[str, Found]] = {}
     if repo.sources is not None:
@@ -45,12 +48,14 @@ def discover(workspace: Workspace, repo: Repo) -> Discovery:
     own = _the_repos_own(workspace, finder, list(others.values()))
 
     warnings = [
-        f"{finder.absolute(folder)} has over {MAX_FOLDERS:,} folders, and not all were searched for `sources`. "
-        "Name the folder in the pattern."
+        (
+            f"{finder.absolute(folder)} has over {MAX_FOLDERS:,} folders, so not all were searched",
+            "Name the folder in the `sources` pattern.",
+        )
         for folder in finder.cut_short
     ]
     if excess := _past_the_limits(finder, [found for _, found in own]):
-        warnings.append(f"only the main file of {repo.name} is read, since it has {excess}. {_HOW_TO_NARROW}")
+        warnings.append((f"only the main file of {repo.name} is read, since it has {excess}", _HOW_TO_NARROW))
         own = []
     names = settle_names({found.path: found.names for _, found in own})
     rows = [_row(finder, kind, found, names[found.path]) for kind, found in own]

@@ -1,5 +1,7 @@
 """Paths at which a file with the name of a task list holds someone else's tasks, or only samples."""
 
+from workspace_todo.sources.registry import BOOKKEEPING_NAMES
+
 _VENDORED = (
     "node_modules bower_components jspm_packages vendor vendors vendored _vendor third_party third-party thirdparty "
     "3rdparty 3rd_party 3rd-party external externals extern deps _deps site-packages venv pods carthage godeps dist "
@@ -10,10 +12,18 @@ _SAMPLES = (
     "test-data test_data snapshots __snapshots__"
 )
 _SKIPPED = frozenset(f"{_VENDORED} {_SAMPLES}".split())
+_NOT_OUR_CODE = _SKIPPED - {"template", "templates"}
 _TESTS = frozenset(("test", "tests", "__tests__"))
 _HIDDEN_BUT_OURS = frozenset((".github", ".planning", ".kiro"))
 # There, `todo.md` and `plan.md` tell an agent how to make a list. A capital name is a list, as anywhere.
 _PROMPTS = frozenset(("commands", "prompts", "skills", "agents", "rules", "workflows"))
+
+
+def is_not_our_code(path: str) -> bool:
+    """Tests and hidden folders have real comments, though they have no task lists."""
+    folders = path.lower().split("/")[:-1]
+    is_bookkeeping = any(folder in BOOKKEEPING_NAMES for folder in folders)
+    return is_bookkeeping or not _NOT_OUR_CODE.isdisjoint(folders) or path.endswith((".min.js", ".map", ".lock"))
 
 
 def holds_no_tasks_of_ours(path: str) -> bool:

@@ -5,8 +5,8 @@ import re
 import zlib
 from collections import Counter
 
-COMMENTS = "comments"
-MAIN = "main"
+from workspace_todo.model import COMMENTS, MAIN
+
 _RESERVED = (COMMENTS, MAIN)
 _LONGEST_PART = 100
 
@@ -28,7 +28,7 @@ def settle_names(wanted: dict[str, tuple[str, ...]]) -> dict[str, list[str]]:
     """By path: the name that each source gets, followed by its other names.
 
     All that want one name give it up, so that a ref from before the clash fails rather than lands on a stranger.
-    Only a source at the top of the repo keeps it.
+    Only one that has no longer name keeps it.
     """
     choices = {path: [*map(_spelled, names), _last_resort(path)] for path, names in wanted.items()}
     left = {path: list(dict.fromkeys(names)) for path, names in choices.items()}
@@ -37,8 +37,8 @@ def settle_names(wanted: dict[str, tuple[str, ...]]) -> dict[str, list[str]]:
         clashing = [path for path, names in left.items() if uses[names[0].casefold()] > 1 and names[1:]]
         if not clashing:
             return {path: list(dict.fromkeys([left[path][0], *choices[path][:-1]])) for path in wanted}
-        deeper = [path for path in clashing if "/" in path]
-        for path in deeper or clashing:
+        with_a_longer_name = [path for path in clashing if left[path][2:]]
+        for path in with_a_longer_name or clashing:
             del left[path][0]
 
 

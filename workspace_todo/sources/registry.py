@@ -7,7 +7,13 @@ from workspace_todo.sources.source import Source
 # Where two kinds find one file, the first keeps it.
 KINDS = {
     "ai-todo": "workspace_todo.sources.aitodo.AiTodoFile",
+    "kiro": "workspace_todo.sources.kiro.KiroPlan",
+    "openspec": "workspace_todo.sources.openspec.OpenSpecPlan",
+    "spec-kit": "workspace_todo.sources.speckit.SpecKitPlan",
     "todo": "workspace_todo.sources.todo.TodoFile",
+    "done.txt": "workspace_todo.sources.donetxt.DoneTxt",
+    "roadmap": "workspace_todo.sources.roadmap.Roadmap",
+    "readme": "workspace_todo.sources.readme.Readme",
 }
 
 ARCHIVE_NAME = "TODO-archive.md"

@@ -32,7 +32,7 @@ class RepoSources:
             self._discover(repo)
         else:
             self._discovery = (*self._discovery[:2], versions)
-        self.warnings: list[str] = self._discovery[1]
+        self.warnings: list[tuple[str, str]] = self._discovery[1]
         self.sources = [
             kind_named(kind)(workspace, repo, path, names[0], parts=parts, other_names=names[1:], real_path=real)
             for kind, path, real, names, parts in self._discovery[0]

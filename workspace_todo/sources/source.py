@@ -104,12 +104,12 @@ class Source:
         """For a change that is not among its `actions`. A kind that another tool owns names that tool's command."""
         return Refused("wtodo cannot make that change in this kind of file", "Edit it by hand.", place=self.path)
 
-    def may_have_had(self, key: str) -> bool:
-        """Whether `former_keys` is worth asking about this key."""
+    def is_current(self) -> bool:
+        """For a plan: whether its tool says that this is the one being worked on."""
         return False
 
     def former_keys(self, data: bytes, tasks: list[Task]) -> dict[str, Task]:
-        """Its tasks, by keys that they had elsewhere in the repo or in an earlier release."""
+        """Its tasks, by the keys that they had in another source or in an earlier release. It may be slow."""
         return {}
 
     def archives(self) -> list["Source"]:

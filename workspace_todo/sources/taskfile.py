@@ -84,6 +84,10 @@ class TaskFile:
         return not (self.total or self.problems or self.error)
 
     @property
+    def unfinished(self) -> int:
+        return self.counts[State.OPEN] + self.counts[State.ACTIVE]
+
+    @property
     def takes_changes(self) -> bool:
         return bool(self.source.actions) and not (self.is_generated or self.source.is_put_away)
 
@@ -126,7 +130,9 @@ class TaskFile:
 
     @cached_property
     def former_keys(self) -> dict[str, Task]:
-        return self.source.former_keys(self.data or b"", self.tasks) if not (self.is_empty or self.error) else {}
+        # A list of boxes is read as it always was, and holds nothing from elsewhere.
+        is_worth_asking = self.inferred or not self.marks_start
+        return self.source.former_keys(self.data or b"", self.tasks) if self.total and is_worth_asking else {}
 
     @cached_property
     def children(self) -> dict[str | None, list[Task]]:
@@ -199,7 +205,9 @@ def parse_parts(source: Source, parts: dict[str, bytes]) -> Contents:
 def summarise(contents: Contents) -> tuple[Any, ...]:
     """Plain data for the cache. The tasks stay packed, since most commands need only a few files' worth."""
     tasks = contents.tasks
-    counts = Counter(task.state for task in tasks if not (task.archived and task.state in UNFINISHED))
+    counts = Counter(
+        task.state for task in tasks if not (task.unlisted or (task.archived and task.state in UNFINISHED))
+    )
     return (
         len(tasks),
         {state.value: number for state, number in counts.items()},

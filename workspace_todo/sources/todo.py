@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from datetime import date
 from typing import TYPE_CHECKING
 
-from workspace_todo.model import Action
+from workspace_todo.errors import Refused
+from workspace_todo.model import Action, Task
 from workspace_todo.sources.registry import ARCHIVE_NAME
 from workspace_todo.sources.source import Found, Source
 from workspace_todo.sources.text import TextFile
@@ -37,9 +38,27 @@ class TodoFile(TextFile):
             yield Found(path, (*by_folder, *names_of_file(path)))
 
     def scan(self, lines: list[str]) -> "Document":
-        from workspace_todo.todofile.scan import scan
+        from workspace_todo.forms.reading import read_todo_file
+        from workspace_todo.forms.trust import Trust
 
-        return scan(lines, self.repo.name)
+        # Beside the main file, many a `tasks.md` is a page of its manual.
+        name = os.path.basename(self.path)
+        may_be_a_page = bool(self.name) and name == "tasks.md"
+        document = read_todo_file(name, lines, self.repo.name, Trust.MARKS if may_be_a_page else Trust.LINES)
+        if may_be_a_page:
+            document.problems = [problem for problem in document.problems if problem.kind != "no-tasks"]
+        return document
+
+    def former_keys(self, data: bytes, tasks: list[Task]) -> dict[str, Task]:
+        from workspace_todo.forms.reading import keys_as_a_list
+        from workspace_todo.todofile.encoding import decode, split_lines
+
+        return {} if self.name else keys_as_a_list(split_lines(decode(data)[0]), tasks)
+
+    def refusal(self, action: Action, task: Task | None = None) -> Refused:
+        return Refused(
+            f"only a repo's main file has an archive to {action} to", "Use `wtodo archive`.", place=self.path
+        )
 
     def editor(self, data: bytes) -> "Draft":
         from workspace_todo.todofile.foreign import refuse_unless_task_list

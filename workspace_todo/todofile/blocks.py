@@ -6,12 +6,13 @@ and an item stays an item at any indent unless a blank line turns it into code.
 
 import re
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 
 from workspace_todo.errors import Refused
-from workspace_todo.model import MAX_DEPTH
+from workspace_todo.model import MAX_DEPTH, State
 from workspace_todo.todofile.fields import RELATIONSHIP_ROW, RELATIONSHIPS_START
 from workspace_todo.todofile.headings import LABEL_LEVEL, Heading, kind_of, read_heading
-from workspace_todo.todofile.inline import ITEM, normalise
+from workspace_todo.todofile.inline import ITEM, NO_ITEM, normalise
 
 INDEX_START = "<!-- wtodo:index"
 INDEX_END = "<!-- /wtodo:index -->"
@@ -29,9 +30,47 @@ _KANBAN_SETTINGS = "%% kanban:settings"
 _YAML_KEY = r"""[\w"'][\w "'.-]*+:(?:\s|$)"""
 
 
+class Form(StrEnum):
+    """How a task is written."""
+
+    BULLET = auto()
+    """Or a box with no bullet."""
+    LINE = auto()
+    HEADING = auto()
+    ROW = auto()
+    PLAN_BOX = auto()
+    TODO_TXT = auto()
+    ORG = auto()
+
+
+@dataclass(slots=True)
+class Stated:
+    """What a task's form says of it, apart from the words of its title."""
+
+    span: tuple[int, int]
+    """Where on its line those words are."""
+    words: str | None = None
+    """The words, if they do not read as they are written."""
+    id: str | None = None
+    state: State | None = None
+    tags: tuple[str, ...] = ()
+    priority: int | None = None
+    due: str | None = None
+    owner: str | None = None
+    closed: str | None = None
+    links: tuple[tuple[str, str], ...] = ()
+    archived: bool = False
+    mark: tuple[int, int, int] | None = None
+    """The line that has its state in words or as an emoji, and where on that line."""
+    cells: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """For a row, where each cell is, by what its column holds."""
+    is_certain: bool = False
+    """It is a task by a mark of its own, and by no guess."""
+
+
 @dataclass(slots=True, eq=False)
 class ListItem:
-    """A list item, or a box with no bullet."""
+    """A list item, or a box with no bullet. `forms` presents headings, rows and lines as items too."""
 
     line: int
     end: int
@@ -45,9 +84,21 @@ class ListItem:
     body: list[tuple[int, str, str]] = field(default_factory=list)
     """The lines under it that are no item: number, text, and `wrap`, `text`, `quote` or `code`."""
 
+    form: Form = Form.BULLET
+    stated: Stated | None = None
+    wraps: tuple[tuple[int, str], ...] = ()
+    """The number and the text of each further line of its title."""
+
     @property
     def text(self) -> str:
-        return self.head.string[self.head.end() :]
+        """On its first line."""
+        if self.stated is None:
+            return self.head.string[self.head.end() :]
+        return self.head.string[slice(*self.stated.span)] if self.stated.words is None else self.stated.words
+
+    @property
+    def has_box(self) -> bool:
+        return self.head["box"] is not None
 
 
 @dataclass(slots=True)
@@ -55,6 +106,9 @@ class Blocks:
     items: list[ListItem] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
     rules: list[int] = field(default_factory=list)
+    prose: list[int] = field(default_factory=list)
+    """The lines of text that lie in no item, such as paragraphs and tables."""
+    fences: int = 0
     relationship_rows: dict[int, re.Match[str]] = field(default_factory=dict)
     relationships_end: int | None = None
     index: tuple[int, int] | None = None
@@ -72,6 +126,14 @@ class Blocks:
 
 def read_blocks(lines: list[str], *, indented_code: bool = True, obsidian_comments: bool = True) -> Blocks:
     return _Reader([normalise(line) for line in lines], indented_code, obsidian_comments).read()
+
+
+def item_at(line: str, number: int, form: Form, stated: Stated | None, heading: Heading | None = None) -> ListItem:
+    """For a task that is no list item. The line is normalised."""
+    head = NO_ITEM.match(line)
+    assert head  # the pattern matches any line
+    indent = indent_of(line)
+    return ListItem(number, number, head, indent, indent, None, heading, True, [], form, stated)
 
 
 class _Reader:
@@ -97,7 +159,7 @@ class _Reader:
 
     def _read_line(self, line: str, text: str) -> str:
         """Take in one line that is not blank, and say what kind it was."""
-        indent = _indent_of(line)
+        indent = indent_of(line)
         if self._is_conflict_marker(line):
             return "marker"
         if self.indented_code and self.previous in ("blank", "code") and indent >= self._margin(indent) + 4:
@@ -105,6 +167,7 @@ class _Reader:
             self._keep(line, "code")
             return "code"
         if self.previous == "text" and not self.open_items and text[0] in "=-" and re.match(_UNDERLINE, text):
+            del self.blocks.prose[-1:]
             self._open_heading(self.number - 1, 1 if text[0] == "=" else 2, self.lines[self.number - 2].strip())
             return "heading"
         if text[0] in "-*_" and text[-1] == text[0] and re.match(_RULE, text):
@@ -168,6 +231,8 @@ class _Reader:
             return "heading"
         elif label and not self._is_underlined(indent):
             self._open_heading(self.number, LABEL_LEVEL, text.strip("*: "))
+        if not self.open_items:
+            self.blocks.prose.append(self.number)
         return "text"
 
     def _open_item(self, head: re.Match[str], indent: int) -> str:
@@ -212,16 +277,17 @@ class _Reader:
             self.blocks.index = (start, self.number)
             return True
         if fence:
+            self.blocks.fences += 1
             self._keep(text, "code")
         closed = not fence and "-->" in text
         while not closed and self.number < len(self.lines):
             line = self.lines[self.number]
             inner = line.strip(" \t")
-            if inner and _indent_of(line) < margin:
+            if inner and indent_of(line) < margin:
                 return True
             self.number += 1
             if fence:
-                closed = inner.startswith(fence[0]) and not inner.strip(fence[0][0]) and _indent_of(line) < margin + 4
+                closed = inner.startswith(fence[0]) and not inner.strip(fence[0][0]) and indent_of(line) < margin + 4
                 self._keep(line, "code")
             else:
                 closed = "-->" in line
@@ -273,7 +339,7 @@ class _Reader:
             self._extend_items()
 
 
-def _indent_of(line: str) -> int:
+def indent_of(line: str) -> int:
     return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))
 
 

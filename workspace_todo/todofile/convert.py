@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from textwrap import dedent
 
-from workspace_todo.model import UNFINISHED, State, Task
+from workspace_todo.model import IN_PROGRESS, UNFINISHED, State, Task
 from workspace_todo.todofile.blocks import read_blocks
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.encoding import split_lines
@@ -24,7 +24,12 @@ def with_box(text: str, state: State) -> str:
 
 def add_boxes(draft: Draft) -> None:
     for task in draft.document.tasks:
-        draft.replace(task.line, with_box(draft.text(task.line), task.state))
+        line, stated = draft.text(task.line), draft.document.items[task].stated
+        # The box takes the place of a mark such as ⬜. A ✅ stays, since the handle does not rest on it.
+        if stated and stated.mark and task.unfinished:
+            line = line[: stated.mark[1]] + line[stated.mark[2] :]
+            line += f" #{IN_PROGRESS}" if task.state == State.ACTIVE and IN_PROGRESS not in task.tags else ""
+        draft.replace(task.line, with_box(line, task.state))
     draft.settle()
 
 
@@ -62,7 +67,7 @@ def read_list(text: str) -> tuple[list[Outline], list[int]]:
     for item in items:
         if item.has_title and (item.parent is None or not (has_boxes or read_field(item.text))):
             lines[item.line - 1] = with_box(lines[item.line - 1].rstrip("\r\n"), State.OPEN)
-    document = scan(lines)
+    document = scan(lines, whole_titles=True)
     covered = {number for task in document.tasks for number in range(task.line, task.end + 1)}
     skipped = [number for number, line in enumerate(lines, 1) if line.strip() and number not in covered]
     return [outline_of(document, lines, task) for task in document.children.get(None, [])], skipped

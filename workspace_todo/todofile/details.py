@@ -3,6 +3,7 @@
 import re
 
 from workspace_todo.model import Task
+from workspace_todo.todofile.blocks import Form
 from workspace_todo.todofile.dialect import Dialect, bullet_of
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import fenced, fields_in, read_field
@@ -61,15 +62,24 @@ def _parts(line: str) -> re.Match[str]:
 
 def add_notes(draft: Draft, task: Task, notes: list[str]) -> None:
     item = draft.document.items[task]
+    end = notes_end(draft, task)
+    if item.form is Form.HEADING:
+        # In a quote, no note can turn into a heading, a task or a row.
+        gap = [] if draft.text(end).startswith(">") else [""]
+        after = [""] if draft.text(end + 1).strip() else []
+        draft.insert(end, [*gap, *spell_notes(notes, draft.dialect._replace(note_bullet="> ")), *after])
+        return
     indent = item.head["indent"] + indent_under(bullet_of(item), draft.dialect)
-    draft.insert(notes_end(draft, task), [indent + note for note in spell_notes(notes, draft.dialect)])
+    draft.insert(end, [indent + note for note in spell_notes(notes, draft.dialect)])
 
 
 def notes_end(draft: Draft, task: Task) -> int:
     """The last line of the task's own text that comes before any task under it."""
     following = draft.document.following(task)
     first_nested = following.line if following and following.line <= task.end else task.end + 1
-    return max([task.line, *(number for number in task.note_lines if number < first_nested)])
+    item = draft.document.items[task]
+    title_end = item.wraps[-1][0] if item.wraps else task.line
+    return max([title_end, *(number for number in task.note_lines if number < first_nested)])
 
 
 def indent_under(bullet: str, dialect: Dialect) -> str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from workspace_todo.model import State, Task, last_number
-from workspace_todo.todofile.blocks import ListItem
+from workspace_todo.todofile.blocks import Form, ListItem
 from workspace_todo.todofile.headings import Heading
 from workspace_todo.todofile.items import DONE_MARKS
 from workspace_todo.todofile.scan import Document
@@ -35,10 +35,12 @@ def dialect_of(document: Document, lines: list[str], managed: bool) -> Dialect:
     tasks, items = document.tasks, list(document.items.values())
     numbered = sum(item.head["id"] is not None for item in items)
     has_section = tasks_heading(document) is not None
-    layout = not tasks or (has_section and (numbered > 0 or managed) and not document.inferred)
+    is_markdown = document.form not in (Form.TODO_TXT, Form.ORG)
+    layout = is_markdown and (not tasks or (has_section and (numbered > 0 or managed) and not document.is_boxless))
     boxes = [(item.head["box"], item.head["mark"]) for item in items if item.head["box"] is not None]
     roots = [task for task in tasks if task.parent is None and not task.archived and task.state != State.DELETED]
-    gaps = [later.line > earlier.end + 1 for earlier, later in pairwise(roots) if earlier.section == later.section]
+    listed = [task for task in roots if document.items[task].form in (Form.BULLET, Form.LINE)]
+    gaps = [later.line > earlier.end + 1 for earlier, later in pairwise(listed) if earlier.section == later.section]
     siblings = [pair for pair in pairwise(task for task in tasks if task.parent) if pair[0].parent == pair[1].parent]
     tag_styles = (f"`#{task.tags[0]}`" in lines[task.line - 1] for task in tasks if task.tags)
     note_bullets = (lines[number - 1].lstrip()[:2] for task in tasks for number in task.note_lines)
@@ -46,11 +48,11 @@ def dialect_of(document: Document, lines: list[str], managed: bool) -> Dialect:
         layout=layout,
         managed=managed,
         ids=layout or (numbered > 0 and 2 * numbered >= len(items)),
-        boxes=not document.inferred,
+        boxes=not document.is_boxless,
         open_box=" " if layout else _commonest((box for box, mark in boxes if box and not mark), " "),
         done_box="x" if layout else _commonest((box for box, mark in boxes if mark in DONE_MARKS), "x"),
         backtick_tags=layout or _mostly(tag_styles, numbered > 0),
-        bullet="- " if layout else _commonest((bullet_of(document.items[task]) for task in roots), "- "),
+        bullet="- " if layout else _commonest((bullet_of(document.items[task]) for task in listed), "- "),
         child_indent=None if layout else _commonest(_indent_steps(document.blocks.items), "") or None,
         note_bullet="> " if layout else _commonest((b for b in note_bullets if b in ("> ", "- ", "* ", "+ ")), "> "),
         newest_first=_mostly(_descents(pairwise(roots)), layout),
@@ -78,7 +80,11 @@ def _descents(pairs: Iterable[tuple[Task, Task]]) -> Iterable[bool]:
 
 def _indent_steps(items: list[ListItem]) -> Iterable[str]:
     for item in items:
-        if item.parent and item.head["indent"].startswith(item.parent.head["indent"]):
+        if (
+            item.parent
+            and item.parent.form is Form.BULLET
+            and item.head["indent"].startswith(item.parent.head["indent"])
+        ):
             yield item.head["indent"][len(item.parent.head["indent"]) :]
 
 

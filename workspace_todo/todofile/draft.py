@@ -47,11 +47,18 @@ class Draft:
         self._inserted: dict[int, list[DraftLine]] = defaultdict(list)
         self._removed: set[int] = set()
         self._pending = False
+        self._texts: list[str] | None = None
         self._by_token = {task.line: task for task in self.document.tasks}
 
     def text(self, number: int) -> str:
         """A line's text with any queued replacement; empty outside the file."""
         return self.lines[number - 1].text if 1 <= number <= len(self.lines) else ""
+
+    def texts(self) -> list[str]:
+        """Of every line, as they were when the draft last settled."""
+        if self._texts is None:
+            self._texts = [line.text for line in self.lines]
+        return self._texts
 
     def last_text_line(self, end: int) -> int:
         """The last line up to `end` that is not blank, or 0."""
@@ -88,6 +95,10 @@ class Draft:
             self._rewritten.add(line.token)
             self._pending = True
 
+    def expect_change(self, number: int) -> None:
+        """Let the task on this line read differently, though it is another of its lines that is edited."""
+        self._rewritten.add(self.lines[number - 1].token)
+
     def insert(self, after: int, lines: Iterable[DraftLine | str]) -> None:
         """Queue lines to follow line `after`; 0 is the top. A line of this file that is inserted again has moved."""
         added = [self.new_line(line) if isinstance(line, str) else line for line in lines]
@@ -115,7 +126,8 @@ class Draft:
         if self._ends_bare and lines:
             lines[-1] = lines[-1]._replace(ending="")
         self.lines, self._inserted, self._removed, self._pending = lines, defaultdict(list), set(), False
-        self.document = self._scan([line.text for line in lines])
+        self._texts = [line.text for line in lines]
+        self.document = self._scan(self._texts)
         self._by_token = {self.token(task): task for task in self.document.tasks}
 
     def result(self) -> bytes:
@@ -140,7 +152,7 @@ class Draft:
         before = _readings(self.original, range(self._original_length + 1))
         after = _readings(self.document, tokens)
         # When a file loses its last box, its other bullets become inferred tasks. That is the rule, not an accident.
-        lost_last_box = self.document.inferred and not self.original.inferred
+        lost_last_box = self.document.is_boxless and not self.original.is_boxless
         for token in tokens:
             was, now = before.get(token), after.get(token)
             if was != now and token not in self._rewritten and not (was is None and lost_last_box):

@@ -4,6 +4,7 @@ import os
 import re
 
 from workspace_todo.errors import Refused
+from workspace_todo.todofile.blocks import Form
 from workspace_todo.todofile.scan import Document
 
 _MARKDOWN = {".md", ".markdown", ".mdown", ".mkd", ".mdx", ".mdc", ".rmd", ".qmd"}
@@ -31,14 +32,19 @@ _LINES_JUDGED, _LONGEST_JUDGED = 200, 300
 
 def refuse_unless_task_list(path: str, lines: list[str], document: Document) -> None:
     """`path` may be a link, and then the name of what it leads to counts too."""
-    for name in dict.fromkeys(os.path.basename(each).lower() for each in (os.path.realpath(path), path)):
-        if kind := _kind_by_name(name) or _kind_by_content(name, lines, document):
+    for name in dict.fromkeys(os.path.basename(each) for each in (os.path.realpath(path), path)):
+        if kind := foreign_kind(name, lines, document):
             raise Refused(
                 f"it is no task list, but looks like {kind}, so it is not written to",
                 "Point the repo's `todo` in WORKSPACE.toml at a Markdown file. "
                 "If it is a task list, name it TODO.md and write a task in it as `- [ ] title`.",
                 place=path,
             )
+
+
+def foreign_kind(name: str, lines: list[str], document: Document) -> str | None:
+    """What a file of this name looks like, if that is no task list."""
+    return _kind_by_name(name.lower()) or _kind_by_content(name.lower(), lines, document)
 
 
 def _kind_by_name(name: str) -> str | None:
@@ -53,13 +59,14 @@ def _kind_by_name(name: str) -> str | None:
 
 def _kind_by_content(name: str, lines: list[str], document: Document) -> str | None:
     suffix = os.path.splitext(name)[1]
-    has_boxes = bool(document.tasks) and not document.inferred
+    has_boxes = bool(document.tasks) and not document.is_boxless
+    has_items = any(item.form is not Form.LINE for item in document.items.values())
     if has_boxes and suffix in _MARKDOWN:
         return None
     start = [line.strip()[:_LONGEST_JUDGED] for line in lines[document.blocks.front_matter_end :][:_LINES_JUDGED]]
     if re.match(_OPENING, "\n".join(start)):
         return "data or code"
-    is_prose = any(line.startswith(("```", "~~~")) for line in start) or (suffix in _MARKDOWN and document.tasks)
+    is_prose = any(line.startswith(("```", "~~~")) for line in start) or (suffix in _MARKDOWN and has_items)
     if has_boxes or is_prose:
         return None
     said = [line for line in start if line and not re.match(r"#++(?: |$)|//|;", line)]
@@ -71,4 +78,4 @@ def _kind_by_content(name: str, lines: list[str], document: Document) -> str | N
         data = 0
     if said and 2 * (code + data) > len(said):
         return "data, configuration or code"
-    return "something else" if said and not (is_named_as_text or document.tasks) else None
+    return "something else" if said and not (is_named_as_text or has_items) else None

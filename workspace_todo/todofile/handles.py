@@ -1,6 +1,7 @@
 """Short names for tasks that have no id of their own."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 
 from workspace_todo.model import Task
 
@@ -16,7 +17,12 @@ _LENGTH = 6
 _TO_SYMBOL = (_SYMBOLS * (256 // len(_SYMBOLS))).encode()
 
 
-def assign_handles(tasks: list[Task], parents: dict[Task, Task], titles: dict[Task, str]) -> None:
+def assign_handles(
+    tasks: list[Task],
+    parents: dict[Task, Task],
+    titles: dict[Task, str],
+    first_note: Callable[[Task], tuple[str, ...]] = lambda task: task.notes[:1],
+) -> None:
     """Give a key to every task that has none. `titles` has the title that counts for each: see `handle_title.py`.
 
     A unique title is all that its handle depends on. Twins add their section and parent, and twins that
@@ -31,7 +37,7 @@ def assign_handles(tasks: list[Task], parents: dict[Task, Task], titles: dict[Ta
         around = {task: f"{in_order[n][:200]}\n{in_order[n + 2][:200]}" for n, task in enumerate(tasks)}
         for twins in identical:
             for place, task in enumerate(twins):
-                seeds[task] += f"\n{place}/{len(twins)}\n{around[task]}\n{task.notes[:1]}"
+                seeds[task] += f"\n{place}/{len(twins)}\n{around[task]}\n{first_note(task)}"
 
     short = {task: _handle(seed, _LENGTH) for task, seed in seeds.items()}
     uses = Counter(short.values()) + Counter(task.key.lower() for task in tasks if task.key)

@@ -14,6 +14,9 @@ ITEM = re.compile(
 )
 """Matches the start of any line. A line is a list item if it has a bullet or a box; its text starts at the end."""
 
+NO_ITEM = re.compile(r"(?P<indent>[ \t]*+)(?:(?P<bullet>(?!))(?P<gap>)(?P<box>)(?P<mark>)(?P<id>))?")
+"""The same groups for a line that is no item: only its indent matches."""
+
 _ESCAPE = r"^([0-9]{0,9})\\(?=[-+*#>\[<`~_=.)•\\])|(?<=[*`])\\(?=#)|\\(?=\((?:deleted )?[0-9]{4}-)"
 
 

@@ -2,9 +2,9 @@
 
 import re
 
-from workspace_todo.model import CANCELLED, DELETED, IN_PROGRESS, PRIORITY_TAGS, Problem, State, Task
+from workspace_todo.model import CANCELLED, DELETED, IN_PROGRESS, PRIORITY_TAGS, UNFINISHED, Problem, State, Task
 from workspace_todo.todofile import fields
-from workspace_todo.todofile.blocks import ListItem
+from workspace_todo.todofile.blocks import Form, ListItem, Stated
 from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.handle_title import handle_title_end
 from workspace_todo.todofile.inline import STRIKE, unescape, unescape_code, unstrike
@@ -25,49 +25,75 @@ _ARCHIVE_REASON = r" \((?:obsolete|wontfix|duplicate|(?:completed-by|duplicate-o
 
 
 def read_task(item: ListItem, repo: str, problems: list[Problem]) -> tuple[Task, str]:
-    """The task on the item's own line, and the title that its handle comes from. It has no key or parent yet."""
-    text = item.text
-    heading = item.heading
+    """The task that the item's title makes, and the title that its handle comes from. It has no key or parent yet."""
+    heading, stated = item.heading, item.stated
     kind = heading.kind if heading else None
-    if kind == "archive" and item.head["mark"] in ("~", "-", ">"):
-        text = re.sub(_ARCHIVE_REASON, "", text)
+    text = _without_archive_reason(item, title_text(item))
     title_end, marks = split_marks(text)
     tags = tuple(dict.fromkeys(mark.value for mark in marks if mark.kind == "tag")) if marks else ()
     struck = STRIKE in text and closing_strike(item) is not None
     title = _plain_title(text[:title_end], struck)
-    handle_end = handle_title_end(text, title_end)
     checked = CHECK in text and any(mark.kind == "check" or text[mark.start] == CHECK for mark in marks)
 
-    inferred = item.head["box"] is None
-    if inferred:
-        state = State.DONE if struck or checked or kind in ("done", "archive") else State.OPEN
-    else:
+    if stated and stated.state:
+        state, checked = stated.state, False
+        if struck and state in UNFINISHED and not (item.has_box or stated.is_certain):
+            state = State.DONE
+    elif item.has_box:
         state = _state_of_box(item.head["mark"], archived=kind == "archive")
-    state = _refine(state, tags, kind, inferred)
+    else:
+        state = State.DONE if struck or checked or kind in ("done", "archive") else State.OPEN
+    state = _refine(state, tags, None if stated and stated.state and kind == "active" else kind, not item.has_box)
 
     section = heading.title if heading else None
+    inferred = not (item.has_box or (stated and stated.is_certain))
     task = Task(
-        repo,
-        "",
-        item.head["id"],
-        title,
-        state,
-        kind == "archive",
-        inferred,
-        item.line,
-        item.end,
-        section,
-        None,
+        repo, "", item.head["id"], title, state, kind == "archive", inferred, item.line, item.end, section, None
     )
     task.tags = tags
     task.priority = heading.priority if heading else None
+    if stated:
+        _apply_stated(task, stated)
     for mark in marks:
         _apply_mark(task, mark, problems)
     if checked and task.unfinished:
         problems.append(
             Problem(item.line, "checked", f"an open box is marked {CHECK}", "Tick the box, or drop the mark.")
         )
+    if item.wraps or stated:
+        return task, _first_line_for_handle(item, struck) if item.form is Form.BULLET else title
+    handle_end = handle_title_end(text, title_end)
     return task, title if handle_end == title_end else _plain_title(text[:handle_end], struck)
+
+
+def title_text(item: ListItem) -> str:
+    """Its title with all its marks, as one line."""
+    if not item.wraps:
+        return item.text
+    from workspace_todo.todofile.wrapping import whole_text
+
+    return whole_text(item)
+
+
+def _first_line_for_handle(item: ListItem, struck: bool) -> str:
+    """The format derives a bullet's handle from its first line alone, with any status mark on it."""
+    text = _without_archive_reason(item, item.head.string[item.head.end() :])
+    return _plain_title(
+        text[: handle_title_end(text, split_marks(text)[0])], struck and text.startswith((STRIKE, CHECK))
+    )
+
+
+def _without_archive_reason(item: ListItem, text: str) -> str:
+    was_put_away = item.heading is not None and item.heading.kind == "archive" and item.head["mark"] in ("~", "-", ">")
+    return re.sub(_ARCHIVE_REASON, "", text) if was_put_away else text
+
+
+def _apply_stated(task: Task, stated: Stated) -> None:
+    task.id = task.id or stated.id
+    task.tags = tuple(dict.fromkeys([*task.tags, *stated.tags]))
+    task.priority = task.priority if stated.priority is None else stated.priority
+    task.due, task.owner, task.closed, task.links = stated.due, stated.owner, stated.closed, stated.links
+    task.archived = task.archived or stated.archived
 
 
 def _plain_title(written: str, struck: bool) -> str:
@@ -89,7 +115,7 @@ def priority_of(mark: Mark) -> int | None:
 
 def stated_priority(task: Task, item: ListItem) -> int | None:
     """The priority that its own line or its notes give it, whatever its heading says."""
-    on_its_line = map(priority_of, split_marks(item.text)[1])
+    on_its_line = map(priority_of, split_marks(title_text(item))[1])
     in_its_notes = map(fields.read_priority, fields.field_values(task.notes, "priority"))
     return next((level for level in reversed([*on_its_line, *in_its_notes]) if level is not None), None)
 
@@ -120,7 +146,7 @@ def attach_notes(task: Task, notes: list[tuple[int, str, str]], problems: list[P
     task.notes = tuple(
         _as_read(text, kind, in_snippet=position in snippets) for position, (_, text, kind) in enumerate(notes)
     )
-    links: list[tuple[str, str]] = []
+    links = list(task.links)
     for position, name, value in fields.fields_in(texts):
         number, _, kind = notes[position]
         if kind == "code" or fields.is_nothing(value):

@@ -7,7 +7,7 @@ from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Task, in_plan_order
 from workspace_todo.todofile.encoding import without_stray_bytes
 from workspace_todo.todofile.fields import fields_in
 from workspace_todo.todofile.inline import STRIKE
-from workspace_todo.todofile.items import closing_strike, stated_priority
+from workspace_todo.todofile.items import closing_strike, stated_priority, title_text
 from workspace_todo.todofile.marks import split_marks
 from workspace_todo.todofile.outline import Outline
 from workspace_todo.todofile.scan import Document
@@ -18,7 +18,7 @@ Unwanted = Callable[[str, str], bool]
 
 def outline_of(document: Document, lines: list[str], task: Task, unwanted: Unwanted = lambda *_: False) -> Outline:
     """A task and all under it. A priority that its heading gave becomes a tag."""
-    text = document.items[task].text
+    text = title_text(document.items[task])
     title_end, marks = split_marks(text)
     tags = [
         tag for tag in task.tags if tag not in STATE_TAGS and PRIORITY_TAGS.get(tag, task.priority) == task.priority
@@ -48,7 +48,7 @@ def outline_of(document: Document, lines: list[str], task: Task, unwanted: Unwan
 def _own_lines(document: Document, task: Task) -> list[int]:
     """The lines in its span that belong to no task within it."""
     numbers: list[int] = []
-    start, nested = task.line + 1, document.following(task)
+    start, nested = task.line + len(document.items[task].wraps) + 1, document.following(task)
     while nested and nested.line <= task.end:
         if nested.line >= start:
             numbers += range(start, nested.line)

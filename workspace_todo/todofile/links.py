@@ -24,7 +24,7 @@ def add_links(draft: Draft, links: list[tuple[Task, str, str]]) -> None:
         if draft.dialect.managed and task_id == task.key and task_id[0].isdigit() and " " not in target:
             rows.setdefault((task_id, kind), []).append(target)
         else:
-            add_notes(draft, task, [f"{kind}: {_spell(target)}"])
+            add_notes(draft, task, [f"{kind}: {spell_target(target)}"])
     blocks = draft.document.blocks
     # ai-todo keeps one row for each id and kind.
     for number, row in blocks.relationship_rows.items():
@@ -104,10 +104,14 @@ def _repointed(piece: str, changes: dict[str, str | None]) -> str:
     """Targets are swapped in place, which keeps a remark such as `#4 (the schema)`."""
     moved = [target for target in link_targets(piece) if changes.get(target) not in (None, target)]
     pattern = rf"(?<![\w#.-])#?({'|'.join(map(re.escape, moved))})(?![\w#-]|\.\w)"
-    return re.sub(pattern, lambda match: _spell(changes[match[1]] or ""), piece, count=len(moved)) if moved else piece
+    return (
+        re.sub(pattern, lambda match: spell_target(changes[match[1]] or ""), piece, count=len(moved))
+        if moved
+        else piece
+    )
 
 
-def _spell(target: str) -> str:
+def spell_target(target: str) -> str:
     return target if "#" in target or " " in target else f"#{target}"
 
 

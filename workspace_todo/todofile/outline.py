@@ -1,12 +1,12 @@
 """Tasks that belong to no file yet, and how they are written in a file's dialect."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
 from workspace_todo.errors import Refused
-from workspace_todo.model import PRIORITY_TAGS, UNFINISHED, State, Task
+from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, UNFINISHED, State, Task
 from workspace_todo.todofile import placement
 from workspace_todo.todofile.details import indent_under, quoted, spell_notes
 from workspace_todo.todofile.dialect import Dialect
@@ -40,6 +40,22 @@ class Outline:
 
     def walk(self) -> list["Outline"]:
         return [self, *(node for child in self.children for node in child.walk())]
+
+
+def outline_from(task: Task, children: Sequence[Outline] = ()) -> Outline:
+    """By what a task says rather than by how it is written, for one whose form is not that of a list."""
+    tags = [
+        tag
+        for tag in task.tags
+        if tag not in STATE_TAGS and tag not in PRIORITY_TAGS and re.fullmatch(r"\w[\w/-]*", tag)
+    ]
+    tags += [] if task.priority is None else [f"p{task.priority}"]
+    fields = [
+        f"{name}: {value}"
+        for name, value in (("due", task.due), ("owner", task.owner))
+        if value and not field_values(task.notes, name)
+    ]
+    return Outline(task.title, task.state, tags, [*fields, *task.notes], list(children), task.closed, source=task)
 
 
 def write_outlines(

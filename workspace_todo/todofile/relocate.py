@@ -42,7 +42,7 @@ def _shifts(document: Document, head: Task, indent: str) -> dict[Task, tuple[str
     for task in document.family(head)[1:]:
         parent = document.by_key[task.parent or ""]
         under = _shift(document.items[parent].head["indent"] + "-", *shifts[parent])[:-1]
-        under += "" if task.inferred else "  "  # with no box, an indented item would be a note
+        under += "  " if document.items[task].has_box else ""  # with no box, an indented item would be a note
         shifts[task] = (
             shifts[parent] if parent.line < task.line <= parent.end else (document.items[task].head["indent"], under)
         )

@@ -3,16 +3,17 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_DEPTH, Problem, Task, children_by_parent, family_of
-from workspace_todo.todofile.blocks import Blocks, ListItem, read_blocks
+from workspace_todo.todofile.blocks import Blocks, Form, ListItem, read_blocks
 from workspace_todo.todofile.encoding import as_windows_1252, has_stray_bytes
 from workspace_todo.todofile.fields import LINK_KINDS, link_targets
 from workspace_todo.todofile.handles import assign_handles
-from workspace_todo.todofile.inline import STRIKE
+from workspace_todo.todofile.inline import STRIKE, unescape
 from workspace_todo.todofile.items import attach_notes, closing_strike, read_task
 
 # A hand-written meta-TODO lists its repos this way.
@@ -32,10 +33,17 @@ class Document:
     marks_start: bool = True
     """Whether the file has a way to say that a task is in progress."""
     is_generated: bool = False
+    form: Form = Form.BULLET
+    """How a new task is written in it."""
 
     @property
     def inferred(self) -> bool:
-        return bool(self.tasks) and self.tasks[0].inferred
+        return any(task.inferred for task in self.tasks)
+
+    @property
+    def is_boxless(self) -> bool:
+        """It has tasks, and they have no boxes."""
+        return bool(self.tasks) and not self.items[self.tasks[0]].has_box
 
     @cached_property
     def by_key(self) -> dict[str, Task]:
@@ -76,13 +84,21 @@ class Document:
         return self.tasks[position] if position < len(self.tasks) else None
 
 
-def scan(lines: list[str], repo: str = "") -> Document:
-    document = _read(lines, repo, obsidian_comments=True)
+Chooser = Callable[[list[str], Blocks], tuple[Blocks, list[ListItem]]]
+"""Says which items are tasks. It may add items to the blocks, or read the lines anew."""
+
+
+def scan(lines: list[str], repo: str = "", choose: Chooser | None = None, *, whole_titles: bool = False) -> Document:
+    """By default as a list, each task with its first line for its title. Handles are derived from that reading."""
+    blocks = read_blocks(lines)
+    document = document_of(*(choose or list_items)(lines, blocks), repo, whole_titles=whole_titles)
     stray = next((number for number, line in enumerate(lines, 1) if has_stray_bytes(line)), None)
-    if stray or document.blocks.has_obsidian_comment:
+    forms = {item.form for item in document.items.values() if not item.has_box}
+    if stray or blocks.has_obsidian_comment or (choose and Form.BULLET in forms and _is_no_plain_list(document)):
         # Links store handles, and the format derives them from a plainer reading: all Windows-1252, and `%%` as text.
         plainer = [as_windows_1252(line) for line in lines] if stray else lines
-        _take_handles(document, _read(plainer, repo, obsidian_comments=False))
+        as_list = list_items(plainer, read_blocks(plainer, obsidian_comments=False), obsidian_comments=False)
+        _take_handles(document, document_of(*as_list, repo))
     if stray:
         message = "a byte here is not UTF-8, as the rest of the file is, and is read as Windows-1252"
         document.problems.append(Problem(stray, "stray-byte", message, "Type that character again."))
@@ -91,22 +107,38 @@ def scan(lines: list[str], repo: str = "") -> Document:
     return document
 
 
+def _is_no_plain_list(document: Document) -> bool:
+    return bool(document.uncounted) or any(
+        item.form is not Form.BULLET or item.parent for item in document.items.values()
+    )
+
+
 def _take_handles(document: Document, other: Document) -> None:
     by_line = {task.line: task.key for task in other.tasks if task.key != task.id}
     keys = {task.key: by_line.get(task.line, task.key) for task in document.tasks if task.key != task.id}
+    if len(set(keys.values())) < len(keys):
+        return
     for task in document.tasks:
         task.key = keys.get(task.key, task.key)
         task.parent = task.parent and keys.get(task.parent, task.parent)
 
 
-def _read(lines: list[str], repo: str, *, obsidian_comments: bool) -> Document:
-    blocks = read_blocks(lines, obsidian_comments=obsidian_comments)
-    chosen = [item for item in blocks.items if item.head["box"] is not None and item.has_title]
-    if not chosen:
-        blocks, chosen = _infer(blocks, read_blocks(lines, indented_code=False, obsidian_comments=obsidian_comments))
+def list_items(lines: list[str], blocks: Blocks, *, obsidian_comments: bool = True) -> tuple[Blocks, list[ListItem]]:
+    """The boxes, or in a file with none the top-level bullets."""
+    if boxes := [item for item in blocks.items if item.has_box and item.has_title]:
+        return blocks, boxes
+    return _infer(blocks, read_blocks(lines, indented_code=False, obsidian_comments=obsidian_comments))
+
+
+def document_of(blocks: Blocks, chosen: list[ListItem], repo: str, *, whole_titles: bool = False) -> Document:
+    """`chosen` are those of the blocks' items that are tasks, in order."""
     document = Document(blocks)
     tasks, handle_titles = {}, {}
     for item in chosen:
+        if whole_titles and item.body and item.body[0][2] == "wrap":
+            from workspace_todo.todofile.wrapping import wrapped_lines
+
+            item.wraps = wrapped_lines(item)
         task, handle_title = read_task(item, repo, document.problems)
         tasks[item], handle_titles[task] = task, handle_title
     document.tasks = list(tasks.values())
@@ -115,11 +147,19 @@ def _read(lines: list[str], repo: str, *, obsidian_comments: bool) -> Document:
     indented_under = _gather_notes(document, tasks)
     by_id = _index_ids(document)
     parents = _find_parents(document, by_id, indented_under)
-    assign_handles(document.tasks, parents, handle_titles)
+    assign_handles(document.tasks, parents, handle_titles, lambda task: _line_under(task, document.items[task]))
     for task, parent in parents.items():
         task.parent = parent.key
     _attach_relationships(blocks, by_id)
     return document
+
+
+def _line_under(task: Task, item: ListItem) -> tuple[str, ...]:
+    """Its first note, as that is while titles are not joined."""
+    if not item.wraps:
+        return task.notes[:1]
+    number, text = item.wraps[0]
+    return (unescape("".join(text.rsplit(STRIKE, 1)) if number == closing_strike(item) else text),)
 
 
 def highest_number(document: Document, parent_id: str) -> int:
@@ -163,7 +203,7 @@ def _gather_notes(document: Document, tasks: dict[ListItem, Task]) -> dict[Task,
             closing = closing_strike(item)
             notes[owner] += [
                 (number, "".join(text.rsplit(STRIKE, 1)) if number == closing else text, kind)
-                for number, text, kind in item.body
+                for number, text, kind in item.body[len(item.wraps) :]
             ]
     for task, lines in notes.items():
         attach_notes(task, sorted(lines), document.problems)
@@ -177,7 +217,7 @@ def _index_ids(document: Document) -> dict[str, list[Task]]:
             by_id.setdefault(task.id, []).append(task)
     for task_id, (first, *others) in by_id.items():
         first.key = "" if others else task_id
-        for task in others:
+        for task in (task for task in others if document.items[task].stated is None):
             message = f"the id {task_id} is also on line {first.line}"
             document.problems.append(Problem(task.line, "duplicate-id", message, "Run `wtodo doctor --fix`."))
     return by_id

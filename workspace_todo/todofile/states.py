@@ -5,48 +5,53 @@ from datetime import date, timedelta
 from workspace_todo.model import CANCELLED, DELETED, IN_PROGRESS, UNFINISHED, State, Task
 from workspace_todo.todofile.dialect import Dialect
 from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.inline import STRIKE, unstrike
 from workspace_todo.todofile.items import DONE_MARKS, STATE_MARKS, closing_strike
-from workspace_todo.todofile.marks import block_id_start
 from workspace_todo.todofile.taskline import TaskLine
+from workspace_todo.todofile.title_lines import TitleLines
 
 TRASH_DAYS = 30
 """How long ai-todo keeps a deleted task. wtodo writes the date for it, and itself purges nothing."""
 
 
 def set_state(draft: Draft, task: Task, state: State, today: date) -> None:
-    line = TaskLine(draft.text(task.line))
-    struck_until = closing_strike(draft.document.items[task])
+    item, title = draft.document.items[task], TitleLines(draft, task)
+    struck_until = closing_strike(item)
     if state in UNFINISHED and struck_until and not task.unfinished:
-        _remove_strike(draft, task, line, struck_until)
+        _remove_strike(draft, title, struck_until)
     if task.state not in UNFINISHED or state == State.DONE:
-        line.drop_tags(CANCELLED, *([DELETED] if task.inferred else []))
+        title.drop_tags(CANCELLED, *([] if item.has_box else [DELETED]))
     if task.state not in UNFINISHED:
-        says_done = state in UNFINISHED and (task.inferred or task.state == State.DONE)
-        line.drop(lambda mark: mark.kind in ("ended", "deleted") or (mark.kind == "check" and says_done))
+        says_done = state in UNFINISHED and (not item.has_box or task.state == State.DONE)
+        title.drop(lambda mark: mark.kind in ("ended", "deleted") or (mark.kind == "check" and says_done))
         if draft.dialect.layout:
-            line.drop_last("closed")
-    mark_state(line, state, draft.dialect, today)
-    if task.inferred and state not in UNFINISHED and not struck_until:
-        _add_strike(draft, task, line)
-    draft.replace(task.line, str(line))
+            title.first.drop_last("closed")
+    if state != State.ACTIVE:
+        title.drop_tags(IN_PROGRESS)
+    mark_state(title.first, state, draft.dialect, today, title.end)
+    if not item.has_box and state not in UNFINISHED and not struck_until:
+        _add_strike(title)
+    title.save()
 
 
-def mark_state(line: TaskLine, state: State, dialect: Dialect, day: date) -> None:
-    """Write the box, tags and date that say `state`. A task with no box must be struck through as well."""
+def mark_state(line: TaskLine, state: State, dialect: Dialect, day: date, end: TaskLine | None = None) -> None:
+    """Write the box, tags and date that say `state`. A task with no box must be struck through as well.
+
+    The tags of a wrapped title go on its `end` line.
+    """
+    end = end or line
     # Before a block id, a tag would change the handle. Obsidian has a box for a task in progress.
     has_handle = "#" not in line.label
     if state == State.ACTIVE and line.block_id and has_handle and line.box is not None and not dialect.managed:
         line.box = "/"
         return
     if state == State.ACTIVE:
-        line.add_tag(IN_PROGRESS, backticks=dialect.backtick_tags)
+        end.add_tag(IN_PROGRESS, backticks=dialect.backtick_tags)
     else:
         line.drop_tags(IN_PROGRESS)
     if line.box is None:
         if state in (CANCELLED, DELETED):
-            line.add_tag(state, backticks=dialect.backtick_tags)
+            end.add_tag(state, backticks=dialect.backtick_tags)
         return
     # ai-todo erases a `[-]` line, and its layout may meet ai-todo later even where it does not manage the file now.
     ticked = state == State.DONE or (state == State.CANCELLED and (dialect.layout or dialect.managed))
@@ -57,7 +62,7 @@ def mark_state(line: TaskLine, state: State, dialect: Dialect, day: date) -> Non
     else:
         line.box = "D" if state == State.DELETED else "-"
     if ticked and state == State.CANCELLED:
-        line.add_tag(CANCELLED, backticks=dialect.backtick_tags)
+        end.add_tag(CANCELLED, backticks=dialect.backtick_tags)
     if dialect.layout and state == State.DELETED:
         line.text += f" (deleted {day}, expires {day + timedelta(days=TRASH_DAYS)})"
     elif dialect.layout and ticked:
@@ -69,16 +74,11 @@ def _ticked(box: str, dialect: Dialect) -> str:
     return "x" if box == " " and dialect.done_box not in ("x", "X") else dialect.done_box
 
 
-def _add_strike(draft: Draft, task: Task, line: TaskLine) -> None:
-    body = draft.document.items[task].body
-    wrapped = [number for number, text, kind in body if kind == "wrap"]
-    if wrapped and not any(read_field(text) for _, text, kind in body if kind == "wrap"):
-        last = draft.text(wrapped[-1])
-        end = block_id_start(last.rstrip())
-        draft.replace(wrapped[-1], last[:end] + STRIKE + last[end:])
-        line.text = STRIKE + line.text
-    else:
-        strike_through(line)
+def _add_strike(title: TitleLines) -> None:
+    *_, last = title.by_number.values()
+    end = last.title_end
+    last.text = last.text[:end] + STRIKE + last.text[end:]
+    title.first.text = STRIKE + title.first.text
 
 
 def strike_through(line: TaskLine) -> None:
@@ -86,8 +86,12 @@ def strike_through(line: TaskLine) -> None:
     line.text = f"{STRIKE}{line.text[:end]}{STRIKE}{line.text[end:]}"
 
 
-def _remove_strike(draft: Draft, task: Task, line: TaskLine, until: int) -> None:
+def _remove_strike(draft: Draft, title: TitleLines, until: int) -> None:
+    line = title.first
     start, end = line.text.index(STRIKE), line.title_end
     line.text = line.text[:start] + unstrike(line.text[start:end]) + line.text[end:]
-    if until != task.line:
+    last = title.by_number.get(until)
+    if last is None:
         draft.replace(until, "".join(draft.text(until).rsplit(STRIKE, 1)))
+    elif last is not line:
+        last.text = "".join(last.text.rsplit(STRIKE, 1))

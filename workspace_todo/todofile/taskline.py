@@ -10,24 +10,25 @@ from workspace_todo.todofile.marks import Mark, block_id_start, split_marks
 
 
 class TaskLine:
-    def __init__(self, line: str) -> None:
-        head = ITEM.match(normalise(line))
+    def __init__(self, line: str, span: tuple[int, int] | None = None) -> None:
+        """`span` says where the title's words are, on a line that has more than a bullet, a box and an id beside."""
+        head = ITEM.match(normalise(line if span is None else line[: span[0]]))
         assert head  # the pattern matches any line
+        start, end = span or (head.end(), len(line))
         self.box: str | None = head["box"]
-        box_start, box_end = (
-            (head.start("box") - 1, head.end("box") + 1) if self.box is not None else (head.end("gap"),) * 2
-        )
+        bare = max(head.end("gap"), head.end("indent"))
+        box_start, box_end = (bare, bare) if self.box is None else (head.start("box") - 1, head.end("box") + 1)
         self._written_box = line[box_start:box_end]
         self._original_box = self.box
         self.lead = line[:box_start]
         """The indent and the bullet."""
-        self.label = line[box_end : head.end()]
+        self.label = line[box_end:start]
         """What stands between the box and the text: a space, and the id if there is one."""
-        text = line[head.end() :].rstrip(" \t\xa0")
+        text = line[start:end].rstrip(" \t\xa0")
         self.text = text[: block_id_start(normalise(text))]
         self.block_id = text[len(self.text) :]
         """Obsidian's `^id` with the gap before it. It works only at the end of the line, so it is kept apart."""
-        self._tail = line[head.end() + len(text) :]
+        self._tail = line[start + len(text) :]
 
     def __str__(self) -> str:
         box = self._written_box if self.box == self._original_box else f"[{self.box}]"
@@ -82,8 +83,10 @@ class TaskLine:
         self.drop(lambda mark: mark.kind == "tag" and mark.value in tags)
 
     def drop_last(self, kind: str) -> None:
-        last = next((mark for mark in reversed(self.marks) if mark.kind == kind), None)
-        self.drop(lambda mark: mark == last)
+        self.drop_mark(next((mark for mark in reversed(self.marks) if mark.kind == kind), None))
+
+    def drop_mark(self, unwanted: Mark | None) -> None:
+        self.drop(lambda mark: mark == unwanted)
 
 
 def spell_tag(tag: str, backticks: bool) -> str:

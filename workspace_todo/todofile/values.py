@@ -3,6 +3,7 @@
 import re
 
 from workspace_todo.model import Task
+from workspace_todo.todofile.blocks import ListItem
 from workspace_todo.todofile.dates import SPELLING
 from workspace_todo.todofile.details import add_notes, field_lines, remove_field, rewrite_field
 from workspace_todo.todofile.dialect import Dialect
@@ -13,30 +14,47 @@ from workspace_todo.todofile.items import closing_strike, priority_of, tag_spans
 from workspace_todo.todofile.letters import folded
 from workspace_todo.todofile.marks import PRIORITY_EMOJI, Mark, split_marks
 from workspace_todo.todofile.taskline import TaskLine
+from workspace_todo.todofile.title_lines import TitleLines
 
 _EMOJI_OF_PRIORITY = {level: emoji for emoji, level in reversed(PRIORITY_EMOJI.items())}
 _WORD_OF_PRIORITY = ("highest", "high", "medium", "low")
 
 
 def set_title(draft: Draft, task: Task, title: str) -> None:
-    line = TaskLine(draft.text(task.line))
-    written = spell_title(title, draft.dialect, leads_item=task.inferred)
-    if struck_until := closing_strike(draft.document.items[task]):
-        written = STRIKE + written + (STRIKE if struck_until == task.line else "")
+    """A wrapped title becomes one line."""
+    item, lines = draft.document.items[task], TitleLines(draft, task)
+    written = spell_title(title, draft.dialect, leads_item=not item.has_box)
+    if struck_until := closing_strike(item):
+        written = STRIKE + written + (STRIKE if struck_until in lines.by_number else "")
     # What the old title said in passing, such as a leading ✅ or a tag in mid-sentence, still holds.
-    end = line.title_end
-    kept = [line.text[mark.start : mark.end] for mark in line.marks if mark.start < end]
-    line.text = " ".join([written, *(mark for mark in kept if mark not in written)]) + line.text[end:]
-    draft.replace(task.line, str(line))
+    kept = [
+        line.text[mark.start : mark.end] for line, mark in lines.marks(lambda _: True) if mark.start < line.title_end
+    ]
+    trailing = "".join(line.text[line.title_end :] for line in lines.by_number.values())
+    line = lines.first
+    line.text = " ".join([written, *(mark for mark in kept if mark not in written)]) + trailing
+    line.block_id = "".join(each.block_id for each in lines.by_number.values())
+    draft.remove(number for number, _ in item.wraps)
+    draft.replace(task.line, str(line) + "  " * _would_take_in_a_note(item, line))
+
+
+def _would_take_in_a_note(item: ListItem, line: TaskLine) -> bool:
+    """Then two spaces, Markdown's line break, keep the two apart."""
+    note = next(iter(item.body[len(item.wraps) :]), None)
+    if note is None or note[2] != "wrap" or str(line).endswith("  "):
+        return False
+    from workspace_todo.todofile.wrapping import goes_on
+
+    return goes_on(line.text, note[1], len(str(line)) - len(line.text))
 
 
 def change_tags(draft: Draft, task: Task, add: list[str], remove: list[str]) -> None:
-    line = TaskLine(draft.text(task.line))
+    title = TitleLines(draft, task)
     unwanted = set(map(folded, remove))
-    line.drop(lambda mark: mark.kind == "tag" and folded(mark.value) in unwanted)
+    title.drop(lambda mark: mark.kind == "tag" and folded(mark.value) in unwanted)
     new = [tag for tag in add if tag not in task.tags or folded(tag) in unwanted]
-    line.add_tags(new, backticks=draft.dialect.backtick_tags)
-    draft.replace(task.line, str(line))
+    title.end.add_tags(new, backticks=draft.dialect.backtick_tags)
+    title.save()
     for number, value in field_lines(draft, task, "tags"):
         kept = _without_tags(value, unwanted)
         if tag_spans(kept):
@@ -55,17 +73,17 @@ def _without_tags(value: str, unwanted: set[str]) -> str:
 
 
 def set_priority(draft: Draft, task: Task, priority: int | None) -> None:
-    line = TaskLine(draft.text(task.line))
-    inline = [mark for mark in line.marks if priority_of(mark) is not None]
+    title = TitleLines(draft, task)
+    inline = title.marks(lambda mark: priority_of(mark) is not None)
     in_notes = _change_fields(draft, task, "priority", None if priority is None else f"P{priority}")
-    if priority is None:
-        line.drop(lambda mark: mark in inline)
-    elif inline:
-        line.set_value(inline[-1], _respelled_priority(inline[-1], priority))
-        line.drop(lambda mark: mark in inline[:-1])
-    elif not in_notes:
-        line.add_tag(f"p{priority}", backticks=draft.dialect.backtick_tags)
-    draft.replace(task.line, str(line))
+    if priority is not None and inline:
+        line, last = inline.pop()
+        line.set_value(last, _respelled_priority(last, priority))
+    elif priority is not None and not in_notes:
+        title.end.add_tag(f"p{priority}", backticks=draft.dialect.backtick_tags)
+    for line, mark in reversed(inline):
+        line.drop_mark(mark)
+    title.save()
 
 
 def _respelled_priority(mark: Mark, priority: int) -> str:
@@ -87,15 +105,15 @@ def set_owner(draft: Draft, task: Task, owner: str | None) -> None:
 
 def _set_value(draft: Draft, task: Task, name: str, value: str | None) -> None:
     """On the task's line and in its notes, wherever it has one. With none so far, it gets a note."""
-    line = TaskLine(draft.text(task.line))
-    inline = [mark for mark in line.marks if mark.kind == name]
+    title = TitleLines(draft, task)
+    inline = title.marks(lambda mark: mark.kind == name)
     if inline and value:
-        old = inline[-1].value
-        start, end = _span_of_value(name, old) or (0, len(old))
-        line.set_value(inline[-1], old[:start] + value + old[end:])
+        line, last = inline[-1]
+        start, end = _span_of_value(name, last.value) or (0, len(last.value))
+        line.set_value(last, last.value[:start] + value + last.value[end:])
     else:
-        line.drop(lambda mark: mark in inline)
-    draft.replace(task.line, str(line))
+        title.drop(lambda mark: mark.kind == name)
+    title.save()
     in_notes = _change_fields(draft, task, name, value)
     if value and not (inline or in_notes):
         add_notes(draft, task, [f"{name}: {value}"])

@@ -1,5 +1,6 @@
 """`show`: one repo, or one task."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from workspace_todo.board.board import Board
@@ -9,24 +10,29 @@ from workspace_todo.board.refs import repo_or_task
 from workspace_todo.history.timing import time_and_journal
 from workspace_todo.model import Task
 from workspace_todo.render.data import Data, repo_data, tasks_data
-from workspace_todo.render.detail import repo_page, task_page
+from workspace_todo.render.detail import task_page
 from workspace_todo.render.page import Page
+from workspace_todo.render.repo import repo_page
 
 
 class RepoDetail(NamedTuple):
     board: Board
     status: RepoStatus
     tasks: list[Task]
+    comments: int | None
+    """How many TODO and FIXME comments its code has. None if git cannot say."""
+    in_full: bool
 
     def data(self) -> Data:
         return {
             "tasks": tasks_data(self.board, self.tasks),
             "repo": repo_data(self.board, self.status),
-            "uncounted": self.status.file.uncounted,
+            "uncounted": sum(source.file.uncounted for source in self.status.sources),
+            "comments": self.comments,
         }
 
     def page(self) -> Page:
-        return repo_page(self.board, self.status, self.tasks)
+        return repo_page(self.board, self.status, self.tasks, self.comments, in_full=self.in_full)
 
 
 class TaskDetail(NamedTuple):
@@ -51,13 +57,19 @@ class TaskDetail(NamedTuple):
         return task_page(self.board, self.task, self.seconds, self.journal)
 
 
-def detail_of(board: Board, typed: str, *, everything: bool = False) -> RepoDetail | TaskDetail:
-    """`everything` includes a repo's archived and deleted tasks."""
+def detail_of(
+    board: Board, typed: str, *, everything: bool = False, sources: Sequence[str] = ()
+) -> RepoDetail | TaskDetail:
+    """`everything` includes a repo's archived and deleted tasks, and the sources that would be folded."""
     found = repo_or_task(board, typed)
     if isinstance(found, Task):
         return TaskDetail(board, found, *time_and_journal(board, found))
-    if error := board.main_file(found).error:
-        raise error.at(f"{found.name} cannot be read")
-    (status,) = survey(board, [found])
-    tasks = [task for task in board.tasks_of(found) if everything or not task.put_away]
-    return RepoDetail(board, status, tasks)
+    main, *others = board.files_of(found)
+    if main.error and not others:
+        raise main.error.at(f"{found.name} cannot be read")
+    (status,) = survey(board, [found], sources=sources)
+    files = (source.file for source in status.sources if everything or not source.folded)
+    tasks = [task for file in files for task in board.listed(file) if everything or not task.put_away]
+    (comments,) = board.comments_in([found])
+    number = comments.total if found.is_checkout or comments.total else None
+    return RepoDetail(board, status, tasks, None if comments.error else number, everything or bool(sources))

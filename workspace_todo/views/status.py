@@ -1,10 +1,12 @@
 """`status`: what is in progress, the goals, and each repo."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from workspace_todo.board.board import Board
 from workspace_todo.board.claims import active_tasks, claim_on
 from workspace_todo.board.overview import Goal, RepoStatus, goals, survey
+from workspace_todo.board.query import in_sources
 from workspace_todo.model import Task
 from workspace_todo.render.data import Data, repo_data, task_data
 from workspace_todo.render.page import Page
@@ -42,8 +44,12 @@ class Status(NamedTuple):
         return {task: age_of_mark(marked) for task, marked in marks.items() if not is_recent(marked)}
 
 
-def status_of(board: Board, repos: list[Repo], *, git: bool = True, with_idle: bool = False) -> Status:
-    statuses = survey(board, repos, git=git)
+def status_of(
+    board: Board, repos: list[Repo], *, sources: Sequence[str] = (), git: bool = True, with_idle: bool = False
+) -> Status:
+    statuses = survey(board, repos, git=git, sources=sources)
     names = {repo.name for repo in repos}
-    active = [task for task in active_tasks(board) if task.repo in names]
+    active = [
+        task for task in active_tasks(board) if task.repo in names and in_sources(board.file_of(task).source, sources)
+    ]
     return Status(board, active, [goal for goal in goals(board) if goal.task.repo in names], statuses, with_idle, git)

@@ -1,8 +1,10 @@
+from functools import partial
 from typing import Any
 
 import click
 
 from workspace_todo.changes.apply import Operation
+from workspace_todo.changes.change import Change
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import complete_ref, complete_repo, read_stdin
 from workspace_todo.cli.writing import changes_tasks
@@ -17,10 +19,18 @@ from workspace_todo.todofile.outline import Outline
     'wtodo add "Handle gusts" --parent GoProX#12',
     'wtodo add "Port the firmware commands" --repo GoProX --plan',
     "wtodo add - --repo GoProX < plan.md",
+    "wtodo add --from GoProX#comments/k3f9ab",
 )
 @click.argument("words", metavar="TITLE", nargs=-1)
 @click.option("--repo", metavar="REPO", shell_complete=complete_repo, help="Its repo [default: as `route` decides].")
 @click.option("--parent", metavar="REF", shell_complete=complete_ref, help="Make it a subtask of this task.")
+@click.option(
+    "--from",
+    "origin",
+    metavar="REF",
+    shell_complete=complete_ref,
+    help="Copy a comment or a read-only task, with a note of where it came from.",
+)
 @click.option("--tag", "tags", multiple=True, metavar="TAG", help="A tag; repeatable.")
 @click.option("--priority", type=click.IntRange(0, 3), metavar="N", help="0 is the highest.")
 @click.option("--due", metavar="DATE", help="A date, today, tomorrow or 3d.")
@@ -40,6 +50,7 @@ def add(
     words: tuple[str, ...],
     repo: str | None,
     parent: str | None,
+    origin: str | None,
     plan: str | None,
     start: bool,
     **details: Any,
@@ -50,10 +61,26 @@ def add(
     """
     if plan and plan != "default" and not words:
         words, plan = (plan,), "default"  # in `add --plan TITLE`, the title was taken for a plan's name
-    if not words:
+    if not (words or origin):
         raise UsageError("give the task a title", "See `wtodo add --help`.")
-    outlines = adding.outlines_in(app.context, read_stdin()) if words == ("-",) else [Outline(" ".join(words))]
-    for outline in outlines:
-        outline.children += adding.plan_steps(app.workspace, plan) if plan else []
-        adding.describe(outline, **details)
+    steps = partial(adding.plan_steps, app.workspace, plan) if plan else list
+
+    def described(outlines: list[Outline]) -> list[Outline]:
+        for outline in outlines:
+            outline.children += steps()
+            adding.describe(outline, **details)
+        return outlines
+
+    def add_a_copy(change: Change) -> None:
+        original = change.resolve(origin or "")
+        if copy := adding.copy_of(change, original, " ".join(words), repo):
+            adding.add(
+                change, described([copy]), repo=repo or (None if parent else original.repo), parent=parent, start=start
+            )
+
+    if origin:
+        return add_a_copy
+    outlines = described(
+        adding.outlines_in(app.context, read_stdin()) if words == ("-",) else [Outline(" ".join(words))]
+    )
     return lambda change: adding.add(change, outlines, repo=repo, parent=parent, start=start)

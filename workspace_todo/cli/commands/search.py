@@ -2,7 +2,7 @@ import click
 
 from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import groups_option, repos_option
+from workspace_todo.cli.options import groups_option, repos_option, source_option
 from workspace_todo.memory.search import Hit
 from workspace_todo.memory.search import search as search_everything
 from workspace_todo.render.page import QUIET, REF, Page, Row, Table
@@ -13,14 +13,22 @@ from workspace_todo.render.tasklist import short_path
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @repos_option
 @groups_option
+@source_option
 @click.option("--limit", type=click.IntRange(0), default=20, metavar="N", help="At most this many [default: 20].")
-def search(app: App, words: tuple[str, ...], repos: tuple[str, ...], groups: tuple[str, ...], limit: int) -> None:
+def search(
+    app: App,
+    words: tuple[str, ...],
+    repos: tuple[str, ...],
+    groups: tuple[str, ...],
+    sources: tuple[str, ...],
+    limit: int,
+) -> None:
     """Find words in tasks, notes, archives and memory.
 
-    It also looks in checkpoints. The best hits come first.
+    It also looks in checkpoints, and in the TODO and FIXME comments of code. The best hits come first.
     """
     scope = repos_in_scope(app.context, repos, groups)
-    found = search_everything(app.board, " ".join(words), scope)
+    found = search_everything(app.board, " ".join(words), scope, sources)
     hits = found[:limit]
 
     def row(hit: Hit) -> Row:

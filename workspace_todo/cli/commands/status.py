@@ -2,7 +2,7 @@ import click
 
 from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import groups_option, repos_option
+from workspace_todo.cli.options import groups_option, repos_option, source_option
 from workspace_todo.views.status import status_of
 
 
@@ -11,7 +11,10 @@ from workspace_todo.views.status import status_of
 @click.option("--idle", is_flag=True, help="Give idle repos a row each.")
 @repos_option
 @groups_option
-def status(app: App, no_git: bool, idle: bool, repos: tuple[str, ...], groups: tuple[str, ...]) -> None:
+@source_option
+def status(
+    app: App, no_git: bool, idle: bool, repos: tuple[str, ...], groups: tuple[str, ...], sources: tuple[str, ...]
+) -> None:
     """Show what is in progress, and a row for each repo."""
     scope = repos_in_scope(app.context, repos, groups)
-    app.show(status_of(app.board, scope, git=not no_git, with_idle=idle or bool(repos)))
+    app.show(status_of(app.board, scope, sources=sources, git=not no_git, with_idle=idle or bool(repos)))

@@ -1,6 +1,7 @@
 """The end of the brief: what has changed, what else is going on, and how to carry on."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 
 from workspace_todo import clock
@@ -12,7 +13,7 @@ from workspace_todo.memory.brief.common import in_command, listed, named
 from workspace_todo.memory.brief.ranks import Rank
 from workspace_todo.memory.brief.situation import READY_SHOWN, Situation
 from workspace_todo.memory.brief.the_work import suggested_task
-from workspace_todo.model import State, Task
+from workspace_todo.model import Action, State, Task
 from workspace_todo.quoting import name_for_model
 from workspace_todo.sources.taskfile import TaskFile
 
@@ -80,15 +81,18 @@ def _ready_and_done(now: Situation) -> Iterator[Fact]:
 
 def _repos(now: Situation) -> list[Fact]:
     workspace, lead = now.board.workspace, now.focus.lead
-    files = [now.board.main_file(repo) for repo in workspace.repos if not (lead and repo.name == lead.repo)]
-    files = [file for file in files if file.repo is not workspace.inbox or file.counts.total() or file.error]
-    files.sort(key=lambda file: (not file.error, not file.counts[State.ACTIVE], not file.counts[State.OPEN]))
-    entries: list[Parts] = [(_summary(file),) for file in files]
+    counts: dict[TaskFile, Counter[str]] = {}
+    for repo in (repo for repo in workspace.repos if not (lead and repo.name == lead.repo)):
+        main, *others = now.board.files_of(repo)
+        counts[main] = sum((file.counts for file in others if not now.board.is_dormant(file)), main.counts)
+    files = [file for file in counts if file.repo is not workspace.inbox or counts[file].total() or file.error]
+    files.sort(key=lambda file: (not file.error, not counts[file][State.ACTIVE], not counts[file][State.OPEN]))
+    entries: list[Parts] = [(_summary(file, counts[file]),) for file in files]
     return listed("Other repos" if lead else "Repos", entries, Rank.OTHER_REPOS, rest="wtodo status")
 
 
-def _summary(file: TaskFile) -> str:
-    name, counts = name_for_model(file.repo.name), file.counts
+def _summary(file: TaskFile, counts: Counter[str]) -> str:
+    name = name_for_model(file.repo.name)
     if file.error:
         return f"{name}: cannot be read"
     return f"{name}: {counts[State.OPEN]} open" + (f", {counts[State.ACTIVE]} active" if counts[State.ACTIVE] else "")
@@ -100,7 +104,13 @@ def _pointers(now: Situation) -> Iterator[Fact]:
         yield Fact("Today's notes", (Quote(diary, whole=True),), Rank.MORE_NOTED)
     if now.task and now.task.unfinished and now.focus.task_is_own:
         ref = in_command(now.task.ref)
-        commands = f'wtodo show {ref} | wtodo note {ref} "…" --context | wtodo done {ref} --next'
+        file = now.board.file_of(now.task)
+        usable = [
+            f"wtodo show {ref}",
+            f'wtodo note {ref} "…" --context' * (file.takes(Action.CONTEXT) and file.marks_start),
+            f"wtodo done {ref} --next" * file.takes(Action.DONE),
+        ]
+        commands = " | ".join(filter(None, usable))
     elif now.has_request:
         commands = 'wtodo add "…" --repo REPO --start'
     else:

@@ -47,7 +47,7 @@ def repo_line(repo: Repo, git: GitState | None, *more: str | Quote) -> Fact:
 
 def whereabouts(board: Board, task: Task, git: GitState | None) -> Iterator[Fact]:
     file = board.file_of(task)
-    place = f"{relative_path(file.path, file.repo.path)}:{task.line}"
+    place = f"{relative_path(board.path_of(task), file.repo.path)}:{task.line}"
     yield repo_line(file.repo, git, " (task at ", Quote(place), ")")
     ancestors = board.ancestors(task)
     for ancestor in ancestors:
@@ -80,6 +80,10 @@ def of(ref: Ref) -> str:
     return f" (of {ref_for_model(ref)})"
 
 
+def decisions_on(board: Board, task: Task) -> list[str]:
+    return [*field_values(whole_notes(board, task), "decision"), *board.ledger.decisions_kept_for(task.ref)]
+
+
 def decisions(board: Board, task: Task) -> dict[str, Fact]:
     """By their text: those of its family and of the goals that it serves, then of the families that it depends on."""
     top = board.top(task)
@@ -87,7 +91,7 @@ def decisions(board: Board, task: Task) -> dict[str, Fact]:
     waiting = (waiter for member in family for waiter in board.dependencies.waiting_on(member))
     goals = dict.fromkeys(board.top(waiter) for waiter in waiting if waiter.repo == board.workspace.inbox.name)
     holders = [*(member for goal in goals for member in board.family(goal)), *family]
-    made = {text: holder for holder in holders for text in field_values(whole_notes(board, holder), "decision")}
+    made = {text: holder for holder in holders for text in decisions_on(board, holder)}
     facts = {}
     for position, (text, holder) in enumerate(made.items()):
         later_ones = len(made) - 1 - position
@@ -96,7 +100,7 @@ def decisions(board: Board, task: Task) -> dict[str, Fact]:
             "Decisions", (Quote(text), "" if holder.repo == task.repo else of(holder.ref)), rank, later_ones
         )
     for other in dict.fromkeys(map(board.top, board.dependencies.prerequisites(task))):
-        for text in field_values(whole_notes(board, other), "decision"):
+        for text in decisions_on(board, other):
             facts.setdefault(text, Fact("Decisions", (Quote(text), of(other.ref)), Rank.OLDER_DECISION, len(facts)))
     return facts
 

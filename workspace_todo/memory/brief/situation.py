@@ -154,7 +154,9 @@ def _following_step(focus: Focus, ranking: Ranking) -> Task | None:
         others = dict.fromkeys(other for head in [scope, *awaited] for other in board.family(head) if other is not task)
         if picks := ranking.best(others, 1):
             return picks[0].task
-    return None
+    file = board.file_of(task)
+    picks = ranking.best((other for other in file.tasks if other is not task), 1) if file.source.is_plan else []
+    return picks[0].task if picks else None
 
 
 def _was_on_this_work(focus: Focus, session: str | None) -> bool:

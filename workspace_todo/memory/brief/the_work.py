@@ -8,7 +8,6 @@ from workspace_todo.memory import working
 from workspace_todo.memory.brief import common
 from workspace_todo.memory.brief.budget import Fact, Parts, Quote
 from workspace_todo.memory.brief.common import listed
-from workspace_todo.memory.brief.notes import whole_notes
 from workspace_todo.memory.brief.ranks import Rank
 from workspace_todo.memory.brief.situation import Situation, is_to_be_continued
 from workspace_todo.memory.checklist import SYMBOLS
@@ -24,7 +23,7 @@ def decisions(now: Situation) -> list[Fact]:
     own: dict[str, Fact] = {}
     for later_ones, decision in enumerate(reversed(now.decided)):
         task = now.board.follow(decision.ref) if decision.ref.key else None
-        if task and not any(decision.text in note for note in whole_notes(now.board, task)):
+        if task and not any(decision.text in text for text in common.decisions_on(now.board, task)):
             continue  # someone has struck it out
         is_elsewhere = task is not None and now.board.top(task).ref != family
         parts = (Quote(decision.text), common.of(task.ref) if task and is_elsewhere else "")

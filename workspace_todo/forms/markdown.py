@@ -1,0 +1,64 @@
+"""Reading a Markdown file as its author meant it. Its boxes are its tasks. If it has none, see `boxless.py`."""
+
+import re
+from functools import partial
+
+from workspace_todo.forms.trust import Trust
+from workspace_todo.model import Problem, Task
+from workspace_todo.todofile.blocks import Blocks, ListItem
+from workspace_todo.todofile.scan import Document, scan
+
+_HEAD_LINES = 8
+_SAYS_GENERATED = (
+    r"(?is)@generated|<!--[^>]{0,80}auto(?:matically)?[- ]?generated"
+    r"|\bgenerated\b.{0,300}(?:do not|don't) (?:edit|modify)|(?:do not|don't) (?:edit|modify).{0,300}\bgenerated\b"
+    r"|\bgenerated\b.{0,300}will be (?:overwritten|lost)"
+)
+
+
+def read_markdown(lines: list[str], repo: str, trust: Trust) -> Document:
+    remarks: list[Problem] = []
+    document = scan(lines, repo, partial(choose_tasks, trust=trust, remarks=remarks), whole_titles=True)
+    if document.is_boxless:
+        from workspace_todo.forms.boxless import finish_reading
+
+        finish_reading(document, lines)
+    document.is_generated = document.is_generated or _says_it_is_generated(lines, document.tasks)
+    if remarks:
+        document.problems = sorted([*(one for one in document.problems if one.kind != "no-tasks"), *remarks])
+    return document
+
+
+def choose_tasks(
+    lines: list[str], blocks: Blocks, trust: Trust, remarks: list[Problem]
+) -> tuple[Blocks, list[ListItem]]:
+    """What looks like tasks and is left out is added to `remarks`."""
+    boxes = [item for item in blocks.items if item.has_box and item.has_title]
+    if boxes and not _may_have_other_forms(lines, blocks):
+        return blocks, boxes
+    from workspace_todo.forms.boxless import BoxlessReader
+
+    reader = BoxlessReader(lines, blocks, trust)
+    if boxes:
+        remarks += reader.beside_the_boxes(boxes)
+        return blocks, boxes
+    return reader.choose(remarks)
+
+
+def _may_have_other_forms(lines: list[str], blocks: Blocks) -> bool:
+    """A quick look, which spares a plain list of boxes the loading of the other readers."""
+    has_a_table = any(
+        "|" in lines[number - 1] and "-" in lines[number - 1] and "--" in lines[number - 1].replace(":", "-")
+        for number in blocks.prose
+    )
+    over_boxes = {item.heading.line for item in blocks.items if item.has_box and item.heading}
+    bare_headings = sum(
+        heading.line not in over_boxes and heading.level > 1 and not heading.kind for heading in blocks.headings
+    )
+    marked_bullets = any(not (item.has_box or item.parent or item.text[:1].isascii()) for item in blocks.items)
+    return has_a_table or bare_headings > 1 or marked_bullets
+
+
+def _says_it_is_generated(lines: list[str], tasks: list[Task]) -> bool:
+    head = "".join(f"{line[:500]}\n" for line in lines[: min(_HEAD_LINES, tasks[0].line - 1 if tasks else _HEAD_LINES)])
+    return "generated" in head.lower() and re.search(_SAYS_GENERATED, head) is not None

@@ -1,0 +1,37 @@
+"""A title with its state beside it, as in `⬜ Release the code`, `[DONE] Themes` or `Themes — SHIPPED`."""
+
+from workspace_todo.forms.status import after_title, before_title
+from workspace_todo.todofile.blocks import ListItem, Stated
+
+
+def stated_beside(line: str, number: int, start: int, end: int) -> Stated:
+    """For the title that lies between these two offsets."""
+    text = line[start:end].rstrip()
+    if progress := before_title(text):
+        span = (start + progress.end, start + len(text))
+    elif progress := after_title(text):
+        span = (start, start + progress.start)
+    else:
+        return Stated((start, start + len(text)))
+    return Stated(
+        span, state=progress.state, tags=progress.tags, mark=(number, start + progress.start, start + progress.end)
+    )
+
+
+def read_mark(item: ListItem) -> bool:
+    """Give a bullet or a line what its mark says. Returns whether it has one."""
+    line = item.head.string
+    stated = stated_beside(line, item.line, item.head.end(), len(line))
+    if stated.mark:
+        item.stated = stated
+    return stated.mark is not None
+
+
+def is_marked_in_front(item: ListItem) -> bool:
+    stated = item.stated
+    return (
+        stated is not None
+        and stated.mark is not None
+        and stated.mark[0] == item.line
+        and stated.mark[2] <= stated.span[0]
+    )

@@ -1,0 +1,94 @@
+"""Files with no list at all, in which a line or a short paragraph is a task."""
+
+import re
+
+from workspace_todo.forms.marked import read_mark
+from workspace_todo.forms.vocabulary import ABOUT_THE_FILE, length_in_words, phrase_of, starts_with_a_verb
+from workspace_todo.todofile.blocks import Blocks, Form, ListItem, indent_of, item_at
+from workspace_todo.todofile.fields import read_field
+from workspace_todo.todofile.headings import LABEL_LEVEL, Heading, kind_of, read_heading
+from workspace_todo.todofile.inline import STRIKE
+from workspace_todo.todofile.wrapping import goes_on
+
+_LONGEST_TASK = 400
+# What people write about the list, or in place of one.
+_SAYS_NO_TASK = (
+    r"(?i)[\W_]*(?:(?:this|these|here|below|the following|see|please see|moved|nothing|none|empty"
+    r"|no (?:open )?(?:tasks|todos?|items)"
+    r"|all (?:done|tasks|todos?|items)|last updated|updated:|copyright|tbd|n/a|coming soon|lorem)\b"
+    r"|(?:to ?-?dos?|tasks|roadmap)(?: list)?[\W_]*$|https?://\S+$|<|!?\[[^\]]*\][(:]"
+    r"|.{0,80}\b(?:moved to|(?:are|is) (?:now )?tracked))"
+)
+
+
+def line_items(lines: list[str], blocks: Blocks) -> list[ListItem]:
+    """`blocks` must be read with no indented code. It gains the labels that serve as headings."""
+    headings = {heading.line: heading for heading in blocks.headings if heading.level < LABEL_LEVEL}
+    prose = set(blocks.prose)
+    items: list[ListItem] = []
+    heading: Heading | None = None
+    outer: Heading | None = None
+    current: ListItem | None = None
+    for number, line in enumerate(lines, 1):
+        text = line.strip()
+        if number in headings:
+            heading = outer = headings[number]
+            current = None
+        elif current and text and _belongs_to(current, line, number, in_prose=number in prose):
+            is_quote = text.startswith(">")
+            wraps = not is_quote and number == current.end + 1 and all(kind == "wrap" for *_, kind in current.body)
+            current.body.append(
+                (number, text[1:].removeprefix(" ") if is_quote else text, "wrap" if wraps else "quote")
+            )
+            current.end = number
+        elif number in prose and _is_a_label(text):
+            heading, current = read_heading(number, number, LABEL_LEVEL, text.strip("*:= "), outer), None
+            blocks.headings.append(heading)
+        elif number in prose:
+            current = item_at(line, number, Form.LINE, None, heading)
+            items.append(current)
+    blocks.headings = sorted({one.line: one for one in blocks.headings}.values(), key=lambda one: one.line)
+    tasks = [item for item in items if _is_a_task(item)]
+    is_an_essay = 2 * sum(_length_of(item) > _LONGEST_TASK for item in tasks) > len(tasks)
+    is_a_remark = len(tasks) == 1 and tasks[0].text.rstrip("~ ").endswith(".") and not starts_with_a_verb(tasks[0].text)
+    for item in tasks:
+        read_mark(item)
+    return [] if is_an_essay or is_a_remark else tasks
+
+
+def _belongs_to(item: ListItem, line: str, number: int, *, in_prose: bool) -> bool:
+    text = line.strip()
+    if indent_of(line) > item.indent:
+        return in_prose or text.startswith(">")
+    if number != item.end + 1 or not in_prose or read_field(text):
+        return False
+    # In a file that starts every task in lower case, that is no sign of a wrapped line.
+    first = item.text.removeprefix(STRIKE)
+    previous = item.body[-1][1] if item.body else item.text
+    starts_as_a_task_would = text.removeprefix(STRIKE)[:1].islower() == first[:1].islower()
+    return (
+        not starts_as_a_task_would
+        and len(previous.replace(STRIKE, "")) >= 50
+        and first[:1].isupper()
+        and goes_on(previous, text)
+    )
+
+
+def _is_a_label(text: str) -> bool:
+    is_short = length_in_words(text) <= 5 and not text.startswith(STRIKE)
+    is_dressed = text.endswith((":", ":**")) or (text.startswith(("==", "**")) and text.endswith(("==", "**")))
+    return is_short and (
+        is_dressed
+        or (text.isupper() and length_in_words(text) <= 2)
+        or (kind_of(text) is not None and length_in_words(text) <= 2)
+    )
+
+
+def _is_a_task(item: ListItem) -> bool:
+    is_about_the_file = item.heading is not None and phrase_of(item.heading.title) in ABOUT_THE_FILE
+    has_words = sum(map(str.isalpha, item.text[:200])) >= 2 and "|" not in item.text[:1]
+    return has_words and not is_about_the_file and re.match(_SAYS_NO_TASK, item.text[:200]) is None
+
+
+def _length_of(item: ListItem) -> int:
+    return len(item.text) + sum(len(text) for _, text, kind in item.body if kind == "wrap")

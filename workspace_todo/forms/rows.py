@@ -1,0 +1,81 @@
+"""A table's rows as tasks."""
+
+import re
+
+from workspace_todo.forms import tables
+from workspace_todo.forms.marked import stated_beside
+from workspace_todo.forms.status import in_a_field
+from workspace_todo.forms.tables import MarkdownTable, TableRow
+from workspace_todo.forms.vocabulary import phrase_of
+from workspace_todo.todofile.blocks import Form, ListItem, Stated, item_at
+from workspace_todo.todofile.dates import parse_date
+from workspace_todo.todofile.fields import is_nothing, read_owner, read_priority
+from workspace_todo.todofile.headings import Heading
+
+_PRIORITY_SIGNS = {"🔥": 0, "🔴": 1, "高": 1, "🟠": 1, "🟡": 2, "中": 2, "🟢": 3, "低": 3}
+_NOBODY = ("unassigned", "tbd", "?", "nobody")
+_LINK_WITHIN_THE_FILE = r"\[([^\[\]]++)\]\(#[^()]*+\)"
+
+
+def row_items(table: MarkdownTable, lines: list[str], heading: Heading | None) -> list[ListItem]:
+    items = []
+    for row in table.rows:
+        title = row.cell(table.columns[tables.TITLE])
+        others = [cell for cell in row.cells if cell and cell is not title]
+        is_a_subheading = not others and title.startswith("**") and len(row.cells) > 2
+        if any(map(str.isalnum, title)) and not is_a_subheading and phrase_of(title) not in ("total", "none"):
+            item = item_at(lines[row.line - 1], row.line, Form.ROW, _stated(table, row, lines[row.line - 1]), heading)
+            item.body = [(row.line, note, "code") for note in _notes(table, row)]
+            items.append(item)
+    return items
+
+
+def _stated(table: MarkdownTable, row: TableRow, line: str) -> Stated:
+    def cell(kind: str) -> str:
+        return row.cell(table.columns.get(kind))
+
+    spans = {kind: row.spans[column] for kind, column in table.columns.items() if column < len(row.spans)}
+    stated = stated_beside(line, row.line, *spans[tables.TITLE])
+    stated.cells = spans
+    stated.words = re.sub(_LINK_WITHIN_THE_FILE, r"\1", line[slice(*stated.span)]).replace("\\|", "|")
+    if tables.STATUS in spans and stated.mark is None:
+        start, end = spans[tables.STATUS]
+        progress = in_a_field(cell(tables.STATUS))
+        stated.mark = (row.line, start + progress.start, start + progress.end) if progress else (row.line, start, end)
+        if progress:
+            stated.state, stated.tags = progress.state, progress.tags
+    # A bare number under `#` only counts the rows, and changes when one is put in between.
+    written_id = re.sub(r"^\[([^\]]*)\]\(.*", r"\1", cell(tables.ID)).strip("*`~# ")
+    counts_rows = written_id.isdigit() and phrase_of(table.header.cell(table.columns.get(tables.ID))) in ("", "no")
+    stated.id = written_id if re.fullmatch(r"\w[\w.-]{0,99}", written_id) and not counts_rows else None
+    stated.priority = priority_in_words(cell(tables.PRIORITY))
+    owner = cell(tables.OWNER).strip("*` ")
+    stated.owner = None if is_nothing(owner) or owner.lower() in _NOBODY else read_owner(owner)
+    stated.links = tuple(
+        ("depends-on", word)
+        for word in re.findall(r"[\w.+@/-]*#?[\w./-]+", cell(tables.NEEDS).replace(" #", " ").lstrip("#"))
+    )
+    try:
+        stated.due = parse_date(cell(tables.DUE).strip("*` "))
+    except ValueError:
+        stated.due = None
+    return stated
+
+
+def priority_in_words(text: str) -> int | None:
+    """P4 and below are all as low as ours go."""
+    if re.match(r"\W*[pP][4-9]\b", text):
+        return 3
+    level = read_priority(text)
+    return next((level for sign, level in _PRIORITY_SIGNS.items() if sign in text), None) if level is None else level
+
+
+def _notes(table: MarkdownTable, row: TableRow) -> list[str]:
+    """The cells that no field of ours takes, each under its column's name."""
+    taken = {column for kind, column in table.columns.items() if kind != tables.NOTES}
+    notes = []
+    for column, cell in enumerate(row.cells):
+        if column not in taken and not is_nothing(cell):
+            name = "" if column == table.columns.get(tables.NOTES) else table.header.cell(column).strip("* ")
+            notes += [f"{name}: {cell}"] if name else cell.split("<br>")
+    return [note.replace("\\|", "|").strip() for note in notes]

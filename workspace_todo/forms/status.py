@@ -1,0 +1,156 @@
+"""The words and emoji in which people say how far a task is."""
+
+import re
+from typing import NamedTuple
+
+from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, State
+
+_STATES = (State.OPEN, State.ACTIVE, State.DONE, State.CANCELLED)
+# For each language: open, active, done and cancelled. The first of each is the one that wtodo writes.
+_WORDS = (
+    (
+        "todo|to do|to-do|open|pending|planned|not started|not done|not implemented|backlog|new|ready|proposed|idea"
+        "|next|queued|draft|unstarted|incomplete|missing|future",
+        "in progress|in-progress|in_progress|inprogress|wip|doing|started|ongoing|active|partial|partially done"
+        "|in development|underway",
+        "done|complete|completed|finished|fixed|resolved|closed|shipped|implemented|merged|released|delivered|landed",
+        "cancelled|canceled|wontfix|won't fix|won't do|dropped|rejected|obsolete|skipped|abandoned|duplicate"
+        "|superseded|removed",
+    ),
+    (
+        "待办|未完成|未开始|待开始|待处理|待实现|待修复|计划中",
+        "进行中|開發中|开发中|進行中",
+        "已完成|完成|已修复|已解决|已实现|已关闭",
+        "已取消|取消|已废弃",
+    ),
+    ("未着手|未対応", "対応中|作業中", "完了|対応済み|対応済|済", "中止"),
+    ("대기|예정", "진행 중|진행중", "완료", "취소"),
+    ("offen|geplant", "in arbeit", "erledigt|fertig|abgeschlossen", "verworfen"),
+    ("à faire|a faire", "en cours", "terminé|terminée|fait", "annulé"),
+    ("pendiente|por hacer", "en curso|en progreso", "hecho|completado|completada|terminado|resuelto", "cancelado"),
+    ("pendente|a fazer", "em andamento", "concluído|concluída|feito", "cancelada"),
+    ("не начато|запланировано|открыто", "в работе|в процессе", "готово|выполнено|сделано|завершено", "отменено"),
+)
+_HELD = {
+    **dict.fromkeys(("blocked", "waiting", "on hold"), (State.OPEN, BLOCKED)),
+    **dict.fromkeys(("deferred", "parked", "postponed", "paused"), (State.OPEN, DEFERRED)),
+    **dict.fromkeys(("in review", "in_review", "review", "needs review"), (State.ACTIVE, IN_REVIEW)),
+}
+# Beside a ✅, people use ❌ for "not yet".
+_EMOJI = ("⬜🔲☐◻□🔳❌⏳⭕🔜📋📝⚪", "🚧🔄🔨🏗", "✅✔☑✓", "🚫")
+# Before a title these give its priority or its topic. Only in a cell or a field do they give its state.
+_IN_A_FIELD_ONLY = {
+    "🟢": State.DONE,
+    "🟡": State.ACTIVE,
+    "🔴": State.OPEN,
+    "🔵": State.OPEN,
+    "⏸": State.OPEN,
+    "⚠": State.ACTIVE,
+}
+UNMISTAKABLE_EMOJI = "⬜🔲☐◻□🔳✅✔☑✓"
+
+_STATE_OF_WORD = {
+    word: (state, "") for row in _WORDS for state, words in zip(_STATES, row, strict=True) for word in words.split("|")
+} | _HELD
+_STATE_OF_EMOJI = {emoji: state for state, some in zip(_STATES, _EMOJI, strict=True) for emoji in some}
+_WORD = rf"(?i:{'|'.join(sorted(_STATE_OF_WORD, key=len, reverse=True))})(?![a-zA-Z-])"
+_SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✅", ":construction:": "🚧", ":x:": "❌"}
+_SIGN = rf"(?:[{''.join(_STATE_OF_EMOJI)}]\ufe0f?|\[[ xX]\]|{'|'.join(_SHORTCODES)})"
+_ANY_SIGN = rf"(?:{_SIGN}|[{''.join(_IN_A_FIELD_ONLY)}]\ufe0f?)"
+_IN_CAPITALS = rf"(?=[A-Z]{{3}}){_WORD}"
+
+_IN_A_FIELD = rf"[\s*_`\[~]*?(?P<mark>(?:(?P<sign>{_ANY_SIGN}) *+)?[*_`]*(?P<word>{_WORD})|(?P<alone>{_ANY_SIGN}))"
+_LEADING = (
+    rf"(?:(?:\*\*|`)?\[(?:{_SIGN} ?)?{_WORD}\](?:\*\*|`)?:?|\({_IN_CAPITALS}\)|{_SIGN}"
+    rf"(?: ?(?:\*\*)?{_IN_CAPITALS}(?:\*\*)?(?::| [-–—]))?"
+    rf"|(?:\*\*)?{_IN_CAPITALS}(?::\*\*|\*\*:?|:| [-–—])|(?:TODO|DONE)(?= [^A-Z]| [A-Z][^A-Z]))"
+    r"(?:\s++|(?<=[^\x00-\x7f]))(?=\S)"
+)
+_REMARK = r"(?:,? \(?(?:in )?v?[0-9][\w./-]{0,20}\)?)?"
+_TRAILING = (
+    rf"(?<=\S)(?: *+[-–—:] ++(?:{_SIGN} ?)?[*_]{{0,2}}{_IN_CAPITALS}[*_]{{0,2}}"
+    rf"| ++[*_]{{0,2}}[(\[](?:{_SIGN} ?)?{_WORD}{_REMARK}[)\]][*_]{{0,2}}"
+    rf"| ++(?:[-–—] )?[✅✔☑✓🚧]\ufe0f?(?: ?[*_(]{{0,3}}{_WORD}[*_)]{{0,3}}{_REMARK})?| ++(?:DONE|COMPLETED?|SHIPPED))"
+    rf"(?:(?<=[A-Z*]){_REMARK})?(?: ?✅)?\s*+$"
+)
+_LONGEST_TRAILING = 60
+
+
+class SaidState(NamedTuple):
+    state: State
+    tag: str
+    """For a state that is none of ours, such as blocked."""
+    start: int
+    end: int
+    """Where it is said, with its brackets and its gap if it stands beside a title."""
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return (self.tag,) if self.tag else ()
+
+
+def in_a_field(text: str) -> SaidState | None:
+    """What a cell or a `Status:` field starts with. A word counts for more than the emoji before it."""
+    found = re.match(_IN_A_FIELD, text[:200])
+    if found is None:
+        return None
+    state, tag = (
+        _STATE_OF_WORD.get(found["word"].lower(), (State.OPEN, ""))
+        if found["word"]
+        else (_state_of_sign(found["alone"]), "")
+    )
+    return SaidState(state, tag, *found.span("mark"))
+
+
+def before_title(text: str) -> SaidState | None:
+    if text[:1].islower() or (text[:1].isupper() and text[1:2].islower()):
+        return None  # as most titles begin, and no mark does
+    found = re.match(_LEADING, text[:200])
+    return _progress_in(found[0], *found.span()) if found else None
+
+
+def after_title(text: str) -> SaidState | None:
+    """A word for "open" is passed over here, since "(new)" or "(planned)" belongs to the title."""
+    if text[-2:].islower() and text[-1].isalpha() and text[-_LONGEST_TRAILING:].isascii():
+        return None
+    offset = max(len(text) - _LONGEST_TRAILING, 0)
+    found = re.search(_TRAILING, text[offset:])
+    progress = _progress_in(found[0], offset + found.start(), len(text)) if found else None
+    return progress if progress and (progress.state != State.OPEN or progress.tag or "TODO" in text[offset:]) else None
+
+
+def is_only_a_state(text: str) -> bool:
+    return " ".join(re.sub(r"[\W_]+", " ", text.lower()).split()) in _STATE_OF_WORD
+
+
+def restyled(mark: str, state: State) -> str:
+    """The mark for another state, in the same language, letter case and dress."""
+    column = _STATES.index(state)
+
+    def sign(found: re.Match[str]) -> str:
+        if found[0].startswith("["):
+            return "[ ]" if state in (State.OPEN, State.ACTIVE) else "[x]"
+        return _EMOJI[column][0]
+
+    def word(found: re.Match[str]) -> str:
+        old = found[0]
+        row = next((row for row in _WORDS if old.lower() in "|".join(row).split("|")), _WORDS[0])
+        new = row[column].partition("|")[0]
+        return new.upper() if old.isupper() else new.capitalize() if old[0].isupper() else new
+
+    without_remark = re.sub(r",? (?:\((?:in )?v?[0-9][\w./-]*\)|(?:in )?v?[0-9][\w./-]*)", "", mark)
+    return re.sub(rf"(?<![\w:]){_WORD}", word, re.sub(_ANY_SIGN, sign, without_remark), count=1)
+
+
+def _progress_in(mark: str, start: int, end: int) -> SaidState:
+    sign = re.search(_SIGN, mark)
+    if word := re.search(rf"(?<![a-zA-Z]){_WORD}", mark.replace(sign[0], " ") if sign else mark):
+        return SaidState(*_STATE_OF_WORD.get(word[0].lower(), (State.OPEN, "")), start, end)
+    return SaidState(_state_of_sign(sign[0]) if sign else State.OPEN, "", start, end)
+
+
+def _state_of_sign(sign: str) -> State:
+    if sign.startswith("["):
+        return State.OPEN if sign == "[ ]" else State.DONE
+    emoji = _SHORTCODES.get(sign, sign)[0]
+    return _STATE_OF_EMOJI.get(emoji) or _IN_A_FIELD_ONLY[emoji]

@@ -1,0 +1,87 @@
+"""The words that tell a task from a document's own structure. All are in lower case."""
+
+import re
+
+
+def _listed(text: str) -> frozenset[str]:
+    return frozenset(phrase.strip() for phrase in text.split(","))
+
+
+# What stands under these is never work to do.
+ABOUT_THE_FILE = _listed(
+    "legend, key, table of contents, contents, toc, index, references, reference, links, resources, see also, "
+    "further reading, contributing, how to contribute, get involved, feedback, license, licence, credits, "
+    "acknowledgements, acknowledgments, how to use, how to use this file, how to read this, how this works, format, "
+    "task format, task states, conventions, definitions, priority definitions, priority levels, status legend, "
+    "principles, core principles, guiding principles, philosophy, non goals, out of scope, disclaimer, process, "
+    "vision, mission, glossary, contact, questions, about, changelog, history, revision history, 目录, 图例, 说明"
+)
+OF_A_MANUAL = _listed(
+    "quick start, quickstart, getting started, usage, basic usage, commands, available commands, available tasks, "
+    "examples, example, faq, installation, install, options, flags, parameters, arguments, configuration, syntax, "
+    "philosophy, troubleshooting, prerequisites, design rationale, how it works, best practices, api reference, tips"
+)
+# The parts of one task's description, or of the document.
+STOCK = (
+    ABOUT_THE_FILE
+    | OF_A_MANUAL
+    | _listed(
+        "goal, goals, objective, objectives, purpose, overview, summary, executive summary, introduction, background, "
+        "context, motivation, rationale, why, what, how, problem, the problem, problem statement, issue, solution, "
+        "proposed solution, proposal, approach, design, architecture, implementation, implementation plan, "
+        "implementation notes, implementation details, implementation steps, steps, plan, details, description, "
+        "before, after, benefits, pros, cons, risks, risk, trade offs, tradeoffs, alternatives, impact, scope, "
+        "requirements, acceptance criteria, success criteria, success metrics, definition of done, verification, "
+        "validation, test plan, files, files to modify, files changed, affected files, changes, dependencies, "
+        "notes, note, technical notes, technical details, remarks, status, current status, current state, "
+        "current behavior, current behaviour, expected behavior, expected behaviour, root cause, fix, workaround, "
+        "progress, statistics, timeline, schedule, estimate, effort, priority, priorities, rollback strategy, "
+        "rollback plan, rollback, open questions, decisions, conclusion, appendix, related, related issues, "
+        "deliverables, outcome, result, results, parallelization opportunities, 目标, 背景, 概述, 备注, 总结, 参考"
+    )
+)
+# Headings under which tasks are filed, though they say nothing of their state.
+FILING = _listed(
+    "bugs, bug fixes, fixes, features, new features, enhancements, improvements, ideas, issues, known issues, misc, "
+    "miscellaneous, other, others, general, future, future work, future ideas, later, someday, maybe, now, soon, "
+    "current, upcoming, short term, near term, medium term, mid term, long term, nice to have, wishlist, roadmap, "
+    "tech debt, technical debt, critical, urgent, high, medium, low, icebox"
+)
+# Labels that follow a heading which is a task.
+TASK_FIELDS = _listed(
+    "what, why, priority, effort, depends on, blocked by, completed, status, description, problem, solution, fix, "
+    "goal, files, file, changes, context, owner, assignee, estimate, severity, impact, location, issue, action, "
+    "acceptance criteria, size, complexity, dependencies, due, type, 状态, 优先级, 问题, 描述"
+)
+_VERBS = _listed(
+    "add, adopt, align, allow, apply, audit, automate, avoid, build, bump, bundle, cache, change, check, clean, "
+    "complete, configure, consider, consolidate, convert, create, decide, decouple, define, delete, deploy, "
+    "deprecate, design, detect, disable, display, document, drop, eliminate, enable, enforce, enhance, ensure, "
+    "evaluate, expand, explore, export, expose, extend, extract, figure, find, finish, fix, generate, get, handle, "
+    "harden, hide, implement, import, improve, include, increase, install, integrate, introduce, investigate, let, "
+    "look, make, merge, migrate, move, optimise, optimize, persist, port, prepare, prevent, provide, publish, "
+    "rebuild, redesign, reduce, refactor, release, remove, rename, reorganize, replace, research, resolve, "
+    "restructure, rethink, review, revisit, rework, rewrite, run, save, send, separate, set, setup, ship, show, "
+    "simplify, speed, split, standardize, stop, store, support, switch, test, track, try, unify, update, upgrade, "
+    "use, validate, verify, wire, write"
+)
+
+
+def words_of(title: str) -> list[str]:
+    """Without its markup, its emoji, a remark in brackets, and a number in front."""
+    plain = re.sub(r"\([^()]*\)|^[\W_]*[0-9][0-9.]*[.):]?\s", " ", title[:200].lower())
+    return re.findall(r"[^\W_]+", plain)
+
+
+def phrase_of(title: str) -> str:
+    return " ".join(words_of(title))
+
+
+def starts_with_a_verb(title: str) -> bool:
+    words = words_of(title)
+    return len(words) > 1 and words[0] in _VERBS
+
+
+def length_in_words(text: str) -> int:
+    """Chinese and Japanese have no spaces, and about two characters to a word."""
+    return len(words_of(text)) + sum("\u3040" <= character <= "\u9fff" for character in text[:200]) // 2

@@ -1,0 +1,54 @@
+"""What a new task says, taken apart for a form that has a place of its own for each thing."""
+
+from typing import NamedTuple
+
+from workspace_todo.model import PRIORITY_TAGS
+from workspace_todo.todofile.dates import parse_date
+from workspace_todo.todofile.fields import read_field
+from workspace_todo.todofile.outline import Outline
+
+
+class TaskFields(NamedTuple):
+    title: str
+    tags: list[str]
+    priority: int | None
+    due: str | None
+    owner: str | None
+    notes: list[str]
+
+
+def fields_of(outline: Outline) -> TaskFields:
+    was = outline.source
+    priority = next((PRIORITY_TAGS[tag] for tag in outline.tags if tag in PRIORITY_TAGS), was.priority if was else None)
+    due, owner = (was.due, was.owner) if was else (None, None)
+    notes = []
+    for note in [*(line.removeprefix("> ") for line in outline.body), *outline.notes]:
+        name, value = read_field(note) or ("", "")
+        if name == "due" and _is_a_date(value):
+            due = parse_date(value)
+        elif name == "owner" and (was is None or value.lstrip("@") == owner):
+            owner = value
+        else:
+            notes.append(note)
+    # A mark that has no place of its own, such as a start date, stays with the title.
+    kept = [written for kind, written in outline.marks if kind not in ("due", "priority", "owner", "closed")]
+    tags = [tag for tag in outline.tags if tag not in PRIORITY_TAGS]
+    return TaskFields(" ".join([outline.title, *kept]), tags, priority, due, owner, notes)
+
+
+def _is_a_date(value: str) -> bool:
+    try:
+        return len(value) <= len("30 September 2026") and bool(parse_date(value))
+    except ValueError:
+        return False
+
+
+def next_id(ids: list[str]) -> str | None:
+    """After `TD-009` comes `TD-010`. None unless the last id ends in a number."""
+    stem = ids[-1].rstrip("0123456789") if ids else ""
+    numbers = [
+        one[len(stem) :] for one in ids if one.startswith(stem) and one[len(stem) :].isdigit() and len(one) <= 30
+    ]
+    if not ids or stem == ids[-1] or not numbers:
+        return None
+    return stem + str(max(map(int, numbers)) + 1).zfill(min(map(len, numbers)))

@@ -1,0 +1,26 @@
+"""Which of some files have changed lately."""
+
+import os
+import posixpath
+
+from workspace_todo.git.run import run_git
+
+_MOST_NAMED = 100
+
+
+def changed_since(checkout: str, paths: list[str], since: float, timeout: float) -> set[str]:
+    """Those that a commit has changed since then, or that differ from the last commit, or that git does not have."""
+    named = (
+        paths if len(paths) <= _MOST_NAMED else sorted({posixpath.dirname(posixpath.dirname(p)) or "." for p in paths})
+    )
+
+    def listed(*arguments: str) -> list[str]:
+        output = run_git(checkout, "--literal-pathspecs", *arguments, "--", *named, timeout=timeout)
+        return [name.lstrip("\n") for name in os.fsdecode(output).split("\0")]
+
+    status = listed("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=traditional")
+    changed = {entry[3:] for entry in status}
+    if not changed.issuperset(paths):
+        log = ("-c", "log.follow=false", "log", "--no-show-signature", "--format=", "--name-only", "-z", "--no-renames")
+        changed.update(listed(*log, f"--max-age={int(since)}"))
+    return changed.intersection(paths)

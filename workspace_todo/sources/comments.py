@@ -1,0 +1,86 @@
+"""The TODO and FIXME comments of a repo's tracked files. It is a source that is read only when it is asked for."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from workspace_todo.errors import Refused
+from workspace_todo.forms.comments import WORDS, read_comment
+from workspace_todo.git.checkouts import checkout_above
+from workspace_todo.git.grep import GrepLine, grep
+from workspace_todo.git.run import GitFailed
+from workspace_todo.model import COMMENTS, MAX_TITLE, Action, Problem, State, Task, put_in_source
+from workspace_todo.sources.elsewhere import is_not_our_code
+from workspace_todo.sources.repo_sources import sources_of
+from workspace_todo.sources.source import Contents, Source
+from workspace_todo.sources.taskfile import TaskFile, summarise
+from workspace_todo.todofile.handles import assign_handles
+from workspace_todo.workspace.model import Repo, Workspace
+
+MAX_LINES = 200_000
+"""Of git's answer, in which each comment takes up to four."""
+_LINES_AFTER = 3
+_WORKERS = 8
+
+
+class Comments(Source):
+    kind = COMMENTS
+
+    def refusal(self, action: Action, task: Task | None = None) -> Refused:
+        place = f"{task.file}:{task.line}" if task else self.path
+        remedy = f"Edit the code, or make a task of it with `wtodo add --from {task.ref if task else 'REF'}`."
+        return Refused("it is a comment in code, which wtodo never changes", remedy, place=place)
+
+
+def read_comments(workspace: Workspace, repos: list[Repo]) -> list[TaskFile]:
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        return list(pool.map(partial(_read, workspace), repos))
+
+
+def _read(workspace: Workspace, repo: Repo) -> TaskFile:
+    source = Comments(workspace, repo, repo.path, COMMENTS)
+    first_here = next(other for other in (*workspace.repos, repo) if other.path == repo.path)
+    is_in_git = os.path.isdir(repo.path) and checkout_above(repo.path) is not None
+    if not is_in_git or first_here.name != repo.name:
+        return TaskFile(source, None)
+    try:
+        lines, is_cut = grep(repo.path, WORDS, after=_LINES_AFTER, limit=MAX_LINES, timeout=workspace.git_timeout)
+    except GitFailed as error:
+        return TaskFile(source, None, error=error.at("its comments were not searched"))
+    tasks = _tasks_in(repo, _the_repos_own(workspace, repo, lines))
+    message = f"only the first {len(tasks):,} comments are listed"
+    problems = [Problem(1, "not-counted", message, "Use `git grep` for the rest.")] if is_cut else []
+    return TaskFile(source, None, summarise(Contents(tasks, problems)))
+
+
+def _the_repos_own(workspace: Workspace, repo: Repo, lines: list[GrepLine]) -> list[GrepLine]:
+    prefix = repo.path.rstrip(os.sep) + os.sep
+    inner = tuple(other.path + os.sep for other in workspace.repos if other.path.startswith(prefix))
+    sources = (source for source in sources_of(workspace, repo) if source.kind != "readme")
+    task_files = {path for source in sources for path in (*source.parts, *source.related_paths())}
+    paths = {path: os.path.join(repo.path, *path.split("/")) for path in {line.path for line in lines}}
+    own = {path for path, whole in paths.items() if not (whole.startswith(inner) or whole in task_files)}
+    if repo.sources:
+        from pathspec import GitIgnoreSpec
+
+        spec = GitIgnoreSpec.from_lines(repo.sources)
+        own = {path for path in own if spec.check_file(path).include is not False}
+    own = {path for path in own if not is_not_our_code(path)}
+    return [line._replace(path=paths[line.path]) for line in lines if line.path in own]
+
+
+def _tasks_in(repo: Repo, lines: list[GrepLine]) -> list[Task]:
+    texts = {(path, number): text for path, number, text in lines}
+    tasks = []
+    for path, number, text in lines:
+        following = [texts.get((path, number + step), "") for step in range(1, _LINES_AFTER + 1)]
+        if comment := read_comment(path, text, following):
+            section = path[len(repo.path) + 1 :].replace(os.sep, "/")
+            title = comment.text[:MAX_TITLE] or f"{comment.word} in {section}"
+            task = Task(repo.name, "", None, title, State.OPEN, False, False, number, number, section, None, file=path)
+            task.tags, task.owner = ("fixme",) if comment.word == "FIXME" else (), comment.owner
+            tasks.append(task)
+    # With the file in it, a handle does not change when the same words turn up in another.
+    assign_handles(tasks, {}, {task: f"{task.section}\n{task.title}" for task in tasks})
+    put_in_source(tasks, COMMENTS)
+    return tasks

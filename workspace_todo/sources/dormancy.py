@@ -1,0 +1,41 @@
+"""Which of a repo's plans nobody has touched for long."""
+
+import os
+import time
+
+from workspace_todo.git.checkouts import checkout_above
+from workspace_todo.storage.files import relative_path
+from workspace_todo.workspace.model import Repo, Workspace
+
+DORMANT_DAYS = 90
+
+
+def long_untouched(workspace: Workspace, repo: Repo, paths: list[str]) -> set[str]:
+    """A fresh clone has new files, so a file that seems recent is so only if git has a recent change of it too."""
+    now = time.time()
+    since = now - DORMANT_DAYS * 86400
+    times = {path: _modified(path) for path in paths}
+    old = {path for path, modified in times.items() if modified < since}
+    checkout = checkout_above(repo.path)
+    if checkout is None or len(old) == len(paths):
+        return old
+    entry = (f"dormant:{repo.name}:{repo.path}", (times, int(now // 86400)))
+    if (untouched := workspace.cache.get(*entry)) is None:
+        from workspace_todo.git.recent import changed_since
+        from workspace_todo.git.run import GitFailed
+
+        relative = {path: relative_path(path, checkout) for path in paths if path not in old}
+        try:
+            changed = changed_since(checkout, list(relative.values()), since, workspace.git_timeout)
+        except GitFailed:
+            return old
+        untouched = [path for path, name in relative.items() if name not in changed]
+        workspace.cache.put(*entry, untouched)
+    return old.union(untouched)
+
+
+def _modified(path: str) -> float:
+    try:
+        return os.stat(path).st_mtime
+    except OSError:
+        return 0.0

@@ -1,0 +1,31 @@
+"""OpenSpec: `openspec/changes/NAME/tasks.md`, which `openspec archive` moves to `changes/archive/DATE-NAME/`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from workspace_todo.sources.plan import Plan, plans_below
+from workspace_todo.sources.source import Found
+
+if TYPE_CHECKING:
+    from workspace_todo.sources.finder import SourceFinder
+
+
+class OpenSpecPlan(Plan):
+    kind = "openspec"
+    tool = "OpenSpec"
+
+    @classmethod
+    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+        return [plan for folder in finder.folders("openspec") for plan in _changes_in(finder, f"{folder}/changes")]
+
+
+def _changes_in(finder: "SourceFinder", folder: str) -> Iterator[Found]:
+    """An archived change keeps its name, so that links to it hold, unless a later change has taken that."""
+    taken = set()
+    latest_first = sorted(plans_below(finder, folder), key=lambda plan: ("/archive/" not in plan.path, plan.path))[::-1]
+    for plan in latest_first:
+        name = plan.names[0]
+        undated = re.sub(r"^[0-9]{4}-[0-9]{2}-[0-9]{2}-(?=.)", "", name) if "/archive/" in plan.path else name
+        yield plan if undated in taken or undated == name else plan._replace(names=(undated, *plan.names))
+        taken.add(undated)

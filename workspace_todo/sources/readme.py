@@ -1,0 +1,40 @@
+"""A README's sections that are headed TODO or Roadmap, or that have open boxes."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from workspace_todo.sources.roadmap import Roadmap, files_for_readers
+from workspace_todo.sources.source import Contents, Found
+
+if TYPE_CHECKING:
+    from workspace_todo.sources.finder import SourceFinder
+    from workspace_todo.todofile.scan import Document
+
+# Without one of these in its lower-case bytes, a README holds no task, and need not be scanned.
+_SIGNS = (
+    b"[ ]",
+    b"[x]",
+    b"todo",
+    b"to do",
+    b"to-do",
+    b"road",
+    b"\0",
+    *(word.encode() for word in ("待办", "路线", "ロード")),
+)
+
+
+class Readme(Roadmap):
+    kind = "readme"
+
+    @classmethod
+    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+        return files_for_readers(finder, ("readme.md", "readme.markdown", "readme"))
+
+    def read(self, data: bytes) -> Contents:
+        lowered = data.lower()
+        return super().read(data) if any(sign in lowered for sign in _SIGNS) else Contents([], [])
+
+    def scan(self, lines: list[str]) -> "Document":
+        from workspace_todo.forms.readme import read_readme
+
+        return read_readme(lines, self.repo.name)

@@ -1,0 +1,33 @@
+"""spec-kit: `specs/003-login/tasks.md`."""
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from workspace_todo.errors import Refused
+from workspace_todo.sources.plan import Plan, plans_below
+from workspace_todo.sources.source import Found
+from workspace_todo.storage.files import read_regular
+
+if TYPE_CHECKING:
+    from workspace_todo.sources.finder import SourceFinder
+
+_MAX_FEATURE_BYTES = 64 * 1024
+
+
+class SpecKitPlan(Plan):
+    kind = "spec-kit"
+    tool = "spec-kit"
+
+    @classmethod
+    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+        return [plan for folder in finder.folders("specs") for plan in plans_below(finder, folder)]
+
+    def is_current(self) -> bool:
+        folder = os.path.dirname(self.path)
+        project = os.path.dirname(os.path.dirname(folder))
+        try:
+            named = read_regular(os.path.join(project, ".specify", "feature.json"), _MAX_FEATURE_BYTES) or b""
+        except (OSError, Refused):
+            return False
+        return os.fsencode(f'/{os.path.basename(folder)}"') in named
