@@ -35,7 +35,7 @@ _COMMANDS = {
     Action.DONE: "bd close {id}",
     Action.CANCEL: "bd close {id} --reason cancelled",
     Action.REOPEN: "bd reopen {id}",
-    Action.DELETE: "bd delete {id}",
+    Action.DELETE: "bd delete {id} --force",
     Action.EDIT: "bd update {id} --title TITLE",
     Action.NOTE: "bd update {id} --append-notes TEXT",
     Action.CONTEXT: "bd update {id} --description TEXT",

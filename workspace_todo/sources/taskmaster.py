@@ -105,7 +105,9 @@ class TaskmasterFile(Tracker):
             return None
         # Without a tag it would change the task of that id in whichever list is current.
         tag = trackers.for_shell(task.section or _DEFAULT_TAG)
-        return f"task-master {commands[action].format(id=trackers.id_for_shell(task))} --tag={tag}"
+        command = f"task-master {commands[action].format(id=trackers.id_for_shell(task))}"
+        has_no_tag_option = commands[action].startswith("set-status")
+        return f"TASKMASTER_TAG={tag} {command}" if has_no_tag_option else f"{command} --tag={tag}"
 
     @property
     def _is_in_the_old_place(self) -> bool:
