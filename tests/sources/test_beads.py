@@ -1,0 +1,161 @@
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.sources.trackers import ANYTHING, IDS, check_sound, command_in, facts, put, source_of
+from tests.support import commit_all, snapshot, warnings_of
+from workspace_todo.errors import Refused
+from workspace_todo.model import MAX_DEPTH
+from workspace_todo.sources.beads import BeadsExport
+from workspace_todo.sources.trackers import MAX_NOTES, MAX_PROBLEMS
+
+FILE = ".beads/issues.jsonl"
+
+
+def issue(name, status="open", needs=(), **fields):
+    dependencies = [{"issue_id": name, "depends_on_id": target, "type": kind} for kind, target in needs]
+    return json.dumps({"id": name, "title": f"Do {name}", "status": status, "dependencies": dependencies} | fields)
+
+
+def export(folder, *lines):
+    return put(folder, FILE, "".join(f"{line}\n" for line in lines))
+
+
+def read(data):
+    return source_of(BeadsExport, f"/r/{FILE}").read(data)
+
+
+@pytest.fixture
+def api(space):
+    return space.repo("api")
+
+
+def test_an_issue_keeps_its_fields(space, api):
+    fields = {"priority": 4, "assignee": "sam", "labels": ["ui"], "due_at": "2027-03-01T09:00:00Z"}
+    memory = '{"_type": "memory", "key": "k", "value": "v"}'
+    file = export(api, memory, "", issue("bd-a1b2", title="Two\nlines", description="Why\n\nHow", **fields))
+    (task,) = space.tasks()
+    wanted = {"ref": "api#beads/bd-a1b2", "id": "bd-a1b2", "title": "Two lines", "file": str(file), "line": 3}
+    wanted |= {"priority": 3, "owner": "sam", "tags": ["ui"], "due": "2027-03-01", "notes": ["Why", "How"]}
+    assert {name: task[name] for name in wanted} == wanted
+    assert space.ok("list")["warnings"] == []
+
+
+def test_each_status_is_a_state():
+    statuses = ["open", "in_progress", "hooked", "blocked", "deferred", "pinned", "closed", "tombstone", "ours"]
+    lines = (issue(status, status, closed_at="2026-01-02T03:04:05Z") for status in statuses)
+    assert [(task.state, task.tags, task.closed) for task in read("\n".join(lines).encode()).tasks] == [
+        ("open", (), None),
+        ("active", (), None),
+        ("active", (), None),
+        ("open", ("blocked",), None),
+        ("open", ("deferred",), None),
+        ("open", ("pinned",), None),
+        ("done", (), "2026-01-02"),
+        ("deleted", (), "2026-01-02"),
+        ("open", (), None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "target", "is_blocked"),
+    [
+        ("blocks", "open", True),
+        ("conditional-blocks", "open", True),
+        ("waits-for", "open", True),
+        ("discovered-from", "open", False),
+        ("parent-child", "open", False),
+        *(("blocks", target, False) for target in ("closed", "pinned", "tombstone", "missing")),
+    ],
+)
+def test_what_blocks(space, api, kind, target, is_blocked):
+    others = (issue(status, status) for status in ("open", "closed", "pinned", "tombstone"))
+    export(api, issue("it", needs=[(kind, target)]), *others)
+    assert space.task("Do it")["blocked"] == is_blocked
+
+
+def test_a_parent_comes_from_a_dependency_or_else_from_the_id(space, api):
+    export(api, issue("a"), issue("a.1"), issue("a.2", needs=[("parent-child", "b")]), issue("b"), issue("c.1"))
+    parents = {ref: parent for ref, parent in facts(space, "parent").items() if parent}
+    assert parents == {"api#beads/a.1": "api#beads/a", "api#beads/a.2": "api#beads/b"}
+
+
+@pytest.mark.parametrize("length", [2, 5_000])
+def test_a_circle_of_parents_is_cut_and_said(length):
+    lines = (issue(f"n{n}", needs=[("parent-child", f"n{(n + 1) % length}")]) for n in range(length))
+    contents = read("\n".join(lines).encode())
+    check_sound(contents)
+    assert "is its own ancestor" in contents.problems[0].message
+    assert len(contents.problems) == -(-length // MAX_DEPTH)
+
+
+@pytest.mark.parametrize(
+    "bad", ["{", "[]", '{"title": "no id"}', '{"a":' * 100_000, "======="], ids=lambda bad: bad[:9]
+)
+def test_a_bad_line_is_said_and_hides_no_other(space, api, bad):
+    file = export(api, issue("a"), bad, issue("b", priority=0).replace(": 0", ": " + "9" * 5_000))
+    answer = space.ok("list")
+    assert [task["id"] for task in answer["tasks"]] == ["a", "b"]
+    assert warnings_of(answer).startswith(f"{file}:2: ")
+
+
+def test_of_two_versions_the_newer_has_the_ref(space, api):
+    export(api, issue("a", "closed", updated_at="2026-02-01"), issue("a", updated_at="2026-01-01"))
+    assert facts(space, "state")["api#beads/a"] == "done"
+    assert "another task has the id a too" in warnings_of(space.ok("list"))
+
+
+def test_notes_and_problems_are_bounded():
+    contents = read((issue("a", description="line\n" * 1_000) + "\nx" * 5_000).encode())
+    assert (len(contents.tasks[0].notes), len(contents.problems)) == (MAX_NOTES + 1, MAX_PROBLEMS + 1)
+    assert "the rest is in the file" in contents.tasks[0].notes[-1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_other_encodings(encoding):
+    assert [task.title for task in read('{"id": "a", "title": "Café"}\r\n'.encode(encoding)).tasks] == ["Café"]
+
+
+def test_an_empty_export_has_no_tasks_and_other_bytes_are_refused():
+    assert read(b"")[:2] == ([], [])
+    with pytest.raises(Refused, match="no line of it is an issue"):
+        read(b"version 1\nsize 12\n")
+
+
+def test_in_a_monorepo_the_one_at_the_top_keeps_the_short_name(space):
+    api = space.repo("api", git=True)
+    for project in (".", "apps/web", "node_modules/x"):
+        export(api / project, issue("a"))
+    commit_all(api)
+    assert list(facts(space, "id")) == ["api#beads/a", "api#web/beads/a"]
+    assert command_in(space.fails("done", "api#web/beads/a"))[1] == str(api / "apps/web")
+
+
+def test_it_is_not_read_without_sources(space):
+    export(space.repo("api", sources=False), issue("a"))
+    assert space.tasks() == []
+
+
+def test_a_refusal_names_the_command_and_start_writes_nothing(space, api):
+    export(api, issue("a; rm x"), issue("--all"))
+    before, ref = snapshot(api), space.ref("Do a; rm x")
+    assert command_in(space.fails("done", ref)) == (f"bd close 'a; rm x' && bd export -o {FILE}", str(api))
+    assert command_in(space.fails("done", space.ref("Do --all")))[0].startswith("bd close ID ")
+    space.repo("web")
+    assert f"wtodo add --from '{ref}'" in space.fails("move", ref, "web")["message"]
+    assert space.ok("start", ref)["tasks"][0]["state"] == "active"
+    assert snapshot(api) == before
+
+
+DEPENDENCY = st.fixed_dictionaries({"depends_on_id": IDS, "type": st.sampled_from(["blocks", "parent-child"])})
+FIELDS = dict.fromkeys(("title", "status", "priority", "labels", "assignee", "due_at", "description"), ANYTHING)
+ISSUE = st.fixed_dictionaries({"id": IDS, "dependencies": st.lists(DEPENDENCY | ANYTHING, max_size=3)}, optional=FIELDS)
+
+
+@given(st.lists(ISSUE | ANYTHING, max_size=6))
+def test_any_records_are_read_soundly_or_refused(records):
+    with suppress(Refused):
+        check_sound(read("\n".join(map(json.dumps, records)).encode()))
