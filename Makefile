@@ -26,6 +26,7 @@ test-packaging: setup
 	$(BIN)/pytest -q -m packaging
 
 test-interop: setup .peers/ai-todo-3.0.2/bin/ai-todo .peers/ai-todo-4.0.0b5/bin/ai-todo
+	tests/harness/setup trackers
 	$(BIN)/pytest -q -n auto -m interop
 
 test-harness: setup

@@ -1,0 +1,86 @@
+"""wtodo beside the real Backlog.md and OpenSpec. `make test-interop` installs them."""
+
+import os
+import subprocess
+
+import pytest
+
+from tests.sources.trackers import command_in, facts
+from tests.support import PROJECT
+
+pytestmark = pytest.mark.interop
+
+BIN = PROJECT / ".peers/trackers/node_modules/.bin"
+
+
+@pytest.fixture
+def api(space):
+    return space.repo("api", git=True)
+
+
+@pytest.fixture
+def shell(api, home):
+    """Runs a command line in the repo. Nothing of whoever runs the tests reaches it, except where to find programs."""
+    if not (BIN / "backlog").exists():
+        pytest.fail("Backlog.md and OpenSpec are not installed. Run `make test-interop`.")
+    path = os.pathsep.join([str(PROJECT / ".peers/node/bin"), str(BIN), os.environ["PATH"]])
+    env = {"HOME": str(home), "PATH": path, "DO_NOT_TRACK": "1", "OPENSPEC_TELEMETRY": "0", "CI": "1"}
+
+    def run(line, folder=api):
+        done = subprocess.run(line, shell=True, cwd=folder, env=env, input="", capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+@pytest.fixture
+def backlog(api, shell):
+    """With statuses of its own, which Backlog.md has no command to set."""
+    shell("backlog init api --defaults --integration-mode none --check-branches false --include-remote false")
+    config = api / "backlog/config.yml"
+    config.write_text(config.read_text().replace('"In Progress", "Done"', '"Doing", "In Review", "Shipped"'))
+    return lambda *commands: [shell(f"backlog task {command}") for command in commands]
+
+
+def test_tasks_that_backlog_md_made_are_read_rightly(space, backlog):
+    title = "Auth: rotate the keys, which takes a title so long that its YAML has to be folded over two lines"
+    backlog(
+        f"create '{title}' --priority high -l auth,ops -a @sam -s Doing --due-date 2027-03-01 -d Why --ac 'Old fail'",
+        "create Step --parent 1 -s 'In Review'",
+        "create Announce --dep 1 --priority low",
+        "create Tidied -s Shipped",
+        "create Later --dep 3",
+        "create Dropped",
+        "complete 3",
+        "archive 5",
+    )
+    assert facts(space, "title", "state", "archived", "parent", "priority", "blocked", "tags") == {
+        "api#backlog/task-1": (title, "active", False, None, 1, False, ["auth", "ops"]),
+        "api#backlog/task-1.1": ("Step", "active", False, "api#backlog/task-1", None, False, ["review"]),
+        "api#backlog/task-2": ("Announce", "open", False, None, 3, True, []),
+        "api#backlog/task-3": ("Tidied", "done", True, None, None, False, []),
+        "api#backlog/task-4": ("Later", "open", False, None, None, False, []),
+        "api#backlog/task-5": ("Dropped", "open", True, None, None, False, []),
+    }
+    details = facts(space, "id", "owner", "due", "notes")["api#backlog/task-1"]
+    assert details == ("TASK-1", "sam", "2027-03-01", ["Why", "[ ] #1 Old fail"])
+
+
+def test_the_command_in_a_refusal_makes_the_change(space, backlog, shell):
+    backlog("create One -s Doing", "create Two")
+    one, two = "api#backlog/task-1", "api#backlog/task-2"
+    for (action, ref, *rest), name, value in [
+        (["stop", one], "state", "open"),
+        (["done", one], "state", "done"),
+        (["reopen", one], "state", "open"),
+        (["edit", one, "--title", "New"], "title", "TITLE"),
+        (["link", one, "--depends-on", two], "blocked", True),
+        (["unlink", one, "--depends-on", two], "blocked", False),
+        (["cancel", two], "archived", True),
+        (["done", one], "state", "done"),
+        (["delete", one], "archived", True),
+    ]:
+        command, folder = command_in(space.fails(action, ref, *rest))
+        shell(command.replace("OTHER_ID", "TASK-2"), folder)
+        assert facts(space, name)[ref] == value, command
