@@ -60,6 +60,11 @@ def test_a_task_has_its_own_lines_and_notes():
     ]
 
 
+def test_a_number_is_read_as_it_is_written():
+    (read_task,) = read('{"tasks": [{"id": 2.0, "dependencies": [3.10]}]}').tasks
+    assert (read_task.id, read_task.links) == ("2", (("depends-on", "3.10"),))
+
+
 def test_each_status_is_a_state():
     statuses = ["pending", "in-progress", "review", "blocked", "deferred", "done", "completed", "cancelled"]
     tasks = read(tagged(master=[task(*numbered) for numbered in enumerate(statuses)])).tasks

@@ -115,7 +115,7 @@ def _issues_in(text: str, problems: list[Problem]) -> Iterator[tuple[int, dict[s
 
     from workspace_todo.todofile.encoding import split_lines
 
-    decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+    decoder = json.JSONDecoder(parse_int=str, parse_float=trackers.number_as_text, strict=False)
     for number, line in enumerate(map(str.strip, split_lines(text)), 1):
         if not line:
             continue

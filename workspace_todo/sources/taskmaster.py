@@ -161,7 +161,7 @@ def _parsed(text: str) -> tuple[Any, _Spans]:
         return found
 
     try:
-        document = json.loads(text, object_hook=keep, parse_int=str, parse_float=str, strict=False)
+        document = json.loads(text, object_hook=keep, parse_int=str, parse_float=trackers.number_as_text, strict=False)
     except json.JSONDecodeError as error:
         if "\n<<<<<<< " in f"\n{text}":
             raise Refused("it has git conflict markers", "Resolve them first.") from None

@@ -102,6 +102,11 @@ def text_of(data: bytes) -> str:
     return without_stray_bytes(decode(data)[0])
 
 
+def number_as_text(written: str) -> str:
+    """For JSON's numbers. No size of one can then fail, and the id `3.10` is not `3.1`."""
+    return written.removesuffix(".0")
+
+
 def as_line(value: object, longest: int = _LONGEST_NAME) -> str:
     """Text on one line, which can be printed. The readers keep numbers as text, and anything else is empty."""
     if not isinstance(value, str):
