@@ -1,11 +1,12 @@
 """wtodo beside the real Backlog.md and OpenSpec. `make test-interop` installs them."""
 
+import json
 import os
 import subprocess
 
 import pytest
 
-from tests.sources.trackers import command_in, facts
+from tests.sources.trackers import command_in, facts, put
 from tests.support import PROJECT
 
 pytestmark = pytest.mark.interop
@@ -84,3 +85,22 @@ def test_the_command_in_a_refusal_makes_the_change(space, backlog, shell):
         command, folder = command_in(space.fails(action, ref, *rest))
         shell(command.replace("OTHER_ID", "TASK-2"), folder)
         assert facts(space, name)[ref] == value, command
+
+
+def test_openspec_counts_what_we_ticked_and_its_archive_keeps_the_ref(space, api, shell):
+    shell("openspec init --tools none && openspec new change add-login")
+    put(api, "openspec/changes/add-login/tasks.md", "## 1. Form\n\n- [ ] 1.1 Draw it\n- [ ] 1.2 Check it\n")
+
+    def count():
+        (change,) = json.loads(shell("openspec list --json"))["changes"]
+        return change["completedTasks"], change["totalTasks"]
+
+    assert count() == (0, 2)
+    space.ok("done", "api#add-login/1.1")
+    assert count() == (1, 2)
+    assert space.ok("start", "api#add-login/1.2")["tasks"][0]["state"] == "active"
+    assert count() == (1, 2)
+
+    shell("openspec archive add-login --yes --skip-specs")
+    (task,) = space.ok("show", "api#add-login/1.1")["tasks"]
+    assert (task["ref"], task["state"], task["archived"]) == ("api#add-login/1.1", "done", True)
