@@ -11,7 +11,7 @@ from workspace_todo.forms.rows import priority_in_words, row_items
 from workspace_todo.forms.sections import Section, SectionTree
 from workspace_todo.forms.tables import MarkdownTable, tables_in
 from workspace_todo.forms.trust import Trust
-from workspace_todo.forms.vocabulary import ABOUT_THE_FILE, FILING, OF_A_MANUAL, STOCK, phrase_of
+from workspace_todo.forms.vocabulary import FILING, OF_A_MANUAL, STOCK, is_about_the_file, phrase_of
 from workspace_todo.model import UNFINISHED, Problem, Task
 from workspace_todo.todofile.blocks import Blocks, Form, ListItem, read_blocks
 from workspace_todo.todofile.fields import field_values
@@ -73,7 +73,8 @@ class BoxlessReader:
         remarks = self._boards()
         for name, items in found.items():
             unfinished = [item for item in items if _is_unfinished(item)]
-            if len(items) > 1 and unfinished:
+            is_a_legend = all(self._is_about_the_file(self._tree.around(item.line)) for item in items)
+            if len(items) > 1 and unfinished and not is_a_legend:
                 message = f"{len(items)} {name} look like tasks, and are not counted, since the file has boxes"
                 remarks.append(Problem(items[0].line, "not-counted", message, "Give a box to those that are."))
         return remarks
@@ -197,18 +198,15 @@ class BoxlessReader:
         return list(chosen)
 
     def _is_about_the_file(self, around: list[Section]) -> bool:
-        return any(phrase_of(section.heading.title) in ABOUT_THE_FILE for section in around)
+        return any(is_about_the_file(section.heading.title) for section in around)
 
 
 def finish_reading(document: Document, lines: list[str]) -> None:
     """What can be known only once the tasks have their keys."""
     items = document.items
     roots = [task for task in document.tasks if task.parent is None]
-    forms = Counter(items[task].form for task in roots if task.unfinished) or Counter(
-        items[task].form for task in roots
-    )
-    # Bullets are preferred where there are both, since they hold the most.
-    document.form = Form.BULLET if forms[Form.BULLET] else forms.most_common(1)[0][0]
+    forms = Counter(items[task].form for task in roots)
+    document.form = max(forms, key=lambda form: (forms[form], form is not Form.BULLET))
     by_title = (
         {phrase_of(task.title): task for task in document.tasks} if any(task.links for task in document.tasks) else {}
     )

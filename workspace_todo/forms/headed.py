@@ -32,6 +32,7 @@ _A_PERIOD = (
     r"|v?[0-9]+\.[0-9x]+(?:\.[0-9x]+)?\W*+(?:$|[(\[—–-])|v[0-9]|q[1-4]\b|20[0-9]{2}\b|unreleased)"
 )
 _LIST_TITLE = r"(?i)\b(?:to-?dos?|to do|tasks|roadmap|backlog|plan|ideas|issues|work)\b"
+_KINDS_OF_TASK = (" tasks", " todos", " todo", " items", " ideas", " features", " work", " goals")
 _WORDS_OF_A_DESCRIPTION = 6
 
 
@@ -78,9 +79,7 @@ class WeighedHeading:
             return Evidence.STRONG
         if self.is_a_period or self._heads_a_list:
             return Evidence.AGAINST
-        is_filed_by_state = section.parent is not None and kind_of(section.parent.heading.title) is not None
-        is_a_numbered_job = self.is_numbered and (starts_with_a_verb(title) or is_filed_by_state) and not is_a_topic
-        if self._is_described or is_a_numbered_job or self.fields.keys() & TASK_FIELDS:
+        if self._is_described or (self.is_a_numbered_job and not is_a_topic) or self.fields.keys() & TASK_FIELDS:
             return Evidence.SOME
         if section.bullets:
             return Evidence.AGAINST
@@ -93,6 +92,14 @@ class WeighedHeading:
         return self.evidence is Evidence.STRONG and (
             has_fields or self.stated.id is not None or "[" in self._written_mark
         )
+
+    @property
+    def is_a_numbered_job(self) -> bool:
+        parent = self.section.parent
+        is_filed_by_state = (
+            parent is not None and parent.parent is not None and kind_of(parent.heading.title) is not None
+        )
+        return self.is_numbered and (starts_with_a_verb(self.title) or is_filed_by_state)
 
     @property
     def is_a_period(self) -> bool:
@@ -108,7 +115,8 @@ class WeighedHeading:
         is_short = length_in_words(self.title) <= 3
         says_a_state = is_only_a_state(phrase) or (kind_of(self.title) is not None and is_short)
         says_a_priority = priority_in(self.title) is not None and (is_short or not self.section.prose)
-        return phrase in STOCK or phrase in FILING or not phrase or says_a_state or says_a_priority
+        names_a_list = is_short and phrase.endswith(_KINDS_OF_TASK) and not starts_with_a_verb(self.title)
+        return phrase in STOCK or phrase in FILING or not phrase or says_a_state or says_a_priority or names_a_list
 
     @cached_property
     def _is_described(self) -> bool:
@@ -178,6 +186,11 @@ def task_headings(
     roots = [section for section in tree.sections if section.parent is None]
     if roots and _is_the_title(weighed[roots[0]], roots):
         passed_over = passed_over | {roots[0]}
+    # A rule straight under a paragraph makes a heading of its last line, which nobody meant.
+    prose = {number for section in tree.sections for number in section.prose}
+    underlined = (section for section in tree.sections if section.heading.last_line > section.heading.line)
+    passed_over = passed_over | {section for section in underlined if section.heading.line - 1 in prose}
+    passed_over |= _comment_lines(tree, weighed)
     levels_with_a_form = {
         one.section.heading.level for one in weighed.values() if one.has_a_form and one.section not in passed_over
     }
@@ -189,7 +202,28 @@ def task_headings(
         is_bare = not (section.children or section.bullets) and one.evidence >= Evidence.NONE
         if is_bare and is_filed_as_open and section.heading.level in levels and section not in passed_over:
             chosen.append(section)
-    return [weighed[section] for section in sorted(set(chosen), key=lambda section: section.heading.line)]
+    found = [weighed[section] for section in sorted(set(chosen), key=lambda section: section.heading.line)]
+    return _unless_outnumbered(found, tree)
+
+
+def _comment_lines(tree: SectionTree, weighed: dict[Section, WeighedHeading]) -> set[Section]:
+    """In plain text, lines in a row that start with one `#` are a comment, such as a licence."""
+    ones = {section.heading.line: section for section in tree.sections if section.heading.level == 1}
+    in_a_row = (section for line, section in ones.items() if line - 1 in ones or line + 1 in ones)
+    return {section for section in in_a_row if not weighed[section].is_marked}
+
+
+def _unless_outnumbered(found: list[WeighedHeading], tree: SectionTree) -> list[WeighedHeading]:
+    """In a file that is mostly a list, a few headings with a paragraph under them are remarks."""
+    covered = {below for one in found for below in one.section.walk()}
+    listing = (section for section in tree.sections if section not in covered and section.parent)
+    bullets = sum(len(section.bullets) for section in listing if phrase_of(section.heading.title) not in STOCK)
+    if bullets <= len(found):
+        return found
+    sure = [one for one in found if one.evidence is Evidence.STRONG or one.is_a_numbered_job]
+    families = {one.section.parent for one in sure}
+    levels = {one.section.heading.level for one in sure if one.has_a_form}
+    return [one for one in found if one.section.parent in families or one.section.heading.level in levels]
 
 
 def _is_the_title(first: WeighedHeading, roots: list[Section]) -> bool:

@@ -3,19 +3,23 @@
 import re
 
 from workspace_todo.forms.marked import read_mark
-from workspace_todo.forms.vocabulary import ABOUT_THE_FILE, length_in_words, phrase_of, starts_with_a_verb
+from workspace_todo.forms.vocabulary import (
+    is_about_the_file,
+    length_in_words,
+    starts_with_a_verb,
+)
 from workspace_todo.todofile.blocks import Blocks, Form, ListItem, indent_of, item_at
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.headings import LABEL_LEVEL, Heading, kind_of, read_heading
 from workspace_todo.todofile.inline import STRIKE
-from workspace_todo.todofile.wrapping import goes_on
+from workspace_todo.todofile.wrapping import goes_on, is_left_hanging
 
-_LONGEST_TASK = 400
+_SHORTEST_FULL_LINE, _LONGEST_TASK = 50, 400
 # What people write about the list, or in place of one.
 _SAYS_NO_TASK = (
     r"(?i)[\W_]*(?:(?:this|these|here|below|the following|see|please see|moved|nothing|none|empty"
     r"|no (?:open )?(?:tasks|todos?|items)"
-    r"|all (?:done|tasks|todos?|items)|last updated|updated:|copyright|tbd|n/a|coming soon|lorem)\b"
+    r"|all (?:done|tasks|todos?|items)|last updated|updated:|copyright|copying|tbd|n/a|coming soon|lorem)\b"
     r"|(?:to ?-?dos?|tasks|roadmap)(?: list)?[\W_]*$|https?://\S+$|<|!?\[[^\]]*\][(:]"
     r"|.{0,80}\b(?:moved to|(?:are|is) (?:now )?tracked))"
 )
@@ -65,29 +69,24 @@ def _belongs_to(item: ListItem, line: str, number: int, *, in_prose: bool) -> bo
     # In a file that starts every task in lower case, that is no sign of a wrapped line.
     first = item.text.removeprefix(STRIKE)
     previous = item.body[-1][1] if item.body else item.text
-    starts_as_a_task_would = text.removeprefix(STRIKE)[:1].islower() == first[:1].islower()
-    return (
-        not starts_as_a_task_would
-        and len(previous.replace(STRIKE, "")) >= 50
-        and first[:1].isupper()
-        and goes_on(previous, text)
-    )
+    reads_on = text.startswith("(") or (text[:1].islower() and first[:1].isupper()) or is_left_hanging(previous)
+    return reads_on and len(previous.replace(STRIKE, "")) >= _SHORTEST_FULL_LINE and goes_on(previous, text)
 
 
 def _is_a_label(text: str) -> bool:
-    is_short = length_in_words(text) <= 5 and not text.startswith(STRIKE)
-    is_dressed = text.endswith((":", ":**")) or (text.startswith(("==", "**")) and text.endswith(("==", "**")))
-    return is_short and (
-        is_dressed
-        or (text.isupper() and length_in_words(text) <= 2)
-        or (kind_of(text) is not None and length_in_words(text) <= 2)
-    )
+    """`Short term:`, `== Bugs ==`, `BUGS`, `Done`, or a sentence that leads in to the list."""
+    length = length_in_words(text)
+    if text.startswith(STRIKE) or (starts_with_a_verb(text) and length > 3):
+        return False
+    is_framed = text.startswith(("=", "**")) and text.endswith(("=", "**")) and length <= 5
+    is_a_word_or_two = length <= 2 and (text.isupper() or kind_of(text) is not None)
+    return text.endswith((":", ":**", "-*-")) or is_framed or is_a_word_or_two
 
 
 def _is_a_task(item: ListItem) -> bool:
-    is_about_the_file = item.heading is not None and phrase_of(item.heading.title) in ABOUT_THE_FILE
+    is_a_remark = item.heading is not None and is_about_the_file(item.heading.title)
     has_words = sum(map(str.isalpha, item.text[:200])) >= 2 and "|" not in item.text[:1]
-    return has_words and not is_about_the_file and re.match(_SAYS_NO_TASK, item.text[:200]) is None
+    return has_words and not is_a_remark and re.match(_SAYS_NO_TASK, item.text[:200]) is None
 
 
 def _length_of(item: ListItem) -> int:

@@ -12,7 +12,7 @@ ABOUT_THE_FILE = _listed(
     "legend, key, table of contents, contents, toc, index, references, reference, links, resources, see also, "
     "further reading, contributing, how to contribute, get involved, feedback, license, licence, credits, "
     "acknowledgements, acknowledgments, how to use, how to use this file, how to read this, how this works, format, "
-    "task format, task states, conventions, definitions, priority definitions, priority levels, status legend, "
+    "task format, task states, statuses, conventions, definitions, priority definitions, priority levels, "
     "principles, core principles, guiding principles, philosophy, non goals, out of scope, disclaimer, process, "
     "vision, mission, glossary, contact, questions, about, changelog, history, revision history, 目录, 图例, 说明"
 )
@@ -75,6 +75,11 @@ def words_of(title: str) -> list[str]:
 
 def phrase_of(title: str) -> str:
     return " ".join(words_of(title))
+
+
+def is_about_the_file(title: str) -> bool:
+    words = words_of(title)
+    return " ".join(words) in ABOUT_THE_FILE or words[-1:] == ["legend"]
 
 
 def starts_with_a_verb(title: str) -> bool:

@@ -32,7 +32,7 @@ def goes_on(line: str, following: str, margin: int = 0) -> bool:
     if line.endswith(("  ", "\\")) or read_field(following) or re.match(_STANDS_ALONE, following):
         return False
     line, following = _words_of(line), _words_of(following)
-    if following[:1].islower() or re.search(_LEFT_HANGING, line[-12:]):
+    if following[:1].islower() or is_left_hanging(line):
         return True
     if line.startswith("**") and line.endswith("**") and following[:1].isupper():
         return False  # a bold title over its description
@@ -40,6 +40,10 @@ def goes_on(line: str, following: str, margin: int = 0) -> bool:
     with_next_word = width + 1 + len(following.partition(" ")[0][:_WIDEST])
     was_full = with_next_word >= (_NARROWEST_AFTER_A_SENTENCE if line.endswith((".", "!", "?", ":")) else _NARROWEST)
     return was_full and width <= _WIDEST and _columns(following) <= with_next_word + _RAGGED
+
+
+def is_left_hanging(line: str) -> bool:
+    return re.search(_LEFT_HANGING, line[-12:]) is not None
 
 
 def whole_text(item: ListItem) -> str:

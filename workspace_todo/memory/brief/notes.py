@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from workspace_todo.board.board import Board
 from workspace_todo.model import Task
+from workspace_todo.sources.text import TextFile
 from workspace_todo.todofile.encoding import decode, split_lines
 from workspace_todo.todofile.fields import read_field
 
@@ -13,7 +14,7 @@ _WRAPPED_FROM = 60
 
 
 def whole_notes(board: Board, task: Task) -> tuple[str, ...]:
-    if len(task.notes) < 2:
+    if len(task.notes) < 2 or not isinstance(board.file_of(task).source, TextFile):
         return task.notes
     lines = _lines_of(board.file_of(task).data or b"")
     notes: list[str] = []
