@@ -50,6 +50,13 @@ def snapshot(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
 
+def put(folder, files):
+    """Write files, given by their relative paths."""
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(as_bytes(content))
+
+
 def as_bytes(content):
     return content.encode() if isinstance(content, str) else content
 

@@ -16,6 +16,7 @@ from workspace_todo.model import State
 from workspace_todo.todofile.blocks import Form, ListItem, Stated, item_at
 from workspace_todo.todofile.headings import kind_of, priority_in
 from workspace_todo.todofile.inline import ITEM, STRIKE
+from workspace_todo.todofile.marks import split_marks
 
 ID_LABEL = (
     r"\[?(?:(?P<id>[A-Z]{1,10}(?:-[A-Z]{1,10})?-?[0-9]{1,6}(?:\.[0-9]{1,4})*)"
@@ -56,7 +57,8 @@ class WeighedHeading:
         start = line.index(heading.title, line.index("#") + heading.level if heading.line == heading.last_line else 0)
         self.stated = stated_beside(line, heading.line, start, start + len(heading.title))
         self._take_label(line)
-        self.title = line[slice(*self.stated.span)]
+        written = line[slice(*self.stated.span)]
+        self.title = written[: split_marks(written)[0]]
         self.is_marked = self.stated.mark is not None and self._mark_is_no_decoration(line)
         if not self.is_marked and self.stated.mark:
             self.stated = Stated(self.stated.span, id=self.stated.id)
