@@ -214,4 +214,4 @@ def test_fetch_keeps_to_a_configured_name(story):
     (folder / "PLAN.md").write_text("- [ ] **#7** Plan\n")
     story.commit("app")
     story.publish("app")
-    assert refs(story.space.ok("report", "--fetch")["added"]) == ["app#7"]
+    assert refs(story.space.ok("report", "--fetch")["added"]) == ["app#7", "app#todo/1"]

@@ -1,7 +1,8 @@
-"""The committed versions of one file."""
+"""The committed versions of a checkout's files. Paths are relative to the checkout."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from workspace_todo.git.checkouts import checkout_above
@@ -10,10 +11,14 @@ from workspace_todo.storage.files import read_if_there, relative_path
 
 # Each of these overrides a setting that would otherwise change what `git log` prints.
 _LOG = (
-    *("-c", "log.follow=false", "--literal-pathspecs", "log"),
-    *("--no-show-signature", "--no-color", "--encoding=UTF-8", "--date-order"),
+    *("-c", "log.follow=false", "--no-literal-pathspecs", "log"),
+    *("--no-show-signature", "--no-color", "--encoding=UTF-8"),
 )
+_RAW = ("--raw", "-z", "--no-abbrev", "--no-renames")
 _MOST_RENAMES = 8
+
+FileChange = tuple[str, str, str]
+"""A path, its blob in each parent with spaces between them, and its blob afterwards. No file gives zeros."""
 
 
 class Commit(NamedTuple):
@@ -22,36 +27,41 @@ class Commit(NamedTuple):
     committed: int
     author: str
     parents: str
-    """Separated by spaces, like `before`."""
-    before: str
-    """The file's blob in each parent. One that has no such file gives zeros."""
-    after: str
-    path: str
+    """Separated by spaces."""
+    changes: tuple[FileChange, ...]
+
+    @property
+    def latest_time(self) -> int:
+        return max(self.authored, self.committed)
 
 
-class TrackedFile(NamedTuple):
-    checkout: str
+class GitCheckout(NamedTuple):
     path: str
-    """Relative to the checkout."""
     timeout: float
 
     def git(self, *arguments: str, stdin: bytes | None = None) -> bytes:
-        return run_git(self.checkout, *arguments, timeout=self.timeout, stdin=stdin)
+        return run_git(self.path, *arguments, timeout=self.timeout, stdin=stdin)
 
-    def commits(self, tip: str, *limits: str) -> list[Commit]:
-        """Those that changed the file, under this name or an earlier one. Each comes before its parents."""
-        found = self._log(self.path, tip, *limits)
-        for _ in range(_MOST_RENAMES):
-            first = found[-1] if found else None
-            if not (first and first.parents and is_absent(first.before) and (source := self._renamed_from(first))):
-                break
-            found[-1] = first._replace(before=source[1])
-            found += self._log(source[0], first.parents, *limits)
-        return found
+    def commits(self, tip: str, pathspecs: Sequence[str], *options: str) -> list[Commit]:
+        """Newest first. A merge has only the files that differ from every parent, which may be none."""
+        layout = ("--format=%H %at %ct %P%n%aN", *_RAW, "-c", "--root")
+        found: list[tuple[str, list[FileChange]]] = []
+        for record in _records(self.git(*_LOG, *layout, *options, tip, "--", *pathspecs)):
+            if isinstance(record, str):
+                found.append((record, []))
+            else:
+                found[-1][1].append(record)
+        return [_commit(heading, changes) for heading, changes in found]
+
+    def files_at(self, tip: str, pathspecs: Sequence[str] = ()) -> dict[str, str]:
+        """The blob of each file in a commit. `ls-tree` takes no patterns, so it is compared with the empty tree."""
+        nothing = object_id("tree", b"", like=tip)
+        output = self.git("--no-literal-pathspecs", "diff-tree", "-r", *_RAW, nothing, tip, "--", *pathspecs)
+        return {record[0]: record[2] for record in _records(output) if not isinstance(record, str)}
 
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
         """By hash or as `commit:path`. One that does not exist is left out."""
-        wanted = [name for name in dict.fromkeys(names) if not is_absent(name)]
+        wanted = [name for name in dict.fromkeys(names) if not is_absent(name) and "\n" not in name]
         output = self.git("cat-file", "--batch", stdin=os.fsencode("\n".join([*wanted, ""]))) if wanted else b""
         found = {}
         position = 0
@@ -64,56 +74,112 @@ class TrackedFile(NamedTuple):
                 position += int(size) + 1
         return found
 
-    def blob_at_fork(self, merge: Commit) -> bytes | None:
-        """The file as it was when the two sides of a merge parted. None if they have nothing in common."""
+    def fork_of(self, merge: Commit) -> str | None:
+        """The commit at which the two sides of a merge parted. None if they have nothing in common."""
         bases = self.git("rev-parse", "...".join(merge.parents.split()[:2])).decode().split()
-        names = [f"{base[1:]}:{merge.path}" for base in bases if base.startswith("^")][:1]
-        return self.blobs(names).get(names[0]) if names else None
+        return next((base[1:] for base in bases if base.startswith("^")), None)
 
-    def unpushed(self) -> set[str]:
-        """The commits that changed the file and are on no remote. None are, in a repo that has no remote."""
+    def unpushed(self, pathspecs: Sequence[str]) -> dict[str, int]:
+        """The commits to these files that are on no remote, with their times. None are, if there is no remote."""
         if not self.git("remote").strip():
-            return set()
-        return set(self.git(*_LOG, "--format=%H", "HEAD", "--not", "--remotes", "--", self.path).decode().split())
+            return {}
+        output = self.git(*_LOG, "--format=%H %at", "HEAD", "--not", "--remotes", "--", *pathspecs)
+        lines = (line.partition(" ") for line in output.decode().splitlines())
+        return {sha: int(authored or 0) for sha, _, authored in lines}
 
     def time_of(self, commit: str) -> int:
         return int(self.git(*_LOG, "-1", "--format=%ct", commit, "--"))
 
     def shallow_ends(self) -> list[str]:
         """The commits whose parents a shallow clone left out."""
-        folder = os.path.join(self.checkout, ".git")
+        folder = os.path.join(self.path, ".git")
         if os.path.isfile(folder):
-            folder = os.path.join(self.checkout, os.fsdecode(self.git("rev-parse", "--git-common-dir").rstrip(b"\n")))
+            folder = os.path.join(self.path, os.fsdecode(self.git("rev-parse", "--git-common-dir").rstrip(b"\n")))
         return (read_if_there(os.path.join(folder, "shallow")) or b"").decode("ascii", "replace").split()
 
-    def _log(self, path: str, *revisions: str) -> list[Commit]:
-        layout = ("--format=%x00%H %at %ct %P%n%aN", "--raw", "-c", "--root", "--no-abbrev", "--no-renames")
-        found = []
-        for entry in self.git(*_LOG, *layout, *revisions, "--", path).decode("utf-8", "replace").split("\0")[1:]:
-            head, author, *rest = entry.split("\n")
-            if change := next((line for line in rest if line.startswith(":")), None):
-                sha, authored, committed, parents = head.split(" ", 3)
-                # A mode and then a hash for each parent and for the commit, and last a letter for the kind of change.
-                fields = change.partition("\t")[0].split()
-                *before, after = fields[len(fields) // 2 : -1]
-                times = int(authored or 0), int(committed or 0)
-                found.append(Commit(sha, *times, author, parents, " ".join(before), after, path))
+
+class TrackedFile(NamedTuple):
+    checkout: GitCheckout
+    path: str
+
+    def git(self, *arguments: str) -> bytes:
+        return self.checkout.git(*arguments)
+
+    def shallow_ends(self) -> list[str]:
+        return self.checkout.shallow_ends()
+
+    def commits(self, tip: str, *limits: str) -> list[Commit]:
+        """Those that changed the file, under this name or an earlier one. Each comes before its parents."""
+        found = self._commits_to(self.path, tip, limits)
+        for _ in range(_MOST_RENAMES):
+            if not (found and (renamed_from := self._renamed_from(found[-1]))):
+                break
+            first, (old_path, old_blob) = found[-1], renamed_from
+            path, _, after = first.changes[0]
+            found[-1] = first._replace(changes=((path, old_blob, after),))
+            found += self._commits_to(old_path, first.parents, limits)
         return found
 
+    def _commits_to(self, path: str, tip: str, limits: Sequence[str]) -> list[Commit]:
+        commits = self.checkout.commits(tip, [exactly(path)], "--date-order", *limits)
+        return [commit for commit in commits if commit.changes]
+
     def _renamed_from(self, commit: Commit) -> tuple[str, str] | None:
-        """The earlier path and blob of a file that this commit seems to create."""
+        """The earlier path and blob of the file, if this commit only seems to create it."""
+        path, before, _ = commit.changes[0]
+        if not (commit.parents and is_absent(before)):
+            return None
         output = self.git("diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--no-commit-id", commit.sha)
         fields = os.fsdecode(output).split("\0")
         renames = zip(fields[::3], fields[1::3], fields[2::3], strict=False)
-        return next(((old, change.split()[2]) for change, old, new in renames if new == commit.path), None)
+        return next(((old, change.split()[2]) for change, old, new in renames if new == path), None)
 
 
 def tracked_file(path: str, timeout: float) -> TrackedFile | None:
     """None for a file that lies in no checkout. A link stands for the file that it leads to."""
     real = os.path.realpath(path)
-    checkout = checkout_above(os.path.dirname(real))
-    return TrackedFile(checkout, relative_path(real, checkout), timeout) if checkout else None
+    top = checkout_above(os.path.dirname(real))
+    return TrackedFile(GitCheckout(top, timeout), relative_path(real, top)) if top else None
 
 
 def is_absent(blob: str) -> bool:
     return not blob.strip("0")
+
+
+def object_id(kind: str, data: bytes, *, like: str) -> str:
+    """The hash that git would give it, in a repo that has the hash `like`."""
+    import hashlib
+
+    algorithm = "sha256" if len(like) == 64 else "sha1"
+    return hashlib.new(algorithm, b"%b %d\0%b" % (kind.encode(), len(data), data)).hexdigest()
+
+
+def exactly(path: str) -> str:
+    """The pathspec of a file, or of everything in a folder."""
+    return f":(literal){path}"
+
+
+def anywhere_below(folder: str, name: str) -> str:
+    """The pathspec of the files with this name. `folder` is empty, or ends in a slash."""
+    folder, name = (re.sub(r"[*?\[\\]", r"\\\g<0>", text) for text in (folder, name))
+    return f":(glob){folder}**/{name}"
+
+
+def _records(output: bytes) -> Iterator[str | FileChange]:
+    """The commits' headings and the files' changes, as `--raw -z` prints them."""
+    fields = iter(output.split(b"\0"))
+    for field in fields:
+        text = field.decode("utf-8", "replace").lstrip("\n")
+        if text.startswith(":"):
+            # A mode and then a hash for each parent and for the commit, and last a letter for the kind of change.
+            columns = text.split()
+            *before, after = columns[len(columns) // 2 : -1]
+            yield os.fsdecode(next(fields)), " ".join(before), after
+        elif text:
+            yield text
+
+
+def _commit(heading: str, changes: list[FileChange]) -> Commit:
+    first_line, _, author = heading.partition("\n")
+    sha, authored, committed, parents = first_line.split(" ", 3)
+    return Commit(sha, int(authored or 0), int(committed or 0), author, parents, tuple(changes))

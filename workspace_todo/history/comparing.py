@@ -1,106 +1,214 @@
-"""What each commit did to the tasks of one file. Comparing two versions means scanning both, so it is cached."""
+"""What each commit, and each edit on disk, did to a source's tasks. That takes two scans, so it is cached."""
 
-import hashlib
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from workspace_todo.errors import Refused
-from workspace_todo.git.history import Commit, TrackedFile, is_absent
+from workspace_todo.git.history import FileChange, is_absent, object_id
 from workspace_todo.git.run import GitFailed
+from workspace_todo.history.listed_sources import is_folder
+from workspace_todo.history.listing import CommitListing, SourceCommit
 from workspace_todo.model import Action, State, Task
-from workspace_todo.sources.source import Source
-from workspace_todo.sources.taskfile import TaskFile, parse
+from workspace_todo.sources.places import is_in_place
+from workspace_todo.sources.taskfile import TaskFile, parse, parse_parts
+from workspace_todo.storage.files import read_regular
 from workspace_todo.todofile.differences import Difference, differences
 
-_BYTES_AT_ONCE = 16 * 1024 * 1024
-_BYTES_PER_COMMIT = 10_000
+_BYTES_AT_ONCE = 32 * 1024 * 1024
+_LEAST_BYTES = 5_000
+"""Allowed for each version of a file, which may have been larger than it is now."""
 
 _Rows = list[tuple[Any, ...]]
+_Version = dict[str, str]
+"""Some files of one source: the blob at each path."""
 
 
 class Comparer:
-    def __init__(self, source: Source, tracked: TrackedFile, shallow_ends: list[str]) -> None:
-        self._source = source
-        self._tracked = tracked
-        self._shallow_ends = shallow_ends
-        self._cache_entry = (f"differences:{source.repo.name}:{source.path}", (tracked.path, shallow_ends))
-        stored: Any = source.workspace.cache.get(*self._cache_entry) or ({}, {}, {})
-        self._by_commit: dict[str, _Rows] = stored[0]
-        self._unreadable: dict[str, str] = stored[1]
-        self._uncommitted: dict[str, _Rows] = stored[2]
-        """The latest only, by the blobs that were compared."""
+    def __init__(self, listing: CommitListing) -> None:
+        self._listing = listing
+        self._checkout = listing.branch.checkout
+        self._cache_entry = (listing.cache_name("differences"), listing.shallow_ends)
+        stored: Any = listing.cache.get(*self._cache_entry) or ({}, {})
+        self._by_step: dict[object, _Rows | str] = stored[0]
+        """A text says why a version could not be read."""
+        self._uncommitted: dict[str, tuple[object, _Rows]] = stored[1]
+        """The latest only, by source: what was compared, and the result."""
         self._has_news = False
-        self._last_scan: dict[str, list[Task]] = {}
+        self._blobs: dict[str, bytes] = {}
+        self._last_scans: dict[str, tuple[_Version, list[Task]]] = {}
 
-    def compare(self, commits: list[Commit], file_size: int) -> None:
-        """Call before asking about these commits. Their blobs are fetched in batches, to bound the memory."""
-        new = [commit for commit in commits if commit.sha not in self._by_commit]
-        batch_size = max(_BYTES_AT_ONCE // (2 * file_size + _BYTES_PER_COMMIT), 1)
-        for start in range(0, len(new), batch_size):
-            batch = new[start : start + batch_size]
-            blobs = self._tracked.blobs(blob for commit in batch for blob in (*commit.before.split(), commit.after))
-            for commit in batch:
+    def compare(self, steps: list[SourceCommit]) -> None:
+        """Call before asking about these steps. Their blobs are fetched in batches, to bound the memory."""
+        for batch in self._batches([step for step in steps if self._key(step) not in self._by_step]):
+            self._fetch(version for step in batch for version in self._versions(step))
+            for step in batch:
                 try:
-                    self._by_commit[commit.sha] = _packed(self._work_out(commit, blobs))
+                    self._by_step[self._key(step)] = _packed(self._work_out(step))
                 except Refused as error:
-                    self._by_commit[commit.sha], self._unreadable[commit.sha] = [], error.cause
+                    self._by_step[self._key(step)] = error.cause
                 self._has_news = True
 
-    def made_by(self, commit: Commit) -> list[Difference]:
-        return _unpacked(self._by_commit[commit.sha])
+    def made_by(self, step: SourceCommit) -> list[Difference]:
+        rows = self._by_step[self._key(step)]
+        return [] if isinstance(rows, str) else _unpacked(rows)
 
-    def why_unreadable(self, commit: Commit) -> str | None:
-        return self._unreadable.get(commit.sha)
+    def why_unreadable(self, step: SourceCommit) -> str | None:
+        rows = self._by_step[self._key(step)]
+        return rows if isinstance(rows, str) else None
 
-    def since_blob(self, committed: str, file: TaskFile) -> list[Difference]:
-        """How the file on disk differs from its latest committed version, which is empty if there is none."""
-        on_disk = _blob_id(file.data or b"", like=committed)
-        if on_disk == committed:
-            return []
-        if (pair := f"{committed}..{on_disk}") not in self._uncommitted:
-            try:
-                blobs = {} if committed in self._last_scan else self._tracked.blobs([committed])
-                found = differences(self._tasks_in(committed, blobs), file.tasks)
-            except Refused:
-                found = []  # the commit that holds that version is named in a warning
-            self._uncommitted, self._has_news = {pair: _packed(found)}, True
-        return _unpacked(self._uncommitted[pair])
+    def uncommitted(self, files: list[TaskFile]) -> dict[TaskFile, list[Difference]]:
+        """How each source on disk differs from its latest committed version, which is empty if there is none."""
+        at_tip: dict[str, _Version] = {file.source.name: {} for file in files}
+        for path, blob in self._listing.blobs_at_tip.items():
+            if (source := self._listing.sources.get(path)) and source.name in at_tip:
+                at_tip[source.name][path] = blob
+        compared = {file: (at_tip[file.source.name], file.source.kind, file.path, file.checksum) for file in files}
+        new = [file for file in files if self._uncommitted.get(file.source.name, [None])[0] != compared[file]]
+        edits = {file: self._edited(file, at_tip[file.source.name]) for file in new}
+        self._fetch(before for file, (before, _) in edits.items() if not self._was_scanned(file.source.name, before))
+        for file, (before, after) in edits.items():
+            found = []
+            if before or after:
+                # If a version cannot be read, the commit that holds it is named in a warning.
+                with suppress(Refused):
+                    found = differences(self._tasks_in(file.source.name, before), self._tasks_on_disk(file, after))
+            self._uncommitted[file.source.name], self._has_news = (compared[file], _packed(found)), True
+        return {file: _unpacked(self._uncommitted[file.source.name][1]) for file in files}
 
     def save(self) -> None:
         if self._has_news:
-            self._source.workspace.cache.put(*self._cache_entry, (self._by_commit, self._unreadable, self._uncommitted))
-        self._has_news, self._last_scan = False, {}
+            self._listing.cache.put(*self._cache_entry, (self._by_step, self._uncommitted))
+        self._has_news, self._blobs, self._last_scans = False, {}, {}
 
-    def _work_out(self, commit: Commit, blobs: dict[str, bytes]) -> list[Difference]:
-        parents = [self._tasks_in(blob, blobs) for blob in commit.before.split()]
-        after = self._tasks_in(commit.after, blobs)
-        if commit.sha in self._shallow_ends:
+    @cached_property
+    def _settings(self) -> dict[str, _Version]:
+        """By folder source, its files that hold no task. Any other file is read along with those."""
+        listing, found = self._listing, {}
+        for file in (file for file in listing.files if is_folder(file.source)):
+            others = {task.file for task in file.tasks} | {problem.file for problem in file.problems}
+            paths = (path for path in listing.paths_of(file.source) if listing.on_disk(path) not in others)
+            found[file.source.name] = {
+                path: listing.blobs_at_tip[path] for path in paths if path in listing.blobs_at_tip
+            }
+        return found
+
+    def _key(self, step: SourceCommit) -> object:
+        kind = self._listing.sources[step.changes[0][0]].kind
+        settings = tuple(self._settings.get(step.source_name, {}).values())
+        return step.commit.sha, step.source_name, kind, step.changes, settings
+
+    def _versions(self, step: SourceCommit) -> list[_Version]:
+        """That of each parent, and then the commit's own."""
+        settings = self._settings.get(step.source_name, {})
+        return [_without_absent(settings | version) for version in _sides_of(step.changes)]
+
+    def _batches(self, steps: list[SourceCommit]) -> Iterator[list[SourceCommit]]:
+        paths = {path for step in steps for path, _, _ in step.changes}
+        sizes = {path: _size_of(self._listing.on_disk(path)) + _LEAST_BYTES for path in paths}
+        batch: list[SourceCommit] = []
+        total = 0
+        for step in steps:
+            batch.append(step)
+            total += sum(sizes[path] for path, _, _ in step.changes)
+            if total > _BYTES_AT_ONCE:
+                yield batch
+                batch, total = [], 0
+        if batch:
+            yield batch
+
+    def _fetch(self, versions: Iterable[_Version]) -> None:
+        self._blobs = self._checkout.blobs(blob for version in versions for blob in version.values())
+
+    def _work_out(self, step: SourceCommit) -> list[Difference]:
+        *parents, after = (self._tasks_in(step.source_name, version) for version in self._versions(step))
+        if step.commit.sha in self._listing.shallow_ends:
             # It seems to add every task, since its parents were left out.
             return dated_endings(differences(parents[0], after))
         if len(parents) == 1:
             return differences(parents[0], after)
-        return self._made_by_merge(commit, parents, after)
+        return self._made_by_merge(step, parents, after)
 
-    def _made_by_merge(self, merge: Commit, parents: list[list[Task]], after: list[Task]) -> list[Difference]:
+    def _made_by_merge(self, merge: SourceCommit, parents: list[list[Task]], after: list[Task]) -> list[Difference]:
         """What neither side had done, and the loss of each task that one side added and the merge does not have."""
         from_each = [differences(parent, after) for parent in parents]
         others = [{(row.action, row.key, row.title) for row in rows} for rows in from_each[1:]]
         own = [row for row in from_each[0] if all((row.action, row.key, row.title) in rows for rows in others)]
         missing = {row for rows in from_each for row in rows if row.action is Action.REMOVE}.difference(own)
-        fork = self._tracked.blob_at_fork(merge) if missing else None
-        if fork is None:
+        at_fork = self._tasks_at_fork(merge) if missing else None
+        if at_fork is None:
             return own
-        at_fork = parse(self._source, fork).tasks
         added = {row.title for side in parents for row in differences(at_fork, side) if row.action is Action.ADD}
         lost = added - {task.title for task in after}
         return own + sorted((row for row in missing if row.title in lost), key=lambda row: row.key)
 
-    def _tasks_in(self, blob: str, blobs: dict[str, bytes]) -> list[Task]:
-        """One commit's result is the next one's start, so the latest scan is kept."""
-        if blob not in self._last_scan:
-            if not is_absent(blob) and blob not in blobs:
-                raise GitFailed(f"git has lost the object {blob[:12]} in {self._source.repo.path}")
-            self._last_scan = {blob: parse(self._source, blobs.get(blob, b"")).tasks}
-        return self._last_scan[blob]
+    def _tasks_at_fork(self, merge: SourceCommit) -> list[Task] | None:
+        if not (fork := self._checkout.fork_of(merge.commit)):
+            return None
+        names = {path: f"{fork}:{path}" for version in self._versions(merge) for path in version}
+        blobs = self._checkout.blobs(names.values())
+        return self._scan({path: blobs[name] for path, name in names.items() if name in blobs}) if blobs else None
+
+    def _edited(self, file: TaskFile, at_tip: _Version) -> tuple[_Version, dict[str, bytes]]:
+        """The files of a source that differ: their blobs at the tip, and their bytes on disk."""
+        on_disk = self._read_from_disk(file)
+        same = {
+            path
+            for path, data in on_disk.items()
+            if path in at_tip and object_id("blob", data, like=at_tip[path]) == at_tip[path]
+        }
+        if same == on_disk.keys() == at_tip.keys():
+            return {}, {}
+        same.difference_update(self._settings.get(file.source.name, {}))
+        # A file of a folder that cannot be read has not been emptied.
+        unread = {path for path in self._listing.paths_of(file.source) if is_folder(file.source)} - on_disk.keys()
+        before = {path: blob for path, blob in at_tip.items() if path not in same and path not in unread}
+        return before, {path: data for path, data in on_disk.items() if path not in same}
+
+    def _read_from_disk(self, file: TaskFile) -> dict[str, bytes]:
+        source, paths = file.source, self._listing.paths_of(file.source)
+        if not is_folder(source):
+            return {paths[0]: file.data} if paths and file.data is not None else {}
+        found = {}
+        for path, part in zip(paths, source.parts, strict=False):
+            with suppress(OSError, Refused):
+                may_be_read = is_in_place(source, part) and not os.path.islink(part)
+                if may_be_read and (data := read_regular(part, source.max_bytes)) is not None:
+                    found[path] = data
+        return found
+
+    def _tasks_on_disk(self, file: TaskFile, edited: dict[str, bytes]) -> list[Task]:
+        return self._scan(edited) if is_folder(file.source) else tasks_as_written(file)
+
+    def _was_scanned(self, name: str, version: _Version) -> bool:
+        return name in self._last_scans and self._last_scans[name][0] == version
+
+    def _tasks_in(self, name: str, version: _Version) -> list[Task]:
+        """One commit's result is the next one's start, so each source's latest scan is kept."""
+        if not self._was_scanned(name, version):
+            if lost := next((blob for blob in version.values() if blob not in self._blobs), None):
+                raise GitFailed(f"git has lost the object {lost[:12]} in {self._listing.repo.path}")
+            self._last_scans[name] = version, self._scan({path: self._blobs[blob] for path, blob in version.items()})
+        return self._last_scans[name][1]
+
+    def _scan(self, parts: dict[str, bytes]) -> list[Task]:
+        if not parts:
+            return []
+        path, data = next(iter(parts.items()))
+        source = self._listing.sources[path]
+        if is_folder(source):
+            return parse_parts(source, {self._listing.on_disk(path): data for path, data in parts.items()}).tasks
+        return parse(source, data).tasks
+
+
+def tasks_as_written(file: TaskFile) -> list[Task]:
+    """Without the starts that only the event log knows of."""
+    if not file.started_unmarked:
+        return file.tasks
+    return [replace(task, state=State.OPEN) if task in file.started_unmarked else task for task in file.tasks]
 
 
 def dated_endings(rows: list[Difference]) -> list[Difference]:
@@ -108,9 +216,21 @@ def dated_endings(rows: list[Difference]) -> list[Difference]:
     return [row for row in rows if row.closed and row.action is not Action.ADD]
 
 
-def _blob_id(data: bytes, *, like: str) -> str:
-    algorithm = "sha256" if len(like) == 64 else "sha1"
-    return hashlib.new(algorithm, b"blob %d\0%b" % (len(data), data)).hexdigest()
+def _sides_of(changes: Sequence[FileChange]) -> list[_Version]:
+    paths = [path for path, _, _ in changes]
+    blobs = [[*before.split(), after] for _, before, after in changes]
+    return [dict(zip(paths, side, strict=True)) for side in zip(*blobs, strict=True)]
+
+
+def _without_absent(version: _Version) -> _Version:
+    return {path: blob for path, blob in version.items() if not is_absent(blob)}
+
+
+def _size_of(path: str) -> int:
+    try:
+        return os.stat(path).st_size
+    except OSError:
+        return 0
 
 
 def _packed(rows: list[Difference]) -> _Rows:

@@ -6,11 +6,12 @@ that no entry connects.
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from workspace_todo.board.board import Board
-from workspace_todo.history.model import CLOCK_SLACK, MOVE_WITHIN, HistoryEntry, TaskHistory, TaskName
-from workspace_todo.model import Action, Ref, Task
+from workspace_todo.history.model import CLOCK_SLACK, HistoryEntry, TaskHistory, TaskName, place_of
+from workspace_todo.model import UNFINISHED, Action, Ref, Task
 
 
 class CurrentTasks:
@@ -38,6 +39,10 @@ class CurrentTasks:
                     for task in file.tasks:
                         by_title.setdefault(task.title, []).append(task)
         return self._by_title[repo_name].get(title, [])
+
+    def namesakes(self, name: TaskName) -> list[Task]:
+        """In its own source only, since many plans have a step of one title."""
+        return [task for task in self.titled(name.ref.repo, name.title) if place_of(task.ref) == place_of(name.ref)]
 
 
 def sort_by_task(current: CurrentTasks, entries: list[HistoryEntry]) -> list[TaskHistory]:
@@ -90,14 +95,20 @@ class _Sorter:
             self._groups.join(entry.name, entry.old_name)
 
     def join_moves_by_hand(self) -> None:
-        """An unfinished task left one repo, and soon one with its title entered another."""
-        removals = {entry.title: entry for entry in self._observed if entry.removes_unfinished}
-        for arrival in self._observed:
-            removal = removals.get(arrival.title)
-            if arrival.action is not Action.ADD or removal is None or removal.repo == arrival.repo:
-                continue
-            if abs(removal.time - arrival.time) <= MOVE_WITHIN:
-                del removals[arrival.title]
+        """A task left one source, and at about that time one with its title entered another."""
+        removals: dict[str, list[HistoryEntry]] = {}
+        for entry in self._observed:
+            if entry.action is Action.REMOVE:
+                removals.setdefault(entry.title, []).append(entry)
+        arrivals = [entry for entry in self._observed if entry.action is Action.ADD and entry.title in removals]
+        pairs = [(gone, new) for new in arrivals for gone in removals[new.title] if _is_a_move(gone, new)]
+        # A report sees one removal twice, in git and against its bookmark, so it is the names that pair off.
+        left: set[TaskName] = set()
+        arrived: set[TaskName] = set()
+        for removal, arrival in sorted(pairs, key=lambda pair: _unlikeliness(*pair)):
+            if removal.name not in left and arrival.name not in arrived:
+                left.add(removal.name)
+                arrived.add(arrival.name)
                 self._groups.join(removal.name, arrival.name)
 
     def find_current_tasks(self) -> None:
@@ -130,7 +141,7 @@ class _Sorter:
         for root, name in last_names.items():
             if root in accounted_for:
                 continue
-            namesakes = self._current.titled(name.ref.repo, name.title)
+            namesakes = self._current.namesakes(name)
             if task := namesakes[-1] if namesakes else next(self._current.at(name.ref), None):
                 self._join_to_task(name, task)
 
@@ -158,7 +169,7 @@ class _Sorter:
         """`sightings` are those of its ref. `is_adrift` says that no entry connects it to a known name."""
         holder = next(self._current.at(name.ref), None)
         # A rebase may have given the task another id, and its own to another task.
-        namesakes = self._current.titled(name.ref.repo, name.title) if is_adrift and holder else []
+        namesakes = self._current.namesakes(name) if is_adrift and holder else []
         next_sighting = bisect_left(sightings, time - CLOCK_SLACK, key=lambda sighting: sighting.time)
         if len(namesakes) == 1:
             self._join_to_task(name, namesakes[0])
@@ -170,11 +181,39 @@ class _Sorter:
             self._groups.join(name, sightings[-1].name)
         else:
             self._groups.join(name, TaskName(name.ref, ""))  # so that all the titles of this ref are one task
+            if is_adrift and (arrival := self._arrival_elsewhere(name, time)):
+                self._groups.join(name, arrival.name)
+
+    def _arrival_elsewhere(self, name: TaskName, after: float) -> HistoryEntry | None:
+        """For a task that was moved by hand to another source of its repo, before any commit saw it."""
+        arrivals = self._arrivals.get((name.ref.repo, name.title), [])
+        elsewhere = (entry for entry in arrivals if entry.place != place_of(name.ref))
+        return next((entry for entry in elsewhere if _time_seen(entry) >= after - CLOCK_SLACK), None)
+
+    @cached_property
+    def _arrivals(self) -> dict[tuple[str, str], list[HistoryEntry]]:
+        """By repo and title."""
+        arrivals: dict[tuple[str, str], list[HistoryEntry]] = {}
+        for entry in self._observed:
+            if entry.action is Action.ADD:
+                arrivals.setdefault((entry.repo, entry.title), []).append(entry)
+        return arrivals
 
     def _join_to_task(self, name: TaskName, task: Task) -> None:
         its_name = TaskName(task.ref, task.title)
         self._tasks[its_name] = task
         self._groups.join(name, its_name)
+
+
+def _is_a_move(removal: HistoryEntry, arrival: HistoryEntry) -> bool:
+    """A finished task moves only within its repo, and stays finished. Anything else is a chore that came round."""
+    is_put_away = removal.repo == arrival.repo and arrival.state not in UNFINISHED
+    return (removal.removes_unfinished or is_put_away) and removal.may_have_led_to(arrival)
+
+
+def _unlikeliness(removal: HistoryEntry, arrival: HistoryEntry) -> tuple[bool, float, bool]:
+    old_key, new_key = (entry.ref.key.rpartition("/")[2] for entry in (removal, arrival))
+    return removal.repo != arrival.repo, abs(removal.time - arrival.time), old_key != new_key
 
 
 def _time_seen(entry: HistoryEntry) -> float:

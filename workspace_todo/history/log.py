@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from workspace_todo.board.board import Board
+from workspace_todo.board.query import check_source_names
 from workspace_todo.board.refs import repo_or_task, split_ref
 from workspace_todo.errors import NotFound
-from workspace_todo.history.file_history import FileHistory
-from workspace_todo.history.model import MOVE_WITHIN, HistoryEntry, TaskHistory
-from workspace_todo.history.opening import in_parallel, open_file_histories, warn_of_gaps
+from workspace_todo.history.gaps import warn_of_gaps
+from workspace_todo.history.model import MOVE_WITHIN, HistoryEntry, Place, TaskHistory, number_in, place_of, source_with
+from workspace_todo.history.opening import in_parallel, open_histories
 from workspace_todo.history.reading import HistoryReader
+from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.model import Action, Ref, Task
 from workspace_todo.workspace.model import Repo
 
@@ -22,6 +24,13 @@ class LogRow(NamedTuple):
     history: TaskHistory
 
 
+class LogQuery(NamedTuple):
+    since: float
+    limit: int | None
+    sources: tuple[str, ...] = ()
+    """As `--source` names them."""
+
+
 class Log(NamedTuple):
     rows: list[LogRow]
     """Newest first."""
@@ -29,78 +38,86 @@ class Log(NamedTuple):
     """Whether the limit left some out."""
 
 
-def log_of(board: Board, typed: str, since: float, limit: int | None) -> Log:
+def log_of(board: Board, typed: str, query: LogQuery) -> Log:
     """For a repo's name or a ref, which may be that of a task that has left its file."""
     try:
         found = repo_or_task(board, typed)
     except NotFound:
-        if log := _log_of_lost_task(board, typed, since, limit):
+        if log := _log_of_lost_task(board, typed, query):
             return log
         raise
     if isinstance(found, Repo):
-        return log_of_repos(board, [found], since, limit)
-    return _log_of_task(board, found, since, limit)
+        return log_of_repos(board, [found], query)
+    return _log_of_task(board, found, query)
 
 
-def log_of_repos(board: Board, repos: list[Repo], since: float, limit: int | None) -> Log:
+def log_of_repos(board: Board, repos: list[Repo], query: LogQuery) -> Log:
     names = {repo.name for repo in repos}
-    return _read(
-        board, repos, since, limit, lambda row: row.entry.repo in names or row.entry.old_name.ref.repo in names
-    )
+    return _read(board, repos, query, lambda row: row.entry.repo in names or row.entry.old_name.ref.repo in names)
 
 
-def _log_of_task(board: Board, task: Task, since: float, limit: int | None) -> Log:
-    """With its subtasks, and followed back through each repo that it was moved from."""
-    family, repos = set(board.family(task)), [board.repo_of(task)]
+def _log_of_task(board: Board, task: Task, query: LogQuery) -> Log:
+    """With its subtasks, and followed back through each source that it was moved from."""
+    family, homes = set(board.family(task)), {place_of(task.ref)}
     while True:
-        log = _read(board, repos, since, limit, lambda row: row.history.task in family)
-        if not (earlier := _earlier_homes(board, task, log, repos)):
+        names = {repo for repo, _ in homes}
+        repos = [repo for repo in board.workspace.repos if repo.name in names]
+        log = _read(board, repos, query, lambda row: row.history.task in family, homes)
+        if not (earlier := _earlier_homes(board, task, log, homes)):
             return log
-        repos = [*repos, *earlier]
+        homes |= earlier
 
 
-def _log_of_lost_task(board: Board, typed: str, since: float, limit: int | None) -> Log | None:
+def _log_of_lost_task(board: Board, typed: str, query: LogQuery) -> Log | None:
     name, key = split_ref(typed)
     repo = board.context.repo(name) if name else board.context.here()
     if repo is None:
         return None
     ref = Ref.of(repo.name, key)
-    log = _read(board, [repo], since, limit, lambda row: any(name.ref == ref for name in row.history.names))
+    log = _read(board, [repo], query, lambda row: any(name.ref == ref for name in row.history.names))
     return log if log.rows or log.more else None
 
 
-def _earlier_homes(board: Board, task: Task, log: Log, known: list[Repo]) -> list[Repo]:
-    """The repos that the log says it came from. Failing that, those that lost a task of its title when it arrived."""
-    others = [repo for repo in board.workspace.repos if repo not in known]
+def _earlier_homes(board: Board, task: Task, log: Log, known: set[Place]) -> set[Place]:
+    """The sources that the log says it came from. Failing that, those that lost a task of its title when it arrived."""
     rows = [row for row in log.rows if row.history.task is task]
     if not rows:
-        return []
-    homes = {name.ref.repo for name in rows[0].history.names}
-    if named := [repo for repo in others if repo.name in homes]:
+        return set()
+    if named := {place_of(name.ref) for name in rows[0].history.names} - known:
         return named
     arrival = next((entry for entry, _ in rows if entry.action is Action.ADD and not entry.is_logged), None)
     if arrival is None:
-        return []
+        return set()
 
-    def lost_it(file: FileHistory) -> bool:
-        around = file.read(arrival.time - MOVE_WITHIN, arrival.time + MOVE_WITHIN)
-        return any(entry.action is Action.REMOVE and entry.title == arrival.title for entry in around)
+    def removals_in(repo: RepoHistory) -> list[HistoryEntry]:
+        around = repo.read(arrival.time - MOVE_WITHIN, arrival.time + MOVE_WITHIN)
+        return [entry for entry in around if entry.action is Action.REMOVE and entry.title == arrival.title]
 
-    verdicts = in_parallel(lost_it, open_file_histories(board, others))
-    return [repo for repo, lost in zip(others, verdicts, strict=True) if lost]
+    by_repo = in_parallel(removals_in, open_histories(board, board.workspace.repos))
+    return {removal.place for removals in by_repo for removal in removals} - known
 
 
-def _read(board: Board, repos: list[Repo], since: float, limit: int | None, wanted: Callable[[LogRow], bool]) -> Log:
+def _read(
+    board: Board, repos: list[Repo], query: LogQuery, wanted: Callable[[LogRow], bool], only: set[Place] | None = None
+) -> Log:
     """Reads further and further back until the limit is filled, so a long history costs nothing until asked for."""
+    since, limit, sources = query
+    check_source_names(board, repos, sources)
     board.files(repos)
-    reader = HistoryReader(board, open_file_histories(board, repos))
-    commit_times = sorted((moment for file in reader.files for moment in file.commit_times), reverse=True)
-    depth = len(commit_times) if limit is None else limit + 1
+    reader = HistoryReader(board, open_histories(board, repos))
+    if only:
+        for history in reader.repos:
+            history.only_sources = {source_with(name, history.files) for repo, name in only if repo == history.name}
+
+    def is_in_sources(entry: HistoryEntry) -> bool:
+        return reader.lies_in(entry.ref, sources) or reader.lies_in(entry.old_name.ref, sources)
+
+    depth = (limit or 0) + 1
     while True:
-        start = max(commit_times[depth], since) if depth < len(commit_times) else since
-        histories = reader.read(dict.fromkeys(reader.files, start))
+        start = since if limit is None else _time_at_depth(reader.repos, since, depth)
+        histories = reader.read(dict.fromkeys(reader.repos, start))
         rows = [LogRow(entry, history) for history in histories for entry in history.entries if entry.time >= start]
-        rows = [row for row in rows if _is_news(row.entry) and wanted(row)]
+        rows = [row for row in rows if _is_news(row.entry) and wanted(row) and is_in_sources(row.entry)]
         is_filled = limit is not None and len(rows) > limit
         if start == since or is_filled:
             break
@@ -109,12 +126,19 @@ def _read(board: Board, repos: list[Repo], since: float, limit: int | None, want
     rows.sort(key=lambda row: row.entry.time)
     rows.reverse()
     shown = rows[:limit]
-    warn_of_gaps(board.context, reader.files, shown[-1].entry.time if is_filled and shown else since)
+    warn_of_gaps(board.context, reader.repos, shown[-1].entry.time if is_filled and shown else since)
     return Log(shown, is_filled)
+
+
+def _time_at_depth(repos: list[RepoHistory], since: float, depth: int) -> float:
+    """That of the commit which has so many after it, or `since` if that is later."""
+    by_repo = in_parallel(lambda repo: repo.commit_times(since, at_most=_DEEPER * depth), repos)
+    times = sorted((moment for some in by_repo for moment in some), reverse=True)
+    return max(times[depth], since) if depth < len(times) else since
 
 
 def _is_news(entry: HistoryEntry) -> bool:
     """A handle changes as a side effect, but a new id is news."""
     if entry.action is not Action.RENAME:
         return True
-    return entry.old_ref is not None and entry.ref.key[:1].isdigit() and entry.old_ref.key[:1].isdigit()
+    return entry.old_ref is not None and bool(number_in(entry.ref) and number_in(entry.old_ref))

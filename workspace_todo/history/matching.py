@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from typing import NamedTuple
 
-from workspace_todo.history.model import ALWAYS, CLOCK_SLACK, OUTCOMES, HistoryEntry
+from workspace_todo.history.model import ALWAYS, CLOCK_SLACK, OUTCOMES, HistoryEntry, Place, place_of
 from workspace_todo.model import UNFINISHED, Action, State
 
 # For each kind of change in a file, the logged actions that can cause it. Changes of state have a rule of their own.
@@ -71,15 +71,16 @@ class _Explainer:
         self._logged = logged
         self._states = _states_left_by(logged)
         self._removals = [change for change in observed if change.action is Action.REMOVE]
-        self._unused: dict[tuple[str, Action], deque[HistoryEntry]] = {}
-        """By repo and kind of change, the logged entries that could still explain one."""
+        self._places_seen = {change.place for change in observed}
+        self._unused: dict[tuple[Place, Action], deque[HistoryEntry]] = {}
+        """By place and kind of change, the logged entries that could still explain one."""
         self._state_set_by_hand: dict[str, float] = {}
         """By repo, when that last happened. No earlier logged entry explains a later state."""
 
     def causes_of(self, change: HistoryEntry) -> list[HistoryEntry]:
         if change.action in OUTCOMES:
             return self._cause_of_state(change)
-        kind = (change.repo, change.action)
+        kind = (change.place, change.action)
         if kind not in self._unused:
             self._unused[kind] = deque(entry for entry in self._logged if self._could_explain(entry, change))
         return _take_those_before(self._unused[kind], change)
@@ -110,8 +111,10 @@ class _Explainer:
         if entry.action not in _CAUSES[change.action]:
             return False
         if change.action is Action.REMOVE:
-            return entry.old_name.ref.repo == change.repo
-        if entry.repo != change.repo:
+            return place_of(entry.old_name.ref) == change.place
+        # The task may have gone to another source by hand, before any version of the first could show it.
+        went_unseen = entry.repo == change.repo and entry.place not in self._places_seen
+        if entry.place != change.place and not went_unseen:
             return False
         # A new title may look like one task leaving and another arriving, but never like an arrival alone.
         is_renamed_arrival = change.action is Action.ADD and entry.action is Action.RENAME

@@ -1,5 +1,6 @@
 """What history is made of. Times are seconds since the epoch."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -23,6 +24,9 @@ CLOCK_SLACK = 2
 MOVE_WITHIN = 86400
 """A task that leaves one file, and enters another within so many seconds, was moved by hand."""
 
+Place = tuple[str, str]
+"""The names of a repo and of one of its lists of tasks, which is mostly a whole source."""
+
 
 class Origin(StrEnum):
     """Where an entry was learnt from."""
@@ -32,6 +36,27 @@ class Origin(StrEnum):
     UNCOMMITTED = auto()
     FILE = auto()
     """The file's own text: a date on a line, or a difference from what a report last saw."""
+
+
+def list_name_in(ref: Ref) -> str:
+    """The name of its source, and after that the name of its list if the source has several. Empty in the main file."""
+    return ref.key.rpartition("/")[0]
+
+
+def source_with(list_name: str, source_names: Container[str]) -> str:
+    """The name of the source that has this list. If none of these has, the list is taken for a source."""
+    above = list_name.rpartition("/")[0]
+    return above if above and above in source_names and list_name not in source_names else list_name
+
+
+def number_in(ref: Ref) -> str | None:
+    """Its task's id, if it has a number for one."""
+    key = ref.key.rpartition("/")[2]
+    return key if key[:1].isdigit() else None
+
+
+def place_of(ref: Ref) -> Place:
+    return ref.repo, list_name_in(ref)
 
 
 class TaskName(NamedTuple):
@@ -70,6 +95,10 @@ class HistoryEntry:
         return self.ref.repo
 
     @property
+    def place(self) -> Place:
+        return place_of(self.ref)
+
+    @property
     def is_logged(self) -> bool:
         return self.origin is Origin.WTODO
 
@@ -85,6 +114,12 @@ class HistoryEntry:
     def removes_unfinished(self) -> bool:
         return self.action is Action.REMOVE and self.state in UNFINISHED
 
+    def may_have_led_to(self, arrival: "HistoryEntry") -> bool:
+        """Whether this removal and that addition are far enough apart in place, and near enough in time, for a move."""
+        # A file that is moved keeps its time, so the times of two edits on disk say little.
+        both_on_disk = self.repo == arrival.repo and self.recorded == arrival.recorded == NEVER
+        return self.place != arrival.place and (both_on_disk or abs(self.time - arrival.time) <= MOVE_WITHIN)
+
 
 @dataclass(eq=False)
 class TaskHistory:
@@ -95,6 +130,8 @@ class TaskHistory:
     task: Task | None = None
     """As it is now, in its file or pruned from it."""
     names: set[TaskName] = field(default_factory=set)
+    source_name: str = ""
+    """Of the source that has it, or last had it."""
 
     @property
     def ref(self) -> Ref:

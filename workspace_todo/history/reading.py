@@ -2,29 +2,34 @@
 
 from collections.abc import Sequence
 from copy import copy
+from functools import cached_property
 
 from workspace_todo.board.board import Board
 from workspace_todo.board.events import Event, read_events
-from workspace_todo.history.file_history import FileHistory
+from workspace_todo.board.query import in_sources
 from workspace_todo.history.identity import CurrentTasks, sort_by_task
-from workspace_todo.history.model import MOVE_WITHIN, NEVER, HistoryEntry, Origin, TaskHistory
-from workspace_todo.history.opening import in_parallel, open_file_histories
+from workspace_todo.history.model import MOVE_WITHIN, NEVER, HistoryEntry, Origin, TaskHistory, list_name_in
+from workspace_todo.history.opening import in_parallel, open_histories
+from workspace_todo.history.renaming import PresentRefs
+from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.history.timeline import arrange
 from workspace_todo.model import Action, Ref
+from workspace_todo.sources.source import Source
 from workspace_todo.workspace.model import Repo
 
 
 class HistoryReader:
-    def __init__(self, board: Board, files: list[FileHistory]) -> None:
+    def __init__(self, board: Board, repos: list[RepoHistory]) -> None:
         self.board = board
-        self.files = files
+        self.repos = repos
         self.events = read_events(board.context)
         self._current = CurrentTasks(board)
-        self._other_files: dict[str, FileHistory] = {}
+        self._present = PresentRefs(board, [history.repo for history in repos])
+        self._other_repos: dict[str, RepoHistory] = {}
 
-    def read(self, since: dict[FileHistory, float], also_observed: Sequence[HistoryEntry] = ()) -> list[TaskHistory]:
-        """Each file is complete from its `since` on. Older entries may be there too, and so may other repos'."""
-        starts = {file: since[file] - MOVE_WITHIN for file in self.files}
+    def read(self, since: dict[RepoHistory, float], also_observed: Sequence[HistoryEntry] = ()) -> list[TaskHistory]:
+        """Each repo is complete from its `since` on. Older entries may be there too, and so may other repos'."""
+        starts = {repo: since[repo] - MOVE_WITHIN for repo in self.repos}
         observed = _read_each(starts)
         destinations = self._destinations_of_moves(observed)
         starts |= destinations
@@ -32,16 +37,38 @@ class HistoryReader:
         histories, oldest_cause = self._join(observed, also_observed)
         # An old event explains a recent change only if no commit in between took it back, so those are read too.
         earlier_starts = {}
-        for file, start in starts.items():
-            oldest = oldest_cause.get(file.name, start)
-            if any(oldest <= moment < start for moment in file.commit_times):
-                earlier_starts[file] = oldest
+        for repo, start in starts.items():
+            oldest = oldest_cause.get(repo.name, start)
+            if oldest < start and any(oldest <= moment < start for moment in repo.commit_times(oldest)):
+                earlier_starts[repo] = oldest
         if earlier_starts:
             histories, _ = self._join(observed | _read_each(earlier_starts), also_observed)
+        for history in histories:
+            history.source_name = history.task.source if history.task else self._last_source_name(history.ref)
         return histories
 
+    def source_of(self, ref: Ref) -> Source | None:
+        """None for one of a repo that was not read, and for one that is gone and left no commit."""
+        repo = self._by_name.get(ref.repo) or self._other_repos.get(ref.repo)
+        return repo.source_of(ref) if repo else None
+
+    def lies_in(self, ref: Ref, sources: Sequence[str]) -> bool:
+        """`sources` are as `--source` names them. With none, any will do."""
+        if not sources:
+            return True
+        source = self.source_of(ref)
+        return in_sources(source, sources) if source else list_name_in(ref) in sources
+
+    def _last_source_name(self, ref: Ref) -> str:
+        source = self.source_of(ref)
+        return source.name if source else list_name_in(ref)
+
+    @cached_property
+    def _by_name(self) -> dict[str, RepoHistory]:
+        return {repo.name: repo for repo in self.repos}
+
     def _join(
-        self, observed: dict[FileHistory, list[HistoryEntry]], also_observed: Sequence[HistoryEntry]
+        self, observed: dict[RepoHistory, list[HistoryEntry]], also_observed: Sequence[HistoryEntry]
     ) -> tuple[list[TaskHistory], dict[str, float]]:
         """The histories, and by repo the time of the oldest event that explains a change."""
         logged = [self._entry_for(event) for event in self.events if event.ref.key]
@@ -49,7 +76,7 @@ class HistoryReader:
         if logged:
             from_files = [copy(entry) for entry in from_files]  # joining rewrites them, and may have to be done again
         histories = sort_by_task(self._current, [*logged, *from_files, *map(copy, also_observed)])
-        pushed_only = {file.name for file in self.files if file.pushed_only}
+        pushed_only = {repo.name for repo in self.repos if repo.pushed_only}
         oldest_cause: dict[str, float] = {}
         for history in histories:
             repos = {entry.repo for entry in history.entries}
@@ -59,36 +86,30 @@ class HistoryReader:
                 oldest_cause[repo] = min(oldest, oldest_cause.get(repo, NEVER))
         return [history for history in histories if history.entries], oldest_cause
 
-    def _destinations_of_moves(self, observed: dict[FileHistory, list[HistoryEntry]]) -> dict[FileHistory, float]:
+    def _destinations_of_moves(self, observed: dict[RepoHistory, list[HistoryEntry]]) -> dict[RepoHistory, float]:
         """The repos outside the question to which a task may have been moved by hand, each with when to look."""
-        asked = {file.name for file in self.files}
         removals = [entry for entries in observed.values() for entry in entries if entry.removes_unfinished]
         starts: dict[Repo, float] = {}
         for repo in self.board.workspace.repos:
-            if repo.name in asked:
+            if repo.name in self._by_name:
                 continue
             if times := [removal.time for removal in removals if self._current.titled(repo.name, removal.title)]:
                 starts[repo] = min(times) - MOVE_WITHIN
-        if unopened := [repo for repo in starts if repo.name not in self._other_files]:
-            self._other_files |= {file.name: file for file in open_file_histories(self.board, unopened)}
-        return {self._other_files[repo.name]: start for repo, start in starts.items()}
+        if unopened := [repo for repo in starts if repo.name not in self._other_repos]:
+            self._other_repos |= {history.name: history for history in open_histories(self.board, unopened)}
+        return {self._other_repos[repo.name]: start for repo, start in starts.items()}
 
     def _entry_for(self, event: Event) -> HistoryEntry:
-        ref = self._by_present_name(event.ref)
+        ref = self._present.of(event.ref, event.title)
         entry = HistoryEntry(
             event.moment.timestamp(), event.action, ref, event.title, Origin.WTODO, event.agent, text=event.text
         )
         if event.to:
-            entry.ref, entry.old_ref = self._by_present_name(event.to), ref
+            entry.ref, entry.old_ref = self._present.of(event.to, event.title), ref
         if event.action is Action.EDIT:
             entry.old_title = event.was
         return entry
 
-    def _by_present_name(self, ref: Ref) -> Ref:
-        """A repo that was renamed may keep its old name as an alias."""
-        repo = self.board.workspace.find_repo(ref.repo)
-        return Ref.of(repo.name, ref.key) if repo else ref
 
-
-def _read_each(starts: dict[FileHistory, float]) -> dict[FileHistory, list[HistoryEntry]]:
-    return dict(zip(starts, in_parallel(lambda file: file.read(starts[file]), starts), strict=True))
+def _read_each(starts: dict[RepoHistory, float]) -> dict[RepoHistory, list[HistoryEntry]]:
+    return dict(zip(starts, in_parallel(lambda repo: repo.read(starts[repo]), starts), strict=True))

@@ -7,12 +7,13 @@ from workspace_todo.history.matching import match
 from workspace_todo.history.model import (
     ALWAYS,
     ENDINGS,
-    MOVE_WITHIN,
     NEVER,
     OUTCOMES,
     HistoryEntry,
     Origin,
+    Place,
     TaskHistory,
+    place_of,
 )
 from workspace_todo.model import ACTION_FOR_STATE, Action, State, Task
 
@@ -50,16 +51,17 @@ def _add_before_all_else(logged: list[HistoryEntry], observed: list[HistoryEntry
         return
     first_logged, first_observed = logged[0], observed[0]
     was_added_by_hand = first_observed.action is Action.ADD and first_logged.action is not Action.ADD
-    if was_added_by_hand and first_logged.time < first_observed.time:
+    is_same_place = first_observed.place == place_of(first_logged.old_name.ref)
+    if was_added_by_hand and is_same_place and first_logged.time < first_observed.time:
         first_observed.time, first_observed.estimated = first_logged.time - _JUST_BEFORE, True
 
 
 def _in_order(logged: list[HistoryEntry], observed: list[HistoryEntry]) -> list[HistoryEntry]:
     """By time, except that what git puts in order stays so, whatever the commits' clocks say."""
     sort_times = {entry: entry.time for entry in logged}
-    latest_by_repo: dict[str, float] = {}
+    latest: dict[Place, float] = {}
     for entry in observed:
-        sort_times[entry] = latest_by_repo[entry.repo] = max(entry.time, latest_by_repo.get(entry.repo, ALWAYS))
+        sort_times[entry] = latest[entry.place] = max(entry.time, latest.get(entry.place, ALWAYS))
     return sorted(sort_times, key=lambda entry: sort_times[entry])
 
 
@@ -67,13 +69,13 @@ def _without_repeats(entries: list[HistoryEntry]) -> list[HistoryEntry]:
     """A task cannot be added twice or ticked twice. Both sides of a merge did it, or clocks disagree."""
     kept: dict[HistoryEntry, None] = {}
     last_state: HistoryEntry | None = None
-    last_presence: dict[str, HistoryEntry] = {}  # by repo, the latest add or remove
+    last_presence: dict[Place, HistoryEntry] = {}  # by place, the latest add or remove
     for entry in entries:
         sets_state = entry.action in _STATE_ACTIONS
         sets_presence = entry.action in (Action.ADD, Action.REMOVE)
         earlier = last_state if sets_state else None
         if sets_presence:
-            earlier = last_presence.get(entry.repo)
+            earlier = last_presence.get(entry.place)
         if earlier and _result_of(earlier) == _result_of(entry):
             if not entry.is_logged:
                 earlier.commit = earlier.commit or entry.commit
@@ -87,7 +89,7 @@ def _without_repeats(entries: list[HistoryEntry]) -> list[HistoryEntry]:
         if sets_state:
             last_state = entry
         elif sets_presence:
-            last_presence[entry.repo] = entry
+            last_presence[entry.place] = entry
     return list(kept)
 
 
@@ -97,13 +99,19 @@ def _result_of(entry: HistoryEntry) -> State | Action:
 
 
 def _name_moves(entries: list[HistoryEntry]) -> None:
-    """A removal from one repo, with an addition to another at about that time, is one move."""
+    """A removal from one source, with an addition to another at about that time, is one move."""
     for removal in [entry for entry in entries if entry.action is Action.REMOVE]:
-        arrivals = [entry for entry in entries if entry.action is Action.ADD and entry.repo != removal.repo]
-        arrival = min(arrivals, key=lambda entry: abs(entry.time - removal.time), default=None)
-        if arrival and abs(arrival.time - removal.time) <= MOVE_WITHIN:
+        arrivals = [entry for entry in entries if entry.action is Action.ADD and removal.may_have_led_to(entry)]
+        if arrival := min(arrivals, key=lambda entry: abs(entry.time - removal.time), default=None):
             arrival.action, arrival.old_ref = Action.MOVE, removal.ref
-            entries.remove(removal)
+            brought_along = [entry for entry in entries if _shows_state_on_arrival(entry, arrival, removal.state)]
+            entries[:] = [entry for entry in entries if entry is not removal and entry not in brought_along]
+
+
+def _shows_state_on_arrival(entry: HistoryEntry, arrival: HistoryEntry, state: State | None) -> bool:
+    """A task that arrives ticked looks as if it had been ticked there."""
+    is_first_sight = not entry.is_logged and entry.old_ref is None and entry.ref == arrival.ref
+    return is_first_sight and entry.action in OUTCOMES and entry.state == state
 
 
 def _name_pruning(entries: list[HistoryEntry], task: Task) -> None:

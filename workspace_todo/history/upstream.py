@@ -1,66 +1,98 @@
-"""What was pushed to a repo's upstream, read without touching its working tree."""
+"""The histories of what was pushed to each repo's upstream, read without touching a working tree."""
 
-import os
-import posixpath
 from typing import NamedTuple
 
-from workspace_todo.git.history import TrackedFile
+from workspace_todo.board.board import Board
+from workspace_todo.git.history import GitCheckout
 from workspace_todo.git.run import GitFailed, run_git
-from workspace_todo.storage.files import is_within, relative_path
-from workspace_todo.workspace.main_file import main_file_candidates
-from workspace_todo.workspace.model import Repo
+from workspace_todo.history.gaps import listed
+from workspace_todo.history.listing import Branch
+from workspace_todo.history.opening import Whereabouts, histories_at, in_parallel, locate
+from workspace_todo.history.pushed_files import pushed_main_file, pushed_other_files
+from workspace_todo.history.repo_history import RepoHistory
+from workspace_todo.sources.source import Source
+from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import INBOX, Repo
 
 FETCH_TIMEOUT = 120.0
-_LINK_MODE = "120000"
 
 _NO_PASSWORD_WINDOW = {"GIT_ASKPASS": ""}
 
 
-class Upstream(NamedTuple):
-    name: str
-    tip: str
-    failure: str | None
-    """Why the fetch failed, in which case `tip` is what an earlier fetch brought."""
+class Fetched(NamedTuple):
+    board: Board
+    """With the tasks as they were pushed."""
+    histories: list[RepoHistory]
+    failures: dict[str, str]
+    """By repo, why its fetch failed."""
 
 
-def fetch_upstream(file: TrackedFile, name: str) -> Upstream:
-    """Updates the remote-tracking branches and nothing else."""
+class _PushedBoard(Board):
+    """The upstream may have sources that the working tree has not, and lack some that it has."""
+
+    def __init__(self, context: Context, files: dict[str, list[TaskFile]]) -> None:
+        super().__init__(context, [file for some in files.values() for file in some])
+        self._pushed = {name: [file.source for file in some] for name, some in files.items()}
+
+    def sources(self, repo: Repo) -> list[Source]:
+        return self._pushed.get(repo.name) or super().sources(repo)
+
+
+def fetch_histories(board: Board, repos: list[Repo]) -> Fetched:
+    """A repo with no upstream is read as it is."""
+    places = locate(board, repos)
+    branches = {one for place in places for one in (place.home, place.of_main_file) if one and one.git.upstream}
+    fetched = dict(zip(branches, in_parallel(_fetch, branches), strict=True))
+    pushed: dict[Branch | None, Branch] = {local: branch for local, (branch, _) in fetched.items()}
+    failures: dict[str, str] = {}
+    local = []
+    for place in places:
+        own = [fetched[branch] for branch in (place.home, place.of_main_file) if branch in fetched]
+        if failure := next((failure for _, failure in own if failure), None):
+            failures[place.repo.name] = failure
+        if not own and place.repo.name != INBOX and any(file.total for file in board.files_of(place.repo)):
+            local.append(place.repo.name)
+    if local:
+        board.context.warn(None, f"there is no upstream to fetch for {listed(local)}, so the local file is reported.")
+    places = [
+        one._replace(home=pushed.get(one.home, one.home), of_main_file=pushed.get(one.of_main_file, one.of_main_file))
+        for one in places
+    ]
+    on_disk = {repo: [board.read(source) for source in board.sources(repo)] for repo in repos}
+    turned = in_parallel(lambda place: _as_pushed(place, on_disk[place.repo]), places)
+    board = _PushedBoard(board.context, {place.repo.name: files for place, files in turned})
+    return Fetched(board, histories_at(board, [place for place, _ in turned]), failures)
+
+
+def _fetch(branch: Branch) -> tuple[Branch, str | None]:
+    """The branch of the upstream, and what went wrong."""
+    checkout, name = branch.checkout, branch.git.upstream
+    failure = None
+    try:
+        _update_remote_branches(checkout)
+    except GitFailed as error:
+        failure = f"{error.cause}. {name} is reported as last fetched"
+    try:
+        tip = checkout.git("rev-parse", "--verify", "@{upstream}").decode().strip()
+    except GitFailed:
+        return branch, f"its upstream {name} is gone, so the local file is reported"
+    return branch._replace(pushed_tip=tip), failure
+
+
+def _update_remote_branches(checkout: GitCheckout) -> None:
     settings = ("-c", "gc.auto=0", "-c", "maintenance.auto=false")
     # A user's `git pull` may be about to read FETCH_HEAD.
     options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
-    failure = None
-    try:
-        timeout = max(FETCH_TIMEOUT, file.timeout)
-        run_git(file.checkout, *settings, "fetch", *options, timeout=timeout, environment=_NO_PASSWORD_WINDOW)
-    except GitFailed as error:
-        failure = error.cause
-    return Upstream(name, file.git("rev-parse", "--verify", "@{upstream}").decode().strip(), failure)
+    timeout = max(FETCH_TIMEOUT, checkout.timeout)
+    run_git(checkout.path, *settings, "fetch", *options, timeout=timeout, environment=_NO_PASSWORD_WINDOW)
 
 
-def pushed_file(repo: Repo, local: TrackedFile, tip: str) -> TrackedFile:
-    """The file that `Repo.main_path` would choose in that commit, which may have added or renamed it."""
-    home = os.path.realpath(repo.path)
-    if repo.todo or not is_within(home, local.checkout):
-        return local
-    folder = f"{relative_path(home, local.checkout)}/".removeprefix("./")
-    files: dict[str, list[str]] = {}
-
-    def names_in(below: str) -> list[str]:
-        wanted = f"{folder}{below}/" if below else folder or "."
-        listing = os.fsdecode(local.git("--literal-pathspecs", "ls-tree", "-z", tip, "--", wanted))
-        entries = [entry.partition("\t") for entry in listing.split("\0") if entry]
-        files.update({path: about.split() for about, _, path in entries if " blob " in about})
-        return [posixpath.basename(path) for _, _, path in entries]
-
-    names_in("docs")
-    path = next((folder + path for path in main_file_candidates(names_in) if folder + path in files), None)
-    if path is None:
-        return local
-    mode, _, blob = files[path]
-    if mode != _LINK_MODE:
-        return local._replace(path=path)
-    if os.path.islink(os.path.join(local.checkout, path)):
-        return local
-    target = os.fsdecode(local.blobs([blob]).get(blob, b""))
-    path = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
-    return local._replace(path=path) if path.isprintable() and not path.startswith(("/", "../")) else local
+def _as_pushed(place: Whereabouts, on_disk: list[TaskFile]) -> tuple[Whereabouts, list[TaskFile]]:
+    main, *others = on_disk
+    if place.of_main_file and place.of_main_file.pushed_tip and place.main_path:
+        main, path = pushed_main_file(main.source, place.of_main_file, place.main_path)
+        place = place._replace(main_path=path)
+    if place.home and place.home.pushed_tip:
+        others = pushed_other_files(main.source, [file.source for file in others], place.home)
+    return place, [main, *others]

@@ -31,6 +31,7 @@ def entry_data(row: LogRow) -> Data:
         "action": entry.action,
         "ref": history.ref,
         "repo": history.ref.repo,
+        "task_source": history.source_name or None,
         "title": entry.title,
         "exists": history.task is not None,
         "from": _former_ref(entry),

@@ -7,6 +7,7 @@ from workspace_todo.board.board import Board
 from workspace_todo.board.overview import RepoStatus
 from workspace_todo.history.model import HistoryEntry
 from workspace_todo.model import Task
+from workspace_todo.sources.taskfile import TaskFile
 
 NEWS = ("completed", "added", "dropped")
 STANDING = ("in_progress", "blocked", "overdue", "stale", "inbox")
@@ -45,6 +46,8 @@ class Report(NamedTuple):
     until: datetime
     fetched: bool
     repos: list[RepoStatus]
+    files: list[TaskFile]
+    """The sources that it covers, the empty ones too."""
     sections: dict[str, list[ReportEntry]]
     findings: list[Concern]
     seconds: float

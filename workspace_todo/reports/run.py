@@ -34,6 +34,7 @@ class ReportRequest(NamedTuple):
     if_changed: bool = False
     with_trend: bool = False
     output: str | None = None
+    sources: tuple[str, ...] = ()
 
 
 def run_report(board: Board, request: ReportRequest, deliver: Callable[[Report], bool]) -> bool:
@@ -51,14 +52,17 @@ def run_report(board: Board, request: ReportRequest, deliver: Callable[[Report],
         since = request.since or previous or clock.now() - _FIRST_PERIOD
         if not (request.since or previous):
             board.context.warn(None, "there is no previous report, so this one covers the last 24 hours.")
-        report = build_report(board, request.repos, since, fetch=request.fetch, with_trend=request.with_trend)
+        report = build_report(
+            board, request.repos, since, sources=request.sources, fetch=request.fetch, with_trend=request.with_trend
+        )
         mark = bookmark_of(report, previous)._replace(output=output)
         # A job with dated names has a new file to write each day, and has not lost that one.
         lost = watched and request.output and watched.output == output and not os.path.exists(request.output)
         if marks and watched and not lost and not has_news(report, mark, watched):
             # A concern that is gone is forgotten, so that it is news if it comes back.
-            if mark.concerns != watched.concerns:
-                marks.save(own, watched._replace(concerns=mark.concerns))
+            # A mark that knew only the main files learns of the other sources.
+            if mark.concerns != watched.concerns or any(seen.sources is None for seen in watched.repos.values()):
+                marks.save(own, watched._replace(repos=mark.repos, concerns=mark.concerns))
             return False
         if deliver(report) and marks:
             if request.if_changed:
@@ -83,7 +87,7 @@ def _own(workspace: Workspace) -> Iterator[str]:
     yield from (workspace.config_file, workspace.working_file, workspace.state.path)
     for repo in workspace.repos:
         for source in sources_of(workspace, repo):
-            yield from (source.path, *source.related_paths())
+            yield from (*source.parts, *source.related_paths())
 
 
 def _hold_marks(context: Context, request: ReportRequest, stack: ExitStack, *, needed: bool) -> Bookmarks | None:
@@ -101,8 +105,10 @@ def _hold_marks(context: Context, request: ReportRequest, stack: ExitStack, *, n
 
 
 def _mark_names(workspace: Workspace, request: ReportRequest, output: str | None) -> tuple[str, str]:
-    """The mark of every report on these repos, and the one of this job: a report run by hand takes no job's news."""
+    """The mark of every report of this scope, and the one of this job: a report run by hand takes no job's news."""
     names = "all" if request.repos == workspace.repos else " ".join(repo.name for repo in request.repos)
     scope = f"{'fetched' if request.fetch else 'local'} {names}"
+    if request.sources:
+        scope += f" sources {' '.join(sorted(set(map(str.casefold, request.sources))))}"
     destination = f"file {_DATE.sub('*', output)}" if output else "stdout"
     return f"last {scope}", f"changed {destination} {scope}"

@@ -27,12 +27,14 @@ class Difference(NamedTuple):
 def differences(before: list[Task], after: list[Task]) -> list[Difference]:
     earlier = _pair(before, after)
     kept = set(earlier.values())
-    found = [
-        Difference(Action.REMOVE, t.key, t.title, t.state, t.closed, t.key, t.title) for t in before if t not in kept
-    ]
+    # A ticked box that comes or goes may be a README's feature. One that was seen open is a task.
+    gone = [task for task in before if task not in kept and not task.unlisted]
+    found = [Difference(Action.REMOVE, t.key, t.title, t.state, t.closed, t.key, t.title) for t in gone]
     archived_or_restored = {task.key for task, old in earlier.items() if task.archived != old.archived}
     for task in after:
         old = earlier.get(task)
+        if task.unlisted and (old is None or old.unlisted):
+            continue
         old_key, old_title = (old.key, old.title) if old else (None, None)
         for action, text in _changes(old, task, with_parent=task.parent in archived_or_restored):
             found.append(Difference(action, task.key, task.title, task.state, task.closed, old_key, old_title, text))

@@ -5,9 +5,9 @@ import click
 from workspace_todo import clock
 from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import complete_repo_or_ref, groups_option, repos_option
+from workspace_todo.cli.options import complete_repo_or_ref, groups_option, repos_option, source_option
 from workspace_todo.errors import UsageError
-from workspace_todo.history.log import log_of, log_of_repos
+from workspace_todo.history.log import LogQuery, log_of, log_of_repos
 from workspace_todo.history.model import ALWAYS
 from workspace_todo.render.log import entry_data, log_page
 
@@ -22,6 +22,7 @@ _USUAL_LIMIT = 50
 )
 @repos_option
 @groups_option
+@source_option
 def log(
     app: App,
     target: str | None,
@@ -29,6 +30,7 @@ def log(
     limit: int | None,
     repos: tuple[str, ...],
     groups: tuple[str, ...],
+    sources: tuple[str, ...],
 ) -> None:
     """Tell who did what to which task, newest first.
 
@@ -38,12 +40,12 @@ def log(
     if target and (repos or groups):
         raise UsageError(f"{target} already says what to show", "Leave it out, or leave out --repo and --group.")
     start = since.timestamp() if since else ALWAYS
-    limit = limit or (None if since else _USUAL_LIMIT)
+    query = LogQuery(start, limit or (None if since else _USUAL_LIMIT), sources)
     if target:
-        found = log_of(app.board, target, start, limit)
+        found = log_of(app.board, target, query)
     else:
         scope = repos_in_scope(app.context, repos, groups)
-        found = log_of_repos(app.board, scope, start, limit)
+        found = log_of_repos(app.board, scope, query)
     app.emit(lambda: {"entries": list(map(entry_data, found.rows)), "more": found.more}, lambda: log_page(found))
     if found.more:
         app.hint("There is more: raise --limit, or give --since.")

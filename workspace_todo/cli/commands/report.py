@@ -8,7 +8,7 @@ import click
 from workspace_todo import clock
 from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import groups_option, repos_option
+from workspace_todo.cli.options import groups_option, repos_option, source_option
 from workspace_todo.errors import UsageError
 from workspace_todo.render.data import answer_json
 from workspace_todo.render.plain import plain_text
@@ -62,6 +62,7 @@ def period_start(text: str) -> datetime | None:
 @click.option("--fetch", is_flag=True, help="Fetch each repo, and report on what was pushed to its upstream.")
 @repos_option
 @groups_option
+@source_option
 def report(
     app: App,
     since: str,
@@ -71,6 +72,7 @@ def report(
     fetch: bool,
     repos: tuple[str, ...],
     groups: tuple[str, ...],
+    sources: tuple[str, ...],
 ) -> None:
     """Sum up a period, and say where tasks and git disagree.
 
@@ -97,7 +99,8 @@ def report(
         return not (app.strict and app.warnings)
 
     scope = repos_in_scope(app.context, repos, groups)
-    if not run_report(app.board, ReportRequest(scope, start, fetch, if_changed, chosen == "html", path), deliver):
+    request = ReportRequest(scope, start, fetch, if_changed, chosen == "html", path, sources)
+    if not run_report(app.board, request, deliver):
         app.context.warnings.clear()  # cron mails standard error too
 
 

@@ -24,6 +24,7 @@ def report_data(report: Report) -> Data:
 def _item_data(report: Report, section: str, item: ReportEntry) -> Data:
     return {
         **task_data(report.board, item.task),
+        "task_source": item.task.source or None,  # here `source` is where the news was learnt from
         "line": item.task.line or None,
         **(entry_origin_data(item.news) if item.news else _NO_ORIGIN),
         "agent": wording.agent_of(report, section, item),

@@ -42,6 +42,8 @@ def report_html(report: Report) -> str:
     )
     environment.filters |= {"number": "{:,}".format, "position": "{:.2f}".format, "counted": counted}
     cards = _cards(report)
+    with_tasks = {file.repo.name for file in report.files if file.total}
+    worth_a_card = [card for card in cards if card.status.git or card.status.file.repo.name in with_tasks]
     return environment.get_template("page.html").render(
         name=report.board.workspace.name,
         headline=wording.headline(report),
@@ -50,7 +52,7 @@ def report_html(report: Report) -> str:
         chart=chart_of(report.trend, report.since.date()),
         concerns=[_concern_row(concern) for concern in report.findings],
         busy=[card for card in cards if card.groups],
-        quiet=[card for card in cards if not card.groups and (card.status.file.tasks or card.status.git)],
+        quiet=[card for card in worth_a_card if not card.groups],
         headings=_HEADINGS,
         notes=wording.notes(report),
     )

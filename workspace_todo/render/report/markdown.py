@@ -6,7 +6,7 @@ from workspace_todo.render.report import wording
 from workspace_todo.reports.model import Report
 from workspace_todo.todofile.markdown import escape_text
 
-_PLAIN_REF = re.compile(r"[\w#. +-]+")
+_PLAIN_REF = re.compile(r"[\w#./ +-]+")
 
 
 def report_markdown(report: Report) -> str:

@@ -98,10 +98,10 @@ def agent_of(report: Report, section: str, item: ReportEntry) -> str | None:
 
 def notes(report: Report) -> list[str]:
     """The warnings, for a document that is read far from standard error. One that is a finding is left out."""
-    errors = {str(status.file.error) for status in report.repos}
+    findings = [finding.message for finding in report.findings if finding.kind == "unreadable"]
     warnings = report.board.context.warnings
     return [
         f"{repo}: {text}" if repo and not text.startswith(repo) else text
         for repo, text in warnings
-        if text not in errors
+        if not any(text in finding for finding in findings)
     ]

@@ -1,0 +1,119 @@
+"""Finding sources among the paths that git lists, whose files need not be on disk."""
+
+import os
+import posixpath
+from collections.abc import Container, Iterable
+from typing import NamedTuple
+
+from workspace_todo.git.history import GitCheckout
+from workspace_todo.sources.finder import SourceFinder
+from workspace_todo.sources.naming import settle_names
+from workspace_todo.sources.registry import KINDS, kind_named
+from workspace_todo.sources.source import Found, Source
+from workspace_todo.storage.files import is_within, relative_path
+from workspace_todo.workspace.model import Repo, Workspace
+
+SourceRow = tuple[str, str, str, list[str]]
+"""A source as plain data: its kind, its path, its name and its parts."""
+
+
+class RepoFolder(NamedTuple):
+    """Where a repo lies in its checkout, which is at the top unless it is one folder of a larger one."""
+
+    repo: Repo
+    checkout: GitCheckout
+    prefix: str
+    """Empty, or with a slash at its end."""
+
+    @classmethod
+    def of(cls, repo: Repo, checkout: GitCheckout) -> "RepoFolder":
+        return cls(repo, checkout, f"{relative_path(os.path.realpath(repo.path), checkout.path)}/".removeprefix("./"))
+
+    def in_checkout(self, path: str) -> str:
+        if path.startswith(self.repo.path + os.sep):
+            return self.prefix + path[len(self.repo.path) + 1 :].replace(os.sep, "/")
+        return relative_path(path, self.checkout.path)
+
+    def on_disk(self, path: str) -> str:
+        if path.startswith(self.prefix):
+            return os.path.normpath(os.path.join(self.repo.path, path.removeprefix(self.prefix)))
+        return os.path.normpath(os.path.join(self.checkout.path, path))
+
+    def paths_of(self, source: Source) -> list[str]:
+        """A link stands for the file that it leads to."""
+        paths = source.parts if is_folder(source) else [source.real_path]
+        return [self.in_checkout(path) for path in paths]
+
+
+class ListedSource(NamedTuple):
+    """Its paths are relative to the checkout."""
+
+    kind: str
+    path: str
+    names: list[str]
+    """What refs may call it, the shortest first."""
+    files: list[str]
+
+    def free_name(self, taken: Container[str]) -> str | None:
+        return next((name for name in self.names if name not in taken), None)
+
+    def row(self, folder: RepoFolder, name: str) -> SourceRow:
+        return self.kind, folder.on_disk(self.path), name, [folder.on_disk(path) for path in self.files]
+
+
+def is_folder(source: Source) -> bool:
+    return source.path not in source.parts
+
+
+def source_from(workspace: Workspace, repo: Repo, row: SourceRow) -> Source:
+    kind, path, name, parts = row
+    return kind_named(kind)(workspace, repo, path, name, parts=parts)
+
+
+def sources_among(workspace: Workspace, folder: RepoFolder, paths: Iterable[str]) -> list[ListedSource]:
+    """What the kinds would find beside the main file, if the checkout held these files."""
+    repo, prefix = folder.repo, folder.prefix
+    first_in_folder = next((one for one in workspace.repos if one.path == repo.path), repo)
+    if repo.sources is None or first_in_folder.name != repo.name:
+        return []
+    finder = _ListFinder(repo, {path.removeprefix(prefix) for path in paths if path.startswith(prefix)})
+    by_path: dict[str, tuple[str, Found]] = {}
+    for kind in KINDS:
+        for found in kind_named(kind).find(finder):
+            by_path.setdefault(found.path, (kind, found))
+    inner = [one.path for one in workspace.repos if one.path != repo.path and is_within(one.path, repo.path)]
+    listed = []
+    for path, (kind, found) in by_path.items():
+        is_anothers = any(is_within(finder.absolute(path), member) for member in inner)
+        if found.names and not is_anothers and (files := _not_left_out(repo, found.parts or (path,))):
+            names = settle_names({path: found.names})[path]
+            listed.append(ListedSource(kind, prefix + path, names, [prefix + file for file in files]))
+    return listed
+
+
+def _not_left_out(repo: Repo, paths: tuple[str, ...]) -> list[str]:
+    if not repo.sources:
+        return list(paths)
+    from pathspec import GitIgnoreSpec
+
+    spec = GitIgnoreSpec.from_lines(repo.sources)
+    return [path for path in paths if spec.check_file(path).include is not False]
+
+
+class _ListFinder(SourceFinder):
+    def __init__(self, repo: Repo, paths: set[str]) -> None:
+        super().__init__(repo)
+        self.tracked = paths
+        self._tree: dict[str, dict[str, bool]] = {}
+        for path in sorted(paths):
+            folder, name = posixpath.split(path)
+            holds_files = False
+            while name and name not in self._tree.setdefault(folder, {}):
+                self._tree[folder][name] = holds_files
+                (folder, name), holds_files = posixpath.split(folder), True
+
+    def entries(self, folder: str) -> dict[str, bool]:
+        return self._tree.get(folder, {})
+
+    def is_file(self, path: str) -> bool:
+        return path in self.tracked
