@@ -35,8 +35,12 @@ class Row(NamedTuple):
 
 
 @cache
-def workspace(repos: int = 50, tasks: int = 1000, commits: int = 0, past_days: int = 0, events: int = 0) -> Path:
-    root = make_workspace(HOME / f"{repos}-{tasks}-{commits}-{past_days}-{events}", repos, tasks, commits)
+def workspace(
+    repos: int = 50, tasks: int = 1000, commits: int = 0, past_days: int = 0, events: int = 0, plans: int = 0
+) -> Path:
+    root = make_workspace(
+        HOME / f"{repos}-{tasks}-{commits}-{past_days}-{events}-{plans}", repos, tasks, commits, plans
+    )
     add_past(root, past_days)
     for arguments in (
         ["sync"],
@@ -112,6 +116,10 @@ def rows() -> Iterator[Row]:
     yield Row("`hook` on an edit", tool, "start-up", start_up, 2.5)
     yield Row("`hook` on a shell command", shell, "start-up", start_up, 2.5)
     yield Row("`list`, 50 repos, 1,000 tasks", wtodo("list"), "start-up", start_up, 7)
+    with_sources = wtodo("list", commits=20, plans=1)
+    yield Row("`list`, 50 git repos, each with a README and a plan", with_sources, "start-up", start_up, 6)
+    many_plans = wtodo("status", repos=1, tasks=20, commits=20, plans=600)
+    yield Row("`status`, one repo with 600 plans", many_plans, "start-up", start_up, None, 11)
     yield Row("`add --repo`", after(["undo"], "add", "New", "--repo", "repo2"), "start-up", start_up, 8)
     yield Row("`done`", after(["reopen", "repo4#1"], "done", "repo4#1"), "start-up", start_up, 8)
     yield Row("`brief`, 50 git repos, one active task", wtodo(*brief, commits=20), "start-up", start_up, 10)

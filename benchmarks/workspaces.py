@@ -36,7 +36,8 @@ def todo_text(repo: int, count: int, ticked: int = 0) -> str:
     return "\n".join([*lines, ""])
 
 
-def make_workspace(root: Path, repos: int, tasks: int, commits: int = 0) -> Path:
+def make_workspace(root: Path, repos: int, tasks: int, commits: int = 0, plans: int = 0) -> Path:
+    """With `plans`, each repo also has a README with a roadmap, and that many plans of ten steps."""
     config = "version = 1\n"
     for repo in range(repos):
         folder = root / f"repo{repo}"
@@ -44,9 +45,24 @@ def make_workspace(root: Path, repos: int, tasks: int, commits: int = 0) -> Path
         (folder / "TODO.md").write_text(todo_text(repo, tasks // repos))
         if commits:
             _make_history(folder, repo, tasks // repos, commits)
+        if plans:
+            _add_sources(folder, repo, plans)
         config += f'\n[[repo]]\nname = "repo{repo}"\npath = "repo{repo}"\n'
     (root / "WORKSPACE.toml").write_text(config)
     return root
+
+
+def _add_sources(folder: Path, repo: int, plans: int) -> None:
+    prose = "It takes what it is given, and gives back what was asked for.\n\n" * 30
+    roadmap = "".join(f"- [ ] {title}\n" for title in titles(-repo - 1, 3))
+    (folder / "README.md").write_text(f"# repo{repo}\n\n{prose}## Roadmap\n\n{roadmap}")
+    for plan in range(plans):
+        steps = (f"- [{'X' if n < 4 else ' '}] T{n + 1:03} [P] {title}\n" for n, title in enumerate(titles(plan, 10)))
+        (folder / f"specs/{plan + 1:03}-feature").mkdir(parents=True)
+        (folder / f"specs/{plan + 1:03}-feature/tasks.md").write_text(f"# Tasks\n\n## Phase 1\n\n{''.join(steps)}")
+    subprocess.run(["git", "add", "-A"], cwd=folder, check=True)
+    who = ["-c", "user.name=Robin", "-c", "user.email=robin@example.com"]
+    subprocess.run(["git", *who, "commit", "-qm", "Plan the work"], cwd=folder, check=True)
 
 
 def _make_history(folder: Path, repo: int, tasks: int, commits: int) -> None:

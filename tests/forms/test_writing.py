@@ -170,9 +170,12 @@ def test_a_heading_that_is_reopened_leaves_the_completed_ones(space):
 
 @pytest.mark.parametrize("form", FILES)
 def test_a_task_moves_out_of_any_form_and_another_into_it(space, form):
-    set_up(space, form)
+    file, _ = set_up(space, form)
     space.repo("other", "- [ ] Oil the hinge #p1\n")
     was = space.task("Fold code")
+    if form in ("prose", "filed"):  # a bare heading is a task only beside one that is described
+        space.ok("add", "Rework the gutter", "--repo", "r", "--note", "It is too wide on a small screen")
+        file.write_text(file.read_text().replace("> It is", "**What:** Its width\n**Why:** It is"))
     arrived = space.ok("move", space.ref("Oil the hinge"), "r")["tasks"][0]
     left = space.ok("move", was["ref"], "other")["tasks"][0]
     assert (arrived["repo"], arrived["title"], arrived["priority"]) == ("r", "Oil the hinge", 1)

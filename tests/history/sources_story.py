@@ -1,7 +1,6 @@
 """A dated workspace whose repos keep tasks in more than their main file."""
 
 import subprocess
-import time
 
 from tests.dated import Dated
 
@@ -10,11 +9,6 @@ STEPS = "- [ ] T001 Model\n- [ ] T002 Form\n"
 
 
 class SourcesStory(Dated):
-    def __init__(self, space, set_clock, monkeypatch):
-        super().__init__(space, set_clock)
-        # A plan's age is told by the system's clock.
-        monkeypatch.setattr(time, "time", lambda: self.now.timestamp())
-
     def put(self, path, text, repo="api"):
         file = self.space.root / repo / path
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -14,7 +14,7 @@ def page(number, title):
 
 @pytest.fixture
 def story(space, set_clock, monkeypatch):
-    story = SourcesStory(space, set_clock, monkeypatch)
+    story = SourcesStory(space, set_clock)
     story.api({"backlog/config.yml": CONFIG, PARSE: page(1, "Parse"), PRINT: page(2, "Print")})
     return story
 

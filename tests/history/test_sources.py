@@ -12,7 +12,7 @@ NOTHING = ([], [], [])
 
 @pytest.fixture
 def story(space, set_clock, monkeypatch):
-    return SourcesStory(space, set_clock, monkeypatch)
+    return SourcesStory(space, set_clock)
 
 
 @pytest.mark.parametrize("path", [LOGIN, "packages/web/TODO.md", "TODOS.md", "ROADMAP.md"])

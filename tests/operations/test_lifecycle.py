@@ -20,7 +20,7 @@ from tests.support import warnings_of
         ),
         (b"- [ ] a #inprogress #x\n", "a", b"- [x] a #x\n"),
         (b"- a #x\n- b\n", "a", b"- ~~a~~ #x\n- b\n"),
-        (b"- a\n  A remark\n  - note\n", "a", b"- ~~a~~\n  A remark\n  - note\n"),
+        (b"- b\n  A remark\n  - note\n", "b", b"- ~~b~~\n  A remark\n  - note\n"),
     ],
 )
 def test_done_changes_only_what_it_must(space, before, titles, after):

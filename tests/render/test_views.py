@@ -80,7 +80,9 @@ def test_status_leads_with_the_work_and_folds_idle_repos(demo):
 def test_a_pipe_gets_one_line_for_each_task_and_inferred_ones_say_so(demo):
     lines = demo.run("list").out.splitlines()
     assert [line.split()[0] for line in lines] == [task["ref"] for task in demo.ok("list")["tasks"]]
-    assert [line.startswith("pi-oliver") for line in lines] == ["(inferred)" in line for line in lines]
+    assert [line.startswith("pi-oliver") and "wake-word/" not in line for line in lines] == [
+        "(inferred)" in line for line in lines
+    ]
 
 
 def test_show_gives_a_repos_tree_and_a_tasks_surroundings(demo):

@@ -13,7 +13,7 @@ MODEL, FORM = "api#003-login/T001", "api#003-login/T002"
 
 @pytest.fixture
 def story(space, set_clock, monkeypatch):
-    return SourcesStory(space, set_clock, monkeypatch)
+    return SourcesStory(space, set_clock)
 
 
 def speaks(space):

@@ -1,6 +1,5 @@
 """The event log: a line of JSON for each thing that wtodo did to a task."""
 
-import json
 import os
 from collections.abc import Iterator
 from datetime import datetime
@@ -91,6 +90,8 @@ def log_entry(workspace: Workspace, events: list[Event]) -> tuple[str, str]:
     path = os.path.join(workspace.state.events, f"{events[0].time[:7]}-{workspace.state.clone_id()}.jsonl")
     # After a wrong clock, this clone may have a file for a later month. What comes next must still come after it.
     path = max([path, *(other for other in log_files(workspace) if _clone_of(other) == _clone_of(path))])
+    import json  # a reader mostly has the log's cached sum, and need not load this
+
     text = "".join(json.dumps(event.as_json(), ensure_ascii=False) + "\n" for event in events)
     return path, text.encode("utf-8", "replace").decode()
 
@@ -141,6 +142,8 @@ def _clone_of(path: str) -> str:
 
 
 def _read_file(workspace: Workspace, path: str, problems: list[str]) -> Iterator[Event]:
+    import json
+
     try:
         lines = (workspace.state.gate.read(path, _MAX_FILE_BYTES) or b"").split(b"\n")
     except Refused as error:

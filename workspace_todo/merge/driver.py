@@ -13,7 +13,7 @@ from workspace_todo.merge.working_file import GIT_TIMEOUT, is_working_file, merg
 from workspace_todo.merge.write import Clash
 from workspace_todo.model import MAX_BYTES
 from workspace_todo.sources import aitodo
-from workspace_todo.sources.registry import AI_TODO_FOLDERS, ARCHIVE_NAME
+from workspace_todo.sources.bookkeeping import AI_TODO_FOLDERS, ARCHIVE_NAME
 from workspace_todo.storage.files import read_regular, write_atomically
 
 _MOST_COMMITS_SEARCHED = 300

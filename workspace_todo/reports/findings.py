@@ -12,7 +12,7 @@ from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.model import UNFINISHED, Action, State, Task
 from workspace_todo.reports.model import Concern
 from workspace_todo.reports.period import Period
-from workspace_todo.sources.registry import BOOKKEEPING_NAMES
+from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.workspace.model import INBOX
 

@@ -14,7 +14,7 @@ from workspace_todo.history.upstream import FETCH_TIMEOUT
 from workspace_todo.reports.bookmarks import Bookmarks, bookmark_of, has_news
 from workspace_todo.reports.build import build_report
 from workspace_todo.reports.model import Report
-from workspace_todo.sources.registry import BOOKKEEPING_NAMES
+from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
 from workspace_todo.sources.repo_sources import sources_of
 from workspace_todo.storage.files import is_within, relative_path
 from workspace_todo.workspace.context import Context

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Conflict
 from workspace_todo.model import MAX_BYTES, Action
-from workspace_todo.sources.registry import AI_TODO_FOLDERS
+from workspace_todo.sources.bookkeeping import AI_TODO_FOLDERS
 from workspace_todo.sources.source import Found, Source
 from workspace_todo.sources.todo import MERGE_DRIVER, TodoFile
 from workspace_todo.storage.files import list_folder, read_regular

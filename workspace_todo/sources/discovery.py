@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
 from workspace_todo.sources.finder import MAX_FOLDERS, SourceFinder
 from workspace_todo.sources.naming import names_from, settle_names
-from workspace_todo.sources.registry import BOOKKEEPING_NAMES, KINDS, kind_named
+from workspace_todo.sources.registry import KINDS, kind_named
 from workspace_todo.sources.source import Found
 from workspace_todo.sources.todo import TodoFile
 from workspace_todo.storage.files import is_within

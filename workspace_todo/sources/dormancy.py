@@ -1,8 +1,8 @@
 """Which of a repo's plans nobody has touched for long."""
 
 import os
-import time
 
+from workspace_todo import clock
 from workspace_todo.git.checkouts import checkout_above
 from workspace_todo.storage.files import relative_path
 from workspace_todo.workspace.model import Repo, Workspace
@@ -12,7 +12,7 @@ DORMANT_DAYS = 90
 
 def long_untouched(workspace: Workspace, repo: Repo, paths: list[str]) -> set[str]:
     """A fresh clone has new files, so a file that seems recent is so only if git has a recent change of it too."""
-    now = time.time()
+    now = clock.now().timestamp()
     since = now - DORMANT_DAYS * 86400
     times = {path: _modified(path) for path in paths}
     old = {path for path, modified in times.items() if modified < since}

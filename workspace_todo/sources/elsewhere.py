@@ -1,6 +1,6 @@
 """Paths at which a file with the name of a task list holds someone else's tasks, or only samples."""
 
-from workspace_todo.sources.registry import BOOKKEEPING_NAMES
+from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
 
 _VENDORED = (
     "node_modules bower_components jspm_packages vendor vendors vendored _vendor third_party third-party thirdparty "

@@ -38,6 +38,7 @@ class RepoSources:
             for kind, path, real, names, parts in self._discovery[0]
         ]
         """The main file first. It is always there, even before the first `add` has made it."""
+        self.by_name = {source.name: source for source in self.sources}
         self.versions: list[Version] = []
         """Of every file that has been read, as it was then."""
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import Action, Task
-from workspace_todo.sources.registry import ARCHIVE_NAME
+from workspace_todo.sources.bookkeeping import ARCHIVE_NAME
 from workspace_todo.sources.source import Found, Source
 from workspace_todo.sources.text import TextFile
 
