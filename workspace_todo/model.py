@@ -125,10 +125,22 @@ class Task:
     """Its file's path, where its source has several."""
     unlisted: bool = False
     """It is ticked, and may be a feature rather than a task. Its ref works, but it is not counted."""
+    outer_sections: tuple[str, ...] = ()
+    """The headings above `section`, the outermost first."""
+    defer: str | None = None
+    """The first day on which it is offered."""
+    every: str | None = None
+    """The rule by which it comes round again, as it is written."""
+    held: str | None = None
+    """`blocked`, `review` or `deferred`, where its heading or its words say so. A tag may say so too."""
 
     @property
     def ref(self) -> Ref:
         return Ref(f"{self.repo}#{self.key}")
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        return (*self.outer_sections, self.section) if self.section else ()
 
     @property
     def parent_ref(self) -> Ref | None:

@@ -31,6 +31,8 @@ def test_a_task_as_json(demo):
             "tags": ["storage"],
             "priority": None,
             "due": None,
+            "defer": None,
+            "every": None,
             "owner": None,
             "notes": ["depends-on: pi-infra#2.2"],
             "depends_on": ["pi-infra#2.2"],

@@ -2,7 +2,9 @@
 
 from functools import cached_property
 
+from workspace_todo import clock
 from workspace_todo.board.dependencies import Dependencies
+from workspace_todo.board.readiness import Readiness
 from workspace_todo.board.recovery import try_to_recover
 from workspace_todo.board.tree import TaskTree
 from workspace_todo.errors import WtodoError, explain
@@ -18,11 +20,17 @@ class Board(TaskTree):
     def dependencies(self) -> Dependencies:
         return Dependencies(self)
 
+    @cached_property
+    def readiness(self) -> Readiness:
+        return Readiness(self)
+
     def is_stale(self) -> bool:
         """Whether a new board could answer differently. A process that lives long asks this before it reuses one.
 
         It reads the configuration, and mostly no other file.
         """
+        if "readiness" in vars(self) and self.readiness.today != clock.today().isoformat():
+            return True
         try:
             workspace = reloaded(Context(self.workspace, self.context.cwd, self.actor)).workspace
         except WtodoError:

@@ -37,6 +37,8 @@ class Filters(NamedTuple):
     priority: int | None = None
     owner: str | None = None
     due_before: str | None = None
+    overdue: bool = False
+    section: str | None = None
     blocked: bool = False
     ready: bool = False
     everything: bool = False
@@ -101,6 +103,7 @@ def _tests(board: Board, filters: Filters) -> list[Callable[[Task], bool]]:
     words = folded(filters.text).split()
     wanted, unwanted = ({folded(tag.lstrip("#")) for tag in tags} for tags in (filters.tags, filters.not_tags))
     owner = _owner_named(filters.owner) if filters.owner else ""
+    section = folded(" ".join((filters.section or "").lstrip("# ").split()))
     is_blocked = board.dependencies.is_blocked
 
     def in_state(task: Task) -> bool:
@@ -122,7 +125,9 @@ def _tests(board: Board, filters: Filters) -> list[Callable[[Task], bool]]:
         (owner, lambda task: folded(task.owner or "") == owner),
         (filters.due_before, lambda task: task.due is not None and task.due < (filters.due_before or "")),
         (filters.blocked, is_blocked),
-        (filters.ready, lambda task: task.unfinished and not is_blocked(task)),
+        (filters.overdue, lambda task: board.readiness.is_overdue(task)),
+        (section, lambda task: section in folded(" ".join(task.headings))),
+        (filters.ready, lambda task: task.unfinished and not (is_blocked(task) or board.readiness.hold_on(task))),
     ]
     return [test for applies, test in tests if applies]
 

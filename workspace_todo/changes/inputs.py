@@ -1,14 +1,13 @@
 """Checking what callers give us before it goes into a file."""
 
 import re
-from datetime import timedelta
 
 from workspace_todo import clock
 from workspace_todo.errors import Refused, UsageError
 from workspace_todo.model import MAX_TITLE
 from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.encoding import without_stray_bytes
-from workspace_todo.todofile.fields import fields_in
+from workspace_todo.todofile.fields import PRIORITY_WORDS, fields_in
 from workspace_todo.todofile.letters import composed, marks_as_letters
 
 MAX_NOTE = 20_000
@@ -46,14 +45,24 @@ def tag_names(typed: list[str]) -> list[str]:
 
 
 def due_date(typed: str) -> str:
-    """A date in any spelling that files use, `today`, `tomorrow`, or a span from now such as `3d`."""
-    days = {"today": "0d", "tomorrow": "1d"}.get(typed.strip().lower(), typed.strip().lstrip("+"))
+    """A date in any spelling that files use, or as people type one, such as `friday` or `+2w`."""
+    from workspace_todo.changes.typed_dates import date_meant
+
     try:
-        if re.fullmatch("[0-9]{1,4}[dw]", days):
-            return (clock.today() + timedelta(days=clock.parse_span(days).days)).isoformat()
-        return parse_date(typed.strip())
+        meant = date_meant(typed, clock.today())
+        return meant.isoformat() if meant else parse_date(typed.strip())
     except ValueError as error:
-        raise UsageError(str(error), "Write it as 2026-03-31, today, tomorrow or 3d.") from None
+        raise UsageError(str(error), "Write it as 2026-03-31, tomorrow, friday, next month, +2w or Jan 15.") from None
+
+
+def priority_level(typed: str) -> int:
+    """`1`, `p1` or `high`."""
+    word = typed.strip().lower()
+    if word.removeprefix("p") in ("0", "1", "2", "3"):
+        return int(word[-1])
+    if word not in PRIORITY_WORDS:
+        raise UsageError(f"{typed[:40]!r} is no priority", "Use 0 to 3, or critical, high, medium or low.")
+    return PRIORITY_WORDS[word]
 
 
 def _printable(text: str) -> str:

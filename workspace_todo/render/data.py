@@ -42,6 +42,8 @@ def task_data(board: Board, task: Task) -> Data:
         "tags": task.tags,
         "priority": task.priority,
         "due": task.due,
+        "defer": task.defer,
+        "every": task.every,
         "owner": task.owner,
         "notes": task.notes,
         "depends_on": [target.ref for target in board.dependencies.of(task)],

@@ -107,6 +107,7 @@ class BeadsExport(Tracker):
             task.closed = as_day(issue.get("closed_at") or issue.get("deleted_at"))
         texts = (issue.get(field) for field in ("description", "acceptance_criteria", "notes"))
         trackers.set_notes(task, trackers.as_notes(line, *texts))
+        task.defer = as_day(issue.get("defer_until"))
         return task
 
 

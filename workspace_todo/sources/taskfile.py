@@ -26,7 +26,7 @@ from workspace_todo.storage.files import check_size, read_regular
 
 _ROW = attrgetter(*("state.value" if name == "state" else name for name in Task.__slots__))
 _STATES = {state.value: state for state in State}
-_EMPTY: Any = (0, {}, [], False, False, 0, True, False, marshal.dumps([]))
+_EMPTY: Any = (0, {}, [], False, False, False, 0, True, False, marshal.dumps([]))
 
 
 class TaskFile:
@@ -38,12 +38,15 @@ class TaskFile:
         self.summary = summary
         self._data = data
         self._checksum: int | None = None
-        total, counts, problems, has_links, inferred, uncounted, marks_start, is_generated, self._rows = summary
+        total, counts, problems, has_links, has_urgent, inferred, uncounted, marks_start, is_generated = summary[:-1]
+        self._rows = summary[-1]
         self.total: int = total
         self.counts: Counter[str] = Counter(counts)
         """Tasks by state. One left unfinished in the archive counts nowhere."""
         self.problems = [Problem(*problem) for problem in problems]
         self.has_links: bool = has_links
+        self.has_urgent: bool = has_urgent
+        """Some unfinished task has a due date, or priority 0."""
         self.inferred: bool = inferred
         self.uncounted: int = uncounted
         self.marks_start: bool = marks_start
@@ -213,6 +216,7 @@ def summarise(contents: Contents) -> tuple[Any, ...]:
         {state.value: number for state, number in counts.items()},
         [tuple(problem) for problem in contents.problems],
         any(task.links for task in tasks),
+        any((task.due or task.priority == 0) and task.unfinished for task in tasks),
         contents.inferred,
         contents.uncounted,
         contents.marks_start,

@@ -56,6 +56,8 @@ class Stated:
     tags: tuple[str, ...] = ()
     priority: int | None = None
     due: str | None = None
+    defer: str | None = None
+    every: str | None = None
     owner: str | None = None
     closed: str | None = None
     links: tuple[tuple[str, str], ...] = ()

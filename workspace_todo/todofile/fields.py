@@ -14,8 +14,9 @@ PRIORITY_WORDS = {
 RELATIONSHIPS_START = "<!-- TASK RELATIONSHIPS"
 RELATIONSHIP_ROW = re.compile(r"((?:\w++-)?[0-9.]++):([a-z-]++):(.+)")
 
-_PLAIN = ("due", "owner", "priority", "context", "decision", "renumbered-from", *LINK_KINDS)
+_PLAIN = ("due", "defer", "every", "owner", "priority", "context", "decision", "renumbered-from", *LINK_KINDS)
 _NAMES = {name: name for name in _PLAIN} | {"blocked-by": "depends-on", "related": "related-to", "due-date": "due"}
+_NAMES |= {"deferred-until": "defer", "defer-until": "defer"}
 # These two are ordinary words, so they count only as the TASKS.md convention writes them.
 _BOLD_NAMES = {"id": "id", "tags": "tags"}
 _FIELD = re.compile(r"(\*\*|__)?([A-Za-z][A-Za-z -]{1,15}+)(?:\*\*|__)?::?(?:\*\*|__)? *+(.*)")

@@ -15,7 +15,7 @@ _MOST_MARKS, _LONGEST_DATED = 200, 60
 
 def handle_title_end(text: str, title_end: int) -> int:
     """`title_end` is where the title ends. In plain text the two are the same."""
-    if text.isascii() and not ("^" in text or "::" in text or "%%" in text or "[[" in text):
+    if text.isascii() and not ("^" in text or "::" in text or "%%" in text or "[[" in text or "defer:" in text.lower()):
         return title_end
     text = text.replace("\t", " ")
     end = _before_spaces(text, len(text))

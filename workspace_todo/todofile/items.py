@@ -2,7 +2,18 @@
 
 import re
 
-from workspace_todo.model import CANCELLED, DELETED, IN_PROGRESS, PRIORITY_TAGS, UNFINISHED, Problem, State, Task
+from workspace_todo.model import (
+    BLOCKED,
+    CANCELLED,
+    DELETED,
+    IN_PROGRESS,
+    IN_REVIEW,
+    PRIORITY_TAGS,
+    UNFINISHED,
+    Problem,
+    State,
+    Task,
+)
 from workspace_todo.todofile import fields
 from workspace_todo.todofile.blocks import Form, ListItem, Stated
 from workspace_todo.todofile.dates import parse_date
@@ -21,6 +32,11 @@ _STATE_OF_MARK = dict.fromkeys(DONE_MARKS, State.DONE) | {
 }
 STATE_MARKS = {*_STATE_OF_MARK, "~"}
 # todo.ai 2 says on the line why it archived unfinished work. That is state, and no part of the title.
+_SAYS_HELD = (
+    r"^\W*+(?P<first>(?i:blocked|in review))\W{0,3}[:\]]|\b(?P<capitals>BLOCKED|IN REVIEW)\b"
+    r"|[\[(]\W{0,3}(?P<aside>(?i:blocked|in review))(?:[\])]|:| on | by )"
+)
+_STATUS_NOTE = r"(?i)^[*_]*status[*_]*:[*_]*\W*(blocked|in review|review)"
 _ARCHIVE_REASON = r" \((?:obsolete|wontfix|duplicate|(?:completed-by|duplicate-of):[\w., -]{1,80})\)"
 
 
@@ -51,7 +67,9 @@ def read_task(item: ListItem, repo: str, problems: list[Problem]) -> tuple[Task,
         repo, "", item.head["id"], title, state, kind == "archive", inferred, item.line, item.end, section, None
     )
     task.tags = tags
-    task.priority = heading.priority if heading else None
+    if heading:
+        task.priority, task.outer_sections = heading.priority, heading.outer_titles
+    task.held = _held_by(title, _SAYS_HELD) or (heading.held if heading else None)
     if stated:
         _apply_stated(task, stated)
     for mark in marks:
@@ -64,6 +82,12 @@ def read_task(item: ListItem, repo: str, problems: list[Problem]) -> tuple[Task,
         return task, _first_line_for_handle(item, struck) if item.form is Form.BULLET else title
     handle_end = handle_title_end(text, title_end)
     return task, title if handle_end == title_end else _plain_title(text[:handle_end], struck)
+
+
+def _held_by(text: str, pattern: str) -> str | None:
+    lowered = text[:300].lower()
+    found = re.search(pattern, text[:300]) if "blocked" in lowered or "review" in lowered else None
+    return None if found is None else BLOCKED if "blocked" in found[0].lower() else IN_REVIEW
 
 
 def title_text(item: ListItem) -> str:
@@ -93,7 +117,7 @@ def _apply_stated(task: Task, stated: Stated) -> None:
     task.tags = tuple(dict.fromkeys([*task.tags, *stated.tags]))
     task.priority = task.priority if stated.priority is None else stated.priority
     task.due, task.owner, task.closed, task.links = stated.due, stated.owner, stated.closed, stated.links
-    task.archived = task.archived or stated.archived
+    task.defer, task.every, task.archived = stated.defer, stated.every, task.archived or stated.archived
 
 
 def _plain_title(written: str, struck: bool) -> str:
@@ -155,6 +179,10 @@ def attach_notes(task: Task, notes: list[tuple[int, str, str]], problems: list[P
             links += [(name, target) for target in fields.link_targets(value)]
         elif name == "due":
             _set_due(task, value.strip("`*["), number, problems)
+        elif name == "defer":
+            _set_defer(task, value.strip("`*["), number, problems)
+        elif name == "every":
+            task.every = value
         elif name == "owner":
             task.owner = fields.read_owner(value)
         elif name == "priority" and (priority := fields.read_priority(value)) is not None:
@@ -165,6 +193,7 @@ def attach_notes(task: Task, notes: list[tuple[int, str, str]], problems: list[P
         elif name == "id" and not task.id and re.fullmatch(r"\w[\w.-]{0,99}", value.strip("`")):
             task.id = value.strip("`")
     task.links = tuple(dict.fromkeys(links))
+    task.held = next(filter(None, (_held_by(text, _STATUS_NOTE) for text in texts)), task.held)
 
 
 def _as_read(note: str, kind: str, *, in_snippet: bool) -> str:
@@ -199,6 +228,10 @@ def _apply_mark(task: Task, mark: Mark, problems: list[Problem]) -> None:
         problems.append(Problem(task.line, "obsidian-dependency", message, "Add it with `wtodo link`."))
     elif mark.kind == "due" and not fields.is_nothing(mark.value):
         _set_due(task, mark.value, task.line, problems)
+    elif mark.kind == "defer" and not fields.is_nothing(mark.value):
+        _set_defer(task, mark.value, task.line, problems)
+    elif mark.kind == "repeat":
+        task.every = mark.value
     elif mark.kind in ("closed", "ended", "deleted") and not task.unfinished:
         try:
             task.closed = parse_date(mark.value)
@@ -212,3 +245,12 @@ def _set_due(task: Task, spelled: str, line: int, problems: list[Problem]) -> No
     except ValueError as error:
         if task.unfinished:
             problems.append(Problem(line, "date", f"{error}, so the task has no due date", "Write it as 2026-03-31."))
+
+
+def _set_defer(task: Task, spelled: str, line: int, problems: list[Problem]) -> None:
+    """Of a start date and a scheduled one, the later counts."""
+    try:
+        task.defer = max(parse_date(spelled), task.defer or "")
+    except ValueError as error:
+        if task.unfinished:
+            problems.append(Problem(line, "date", f"{error}, so the task is not deferred", "Write it as 2026-03-31."))

@@ -22,7 +22,7 @@ _DUE = rf"(?:[📅📆🗓]\ufe0f? ?|\b(?i:due)::? ?)(?P<link>\[\[)?(?P<due>{SPE
 # Words follow ⛔ in ordinary text too, so an id must look like one.
 _TASK_ID = r"(?:[a-z]{6}\b(?!-)|[A-Za-z]*+[0-9_-][A-Za-z0-9_-]*+)"
 _OTHER_SIGNS = (
-    rf"[➕⏳⌛🛫]\ufe0f? ?(?P<stamp>{SPELLING})"
+    rf"➕\ufe0f? ?(?P<stamp>{SPELLING})|(?:[⏳⌛🛫]\ufe0f? ?|\b(?i:defer): ?)(?P<defer>{SPELLING})"
     r"|🔁\ufe0f? ?(?P<repeat>(?i:every)(?:,? [A-Za-z0-9!]++(?!:)){1,20})"
     rf"|⛔\ufe0f? ?(?P<waits>{_TASK_ID}(?:, ?{_TASK_ID})*+)"
     r"|(?P<other>🆔\ufe0f? ?[A-Za-z0-9_-]++|🏁\ufe0f? ?(?:keep|delete)\b)"
@@ -34,7 +34,8 @@ _KIND_OF_FIELD = {
     "repeat": "repeat",
     "dependson": "waits",
     **dict.fromkeys(("completion", "cancelled"), "ended"),
-    **dict.fromkeys(("created", "scheduled", "start"), "stamp"),
+    **dict.fromkeys(("scheduled", "start", "defer"), "defer"),
+    "created": "stamp",
 }
 # Dataview's `[name:: value]` or `(name:: value)`. With no space, only a known name tells it from `(std::vector)`.
 _FIELD = (
@@ -67,7 +68,7 @@ class Mark(NamedTuple):
     """A tag, date, emoji or inline field in a task's text."""
 
     kind: str
-    """`tag`, `due`, `priority`, `owner`, `check`, `repeat`, `waits`, or a date: `closed`, `ended`, `deleted`, `stamp`.
+    """`tag`, `due`, `defer`, `priority`, `owner`, `check`, `repeat`, `waits`, or a date: `closed`, `ended`, `deleted`, `stamp`.
     `comment`, `block` and `other` mean nothing to wtodo, and are only kept."""
     value: str
     start: int
@@ -98,7 +99,8 @@ def block_id_start(text: str) -> int:
 
 def _has_sign(text: str) -> bool:
     """Whether it may hold a date, a field, a comment or an emoji that means something."""
-    return "due:" in text.lower() or "::" in text or "%%" in text or not (text.isascii() or _SIGNS.isdisjoint(text))
+    has_a_date = ":" in text and ("due:" in text.lower() or "defer:" in text.lower())
+    return has_a_date or "::" in text or "%%" in text or not (text.isascii() or _SIGNS.isdisjoint(text))
 
 
 def _marks_within(title: str) -> Iterator[Mark]:

@@ -1,0 +1,77 @@
+"""What keeps a task from being offered today, and what needs attention."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from workspace_todo import clock
+from workspace_todo.board.tree import TaskTree
+from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, State, Task
+from workspace_todo.sources.taskfile import TaskFile
+
+OVERDUE, DUE_TODAY, PRIORITY_0 = "overdue", "due_today", "priority_0"
+_HELD_BY_TAG = {
+    **dict.fromkeys((BLOCKED, "waiting", "on-hold"), BLOCKED),
+    **dict.fromkeys((IN_REVIEW, "in-review", "inreview", "in_review", "needs-review"), IN_REVIEW),
+    DEFERRED: DEFERRED,
+}
+
+
+class Attention(NamedTuple):
+    task: Task
+    reason: str
+
+
+class Readiness:
+    """As of the day on which it is made. What holds for a task holds for its subtasks too."""
+
+    def __init__(self, board: TaskTree) -> None:
+        self._board = board
+        self.today = clock.today().isoformat()
+
+    def deferred_until(self, task: Task) -> str | None:
+        """The day from which it is offered, if that is still to come."""
+        if not (task.defer or task.parent) or not task.unfinished:
+            return None
+        latest = max(member.defer or "" for member in self._line(task))
+        return latest if latest > self.today else None
+
+    def hold_on(self, task: Task) -> str | None:
+        """`deferred`, `blocked`, `review` or `cancelled`, by what its file says. A dependency is another matter."""
+        if not (task.defer or task.held or task.tags or task.parent):
+            return None
+        if self.deferred_until(task):
+            return DEFERRED
+        for member in self._line(task):
+            held = member.held or next(
+                (_HELD_BY_TAG[t] for t in map(str.lower, member.tags) if t in _HELD_BY_TAG), None
+            )
+            has_come_back = held == DEFERRED and member.defer is not None
+            if member.state == State.CANCELLED or (held and member.unfinished and not has_come_back):
+                return State.CANCELLED if member.state == State.CANCELLED else held
+        return None
+
+    def is_overdue(self, task: Task) -> bool:
+        return task.due is not None and task.due < self.today and task.unfinished
+
+    def attention(self, files: Iterable[TaskFile]) -> list[Attention]:
+        """Overdue, the oldest first, then due today, then priority 0. A parent speaks for its subtasks."""
+        found = {}
+        for file in (file for file in files if file.has_urgent and not self._board.is_dormant(file)):
+            for task in file.tasks:
+                if (reason := self._reason_for(task)) and self.hold_on(task) not in (DEFERRED, State.CANCELLED):
+                    found[task] = reason
+        own = [
+            task for task in found if found[task] != PRIORITY_0 or found.keys().isdisjoint(self._board.ancestors(task))
+        ]
+        own.sort(key=lambda task: (found[task] == PRIORITY_0, task.due or "9", task.priority != 0))
+        return [Attention(task, found[task]) for task in own]
+
+    def _reason_for(self, task: Task) -> str | None:
+        if not task.unfinished:
+            return None
+        if task.due and task.due <= self.today:
+            return DUE_TODAY if task.due == self.today else OVERDUE
+        return PRIORITY_0 if task.priority == 0 else None
+
+    def _line(self, task: Task) -> list[Task]:
+        return [task, *self._board.ancestors(task)] if task.parent else [task]
