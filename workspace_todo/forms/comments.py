@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 WORDS = "TODO|FIXME"
 _OPENER = r"<!--|/\*++|\{-|\(\*|\{#|//[/!]?|#++|--++|;++|%++|\"\"\"|'''|\.\.(?= )|(?i:rem)(?= )"
-_COMMENT = (
-    rf"(?:(?:^|(?<=[\s;,(){{}}]))(?P<opener>{_OPENER})|^\s*+(?P<star>[*'\"](?= ))?)"
-    rf"\s*+[@\\]?(?P<word>{WORDS})\b(?![.-]\w|[/'\"`_])"
-    r"(?:\s?[(\[](?P<who>[^)\]]{0,60})[)\]])?(?P<colon>\s*+[:!–—-]++)?\s*+(?P<text>.*)"
-)
+_AFTER_CODE = rf"(?:^|(?<=[\s;,(){{}}]))(?P<opener>{_OPENER})"
+_INSIDE_A_BLOCK = r"^\s*+(?P<star>[*'\"](?= ))?"
+_THE_WORD = rf"[@\\]?(?P<word>{WORDS})\b(?![.-]\w|[/'\"`_])"  # and no name, such as TODO.md
+_WHO = r"\s?[(\[](?P<who>[^)\]]{0,60})[)\]]"
+_COLON = r"(?P<colon>\s*+[:!–—-]++)"
+_COMMENT = rf"(?:{_AFTER_CODE}|{_INSIDE_A_BLOCK})\s*+{_THE_WORD}(?:{_WHO})?{_COLON}?\s*+(?P<text>.*)"
 _CLOSER = r"\s*+(?:\*/\}?|-->|-\}|\*\)|#\}|\"\"\"|''').*"
 _PROSE_SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".org", ".rst", ".adoc")
 

@@ -1,4 +1,4 @@
-"""Reading a Markdown file as its author meant it. Its boxes are its tasks. If it has none, see `boxless.py`."""
+"""Reading a Markdown file as its author meant it. Its boxes are its tasks. If it has none, see `boxless`."""
 
 import re
 from functools import partial
@@ -9,10 +9,14 @@ from workspace_todo.todofile.blocks import Blocks, ListItem
 from workspace_todo.todofile.scan import Document, scan
 
 _HEAD_LINES = 8
-_SAYS_GENERATED = (
-    r"(?is)@generated|<!--[^>]{0,80}auto(?:matically)?[- ]?generated"
-    r"|\bgenerated\b.{0,300}(?:do not|don't) (?:edit|modify)|(?:do not|don't) (?:edit|modify).{0,300}\bgenerated\b"
-    r"|\bgenerated\b.{0,300}will be (?:overwritten|lost)"
+_GENERATED, _DO_NOT_EDIT = r"\bgenerated\b", r"(?:do not|don't) (?:edit|modify)"
+_SAYS_GENERATED = "(?is)" + "|".join(
+    (
+        "@generated",
+        r"<!--[^>]{0,80}auto(?:matically)?[- ]?generated",
+        rf"{_GENERATED}.{{0,300}}(?:{_DO_NOT_EDIT}|will be (?:overwritten|lost))",
+        rf"{_DO_NOT_EDIT}.{{0,300}}{_GENERATED}",
+    )
 )
 
 
@@ -20,7 +24,7 @@ def read_markdown(lines: list[str], repo: str, trust: Trust) -> Document:
     remarks: list[Problem] = []
     document = scan(lines, repo, partial(choose_tasks, trust=trust, remarks=remarks), whole_titles=True)
     if document.is_boxless:
-        from workspace_todo.forms.boxless import finish_reading
+        from workspace_todo.forms.boxless.finish import finish_reading
 
         finish_reading(document, lines)
     document.is_generated = document.is_generated or _says_it_is_generated(lines, document.tasks)
@@ -34,23 +38,21 @@ def choose_tasks(
 ) -> tuple[Blocks, list[ListItem]]:
     """What looks like tasks and is left out is added to `remarks`."""
     boxes = [item for item in blocks.items if item.has_box and item.has_title]
-    if boxes and not _may_have_other_forms(lines, blocks):
-        return blocks, boxes
-    from workspace_todo.forms.boxless import BoxlessReader
+    if not boxes:
+        from workspace_todo.forms.boxless.choose import choose_without_boxes
 
-    reader = BoxlessReader(lines, blocks, trust)
-    if boxes:
-        remarks += reader.beside_the_boxes(boxes)
-        return blocks, boxes
-    return reader.choose(remarks)
+        return choose_without_boxes(lines, blocks, trust, remarks)
+    if _may_have_other_forms(lines, blocks):
+        from workspace_todo.forms.boxless.uncounted import remarks_beside_boxes
+
+        remarks += remarks_beside_boxes(lines, blocks, boxes)
+    return blocks, boxes
 
 
 def _may_have_other_forms(lines: list[str], blocks: Blocks) -> bool:
     """A quick look, which spares a plain list of boxes the loading of the other readers."""
-    has_a_table = any(
-        "|" in lines[number - 1] and "-" in lines[number - 1] and "--" in lines[number - 1].replace(":", "-")
-        for number in blocks.prose
-    )
+    piped = (lines[number - 1] for number in blocks.prose if "|" in lines[number - 1])
+    has_a_table = any("--" in line or ":-" in line or "-:" in line for line in piped)
     over_boxes = {item.heading.line for item in blocks.items if item.has_box and item.heading}
     bare_headings = sum(
         heading.line not in over_boxes and heading.level > 1 and not heading.kind for heading in blocks.headings
@@ -60,5 +62,6 @@ def _may_have_other_forms(lines: list[str], blocks: Blocks) -> bool:
 
 
 def _says_it_is_generated(lines: list[str], tasks: list[Task]) -> bool:
-    head = "".join(f"{line[:500]}\n" for line in lines[: min(_HEAD_LINES, tasks[0].line - 1 if tasks else _HEAD_LINES)])
+    above_the_tasks = lines[: tasks[0].line - 1] if tasks else lines
+    head = "".join(f"{line[:500]}\n" for line in above_the_tasks[:_HEAD_LINES])
     return "generated" in head.lower() and re.search(_SAYS_GENERATED, head) is not None

@@ -1,6 +1,7 @@
 """A title with its state beside it, as in `⬜ Release the code`, `[DONE] Themes` or `Themes — SHIPPED`."""
 
 from workspace_todo.forms.status import after_title, before_title
+from workspace_todo.model import UNFINISHED
 from workspace_todo.todofile.blocks import ListItem, Stated
 
 
@@ -28,10 +29,18 @@ def read_mark(item: ListItem) -> bool:
 
 
 def is_marked_in_front(item: ListItem) -> bool:
-    stated = item.stated
-    return (
-        stated is not None
-        and stated.mark is not None
-        and stated.mark[0] == item.line
-        and stated.mark[2] <= stated.span[0]
-    )
+    if item.stated is None or item.stated.mark is None:
+        return False
+    number, _, end = item.stated.mark
+    return number == item.line and end <= item.stated.span[0]
+
+
+def is_marked_unfinished(item: ListItem) -> bool:
+    return item.stated is not None and item.stated.state in UNFINISHED
+
+
+def written_mark(stated: Stated | None, lines: list[str]) -> str:
+    if stated is None or stated.mark is None:
+        return ""
+    number, start, end = stated.mark
+    return lines[number - 1][start:end]

@@ -1,11 +1,11 @@
 """Org: a headline is a task if it starts with a keyword such as TODO, and so is a list item with a box."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.forms.vocabulary import STOCK, phrase_of
+from workspace_todo.forms.vocabulary import STOCK, in_order, phrase_of
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, MAX_DEPTH, Problem, State
 from workspace_todo.todofile.blocks import Blocks, Form, ListItem, Stated, indent_of, item_at
 from workspace_todo.todofile.dates import parse_date
@@ -23,19 +23,7 @@ PLANNING = r"\s*+(?:DEADLINE|SCHEDULED|CLOSED):"
 _ITEM = r"(?:\s*+(?:[-+]|[0-9]{1,9}[.)])|\s++\*) ++(?:\[(?P<box>[ xX-])\] ++)?(?=\S)"
 _DECLARATION = r"(?i)#\+(?:seq_|typ_)?todo:(.*)"
 _STATISTICS = r" *\[[0-9]*(?:%|/[0-9]*)\]"
-_ACTIVE = (
-    "DOING",
-    "STARTED",
-    "STRT",
-    "WIP",
-    "INPROGRESS",
-    "IN-PROGRESS",
-    "IN_PROGRESS",
-    "PROGRESS",
-    "PROG",
-    "ACTIVE",
-    "REVIEW",
-)
+_ACTIVE = in_order("DOING, STARTED, STRT, WIP, INPROGRESS, IN-PROGRESS, IN_PROGRESS, PROGRESS, PROG, ACTIVE, REVIEW")
 _CANCELLED = ("CANCELLED", "CANCELED", "CANCEL", "KILL", "WONTFIX", "DROPPED", "ABANDONED", "NO")
 _TAG_OF_KEYWORD = {
     "WAITING": BLOCKED,
@@ -217,14 +205,7 @@ class _OrgReader:
             if owner and item not in tasks and item not in headings:
                 owner.body += [(item.line, item.text, "text"), *item.body]
             if item.heading and item.stated and item.stated.is_certain:
-                item.heading = Heading(
-                    item.heading.line,
-                    item.heading.line,
-                    item.heading.level,
-                    item.heading.title,
-                    None,
-                    item.heading.priority,
-                )
+                item.heading = replace(item.heading, kind=None)  # its keyword or box alone gives its state
         for item in self._items:
             while item.parent and item.parent not in tasks:
                 item.parent = item.parent.parent

@@ -3,11 +3,7 @@
 import re
 
 from workspace_todo.forms.marked import read_mark
-from workspace_todo.forms.vocabulary import (
-    is_about_the_file,
-    length_in_words,
-    starts_with_a_verb,
-)
+from workspace_todo.forms.vocabulary import is_about_the_file, length_in_words, starts_with_a_verb
 from workspace_todo.todofile.blocks import Blocks, Form, ListItem, indent_of, item_at
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.headings import LABEL_LEVEL, Heading, kind_of, read_heading
@@ -16,13 +12,14 @@ from workspace_todo.todofile.wrapping import goes_on, is_left_hanging
 
 _SHORTEST_FULL_LINE, _LONGEST_TASK = 50, 400
 # What people write about the list, or in place of one.
-_SAYS_NO_TASK = (
-    r"(?i)[\W_]*(?:(?:this|these|here|below|the following|see|please see|moved|nothing|none|empty"
-    r"|no (?:open )?(?:tasks|todos?|items)"
-    r"|all (?:done|tasks|todos?|items)|last updated|updated:|copyright|copying|tbd|n/a|coming soon|lorem)\b"
-    r"|(?:to ?-?dos?|tasks|roadmap)(?: list)?[\W_]*$|https?://\S+$|<|!?\[[^\]]*\][(:]"
-    r"|.{0,80}\b(?:moved to|(?:are|is) (?:now )?tracked))"
+_REMARKS = (
+    r"(?:this|these|here|below|the following|see|please see|moved|last updated|updated:|copyright|copying)\b",
+    r"(?:nothing|none|empty|tbd|n/a|coming soon|lorem|(?:no|no open|all) (?:tasks|todos?|items)|all done)\b",
+    r".{0,80}\b(?:moved to|(?:are|is) (?:now )?tracked)",
+    r"(?:to ?-?dos?|tasks|roadmap)(?: list)?[\W_]*$",  # its title
+    r"https?://\S+$|<|!?\[[^\]]*\][(:]",  # a link, an image or HTML
 )
+_SAYS_NO_TASK = rf"(?i)[\W_]*(?:{'|'.join(_REMARKS)})"
 
 
 def line_items(lines: list[str], blocks: Blocks) -> list[ListItem]:
@@ -39,12 +36,7 @@ def line_items(lines: list[str], blocks: Blocks) -> list[ListItem]:
             heading = outer = headings[number]
             current = None
         elif current and text and _belongs_to(current, line, number, in_prose=number in prose):
-            is_quote = text.startswith(">")
-            wraps = not is_quote and number == current.end + 1 and all(kind == "wrap" for *_, kind in current.body)
-            current.body.append(
-                (number, text[1:].removeprefix(" ") if is_quote else text, "wrap" if wraps else "quote")
-            )
-            current.end = number
+            _extend(current, number, text)
         elif number in prose and _is_a_label(text):
             heading, current = read_heading(number, number, LABEL_LEVEL, text.strip("*:= "), outer), None
             blocks.headings.append(heading)
@@ -53,11 +45,25 @@ def line_items(lines: list[str], blocks: Blocks) -> list[ListItem]:
             items.append(current)
     blocks.headings = sorted({one.line: one for one in blocks.headings}.values(), key=lambda one: one.line)
     tasks = [item for item in items if _is_a_task(item)]
-    is_an_essay = 2 * sum(_length_of(item) > _LONGEST_TASK for item in tasks) > len(tasks)
-    is_a_remark = len(tasks) == 1 and tasks[0].text.rstrip("~ ").endswith(".") and not starts_with_a_verb(tasks[0].text)
     for item in tasks:
         read_mark(item)
-    return [] if is_an_essay or is_a_remark else tasks
+    return [] if _is_only_prose(tasks) else tasks
+
+
+def _extend(item: ListItem, number: int, text: str) -> None:
+    is_unbroken = number == item.end + 1 and (not item.body or item.body[-1][2] == "wrap")
+    if text.startswith(">"):
+        item.body.append((number, text[1:].removeprefix(" "), "quote"))
+    else:
+        item.body.append((number, text, "wrap" if is_unbroken else "quote"))
+    item.end = number
+
+
+def _is_only_prose(items: list[ListItem]) -> bool:
+    """Mostly long paragraphs, or one sentence that asks for nothing."""
+    if len(items) == 1 and items[0].text.rstrip("~ ").endswith(".") and not starts_with_a_verb(items[0].text):
+        return True
+    return 2 * sum(_length_of(item) > _LONGEST_TASK for item in items) > len(items)
 
 
 def _belongs_to(item: ListItem, line: str, number: int, *, in_prose: bool) -> bool:

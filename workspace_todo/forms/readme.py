@@ -3,70 +3,22 @@
 import re
 
 from workspace_todo.forms.markdown import read_markdown
-from workspace_todo.forms.sections import SectionTree
+from workspace_todo.forms.sections import SectionTree, top_of
 from workspace_todo.forms.trust import Trust
-from workspace_todo.forms.vocabulary import words_of
-from workspace_todo.todofile.blocks import Blocks, read_blocks
+from workspace_todo.forms.vocabulary import in_order, words_of
+from workspace_todo.todofile.blocks import Blocks, ListItem, read_blocks
 from workspace_todo.todofile.headings import LABEL_LEVEL
 from workspace_todo.todofile.inline import normalise
 from workspace_todo.todofile.scan import Document
 
 _NAMES_A_LIST = r"\b(?:to ?dos?|road ?map)\b|待办|待辦|路线图|ロードマップ"
-_BESIDE_THE_NAME = frozenset(
-    [
-        "list",
-        "lists",
-        "items",
-        "project",
-        "product",
-        "development",
-        "dev",
-        "feature",
-        "features",
-        "future",
-        "our",
-        "the",
-        "my",
-        "a",
-        "and",
-        "or",
-        "s",
-        "ideas",
-        "plan",
-        "plans",
-        "planned",
-        "status",
-        "wishlist",
-        "known",
-        "issues",
-        "bugs",
-        "current",
-        "next",
-        "steps",
-        "work",
-        "improvements",
-        "notes",
-        "things",
-        "still",
-        "left",
-        "what",
-        "remaining",
-        "upcoming",
-        "short",
-        "long",
-        "term",
-        "limitations",
-        "contributing",
-        "progress",
-        "goals",
-        "tasks",
-        "release",
-        "for",
-        "in",
-        "of",
-        "事项",
-        "列表",
-    ]
+_BESIDE_THE_NAME = in_order(
+    "a, and, bugs, contributing, current, dev, development, feature, "
+    "features, for, future, goals, ideas, improvements, in, issues, items, "
+    "known, left, limitations, list, lists, long, my, next, notes, of, or, "
+    "our, plan, planned, plans, product, progress, project, release, "
+    "remaining, s, short, status, steps, still, tasks, term, the, things, "
+    "upcoming, what, wishlist, work, 事项, 列表"
 )
 # Their boxes are ticked anew by each reader, or for each release.
 _A_CHECKLIST = (
@@ -79,33 +31,15 @@ _A_CHECKLIST = (
 def read_readme(lines: list[str], repo: str) -> Document:
     blocks = read_blocks(lines)
     tree = SectionTree([normalise(line) for line in lines], blocks)
-    in_a_list = _lines_of_lists(tree, blocks)
-    boxes = [item for item in blocks.items if item.has_box and item.has_title and item.line not in in_a_list]
-    boxes = [
-        box
-        for box in boxes
-        if not any(
-            re.search(_A_CHECKLIST, one.heading.title)
-            for one in tree.around(box.line)
-            if one.parent or one is not tree.sections[0]
-        )
-    ]
-    has_boxed_list = any(item.has_box for item in blocks.items if item.line in in_a_list)
+    in_a_list = _lines_under_headings(tree) | _lines_under_labels(blocks)
+    boxes = _boxes_elsewhere(tree, blocks, in_a_list)
     with_open_boxes = {tree.at(box.line) for box in boxes if box.head["mark"] in ("", "/")}
+    has_boxed_list = any(item.has_box for item in blocks.items if item.line in in_a_list)
     if in_a_list and not (has_boxed_list or with_open_boxes):
         boxes = []  # a list of features must not push out a Roadmap of plain bullets
-    kept = set(in_a_list)
-    for box in boxes:
-        top = box
-        while top.parent:
-            top = top.parent
-        kept.update(range(box.line, box.end + 1), range(top.line, top.line + 1))
-        kept.update(
-            number for one in tree.around(box.line) for number in range(one.heading.line, one.heading.last_line + 1)
-        )
-    document = read_markdown(
-        [line if number in kept else "" for number, line in enumerate(lines, 1)], repo, Trust.LISTS
-    )
+    kept = in_a_list | {number for box in boxes for number in _lines_needed_by(box, tree)}
+    all_else_blank = [line if number in kept else "" for number, line in enumerate(lines, 1)]
+    document = read_markdown(all_else_blank, repo, Trust.LISTS)
     for task in document.tasks:
         task.unlisted = task.line not in in_a_list and tree.at(task.line) not in with_open_boxes
     document.marks_start = False
@@ -113,13 +47,33 @@ def read_readme(lines: list[str], repo: str) -> Document:
     return document
 
 
-def _lines_of_lists(tree: SectionTree, blocks: Blocks) -> set[int]:
+def _boxes_elsewhere(tree: SectionTree, blocks: Blocks, in_a_list: set[int]) -> list[ListItem]:
+    """Those that are in no section headed TODO or Roadmap, and in no checklist."""
+    # The first heading is the project's name.
+    checklists = {section for section in tree.sections[1:] if re.search(_A_CHECKLIST, section.heading.title)}
+    boxes = (item for item in blocks.items if item.has_box and item.has_title and item.line not in in_a_list)
+    return [box for box in boxes if checklists.isdisjoint(tree.around(box.line))]
+
+
+def _lines_needed_by(box: ListItem, tree: SectionTree) -> list[int]:
+    """Its own, that of its top-level bullet, and those of the headings over it."""
+    headings = (section.heading for section in tree.around(box.line))
+    over_it = (number for heading in headings for number in (heading.line, heading.last_line))
+    return [*range(box.line, box.end + 1), top_of(box).line, *over_it]
+
+
+def _lines_under_headings(tree: SectionTree) -> set[int]:
     numbers: set[int] = set()
     for section in tree.sections:
         is_the_projects_name = section is tree.sections[0] and section.heading.level == 1
         if _names_a_list(section.heading.title) and not is_the_projects_name:
             numbers.update(range(section.heading.line, section.end + 1))
-    # A line such as `TODO:` heads the one list that follows it.
+    return numbers
+
+
+def _lines_under_labels(blocks: Blocks) -> set[int]:
+    """A line such as `TODO:` heads the one list that follows it."""
+    numbers: set[int] = set()
     prose = set(blocks.prose)
     labels = {
         heading.line for heading in blocks.headings if heading.level == LABEL_LEVEL and _names_a_list(heading.title)
@@ -129,9 +83,9 @@ def _lines_of_lists(tree: SectionTree, blocks: Blocks) -> set[int]:
         label = item.heading.line if item.heading else 0
         if label in ends and prose.isdisjoint(range(ends[label] + 1, item.line)):
             ends[label] = max(ends[label], item.end)
+            numbers.update([label, *range(item.line, item.end + 1)])
         else:
             ends.pop(label, None)
-        numbers.update(range(item.line, item.end + 1) if label in ends else (), [label] * (label in ends))
     return numbers
 
 

@@ -1,6 +1,7 @@
 """A table's rows as tasks."""
 
 import re
+from contextlib import suppress
 
 from workspace_todo.forms import tables
 from workspace_todo.forms.marked import stated_beside
@@ -14,6 +15,8 @@ from workspace_todo.todofile.headings import Heading
 
 _PRIORITY_SIGNS = {"🔥": 0, "🔴": 1, "高": 1, "🟠": 1, "🟡": 2, "中": 2, "🟢": 3, "低": 3}
 _NOBODY = ("unassigned", "tbd", "?", "nobody")
+_TARGET = r"[\w.+@/#-]++"
+_TEXT_OF_A_LINK = r"^\[([^\]]*+)\]\(.*"
 _LINK_WITHIN_THE_FILE = r"\[([^\[\]]++)\]\(#[^()]*+\)"
 
 
@@ -44,22 +47,23 @@ def _stated(table: MarkdownTable, row: TableRow, line: str) -> Stated:
         stated.mark = (row.line, start + progress.start, start + progress.end) if progress else (row.line, start, end)
         if progress:
             stated.state, stated.tags = progress.state, progress.tags
-    # A bare number under `#` only counts the rows, and changes when one is put in between.
-    written_id = re.sub(r"^\[([^\]]*)\]\(.*", r"\1", cell(tables.ID)).strip("*`~# ")
-    counts_rows = written_id.isdigit() and phrase_of(table.header.cell(table.columns.get(tables.ID))) in ("", "no")
-    stated.id = written_id if re.fullmatch(r"\w[\w.-]{0,99}", written_id) and not counts_rows else None
+    stated.id = _id_of(table, row)
     stated.priority = priority_in_words(cell(tables.PRIORITY))
     owner = cell(tables.OWNER).strip("*` ")
     stated.owner = None if is_nothing(owner) or owner.lower() in _NOBODY else read_owner(owner)
-    stated.links = tuple(
-        ("depends-on", word)
-        for word in re.findall(r"[\w.+@/-]*#?[\w./-]+", cell(tables.NEEDS).replace(" #", " ").lstrip("#"))
-    )
-    try:
+    targets = (word.lstrip("#") for word in re.findall(_TARGET, cell(tables.NEEDS)))
+    stated.links = tuple(("depends-on", target) for target in targets if target)
+    with suppress(ValueError):
         stated.due = parse_date(cell(tables.DUE).strip("*` "))
-    except ValueError:
-        stated.due = None
     return stated
+
+
+def _id_of(table: MarkdownTable, row: TableRow) -> str | None:
+    """A bare number under `#` only counts the rows, and changes when one is put in between."""
+    column = table.columns.get(tables.ID)
+    written = re.sub(_TEXT_OF_A_LINK, r"\1", row.cell(column)).strip("*`~# ")
+    counts_rows = written.isdigit() and phrase_of(table.header.cell(column)) in ("", "no")
+    return written if re.fullmatch(r"\w[\w.-]{0,99}", written) and not counts_rows else None
 
 
 def priority_in_words(text: str) -> int | None:

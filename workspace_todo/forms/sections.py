@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from workspace_todo.todofile.blocks import Blocks, ListItem
 from workspace_todo.todofile.headings import LABEL_LEVEL, Heading
 
-_NO_PART_OF_IT = r"\s*+(?:$|([-*_])(?:\s*+\1){2,}+\s*+$|\[[^\]]++\]: )"
+_RULE, _LINK_DEFINITION = r"([-*_])(?:\s*+\1){2,}+\s*+$", r"\[[^\]]++\]: "
+_NO_PART_OF_IT = rf"\s*+(?:$|{_RULE}|{_LINK_DEFINITION})"
 
 
 @dataclass(eq=False)
@@ -67,6 +68,13 @@ class SectionTree:
         """The innermost first."""
         section = self.at(line)
         return [section, *section.ancestors] if section else []
+
+
+def top_of(item: ListItem) -> ListItem:
+    """The top-level bullet that it lies under, or itself."""
+    while item.parent:
+        item = item.parent
+    return item
 
 
 def _last_text_line(lines: list[str], end: int) -> int:

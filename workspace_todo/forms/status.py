@@ -59,20 +59,27 @@ _SIGN = rf"(?:[{''.join(_STATE_OF_EMOJI)}]\ufe0f?|\[[ xX]\]|{'|'.join(_SHORTCODE
 _ANY_SIGN = rf"(?:{_SIGN}|[{''.join(_IN_A_FIELD_ONLY)}]\ufe0f?)"
 _IN_CAPITALS = rf"(?=[A-Z]{{3}}){_WORD}"
 
-_IN_A_FIELD = rf"[\s*_`\[~]*?(?P<mark>(?:(?P<sign>{_ANY_SIGN}) *+)?[*_`]*(?P<word>{_WORD})|(?P<alone>{_ANY_SIGN}))"
-_LEADING = (
-    rf"(?:(?:\*\*|`)?\[(?:{_SIGN} ?)?{_WORD}\](?:\*\*|`)?:?|\({_IN_CAPITALS}\)|{_SIGN}"
-    rf"(?: ?(?:\*\*)?{_IN_CAPITALS}(?:\*\*)?(?::| [-–—]))?"
-    rf"|(?:\*\*)?{_IN_CAPITALS}(?::\*\*|\*\*:?|:| [-–—])|(?:TODO|DONE)(?= [^A-Z]| [A-Z][^A-Z]))"
-    r"(?:\s++|(?<=[^\x00-\x7f]))(?=\S)"
+_SIGN_AND_WORD = rf"(?:(?P<sign>{_ANY_SIGN}) *+)?[*_`]*(?P<word>{_WORD})"
+_IN_A_FIELD = rf"[\s*_`\[~]*?(?P<mark>{_SIGN_AND_WORD}|(?P<alone>{_ANY_SIGN}))"
+
+_MARKS_BEFORE = (
+    rf"(?:\*\*|`)?\[(?:{_SIGN} ?)?{_WORD}\](?:\*\*|`)?:?",  # [done]
+    rf"\({_IN_CAPITALS}\)",  # (DONE)
+    rf"{_SIGN}(?: ?(?:\*\*)?{_IN_CAPITALS}(?:\*\*)?(?::| [-–—]))?",  # ✅, or ✅ DONE:
+    rf"(?:\*\*)?{_IN_CAPITALS}(?::\*\*|\*\*:?|:| [-–—])",  # DONE:
+    r"(?:TODO|DONE)(?= [^A-Z]| [A-Z][^A-Z])",  # unless the title is in capitals too
 )
-_REMARK = r"(?:,? \(?(?:in )?v?[0-9][\w./-]{0,20}\)?)?"
-_TRAILING = (
-    rf"(?<=\S)(?: *+[-–—:] ++(?:{_SIGN} ?)?[*_]{{0,2}}{_IN_CAPITALS}[*_]{{0,2}}"
-    rf"| ++[*_]{{0,2}}[(\[](?:{_SIGN} ?)?{_WORD}{_REMARK}[)\]][*_]{{0,2}}"
-    rf"| ++(?:[-–—] )?[✅✔☑✓🚧]\ufe0f?(?: ?[*_(]{{0,3}}{_WORD}[*_)]{{0,3}}{_REMARK})?| ++(?:DONE|COMPLETED?|SHIPPED))"
-    rf"(?:(?<=[A-Z*]){_REMARK})?(?: ?✅)?\s*+$"
+_GAP = r"(?:\s++|(?<=[^\x00-\x7f]))"  # an emoji needs none
+_LEADING = rf"(?:{'|'.join(_MARKS_BEFORE)}){_GAP}(?=\S)"
+
+_WHEN = r"(?:,? \(?(?:in )?v?[0-9][\w./-]{0,20}\)?)?"  # a date or a version
+_MARKS_AFTER = (
+    rf" *+[-–—:] ++(?:{_SIGN} ?)?[*_]{{0,2}}{_IN_CAPITALS}[*_]{{0,2}}",  # — SHIPPED
+    rf" ++[*_]{{0,2}}[(\[](?:{_SIGN} ?)?{_WORD}{_WHEN}[)\]][*_]{{0,2}}",  # (done in 1.2)
+    rf" ++(?:[-–—] )?[✅✔☑✓🚧]\ufe0f?(?: ?[*_(]{{0,3}}{_WORD}[*_)]{{0,3}}{_WHEN})?",  # ✅, or ✅ Done
+    r" ++(?:DONE|COMPLETED?|SHIPPED)",
 )
+_TRAILING = rf"(?<=\S)(?:{'|'.join(_MARKS_AFTER)})(?:(?<=[A-Z*]){_WHEN})?(?: ?✅)?\s*+$"
 _LONGEST_TRAILING = 60
 
 
@@ -94,11 +101,10 @@ def in_a_field(text: str) -> SaidState | None:
     found = re.match(_IN_A_FIELD, text[:200])
     if found is None:
         return None
-    state, tag = (
-        _STATE_OF_WORD.get(found["word"].lower(), (State.OPEN, ""))
-        if found["word"]
-        else (_state_of_sign(found["alone"]), "")
-    )
+    if found["word"]:
+        state, tag = _STATE_OF_WORD.get(found["word"].lower(), (State.OPEN, ""))
+    else:
+        state, tag = _state_of_sign(found["alone"]), ""
     return SaidState(state, tag, *found.span("mark"))
 
 
@@ -115,8 +121,11 @@ def after_title(text: str) -> SaidState | None:
         return None
     offset = max(len(text) - _LONGEST_TRAILING, 0)
     found = re.search(_TRAILING, text[offset:])
-    progress = _progress_in(found[0], offset + found.start(), len(text)) if found else None
-    return progress if progress and (progress.state != State.OPEN or progress.tag or "TODO" in text[offset:]) else None
+    if found is None:
+        return None
+    said = _progress_in(found[0], offset + found.start(), len(text))
+    says_only_open = said.state == State.OPEN and not said.tag
+    return None if says_only_open and "TODO" not in found[0] else said
 
 
 def is_only_a_state(text: str) -> bool:

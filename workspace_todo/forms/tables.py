@@ -1,142 +1,29 @@
 """Markdown tables, and which of them have a task in each row."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from workspace_todo.forms import column_names
 from workspace_todo.forms.status import in_a_field, is_only_a_state
 from workspace_todo.forms.vocabulary import phrase_of
 
-TITLE, STATUS, PRIORITY, ID, OWNER, DUE, NEEDS, NOTES = [
-    "title",
-    "status",
-    "priority",
-    "id",
-    "owner",
-    "due",
-    "needs",
-    "notes",
-]
-# The likeliest first. A column of one of the first kind makes a table of tasks all by itself.
-_SURE_TITLES = (
-    "task",
-    "todo",
-    "to do",
-    "fixme",
-    "task name",
-    "task description",
-    "action item",
-    "work item",
-    "任务",
-    "待办",
-    "タスク",
-    "aufgabe",
-    "tâche",
-    "tarea",
-    "tarefa",
-    "задача",
-    "작업",
-)
-_TITLES = (
-    *(
-        "title",
-        *_SURE_TITLES,
-        "summary",
-        "item",
-        "epic",
-        "story",
-        "user story",
-        "milestone",
-        "feature",
-        "issue",
-        "bug",
-        "problem",
-    ),
-    *(
-        "finding",
-        "action",
-        "goal",
-        "initiative",
-        "improvement",
-        "idea",
-        "what",
-        "work",
-        "name",
-        "description",
-        "deliverable",
-    ),
-    *(
-        "标题",
-        "事项",
-        "功能",
-        "问题",
-        "名称",
-        "描述",
-        "内容",
-        "项目",
-        "項目",
-        "機能",
-        "기능",
-        "описание",
-        "название",
-        "titel",
-        "titre",
-        "título",
-        "descripción",
-    ),
-)
-_HEADERS = {
-    STATUS: (
-        "status",
-        "state",
-        "done",
-        "completed",
-        "complete",
-        "状态",
-        "狀態",
-        "状態",
-        "ステータス",
-        "상태",
-        "статус",
-        "statut",
-        "estado",
-        "état",
-    ),
-    PRIORITY: (
-        "priority",
-        "prio",
-        "pri",
-        "p",
-        "severity",
-        "优先级",
-        "優先度",
-        "우선순위",
-        "приоритет",
-        "priorität",
-        "priorité",
-        "prioridad",
-        "prioridade",
-    ),
-    ID: ("id", "task id", "key", "ref", "ticket", "编号", "no", "#"),
-    OWNER: ("owner", "assignee", "assigned to", "assigned", "who", "responsible", "负责人", "担当"),
-    DUE: ("due", "due date", "deadline", "截止日期", "期限"),
-    NEEDS: ("depends on", "depends", "dependencies", "deps", "blocked by", "依赖"),
-    NOTES: ("notes", "note", "comments", "comment", "remarks", "details", "备注", "備考"),
+TITLE, STATUS, PRIORITY, ID = "title", "status", "priority", "id"
+OWNER, DUE, NEEDS, NOTES = "owner", "due", "needs", "notes"
+_NAMES = {
+    STATUS: column_names.STATUS,
+    PRIORITY: column_names.PRIORITY,
+    ID: column_names.ID,
+    OWNER: column_names.OWNER,
+    DUE: column_names.DUE,
+    NEEDS: column_names.NEEDS,
+    NOTES: column_names.NOTES,
 }
-_FIGURES = (
-    "progress",
-    "count",
-    "total",
-    "percent",
-    "percentage",
-    "coverage",
-    "meaning",
-    "definition",
-    "symbol",
-    "icon",
-)
-_DELIMITER = r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?)?\s*+$"
+_DASHES = r"\s*+:?-++:?\s*+"
+_DELIMITER = rf"\s*+\|?(?:{_DASHES}\|)++(?:{_DASHES})?\s*+$"
+_AN_ID = r"\W*[A-Za-z]{0,10}[-#]?[0-9][\w.-]*\W*"
 _LONGEST_LEGEND = 8
 
 
@@ -166,9 +53,8 @@ class MarkdownTable:
     @property
     def is_a_board(self) -> bool:
         """Its columns are states, and its tasks are in the cells."""
-        return (
-            sum(map(is_only_a_state, self.header.cells)) >= max(2, len(self.header.cells) - 1) and not self._has_figures
-        )
+        states = sum(map(is_only_a_state, self.header.cells))
+        return states >= max(2, len(self.header.cells) - 1) and not self._has_figures
 
     @property
     def _has_figures(self) -> bool:
@@ -178,12 +64,11 @@ class MarkdownTable:
         columns = self.columns
         if TITLE not in columns or not self.rows or self._is_a_legend() or self._is_a_matrix():
             return False
-        titles = [row.cell(columns[TITLE]) for row in self.rows]
-        if 2 * sum(any(map(str.isalpha, title)) for title in titles) <= len(titles):
+        if not _mostly(_has_letters, self.rows, columns[TITLE]):
             return False
         has_states = STATUS in columns and any(in_a_field(row.cell(columns[STATUS])) for row in self.rows)
         names = set(map(phrase_of, self.header.cells))
-        is_named_for_tasks = not names.isdisjoint(_SURE_TITLES)
+        is_named_for_tasks = not names.isdisjoint(column_names.SURE_TITLE)
         if has_states or (STATUS in columns and is_named_for_tasks):
             return True
         return by_title_alone and (is_named_for_tasks or not columns.keys().isdisjoint((STATUS, PRIORITY, ID)))
@@ -199,7 +84,7 @@ class MarkdownTable:
     def _is_a_matrix(self) -> bool:
         """Several columns of ticks say what supports what. Columns of numbers count something."""
         others = [column for column in range(len(self.header.cells)) if column not in self.columns.values()]
-        ticks = sum(_mostly_states(self.rows, column) for column in others) + (STATUS in self.columns)
+        ticks = sum(_mostly(_is_a_state, self.rows, column) for column in others) + (STATUS in self.columns)
         counts = STATUS in self.columns and all(
             row.cell(self.columns[STATUS]).strip("*% ").isdigit() for row in self.rows
         )
@@ -239,46 +124,51 @@ def row_at(line: str, number: int) -> TableRow:
 
 def _columns_of(table: MarkdownTable) -> dict[str, int]:
     names = ["#" if cell.strip("* ") == "#" else phrase_of(cell) for cell in table.header.cells]
-    columns = {
-        kind: names.index(name)
-        for kind, known in _HEADERS.items()
-        if (name := next((name for name in known if name in names), None))
-    }
-    free = [column for column in range(len(names)) if column not in columns.values()]
-    if STATUS not in columns:
-        unnamed = (column for column in free if not names[column] or names[column] == "progress")
-        if (marks := next((column for column in unnamed if _mostly_states(table.rows, column)), None)) is not None:
-            columns[STATUS] = marks
-            free.remove(marks)
-    named = [column for name in _TITLES for column in free if names[column] == name]
+    columns = {}
+    for kind, known in _NAMES.items():
+        if name := next((name for name in known if name in names), None):
+            columns[kind] = names.index(name)
+    free = {column: name for column, name in enumerate(names) if column not in columns.values()}
+
+    unnamed = (column for column, name in free.items() if name in ("", "progress"))
+    marks = (column for column in unnamed if _mostly(_is_a_state, table.rows, column))
+    if STATUS not in columns and (status := next(marks, None)) is not None:
+        columns[STATUS] = status
+        del free[status]
+
     # A column headed Task or Issue may hold only ids, with the words in the next.
-    worded = [column for column in named if not _mostly_ids(table.rows, column)]
-    if ID not in columns and (ids := [column for column in named if column not in worded and column == 0]):
-        columns[ID] = ids[0]
+    titles = [column for name in column_names.TITLE for column in free if free[column] == name]
+    worded = [column for column in titles if not _mostly(_is_an_id, table.rows, column)]
+    if 0 in titles and 0 not in worded:
+        columns.setdefault(ID, 0)
+    others = [column for column, name in free.items() if name not in column_names.FIGURES and column not in titles]
     if worded:
         columns[TITLE] = worded[0]
-    elif STATUS in columns and (PRIORITY in columns or ID in columns):
-        texts = [column for column in free if names[column] not in _FIGURES and column not in named]
-        if texts:
-            columns[TITLE] = max(
-                texts, key=lambda column: sum(_letters_outside_code(row.cell(column)) for row in table.rows)
-            )
+    elif others and STATUS in columns and (PRIORITY in columns or ID in columns):
+        columns[TITLE] = _wordiest(table.rows, others)
     return columns
 
 
-def _mostly_states(rows: list[TableRow], column: int) -> bool:
-    states = (
-        progress
-        for row in rows
-        if (progress := in_a_field(row.cell(column))) and len(row.cell(column)) - progress.end < 4
-    )
-    return 2 * sum(1 for _ in states) > len(rows)
+def _wordiest(rows: list[TableRow], columns: list[int]) -> int:
+    return max(columns, key=lambda column: sum(_letters_outside_code(row.cell(column)) for row in rows))
 
 
-def _mostly_ids(rows: list[TableRow], column: int) -> bool:
-    return 2 * sum(
-        bool(re.fullmatch(r"\W*[A-Za-z]{0,10}[-#]?[0-9][\w.-]*\W*", row.cell(column)[:40])) for row in rows
-    ) > len(rows)
+def _mostly(holds: Callable[[str], bool], rows: list[TableRow], column: int) -> bool:
+    return 2 * sum(holds(row.cell(column)) for row in rows) > len(rows)
+
+
+def _is_a_state(cell: str) -> bool:
+    """With no more after it than its markup."""
+    said = in_a_field(cell)
+    return said is not None and len(cell) - said.end < 4
+
+
+def _is_an_id(cell: str) -> bool:
+    return re.fullmatch(_AN_ID, cell[:40]) is not None
+
+
+def _has_letters(cell: str) -> bool:
+    return any(map(str.isalpha, cell))
 
 
 def _letters_outside_code(cell: str) -> int:

@@ -3,8 +3,13 @@
 import re
 
 
+def in_order(text: str) -> tuple[str, ...]:
+    """The phrases between its commas."""
+    return tuple(phrase.strip() for phrase in text.split(","))
+
+
 def _listed(text: str) -> frozenset[str]:
-    return frozenset(phrase.strip() for phrase in text.split(","))
+    return frozenset(in_order(text))
 
 
 # What stands under these is never work to do.
