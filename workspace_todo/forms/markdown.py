@@ -9,6 +9,7 @@ from workspace_todo.todofile.blocks import Blocks, ListItem
 from workspace_todo.todofile.scan import Document, scan
 
 _HEAD_LINES = 8
+_STARTS_LIKE_A_TASK = r"\[[A-Z]|(?:[A-Z-]++|Task )[0-9]"  # [DONE], T-1 or Task 1
 _GENERATED, _DO_NOT_EDIT = r"\bgenerated\b", r"(?:do not|don't) (?:edit|modify)"
 _SAYS_GENERATED = "(?is)" + "|".join(
     (
@@ -54,9 +55,8 @@ def _may_have_other_forms(lines: list[str], blocks: Blocks) -> bool:
     piped = (lines[number - 1] for number in blocks.prose if "|" in lines[number - 1])
     has_a_table = any("--" in line or ":-" in line or "-:" in line for line in piped)
     over_boxes = {item.heading.line for item in blocks.items if item.has_box and item.heading}
-    bare_headings = sum(
-        heading.line not in over_boxes and heading.level > 1 and not heading.kind for heading in blocks.headings
-    )
+    bare = (heading for heading in blocks.headings if heading.line not in over_boxes and heading.level > 1)
+    bare_headings = sum(not heading.kind or bool(re.match(_STARTS_LIKE_A_TASK, heading.title)) for heading in bare)
     marked_bullets = any(not (item.has_box or item.parent or item.text[:1].isascii()) for item in blocks.items)
     return has_a_table or bare_headings > 1 or marked_bullets
 

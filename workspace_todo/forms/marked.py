@@ -1,14 +1,14 @@
 """A title with its state beside it, as in `⬜ Release the code`, `[DONE] Themes` or `Themes — SHIPPED`."""
 
-from workspace_todo.forms.status import after_title, before_title
+from workspace_todo.forms.status import NO_LEGEND, Legend, after_title, before_title
 from workspace_todo.model import UNFINISHED
 from workspace_todo.todofile.blocks import ListItem, Stated
 
 
-def stated_beside(line: str, number: int, start: int, end: int) -> Stated:
+def stated_beside(line: str, number: int, start: int, end: int, legend: Legend = NO_LEGEND) -> Stated:
     """For the title that lies between these two offsets."""
     text = line[start:end].rstrip()
-    if progress := before_title(text):
+    if progress := before_title(text, legend):
         span = (start + progress.end, start + len(text))
     elif progress := after_title(text):
         span = (start, start + progress.start)
@@ -19,10 +19,11 @@ def stated_beside(line: str, number: int, start: int, end: int) -> Stated:
     )
 
 
-def read_mark(item: ListItem) -> bool:
+def read_mark(item: ListItem, legend: Legend = NO_LEGEND) -> bool:
     """Give a bullet or a line what its mark says. Returns whether it has one."""
     line = item.head.string
-    stated = stated_beside(line, item.line, item.head.end(), len(line))
+    start = item.stated.span[0] if item.stated else item.head.end()
+    stated = stated_beside(line, item.line, start, len(line), legend)
     if stated.mark:
         item.stated = stated
     return stated.mark is not None

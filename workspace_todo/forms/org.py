@@ -22,7 +22,7 @@ DEADLINE = r"DEADLINE: *<([0-9]{4}-[0-9]{2}-[0-9]{2})[^>]*>"
 PLANNING = r"\s*+(?:DEADLINE|SCHEDULED|CLOSED):"
 _ITEM = r"(?:\s*+(?:[-+]|[0-9]{1,9}[.)])|\s++\*) ++(?:\[(?P<box>[ xX-])\] ++)?(?=\S)"
 _DECLARATION = r"(?i)#\+(?:seq_|typ_)?todo:(.*)"
-_STATISTICS = r" *\[[0-9]*(?:%|/[0-9]*)\]"
+_STATISTICS = r"(?<! ) *+\[[0-9]*(?:%|/[0-9]*)\]"
 _ACTIVE = in_order("DOING, STARTED, STRT, WIP, INPROGRESS, IN-PROGRESS, IN_PROGRESS, PROGRESS, PROG, ACTIVE, REVIEW")
 _CANCELLED = ("CANCELLED", "CANCELED", "CANCEL", "KILL", "WONTFIX", "DROPPED", "ABANDONED", "NO")
 _TAG_OF_KEYWORD = {

@@ -2,15 +2,18 @@
 
 import re
 
+from workspace_todo.forms.legend import is_a_definition
 from workspace_todo.forms.marked import read_mark
+from workspace_todo.forms.status import Legend
 from workspace_todo.forms.vocabulary import is_about_the_file, length_in_words, starts_with_a_verb
-from workspace_todo.todofile.blocks import Blocks, Form, ListItem, indent_of, item_at
+from workspace_todo.todofile.blocks import Blocks, Form, ListItem, Stated, indent_of, item_at
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.headings import LABEL_LEVEL, Heading, kind_of, read_heading
 from workspace_todo.todofile.inline import STRIKE
 from workspace_todo.todofile.wrapping import goes_on, is_left_hanging
 
 _SHORTEST_FULL_LINE, _LONGEST_TASK = 50, 400
+_TIGHT_DASH = r"\s*+-(?=[^\W\d_]{2}|a |~~|[^\x00-\x7f])"
 # What people write about the list, or in place of one.
 _REMARKS = (
     r"(?:this|these|here|below|the following|see|please see|moved|last updated|updated:|copyright|copying)\b",
@@ -22,7 +25,7 @@ _REMARKS = (
 _SAYS_NO_TASK = rf"(?i)[\W_]*(?:{'|'.join(_REMARKS)})"
 
 
-def line_items(lines: list[str], blocks: Blocks) -> list[ListItem]:
+def line_items(lines: list[str], blocks: Blocks, legend: Legend) -> list[ListItem]:
     """`blocks` must be read with no indented code. It gains the labels that serve as headings."""
     headings = {heading.line: heading for heading in blocks.headings if heading.level < LABEL_LEVEL}
     prose = set(blocks.prose)
@@ -41,13 +44,19 @@ def line_items(lines: list[str], blocks: Blocks) -> list[ListItem]:
             heading, current = read_heading(number, number, LABEL_LEVEL, text.strip("*:= "), outer), None
             blocks.headings.append(heading)
         elif number in prose:
-            current = item_at(line, number, Form.LINE, None, heading)
+            current = item_at(line, number, Form.LINE, _after_a_dash(line), heading)
             items.append(current)
     blocks.headings = sorted({one.line: one for one in blocks.headings}.values(), key=lambda one: one.line)
     tasks = [item for item in items if _is_a_task(item)]
     for item in tasks:
-        read_mark(item)
+        read_mark(item, legend)
     return [] if _is_only_prose(tasks) else tasks
+
+
+def _after_a_dash(line: str) -> Stated | None:
+    """`-like this` is no bullet to Markdown, but the dash is no part of the title either."""
+    dash = re.match(_TIGHT_DASH, line)
+    return Stated((dash.end(), len(line.rstrip()))) if dash else None
 
 
 def _extend(item: ListItem, number: int, text: str) -> None:
@@ -70,7 +79,8 @@ def _belongs_to(item: ListItem, line: str, number: int, *, in_prose: bool) -> bo
     text = line.strip()
     if indent_of(line) > item.indent:
         return in_prose or text.startswith(">")
-    if number != item.end + 1 or not in_prose or read_field(text):
+    starts_anew = _after_a_dash(line) or read_field(text) or (text[:1].isupper() and starts_with_a_verb(text))
+    if number != item.end + 1 or not in_prose or starts_anew:
         return False
     # In a file that starts every task in lower case, that is no sign of a wrapped line.
     first = item.text.removeprefix(STRIKE)
@@ -85,12 +95,12 @@ def _is_a_label(text: str) -> bool:
     if text.startswith(STRIKE) or (starts_with_a_verb(text) and length > 3):
         return False
     is_framed = text.startswith(("=", "**")) and text.endswith(("=", "**")) and length <= 5
-    is_a_word_or_two = length <= 2 and (text.isupper() or kind_of(text) is not None)
+    is_a_word_or_two = length <= 2 and ": " not in text and (text.isupper() or kind_of(text) is not None)
     return text.endswith((":", ":**", "-*-")) or is_framed or is_a_word_or_two
 
 
 def _is_a_task(item: ListItem) -> bool:
-    is_a_remark = item.heading is not None and is_about_the_file(item.heading.title)
+    is_a_remark = is_a_definition(item.text) or (item.heading is not None and is_about_the_file(item.heading.title))
     has_words = sum(map(str.isalpha, item.text[:200])) >= 2 and "|" not in item.text[:1]
     return has_words and not is_a_remark and re.match(_SAYS_NO_TASK, item.text[:200]) is None
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from workspace_todo.forms import tables
 from workspace_todo.forms.marked import stated_beside
-from workspace_todo.forms.status import in_a_field
+from workspace_todo.forms.status import NO_LEGEND, Legend, in_a_field
 from workspace_todo.forms.tables import MarkdownTable, TableRow
 from workspace_todo.forms.vocabulary import phrase_of
 from workspace_todo.todofile.blocks import Form, ListItem, Stated, item_at
@@ -20,20 +20,23 @@ _TEXT_OF_A_LINK = r"^\[([^\]]*+)\]\(.*"
 _LINK_WITHIN_THE_FILE = r"\[([^\[\]]++)\]\(#[^()]*+\)"
 
 
-def row_items(table: MarkdownTable, lines: list[str], heading: Heading | None) -> list[ListItem]:
+def row_items(
+    table: MarkdownTable, lines: list[str], heading: Heading | None, legend: Legend = NO_LEGEND
+) -> list[ListItem]:
     items = []
     for row in table.rows:
         title = row.cell(table.columns[tables.TITLE])
         others = [cell for cell in row.cells if cell and cell is not title]
         is_a_subheading = not others and title.startswith("**") and len(row.cells) > 2
         if any(map(str.isalnum, title)) and not is_a_subheading and phrase_of(title) not in ("total", "none"):
-            item = item_at(lines[row.line - 1], row.line, Form.ROW, _stated(table, row, lines[row.line - 1]), heading)
+            line = lines[row.line - 1]
+            item = item_at(line, row.line, Form.ROW, _stated(table, row, line, legend), heading)
             item.body = [(row.line, note, "code") for note in _notes(table, row)]
             items.append(item)
     return items
 
 
-def _stated(table: MarkdownTable, row: TableRow, line: str) -> Stated:
+def _stated(table: MarkdownTable, row: TableRow, line: str, legend: Legend) -> Stated:
     def cell(kind: str) -> str:
         return row.cell(table.columns.get(kind))
 
@@ -43,7 +46,7 @@ def _stated(table: MarkdownTable, row: TableRow, line: str) -> Stated:
     stated.words = re.sub(_LINK_WITHIN_THE_FILE, r"\1", line[slice(*stated.span)]).replace("\\|", "|")
     if tables.STATUS in spans and stated.mark is None:
         start, end = spans[tables.STATUS]
-        progress = in_a_field(cell(tables.STATUS))
+        progress = in_a_field(cell(tables.STATUS), legend)
         stated.mark = (row.line, start + progress.start, start + progress.end) if progress else (row.line, start, end)
         if progress:
             stated.state, stated.tags = progress.state, progress.tags

@@ -1,9 +1,16 @@
 """The words and emoji in which people say how far a task is."""
 
 import re
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, State
+
+Legend = Mapping[str, tuple[State, str]]
+"""The state and the tag that each of a file's own emoji stands for."""
+NO_LEGEND: Legend = MappingProxyType({})
+PICTURE = r"[\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]"
 
 _STATES = (State.OPEN, State.ACTIVE, State.DONE, State.CANCELLED)
 # For each language: open, active, done and cancelled. The first of each is the one that wtodo writes.
@@ -18,10 +25,10 @@ _WORDS = (
         "|superseded|removed",
     ),
     (
-        "待办|未完成|未开始|待开始|待处理|待实现|待修复|计划中",
+        "待办|未完成|未开始|待开始|待处理|待实现|待修复|计划中|待开发",
         "进行中|開發中|开发中|進行中",
         "已完成|完成|已修复|已解决|已实现|已关闭",
-        "已取消|取消|已废弃",
+        "已取消|取消|已废弃|已放弃",
     ),
     ("未着手|未対応", "対応中|作業中", "完了|対応済み|対応済|済", "中止"),
     ("대기|예정", "진행 중|진행중", "완료", "취소"),
@@ -37,7 +44,7 @@ _HELD = {
     **dict.fromkeys(("in review", "in_review", "review", "needs review"), (State.ACTIVE, IN_REVIEW)),
 }
 # Beside a ✅, people use ❌ for "not yet".
-_EMOJI = ("⬜🔲☐◻□🔳❌⏳⭕🔜📋📝⚪", "🚧🔄🔨🏗", "✅✔☑✓", "🚫")
+_EMOJI = ("⬜🔲☐◻□🔳❌⏳⌛⭕🔜📋📝⚪", "🚧🔄🔨🏗", "✅✔☑✓", "🚫")
 # Before a title these give its priority or its topic. Only in a cell or a field do they give its state.
 _IN_A_FIELD_ONLY = {
     "🟢": State.DONE,
@@ -54,7 +61,12 @@ _STATE_OF_WORD = {
 } | _HELD
 _STATE_OF_EMOJI = {emoji: state for state, some in zip(_STATES, _EMOJI, strict=True) for emoji in some}
 _WORD = rf"(?i:{'|'.join(sorted(_STATE_OF_WORD, key=len, reverse=True))})(?![a-zA-Z-])"
-_SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✅", ":construction:": "🚧", ":x:": "❌"}
+_SHORTCODES = {
+    **dict.fromkeys((":white_check_mark:", ":heavy_check_mark:", ":ballot_box_with_check:"), "✅"),
+    **dict.fromkeys((":white_large_square:", ":black_square_button:"), "⬜"),
+    ":construction:": "🚧",
+    ":x:": "❌",
+}
 _SIGN = rf"(?:[{''.join(_STATE_OF_EMOJI)}]\ufe0f?|\[[ xX]\]|{'|'.join(_SHORTCODES)})"
 _ANY_SIGN = rf"(?:{_SIGN}|[{''.join(_IN_A_FIELD_ONLY)}]\ufe0f?)"
 _IN_CAPITALS = rf"(?=[A-Z]{{3}}){_WORD}"
@@ -96,9 +108,12 @@ class SaidState(NamedTuple):
         return (self.tag,) if self.tag else ()
 
 
-def in_a_field(text: str) -> SaidState | None:
+def in_a_field(text: str, legend: Legend = NO_LEGEND) -> SaidState | None:
     """What a cell or a `Status:` field starts with. A word counts for more than the emoji before it."""
     found = re.match(_IN_A_FIELD, text[:200])
+    has_a_word = found is not None and found["word"]
+    if text[:1] in legend and not has_a_word:
+        return SaidState(*legend[text[0]], 0, 2 if text[1:2] == "\ufe0f" else 1)
     if found is None:
         return None
     if found["word"]:
@@ -108,10 +123,13 @@ def in_a_field(text: str) -> SaidState | None:
     return SaidState(state, tag, *found.span("mark"))
 
 
-def before_title(text: str) -> SaidState | None:
+def before_title(text: str, legend: Legend = NO_LEGEND) -> SaidState | None:
     if text[:1].islower() or (text[:1].isupper() and text[1:2].islower()):
         return None  # as most titles begin, and no mark does
     found = re.match(_LEADING, text[:200])
+    has_a_word = found is not None and any(map(str.isalpha, found[0]))
+    if text[:1] in legend and not has_a_word and (title := text[1:].lstrip("\ufe0f ")):
+        return SaidState(*legend[text[0]], 0, len(text) - len(title))
     return _progress_in(found[0], *found.span()) if found else None
 
 
@@ -148,7 +166,8 @@ def restyled(mark: str, state: State) -> str:
         return new.upper() if old.isupper() else new.capitalize() if old[0].isupper() else new
 
     without_remark = re.sub(r",? (?:\((?:in )?v?[0-9][\w./-]*\)|(?:in )?v?[0-9][\w./-]*)", "", mark)
-    return re.sub(rf"(?<![\w:]){_WORD}", word, re.sub(_ANY_SIGN, sign, without_remark), count=1)
+    with_new_sign = re.sub(rf"{_ANY_SIGN}|{PICTURE}\ufe0f?", sign, without_remark)
+    return re.sub(rf"(?<![\w:]){_WORD}", word, with_new_sign, count=1)
 
 
 def _progress_in(mark: str, start: int, end: int) -> SaidState:

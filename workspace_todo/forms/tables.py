@@ -25,6 +25,8 @@ _DASHES = r"\s*+:?-++:?\s*+"
 _DELIMITER = rf"\s*+\|?(?:{_DASHES}\|)++(?:{_DASHES})?\s*+$"
 _AN_ID = r"\W*[A-Za-z]{0,10}[-#]?[0-9][\w.-]*\W*"
 _LONGEST_LEGEND = 8
+_MOST_COLUMNS = 40
+"""A wider table holds data."""
 
 
 class TableRow(NamedTuple):
@@ -71,7 +73,8 @@ class MarkdownTable:
         is_named_for_tasks = not names.isdisjoint(column_names.SURE_TITLE)
         if has_states or (STATUS in columns and is_named_for_tasks):
             return True
-        return by_title_alone and (is_named_for_tasks or not columns.keys().isdisjoint((STATUS, PRIORITY, ID)))
+        is_planned = not (columns.keys().isdisjoint((STATUS, PRIORITY, ID)) and names.isdisjoint(column_names.TARGET))
+        return by_title_alone and (is_named_for_tasks or is_planned)
 
     def _is_a_legend(self) -> bool:
         """Each state or priority once, with what it means."""
@@ -84,11 +87,14 @@ class MarkdownTable:
     def _is_a_matrix(self) -> bool:
         """Several columns of ticks say what supports what. Columns of numbers count something."""
         others = [column for column in range(len(self.header.cells)) if column not in self.columns.values()]
-        ticks = sum(_mostly(_is_a_state, self.rows, column) for column in others) + (STATUS in self.columns)
+        of_states = [column for column in others if _mostly(_is_a_state, self.rows, column)]
+        # Beside a column of ticks, one of words says the same thing more finely.
+        of_ticks = [column for column in of_states if not _mostly(_has_letters, self.rows, column)]
+        compares = len(of_states) > 1 or (STATUS in self.columns and bool(of_ticks))
         counts = STATUS in self.columns and all(
             row.cell(self.columns[STATUS]).strip("*% ").isdigit() for row in self.rows
         )
-        return ticks > 1 or counts
+        return compares or counts
 
 
 def tables_in(lines: list[str], prose: list[int]) -> list[MarkdownTable]:
@@ -104,6 +110,7 @@ def tables_in(lines: list[str], prose: list[int]) -> list[MarkdownTable]:
         elif follows_on and re.match(_DELIMITER, lines[number - 1]):
             tables.append(MarkdownTable(row_at(lines[number - 2], number - 1)))
             last = number
+    tables = [table for table in tables if len(table.header.cells) <= _MOST_COLUMNS]
     for table in tables:
         table.columns = _columns_of(table)
     return tables
@@ -146,6 +153,8 @@ def _columns_of(table: MarkdownTable) -> dict[str, int]:
         columns[TITLE] = worded[0]
     elif others and STATUS in columns and (PRIORITY in columns or ID in columns):
         columns[TITLE] = _wordiest(table.rows, others)
+    elif 0 in others and any(name in column_names.TARGET for name in names[1:]):
+        columns[TITLE] = 0
     return columns
 
 

@@ -54,7 +54,9 @@ def title_end(text: str) -> int:
     while (start := text.rfind(" ", 0, end) + 1) and (
         re.fullmatch(TAG, text[start:end]) or _is_a_known_field(text[start:end])
     ):
-        end = len(text[:start].rstrip())
+        end = start
+        while end and text[end - 1].isspace():
+            end -= 1
     return end
 
 

@@ -70,6 +70,15 @@ _VERBS = _listed(
     "simplify, speed, split, standardize, stop, store, support, switch, test, track, try, unify, update, upgrade, "
     "use, validate, verify, wire, write"
 )
+_SMALL_WORDS = (
+    "about|after|all|and|around|at|before|behind|beyond|but|by|for|from|how|if|in|inside|into|not|of|on|only|or|over|"
+    "to|under|what|when|where|why|with|without|option|part|phase|plan|step|tier"
+)
+_NO_VERB = rf"^(?:{_SMALL_WORDS}|.)$|ing$|ed$|[^s]s$|[^a-z]"
+_THIS_FILE = r"\bthis (?:file|document|list|page|roadmap|backlog)$"
+_WHAT_IS_EXPLAINED = r"(?:status|state|priority|column|emoji|symbol|size|effort|task|entry)"
+_AN_EXPLANATION = r"(?:key|definitions|descriptions|meanings|conventions?|guidelines)"
+_A_LEGEND = rf"(?:\w+ ){{0,2}}legend|图例|(?:{_WHAT_IS_EXPLAINED} ){{1,2}}{_AN_EXPLANATION}"
 
 
 def words_of(title: str) -> list[str]:
@@ -83,13 +92,28 @@ def phrase_of(title: str) -> str:
 
 
 def is_about_the_file(title: str) -> bool:
-    words = words_of(title)
-    return " ".join(words) in ABOUT_THE_FILE or words[-1:] == ["legend"]
+    phrase = phrase_of(title)
+    names_the_file = re.search(_THIS_FILE, phrase) is not None and not starts_with_a_verb(title)
+    return phrase in ABOUT_THE_FILE or names_the_file or names_a_legend(title)
+
+
+def names_a_legend(title: str) -> bool:
+    """Such as `Legend` or `Status definitions`: it says how tasks are written here."""
+    return re.fullmatch(_A_LEGEND, phrase_of(title)) is not None and not starts_with_a_verb(title)
 
 
 def starts_with_a_verb(title: str) -> bool:
     words = words_of(title)
-    return len(words) > 1 and words[0] in _VERBS
+    if len(words) < 2:
+        return False
+    # No list has every verb, but little else stands before an article: "Oil the hinge".
+    takes_an_object = len(words) > 2 and words[1] in ("the", "a", "an") and not re.search(_NO_VERB, words[0])
+    return words[0] in _VERBS or takes_an_object
+
+
+def is_a_placeholder(text: str) -> bool:
+    """What people write in a list that is empty."""
+    return len(text) < 30 and phrase_of(text) in ("none", "none yet", "nothing", "nothing yet", "n a", "tbd")
 
 
 def length_in_words(text: str) -> int:

@@ -4,10 +4,11 @@ import re
 from functools import cached_property
 
 from workspace_todo.forms.boxless.page import MarkdownPage
+from workspace_todo.forms.legend import is_a_definition
 from workspace_todo.forms.marked import is_marked_in_front, is_marked_unfinished, written_mark
 from workspace_todo.forms.sections import Section, top_of
 from workspace_todo.forms.trust import Trust
-from workspace_todo.forms.vocabulary import FILING, STOCK, phrase_of
+from workspace_todo.forms.vocabulary import FILING, STOCK, is_a_placeholder, phrase_of
 from workspace_todo.todofile.blocks import ListItem
 from workspace_todo.todofile.headings import kind_of
 
@@ -28,6 +29,9 @@ class BulletJudge:
         return [*chosen, *(step for step in self._marked_steps() if top_of(step) in chosen)]
 
     def _is_a_task(self, bullet: ListItem) -> bool:
+        explains_the_marks = self._page.is_in_a_legend(bullet.line) or is_a_definition(bullet.head.string)
+        if explains_the_marks or is_a_placeholder(bullet.text):
+            return False
         is_a_plain_todo_list = self._trust is Trust.LINES and not (self._beside_rows or self._beside_headings)
         if is_a_plain_todo_list:
             return True

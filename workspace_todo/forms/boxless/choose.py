@@ -23,7 +23,7 @@ def choose_without_boxes(
     blocks, bullets = list_items(lines, blocks)
     page = MarkdownPage(lines, blocks)
     for item in blocks.items:
-        read_mark(item)
+        read_mark(item, page.legend)
     if is_a_manual(page):
         if trust is Trust.LINES:
             message = "it reads as a manual, so its headings and bullets are not counted"
@@ -40,7 +40,7 @@ def choose_without_boxes(
 
     if trust is Trust.LINES and not (page.tables or headings or bullets):
         blocks = read_blocks(lines, indented_code=False)
-        blocks.items = line_items(page.lines, blocks)
+        blocks.items = line_items(page.lines, blocks, page.legend)
         return blocks, blocks.items
 
     descriptions = details | {below for one in chosen for below in one.section.walk()}

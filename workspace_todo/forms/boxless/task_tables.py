@@ -20,7 +20,7 @@ def task_rows(page: MarkdownPage, trust: Trust) -> list[ListItem]:
         around = page.tree.around(table.header.line)
         describes_a_task = any(_is_surely_a_task(page.weighed[section]) for section in around)
         if not (describes_a_task or page.is_about_the_file(table.header.line)):
-            rows += row_items(table, page.lines, around[0].heading if around else None)
+            rows += row_items(table, page.lines, around[0].heading if around else None, page.legend)
     return rows
 
 

@@ -1,5 +1,6 @@
 """How much speaks for one heading being a task, whatever its siblings are."""
 
+import re
 from enum import IntEnum, auto
 from functools import cached_property
 
@@ -8,13 +9,22 @@ from workspace_todo.forms.headed.title import names_a_period, read_heading_line
 from workspace_todo.forms.marked import written_mark
 from workspace_todo.forms.sections import Section
 from workspace_todo.forms.status import UNMISTAKABLE_EMOJI, is_only_a_state
-from workspace_todo.forms.vocabulary import FILING, STOCK, TASK_FIELDS, length_in_words, phrase_of, starts_with_a_verb
+from workspace_todo.forms.vocabulary import (
+    FILING,
+    STOCK,
+    TASK_FIELDS,
+    is_about_the_file,
+    length_in_words,
+    phrase_of,
+    starts_with_a_verb,
+)
 from workspace_todo.todofile.blocks import Stated
 from workspace_todo.todofile.headings import kind_of, priority_in
 from workspace_todo.todofile.inline import STRIKE
 from workspace_todo.todofile.marks import split_marks
 
 _KINDS_OF_TASK = (" tasks", " todos", " todo", " items", " ideas", " features", " work", " goals")
+_DATE_AT_THE_END = r" [0-9]{4}-[0-9]{2}-[0-9]{2}\W*$"
 _WORDS_OF_A_DESCRIPTION = 6
 _WORDS_OF_A_SHORT_TITLE = 3
 
@@ -104,11 +114,18 @@ class WeighedHeading:
     @property
     def _is_structure(self) -> bool:
         phrase = phrase_of(self.title)
-        is_stock = not phrase or phrase in STOCK or phrase in FILING
+        is_stock = not phrase or phrase in STOCK or phrase in FILING or is_about_the_file(self.title)
         says_a_state = is_only_a_state(phrase) or (self._is_short and kind_of(self.title) is not None)
         says_a_priority = priority_in(self.title) is not None and (self._is_short or not self.section.prose)
         names_a_list = self._is_short and phrase.endswith(_KINDS_OF_TASK) and not self.says_what_to_do
-        return is_stock or says_a_state or says_a_priority or names_a_list
+        return is_stock or says_a_state or says_a_priority or names_a_list or self._is_a_caption
+
+    @property
+    def _is_a_caption(self) -> bool:
+        """A noun straight over a table."""
+        following = self._lines[self.section.heading.last_line : self.section.heading.last_line + 2]
+        may_be_a_job = self.says_what_to_do or self.is_numbered or not TASK_FIELDS.isdisjoint(self.fields)
+        return "".join(following).lstrip().startswith("|") and not may_be_a_job
 
     @property
     def _is_a_topic(self) -> bool:
@@ -130,9 +147,10 @@ class WeighedHeading:
 
     @property
     def _heads_things_to_do(self) -> bool:
-        """A short noun, over bullets that mostly begin with a verb."""
+        """A short noun or a dated entry, over bullets that mostly begin with a verb."""
         bullets = self.section.bullets
-        is_a_noun = self._is_short and not (self.says_what_to_do or self.is_numbered)
+        is_dated = re.search(_DATE_AT_THE_END, self.title[-20:]) is not None
+        is_a_noun = (self._is_short or is_dated) and not (self.says_what_to_do or self.is_numbered)
         if len(bullets) < 2 or not is_a_noun:
             return False
         return 2 * sum(starts_with_a_verb(bullet.text) for bullet in bullets) > len(bullets)

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from workspace_todo.forms import column_names
 from workspace_todo.forms.sections import Section
 from workspace_todo.forms.status import in_a_field
 from workspace_todo.model import State
@@ -11,7 +12,8 @@ from workspace_todo.todofile.blocks import Stated
 _BOLD_NAME = r"\*\*(?P<bold>[^*:：]{1,30}+)(?:[:：]\*\*|\*\*\s?[:：])"
 _PLAIN_NAME = r"(?P<plain>[A-Z][a-z]{2,12}+(?: [a-z]{2,8})?|状态)[:：]"
 _FIELD = rf"\s*+(?:[-*+] )?(?:{_BOLD_NAME}|{_PLAIN_NAME})\s*+"
-_STATUS_NAMES = ("status", "state", "状态")
+_NEXT_ON_THE_LINE = rf" [|·•] {_BOLD_NAME}\s*+"
+_STATUS_NAMES = tuple(name for name in column_names.STATUS if name not in ("done", "completed", "complete"))
 
 
 class HeadingField(NamedTuple):
@@ -29,9 +31,11 @@ def fields_under(section: Section, lines: list[str]) -> dict[str, HeadingField]:
     """By their names, in lower case."""
     fields: dict[str, HeadingField] = {}
     for number in sorted([*section.prose, *(bullet.line for bullet in section.bullets)]):
-        if found := re.match(_FIELD, lines[number - 1]):
-            name = (found["bold"] or found["plain"]).strip().lower()
-            fields.setdefault(name, HeadingField(number, found.end(), bool(found["bold"])))
+        line = lines[number - 1]
+        if first := re.match(_FIELD, line):
+            for found in (first, *re.finditer(_NEXT_ON_THE_LINE, line)):
+                name = (found["bold"] or found["plain"]).strip().lower()
+                fields.setdefault(name, HeadingField(number, found.end(), bool(found["bold"])))
     return fields
 
 

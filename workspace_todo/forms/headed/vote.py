@@ -30,6 +30,8 @@ def task_headings(weighed: Weighed, least: Evidence, passed_over: set[Section]) 
     passed_over = passed_over | _title_of_the_file(weighed, roots) | _accidents(weighed) | _comment_lines(weighed)
     chosen = set(_Vote(weighed, least, passed_over).tasks_among(roots))
     chosen |= _bare_and_filed_as_open(weighed, {section.heading.level for section in chosen}) - passed_over
+    levels_of_jobs = {section.heading.level for section in chosen if weighed[section].says_what_to_do}
+    chosen |= _filed_as_finished(weighed, levels_of_jobs) - passed_over
     return _unless_outnumbered([one for section, one in weighed.items() if section in chosen], weighed)
 
 
@@ -65,6 +67,29 @@ def _bare_and_filed_as_open(weighed: Weighed, levels: set[int]) -> set[Section]:
         if is_filed_as_open and one.evidence >= Evidence.NONE:
             found.add(section)
     return found
+
+
+def _filed_as_finished(weighed: Weighed, levels: set[int]) -> set[Section]:
+    """Where open tasks are headings, so are those under Completed, though a name and a list are all that is left."""
+    found = set()
+    for section, one in weighed.items():
+        is_named = one.evidence is not Evidence.STRUCTURE and not (one.is_a_period or section.children)
+        if (
+            section.heading.level in levels
+            and _is_among_the_finished(section)
+            and is_named
+            and not _has_marked_bullets(section)
+        ):
+            found.add(section)
+    return found
+
+
+def _is_among_the_finished(section: Section) -> bool:
+    return section.parent is not None and section.parent.heading.kind in ("done", "archive")
+
+
+def _has_marked_bullets(section: Section) -> bool:
+    return any(bullet.stated for bullet in section.bullets)
 
 
 def _unless_outnumbered(found: list[WeighedHeading], weighed: Weighed) -> list[WeighedHeading]:
@@ -109,10 +134,8 @@ class _Vote:
     def _is_a_task(self, section: Section, siblings_win: bool) -> bool:
         one = self._weighed[section]
         is_doubted = one.evidence is Evidence.AGAINST
-        has_marked_bullets = any(bullet.stated for bullet in section.bullets)
-        if section.heading.level in self._levels_with_a_form and not has_marked_bullets:
-            is_among_the_finished = section.parent is not None and section.parent.heading.kind in ("done", "archive")
-            return not is_doubted or siblings_win or is_among_the_finished
+        if section.heading.level in self._levels_with_a_form and not _has_marked_bullets(section):
+            return not is_doubted or siblings_win or _is_among_the_finished(section)
         if is_doubted:
             return siblings_win and one.is_numbered and not one.is_a_period
         goes_with_its_siblings = one.evidence >= self._least or one.evidence is Evidence.NONE
