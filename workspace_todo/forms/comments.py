@@ -4,14 +4,14 @@ import re
 from typing import NamedTuple
 
 WORDS = "TODO|FIXME"
-_OPENER = r"<!--|/\*++|\{-|\(\*|\{#|//[/!]?|#++|--++|;++|%++|\"\"\"|'''|\.\.(?= )|(?i:rem)(?= )"
+_OPENER = r"<!--|/\*++|\{-|\(\*|\{#|//[/!]?|#++|--++|(?<!;);++|%++|\"\"\"|'''|\.\.(?= )|(?i:rem)(?= )"
 _AFTER_CODE = rf"(?:^|(?<=[\s;,(){{}}]))(?P<opener>{_OPENER})"
 _INSIDE_A_BLOCK = r"^\s*+(?P<star>[*'\"](?= ))?"
 _THE_WORD = rf"[@\\]?(?P<word>{WORDS})\b(?![.-]\w|[/'\"`_])"  # and no name, such as TODO.md
 _WHO = r"\s?[(\[](?P<who>[^)\]]{0,60})[)\]]"
 _COLON = r"(?P<colon>\s*+[:!–—-]++)"
 _COMMENT = rf"(?:{_AFTER_CODE}|{_INSIDE_A_BLOCK})\s*+{_THE_WORD}(?:{_WHO})?{_COLON}?\s*+(?P<text>.*)"
-_CLOSER = r"\s*+(?:\*/\}?|-->|-\}|\*\)|#\}|\"\"\"|''').*"
+_CLOSER = r"(?:\*/\}?|-->|-\}|\*\)|#\}|\"\"\"|''').*"
 _PROSE_SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".org", ".rst", ".adoc")
 
 

@@ -18,7 +18,7 @@ BOX_STATES = {" ": State.OPEN, "-": State.ACTIVE, "x": State.DONE, "X": State.DO
 HEADLINE = r"(?P<stars>\*++) ++(?P<rest>.*)"
 COOKIE = r"\[#([A-Z])\] *+"
 TAGS = r"[ \t]++:((?:[\w@#%-]++:)++)[ \t]*+$"
-DEADLINE = r"DEADLINE: *<([0-9]{4}-[0-9]{2}-[0-9]{2})[^>]*>"
+DEADLINE = r"DEADLINE: *<([0-9]{4}-[0-9]{2}-[0-9]{2})[^<>]*+>"
 PLANNING = r"\s*+(?:DEADLINE|SCHEDULED|CLOSED):"
 _ITEM = r"(?:\s*+(?:[-+]|[0-9]{1,9}[.)])|\s++\*) ++(?:\[(?P<box>[ xX-])\] ++)?(?=\S)"
 _DECLARATION = r"(?i)#\+(?:seq_|typ_)?todo:(.*)"
