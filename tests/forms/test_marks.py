@@ -72,6 +72,12 @@ def test_in_a_design_a_tick_counts_only_beside_an_open_mark():
     assert titles("- ✅ Pump\n- ⬜ Hose\n- Small\n", "design") == ["done: Pump", "Hose"]
 
 
+@pytest.mark.parametrize("ticked", ["- ✅ Fix seals\n- ✅ Add oil\n", "- ✅ Seals\n- ✅ ~~Oil~~\n"])
+def test_a_list_stays_one_when_its_last_task_is_ticked(ticked):
+    assert len(titles(ticked, "design")) == 2
+    assert len(titles("- Pump\n" + ticked.replace("- ", "  - "))) == 3
+
+
 def test_handles_are_those_of_a_plain_list():
     text = "## Legend\n- ✅ Done\n## Yard\n- ✅ Pump\n- Hose (done)\n- None\n- [WIP] Valve\n"
     as_a_list = {task.line: task.key for task in scan(text.splitlines()).tasks}

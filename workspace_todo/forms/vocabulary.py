@@ -1,6 +1,7 @@
 """The words that tell a task from a document's own structure. All are in lower case."""
 
 import re
+from functools import lru_cache
 
 
 def in_order(text: str) -> tuple[str, ...]:
@@ -81,10 +82,11 @@ _AN_EXPLANATION = r"(?:key|definitions|descriptions|meanings|conventions?|guidel
 _A_LEGEND = rf"(?:\w+ ){{0,2}}legend|图例|(?:{_WHAT_IS_EXPLAINED} ){{1,2}}{_AN_EXPLANATION}"
 
 
-def words_of(title: str) -> list[str]:
+@lru_cache(maxsize=256)  # each title is held against many rules in a row
+def words_of(title: str) -> tuple[str, ...]:
     """Without its markup, its emoji, a remark in brackets, and a number in front."""
     plain = re.sub(r"\([^()]*\)|^[\W_]*[0-9][0-9.]*[.):]?\s", " ", title[:200].lower())
-    return re.findall(r"[^\W_]+", plain)
+    return tuple(re.findall(r"[^\W_]+", plain))
 
 
 def phrase_of(title: str) -> str:

@@ -8,9 +8,10 @@ from workspace_todo.forms.legend import is_a_definition
 from workspace_todo.forms.marked import is_marked_in_front, is_marked_unfinished, written_mark
 from workspace_todo.forms.sections import Section, top_of
 from workspace_todo.forms.trust import Trust
-from workspace_todo.forms.vocabulary import FILING, STOCK, is_a_placeholder, phrase_of
+from workspace_todo.forms.vocabulary import FILING, STOCK, is_a_placeholder, phrase_of, starts_with_a_verb
 from workspace_todo.todofile.blocks import ListItem
 from workspace_todo.todofile.headings import kind_of
+from workspace_todo.todofile.inline import STRIKE
 
 _ONLY_A_LINK_WITHIN_THE_FILE = r"\[[^\]]*+\]\(#[^()]*+\)\W*+$"
 _HEADS_REMARKS = STOCK - {"goals", "plan", "objectives"}
@@ -52,7 +53,8 @@ class BulletJudge:
     @cached_property
     def _ticks_mean_done(self) -> bool:
         """With no open mark beside it, a tick is mostly a boast. Under a heading such as Tasks it is none."""
-        return any(self._is_tracked(item) for item in self._page.blocks.items if is_marked_in_front(item))
+        marked = [item for item in self._page.blocks.items if is_marked_in_front(item)]
+        return any(map(self._is_tracked, marked)) or _were_things_to_do(marked)
 
     def _is_tracked(self, item: ListItem) -> bool:
         mark = written_mark(item.stated, self._page.lines)
@@ -64,7 +66,13 @@ class BulletJudge:
         """Under a task, a bullet with a mark in front is a subtask, if it is not a list of what was achieved."""
         steps = [item for item in self._page.blocks.items if item.parent and is_marked_in_front(item)]
         all_is_marked = all(is_marked_in_front(step.parent) for step in steps if step.parent)
-        return steps if all_is_marked or any(map(is_marked_unfinished, steps)) else []
+        return steps if all_is_marked or any(map(is_marked_unfinished, steps)) or _were_things_to_do(steps) else []
+
+
+def _were_things_to_do(items: list[ListItem]) -> bool:
+    """This still holds when the last of them is ticked. A boast does not begin with a verb, and is not struck out."""
+    is_one_struck = any(item.text.startswith(STRIKE) for item in items)
+    return is_one_struck or 2 * sum(starts_with_a_verb(item.text) for item in items) > len(items)
 
 
 def _files_tasks(section: Section | None) -> bool:
