@@ -33,6 +33,7 @@ STRUCTURE = {
     "a heading over marks": (f"## Pumps\n{SAYS}- ✅ Seals\n- ⬜ Oil\n", ["done: Seals", "Oil"]),
     "a table's caption": ("## T-1: Pump\n## Hours by crew\n\n| Crew | Hours |\n|--|--|\n| A | 3 |\n", ["Pump"]),
     "a remark in a list": (f"## Yard\n- Seals\n- Oil\n## Pump\n{SAYS}", ["Seals", "Oil"]),
+    "numbered decisions": ("## Design decisions\n### D1. Brass only\n## Yard\n- Seals\n", ["Seals"]),
     "a line in a fence": ("## T-1: Pump\n```\n## T-2: Valve\n```\n", ["Pump"]),
     "a preposition before an article": ("## Around the yard\n", []),
 }

@@ -43,7 +43,8 @@ STOCK = (
         "current behavior, current behaviour, expected behavior, expected behaviour, root cause, fix, workaround, "
         "progress, statistics, timeline, schedule, estimate, effort, priority, priorities, rollback strategy, "
         "rollback plan, rollback, open questions, decisions, conclusion, appendix, related, related issues, "
-        "deliverables, outcome, result, results, parallelization opportunities, 目标, 背景, 概述, 备注, 总结, 参考"
+        "deliverables, outcome, result, results, parallelization opportunities, 目标, 背景, 概述, 备注, 总结, 参考, "
+        "architecture decisions, design decisions, key decisions, 决策, 架构决策, 设计决策"
     )
 )
 # Headings under which tasks are filed, though they say nothing of their state.
