@@ -205,6 +205,16 @@ def in_plan_order(siblings: list[Task]) -> list[Task]:
     return sorted(siblings, key=Task.plan_position)
 
 
+def siblings_name(task: Task) -> str:
+    """What a task shares with its siblings: the ref of their parent, or else their repo and source."""
+    return f"{task.repo}#{task.parent or task.source}"
+
+
+def is_a_handle(key: str) -> bool:
+    """Whether it has the shape of one. A word may have that too."""
+    return len(key) in (6, 12) and key.isascii() and key.isalnum() and key[0].isalpha() and set("ilou").isdisjoint(key)
+
+
 def split_written(text: str) -> tuple[str, str]:
     """The repo and the key of a ref as people write it. The repo is empty in `12` and in `#12`."""
     repo, _, key = text.rpartition("#")

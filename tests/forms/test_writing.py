@@ -79,7 +79,7 @@ def test_done_changes_the_tasks_own_mark_and_reopen_takes_it_back(space, form, b
         ("words", "## [IN-PROGRESS] Hover\n", "\n## [TODO] Oil it\n"),
         ("fields", "**Priority:** P2\n", "\n## T-03: Oil it\n\n**Status:** Open\n"),
         ("prose", "`fold.c`\n", "\n## Oil it\n"),
-        ("filed", "Long files\n", "\n### Oil it\n"),
+        ("filed", "Long files\n", "\n## Other tasks\n\n### Oil it\n"),
         ("table", "| Dark |\n", "| D-3 | Oil it |  | Open |  |  |\n"),
         ("bare table", "editor\n", "Oil it |  |\n"),
         ("emoji", "Fold code\n", "- ⬜ Oil it\n"),
@@ -165,7 +165,13 @@ def test_only_a_list_is_archived_or_converted(space, form):
 def test_a_heading_that_is_reopened_leaves_the_completed_ones(space):
     file, _ = set_up(space, "filed")
     space.ok("reopen", space.ref("Themes"))
-    assert file.read_text().endswith("Long files\n\n### Themes\n- dark\n\n## Completed\n")
+    assert file.read_text().endswith("Long files\n\n## Other tasks\n\n### [TODO] Themes\n- dark\n\n## Completed\n")
+
+
+def test_the_last_open_mark_of_a_plan_can_be_ticked(space):
+    put(space.repo("r"), {"PLAN.md": "# Plan\n\n- ✅ Dark theme\n- ⬜ Light theme\n"})
+    space.ok("done", "light")
+    assert [task["state"] for task in space.tasks()] == ["done", "done"]
 
 
 @pytest.mark.parametrize("form", FILES)

@@ -109,6 +109,40 @@ class Commands(RuleBasedStateMachine):
             for task in self.model.values():
                 task.parent = new if task.parent == title else task.parent
 
+    @rule(number=picks, other=picks, where=st.sampled_from(["--before", "--after", "--parent"]))
+    def move_to_another_task(self, number, other, where):
+        title = self.pick(number, _is_live)
+        anchor = self.pick(other, lambda task: _is_live(task) and task.state not in ENDED)
+        if not (title and anchor) or anchor in self.family(title):
+            return
+        parent, repo = anchor if where == "--parent" else self.model[anchor].parent, self.model[anchor].repo
+        if self.is_plain(repo) and (parent or self.family(title)[1:]):
+            return
+        if all(_is_live(self.model[member]) for member in self.family(title)):
+            self.run("move", title, where, self.tasks[anchor]["ref"])
+            self.model[title].parent = parent
+            for member in self.family(title):
+                self.model[member].repo = repo
+
+    @rule(number=picks, section=st.sampled_from(["Kitchen", "Garden"]))
+    def move_to_a_section(self, number, section):
+        if title := self.pick(number, lambda task: _is_live(task) and not task.parent and task.state not in ENDED):
+            self.run("move", title, "--section", section)
+
+    @rule(number=picks, other=picks, day=st.sampled_from(["friday", "none"]))
+    def edit_two(self, number, other, day):
+        if title := self.pick(number, _is_live):
+            self.run("edit", title, self.tasks[self.pick(other, _is_live)]["ref"], "--defer", day, "--priority", "2")
+
+    @rule(repo=repos)
+    def finish_one_that_repeats(self, repo):
+        title, following = next(self.names), next(self.names)
+        ref = self.space.ok("add", title, "--repo", repo, "--every", "1w")["tasks"][0]["ref"]
+        added = self.space.ok("done", ref)["tasks"][1]
+        self.space.ok("edit", added["ref"], "--title", following, "--every", "none")
+        self.space.ok("edit", self.space.ref(title), "--every", "none")
+        self.model |= {title: Expected(repo, "done"), following: Expected(repo, "open")}
+
     @rule(number=picks)
     def delete_and_perhaps_restore(self, number):
         if title := self.pick(number, _is_live):

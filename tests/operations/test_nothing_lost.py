@@ -190,9 +190,9 @@ def test_a_list_may_have_any_other_name(space, name, content):
 @pytest.mark.parametrize(
     "mark", ["🔁 every week 📅 2031-03-01", "[repeat:: every day]", "rec:+1w", "\n  > repeats: daily"]
 )
-def test_finishing_a_recurring_task_says_that_no_next_one_was_made(space, mark):
+def test_finishing_a_recurring_task_makes_the_next_one(space, mark):
     space.repo("r", f"- [ ] **#1** a {mark}\n- [ ] **#2** repeat the `rec:1` test\n")
-    assert "no next one was made" in warnings_of(space.ok("done", "r#1"))
+    assert [change["action"] for change in space.ok("done", "r#1")["changes"]] == ["done", "add"]
     assert not warnings_of(space.ok("done", "r#2"))
 
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from workspace_todo.board.tree import TaskTree
 from workspace_todo.model import Ref, State, Task, split_written
 
+FIX_THE_LINK = "`wtodo doctor --fix` rewrites the link."
+
 
 class LinkTarget(NamedTuple):
     """The far end of a link."""
@@ -16,6 +18,8 @@ class LinkTarget(NamedTuple):
     task: Task | None
     problem: str | None = None
     """Why it cannot be counted on: it is gone, or cannot be read."""
+    is_reworded: bool = False
+    """The link still has the handle that its task had before an edit by hand."""
 
     @property
     def blocks(self) -> bool:
@@ -130,6 +134,11 @@ class Dependencies:
             return LinkTarget(ref, None, "is in a source that cannot be read")
         if task := board.pruned_at(ref):
             return LinkTarget(ref, task, "was deleted" if task.state == State.DELETED else None)
+        if not board.ledger.was_pruned(ref) and (task := board.reworded(ref)):
+            if holder.unfinished:
+                cause = f"{holder.ref} links to {ref}, which seems to be {task.ref} now, reworded by hand"
+                board.context.warn(holder.repo, f"{cause}. {FIX_THE_LINK}")
+            return LinkTarget(task.ref, task, "was deleted" if task.state == State.DELETED else None, is_reworded=True)
         if key in board.main_file(home).ids:
             return LinkTarget(ref, None, "is the id of several tasks")
         return LinkTarget(ref, None, None if board.ledger.was_pruned(ref) else "does not exist")

@@ -36,6 +36,10 @@ class Event(NamedTuple):
     branch: str | None = None
     file: str | None = None
     """The name of a checkpoint's file."""
+    seen: str | None = None
+    """For a link to a task with no id: where and what that task was. See `rewording.py`."""
+    ordered: str | None = None
+    """For a move among siblings: their `siblings_name`."""
     undoes: str | None = None
     time: str = ""
     change: str = ""

@@ -60,6 +60,9 @@ class Ledger:
         self.problems: list[str] = []
         self.versions: list[Version] = []
         """Of the log's files, when they were read."""
+        self.ordered: set[str] = set()
+        """The groups of siblings that `move` has put in order."""
+        self._sightings: dict[str, str] = {}
         self._pruned: set[str] = set()
         self._finished_in: dict[str, str | None] = {}
         self._forwards: dict[str, str] = {}
@@ -72,6 +75,9 @@ class Ledger:
     def finished_in(self) -> dict[Ref, str | None]:
         """The worktree in which each task was lately finished. None is the main checkout."""
         return {Ref(ref): worktree for ref, worktree in self._finished_in.items()}
+
+    def sighting_of(self, ref: Ref) -> str | None:
+        return self._sightings.get(ref)
 
     def was_pruned(self, ref: Ref) -> bool:
         return ref in self._pruned
@@ -142,6 +148,11 @@ class Ledger:
         self._follow_progress(event)
         if action in (Action.DECISION, Action.NOTE) and event.text:
             self._follow_decisions(event, event.text)
+        if event.seen:
+            seen_ref, _, sighting = event.seen.partition("\t")
+            self._sightings[seen_ref] = sighting
+        if event.ordered:
+            self.ordered.add(event.ordered)
         if target := str(event.to or ""):
             self._forwards[ref] = target
             if (earlier := self._forwards.pop(target, None)) and ref not in (earlier, *self.forward(earlier)):

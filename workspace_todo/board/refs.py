@@ -1,5 +1,7 @@
 """From what someone typed to exactly one task."""
 
+from collections.abc import Callable
+
 from workspace_todo.board.board import Board
 from workspace_todo.errors import Ambiguous, NotFound, UsageError, did_you_mean
 from workspace_todo.model import Ref, Task, split_written
@@ -9,7 +11,30 @@ MAX_REF_LENGTH = 1500
 _MOST_CANDIDATES = 8
 
 
-def resolve(board: Board, typed: str, *, pruned: bool = False) -> Task:
+def is_unfinished(task: Task) -> bool:
+    return task.unfinished
+
+
+def has_ended(task: Task) -> bool:
+    return not task.unfinished
+
+
+def resolve(board: Board, typed: str, *, pruned: bool = False, among: Callable[[Task], bool] = is_unfinished) -> Task:
+    """By its ref. Failing that, by its words or the start of its handle, if that fits just one task of `among`."""
+    try:
+        return resolve_ref(board, typed, pruned=pruned)
+    except NotFound:
+        from workspace_todo.board.guessing import tasks_meant
+
+        found = tasks_meant(board, typed, among)
+        if not found:
+            raise
+    if found[1:]:
+        raise Ambiguous(f"{typed[:60]!r} could be {listing(found)}", "Add a word, such as its repo, or give its ref.")
+    return found[0]
+
+
+def resolve_ref(board: Board, typed: str, *, pruned: bool = False) -> Task:
     """`repo#key`, or a bare key: in the caller's repo, or elsewhere in the only repo that has it."""
     name, key = split_ref(typed)
     workspace = board.workspace
@@ -36,7 +61,9 @@ def repo_or_task(board: Board, typed: str) -> Repo | Task:
     if typed == "." or workspace.find_repo(typed.rstrip("/")):
         return board.context.repo(typed)
     try:
-        return resolve(board, typed, pruned=True)
+        # `show duck` is likelier to mean the repo duckduckgo-mcp than a task about ducks.
+        starts_a_name = any(repo.name.casefold().startswith(typed.casefold()) for repo in workspace.repos)
+        return resolve_ref(board, typed, pruned=True) if starts_a_name else resolve(board, typed, pruned=True)
     except NotFound:
         if "#" not in typed and not typed.strip()[0].isdigit():
             hint = did_you_mean(typed, [repo.name for repo in workspace.repos]) or _by_title(
@@ -82,6 +109,9 @@ def _in_repo(board: Board, repo: Repo, key: str, *, pruned: bool, bare: bool) ->
         raise NotFound(
             f"{task.ref} was pruned to {board.file_of(task).path}", f"`wtodo restore {task.ref}` brings it back."
         )
+    if task := board.reworded(Ref.of(repo.name, key)):
+        board.context.warn(repo.name, f"{repo.name}#{key} seems to be {task.ref} now, reworded by hand")
+        return task
     elsewhere = _everywhere(board, key) if bare else []
     hint = (
         (f"Did you mean {listing(elsewhere)}?" if elsewhere else "")

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from workspace_todo.board.files import WorkspaceFiles
-from workspace_todo.model import COMMENTS, Ref, Task, family_of, in_plan_order
+from workspace_todo.model import COMMENTS, Ref, Task, family_of, is_a_handle, siblings_name
 
 if TYPE_CHECKING:
     from workspace_todo.board.ledger import Ledger
@@ -64,6 +64,17 @@ class TaskTree(WorkspaceFiles):
         tasks = [task for task in found if task]
         return tasks[0] if len(tasks) == 1 else None
 
+    def reworded(self, ref: Ref) -> Task | None:
+        """The task that had this handle until someone changed its title by hand, if there can be no doubt."""
+        repo = self.workspace.find_repo(ref.repo)
+        name, _, handle = ref.key.rpartition("/")
+        source = self.repo_sources(repo).by_name.get(name) if repo else None
+        if source is None or not is_a_handle(handle):
+            return None
+        from workspace_todo.board.rewording import reworded_task
+
+        return reworded_task(self.read(source), ref.key, self._logged.sighting_of(ref))
+
     def renumbered(self, ref: Ref, title: str) -> Ref:
         """The present ref of the task that had this ref and title. A merge may have given that id to another."""
         holder = self.at(ref)
@@ -84,7 +95,15 @@ class TaskTree(WorkspaceFiles):
         return (self.ancestors(task) or [task])[0]
 
     def children(self, task: Task) -> list[Task]:
-        return in_plan_order(self.file_of(task).children.get(task.key, []))
+        return self.in_plan_order(self.file_of(task).children.get(task.key, []))
+
+    def in_plan_order(self, siblings: list[Task]) -> list[Task]:
+        return sorted(siblings, key=self.plan_position)
+
+    def plan_position(self, task: Task) -> tuple[int, ...]:
+        """By id, until `move` has put the task or a sibling in a place of its own. From then on, as in the file."""
+        was_ordered = task.id is not None and siblings_name(task) in self._logged.ordered
+        return (1, task.line) if was_ordered else task.plan_position()
 
     def family(self, task: Task) -> list[Task]:
         return family_of(task, self.file_of(task).children)

@@ -1,29 +1,22 @@
 """Tamper detection: each TODO file as wtodo last wrote it, to compare with what is there now."""
 
-import os
-
 from workspace_todo.changes.index import without_index
 from workspace_todo.errors import Conflict, Refused
-from workspace_todo.model import MAX_BYTES
+from workspace_todo.sources.earlier import baseline_path, last_written
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.files import relative_path
 from workspace_todo.storage.journal import Write
-from workspace_todo.storage.state import file_name_for
 from workspace_todo.todofile.encoding import decode, split_lines
 from workspace_todo.workspace.model import Workspace
 
 
-def baseline_of(workspace: Workspace, path: str) -> bytes | None:
-    return workspace.state.gate.read(_stored_at(workspace, path), 2 * MAX_BYTES)
-
-
 def new_baseline(workspace: Workspace, path: str, data: bytes | None) -> Write:
-    return Write(_stored_at(workspace, path), data, ours=True)
+    return Write(baseline_path(workspace, path), data, ours=True)
 
 
 def outside_changes(workspace: Workspace, file: TaskFile) -> str:
     """The diff since wtodo's last write; empty if there is none, or if wtodo never wrote the file."""
-    baseline = baseline_of(workspace, file.path)
+    baseline = last_written(workspace, file.path)
     if baseline is None or baseline == file.data:
         return ""
     return diff_of(relative_path(file.path, workspace.root), baseline, file.data or b"")
@@ -51,7 +44,3 @@ def _lines(data: bytes) -> list[str]:
         return without_index(split_lines(decode(data)[0]))
     except Refused:
         return split_lines(data.decode("utf-8", "replace"))
-
-
-def _stored_at(workspace: Workspace, path: str) -> str:
-    return os.path.join(workspace.state.local, "baselines-v1", file_name_for(relative_path(path, workspace.root)))

@@ -1,6 +1,6 @@
 """What one command does to the tasks, gathered in memory before anything is written."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, TypedDict, Unpack
 
@@ -9,7 +9,7 @@ from workspace_todo.board.board import Board
 from workspace_todo.board.claims import worktree_of
 from workspace_todo.board.events import Event
 from workspace_todo.board.ledger import OWN_WORK
-from workspace_todo.board.refs import resolve, split_ref
+from workspace_todo.board.refs import is_unfinished, resolve, split_ref
 from workspace_todo.changes.baseline import check_protection
 from workspace_todo.changes.transaction import Revision
 from workspace_todo.errors import Conflict, Refused
@@ -38,6 +38,8 @@ class EventDetails(TypedDict, total=False):
     was: str | None
     closed: str | None
     section: str | None
+    seen: str | None
+    ordered: str | None
 
 
 class Record(NamedTuple):
@@ -63,9 +65,9 @@ class Change:
         self.files: dict[Draft, TaskFile] = {}
         self._drafts: dict[str, Draft] = {}
 
-    def resolve(self, typed: str, *, pruned: bool = False) -> Task:
+    def resolve(self, typed: str, *, pruned: bool = False, among: Callable[[Task], bool] = is_unfinished) -> Task:
         """Like reading a ref, but a bare id must not lead an agent out of the repo that it is working in."""
-        task = resolve(self.board, typed, pruned=pruned)
+        task = resolve(self.board, typed, pruned=pruned, among=among)
         claim, here = self.board.ledger.claims.get(task.ref), self.board.file_of(task).repo
         if claim and claim.worktree and claim.worktree != worktree_of(self.workspace, here):
             self.context.warn(task.repo, f"{task.ref} was started in the worktree {claim.worktree}, not in {here.path}")
@@ -73,8 +75,10 @@ class Change:
             self._check_bare_id(typed, task)
         return task
 
-    def resolve_all(self, refs: Iterable[str], *, pruned: bool = False) -> list[Task]:
-        return list(dict.fromkeys(self.resolve(ref, pruned=pruned) for ref in refs))
+    def resolve_all(
+        self, refs: Iterable[str], *, pruned: bool = False, among: Callable[[Task], bool] = is_unfinished
+    ) -> list[Task]:
+        return list(dict.fromkeys(self.resolve(ref, pruned=pruned, among=among) for ref in refs))
 
     def draft(self, file: TaskFile) -> Draft:
         if file.path not in self._drafts:
@@ -213,7 +217,8 @@ class Change:
         )
         if record.action in OWN_WORK:
             event = event._replace(branch=self.board.branch_of(repo))
-        return event._replace(**record.details)
+        event = event._replace(**record.details)
+        return event._replace(to=task.ref) if record.action is Action.MOVE and event.ref != task.ref else event
 
     def _renames(self) -> list[Event]:
         """A handle changes with its title, and when the task gains or loses a twin."""

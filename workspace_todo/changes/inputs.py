@@ -1,6 +1,7 @@
 """Checking what callers give us before it goes into a file."""
 
 import re
+from typing import TYPE_CHECKING
 
 from workspace_todo import clock
 from workspace_todo.errors import Refused, UsageError
@@ -9,6 +10,9 @@ from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.encoding import without_stray_bytes
 from workspace_todo.todofile.fields import PRIORITY_WORDS, fields_in
 from workspace_todo.todofile.letters import composed, marks_as_letters
+
+if TYPE_CHECKING:
+    from workspace_todo.todofile.recurrence import Recurrence
 
 MAX_NOTE = 20_000
 
@@ -53,6 +57,17 @@ def due_date(typed: str) -> str:
         return meant.isoformat() if meant else parse_date(typed.strip())
     except ValueError as error:
         raise UsageError(str(error), "Write it as 2026-03-31, tomorrow, friday, next month, +2w or Jan 15.") from None
+
+
+def repeat_rule(typed: str) -> "Recurrence":
+    from workspace_todo.todofile.recurrence import read_rule
+
+    if (rule := read_rule(typed)) is None:
+        remedy = (
+            "Write it as 1w, 3d, monthly, friday, weekday or `month on the 1st`, perhaps with `when done` after it."
+        )
+        raise UsageError(f"wtodo cannot follow the rule {typed[:60]!r}", remedy)
+    return rule
 
 
 def priority_level(typed: str) -> int:

@@ -58,10 +58,13 @@ def _files(board: Board) -> Iterator[Finding]:
 
 
 def _links(board: Board) -> Iterator[Finding]:
-    for task, kind, _, target in board.dependencies.links():
+    for task, kind, written, target in board.dependencies.links():
         place = (task.repo, board.path_of(task), task.line)
         # "Related: see the wiki" is a remark. Only a dependency can do harm by naming no task.
         is_remark = kind != "depends-on" and (not target.ref.key or " " in target.ref or ":" in target.ref)
+        if target.is_reworded and task.unfinished:
+            message = f"{task.ref} {kind} {written}, which was reworded by hand and seems to be {target.ref} now"
+            yield Finding("reworded-link", *place, message, "Run `wtodo doctor --fix`.")
         if target.problem and task.unfinished and not is_remark:
             remedy = f"Bring it back, or run `wtodo unlink {task.ref} '{target.ref}'`."
             yield Finding("dangling-link", *place, f"{task.ref} {kind} {target.ref}, which {target.problem}", remedy)

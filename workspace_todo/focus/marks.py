@@ -17,7 +17,11 @@ from workspace_todo.workspace.model import Repo, Workspace
 def unclaimed_marks(board: Board, repos: Iterable[Repo] | None = None) -> dict[Task, float]:
     """The time at which each line last changed. It is 0 where a shallow clone has cut that off."""
     files = board.files_with_marks(repos)
-    unclaimed = {file: tasks for file in files if (tasks := [t for t in file.active if not claim_on(board, t)])}
+
+    def is_unclaimed(task: Task) -> bool:
+        return not claim_on(board, task) and not board.readiness.deferred_until(task)
+
+    unclaimed = {file: tasks for file in files if (tasks := list(filter(is_unclaimed, file.active)))}
     committed = _commit_times(board.workspace, list(unclaimed))
     # A fresh clone has new files, so a file's own time serves only for the lines that git does not have.
     return {

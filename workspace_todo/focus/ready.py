@@ -14,12 +14,11 @@ from workspace_todo.focus.focus import session_lead
 from workspace_todo.focus.lead import Basis, Lead
 from workspace_todo.focus.marks import is_recent, unclaimed_marks
 from workspace_todo.focus.plans import Nearness, SourceOrder
-from workspace_todo.model import State, Task, in_plan_order
+from workspace_todo.focus.urgency import NO_PRIORITY, Urgencies
+from workspace_todo.model import State, Task
 from workspace_todo.workspace.model import INBOX
 
-_NO_PRIORITY = 2.5
-"""An unmarked task ranks below a medium one, and above one that someone marked low."""
-_NOT_OVERDUE = "9"
+_NEVER = "9"
 """Sorts after any date."""
 
 
@@ -63,6 +62,7 @@ class Ranking:
         last = board.follow(last_work.ref) if last_work else None
         self._sequels = board.dependencies.needing(last) if last else {}
         self._sources = SourceOrder(board, lead, [*self._started, *filter(None, [last])])
+        self._urgencies = Urgencies(board)
         self._marks_by_repo: dict[str, dict[Task, float]] = {}
 
     def best(self, candidates: Iterable[Task], limit: int) -> list[Pick]:
@@ -77,12 +77,9 @@ class Ranking:
         far: list[Task] = []
         special = {*self._started, *self._offered, *self._families}
         for task in candidates:
-            is_near = not task.source or task.due or task.state != State.OPEN or task.repo == self._repo
-            if (
-                is_near
-                or self._sources.why_current(self._board.file_of(task))
-                or (special and self._board.top(task) in special)
-            ):
+            is_urgent = task.due or task.priority == 0 or task.parent or task in self._urgencies.inheriting
+            is_near = not task.source or is_urgent or task.state != State.OPEN or task.repo == self._repo
+            if is_near or self._sources.why_current(self._board.file_of(task)) or task in special:
                 near.append(task)
             else:
                 far.append(task)
@@ -106,7 +103,7 @@ class Ranking:
         found: Counter[tuple[str, int | None]] = Counter()
         for (_, source, priority), tasks in sorted(ordinary.items(), key=lambda group: group[0][0]):
             if found[source, priority] < limit:
-                first = list(islice(filter(self._is_ready, in_plan_order(tasks)), limit))
+                first = list(islice(filter(self._is_ready, self._board.in_plan_order(tasks)), limit))
                 found[source, priority] += len(first)
                 yield from first
 
@@ -114,31 +111,34 @@ class Ranking:
         if not task.unfinished or task in self._taken or self._board.dependencies.is_blocked(task):
             return False
         has_open_steps = any(child.unfinished for child in self._board.file_of(task).children.get(task.key, ()))
-        was_dropped = task.parent and any(up.state == State.CANCELLED for up in self._board.ancestors(task))
-        return not has_open_steps and not was_dropped
+        return not has_open_steps and self._board.readiness.hold_on(task) is None
 
     def _rank(self, task: Task, unblocks: int) -> tuple[Any, ...]:
         line = [*self._board.ancestors(task), task] if task.parent else [task]
         nearness = self._sources.nearness(self._board.file_of(task))
-        # A plan's steps are in order already, and its P1 only ranks one story against another.
-        priority = None if self._board.file_of(task).source.is_plan else _priority(line)
+        urgency = self._urgencies.of(task)
+        due = urgency.due or _NEVER
         return (
             nearness is Nearness.DORMANT,
             self._involvement(line),
             self._started.get(task, 0),
-            self._overdue(line) or _NOT_OVERDUE,
+            due if due <= self._today else _NEVER,
+            urgency.priority != 0,
             nearness,
-            _NO_PRIORITY if priority is None else priority,
+            NO_PRIORITY if urgency.priority is None else urgency.priority,
+            due,
             -unblocks,
             not self._prequel(line),
             self._repo_order[task.repo],
             task.source,
-            [member.plan_position() for member in line],
+            [self._board.plan_position(member) for member in line],
         )
 
     def _reason(self, task: Task, unblocks: int) -> str:
         line, file = [*self._board.ancestors(task), task], self._board.file_of(task)
-        overdue, priority, prequel = self._overdue(line), _priority(line), self._prequel(line)
+        urgency, prequel = self._urgencies.of(task), self._prequel(line)
+        due = urgency.due or _NEVER
+        when = "due today" if due == self._today else f"overdue since {due}" if due < self._today else f"due {due}"
         next_step = f"the next step of {line[0].ref}, which you are working on"
         by_involvement = {
             Involvement.STARTED: "you already started it",
@@ -151,10 +151,12 @@ class Ranking:
         reasons = [
             by_involvement.get(self._involvement(line)),
             task in self._stale and f"the claim of {self._stale[task].agent} is stale",
-            overdue and f"overdue since {overdue}",
+            urgency.due and (f"{urgency.due_from.ref} waits for it and is {when}" if urgency.due_from else when),
             self._sources.why_current(file),
             self._board.is_dormant(file) and f"nothing else is ready, though nobody has touched {task.source} for long",
-            priority is not None and not file.source.is_plan and f"priority {priority}",
+            urgency.priority is not None
+            and f"priority {urgency.priority}"
+            + (f" from {urgency.priority_from.ref}, which waits for it" if urgency.priority_from else ""),
             unblocks and f"it unblocks {unblocks} {'task' if unblocks == 1 else 'tasks'}",
             prequel and f"it follows {prequel.ref}, your last work",
             self._board.children(task) and f"its steps are finished, so `wtodo done {task.ref}` may be all it needs",
@@ -187,14 +189,6 @@ class Ranking:
         """The part of the caller's last work that this task was waiting for."""
         return next((self._sequels[member] for member in line if member in self._sequels), None)
 
-    def _overdue(self, line: list[Task]) -> str | None:
-        return min((task.due for task in line if task.due and task.due < self._today), default=None)
-
 
 def best_ready(board: Board, candidates: Iterable[Task], limit: int) -> list[Pick]:
     return Ranking(board, session_lead(board)).best(candidates, limit)
-
-
-def _priority(line: list[Task]) -> int | None:
-    """The task's own, or else its nearest ancestor's."""
-    return next((task.priority for task in reversed(line) if task.priority is not None), None)

@@ -222,7 +222,11 @@ def _take_words(stated: Stated, line: str) -> None:
 
 def _take_dates(stated: Stated, line: str) -> None:
     deadline, closed = re.search(DEADLINE, line), re.search(r"CLOSED: *\[([0-9-]{10})", line)
+    scheduled = re.search(r"SCHEDULED: *<([0-9-]{10})", line)
+    if repeater := re.search(r" ([.+]?)\+([0-9]{1,3}[dwmy])[ >]", line):
+        stated.every = repeater[2] + " when done" * (repeater[1] == ".")
     try:
+        stated.defer = parse_date(scheduled[1]) if scheduled else None
         stated.due = parse_date(deadline[1]) if deadline else None
         stated.closed = parse_date(closed[1]) if closed and stated.state == State.DONE else None
     except ValueError:

@@ -78,6 +78,10 @@ def _stated(line: str) -> Stated:
     stated.priority = min(ord(letter) - ord("A"), 3) if re.fullmatch("[A-Z]", letter) else None
     stated.closed, stated.owner = _date_or_none(head["closed"]), fields.get("owner")
     stated.due = _date_or_none(fields.get("due"))
+    stated.defer = _date_or_none(fields.get("t"))
+    # Without a plus, todo.txt counts from the day on which the task was finished.
+    rule = fields.get("rec")
+    stated.every = rule and (rule[1:] if rule.startswith("+") else f"{rule} when done")
     if stated.due is None and "due" in fields and not head["done"]:
         stated.words += f" due:{fields['due']}"  # where it is seen, rather than lost
     return stated

@@ -1,5 +1,6 @@
 """The MCP tools. A method's signature is its schema, and its docstring is what the model reads."""
 
+from functools import partial
 from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field
@@ -11,7 +12,9 @@ from workspace_todo.changes.apply import Operation, apply
 from workspace_todo.memory.checklist import parse_items, with_full_refs, write_checklist
 from workspace_todo.memory.checkpoint import Notes, save_checkpoint
 from workspace_todo.model import Action
-from workspace_todo.operations import adding, editing, linking, moving
+from workspace_todo.operations import adding, editing, linking
+from workspace_todo.operations.extras import Extras
+from workspace_todo.operations.placing import Destination, move_to
 from workspace_todo.operations.update import Update, update
 from workspace_todo.render.changes import outcome_page
 from workspace_todo.render.page import Page
@@ -57,6 +60,7 @@ class Tools:
         state: StateName | None = None,
         ready: bool = False,
         blocked: bool = False,
+        overdue: bool = False,
         limit: Annotated[int, Field(ge=1, le=200)] = 50,
     ) -> Page:
         """Unfinished tasks of all repos, one per line, each starting with its ref (like GoProX#12.3)."""
@@ -69,7 +73,7 @@ class Tools:
             ready=ready,
             blocked=blocked,
         )
-        listing = listing_of(open_board(self.context), filters._replace(limit=limit))
+        listing = listing_of(open_board(self.context), filters._replace(overdue=overdue, limit=limit))
         page = listing.page()
         if listing.left_out:
             page.line(f"{listing.left_out} more. Narrow the filters, or raise limit.")
@@ -88,6 +92,9 @@ class Tools:
         tags: Texts = (),
         priority: Priority | None = None,
         due: str = "",
+        defer: str = "",
+        every: str = "",
+        depends_on: Texts = (),
         note: str = "",
         start: bool = False,
     ) -> Page:
@@ -97,7 +104,10 @@ class Tools:
         adding.describe(
             outline, tags=[tag for tag in tags if tag.strip()], priority=priority, due=due, notes=_given(note)
         )
-        return self._change(lambda change: adding.add(change, [outline], repo=repo, parent=parent, start=start))
+        extras = Extras(defer=defer or None, every=every or None, depends_on=tuple(filter(str.strip, depends_on)))
+        return self._change(
+            partial(adding.add, outlines=[outline], repo=repo, parent=parent, start=start, extras=extras)
+        )
 
     def update(
         self,
@@ -112,13 +122,14 @@ class Tools:
         untags: Texts = (),
         priority: Priority | None = None,
         due: str | None = None,
+        defer: str | None = None,
         owner: str | None = None,
     ) -> Page:
         """Change a task: its state by action, or its fields. note appends; context says where you are in the task
         and replaces the last. With done, next also finishes a completed parent and starts the next step. "none"
-        clears due or owner."""
+        clears due, defer or owner."""
         tags, untags = (tuple(tag for tag in given if tag.strip()) for given in (tags, untags))
-        edits = editing.Edits(title, tags, untags, None if priority is None else str(priority), due, owner)
+        edits = editing.Edits(title, tags, untags, None if priority is None else str(priority), due, owner, defer)
         wanted = Update(edits, note, context, Action(action) if action else None, with_subtasks, next)
         return self._change(lambda change: update(change, ref, wanted))
 
@@ -127,9 +138,10 @@ class Tools:
         view = next_up(self.context, Filters(repos=_given(repo)), start=start)
         return view.page() if view.picks else Page().line("Nothing is ready.")
 
-    def move(self, ref: str, repo: str) -> Page:
-        """Move a task with its subtasks and notes to another repo. The old ref forwards."""
-        return self._change(lambda change: moving.move(change, {change.resolve(ref): self.context.repo(repo)}))
+    def move(self, ref: str, repo: str = "", before: str = "", parent: str = "", section: str = "") -> Page:
+        """Move a task with its subtasks and notes to another repo or place. The old ref forwards."""
+        where = Destination(repo, before, parent=parent, section=section)
+        return self._change(lambda change: move_to(change, change.resolve(ref), where))
 
     def link(
         self,

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from workspace_todo import clock
 from workspace_todo.board.board import Board
-from workspace_todo.board.refs import resolve
+from workspace_todo.board.refs import resolve_ref
 from workspace_todo.changes.inputs import one_line
 from workspace_todo.errors import Refused, UsageError, WtodoError
 from workspace_todo.memory import snapshots
@@ -64,7 +64,7 @@ def parse_items(payload: object) -> list[ChecklistItem]:
 def with_full_refs(board: Board, items: list[ChecklistItem]) -> list[ChecklistItem]:
     def checked(item: ChecklistItem) -> ChecklistItem:
         try:
-            return item._replace(ref=resolve(board, item.ref, pruned=True).ref) if item.ref else item
+            return item._replace(ref=resolve_ref(board, item.ref, pruned=True).ref) if item.ref else item
         except WtodoError as error:
             board.context.warn(None, f"the checklist names a task that was not found: {error}")
             return item

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from workspace_todo.changes.change import Change
+from workspace_todo.changes.change import Change, Record
 from workspace_todo.changes.inputs import due_date, note_lines, one_line, tag_names
 from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean
 from workspace_todo.forms.writing.choose import writer_for
-from workspace_todo.model import PRIORITY_TAGS, UNFINISHED, Action, Ref, State, Task, split_written
+from workspace_todo.model import PRIORITY_TAGS, UNFINISHED, Action, Ref, State, Task, is_a_handle, split_written
+from workspace_todo.operations.extras import Extras
+from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.files import relative_path
+from workspace_todo.todofile.dates import with_weekday
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.outline import Outline, outline_from
 from workspace_todo.workspace.context import Context
-from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.model import INBOX, Repo, Workspace
 
 
 def describe(
@@ -55,27 +58,57 @@ def plan_steps(workspace: Workspace, name: str) -> list[Outline]:
     return [Outline(step) for step in workspace.plans[name]]
 
 
+_NO_EXTRAS = Extras()
+
+
 def add(
-    change: Change, outlines: list[Outline], *, repo: str | None = None, parent: str | None = None, start: bool = False
+    change: Change,
+    outlines: list[Outline],
+    *,
+    repo: str | None = None,
+    parent: str | None = None,
+    start: bool = False,
+    extras: Extras = _NO_EXTRAS,
 ) -> None:
     """With neither a repo nor a parent, each task is routed by its text. `start` starts the first step."""
-    if start:
-        _add_and_start(change, outlines, repo, parent)
-        return
+    already = len(change.records)
     if parent:
-        its_repo, key = split_written(parent)
-        under = change.resolve(Ref.of(repo, key) if repo and not its_repo else parent)
-        home = change.board.repo_of(under)
-        if repo and change.context.repo(repo) is not home:
-            raise UsageError(f"the parent {under.ref} is not in {repo}", "Leave out --repo.")
-        if under.archived or under.state == State.DELETED:
-            raise Refused(f"{under.ref} is archived or deleted", f"Run `wtodo restore {under.ref}` first.")
-        _add_to(change, home, dict.fromkeys(outlines, ""), under)
-    elif repo:
-        _add_to(change, change.context.repo(repo), dict.fromkeys(outlines, ""))
+        if extras.section:
+            raise UsageError("a subtask stands under its parent", "Leave out --section.")
+        under = _parent_named(change, parent, repo)
+        _add_to(change, change.board.file_of(under), dict.fromkeys(outlines, ""), extras, under)
     else:
-        for home, reasons in _routed(change, outlines).items():
-            _add_to(change, home, reasons)
+        home = change.context.repo(repo) if repo else None
+        if home in (None, change.workspace.inbox) and any(outline.children for outline in outlines):
+            from workspace_todo.operations.goals import add_with_steps_elsewhere
+
+            outlines = add_with_steps_elsewhere(change, outlines, partial(_add_roots, change), home, extras)
+        _add_roots(change, outlines, home, extras)
+    if start:
+        _start_the_first_step(change, change.records[already:])
+
+
+def _parent_named(change: Change, parent: str, repo: str | None) -> Task:
+    its_repo, key = split_written(parent)
+    is_a_key = " " not in key and not (key.isalpha() and not is_a_handle(key))
+    under = change.resolve(Ref.of(repo, key) if repo and not its_repo and is_a_key else parent)
+    if repo and change.context.repo(repo) is not change.board.repo_of(under):
+        raise UsageError(f"the parent {under.ref} is not in {repo}", "Leave out --repo.")
+    if under.archived or under.state == State.DELETED:
+        raise Refused(f"{under.ref} is archived or deleted", f"Run `wtodo restore {under.ref}` first.")
+    return under
+
+
+def _add_roots(change: Change, outlines: list[Outline], repo: Repo | None, extras: Extras) -> list[tuple[Draft, int]]:
+    """Returns the draft and the token of each. With a repo they keep their order."""
+    if not outlines:
+        return []
+    homes = {repo: dict.fromkeys(outlines, "")} if repo else _routed(change, outlines)
+    return [
+        added
+        for home, reasons in homes.items()
+        for added in _add_to(change, change.board.main_file(home), reasons, extras)
+    ]
 
 
 def copy_of(change: Change, task: Task, title: str, repo: str | None) -> Outline | None:
@@ -102,12 +135,14 @@ def _is_a_copy(task: Task, original: Task) -> bool:
     )
 
 
-def write_into(change: Change, repo: Repo, outlines: list[Outline], parent: Task | None = None) -> Draft:
+def write_into(
+    change: Change, file: TaskFile, outlines: list[Outline], parent: Task | None = None, section: str | None = None
+) -> Draft:
     """Write the tasks, and see that they read back in the state that they were given."""
-    file = change.board.file_of(parent) if parent else change.board.main_file(repo)
     draft, under = change.edit(parent, Action.ADD) if parent else (change.draft(file), None)
     try:
-        writer_for(draft, under, change.today).add(outlines, under, partial(change.issued, repo, source=file.source))
+        issued = partial(change.issued, file.repo, source=file.source)
+        writer_for(draft, under, change.today).add(outlines, under, issued, section and one_line(section, "section"))
         for node in (node for outline in outlines for node in outline.walk()):
             written = draft.task(node.token)
             if written.state != node.state and not (written.state in UNFINISHED and node.state in UNFINISHED):
@@ -117,27 +152,55 @@ def write_into(change: Change, repo: Repo, outlines: list[Outline], parent: Task
     return draft
 
 
-def _add_and_start(change: Change, outlines: list[Outline], repo: str | None, parent: str | None) -> None:
-    """Routing keeps the first of the outlines first, so the first leaf that was added is the plan's first step."""
-    already = len(change.records)
-    add(change, outlines, repo=repo, parent=parent)
-    for record in change.records[already:]:
+def _start_the_first_step(change: Change, records: list[Record]) -> None:
+    """Routing keeps the first of the outlines first, so the first leaf that waits for none is the plan's first step."""
+    is_spread_out = any(record.action is Action.LINK for record in records) and len({r.file for r in records}) > 1
+    for record in (record for record in records if record.action is Action.ADD):
         draft, task = change.draft(record.file), change.task_of(record)
-        if task.unfinished and not any(child.unfinished for child in draft.document.children.get(task.key, [])):
+        has_steps = any(child.unfinished for child in draft.document.children.get(task.key, []))
+        is_of_the_goal = task.repo == INBOX and is_spread_out
+        if task.unfinished and not has_steps and not is_of_the_goal:
+            from workspace_todo.operations.marking import mark
+
             change.record(Action.START, draft, draft.token(task))
-            writer_for(draft, task, change.today).set_state(task, State.ACTIVE)
-            draft.settle()
+            mark(change, draft, {draft.token(task): State.ACTIVE})
             return
 
 
-def _add_to(change: Change, repo: Repo, reasons: dict[Outline, str], parent: Task | None = None) -> None:
-    draft = write_into(change, repo, list(reasons), parent)
+def _add_to(
+    change: Change, file: TaskFile, reasons: dict[Outline, str], extras: Extras, parent: Task | None = None
+) -> list[tuple[Draft, int]]:
+    draft = write_into(change, file, list(reasons), parent, extras.section)
+    tokens = [outline.token for outline in reasons]
+    if extras.defer or extras.every:
+        from workspace_todo.operations.editing import Edits, edit_steps
+
+        for step in edit_steps(Edits(defer=extras.defer, every=extras.every)):
+            for task in [draft.task(token) for token in tokens]:
+                step(writer_for(draft, task, change.today), task)
+            draft.settle()
     for outline, reason in reasons.items():
-        added = draft.task(outline.token)
-        by_heading = added.priority is not None and f"p{added.priority}" not in added.tags and not parent
-        remark = "; ".join(filter(None, [reason, f"under {added.section}" if by_heading else ""]))
+        remark = "; ".join(filter(None, [reason, *_worth_saying(draft, draft.task(outline.token), extras)]))
         for node in outline.walk():
             change.record(Action.ADD, draft, node.token, remark if node is outline else "")
+    if links := [*(("depends-on", ref) for ref in extras.depends_on), *(("blocks", ref) for ref in extras.blocks)]:
+        from workspace_todo.operations.linking import link_new_task
+
+        for token in tokens:
+            link_new_task(change, draft, token, [(kind, change.resolve(ref)) for kind, ref in links])
+    return [(draft, token) for token in tokens]
+
+
+def _worth_saying(draft: Draft, task: Task, extras: Extras) -> list[str]:
+    """Where it went, if that may surprise, and the days that were meant."""
+    is_by_heading = task.priority is not None and f"p{task.priority}" not in task.tags and not task.parent
+    is_a_new_section = all(heading.title != task.section for heading in draft.original.blocks.headings) and bool(
+        draft.original.tasks
+    )
+    says_where = task.section and not task.parent and (is_by_heading or extras.section or is_a_new_section)
+    dates = [f"{name} {with_weekday(day)}" for name, day in (("due", task.due), ("deferred until", task.defer)) if day]
+    every = [f"every {task.every.removeprefix('every ')}"] if task.every else []
+    return [*([f"under {task.section}"] if says_where else []), *dates, *every]
 
 
 def _routed(change: Change, outlines: list[Outline]) -> dict[Repo, dict[Outline, str]]:

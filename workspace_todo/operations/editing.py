@@ -5,16 +5,26 @@ from functools import partial
 from typing import NamedTuple
 
 from workspace_todo.changes.change import Change
-from workspace_todo.changes.inputs import MAX_NOTE, due_date, note_lines, one_line, tag_names
+from workspace_todo.changes.inputs import (
+    MAX_NOTE,
+    due_date,
+    note_lines,
+    one_line,
+    priority_level,
+    repeat_rule,
+    tag_names,
+)
 from workspace_todo.errors import Refused, UsageError
 from workspace_todo.forms.writing.choose import writer_for
 from workspace_todo.forms.writing.writer import TaskWriter
-from workspace_todo.model import STATE_TAGS, Action, Task
+from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Action, Task
+from workspace_todo.todofile.dates import with_weekday
+from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import field_values
 from workspace_todo.workspace.model import Repo
 
 NONE = "none"
-"""Given for a priority, a due date or an owner, it takes the value away."""
+"""Given for a priority, a date, a rule or an owner, it takes the value away."""
 
 
 class Edits(NamedTuple):
@@ -24,6 +34,8 @@ class Edits(NamedTuple):
     priority: str | None = None
     due: str | None = None
     owner: str | None = None
+    defer: str | None = None
+    every: str | None = None
 
 
 def add_note(change: Change, task: Task, text: str, *, action: Action = Action.NOTE) -> None:
@@ -49,24 +61,53 @@ def set_context(change: Change, task: Task, text: str) -> None:
     change.record_for(Action.CONTEXT, task, text=context, was=next(reversed(field_values(task.notes, "context")), None))
 
 
-def edit(change: Change, task: Task, edits: Edits) -> None:
+def edit(change: Change, tasks: list[Task], edits: Edits) -> None:
     if edits == Edits():
-        raise UsageError("say what to change: the title, a tag, the priority, the due date or the owner")
-    draft, _ = change.edit(task)
-    before = list(draft.lines)
-    for step in _steps(edits):
-        with change.writing(task) as (writer, current):
-            step(writer, current)
-        draft.settle()
-    now = draft.task(task.line)
-    if now.state != task.state:
-        raise Refused(f"that text would make {task.ref} {now.state}", "Reword it.")
-    if edits.priority == NONE and now.priority is not None:
-        change.context.warn(task.repo, f"{now.ref} keeps priority {now.priority} from its heading, {now.section}")
-    if draft.lines == before:
-        change.leave(task, "already so")
-    else:
-        change.record_for(Action.EDIT, task, was=task.title if now.title != task.title else None)
+        raise UsageError("say what to change: the title, a tag, the priority, a date, the rule or the owner")
+    if edits.title is not None and tasks[1:]:
+        raise UsageError("--title is for one task at a time")
+    drafts = {task: change.edit(task)[0] for task in tasks}
+    before = {task: _lines_of(draft, draft.task(task.line)) for task, draft in drafts.items()}
+    for step in edit_steps(edits):
+        for task in tasks:
+            with change.writing(task) as (writer, current):
+                step(writer, current)
+        change.settle()
+    for task, draft in drafts.items():
+        now = draft.task(task.line)
+        if now.state != task.state and task not in change.board.file_of(task).started_unmarked:
+            raise Refused(f"that text would make {task.ref} {now.state}", "Reword it.")
+        if edits.priority == NONE and now.priority is not None:
+            change.context.warn(task.repo, f"{now.ref} keeps priority {now.priority} from its heading, {now.section}")
+        if _lines_of(draft, now) == before[task]:
+            change.leave(task, "already so")
+        else:
+            change.record_for(
+                Action.EDIT, task, what_changed(task, now), was=task.title if now.title != task.title else None
+            )
+
+
+def what_changed(was: Task, now: Task) -> str:
+    """A date comes with its weekday, which shows whether it is the day that was meant."""
+
+    def spelled(name: str, value: object) -> str:
+        return NONE if value is None else with_weekday(str(value)) if name in ("due", "defer") else str(value)
+
+    changes = [f"was “{was.title[:80]}”"] if was.title != now.title else []
+    for name in ("priority", "due", "defer", "every", "owner"):
+        old, new = getattr(was, name), getattr(now, name)
+        if old != new:
+            changes.append(f"{name} {spelled(name, new)}" + (f", was {old}" if old is not None else ""))
+    changes += [f"+#{tag}" for tag in now.tags if tag not in was.tags and tag not in PRIORITY_TAGS]
+    changes += [f"-#{tag}" for tag in was.tags if tag not in now.tags and tag not in PRIORITY_TAGS]
+    return "; ".join(changes)
+
+
+def _lines_of(draft: Draft, task: Task) -> list[str]:
+    """Its own, and not those of its subtasks."""
+    following = draft.document.following(task)
+    end = min(task.end, following.line - 1) if following else task.end
+    return [draft.text(number) for number in sorted({*range(task.line, end + 1), *task.note_lines})]
 
 
 def convert(change: Change, repo: Repo, *, ids: bool = False) -> None:
@@ -86,7 +127,7 @@ def convert(change: Change, repo: Repo, *, ids: bool = False) -> None:
             change.record_for(Action.CONVERT, task)
 
 
-def _steps(edits: Edits) -> list[Callable[[TaskWriter, Task], None]]:
+def edit_steps(edits: Edits) -> list[Callable[[TaskWriter, Task], None]]:
     steps: list[Callable[[TaskWriter, Task], None]] = []
     if edits.title is not None:
         title = one_line(edits.title, "title")
@@ -97,13 +138,17 @@ def _steps(edits: Edits) -> list[Callable[[TaskWriter, Task], None]]:
             raise UsageError(f"#{reserved.pop()} is a state", "Use start, stop, cancel, delete or reopen.")
         steps.append(lambda writer, task: writer.change_tags(task, add, remove))
     if edits.priority is not None:
-        if edits.priority not in ("0", "1", "2", "3", NONE):
-            raise UsageError(f"a priority is 0, 1, 2, 3 or {NONE}")
-        priority = None if edits.priority == NONE else int(edits.priority)
+        priority = None if edits.priority == NONE else priority_level(edits.priority)
         steps.append(lambda writer, task: writer.set_priority(task, priority))
     if edits.due is not None:
         due = None if edits.due in (NONE, "") else due_date(edits.due)
         steps.append(lambda writer, task: writer.set_due(task, due))
+    if edits.defer is not None:
+        defer = None if edits.defer in (NONE, "") else due_date(edits.defer)
+        steps.append(lambda writer, task: writer.set_defer(task, defer))
+    if edits.every is not None:
+        rule = None if edits.every in (NONE, "") else repeat_rule(edits.every)
+        steps.append(lambda writer, task: writer.set_every(task, rule))
     if edits.owner is not None:
         owner = None if edits.owner in (NONE, "") else one_line(edits.owner, "owner")
         steps.append(lambda writer, task: writer.set_owner(task, owner))

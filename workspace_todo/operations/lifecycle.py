@@ -10,6 +10,7 @@ from workspace_todo.changes.change import Change
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.model import Action, Ref, State, Task
 from workspace_todo.operations.marking import put_in_state
+from workspace_todo.todofile.items import title_text
 from workspace_todo.todofile.recurrence import recurrence_of
 
 _ACTION_FOR = {State.DONE: Action.DONE, State.CANCELLED: Action.CANCEL}
@@ -82,10 +83,11 @@ def _finish(change: Change, tasks: list[Task], state: State, with_subtasks: bool
                 task,
                 f"the last step of {last_of[task].ref}, which is not yet done" if task in last_of else "",
             )
+    _repeat(change, [task for task in chosen if task.unfinished], state)
     put_in_state(change, {task: state for task in chosen if task.state != state})
     if state == State.DONE:
         _warn_of_blockers(change, chosen)
-    _warn_of_recurrence(change, [task for task in chosen if task.unfinished])
+
     for task in tasks:
         if left := [member for member in board.family(task)[1:] if member.unfinished and member not in chosen]:
             change.context.warn(
@@ -103,14 +105,22 @@ def _warn_of_blockers(change: Change, finished: Collection[Task]) -> None:
             told.update(blockers)
 
 
-def _warn_of_recurrence(change: Change, ended: list[Task]) -> None:
-    for task in ended:
-        draft, current = change.edit(task, Action.DONE)
-        item = draft.document.items.get(current)
-        if item and (mark := recurrence_of(current, item.text)):
+def _repeat(change: Change, ending: list[Task], state: State) -> None:
+    """A step that comes round with its parent is not copied a second time."""
+    rules = {}
+    for task in ending:
+        draft, current = change.edit(task, _ACTION_FOR[state])
+        if rule := recurrence_of(current, title_text(draft.document.items[current])):
+            rules[task] = rule
+    for task, rule in rules.items():
+        if state == State.CANCELLED:
             change.context.warn(
-                task.repo, f"{task.ref} recurs ({mark[:60]}), but no next one was made. Add it with `wtodo add`."
+                task.repo, f"{task.ref} recurs ({rule[:60]}), and cancelling it ends that. `done` makes the next one."
             )
+        elif rules.keys().isdisjoint(change.board.ancestors(task)):
+            from workspace_todo.operations.recurring import add_next
+
+            add_next(change, task, rule)
 
 
 def reopen(change: Change, tasks: list[Task], *, with_subtasks: bool = False) -> None:

@@ -1,9 +1,12 @@
 """Linking tasks, across repos too."""
 
+from functools import partial
+
 from workspace_todo.changes.change import Change
-from workspace_todo.errors import Refused, WtodoError
+from workspace_todo.errors import Conflict, Refused, WtodoError
 from workspace_todo.forms.writing.choose import writer_for
-from workspace_todo.model import Action, Task
+from workspace_todo.model import Action, Task, is_a_handle
+from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import LINK_KINDS
 
 _CONVERSE = {"depends-on": "blocks", "blocks": "depends-on", "related-to": "related-to"}
@@ -29,14 +32,16 @@ def link(change: Change, task: Task, links: list[tuple[str, Task]]) -> None:
             writer.add_links([(current, kind, target.ref.written_in(holder.repo, holder.source))])
         change.settle()
         said = f"{kind} {target.ref}" if holder is task else f"{_CONVERSE[kind]} {holder.ref}"
-        change.record_for(Action.LINK, task, said, text=said)
+        change.record_for(
+            Action.LINK, task, said, text=said, seen=sighting_of(change.board.file_of(target).tasks, target)
+        )
 
 
 def unlink(change: Change, task: Task, links: list[tuple[str | None, str]]) -> None:
     """`links` pairs a kind, or None for any, with a typed ref. The target need not exist any more."""
     for wanted, typed in links:
         try:
-            other: Task | None = change.resolve(typed, pruned=True)
+            other: Task | None = change.resolve(typed, pruned=True, among=partial(_are_linked, change, task))
         except WtodoError:
             other = None
         ref = other.ref if other else change.board.dependencies.target(task, typed.lstrip("#")).ref
@@ -57,6 +62,64 @@ def unlink(change: Change, task: Task, links: list[tuple[str | None, str]]) -> N
         else:
             change.resolve(typed, pruned=True)
             change.leave(task, f"has no such link to {ref}")
+
+
+def link_new_task(change: Change, draft: Draft, token: int, links: list[tuple[str, Task]]) -> None:
+    """As `link`, for a task that this change has added. The kinds are `depends-on` and `blocks`."""
+    for kind, other in links:
+        task = draft.task(token)
+        is_on_the_other = (
+            kind == "blocks" or not writer_for(draft, task, change.today).holds_links(task)
+        ) and _holds_links(change, other)
+        if is_on_the_other:
+            with change.writing(other, Action.LINK) as (writer, current):
+                writer.add_links([(current, _CONVERSE[kind], task.ref.written_in(other.repo, other.source))])
+            seen = sighting_of(draft.document.tasks, task)
+        else:
+            writer_for(draft, task, change.today).add_links(
+                [(task, kind, other.ref.written_in(task.repo, task.source))]
+            )
+            seen = sighting_of(change.board.file_of(other).tasks, other)
+        change.settle()
+        change.record(Action.LINK, draft, token, f"{kind} {other.ref}", text=f"{kind} {other.ref}", seen=seen)
+    refuse_new_cycle(change)
+
+
+def refuse_new_cycle(change: Change) -> None:
+    known = {task.ref for cycle in change.board.dependencies.cycles() for task in cycle}
+    for cycle in change.board_after().dependencies.cycles():
+        if known.isdisjoint(task.ref for task in cycle):
+            chain = " → ".join(task.ref for task in [*cycle, cycle[0]])
+            raise Refused(f"that would make a cycle, in which each task waits for the next: {chain}")
+
+
+def sighting_of(tasks: list[Task], target: Task) -> str | None:
+    """For a link's event, so that its target can be found after a rewording by hand."""
+    if target.key.rpartition("/")[2] == target.id or not is_a_handle(target.key.rpartition("/")[2]):
+        return None
+    from workspace_todo.board.rewording import sightings_in
+
+    return f"{target.ref}\t{sightings_in(tasks)[target.key]}"
+
+
+def repair_reworded_links(change: Change) -> None:
+    """Write the present handle into each link that has the one from before a rewording by hand."""
+    for task, kind, written, target in list(change.board.dependencies.links()):
+        if target.is_reworded and target.task and change.may(Action.LINK, task):
+            try:
+                with change.writing(task, Action.LINK) as (writer, current):
+                    writer.replace_links(current, kind, {written: target.ref.written_in(task.repo, task.source)})
+            except (Conflict, Refused) as error:
+                change.context.warn(task.repo, f"a link of {task.ref} was left as it is: {error}")
+                continue
+            change.settle()
+            seen = sighting_of(change.board.file_of(target.task).tasks, target.task)
+            change.record_for(Action.LINK, task, f"{kind} {target.ref}", text=f"{kind} {target.ref}", seen=seen)
+
+
+def _are_linked(change: Change, task: Task, other: Task) -> bool:
+    pairs = ((task, other), (other, task))
+    return any(_written(change, holder, kind, far.ref) for holder, far in pairs for kind, _ in holder.links)
 
 
 def _holds_links(change: Change, task: Task) -> bool:

@@ -7,6 +7,7 @@ from workspace_todo.changes.change import Change
 from workspace_todo.forms.writing.choose import writer_for
 from workspace_todo.model import UNFINISHED, Action, State, Task
 from workspace_todo.operations.adding import write_into
+from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import LINK_KINDS, is_only_refs
 from workspace_todo.todofile.links import remove_rows
@@ -27,21 +28,37 @@ class _Traveller(NamedTuple):
 
 
 def move(change: Change, moves: dict[Task, Repo], remarks: dict[Task, str] | None = None) -> None:
-    """Links that point at the moved tasks are rewritten when the change concludes, as for any new ref."""
+    """To the main files of these repos."""
+    files = {task: change.board.main_file(repo) for task, repo in moves.items()}
+    for task in [task for task, file in files.items() if change.board.file_of(task) is file]:
+        change.leave(task, f"already in {task.repo}")
+        del files[task]
+    carry(change, files, remarks)
+
+
+def carry(
+    change: Change,
+    moves: dict[Task, TaskFile],
+    remarks: dict[Task, str] | None = None,
+    parent: Task | None = None,
+    section: str | None = None,
+) -> list[int]:
+    """Write the tasks anew, as their new files would have them, and return the tokens that they get there.
+
+    Links that point at them are rewritten when the change concludes, as for any new ref.
+    """
     leaving: dict[Draft, list[Task]] = {}
-    for task, repo in moves.items():
-        if task.repo == repo.name and not task.source:
-            change.leave(task, f"already in {repo.name}")
-        elif not any(ancestor in moves for ancestor in change.board.ancestors(task)):
+    for task in moves:
+        if not any(ancestor in moves for ancestor in change.board.ancestors(task)):
             leaving.setdefault(change.edit(task, Action.MOVE)[0], []).append(task)
     families = [family for source, heads in leaving.items() for family in _lift_out(change, source, heads, moves)]
 
     # Priority picks the section that a task lands in, so each priority is written on its own.
-    arriving: dict[tuple[Repo, int | None], list[Outline]] = {}
+    arriving: dict[tuple[TaskFile, int | None], list[Outline]] = {}
     for head, *_ in families:
         arriving.setdefault((moves[head.original], head.original.priority), []).append(head.outline)
-    for (repo, _), outlines in arriving.items():
-        write_into(change, repo, outlines)
+    for (file, _), outlines in arriving.items():
+        write_into(change, file, outlines, parent, section)
     archived: dict[Draft, list[Task]] = {}
     for head, *_ in families:
         if head.original.archived and writer_for(head.target, head.arrived, change.today).can_be_rearranged:
@@ -53,21 +70,21 @@ def move(change: Change, moves: dict[Task, Repo], remarks: dict[Task, str] | Non
     for traveller in travellers:
         old = traveller.original
         remark = (remarks or {}).get(old, f"was {old.ref}")
-        change.record(
-            Action.MOVE, traveller.target, traveller.outline.token, remark, ref=old.ref, to=traveller.arrived.ref
-        )
+        change.record(Action.MOVE, traveller.target, traveller.outline.token, remark, ref=old.ref)
     _carry_links(change, travellers)
+    change.settle()
+    return [head.outline.token for head, *_ in families]
 
 
-def _lift_out(change: Change, source: Draft, heads: list[Task], moves: dict[Task, Repo]) -> list[list[_Traveller]]:
+def _lift_out(change: Change, source: Draft, heads: list[Task], moves: dict[Task, TaskFile]) -> list[list[_Traveller]]:
     currents = [source.task(head.line) for head in heads]
     families = []
     for head, current in zip(heads, currents, strict=True):
-        target = change.draft(change.board.main_file(moves[head]))
+        target = change.draft(moves[head])
         originals = {member.line: member for member in change.board.family(head)}
         with change.writing(head, Action.MOVE) as (writer, _):
             nodes = writer.outline_of(current, partial(_stays_behind, target)).walk()
-        nodes[0].moved = True
+
         families.append(
             [_Traveller(originals[source.token(node.source)], node, target) for node in nodes if node.source]
         )
@@ -93,7 +110,7 @@ def _carry_links(change: Change, travellers: list[_Traveller]) -> None:
         in_notes: dict[str, dict[str, str | None]] = {}
         for kind, written in traveller.original.links:
             ref = change.board.dependencies.target(traveller.original, written).ref
-            spelled = new_refs.get(ref, ref).written_in(target.repo)
+            spelled = new_refs.get(ref, ref).written_in(target.repo, target.source)
             if (kind, written) in arrived.links:
                 in_notes.setdefault(kind, {})[written] = spelled
             else:

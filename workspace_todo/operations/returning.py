@@ -6,11 +6,13 @@ from typing import NamedTuple
 from workspace_todo.board.events import Event
 from workspace_todo.changes.change import Change, EventDetails
 from workspace_todo.model import PRIORITY_TAGS, Action, Ref, Task
+from workspace_todo.todofile.blocks import Form
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.headings import priority_in
 from workspace_todo.todofile.items import stated_priority
-from workspace_todo.todofile.placement import Spot, spot_keeping_priority
+from workspace_todo.todofile.placement import Spot, spot_for_root, spot_in_section
 from workspace_todo.todofile.relocate import move_families
+from workspace_todo.todofile.sections import end_of_section
 from workspace_todo.todofile.values import set_priority
 
 _NO_PRIORITY = "none"
@@ -60,14 +62,28 @@ def former_place(draft: Draft, departure: Event | None) -> FormerPlace:
 def spot_to_return_to(draft: Draft, task: Task, place: FormerPlace) -> Spot:
     headings = draft.document.blocks.headings
     if any((heading.title, heading.priority) == place and heading.kind in (None, "open") for heading in headings):
-        return spot_keeping_priority(draft, place.priority, place.section)
-    return spot_keeping_priority(draft, place.priority if task.priority is None else task.priority)
+        return spot_for_root(draft, place.priority, place.section)
+    return spot_for_root(draft, place.priority if task.priority is None else task.priority)
 
 
 def return_to_the_open(draft: Draft, task: Task) -> None:
     token, place = draft.token(task), place_of(draft, task)
     move_families(draft, [task], spot_to_return_to(draft, task, place))
     keep_priority(draft, token, place)
+
+
+def move_cards(draft: Draft, columns: dict[int, int]) -> None:
+    """`columns` has, by each card's token, that of the heading to move it under."""
+    for column in dict.fromkeys(columns.values()):
+        cards = [draft.task(token) for token, its_column in columns.items() if its_column == column]
+        places = {draft.token(card): place_of(draft, card) for card in cards}
+        heading = next(one for one in draft.document.blocks.headings if draft.lines[one.line - 1].token == column)
+        spot = spot_in_section(draft, heading)
+        if draft.document.items[cards[0]].form is Form.HEADING:
+            spot = Spot(end_of_section(draft, heading), "", "", spaced=True, before=("",))
+        move_families(draft, cards, spot)
+        for token, place in places.items():
+            keep_priority(draft, token, place)
 
 
 def keep_priority(draft: Draft, token: int, place: FormerPlace) -> None:

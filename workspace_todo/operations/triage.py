@@ -121,7 +121,7 @@ def _refusals(change: Change, repo: Repo, tasks: list[Task]) -> dict[str, str]:
     currents = [inbox.task(task.line) for task in tasks]
     try:
         outlines = [writer_for(inbox, current, change.today).outline_of(current) for current in currents]
-        write_into(Change(change.board), repo, outlines).result()
+        write_into(Change(change.board), change.board.main_file(repo), outlines).result()
     except Refused as error:
         if len(tasks) == 1:
             return {tasks[0].ref: str(error)}

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from workspace_todo.board.refs import has_ended, is_unfinished
 from workspace_todo.changes.change import Change
 from workspace_todo.errors import UsageError, WtodoError
 from workspace_todo.model import Action, Task
@@ -31,11 +32,14 @@ def update(change: Change, typed: str, wanted: Update) -> None:
         raise UsageError("give an action, a note, a context or a field to change")
     if wanted.go_on and wanted.action is not Action.DONE:
         raise UsageError("`next` goes with the action `done`", "Give both, or leave it out.")
-    task = change.resolve(typed, pruned=wanted.action is Action.RESTORE)
+    brings_back = wanted.action in (Action.RESTORE, Action.REOPEN)
+    task = change.resolve(
+        typed, pruned=wanted.action is Action.RESTORE, among=has_ended if brings_back else is_unfinished
+    )
     if change.board.is_pruned(task) and wanted.changes_text:
         raise WtodoError(f"{task.ref} was pruned", "Restore it first, then change it.")
     if wanted.edits != Edits():
-        editing.edit(change, task, wanted.edits)
+        editing.edit(change, [task], wanted.edits)
     if wanted.note:
         editing.add_note(change, task, wanted.note)
     if wanted.context:

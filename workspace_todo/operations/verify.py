@@ -2,10 +2,11 @@
 
 from workspace_todo.board.board import Board
 from workspace_todo.board.events import Event, stamped
-from workspace_todo.changes.baseline import baseline_of, new_baseline, outside_changes
+from workspace_todo.changes.baseline import new_baseline, outside_changes
 from workspace_todo.changes.inputs import one_line
 from workspace_todo.changes.transaction import Transaction
 from workspace_todo.model import Action, Ref
+from workspace_todo.sources.earlier import last_written
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
@@ -15,10 +16,10 @@ def compare(board: Board, repos: list[Repo]) -> dict[TaskFile, str | None]:
     """Each readable file's diff since wtodo's last write: empty if it is the same, None if wtodo never wrote it."""
     workspace = board.workspace
     return {
-        file: None if baseline_of(workspace, file.path) is None else outside_changes(workspace, file)
+        file: None if last_written(workspace, file.path) is None else outside_changes(workspace, file)
         for file in board.files(repos)
         if not file.error
-        and (not file.source.name or (file.takes_changes and baseline_of(workspace, file.path) is not None))
+        and (not file.source.name or (file.takes_changes and last_written(workspace, file.path) is not None))
     }
 
 

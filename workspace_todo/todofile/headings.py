@@ -45,7 +45,7 @@ _KIND_OF_PHRASE = {phrase: kind for kind, phrases in _PHRASES.items() for phrase
 _HELD = {
     **dict.fromkeys(("blocked", "blocked tasks", "blocked items", "waiting", "waiting for", "on hold"), BLOCKED),
     **dict.fromkeys(("in review", "under review", "needs review", "awaiting review", "ready for review"), IN_REVIEW),
-    **dict.fromkeys(("deferred", "postponed", "parked"), DEFERRED),
+    **dict.fromkeys(("deferred", "postponed", "parked", "abandoned", "cancelled", "canceled", "rejected"), DEFERRED),
 }
 # "DONE - v0.5", "Phase 1: Setup (complete)": a status may be any one of the parts.
 _PARTS = re.compile(r"[():\[\]|]| -+ ")

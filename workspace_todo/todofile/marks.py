@@ -68,8 +68,8 @@ class Mark(NamedTuple):
     """A tag, date, emoji or inline field in a task's text."""
 
     kind: str
-    """`tag`, `due`, `defer`, `priority`, `owner`, `check`, `repeat`, `waits`, or a date: `closed`, `ended`, `deleted`, `stamp`.
-    `comment`, `block` and `other` mean nothing to wtodo, and are only kept."""
+    """`tag`, `due`, `defer`, `priority`, `owner`, `check`, `repeat`, `waits`, or a date: `closed`, `ended`,
+    `deleted`, `stamp`. `comment`, `block` and `other` mean nothing to wtodo, and are only kept."""
     value: str
     start: int
     end: int

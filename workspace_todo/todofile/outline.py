@@ -33,8 +33,7 @@ class Outline:
     """What trailed its title apart from tags, such as dates and comments: the kind, and the mark as it was written."""
     block_id: str = ""
     source: Task | None = None
-    moved: bool = False
-    """It comes from another file, and must not take a priority from the heading that it lands under."""
+
     token: int = 0
     """Its line in the draft that it was written to."""
 
@@ -59,7 +58,12 @@ def outline_from(task: Task, children: Sequence[Outline] = ()) -> Outline:
 
 
 def write_outlines(
-    draft: Draft, outlines: list[Outline], parent: Task | None, issued: Callable[[str], int], today: date
+    draft: Draft,
+    outlines: list[Outline],
+    parent: Task | None,
+    issued: Callable[[str], int],
+    today: date,
+    section: str | None = None,
 ) -> None:
     """Add tasks at the top level or under `parent`. `issued` gives the highest number ever used under an id."""
     if not draft.dialect.boxes and (parent or any(outline.children for outline in outlines)):
@@ -70,10 +74,8 @@ def write_outlines(
     priority = next((PRIORITY_TAGS[tag] for tag in outlines[0].tags if tag in PRIORITY_TAGS), as_written)
     if parent:
         spot = placement.spot_for_child(draft, parent)
-    elif outlines[0].moved:
-        spot = placement.spot_keeping_priority(draft, priority)
     else:
-        spot = placement.spot_for_root(draft, priority=priority)
+        spot = placement.spot_for_section(draft, section) if section else placement.spot_for_root(draft, priority)
     parent_id = draft.document.items[parent].head["id"] if parent else "" if draft.dialect.ids else None
     first = 0
     if parent_id is not None:

@@ -2,15 +2,17 @@
 
 from typing import NamedTuple
 
-from workspace_todo.model import Task
+from workspace_todo.model import Task, last_number
+from workspace_todo.todofile.blocks import Form
 from workspace_todo.todofile.details import indent_under, notes_end
 from workspace_todo.todofile.dialect import bullet_of, tasks_heading
 from workspace_todo.todofile.draft import Draft, DraftLine
 from workspace_todo.todofile.headings import LABEL_LEVEL, OUT_OF_SIGHT, Heading, kind_of
+from workspace_todo.todofile.sections import OTHER_TASKS, is_neutral, is_under_a_label, section_named
 
 _TITLES_BY_KIND = {"archive": "Archived Tasks", "deleted": "Deleted Tasks"}
 # How well a section suits a new task, the best first.
-_ITS_PRIORITY, _FOR_OPEN_TASKS, _HAS_OPEN_TASKS, _OTHER_PRIORITY, _ALL_FINISHED = range(5)
+_ITS_PRIORITY, _FOR_OPEN_TASKS, _HAS_OPEN_TASKS, _ALL_FINISHED = range(4)
 
 
 class Spot(NamedTuple):
@@ -33,60 +35,90 @@ def put(draft: Draft, spot: Spot, families: list[list[DraftLine]]) -> None:
     draft.insert(spot.after, [*lines, *spot.behind])
 
 
-def spot_keeping_priority(draft: Draft, priority: int | None, section: str | None = None) -> Spot:
-    """For a task that already exists. A tag can overrule a heading's priority, but nothing can say "none"."""
-    return spot_for_root(draft, priority=priority, section=section, unranked=priority is None)
+def spot_for_root(draft: Draft, priority: int | None = None, former_section: str | None = None) -> Spot:
+    """Among the open tasks, in a section that fits its priority and says nothing else about it. One is made if need be.
 
-
-def spot_for_root(
-    draft: Draft, *, priority: int | None = None, section: str | None = None, unranked: bool = False
-) -> Spot:
-    """Among the open tasks, and under no heading that would make a new one done, active or archived.
-
-    `section` is the title of the heading to prefer. `unranked` rules out those that give a priority.
+    `former_section` is the title of a heading to return to.
     """
     document, dialect = draft.document, draft.dialect
-
-    def is_allowed(heading: Heading) -> bool:
-        return heading.kind in (None, "open") and not (unranked and heading.priority is not None)
-
-    def is_asked_for(heading: Heading) -> bool:
-        return (heading.title, heading.priority) == (section, priority)
-
-    groups: dict[int, list[Task]] = {}
-    for task in document.tasks:
-        heading = document.items[task].heading
-        if task.parent is None and (heading is None or is_allowed(heading)):
-            groups.setdefault(heading.line if heading else 0, []).append(task)
-    asked_for = next((h for h in document.blocks.headings if is_allowed(h) and is_asked_for(h)), None)
+    groups = _roots_by_heading(draft)
+    open_headings = [heading for heading in document.blocks.headings if heading.kind in (None, "open")]
+    former = next((h for h in open_headings if (h.title, h.priority) == (former_section, priority)), None)
     # In ai-todo's layout all goes under Tasks, unless that would cost the task its priority.
-    if asked_for and (priority is not None or not dialect.layout):
-        return (
-            _beside(draft, groups[asked_for.line]) if asked_for.line in groups else _in_empty_section(draft, asked_for)
-        )
-    if dialect.layout and (home := tasks_heading(document)) and home.kind == "open" and is_allowed(home):
-        return _beside(draft, groups[home.line]) if home.line in groups else _in_empty_section(draft, home)
+    if former and (priority is not None or not dialect.layout):
+        return spot_in_section(draft, former)
+    if (
+        dialect.layout
+        and (home := tasks_heading(document))
+        and home.kind == "open"
+        and home.priority in (None, priority)
+    ):
+        return spot_in_section(draft, home)
 
     def unsuitability(roots: list[Task]) -> tuple[int, int]:
         heading = document.items[roots[0]].heading
         if heading and heading.priority is not None:
-            return (_ITS_PRIORITY, 0) if heading.priority == priority else (_OTHER_PRIORITY, -heading.priority)
+            return _ITS_PRIORITY, 0
         if any(task.unfinished for task in roots):
             return (_FOR_OPEN_TASKS, 0) if heading and kind_of(heading.title) == "open" else (_HAS_OPEN_TASKS, 0)
         return _ALL_FINISHED, -roots[0].line
 
-    best = min(groups.values(), key=unsuitability, default=None)
-    vacant = next(filter(is_allowed, _vacant_open_sections(draft, groups)), None)
+    def is_suitable(roots: list[Task]) -> bool:
+        return is_neutral(draft, document.items[roots[0]].heading, priority) and not is_under_a_label(draft, roots[-1])
+
+    best = min(filter(is_suitable, groups.values()), key=unsuitability, default=None)
+    vacant = next((h for h in _vacant_open_sections(draft, groups) if is_neutral(draft, h, priority)), None)
     if best and not (vacant and unsuitability(best)[0] > _HAS_OPEN_TASKS):
         return _beside(draft, best)
-    return _in_empty_section(draft, vacant) if vacant else _new_open_section(draft, unranked)
+    return (
+        _in_empty_section(draft, vacant)
+        if vacant
+        else _new_open_section(draft, _title_for_a_new_section(draft, priority))
+    )
+
+
+def spot_for_section(draft: Draft, text: str) -> Spot:
+    """In the section that a user named, which is made if the file has none like it."""
+    heading = section_named(draft, text)
+    return spot_in_section(draft, heading) if heading else _new_open_section(draft, " ".join(text.lstrip("# ").split()))
+
+
+def spot_in_section(draft: Draft, heading: Heading) -> Spot:
+    roots = _roots_by_heading(draft).get(heading.line)
+    return _beside(draft, roots) if roots else _in_empty_section(draft, heading)
+
+
+def spot_next_to(draft: Draft, task: Task, *, before: bool) -> Spot:
+    item = draft.document.items[task]
+    is_spaced = item.form is Form.HEADING or (draft.dialect.spaced and task.parent is None)
+    gap = ("",) if is_spaced else ()
+    if before:
+        return Spot(task.line - 1, item.head["indent"], bullet_of(item), spaced=is_spaced, behind=gap)
+    return Spot(_family_end(draft, task), item.head["indent"], bullet_of(item), spaced=is_spaced, before=gap)
+
+
+def _roots_by_heading(draft: Draft) -> dict[int, list[Task]]:
+    """By the heading's line, which is 0 for those under none."""
+    groups: dict[int, list[Task]] = {}
+    for task, item in draft.document.items.items():
+        if task.parent is None and item.form in (Form.BULLET, Form.LINE):
+            groups.setdefault(item.heading.line if item.heading else 0, []).append(task)
+    return groups
+
+
+def _title_for_a_new_section(draft: Draft, priority: int | None) -> str:
+    roots = [task for task in draft.document.tasks if task.parent is None and task.unfinished]
+    is_ranked = any(heading.priority is not None for heading in draft.document.blocks.headings)
+    return "No priority" if is_ranked and priority is None else OTHER_TASKS if roots else "Tasks"
 
 
 def spot_for_child(draft: Draft, parent: Task) -> Spot:
     document, dialect = draft.document, draft.dialect
     item = document.items[parent]
     children = [task for task in document.children.get(parent.key, []) if document.items[task].heading is item.heading]
-    newest_first = dialect.newest_child_first and item.head["id"] is not None
+    numbers = [last_number(child.id) or 0 for child in children]
+    was_put_in_order = numbers != sorted(numbers, reverse=True) and numbers != sorted(numbers)
+    newest_first = dialect.newest_child_first and item.head["id"] is not None and not was_put_in_order
     if not children:
         indent = item.head["indent"] + indent_under(bullet_of(item), dialect)
         bullet = "- " if bullet_of(item)[:1].isdigit() else bullet_of(item)
@@ -148,17 +180,27 @@ def _in_empty_section(draft: Draft, heading: Heading) -> Spot:
     return Spot(end, "", dialect.bullet, dialect.newest_first, dialect.spaced, ("",), behind)
 
 
-def _new_open_section(draft: Draft, unranked: bool) -> Spot:
+def _new_open_section(draft: Draft, title: str) -> Spot:
     document, dialect = draft.document, draft.dialect
-    closed = next((h for h in document.blocks.headings if h.kind in ("done", *OUT_OF_SIGHT) and h.level > 1), None)
+    headings = document.blocks.headings
+    level = 1 if _must_be_at_the_top(draft) else 2
+    closed = next((h for h in headings if h.kind in ("done", *OUT_OF_SIGHT) and h.level > 1), None)
+    # Before a deeper heading, a new section would take what follows away from the one that it belongs to.
+    while closed and closed.outer and closed.outer.level >= level and not closed.outer.is_a_title:
+        closed = closed.outer
     end = draft.last_text_line(closed.line - 1 if closed else _file_end(draft))
+    if end in document.blocks.rules and closed:
+        end = draft.last_text_line(end - 1)
     opening = ("",) if end else ("# TODO", "") if not draft.lines else ()
-    ranked = [h for h in document.blocks.headings if unranked and h.priority is not None]
-    out_of_sight = [h for h in document.blocks.headings if h.kind in OUT_OF_SIGHT]
-    # A section of the same rank as one that says "archive" or gives a priority, so that it does not lie under it.
-    marker = "#" if any(h.level == 1 for h in [*ranked, *out_of_sight]) else _section_marker(draft)
-    before = (*opening, f"{marker} {'No priority' if ranked else 'Tasks'}", "")
+    is_plain_text = bool(document.tasks) and title == OTHER_TASKS and all(h.level == LABEL_LEVEL for h in headings)
+    before = (*opening, f"{title}:") if is_plain_text else (*opening, f"{'#' * level} {title}", "")
     return Spot(end, "", dialect.bullet, dialect.newest_first, dialect.spaced, before, _blank_if_needed(draft, end))
+
+
+def _must_be_at_the_top(draft: Draft) -> bool:
+    """A new section must not lie under one that gives a priority, puts tasks out of sight, or is a topic."""
+    tops = [heading for heading in draft.document.blocks.headings if heading.level == 1]
+    return len(tops) > 1 or any(not is_neutral(draft, heading, None) for heading in tops)
 
 
 def _section_marker(draft: Draft) -> str:

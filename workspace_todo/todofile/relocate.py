@@ -36,6 +36,18 @@ def move_families(draft: Draft, heads: list[Task], spot: Spot) -> None:
     draft.settle()
 
 
+def number_in_order(draft: Draft, moved: Task) -> None:
+    """In a numbered list, the numbers stay where they were and the tasks change places."""
+    document = draft.document
+    siblings = [task for task in document.children[moved.parent] if task.section == moved.section]
+    bullets = [document.items[task].head["bullet"] or "" for task in siblings]
+    is_numbered = all(bullet[:1].isdigit() for bullet in bullets) and len(set(map(len, bullets))) == 1
+    if is_numbered and len(set(bullets)) == len(bullets):
+        for task, old, new in zip(siblings, bullets, sorted(bullets), strict=True):
+            draft.replace(task.line, draft.text(task.line).replace(old, new, 1))
+        draft.settle()
+
+
 def _shifts(document: Document, head: Task, indent: str) -> dict[Task, tuple[str, str]]:
     """Each member's old and new indent. A child that stood apart from its parent goes under it again."""
     shifts = {head: (document.items[head].head["indent"], indent)}

@@ -1,10 +1,11 @@
 """Changing what a task says: its title, tags, priority, due date and owner. The words beside a value stay."""
 
 import re
+from datetime import date, timedelta
 
 from workspace_todo.model import Task
 from workspace_todo.todofile.blocks import ListItem
-from workspace_todo.todofile.dates import SPELLING
+from workspace_todo.todofile.dates import SPELLING, parse_date
 from workspace_todo.todofile.details import add_notes, field_lines, remove_field, rewrite_field
 from workspace_todo.todofile.dialect import Dialect
 from workspace_todo.todofile.draft import Draft
@@ -13,6 +14,7 @@ from workspace_todo.todofile.inline import STRIKE, escape, unescape
 from workspace_todo.todofile.items import closing_strike, priority_of, tag_spans
 from workspace_todo.todofile.letters import folded
 from workspace_todo.todofile.marks import PRIORITY_EMOJI, Mark, split_marks
+from workspace_todo.todofile.recurrence import Recurrence
 from workspace_todo.todofile.taskline import TaskLine
 from workspace_todo.todofile.title_lines import TitleLines
 
@@ -99,21 +101,55 @@ def set_due(draft: Draft, task: Task, due: str | None) -> None:
     _set_value(draft, task, "due", due)
 
 
+def set_defer(draft: Draft, task: Task, day: str | None) -> None:
+    """Of a start date and a scheduled one the later counts, so one that is later than the new day moves too."""
+    title = TitleLines(draft, task)
+    for line, mark in title.marks(lambda mark: mark.kind == "defer")[-2::-1]:
+        if day and _date_in(mark) > day:
+            line.set_value(mark, day)
+    title.save()
+    _set_value(draft, task, "defer", day)
+
+
+def set_every(draft: Draft, task: Task, rule: Recurrence | None) -> None:
+    _set_value(draft, task, "every", rule.in_words() if rule else None, kind="repeat")
+
+
+def shift_dates(draft: Draft, task: Task, by: timedelta, today: date) -> None:
+    """Move its due date and each of its defer dates on. The day on which it was made becomes today."""
+    title = TitleLines(draft, task)
+    for line, mark in reversed(title.marks(lambda mark: mark.kind in ("due", "defer", "stamp"))):
+        if day := _date_in(mark):
+            line.set_value(mark, str(today if mark.kind == "stamp" else date.fromisoformat(day) + by))
+    title.save()
+    for name, was in (("due", task.due), ("defer", task.defer)):
+        if was:
+            _change_fields(draft, task, name, str(date.fromisoformat(was) + by))
+
+
+def _date_in(mark: Mark) -> str:
+    try:
+        return parse_date(mark.value)
+    except ValueError:
+        return ""
+
+
 def set_owner(draft: Draft, task: Task, owner: str | None) -> None:
     _set_value(draft, task, "owner", owner)
 
 
-def _set_value(draft: Draft, task: Task, name: str, value: str | None) -> None:
+def _set_value(draft: Draft, task: Task, name: str, value: str | None, kind: str = "") -> None:
     """On the task's line and in its notes, wherever it has one. With none so far, it gets a note."""
     title = TitleLines(draft, task)
-    inline = title.marks(lambda mark: mark.kind == name)
+    inline = title.marks(lambda mark: mark.kind == (kind or name))
     if inline and value:
         line, last = inline[-1]
         start, end = _span_of_value(name, last.value) or (0, len(last.value))
         line.set_value(last, last.value[:start] + value + last.value[end:])
     else:
-        title.drop(lambda mark: mark.kind == name)
+        title.drop(lambda mark: mark.kind == (kind or name))
     title.save()
+    value = value and value.removeprefix(f"{name} ") if kind else value  # `every: week`
     in_notes = _change_fields(draft, task, name, value)
     if value and not (inline or in_notes):
         add_notes(draft, task, [f"{name}: {value}"])
@@ -140,6 +176,8 @@ def _span_of_value(name: str, text: str) -> tuple[int, int] | None:
     """`Due: after the audit` has no value. It is someone's sentence, and not ours to overwrite."""
     if name == "priority":
         return priority_span(text)
+    if name == "every":
+        return 0, len(text)
     if name == "owner":
         return (0, len(text)) if is_nothing(text) else owner_span(text)
     date = re.match(rf"[`*\[]*+({SPELLING})", text)

@@ -5,11 +5,13 @@ import click
 
 from workspace_todo.changes.apply import Operation
 from workspace_todo.changes.change import Change
+from workspace_todo.changes.inputs import priority_level
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import complete_ref, complete_repo, read_stdin
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.errors import UsageError
 from workspace_todo.operations import adding
+from workspace_todo.operations.extras import Extras
 from workspace_todo.todofile.outline import Outline
 
 
@@ -22,7 +24,9 @@ from workspace_todo.todofile.outline import Outline
     "wtodo add --from GoProX#comments/k3f9ab",
 )
 @click.argument("words", metavar="TITLE", nargs=-1)
-@click.option("--repo", metavar="REPO", shell_complete=complete_repo, help="Its repo [default: as `route` decides].")
+@click.option(
+    "--repo", "-r", metavar="REPO", shell_complete=complete_repo, help="Its repo [default: as `route` decides]."
+)
 @click.option("--parent", metavar="REF", shell_complete=complete_ref, help="Make it a subtask of this task.")
 @click.option(
     "--from",
@@ -31,9 +35,14 @@ from workspace_todo.todofile.outline import Outline
     shell_complete=complete_ref,
     help="Copy a comment or a read-only task, with a note of where it came from.",
 )
-@click.option("--tag", "tags", multiple=True, metavar="TAG", help="A tag; repeatable.")
-@click.option("--priority", type=click.IntRange(0, 3), metavar="N", help="0 is the highest.")
-@click.option("--due", metavar="DATE", help="A date, today, tomorrow or 3d.")
+@click.option("--section", metavar="TEXT", help="Put it under this heading, which is made if there is none.")
+@click.option("--tag", "-t", "tags", multiple=True, metavar="TAG", help="A tag; repeatable.")
+@click.option("--priority", "-p", type=priority_level, metavar="N", help="0 (highest) to 3, or a word such as high.")
+@click.option("--due", metavar="DATE", help="Such as 2026-03-31, friday, +2w or Jan 15.")
+@click.option("--defer", metavar="DATE", help="Do not offer it before this day.")
+@click.option("--every", metavar="RULE", help="Finishing it adds the next one, such as 1w or monday.")
+@click.option("--depends-on", multiple=True, metavar="REF", shell_complete=complete_ref, help="It waits for this task.")
+@click.option("--blocks", multiple=True, metavar="REF", shell_complete=complete_ref, help="This task waits for it.")
 @click.option("--owner", metavar="NAME", help="Who it is for.")
 @click.option("--note", "notes", multiple=True, metavar="TEXT", help="A note; repeatable.")
 @click.option(
@@ -57,12 +66,14 @@ def add(
 ) -> Operation:
     """Add a task to the repo where it belongs.
 
-    With - for the title, it reads an indented Markdown list from standard input.
+    With - for the title, it reads an indented Markdown list from standard input. A step that starts with a repo's
+    name, as in "api: add the endpoint", goes to that repo, and its parent waits for it.
     """
     if plan and plan != "default" and not words:
         words, plan = (plan,), "default"  # in `add --plan TITLE`, the title was taken for a plan's name
     if not (words or origin):
         raise UsageError("give the task a title", "See `wtodo add --help`.")
+    extras = Extras(**{name: details.pop(name) for name in Extras._fields})
     steps = partial(adding.plan_steps, app.workspace, plan) if plan else list
 
     def described(outlines: list[Outline]) -> list[Outline]:
@@ -75,7 +86,12 @@ def add(
         original = change.resolve(origin or "")
         if copy := adding.copy_of(change, original, " ".join(words), repo):
             adding.add(
-                change, described([copy]), repo=repo or (None if parent else original.repo), parent=parent, start=start
+                change,
+                described([copy]),
+                repo=repo or (None if parent else original.repo),
+                parent=parent,
+                start=start,
+                extras=extras,
             )
 
     if origin:
@@ -83,4 +99,4 @@ def add(
     outlines = described(
         adding.outlines_in(app.context, read_stdin()) if words == ("-",) else [Outline(" ".join(words))]
     )
-    return lambda change: adding.add(change, outlines, repo=repo, parent=parent, start=start)
+    return lambda change: adding.add(change, outlines, repo=repo, parent=parent, start=start, extras=extras)

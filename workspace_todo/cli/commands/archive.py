@@ -1,6 +1,7 @@
 import click
 
 from workspace_todo.board.query import repos_in_scope
+from workspace_todo.board.refs import has_ended
 from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import complete_ref, groups_option, repos_option
@@ -21,5 +22,5 @@ def archive(app: App, refs: tuple[str, ...], repos: tuple[str, ...], groups: tup
     scope = repos_in_scope(app.context, repos, groups)
 
     if refs:
-        return lambda change: archiving.archive(change, change.resolve_all(refs))
+        return lambda change: archiving.archive(change, change.resolve_all(refs, among=has_ended))
     return lambda change: archiving.archive_finished(change, scope)

@@ -8,7 +8,9 @@ from workspace_todo.render.tasklist import short_path
 
 
 @command("doctor", "wtodo doctor", "wtodo doctor --fix")
-@click.option("--fix", is_flag=True, help="Renumber duplicate ids and refresh the index. It deletes nothing.")
+@click.option(
+    "--fix", is_flag=True, help="Mend duplicate ids, links to reworded tasks and the index. It deletes nothing."
+)
 def doctor(app: App, fix: bool) -> None:
     """Find what is wrong, with a remedy for each finding.
 

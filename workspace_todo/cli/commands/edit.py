@@ -1,27 +1,48 @@
+import sys
 from typing import Any
 
 import click
 
-from workspace_todo.changes.apply import Operation
+from workspace_todo.board.refs import resolve
+from workspace_todo.changes.apply import apply
+from workspace_todo.changes.change import Change
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import ref_argument
-from workspace_todo.cli.writing import changes_tasks
+from workspace_todo.cli.options import refs_argument
+from workspace_todo.cli.writing import report, write_options
 from workspace_todo.operations import editing
 
 
 @command(
     "edit",
     'wtodo edit GoProX#12 --title "Port the firmware commands" --tag cli',
-    "wtodo edit GoProX#12 --priority 1 --due none",
+    'wtodo edit "geotag clips" GoProX#13 --priority high --due friday',
+    "wtodo edit GoProX#12 --defer 'next month' --due none",
 )
-@ref_argument
+@refs_argument
 @click.option("--title", metavar="TEXT", help="The new title. An old handle forwards to the new one.")
-@click.option("--tag", "tags", multiple=True, metavar="TAG", help="Add this tag.")
+@click.option("--tag", "-t", "tags", multiple=True, metavar="TAG", help="Add this tag.")
 @click.option("--untag", "untags", multiple=True, metavar="TAG", help="Remove this tag.")
-@click.option("--priority", metavar="N", help="0 (highest) to 3, or none.")
-@click.option("--due", metavar="DATE", help="A date, today, tomorrow, 3d, or none.")
+@click.option("--priority", "-p", metavar="N", help="0 (highest) to 3, a word such as high, or none.")
+@click.option("--due", metavar="DATE", help="Such as 2026-03-31, friday, +2w or Jan 15; or none.")
+@click.option("--defer", metavar="DATE", help="Do not offer it before this day; or none.")
+@click.option("--every", metavar="RULE", help="Come round again, such as 1w or monday; or none.")
 @click.option("--owner", metavar="NAME", help="A name, or none.")
-@changes_tasks
-def edit(app: App, ref: str, **edits: Any) -> Operation:
-    """Change a title, tags, priority, due date or owner."""
-    return lambda change: editing.edit(change, change.resolve(ref), editing.Edits(**edits))
+@write_options
+def edit(app: App, refs: tuple[str, ...], dry_run: bool, commit: bool | None, **given: Any) -> None:
+    """Change the title, tags, priority, dates or owner of tasks.
+
+    With no option, on a terminal, it opens your editor at the task's line.
+    """
+    edits = editing.Edits(**given)
+    is_at_a_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty() and not app.as_json
+    if edits == editing.Edits() and is_at_a_terminal and not (refs[1:] or dry_run):
+        from workspace_todo.workspace.editor import open_in_editor
+
+        task = resolve(app.board, refs[0], pruned=True)
+        open_in_editor(app.board.path_of(task), task.line)
+        return
+
+    def operation(change: Change) -> None:
+        editing.edit(change, change.resolve_all(refs), edits)
+
+    report(app, apply(app.context, operation, dry_run=dry_run, commit=commit))

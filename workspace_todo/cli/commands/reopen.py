@@ -1,3 +1,4 @@
+from workspace_todo.board.refs import has_ended
 from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import refs_argument
@@ -11,4 +12,6 @@ from workspace_todo.operations import lifecycle
 @changes_tasks
 def reopen(app: App, refs: tuple[str, ...], with_subtasks: bool) -> Operation:
     """Make finished tasks open again."""
-    return lambda change: lifecycle.reopen(change, change.resolve_all(refs), with_subtasks=with_subtasks)
+    return lambda change: lifecycle.reopen(
+        change, change.resolve_all(refs, among=has_ended), with_subtasks=with_subtasks
+    )

@@ -1,5 +1,6 @@
 import click
 
+from workspace_todo.board.refs import has_ended
 from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import refs_argument
@@ -16,4 +17,4 @@ def restore(app: App, refs: tuple[str, ...]) -> Operation:
 
     Their subtasks come with them, each in the state that it had.
     """
-    return lambda change: archiving.restore(change, change.resolve_all(refs, pruned=True))
+    return lambda change: archiving.restore(change, change.resolve_all(refs, pruned=True, among=has_ended))

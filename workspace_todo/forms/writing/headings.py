@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable
 
-from workspace_todo.errors import Refused
-from workspace_todo.forms.headed import NUMBER_LABEL
+from workspace_todo.forms.headed.title import NUMBER_LABEL
 from workspace_todo.forms.writing.fields import next_id
 from workspace_todo.forms.writing.marked import APART, BEFORE, MarkedWriter
 from workspace_todo.forms.writing.writer import Issued
@@ -14,6 +13,7 @@ from workspace_todo.todofile.details import quoted
 from workspace_todo.todofile.draft import DraftLine
 from workspace_todo.todofile.outline import Outline
 from workspace_todo.todofile.relocate import cut_families
+from workspace_todo.todofile.sections import OTHER_TASKS, end_of_section, homes_among, section_named
 from workspace_todo.todofile.taskline import spell_tag
 from workspace_todo.todofile.values import spell_title
 
@@ -23,33 +23,44 @@ _DEEPEST = 6
 class HeadingWriter(MarkedWriter):
     form = "a file with a heading for each task"
 
-    def add(self, outlines: list[Outline], parent: Task | None, issued: Issued) -> None:
+    def add(self, outlines: list[Outline], parent: Task | None, issued: Issued, section: str | None = None) -> None:
         priority = next((PRIORITY_TAGS[tag] for tag in outlines[0].tags if tag in PRIORITY_TAGS), None)
-        like = parent or self._last_open_root(priority)
-        after, level, before = (like.end, self._level_of(like) + bool(parent), []) if like else self._new_section()
+        like = parent or self._last_open_root(priority, section)
+        after, level, before = (
+            (like.end, self._level_of(like) + bool(parent), []) if like else self._new_section(section)
+        )
         ids = [task.id for task in self.draft.document.tasks if task.id and task.parent is None]
         lines: list[DraftLine | str] = [*before]
         for position, outline in enumerate(outlines, 1):
-            label = "" if parent else self._label(like, ids, position)
+            label = "" if parent else self._label(like or self._roots()[-1], ids, position)
             lines += self._spelled(outline, level, label)
         self.draft.insert(after, [*lines, *([""] if self.draft.text(after + 1).strip() else [])])
         self.draft.settle()
         for node in (node for outline in outlines for node in outline.walk()):
-            if (written := self.draft.find(node.token)) is None:
-                remedy = "Begin it with a verb, give it a note, or add it by hand."
-                raise Refused(f"“{node.title[:60]}” would read as a section there, and not as a task", remedy)
+            self._make_it_an_open_task(node.token)
             if node.state != State.OPEN:
-                self.set_state(written, node.state)
+                self.set_state(self.draft.task(node.token), node.state)
                 self.draft.settle()
 
     def move_among_the_open(self, task: Task) -> bool:
-        like = self._last_open_root(task.priority)
-        after, level, before = (like.end, self._level_of(like), []) if like else self._new_section()
-        if level == self._level_of(task):
-            (family,) = cut_families(self.draft, [task])
-            self.draft.insert(after, [*before, "", *family])
-            self.draft.settle()
+        token, heading = self.draft.token(task), self.item(task).heading
+        if heading and heading.kind not in (None, "open"):
+            like = self._last_open_root(task.priority)
+            after, level, before = (like.end, self._level_of(like), []) if like else self._new_section()
+            if level == self._level_of(task):
+                (family,) = cut_families(self.draft, [task])
+                self.draft.insert(after, [*before, "", *family])
+                self.draft.settle()
+        self._make_it_an_open_task(token)
         return True
+
+    def _make_it_an_open_task(self, token: int) -> None:
+        """A heading that would read as a section, or as finished, gets a mark that says otherwise."""
+        task = self.draft.find(token)
+        if task is None or not task.unfinished:
+            number = next(number for number, line in enumerate(self.draft.lines, 1) if line.token == token)
+            self.draft.replace(number, re.sub(r"^ *#+ +", r"\g<0>[TODO] ", self.draft.text(number)))
+            self.draft.settle()
 
     def outline_of(self, task: Task, unwanted: Callable[[str, str], bool] = lambda *_: False) -> Outline:
         outline = super().outline_of(task, unwanted)
@@ -70,25 +81,28 @@ class HeadingWriter(MarkedWriter):
             task for task, item in self.draft.document.items.items() if item.form is Form.HEADING and not task.parent
         ]
 
-    def _last_open_root(self, priority: int | None) -> Task | None:
-        """The task to follow: in a section that gives no state, and no other priority than the one that is wanted."""
+    def _last_open_root(self, priority: int | None, section: str | None = None) -> Task | None:
+        """The task to follow."""
+        roots = homes_among(self.draft, self._roots(), priority, section)
 
-        def suitability(task: Task) -> tuple[bool, bool, bool, int]:
+        def suitability(task: Task) -> tuple[bool, bool, int]:
             heading = self.item(task).heading
-            given = heading.priority if heading else None
-            return given == priority, given is None, task.unfinished, task.line
+            return heading is not None and heading.priority is not None, task.unfinished, task.line
 
-        allowed = (
-            task for task in self._roots() if not (heading := self.item(task).heading) or heading.kind in (None, "open")
-        )
-        return max(allowed, key=suitability, default=None)
+        return max(roots, key=suitability, default=None)
 
-    def _new_section(self) -> tuple[int, int, list[str]]:
-        """Before the first section of finished tasks: its last line, its tasks' level, and its own heading."""
-        first = self._roots()[0]
-        heading = self.item(first).heading
-        assert heading  # otherwise that task would have served
-        return self.draft.last_text_line(heading.line - 1), self._level_of(first), ["", f"{'#' * heading.level} Tasks"]
+    def _new_section(self, section: str | None = None) -> tuple[int, int, list[str]]:
+        """The line to follow, the level of its tasks, and its heading, unless it is there already and only empty."""
+        roots = self._roots()
+        level = min(self._level_of(task) for task in roots)
+        if section and (heading := section_named(self.draft, section)):
+            return end_of_section(self.draft, heading), min(heading.level + 1, _DEEPEST), []
+        if not any(heading.level < level and not heading.is_a_title for heading in self.draft.document.blocks.headings):
+            raise self.cannot_hold("a section, since each of its headings is a task")
+        finished = (self.item(task).heading for task in roots)
+        first = next((heading for heading in finished if heading and heading.kind in ("done", "archive")), None)
+        after = self.draft.last_text_line(first.line - 1) if first else roots[-1].end
+        return after, level, ["", f"{'#' * (level - 1)} {section or OTHER_TASKS}"]
 
     def _level_of(self, task: Task) -> int:
         return next(heading.level for heading in self.draft.document.blocks.headings if heading.line == task.line)
@@ -136,5 +150,5 @@ class HeadingWriter(MarkedWriter):
             if item.stated and item.stated.mark
         )
         number, start, _ = next(mark for task, mark in marks if mark[0] != task.line)
-        name = re.match(r".*?[:：](?:\*\*)?\s*", self.draft.text(number)[:start])
-        return f"{name[0] if name else '**Status:** '}{value}"
+        names = re.findall(r"(?:^[-*] )?(?:\*\*)?\w+(?:\*\*)?[:：](?:\*\*)?\s*", self.draft.text(number)[:start])
+        return f"{names[-1] if names else '**Status:** '}{value}"

@@ -1,5 +1,6 @@
 """Editing tasks that have no box. Where the file says a state in words or emoji, wtodo says it in the same way."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
@@ -42,10 +43,12 @@ class MarkedWriter(TaskWriter):
             if closing_strike(self.item(task)) or not {IN_PROGRESS, DELETED, "cancelled"}.isdisjoint(task.tags):
                 self._take_off_our_own_marks(task)
             self._write_mark(self.draft.task(token), state, style)
+            if state == State.DONE and sum(other.unfinished for other in self.draft.document.tasks) == 1:
+                self._keep_it_a_list(token, style)
 
-    def add(self, outlines: list["Outline"], parent: Task | None, issued: Issued) -> None:
+    def add(self, outlines: list["Outline"], parent: Task | None, issued: Issued, section: str | None = None) -> None:
         mark = self.mark_for_a_new_task(Form.BULLET) or self.mark_for_a_new_task(Form.LINE)
-        super().add(outlines, parent, issued)
+        super().add(outlines, parent, issued, section)
         for task in (self.draft.task(outline.token) for outline in outlines):
             if mark and mark.place == BEFORE and task.state == State.OPEN and not self.mark_of(task):
                 self._put(task, mark)
@@ -99,6 +102,15 @@ class MarkedWriter(TaskWriter):
         says_it_in_words = any(map(str.isalpha, mark.text)) and self.item(task).form is not Form.BULLET
         is_for_readers = not self.draft.document.marks_start and self.item(task).form is not Form.ROW
         return self.usual_mark(task, State.ACTIVE, mark.place) is not None or (says_it_in_words and not is_for_readers)
+
+    def _keep_it_a_list(self, token: int, style: WrittenMark) -> None:
+        """With no open mark left, ticks may read as a list of features. One that is struck through is a task."""
+        self.draft.settle()
+        if self.draft.find(token) is None and style.place == BEFORE:
+            number = next(number for number, line in enumerate(self.draft.lines, 1) if line.token == token)
+            self.draft.replace(
+                number, re.sub(r"([✅✔☑✓]\ufe0f? ?)(.*\S)", r"\1~~\2~~", self.draft.text(number), count=1)
+            )
 
     def _take_off_our_own_marks(self, task: Task) -> None:
         set_state(self.draft, task, State.OPEN, self.today)

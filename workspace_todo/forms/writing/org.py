@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Callable
-from datetime import date
 
 from workspace_todo.forms.org import BOX_STATES, COOKIE, DEADLINE, HEADLINE, LETTERS, PLANNING, TAGS, keywords_of
 from workspace_todo.forms.writing.fields import fields_of
 from workspace_todo.forms.writing.writer import Issued, TaskWriter
 from workspace_todo.model import UNFINISHED, State, Task
 from workspace_todo.todofile.blocks import Stated
+from workspace_todo.todofile.dates import with_weekday
 from workspace_todo.todofile.draft import DraftLine
 from workspace_todo.todofile.fields import fields_in
 from workspace_todo.todofile.letters import folded
 from workspace_todo.todofile.links import spell_target
 from workspace_todo.todofile.outline import Outline, outline_from
+from workspace_todo.todofile.recurrence import Recurrence
+from workspace_todo.todofile.sections import end_of_section, homes_among, section_named
 
 _LETTER_OF = {level: letter for letter, level in LETTERS.items()}
 _URGENT = "p0"  # Org's letters stop at A
-_DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
 class OrgWriter(TaskWriter):
@@ -69,21 +70,34 @@ class OrgWriter(TaskWriter):
         self.change_tags(task, [_URGENT] if priority == 0 else [], [] if priority == 0 else [_URGENT])
 
     def set_due(self, task: Task, due: str | None) -> None:
-        self._headline(task, "a deadline")
+        self._set_planned(task, "DEADLINE", due)
+
+    def set_defer(self, task: Task, day: str | None) -> None:
+        self._set_planned(task, "SCHEDULED", day)
+
+    def set_every(self, task: Task, rule: Recurrence | None) -> None:
+        planning = self.draft.text(task.line + 1)
+        if re.match(PLANNING, planning):
+            self.draft.replace(task.line + 1, re.sub(r" [.+]?\+[0-9]+[dwmy](?=[ >])", "", planning))
+        self.set_field(task, "every", rule.in_words().removeprefix("every ") if rule else None)
+
+    def _set_planned(self, task: Task, keyword: str, day: str | None) -> None:
+        self._headline(task, "a date")
         planning = self.draft.text(task.line + 1)
         if not re.match(PLANNING, planning):
-            self.draft.insert(task.line, [self._indent_under(task) + _deadline(due)] if due else [])
+            self.draft.insert(task.line, [self._indent_under(task) + _planned(keyword, day)] if day else [])
             return
-        # A repeater or a warning period after the date stays.
-        changed, found = (
-            re.subn(r"DEADLINE: *<[0-9-]{10}(?: [^\W\d]+\.?)?", _deadline(due)[:-1], planning)
-            if due
-            else re.subn(f" ?{DEADLINE}", "", planning)
-        )
-        if not changed.strip():
-            self.draft.remove([task.line + 1])
+        if day:  # a repeater or a warning period after the date stays
+            changed, found = re.subn(
+                rf"{keyword}: *<[0-9-]{{10}}(?: [^\W\d]+\.?)?", _planned(keyword, day)[:-1], planning
+            )
+            changed = changed if found else f"{planning.rstrip()} {_planned(keyword, day)}"
         else:
-            self.draft.replace(task.line + 1, changed if found or not due else f"{planning.rstrip()} {_deadline(due)}")
+            changed = re.sub(rf" ?{keyword}: *<[^>]*>", "", planning)
+        if changed.strip():
+            self.draft.replace(task.line + 1, changed)
+        else:
+            self.draft.remove([task.line + 1])
 
     def set_owner(self, task: Task, owner: str | None) -> None:
         self.set_field(task, "owner", owner)
@@ -118,20 +132,27 @@ class OrgWriter(TaskWriter):
         outline.notes = [note for note in outline.notes if note not in dropped]
         return outline
 
-    def add(self, outlines: list[Outline], parent: Task | None, issued: Issued) -> None:
+    def add(self, outlines: list[Outline], parent: Task | None, issued: Issued, section: str | None = None) -> None:
         roots = [task for task in self.draft.document.tasks if task.parent is None and not task.archived]
-        like = parent or max(roots, key=lambda task: (task.unfinished, task.line), default=None)
-        after = like.end if like else self.draft.last_text_line(len(self.draft.lines))
-        lines = [line for outline in outlines for line in self._spelled(outline, self._lead(like, below=bool(parent)))]
-        self.draft.insert(after, lines)
+        homes = homes_among(self.draft, roots, fields_of(outlines[0]).priority, section)
+        like = parent or max(homes, key=lambda task: (task.unfinished, task.line), default=None)
+        heading = section_named(self.draft, section) if section else None
+        opening: list[DraftLine | str] = []
+        if like:
+            after, lead = like.end, self._lead(like, below=bool(parent))
+        elif heading:
+            after, lead = end_of_section(self.draft, heading), "*" * (heading.level + 1)
+        else:
+            after, lead = self.draft.last_text_line(len(self.draft.lines)), "**" if section else "*"
+            opening = [f"* {section}"] if section else []
+        self.draft.insert(after, [*opening, *(line for outline in outlines for line in self._spelled(outline, lead))])
         self.draft.settle()
 
-    def _lead(self, like: Task | None, *, below: bool) -> str:
+    def _lead(self, like: Task, *, below: bool) -> str:
         """The stars, or the indent and the bullet, of a new task beside this one or below it."""
-        if like is None or (level := self._level_of(like)):
-            return "*" * ((level if like else 1) + below)
-        indent = self.item(like).indent + 2 * below
-        return " " * indent + "-"
+        if level := self._level_of(like):
+            return "*" * (level + below)
+        return " " * (self.item(like).indent + 2 * below) + "-"
 
     def _spelled(self, outline: Outline, lead: str) -> list[DraftLine]:
         fields, is_inferred = fields_of(outline), self.draft.original.inferred
@@ -152,7 +173,10 @@ class OrgWriter(TaskWriter):
             tags = [*fields.tags, *([_URGENT] if fields.priority == 0 else [])]
             cookie = "" if fields.priority is None else f"[#{_LETTER_OF[max(fields.priority, 1)]}]"
             words = [lead, mark, cookie, title, self._spelled_tags(tags) if tags else ""]
-            under = [*([_deadline(fields.due)] if fields.due else []), *map(_inert, filter(str.strip, notes))]
+            under = [
+                *([_planned("DEADLINE", fields.due)] if fields.due else []),
+                *map(_inert, filter(str.strip, notes)),
+            ]
         else:
             tags = [*fields.tags, *([] if fields.priority is None else [f"p{fields.priority}"])]
             words = [lead, mark, title, *(f"#{tag}" for tag in tags), f"due:{fields.due}" if fields.due else ""]
@@ -205,8 +229,9 @@ class OrgWriter(TaskWriter):
         )
 
 
-def _deadline(due: str) -> str:
-    return f"DEADLINE: <{due} {_DAYS[date.fromisoformat(due).weekday()]}>"
+def _planned(keyword: str, day: str) -> str:
+    weekday, _, _ = with_weekday(day).partition(" ")
+    return f"{keyword}: <{day} {weekday}>"
 
 
 def _inert(note: str) -> str:

@@ -14,6 +14,9 @@ from workspace_todo.model import State, Task
 from workspace_todo.todofile.blocks import Form
 from workspace_todo.todofile.inline import normalise
 from workspace_todo.todofile.outline import Outline, outline_from
+from workspace_todo.todofile.placement import spot_for_section
+from workspace_todo.todofile.recurrence import Recurrence
+from workspace_todo.todofile.sections import OTHER_TASKS, homes_among
 from workspace_todo.todofile.title_lines import TitleLines
 
 _PRIORITY_WORDS = ("Critical", "High", "Medium", "Low")
@@ -49,9 +52,18 @@ class RowWriter(MarkedWriter):
         if tables.DUE in self._cells(task):
             self._set_cell(task, tables.DUE, due or "")
             return
+        self._set_beside_the_title(task, "due", f"due:{due}" if due else None)
+
+    def set_defer(self, task: Task, day: str | None) -> None:
+        self._set_beside_the_title(task, "defer", f"defer:{day}" if day else None)
+
+    def set_every(self, task: Task, rule: Recurrence | None) -> None:
+        self._set_beside_the_title(task, "repeat", f"[repeat:: {rule.in_words()}]" if rule else None)
+
+    def _set_beside_the_title(self, task: Task, kind: str, written: str | None) -> None:
         title = TitleLines(self.draft, task)
-        title.drop(lambda mark: mark.kind == "due")
-        title.end.text += f" due:{due}" if due else ""
+        title.drop(lambda mark: mark.kind == kind)
+        title.end.text += f" {written}" if written else ""
         title.save()
 
     def set_owner(self, task: Task, owner: str | None) -> None:
@@ -109,29 +121,35 @@ class RowWriter(MarkedWriter):
             )
         return outline_from(task)
 
-    def add(self, outlines: list[Outline], parent: Task | None, issued: Issued) -> None:
+    def add(self, outlines: list[Outline], parent: Task | None, issued: Issued, section: str | None = None) -> None:
         if parent or any(outline.children for outline in outlines):
             raise self.cannot_hold("subtasks", "Add each as a task of its own.")
         rows = {task.line: task for task, item in self.draft.document.items.items() if item.form is Form.ROW}
 
-        def takes_open_tasks(table: MarkdownTable) -> bool:
-            heading = next(self.item(rows[row.line]).heading for row in table.rows if row.line in rows)
-            kinds = (None, "open", "done", "active") if tables.STATUS in table.columns else (None, "open")
-            return heading is None or heading.kind in kinds
+        fields = [fields_of(outline) for outline in outlines]
+        homes = {task.line for task in homes_among(self.draft, list(rows.values()), fields[0].priority, section)}
 
         def has_open_tasks(table: MarkdownTable) -> bool:
             return any(row.line in rows and rows[row.line].unfinished for row in table.rows)
 
-        table = max(filter(takes_open_tasks, self._tables()), key=has_open_tasks, default=None)
-        if table is None:
-            raise self.cannot_hold("an open task under any of its headings")
+        known = self._tables()
+        # A file's only table is where all its tasks go, unless its heading gives a state or a priority.
+        heading = self.item(next(iter(rows.values()))).heading
+        is_the_only_one = not (
+            known[1:] or section or (heading and (heading.priority is not None or heading.kind not in (None, "open")))
+        )
+        suitable = [table for table in known if is_the_only_one or any(row.line in homes for row in table.rows)]
+        table = max(suitable or known, key=has_open_tasks)
         ids = [task.id for task in rows.values() if task.id]
         is_sorted_by_state = [row.line for row in table.rows if row.line in rows and rows[row.line].unfinished]
         after = is_sorted_by_state[-1] if is_sorted_by_state and tables.ID not in table.columns else table.rows[-1].line
-        lines = [
-            self.draft.new_line(self._row(table, fields_of(outline), ids, n)) for n, outline in enumerate(outlines, 1)
-        ]
-        self.draft.insert(after, lines)
+        lines = [self.draft.new_line(self._row(table, one, ids, n)) for n, one in enumerate(fields, 1)]
+        if suitable:
+            self.draft.insert(after, lines)
+        else:
+            spot = spot_for_section(self.draft, section or OTHER_TASKS)
+            header = [self.draft.text(number) for number in (table.header.line, table.header.line + 1)]
+            self.draft.insert(spot.after, [*spot.before, *header, *lines, *spot.behind])
         self.draft.settle()
         for outline, line in zip(outlines, lines, strict=True):
             outline.token = line.token

@@ -9,6 +9,7 @@ from workspace_todo.forms.writing.writer import Issued, TaskWriter
 from workspace_todo.model import CANCELLED, UNFINISHED, State, Task
 from workspace_todo.todofile.letters import folded
 from workspace_todo.todofile.outline import Outline, outline_from
+from workspace_todo.todofile.recurrence import Recurrence
 
 _USE_A_LIST = "Move the task to a repo with a Markdown file, or say it in the title."
 
@@ -56,6 +57,14 @@ class TodoTxtWriter(TaskWriter):
     def set_due(self, task: Task, due: str | None) -> None:
         self._set_key(task, "due", due)
 
+    def set_defer(self, task: Task, day: str | None) -> None:
+        self._set_key(task, "t", day)
+
+    def set_every(self, task: Task, rule: Recurrence | None) -> None:
+        if rule and (rule.weekdays or rule.day_of_month):
+            raise self.cannot_hold("a rule that names days", "Give a span such as 1w, and a due date on that day.")
+        self._set_key(task, "rec", f"{'' if rule.when_done else '+'}{rule.times}{rule.unit}" if rule else None)
+
     def set_owner(self, task: Task, owner: str | None) -> None:
         self._set_key(task, "owner", owner)
 
@@ -79,7 +88,9 @@ class TodoTxtWriter(TaskWriter):
         outline.notes += [f"created: {day}" for day in re.findall(r"[0-9-]{10}", head["front"])]
         return outline
 
-    def add(self, outlines: list[Outline], parent: Task | None, issued: Issued) -> None:
+    def add(self, outlines: list[Outline], parent: Task | None, issued: Issued, section: str | None = None) -> None:
+        if section:
+            raise self.cannot_hold("sections", "Give it a tag instead.")
         if parent or any(outline.children for outline in outlines):
             raise self.cannot_hold("subtasks", "Add each as a task of its own.")
         heads = [_head_of(self.draft.text(task.line)) for task in self.draft.document.tasks]

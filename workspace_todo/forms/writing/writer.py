@@ -1,18 +1,19 @@
 """Every edit of a task, as it is made in a list. A writer for another form overrides what is different there."""
 
 from collections.abc import Callable
-from datetime import date
+from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import State, Task
 from workspace_todo.todofile import details
-from workspace_todo.todofile.blocks import ListItem
+from workspace_todo.todofile.blocks import Form, ListItem
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.states import set_state
 
 if TYPE_CHECKING:
     from workspace_todo.todofile.outline import Outline
+    from workspace_todo.todofile.recurrence import Recurrence
 
 Issued = Callable[[str], int]
 """The highest number that was ever used under an id."""
@@ -65,6 +66,28 @@ class TaskWriter:
 
         set_due(self.draft, task, due)
 
+    def set_defer(self, task: Task, day: str | None) -> None:
+        from workspace_todo.todofile.values import set_defer
+
+        set_defer(self.draft, task, day)
+
+    def set_every(self, task: Task, rule: "Recurrence | None") -> None:
+        from workspace_todo.todofile.values import set_every
+
+        set_every(self.draft, task, rule)
+
+    def shift_dates(self, task: Task, by: timedelta) -> None:
+        if self.item(task).form in (Form.BULLET, Form.LINE, Form.HEADING):
+            from workspace_todo.todofile.values import shift_dates
+
+            shift_dates(self.draft, task, by, self.today)
+            return
+        token = self.draft.token(task)
+        for set_date, day in ((self.set_due, task.due), (self.set_defer, task.defer)):
+            if day:
+                set_date(self.draft.task(token), str(date.fromisoformat(day) + by))
+                self.draft.settle()
+
     def set_owner(self, task: Task, owner: str | None) -> None:
         from workspace_todo.todofile.values import set_owner
 
@@ -99,8 +122,8 @@ class TaskWriter:
 
         return outline_of(self.draft.document, self.draft.texts(), task, unwanted)
 
-    def add(self, outlines: list["Outline"], parent: Task | None, issued: Issued) -> None:
-        """Gives each outline the token of its line, and settles the draft."""
+    def add(self, outlines: list["Outline"], parent: Task | None, issued: Issued, section: str | None = None) -> None:
+        """In the section that was asked for, or else in a neutral one. Gives each outline its token, and settles."""
         from workspace_todo.todofile.outline import write_outlines
 
-        write_outlines(self.draft, outlines, parent, issued, self.today)
+        write_outlines(self.draft, outlines, parent, issued, self.today, section)

@@ -119,6 +119,7 @@ def plain_notes(board: Board, task: Task, first: Rank) -> list[Fact]:
 def steps(section: str, board: Board, parent: Task, current: Task | None = None) -> Iterator[Fact]:
     """A parent's children in plan order. The unfinished ones are kept longest."""
     children = [child for child in board.children(parent) if child.state != State.DELETED and child is not current]
+    children = [child for child in children if not board.readiness.deferred_until(child)]
     shown = set(sorted(children, key=lambda child: not child.unfinished)[:MOST_LISTED])
     for position, child in enumerate(child for child in children if child in shown):
         state = "blocked" if board.dependencies.is_blocked(child) else child.state

@@ -1,0 +1,59 @@
+"""A link survives a rewording by hand, where the old and the new task are plainly the same."""
+
+import pytest
+
+from tests.support import commit_all, warnings_of
+
+TASKS = "- [ ] Parse the header\n- [ ] Add the export endpoint for invoices\n- [ ] Write the guide\n"
+
+
+@pytest.fixture
+def linked(space):
+    space.repo("api", TASKS)
+    space.write("workspace", "- [ ] Goal\n")
+    space.ok("link", "goal", "--depends-on", "export endpoint")
+    return space.ref("Add the export endpoint for invoices")
+
+
+def test_the_ref_forwards_with_a_warning_and_doctor_rewrites_the_link(space, linked):
+    space.write("api", TASKS.replace("invoices", "receipts"))
+    new = space.ref("Add the export endpoint for receipts")
+    answer = space.ok("list", "--repo", "workspace")
+    assert (answer["tasks"][0]["depends_on"], "reworded" in warnings_of(answer)) == ([new], True)
+    assert space.ok("show", linked)["tasks"][0]["ref"] == new
+    assert [finding["kind"] for finding in space.run("doctor", "--json").json["findings"]] == ["reworded-link"]
+    fixed = space.ok("doctor", "--fix")
+    assert (len(fixed["fixed"]), fixed["warnings"], new in space.text("workspace")) == (1, [], True)
+    space.write("api", TASKS.replace("invoices", "all receipts").replace("[ ] Add", "[x] Add"))
+    assert not space.task("Goal")["blocked"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TASKS.replace("Add the export endpoint for invoices", "Add a login page"),
+        "- [ ] Write the guide\n- [ ] Parse the header\n\n## Later\n- [ ] Add the export endpoint for receipts\n",
+        TASKS.replace("invoices", "receipts\n- [ ] Add the export endpoint for orders"),
+        "- [ ] Parse the header\n- [ ] Write the guide\n",
+    ],
+)
+def test_in_doubt_it_still_fails(space, linked, text):
+    space.write("api", text)
+    assert space.ok("show", "goal")["blocked_by"] == [{"ref": linked, "problem": "does not exist"}]
+    assert space.fails("done", linked)["code"] == "not_found"
+
+
+def test_a_neighbour_with_the_same_words_is_not_taken_for_a_task_that_was_removed(space):
+    space.repo("api", "- [ ] Add tests for the parser\n- [ ] Add tests for the lexer\n")
+    space.write("workspace", "- [ ] Goal\n")
+    space.ok("link", "goal", "--depends-on", "parser")
+    space.write("api", "- [ ] Add tests for the lexer\n")
+    assert space.ok("show", "goal")["blocked_by"][0]["problem"] == "does not exist"
+
+
+def test_git_knows_the_old_title_of_a_link_that_was_written_by_hand(space):
+    folder = space.repo("api", TASKS, git=True)
+    space.write("workspace", f"- [ ] Goal\n  - depends-on: {space.ref('Parse the header')}\n")
+    space.write("api", TASKS.replace("Parse the header", "Parse the whole header"))
+    commit_all(folder)
+    assert space.task("Goal")["depends_on"] == [space.ref("Parse the whole header")]

@@ -1,0 +1,64 @@
+"""What `next` makes of due dates, priorities and holds. Today is 4 March 2026."""
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def today(set_clock):
+    set_clock("2026-03-04T10:00")
+
+
+def order(space):
+    return [task["title"] for task in space.ok("next", "--limit", "20")["tasks"]]
+
+
+def test_overdue_then_due_today_then_priority_then_the_nearest_date(space):
+    space.repo(
+        "r",
+        "- [ ] plain\n- [ ] later due:2026-05-01\n- [ ] high #p1\n- [ ] today due:2026-03-04\n"
+        "- [ ] late due:2026-03-01\n",
+    )
+    assert order(space) == ["late", "today", "high", "later", "plain"]
+    assert space.titles("--overdue") == ["late"]
+
+
+def test_a_task_is_as_urgent_as_whatever_waits_for_it(space):
+    space.repo(
+        "a", "- [ ] **#1** high #p1\n- [ ] **#2** job #p3\n  - [ ] **#2.1** step\n- [ ] **#3** for the late one\n"
+    )
+    space.repo(
+        "b", "- [ ] **#1** between\n  - depends-on: a#2\n- [ ] **#2** late due:2026-03-01\n  - depends-on: a#3\n"
+    )
+    space.write("workspace", "- [ ] **#1** goal #p0\n  - depends-on: b#1\n")
+    picks = space.ok("next", "--limit", "3")["tasks"]
+    assert [pick["title"] for pick in picks] == ["for the late one", "step", "high"]
+    assert "b#2 waits for it and is overdue since 2026-03-01" in picks[0]["reason"]
+    assert "priority 0 from workspace#1" in picks[1]["reason"]
+
+
+def test_a_low_waiter_makes_no_task_less_urgent(space):
+    space.repo("r", "- [ ] **#1** first\n- [ ] **#2** second\n- [ ] **#3** waits #p3\n  - depends-on: #1\n")
+    assert order(space) == ["first", "second"]
+
+
+@pytest.mark.parametrize(
+    "held",
+    [
+        "- [ ] held #blocked\n",
+        "- [ ] job #in-review\n  - [ ] held\n",
+        "- [-] job\n  - [ ] held\n",
+        "- [ ] held (blocked by legal)\n",
+        "- [ ] [BLOCKED] held\n",
+        "- [ ] held\n  - Status: in review\n",
+        "## In Review\n### Parser\n- [ ] held\n",
+        "## 🚫 Blocked\n- [ ] held\n",
+    ],
+)
+def test_nothing_is_offered_that_is_on_hold(space, held):
+    space.repo("r", f"- [ ] Unblock the blocked review queue\n\n{held}")
+    assert order(space) == space.titles("--ready") == ["Unblock the blocked review queue"]
+
+
+def test_section_keeps_what_is_under_a_heading(space):
+    space.repo("r", "# Parser notes\n\n## Parser\n### Errors\n- [ ] one\n## Lexer\n- [ ] two\n")
+    assert space.titles("--section", "parser") == ["one"]

@@ -1,0 +1,35 @@
+"""Earlier versions of a source's file."""
+
+import os
+from collections.abc import Iterator
+
+from workspace_todo.model import MAX_BYTES
+from workspace_todo.sources.source import Source
+from workspace_todo.storage.files import relative_path
+from workspace_todo.storage.state import file_name_for
+from workspace_todo.workspace.model import Workspace
+
+_MOST_COMMITS = 20
+
+
+def last_written(workspace: Workspace, path: str) -> bytes | None:
+    """The file's *baseline*: its bytes as wtodo last wrote them on this machine."""
+    return workspace.state.gate.read(baseline_path(workspace, path), 2 * MAX_BYTES)
+
+
+def baseline_path(workspace: Workspace, path: str) -> str:
+    return os.path.join(workspace.state.local, "baselines-v1", file_name_for(relative_path(path, workspace.root)))
+
+
+def committed_versions(source: Source) -> Iterator[bytes]:
+    """The latest few, the newest first. None if git has none, or fails."""
+    from workspace_todo.git.history import tracked_file
+    from workspace_todo.git.run import GitFailed
+
+    try:
+        if tracked := tracked_file(source.path, source.workspace.git_timeout):
+            for commit in tracked.commits("HEAD", f"--max-count={_MOST_COMMITS}")[:_MOST_COMMITS]:
+                blobs = (after for _, _, after in commit.changes)
+                yield from tracked.checkout.blobs(blobs).values()
+    except GitFailed:
+        return

@@ -1,0 +1,24 @@
+"""Opening the user's editor at a line."""
+
+import os
+import shlex
+import subprocess
+
+from workspace_todo.errors import WtodoError
+
+_TAKE_A_GOTO = ("code", "code-insiders", "codium")
+_TAKE_A_COLON = ("subl", "zed", "hx", "helix", "micro")
+
+
+def open_in_editor(path: str, line: int) -> None:
+    """Returns when the editor does. The path is absolute, so it cannot be taken for an option."""
+    try:
+        command = shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "") or ["vi"]
+        name = os.path.splitext(os.path.basename(command[0]))[0]
+        place = [f"{path}:{line}"] if name in (*_TAKE_A_GOTO, *_TAKE_A_COLON) else [f"+{line}", path]
+        status = subprocess.run([*command, *(["--goto"] if name in _TAKE_A_GOTO else []), *place]).returncode
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise WtodoError(f"the editor could not be started: {cause}", "Set EDITOR to one that is installed.") from None
+    if status:
+        raise WtodoError(f"{command[0]} exited with status {status}")
