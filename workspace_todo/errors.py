@@ -73,9 +73,14 @@ def from_os_error(error: OSError, remedy: str = "") -> WtodoError:
 
 
 def did_you_mean(word: str, choices: list[str]) -> str:
-    """A sentence that names the nearest choices; empty when none is near."""
+    """A sentence that names the choices which start with the word, hold it or are near it; empty when there is none."""
     from difflib import get_close_matches
 
     by_folded = {choice.casefold(): choice for choice in choices}
-    near = get_close_matches(word.casefold()[:200], by_folded, n=3, cutoff=0.6)
+    typed = word.casefold()[:200]
+    # Nearly every name holds a given letter or two, and 12 is no part of task 112.
+    is_telling = len(typed) >= 3 and not typed.replace(".", "").isdigit()
+    holding = [choice for choice in by_folded if is_telling and typed in choice]
+    holding.sort(key=lambda choice: (not choice.startswith(typed), len(choice)))
+    near = list(dict.fromkeys([*holding, *get_close_matches(typed, by_folded, n=3, cutoff=0.6)]))[:3]
     return f"Did you mean {' or '.join(by_folded[match] for match in near)}?" if near else ""

@@ -21,6 +21,8 @@ from workspace_todo.workspace.model import Workspace
 Operation = Callable[[Change], None]
 T = TypeVar("T")
 
+COMMIT_PREFIX = "wtodo: "
+_LONGEST_SUBJECT = 72
 _ATTEMPTS = 30
 _WAITS_FOR_AN_EMPTY_FILE = 10
 _PAUSE_SECONDS = 0.02
@@ -112,7 +114,7 @@ def commit_revisions(
     from workspace_todo.git.commit import commit_files
 
     lines = [f"{event.action} {event.ref} {event.title}" for event in events if event.action != Action.RENAME]
-    message = f"wtodo: {lines[0]}"[:72] + ("\n\n" + "\n".join(lines[:50]) if lines[1:] else "")
+    message = _commit_message(lines)
     committed = []
     for repo, paths in by_repo.items():
         companions = [companion for path in paths for companion in transaction.companions.get(path, [])]
@@ -123,6 +125,15 @@ def commit_revisions(
         else:
             committed.append(repo)
     return tuple(committed)
+
+
+def _commit_message(lines: list[str]) -> str:
+    """The subject ends at a whole word. The body has whatever that leaves out."""
+    subject = whole = f"{COMMIT_PREFIX}{lines[0]}"
+    if len(whole) > _LONGEST_SUBJECT:
+        subject = whole[:_LONGEST_SUBJECT].rpartition(" ")[0].rstrip(" ,;:") + "…"
+    needs_a_body = len(lines) > 1 or subject != whole
+    return "\n".join([subject, "", *lines[:50]]) if needs_a_body else subject
 
 
 def _distrust_half_written_files(board: Board) -> None:

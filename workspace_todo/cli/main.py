@@ -22,10 +22,16 @@ JOBS = {
     "Set up": ("wtodo init && wtodo install claude", "init repo sync doctor verify install uninstall"),
     "Called by programs": ("wtodo hook claude < event.json", "hook mcp merge-driver"),
 }
+_ALIASES = {"ls": "list"}
 _INTERRUPTED = 130
 
 
 class Wtodo(LazyGroup):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        return super().resolve_command(ctx, [_ALIASES.get(args[0], args[0]), *args[1:]])
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for job, (example, names) in JOBS.items():
             commands = filter(None, (self.get_command(ctx, name) for name in names.split()))

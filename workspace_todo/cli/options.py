@@ -1,85 +1,31 @@
-"""Arguments that several commands take, with their shell completion."""
+"""Arguments that several commands take."""
 
 import sys
 from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from workspace_todo.cli.app import App, Decorator
-from workspace_todo.errors import Refused, WtodoError
-from workspace_todo.model import COMMENTS, MAIN, State
-from workspace_todo.render.page import printable
-
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
-
-    from workspace_todo.sources.taskfile import TaskFile
-
-_MOST_COMPLETIONS = 200
+from workspace_todo.cli.completion import complete_finished, complete_source, complete_tag, complete_unfinished
+from workspace_todo.cli.completion import complete_ref as complete_ref
+from workspace_todo.cli.completion import complete_repo as complete_repo
+from workspace_todo.errors import Refused, UsageError
+from workspace_todo.model import State
 
 
-def complete_repo(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
+def _priority(typed: object) -> int:
+    from workspace_todo.changes.inputs import priority_level
+
     try:
-        repos = ctx.ensure_object(App).workspace.repos
-    except WtodoError:
-        return []
-    return [
-        name for repo in repos for name in (repo.name, *repo.aliases) if name.casefold().startswith(typed.casefold())
-    ]
+        return priority_level(str(typed))
+    except UsageError as error:
+        raise click.BadParameter(str(error)) from None
 
 
-def complete_ref(ctx: click.Context, _: click.Parameter, typed: str) -> list["CompletionItem"]:
-    from click.shell_completion import CompletionItem
-
-    name, has_key, key = typed.partition("#")
-    try:
-        board = ctx.ensure_object(App).board
-        repos = [board.context.repo(name)] if has_key else board.workspace.repos
-    except WtodoError:
-        return []
-    repos = [repo for repo in repos if has_key or repo.name.casefold().startswith(name.casefold())]
-    if len(repos) > 1:
-        return [CompletionItem(f"{repo.name}#") for repo in repos]
-    files = [file for repo in repos for file in board.files_of(repo)]
-    files += board.comments_in(repos) if key.startswith(f"{COMMENTS}/") else []
-
-    def prefix_of(file: "TaskFile") -> str:
-        return f"{name if has_key else file.repo.name}#"
-
-    # Another source is offered as a whole, as a folder is, until it is the only one left.
-    folded = [file for file in files if file.source.name and file.source.name.startswith(key)]
-    tasks = [(file, task) for file in files if file not in folded for task in file.tasks if task.key.startswith(key)]
-    if len(folded) == 1 and not tasks:
-        tasks, folded = [(folded[0], task) for task in folded[0].tasks], []
-    tasks.sort(key=lambda pair: not pair[1].unfinished)
-    folded.sort(key=lambda file: not file.unfinished)
-    return [
-        *(
-            CompletionItem(prefix_of(file) + task.key, help=printable(task.title[:60]))
-            for file, task in tasks[:_MOST_COMPLETIONS]
-        ),
-        *(
-            CompletionItem(f"{prefix_of(file)}{file.source.name}/", help=f"{file.unfinished} unfinished")
-            for file in folded[:_MOST_COMPLETIONS]
-        ),
-    ]
-
-
-def complete_source(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    try:
-        board = ctx.ensure_object(App).board
-        repos = [board.context.repo(name) for name in ctx.params.get("repos") or ()] or board.workspace.repos
-    except WtodoError:
-        return []
-    sources = [file.source for repo in repos for file in board.files_of(repo)]
-    names = {MAIN, COMMENTS, *(source.name for source in sources), *(source.kind for source in sources)}
-    return sorted(name for name in names if name and name.casefold().startswith(typed.casefold()))[:_MOST_COMPLETIONS]
-
-
-def complete_repo_or_ref(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
-    return complete_ref(ctx, parameter, typed) if "#" in typed else complete_repo(ctx, parameter, typed)
+priority_type = click.types.FuncParamType(_priority)
+"""Takes 0 to 3, `p1` or a word such as `high`, and gives the number."""
 
 
 def stacked(*decorators: Decorator) -> Decorator:
@@ -92,8 +38,12 @@ def stacked(*decorators: Decorator) -> Decorator:
 
 
 ref_argument = click.argument("ref", shell_complete=complete_ref)
-refs_argument = click.argument("refs", metavar="REF...", nargs=-1, required=True, shell_complete=complete_ref)
+refs_argument, unfinished_refs_argument, finished_refs_argument = (
+    click.argument("refs", metavar="REF...", nargs=-1, required=True, shell_complete=complete)
+    for complete in (complete_ref, complete_unfinished, complete_finished)
+)
 repos_option = click.option(
+    "-r",
     "--repo",
     "repos",
     multiple=True,
@@ -131,8 +81,18 @@ def filter_options(function: Callable[..., Any]) -> Callable[..., Any]:
         repos_option,
         groups_option,
         source_option,
-        click.option("--tag", "tags", multiple=True, metavar="TAG", help="With this tag; repeat it to need several."),
-        click.option("--not-tag", "not_tags", multiple=True, metavar="TAG", help="Without this tag."),
+        click.option(
+            "-t",
+            "--tag",
+            "tags",
+            multiple=True,
+            metavar="TAG",
+            shell_complete=complete_tag,
+            help="With this tag; repeat it to need several.",
+        ),
+        click.option(
+            "--not-tag", "not_tags", multiple=True, metavar="TAG", shell_complete=complete_tag, help="Without this tag."
+        ),
         click.option(
             "--state",
             "states",
@@ -140,7 +100,13 @@ def filter_options(function: Callable[..., Any]) -> Callable[..., Any]:
             type=click.Choice([state.value for state in State]),
             help="In this state; repeatable.",
         ),
-        click.option("--priority", type=click.IntRange(0, 3), metavar="N", help="This priority or a more urgent one."),
+        click.option(
+            "-p",
+            "--priority",
+            type=priority_type,
+            metavar="N",
+            help="This priority or a more urgent one: 0 to 3, or a word such as high.",
+        ),
         click.option("--owner", metavar="NAME", help="With this owner."),
         click.option("--due-before", metavar="DATE", help="Due before this day."),
         click.option("--overdue", is_flag=True, help="Unfinished, and due before today."),

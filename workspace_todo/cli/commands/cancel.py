@@ -1,12 +1,12 @@
 from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import refs_argument
+from workspace_todo.cli.options import unfinished_refs_argument
 from workspace_todo.cli.writing import changes_tasks, with_subtasks_option
 from workspace_todo.operations import lifecycle
 
 
 @command("cancel", "wtodo cancel GoProX#14")
-@refs_argument
+@unfinished_refs_argument
 @with_subtasks_option
 @changes_tasks
 def cancel(app: App, refs: tuple[str, ...], with_subtasks: bool) -> Operation:

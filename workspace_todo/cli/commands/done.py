@@ -2,7 +2,7 @@ import click
 
 from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import complete_ref
+from workspace_todo.cli.completion import complete_unfinished
 from workspace_todo.cli.writing import changes_tasks, with_subtasks_option
 from workspace_todo.operations import lifecycle
 
@@ -13,7 +13,7 @@ from workspace_todo.operations import lifecycle
     "wtodo done --next",
     "wtodo done GoProX#12 --with-subtasks",
 )
-@click.argument("refs", metavar="REF...", nargs=-1, shell_complete=complete_ref)
+@click.argument("refs", metavar="REF...", nargs=-1, shell_complete=complete_unfinished)
 @with_subtasks_option
 @click.option("--next", "go_on", is_flag=True, help="Finish a parent whose last step it was, and start the next step.")
 @changes_tasks

@@ -5,7 +5,8 @@ import click
 from workspace_todo import clock
 from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import complete_repo_or_ref, groups_option, repos_option, source_option
+from workspace_todo.cli.completion import complete_repo_or_ref
+from workspace_todo.cli.options import groups_option, repos_option, source_option
 from workspace_todo.errors import UsageError
 from workspace_todo.history.log import LogQuery, log_of, log_of_repos
 from workspace_todo.history.model import ALWAYS

@@ -1,13 +1,13 @@
 from workspace_todo.board.refs import has_ended
 from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import refs_argument
+from workspace_todo.cli.options import finished_refs_argument
 from workspace_todo.cli.writing import changes_tasks, with_subtasks_option
 from workspace_todo.operations import lifecycle
 
 
 @command("reopen", "wtodo reopen GoProX#12.1")
-@refs_argument
+@finished_refs_argument
 @with_subtasks_option
 @changes_tasks
 def reopen(app: App, refs: tuple[str, ...], with_subtasks: bool) -> Operation:

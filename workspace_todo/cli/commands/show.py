@@ -1,7 +1,8 @@
 import click
 
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import complete_repo_or_ref, source_option
+from workspace_todo.cli.completion import complete_repo_or_ref
+from workspace_todo.cli.options import source_option
 from workspace_todo.views.detail import detail_of
 
 

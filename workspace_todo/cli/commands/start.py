@@ -2,13 +2,13 @@ import click
 
 from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import refs_argument
+from workspace_todo.cli.options import unfinished_refs_argument
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.operations import lifecycle
 
 
 @command("start", "wtodo start GoProX#12.3")
-@refs_argument
+@unfinished_refs_argument
 @click.option("--force", is_flag=True, help="Take a task that another agent holds.")
 @changes_tasks
 def start(app: App, refs: tuple[str, ...], force: bool) -> Operation:

@@ -1,12 +1,12 @@
 from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import refs_argument
+from workspace_todo.cli.options import unfinished_refs_argument
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.operations import lifecycle
 
 
 @command("stop", "wtodo stop GoProX#12.3")
-@refs_argument
+@unfinished_refs_argument
 @changes_tasks
 def stop(app: App, refs: tuple[str, ...]) -> Operation:
     """Put tasks back to open, and release them."""

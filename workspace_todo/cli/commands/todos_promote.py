@@ -9,7 +9,9 @@ from workspace_todo.memory.promote import promote as promote_items
 
 
 @command("promote", "wtodo todos promote", "wtodo todos promote --parent GoProX#12")
-@click.option("--repo", metavar="REPO", shell_complete=complete_repo, help="Their repo [default: as `route` decides].")
+@click.option(
+    "-r", "--repo", metavar="REPO", shell_complete=complete_repo, help="Their repo [default: as `route` decides]."
+)
 @click.option("--parent", metavar="REF", shell_complete=complete_ref, help="Make them subtasks of this task.")
 @write_options
 def promote(app: App, **options: Any) -> None:
