@@ -30,6 +30,7 @@ _PROBLEMS_WORTH_A_WARNING = (
     "unreadable",
     "not-counted",
 )
+_PROBLEMS_ALWAYS_SAID = ("conflict", "unreadable")
 _MOST_WARNINGS_PER_FILE = 3
 
 
@@ -202,12 +203,18 @@ class WorkspaceFiles:
         if file.error:
             warn(name, str(file.error))
         elif file.repo.in_worktree and not file.source.name:
-            warn(name, f"in this worktree, {name} means {file.path}")
+            warn(name, f"in this worktree, {name} means {file.path}", topic=f"worktree {file.path}")
         problems = [problem for problem in file.problems if problem.kind in _PROBLEMS_WORTH_A_WARNING]
+        problems.sort(key=lambda problem: problem.kind not in _PROBLEMS_ALWAYS_SAID)
         for problem in problems[:_MOST_WARNINGS_PER_FILE]:
-            warn(name, f"{problem.file or file.path}:{problem.line}: {problem.message}. {problem.remedy}")
+            path = problem.file or file.path
+            # A problem that has only moved to another line is no news. One more of its kind is.
+            alike = sum(other.message == problem.message for other in problems)
+            topic = None if problem.kind in _PROBLEMS_ALWAYS_SAID else f"{path} {alike} {problem.message}"
+            warn(name, f"{path}:{problem.line}: {problem.message}. {problem.remedy}", topic=topic)
         if (more := len(problems) - _MOST_WARNINGS_PER_FILE) > 0:
-            warn(name, f"{file.path} has {more} more such problems. `wtodo doctor` lists them.")
+            message = f"{file.path} has {more} more such problems. `wtodo doctor` lists them."
+            warn(name, message, topic=message)
 
 
 def _each_once(files: list[TaskFile]) -> list[TaskFile]:

@@ -12,7 +12,7 @@ import click
 from workspace_todo.errors import WtodoError, did_you_mean
 from workspace_todo.harnesses.registry import session_variables
 from workspace_todo.render.page import Page, printable
-from workspace_todo.render.plain import plain_text
+from workspace_todo.render.plain import plain_text, wrapped_at_spaces
 from workspace_todo.workspace.actor import Actor, default_agent, session_in_environment
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import open_context
@@ -32,6 +32,8 @@ class App:
         self.agent: str | None = None
         self.session: str | None = None
         self.strict = False
+        self.repeats_warnings = False
+        """Whether the command's job is to tell all that is wrong, said before or not."""
         self.status = 0
         """The exit code of a command that answers and yet fails, such as `sync --check`."""
 
@@ -98,7 +100,12 @@ class App:
     def _write_warnings(self) -> None:
         if self.as_json:
             return
-        for repo, message in self.warnings:
+        warnings = self.warnings
+        if warnings and not (self.strict or self.repeats_warnings):
+            from workspace_todo.cli.repeats import warnings_to_say
+
+            warnings = warnings_to_say(self.context)
+        for repo, message in warnings:
             _complain("warning: ", f"{repo}: {message}" if repo and not message.startswith(repo) else message, "yellow")
 
 
@@ -171,6 +178,14 @@ def _write(text: str, encoding: str | None = None) -> None:
 
 
 def _complain(label: str, message: str, colour: str | None = None) -> None:
-    if colour and sys.stderr.isatty() and not os.environ.get("NO_COLOR"):
-        label = click.style(label, fg=colour, bold=True)
-    print(label + printable(message), file=sys.stderr)
+    text = label + printable(message)
+    if sys.stderr.isatty():
+        text = "\n".join(wrapped_at_spaces(text, _columns_of_stderr()))
+        if colour and not os.environ.get("NO_COLOR"):
+            text = click.style(label.rstrip(), fg=colour, bold=True) + text.removeprefix(label.rstrip())
+    print(text, file=sys.stderr)
+
+
+def _columns_of_stderr() -> int:
+    given = os.environ.get("COLUMNS", "")
+    return (int(given) if given.isdecimal() else os.get_terminal_size(sys.stderr.fileno()).columns) or 80

@@ -52,6 +52,7 @@ class Wtodo(LazyGroup):
 @click.pass_context
 def wtodo(ctx: click.Context) -> None:
     """One view of every repo's TODO.md. With no command, it shows the status."""
+    ctx.ensure_object(App).repeats_warnings = ctx.invoked_subcommand in ("doctor", "report")
     if ctx.invoked_subcommand is None and (status := wtodo.get_command(ctx, "status")):
         ctx.invoke(status)
 

@@ -15,6 +15,18 @@ def plain_text(page: Page) -> str:
     return "\n".join([*lines, ""]) if lines else ""
 
 
+def wrapped_at_spaces(text: str, columns: int) -> list[str]:
+    """For a terminal, which would break a line anywhere. A word too long for any line, such as a path, stays whole."""
+    first, *words = text.split(" ")
+    lines = [first]
+    for word in words:
+        if _width(f"{lines[-1]} {word}") <= columns:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(f"  {word}" if _width(word) + 2 <= columns else word)
+    return lines
+
+
 def _joined(table: Table) -> Iterator[str]:
     margin = " " * table.indent
     return (margin + "  ".join([_text(cell) for cell in row]).rstrip() for row in table.rows)

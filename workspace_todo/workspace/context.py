@@ -11,8 +11,11 @@ from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Repo, Workspace
 from workspace_todo.workspace.worktrees import counterpart
 
-Warnings = dict[tuple[str | None, str], None]
-"""Each repo's name, or None, with a message. In the order given, and none twice."""
+Warnings = dict[tuple[str | None, str], str | None]
+"""Each repo's name, or None, with a message. In the order given, and none twice.
+
+The value is the warning's `topic`.
+"""
 
 
 class Context:
@@ -26,8 +29,9 @@ class Context:
         for notice in workspace.notices:
             self.warn(None, notice)
 
-    def warn(self, repo: str | None, message: str) -> None:
-        self.warnings[repo, message] = None
+    def warn(self, repo: str | None, message: str, *, topic: str | None = None) -> None:
+        """A warning with a `topic` holds until a file is mended, so a front end need not say that topic again."""
+        self.warnings[repo, message] = topic
 
     def here(self) -> Repo | None:
         """The member that the caller stands in."""
