@@ -59,19 +59,24 @@ class App:
     def warnings(self) -> list[tuple[str | None, str]]:
         return list(self.context.warnings) if "context" in vars(self) else []
 
+    @property
+    def on_terminal(self) -> bool:
+        """Whether the answer is laid out for a person."""
+        return not self.as_json and (sys.stdout.isatty() or bool(os.environ.get("FORCE_COLOR")))
+
     def show(self, view: "View") -> None:
         self.emit(view.data, view.page)
 
-    def emit(self, data: Callable[[], dict[str, Any]], view: Callable[[], Page | str]) -> None:
+    def emit(self, data: Callable[[], dict[str, Any]], view: Callable[[], Page | str], *, paged: bool = False) -> None:
         """Answer with the data as JSON, or with the view. A view that is a str must be safe to print as it is."""
         if self.as_json:
             self._write_json(data())
         elif isinstance(page := view(), str):
             _write(page)
-        elif sys.stdout.isatty() or os.environ.get("FORCE_COLOR"):
+        elif self.on_terminal:
             from workspace_todo.render.terminal import show_page
 
-            show_page(page)
+            show_page(page, pager=_send_to_pager if paged and _can_page() else None)
         else:
             _write(plain_text(page))
 
@@ -175,6 +180,17 @@ def _write(text: str, encoding: str | None = None) -> None:
     except BrokenPipeError:
         # The reader has all it wants, as `head` does. That is no failure, and the exit must not try again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _can_page() -> bool:
+    """As for git, an empty PAGER or `cat` means none."""
+    has_a_reader = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+    return has_a_reader and os.environ.get("PAGER", "less").strip() not in ("", "cat")
+
+
+def _send_to_pager(text: str) -> None:
+    os.environ.setdefault("LESS", "FRX")  # in colour, and the refs stay on the screen for the next command
+    click.echo_via_pager(text)
 
 
 def _complain(label: str, message: str, colour: str | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Finding words in tasks, notes, pruned archives, checkpoints and the memory folder."""
+"""Finding words in tasks, their headings, notes, pruned archives, checkpoints and the memory folder."""
 
 import json
 import os
@@ -19,7 +19,7 @@ from workspace_todo.workspace.memory_files import read_memory_file
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
 
 MAX_WORDS = 32
-_WEIGHTS = {"task": 4.0, "note": 3.0, "checkpoint": 2.0, "memory": 2.0, "comment": 2.0, "pruned": 1.5}
+_WEIGHTS = {"task": 4.0, "heading": 3.5, "note": 3.0, "checkpoint": 2.0, "memory": 2.0, "comment": 2.0, "pruned": 1.5}
 _EXCERPT = 240
 
 
@@ -39,6 +39,7 @@ def search(board: Board, text: str, repos: list[Repo], sources: Sequence[str] = 
     files = files_in_scope(board, repos, sources) if sources else [*board.files(repos), *board.comments_in(repos)]
     files += [file for repo in repos for file in board.pruned_files(repo) if in_sources(file.source, sources)]
     hits = [hit for file in files for hit in _in_tasks(query, board, file)]
+    hits += [hit for file in files if not file.source.is_archive for hit in _in_headings(query, board, file)]
     if not sources:
         names = {repo.name for repo in repos}
         hits += [hit for hit in [*_in_checkpoints(query, board), *_in_memory(query, board)] if hit.repo in names]
@@ -79,6 +80,33 @@ def _in_tasks(query: _Query, board: Board, file: TaskFile) -> Iterator[Hit]:
             line, text = _best_line(query, task)
             kind = kind_of_all or ("task" if (line, text) == (task.line, task.title) else "note")
             yield query.hit(kind, task.repo, task.ref, board.path_of(task), line, text, bonus=2 * task.unfinished)
+
+
+def _in_headings(query: _Query, board: Board, file: TaskFile) -> Iterator[Hit]:
+    """One hit for each heading over tasks. Its ref is that of the first task under it, an unfinished one if any."""
+    if file.source.kind == COMMENTS:
+        return
+    sections: dict[tuple[str, ...], list[Task]] = {}
+    for task in board.listed(file):
+        for depth in range(len(task.headings)):
+            sections.setdefault(task.headings[: depth + 1], []).append(task)
+    for (*_, heading), tasks in sections.items():
+        if query.is_in(heading):
+            first = next((task for task in tasks if task.unfinished), tasks[0])
+            line = _line_of_heading(file, heading, tasks[0])
+            yield query.hit("heading", first.repo, first.ref, board.path_of(tasks[0]), line, heading, first.unfinished)
+
+
+def _line_of_heading(file: TaskFile, heading: str, first: Task) -> int:
+    """A task knows its headings by their text alone. Where no line above has that text, the task's own line serves."""
+    if first.file:
+        return first.line
+    try:
+        above = split_lines(decode(file.data or b"")[0])[: first.line - 1]
+    except Refused:
+        return first.line
+    holding = [(line.lstrip().startswith("#"), number) for number, line in enumerate(above, 1) if heading in line]
+    return max(holding)[1] if holding else first.line
 
 
 def _best_line(query: _Query, task: Task) -> tuple[int, str]:

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from workspace_todo.model import Action
-from workspace_todo.render.page import GOOD, QUIET, REF, Page, Row, Table
-from workspace_todo.render.tasklist import place_of
+from workspace_todo.render.page import GOOD, INFERRED, QUIET, REF, Page, Row, Table
+from workspace_todo.render.tasklist import place_of, title_span
 
 if TYPE_CHECKING:
     from workspace_todo.changes.apply import Outcome
@@ -39,8 +39,8 @@ def outcome_page(outcome: "Outcome", page: Page | None = None) -> Page:
     for action, task, remark in outcome.effects:
         aside = "; ".join(filter(None, [place_of(board, task), "inferred" * task.inferred, remark]))
         verb = (PAST_TENSE[action], GOOD) if action in PAST_TENSE else (action, QUIET)
-        rows.append([verb, (task.ref, REF), [(task.title, ""), (f"  ({aside})", QUIET)]])
-    rows += [[("unblocked", GOOD), (task.ref, REF), task.title] for task in outcome.unblocked]
+        rows.append([verb, (task.ref, REF), [title_span(task), (f"  ({aside})", INFERRED if task.inferred else QUIET)]])
+    rows += [[("unblocked", GOOD), (task.ref, REF), title_span(task)] for task in outcome.unblocked]
     page.table(Table(rows, padded=False))
     if outcome.committed:
         page.line((f"committed in {', '.join(outcome.committed)}", QUIET))

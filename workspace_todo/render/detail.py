@@ -5,15 +5,15 @@ from workspace_todo.board.board import Board
 from workspace_todo.board.dependencies import LinkTarget
 from workspace_todo.board.events import Event
 from workspace_todo.model import Task
-from workspace_todo.render.page import BAD, QUIET, REF, Cell, Page, Row, Table
+from workspace_todo.render.page import BAD, MAIN_TITLE, QUIET, REF, Cell, Page, Row, Table
 from workspace_todo.render.status import holder_of
-from workspace_todo.render.tasklist import STATE_STYLES, place_of, task_marks, task_row, tree_rows
+from workspace_todo.render.tasklist import STATE_STYLES, place_of, shown_title, task_marks, task_row, tree_rows
 
 _MOST_BLOCKERS = 40
 
 
 def task_page(board: Board, task: Task, seconds: float, journal: list[Event]) -> Page:
-    page = Page().line((task.ref, f"bold {REF}"), "  ", (task.title, "bold"), task_marks(board, task))
+    page = Page().line((task.ref, f"bold {REF}"), "  ", (shown_title(task), MAIN_TITLE), task_marks(board, task))
     holder = holder_of(board, task)
     facts: list[tuple[str, Cell | None]] = [
         (

@@ -7,7 +7,7 @@ from workspace_todo.history.model import HistoryEntry, Origin
 from workspace_todo.model import Action, State
 from workspace_todo.render.changes import PAST_TENSE
 from workspace_todo.render.data import Data
-from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Table
+from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, TITLE, Page, Row, Table
 
 _VERBS = PAST_TENSE | {Action.REMOVE: "removed", Action.RENAME: "renumbered"}
 _STYLES = {
@@ -73,7 +73,7 @@ def _row(row: LogRow) -> Row:
         entry.agent or ("?", QUIET),
         (_VERBS.get(entry.action, entry.action), _STYLES.get(entry.action, "")),
         (history.ref, REF),
-        [(entry.title, ""), (f"  ({aside})" if aside else "", QUIET)],
+        [(entry.title, TITLE), (f"  ({aside})" if aside else "", QUIET)],
     ]
 
 

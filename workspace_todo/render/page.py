@@ -7,11 +7,14 @@ from typing import NamedTuple
 from workspace_todo.todofile.markdown import UNSAFE
 
 Span = tuple[str, str]
-"""Text and a rich style."""
+"""Text and a rich style, or one of the roles below."""
 Cell = str | Span | list[Span]
 Row = list[Cell]
 
 REF, QUIET, GOOD, NOTICE, BAD = "cyan", "dim", "green", "yellow", "red"
+TITLE, MAIN_TITLE, TAG, INFERRED = "title", "main title", "tag", "inferred"
+"""Roles, by which a terminal knows what a text is. A main title heads a page about its task."""
+INFERRED_MEANS = "inferred: the file has no checkboxes, so wtodo worked out which lines are tasks."
 
 
 class Line(NamedTuple):
@@ -37,6 +40,8 @@ class Table(NamedTuple):
 class Page:
     def __init__(self) -> None:
         self.blocks: list[Line | Table] = []
+        self.explains_inferred = False
+        """If it does not, a terminal does so below the first such mark."""
 
     def line(self, *cells: Cell, indent: int = 0) -> "Page":
         self.blocks.append(Line([span for cell in cells for span in spans_of(cell)], indent))

@@ -3,7 +3,7 @@
 from workspace_todo.board.board import Board
 from workspace_todo.board.overview import DORMANT, FINISHED, RepoStatus, SourceStatus
 from workspace_todo.model import Task
-from workspace_todo.render.page import QUIET, REF, Page, Row, Table, counted
+from workspace_todo.render.page import INFERRED, QUIET, REF, Page, Row, Table, counted
 from workspace_todo.render.status import branch_of, git_news, name_of, source_cells
 from workspace_todo.render.tasklist import short_path, tree_rows
 from workspace_todo.sources.dormancy import DORMANT_DAYS
@@ -32,6 +32,7 @@ def repo_page(board: Board, status: RepoStatus, tasks: list[Task], comments: int
         elif has_room:
             _add_tasks(page, board, file, [task for task in own if task.unfinished], notes=False)
     remarks = _remarks(board, status, by_file.get(status.file, []))
+    page.explains_inferred = status.file.inferred
     if not has_room:
         remarks.insert(0, f"`wtodo show {repo.name} --source NAME` shows the tasks of another source.")
     for remark in remarks:
@@ -85,7 +86,11 @@ def _source_row(source: SourceStatus) -> Row:
         "error" * bool(file.error),
     ]
     aside = f"  ({', '.join(filter(None, notes))})" if any(notes) else ""
-    return [(name_of(file), REF), *source_cells(source), [(short_path(file.path, file.repo.path), ""), (aside, QUIET)]]
+    return [
+        (name_of(file), REF),
+        *source_cells(source),
+        [(short_path(file.path, file.repo.path), ""), (aside, INFERRED if file.inferred else QUIET)],
+    ]
 
 
 def _add_tasks(page: Page, board: Board, file: TaskFile, tasks: list[Task], *, notes: bool) -> None:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, State, Task
-from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Span, Table
+from workspace_todo.render.page import BAD, GOOD, INFERRED, NOTICE, QUIET, REF, TAG, TITLE, Page, Row, Span, Table
 from workspace_todo.storage.files import is_within
+from workspace_todo.workspace.model import INBOX
 
 STATE_STYLES = {
     State.OPEN: "",
@@ -24,8 +25,20 @@ def list_page(board: Board, tasks: list[Task]) -> Page:
     return Page().table(Table(_rows(board, tasks), padded=False))
 
 
+def shown_title(task: Task) -> str:
+    """Without the `workspace:` that put a goal in the meta-TODO, which its ref says already."""
+    if task.repo != INBOX:
+        return task.title
+    prefix, _, rest = task.title.partition(": ")
+    return rest.strip() if prefix.casefold() == INBOX and rest.strip() else task.title
+
+
+def title_span(task: Task) -> Span:
+    return shown_title(task), TITLE
+
+
 def task_row(board: Board, task: Task, depth: int = 0) -> Row:
-    title: list[Span] = [("  " * depth + task.title, ""), *task_marks(board, task)]
+    title: list[Span] = [("  " * depth, ""), title_span(task), *task_marks(board, task)]
     return [(task.ref, REF), (task.state, STATE_STYLES[task.state]), title]
 
 
@@ -45,18 +58,23 @@ def task_marks(board: Board, task: Task) -> list[Span]:
     if task.priority is not None:
         marks.append((f" p{task.priority}", BAD if task.priority < 2 else NOTICE))
     if task.tags:
-        marks += [(f" #{tag}", "magenta") for tag in task.tags if tag not in _SAID_ANOTHER_WAY]
+        marks += [(f" #{tag}", TAG) for tag in task.tags if tag not in _SAID_ANOTHER_WAY]
     if task.owner:
         marks.append((f" @{task.owner}", "blue"))
     if task.due:
         overdue = task.unfinished and task.due < clock.today().isoformat()
         marks.append((f" (overdue {task.due})", BAD) if overdue else (f" (due {task.due})", QUIET))
+    if (task.defer or task.parent) and (day := board.readiness.deferred_until(task)):
+        marks.append((f" (deferred until {day})", QUIET))
+    if task.every:
+        rule = task.every if task.every.lower().startswith("every") else f"every {task.every}"
+        marks.append((f" ({rule})", QUIET))
     if board.dependencies.is_blocked(task):
         marks.append((" (blocked)", BAD))
     if task.archived:
         marks.append((" (archived)", QUIET))
     if task.inferred:
-        marks.append((" (inferred)", QUIET))
+        marks.append((" (inferred)", INFERRED))
     return [(" ", ""), *marks] if marks else marks
 
 
@@ -69,11 +87,17 @@ def place_of(board: Board, task: Task) -> str:
     return f"{short_path(board.path_of(task), board.context.cwd)}:{task.line}"
 
 
-def _rows(board: Board, tasks: list[Task]) -> Iterator[Row]:
+def with_depths(tasks: list[Task]) -> Iterator[tuple[Task, int]]:
     """A task is indented when it directly follows its parent or that parent's other descendants."""
     trail: list[Task] = []
     for task in tasks:
         while trail and (trail[-1].key != task.parent or trail[-1].repo != task.repo):
             trail.pop()
-        yield task_row(board, task, len(trail))
+        yield task, len(trail)
         trail.append(task)
+
+
+def _rows(board: Board, tasks: list[Task]) -> Iterator[Row]:
+    """Scripts read these, so each title is as it is written."""
+    for task, depth in with_depths(tasks):
+        yield [task.ref, task.state, [("  " * depth + task.title, ""), *task_marks(board, task)]]

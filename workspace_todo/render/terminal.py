@@ -1,11 +1,23 @@
 """A page on a terminal: in colour, and fitted to its width."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from rich.console import Console
 from rich.text import Text
 
-from workspace_todo.render.page import Cell, Line, Page, Table, printable, spans_of
+from workspace_todo.render.markup import styled
+from workspace_todo.render.page import (
+    INFERRED,
+    INFERRED_MEANS,
+    QUIET,
+    Cell,
+    Line,
+    Page,
+    Row,
+    Table,
+    printable,
+    spans_of,
+)
 
 _GAP = 2
 _NARROWEST_CUT = 12
@@ -13,23 +25,40 @@ _NARROWEST_WRAP = 24
 _LONGEST_SHOWN = 4000
 
 
-def show_page(page: Page, console: Console | None = None) -> None:
+def show_page(page: Page, console: Console | None = None, *, pager: Callable[[str], None] | None = None) -> None:
+    """`pager` gets a page that is longer than the screen."""
     console = console or Console(highlight=False)
     lines: list[Text] = []
-    for block in page.blocks:
+    for block in _explained(page):
         lines += _line(block, console) if isinstance(block, Line) else _table(block, console)
-    if lines:
+    if pager and len(lines) >= console.height:
+        with console.capture() as capture:
+            console.print(Text("\n").join(lines), soft_wrap=True, end="")
+        pager(capture.get())
+    elif lines:
         console.print(Text("\n").join(lines), soft_wrap=True)
 
 
-def _text(cell: Cell) -> Text:
+def _explained(page: Page) -> Iterator[Line | Table]:
+    """Its blocks, and below the first that calls something inferred, what that means."""
+    is_explained = page.explains_inferred
+    for block in page.blocks:
+        rows: list[Row] = [[block.spans]] if isinstance(block, Line) else list(block.rows)
+        yield block if isinstance(block, Line) else block._replace(rows=rows)
+        if not is_explained and any(role == INFERRED for row in rows for cell in row for _, role in spans_of(cell)):
+            is_explained = True
+            yield Line([(INFERRED_MEANS, QUIET)])
+
+
+def _text(cell: Cell, console: Console) -> Text:
+    spans = [(printable(part[:_LONGEST_SHOWN]), style) for part, style in spans_of(cell)]
     # Never a str: rich would read `[x]` in a title as markup.
-    text = Text.assemble(*((printable(part[:_LONGEST_SHOWN]), style) for part, style in spans_of(cell)))
+    text = Text.assemble(*styled(spans, in_colour=bool(console.color_system) and not console.no_color))
     return text.append("…") if any(len(part) > _LONGEST_SHOWN for part, _ in spans_of(cell)) else text
 
 
 def _line(line: Line, console: Console) -> Iterator[Text]:
-    text = _text(line.spans)
+    text = _text(line.spans, console)
     parts = _wrapped(text, console.width - line.indent, console) if line.wrap else [text]
     return (Text(" " * line.indent) + part for part in parts)
 
@@ -47,7 +76,7 @@ def _wrapped(text: Text, width: int, console: Console) -> list[Text]:
 
 def _table(table: Table, console: Console) -> Iterator[Text]:
     header = [[Text(title, "bold") for title in table.header]] if table.header else []
-    rows = header + [[_text(cell) for cell in row] for row in table.rows]
+    rows = header + [[_text(cell, console) for cell in row] for row in table.rows]
     if not rows:
         return
     natural = {n: max(text.cell_len for text in column) for n, column in enumerate(zip(*rows, strict=True))}

@@ -30,3 +30,17 @@ class Listing(NamedTuple):
 def listing_of(board: Board, filters: Filters) -> Listing:
     found = matching(board, filters)
     return Listing(board, found[: filters.limit], len(found))
+
+
+def listing_to_read(board: Board, filters: Filters, *, by_repo: bool) -> tuple[Listing, Page]:
+    """For a terminal. The limit comes last, so that it neither counts deferred tasks nor cuts the caller's repo."""
+    from workspace_todo.render.grouped import reading_page
+
+    found = matching(board, filters)
+    deferred = [] if filters.everything else [task for task in found if board.readiness.deferred_until(task)]
+    folded = set(deferred)
+    tasks = [task for task in found if task not in folded]
+    if by_repo and (here := board.context.here()):
+        tasks.sort(key=lambda task: task.repo != here.name)
+    shown = tasks[: filters.limit]
+    return Listing(board, shown, len(tasks)), reading_page(board, shown, deferred, by_repo=by_repo)

@@ -4,7 +4,7 @@ from workspace_todo.cli.app import App, command
 from workspace_todo.memory.checkpoint import Notes, Saved, save_checkpoint
 from workspace_todo.render.data import tasks_data
 from workspace_todo.render.page import GOOD, QUIET, REF, Page, Table
-from workspace_todo.render.tasklist import short_path
+from workspace_todo.render.tasklist import short_path, title_span
 from workspace_todo.sessions import forgetting
 
 
@@ -41,7 +41,7 @@ def checkpoint(app: App, forget: str | None, **notes: tuple[str, ...]) -> None:
 
 
 def _page(app: App, saved: Saved) -> Page:
-    page = Page().table(Table([("checkpoint", GOOD), (task.ref, REF), task.title] for task in saved.tasks))
+    page = Page().table(Table([("checkpoint", GOOD), (task.ref, REF), title_span(task)] for task in saved.tasks))
     if not saved.tasks:
         page.line(("checkpoint", GOOD), "  with no active task")
     markdown = [short_path(path, app.context.cwd) for path in saved.files if not path.endswith(".json")]

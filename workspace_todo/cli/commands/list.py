@@ -1,11 +1,10 @@
-import sys
-
 import click
 
 from workspace_todo.board.query import Filters
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import filter_options
-from workspace_todo.views.listing import listing_of
+from workspace_todo.render.page import printable
+from workspace_todo.views.listing import listing_of, listing_to_read
 
 
 @command(
@@ -13,14 +12,25 @@ from workspace_todo.views.listing import listing_of
 )
 @click.argument("words", metavar="[TEXT]", nargs=-1)
 @filter_options
-def list_tasks(app: App, words: tuple[str, ...], filters: Filters) -> None:
+@click.option("--refs", "only_refs", is_flag=True, help="Print the refs alone, one on each line.")
+def list_tasks(app: App, words: tuple[str, ...], filters: Filters, only_refs: bool) -> None:
     """List the unfinished tasks of every repo.
 
-    TEXT keeps those with all its words in their title, tags or notes.
+    TEXT keeps those with all its words in their title, tags or notes. A terminal groups them by repo unless --sort
+    is given, and only counts the deferred ones. `ls` is short for `list`.
     """
-    listing = listing_of(app.board, filters._replace(text=" ".join(words)))
-    app.show(listing)
+    filters = filters._replace(text=" ".join(words))
+    if app.on_terminal and not only_refs:
+        is_sorted = click.get_current_context().get_parameter_source("sort") != click.core.ParameterSource.DEFAULT
+        listing, page = listing_to_read(app.board, filters, by_repo=not is_sorted)
+        app.emit(listing.data, lambda: page, paged=True)
+        if not (listing.total or page.blocks):
+            app.hint("No task matches.")
+    elif only_refs:
+        listing = listing_of(app.board, filters)
+        app.emit(listing.data, lambda: "".join(f"{printable(task.ref)}\n" for task in listing.tasks))
+    else:
+        listing = listing_of(app.board, filters)
+        app.show(listing)
     if listing.left_out:
         app.hint(f"{listing.left_out:,} more; raise --limit to see them.")
-    elif not listing.total and sys.stdout.isatty():
-        app.hint("No task matches.")

@@ -5,7 +5,7 @@ from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option, source_option
 from workspace_todo.memory.search import Hit
 from workspace_todo.memory.search import search as search_everything
-from workspace_todo.render.page import QUIET, REF, Page, Row, Table
+from workspace_todo.render.page import QUIET, REF, TITLE, Page, Row, Table
 from workspace_todo.render.tasklist import short_path
 
 
@@ -23,9 +23,9 @@ def search(
     sources: tuple[str, ...],
     limit: int,
 ) -> None:
-    """Find words in tasks, notes, archives and memory.
+    """Find words in tasks, headings, notes and memory.
 
-    It also looks in checkpoints, and in the TODO and FIXME comments of code. The best hits come first.
+    It also looks in archives and checkpoints, and in the TODO and FIXME comments of code. The best hits come first.
     """
     scope = repos_in_scope(app.context, repos, groups)
     found = search_everything(app.board, " ".join(words), scope, sources)
@@ -33,7 +33,11 @@ def search(
 
     def row(hit: Hit) -> Row:
         place = f"  ({short_path(hit.file, app.context.cwd)}:{hit.line})"
-        return [(hit.ref or hit.repo, REF), (hit.kind, QUIET), [(hit.text, ""), (place, QUIET)]]
+        return [
+            (hit.ref or hit.repo, REF),
+            (hit.kind, QUIET),
+            [(hit.text, TITLE if hit.kind in ("task", "heading") else ""), (place, QUIET)],
+        ]
 
     app.emit(
         lambda: {"hits": [hit._asdict() for hit in hits], "total": len(found)},

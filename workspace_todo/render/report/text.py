@@ -1,7 +1,8 @@
 """A report for a terminal or a mail. Its own words are ASCII, which every locale can print."""
 
-from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Table
+from workspace_todo.render.page import BAD, GOOD, INFERRED, NOTICE, QUIET, REF, TITLE, Page, Row, Table
 from workspace_todo.render.report import wording
+from workspace_todo.render.tasklist import title_span
 from workspace_todo.reports.model import Concern, Report
 
 _STYLES = {"completed": GOOD, "in_progress": NOTICE, "overdue": BAD, "blocked": BAD, "added": "blue", "dropped": QUIET}
@@ -17,7 +18,7 @@ def report_page(report: Report, *, with_notes: bool = False) -> Page:
         if some:
             page.heading(name).table(Table(map(_row, some), indent=2))
     if inbox := report.sections["inbox"]:
-        page.heading("Inbox").table(Table([[(item.task.ref, REF), item.task.title] for item in inbox], indent=2))
+        page.heading("Inbox").table(Table([[(item.task.ref, REF), title_span(item.task)] for item in inbox], indent=2))
     if quiet := wording.quiet_repos(report, lines):
         page.gap().line((f"No news in {', '.join(quiet)}.", QUIET))
     if with_notes and (notes := wording.notes(report)):
@@ -28,10 +29,13 @@ def report_page(report: Report, *, with_notes: bool = False) -> Page:
 
 
 def _finding_row(finding: Concern) -> Row:
-    title = f'"{finding.title}" ' if finding.title else ""
-    return [(finding.ref or finding.repo, REF), [(title, ""), (finding.message, NOTICE)]]
+    title = [('"', ""), (finding.title, TITLE), ('" ', "")] if finding.title else []
+    return [(finding.ref or finding.repo, REF), [*title, (finding.message, NOTICE)]]
 
 
 def _row(line: wording.ReportRow) -> Row:
-    title = [(line.task.title, ""), (f"  ({line.remark})" if line.remark else "", QUIET)]
+    title = [
+        title_span(line.task),
+        (f"  ({line.remark})" if line.remark else "", INFERRED if line.task.inferred else QUIET),
+    ]
     return [(wording.LABELS[line.section], _STYLES[line.section]), (line.task.ref, REF), title]
