@@ -1,5 +1,6 @@
 """The state of every repo at a glance."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -8,7 +9,9 @@ from workspace_todo.board.board import Board
 from workspace_todo.board.query import files_in_scope
 from workspace_todo.git.status import GitState
 from workspace_todo.model import State, Task
+from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
 from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.storage.files import is_within, list_folder
 from workspace_todo.workspace.git_survey import GitSurvey
 from workspace_todo.workspace.model import Repo
 
@@ -89,6 +92,37 @@ def _why_folded(board: Board, file: TaskFile) -> str | None:
     if not file.source.name or file.error:
         return None
     return FINISHED if not file.unfinished else DORMANT if board.is_dormant(file) else None
+
+
+def only_tasks_changed(board: Board, status: RepoStatus) -> bool:
+    """Whether something is uncommitted, and all of it only keeps track of tasks."""
+    if not (status.git and status.git.dirty_files):
+        return False
+    repo = status.file.repo
+    # A README is mostly about other things, so a change to it may well be work.
+    sources = [file.source for file in board.files_of(repo) if file.source.kind != "readme"]
+    ours = [path for source in sources for path in (source.path, source.real_path, *source.related_paths())]
+    ours.append(board.workspace.working_file)
+
+    def keeps_tasks(name: str) -> bool:
+        path = os.path.normpath(os.path.join(repo.path, name))
+        if not set(BOOKKEEPING_NAMES).isdisjoint(name.split("/")) or any(is_within(path, own) for own in ours):
+            return True
+        # Git names an untracked folder, and not the files in it.
+        holds_one_of_ours = any(is_within(own, path) for own in ours) and not os.path.islink(path)
+        return holds_one_of_ours and all(keeps_tasks(f"{name.rstrip('/')}/{inner}") for inner in list_folder(path))
+
+    return all(map(keeps_tasks, status.git.dirty_files))
+
+
+def with_marks_as_open(status: RepoStatus, marks: Counter[TaskFile]) -> RepoStatus:
+    """`marks` says how many active tasks of each file are to count as open."""
+
+    def moved(counts: Counts, number: int) -> Counts:
+        return counts._replace(open=counts.open + number, active=counts.active - number)
+
+    sources = [source._replace(counts=moved(source.counts, marks[source.file])) for source in status.sources]
+    return status._replace(counts=moved(status.counts, sum(marks[one.file] for one in sources)), sources=sources)
 
 
 def goals(board: Board) -> list[Goal]:

@@ -93,7 +93,7 @@ def choose_lead(context: Context, candidates: Sequence[Candidate]) -> Lead | Non
     if repo := edited_repo(edits):
         return Lead(repo, Basis.EDITS, _first_hand([task for task in offers if task.repo == repo], offers), (), edits)
     reads = record.reads()
-    if repo := _read_repo(reads):
+    if repo := read_repo(reads):
         return Lead(repo, Basis.READS, _first_hand([task for task in offers if task.repo == repo], offers), (), reads)
     return None if edits else _from_offers(context, offers)
 
@@ -139,7 +139,7 @@ def _from_own_tasks(own: list[Candidate], edits: list[Touch]) -> Lead:
     return Lead(repo, Basis.EDITS, (), active, edits)
 
 
-def _read_repo(reads: list[Touch]) -> str:
+def read_repo(reads: list[Touch]) -> str:
     """The one that was read most: for the latest request, once that has led to more than a glance."""
     reads = [read for read in reads if read.repo][-_READS_WEIGHED:]
     for_latest_request = [read for read in reads if read.requested == reads[-1].requested]

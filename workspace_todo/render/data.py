@@ -9,7 +9,6 @@ from workspace_todo.model import State, Task
 if TYPE_CHECKING:
     from workspace_todo.board.overview import RepoStatus, SourceStatus
     from workspace_todo.changes.apply import Outcome
-    from workspace_todo.git.status import GitState
 
 VERSION = 1
 Data = dict[str, Any]
@@ -55,10 +54,18 @@ def tasks_data(board: Board, tasks: list[Task]) -> list[Data]:
     return [task_data(board, task) for task in tasks]
 
 
-def git_data(state: "GitState | None") -> Data | None:
-    if state is None:
+def git_data(board: Board, status: "RepoStatus") -> Data | None:
+    from workspace_todo.board.overview import only_tasks_changed
+
+    if (state := status.git) is None:
         return None
-    return {"branch": state.branch, "dirty": bool(state.dirty_files), "ahead": state.ahead, "behind": state.behind}
+    return {
+        "branch": state.branch,
+        "dirty": bool(state.dirty_files),
+        "only_tasks_changed": only_tasks_changed(board, status),
+        "ahead": state.ahead,
+        "behind": state.behind,
+    }
 
 
 def source_data(status: "SourceStatus") -> Data:
@@ -85,7 +92,7 @@ def repo_data(board: Board, status: "RepoStatus") -> Data:
         State.ACTIVE: tasks_data(board, status.active),
         "inferred": any(source.file.inferred for source in status.sources),
         "sources": [source_data(source) for source in status.sources],
-        "git": git_data(status.git),
+        "git": git_data(board, status),
         "error": file.error and str(file.error),
     }
 

@@ -18,7 +18,7 @@ _COLUMNS = ("Source", "Open", "Active", "Blocked", "Progress", "File")
 def repo_page(board: Board, status: RepoStatus, tasks: list[Task], comments: int | None, *, in_full: bool) -> Page:
     """`in_full` shows every source and task, where a summary would only count them."""
     repo = status.file.repo
-    page = Page().line((repo.name, f"bold {REF}"), "  ", repo.path).table(Table(_facts(status, comments)))
+    page = Page().line((repo.name, f"bold {REF}"), "  ", repo.path).table(Table(_facts(board, status, comments)))
     if any(source.file.source.name for source in status.sources):
         _add_sources(page, status, in_full)
     by_file: dict[TaskFile, list[Task]] = {}
@@ -40,7 +40,7 @@ def repo_page(board: Board, status: RepoStatus, tasks: list[Task], comments: int
     return page
 
 
-def _facts(status: RepoStatus, comments: int | None) -> list[Row]:
+def _facts(board: Board, status: RepoStatus, comments: int | None) -> list[Row]:
     file, git = status.file, status.git
     facts: list[Row] = [
         [("file", QUIET), short_path(file.path, file.repo.path) + ("" if file.data is not None else " (none yet)")],
@@ -51,7 +51,7 @@ def _facts(status: RepoStatus, comments: int | None) -> list[Row]:
         facts.append([("comments", QUIET), [(f"{comments:,} TODO or FIXME in code", ""), (how, QUIET)]])
     if git:
         tracking = [(f"tracks {git.upstream}", QUIET)] if git.upstream else []
-        facts.append([("git", QUIET), [(f"{branch_of(git)} ", ""), *git_news(git), *tracking]])
+        facts.append([("git", QUIET), [(f"{branch_of(git)} ", ""), *git_news(board, status), *tracking]])
     if git and git.dirty_files:
         more = len(git.dirty_files) - _MOST_DIRTY_FILES
         facts.append(

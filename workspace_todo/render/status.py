@@ -1,53 +1,45 @@
-"""`status`: what is being worked on, then a row for each repo."""
+"""The goals in `status`, and a row for each repo."""
 
 from typing import TYPE_CHECKING
 
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.claims import claim_on, is_forgotten, is_stale
-from workspace_todo.board.overview import DORMANT, FINISHED, Counts, Goal, RepoStatus, SourceStatus, total_of
+from workspace_todo.board.overview import (
+    DORMANT,
+    FINISHED,
+    Counts,
+    Goal,
+    RepoStatus,
+    SourceStatus,
+    only_tasks_changed,
+    total_of,
+)
 from workspace_todo.model import MAIN, Task
-from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Page, Row, Span, Table, counted
+from workspace_todo.render.page import BAD, GOOD, INFERRED, NOTICE, QUIET, REF, Page, Row, Span, Table, counted
+from workspace_todo.render.tasklist import title_span
 from workspace_todo.sources.taskfile import TaskFile
 
 if TYPE_CHECKING:
     from workspace_todo.git.status import GitState
 
 _BAR = 10
-MOST_ACTIVE = 12
 _MOST_IDLE_NAMED = 5
 _MOST_SOURCES = 3
 _UNKNOWN: Row = ["?", "?", "?", ""]
 _COLUMNS = ("Repo", "Open", "Active", "Blocked", "Progress", "Branch", "")
 
 
-def status_page(
-    board: Board,
-    active: list[Task],
-    old_marks: dict[Task, str],
-    goals: list[Goal],
-    repos: list[RepoStatus],
-    *,
-    idle: bool,
-) -> Page:
-    def holder(task: Task) -> list[Span]:
-        return [(f"nobody's, {old_marks[task]}", NOTICE)] if task in old_marks else holder_of(board, task)
-
-    page = Page()
-    if active:
-        working: list[Row] = [[(task.ref, REF), _title(board, task), holder(task)] for task in active[:MOST_ACTIVE]]
-        page.heading("Working on").table(Table(working, shrink=(1,), optional=(2,), indent=2))
-        if more := active[MOST_ACTIVE:]:
-            page.line((f"and {len(more):,} more: wtodo list --state active", QUIET), indent=2)
-    else:
-        page.line(("Nothing is in progress.", "bold"), (" `wtodo next` suggests a task.", QUIET))
+def add_goals(page: Page, goals: list[Goal]) -> None:
     if goals:
         page.heading("Goals").table(Table(map(_goal_row, goals), shrink=(1, 3), optional=(3,), indent=2))
 
+
+def add_repos(page: Page, board: Board, repos: list[RepoStatus], *, idle: bool) -> None:
     shown = [status for status in repos if idle or not status.is_idle]
     total = total_of(status.counts for status in repos)
     rows: list[Row] = [
-        *(row for status in shown for row in [_repo_row(status), *_source_rows(status)]),
+        *(row for status in shown for row in [_repo_row(board, status), *_source_rows(status)]),
         [("Total", "bold"), *_count_cells(total), "", ""],
     ]
     header = _COLUMNS if any(status.git for status in shown) else (*_COLUMNS[:5], "", "")
@@ -55,7 +47,6 @@ def status_page(
     if folded := [status.file.repo.name for status in repos if status.is_idle and not idle]:
         names = ", ".join(folded[:_MOST_IDLE_NAMED]) + (", …" if folded[_MOST_IDLE_NAMED:] else "")
         page.line((f"{counted(len(folded), 'idle repo')}: {names} (--idle shows them)", QUIET))
-    return page
 
 
 def holder_of(board: Board, task: Task) -> list[Span]:
@@ -70,8 +61,11 @@ def holder_of(board: Board, task: Task) -> list[Span]:
     return spans + ([(f" in {claim.worktree}", QUIET)] if claim.worktree else [])
 
 
-def git_news(git: "GitState") -> list[Span]:
-    news = [(git.dirty_files, "dirty", NOTICE), (git.ahead, f"↑{git.ahead}", GOOD), (git.behind, f"↓{git.behind}", BAD)]
+def git_news(board: Board, status: RepoStatus) -> list[Span]:
+    if (git := status.git) is None:
+        return []
+    changes = ("tasks edited", QUIET) if only_tasks_changed(board, status) else ("dirty", NOTICE)
+    news = [(git.dirty_files, *changes), (git.ahead, f"↑{git.ahead}", GOOD), (git.behind, f"↓{git.behind}", BAD)]
     return [(f"{text} ", style) for applies, text, style in news if applies]
 
 
@@ -85,25 +79,20 @@ def progress_bar(done: int, total: int) -> list[Span]:
     return [("█" * filled, GOOD), ("░" * (_BAR - filled), QUIET)]
 
 
-def _title(board: Board, task: Task) -> list[Span]:
-    flags = [(board.dependencies.is_blocked(task), "(blocked) ", BAD), (task.inferred, "(inferred) ", QUIET)]
-    return [*((text, style) for applies, text, style in flags if applies), (task.title, "")]
-
-
 def _goal_row(goal: Goal) -> Row:
     progress = [*progress_bar(goal.done, goal.total), (f" {goal.done}/{goal.total}", "")]
-    return [(goal.task.ref, REF), goal.task.title, progress, (", ".join(goal.repos), QUIET)]
+    return [(goal.task.ref, REF), title_span(goal.task), progress, (", ".join(goal.repos), QUIET)]
 
 
-def _repo_row(status: RepoStatus) -> Row:
+def _repo_row(board: Board, status: RepoStatus) -> Row:
     file, git = status.file, status.git
     flags = [
         (file.error or any(source.file.error for source in status.sources), "error", BAD),
         (any(problem.kind == "no-tasks" for problem in file.problems), "no tasks found", NOTICE),
-        (file.inferred and len(status.sources) == 1, "inferred", QUIET),
+        (file.inferred and len(status.sources) == 1, "inferred", INFERRED),
         (file.repo.in_worktree, "worktree", QUIET),
     ]
-    notes = [*(git_news(git) if git else ()), *((f"{text} ", style) for applies, text, style in flags if applies)]
+    notes = [*git_news(board, status), *((f"{text} ", style) for applies, text, style in flags if applies)]
     notes[-1:] = [(text.rstrip(), style) for text, style in notes[-1:]]
     counts: Row = _UNKNOWN if file.error and not any(status.counts) else _count_cells(status.counts)
     return [(file.repo.name, REF), *counts, branch_of(git) if git else "", notes]
@@ -139,7 +128,7 @@ def source_cells(source: SourceStatus) -> Row:
 
 def source_notes(source: SourceStatus) -> list[Span]:
     file = source.file
-    return [("error", BAD)] if file.error else [("inferred", QUIET)] if file.inferred else []
+    return [("error", BAD)] if file.error else [("inferred", INFERRED)] if file.inferred else []
 
 
 def _count_cells(counts: Counts) -> Row:

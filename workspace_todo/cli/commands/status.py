@@ -15,6 +15,6 @@ from workspace_todo.views.status import status_of
 def status(
     app: App, no_git: bool, idle: bool, repos: tuple[str, ...], groups: tuple[str, ...], sources: tuple[str, ...]
 ) -> None:
-    """Show what is in progress, and a row for each repo."""
+    """Show what is urgent or in progress, and each repo."""
     scope = repos_in_scope(app.context, repos, groups)
     app.show(status_of(app.board, scope, sources=sources, git=not no_git, with_idle=idle or bool(repos)))

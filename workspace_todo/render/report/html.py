@@ -5,11 +5,12 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from workspace_todo.board.overview import RepoStatus
-from workspace_todo.render.page import counted, printable
+from workspace_todo.board.overview import Goal, RepoStatus, goals
+from workspace_todo.render.page import INFERRED_MEANS, QUIET, counted, printable
 from workspace_todo.render.report import wording
 from workspace_todo.render.report.chart import chart_of
 from workspace_todo.render.status import branch_of, git_news
+from workspace_todo.render.tasklist import shown_title
 from workspace_todo.reports.model import Concern, Report
 
 _TILES = ("completed", "added", "in_progress", "blocked", "overdue", "stale")
@@ -40,7 +41,12 @@ def report_html(report: Report) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"number": "{:,}".format, "position": "{:.2f}".format, "counted": counted}
+    environment.filters |= {
+        "number": "{:,}".format,
+        "position": "{:.2f}".format,
+        "counted": counted,
+        "shown_title": shown_title,
+    }
     cards = _cards(report)
     with_tasks = {file.repo.name for file in report.files if file.total}
     worth_a_card = [card for card in cards if card.status.git or card.status.file.repo.name in with_tasks]
@@ -51,11 +57,22 @@ def report_html(report: Report) -> str:
         tiles={section: len(report.sections[section]) for section in _TILES},
         chart=chart_of(report.trend, report.since.date()),
         concerns=[_concern_row(concern) for concern in report.findings],
+        goals=_goals(report),
+        finished=[row for card in cards for row in card.groups.get("completed", [])],
+        legend=INFERRED_MEANS
+        if any(item.task.inferred for items in report.sections.values() for item in items)
+        else "",
         busy=[card for card in cards if card.groups],
         quiet=[card for card in worth_a_card if not card.groups],
         headings=_HEADINGS,
         notes=wording.notes(report),
     )
+
+
+def _goals(report: Report) -> list[Goal]:
+    """Those that are in the report, or wait for a repo that is."""
+    covered = {status.file.repo.name for status in report.repos}
+    return [goal for goal in goals(report.board) if not covered.isdisjoint([goal.task.repo, *goal.repos])]
 
 
 def _without_controls(value: object) -> object:
@@ -67,18 +84,23 @@ def _cards(report: Report) -> list[Card]:
     groups: dict[str, dict[str, list[CardRow]]] = {status.file.repo.name: {} for status in report.repos}
     for name, rows in wording.lines_by_repo(report).items():
         for section, task, remark in rows:
-            groups[name].setdefault(section, []).append(CardRow(task.ref, task.title, remark))
+            groups[name].setdefault(section, []).append(CardRow(task.ref, shown_title(task), remark))
     for task, *_ in report.sections["inbox"]:
-        groups[task.repo].setdefault("inbox", []).append(CardRow(task.ref, task.title, "inferred" * task.inferred))
+        groups[task.repo].setdefault("inbox", []).append(
+            CardRow(task.ref, shown_title(task), "inferred" * task.inferred)
+        )
     for concern in report.findings:
         groups[concern.repo].setdefault("concerns", []).append(_concern_row(concern))
-    return [Card(status, _chips(status), groups[status.file.repo.name]) for status in report.repos]
+    return [Card(status, _chips(report, status), groups[status.file.repo.name]) for status in report.repos]
 
 
-def _chips(status: RepoStatus) -> list[tuple[str, str]]:
+def _chips(report: Report, status: RepoStatus) -> list[tuple[str, str]]:
     chips = []
     if status.git:
-        chips += [("", branch_of(status.git)), *(("notice", text.strip()) for text, _ in git_news(status.git))]
+        chips += [
+            ("", branch_of(status.git)),
+            *(("" if style == QUIET else "notice", text.strip()) for text, style in git_news(report.board, status)),
+        ]
     if status.file.error:
         chips.append(("failure", "unreadable"))
     return chips
