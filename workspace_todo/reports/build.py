@@ -69,6 +69,7 @@ def build_report(
     found = [Concern("fetch-failed", name, f"was not fetched: {why}") for name, why in failures.items()]
     awake = [history for history in ours if not (history.task and board.file_of(history.task) in dormant)]
     found += _about_tasks(board, by_name, awake, period, sections, unpushed)
+    found += findings.fixed_but_open(board, repo_histories, set(files))
     found += _about_repos(repo_histories, sources, sections["in_progress"])
     order = {name: place for place, name in enumerate(by_name)}
     found.sort(key=lambda finding: (findings.KINDS.index(finding.kind), order[finding.repo]))

@@ -10,6 +10,7 @@ from workspace_todo.git.run import GitFailed
 from workspace_todo.history.model import Origin, TaskHistory
 from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.model import UNFINISHED, Action, State, Task
+from workspace_todo.operations.fixed_by_commits import FixFinder
 from workspace_todo.reports.model import Concern
 from workspace_todo.reports.period import Period
 from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
@@ -17,7 +18,7 @@ from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.workspace.model import INBOX
 
 QUIET_AFTER = 3 * 86400
-KINDS = ("unreadable", "fetch-failed", "removed", "stale-claim", "idle", "unpushed", "dirty")
+KINDS = ("unreadable", "fetch-failed", "removed", "fixed", "stale-claim", "idle", "unpushed", "dirty")
 
 _MOST_FILES_DATED = 200
 
@@ -58,6 +59,17 @@ def unpushed(history: TaskHistory, commits: Container[str | None]) -> Iterator[C
             yield about(history.task, "unpushed", "is done but not pushed")
         elif done.uncommitted:
             yield about(history.task, "unpushed", "is done but not committed")
+
+
+def fixed_but_open(board: Board, repos: list[RepoHistory], files: Container[TaskFile]) -> Iterator[Concern]:
+    """`files` are those that the report covers. The commit may be in any member."""
+    tips = {repo.branch.checkout.path: repo.branch.tip for repo in repos if repo.branch}
+    # Where git has failed, the report says so already.
+    tips |= {repo.repo.path: None for repo in repos if repo.repo.is_checkout and not repo.branch}
+    for task, fix in FixFinder(board, tips).unfinished().items():
+        if (file := board.file_of(task)) in files:
+            remedy = "wtodo done --from-commits" if file.takes(Action.DONE) else "close it with its own tool"
+            yield about(task, "fixed", f"is still open, but {fix.name} says it is fixed: {remedy}")
 
 
 def stale_claim(board: Board, task: Task) -> Iterator[Concern]:

@@ -1,0 +1,180 @@
+"""The unfinished tasks that recent commits say they fix, and finishing those."""
+
+import os
+from collections.abc import Iterator, Mapping
+from datetime import timedelta
+from typing import NamedTuple
+
+from workspace_todo import clock
+from workspace_todo.board.board import Board
+from workspace_todo.board.events import Event, read_events
+from workspace_todo.changes.apply import COMMIT_PREFIX
+from workspace_todo.changes.change import Change
+from workspace_todo.changes.inputs import one_line
+from workspace_todo.errors import Conflict, Refused
+from workspace_todo.git.checkouts import checkout_above
+from workspace_todo.git.closing import ClosingCommit, closing_commits
+from workspace_todo.git.history import GitCheckout, exactly, is_absent
+from workspace_todo.git.run import GitFailed, call_git
+from workspace_todo.model import Action, Ref, Task
+from workspace_todo.operations import lifecycle
+from workspace_todo.sources.taskfile import parse
+from workspace_todo.storage.files import relative_path
+
+RECENT = timedelta(days=30)
+_LONGEST_SUBJECT_NOTED = 200
+
+
+class Fix(NamedTuple):
+    commit: ClosingCommit
+    repo: str
+    """The one that has the commit."""
+    checkout: str
+
+    @property
+    def name(self) -> str:
+        return f"commit {self.commit.sha[:7]} in {self.repo}"
+
+
+class FixFinder:
+    def __init__(self, board: Board, tips: Mapping[str, str | None] | None = None) -> None:
+        """`tips` has the last commit of the checkouts for which the caller knows it, by their paths."""
+        self._board = board
+        self._workspace = board.workspace
+        self._tips = dict(tips or {})
+        self._since = clock.now() - RECENT
+        self.unknown: dict[Ref, Fix] = {}
+        """The refs that name a repo, but none of its tasks."""
+
+    def unfinished(self) -> dict[Task, Fix]:
+        """Each with the latest commit that names it."""
+        named: dict[Task, Fix] = {}
+        for fix in sorted(self._fixes(), key=lambda fix: fix.commit.authored):
+            for name in fix.commit.names:
+                if (task := self._task_named(Ref(name), fix)) and task.unfinished:
+                    named[task] = fix
+        # A commit may be written well before it lands, and its task reopened in between.
+        earliest = min((fix.commit.authored for fix in named.values()), default=0)
+        since = self._since - timedelta(seconds=max(self._since.timestamp() - earliest, 0))
+        events = read_events(self._board.context, since=since) if named else []
+        return {task: fix for task, fix in named.items() if not self._is_overtaken(task, fix, events)}
+
+    def _fixes(self) -> Iterator[Fix]:
+        checkouts: dict[str, str] = {}
+        # Where members share a checkout, it goes by the name of the one at its top.
+        for repo in sorted(self._workspace.repos, key=lambda repo: not repo.is_checkout):
+            if os.path.isdir(repo.path) and (top := checkout_above(repo.path)):
+                checkouts.setdefault(top, repo.name)
+        for top, name in checkouts.items():
+            try:
+                commits = self._commits_of(top)
+            except GitFailed as error:
+                self._board.context.warn(name, f"its commit messages were not read: {error}")
+                continue
+            # Our own commits quote titles, and a title may well start with "Fix".
+            yield from (Fix(commit, name, top) for commit in commits if not commit.subject.startswith(COMMIT_PREFIX))
+
+    def _tip_of(self, top: str) -> str | None:
+        if top not in self._tips:
+            answer = call_git(top, "rev-parse", "--verify", "--quiet", "HEAD", timeout=self._workspace.git_timeout)
+            if answer.status > 1:  # 1 only says that there is no commit yet
+                raise GitFailed(f"git failed in {top}", "Run `git status` there to see why.")
+            self._tips[top] = answer.output.decode().strip() or None
+        return self._tips[top]
+
+    def _commits_of(self, top: str) -> list[ClosingCommit]:
+        if (tip := self._tip_of(top)) is None:
+            return []
+        cache, since = self._workspace.cache, self._since.timestamp()
+        read_from, rows = cache.get(f"closing commits {top}", tip) or (None, [])
+        if read_from is None or read_from > since:
+            rows = [tuple(commit) for commit in closing_commits(top, tip, since, self._workspace.git_timeout)]
+            cache.put(f"closing commits {top}", tip, (since, rows))
+        return [commit for commit in map(ClosingCommit._make, rows) if commit.committed >= since]
+
+    def _task_named(self, ref: Ref, fix: Fix) -> Task | None:
+        repo = self._workspace.find_repo(ref.repo)
+        if repo is None:
+            return None  # an issue of a forge
+        spellings = [Ref.of(name, ref.key) for name in (repo.name, *repo.aliases)]
+        task = next(filter(None, map(self._board.follow, spellings)), None)
+        if task is None and not self._board.pruned_at(spellings[0]):
+            self.unknown[ref] = fix
+        return task
+
+    def _is_overtaken(self, task: Task, fix: Fix, events: list[Event]) -> bool:
+        """Whether the task is open although someone knew of the commit, or is not the one that the commit meant."""
+        if any(fix.name in note for note in task.notes):
+            return True
+        return any(self._overtakes(event, task, fix) for event in events) or self._was_unticked(task, fix)
+
+    def _overtakes(self, event: Event, task: Task, fix: Fix) -> bool:
+        if event.action not in (Action.ADD, Action.DONE, Action.CANCEL, Action.REOPEN, Action.RESTORE):
+            return False
+        # The next round of a task that repeats takes over the handle of the round that was done.
+        is_next_round = bool(task.every) and not task.id and (event.ref.repo, event.title) == (task.repo, task.title)
+        if is_next_round and event.action == Action.DONE:
+            return True
+        second = int(event.moment.timestamp())
+        is_later = second > fix.commit.committed if event.action == Action.ADD else second >= fix.commit.authored
+        return is_later and self._board.follow(event.ref) is task
+
+    def _was_unticked(self, task: Task, fix: Fix) -> bool:
+        """By hand: some version of its file since the commit has it finished."""
+        file = self._board.file_of(task)
+        top = checkout_above(os.path.dirname(file.source.real_path))
+        if not (top and file.takes_changes):
+            return False
+        try:
+            if (tip := self._tip_of(top)) is None:
+                return False
+            entry, key = f"finished since {fix.commit.sha} {file.path}", (tip, file.source.name)
+            if (finished := self._workspace.cache.get(entry, key)) is None:
+                finished = self._finished_since(task, fix, GitCheckout(top, self._workspace.git_timeout), tip)
+                self._workspace.cache.put(entry, key, finished)
+        except (GitFailed, Refused) as error:
+            self._board.context.warn(task.repo, f"{task.ref} may have been reopened after {fix.name}: {error}")
+            return True
+        return task.key in finished
+
+    def _finished_since(self, task: Task, fix: Fix, checkout: GitCheckout, tip: str) -> set[str]:
+        source = self._board.file_of(task).source
+        paths = [exactly(relative_path(source.real_path, checkout.path))]
+        later = f"^{fix.commit.sha}" if checkout.path == fix.checkout else f"--max-age={fix.commit.authored}"
+        changes = [change for commit in checkout.commits(tip, paths, later) for change in commit.changes]
+        blobs = {blob for _, before, after in changes for blob in (*before.split(), after) if not is_absent(blob)}
+        blobs.update(checkout.files_at(tip, paths).values())
+        versions = (parse(source, data).tasks for data in checkout.blobs(blobs).values())
+        return {one.key for tasks in versions for one in tasks if not one.unfinished}
+
+
+def done_from_commits(change: Change, *, with_subtasks: bool = False) -> None:
+    finder = FixFinder(change.board)
+    fixes = {task: fix for task, fix in finder.unfinished().items() if _can_finish(change, task, fix)}
+    for ref, fix in finder.unknown.items():
+        change.context.warn(fix.repo, f"{fix.name} names {ref}, but there is no such task.", topic=f"{fix.name} {ref}")
+    lifecycle.done(change, list(fixes), with_subtasks=with_subtasks)
+    for task, fix in fixes.items():
+        if change.holds_notes(task):
+            with change.writing(task, Action.NOTE) as (writer, current):
+                writer.add_notes(current, [_note_on(fix)])
+            change.settle()
+    for position, record in enumerate(change.records):
+        if isinstance(record.task, Task) and record.task in fixes:
+            remark = "; ".join(filter(None, [fixes[record.task].name, record.remark]))
+            change.records[position] = record._replace(remark=remark)
+
+
+def _can_finish(change: Change, task: Task, fix: Fix) -> bool:
+    try:
+        change.edit(task, Action.DONE)
+    except (Refused, Conflict) as error:
+        change.context.warn(task.repo, f"{task.ref} stays open, although {fix.name} names it: {error}")
+        return False
+    return True
+
+
+def _note_on(fix: Fix) -> str:
+    subject = fix.commit.subject
+    is_worth_quoting = 0 < len(subject) <= _LONGEST_SUBJECT_NOTED
+    return one_line(f"Fixed by {fix.name}" + f" ({subject})" * is_worth_quoting)
