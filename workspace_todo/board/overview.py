@@ -102,6 +102,8 @@ def only_tasks_changed(board: Board, status: RepoStatus) -> bool:
     # A README is mostly about other things, so a change to it may well be work.
     sources = [file.source for file in board.files_of(repo) if file.source.kind != "readme"]
     ours = [path for source in sources for path in (source.path, source.real_path, *source.related_paths())]
+    # These keep their own state beside the file that is read.
+    ours += [os.path.dirname(source.path) for source in sources if source.kind in ("beads", "taskmaster")]
     ours.append(board.workspace.working_file)
 
     def keeps_tasks(name: str) -> bool:

@@ -27,6 +27,7 @@ class Worker(NamedTuple):
     """The hooks see its session running. Otherwise only its claim speaks for it."""
     silent_for: float
     """Seconds since it was last heard from."""
+    harness: str | None = None
 
 
 def workers(board: Board) -> list[Worker]:
@@ -77,4 +78,4 @@ def _in_session(session: Session, held: Held) -> list[Worker]:
     if not found:
         read = read_repo(record.reads())
         found.append(Worker(agent, read or None, "reads" if read else None, [], True, silence))
-    return found
+    return [worker._replace(harness=state["harness"] or None) for worker in found]

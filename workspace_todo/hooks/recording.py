@@ -42,7 +42,14 @@ def _as_kept(workspace: Workspace, call: ToolCall, failed: bool) -> ShellCommand
     repo = _place_of(workspace, os.path.realpath(call.committed_in or call.folder))[0]
     text = clipped(" ".join(masked(call.command[:_MOST_MASKED]).split()), _LONGEST_COMMAND)
     commit = _latest_commit(workspace, call.committed_in) if call.committed_in and repo else ""
-    return ShellCommand(time.time(), repo, text, failed, clipped(masked(commit), _LONGEST_COMMIT))
+    return ShellCommand(time.time(), repo, text, failed, _cut_at_a_word(masked(commit)))
+
+
+def _cut_at_a_word(commit: str) -> str:
+    shown = clipped(commit, _LONGEST_COMMIT)
+    whole_words = shown.rpartition(" ")[0]
+    # A subject with no space, as in Chinese, would leave only the hash.
+    return f"{whole_words}…" if len(commit) > _LONGEST_COMMIT and " " in whole_words else shown
 
 
 def _place_of(workspace: Workspace, path: str) -> tuple[str, str, str]:

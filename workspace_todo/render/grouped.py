@@ -77,7 +77,8 @@ def _names_above(board: Board, task: Task) -> list[str]:
     """Its parents and headings, the nearest first."""
     headings = [heading for heading in task.headings if not re.fullmatch(_HEADING_OF_ANY_LIST, heading)]
     names = [*headings, *(parent.title for parent in board.ancestors(task))]
-    return [_words_of(name) for name in reversed(names) if _words_of(name).casefold() != task.repo.casefold()]
+    said_already = (task.repo.casefold(), _words_of(task.title).casefold())
+    return [words for words in map(_words_of, reversed(names)) if words.casefold() not in said_already]
 
 
 def _words_of(text: str) -> str:

@@ -19,16 +19,19 @@ _MARKUP = (
 
 def styled(spans: list[Span], *, in_colour: bool) -> Iterator[Span]:
     """Only wtodo's own styles come out, whatever the text says."""
-    title = next((text for text, role in spans if role in (TITLE, MAIN_TITLE)), "")
-    marks = split_marks(title)[1]
-    tags_in_title = {f" #{mark.value}" for mark in marks if mark.kind == "tag"}
+    marks_of = {text: split_marks(text)[1] for text, role in spans if role in (TITLE, MAIN_TITLE)}
+    tags_in_title = {f" #{mark.value}" for marks in marks_of.values() for mark in marks if mark.kind == "tag"}
     beside = "".join(text for text, role in spans if role not in (TITLE, MAIN_TITLE))
     for text, role in spans:
         if role in (TITLE, MAIN_TITLE):
-            words = _without(text, [mark for mark in marks if _is_said_in(beside, mark)])
+            words = _without(text, [mark for mark in marks_of[text] if _is_said_in(beside, mark)])
             yield from _marked_up(words, "bold" if role == MAIN_TITLE else "", in_colour, role == MAIN_TITLE)
         elif not (role == TAG and text in tags_in_title):
             yield text, _STYLE_OF_ROLE.get(role, role)
+
+
+def without_due_date(title: str) -> str:
+    return _without(title, [mark for mark in split_marks(title)[1] if mark.kind == "due"])
 
 
 def _is_said_in(beside: str, mark: Mark) -> bool:

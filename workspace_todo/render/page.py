@@ -41,7 +41,6 @@ class Page:
     def __init__(self) -> None:
         self.blocks: list[Line | Table] = []
         self.explains_inferred = False
-        """If it does not, a terminal does so below the first such mark."""
 
     def line(self, *cells: Cell, indent: int = 0) -> "Page":
         self.blocks.append(Line([span for cell in cells for span in spans_of(cell)], indent))
@@ -55,6 +54,20 @@ class Page:
 
     def table(self, table: Table) -> "Page":
         self.blocks.append(table)
+        return self
+
+    def explaining_inferred(self) -> "Page":
+        """Below the first block that calls something inferred, say what that means."""
+        if self.explains_inferred:
+            return self
+        for position, block in enumerate(self.blocks):
+            rows: list[Row] = [[block.spans]] if isinstance(block, Line) else list(block.rows)
+            if isinstance(block, Table):
+                self.blocks[position] = block._replace(rows=rows)  # they may have been an iterator
+            if any(role == INFERRED for row in rows for cell in row for _, role in spans_of(cell)):
+                self.blocks.insert(position + 1, Line([(INFERRED_MEANS, QUIET)]))
+                self.explains_inferred = True
+                break
         return self
 
     def diff(self, text: str) -> "Page":

@@ -2,8 +2,8 @@
 
 from workspace_todo.board.board import Board
 from workspace_todo.focus.ready import Pick
-from workspace_todo.render.page import GOOD, QUIET, Page, Table
-from workspace_todo.render.tasklist import task_row
+from workspace_todo.render.page import GOOD, QUIET, Cell, Page, Table
+from workspace_todo.render.tasklist import task_row, title_span
 
 
 def picks_page(board: Board, picks: list[Pick], *, started: bool) -> Page:
@@ -11,8 +11,9 @@ def picks_page(board: Board, picks: list[Pick], *, started: bool) -> Page:
     for task, reason in picks:
         row = task_row(board, task)
         page.table(Table([[("started", GOOD), row[0], row[2]] if started else row]))
-        facts = {
-            "part of": " > ".join(f"{up.ref} {up.title}" for up in board.ancestors(task)),
+        trail = [span for up in board.ancestors(task) for span in ((" > ", ""), (f"{up.ref} ", ""), title_span(up))]
+        facts: dict[str, Cell] = {
+            "part of": trail[1:],
             "in": board.repo_of(task).path,
             "why": reason,
         }

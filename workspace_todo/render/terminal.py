@@ -7,13 +7,9 @@ from rich.text import Text
 
 from workspace_todo.render.markup import styled
 from workspace_todo.render.page import (
-    INFERRED,
-    INFERRED_MEANS,
-    QUIET,
     Cell,
     Line,
     Page,
-    Row,
     Table,
     printable,
     spans_of,
@@ -29,7 +25,7 @@ def show_page(page: Page, console: Console | None = None, *, pager: Callable[[st
     """`pager` gets a page that is longer than the screen."""
     console = console or Console(highlight=False)
     lines: list[Text] = []
-    for block in _explained(page):
+    for block in page.explaining_inferred().blocks:
         lines += _line(block, console) if isinstance(block, Line) else _table(block, console)
     if pager and len(lines) >= console.height:
         with console.capture() as capture:
@@ -37,17 +33,6 @@ def show_page(page: Page, console: Console | None = None, *, pager: Callable[[st
         pager(capture.get())
     elif lines:
         console.print(Text("\n").join(lines), soft_wrap=True)
-
-
-def _explained(page: Page) -> Iterator[Line | Table]:
-    """Its blocks, and below the first that calls something inferred, what that means."""
-    is_explained = page.explains_inferred
-    for block in page.blocks:
-        rows: list[Row] = [[block.spans]] if isinstance(block, Line) else list(block.rows)
-        yield block if isinstance(block, Line) else block._replace(rows=rows)
-        if not is_explained and any(role == INFERRED for row in rows for cell in row for _, role in spans_of(cell)):
-            is_explained = True
-            yield Line([(INFERRED_MEANS, QUIET)])
 
 
 def _text(cell: Cell, console: Console) -> Text:

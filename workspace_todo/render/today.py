@@ -32,7 +32,7 @@ def add_attention(page: Page, board: Board, attention: list[Attention]) -> None:
     for task, reason in attention:
         seen[reason] += 1
         if seen[reason] <= _MOST_FOR_A_REASON:
-            rows.append([(task.ref, REF), _why(task, reason), _title(board, task)])
+            rows.append([(task.ref, REF), _why(task, reason), _title_without_date(board, task)])
     page.heading("Needs attention").table(Table(rows, shrink=(2,), indent=2))
     for reason, number in seen.items():
         if number > _MOST_FOR_A_REASON:
@@ -74,7 +74,18 @@ def _title(board: Board, task: Task) -> list[Span]:
     return [*((text, style) for applies, text, style in flags if applies), title_span(task)]
 
 
+def _title_without_date(board: Board, task: Task) -> list[Span]:
+    *flags, (title, role) = _title(board, task)
+    if task.due and task.due in title:
+        from workspace_todo.render.markup import without_due_date
+
+        title = without_due_date(title)
+    return [*flags, (title, role)]
+
+
 def _worker_row(worker: Worker) -> Row:
     doing = f"holds {', '.join(task.ref for task in worker.tasks)}" if worker.tasks else _DOING[worker.basis]
     seen = "running, " * worker.running + f"seen {clock.spell_span(worker.silent_for)} ago"
-    return [worker.agent, (worker.repo or "", REF), doing, (seen, QUIET)]
+    # An agent that was given no name acts under the user's login.
+    harness = f" ({worker.harness})" if worker.harness not in (None, worker.agent) else ""
+    return [worker.agent + harness, (worker.repo or "", REF), doing, (seen, QUIET)]

@@ -51,7 +51,7 @@ class Status(NamedTuple):
         marks = Counter(map(board.file_of, self.old_marks))
         repos = [with_marks_as_open(status, marks) for status in self.repos] if marks else self.repos
         add_repos(page, board, repos, idle=self.with_idle)
-        return page
+        return page.explaining_inferred()
 
 
 def status_of(
@@ -88,6 +88,7 @@ def _old_marks(board: Board, active: list[Task]) -> set[Task]:
 def _worker_data(worker: Worker) -> Data:
     return {
         "agent": worker.agent,
+        "harness": worker.harness,
         "repo": worker.repo,
         "basis": worker.basis,
         "refs": [task.ref for task in worker.tasks],

@@ -2,6 +2,7 @@
 
 import re
 
+from workspace_todo.render.page import INFERRED_MEANS
 from workspace_todo.render.report import wording
 from workspace_todo.reports.model import Report
 from workspace_todo.todofile.markdown import escape_text
@@ -32,6 +33,8 @@ def report_markdown(report: Report) -> str:
         blocks += [["## Inbox"], [f"- {_ref(item.task.ref)} {escape_text(item.task.title)}" for item in inbox]]
     if quiet := wording.quiet_repos(report, lines):
         blocks.append([f"No news in {escape_text(', '.join(quiet))}."])
+    if any(row.task.inferred for rows in lines.values() for row in rows):
+        blocks.append([INFERRED_MEANS])
     if notes := wording.notes(report):
         blocks += [["## Notes"], [f"- Warning: {escape_text(note)}" for note in notes]]
     return "\n\n".join("\n".join(block) for block in blocks) + "\n"

@@ -25,7 +25,7 @@ def report_page(report: Report, *, with_notes: bool = False) -> Page:
         page.heading("Notes")
         for note in notes:
             page.line(note, indent=2)
-    return page
+    return page.explaining_inferred()
 
 
 def _finding_row(finding: Concern) -> Row:
