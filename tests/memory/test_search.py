@@ -19,3 +19,10 @@ def test_it_ranks_hits_from_every_source_and_each_line_is_right(space):
     assert all("zstd" in Path(hit["file"]).read_text().splitlines()[hit["line"] - 1].lower() for hit in hits)
     assert [hit["ref"] for hit in space.ok("search", "pack", "maybe")["hits"]] == ["r#3"]
     assert space.ok("search", "nothing(")["hits"] == []
+
+
+def test_a_heading_over_tasks_is_one_hit(space):
+    space.repo("r", "# Plan\n\n## Google AI\n\n### Checks\n\n- [x] **#1** One\n- [ ] **#2** Two\n\n## Google only\n")
+    (hit,) = space.ok("search", "google")["hits"]
+    assert (hit["kind"], hit["ref"], hit["line"], hit["text"]) == ("heading", "r#2", 3, "Google AI")
+    assert space.titles("google") == []
