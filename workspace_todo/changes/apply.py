@@ -12,6 +12,7 @@ from workspace_todo.changes.transaction import Revision, Transaction
 from workspace_todo.changes.undo_store import remember_for_undo
 from workspace_todo.errors import WtodoError
 from workspace_todo.model import Action, Task
+from workspace_todo.sources.bookkeeping import COMMIT_PREFIX
 from workspace_todo.sources.text import contents_of
 from workspace_todo.storage.files import relative_path
 from workspace_todo.storage.journal import ChangedMeanwhile
@@ -21,7 +22,6 @@ from workspace_todo.workspace.model import Workspace
 Operation = Callable[[Change], None]
 T = TypeVar("T")
 
-COMMIT_PREFIX = "wtodo: "
 _LONGEST_SUBJECT = 72
 _ATTEMPTS = 30
 _WAITS_FOR_AN_EMPTY_FILE = 10

@@ -1,4 +1,4 @@
-"""The unfinished tasks that recent commits say they fix, and finishing those."""
+"""The unfinished tasks that recent commits say they fix."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -8,21 +8,17 @@ from typing import NamedTuple
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.events import Event, read_events
-from workspace_todo.changes.apply import COMMIT_PREFIX
-from workspace_todo.changes.change import Change
-from workspace_todo.changes.inputs import one_line
-from workspace_todo.errors import Conflict, Refused
+from workspace_todo.errors import Refused
 from workspace_todo.git.checkouts import checkout_above
 from workspace_todo.git.closing import ClosingCommit, closing_commits
 from workspace_todo.git.history import GitCheckout, exactly, is_absent
 from workspace_todo.git.run import GitFailed, call_git
 from workspace_todo.model import Action, Ref, Task
-from workspace_todo.operations import lifecycle
+from workspace_todo.sources.bookkeeping import COMMIT_PREFIX
 from workspace_todo.sources.taskfile import parse
 from workspace_todo.storage.files import relative_path
 
 RECENT = timedelta(days=30)
-_LONGEST_SUBJECT_NOTED = 200
 
 
 class Fix(NamedTuple):
@@ -146,35 +142,3 @@ class FixFinder:
         blobs.update(checkout.files_at(tip, paths).values())
         versions = (parse(source, data).tasks for data in checkout.blobs(blobs).values())
         return {one.key for tasks in versions for one in tasks if not one.unfinished}
-
-
-def done_from_commits(change: Change, *, with_subtasks: bool = False) -> None:
-    finder = FixFinder(change.board)
-    fixes = {task: fix for task, fix in finder.unfinished().items() if _can_finish(change, task, fix)}
-    for ref, fix in finder.unknown.items():
-        change.context.warn(fix.repo, f"{fix.name} names {ref}, but there is no such task.", topic=f"{fix.name} {ref}")
-    lifecycle.done(change, list(fixes), with_subtasks=with_subtasks)
-    for task, fix in fixes.items():
-        if change.holds_notes(task):
-            with change.writing(task, Action.NOTE) as (writer, current):
-                writer.add_notes(current, [_note_on(fix)])
-            change.settle()
-    for position, record in enumerate(change.records):
-        if isinstance(record.task, Task) and record.task in fixes:
-            remark = "; ".join(filter(None, [fixes[record.task].name, record.remark]))
-            change.records[position] = record._replace(remark=remark)
-
-
-def _can_finish(change: Change, task: Task, fix: Fix) -> bool:
-    try:
-        change.edit(task, Action.DONE)
-    except (Refused, Conflict) as error:
-        change.context.warn(task.repo, f"{task.ref} stays open, although {fix.name} names it: {error}")
-        return False
-    return True
-
-
-def _note_on(fix: Fix) -> str:
-    subject = fix.commit.subject
-    is_worth_quoting = 0 < len(subject) <= _LONGEST_SUBJECT_NOTED
-    return one_line(f"Fixed by {fix.name}" + f" ({subject})" * is_worth_quoting)

@@ -28,7 +28,7 @@ def done(app: App, refs: tuple[str, ...], with_subtasks: bool, go_on: bool, from
     if from_commits:
         if refs or go_on:
             raise click.UsageError("--from-commits takes no REF and no --next.")
-        from workspace_todo.operations.fixed_by_commits import done_from_commits
+        from workspace_todo.operations.from_commits import done_from_commits
 
         return lambda change: done_from_commits(change, with_subtasks=with_subtasks)
     if go_on:

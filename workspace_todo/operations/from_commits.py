@@ -1,0 +1,42 @@
+"""`done --from-commits`: finishing the tasks that recent commits say they fix."""
+
+from workspace_todo.changes.change import Change
+from workspace_todo.changes.inputs import one_line
+from workspace_todo.errors import Conflict, Refused
+from workspace_todo.model import Action, Task
+from workspace_todo.operations import lifecycle
+from workspace_todo.operations.fixed_by_commits import Fix, FixFinder
+
+_LONGEST_SUBJECT_NOTED = 200
+
+
+def done_from_commits(change: Change, *, with_subtasks: bool = False) -> None:
+    finder = FixFinder(change.board)
+    fixes = {task: fix for task, fix in finder.unfinished().items() if _can_finish(change, task, fix)}
+    for ref, fix in finder.unknown.items():
+        change.context.warn(fix.repo, f"{fix.name} names {ref}, but there is no such task.", topic=f"{fix.name} {ref}")
+    lifecycle.done(change, list(fixes), with_subtasks=with_subtasks)
+    for task, fix in fixes.items():
+        if change.holds_notes(task):
+            with change.writing(task, Action.NOTE) as (writer, current):
+                writer.add_notes(current, [_note_on(fix)])
+            change.settle()
+    for position, record in enumerate(change.records):
+        if isinstance(record.task, Task) and record.task in fixes:
+            remark = "; ".join(filter(None, [fixes[record.task].name, record.remark]))
+            change.records[position] = record._replace(remark=remark)
+
+
+def _can_finish(change: Change, task: Task, fix: Fix) -> bool:
+    try:
+        change.edit(task, Action.DONE)
+    except (Refused, Conflict) as error:
+        change.context.warn(task.repo, f"{task.ref} stays open, although {fix.name} names it: {error}")
+        return False
+    return True
+
+
+def _note_on(fix: Fix) -> str:
+    subject = fix.commit.subject
+    is_worth_quoting = 0 < len(subject) <= _LONGEST_SUBJECT_NOTED
+    return one_line(f"Fixed by {fix.name}" + f" ({subject})" * is_worth_quoting)
