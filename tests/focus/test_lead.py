@@ -131,7 +131,7 @@ def test_an_old_mark_in_a_fresh_clone_is_nobodys(space, tmp_path, mark):
     assert focus(agent) is None
     assert all(part in agent.brief for part in ('"Old" (unchanged for ', '"Old" (of unknown age)'))
     assert agent.runs("next")["tasks"][0]["title"] == "Urgent now"
-    assert "nobody's, unchanged for " in space.run("status").out
+    assert "2 old in-progress marks" in space.run("status").out
     assert agent.send("before_tool", **agent.edit_of("full/x")) is not None
     space.write("shallow", f"- [/] Urgent now #p0\n\n{mark}")
     assert focus(agent)[::2] == ("shallow", "mark")
