@@ -5,9 +5,9 @@ import click
 
 from workspace_todo.changes.apply import Operation
 from workspace_todo.changes.change import Change
-from workspace_todo.changes.inputs import priority_level
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import complete_ref, complete_repo, read_stdin
+from workspace_todo.cli.completion import complete_ref, complete_repo, complete_tag
+from workspace_todo.cli.options import priority_type, read_stdin
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.errors import UsageError
 from workspace_todo.operations import adding
@@ -36,8 +36,10 @@ from workspace_todo.todofile.outline import Outline
     help="Copy a comment or a read-only task, with a note of where it came from.",
 )
 @click.option("--section", metavar="TEXT", help="Put it under this heading, which is made if there is none.")
-@click.option("--tag", "-t", "tags", multiple=True, metavar="TAG", help="A tag; repeatable.")
-@click.option("--priority", "-p", type=priority_level, metavar="N", help="0 (highest) to 3, or a word such as high.")
+@click.option(
+    "--tag", "-t", "tags", multiple=True, metavar="TAG", shell_complete=complete_tag, help="A tag; repeatable."
+)
+@click.option("--priority", "-p", type=priority_type, metavar="N", help="0 (highest) to 3, or a word such as high.")
 @click.option("--due", metavar="DATE", help="Such as 2026-03-31, friday, +2w or Jan 15.")
 @click.option("--defer", metavar="DATE", help="Do not offer it before this day.")
 @click.option("--every", metavar="RULE", help="Finishing it adds the next one, such as 1w or monday.")

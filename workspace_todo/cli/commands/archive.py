@@ -4,7 +4,8 @@ from workspace_todo.board.query import repos_in_scope
 from workspace_todo.board.refs import has_ended
 from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import complete_ref, groups_option, repos_option
+from workspace_todo.cli.completion import complete_ref
+from workspace_todo.cli.options import groups_option, repos_option
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.operations import archiving
 

@@ -1,7 +1,7 @@
 import click
 
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import complete_ref
+from workspace_todo.cli.completion import complete_ref
 from workspace_todo.memory.brief.compose import MIN_CHARS
 from workspace_todo.views.brief import brief_of
 

@@ -2,7 +2,7 @@ import click
 
 from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import complete_repo
+from workspace_todo.cli.completion import complete_repo
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.operations import editing
 

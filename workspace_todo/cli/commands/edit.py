@@ -7,6 +7,7 @@ from workspace_todo.board.refs import resolve
 from workspace_todo.changes.apply import apply
 from workspace_todo.changes.change import Change
 from workspace_todo.cli.app import App, command
+from workspace_todo.cli.completion import complete_tag
 from workspace_todo.cli.options import refs_argument
 from workspace_todo.cli.writing import report, write_options
 from workspace_todo.operations import editing
@@ -20,8 +21,8 @@ from workspace_todo.operations import editing
 )
 @refs_argument
 @click.option("--title", metavar="TEXT", help="The new title. An old handle forwards to the new one.")
-@click.option("--tag", "-t", "tags", multiple=True, metavar="TAG", help="Add this tag.")
-@click.option("--untag", "untags", multiple=True, metavar="TAG", help="Remove this tag.")
+@click.option("--tag", "-t", "tags", multiple=True, metavar="TAG", shell_complete=complete_tag, help="Add this tag.")
+@click.option("--untag", "untags", multiple=True, metavar="TAG", shell_complete=complete_tag, help="Remove this tag.")
 @click.option("--priority", "-p", metavar="N", help="0 (highest) to 3, a word such as high, or none.")
 @click.option("--due", metavar="DATE", help="Such as 2026-03-31, friday, +2w or Jan 15; or none.")
 @click.option("--defer", metavar="DATE", help="Do not offer it before this day; or none.")

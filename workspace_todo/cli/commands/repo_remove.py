@@ -1,7 +1,7 @@
 import click
 
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import complete_repo
+from workspace_todo.cli.completion import complete_repo
 from workspace_todo.operations.membership import remove_repo
 from workspace_todo.render.page import GOOD, QUIET, REF, Page
 

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import complete_ref, complete_repo
+from workspace_todo.cli.completion import complete_ref, complete_repo
 from workspace_todo.cli.writing import report, write_options
 from workspace_todo.memory.promote import promote as promote_items
 

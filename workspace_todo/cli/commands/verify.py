@@ -2,7 +2,8 @@ import click
 
 from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.options import complete_repo, repos_option
+from workspace_todo.cli.completion import complete_repo
+from workspace_todo.cli.options import repos_option
 from workspace_todo.operations.verify import accept, compare
 from workspace_todo.render.page import GOOD, NOTICE, QUIET, REF, Page, counted
 from workspace_todo.sources.taskfile import TaskFile
