@@ -32,7 +32,7 @@ repo add extra; repo list; repo clone; repo remove old; install git; uninstall g
 install claude; uninstall codex; install pi; install agents-md; uninstall agents-md
 """
 # `mcp` calls the same operations, and `merge-driver` works on the files that git hands it.
-NOT_RUN = {"mcp", "merge-driver"}
+NOT_RUN = {"board", "mcp", "merge-driver"}
 STEPS = [command.strip() for command in COMMANDS.replace("\n", ";").split(";") if command.strip()]
 STEPS += [f"hook {kind}" for kind in (*KINDS, "checklist_item")]
 # A link that the user's own WORKSPACE.toml names as a member is meant to be followed.

@@ -8,9 +8,7 @@ from workspace_todo.board.readiness import Readiness
 from workspace_todo.board.recovery import try_to_recover
 from workspace_todo.board.tree import TaskTree
 from workspace_todo.errors import WtodoError, explain
-from workspace_todo.sources.repo_sources import sources_of
-from workspace_todo.sources.source import Source
-from workspace_todo.storage.versions import confirmed
+from workspace_todo.storage.versions import all_confirmed
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import reloaded
 
@@ -35,12 +33,9 @@ class Board(TaskTree):
             workspace = reloaded(Context(self.workspace, self.context.cwd, self.actor)).workspace
         except WtodoError:
             return True
-        if workspace != self.workspace or not all(map(confirmed, self.versions)):
+        if workspace != self.workspace or not all_confirmed(self._versions):
             return True
-        return any(
-            _listing(found.sources) != _listing(sources_of(workspace, workspace.repo(name)))
-            for name, found in self._sources.items()
-        )
+        return any(found.is_stale() for found in list(self._sources.values()))
 
 
 def open_board(context: Context) -> Board:
@@ -53,7 +48,3 @@ def open_board(context: Context) -> Board:
     except (OSError, WtodoError) as error:
         context.warn(None, f"the event log is left out: {explain(error)}")
     return Board(context)
-
-
-def _listing(sources: list[Source]) -> list[tuple[str, list[str]]]:
-    return [(source.kind, list(source.parts)) for source in sources]

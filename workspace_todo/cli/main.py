@@ -11,7 +11,7 @@ from workspace_todo.cli.app import App, LazyGroup, shared_options
 from workspace_todo.errors import UsageError, WtodoError, from_os_error
 
 JOBS = {
-    "Look": ("wtodo list --repo GoProX --ready", "status list show merge search next"),
+    "Look": ("wtodo list --repo GoProX --ready", "status board list show merge search next"),
     "Change": (
         'wtodo add "Parse the GPMF track" --repo GoProX --plan',
         "add start stop done reopen cancel delete restore edit note archive prune convert undo",

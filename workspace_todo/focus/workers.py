@@ -28,6 +28,8 @@ class Worker(NamedTuple):
     silent_for: float
     """Seconds since it was last heard from."""
     harness: str | None = None
+    file: str | None = None
+    """The one that its session touched last, relative to its repo."""
 
 
 def workers(board: Board) -> list[Worker]:
@@ -78,4 +80,6 @@ def _in_session(session: Session, held: Held) -> list[Worker]:
     if not found:
         read = read_repo(record.reads())
         found.append(Worker(agent, read or None, "reads" if read else None, [], True, silence))
-    return [worker._replace(harness=state["harness"] or None) for worker in found]
+    touches = sorted([*record.latest_edits(), *record.reads()], key=lambda touch: touch.time)
+    files = {touch.repo: touch.path for touch in touches}
+    return [worker._replace(harness=state["harness"] or None, file=files.get(worker.repo or "")) for worker in found]

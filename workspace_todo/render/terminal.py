@@ -24,9 +24,7 @@ _LONGEST_SHOWN = 4000
 def show_page(page: Page, console: Console | None = None, *, pager: Callable[[str], None] | None = None) -> None:
     """`pager` gets a page that is longer than the screen."""
     console = console or Console(highlight=False)
-    lines: list[Text] = []
-    for block in page.explaining_inferred().blocks:
-        lines += _line(block, console) if isinstance(block, Line) else _table(block, console)
+    lines = page_lines(page.explaining_inferred(), console)
     if pager and len(lines) >= console.height:
         with console.capture() as capture:
             console.print(Text("\n").join(lines), soft_wrap=True, end="")
@@ -35,10 +33,22 @@ def show_page(page: Page, console: Console | None = None, *, pager: Callable[[st
         console.print(Text("\n").join(lines), soft_wrap=True)
 
 
+def page_lines(page: Page, console: Console) -> list[Text]:
+    """Fitted to the console's width."""
+    lines: list[Text] = []
+    for block in page.blocks:
+        lines += _line(block, console) if isinstance(block, Line) else _table(block, console)
+    return lines
+
+
 def _text(cell: Cell, console: Console) -> Text:
+    return text_of(cell, in_colour=bool(console.color_system) and not console.no_color)
+
+
+def text_of(cell: Cell, *, in_colour: bool) -> Text:
     spans = [(printable(part[:_LONGEST_SHOWN]), style) for part, style in spans_of(cell)]
     # Never a str: rich would read `[x]` in a title as markup.
-    text = Text.assemble(*styled(spans, in_colour=bool(console.color_system) and not console.no_color))
+    text = Text.assemble(*styled(spans, in_colour=in_colour))
     return text.append("…") if any(len(part) > _LONGEST_SHOWN for part, _ in spans_of(cell)) else text
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from workspace_todo.sources.registry import kind_named
 from workspace_todo.sources.source import Contents, Source
 from workspace_todo.sources.taskfile import TaskFile, read_source, summarise
-from workspace_todo.storage.versions import Version, confirmed, version_of
+from workspace_todo.storage.versions import Version, all_confirmed, confirmed, version_of
 from workspace_todo.workspace.model import Repo, Workspace
 
 _Stored = tuple[object, list[Version], int, Any]
@@ -56,6 +56,19 @@ class RepoSources:
             self._keep(file, [version])
             self.save()
         return file
+
+    def is_stale(self) -> bool:
+        """Whether a file that was read has changed, or a source has come or gone."""
+        if not all_confirmed(self.versions):
+            return True
+        if all_confirmed(self._discovery[2]):
+            return False
+        now = RepoSources(self._workspace, self.sources[0].repo)
+        now.save()
+        if now._discovery[:2] != self._discovery[:2]:
+            return True
+        self._discovery = now._discovery
+        return False
 
     def forget(self, source: Source) -> None:
         self._has_news |= self._stored.pop(source.path, None) is not None

@@ -39,6 +39,15 @@ def confirmed(version: Version) -> Version | None:
     return now if checksum == (_checksum(path) if now[2] is None else now[2]) else None
 
 
+def all_confirmed(versions: list[Version]) -> bool:
+    """Whether none has changed. Each is brought up to date in the list, so that asking again reads no file."""
+    for position, version in enumerate(versions):
+        if (now := confirmed(version)) is None:
+            return False
+        versions[position] = now
+    return True
+
+
 def _checksum(path: str) -> int:
     """Of a file's bytes, or of which files a folder holds."""
     try:

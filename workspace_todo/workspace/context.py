@@ -51,6 +51,10 @@ class Context:
         """The same request, with another view of the workspace."""
         return Context(workspace, self.cwd, self.actor, self.warnings)
 
+    def afresh(self) -> Context:
+        """A later request by the same caller, with no warning yet."""
+        return Context(self.workspace, self.cwd, self.actor)
+
     def acting_as(self, actor: Actor) -> Context:
         return Context(self.workspace, self.cwd, actor, self.warnings)
 

@@ -1,0 +1,123 @@
+"""The selected task in full."""
+
+import asyncio
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.widgets import Static
+
+from workspace_todo.board.board import Board
+from workspace_todo.board.dependencies import LinkTarget
+from workspace_todo.errors import WtodoError
+from workspace_todo.model import Ref, Task
+from workspace_todo.render.page import BAD, GOOD, MAIN_TITLE, QUIET, REF, Line, Page, Row
+from workspace_todo.render.status import holder_of
+from workspace_todo.render.tasklist import shown_title, task_marks, title_span
+from workspace_todo.render.terminal import page_lines
+from workspace_todo.storage.files import relative_path
+from workspace_todo.tui.drawing import readable
+from workspace_todo.tui.keys import bindings
+from workspace_todo.tui.snapshot import Snapshot
+from workspace_todo.workspace.context import Context
+
+_MOST_NOTES, _MOST_LINKS, _MOST_ENTRIES = 200, 20, 12
+_SECONDS_BEFORE_HISTORY = 0.3
+_NARROWEST = 20
+
+
+class DetailPane(VerticalScroll):
+    BINDINGS = bindings({"j": "scroll_down", "k": "scroll_up"})
+
+    def __init__(self) -> None:
+        super().__init__(id="detail")
+        self._body = Static()
+        self._shown: tuple[Snapshot, Task] | None = None
+        self._history: list[Row] = []
+
+    def compose(self) -> ComposeResult:
+        yield self._body
+
+    def on_resize(self) -> None:
+        self._draw()
+
+    def show(self, snapshot: Snapshot, task: Task | None) -> None:
+        shown = (snapshot, task) if task else None
+        if shown == self._shown:
+            return
+        if not (task and self._shown and self._shown[1].ref == task.ref):
+            self._history = []
+            self.scroll_home(animate=False)
+        self._shown = shown
+        self._draw()
+        self._load_history()
+
+    def _draw(self) -> None:
+        console = Console(width=max(self.size.width - 1, _NARROWEST), color_system="standard")
+        page = _page_of(*self._shown, self._history) if self._shown else Page()
+        self._body.update(Text("\n").join(page_lines(page, console)))
+
+    @work(exclusive=True)
+    async def _load_history(self) -> None:
+        """It asks git, so it waits until the cursor has come to rest."""
+        await asyncio.sleep(_SECONDS_BEFORE_HISTORY)
+        if self._shown:
+            snapshot, task = self._shown
+            self._history = await asyncio.to_thread(_history_of, snapshot.board.context.afresh(), task.ref)
+            self._draw()
+
+
+def _page_of(snapshot: Snapshot, task: Task, history: list[Row]) -> Page:
+    board = snapshot.board
+    page = Page().line((shown_title(task), MAIN_TITLE), task_marks(board, task))
+    holder = holder_of(board, task)
+    page.line((task.ref, REF), f"  {task.state}", (" by " if holder else "", QUIET), holder)
+    place = f"{relative_path(board.path_of(task), board.repo_of(task).path)}:{task.line}"
+    page.line((place if board.file_of(task).takes_changes else f"{place} (read-only)", QUIET))
+    if proposal := snapshot.proposals.get(task):
+        repo, reason = proposal.route.repo, proposal.route.reason
+        page.line((f"y moves it to {repo}: ", GOOD) if repo else "No repo is proposed: ", reason)
+    if parent := board.parent(task):
+        page.line(("part of ", QUIET), title_span(parent))
+    unblocked = [LinkTarget(waiter.ref, waiter) for waiter in board.dependencies.needing(task)]
+    _add_part(page, "Blocked by", map(_link_row, board.dependencies.blockers(task)[:_MOST_LINKS]))
+    _add_part(page, "Unblocks", map(_link_row, unblocked[:_MOST_LINKS]))
+    _add_part(page, "Notes", ([note] for note in task.notes[:_MOST_NOTES]))
+    _add_part(page, "History", history)
+    page.blocks = [one._replace(spans=readable(one.spans)) if isinstance(one, Line) else one for one in page.blocks]
+    return page
+
+
+def _add_part(page: Page, title: str, rows: Iterable[Row]) -> None:
+    for number, row in enumerate(rows):
+        if number == 0:
+            page.heading(title)
+        page.line(*row, indent=1)
+
+
+def _link_row(target: LinkTarget) -> Row:
+    return [(target.ref, REF), " ", title_span(target.task) if target.task else (target.problem or "", BAD)]
+
+
+def _history_of(context: Context, ref: Ref) -> list[Row]:
+    """For a thread of its own, with a board of its own."""
+    from workspace_todo.history.log import LogQuery, log_of
+    from workspace_todo.render.changes import PAST_TENSE
+    from workspace_todo.render.log import local_time
+
+    try:
+        log = log_of(Board(context), ref, LogQuery(float("-inf"), _MOST_ENTRIES))
+    except (WtodoError, OSError) as error:
+        return [[(str(error), QUIET)]]
+    return [
+        [
+            (f"{local_time(entry.time):%Y-%m-%d %H:%M} ", QUIET),
+            PAST_TENSE.get(entry.action, entry.action),
+            f" {history.ref}" if history.ref != ref else "",
+            (f" by {entry.agent}" if entry.agent else "", QUIET),
+        ]
+        for entry, history in log.rows
+    ]

@@ -1,0 +1,55 @@
+"""Text as the board shows it. All of it passes through `as_text`, so that a task's words are never markup."""
+
+import os
+
+from rich.text import Text
+
+from workspace_todo.board.board import Board
+from workspace_todo.model import State, Task
+from workspace_todo.render.page import BAD, GOOD, INFERRED, NOTICE, QUIET, Cell, Span, spans_of
+from workspace_todo.render.tasklist import task_marks, title_span
+from workspace_todo.render.terminal import text_of
+
+_SIGNS: dict[State, Span] = {
+    State.OPEN: ("○ ", QUIET),
+    State.ACTIVE: ("● ", f"bold {GOOD}"),
+    State.DONE: ("✓ ", GOOD),
+    State.CANCELLED: ("✗ ", QUIET),
+    State.DELETED: ("✗ ", QUIET),
+}
+_SHORTEST_TITLE = 16
+
+
+def as_text(cell: Cell) -> Text:
+    return text_of(readable(cell), in_colour=not os.environ.get("NO_COLOR"))
+
+
+def readable(cell: Cell) -> list[Span]:
+    """Yellow cannot be read on a light terminal."""
+    return [(text, style.replace(NOTICE, "blue")) for text, style in spans_of(cell)]
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    """One line of exactly this width. The right part goes first if there is no room for both."""
+    if not right or width - right.cell_len - 1 < min(_SHORTEST_TITLE, left.cell_len):
+        right = Text()
+    left.truncate(max(width - right.cell_len - bool(right), 0), overflow="ellipsis", pad=True)
+    return left + Text(" " * bool(right)) + right
+
+
+def task_line(board: Board, task: Task, depth: int, width: int, aside: list[Span], *, is_picked: bool) -> Text:
+    """The title is cut before its marks are, since those say what is urgent."""
+    lead = as_text([("▌" if is_picked else " ", "bold magenta"), ("  " * depth, ""), _SIGNS[task.state]])
+    marks = [mark for mark in task_marks(board, task)[1:] if mark[1] != INFERRED]
+    whole, right = lead + as_text([title_span(task), *marks]), as_text(aside)
+    room = width - right.cell_len - 1
+    if whole.cell_len > room:
+        urgent = as_text([(_briefly(text), style) for text, style in marks if style == BAD])
+        whole = lead + as_text([title_span(task)])
+        whole.truncate(max(room - urgent.cell_len, lead.cell_len + _SHORTEST_TITLE), overflow="ellipsis")
+        whole += urgent
+    return spread(whole, right, width)
+
+
+def _briefly(mark: str) -> str:
+    return " (overdue)" if mark.startswith(" (overdue") else mark

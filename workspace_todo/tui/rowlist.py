@@ -1,0 +1,126 @@
+"""A list with a cursor, which draws only the lines that are in view."""
+
+from collections.abc import Callable
+
+from rich.text import Text
+from textual import events
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from workspace_todo.tui.keys import bindings
+from workspace_todo.tui.rows import ListRow
+
+Draw = Callable[[ListRow, int], Text]
+"""A row at a width."""
+
+
+class RowList(ScrollView, can_focus=True):
+    BINDINGS = bindings(
+        {
+            "down,j": "step(1)",
+            "up,k": "step(-1)",
+            "pagedown,ctrl+d": "page(1)",
+            "pageup,ctrl+u": "page(-1)",
+            "home,g": "jump(0)",
+            "end,G": "jump(-1)",
+        }
+    )
+
+    class Moved(Message):
+        def __init__(self, rows: "RowList", clicks: int = 0) -> None:
+            super().__init__()
+            self.rows = rows
+            self.clicks = clicks
+
+    def __init__(self, draw: Draw, *, id: str, when_empty: str = "", classes: str = "") -> None:
+        super().__init__(id=id, classes=classes)
+        self.rows: list[ListRow] = []
+        self.cursor = 0
+        self.when_empty = when_empty
+        self._draw = draw
+
+    @property
+    def current(self) -> ListRow | None:
+        row = self.rows[self.cursor] if self.cursor < len(self.rows) else None
+        return row if row and row.selectable else None
+
+    def show(self, rows: list[ListRow], select: str | None = None) -> None:
+        """The cursor stays on its row, and that row on its line of the screen. If it is gone, its place is kept."""
+        wanted = select or (self.current.key if self.current else None)
+        line = self.cursor - self.scroll_offset.y
+        position = next((number for number, row in enumerate(rows) if row.key == wanted), None) if wanted else None
+        self.rows = rows
+        self.virtual_size = Size(0, len(rows))
+        self.cursor = self._nearest(min(self.cursor, len(rows) - 1) if position is None else position, 1)
+        if self.scroll_offset.y:
+            self.scroll_to(y=self.cursor - line, animate=False, immediate=True)
+        if select or not self.current or 0 <= line < self.size.height:
+            self._keep_the_cursor_in_view()
+        self.refresh()
+
+    def go_to(self, position: int, direction: int = 1) -> None:
+        earlier, self.cursor = self.cursor, self._nearest(max(min(position, len(self.rows) - 1), 0), direction)
+        self.refresh_line(earlier)
+        self.refresh_line(self.cursor)
+        self._keep_the_cursor_in_view()
+        self.post_message(self.Moved(self))
+
+    def action_step(self, direction: int) -> None:
+        self.go_to(self.cursor + direction, direction)
+
+    def action_page(self, direction: int) -> None:
+        self.go_to(self.cursor + direction * max(self.size.height - 1, 1), direction)
+
+    def action_jump(self, end: int) -> None:
+        self.go_to(len(self.rows) if end else 0, -1 if end else 1)
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        position = offset.y + self.scroll_offset.y if offset else len(self.rows)
+        if position < len(self.rows):
+            self.go_to(position)
+            self.post_message(self.Moved(self, event.chain))
+
+    def on_focus(self) -> None:
+        self.refresh()
+        self.post_message(self.Moved(self))
+
+    def on_blur(self) -> None:
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        position, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        if position >= len(self.rows):
+            text = Text(f" {self.when_empty}" if y == 0 else "", "dim")
+        elif position == self.cursor and self.current:
+            text = self._under_the_cursor(self._draw(self.rows[position], width))
+        else:
+            text = self._draw(self.rows[position], width)
+        text.truncate(width, overflow="ellipsis", pad=True)
+        return Strip(Text.assemble(text).render(self.app.console), width).apply_style(self.rich_style)
+
+    def _under_the_cursor(self, line: Text) -> Text:
+        """Reversed and in one colour, it shows on a light terminal, on a dark one, and with no colour at all."""
+        if self.has_focus or not self.can_focus:
+            return Text(line.plain, "reverse")
+        if not self.has_class("column"):
+            line.stylize("bold underline", len(line) - len(line.plain.lstrip()), len(line.plain.rstrip()))
+        return line
+
+    def _nearest(self, position: int, direction: int) -> int:
+        """The first row from there on that can be selected, or else the first the other way."""
+        for way in (direction, -direction):
+            onward = range(max(position, 0), len(self.rows) if way > 0 else -1, way)
+            found = next((number for number in onward if self.rows[number].selectable), None) if self.rows else None
+            if found is not None:
+                return found
+        return 0
+
+    def _keep_the_cursor_in_view(self) -> None:
+        """With the headings that stand straight above it."""
+        top = self.cursor
+        while top > max(self.cursor - 3, 0) and not self.rows[top - 1].selectable:
+            top -= 1
+        self.scroll_to_region(Region(0, top, 1, self.cursor - top + 1), animate=False, immediate=True, x_axis=False)

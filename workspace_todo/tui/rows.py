@@ -1,0 +1,145 @@
+"""Which rows the middle of the board has: the tasks of a scope, under their repo, source and section."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from workspace_todo.board.board import Board
+from workspace_todo.model import State, Task
+from workspace_todo.render.page import BAD, QUIET, Span
+from workspace_todo.render.tasklist import with_depths
+from workspace_todo.todofile.letters import folded
+from workspace_todo.tui.snapshot import INBOX_VIEW, TODAY, Snapshot, words_of
+
+COLUMNS = ("Open", "In progress", "Blocked", "Done")
+
+
+class ListRow(NamedTuple):
+    key: str
+    """What it is known by from one refresh to the next: a task's ref, or a heading's path."""
+    depth: int = 0
+    task: Task | None = None
+    spans: tuple[Span, ...] = ()
+    """For a row that is no task."""
+    group: str = ""
+    """The key of the heading that folds it away."""
+    selectable: bool = True
+
+
+def tasks_in(snapshot: Snapshot, scope: str, text: str, *, with_finished: bool = False) -> list[Task]:
+    tasks = [*snapshot.tasks, *snapshot.finished] if with_finished else snapshot.tasks
+    kind, _, name = scope.partition(":")
+    if kind == "repo":
+        tasks = [task for task in tasks if task.repo == name]
+    elif kind == "goal":
+        steps = _steps_of_goal(snapshot, name)
+        tasks = sorted((task for task in tasks if task in steps), key=lambda task: not name.startswith(f"{task.repo}#"))
+    elif scope == INBOX_VIEW:
+        tasks = snapshot.inbox
+    elif scope == TODAY:
+        tasks = [*(task for task, _ in snapshot.attention), *snapshot.in_progress, *snapshot.next_up]
+    known = snapshot.words if text.strip() else {}
+    for word in folded(text).split():
+        tasks = [task for task in tasks if word in (known.get(task) or words_of(task))]
+    return tasks
+
+
+def tree_rows(snapshot: Snapshot, scope: str, text: str, toggled: set[str]) -> list[ListRow]:
+    """`toggled` has the headings that the user has folded, or unfolded. While there is a `text`, none is folded."""
+    tasks = tasks_in(snapshot, scope, text)
+    if scope == TODAY:
+        return list(_todays_rows(snapshot, set(tasks)))
+    if snapshot.filters.sort != "file":
+        return [ListRow(task.ref, 0, task) for task in tasks]
+    names_repos = not scope.startswith("repo:") and scope != INBOX_VIEW
+    rows = [] if text else list(_broken_sources(snapshot, scope))
+    for repo, of_repo in groupby(tasks, key=lambda task: task.repo):
+        if names_repos:
+            rows.append(_heading(f"{repo}:", repo, 0, "bold cyan"))
+        for _, of_source in groupby(of_repo, key=lambda task: task.source):
+            rows += _rows_of_source(snapshot.board, list(of_source), int(names_repos), None if text else toggled)
+    return rows
+
+
+def column_rows(snapshot: Snapshot, scope: str, text: str) -> list[list[ListRow]]:
+    """A list for each of `COLUMNS`, with the tasks under their repos."""
+    board = snapshot.board
+    columns: list[list[ListRow]] = [[] for _ in COLUMNS]
+    last_repos = [""] * len(COLUMNS)
+    for task in tasks_in(snapshot, scope, text, with_finished=True):
+        column = _column_of(board, task)
+        if task.repo != last_repos[column] and not scope.startswith("repo:"):
+            last_repos[column] = task.repo
+            columns[column].append(_heading(f"{task.ref}:", task.repo, 0, "bold cyan"))
+        columns[column].append(ListRow(task.ref, 0, task))
+    return columns
+
+
+def _column_of(board: Board, task: Task) -> int:
+    if not task.unfinished:
+        return COLUMNS.index("Done")
+    if task.state == State.ACTIVE:
+        return COLUMNS.index("In progress")
+    is_waiting = board.dependencies.is_blocked(task) or board.readiness.hold_on(task) is not None
+    return COLUMNS.index("Blocked" if is_waiting else "Open")
+
+
+def _rows_of_source(board: Board, tasks: list[Task], depth: int, toggled: set[str] | None) -> Iterator[ListRow]:
+    """A source folds as a whole, and the main file by its sections. A dormant plan starts out folded."""
+    file = board.file_of(tasks[0])
+    key, name = f"{file.repo.name}:{file.source.name}:", file.source.name
+    if name:
+        if toggled is not None and board.is_dormant(file) != (key in toggled):
+            yield _folded(key, name, depth, tasks, "dormant" if board.is_dormant(file) else "")
+            return
+        yield _heading(key, name, depth, "bold magenta")
+        depth += 1
+    for section, of_section in groupby(with_depths(tasks), key=lambda pair: pair[0].section):
+        members = list(of_section)
+        own_key = f"{key}{section}"
+        if section and toggled is not None and own_key in toggled:
+            yield _folded(own_key, section, depth, [task for task, _ in members])
+            continue
+        if section:
+            yield _heading(own_key, section, depth, "bold")
+        group = key if name else own_key if section else ""
+        yield from (ListRow(task.ref, depth + below, task, (), group) for task, below in members)
+
+
+def _todays_rows(snapshot: Snapshot, shown: set[Task]) -> Iterator[ListRow]:
+    groups: dict[str, Iterable[Task]] = {
+        "Needs attention": (task for task, _ in snapshot.attention),
+        "In progress": snapshot.in_progress,
+        "Next up": snapshot.next_up,
+    }
+    for title, members in groups.items():
+        if tasks := [task for task in members if task in shown]:
+            yield _heading(title, title, 0, "bold")
+            yield from (ListRow(task.ref, 1, task) for task in tasks)
+
+
+def _broken_sources(snapshot: Snapshot, scope: str) -> Iterator[ListRow]:
+    for status in snapshot.repos:
+        repo = status.file.repo.name
+        if (scope.startswith("repo:") and scope != f"repo:{repo}") or scope.startswith(("goal:", INBOX_VIEW)):
+            continue
+        for file in (source.file for source in status.sources if source.file.error):
+            name = "/".join(filter(None, [repo, file.source.name]))
+            cause = file.error.cause if file.error else ""
+            yield ListRow(f"broken:{name}", spans=((f"! {name} ", f"bold {BAD}"), (cause, BAD)), selectable=False)
+
+
+def _heading(key: str, title: str, depth: int, style: str) -> ListRow:
+    return ListRow(key, depth, None, ((title, style),), "", False)
+
+
+def _folded(key: str, title: str, depth: int, tasks: list[Task], remark: str = "") -> ListRow:
+    aside = ", ".join(filter(None, [f"{len(tasks):,}", remark]))
+    return ListRow(key, depth, None, (("+ ", QUIET), (title, "bold"), (f"  ({aside})", QUIET)), key)
+
+
+def _steps_of_goal(snapshot: Snapshot, ref: str) -> set[Task]:
+    board = snapshot.board
+    family = [member for goal in snapshot.goals if goal.task.ref == ref for member in board.family(goal.task)]
+    awaited = (target.task for member in family for target in board.dependencies.of(member) if target.task)
+    return {*family, *(step for task in awaited for step in board.family(task))}

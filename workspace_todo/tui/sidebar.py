@@ -1,0 +1,68 @@
+"""The left of the board: the scopes to choose from."""
+
+from rich.text import Text
+
+from workspace_todo.board.overview import RepoStatus
+from workspace_todo.git.status import GitState
+from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, Span
+from workspace_todo.render.status import branch_of, git_news
+from workspace_todo.render.tasklist import title_span
+from workspace_todo.tui.drawing import as_text, spread
+from workspace_todo.tui.rows import ListRow
+from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, TODAY, Snapshot
+
+_SIGN_OF_NEWS = {"dirty ": ("*", NOTICE), "tasks edited ": ("·", QUIET)}
+_COUNT_WIDTH = 3
+
+
+def scope_rows(snapshot: Snapshot, git: dict[str, GitState], *, with_branches: bool) -> list[ListRow]:
+    """A row's last span stands at its right edge."""
+    board = snapshot.board
+    counts = snapshot.counts
+    rows = [
+        ListRow(ALL, spans=(("All", ""), _count(len(snapshot.tasks)))),
+        ListRow(TODAY, spans=(("Today", ""), _count(len(snapshot.attention), BAD))),
+        ListRow(INBOX_VIEW, spans=(("Inbox", ""), _count(sum(task.parent is None for task in snapshot.inbox)))),
+    ]
+    if snapshot.goals:
+        rows += _heading("Goals")
+    rows += [
+        ListRow(f"goal:{goal.task.ref}", spans=(title_span(goal.task), (f"{goal.done}/{goal.total}", GOOD)))
+        for goal in snapshot.goals
+    ]
+    rows += _heading("Repos")
+    for status in snapshot.repos:
+        repo = status.file.repo
+        if repo is not board.workspace.inbox or repo.name != "workspace" or status.sources[1:] or status.file.error:
+            with_git = status._replace(git=git.get(repo.name))
+            spans = _repo_spans(snapshot, with_git, with_branches)
+            is_broken = any(source.file.error for source in status.sources)
+            end = (f"{'!':>{_COUNT_WIDTH}}", f"bold {BAD}") if is_broken else _count(counts[repo.name])
+            rows.append(ListRow(f"repo:{repo.name}", spans=(*spans, end)))
+    return rows
+
+
+def draw_scope(row: ListRow, width: int) -> Text:
+    if not row.selectable:
+        return as_text(list(row.spans))
+    name, *middle, end = row.spans
+    right = as_text([*middle, end, (" ", "")])
+    left = as_text([(" ", ""), name])
+    left.truncate(max(width - right.cell_len - 1, 1), overflow="ellipsis")
+    return spread(left, right, width)
+
+
+def _repo_spans(snapshot: Snapshot, status: RepoStatus, with_branch: bool) -> list[Span]:
+    git = status.git
+    news = [_SIGN_OF_NEWS.get(text, (text.strip(), style)) for text, style in git_news(snapshot.board, status)]
+    is_on_a_side_branch = git is not None and git.branch not in ("main", "master")
+    branch = [(f"{branch_of(git)[:12]} ", QUIET)] if git and with_branch and is_on_a_side_branch else []
+    return [(status.file.repo.name, ""), *branch, *news, (" ", "")]
+
+
+def _count(number: int, style: str = "") -> Span:
+    return f"{number:{_COUNT_WIDTH},}", style if number and style else QUIET
+
+
+def _heading(title: str) -> list[ListRow]:
+    return [ListRow(f"gap:{title}", selectable=False), ListRow(title, spans=((f" {title}", "bold"),), selectable=False)]

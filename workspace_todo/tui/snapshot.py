@@ -1,0 +1,96 @@
+"""All that the board shows at one moment. It is loaded off the UI thread, and only read after that."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from workspace_todo.board.board import Board, open_board
+from workspace_todo.board.overview import Goal, RepoStatus, goals, survey
+from workspace_todo.board.query import Filters, matching, repos_in_scope
+from workspace_todo.board.readiness import Attention
+from workspace_todo.model import State, Task
+from workspace_todo.todofile.letters import folded
+from workspace_todo.workspace.context import Context
+
+if TYPE_CHECKING:
+    from workspace_todo.operations.triage import Proposal
+
+ALL, TODAY, INBOX_VIEW = "view:all", "view:today", "view:inbox"
+"""The scopes that are always there. A repo's is `repo:NAME`, and a goal's is `goal:REF`."""
+_NEXT_SHOWN = 5
+
+
+@dataclass(eq=False)
+class Snapshot:
+    board: Board
+    filters: Filters
+    tasks: list[Task]
+    """Those that pass the filters."""
+    repos: list[RepoStatus]
+    goals: list[Goal]
+    attention: list[Attention]
+    in_progress: list[Task] = field(default_factory=list)
+    next_up: list[Task] = field(default_factory=list)
+    proposals: "dict[Task, Proposal]" = field(default_factory=dict)
+    """These three take longer, and are worked out only for the scope that shows them."""
+
+    @cached_property
+    def words(self) -> dict[Task, str]:
+        """What `/` looks in."""
+        return {task: words_of(task) for task in self.tasks}
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """Of the tasks in each repo."""
+        return Counter(task.repo for task in self.tasks)
+
+    @cached_property
+    def finished(self) -> list[Task]:
+        """For the last column, which the filters would leave empty."""
+        if self.filters.everything or self.filters.states:
+            return []
+        return [task for task in matching(self.board, self.filters._replace(states=(State.DONE,))) if not task.archived]
+
+    @cached_property
+    def inbox(self) -> list[Task]:
+        main, of_goals = self.board.main_file(self.board.workspace.inbox), {goal.task for goal in self.goals}
+        passing = {task for task in self.tasks if task.repo == main.repo.name}
+        return [task for task in main.tasks if task in passing and self.board.top(task) not in of_goals]
+
+
+def words_of(task: Task) -> str:
+    return folded(" ".join([task.ref, task.title, *(f"#{tag}" for tag in task.tags), *task.headings, *task.notes]))
+
+
+def load_snapshot(context: Context, filters: Filters, scope: str) -> Snapshot:
+    board = open_board(context)
+    repos = repos_in_scope(context, filters.repos, filters.groups)
+    tasks = matching(board, filters)[: filters.limit]
+    statuses = survey(board, repos, git=False, sources=filters.sources)
+    urgent = board.readiness.attention(source.file for status in statuses for source in status.sources)
+    passing = set(tasks)
+    snapshot = Snapshot(board, filters, tasks, statuses, goals(board), [one for one in urgent if one.task in passing])
+    _ = board.ledger  # so that drawing a row never has to read it
+    if scope == TODAY:
+        _add_todays_work(snapshot, passing)
+    elif scope == INBOX_VIEW:
+        from workspace_todo.operations.triage import propose
+
+        snapshot.proposals = {proposal.task: proposal for proposal in propose(board)}
+    return snapshot
+
+
+def _add_todays_work(snapshot: Snapshot, passing: set[Task]) -> None:
+    from workspace_todo.board.claims import active_tasks
+    from workspace_todo.focus.marks import is_recent, unclaimed_marks
+    from workspace_todo.focus.ready import best_ready
+
+    board = snapshot.board
+    told = {task for task, _ in snapshot.attention}
+    old = {task for task, marked in unclaimed_marks(board).items() if not is_recent(marked)}
+    snapshot.in_progress = [task for task in active_tasks(board) if task in passing and task not in old | told]
+    told.update(snapshot.in_progress)
+    snapshot.next_up = [
+        pick.task for pick in best_ready(board, (t for t in snapshot.tasks if t not in told), _NEXT_SHOWN)
+    ]

@@ -1,0 +1,72 @@
+"""The lines below the panes: the agents at work, and what the board has to say."""
+
+from rich.text import Text
+from textual.widgets import Static
+
+from workspace_todo.focus.workers import Worker
+from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Span, counted
+from workspace_todo.render.tasklist import title_span
+from workspace_todo.tui.drawing import as_text
+from workspace_todo.workspace.context import Context
+
+READ_ONLY = "Read-only, since there is no WORKSPACE.toml. Run `wtodo init` here to make changes."
+_MOST_AGENTS = 3
+
+
+class AgentStrip(Static):
+    """A line for each running session. It has nothing that the user said."""
+
+    _agents: tuple[Worker, ...] = ()
+
+    def show(self, agents: list[Worker]) -> None:
+        self._agents = tuple(agents)
+        self.display = bool(agents)
+        self.refresh(layout=True)
+
+    def render(self) -> Text:
+        agents = self._agents
+        shown = agents if len(agents) <= _MOST_AGENTS else agents[: _MOST_AGENTS - 1]
+        lines = [_line_of(agent, self.app.size.width) for agent in shown]
+        if rest := agents[len(shown) :]:
+            repos = ", ".join(dict.fromkeys(agent.repo for agent in rest if agent.repo))
+            lines.append(as_text((f"   and {len(rest)} more{f', in {repos}' if repos else ''}", QUIET)))
+        return Text("\n", no_wrap=True).join(lines)
+
+
+def _line_of(agent: Worker, width: int) -> Text:
+    who = as_text([(" ● ", GOOD), (agent.harness or agent.agent, "bold"), (f" {agent.repo or ''}", REF)])
+    if agent.tasks:
+        who += as_text([(f"#{agent.tasks[0].key} ", REF), title_span(agent.tasks[0])])
+    file = as_text((f"  {agent.file}" if agent.file else "", QUIET))
+    file.truncate(width // 3, overflow="ellipsis")
+    who.truncate(width - file.cell_len, overflow="ellipsis")
+    return who + file
+
+
+class MessageLine(Static):
+    def __init__(self, *, is_read_only: bool) -> None:
+        super().__init__()
+        self._is_read_only = is_read_only
+        self._warnings: set[str] = set()
+        self._shows_a_failure = False
+
+    def say(self, *spans: Span) -> None:
+        """With nothing else to say, a read-only board says that it is."""
+        if not spans and self._is_read_only:
+            spans = ((READ_ONLY, NOTICE),)
+        self._shows_a_failure = False
+        self.display = bool(spans)
+        self.update(as_text(list(spans)))
+
+    def tell_failure(self, cause: str) -> None:
+        self.say((f"The board is out of date: {cause}", BAD))
+        self._shows_a_failure = True
+
+    def tell_warnings(self, context: Context) -> None:
+        """For a snapshot that has just been loaded. Each warning is told once."""
+        new = [message for _, message in context.warnings if message not in self._warnings]
+        self._warnings = {message for _, message in context.warnings}
+        if new and not self._is_read_only:
+            self.say((f"{counted(len(new), 'warning')}; `wtodo doctor` lists them. ", NOTICE), (new[0][:200], QUIET))
+        elif self._shows_a_failure or not self.content:
+            self.say()

@@ -1,0 +1,127 @@
+"""The thread that keeps the board up to date. While nothing changes, it only asks files for their times."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from workspace_todo.board.query import Filters
+from workspace_todo.errors import WtodoError, explain
+from workspace_todo.focus.workers import Worker, workers
+from workspace_todo.git.checkouts import git_folder_of
+from workspace_todo.git.status import GitState
+from workspace_todo.model import Ref
+from workspace_todo.sessions.activity import SessionRecord
+from workspace_todo.sessions.state import all_sessions
+from workspace_todo.tui.snapshot import Snapshot, load_snapshot
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.git_survey import GitSurvey
+from workspace_todo.workspace.load import reloaded
+from workspace_todo.workspace.model import Repo
+
+_SECONDS_BETWEEN_LOOKS = 0.7
+_SECONDS_BETWEEN_AGENTS = 10
+"""A harness that was killed changes no file."""
+_SECONDS_BETWEEN_SURVEYS = 60
+"""An edit to code changes nothing in git's own folder."""
+
+
+class News(NamedTuple):
+    """Each part is None if it is as it was."""
+
+    snapshot: Snapshot | None = None
+    git: dict[str, GitState] | None = None
+    agents: list[Worker] | None = None
+    failure: str | None = None
+    select: Ref | None = None
+    """The task of that snapshot to put the cursor on."""
+
+
+class Watcher:
+    def __init__(self, snapshot: Snapshot, scope: str, publish: Callable[[News], object]) -> None:
+        self.scope = scope
+        self._snapshot = snapshot
+        self._filters: Filters = snapshot.filters
+        self._publish = publish
+        self._git: dict[str, GitState] = {}
+        self._git_times: dict[str, object] = {}
+        self._session_times: object = None
+        self._failure: str | None = None
+        self._surveyed = self._asked_for_agents = 0.0
+        self._loading = threading.Lock()
+        self._stopped = threading.Event()
+
+    def start(self) -> None:
+        # Apart, so that a git which hangs never holds up the tasks.
+        for look in (self._look_at_tasks, self._look_at_git):
+            threading.Thread(target=self._keep_looking, args=[look], daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def fresh_context(self) -> Context:
+        """With the configuration as it is now, and no warning yet."""
+        return reloaded(self._snapshot.board.context.afresh())
+
+    def reload(self, select: Ref | None = None) -> None:
+        """Publishes a new snapshot, or why there is none."""
+        with self._loading:
+            try:
+                self._snapshot = load_snapshot(self.fresh_context(), self._filters, self.scope)
+            except (WtodoError, OSError) as error:
+                if explain(error) != self._failure:
+                    self._failure = explain(error)
+                    self._publish(News(failure=self._failure))
+                return
+            self._failure, self._session_times = None, None
+            self._publish(News(snapshot=self._snapshot, select=select))
+
+    def _keep_looking(self, look: Callable[[], None]) -> None:
+        while not self._stopped.is_set():
+            try:
+                look()
+            except (WtodoError, OSError) as error:
+                self._publish(News(failure=explain(error)))
+            self._stopped.wait(_SECONDS_BETWEEN_LOOKS)
+
+    def _look_at_tasks(self) -> None:
+        if self._failure or self._snapshot.board.is_stale():
+            self.reload()
+        board = self._snapshot.board
+        sessions = all_sessions(board.workspace)
+        paths = (path for one in sessions for path in (one.file, *map(SessionRecord(one).path_of, ("edits", "reads"))))
+        times = list(map(_time_of, paths))
+        is_due = bool(sessions) and time.monotonic() - self._asked_for_agents > _SECONDS_BETWEEN_AGENTS
+        if times != self._session_times or is_due:
+            self._session_times, self._asked_for_agents = times, time.monotonic()
+            self._publish(News(agents=[worker for worker in workers(board) if worker.running]))
+
+    def _look_at_git(self) -> None:
+        snapshot = self._snapshot
+        repos = [status.file.repo for status in snapshot.repos]
+        times = {repo.name: self._signs_of_change(snapshot, repo) for repo in repos}
+        if time.monotonic() - self._surveyed > _SECONDS_BETWEEN_SURVEYS:
+            self._surveyed = time.monotonic()
+        else:
+            repos = [repo for repo in repos if times[repo.name] != self._git_times.get(repo.name)]
+        self._git_times = dict(times)
+        states = GitSurvey(snapshot.board.context.afresh(), repos).states() if repos else {}
+        if self._git | states != self._git:
+            self._git = self._git | states
+            self._publish(News(git=self._git))
+
+    def _signs_of_change(self, snapshot: Snapshot, repo: Repo) -> object:
+        """The repo's top folder and its task files, and what a commit, a checkout or a fetch writes."""
+        if not repo.is_checkout:
+            return None
+        folder = git_folder_of(repo.path)
+        paths = [repo.path, *(os.path.join(folder, name) for name in ("HEAD", "index", "logs/HEAD", "FETCH_HEAD"))]
+        return [*map(_time_of, paths), *(file.checksum for file in snapshot.board.files_of(repo))]
+
+
+def _time_of(path: str) -> int:
+    try:
+        return os.stat(path).st_mtime_ns
+    except OSError:
+        return 0
