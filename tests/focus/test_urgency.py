@@ -62,3 +62,10 @@ def test_nothing_is_offered_that_is_on_hold(space, held):
 def test_section_keeps_what_is_under_a_heading(space):
     space.repo("r", "# Parser notes\n\n## Parser\n### Errors\n- [ ] one\n## Lexer\n- [ ] two\n")
     assert space.titles("--section", "parser") == ["one"]
+
+
+def test_what_is_due_comes_before_a_mark_that_nobody_claims_but_after_what_you_started(space):
+    space.repo("a", "- [ ] fire #p0\n- [/] marked\n- [ ] mine\n")
+    space.repo("b", "- [ ] today due:2026-03-04\n- [ ] late due:2026-03-01\n")
+    space.ok("start", "mine")
+    assert order(space) == ["mine", "late", "today", "marked", "fire"]

@@ -32,7 +32,9 @@ class Involvement(IntEnum):
     SAME_REPO = auto()
     """In the repo that the session edits or reads."""
     OFFERED = auto()
-    """Marked lately, or started by the same agent outside this session."""
+    """Started by the same agent outside this session."""
+    MARKED = auto()
+    """Marked lately, and claimed by nobody. It may be anyone's, so it gives way to what is due."""
     FREE = auto()
     STEP_OF_ANOTHERS = auto()
 
@@ -118,11 +120,13 @@ class Ranking:
         nearness = self._sources.nearness(self._board.file_of(task))
         urgency = self._urgencies.of(task)
         due = urgency.due or _NEVER
+        involvement = self._involvement(line)
         return (
             nearness is Nearness.DORMANT,
-            self._involvement(line),
+            Involvement.FREE if involvement is Involvement.MARKED else involvement,
             self._started.get(task, 0),
             due if due <= self._today else _NEVER,
+            involvement,
             urgency.priority != 0,
             nearness,
             NO_PRIORITY if urgency.priority is None else urgency.priority,
@@ -147,6 +151,7 @@ class Ranking:
             Involvement.SAME_REPO: f"this session is working in {task.repo}",
             Involvement.OFFERED_IN_SAME_REPO: f"it is marked in progress, and this session is working in {task.repo}",
             Involvement.OFFERED: "it is marked in progress",
+            Involvement.MARKED: "it is marked in progress",
         }
         reasons = [
             by_involvement.get(self._involvement(line)),
@@ -173,10 +178,13 @@ class Ranking:
             return Involvement.STEP_OF_ANOTHERS
         if line[0] in self._families:
             return Involvement.SAME_FAMILY
-        is_offered = any(member in self._offered or self._was_marked_lately(member) for member in line)
+        is_offered = not self._offered.isdisjoint(line)
+        is_marked = is_offered or any(map(self._was_marked_lately, line))
         if task.repo == self._repo:
-            return Involvement.OFFERED_IN_SAME_REPO if is_offered else Involvement.SAME_REPO
-        return Involvement.OFFERED if is_offered else Involvement.FREE
+            return Involvement.OFFERED_IN_SAME_REPO if is_marked else Involvement.SAME_REPO
+        if is_offered:
+            return Involvement.OFFERED
+        return Involvement.MARKED if is_marked else Involvement.FREE
 
     def _was_marked_lately(self, task: Task) -> bool:
         if task.state != State.ACTIVE:
