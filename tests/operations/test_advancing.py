@@ -46,3 +46,17 @@ def test_add_start_starts_the_task_or_the_first_step_of_a_plan(feature):
     plan = "- api: Sign\n  - Choose a key\n  - Use it\n- web: Verify\n"
     assert changes(feature.ok("add", "-", "--start", stdin=plan))[-1] == "start api#3.1"
     assert feature.ok("brief")["focus"]["ref"] == "api#3.1"
+
+
+def test_with_no_ref_a_started_step_goes_before_its_started_parent(feature):
+    feature.ok("start", "api#1", "api#1.1")
+    assert changes(feature.ok("done", "--next")) == ["done api#1.1", "start api#1.2"]
+    assert changes(feature.ok("done", "--next")) == ["done api#1.2", "done api#1", "start web#1"]
+
+
+def test_with_no_ref_a_claim_left_days_ago_gives_way_to_a_live_one(feature, set_clock):
+    set_clock("2026-03-02T10:00")
+    feature.ok("start", "api#2")
+    set_clock("2026-03-05T10:00")
+    feature.ok("start", "api#1.1")
+    assert changes(feature.ok("done", "--next")) == ["done api#1.1", "start api#1.2"]

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from workspace_todo.board.board import Board
-from workspace_todo.board.claims import claim_on
+from workspace_todo.board.claims import claim_on, is_stale
 from workspace_todo.changes.change import Change
 from workspace_todo.errors import UsageError
 from workspace_todo.focus.focus import find_focus
 from workspace_todo.focus.ready import Ranking
-from workspace_todo.model import Action, State, Task
+from workspace_todo.model import Action, Ref, State, Task
 from workspace_todo.operations import lifecycle
 from workspace_todo.operations.marking import put_in_state
 from workspace_todo.workspace.model import INBOX
@@ -17,11 +17,21 @@ from workspace_todo.workspace.model import INBOX
 def own_task(board: Board) -> str:
     """The ref of the one task that the caller started and is still working on. It is never a guess."""
     focus = find_focus(board)
-    started = [task.ref for task in focus.lead.active_tasks] if focus.lead and focus.task_is_own else []
+    active = focus.lead.active_tasks if focus.lead and focus.task_is_own else []
+    started = _in_hand(focus.board, [Ref(task.ref) for task in active])
     if len(started) != 1:
         cause = f"you have started {' and '.join(started[:3])}" if started else "no task that you started leads"
         raise UsageError(cause, "Name the task to finish: `wtodo done REF --next`.")
     return started[0]
+
+
+def _in_hand(board: Board, started: list[Ref]) -> list[Ref]:
+    """Without a parent whose step is started too, and without a stale claim if there is a live one."""
+    tasks = [task for task in map(board.at, started) if task]
+    parents = {parent.ref for task in tasks for parent in board.ancestors(task)}
+    stale = {task.ref for task in tasks if (claim := claim_on(board, task)) and is_stale(board, claim)}
+    steps = [ref for ref in started if ref not in parents]
+    return [ref for ref in steps if ref not in stale] or steps
 
 
 def done_and_next(change: Change, tasks: list[Task], *, with_subtasks: bool = False) -> None:
