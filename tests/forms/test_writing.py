@@ -248,3 +248,11 @@ def test_an_edit_touches_one_task_and_undo_restores_the_bytes(tmp_path_factory, 
     for expected in reversed(versions[:-1]):
         space.ok("undo")
         assert file.read_bytes() == expected
+
+
+def test_a_row_keeps_the_section_that_describes_it_when_it_gains_tags_and_dates(space):
+    table = "| Status | Task |\n|---|---|\n| Open | [Cache the feed](#cache-the-feed) |\n| Open | Sign in |\n"
+    space.repo("r", f"# TODO\n\n{table}\n## Cache the feed\n\nFor an hour.\n")
+    space.ok("edit", "cache", "--tag", "speed", "--due", "2031-03-04", "--defer", "2031-03-01", "--every", "1w")
+    task = space.task("Cache the feed")
+    assert (task["tags"], task["due"], task["notes"]) == (["speed"], "2031-03-04", ["For an hour."])

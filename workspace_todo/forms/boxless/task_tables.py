@@ -10,6 +10,7 @@ from workspace_todo.forms.sections import Section
 from workspace_todo.forms.trust import Trust
 from workspace_todo.forms.vocabulary import phrase_of
 from workspace_todo.todofile.blocks import ListItem
+from workspace_todo.todofile.marks import split_marks
 
 
 def task_rows(page: MarkdownPage, trust: Trust) -> list[ListItem]:
@@ -30,7 +31,7 @@ def _is_surely_a_task(heading: WeighedHeading) -> bool:
 
 def attach_details(page: MarkdownPage, rows: list[ListItem]) -> set[Section]:
     """A section that repeats a row becomes that row's notes. Returns those sections, with their subsections."""
-    by_name = {name: row for row in rows for name in (phrase_of(row.text), row.stated and row.stated.id) if name}
+    by_name = {name: row for row in rows for name in _names_of(row) if name}
     details: set[Section] = set()
     for section, heading in page.weighed.items():
         row = _row_named_by(heading, by_name) if by_name and section not in details else None
@@ -39,6 +40,12 @@ def attach_details(page: MarkdownPage, rows: list[ListItem]) -> set[Section]:
             notes = as_notes(page.lines, range(section.heading.last_line + 1, section.end + 1))
             row.body += [(number, text, "code") for number, text, _ in notes]
     return details
+
+
+def _names_of(row: ListItem) -> list[str | None]:
+    """A row that gains a tag or a date still has its section."""
+    title_end, _ = split_marks(row.text)
+    return [phrase_of(row.text), phrase_of(row.text[:title_end]), row.stated.id if row.stated else None]
 
 
 def _row_named_by(heading: WeighedHeading, by_name: Mapping[str, ListItem]) -> ListItem | None:
