@@ -197,3 +197,30 @@ def test_a_goal_is_filed_with_its_steps_in_their_repos(space):
     assert (goal["total"], goal["repos"], space.titles("--state", "active")) == (2, ["api", "web"], ["Test it"])
     space.ok("undo")
     assert space.titles() == ["other"]
+
+
+FRAMES = "### Frames\n\n**What:** Enter a frame.\n\n**Why:** Forms use them.\n\n**Priority:** P3\n"
+TABS = "### Tabs\n\n**What:** Switch tabs.\n\n**Why:** Links open them.\n"
+LOG = "### Log\n\n**What:** Keep a log.\n\n**Why:** Runs get lost.\n"
+
+
+@pytest.mark.parametrize(
+    ("section", "rest"),
+    [
+        ("ship", f"## Ship\n\n{LOG}\n{FRAMES}\n## Polish\n"),
+        ("polish", f"## Ship\n\n{LOG}\n## Polish\n\n{FRAMES}"),
+        ("Embeds", f"## Embeds\n\n{FRAMES}\n## Ship\n\n{LOG}\n## Polish\n"),
+    ],
+)
+def test_a_heading_moves_to_a_section_with_its_text_as_written(space, section, rest):
+    space.repo("r", f"# TODO\n\n## Browse\n\n{FRAMES}\n{TABS}\n## Ship\n\n{LOG}\n## Polish\n")
+    space.ok("move", "frames", "--section", section)
+    assert space.text("r") == f"# TODO\n\n## Browse\n\n{TABS}\n{rest}"
+
+
+def test_a_row_moves_to_a_section_with_every_cell(space):
+    head = "| Task | Status | Size |\n|---|---|---|\n"
+    one, two, three = (f"| {title} | Open | XL |\n" for title in ("one", "two", "three"))
+    space.repo("r", f"## Server\n\n{head}{one}{two}\n## Docs\n\n{head}{three}")
+    space.ok("move", "one", "--section", "docs")
+    assert space.text("r") == f"## Server\n\n{head}{two}\n## Docs\n\n{head}{three}{one}"

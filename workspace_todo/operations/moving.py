@@ -69,7 +69,7 @@ def carry(
     travellers = [traveller for family in families for traveller in family]
     for traveller in travellers:
         old = traveller.original
-        remark = (remarks or {}).get(old, f"was {old.ref}")
+        remark = (remarks or {}).get(old, "" if traveller.arrived.ref == old.ref else f"was {old.ref}")
         change.record(Action.MOVE, traveller.target, traveller.outline.token, remark, ref=old.ref)
     _carry_links(change, travellers)
     change.settle()

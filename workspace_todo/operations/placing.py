@@ -11,8 +11,9 @@ from workspace_todo.operations.linking import refuse_new_cycle
 from workspace_todo.operations.returning import keep_priority, place_of
 from workspace_todo.todofile.blocks import Form
 from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.placement import Spot, spot_for_child, spot_for_section, spot_next_to
+from workspace_todo.todofile.placement import Spot, spot_for_a_heading, spot_for_child, spot_for_section, spot_next_to
 from workspace_todo.todofile.relocate import move_families, number_in_order
+from workspace_todo.todofile.sections import homes_among
 
 
 class Destination(NamedTuple):
@@ -74,7 +75,9 @@ def _can_keep_its_lines(change: Change, task: Task, parent: Task | None, where: 
     draft, current = change.edit(task, Action.MOVE)
     item = draft.document.items[current]
     if parent is change.board.parent(task):
-        return item.form is Form.BULLET or not (where.section or where.parent)
+        if item.form is Form.BULLET or not (where.section or where.parent):
+            return True
+        return where.section is not None and _spot_in_section(draft, current, where.section) is not None
     has_ids = any(draft.document.items[member].head["id"] for member in draft.document.family(current))
     return item.has_box and item.form is Form.BULLET and not has_ids
 
@@ -92,11 +95,25 @@ def _shift(change: Change, draft: Draft, task: Task, anchor: Task | None, where:
         if task.parent and task.parent == anchor.parent and not is_in_file_order:
             _write_in_this_order(draft, in_plan_order)
         _put_beside(draft, task.line, anchor.line, before=bool(where.before))
-    elif where.section:
-        _put_at(draft, current, spot_for_section(draft, where.section))
+    elif where.section and (spot := _spot_in_section(draft, current, where.section)):
+        _put_at(draft, current, spot)
     if place_of(draft, draft.task(task.line)).priority is None:
         keep_priority(draft, task.line, place)
     return draft.texts() != texts or (bool(anchor) and not where.parent and not is_in_file_order)
+
+
+def _spot_in_section(draft: Draft, task: Task, section: str) -> Spot | None:
+    """Where its lines can stand as they are. None if that section needs them in another shape."""
+    form = draft.document.items[task].form
+    if form is Form.BULLET:
+        return spot_for_section(draft, section)
+    if form not in (Form.HEADING, Form.ROW):
+        return None
+    roots = [root for root in draft.document.children[None] if root is not task]
+    if there := homes_among(draft, roots, None, section):
+        fits = _shape_of(draft, there[-1]) == _shape_of(draft, task)
+        return spot_next_to(draft, there[-1], before=False) if fits else None
+    return spot_for_a_heading(draft, task, section) if form is Form.HEADING else None
 
 
 def _write_in_this_order(draft: Draft, siblings: list[Task]) -> None:

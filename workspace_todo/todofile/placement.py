@@ -8,7 +8,7 @@ from workspace_todo.todofile.details import indent_under, notes_end
 from workspace_todo.todofile.dialect import bullet_of, tasks_heading
 from workspace_todo.todofile.draft import Draft, DraftLine
 from workspace_todo.todofile.headings import LABEL_LEVEL, OUT_OF_SIGHT, Heading, kind_of
-from workspace_todo.todofile.sections import OTHER_TASKS, is_neutral, is_under_a_label, section_named
+from workspace_todo.todofile.sections import OTHER_TASKS, end_of_section, is_neutral, is_under_a_label, section_named
 
 _TITLES_BY_KIND = {"archive": "Archived Tasks", "deleted": "Deleted Tasks"}
 # How well a section suits a new task, the best first.
@@ -86,6 +86,18 @@ def spot_for_section(draft: Draft, text: str) -> Spot:
 def spot_in_section(draft: Draft, heading: Heading) -> Spot:
     roots = _roots_by_heading(draft).get(heading.line)
     return _beside(draft, roots) if roots else _in_empty_section(draft, heading)
+
+
+def spot_for_a_heading(draft: Draft, task: Task, section: str) -> Spot | None:
+    """For a task that is a heading, in a section that has no task or is still to be made. None if it cannot fit."""
+    document = draft.document
+    home, named = document.items[task].heading, section_named(draft, section)
+    if home is None or home.is_a_title:
+        return None
+    if named:
+        return Spot(end_of_section(draft, named), "", "", before=("",)) if named.level == home.level else None
+    title = " ".join(section.lstrip("# ").split())
+    return Spot(end_of_section(draft, home), "", "", before=("", f"{'#' * home.level} {title}", ""))
 
 
 def spot_next_to(draft: Draft, task: Task, *, before: bool) -> Spot:
