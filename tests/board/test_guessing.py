@@ -61,3 +61,18 @@ def test_edit_takes_many_tasks_as_one_change_and_says_what_changed(space, api):
     space.ok("undo")
     space.ok("undo")
     assert space.text("api") == TASKS
+
+
+def test_stop_looks_only_at_what_is_in_progress(space, api):
+    space.ok("start", "api#8.1")
+    assert space.ok("stop", "unit tests")["tasks"][0]["ref"] == "api#8.1"
+
+
+def test_twins_are_listed_with_the_words_that_tell_them_apart(space, api):
+    message = space.fails("done", "unit tests")["message"]
+    assert "api#7.1 (unit tests ‹ Parser), api#8.1 (unit tests ‹ Release 12 of the lexer)" in message
+
+
+def test_words_that_fit_only_a_finished_task_say_so(space, api):
+    assert f"{space.ref('Drop the old Google AI client')} is done" in space.fails("start", "old client")["message"]
+    assert "no task has the words 'new client'" in space.fails("start", "new client")["message"]

@@ -71,3 +71,8 @@ def test_a_ref_outlives_a_move_within_its_file(space, api):
     (task,) = space.ok("show", ref)["tasks"]
     assert (task["line"], task["state"]) == (4, "active")
     assert "retry the upload" in space.run("brief").out
+
+
+def test_add_from_takes_a_comment_by_its_words_and_only_once(space, api):
+    actions = [space.ok("add", "--from", "retry upload")["changes"][0]["action"] for _ in range(2)]
+    assert (actions, space.titles()) == (["add", "unchanged"], ["Ship", "retry the upload"])

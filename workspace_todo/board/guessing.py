@@ -1,6 +1,7 @@
 """Naming a task by its words, or by the start of its handle."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from workspace_todo.board.board import Board
@@ -10,7 +11,7 @@ from workspace_todo.todofile.letters import folded
 _SHORTEST_START, _WHOLE_HANDLE = 3, 6
 
 
-def tasks_meant(board: Board, typed: str, wanted: Callable[[Task], bool]) -> list[Task]:
+def tasks_meant(board: Board, typed: str, wanted: Callable[[Task], bool], *, comments: bool = False) -> list[Task]:
     """All that it could mean. A whole ref or a number means none, since that would be a guess at a slip."""
     workspace, text = board.workspace, typed.strip()
     name, key = split_written(text)
@@ -19,6 +20,8 @@ def tasks_meant(board: Board, typed: str, wanted: Callable[[Task], bool]) -> lis
         return []
     repos = [repo] if repo else workspace.repos
     tasks = [task for home in repos for task in board.tasks_of(home) if wanted(task)]
+    if comments:
+        tasks += [task for file in board.comments_in(list(repos)) for task in file.tasks]
     is_one_word = " " not in text
     by_handle = [task for task in tasks if _starts_its_handle(key.lower(), task)] if is_one_word else []
     is_a_whole_ref = is_one_word and ("#" in text or (is_a_handle(key) and not key.isalpha()))
@@ -31,6 +34,13 @@ def tasks_meant(board: Board, typed: str, wanted: Callable[[Task], bool]) -> lis
         named = (task for task in tasks if any(_has_all([word], task.title) for word in words))
         by_title = [task for task in named if _has_all(words, _with_its_surroundings(board, task))]
     return list(dict.fromkeys([*by_handle, *by_title]))
+
+
+def told_apart(board: Board, candidates: list[Task]) -> dict[Task, str]:
+    """For each of those that share a title in one repo, the parent or the section whose words would name it."""
+    uses = Counter((task.repo, task.title) for task in candidates)
+    twins = (task for task in candidates if uses[task.repo, task.title] > 1)
+    return {task: parent.title if (parent := board.parent(task)) else task.section or "" for task in twins}
 
 
 def _starts_its_handle(typed: str, task: Task) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from workspace_todo.board.board import Board
 from workspace_todo.errors import Ambiguous, NotFound, UsageError, did_you_mean
-from workspace_todo.model import Ref, Task, split_written
+from workspace_todo.model import Ref, State, Task, split_written
 from workspace_todo.workspace.model import Repo
 
 MAX_REF_LENGTH = 1500
@@ -19,19 +19,49 @@ def has_ended(task: Task) -> bool:
     return not task.unfinished
 
 
-def resolve(board: Board, typed: str, *, pruned: bool = False, among: Callable[[Task], bool] = is_unfinished) -> Task:
-    """By its ref. Failing that, by its words or the start of its handle, if that fits just one task of `among`."""
+def is_outside_the_main_file(task: Task) -> bool:
+    return task.unfinished and bool(task.source)
+
+
+def is_in_progress(board: Board, task: Task) -> bool:
+    """A claim outlives a mark that a checkout took away."""
+    return task.unfinished and (task.state == State.ACTIVE or task.ref in board.ledger.claims)
+
+
+def resolve(
+    board: Board,
+    typed: str,
+    *,
+    pruned: bool = False,
+    among: Callable[[Task], bool] = is_unfinished,
+    comments: bool = False,
+) -> Task:
+    """By its ref. Failing that, by its words or the start of its handle, if that fits just one task of `among`.
+
+    With `comments`, the words may also be those of a comment in code.
+    """
     try:
         return resolve_ref(board, typed, pruned=pruned)
     except NotFound:
-        from workspace_todo.board.guessing import tasks_meant
+        from workspace_todo.board.guessing import tasks_meant, told_apart
 
-        found = tasks_meant(board, typed, among)
+        found = tasks_meant(board, typed, among, comments=comments)
+        if not found and " " in typed.strip() and "#" not in typed:
+            raise _no_task_fits(typed, tasks_meant(board, typed, lambda _: True)) from None
         if not found:
             raise
     if found[1:]:
-        raise Ambiguous(f"{typed[:60]!r} could be {listing(found)}", "Add a word, such as its repo, or give its ref.")
+        candidates = listing(found, told_apart(board, found))
+        remedy = "Add a word of its repo, section or parent, or give its ref."
+        raise Ambiguous(f"{typed[:60]!r} could be {candidates}", remedy)
     return found[0]
+
+
+def _no_task_fits(words: str, in_any_state: list[Task]) -> NotFound:
+    if not in_any_state:
+        return NotFound(f"no task has the words {words[:60]!r}", "`wtodo search` also looks in notes and comments.")
+    states = ", ".join(f"{task.ref} is {task.state}" for task in in_any_state[:_MOST_CANDIDATES])
+    return NotFound(f"{words[:60]!r} fits no task that this command looks at: {states}", "Give its ref if you mean it.")
 
 
 def resolve_ref(board: Board, typed: str, *, pruned: bool = False) -> Task:
@@ -81,9 +111,13 @@ def split_ref(typed: str) -> tuple[str, str]:
     return name, key
 
 
-def listing(tasks: list[Task]) -> str:
+def listing(tasks: list[Task], places: dict[Task, str] | None = None) -> str:
+    def described(task: Task) -> str:
+        place = (places or {}).get(task)
+        return f"{task.ref} ({task.title[:40]} ‹ {place[:40]})" if place else f"{task.ref} ({task.title[:40]})"
+
     more = len(tasks) - _MOST_CANDIDATES
-    shown = ", ".join(f"{task.ref} ({task.title[:40]})" for task in tasks[:_MOST_CANDIDATES])
+    shown = ", ".join(map(described, tasks[:_MOST_CANDIDATES]))
     return f"{shown} and {more} more" if more > 0 else shown
 
 

@@ -65,9 +65,11 @@ class Change:
         self.files: dict[Draft, TaskFile] = {}
         self._drafts: dict[str, Draft] = {}
 
-    def resolve(self, typed: str, *, pruned: bool = False, among: Callable[[Task], bool] = is_unfinished) -> Task:
+    def resolve(
+        self, typed: str, *, pruned: bool = False, among: Callable[[Task], bool] = is_unfinished, comments: bool = False
+    ) -> Task:
         """Like reading a ref, but a bare id must not lead an agent out of the repo that it is working in."""
-        task = resolve(self.board, typed, pruned=pruned, among=among)
+        task = resolve(self.board, typed, pruned=pruned, among=among, comments=comments)
         claim, here = self.board.ledger.claims.get(task.ref), self.board.file_of(task).repo
         if claim and claim.worktree and claim.worktree != worktree_of(self.workspace, here):
             self.context.warn(task.repo, f"{task.ref} was started in the worktree {claim.worktree}, not in {here.path}")

@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 
+from workspace_todo.board.refs import is_outside_the_main_file
 from workspace_todo.changes.apply import Operation
 from workspace_todo.changes.change import Change
 from workspace_todo.cli.app import App, command
@@ -85,7 +86,7 @@ def add(
         return outlines
 
     def add_a_copy(change: Change) -> None:
-        original = change.resolve(origin or "")
+        original = change.resolve(origin or "", among=is_outside_the_main_file, comments=True)
         if copy := adding.copy_of(change, original, " ".join(words), repo):
             adding.add(
                 change,

@@ -1,3 +1,6 @@
+from functools import partial
+
+from workspace_todo.board.refs import is_in_progress
 from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import unfinished_refs_argument
@@ -10,4 +13,4 @@ from workspace_todo.operations import lifecycle
 @changes_tasks
 def stop(app: App, refs: tuple[str, ...]) -> Operation:
     """Put tasks back to open, and release them."""
-    return lambda change: lifecycle.stop(change, change.resolve_all(refs))
+    return lambda change: lifecycle.stop(change, change.resolve_all(refs, among=partial(is_in_progress, change.board)))
