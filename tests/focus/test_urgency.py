@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support import put
+
 
 @pytest.fixture(autouse=True)
 def today(set_clock):
@@ -69,3 +71,24 @@ def test_what_is_due_comes_before_a_mark_that_nobody_claims_but_after_what_you_s
     space.repo("b", "- [ ] today due:2026-03-04\n- [ ] late due:2026-03-01\n")
     space.ok("start", "mine")
     assert order(space) == ["mine", "late", "today", "marked", "fire"]
+
+
+@pytest.mark.parametrize("main_file", ["TODO.md", "todo.txt"])
+def test_a_copy_stands_in_for_a_read_only_task_until_it_is_finished(space, main_file):
+    roadmap = "<!-- Generated. Do not edit. -->\n\n- [ ] audit the UI #p0\n"
+    put(space.repo("r"), {"ROADMAP.md": roadmap, main_file: "- [ ] plain\n" if main_file == "TODO.md" else "plain\n"})
+    original = space.ref("audit the UI")
+    assert f"add --from {original}" in space.fails("edit", "audit", "-p", "2")["message"]
+    space.ok("add", "--from", "audit")
+    space.ok("edit", "audit", "--defer", "next month")
+    assert (order(space), space.ok("status")["attention"]) == (["plain"], [])
+    space.ok("done", "audit")
+    assert [task["ref"] for task in space.ok("status")["attention"]] == [original]
+
+
+def test_a_generated_main_file_is_refused_with_a_remedy_that_works(space):
+    space.repo("r", "<!-- Generated. Do not edit. -->\n\n- [ ] one\n")
+    assert "`todo` in WORKSPACE.toml" in space.fails("add", "two", "--repo", "r")["message"]
+    space.configure('todo = "TASKS.md"')
+    space.ok("add", "two", "--repo", "r")
+    assert space.titles() == ["two", "one"]

@@ -1,6 +1,7 @@
 """What keeps a task from being offered today, and what needs attention."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from workspace_todo import clock
@@ -9,6 +10,8 @@ from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, State, Task
 from workspace_todo.sources.taskfile import TaskFile
 
 OVERDUE, DUE_TODAY, PRIORITY_0 = "overdue", "due_today", "priority_0"
+TAKEN_OVER = "taken_over"
+_NEEDS_NO_ATTENTION = (DEFERRED, State.CANCELLED, TAKEN_OVER)
 _HELD_BY_TAG = {
     **dict.fromkeys((BLOCKED, "waiting", "on-hold"), BLOCKED),
     **dict.fromkeys((IN_REVIEW, "in-review", "inreview", "in_review", "needs-review"), IN_REVIEW),
@@ -35,8 +38,21 @@ class Readiness:
         latest = max(member.defer or "" for member in self._line(task))
         return latest if latest > self.today else None
 
+    def is_taken_over(self, task: Task) -> bool:
+        """Whether an unfinished copy in a main file speaks for this task of another source."""
+        return bool(task.source) and task.ref in self._copied
+
+    @cached_property
+    def _copied(self) -> set[str]:
+        from workspace_todo.board.copies import originals_of
+
+        files = map(self._board.main_file, self._board.workspace.repos)
+        return {ref for file in files for task in file.tasks if task.unfinished for ref in originals_of(task)}
+
     def hold_on(self, task: Task) -> str | None:
-        """`deferred`, `blocked`, `review` or `cancelled`, by what its file says. A dependency is another matter."""
+        """`deferred`, `blocked`, `review`, `cancelled` or `taken_over`. A dependency is another matter."""
+        if self.is_taken_over(task):
+            return TAKEN_OVER
         if not (task.defer or task.held or task.tags or task.parent):
             return None
         if self.deferred_until(task):
@@ -58,7 +74,7 @@ class Readiness:
         found = {}
         for file in (file for file in files if file.has_urgent and not self._board.is_dormant(file)):
             for task in file.tasks:
-                if (reason := self._reason_for(task)) and self.hold_on(task) not in (DEFERRED, State.CANCELLED):
+                if (reason := self._reason_for(task)) and self.hold_on(task) not in _NEEDS_NO_ATTENTION:
                     found[task] = reason
         own = [
             task for task in found if found[task] != PRIORITY_0 or found.keys().isdisjoint(self._board.ancestors(task))

@@ -51,6 +51,8 @@ def resolve(
         if not found:
             raise
     if found[1:]:
+        found = [task for task in found if not board.readiness.is_taken_over(task)] or found
+    if found[1:]:
         candidates = listing(found, told_apart(board, found))
         remedy = "Add a word of its repo, section or parent, or give its ref."
         raise Ambiguous(f"{typed[:60]!r} could be {candidates}", remedy)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from workspace_todo.board.copies import originals_of
 from workspace_todo.changes.change import Change, Record
 from workspace_todo.changes.inputs import due_date, note_lines, one_line, tag_names
 from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean
@@ -115,7 +116,7 @@ def copy_of(change: Change, task: Task, title: str, repo: str | None) -> Outline
     """A new task that says what this one says, and where it came from. None if the repo has such a one already."""
     board = change.board
     home = board.main_file(change.context.repo(repo or task.repo))
-    if twin := next((t for t in home.tasks if t.unfinished and _is_a_copy(t, task)), None):
+    if twin := next((t for t in home.tasks if t.unfinished and task.ref in originals_of(t)), None):
         change.leave(twin, f"was already made from {task.ref}")
         return None
     outline = outline_from(task)
@@ -127,12 +128,6 @@ def copy_of(change: Change, task: Task, title: str, repo: str | None) -> Outline
     else:
         outline.title += f" (from {task.ref})"
     return outline
-
-
-def _is_a_copy(task: Task, original: Task) -> bool:
-    return f"(from {original.ref})" in task.title or any(
-        note.startswith(f"from: {original.ref} ") for note in task.notes
-    )
 
 
 def write_into(

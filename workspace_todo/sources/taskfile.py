@@ -101,7 +101,10 @@ class TaskFile:
     def refusal(self, action: Action, task: Task | None = None) -> Refused:
         """Why not, and what to do instead."""
         if self.is_generated:
-            remedy = "Change what it is generated from, or take it over with `wtodo add --from REF`."
+            instead = f"take it over with `wtodo add --from {task.ref if task else 'REF'}`"
+            if not self.source.name:
+                instead = "give the repo another main file, with `todo` in WORKSPACE.toml"
+            remedy = f"Change what it is generated from, or {instead}."
             return Refused("it is a generated file, so an edit would be lost", remedy, place=self.path)
         if self.source.is_put_away:
             return Refused("it is archived, and wtodo never writes there", "Edit it by hand.", place=self.path)
