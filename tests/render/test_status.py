@@ -79,3 +79,8 @@ def test_the_html_report_shows_goals_and_all_finished_tasks_outside_any_fold(spa
     for words in ("Ship it", "1 of 2 done", *(f"Step {n}<" for n in range(1, 9))):
         before = (page[:start] for start in range(len(page)) if page.startswith(words, start))
         assert any(text.count("<details") == text.count("</details>") for text in before), words
+
+
+def test_the_word_inferred_is_explained_after_the_whole_list(space):
+    space.repo("r", "".join(f"- Fix fire {number} #p0\n" for number in range(7)))
+    assert "2 more of priority 0: wtodo list -p 0\ninferred: the file" in space.run("status").out

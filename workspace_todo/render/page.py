@@ -65,10 +65,17 @@ class Page:
             if isinstance(block, Table):
                 self.blocks[position] = block._replace(rows=rows)  # they may have been an iterator
             if any(role == INFERRED for row in rows for cell in row for _, role in spans_of(cell)):
-                self.blocks.insert(position + 1, Line([(INFERRED_MEANS, QUIET)]))
+                self.blocks.insert(self._end_of_list(position), Line([(INFERRED_MEANS, QUIET)]))
                 self.explains_inferred = True
                 break
         return self
+
+    def _end_of_list(self, position: int) -> int:
+        """The position after this block. Indented blocks in a row are one list, which no remark may cut in two."""
+        end = position + 1
+        while self.blocks[position].indent and end < len(self.blocks) and self.blocks[end].indent:
+            end += 1
+        return end
 
     def diff(self, text: str) -> "Page":
         styles = {"+": GOOD, "-": BAD, "@": REF}
