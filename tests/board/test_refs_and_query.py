@@ -16,7 +16,7 @@ def test_ways_to_name_a_task(demo, typed, cwd):
         ("12.3", "pi-infra", "not_found", "Did you mean GoProX#12.3"),
         ("GoPorX#1", ".", "not_found", "Did you mean GoProX?"),
         ("GoProX#12.33", ".", "not_found", "12.3"),
-        ("timeshift", ".", "not_found", "GoProX#12.4"),
+        ("imeshift", ".", "not_found", "GoProX#12.4"),
         ("GoProX#", ".", "usage", "not a ref"),
     ],
 )
