@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.dated import findings
+from tests.dated import Dated, findings
 from tests.support import commit_all, git, put, snapshot, warnings_of
 from workspace_todo import clock
 
@@ -108,3 +108,29 @@ def test_a_read_only_or_missing_task_stops_nothing(space, web):
     assert (web / "specs/001-a/tasks.md").read_text().lower() == "- [x] t001 step\n"
     assert "bd close w-1" in warnings_of(answer)
     assert "api#9" in warnings_of(answer)
+
+
+@pytest.mark.parametrize("columns", ["", "\n## In Progress\n\n## Done\n"])
+def test_each_round_of_a_repeating_task_takes_a_commit_of_its_own(space, set_clock, columns):
+    story = Dated(space, set_clock)
+    story.repo("r", f"[ ] Bump 🔁 every week 📅 2026-03-02\n{columns}")
+
+    def commit_a_fix(ref):
+        story.git("r", "commit", "-qam", f"Fixes {ref}", "--allow-empty")
+
+    def open_rounds():
+        return [(task["due"], task["ref"]) for task in space.tasks("--state", "open")]
+
+    for day in ("03-02", "03-09", "03-16"):
+        ((due, ref),) = open_rounds()
+        assert due == f"2026-{day}"
+        story.at(f"{day} 10:00")
+        commit_a_fix(ref)
+        story.at(f"{day} 11:00")
+        assert (len(finished(space)), finished(space)) == (2, [])
+
+    ((_, ref),) = open_rounds()
+    story.at("03-23 10:00").wtodo("done", ref)
+    story.at("03-24 09:00")
+    commit_a_fix(ref)
+    assert (finished(space), open_rounds()[0][0]) == ([], "2026-03-30")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from workspace_todo import clock
@@ -19,6 +19,7 @@ from workspace_todo.sources.taskfile import parse
 from workspace_todo.storage.files import relative_path
 
 RECENT = timedelta(days=30)
+_LEAST_BETWEEN_ROUNDS = timedelta(hours=12)
 
 
 class Fix(NamedTuple):
@@ -107,10 +108,8 @@ class FixFinder:
     def _overtakes(self, event: Event, task: Task, fix: Fix) -> bool:
         if event.action not in (Action.ADD, Action.DONE, Action.CANCEL, Action.REOPEN, Action.RESTORE):
             return False
-        # The next round of a task that repeats takes over the handle of the round that was done.
-        is_next_round = bool(task.every) and not task.id and (event.ref.repo, event.title) == (task.repo, task.title)
-        if is_next_round and event.action == Action.DONE:
-            return True
+        if event.action == Action.DONE and _is_of_an_earlier_round(event, task):
+            return fix.commit.authored <= _end_of_round(event, task)
         second = int(event.moment.timestamp())
         is_later = second > fix.commit.committed if event.action == Action.ADD else second >= fix.commit.authored
         return is_later and self._board.follow(event.ref) is task
@@ -142,3 +141,19 @@ class FixFinder:
         blobs.update(checkout.files_at(tip, paths).values())
         versions = (parse(source, data).tasks for data in checkout.blobs(blobs).values())
         return {one.key for tasks in versions for one in tasks if not one.unfinished}
+
+
+def _is_of_an_earlier_round(event: Event, task: Task) -> bool:
+    return bool(task.every) and not task.id and (event.ref.repo, event.title) == (task.repo, task.title)
+
+
+def _end_of_round(done: Event, following: Task) -> float:
+    """Until then, a commit speaks of the round that was done, whose handle the following one may have taken over.
+
+    That is half of the way to the end of the day for which the following round is planned.
+    """
+    finished, day = done.moment.timestamp(), following.due or following.defer
+    days_left = (date.fromisoformat(day) - done.moment.date()).days if day else 0
+    since_midnight = done.moment - done.moment.replace(hour=0, minute=0, second=0, microsecond=0)
+    left = timedelta(days=days_left + 1) - since_midnight
+    return finished + max(left / 2, _LEAST_BETWEEN_ROUNDS).total_seconds()
