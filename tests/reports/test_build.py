@@ -215,3 +215,15 @@ def test_fetch_keeps_to_a_configured_name(story):
     story.commit("app")
     story.publish("app")
     assert refs(story.space.ok("report", "--fetch")["added"]) == ["app#7", "app#todo/1"]
+
+
+@pytest.mark.parametrize("columns", ["", "\n## In Progress\n\n## Done\n"])
+@pytest.mark.parametrize("commits", [False, True])
+def test_each_finished_round_of_a_repeating_task_is_completed(story, columns, commits):
+    story.repo("r", f"[ ] Water 🔁 every day 📅 2026-03-02\n{columns}")
+    for day in ("03-02", "03-03", "03-04", "03-05"):
+        story.at(f"{day} 10:00").wtodo("done", "water")
+        if commits:
+            story.at(f"{day} 11:00").commit("r")
+    completed = story.at("03-06 09:00").wtodo("report", "--since", "2026-03-03")["completed"]
+    assert [(task["state"], task["due"]) for task in completed] == [("done", f"2026-03-0{day}") for day in (3, 4, 5)]

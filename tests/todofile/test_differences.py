@@ -25,6 +25,11 @@ from workspace_todo.todofile.scan import scan
         ("- [ ] **#1** Paint", "- [ ] **#1** Call", ["edit Call"]),
         ("- [ ] **#1** a\n- [ ] **#2** b", "- [ ] **#2** a\n- [ ] **#3** b", ["rename a", "rename b"]),
         ("- [x] **#1** Release", "- [ ] **#2** Release", ["remove Release", "add Release"]),
+        (
+            "- [ ] a 🔁 every day 📅 2026-03-01",
+            "- [ ] a 🔁 every day 📅 2026-03-02\n- [x] a 🔁 every day 📅 2026-03-01",
+            ["add a", "rename a", "done a"],
+        ),
         ("- [ ] a\n- [ ] a", "- [ ] a\n- [x] a", ["done a"]),
         ("- [x] a\n  - [x] b", "## Archive\n- [x] a\n  - [x] b", ["archive a"]),
     ],

@@ -11,7 +11,7 @@ from workspace_todo.board.overview import RepoStatus, survey
 from workspace_todo.board.query import check_source_names, in_sources
 from workspace_todo.history import timing
 from workspace_todo.history.gaps import warn_of_gaps
-from workspace_todo.history.model import ENDINGS, OUTCOMES, TaskHistory, number_in
+from workspace_todo.history.model import ENDINGS, OUTCOMES, HistoryEntry, TaskHistory, number_in
 from workspace_todo.history.opening import in_parallel, open_histories
 from workspace_todo.history.reading import HistoryReader
 from workspace_todo.history.repo_history import RepoHistory
@@ -96,11 +96,29 @@ def _news(reader: HistoryReader, histories: list[TaskHistory], period: Period) -
         if (added := history.last(Action.ADD)) and period.has(history, added):
             news["added"].append(ReportEntry(task, added))
         ended = history.last(*ENDINGS)
-        if ended and OUTCOMES[ended.action] == task.state and period.has(history, ended):
+        still_holds = ended is not None and OUTCOMES[ended.action] == task.state
+        if ended and still_holds and period.has(history, ended):
             news["completed" if task.state == State.DONE else "dropped"].append(ReportEntry(task, ended))
+        if task.every:
+            rounds = _finished_rounds(reader.board, history, task)
+            earlier = (item for item in rounds if not (still_holds and item.news is ended))
+            news["completed"] += [item for item in earlier if item.news and item.news.time >= period.since]
     for items in news.values():
         items.sort(key=lambda item: item.news.time if item.news else 0)
     return news
+
+
+def _finished_rounds(board: Board, history: TaskHistory, task: Task) -> list[ReportEntry]:
+    """Rounds of a repeating task that passed a handle on have one history, in which each `done` ended one of them."""
+    endings: list[HistoryEntry] = []
+    for entry in history.entries:
+        if entry.action is Action.DONE:
+            endings.append(entry)
+        elif entry.action is Action.REOPEN:
+            del endings[-1:]
+    namesakes = (other for other in board.file_of(task).tasks if other.title == task.title) if endings else ()
+    ticked = sorted((one for one in namesakes if one.state == State.DONE), key=lambda one: one.due or one.defer or "")
+    return [ReportEntry(ticked.pop() if ticked else task, entry) for entry in reversed(endings)]
 
 
 def _departed(reader: HistoryReader, history: TaskHistory) -> Task:

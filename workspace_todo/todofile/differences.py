@@ -1,6 +1,6 @@
 """What happened to the tasks between two versions of a file."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
@@ -77,8 +77,10 @@ def _notes_gained(old: Task, new: Task) -> list[str]:
 
 def _pair(before: list[Task], after: list[Task]) -> dict[Task, Task]:
     """The earlier self of each task that had one. The surest evidence is used first."""
-    by_name = {(task.key, task.title): task for task in before}
-    earlier = {task: old for task in after if (old := by_name.get((task.key, task.title)))}
+    earlier = _same_rounds(before, after)
+    spoken_for = set(earlier.values())
+    by_name = {(task.key, task.title): task for task in before if task not in spoken_for}
+    earlier |= {task: old for task in after if task not in earlier and (old := by_name.get((task.key, task.title)))}
     if len(earlier) == min(len(before), len(after)):
         return earlier
     titles = ({task.key: task.title for task in tasks} for tasks in (before, after))
@@ -105,6 +107,18 @@ def _pair(before: list[Task], after: list[Task]) -> dict[Task, Task]:
     places = _places(before, {old: old for old in earlier.values()}) | _places(after, earlier)
     pair_by(lambda task: None if task.id else places.get(task), _reworded)
     return earlier
+
+
+def _same_rounds(before: list[Task], after: list[Task]) -> dict[Task, Task]:
+    """The rounds of a repeating task share a title and pass their handles on, so only their dates tell them apart."""
+
+    def by_round(tasks: list[Task]) -> dict[Hashable, Task]:
+        rounds = {task: (task.title, task.due, task.defer) for task in tasks if task.every and not task.id}
+        uses = Counter(rounds.values())
+        return {one: task for task, one in rounds.items() if uses[one] == 1}
+
+    old = by_round(before)
+    return {task: old[one] for one, task in by_round(after).items() if one in old}
 
 
 def _places(tasks: list[Task], paired: dict[Task, Task]) -> dict[Task, tuple[Task | None]]:
