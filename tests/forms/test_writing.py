@@ -256,3 +256,21 @@ def test_a_row_keeps_the_section_that_describes_it_when_it_gains_tags_and_dates(
     space.ok("edit", "cache", "--tag", "speed", "--due", "2031-03-04", "--defer", "2031-03-01", "--every", "1w")
     task = space.task("Cache the feed")
     assert (task["tags"], task["due"], task["notes"]) == (["speed"], "2031-03-04", ["For an hour."])
+
+
+ONE_TASK = {
+    "TODO.md": "- [ ] Plain\n",
+    "TODO.org": "* TODO Plain\n",
+    "todo.txt": "Plain\n",
+    "TASKS.md": "| Task | Status |\n|---|---|\n| Plain | Open |\n",
+    "TODOS.md": "# TODO\n\n## [TODO] Plain\n",
+}
+
+
+@pytest.mark.parametrize("name", ONE_TASK)
+@pytest.mark.parametrize("priority", range(4))
+def test_every_priority_reads_back_in_every_form(space, name, priority):
+    put(space.repo("r"), {name: ONE_TASK[name]})
+    space.ok("edit", "plain", "--priority", priority)
+    space.ok("add", "Added", "--repo", "r", "--priority", priority)
+    assert [task["priority"] for task in space.tasks()] == [priority, priority]

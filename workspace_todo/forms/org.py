@@ -13,6 +13,7 @@ from workspace_todo.todofile.headings import Heading, read_heading
 from workspace_todo.todofile.inline import normalise
 from workspace_todo.todofile.scan import Document, scan
 
+URGENT = "p0"  # Org's letters stop at A
 LETTERS = {"A": 1, "B": 2, "C": 3}
 BOX_STATES = {" ": State.OPEN, "-": State.ACTIVE, "x": State.DONE, "X": State.DONE}
 HEADLINE = r"(?P<stars>\*++) ++(?P<rest>.*)"
@@ -141,6 +142,8 @@ class _OrgReader:
         tags = re.search(TAGS, line[-300:]) if line.rstrip().endswith(":") else None
         stated.span = (start, max(len(line) - len(tags[0]) if tags else len(line.rstrip()), start))
         stated.tags += tuple(tags[1].strip(":").split(":")) if tags else ()
+        if URGENT in stated.tags:
+            stated.priority = 0
         _take_words(stated, line)
         return stated
 

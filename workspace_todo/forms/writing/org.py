@@ -3,7 +3,17 @@
 import re
 from collections.abc import Callable
 
-from workspace_todo.forms.org import BOX_STATES, COOKIE, DEADLINE, HEADLINE, LETTERS, PLANNING, TAGS, keywords_of
+from workspace_todo.forms.org import (
+    BOX_STATES,
+    COOKIE,
+    DEADLINE,
+    HEADLINE,
+    LETTERS,
+    PLANNING,
+    TAGS,
+    URGENT,
+    keywords_of,
+)
 from workspace_todo.forms.writing.fields import fields_of
 from workspace_todo.forms.writing.writer import Issued, TaskWriter
 from workspace_todo.model import UNFINISHED, State, Task
@@ -18,7 +28,6 @@ from workspace_todo.todofile.recurrence import Recurrence
 from workspace_todo.todofile.sections import end_of_section, homes_among, section_named
 
 _LETTER_OF = {level: letter for letter, level in LETTERS.items()}
-_URGENT = "p0"  # Org's letters stop at A
 
 
 class OrgWriter(TaskWriter):
@@ -67,7 +76,7 @@ class OrgWriter(TaskWriter):
         line, start = self._headline(task, "a priority"), self._stated(task).span[0]
         cookie = f"[#{_LETTER_OF[max(priority, 1)]}] " if priority is not None else ""
         self.draft.replace(task.line, re.sub(f"{COOKIE}$", "", line[:start]) + cookie + line[start:])
-        self.change_tags(task, [_URGENT] if priority == 0 else [], [] if priority == 0 else [_URGENT])
+        self.change_tags(task, [URGENT] if priority == 0 else [], [] if priority == 0 else [URGENT])
 
     def set_due(self, task: Task, due: str | None) -> None:
         self._set_planned(task, "DEADLINE", due)
@@ -170,7 +179,7 @@ class OrgWriter(TaskWriter):
         title = self._struck(fields.title, state) if is_inferred else fields.title
         notes = [*([f"owner: {fields.owner}"] if fields.owner else []), *fields.notes]
         if is_headline:
-            tags = [*fields.tags, *([_URGENT] if fields.priority == 0 else [])]
+            tags = [*fields.tags, *([URGENT] if fields.priority == 0 else [])]
             cookie = "" if fields.priority is None else f"[#{_LETTER_OF[max(fields.priority, 1)]}]"
             words = [lead, mark, cookie, title, self._spelled_tags(tags) if tags else ""]
             under = [
