@@ -274,3 +274,24 @@ def test_every_priority_reads_back_in_every_form(space, name, priority):
     space.ok("edit", "plain", "--priority", priority)
     space.ok("add", "Added", "--repo", "r", "--priority", priority)
     assert [task["priority"] for task in space.tasks()] == [priority, priority]
+
+
+@pytest.mark.parametrize("target", ONE_TASK)
+@pytest.mark.parametrize("origin", ONE_TASK)
+def test_a_task_keeps_its_schedule_when_it_moves_between_forms(space, origin, target):
+    put(space.repo("a"), {origin: ONE_TASK[origin]})
+    put(space.repo("b"), {target: ONE_TASK[target]})
+    space.ok("add", "Pay rent", "--repo", "a", "--due", "2031-03-04", "--defer", "2031-03-01", "--every", "1m")
+    space.ok("move", "pay rent", "b")
+    space.ok("done", "pay rent")
+    following = space.tasks("--repo", "b", "--due-before", "2032-01-01")
+    assert [(task["title"], task["due"], task["defer"]) for task in following] == [
+        ("Pay rent", "2031-04-04", "2031-04-01")
+    ]
+
+
+def test_an_org_repeater_moves_with_its_task(space):
+    put(space.repo("a"), {"TODO.org": "* TODO Pay rent\nDEADLINE: <2031-03-04 Tue +1m>\n"})
+    space.repo("b", "- [ ] Plain\n")
+    space.ok("move", "pay rent", "b")
+    assert space.text("b") == "- [ ] Plain\n- [ ] Pay rent\n  > due: 2031-03-04\n  > every: month\n"

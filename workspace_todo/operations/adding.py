@@ -139,12 +139,27 @@ def write_into(
         issued = partial(change.issued, file.repo, source=file.source)
         writer_for(draft, under, change.today).add(outlines, under, issued, section and one_line(section, "section"))
         for node in (node for outline in outlines for node in outline.walk()):
+            if node.source:
+                _keep_the_schedule(change, draft, node.token, node.source)
             written = draft.task(node.token)
             if written.state != node.state and not (written.state in UNFINISHED and node.state in UNFINISHED):
                 raise Refused(f"“{node.title[:60]}” would count as {written.state} there", "Reword it.")
     except Refused as error:
         raise error.at(file.path) from None
     return draft
+
+
+def _keep_the_schedule(change: Change, draft: Draft, token: int, original: Task) -> None:
+    """Each form has its own way to say that a task is deferred or repeats, which another would not read."""
+    if original.defer and not (task := draft.task(token)).defer:
+        writer_for(draft, task, change.today).set_defer(task, original.defer)
+        draft.settle()
+    if original.every and not (task := draft.task(token)).every:
+        from workspace_todo.todofile.recurrence import read_rule
+
+        if rule := read_rule(original.every):
+            writer_for(draft, task, change.today).set_every(task, rule)
+            draft.settle()
 
 
 def _start_the_first_step(change: Change, records: list[Record]) -> None:

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from workspace_todo.model import PRIORITY_TAGS
+from workspace_todo.model import PRIORITY_TAGS, Task
 from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.outline import Outline
+from workspace_todo.todofile.recurrence import read_rule
 
 
 class TaskFields(NamedTuple):
@@ -28,12 +29,19 @@ def fields_of(outline: Outline) -> TaskFields:
             due = parse_date(value)
         elif name == "owner" and (was is None or value.lstrip("@") == owner):
             owner = value
-        else:
+        elif not (was and _is_written_anew(name, was)):
             notes.append(note)
     # A mark that has no place of its own, such as a start date, stays with the title.
     kept = [written for kind, written in outline.marks if kind not in ("due", "priority", "owner", "closed")]
     tags = [tag for tag in outline.tags if tag not in PRIORITY_TAGS]
     return TaskFields(" ".join([outline.title, *kept]), tags, priority, due, owner, notes)
+
+
+def _is_written_anew(name: str, original: Task) -> bool:
+    """A defer date, and a rule that wtodo can follow, are set in the form's own way once the task has arrived."""
+    if name == "every":
+        return bool(original.every and read_rule(original.every))
+    return name == "defer" and original.defer is not None
 
 
 def _is_a_date(value: str) -> bool:

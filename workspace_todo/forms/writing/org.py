@@ -27,6 +27,7 @@ from workspace_todo.todofile.outline import Outline, outline_from
 from workspace_todo.todofile.recurrence import Recurrence
 from workspace_todo.todofile.sections import end_of_section, homes_among, section_named
 
+_ONLY_PLANNED_DAYS = rf"(?: *(?:{DEADLINE}|SCHEDULED: *<[0-9-]{{10}}(?: [^\W\d]+\.?)?>))+"
 _LETTER_OF = {level: letter for letter, level in LETTERS.items()}
 
 
@@ -129,7 +130,7 @@ class OrgWriter(TaskWriter):
         # Whatever is no note, such as a drawer or a plain headline below it, would be lost in another form.
         read = {number for member in document.family(task) for number in (member.line, *member.note_lines)}
         unread = (self.draft.text(n).strip() for n in range(task.line, task.end + 1) if n not in read)
-        if any(text and not re.fullmatch(DEADLINE, text) for text in unread):
+        if any(text and not re.fullmatch(_ONLY_PLANNED_DAYS, text) for text in unread):
             raise self.cannot_hold(
                 "its drawers, dates and plain headlines when a task moves",
                 f"Copy it with `wtodo add --from {task.ref}`.",

@@ -9,7 +9,7 @@ from workspace_todo.forms.writing.writer import Issued, TaskWriter
 from workspace_todo.model import CANCELLED, UNFINISHED, State, Task
 from workspace_todo.todofile.letters import folded
 from workspace_todo.todofile.outline import Outline, outline_from
-from workspace_todo.todofile.recurrence import Recurrence
+from workspace_todo.todofile.recurrence import Recurrence, read_rule
 
 _USE_A_LIST = "Move the task to a repo with a Markdown file, or say it in the title."
 
@@ -79,11 +79,8 @@ class TodoTxtWriter(TaskWriter):
         line = self.draft.text(task.line)
         head = _head_of(line)
         trailing = line[head.end() + title_end(line[head.end() :]) :].split()
-        others = [
-            word
-            for word in trailing
-            if word[1:] not in outline.tags and not word.startswith(("due:", "owner:", "pri:"))
-        ]
+        understood = ("due:", "owner:", "pri:", *(f"{key}:" for key in _keys_of_the_schedule(task)))
+        others = [word for word in trailing if word[1:] not in outline.tags and not word.startswith(understood)]
         outline.title = " ".join([outline.title, *(word for word in others if word != f"+{CANCELLED}")])
         outline.notes += [f"created: {day}" for day in re.findall(r"[0-9-]{10}", head["front"])]
         return outline
@@ -136,6 +133,11 @@ class TodoTxtWriter(TaskWriter):
         if _head_of(title).end():
             raise self.cannot_hold("a title that starts like a date, a priority or an x", "Reword it.")
         return title
+
+
+def _keys_of_the_schedule(task: Task) -> list[str]:
+    """Those whose values were understood, and are written anew where the task arrives."""
+    return [key for key, value in (("t", task.defer), ("rec", task.every and read_rule(task.every))) if value]
 
 
 def _head_of(line: str) -> re.Match[str]:
