@@ -44,3 +44,10 @@ def test_a_terminal_gets_whole_words(space):
     os.close(leader)
     assert text.split() == words
     assert all(len(line) <= 30 or " " not in line for line in text.splitlines())
+
+
+def test_a_link_to_a_reworded_task_is_said_once(space):
+    space.repo("r", "- [ ] Paint\n- [ ] Add an OIDC client to the server\n- [ ] Ship\n")
+    space.ok("link", "ship", "--depends-on", "oidc")
+    space.write("r", space.text("r").replace("OIDC client", "OIDC login client"))
+    assert ["reworded by hand" in space.run(command).err for command in ("list", "next")] == [True, False]

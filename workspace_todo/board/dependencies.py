@@ -137,7 +137,7 @@ class Dependencies:
         if not board.ledger.was_pruned(ref) and (task := board.reworded(ref)):
             if holder.unfinished:
                 cause = f"{holder.ref} links to {ref}, which seems to be {task.ref} now, reworded by hand"
-                board.context.warn(holder.repo, f"{cause}. {FIX_THE_LINK}")
+                board.context.warn(holder.repo, f"{cause}. {FIX_THE_LINK}", topic=cause)
             return LinkTarget(task.ref, task, "was deleted" if task.state == State.DELETED else None, is_reworded=True)
         if key in board.main_file(home).ids:
             return LinkTarget(ref, None, "is the id of several tasks")
