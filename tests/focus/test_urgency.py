@@ -92,3 +92,12 @@ def test_a_generated_main_file_is_refused_with_a_remedy_that_works(space):
     space.configure('todo = "TASKS.md"')
     space.ok("add", "two", "--repo", "r")
     assert space.titles() == ["two", "one"]
+
+
+def test_a_goal_is_named_once_in_a_reason_and_offered_for_closing_after_its_steps(space):
+    space.repo("r", "- [ ] **#1** step\n")
+    space.write("workspace", "- [ ] **#1** goal #p1 due:2026-03-04\n  - depends-on: r#1\n")
+    reason = space.ok("next")["tasks"][0]["reason"]
+    assert reason == "workspace#1 waits for it and is due today, priority 1, it unblocks 1 task"
+    space.ok("done", "r#1")
+    assert "`wtodo done workspace#1` may be all it needs" in space.ok("next")["tasks"][0]["reason"]

@@ -140,9 +140,7 @@ class Ranking:
 
     def _reason(self, task: Task, unblocks: int) -> str:
         line, file = [*self._board.ancestors(task), task], self._board.file_of(task)
-        urgency, prequel = self._urgencies.of(task), self._prequel(line)
-        due = urgency.due or _NEVER
-        when = "due today" if due == self._today else f"overdue since {due}" if due < self._today else f"due {due}"
+        prequel = self._prequel(line)
         next_step = f"the next step of {line[0].ref}, which you are working on"
         by_involvement = {
             Involvement.STARTED: "you already started it",
@@ -156,17 +154,35 @@ class Ranking:
         reasons = [
             by_involvement.get(self._involvement(line)),
             task in self._stale and f"the claim of {self._stale[task].agent} is stale",
-            urgency.due and (f"{urgency.due_from.ref} waits for it and is {when}" if urgency.due_from else when),
+            self._why_due(task),
             self._sources.why_current(file),
             self._board.is_dormant(file) and f"nothing else is ready, though nobody has touched {task.source} for long",
-            urgency.priority is not None
-            and f"priority {urgency.priority}"
-            + (f" from {urgency.priority_from.ref}, which waits for it" if urgency.priority_from else ""),
+            self._why_urgent(task),
             unblocks and f"it unblocks {unblocks} {'task' if unblocks == 1 else 'tasks'}",
             prequel and f"it follows {prequel.ref}, your last work",
-            self._board.children(task) and f"its steps are finished, so `wtodo done {task.ref}` may be all it needs",
+            self._has_finished_steps(task)
+            and f"its steps are finished, so `wtodo done {task.ref}` may be all it needs",
         ]
         return ", ".join(reason for reason in reasons if reason) or "first in plan order"
+
+    def _why_due(self, task: Task) -> str | None:
+        urgency = self._urgencies.of(task)
+        if not (due := urgency.due):
+            return None
+        when = "due today" if due == self._today else f"overdue since {due}" if due < self._today else f"due {due}"
+        return f"{urgency.due_from.ref} waits for it and is {when}" if urgency.due_from else when
+
+    def _why_urgent(self, task: Task) -> str | None:
+        urgency = self._urgencies.of(task)
+        if urgency.priority is None:
+            return None
+        if urgency.priority_from is None or urgency.priority_from is urgency.due_from:
+            return f"priority {urgency.priority}"
+        return f"priority {urgency.priority} from {urgency.priority_from.ref}, which waits for it"
+
+    def _has_finished_steps(self, task: Task) -> bool:
+        """Of a ready task. A goal's steps are what it waited for."""
+        return bool(self._board.children(task) or (task.repo == INBOX and self._board.dependencies.of(task)))
 
     def _involvement(self, line: list[Task]) -> Involvement:
         task = line[-1]
