@@ -1,6 +1,7 @@
 """What keeps a task from being offered today, and what needs attention."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ _HELD_BY_TAG = {
     **dict.fromkeys((IN_REVIEW, "in-review", "inreview", "in_review", "needs-review"), IN_REVIEW),
     DEFERRED: DEFERRED,
 }
+_ORIGINAL_IN_A_TITLE = r"\(from ([^()]+#[^()]+)\)"
+_ORIGINAL_IN_A_NOTE = r"from: (.+?#.+?) \("
 
 
 class Attention(NamedTuple):
@@ -44,8 +47,6 @@ class Readiness:
 
     @cached_property
     def _copied(self) -> set[str]:
-        from workspace_todo.board.copies import originals_of
-
         files = map(self._board.main_file, self._board.workspace.repos)
         return {ref for file in files for task in file.tasks if task.unfinished for ref in originals_of(task)}
 
@@ -91,3 +92,12 @@ class Readiness:
 
     def _line(self, task: Task) -> list[Task]:
         return [task, *self._board.ancestors(task)] if task.parent else [task]
+
+
+def originals_of(task: Task) -> Iterator[str]:
+    """The refs that `add --from` copied this task from. A form that holds no notes has the ref in the title."""
+    if "(from " in task.title:
+        yield from re.findall(_ORIGINAL_IN_A_TITLE, task.title)
+    for note in task.notes:
+        if note.startswith("from: ") and (found := re.match(_ORIGINAL_IN_A_NOTE, note)):
+            yield found[1]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from workspace_todo.board.copies import originals_of
+from workspace_todo.board.readiness import originals_of
 from workspace_todo.changes.change import Change, Record
 from workspace_todo.changes.inputs import due_date, note_lines, one_line, tag_names
 from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean

@@ -6,7 +6,6 @@ from workspace_todo.model import PRIORITY_TAGS, Task
 from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.outline import Outline
-from workspace_todo.todofile.recurrence import read_rule
 
 
 class TaskFields(NamedTuple):
@@ -40,6 +39,8 @@ def fields_of(outline: Outline) -> TaskFields:
 def _is_written_anew(name: str, original: Task) -> bool:
     """A defer date, and a rule that wtodo can follow, are set in the form's own way once the task has arrived."""
     if name == "every":
+        from workspace_todo.todofile.recurrence import read_rule
+
         return bool(original.every and read_rule(original.every))
     return name == "defer" and original.defer is not None
 
