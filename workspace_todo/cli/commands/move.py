@@ -22,7 +22,7 @@ from workspace_todo.operations.placing import Destination, move_to
 @click.option("--section", metavar="TEXT", help="Put it under this heading, which is made if there is none.")
 @changes_tasks
 def move(app: App, ref: str, **where: str | None) -> Operation:
-    """Move a task, with all under it, to another repo or another place.
+    """Move a task, with all under it, to another repo or place.
 
     If it gets a new ref, links to it are rewritten, and the old ref forwards.
     """
