@@ -1,6 +1,6 @@
 """`make bench`: wtodo against Python's start-up and its peers. `ONLY=word` runs the rows with that word.
 
-`ONLY=growth` runs the second table alone, and `ONLY="growth undo"` some of its rows.
+`ONLY=board` and `ONLY=growth` each run one of the other two tables, and `ONLY="growth undo"` some of its rows.
 """
 
 import json
@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from board import board_table
 from growth import growth_table
 from measure import Contender, race
 from workspaces import add_long_session, add_past, make_taskwarrior, make_workspace
@@ -149,12 +150,14 @@ def main(words: list[str]) -> None:
     for name in [name for name in os.environ if name.startswith(("WTODO_", "XDG_", "GIT_"))]:
         del os.environ[name]
     os.environ["HOME"] = str(HOME)
-    if words[:1] != ["growth"]:
+    tables = {"board": board_table(HOME), "growth": growth_table(HOME, words[1:])}
+    if not words or words[0] not in tables:
         print_targets(words)
-    if words[:1] in ([], ["growth"]):
-        print()
-        for line in growth_table(HOME, words[1:]):
-            print(line, flush=True)
+    for name, lines in tables.items():
+        if words[:1] in ([], [name]):
+            print()
+            for line in lines:
+                print(line, flush=True)
 
 
 def print_targets(words: list[str]) -> None:

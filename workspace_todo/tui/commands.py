@@ -115,10 +115,10 @@ class Commands:
             words = [(f"undid {events[0].action} ", GOOD), (f"{events[0].ref} ", REF), (events[0].title, "")]
             return Receipt(words, outcome.tasks[0].ref if outcome.tasks else None)
 
-        self._panes.run_worker(self._in_the_background(take_back))
+        self._panes.run_worker(self._in_the_background(take_back), group="change")
 
     def _at_once(self, operation: Operation) -> None:
-        self._panes.run_worker(self._apply(operation))
+        self._panes.run_worker(self._apply(operation), group="change")
 
     async def _apply(self, operation: Operation) -> str | None:
         return await self._in_the_background(lambda context: _receipt_for(apply(context, operation)))

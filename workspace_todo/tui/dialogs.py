@@ -58,7 +58,7 @@ class Dialog(ModalScreen[None]):
         """In the background, so that Escape still works while a lock is waited for."""
         if not self._is_applying:
             self._is_applying = True
-            self.app.run_worker(self._apply_and_close(operation))
+            self.app.run_worker(self._apply_and_close(operation), group="change")
 
     async def _apply_and_close(self, operation: Operation) -> None:
         refusal = await self._apply(operation)

@@ -4,6 +4,7 @@ import os
 
 from rich.text import Text
 
+from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.model import State, Task
 from workspace_todo.render.page import BAD, GOOD, INFERRED, NOTICE, QUIET, Cell, Span, spans_of
@@ -44,12 +45,20 @@ def task_line(board: Board, task: Task, depth: int, width: int, aside: list[Span
     whole, right = lead + as_text([title_span(task), *marks]), as_text(aside)
     room = width - right.cell_len - 1
     if whole.cell_len > room:
-        urgent = as_text([(_briefly(text), style) for text, style in marks if style == BAD])
+        urgent = as_text(_most_urgent(board, task))
         whole = lead + as_text([title_span(task)])
         whole.truncate(max(room - urgent.cell_len, lead.cell_len + _SHORTEST_TITLE), overflow="ellipsis")
         whole += urgent
     return spread(whole, right, width)
 
 
-def _briefly(mark: str) -> str:
-    return " (overdue)" if mark.startswith(" (overdue") else mark
+def _most_urgent(board: Board, task: Task) -> list[Span]:
+    """In few words, for a row that has little room."""
+    today = clock.today().isoformat()
+    marks = {
+        f" p{task.priority}": task.priority in (0, 1),
+        " (overdue)": task.due is not None and task.due < today,
+        " (today)": task.due == today,
+        " (blocked)": board.dependencies.is_blocked(task),
+    }
+    return [(mark, BAD) for mark, holds in marks.items() if holds and task.unfinished]

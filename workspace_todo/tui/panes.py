@@ -141,12 +141,12 @@ class Panes(Horizontal):
             select = select or self.selected_ref
         tree.when_empty = "No task matches." if self.text else _WHEN_EMPTY.get(self.scope, "Press a to add a task.")
         tree.show(tree_rows(self.snapshot, self.scope, self.text, self.toggled), select)
-        name = self.scopes.current.spans[0] if self.scopes.current else ("", "")
-        tree.border_title = as_text([name, (f"  /{self.text}" if self.text else "", "")])
+        tree.border_title = as_text(self.scopes.current.spans[0] if self.scopes.current else "")
 
     def _show_the_selection(self) -> None:
+        in_force = [f"/{self.text}" if self.text else "", f"{len(self.picked)} selected" if self.picked else ""]
         for rows in self.task_lists:
-            rows.border_subtitle = f"{len(self.picked)} selected" if self.picked and rows is self.active else ""
+            rows.border_subtitle = as_text(" · ".join(filter(None, in_force)) if rows is self.active else "")
         self.detail.show(self.snapshot, self.selected)
 
     def _turn_to(self, rows: RowList) -> None:

@@ -105,9 +105,9 @@ class RowList(ScrollView, can_focus=True):
         """Reversed and in one colour, it shows on a light terminal, on a dark one, and with no colour at all."""
         if self.has_focus or not self.can_focus:
             return Text(line.plain, "reverse")
-        if not self.has_class("column"):
-            line.stylize("bold underline", len(line) - len(line.plain.lstrip()), len(line.plain.rstrip()))
-        return line
+        if self.has_class("column") or not line.plain.startswith(" "):
+            return line
+        return Text.assemble(("▸", "green"), line[1:], style="bold")
 
     def _nearest(self, position: int, direction: int) -> int:
         """The first row from there on that can be selected, or else the first the other way."""

@@ -13,6 +13,7 @@ from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, TODAY, Snapshot
 
 _SIGN_OF_NEWS = {"dirty ": ("*", NOTICE), "tasks edited ": ("·", QUIET)}
 _COUNT_WIDTH = 3
+_LONGEST_BRANCH = 14
 
 
 def scope_rows(snapshot: Snapshot, git: dict[str, GitState], *, with_branches: bool) -> list[ListRow]:
@@ -56,8 +57,12 @@ def _repo_spans(snapshot: Snapshot, status: RepoStatus, with_branch: bool) -> li
     git = status.git
     news = [_SIGN_OF_NEWS.get(text, (text.strip(), style)) for text, style in git_news(snapshot.board, status)]
     is_on_a_side_branch = git is not None and git.branch not in ("main", "master")
-    branch = [(f"{branch_of(git)[:12]} ", QUIET)] if git and with_branch and is_on_a_side_branch else []
+    branch = [(f"{_short(branch_of(git))} ", QUIET)] if git and with_branch and is_on_a_side_branch else []
     return [(status.file.repo.name, ""), *branch, *news, (" ", "")]
+
+
+def _short(branch: str) -> str:
+    return branch if len(branch) <= _LONGEST_BRANCH else f"…{branch[1 - _LONGEST_BRANCH :]}"
 
 
 def _count(number: int, style: str = "") -> Span:

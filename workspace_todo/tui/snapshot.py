@@ -2,9 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from workspace_todo import clock
 from workspace_todo.board.board import Board, open_board
 from workspace_todo.board.overview import Goal, RepoStatus, goals, survey
 from workspace_todo.board.query import Filters, matching, repos_in_scope
@@ -30,6 +32,7 @@ class Snapshot:
     repos: list[RepoStatus]
     goals: list[Goal]
     attention: list[Attention]
+    day: date = field(default_factory=clock.today)
     in_progress: list[Task] = field(default_factory=list)
     next_up: list[Task] = field(default_factory=list)
     proposals: "dict[Task, Proposal]" = field(default_factory=dict)

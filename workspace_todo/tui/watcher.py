@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+from workspace_todo import clock
 from workspace_todo.board.query import Filters
 from workspace_todo.errors import WtodoError, explain
 from workspace_todo.focus.workers import Worker, workers
@@ -86,7 +87,7 @@ class Watcher:
             self._stopped.wait(_SECONDS_BETWEEN_LOOKS)
 
     def _look_at_tasks(self) -> None:
-        if self._failure or self._snapshot.board.is_stale():
+        if self._failure or self._snapshot.day != clock.today() or self._snapshot.board.is_stale():
             self.reload()
         board = self._snapshot.board
         sessions = all_sessions(board.workspace)
