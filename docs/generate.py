@@ -1,22 +1,31 @@
 """Writes the docs that are made from the program itself. `make docs` runs it, and a test fails when they are stale."""
 
+import asyncio
 import io
 import os
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 from rich.console import Console
+from rich.segment import Segment, Segments
 from rich.terminal_theme import MONOKAI
 
 from workspace_todo.board.board import Board
+from workspace_todo.board.query import Filters
 from workspace_todo.cli.main import wtodo
+from workspace_todo.harnesses.registry import harness_named
+from workspace_todo.hooks.respond import respond
 from workspace_todo.render.terminal import show_page
+from workspace_todo.tui.app import BoardApp
+from workspace_todo.tui.snapshot import ALL, load_snapshot
 from workspace_todo.views.status import status_of
 from workspace_todo.workspace.actor import Actor, default_agent
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import open_context
 
 DOCS = Path(__file__).parent
@@ -50,28 +59,74 @@ def _sections(ctx: click.Context) -> Iterator[str]:
 
 
 def status_picture() -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder).resolve()
-        shutil.copytree(DOCS.parent / "fixtures", root / "fixtures")
-        shutil.copy(DOCS.parent / "WORKSPACE.toml", root)
-        board = Board(open_context(Actor(default_agent()), str(root), str(root)))
-        for repo in board.workspace.members:
-            _make_checkout(repo.path, "python-rewrite" if repo.name == "GoProX" else "main")
-        (root / "fixtures/GoProX/firmware.py").touch()
-        page = status_of(board, board.workspace.repos).page()
-    console = Console(record=True, width=84, file=io.StringIO(), force_terminal=True, highlight=False)
+    with _demo() as context:
+        page = status_of(Board(context), context.workspace.repos).page()
+    console = _recorder(84)
     show_page(page, console)
     return console.export_svg(title="wtodo status", theme=MONOKAI, code_format=SVG, unique_id="status")
 
 
+def board_picture() -> str:
+    with _demo() as context:
+        _let_an_agent_work(context, "pi-infra")
+        return asyncio.run(_board_as_svg(BoardApp(load_snapshot(context, Filters(), ALL))))
+
+
+async def _board_as_svg(app: BoardApp) -> str:
+    width, height = 110, 36
+    async with app.run_test(size=(width, height)) as pilot:
+        app.main.panes.show_tasks("GoProX#13")
+        # Git's state, the agents and the task's history each arrive from a thread.
+        while not all(text in _screen_text(app) for text in (" * ", "claude", "History")):
+            await pilot.pause(0.05)
+        console = _recorder(width)
+        for strip in app.screen._compositor.render_strips():
+            console.print(Segments([*strip, Segment.line()]), end="")
+    return console.export_svg(title="wtodo board", theme=MONOKAI, code_format=SVG, unique_id="board")
+
+
+def _screen_text(app: BoardApp) -> str:
+    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+
+
+def _let_an_agent_work(context: Context, repo: str) -> None:
+    folder, harness = context.workspace.repo(repo).path, harness_named("claude")
+    edit = {"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": {"file_path": f"{folder}/nfs/exports"}}
+    for fields in ({"hook_event_name": "SessionStart", "source": "startup"}, edit):
+        event = harness.read({"session_id": "demo", "cwd": folder, **fields})
+        respond(context.acting_as(Actor("claude", "demo")), harness, event)
+
+
+def _recorder(width: int) -> Console:
+    return Console(record=True, width=width, file=io.StringIO(), force_terminal=True, highlight=False)
+
+
+@contextmanager
+def _demo() -> Iterator[Context]:
+    """A copy of the fixtures in which each repo is a checkout, and one has uncommitted work."""
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder).resolve()
+        shutil.copytree(DOCS.parent / "fixtures", root / "fixtures")
+        shutil.copy(DOCS.parent / "WORKSPACE.toml", root)
+        context = open_context(Actor(default_agent()), str(root), str(root))
+        for repo in context.workspace.members:
+            _make_checkout(repo.path, "python-rewrite" if repo.name == "GoProX" else "main")
+        (root / "fixtures/GoProX/firmware.py").touch()
+        yield context
+
+
 def _make_checkout(folder: str, branch: str) -> None:
     identity = ["-c", "user.name=wtodo", "-c", "user.email=wtodo@example.com"]
-    for arguments in (["init", "-b", branch], ["add", "."], [*identity, "commit", "-m", "Start"]):
+    for arguments in (
+        ["init", "-b", branch],
+        ["add", "."],
+        [*identity, "commit", "-m", "Start", "--date=2026-03-02T09:00"],
+    ):
         environment = {"PATH": os.environ["PATH"]}
         subprocess.run(["git", "-C", folder, *arguments], env=environment, capture_output=True, check=True)
 
 
-GENERATED = {"commands.md": command_reference, "status.svg": status_picture}
+GENERATED = {"commands.md": command_reference, "status.svg": status_picture, "board.svg": board_picture}
 
 if __name__ == "__main__":
     for name, generate in GENERATED.items():

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.support import PROJECT
+from tests.tui.terminal import on_a_terminal
 
 pytestmark = pytest.mark.packaging
 
@@ -19,7 +20,7 @@ def pip(*arguments):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_status_runs_from_an_install(source, demo, tmp_path):
+def test_status_the_report_and_the_board_run_from_an_install(source, demo, tmp_path):
     package = f"git+{PROJECT.as_uri()}"
     if source == "wheel":
         pip("wheel", "--no-deps", "-w", tmp_path / "dist", PROJECT)
@@ -31,5 +32,9 @@ def test_status_runs_from_an_install(source, demo, tmp_path):
         return subprocess.run([tmp_path / "venv/bin/wtodo", *arguments], cwd=demo.root, capture_output=True, text=True)
 
     assert "GoProX#12.3  Port the firmware check" in wtodo("status").stdout
+    assert "Port the firmware check" in wtodo("report", "--format", "html").stdout
+    with on_a_terminal([tmp_path / "venv/bin/wtodo", "board"], demo.root) as board:
+        board.read_until("Geotag clips")
+        assert board.quit() == 0
     assert wtodo("install", "pi").returncode == 0
     assert "[mcp]" in wtodo("mcp").stderr

@@ -1,36 +1,20 @@
 """The real command, on a real terminal."""
 
-import os
-import pty
-import select
 import subprocess
 import sys
 
 from tests.support import WTODO
-
-
-def read_until(terminal, text):
-    seen = b""
-    while text.encode() not in seen:
-        assert select.select([terminal], [], [], 60)[0], seen
-        seen += os.read(terminal, 65536)
+from tests.tui.terminal import on_a_terminal
 
 
 def test_keys_that_are_typed_ahead_act_in_their_order(space):
     space.repo("api", "- [ ] One\n- [ ] Two\n- [ ] Three\n")
-    ours, theirs = pty.openpty()
-    environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "100", "LINES": "30"}
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-    with subprocess.Popen([*WTODO, "board"], cwd=space.root, env=environment, **streams) as board:
-        try:
-            read_until(ours, "Three")
-            os.write(ours, b"jjkndue and done\r")
-            read_until(ours, "noted")
-            os.write(ours, b"q")
-            read_until(ours, "\x1b[?1049l")  # back from the alternate screen
-            assert board.wait(60) == 0
-        finally:
-            board.kill()
+    with on_a_terminal([*WTODO, "board"], space.root) as board:
+        board.read_until("Three")
+        board.send("jjkndue and done\r")
+        board.read_until("noted")
+        board.read_until("History")
+        assert board.quit() == 0
     assert [(task["state"], task["notes"]) for task in space.tasks()] == [
         ("open", []),
         ("open", ["due and done"]),

@@ -135,7 +135,7 @@ class Commands:
             except (WtodoError, OSError) as error:
                 self._message.say((explain(error), BAD))
                 return explain(error)
-            panes.picked -= picked
+            panes.pick(panes.picked - picked)
             warnings = [(f"  {message}", NOTICE) for repo, message in context.warnings if (repo, message) not in told]
             self._message.say(*receipt.words, *warnings)
             has_moved_on = panes.selected_ref != cursor

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rich.console import Console
 from rich.text import Text
 from textual import work
-from textual.app import ComposeResult
-from textual.containers import VerticalScroll
-from textual.widgets import Static
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
 
 from workspace_todo.board.board import Board
 from workspace_todo.board.dependencies import LinkTarget
@@ -19,7 +20,7 @@ from workspace_todo.render.status import holder_of
 from workspace_todo.render.tasklist import shown_title, task_marks, title_span
 from workspace_todo.render.terminal import page_lines
 from workspace_todo.storage.files import relative_path
-from workspace_todo.tui.drawing import readable
+from workspace_todo.tui.drawing import readable, strip_of
 from workspace_todo.tui.keys import bindings
 from workspace_todo.tui.snapshot import Snapshot
 from workspace_todo.workspace.context import Context
@@ -29,17 +30,18 @@ _SECONDS_BEFORE_HISTORY = 0.3
 _NARROWEST = 20
 
 
-class DetailPane(VerticalScroll):
+class DetailPane(ScrollView, can_focus=True):
     BINDINGS = bindings({"j": "scroll_down", "k": "scroll_up"})
 
     def __init__(self) -> None:
         super().__init__(id="detail")
-        self._body = Static()
         self._shown: tuple[Snapshot, Task] | None = None
         self._history: list[Row] = []
+        self._lines: list[Text] = []
 
-    def compose(self) -> ComposeResult:
-        yield self._body
+    def render_line(self, y: int) -> Strip:
+        position = y + self.scroll_offset.y
+        return strip_of(self._lines[position] if position < len(self._lines) else Text(), self)
 
     def on_resize(self) -> None:
         self._draw()
@@ -50,15 +52,19 @@ class DetailPane(VerticalScroll):
             return
         if not (task and self._shown and self._shown[1].ref == task.ref):
             self._history = []
-            self.scroll_home(animate=False)
+            self.scroll_y = 0
         self._shown = shown
         self._draw()
         self._load_history()
 
     def _draw(self) -> None:
-        console = Console(width=max(self.size.width - 1, _NARROWEST), color_system="standard")
+        console = _console(max(self.size.width - 1, _NARROWEST))
         page = _page_of(*self._shown, self._history) if self._shown else Page()
-        self._body.update(Text("\n").join(page_lines(page, console)))
+        wrapped = (line.wrap(console, console.width, overflow="fold") for line in page_lines(page, console))
+        self._lines = [line for lines in wrapped for line in lines]
+        # A new size lays the whole screen out again, which a task that fits has no need of.
+        self.virtual_size = Size(0, len(self._lines) if len(self._lines) > self.size.height else 0)
+        self.refresh()
 
     @work(exclusive=True)
     async def _load_history(self) -> None:
@@ -68,6 +74,11 @@ class DetailPane(VerticalScroll):
             snapshot, task = self._shown
             self._history = await asyncio.to_thread(_history_of, snapshot.board.context.afresh(), task.ref)
             self._draw()
+
+
+@lru_cache(maxsize=1)
+def _console(width: int) -> Console:
+    return Console(width=width, color_system="standard")
 
 
 def _page_of(snapshot: Snapshot, task: Task, history: list[Row]) -> Page:

@@ -140,7 +140,8 @@ class PickDialog(Dialog):
         self._choices_for = choices_for
         self._operation_for = operation_for
         self._modes = list(modes)
-        self._choices = RowList(lambda row, _: as_text(list(row.spans)), id="choices", when_empty="Nothing matches.")
+        self._choices = RowList(lambda row, _: as_text(list(row.spans)), id="choices")
+        self._choices.when_empty = "Nothing matches."
         self._choices.can_focus = False
 
     def contents(self) -> ComposeResult:

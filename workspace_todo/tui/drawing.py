@@ -3,6 +3,8 @@
 import os
 
 from rich.text import Text
+from textual.strip import Strip
+from textual.widget import Widget
 
 from workspace_todo import clock
 from workspace_todo.board.board import Board
@@ -28,6 +30,14 @@ def as_text(cell: Cell) -> Text:
 def readable(cell: Cell) -> list[Span]:
     """Yellow cannot be read on a light terminal."""
     return [(text, style.replace(NOTICE, "blue")) for text, style in spans_of(cell)]
+
+
+def strip_of(text: Text, pane: Widget) -> Strip:
+    """A line that fills the pane's width."""
+    width = pane.scrollable_content_region.width
+    line = Text.assemble(text)
+    line.truncate(width, overflow="ellipsis", pad=True)
+    return Strip(line.render(pane.app.console), width).apply_style(pane.rich_style)
 
 
 def spread(left: Text, right: Text, width: int) -> Text:

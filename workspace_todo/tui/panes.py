@@ -30,9 +30,12 @@ class Panes(Horizontal):
         self.picked: set[Ref] = set()
         self.toggled: set[str] = set()
         self.in_columns = False
-        self.scopes = RowList(draw_scope, id="scopes")
-        self.tree_list = RowList(self._draw, id="tree")
-        self.columns = [RowList(self._draw, id=f"column-{number}", classes="column") for number in range(len(COLUMNS))]
+        self.scopes = RowList(draw_scope, self._follow_the_scope, id="scopes")
+        self.tree_list = RowList(self._draw, self._follow_the_task, id="tree")
+        self.columns = [
+            RowList(self._draw, self._follow_the_task, id=f"column-{number}", classes="column")
+            for number in range(len(COLUMNS))
+        ]
         self.detail = DetailPane()
         self.active = self.tree_list
         """The list of tasks that the keys act on, also while the focus is in another pane."""
@@ -52,16 +55,6 @@ class Panes(Horizontal):
     def on_resize(self, event: events.Resize) -> None:
         self._fit(event.size.width)
         self.show_scopes()
-
-    def on_row_list_moved(self, event: RowList.Moved) -> None:
-        if event.rows is not self.scopes:
-            if self.screen.focused is event.rows:
-                self.active = event.rows
-            self._show_the_selection()
-        elif self.scopes.current and self.scopes.current.key != self.scope:
-            self.scope = self.scopes.current.key
-            self.show_tasks()
-            self.active.action_jump(0)
 
     @property
     def selected(self) -> Task | None:
@@ -97,7 +90,11 @@ class Panes(Horizontal):
         if text != self.text:
             self.text = text
             self.show_tasks(self.selected_ref)
-        self.active.refresh()
+
+    def pick(self, refs: set[Ref]) -> None:
+        self.picked = refs
+        for rows in self.task_lists:
+            rows.redraw()
         self._show_the_selection()
 
     def go_to_the_first_task(self) -> None:
@@ -124,6 +121,17 @@ class Panes(Horizontal):
             self._turn_to(self.task_lists[0])
         self._show_the_selection()
 
+    def _follow_the_scope(self, scopes: RowList) -> None:
+        if scopes.current and scopes.current.key != self.scope:
+            self.scope = scopes.current.key
+            self.show_tasks()
+            self.active.action_jump(0)
+
+    def _follow_the_task(self, rows: RowList) -> None:
+        if self.screen.focused is rows:
+            self.active = rows
+        self._show_the_selection()
+
     def _show_columns(self, select: str | None) -> None:
         followed = select or self.selected_ref
         all_rows = column_rows(self.snapshot, self.scope, self.text)
@@ -146,7 +154,7 @@ class Panes(Horizontal):
     def _show_the_selection(self) -> None:
         in_force = [f"/{self.text}" if self.text else "", f"{len(self.picked)} selected" if self.picked else ""]
         for rows in self.task_lists:
-            rows.border_subtitle = as_text(" · ".join(filter(None, in_force)) if rows is self.active else "")
+            rows.set_subtitle(" · ".join(filter(None, in_force)) if rows is self.active else "")
         self.detail.show(self.snapshot, self.selected)
 
     def _turn_to(self, rows: RowList) -> None:

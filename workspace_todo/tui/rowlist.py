@@ -4,16 +4,19 @@ from collections.abc import Callable
 
 from rich.text import Text
 from textual import events
+from textual.cache import LRUCache
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from workspace_todo.tui.drawing import as_text, strip_of
 from workspace_todo.tui.keys import bindings
 from workspace_todo.tui.rows import ListRow
 
 Draw = Callable[[ListRow, int], Text]
 """A row at a width."""
+_LINES_KEPT = 500
 
 
 class RowList(ScrollView, can_focus=True):
@@ -34,12 +37,18 @@ class RowList(ScrollView, can_focus=True):
             self.rows = rows
             self.clicks = clicks
 
-    def __init__(self, draw: Draw, *, id: str, when_empty: str = "", classes: str = "") -> None:
+    def __init__(
+        self, draw: Draw, follow: Callable[["RowList"], None] = lambda _: None, *, id: str, classes: str = ""
+    ) -> None:
+        """`follow` is called in step with the cursor, so what it changes is drawn in the same frame."""
         super().__init__(id=id, classes=classes)
+        self._follow = follow
         self.rows: list[ListRow] = []
         self.cursor = 0
-        self.when_empty = when_empty
+        self.when_empty = ""
+        self._subtitle = ""
         self._draw = draw
+        self._drawn: LRUCache[tuple[int, int], Strip] = LRUCache(_LINES_KEPT)
 
     @property
     def current(self) -> ListRow | None:
@@ -58,13 +67,18 @@ class RowList(ScrollView, can_focus=True):
             self.scroll_to(y=self.cursor - line, animate=False, immediate=True)
         if select or not self.current or 0 <= line < self.size.height:
             self._keep_the_cursor_in_view()
-        self.refresh()
+        self.redraw()
+
+    def set_subtitle(self, text: str) -> None:
+        if text != self._subtitle:  # setting it draws the whole list again
+            self._subtitle, self.border_subtitle = text, as_text(text)
 
     def go_to(self, position: int, direction: int = 1) -> None:
         earlier, self.cursor = self.cursor, self._nearest(max(min(position, len(self.rows) - 1), 0), direction)
         self.refresh_line(earlier)
         self.refresh_line(self.cursor)
         self._keep_the_cursor_in_view()
+        self._follow(self)
         self.post_message(self.Moved(self))
 
     def action_step(self, direction: int) -> None:
@@ -85,7 +99,7 @@ class RowList(ScrollView, can_focus=True):
 
     def on_focus(self) -> None:
         self.refresh()
-        self.post_message(self.Moved(self))
+        self._follow(self)
 
     def on_blur(self) -> None:
         self.refresh()
@@ -93,13 +107,17 @@ class RowList(ScrollView, can_focus=True):
     def render_line(self, y: int) -> Strip:
         position, width = y + self.scroll_offset.y, self.scrollable_content_region.width
         if position >= len(self.rows):
-            text = Text(f" {self.when_empty}" if y == 0 else "", "dim")
-        elif position == self.cursor and self.current:
-            text = self._under_the_cursor(self._draw(self.rows[position], width))
-        else:
-            text = self._draw(self.rows[position], width)
-        text.truncate(width, overflow="ellipsis", pad=True)
-        return Strip(Text.assemble(text).render(self.app.console), width).apply_style(self.rich_style)
+            return strip_of(Text(f" {self.when_empty}" if y == 0 else "", "dim"), self)
+        if position == self.cursor and self.current:
+            return strip_of(self._under_the_cursor(self._draw(self.rows[position], width)), self)
+        if (position, width) not in self._drawn:
+            self._drawn[position, width] = strip_of(self._draw(self.rows[position], width), self)
+        return self._drawn[position, width]
+
+    def redraw(self) -> None:
+        """For when the same rows have come to look different."""
+        self._drawn.clear()
+        self.refresh()
 
     def _under_the_cursor(self, line: Text) -> Text:
         """Reversed and in one colour, it shows on a light terminal, on a dark one, and with no colour at all."""

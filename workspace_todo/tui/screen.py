@@ -112,7 +112,7 @@ class BoardScreen(Screen[None]):
     def action_clear(self) -> None:
         """First the filter, and then the selection."""
         if not (self._filter.display or self._filter.value):
-            self.panes.picked.clear()
+            self.panes.pick(set())
         self._filter.display, self._filter.value = False, ""
         self.message.say()
         self.set_focus(self.panes.active)
@@ -131,7 +131,7 @@ class BoardScreen(Screen[None]):
 
     def action_select(self) -> None:
         if task := self.panes.selected:
-            self.panes.picked ^= {task.ref}
+            self.panes.pick(self.panes.picked ^ {task.ref})
             self.panes.active.action_step(1)
 
     def action_help(self) -> None:
