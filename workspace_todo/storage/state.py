@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import zlib
 
-from workspace_todo.errors import Refused
+from workspace_todo.errors import Refused, WtodoError
 from workspace_todo.startup import NamedTuple
 from workspace_todo.storage.gate import Gate
 
@@ -55,6 +55,7 @@ class StateFolder(NamedTuple):
     def prepare(self) -> None:
         """Call before writing anything but the cache, so that git never sees a private file."""
         gate = self.gate
+        self._check_writable()
         gate.make_folder(self.local, 0o700)
         for name, content in _GIT_FILES.items():
             if not os.path.lexists(path := os.path.join(self.path, name)):
@@ -62,6 +63,16 @@ class StateFolder(NamedTuple):
         # The rules above may be a clone's, and say anything. This one has the last word.
         if not os.path.lexists(path := os.path.join(self.local, ".gitignore")):
             gate.write(path, b"*\n")
+
+    def _check_writable(self) -> None:
+        """No change is made without its lock, journal, event and undo record, even where its task file is in reach."""
+        folder = next(filter(os.path.isdir, (self.local, self.path)), self.root)
+        if os.path.isdir(folder) and not os.access(folder, os.W_OK):
+            remedy = (
+                f"If an agent's sandbox forbids it, start the agent in {self.root}, or with `--add-dir {self.root}`; "
+                "wtodo's MCP tools run outside the sandbox. Otherwise check the folder's permissions."
+            )
+            raise WtodoError("wtodo records each change here, and may not write to it", remedy, place=self.path)
 
     def clone_id(self) -> str:
         """Tells this copy of the workspace from others, so that no two write to one file. Empty before any write."""
