@@ -1,4 +1,4 @@
-"""Events as each harness sends them, written from its published types, and a way to send one to `wtodo hook`."""
+"""Events as each harness sends them, and a way to send one to `wtodo hook`."""
 
 import json
 
@@ -10,6 +10,8 @@ EVENTS = {
     "cursor": "sessionStart beforeSubmitPrompt preToolUse postToolUse afterAgentResponse preCompact sessionEnd",
     "pi": "start prompt before_tool after_tool reply compacting end",
     "openclaw": "start prompt before_tool after_tool reply compacting end",
+    "opencode": "start prompt before_tool after_tool reply compacting end",
+    "copilot": "SessionStart UserPromptSubmit PreToolUse PostToolUse Stop PreCompact SessionEnd",
 }
 HARNESSES = list(EVENTS)
 KINDS = EVENTS["pi"].split()
@@ -29,7 +31,7 @@ class Agent:
 
     def payload(self, kind, **fields):
         name = dict(zip(KINDS, EVENTS[self.harness].split(), strict=True)).get(kind, kind)
-        if self.harness in ("pi", "openclaw"):
+        if self.harness in ("pi", "openclaw", "opencode"):
             return {"version": 1, "event": name, "session_id": self.session, "cwd": self.cwd} | fields
         if self.harness == "cursor":
             return {"hook_event_name": name, "conversation_id": self.session, "workspace_roots": [self.cwd]} | fields
@@ -46,7 +48,9 @@ class Agent:
         if specific := answer.get("hookSpecificOutput"):
             assert specific["hookEventName"] == self.payload(kind)["hook_event_name"]
             return specific["additionalContext"]
-        return answer.get("additional_context" if self.harness == "cursor" else "context", "")
+        return answer.get(
+            {"cursor": "additional_context", "copilot": "additionalContext"}.get(self.harness, "context"), ""
+        )
 
     def asks(self, prompt="Go on."):
         return self.hears("prompt", prompt=prompt)
@@ -62,6 +66,7 @@ class Agent:
             "claude": ("Edit", {"file_path": path, "old_string": "a", "new_string": "b"}),
             "codex": ("apply_patch", {"command": f"*** Begin Patch\n*** Update File: {path}\n@@\n+b\n*** End Patch"}),
             "gemini": ("replace", {"file_path": path, "old_string": "a", "new_string": "b"}),
+            "copilot": ("Write", {"path": path, "file_text": "b"}),
             "cursor": ("Write", {"file_path": path, "content": "b"}),
         }.get(self.harness, ("edit", {"path": path}))
         return {"tool_name": tool, "tool_input": arguments}

@@ -20,6 +20,8 @@ _INHERITED = (
     "CODEX",
     "GEMINI",
     "CURSOR",
+    "COPILOT",
+    "OPENCODE",
     "OPENCLAW",
     "PI_",
     "FORCE_",

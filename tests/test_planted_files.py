@@ -30,11 +30,12 @@ reopen api#4; delete api#2; restore api#5; archive; prune api#5; convert old; mo
 checkpoint --next on --decision so; todos write; todos; todos list; todos promote; todos clear
 repo add extra; repo list; repo clone; repo remove old; install git; uninstall git
 install claude; uninstall codex; install pi; install agents-md; uninstall agents-md
+install; install opencode; install copilot; install skill; uninstall skill
 """
 # `mcp` calls the same operations, and `merge-driver` works on the files that git hands it.
 NOT_RUN = {"board", "mcp", "merge-driver"}
 STEPS = [command.strip() for command in COMMANDS.replace("\n", ";").split(";") if command.strip()]
-STEPS += [f"hook {kind}" for kind in (*KINDS, "checklist_item")]
+STEPS += [f"hook {kind}" for kind in (*KINDS, "checklist_item", "SubagentStart")]
 # A link that the user's own WORKSPACE.toml names as a member is meant to be followed.
 MEMBERS = ("api", "web", "old", "extra")
 STEPS_FOR_EACH_PATH = 2

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -309,3 +310,40 @@ def test_doctor_finds_hooks_that_run_twice_and_a_missing_command(space, monkeypa
     monkeypatch.setenv("PATH", "")
     assert "each runs twice" in problems(space)
     assert "not on PATH" in problems(space)
+
+
+def test_with_no_target_it_lists_what_is_found_and_installed(space, home, tmp_path, monkeypatch):
+    put(tmp_path / "bin" / "opencode", "").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    space.ok("install", "codex", "--global")
+    space.ok("install", "codex")
+    space.ok("install", "skill")
+    before = snapshot(home)
+    rows = {row["target"]: (row["found"], row["installed"]) for row in space.ok("install")["targets"]}
+    assert [rows[name] for name in ("codex", "opencode", "pi", "skill")] == [
+        (True, ["global", "workspace"]),
+        (True, []),
+        (False, []),
+        (None, ["workspace"]),
+    ]
+    lines = [" ".join(line.split()) for line in space.run("install").out.splitlines()]
+    assert lines[:2] == ["codex installed: global, workspace", "opencode not installed"]
+    assert "Not found on this machine: openclaw, pi, claude, gemini, cursor, copilot." in lines
+    assert snapshot(home) == before
+    outside = Space(tmp_path / "nowhere", config=None).ok("install")["targets"]
+    assert [row["installed"] for row in outside if row["installed"]] == [["global"]]
+
+
+def test_the_skill_has_the_front_matter_that_harnesses_read_and_is_kept_current(space):
+    space.ok("install", "skill")
+    shared, claudes = (space.root / folder / "skills/wtodo/SKILL.md" for folder in (".agents", ".claude"))
+    front = yaml.safe_load(shared.read_text().split("---\n")[1])
+    assert (front["name"], 0 < len(front["description"]) <= 1024, claudes.read_text()) == (
+        "wtodo",
+        True,
+        shared.read_text(),
+    )
+    claudes.write_text(claudes.read_text().replace("Plan in one call", "Plan later"))
+    assert "wtodo's skill is out of date" in problems(space)
+    shared.write_text("my own")
+    assert "wtodo did not write it" in space.fails("install", "skill")["message"]

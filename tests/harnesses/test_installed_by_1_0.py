@@ -34,6 +34,6 @@ def test_its_hooks_still_run_and_installing_again_brings_them_up_to_date(space, 
     assert "Rotate the signing keys" in fire("start").stdout
     assert "that is in web" in fire("after_tool", **agent.edit_of("web/x")).stdout
     remarks = [finding["message"] for finding in space.ok("doctor")["findings"]]
-    assert remarks == (["the claude integration works, but is not the latest"] if name == "claude" else [])
+    assert remarks == ([] if name == "cursor" else [f"the {name} integration works, but is not the latest"])
     space.ok("install", name)
     assert space.ok("doctor")["findings"] == []

@@ -27,7 +27,7 @@ def test_a_session_starts_with_the_brief(space, harness):
     assert "recovery" not in brief
 
 
-@pytest.mark.parametrize("harness", ["claude", "codex", "gemini", "cursor"])
+@pytest.mark.parametrize("harness", ["claude", "codex", "gemini", "cursor", "copilot"])
 def test_silent_with_nothing_to_say(space, harness):
     agent = Agent(space, harness)
     answers = [agent.send("start"), agent.send("prompt", prompt="hello"), agent.replies("hi")]
@@ -51,6 +51,7 @@ def test_the_brief_follows_compaction_once(space, harness):
 @pytest.mark.parametrize("next_event", [Agent.asks, lambda agent: agent.edits("api/x")], ids=["prompt", "tool"])
 def test_a_brief_that_is_owed_rides_on_the_next_event(space, harness, next_event):
     agent = at_work(space, harness)
+    agent.send("start")
     agent.send("compacting", trigger="manual")
     assert "revoke the staging key" in next_event(agent)
     assert next_event(agent) == ""
@@ -74,22 +75,6 @@ def test_an_event_with_no_session_is_answered_and_not_captured(space, harness, m
     assert (b"tangerine" in kept, b"outer" in kept, (tmp_path / "env").exists()) == (False, False, False)
 
 
-def test_gemini_asks_before_every_request_and_compacts_only_sometimes(space):
-    agent = at_work(space, "gemini")
-
-    def request(first_message):
-        agent.send("compacting", trigger="auto")
-        messages = [{"role": "user", "content": first_message}]
-        assert agent.send("BeforeModel", llm_request={"model": "m", "messages": messages}) is None
-        return "api#1" in agent.edits("api/x")
-
-    summaries = ["hello", "<state_snapshot>one", "<state_snapshot>one", "<state_snapshot>two", "<state_snapshot>two"]
-    assert list(map(request, summaries)) == [False, True, False, True, False]
-    assert not any("snapshot" in path.name for path in (space.root / ".wtodo").rglob("*"))
-    agent.send("compacting", trigger="auto")
-    assert "api#1" in agent.asks()
-
-
 def test_a_subagent_leaves_the_brief_for_its_parent(space):
     agent = at_work(space)
     agent.send("compacting")
@@ -97,7 +82,7 @@ def test_a_subagent_leaves_the_brief_for_its_parent(space):
     assert "api#1" in agent.edits("api/x")
 
 
-@every_harness
+@pytest.mark.parametrize("harness", [name for name in HARNESSES if name != "copilot"])  # it tells of no reply
 @pytest.mark.parametrize("kind", ["compacting", "end"])
 def test_the_last_exchange_is_kept_privately(space, harness, kind):
     agent = at_work(space, harness)
@@ -235,18 +220,59 @@ def test_a_shell_that_names_its_session_joins_it(space, monkeypatch, harness, va
     assert Agent(space, harness, "s2").edits("web/page.html") == ""
 
 
+def test_the_env_file_grows_only_when_the_session_changes(space, tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUDE_ENV_FILE", str(script := tmp_path / "env.sh"))
+    for session in ("s1", "s1", "s2", "s2"):
+        Agent(space, session=session).send("start")
+    assert script.read_text().split() == ["export", "WTODO_SESSION=s1", "export", "WTODO_SESSION=s2"]
+
+
 @pytest.mark.parametrize(
-    ("command", "changed"),
-    [
-        ("wtodo start api#1", "wtodo --session s1 start api#1"),
-        ("cd api && wtodo done 1; wtodo", "cd api && wtodo --session s1 done 1; wtodo --session s1"),
-        ("wtodo note 1 'a; wtodo b'", "wtodo --session s1 note 1 'a; wtodo b'"),
-        ("wtodo add - <<END\nwtodo x\nEND", "wtodo --session s1 add - <<END\nwtodo x\nEND"),
-        ('git commit -m "a; wtodo b"', None),
-        ("grep wtodo notes; wtodo-other", None),
-        ("wtodo --session mine list", None),
-    ],
+    ("harness", "tool"),
+    [("claude", ""), ("gemini", ""), ("codex", ""), ("pi", "todo_write"), ("opencode", "todowrite")],
 )
-def test_geminis_commands_are_given_the_session(space, command, changed):
-    answer = Agent(space, "gemini").send("before_tool", tool_name="run_shell_command", tool_input={"command": command})
-    assert (answer and answer["hookSpecificOutput"]["tool_input"]["command"]) == changed
+def test_the_nudge_names_a_checklist_tool_only_if_every_model_has_it(space, harness, tool):
+    nudge = Agent(space, harness).asks(ORDERS)
+    assert f"Plan first: {f'put them in {tool},' if tool else 'pipe them'}" in nudge
+
+
+def test_codexs_plan_becomes_the_checklist(space):
+    agent = Agent(space, "codex")
+    agent.uses("update_plan", plan=[{"step": "Sand", "status": "completed"}, {"step": "Oil", "status": "pending"}, 3])
+    assert [(todo["content"], todo["status"]) for todo in agent.runs("todos")["todos"]] == [
+        ("Sand", "completed"),
+        ("Oil", "pending"),
+    ]
+
+
+def test_codexs_late_end_offers_its_work_to_the_session_that_began_meanwhile(space):
+    old, new, busy = (Agent(space, "codex", session) for session in ("s1", "s2", "s3"))
+    two_repos(space)
+    old.send("start")
+    old.edits("web/page.html")
+    assert "page.html" not in new.hears("start") + busy.hears("start")
+    busy.edits("api/x")
+    old.send("end")
+    assert ("page.html" in new.asks(), new.asks(), busy.asks()) == (True, "", "")
+    Agent(space, "codex", "did nothing").send("end")
+    assert new.asks() == ""
+
+
+@pytest.mark.parametrize("order", [["prompt"], ["start", "prompt"], ["prompt", "start"]], ids=" then ".join)
+def test_cursor_gets_one_brief_however_its_start_comes(space, order):
+    agent = at_work(space, "cursor")
+    heard = [agent.hears(kind, prompt="Go on.") for kind in [*order, "prompt"]]
+    assert ["revoke the staging key" in text for text in heard] == [True] + [False] * len(order)
+    assert "recovery" not in heard[0]
+
+
+def test_cursors_workspace_may_be_any_of_its_folders(space, home):
+    agent = at_work(space, "cursor")
+    assert "api#1" in agent.hears("start", workspace_roots=[str(home), 7, str(space.root / "api")])
+
+
+def test_opencodes_quotes_round_a_prompt_are_not_the_users(space):
+    agent = Agent(space, "opencode")
+    assert "3 steps" in agent.asks(f'"{ORDERS}"')
+    agent.asks('"Alpha" must not become "beta"')
+    assert 'Alpha\\" must not become' in agent.brief

@@ -1,18 +1,18 @@
 """For `doctor`: integrations that are installed and cannot work, and what made hooks give up."""
 
-import re
 from collections.abc import Iterator
 
 from workspace_todo import clock
 from workspace_todo.doctor.finding import Finding
 from workspace_todo.errors import Refused, explain
 from workspace_todo.harnesses.failures import recent_failures
-from workspace_todo.harnesses.harness import raw_text
 from workspace_todo.harnesses.install.edits import read_part
 from workspace_todo.harnesses.install.hook_settings import HookSettings
 from workspace_todo.harnesses.install.parts import Part
+from workspace_todo.harnesses.install.presence import installs_of
 from workspace_todo.harnesses.install.program import can_run
-from workspace_todo.harnesses.install.targets import AGENTS_MD, TARGETS, InstallTarget
+from workspace_todo.harnesses.install.targets import TARGETS, InstallTarget
+from workspace_todo.harnesses.registry import all_harnesses
 from workspace_todo.storage.files import is_within
 from workspace_todo.workspace.model import Workspace
 
@@ -21,8 +21,7 @@ def examine_integrations(workspace: Workspace) -> list[Finding]:
     findings: list[Finding] = []
     installed: dict[str, InstallTarget] = {}
     for name in TARGETS:
-        targets = {target.folder: target for target in (InstallTarget(name, None), InstallTarget(name, workspace.root))}
-        for target in filter(_is_installed, targets.values()):
+        for target in installs_of(name, workspace.root):
             findings += _faults(target)
             if name in installed and target.harness and target.harness.runs_repeated_hooks:
                 message = f"the {name} hooks are installed here and in the home folder, so each runs twice"
@@ -31,25 +30,14 @@ def examine_integrations(workspace: Workspace) -> list[Finding]:
     for target in installed.values():
         if target.harness and (missing := target.harness.missing_consent(target.root, target.folder)):
             findings.append(_finding(missing.place, missing.cause, missing.remedy))
+    for harness in all_harnesses():
+        if (remark := harness.remark_on_others(workspace.root, list(installed))) and harness.is_present():
+            findings.append(_finding(remark.place, remark.cause, remark.remedy, minor=True))
     if installed and not can_run("wtodo"):
         message = "`wtodo` is not on PATH, so an agent cannot run the commands that it is told to"
         remedy = "Link it into a folder on PATH, or install it with pipx."
         findings.append(_finding(next(iter(installed.values())).parts()[0].path, message, remedy, minor=True))
     return [*dict.fromkeys(findings), *_failures(workspace)]
-
-
-def _is_installed(target: InstallTarget) -> bool:
-    sign = rf"\bhook {target.name}\b|`wtodo install`|<!-- wtodo:(begin v|end -->)"
-    return any(re.search(sign, raw_text(part.path)) and _holds_ours(part) for part in target.parts())
-
-
-def _holds_ours(part: Part) -> bool:
-    """A user's own line or an example is no install. A file that cannot be parsed may be one."""
-    try:
-        text = read_part(part)[1] or ""
-        return part.removed(text) != text
-    except (OSError, Refused):
-        return True
 
 
 def _faults(target: InstallTarget) -> Iterator[Finding]:
@@ -64,9 +52,10 @@ def _faults(target: InstallTarget) -> Iterator[Finding]:
 
 def _faults_of_part(target: InstallTarget, part: Part) -> Iterator[Finding]:
     again, text = f"Run `{target.command('install')}`.", read_part(part)[1]
-    if target.name == AGENTS_MD:
+    if target.harness is None:
         if text and part.removed(text) != text and not part.is_current(text):
-            yield _finding(part.path, "wtodo's block is out of date, or was edited", again, minor=True)
+            what = "skill" if target.owns_whole(part.path) else "block"
+            yield _finding(part.path, f"wtodo's {what} is out of date, or was edited", again, minor=True)
     elif text is None or not part.works(text):
         yield _finding(part.path, f"the {target.name} integration is incomplete or out of date", again)
     elif not part.is_current(text):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind, text_at
-from workspace_todo.harnesses.harness import folder_in, raw_text, shell_quoted
+from workspace_todo.harnesses.harness import Harness, folder_in, raw_text, shell_quoted
 from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness
 
 _EDITS = "Edit|MultiEdit|Write|NotebookEdit"
@@ -22,6 +22,7 @@ class ClaudeCode(SettingsHarness):
         "PostToolUse": Hook(EventKind.AFTER_TOOL, f"{_EDITS}|Read|Grep|Glob|Bash|TodoWrite|TaskCreate|TaskUpdate"),
         # A command that fails sends no PostToolUse.
         "PostToolUseFailure": Hook(EventKind.AFTER_TOOL, "Bash", essential=False),
+        "SubagentStart": Hook(EventKind.SUBAGENT, essential=False),
         "Stop": Hook(EventKind.REPLY),
         "PreCompact": Hook(EventKind.COMPACTING),
         "SessionEnd": Hook(EventKind.END),
@@ -32,8 +33,17 @@ class ClaudeCode(SettingsHarness):
         "taskcreate": ToolKind.CHECKLIST_ITEM,
         "taskupdate": ToolKind.CHECKLIST_ITEM,
     }
-    checklist_tool = "your task list"
+    session_variables = ("CLAUDE_CODE_SESSION_ID",)
     one_session_at_a_time = True
+    has_own_skills = True
+
+    def sender_of(self, payload: Payload) -> Harness | None:
+        """Copilot CLI runs the hooks in these settings too."""
+        if "timestamp" not in payload or not os.environ.get("COPILOT_CLI"):
+            return self
+        from workspace_todo.harnesses.copilot import HARNESS as COPILOT
+
+        return None if COPILOT.has_own_hooks(text_at(payload, "cwd")) else COPILOT
 
     def read(self, payload: Payload) -> HookEvent | None:
         if event := super().read(payload):

@@ -21,7 +21,8 @@ class Cursor(SettingsHarness):
         "sessionEnd": Hook(EventKind.END),
     }
     tools = {"strreplace": ToolKind.EDIT, "delete": ToolKind.EDIT}
-    session_variable = "CURSOR_CONVERSATION_ID"
+    session_variables = ("CURSOR_CONVERSATION_ID",)
+    may_skip_start = True  # it does not wait for that hook, and cloud agents never run it
     runs_repeated_hooks = True
 
     def read(self, payload: Payload) -> HookEvent | None:

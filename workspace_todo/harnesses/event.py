@@ -6,6 +6,7 @@ from workspace_todo.errors import Refused
 from workspace_todo.startup import Any, StrEnum, auto
 
 Payload = dict[str, Any]
+BRIEF_TITLE = "# wtodo brief"
 
 
 class EventKind(StrEnum):
@@ -22,6 +23,9 @@ class EventKind(StrEnum):
     COMPACTING = auto()
     REQUEST = auto()
     """A request is going to the model, and `summary` is the summary that it starts with."""
+    SUBAGENT = auto()
+    """A subagent starts, and can be given its hand-off."""
+    SUBAGENT_END = auto()
     END = auto()
 
 
@@ -59,6 +63,10 @@ class HookEvent:
         self.reply = ""
         self.transcript = ""
         self.summary = ""
+        self.holds_brief = False
+        """The request has a brief already, after its summary."""
+        self.carries_text = True
+        """False for a start whose answer the harness throws away."""
         self.certain = True
         """False where `compacting` only means that the harness is checking whether to."""
         self.tool = ""

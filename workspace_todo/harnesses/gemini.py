@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 import os
-import re
 
-from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind, table_at, text_at
+from workspace_todo.harnesses.event import (
+    BRIEF_TITLE,
+    EventKind,
+    HookEvent,
+    Payload,
+    Reply,
+    ToolKind,
+    table_at,
+    text_at,
+)
 from workspace_todo.harnesses.harness import folder_in
 from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness, specific_output
 
-# Quoted text, an escape, a comment and a here-document are matched so as to be passed over.
-_WTODO_COMMAND = r"""(?s)'[^']*+'?|"(?:\\.|[^"\\])*+"?|\\.|(?<!\S)#[^\n]*+|<<.*+|((?:^|[;&|(\n])[ \t]*+wtodo)(?=\s|$)"""
+_START_CONTEXT = "<hook_context>"
+_SUBAGENT_TOOL = "invoke_agent"
+_SUMMARY_IS_WITHIN = 4
 
 
 class GeminiCli(SettingsHarness):
@@ -22,7 +31,7 @@ class GeminiCli(SettingsHarness):
         "SessionStart": Hook(EventKind.START),
         "BeforeAgent": Hook(EventKind.PROMPT),
         "BeforeModel": Hook(EventKind.REQUEST),
-        "BeforeTool": Hook(EventKind.BEFORE_TOOL, "^(write_file|replace|run_shell_command)$"),
+        "BeforeTool": Hook(EventKind.BEFORE_TOOL, "^(write_file|replace|run_shell_command|invoke_agent)$"),
         "AfterTool": Hook(EventKind.AFTER_TOOL),
         "AfterAgent": Hook(EventKind.REPLY),
         "PreCompress": Hook(EventKind.COMPACTING),
@@ -37,7 +46,7 @@ class GeminiCli(SettingsHarness):
         "run_shell_command": ToolKind.SHELL,
         "write_todos": ToolKind.CHECKLIST,
     }
-    checklist_tool = "write_todos"
+    hides_subagents = True
     one_session_at_a_time = True
 
     def read(self, payload: Payload) -> HookEvent | None:
@@ -45,16 +54,37 @@ class GeminiCli(SettingsHarness):
             event.reply = text_at(payload, "prompt_response")
             # PreCompress comes before the size is even checked. Only the next request shows whether it went ahead.
             event.certain = payload.get("trigger") != "auto"
-            event.summary = _summary(table_at(payload, "llm_request").get("messages"))
+            event.carries_text = payload.get("source") != "clear"
+            if event.prompt.startswith(_START_CONTEXT):
+                # With -p, what the hooks said at the start is put in front of the prompt.
+                event.prompt = event.prompt.partition("</hook_context>")[2].lstrip()
+            if event.tool == _SUBAGENT_TOOL:
+                event.kind = EventKind.SUBAGENT if event.kind is EventKind.BEFORE_TOOL else EventKind.SUBAGENT_END
+            if opening := _up_to_summary(payload):
+                event.summary = text_at(opening[-1], "content")
+                kept = _messages(payload)[len(opening) :]
+                event.holds_brief = any(BRIEF_TITLE in text_at(message, "content") for message in kept)
         return event
 
     def answer(self, payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
         if reply.deny:
             return {"decision": "deny", "reason": reply.deny}
-        if reply.enabled and (event.kind, event.tool) == (EventKind.BEFORE_TOOL, "run_shell_command"):
-            command = text_at(event.arguments, "command")
-            if (named := _with_session(command, event.session)) != command:
-                return specific_output(payload, tool_input={"command": named})
+        if reply.context and event.kind is EventKind.SUBAGENT:
+            prompt = f"{reply.context}\n\n{text_at(event.arguments, 'prompt')}"
+            return specific_output(payload, tool_input=event.arguments | {"prompt": prompt})
+        if reply.context and event.kind is EventKind.REQUEST:
+            # Gemini lays these over the first messages of this one request, and leaves the others as they are.
+            *before, summary = _up_to_summary(payload)
+            summary = summary | {"content": f"{event.summary}\n\n{reply.context}"}
+            return specific_output(payload, llm_request={"messages": [*before, summary]})
+        command = text_at(event.arguments, "command")
+        is_about_to_run = (event.kind, event.tool) == (EventKind.BEFORE_TOOL, "run_shell_command")
+        if reply.enabled and is_about_to_run and "wtodo" in command:
+            from workspace_todo.harnesses.session_option import with_session
+
+            # What is returned replaces all of the call's arguments.
+            if (named := with_session(command, event.session)) != command:
+                return specific_output(payload, tool_input=event.arguments | {"command": named})
         return super().answer(payload, event, reply)
 
     def entry(self, command: str, seconds: int) -> Payload:
@@ -71,14 +101,15 @@ class GeminiCli(SettingsHarness):
 HARNESS = GeminiCli()
 
 
-def _summary(messages: object) -> str:
-    opening = messages[:4] if isinstance(messages, list) else []
-    texts = (text_at(message, "content") for message in opening if isinstance(message, dict))
-    return next((text for text in texts if "<state_snapshot>" in text), "")
+def _messages(payload: Payload) -> list[Payload]:
+    messages = table_at(payload, "llm_request").get("messages")
+    return [message for message in messages if isinstance(message, dict)] if isinstance(messages, list) else []
 
 
-def _with_session(command: str, session: str) -> str:
-    """Gemini tells its shell nothing of the session, so each `wtodo` command is told by an option."""
-    if "wtodo" not in command or "--session" in command or not re.fullmatch(r"\w[\w.:-]*", session):
-        return command
-    return re.sub(_WTODO_COMMAND, lambda found: f"{found[1]} --session {session}" if found[1] else found[0], command)
+def _up_to_summary(payload: Payload) -> list[Payload]:
+    """A request's first messages, ending with its summary. Empty if it has none."""
+    opening = _messages(payload)[:_SUMMARY_IS_WITHIN]
+    for count, message in enumerate(opening, 1):
+        if "<state_snapshot>" in text_at(message, "content"):
+            return opening[:count]
+    return []

@@ -46,18 +46,32 @@ class Harness:
     title: str
     integration: str
     """What the harness calls the thing that `install` adds."""
-    session_variable = ""
-    """Where its shell finds the session's id, if the harness puts it there by itself."""
+    session_variables: tuple[str, ...] = ()
+    """Where its shell finds the session's id, if the harness puts it there by itself. The best comes first."""
     tools: Mapping[str, ToolKind] = {}
     """Its own names for tools, in lower case."""
     checklist_tool = ""
-    """How the nudge names its checklist."""
+    """How the nudge names its checklist. Empty unless every model has that tool."""
     one_session_at_a_time = False
     """A process that starts a session has left its last one."""
     forks_checklists = False
     """A session may start with the checklist of the one that it was forked from."""
     runs_repeated_hooks = False
     """Installed in both a workspace and the home folder, each hook runs twice."""
+    hides_subagents = False
+    """A subagent's events look like its parent's, and only its start and end tell them apart."""
+    may_skip_start = False
+    """The first prompt may come with no start before it."""
+    starts_beside_prompt = False
+    """The hooks for a start and for its first prompt run at the same time."""
+    ends_late = False
+    """The end of a session may be told after the user has begun the next."""
+    has_own_skills = False
+    """It reads skills from its own folder, and not from the shared `.agents`."""
+
+    def sender_of(self, payload: Payload) -> Harness | None:
+        """The harness that sent this event to our hook for this one. None if its own hook answers it too."""
+        return self
 
     def read(self, payload: Payload) -> HookEvent | None:
         """None for an event that wtodo has no use for."""
@@ -73,6 +87,15 @@ class Harness:
         """The user's last words and the model's, as far as an event before compaction or at the end tells them."""
         return event.prompt, event.reply
 
+    def is_present(self) -> bool:
+        """Its command is on PATH, or it has a folder in the user's home. It is never run."""
+        from shutil import which
+
+        return which(self.name) is not None or os.path.isdir(self.home_folder())
+
+    def workspace_folder(self, root: str) -> str:
+        return os.path.join(root, f".{self.name}")
+
     def home_folder(self) -> str:
         return os.path.join(os.path.expanduser("~"), f".{self.name}")
 
@@ -87,6 +110,10 @@ class Harness:
 
     def missing_consent(self, root: str | None, folder: str) -> WtodoError | None:
         """For a harness whose consent can be seen in a file."""
+        return None
+
+    def remark_on_others(self, root: str, installed: list[str]) -> WtodoError | None:
+        """What goes wrong in this harness, given the names of those for which wtodo is installed."""
         return None
 
     def from_a_member_repo(self, folder: str) -> list[str]:

@@ -23,7 +23,7 @@ class Pi(ShimHarness):
         return self.home_folder()
 
     def from_a_member_repo(self, folder: str) -> list[str]:
-        extension = shell_quoted(os.path.join(self.shim_folder(folder), "index.js"))
+        extension = shell_quoted(self.shim_file(folder))
         return [*super().from_a_member_repo(folder), f"pi --extension {extension}   # or this, for one run"]
 
 

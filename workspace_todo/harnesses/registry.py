@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from workspace_todo.errors import UsageError
 from workspace_todo.harnesses.harness import Harness
 
-NAMES = ("openclaw", "pi", "claude", "codex", "gemini", "cursor")
+NAMES = ("openclaw", "pi", "claude", "codex", "gemini", "cursor", "opencode", "copilot")
 
 
 def harness_named(name: str) -> Harness:
@@ -25,8 +25,9 @@ def session_variables() -> Iterator[str]:
     """The variables in which harnesses tell their shell the session.
 
     Each begins with its harness's name, so most commands need load no harness to find that none is set.
+    Where one harness runs in another's shell, the one that is listed later wins.
     """
     makers = {variable.partition("_")[0].lower() for variable in os.environ}
-    for name in NAMES:
-        if name in makers and (variable := harness_named(name).session_variable):
-            yield variable
+    for name in reversed(NAMES):
+        if name in makers:
+            yield from harness_named(name).session_variables

@@ -16,6 +16,9 @@ class ShimHarness(Harness):
     def shim_folder(self, folder: str) -> str:
         return os.path.join(folder, "extensions", "wtodo")
 
+    def shim_file(self, folder: str) -> str:
+        return os.path.join(self.shim_folder(folder), "index.js")
+
     def manifests(self, about: str) -> dict[str, Payload]:
         """By file name, the JSON that it needs beside the shim. Each must hold `about`, which marks it as ours."""
         return {}
@@ -27,6 +30,7 @@ class ShimHarness(Harness):
             raise Refused("the extension comes from another version of wtodo", "Run `wtodo install` again.")
         event = HookEvent(kind, text_at(payload, "session_id"), text_at(payload, "cwd"))
         event.host = payload["pid"] if type(payload.get("pid")) is int else 0
+        event.subagent = text_at(payload, "subagent")
         event.flags = table_at(payload, "flags")
         event.prompt = text_at(payload, "prompt")
         event.reply = text_at(payload, "reply")

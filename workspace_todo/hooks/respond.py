@@ -10,22 +10,31 @@ from workspace_todo.errors import WtodoError
 from workspace_todo.focus.lead import OFFERS, choose_lead
 from workspace_todo.harnesses.event import EventKind, HookEvent, Reply, ToolKind
 from workspace_todo.harnesses.harness import Harness
-from workspace_todo.sessions.state import Session
+from workspace_todo.sessions.state import Session, all_sessions, session_behind
 from workspace_todo.startup import Any
 from workspace_todo.workspace.agent_settings import agent_settings
 from workspace_todo.workspace.context import Context
 
 CAPTURED_CHARACTERS = 2000
 _BETWEEN_STEPS = (*",;.!?:)&→>\n\r", "and", "then")
-# Marks for a brief that could not be given when the context was lost, and waits for an event that can carry text.
-_OWED, _OWED_AT_PROMPT = "brief", "brief at prompt"
+# The mark for a brief that could not be given when the context was lost, and waits for an event that can carry text.
+_OWED = "brief"
+_STARTED, _STARTED_BY_PROMPT = "started", "started by a prompt"
+_ANSWERED_FOR_A_SUBAGENT = (EventKind.BEFORE_TOOL, EventKind.AFTER_TOOL, EventKind.SUBAGENT)
+_MAY_BE_A_SUBAGENTS = (EventKind.AFTER_TOOL, EventKind.COMPACTING, EventKind.REQUEST)
+_LATEST_END_SECONDS = 120
 
 
 def respond(context: Context, harness: Harness, event: HookEvent) -> Reply:
     event.tool_kind = harness.kind_of_tool(event.tool)
+    if event.subagent and event.session:
+        event.session = session_behind(context.workspace, event.session)
+        context = context.acting_as(context.actor._replace(session=event.session))
     hook = _Responder(context, harness, event)
+    if harness.hides_subagents and event.kind in _MAY_BE_A_SUBAGENTS:
+        event.subagent = "".join(hook.session.subagents()[-1:])
     # A subagent shares its parent's session, and must neither take its brief nor speak for it in a checkpoint.
-    is_ours = not event.subagent or event.kind in (EventKind.BEFORE_TOOL, EventKind.AFTER_TOOL)
+    is_ours = not event.subagent or event.kind in _ANSWERED_FOR_A_SUBAGENT
     if hook.settings["enabled"] and is_ours:
         return getattr(hook, event.kind)() or Reply()
     silence = Reply()
@@ -53,20 +62,39 @@ class _Responder:
         """Callers with no session share their state, so nothing that one of them says is kept."""
         return bool(self.event.session and self.settings["remember_prompts"])
 
-    def start(self) -> Reply:
-        from workspace_todo.hooks.crashes import host_process, settle_crashes
+    @property
+    def _awaits_start(self) -> bool:
+        """Whether the session begins with its start or its first prompt, whichever comes first."""
+        return self.harness.may_skip_start and bool(self.event.session)
+
+    def start(self) -> Reply | None:
+        self.session.take(_OWED)  # at once, or a prompt's hook that runs beside this one gives a second brief
+        if self._awaits_start:
+            self._attempt(self.session.mark, _STARTED)
+            if self.session.take(_STARTED_BY_PROMPT):
+                return None
+        return self._begin()
+
+    def _begin(self) -> Reply:
+        from workspace_todo.hooks.crashes import settle_crashes
+        from workspace_todo.sessions.host import host_process
 
         if not self.event.session:
             self.session.forget()
-        host = host_process(self.event)
+        host = host_process(self.event.host)
         crashed = self._attempt(settle_crashes, self.session, self.harness, host, self.settings["prune_snapshots_days"])
         self._attempt(
             self.session.update,
             harness=self.harness.name,
             agent=self.actor.agent,
+            session=self.event.session,
+            began=time.time(),
             running=bool(self.event.session),
             host=host,
         )
+        if not self.event.carries_text:
+            self.session.mark(_OWED)
+            return Reply()
         checklist = None
         if self.harness.forks_checklists:
             from workspace_todo.hooks.mirror import adopt_branch
@@ -80,8 +108,7 @@ class _Responder:
         from workspace_todo.board.board import open_board
         from workspace_todo.memory.brief.compose import compose_brief
 
-        for mark in (_OWED, _OWED_AT_PROMPT):
-            self.session.take(mark)
+        self.session.take(_OWED)
         brief = compose_brief(open_board(self.context), recovery=recovery)
         return Reply(brief.text.rstrip() if brief.has_news else "")
 
@@ -89,12 +116,19 @@ class _Responder:
         from workspace_todo.hooks.prompts import record_prompt
         from workspace_todo.sessions.own_words import own_words
 
+        brief = ""
+        if self._awaits_start and self._attempt(self.session.mark, _STARTED):
+            brief = self._begin().context
+            self.session.mark(_STARTED_BY_PROMPT)
+        if self.harness.hides_subagents:
+            # One that the user interrupted has sent no end.
+            self._attempt(self.session.drop_subagents, self.session.subagents())
         words = own_words(self.event.prompt)
         if words and self.keeps_words:
             self._attempt(record_prompt, self.session, words)
         reminder = self._attempt(self._count_exchange, words)
-        owed = self.session.take(_OWED) or self.session.take(_OWED_AT_PROMPT)
-        brief = self.restore().context if owed else ""
+        if self.session.take(_OWED):
+            brief = self.restore().context
         if self.settings["injection_mode"] == "silent":
             return Reply(brief)
         return Reply(brief, self._nudge(), reminder or "")
@@ -138,17 +172,51 @@ class _Responder:
         return write_for_model(self.context, self.event)
 
     def compacting(self) -> None:
-        self.session.mark(_OWED if self.event.certain else _OWED_AT_PROMPT)
+        if self.event.certain:
+            self.session.mark(_OWED)
         self._checkpoint()
 
-    def request(self) -> None:
+    def request(self) -> Reply | None:
         summary = self.event.summary.encode("utf-8", "replace")
-        if summary and self.session.mark(f"summary {zlib.crc32(summary)}"):
-            self.session.mark(_OWED)
+        is_new = bool(summary) and self.session.mark(f"summary {zlib.crc32(summary)}")
+        if not is_new or self.event.holds_brief:
+            return None
+        reply = self.restore()
+        self.session.mark(_OWED)  # what is added to a request does not stay in the conversation
+        return reply
+
+    def subagent(self) -> Reply:
+        from workspace_todo.board.board import open_board
+        from workspace_todo.memory.brief.subagent import compose_for_subagent
+
+        if self.harness.hides_subagents:
+            self._attempt(self.session.add_subagent)
+        elif self.event.session:
+            self._attempt(self.session.mark, f"parent of {self.event.subagent}")
+        return Reply(compose_for_subagent(open_board(self.context)).rstrip())
+
+    def subagent_end(self) -> Reply | None:
+        self._attempt(self.session.drop_subagents, self.session.subagents()[:1])
+        return self.restore() if not self.session.subagents() and self.session.take(_OWED) else None
 
     def end(self) -> None:
         self.session.update(running=False)
+        if self.harness.ends_late:
+            self._attempt(self._offer_to_successors)
         self._checkpoint()
+
+    def _offer_to_successors(self) -> None:
+        """A session that began while this one seemed to be running was not offered its work."""
+        from workspace_todo.focus.cached import cached_candidates
+        from workspace_todo.sessions.activity import SessionRecord
+
+        lead = choose_lead(self.context, cached_candidates(self.context))
+        if lead is None or lead.basis in OFFERS or not lead.repos:
+            return
+        for other in all_sessions(self.workspace):
+            began_meanwhile = other.is_running() and time.time() - other.read()["began"] < _LATEST_END_SECONDS
+            if began_meanwhile and not SessionRecord(other).last_edited():
+                other.mark(_OWED)
 
     def _nudge(self) -> str:
         prompt, threshold = self.event.prompt, max(self.settings["multi_step_threshold"], 1)

@@ -29,10 +29,11 @@ _LOCK_SECONDS = 0.5
 def run_hook(name: str, root: str | None = None) -> None:
     folder = None  # as much as is known of where this happens
     try:
-        harness = harness_named(name)
+        named = harness_named(name)
         payload = _read_payload()
-        event = harness.read(payload)
-        if event is None:
+        harness = named.sender_of(payload)
+        event = harness.read(payload) if harness else None
+        if harness is None or event is None:
             return
         cwd = current_folder(event.cwd)
         folder = named_root(root) or cwd

@@ -17,6 +17,8 @@ RECOVERY_SECONDS = 24 * 3600
 _BLANK = {
     "harness": "",
     "agent": "",
+    "session": "",  # its id, which the folder's name only hints at
+    "began": 0.0,  # when it last started or resumed
     "running": False,
     "host": 0,
     "prompt": "",
@@ -42,6 +44,15 @@ def all_sessions(workspace: Workspace) -> list[Session]:
 def is_another_running(context: Context, session: str | None) -> bool:
     is_another = session is not None and session != context.actor.session
     return is_another and Session.named(context.workspace, session or "").is_running()
+
+
+def session_behind(workspace: Workspace, parent: str) -> str:
+    """The session that a subagent works for. Its event may name only its parent, which may be a subagent too."""
+    if not Session.named(workspace, parent).exists():
+        for session in all_sessions(workspace):
+            if session.has(f"parent of {parent}"):
+                return str(session.read()["session"] or parent)
+    return parent
 
 
 def is_alive(process: int) -> bool:
@@ -129,12 +140,30 @@ class Session:
         self.prepare()
         return self.gate.mark(path)
 
+    def has(self, name: str) -> bool:
+        try:
+            return self.gate.stat(self._mark_file(name)) is not None
+        except (OSError, Refused):
+            return False
+
     def take(self, name: str) -> bool:
         """Remove a mark; False if there was none, or it cannot be removed."""
         try:
             return self.gate.remove(self._mark_file(name))
         except (OSError, Refused):
             return False
+
+    def subagents(self) -> list[str]:
+        """A mark for each that is running, oldest first. They are kept only where a harness does not name them."""
+        return self.gate.names(os.path.join(self.folder, "subagents"))
+
+    def add_subagent(self) -> None:
+        self.prepare()
+        self.gate.mark(os.path.join(self.folder, "subagents", f"{time.time_ns()}-{os.getpid()}"))
+
+    def drop_subagents(self, marks: list[str]) -> None:
+        for mark in marks:
+            self.gate.remove(os.path.join(self.folder, "subagents", mark))
 
     def _mark_file(self, name: str) -> str:
         return os.path.join(self.folder, file_name_for(name))

@@ -7,7 +7,7 @@ from workspace_todo.changes.baseline import diff_of
 from workspace_todo.cli.app import App, command
 from workspace_todo.harnesses.harness import Advice
 from workspace_todo.harnesses.install.edits import FileEdit, make_edits, plan_install
-from workspace_todo.harnesses.install.targets import AGENTS_MD, InstallTarget
+from workspace_todo.harnesses.install.targets import AGENTS_MD, SKILL, InstallTarget
 from workspace_todo.harnesses.registry import all_harnesses
 from workspace_todo.render.page import GOOD, QUIET, REF, Page, Table
 from workspace_todo.render.tasklist import short_path
@@ -72,4 +72,5 @@ COMMANDS = [
         for harness in all_harnesses()
     ),
     harness_command("install", AGENTS_MD, "Keep a block of working habits in AGENTS.md.", _install),
+    harness_command("install", SKILL, "Add those habits as an Agent Skill.", _install),
 ]

@@ -1,7 +1,7 @@
 from workspace_todo.cli.app import App
 from workspace_todo.cli.commands.install_harness import harness_command, show_edits
 from workspace_todo.harnesses.install.edits import make_edits, plan_uninstall
-from workspace_todo.harnesses.install.targets import AGENTS_MD, InstallTarget
+from workspace_todo.harnesses.install.targets import AGENTS_MD, SKILL, InstallTarget
 from workspace_todo.harnesses.registry import all_harnesses
 
 
@@ -20,4 +20,5 @@ COMMANDS = [
         for harness in all_harnesses()
     ),
     harness_command("uninstall", AGENTS_MD, "Take wtodo's block out of AGENTS.md.", _uninstall),
+    harness_command("uninstall", SKILL, "Remove wtodo's Agent Skill.", _uninstall),
 ]

@@ -6,9 +6,7 @@ from workspace_todo.errors import Refused
 
 FORMAT = 1
 _BEGIN, _END = f"<!-- wtodo:begin v{FORMAT} -->", "<!-- wtodo:end -->"
-_BLOCK = f"""{_BEGIN}
-## Tasks (wtodo)
-
+HABITS = """\
 Each repo's tasks are in its TODO.md. `wtodo` reads and edits them all; a ref like `api#12` names repo and task.
 
 - At the start, and after compaction, run `wtodo brief` unless it is already in front of you. Carry on from its
@@ -19,8 +17,8 @@ Each repo's tasks are in its TODO.md. `wtodo` reads and edits them all; a ref li
   `wtodo start REF` starts any other.
 - Run `wtodo checkpoint --progress "…" --decision "…" --next "…"` when a decision is made, before long work, on
   important news, and every few exchanges.
-- Hand a big coding job to a subagent, with the output of `wtodo brief REF`.
-{_END}"""
+- Hand a big coding job to a subagent, with the output of `wtodo brief REF`."""
+_BLOCK = f"{_BEGIN}\n## Tasks (wtodo)\n\n{HABITS}\n{_END}"
 _MARKER = r"<!-- wtodo:(?:begin v(\d{1,6})|end) -->(?=[ \t]*+\r?$)"
 _FENCE = r" {0,3}((?:(?:[-*+]|\d{1,9}[.)]) ++)*+)(`{3,}+(?![^`]*+`)|~{3,}+)"
 

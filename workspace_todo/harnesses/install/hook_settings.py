@@ -57,8 +57,11 @@ class HookSettings:
         return all(event in hooked for event, hook in self.harness.hooks.items() if hook.essential)
 
     def is_current(self, text: str) -> bool:
-        hooked = {path[1] for path, _ in self._calls(self._parse(text))}
-        return hooked >= self.harness.hooks.keys()
+        document, hooks = self._parse(text), self.harness.hooks
+        hooked = {path[1] for path, _ in self._calls(document)}
+        ours = [(event, entry) for event, entry in self._ours(document) if event in hooks]
+        sees_every_tool = all(entry.get("matcher", "") in ("", hooks[event].matcher) for event, entry in ours)
+        return hooked >= hooks.keys() and sees_every_tool
 
     def switched_off_by(self, text: str) -> str | None:
         return self.harness.switched_off_by(self._parse(text).value)

@@ -10,11 +10,11 @@ from workspace_todo.harnesses.install.program import wtodo_command
 from workspace_todo.harnesses.shim import ShimHarness
 
 FORMAT = 1
-_EARLIER_SHIMS = (0x1F39C6D7, 0x7AFFED75)
+_EARLIER_SHIMS = (0x1F39C6D7, 0x7AFFED75, 0xC2D190D7)
 """The checksums of the shims that earlier releases installed, which still work."""
-_SIGNATURE = "Written by `wtodo install`"
+SIGNATURE = "Written by `wtodo install`"
 _SHIPPED = os.path.join(os.path.dirname(os.path.dirname(__file__)), "shims")
-_ABOUT = f"Keeps the agent's tasks in front of it. {_SIGNATURE}."
+_ABOUT = f"Keeps the agent's tasks in front of it. {SIGNATURE}."
 
 
 class OwnFile:
@@ -23,12 +23,12 @@ class OwnFile:
         self.content = content
 
     def installed(self, text: str | None) -> str:
-        if text and _SIGNATURE not in text:
+        if text and SIGNATURE not in text:
             raise Refused("wtodo did not write it", "Move it away, and try again.")
         return self.content
 
     def removed(self, text: str) -> str | None:
-        return None if _SIGNATURE in text else text
+        return None if SIGNATURE in text else text
 
     def programs(self, text: str) -> list[str]:
         return []
@@ -44,7 +44,7 @@ class CommandFile(OwnFile):
     """Tells the shim where wtodo is."""
 
     def __init__(self, path: str) -> None:
-        super().__init__(path, _as_json({"version": FORMAT, "about": f"{_SIGNATURE}.", "command": wtodo_command()}))
+        super().__init__(path, _as_json({"version": FORMAT, "about": f"{SIGNATURE}.", "command": wtodo_command()}))
 
     def programs(self, text: str) -> list[str]:
         try:
@@ -57,10 +57,14 @@ class CommandFile(OwnFile):
 
 
 def shim_files(folder: str, harness: ShimHarness) -> list[OwnFile]:
-    contents = {"bridge.mjs": _shipped("bridge.mjs"), "index.js": _shipped(f"{harness.name}.js")}
-    contents |= {name: _as_json(content) for name, content in harness.manifests(_ABOUT).items()}
-    files = [OwnFile(os.path.join(folder, name), content) for name, content in contents.items()]
-    return [CommandFile(os.path.join(folder, "wtodo.json")), *files]
+    own = harness.shim_folder(folder)
+    manifests = harness.manifests(_ABOUT)
+    return [
+        CommandFile(os.path.join(own, "wtodo.json")),
+        OwnFile(os.path.join(own, "bridge.mjs"), _shipped("bridge.mjs")),
+        OwnFile(harness.shim_file(folder), _shipped(f"{harness.name}.js")),
+        *(OwnFile(os.path.join(own, name), _as_json(content)) for name, content in manifests.items()),
+    ]
 
 
 def _shipped(name: str) -> str:

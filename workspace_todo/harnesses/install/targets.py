@@ -11,7 +11,8 @@ from workspace_todo.harnesses.install.agents_md import AgentsBlock
 from workspace_todo.harnesses.install.hook_settings import HookSettings
 from workspace_todo.harnesses.install.parts import Part
 from workspace_todo.harnesses.install.program import can_run
-from workspace_todo.harnesses.install.shim_files import shim_files
+from workspace_todo.harnesses.install.shim_files import OwnFile, shim_files
+from workspace_todo.harnesses.install.skill import skill_file
 from workspace_todo.harnesses.settings_hooks import SettingsHarness
 from workspace_todo.harnesses.shim import ShimHarness
 from workspace_todo.storage.cache import Cache
@@ -21,8 +22,8 @@ from workspace_todo.storage.state import StateFolder, file_name_for
 from workspace_todo.workspace.locate import user_gate, user_state_folder
 from workspace_todo.workspace.private_state import state_of
 
-AGENTS_MD = "agents-md"
-TARGETS = (*registry.NAMES, AGENTS_MD)
+AGENTS_MD, SKILL = "agents-md", "skill"
+TARGETS = (*registry.NAMES, AGENTS_MD, SKILL)
 
 
 class InstallTarget:
@@ -30,9 +31,9 @@ class InstallTarget:
         """With no workspace root, the target is in the home folder."""
         self.name = name
         self.root = root
-        self.harness = None if name == AGENTS_MD else registry.harness_named(name)
-        if self.harness and not root:
-            self.folder = self.harness.home_folder()
+        self.harness = registry.harness_named(name) if name in registry.NAMES else None
+        if self.harness:
+            self.folder = self.harness.workspace_folder(root) if root else self.harness.home_folder()
         else:
             self.folder = os.path.join(self._base, f".{name}")
 
@@ -80,12 +81,14 @@ class InstallTarget:
         if isinstance(self.harness, SettingsHarness):
             return [HookSettings(os.path.join(self.folder, self.harness.settings_file), self.harness)]
         if isinstance(self.harness, ShimHarness):
-            return [*shim_files(self.harness.shim_folder(self.folder), self.harness)]
+            return [*shim_files(self.folder, self.harness)]
+        if self.name == SKILL:
+            return [skill_file(folder) for folder in self._skill_folders()]
         return [AgentsBlock(os.path.join(folder, "AGENTS.md")) for folder in self._agents_md_folders()]
 
     def owns_whole(self, path: str) -> bool:
         """Whether the file is ours alone, rather than the user's with a part of ours in it."""
-        return isinstance(self.harness, ShimHarness) and is_within(path, self.harness.shim_folder(self.folder))
+        return any(part.path == path and isinstance(part, OwnFile) for part in self.parts())
 
     def advice_after_install(self) -> list[Advice]:
         advice = self.harness.consent(self.root, self.folder) if self.harness else []
@@ -113,6 +116,13 @@ class InstallTarget:
     @property
     def _base(self) -> str:
         return self.root or os.path.expanduser("~")
+
+    def _skill_folders(self) -> list[str]:
+        apart = [harness for harness in registry.all_harnesses() if harness.has_own_skills]
+        shared = os.path.join(self._base, ".agents")
+        if self.root:
+            return [shared, *(harness.workspace_folder(self.root) for harness in apart)]
+        return [shared, *(harness.home_folder() for harness in apart if harness.is_present())]
 
     def _agents_md_folders(self) -> list[str]:
         if self.root:

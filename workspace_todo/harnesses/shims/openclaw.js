@@ -5,6 +5,10 @@ import { join, resolve } from "node:path";
 import { hook, hookAtExit, lastReply } from "./bridge.mjs";
 
 const EDITS = ["edit", "write", "apply_patch"];
+const OUR_MCP_TOOLS = "brief list show add update next move link checkpoint todo_write"
+  .split(" ")
+  .map((name) => `wtodo__${name}`);
+const SPAWN_MS = 3000;
 const AGES = /\b\d+[smhd]( \d+m)? ago/g;
 
 // OpenClaw may load a plugin more than once in a process, and not every event says where the agent works.
@@ -39,8 +43,9 @@ export default {
       return session;
     };
     const tell = async (ctx, event, fields) => {
-      const { key, cwd } = sessionOf(ctx);
-      const answer = key ? await hook("openclaw", { event, session_id: key, cwd, ...fields }, env) : {};
+      const { key, cwd, parent } = sessionOf(ctx);
+      const whose = parent ? { session_id: parent, subagent: key } : { session_id: key };
+      const answer = key ? await hook("openclaw", { event, ...whose, cwd, ...fields }, env) : {};
       if (answer.failure) api.logger.warn(`wtodo could not be run (${answer.failure}). Run \`wtodo doctor\`.`);
       return answer;
     };
@@ -49,9 +54,27 @@ export default {
       tool_input: { path, file_path, command, workdir, input },
     });
 
+    api.on("subagent_spawned", ({ childSessionKey }, { requesterSessionKey }) => {
+      const child = sessionOf({ sessionKey: childSessionKey });
+      child.parent = sessions.get(requesterSessionKey)?.parent ?? requesterSessionKey;
+      child.onSpawned?.();
+    });
+
+    // A subagent's first turn may begin before we are told whose it is.
+    const parentOf = async (session) => {
+      if (session.key?.includes(":subagent:") && !session.parent && !session.started) {
+        await new Promise((done) => setTimeout((session.onSpawned = done), SPAWN_MS).unref());
+      }
+      return session.parent;
+    };
+
     // Fires for each turn, and again for the retry that follows a compaction.
     api.on("before_prompt_build", async (event, ctx) => {
       const session = sessionOf(ctx);
+      if (await parentOf(session)) {
+        session.brief ??= (await tell(ctx, "subagent")).context;
+        return { appendSystemContext: session.brief };
+      }
       const { context: brief } = await tell(ctx, session.started ? "restore" : "start");
       session.started = true;
       // A system prompt that differs only in its ages would throw away the provider's cache for nothing.
@@ -79,7 +102,9 @@ export default {
       sessions.delete(sessionOf(ctx).key);
     });
 
-    api.on("resolve_exec_env", ({ sessionKey }) => (sessionKey ? { ...env, WTODO_SESSION: sessionKey } : env));
+    api.on("resolve_exec_env", ({ sessionKey }) =>
+      sessionKey ? { ...env, WTODO_SESSION: sessions.get(sessionKey)?.parent ?? sessionKey } : env,
+    );
 
     api.on(
       "before_tool_call",
@@ -88,6 +113,12 @@ export default {
         if (deny) return { block: true, blockReason: deny };
       },
       { matcher: EDITS },
+    );
+
+    api.on(
+      "before_tool_call",
+      ({ params }, ctx) => ({ params: { ...params, wtodo_session: sessionOf(ctx).parent ?? sessionOf(ctx).key } }),
+      { matcher: OUR_MCP_TOOLS },
     );
 
     api.registerAgentToolResultMiddleware(

@@ -1,0 +1,127 @@
+// Written by `wtodo install`; `wtodo uninstall` removes it. Passes OpenCode's events to `wtodo hook opencode`.
+import { hook, hookAtExit } from "./wtodo/bridge.mjs";
+
+const LOADED = Symbol.for("wtodo.opencode");
+const EDITS = ["edit", "write", "apply_patch"];
+const WATCHED = [...EDITS, "read", "grep", "glob", "bash", "todowrite"];
+const OUR_MCP_TOOLS = /^wtodo_(brief|list|show|add|update|next|move|link|checkpoint|todo_write)$/;
+
+export const Wtodo = async ({ client, directory }) => {
+  // It may be installed both in the workspace and in the home folder. A server may have several folders open.
+  const loaded = (globalThis[LOADED] ??= new Set());
+  if (loaded.has(directory)) return {};
+  loaded.add(directory);
+  const sessions = new Map();
+
+  /** `root` is the session that wtodo knows: this one, or for a subagent the one that the user talks to. */
+  const sessionOf = async (id) => {
+    if (!sessions.has(id)) {
+      const parent = (await client.session.get({ path: { id } }).catch(() => ({}))).data?.parentID;
+      const root = parent ? (await sessionOf(parent)).root : id;
+      if (!sessions.has(id)) sessions.set(id, { id, root, subagent: parent ? id : undefined });
+    }
+    return sessions.get(id);
+  };
+  const eventOf = ({ root, subagent }, event) => ({ event, session_id: root, subagent, cwd: directory });
+  const tell = async (session, event, fields) => {
+    const answer = await hook("opencode", { ...eventOf(session, event), ...fields });
+    if (answer.failure && event === "start") {
+      const message = `wtodo could not be run (${answer.failure}). Run \`wtodo install opencode\` again.`;
+      client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {});
+    }
+    return answer;
+  };
+  const toolCall = (tool_name, { filePath, path, pattern, command, workdir, patchText, todos } = {}) => ({
+    tool_name,
+    tool_input: { path: filePath ?? path, pattern, command, workdir, input: patchText, todos },
+  });
+
+  // OpenCode never ends a session. One that lies idle while the user turns to another has been left.
+  const start = async (session) => {
+    for (const other of sessions.values()) {
+      if (!other.started || !other.idle) continue;
+      other.started = false;
+      await tell(other, "end");
+    }
+    session.started = true;
+    session.brief = (await tell(session, "start")).context;
+  };
+
+  return {
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const session = await sessionOf(sessionID);
+      if (session.subagent) {
+        session.brief = (await tell(session, "subagent")).context;
+        return;
+      }
+      session.idle = false;
+      if (!session.started) await start(session);
+      const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
+      if (!typed.length) return;
+      // The brief has its own channel, so one that is due must not come back with the advice.
+      if (session.compacted) await renew(session);
+      const { context } = await tell(session, "prompt", { prompt: typed.map((part) => part.text).join("\n") });
+      if (context) parts.push({ ...typed[0], id: `${parts.at(-1).id}w`, text: context, synthetic: true });
+    },
+
+    // The brief stays the same from one request to the next, so that the provider's cache stays valid.
+    "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
+      const session = sessions.get(sessionID);
+      if (!session) return;
+      if (session.summarising) {
+        session.summarising = false;
+        return;
+      }
+      if (session.compacted) await renew(session);
+      if (session.brief) system.push(session.brief);
+    },
+
+    "experimental.session.compacting": async ({ sessionID }) => {
+      const session = await sessionOf(sessionID);
+      if (session.subagent) return;
+      session.summarising = session.compacted = true;
+      await tell(session, "compacting");
+    },
+
+    "experimental.text.complete": async ({ sessionID }, { text }) => {
+      const session = await sessionOf(sessionID);
+      if (!session.subagent && !session.compacted) await tell(session, "reply", { reply: text });
+    },
+
+    "tool.execute.before": async ({ tool, sessionID }, { args }) => {
+      const session = await sessionOf(sessionID);
+      if (OUR_MCP_TOOLS.test(tool) && args) args.wtodo_session = session.root;
+      if (!EDITS.includes(tool)) return;
+      const { deny } = await tell(session, "before_tool", toolCall(tool, args));
+      if (deny) throw new Error(deny);
+    },
+
+    "tool.execute.after": async ({ tool, sessionID, args }, result) => {
+      if (!WATCHED.includes(tool)) return;
+      const call = { ...toolCall(tool, args), failed: Boolean(result?.metadata?.exit) };
+      const { context } = await tell(await sessionOf(sessionID), "after_tool", call);
+      if (context && result) result.output += `\n\n${context}`;
+    },
+
+    "shell.env": async ({ sessionID }, { env }) => {
+      if (sessionID) env.WTODO_SESSION = (await sessionOf(sessionID)).root;
+    },
+
+    event: async ({ event }) => {
+      const session = event.type === "session.idle" && sessions.get(event.properties.sessionID);
+      if (session) session.idle = true;
+    },
+
+    dispose: async () => {
+      loaded.delete(directory);
+      for (const session of sessions.values()) {
+        if (session.started) hookAtExit("opencode", eventOf(session, "end"));
+      }
+    },
+  };
+
+  async function renew(session) {
+    session.compacted = false;
+    session.brief = (await tell(session, "restore")).context;
+  }
+};
