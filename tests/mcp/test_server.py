@@ -9,12 +9,13 @@ import anyio
 import pytest
 from mcp import Client, MCPError, StdioServerParameters
 
+from tests.agent import Agent, two_repos
 from tests.support import WTODO
 
 
-def converse(space, conversation):
+def converse(space, conversation, options=("--session", "s1")):
     server = StdioServerParameters(
-        command=WTODO[0], args=[*WTODO[1:], "mcp", "--session", "s1"], cwd=space.root, env=dict(os.environ)
+        command=WTODO[0], args=[*WTODO[1:], "mcp", *options], cwd=space.root, env=dict(os.environ)
     )
 
     async def run():
@@ -73,7 +74,9 @@ def test_the_tool_list_is_small_answers_are_bounded_and_errors_reach_the_model(s
         assert "Did you mean big?" in await call("add", fails=True, title="x", repo="bug")
         assert "priority" in await call("add", fails=True, title="x", priority=9)
         assert "colour" in await call("list", fails=True, colour="red")
-        assert "no tool" in await call("_change", fails=True)
+        with pytest.raises(MCPError, match="no tool") as unknown:
+            await client.call_tool("_change", {})
+        assert unknown.value.code == -32602
         with pytest.raises(MCPError, match="nowhere"):
             await client.read_resource("wtodo://repo/nowhere")
         space.config.write_text("version = [")
@@ -118,3 +121,38 @@ def test_arguments_as_models_send_them_erase_and_garble_nothing(space):
     oil, added = space.task("Oil"), space.task("2027")
     assert (oil["owner"], oil["due"], "42" in oil["notes"]) == ("sam", "2031-01-01", True)
     assert (added["tags"], added["priority"], space.titles()[2:]) == (["a", "b", "p1"], 1, ["Buy", "Pour"])
+
+
+def test_hints_and_templates(space):
+    two_repos(space)
+
+    async def conversation(client, call):
+        writing = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
+        writing = {name: hints for name, hints in writing.items() if not hints.read_only_hint}
+        assert {hints.open_world_hint for hints in writing.values()} == {False}
+        assert [name for name, hints in writing.items() if hints.destructive_hint is not False] == ["update"]
+        (template,) = (await client.list_resource_templates()).resource_templates
+        assert "Darken" in (await client.read_resource(template.uri_template.format(name="web"))).contents[0].text
+
+    converse(space, conversation)
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"), [((), ["env", "hooked", "meta", "shim", "env"]), (("--session", "mine"), ["mine"] * 5)]
+)
+def test_a_call_joins_the_session_that_is_best_known(space, monkeypatch, options, expected):
+    two_repos(space)
+    monkeypatch.setenv("COPILOT_AGENT_SESSION_ID", "env")
+
+    async def conversation(client, call):
+        await call("add", title="A", repo="api")
+        Agent(space, "opencode", "hooked").send("start", pid=os.getpid())
+        await call("add", title="B", repo="api")
+        await client.call_tool("add", {"title": "C", "repo": "api"}, meta={"sessionId": "meta"})
+        await call("add", title="D", repo="api", wtodo_session="shim")
+        Agent(space, "opencode", "hooked too").send("start", pid=os.getpid())
+        await call("add", title="E", repo="api")
+
+    converse(space, conversation, options)
+    (log,) = space.root.glob(".wtodo/events/*")
+    assert [json.loads(line)["session"] for line in log.read_text().splitlines()] == expected

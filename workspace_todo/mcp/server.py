@@ -11,12 +11,12 @@ from mcp.server.stdio import stdio_server
 from pydantic import TypeAdapter, ValidationError
 
 from workspace_todo import __version__
-from workspace_todo.errors import NotFound, UsageError, WtodoError, from_os_error
+from workspace_todo.errors import UsageError, WtodoError, from_os_error
 from workspace_todo.mcp.arguments import as_meant
+from workspace_todo.mcp.caller import Caller
 from workspace_todo.mcp.tools import NAMES, READ_ONLY, Tools
 from workspace_todo.render.page import Page, printable
 from workspace_todo.render.plain import plain_text
-from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.load import open_context
 
 MAX_ANSWER = 8000
@@ -27,10 +27,12 @@ _INSTRUCTIONS = (
 )
 _BRIEF_URI, _REPO_URI = "wtodo://brief", "wtodo://repo/"
 _MOST_WARNINGS = 5
+_DESTRUCTIVE = ("update",)
+"""It can delete a task, or replace its title and context."""
 
 
-def serve(root: str | None, actor: Actor) -> None:
-    server = _Handlers(root, actor).server()
+def serve(root: str | None, caller: Caller) -> None:
+    server = _Handlers(root, caller).server()
 
     async def run() -> None:
         async with stdio_server() as (incoming, outgoing):
@@ -40,8 +42,8 @@ def serve(root: str | None, actor: Actor) -> None:
 
 
 class _Handlers:
-    def __init__(self, root: str | None, actor: Actor) -> None:
-        self._root, self._actor = root, actor
+    def __init__(self, root: str | None, caller: Caller) -> None:
+        self._root, self._caller = root, caller
         self._one_at_a_time = threading.Lock()
 
     def server(self) -> Server[Any]:
@@ -52,6 +54,7 @@ class _Handlers:
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
             on_list_resources=self._list_resources,
+            on_list_resource_templates=self._list_templates,
             on_read_resource=self._read_resource,
         )
 
@@ -59,20 +62,31 @@ class _Handlers:
         return types.ListToolsResult(tools=[_describe(name) for name in NAMES])
 
     async def _call_tool(self, _: object, request: types.CallToolRequestParams) -> types.CallToolResult:
+        if request.name not in NAMES:
+            raise MCPError(
+                types.INVALID_PARAMS, f"There is no tool {request.name!r}. The tools are {', '.join(NAMES)}."
+            )
+        arguments = dict(request.arguments or {})
+        # A shim cannot reach `_meta`, and adds an argument instead.
+        session = arguments.pop("wtodo_session", None) or _session_in(request)
         try:
-            text, failed = await anyio.to_thread.run_sync(self._answer, request.name, request.arguments or {}), False
+            text, failed = await anyio.to_thread.run_sync(self._answer, request.name, arguments, session), False
         except WtodoError as error:
             text, failed = f"error ({error.code}): {printable(str(error))[:MAX_ANSWER]}", True
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
     async def _list_resources(self, *_: object) -> types.ListResourcesResult:
         try:
-            repos = open_context(self._actor, self._root).workspace.repos
+            repos = open_context(self._caller.actor, self._root).workspace.repos
         except WtodoError:
             repos = []  # reading the brief says what is wrong
         uris = {_BRIEF_URI: "brief"} | {_REPO_URI + quote(repo.name, safe=""): repo.name for repo in repos}
         resources = [types.Resource(uri=uri, name=name, mime_type="text/plain") for uri, name in uris.items()]
         return types.ListResourcesResult(resources=resources)
+
+    async def _list_templates(self, *_: object) -> types.ListResourceTemplatesResult:
+        repo = types.ResourceTemplate(uri_template=_REPO_URI + "{name}", name="repo", mime_type="text/plain")
+        return types.ListResourceTemplatesResult(resource_templates=[repo])
 
     async def _read_resource(self, _: object, request: types.ReadResourceRequestParams) -> types.ReadResourceResult:
         uri = str(request.uri)
@@ -80,19 +94,17 @@ class _Handlers:
             ("brief", {}) if uri == _BRIEF_URI else ("show", {"ref": unquote(uri.removeprefix(_REPO_URI))})
         )
         try:
-            text = await anyio.to_thread.run_sync(self._answer, tool, arguments)
+            text = await anyio.to_thread.run_sync(self._answer, tool, arguments, _session_in(request))
         except WtodoError as error:
             raise MCPError(types.INVALID_PARAMS, str(error)) from None
         return types.ReadResourceResult(
             contents=[types.TextResourceContents(uri=uri, text=text, mime_type="text/plain")]
         )
 
-    def _answer(self, name: str, arguments: dict[str, Any]) -> str:
-        if name not in NAMES:
-            raise NotFound(f"there is no tool {name!r}", f"The tools are {', '.join(NAMES)}.")
+    def _answer(self, name: str, arguments: dict[str, Any], session: object) -> str:
         try:
             with self._one_at_a_time:
-                tools = Tools(open_context(self._actor, self._root))
+                tools = Tools(self._caller.in_session(open_context(self._caller.actor, self._root), session))
                 given = as_meant(arguments, _describe(name).input_schema)
                 answer: Page | str = TypeAdapter(getattr(tools, name)).validate_python(given)
         except ValidationError as error:
@@ -105,6 +117,10 @@ class _Handlers:
             warnings[_MOST_WARNINGS:] = [f"warning: and {more} more; `wtodo doctor` lists them.\n"]
         text = answer if isinstance(answer, str) else plain_text(answer)
         return _bounded(text, MAX_ANSWER - sum(map(len, warnings))) + "".join(warnings)
+
+
+def _session_in(request: types.RequestParams) -> object:
+    return dict(request.meta or {}).get("sessionId")
 
 
 def _bounded(text: str, limit: int) -> str:
@@ -122,11 +138,15 @@ def _describe(name: str) -> types.Tool:
         name=name,
         description=" ".join((method.__doc__ or "").split()),
         input_schema=_compact(schema, schema.get("$defs", {})),
-        # Nothing is destroyed: a deleted task can be restored.
-        annotations=types.ToolAnnotations(
-            read_only_hint=name in READ_ONLY, destructive_hint=None if name in READ_ONLY else False
-        ),
+        annotations=_hints(name),
     )
+
+
+def _hints(name: str) -> types.ToolAnnotations:
+    """A hint that equals the specification's default is left out, since every request would pay for it."""
+    if name in READ_ONLY:
+        return types.ToolAnnotations(read_only_hint=True)
+    return types.ToolAnnotations(destructive_hint=None if name in _DESTRUCTIVE else False, open_world_hint=False)
 
 
 def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:

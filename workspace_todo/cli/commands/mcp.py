@@ -1,7 +1,9 @@
 import gc
+import os
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.errors import WtodoError
+from workspace_todo.mcp.caller import Caller
 
 
 @command("mcp", "wtodo mcp -w ~/src --agent claude")
@@ -15,4 +17,4 @@ def mcp(app: App) -> None:
             "In wtodo's clone, run `pipx install --force '.[mcp]'` or `pip install '.[mcp]'`.",
         ) from None
     gc.enable()  # unlike the other commands, this one lives long
-    serve(app.root, app.actor)
+    serve(app.root, Caller(app.actor, is_fixed=bool(app.session or os.environ.get("WTODO_SESSION"))))
