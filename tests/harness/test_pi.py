@@ -7,14 +7,11 @@ import threading
 
 import pytest
 
+from tests.harness.drivers import pi as drivers
 from tests.harness.model import OVERFLOW, PADDING, WINDOW, calls, text_of, tool_results
 from tests.harness.peers import (
     assert_knows_the_work,
-    assert_resumes,
     begin_work,
-    environment,
-    work_silently,
-    workspace_at,
     wtodo,
 )
 
@@ -64,24 +61,13 @@ class Pi:
 
 
 @pytest.fixture
-def space(tmp_path):
-    return workspace_at(tmp_path / "work")
-
-
-@pytest.fixture
-def env(home, model):
-    agent = home / ".pi" / "agent"
-    agent.mkdir(parents=True)
-    (agent / "models.json").write_text(json.dumps({"providers": {"mock": model.provider}}))
-    settings = {"compaction": {"keepRecentTokens": 50, "reserveTokens": 5000}, "cacheWarming": "off"}
-    (agent / "settings.json").write_text(json.dumps(settings))
+def env(space, home, model):
     model.will()
-    return environment(home, PI_OFFLINE="1")
+    return drivers.Pi(space, home, model).env
 
 
 @pytest.fixture
 def start(space, env):
-    wtodo(space, env, "install", "pi")
     started = []
 
     def start_pi(*options, folder=space.root):
@@ -248,16 +234,3 @@ def test_pi_works_on_when_wtodo_is_gone(start, model, space):
     pi.say()
     assert (space.root / "api" / "new.txt").exists()
     assert "wtodo install pi" in pi.shown("notify", "message")[0]
-
-
-@pytest.mark.parametrize("kind", ["manual", "threshold", "overflow"])
-def test_an_agent_that_never_calls_wtodo_resumes(start, model, space, kind):
-    pi = start()
-    work_silently(space, model, pi.say, ("write", "bash"), kind)
-    nearly_full = calls("read", path=str(space.root / "api" / "TODO.md"), tokens=WINDOW - 1000)
-    model.will(*{"manual": [], "threshold": [nearly_full], "overflow": [OVERFLOW]}[kind])
-    if kind == "manual":
-        pi.send("compact")
-    pi.say()
-    assert pi.compactions == [kind]
-    assert_resumes(model.first_after_compaction(), kind)

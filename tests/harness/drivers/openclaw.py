@@ -1,0 +1,82 @@
+import json
+import shlex
+
+from tests.harness.drivers.base import SERVER, Driver, free_port
+from tests.harness.model import ERRAND, PADDING, calls, says
+from tests.harness.peers import wtodo
+
+
+class OpenClaw(Driver):
+    """Its gateway is slow to start, so one serves every test, with a session for each."""
+
+    name = "openclaw"
+    compactions = ("manual", "threshold", "overflow")
+    sessions = 0
+
+    def configure(self):
+        # The agent has a folder of its own, outside the workspace, as it does by default.
+        self.folder = self.home
+        (self.home / ".openclaw" / "workspace").mkdir(parents=True)
+        self.env |= {"OPENCLAW_NO_AUTO_UPDATE": "1", "OPENCLAW_SKIP_CHANNELS": "1"}
+        compaction = {"mode": "default", "keepRecentTokens": 50, "memoryFlush": {"enabled": False}}
+        defaults = {"skipBootstrap": True, "model": {"primary": "mock/m"}, "heartbeat": {"every": "0m"}}
+        auth = {"mode": "token", "token": "test"}
+        server = SERVER | {"args": ["mcp", "-w", str(self.space.root)]}
+        config = {
+            "models": {"providers": {"mock": self.model.provider}, "catalogRefresh": {"enabled": False}},
+            "update": {"checkOnStart": False},
+            "telemetry": {"enabled": False},
+            "discovery": {"mdns": {"mode": "off"}},
+            "tools": {"toolSearch": False},
+            "logging": {"file": str(self.home / "openclaw.log")},
+            "gateway": {"mode": "local", "bind": "loopback", "port": free_port(), "auth": auth},
+            "agents": {"defaults": defaults | {"compaction": compaction}},
+            "plugins": {"allow": ["wtodo"], "slots": {"memory": "none"}},
+            "mcp": {"servers": {"wtodo": server} if self.has_mcp else {}},
+        }
+        self.put(".openclaw/openclaw.json", config)
+
+    def start_gateway(self):
+        """After the steps that `install` prints."""
+        link, allow = json.loads(wtodo(self.space, self.env, "install", self.name, "--json"))["steps"][0]["commands"]
+        # These flags give the answers that a user gives at the prompts.
+        self.run(*shlex.split(link), "--force", "--accept-capabilities")
+        self.run(*shlex.split(allow))
+        self.serve(["openclaw", "gateway", "run"], ready="[gateway] ready")
+
+    @property
+    def session(self):
+        return f"agent:main:test{self.sessions}"
+
+    def prompt(self, message):
+        self.sessions += not self.is_under_way
+        self.run("openclaw", "agent", "--session-key", self.session, "-m", message + PADDING)
+
+    def compact(self):
+        assert json.loads(self.run("openclaw", "sessions", "compact", self.session, "--json"))["compacted"]
+
+    def force(self, kind):
+        if kind != "threshold":
+            return super().force(kind)
+        # It looks at the size between turns only.
+        self.say("ok", says(tokens=self.nearly_full))
+        earlier = self.model.requests
+        self.say("ok go on", self.shell("echo one"), self.shell("echo two"))
+        self.model.requests[:0] = earlier
+        return None
+
+    def quit(self):
+        self.run("openclaw", "gateway", "call", "sessions.delete", "--params", json.dumps({"key": self.session}))
+        self.is_under_way = False
+
+    def shell(self, command):
+        return calls("exec", command=command)
+
+    def write(self, path):
+        return calls("write", path=str(self.space.root / path), content="x")
+
+    def mcp(self, tool, **arguments):
+        return calls(f"wtodo__{tool}", **arguments)
+
+    def delegate(self):
+        return [calls("sessions_spawn", task=ERRAND, expectsCompletionMessage=False)]

@@ -1,0 +1,112 @@
+"""What only one of Claude Code, Codex, Gemini CLI, OpenCode and Copilot CLI does."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.harness.drivers.claude import ClaudeCode
+from tests.harness.drivers.codex import Codex
+from tests.harness.drivers.copilot import CopilotCli
+from tests.harness.drivers.gemini import GeminiCli
+from tests.harness.drivers.opencode import OpenCode
+from tests.harness.model import calls, text_of, tool_results
+from tests.support import PROJECT
+
+pytestmark = pytest.mark.harness
+BRIEF = "# wtodo brief"
+
+
+def words_kept(agent):
+    (record,) = agent.space.root.glob(".wtodo/local/hooks/*/prompts.jsonl")
+    return [json.loads(line)[3] for line in record.read_text().splitlines() if line]
+
+
+@pytest.mark.parametrize(("driver", "file"), [(ClaudeCode, "settings"), (Codex, "hooks"), (GeminiCli, "settings")])
+def test_what_1_0_installed_still_works(launch, model, driver, file):
+    agent = launch(driver)
+    old = PROJECT / "tests" / "harnesses" / "installed-by-1.0" / f"{agent.name}.json"
+    shutil.copy(old, agent.space.root / f".{agent.name}" / f"{file}.json")
+    agent.say("Go on.", agent.shell("wtodo start 'api#1'"), agent.write("web/x.html"))
+    agent.say()
+    assert "your active task api#1" in text_of(model.last)
+    agent.force("threshold")
+    assert [(text.count(BRIEF), "x.html" in text) for text in model.after_compaction()] == [(1, True)] * 4
+
+
+def test_claudes_env_file_names_the_session_once(launch):
+    claude = launch(ClaudeCode)
+    claude.say()
+    for _ in range(2):
+        claude.force("manual")
+    (file,) = claude.home.glob(".claude/session-env/*/*")
+    assert file.read_text().count("WTODO_SESSION") == 1
+
+
+def test_codex_in_a_member_repo_is_told_how_to_get_past_its_sandbox(launch, model, space):
+    codex = launch(Codex, install=["--global"], mcp=True)
+    codex.folder, before = space.root / "api", (space.root / "api" / "TODO.md").read_text()
+    codex.say("Go on.", codex.shell("wtodo list"), codex.shell("wtodo done 'api#1'"))
+    listed, refused = tool_results(model.last)
+    assert ("Rotate the signing keys" in listed, f"--add-dir {space.root}" in refused) == (True, True)
+    assert (space.root / "api" / "TODO.md").read_text() == before
+    codex.quit()
+    codex.say("Go on.", codex.mcp("update", ref="api#2", action="done"))
+    codex.quit()
+    codex.options = ["--add-dir", str(space.root)]
+    codex.say("Go on.", codex.shell("wtodo done 'api#1'"))
+    assert (space.root / "api" / "TODO.md").read_text().count("[x]") == 2
+
+
+def test_gemini_gets_no_further_brief_without_a_compaction(launch, model):
+    gemini = launch(GeminiCli)
+    for _ in range(3):
+        gemini.say("Go on.", gemini.shell("echo hello"))
+    assert text_of(model.last).count(BRIEF) == 1
+
+
+def test_headless_gemini_keeps_the_users_allow_rule_and_words_and_the_commands_folder(launch, model):
+    gemini = launch(GeminiCli)
+    gemini.wtodo("checkpoint", "--next", "Fix the bug, add tests, and update the docs.")
+    rule = 'toolName = "run_shell_command"\ncommandPrefix = ["wtodo list", "wtodo start"]\ndecision = "allow"'
+    gemini.put(".gemini/policies/mine.toml", f"[[rule]]\n{rule}\npriority = 100\n")
+    model.will(gemini.shell("wtodo list"), calls("run_shell_command", command="wtodo start 1", dir_path="web"))
+    gemini.run("gemini", "-p", "Darken the footer.")
+    listed, started = tool_results(model.last)
+    assert ("Rotate the signing keys" in listed, "started  web#1" in started) == (True, True)
+    assert (text_of(model.last).count(BRIEF), "Plan first" in text_of(model.last)) == (1, False)
+    assert words_kept(gemini) == ["Darken the footer."]
+
+
+def test_opencode_run_loads_one_of_two_installs_and_ends_its_session(launch, model):
+    opencode = launch(OpenCode)
+    opencode.wtodo("install", "opencode", "--global")
+    opencode.env["PWD"] = str(opencode.folder)
+    model.will()
+    opencode.run(opencode.program, "run", "--title", "t", 'Darken the "main" footer.')
+    assert (text_of(model.last).count(BRIEF), words_kept(opencode)) == (1, ['Darken the "main" footer.'])
+    (state,) = opencode.space.root.glob(".wtodo/local/hooks/*/state.json")
+    assert json.loads(state.read_text())["running"] is False
+
+
+@pytest.mark.parametrize("has_its_own", [False, True])
+def test_copilot_runs_claudes_hooks_and_is_answered_once(launch, model, has_its_own):
+    copilot = launch(CopilotCli, target="claude")
+    if has_its_own:
+        copilot.wtodo("install", "copilot")
+    copilot.space.configure('[agent]\ninjection_mode = "strict"')
+    model.will(copilot.write("api/early.txt"), copilot.shell("wtodo start 'api#1'"), copilot.write("api/late.txt"))
+    copilot.run(*copilot.command, "-p", "Replace the keys.")
+    assert (text_of(model.last).count(BRIEF), words_kept(copilot)) == (1, ["Replace the keys."])
+    assert [path.name for path in (copilot.space.root / "api").glob("*.txt")] == ["late.txt"]
+    assert ("wtodo install copilot" in copilot.wtodo("doctor")) != has_its_own
+
+
+def test_copilot_gives_one_brief_when_it_is_resumed_after_a_compaction(launch, model):
+    copilot = launch(CopilotCli)
+    model.will(copilot.write("web/x.html"))
+    copilot.run(*copilot.command, "-p", "Darken the footer.")
+    for prompt in ("/compact", "Go on."):
+        copilot.run(*copilot.command, "--continue", "-p", prompt)
+    text = model.first_after_compaction()
+    assert ("x.html" in text[text.index(BRIEF) :], text.count(BRIEF), "is a recovery" in text) == (True, 1, False)
