@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -73,11 +74,13 @@ def board_picture() -> str:
 
 
 async def _board_as_svg(app: BoardApp) -> str:
-    width, height = 110, 36
+    width, height = 140, 26
     async with app.run_test(size=(width, height)) as pilot:
         app.main.panes.show_tasks("GoProX#13")
         # Git's state, the agents and the task's history each arrive from a thread.
+        deadline = time.monotonic() + 60
         while not all(text in _screen_text(app) for text in (" * ", "claude", "History")):
+            assert time.monotonic() < deadline, _screen_text(app)
             await pilot.pause(0.05)
         console = _recorder(width)
         for strip in app.screen._compositor.render_strips():
