@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 import click
@@ -30,6 +31,7 @@ from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import open_context
 
 DOCS = Path(__file__).parent
+_START = datetime(2026, 3, 2, 9).astimezone()  # in the local zone, so that the picture is the same in each
 
 # rich's own template fetches a web font. This one needs no network.
 SVG = """\
@@ -123,7 +125,7 @@ def _make_checkout(folder: str, branch: str) -> None:
     for arguments in (
         ["init", "-b", branch],
         ["add", "."],
-        [*identity, "commit", "-m", "Start", "--date=2026-03-02T09:00"],
+        [*identity, "commit", "-m", "Start", f"--date={_START.isoformat()}"],
     ):
         environment = {"PATH": os.environ["PATH"]}
         subprocess.run(["git", "-C", folder, *arguments], env=environment, capture_output=True, check=True)

@@ -25,6 +25,7 @@ _INHERITED = (
     "OPENCLAW",
     "PI_",
     "FORCE_",
+    "NO_COLOR",
 )
 
 
