@@ -125,18 +125,22 @@ def rows() -> Iterator[Row]:
     yield Row("`done`", after(["reopen", "repo4#1"], "done", "repo4#1"), "start-up", start_up, 8)
     yield Row("`brief`, 50 git repos, one active task", wtodo(*brief, commits=20), "start-up", start_up, 10)
     yield Row("`brief`, the same after 5,000 events", wtodo(*brief, commits=20, events=5000), "start-up", start_up, 10)
+    long_brief = wtodo(*brief, commits=20, events=5000, plans=3)
+    yield Row("`brief`, the same with a README and 3 plans in each repo", long_brief, "start-up", start_up, 8)
+    yield from rows_of_one_large_file("note", "repo0#2000", "Look again")
+    yield from rows_of_one_large_file("done", "repo0#2000")
     yield Row("`status` with git, 50 repos", wtodo("status", commits=20), "`gita ll`", gita, 1 / 3)
     yield Row("`list`, 10,000 tasks", wtodo("list", tasks=10_000), "`task list`", task_list(50, 10_000), 1, 11)
     yield Row("`list`, 200 repos, 100,000 tasks", wtodo("list", **huge), "`task list`", task_list(**huge), 0.5, 5)
     yield Row(
-        "`list`, 100,000 tasks, cache deleted", uncached("list", **huge), "`task list`", task_list(**huge), None, 3
+        "`list`, 100,000 tasks, cache deleted", uncached("list", **huge), "`task list`", task_list(**huge), 0.5, 5
     )
     route = ["route", "Profile the webhook scheduler"]
     yield Row("`route` by vocabulary, 100,000 tasks", wtodo(*route, **huge), "start-up", start_up, None, 5)
     yield Row("`route`, the same, cache deleted", uncached(*route, **huge), "start-up", start_up, None, 3)
     report, status = ["report", "--since", "7d"], wtodo("status", **history)
     yield Row("`report`, 7 days, 50 repos of 1,000 commits", wtodo(*report, **history), "`status`", status, 5, 7)
-    yield Row("`report`, the same, cache deleted", uncached(*report, **history), "`status`", status, None, 3)
+    yield Row("`report`, the same, cache deleted", uncached(*report, **history), "`status`", status, 7, 7)
     yield Row(
         "`list`, 10 × the tasks", wtodo("list", tasks=100_000), "10,000 tasks", wtodo("list", tasks=10_000), 10, 5
     )
@@ -144,6 +148,12 @@ def rows() -> Iterator[Row]:
     yield Row("`time`, 10 × the events", wtodo("time", past_days=365), "36 days", wtodo("time", past_days=36), 10, 3)
     yield Row("`status` after a year of events", wtodo("status", past_days=365), "no events", wtodo("status"), 1.1)
     yield Row("`brief` after a year of events", wtodo(*brief, past_days=365), "no events", wtodo(*brief), 1.1)
+
+
+def rows_of_one_large_file(*arguments: str) -> Iterator[Row]:
+    large, huge = (after(["undo"], *arguments, repos=1, tasks=tasks) for tasks in (10_000, 100_000))
+    yield Row(f"`{arguments[0]}` in one file of 10,000 tasks", large, "start-up", start_up, 10, 21)
+    yield Row(f"`{arguments[0]}` in one file of 100,000 tasks", huge, "10,000 tasks", large, 10, 5)
 
 
 def main(words: list[str]) -> None:

@@ -1,5 +1,6 @@
 """The entry point."""
 
+import atexit
 import gc
 import os
 import sys
@@ -18,9 +19,18 @@ def main() -> None:
         os._exit(0)  # its answer is flushed and its files are closed, and tearing Python down would add a tenth
     from workspace_todo.cli.main import run
 
-    status = run(arguments)
-    gc.freeze()
-    sys.exit(status)
+    _exit_at_once(run(arguments))
+
+
+def _exit_at_once(status: int) -> None:
+    """Tearing Python down would add a tenth to a command, and far more once it has loaded many tasks."""
+    atexit._run_exitfuncs()
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except (OSError, ValueError):
+            continue  # its reader has gone
+    os._exit(status)
 
 
 def _leave_an_ascii_locale() -> None:

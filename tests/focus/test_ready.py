@@ -1,6 +1,9 @@
 import json
+import random
 
-from tests.support import git
+import pytest
+
+from tests.support import git, put
 
 PLAN = """\
 ## Tasks
@@ -90,3 +93,40 @@ def test_among_equals_what_waited_for_your_last_work_comes_first(space):
 def test_a_parent_whose_steps_are_finished_says_so(space):
     space.repo("r", "- [ ] **#1** plan\n  - [x] **#1.1** step\n")
     assert upcoming(space) == [("plan", "its steps are finished, so `wtodo done r#1` may be all it needs")]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_first_few_are_the_start_of_the_whole_order(space, seed):
+    """Most tasks are passed over without being ranked, which must never change the answer."""
+    rng = random.Random(seed)
+    marks = [
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        " #p1",
+        " #p2",
+        " #p3",
+        " #p0",
+        " due:2020-01-01",
+        " due:2999-01-01",
+        " #inprogress",
+    ]
+    for repo in ("a", "b", "c"):
+        depth, lines = 0, []
+        for number in range(25):
+            depth = rng.randint(0, min(depth + 1, 2)) if lines else 0
+            mark = rng.choice(marks) if seed % 3 and rng.random() < 0.4 else ""
+            lines.append(f"{'  ' * depth}- [ ] Task {repo}{number}{mark}\n")
+        put(space.repo(repo, "".join(lines[:20])), {"ROADMAP.md": "".join(line.lstrip() for line in lines[20:])})
+    refs = [task["ref"] for task in space.tasks()]
+    space.run("link", rng.choice(refs), "--depends-on", rng.choice(refs))
+    space.run("--agent", "other", "start", rng.choice(refs))
+    if seed % 2:
+        space.run("start", rng.choice(refs))
+    whole = [task["ref"] for task in space.ok("next", "--limit", "100")["tasks"]]
+    assert len(whole) > 20
+    for limit in (1, 3, 8):
+        assert [task["ref"] for task in space.ok("next", "--limit", limit)["tasks"]] == whole[:limit]

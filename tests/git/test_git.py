@@ -11,7 +11,8 @@ def git_of(space, *arguments):
 
 def test_branch_dirty_ahead_and_behind(space, tmp_path):
     folder = space.repo("r", "- [ ] a\n", git=True)
-    assert git_of(space) == {"branch": "main", "dirty": False, "ahead": None, "behind": None}
+    clean = {"branch": "main", "dirty": False, "only_tasks_changed": False, "ahead": None, "behind": None}
+    assert git_of(space) == clean
     git(tmp_path, "clone", "-q", folder, "upstream")
     commit_all(tmp_path / "upstream", "theirs")
     git(folder, "remote", "add", "-f", "origin", tmp_path / "upstream")
@@ -19,8 +20,8 @@ def test_branch_dirty_ahead_and_behind(space, tmp_path):
     commit_all(folder, "one")
     commit_all(folder, "two")
     git(folder, "mv", "TODO.md", "TASKS.md")
-    assert git_of(space) == {"branch": "main", "dirty": True, "ahead": 2, "behind": 1}
-    assert "main    dirty ↑2 ↓1" in space.run("status").out
+    assert git_of(space) == clean | {"dirty": True, "only_tasks_changed": True, "ahead": 2, "behind": 1}
+    assert "main    tasks edited ↑2 ↓1" in space.run("status").out
     assert git_of(space, "--no-git") is None
 
 

@@ -20,11 +20,11 @@ class RunningBoard:
     def read_until(self, text):
         seen = b""
         while text.encode() not in seen:
-            assert select.select([self._terminal], [], [], _PATIENCE)[0], seen
+            assert select.select([self._terminal], [], [], _PATIENCE)[0], f"it never showed {text!r}"
             seen += os.read(self._terminal, 65536)
 
-    def quit(self):
-        self.send("q")
+    def quit(self, key="q"):
+        self.send(key)
         self.read_until("\x1b[?1049l")  # back from the alternate screen
         return self._process.wait(_PATIENCE)
 

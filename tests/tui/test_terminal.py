@@ -13,8 +13,7 @@ def test_keys_that_are_typed_ahead_act_in_their_order(space):
         board.read_until("Three")
         board.send("jjkndue and done\r")
         board.read_until("noted")
-        board.read_until("History")
-        assert board.quit() == 0
+        assert board.quit("\x03") == 0  # Ctrl-C, since a `q` could still land in the dialog
     assert [(task["state"], task["notes"]) for task in space.tasks()] == [
         ("open", []),
         ("open", ["due and done"]),

@@ -32,6 +32,7 @@ _PROBLEMS_WORTH_A_WARNING = (
 )
 _PROBLEMS_ALWAYS_SAID = ("conflict", "unreadable")
 _MOST_WARNINGS_PER_FILE = 3
+_BYTES_WORTH_MORE_CORES = 1024 * 1024
 
 
 class WorkspaceFiles:
@@ -99,6 +100,7 @@ class WorkspaceFiles:
     def files(self, repos: Iterable[Repo] | None = None, only: Callable[[Source], bool] = bool) -> list[TaskFile]:
         """The files that an answer covers, by default all. Whatever is wrong with them becomes a warning."""
         repos = self.workspace.repos if repos is None else list(repos)
+        self._read_ahead(repos)
         files = _each_once([file for repo in repos for file in self.files_of(repo) if only(file.source)])
         for repo in repos:
             for cause, remedy in self.repo_sources(repo).warnings:
@@ -182,6 +184,14 @@ class WorkspaceFiles:
 
     def is_pruned(self, task: Task) -> bool:
         return task in self._archive_of
+
+    def _read_ahead(self, repos: Iterable[Repo]) -> None:
+        waiting = (self.repo_sources(repo) for repo in repos if repo.name not in self._files_by_repo)
+        sizes = {sources: size for sources in waiting if (size := sources.unread_bytes())}
+        if self.workspace.cache.folder and sum(sizes.values()) > _BYTES_WORTH_MORE_CORES:
+            from workspace_todo.sources.read_ahead import read_ahead
+
+            read_ahead(sorted(sizes, key=sizes.__getitem__), lambda sources: self.files_of(sources.sources[0].repo))
 
     def _take_in(self, file: TaskFile) -> TaskFile:
         if file.source.is_archive:

@@ -188,8 +188,7 @@ class Change:
                     file.repo.name, f"{file.path} has no box left, so its plain bullets now count as tasks"
                 )
             if data != (file.data or b""):
-                highest = max(highest_number(document, "") for document in (draft.original, draft.document))
-                revisions.append(Revision(file.source, file.data, data, highest))
+                revisions.append(Revision(file.source, file.data, data, _highest_root(draft)))
         return revisions, events
 
     def board_after(self) -> Board:
@@ -257,3 +256,10 @@ class Change:
             except (Conflict, Refused) as error:
                 self.context.warn(task.repo, f"a link of {task.ref} keeps an old ref, which forwards: {error}")
         self.settle()
+
+
+def _highest_root(draft: Draft) -> int:
+    """Only a program that shares the file keeps count of its ids."""
+    if not draft.is_managed:
+        return 0
+    return max(highest_number(document, "") for document in (draft.original, draft.document))

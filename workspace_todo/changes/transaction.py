@@ -10,7 +10,7 @@ from workspace_todo.changes.baseline import new_baseline
 from workspace_todo.changes.index import with_rows
 from workspace_todo.errors import Refused, WtodoError, explain
 from workspace_todo.model import MAX_BYTES
-from workspace_todo.sources.repo_sources import read_main_file
+from workspace_todo.sources.repo_sources import RepoSources, read_main_file
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage import journal
@@ -87,9 +87,8 @@ class Transaction(ExitStack):
             refreshed = encode("".join(with_rows(split_lines(text), meta.path, files)), encoding)
             if refreshed != meta.data:
                 self.write_derived(Revision(meta.source, meta.data, refreshed))
-                read_main_file(
-                    workspace, workspace.inbox
-                )  # caches it, so that the next reader need not load the scanner
+                # Only rows of the index have changed, so the next reader can do with the tasks as they were read.
+                RepoSources(workspace, meta.repo).remember_written(TaskFile(meta.source, refreshed, meta.summary))
         except (WtodoError, OSError) as error:
             self.context.warn(meta.repo.name, f"the index was not refreshed: {explain(error)}")
 

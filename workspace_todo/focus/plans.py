@@ -24,7 +24,10 @@ class SourceOrder:
     def __init__(self, board: Board, lead: Lead | None, own_work: Iterable[Task]) -> None:
         """`own_work` is what the caller holds, and what it did last."""
         self._board = board
-        self._touches = list(lead.touches[-_EDITS_WEIGHED:]) if lead else []
+        self._touched: dict[str, set[str]] = {}
+        touches = lead.touches[-_EDITS_WEIGHED:] if lead else []
+        for touch in touches:
+            self._touched.setdefault(touch.repo, set()).add(touch.path)
         self._worked_in = {board.file_of(task) for task in own_work}
         self._reasons: dict[TaskFile, str | None] = {}
 
@@ -46,7 +49,7 @@ class SourceOrder:
         folder = os.path.dirname(file.path)
         if file in self._worked_in:
             return f"you are working through {name}"
-        touched = (os.path.join(file.repo.path, touch.path) for touch in self._touches if touch.repo == file.repo.name)
+        touched = (os.path.join(file.repo.path, path) for path in self._touched.get(file.repo.name, ()))
         if any(is_within(path, folder) for path in [board.context.cwd, *touched]):
             return f"you are in the plan {name}"
         if (board.branch_of(file.repo) or "").rpartition("/")[2] == os.path.basename(folder):

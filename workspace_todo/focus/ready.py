@@ -4,7 +4,8 @@ import heapq
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import IntEnum, auto
-from itertools import islice
+from functools import cached_property
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from workspace_todo import clock
@@ -77,37 +78,50 @@ class Ranking:
         """The ready tasks that could be among the best. Other sources are looked at only if they could matter."""
         near: list[Task] = []
         far: list[Task] = []
-        special = {*self._started, *self._offered, *self._families}
-        for task in candidates:
-            is_urgent = task.due or task.priority == 0 or task.parent or task in self._urgencies.inheriting
-            is_near = not task.source or is_urgent or task.state != State.OPEN or task.repo == self._repo
-            if is_near or self._sources.why_current(self._board.file_of(task)) or task in special:
-                near.append(task)
-            else:
-                far.append(task)
+        special = {*self._started, *self._offered, *self._families, *self._urgencies.inheriting}
+        for file, tasks in groupby(candidates, key=self._board.file_of):
+            if not file.source.name or file.repo.name == self._repo or self._sources.why_current(file):
+                near += tasks
+                continue
+            for task in tasks:
+                may_be_urgent = task.due or task.priority == 0 or task.parent or task.state != State.OPEN
+                (near if may_be_urgent or task in special else far).append(task)
         found = list(self._contenders_among(near, limit))
-        ahead = sum(not task.source and not task.parent for task in found) if far else 0
+        in_main_files = (task for task in found if not task.source)
+        ahead = sum(not task.parent or self._is_ordinary(task) for task in in_main_files) if far else 0
         return found if ahead >= limit else [*found, *self._contenders_among(far, limit)]
 
     def _contenders_among(self, candidates: list[Task], limit: int) -> Iterator[Task]:
         """Most are set apart by plan order alone, and need no rank."""
-        special = {*self._started, *self._offered, *self._families, *self._sequels, *self._board.dependencies.awaited}
         ordinary: dict[tuple[int, str, int | None], list[Task]] = {}
         for task in candidates:
-            is_ordinary = not (task.parent or task.due or task.state != State.OPEN or task in special)
-            if is_ordinary:
+            if self._is_ordinary(task):
                 place = -1 if task.repo == self._repo else self._repo_order[task.repo]
-                ordinary.setdefault((place, task.source and f"{task.repo}#{task.source}", task.priority), []).append(
-                    task
-                )
+                source = task.source and f"{task.repo}#{task.source}"
+                ordinary.setdefault((place, source, task.priority), []).append(task)
             elif self._is_ready(task):
                 yield task
         found: Counter[tuple[str, int | None]] = Counter()
         for (_, source, priority), tasks in sorted(ordinary.items(), key=lambda group: group[0][0]):
             if found[source, priority] < limit:
-                first = list(islice(filter(self._is_ready, self._board.in_plan_order(tasks)), limit))
+                first = list(islice(filter(self._is_ready, sorted(tasks, key=self._plan_positions)), limit))
                 found[source, priority] += len(first)
                 yield from first
+
+    def _is_ordinary(self, task: Task) -> bool:
+        """Nothing sets it apart but its own priority and its place."""
+        if task.due or task.state != State.OPEN or task in self._special:
+            return False
+        parent = self._board.parent(task) if task.parent else None
+        return parent is None or (parent.priority is None and self._is_ordinary(parent))
+
+    @cached_property
+    def _special(self) -> set[Task]:
+        own = {*self._started, *self._offered, *self._families, *self._sequels}
+        return {*own, *self._taken, *self._board.dependencies.awaited}
+
+    def _plan_positions(self, task: Task) -> list[tuple[int, ...]]:
+        return [self._board.plan_position(member) for member in [*self._board.ancestors(task), task]]
 
     def _is_ready(self, task: Task) -> bool:
         if not task.unfinished or task in self._taken or self._board.dependencies.is_blocked(task):
@@ -135,7 +149,7 @@ class Ranking:
             not self._prequel(line),
             self._repo_order[task.repo],
             task.source,
-            [self._board.plan_position(member) for member in line],
+            self._plan_positions(task),
         )
 
     def _reason(self, task: Task, unblocks: int) -> str:

@@ -38,11 +38,12 @@ def choose_tasks(
     lines: list[str], blocks: Blocks, trust: Trust, remarks: list[Problem]
 ) -> tuple[Blocks, list[ListItem]]:
     """What looks like tasks and is left out is added to `remarks`."""
-    boxes = [item for item in blocks.items if item.has_box and item.has_title]
+    boxes = [item for item in blocks.items if item.has_title and item.head["box"] is not None]
     if not boxes:
         from workspace_todo.forms.boxless.choose import choose_without_boxes
 
         return choose_without_boxes(lines, blocks, trust, remarks)
+
     if _may_have_other_forms(lines, blocks):
         from workspace_todo.forms.boxless.uncounted import remarks_beside_boxes
 
@@ -54,10 +55,11 @@ def _may_have_other_forms(lines: list[str], blocks: Blocks) -> bool:
     """A quick look, which spares a plain list of boxes the loading of the other readers."""
     piped = (lines[number - 1] for number in blocks.prose if "|" in lines[number - 1])
     has_a_table = any("--" in line or ":-" in line or "-:" in line for line in piped)
-    over_boxes = {item.heading.line for item in blocks.items if item.has_box and item.heading}
+    boxless = {item for item in blocks.items if item.head["box"] is None}
+    over_boxes = {item.heading.line for item in blocks.items if item.heading and item not in boxless}
     bare = (heading for heading in blocks.headings if heading.line not in over_boxes and heading.level > 1)
     bare_headings = sum(not heading.kind or bool(re.match(_STARTS_LIKE_A_TASK, heading.title)) for heading in bare)
-    marked_bullets = any(not (item.has_box or item.parent or item.text[:1].isascii()) for item in blocks.items)
+    marked_bullets = any(not (item.parent or item.text[:1].isascii()) for item in boxless)
     return has_a_table or bare_headings > 1 or marked_bullets
 
 

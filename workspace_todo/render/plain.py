@@ -29,7 +29,8 @@ def wrapped_at_spaces(text: str, columns: int) -> list[str]:
 
 def _joined(table: Table) -> Iterator[str]:
     margin = " " * table.indent
-    return (margin + "  ".join([_text(cell) for cell in row]).rstrip() for row in table.rows)
+    for row in table.rows:
+        yield margin + printable("  ".join([cell if isinstance(cell, str) else _text(cell) for cell in row])).rstrip()
 
 
 def _aligned(table: Table) -> Iterator[str]:

@@ -100,4 +100,5 @@ def with_depths(tasks: list[Task]) -> Iterator[tuple[Task, int]]:
 def _rows(board: Board, tasks: list[Task]) -> Iterator[Row]:
     """Scripts read these, so each title is as it is written."""
     for task, depth in with_depths(tasks):
-        yield [task.ref, task.state, [("  " * depth + task.title, ""), *task_marks(board, task)]]
+        title, marks = "  " * depth + task.title, task_marks(board, task)
+        yield [task.ref, task.state, [(title, ""), *marks] if marks else title]

@@ -31,6 +31,7 @@ class Discovery(NamedTuple):
     warnings: list[tuple[str, str]]
     """Each is a cause and a remedy."""
     versions: list[Version]
+    top_checksum: int | None
 
 
 def discover(workspace: Workspace, repo: Repo) -> Discovery:
@@ -62,7 +63,7 @@ def discover(workspace: Workspace, repo: Repo) -> Discovery:
     rows = [_row(finder, kind, found, names[found.path]) for kind, found in own]
     rows.sort(key=lambda row: row[3][0].casefold())
     main = _row(finder, main_kind, Found(finder.main, ()), [""])
-    return Discovery([main, *rows], warnings, list(finder.versions.values()))
+    return Discovery([main, *rows], warnings, list(finder.versions.values()), finder.top_checksum)
 
 
 def _row(finder: SourceFinder, kind: str, found: Found, names: list[str]) -> Row:

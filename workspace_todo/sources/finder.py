@@ -12,7 +12,7 @@ from workspace_todo.git.checkouts import checkout_above, git_folder_of
 from workspace_todo.git.index import tracked_paths
 from workspace_todo.sources.elsewhere import holds_no_tasks_of_ours
 from workspace_todo.storage.files import relative_path
-from workspace_todo.storage.versions import Version, version_of
+from workspace_todo.storage.versions import Version, names_checksum, version_of
 from workspace_todo.workspace.main_file import DOC_FOLDERS
 from workspace_todo.workspace.model import Repo
 
@@ -25,6 +25,8 @@ class SourceFinder:
         self.repo = repo
         self.checkout = checkout_above(repo.path)
         self.versions: dict[str, Version] = {}
+        self.top_checksum: int | None = None
+        """Of the names in the repo's own folder, where files are saved most often."""
         self.cut_short: list[str] = []
         """The folders whose walk passed the limit."""
         self._listings: dict[str, dict[str, bool]] = {}
@@ -123,3 +125,5 @@ class SourceFinder:
     def _watch(self, path: str) -> None:
         if path not in self.versions:
             self.versions[path] = version_of(path)
+            if path == self.repo.path:
+                self.top_checksum = names_checksum(path)

@@ -11,7 +11,7 @@ from typing import Any
 from workspace_todo.sources.registry import kind_named
 from workspace_todo.sources.source import Contents, Source
 from workspace_todo.sources.taskfile import TaskFile, read_source, summarise
-from workspace_todo.storage.versions import Version, all_confirmed, confirmed, version_of
+from workspace_todo.storage.versions import Version, all_confirmed, confirmed, names_checksum, version_of
 from workspace_todo.workspace.model import Repo, Workspace
 
 _Stored = tuple[object, list[Version], int, Any]
@@ -27,11 +27,8 @@ class RepoSources:
         self._discovery: Any
         self._stored: dict[str, _Stored]
         self._layout, self._discovery, self._stored = workspace.cache.get(*self._entry) or (None, None, {})
-        versions = self._confirmed(self._discovery[2]) if self._layout == workspace.layout else None
-        if versions is None:
+        if self._layout != workspace.layout or not self._discovery_holds(repo):
             self._discover(repo)
-        else:
-            self._discovery = (*self._discovery[:2], versions)
         self.warnings: list[tuple[str, str]] = self._discovery[1]
         self.sources = [
             kind_named(kind)(workspace, repo, path, names[0], parts=parts, other_names=names[1:], real_path=real)
@@ -47,15 +44,29 @@ class RepoSources:
         self.save()
         return files
 
+    def unread_bytes(self) -> int:
+        """The size of the sources that the cache has never seen."""
+        unread = (source for source in self.sources if source.path not in self._stored)
+        stamps = (version_of(path)[1] for source in unread for path in source.parts)
+        return sum(stamp[0] for stamp in stamps if stamp)
+
+    def take_from_the_cache(self) -> None:
+        """What another process has read since this one looked."""
+        if entry := self._workspace.cache.get(*self._entry):
+            self._stored, self._has_news = entry[2], self._has_news and entry[:2] != (self._layout, self._discovery)
+
     def remember(self, source: Source, data: bytes, contents: Contents) -> TaskFile:
         """For bytes that were just written, so that the next command need not scan them."""
         file = TaskFile(source, data, summarise(contents))
         file.tasks = contents.tasks
-        version = version_of(source.path)
-        if version[2] == zlib.crc32(data):
+        self.remember_written(file)
+        return file
+
+    def remember_written(self, file: TaskFile) -> None:
+        version = version_of(file.path)
+        if version[2] == zlib.crc32(file.data or b""):
             self._keep(file, [version])
             self.save()
-        return file
 
     def is_stale(self) -> bool:
         """Whether a file that was read has changed, or a source has come or gone."""
@@ -78,6 +89,22 @@ class RepoSources:
         if self._has_news:
             self._workspace.cache.put(*self._entry, (self._layout, self._discovery, self._stored))
             self._has_news = False
+
+    def _discovery_holds(self, repo: Repo) -> bool:
+        """Saving a file by renaming gives the repo's folder a new version, but brings no new source."""
+        rows, warnings, versions, top_checksum = self._discovery
+        current = []
+        for version in versions:
+            now = confirmed(version)
+            if now is None and version[0] == repo.path and top_checksum is not None:
+                now = version_of(repo.path)
+                now = now if names_checksum(repo.path) == top_checksum else None
+            if now is None:
+                return False
+            current.append(now)
+        self._has_news |= current != versions
+        self._discovery = (rows, warnings, current, top_checksum)
+        return True
 
     def _discover(self, repo: Repo) -> None:
         from workspace_todo.sources.discovery import discover

@@ -25,9 +25,9 @@ class SpecKitPlan(Plan):
 
     def is_current(self) -> bool:
         folder = os.path.dirname(self.path)
-        project = os.path.dirname(os.path.dirname(folder))
+        feature = f"{os.path.dirname(os.path.dirname(folder))}{os.sep}.specify{os.sep}feature.json"
         try:
-            named = read_regular(os.path.join(project, ".specify", "feature.json"), _MAX_FEATURE_BYTES) or b""
+            named = (os.access(feature, os.R_OK) and read_regular(feature, _MAX_FEATURE_BYTES)) or b""
         except (OSError, Refused):
             return False
         return os.fsencode(f'/{os.path.basename(folder)}"') in named

@@ -24,7 +24,7 @@ from workspace_todo.sources.places import check_place
 from workspace_todo.sources.source import Contents, Source
 from workspace_todo.storage.files import check_size, read_regular
 
-_ROW = attrgetter(*("state.value" if name == "state" else name for name in Task.__slots__))
+_ROW = attrgetter(*("state._value_" if name == "state" else name for name in Task.__slots__))
 _STATES = {state.value: state for state in State}
 _EMPTY: Any = (0, {}, [], False, False, False, 0, True, False, marshal.dumps([]))
 
@@ -218,13 +218,13 @@ def summarise(contents: Contents) -> tuple[Any, ...]:
         len(tasks),
         {state.value: number for state, number in counts.items()},
         [tuple(problem) for problem in contents.problems],
-        any(task.links for task in tasks),
+        any(map(attrgetter("links"), tasks)),
         any((task.due or task.priority == 0) and task.unfinished for task in tasks),
         contents.inferred,
         contents.uncounted,
         contents.marks_start,
         contents.is_generated,
-        marshal.dumps([_ROW(task) for task in tasks]),
+        marshal.dumps(list(map(_ROW, tasks))),
     )
 
 

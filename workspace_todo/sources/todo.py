@@ -64,7 +64,7 @@ class TodoFile(TextFile):
         from workspace_todo.todofile.foreign import refuse_unless_task_list
 
         draft = super().editor(data)
-        refuse_unless_task_list(self.path, [line.text for line in draft.lines], draft.document)
+        refuse_unless_task_list(self.path, draft.texts(), draft.document)
         return draft
 
     def archives(self) -> list[Source]:

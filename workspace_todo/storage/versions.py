@@ -48,6 +48,16 @@ def all_confirmed(versions: list[Version]) -> bool:
     return True
 
 
+def names_checksum(folder: str) -> int | None:
+    """Of what a folder holds. Unlike its version, this stays the same when a file in it is saved by renaming."""
+    try:
+        with os.scandir(folder) as entries:
+            names = [(entry.name, 0 if entry.is_file(follow_symlinks=False) else entry.inode()) for entry in entries]
+    except OSError:
+        return None
+    return zlib.crc32(ascii(sorted(names)).encode())
+
+
 def _checksum(path: str) -> int:
     """Of a file's bytes, or of which files a folder holds."""
     try:

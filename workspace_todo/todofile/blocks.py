@@ -7,6 +7,7 @@ and an item stays an item at any indent unless a blank line turns it into code.
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from functools import cached_property
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_DEPTH, State
@@ -43,7 +44,7 @@ class Form(StrEnum):
     ORG = auto()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Stated:
     """What a task's form says of it, apart from the words of its title."""
 
@@ -70,7 +71,7 @@ class Stated:
     """It is a task by a mark of its own, and by no guess."""
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class ListItem:
     """A list item, or a box with no bullet. `forms` presents headings, rows and lines as items too."""
 
@@ -103,8 +104,10 @@ class ListItem:
         return self.head["box"] is not None
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Blocks:
+    """What a file's lines are, before any is taken for a task."""
+
     items: list[ListItem] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
     rules: list[int] = field(default_factory=list)
@@ -127,7 +130,8 @@ class Blocks:
 
 
 def read_blocks(lines: list[str], *, indented_code: bool = True, obsidian_comments: bool = True) -> Blocks:
-    return _Reader([normalise(line) for line in lines], indented_code, obsidian_comments).read()
+    plain = [line.rstrip("\r\n") if line.isascii() else normalise(line) for line in lines]
+    return _Reader(plain, indented_code, obsidian_comments).read()
 
 
 def item_at(line: str, number: int, form: Form, stated: Stated | None, heading: Heading | None = None) -> ListItem:
@@ -149,14 +153,23 @@ class _Reader:
         self.open_items: list[ListItem] = []
         self.open_headings: list[Heading] = []
         self.previous = "start"
-        self.index_end = next((n for n in range(len(lines), 0, -1) if lines[n - 1].startswith(INDEX_END)), 0)
+
+    @cached_property
+    def index_end(self) -> int:
+        return next((n for n in range(len(self.lines), 0, -1) if self.lines[n - 1].startswith(INDEX_END)), 0)
 
     def read(self) -> Blocks:
         while self.number < len(self.lines):
             line = self.lines[self.number]
             self.number += 1
-            text = line.strip(" \t")
-            self.previous = self._read_line(line, text) if text else "blank"
+            # Most lines are items in a row, and one that starts like this can be nothing else.
+            if self.previous not in ("blank", "code") and line.lstrip(" ").startswith(("- [", "* [")):
+                head = ITEM.match(line)
+                assert head  # the pattern matches any line
+                self.previous = self._open_item(head, head.end("indent"))
+            else:
+                text = line.strip(" \t")
+                self.previous = self._read_line(line, text) if text else "blank"
         return self.blocks
 
     def _read_line(self, line: str, text: str) -> str:
@@ -239,21 +252,24 @@ class _Reader:
 
     def _open_item(self, head: re.Match[str], indent: int) -> str:
         self._close_items(indent)
-        if len(self.open_items) >= MAX_DEPTH:
-            raise Refused(f"line {self.number} is nested over {MAX_DEPTH} levels deep", "Flatten the list.")
+        above, number = self.open_items, self.number
+        if len(above) >= MAX_DEPTH:
+            raise Refused(f"line {number} is nested over {MAX_DEPTH} levels deep", "Flatten the list.")
+        bullet, gap, box = head.group("bullet", "gap", "box")
         content_indent = indent + 2
-        if head["bullet"]:
-            bullet_end = indent + len(head["bullet"])
-            gap = len(head.string[: head.end("gap")].expandtabs(4)) - bullet_end
-            content_indent = bullet_end + (gap if 1 <= gap <= 4 else 1)
-        parent = self.open_items[-1] if self.open_items else None
+        if bullet:
+            bullet_end = indent + len(bullet)
+            width = 1 if gap == " " else len(head.string[: head.end("gap")].expandtabs(4)) - bullet_end
+            content_indent = bullet_end + (width if 1 <= width <= 4 else 1)
+        parent = above[-1] if above else None
         heading = self.open_headings[-1] if self.open_headings else None
         text = head.string[head.end() :]
-        item = ListItem(self.number, self.number, head, indent, content_indent, parent, heading, bool(text.strip()))
-        self.open_items.append(item)
-        self._extend_items()
+        item = ListItem(number, number, head, indent, content_indent, parent, heading, bool(text.strip()), [])
+        if above:
+            self._extend_items()
+        above.append(item)
         self.blocks.items.append(item)
-        opens_block = head["box"] is None and text.startswith(("```", "~~~", "<!--"))
+        opens_block = box is None and text.startswith(("```", "~~~", "<!--"))
         if opens_block and self._skip_verbatim(text, content_indent, content_indent):
             item.has_title = False
             return "verbatim"

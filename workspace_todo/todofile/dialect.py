@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from workspace_todo.model import State, Task, last_number
@@ -10,6 +10,8 @@ from workspace_todo.todofile.blocks import Form, ListItem
 from workspace_todo.todofile.headings import Heading
 from workspace_todo.todofile.items import DONE_MARKS
 from workspace_todo.todofile.scan import Document
+
+_PAIRS_COMPARED = 500
 
 
 class Dialect(NamedTuple):
@@ -72,7 +74,7 @@ def bullet_of(item: ListItem) -> str:
 
 
 def _descents(pairs: Iterable[tuple[Task, Task]]) -> Iterable[bool]:
-    for earlier, later in pairs:
+    for earlier, later in islice(pairs, _PAIRS_COMPARED):
         first, second = last_number(earlier.id), last_number(later.id)
         if first is not None and second is not None:
             yield first > second

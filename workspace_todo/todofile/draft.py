@@ -14,7 +14,7 @@ from typing import NamedTuple
 from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_BYTES, Task, put_in_source
 from workspace_todo.todofile.dialect import dialect_of
-from workspace_todo.todofile.encoding import decode, encode, line_ending, split_lines
+from workspace_todo.todofile.encoding import decode, encode, split_lines
 from workspace_todo.todofile.scan import Document, scan
 
 Reader = Callable[[list[str]], Document]
@@ -35,8 +35,11 @@ class Draft:
         raw = split_lines(text)
         self.repo = repo
         self.source = source
+        self.is_managed = managed
         self._reader = reader or partial(scan, repo=repo)
-        self.lines = [DraftLine(token, line.rstrip("\r\n"), line_ending(line)) for token, line in enumerate(raw, 1)]
+        texts = [line.rstrip("\r\n") for line in raw]
+        endings = [line[len(text) :] for line, text in zip(raw, texts, strict=True)]
+        self.lines = list(map(DraftLine._make, zip(count(1), texts, endings)))
         self.original = self.document = self._scan(raw)
         self.dialect = dialect_of(self.original, raw, managed)
         self._original_length = len(raw)
@@ -47,7 +50,7 @@ class Draft:
         self._inserted: dict[int, list[DraftLine]] = defaultdict(list)
         self._removed: set[int] = set()
         self._pending = False
-        self._texts: list[str] | None = None
+        self._texts = texts
         self._by_token = {task.line: task for task in self.document.tasks}
 
     def text(self, number: int) -> str:
@@ -56,8 +59,7 @@ class Draft:
 
     def texts(self) -> list[str]:
         """Of every line, as they were when the draft last settled."""
-        if self._texts is None:
-            self._texts = [line.text for line in self.lines]
+
         return self._texts
 
     def last_text_line(self, end: int) -> int:
@@ -115,20 +117,19 @@ class Draft:
         if not self._pending:
             return
         ending = next((line.ending for line in self.lines if line.ending), "\n")
-        lines = []
-        for number, line in enumerate([None, *self.lines]):
-            if line:
-                ending = line.ending or ending
-            kept = [line] if line and number not in self._removed else []
-            lines += [
-                new if new.ending else new._replace(ending=ending) for new in kept + self._inserted.get(number, [])
-            ]
+        lines = [new if new.ending else new._replace(ending=ending) for new in self._inserted.get(0, [])]
+        for number, line in enumerate(self.lines, 1):
+            ending = line.ending or ending
+            if number not in self._removed:
+                lines.append(line if line.ending else line._replace(ending=ending))
+            if number in self._inserted:
+                lines += [new if new.ending else new._replace(ending=ending) for new in self._inserted[number]]
         if self._ends_bare and lines:
             lines[-1] = lines[-1]._replace(ending="")
         self.lines, self._inserted, self._removed, self._pending = lines, defaultdict(list), set(), False
         self._texts = [line.text for line in lines]
         self.document = self._scan(self._texts)
-        self._by_token = {self.token(task): task for task in self.document.tasks}
+        self._by_token = {lines[task.line - 1].token: task for task in self.document.tasks}
 
     def result(self) -> bytes:
         """The new file. Refused if a task or note that no edit touched would now read differently."""
@@ -170,6 +171,7 @@ def _readings(document: Document, tokens: range | list[int]) -> dict[int, object
         # Ids name the parent by themselves; only a parent by indentation can change by accident.
         parent = token_of[task.parent] if task.parent and not document.items[task].head["id"] else None
         readings[tokens[task.line]] = (task.title, task.state, task.archived, parent)
-        notes = zip(task.note_lines, task.notes, strict=True)
-        readings.update((tokens[number], tokens[task.line]) for number, note in notes if note)
+        if task.notes:
+            notes = zip(task.note_lines, task.notes, strict=True)
+            readings.update((tokens[number], tokens[task.line]) for number, note in notes if note)
     return readings

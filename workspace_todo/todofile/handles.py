@@ -40,7 +40,8 @@ def assign_handles(
                 seeds[task] += f"\n{place}/{len(twins)}\n{around[task]}\n{first_note(task)}"
 
     short = {task: _handle(seed, _LENGTH) for task, seed in seeds.items()}
-    uses = Counter(short.values()) + Counter(task.key.lower() for task in tasks if task.key)
+    uses = Counter(short.values())
+    uses.update([task.key.lower() for task in tasks if task.key] if short else [])
     for task, handle in short.items():
         task.key = handle if uses[handle] == 1 else _handle(seeds[task], 2 * _LENGTH)
 
@@ -51,6 +52,8 @@ def handle_of(title: str) -> str:
 
 
 def _sharing_a_seed(seeds: dict[Task, str]) -> list[list[Task]]:
+    if len(set(seeds.values())) == len(seeds):
+        return []
     groups = defaultdict(list)
     for task, seed in seeds.items():
         groups[seed].append(task)

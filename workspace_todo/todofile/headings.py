@@ -54,8 +54,10 @@ _DECORATION = re.compile(r"\bv?[0-9][\w.-]*|[\W_]+")
 _WORDS = "|".join(PRIORITY_WORDS)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Heading:
+    """A heading, with what it says of the tasks under it."""
+
     line: int
     last_line: int
     """The underline of a setext heading, otherwise the same as `line`."""

@@ -9,6 +9,7 @@ from workspace_todo.model import (
     IN_PROGRESS,
     IN_REVIEW,
     PRIORITY_TAGS,
+    STATE_TAGS,
     UNFINISHED,
     Problem,
     State,
@@ -31,6 +32,12 @@ _STATE_OF_MARK = dict.fromkeys(DONE_MARKS, State.DONE) | {
     "D": State.DELETED,
 }
 STATE_MARKS = {*_STATE_OF_MARK, "~"}
+_PLAIN_BOXES = {"": State.OPEN, "x": State.DONE}
+# Printable ASCII, without the characters that a mark or an escape needs.
+_PLAIN_WORDS = re.compile(
+    r"""(?P<title>[A-Za-z0-9](?:[A-Za-z0-9!"$&'*+,./;=?@_-]++| (?![`#]))*+)(?P<tags>(?: `#[a-z]++`| #[a-z]++)*+)"""
+)
+_MEANINGFUL_TAGS = frozenset(STATE_TAGS)
 # todo.ai 2 says on the line why it archived unfinished work. That is state, and no part of the title.
 _SAYS_HELD = (
     r"^\W*+(?P<first>(?i:blocked|in review))\W{0,3}[:\]]|\b(?P<capitals>BLOCKED|IN REVIEW)\b"
@@ -42,6 +49,8 @@ _ARCHIVE_REASON = r" \((?:obsolete|wontfix|duplicate|(?:completed-by|duplicate-o
 
 def read_task(item: ListItem, repo: str, problems: list[Problem]) -> tuple[Task, str]:
     """The task that the item's title makes, and the title that its handle comes from. It has no key or parent yet."""
+    if task := _plain_task(item, repo):
+        return task, task.title
     heading, stated = item.heading, item.stated
     kind = heading.kind if heading else None
     text = _without_archive_reason(item, title_text(item))
@@ -82,6 +91,27 @@ def read_task(item: ListItem, repo: str, problems: list[Problem]) -> tuple[Task,
         return task, _first_line_for_handle(item, struck) if item.form is Form.BULLET else title
     handle_end = handle_title_end(text, title_end)
     return task, title if handle_end == title_end else _plain_title(text[:handle_end], struck)
+
+
+def _plain_task(item: ListItem, repo: str) -> Task | None:
+    """A short cut for the commonest task: a box, and words that hold no mark, with perhaps some tags after them."""
+    head, heading = item.head, item.heading
+    mark, task_id = head.group("mark", "id")
+    heading_sets_no_state = heading is None or heading.kind in (None, "open")
+    is_ordinary = mark in _PLAIN_BOXES and heading_sets_no_state and not (item.stated or item.wraps)
+    words = _PLAIN_WORDS.fullmatch(head.string, head.end()) if is_ordinary else None
+    if words is None:
+        return None
+    title = words["title"].rstrip(" ")
+    tags = tuple(dict.fromkeys(words["tags"].replace("`", "").replace("#", "").split())) if words["tags"] else ()
+    if not _MEANINGFUL_TAGS.isdisjoint(tags):
+        return None
+    task = Task(repo, "", task_id, title, _PLAIN_BOXES[mark], False, False, item.line, item.end, None, None, tags)
+    task.held = _held_by(title, _SAYS_HELD)
+    if heading:
+        task.section, task.outer_sections = heading.title, heading.outer_titles
+        task.priority, task.held = heading.priority, task.held or heading.held
+    return task
 
 
 def _held_by(text: str, pattern: str) -> str | None:

@@ -22,8 +22,10 @@ _LINK_TO_A_TODO = (
 )
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Document:
+    """A file's tasks, each with the item that it was read from."""
+
     blocks: Blocks
     tasks: list[Task] = field(default_factory=list)
     items: dict[Task, ListItem] = field(default_factory=dict)
@@ -92,8 +94,9 @@ def scan(lines: list[str], repo: str = "", choose: Chooser | None = None, *, who
     """By default as a list, each task with its first line for its title. Handles are derived from that reading."""
     blocks = read_blocks(lines)
     document = document_of(*(choose or list_items)(lines, blocks), repo, whole_titles=whole_titles)
-    stray = next((number for number, line in enumerate(lines, 1) if has_stray_bytes(line)), None)
-    forms = {item.form for item in document.items.values() if not item.has_box}
+    not_ascii = ((number, line) for number, line in enumerate(lines, 1) if not line.isascii())
+    stray = next((number for number, line in not_ascii if has_stray_bytes(line)), None)
+    forms = {item.form for item in document.items.values() if item.head["box"] is None}
     if stray or blocks.has_obsidian_comment or (choose and Form.BULLET in forms and _is_no_plain_list(document)):
         # Links store handles, and the format derives them from a plainer reading: all Windows-1252, and `%%` as text.
         plainer = [as_windows_1252(line) for line in lines] if stray else lines
@@ -189,10 +192,10 @@ def _gather_notes(document: Document, tasks: dict[ListItem, Task]) -> dict[Task,
     notes = defaultdict(list)
     for item in document.blocks.items:
         owner = owners.get(item.parent)
-        if item in tasks:
+        if task := tasks.get(item):
             if owner:
-                indented_under[tasks[item]] = owner
-            owner = tasks[item]
+                indented_under[task] = owner
+            owner = task
         elif owner is None:
             document.uncounted += item.head["box"] is None and item.has_title
             continue
@@ -215,9 +218,12 @@ def _index_ids(document: Document) -> dict[str, list[Task]]:
     for task in document.tasks:
         if task.id:
             by_id.setdefault(task.id, []).append(task)
-    for task_id, (first, *others) in by_id.items():
-        first.key = "" if others else task_id
-        for task in (task for task in others if document.items[task].stated is None):
+    for task_id, holders in by_id.items():
+        first = holders[0]
+        if len(holders) == 1:
+            first.key = task_id
+            continue
+        for task in (task for task in holders[1:] if document.items[task].stated is None):
             message = f"the id {task_id} is also on line {first.line}"
             document.problems.append(Problem(task.line, "duplicate-id", message, "Run `wtodo doctor --fix`."))
     return by_id
@@ -234,6 +240,8 @@ def _find_parents(
                 parents[task] = indented_under[task]
             continue
         nearest_above[task_id] = task
+        if "." not in task_id:
+            continue
         if task_id.count(".") >= MAX_DEPTH:
             raise Refused(f"the id on line {task.line} is over {MAX_DEPTH} levels deep", "Flatten the list.")
         ancestor = parent_id = task_id.rpartition(".")[0]
@@ -268,7 +276,8 @@ def _check_file(document: Document, lines: list[str]) -> None:
     for number in blocks.quoted_boxes:
         message = "an open box in a callout or a quote is not counted as a task"
         problems.append(Problem(number, "quoted-box", message, "If it is one, move it out of the quote."))
-    if coloured := next((number for number, line in enumerate(lines, 1) if "\x1b[" in line[:80]), None):
+    with_escapes = ((number, line) for number, line in enumerate(lines, 1) if "\x1b" in line)
+    if coloured := next((number for number, line in with_escapes if "\x1b[" in line[:80]), None):
         message = "terminal colour codes were pasted here, and a task that starts with one is not recognised"
         problems.append(Problem(coloured, "colour-codes", message, "Take them out."))
     if not document.tasks and any(line.strip() for line in lines) and not _is_empty_list(blocks, lines):

@@ -4,7 +4,8 @@ import math
 import re
 from bisect import bisect_right
 from collections import Counter
-from itertools import accumulate, groupby
+from functools import cache
+from itertools import accumulate, groupby, takewhile
 from typing import NamedTuple
 
 from workspace_todo.memory.brief.ranks import WORTH_SHORTER_QUOTES, Rank
@@ -61,10 +62,13 @@ def fit(title: str, facts: list[Fact], limit: int, again: str) -> Fitted:
     by_rank = sorted(range(len(facts)), key=lambda place: (facts[place].rank, facts[place].position))
 
     # A long session has a thousand facts, and spelling them all for each try would be most of the work.
-    most = bisect_right(list(accumulate(_least_length(facts[place]) for place in by_rank)), limit)
+    lengths = accumulate(_least_length(facts[place]) for place in by_rank)
+    most = len(list(takewhile(lambda length: length <= limit, lengths)))
+    sections = [fact.section for fact in facts]
 
+    @cache
     def keeping(count: int, cut: int) -> Fitted:
-        left_out = Counter(facts[place].section for place in sorted(by_rank[count:]))
+        left_out = Counter(map(sections.__getitem__, sorted(by_rank[count:])))
         shown = _spell(title, [facts[place] for place in sorted(by_rank[:count])], cut)
         return Fitted(shown + _omissions(left_out, command, limit - len(shown)), dict(left_out))
 
