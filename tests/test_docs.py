@@ -1,10 +1,14 @@
+import json
 import re
 import shlex
+import subprocess
 
 import pytest
 
 from docs.generate import GENERATED
-from tests.support import PROJECT, make_checkout
+from tests.agent import Agent
+from tests.manual import blocks_of, shows
+from tests.support import PROJECT, commit_all, git, make_checkout, put
 
 PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", *sorted((PROJECT / "docs").glob("*.md"))]
 
@@ -30,11 +34,113 @@ def test_examples_run_on_the_fixtures_and_print_what_they_show(demo, page):
         assert [line for line in shown if line not in [*printed, "…", ""]] == [], result.out
 
 
+@pytest.mark.parametrize("page", ["docs/tasks.md", "docs/memory.md", "docs/reports.md"])
+def test_the_commands_that_open_a_page_run_on_the_fixtures(demo, page):
+    _, commands = blocks_of(page)[0]
+    for command in commands.splitlines():
+        demo.ok(*shlex.split(command.partition("  # ")[0])[1:])
+
+
+def readme_block(start):
+    (block,) = (text for _, text in blocks_of("README.md") if text.startswith(start))
+    return block
+
+
+def test_the_readme_quotes_a_file_of_the_fixtures():
+    assert readme_block("- [") in (PROJECT / "fixtures/pion-mcp/TODO.md").read_text("utf-8")
+
+
+def test_the_readme_shows_the_brief_of_an_agent_that_wrote_nothing_down(demo):
+    make_checkout(demo.root / "pi-infra")
+    agent = Agent(demo)
+
+    def writes(path):
+        put(demo.root, {path: "text"})
+        agent.edits(path)
+
+    agent.send("start", source="startup")
+    agent.asks("Export the media dataset over NFS. Never restart the ZFS pool.")
+    writes("pi-infra/nfs/exports")
+    agent.asks("Actually, make the export read-only.")
+    writes("pi-infra/ansible/nfs.yml")
+    agent.cwd = str(demo.root / "pi-infra")
+    agent.send("PostToolUseFailure", tool_name="Bash", tool_input={"command": "ansible-playbook ansible/nfs.yml"})
+    agent.cwd = str(demo.root)
+    agent.send("compacting", trigger="auto")
+    brief = agent.hears("start", source="compact").replace(str(demo.root), "~/src")
+    assert shows(readme_block("# wtodo brief"), brief), brief
+
+
+def test_the_readme_shows_a_real_merge(demo):
+    repo = demo.root / "pi-infra"
+    make_checkout(repo)
+    demo.ok("install", "git")
+    start = demo.text("pi-infra")
+    git(repo, "checkout", "-b", "vane")
+    demo.ok("note", "pi-infra#2.2", "Read-only")
+    demo.write("pi-infra", demo.text("pi-infra") + "- [ ] **#4** Fix the vane\n")
+    commit_all(repo)
+    git(repo, "checkout", "main")
+    demo.write("pi-infra", start.replace("[ ] **#2.2**", "[x] **#2.2**") + "- [ ] **#4** Oil the fan\n")
+    commit_all(repo)
+
+    command, shown = readme_block("$ git merge").removeprefix("$ ").splitlines()
+    merge = subprocess.run(shlex.split(command), cwd=repo, capture_output=True, encoding="utf-8", check=True)
+    assert shown in (merge.stdout + merge.stderr).splitlines()
+    ticked = demo.task("Export the media dataset over NFS")
+    assert (ticked["state"], ticked["notes"]) == ("done", ["Read-only"])
+    assert (demo.ref("Oil the fan"), demo.ref("Fix the vane")) == ("pi-infra#4", "pi-infra#5")
+
+
+def keys_in(answer):
+    if isinstance(answer, list):
+        return {key for item in answer for key in keys_in(item)}
+    if isinstance(answer, dict):
+        # Under these, the keys are the names of settings and of the brief's sections.
+        inner = [list(value.values()) if key in ("settings", "left_out") else value for key, value in answer.items()]
+        return {*answer, *keys_in(inner)}
+    return set()
+
+
+def test_the_json_page_names_every_key(demo):
+    make_checkout(demo.root / "GoProX")
+    put(demo.root, {"GoProX/draft.py": "", "base": "- [ ] a\n", "ours": "- [x] a\n", "theirs": "- [-] a\n"})
+    demo.write("pi-infra", demo.text("pi-infra") + "  - depends-on: #99\n")
+    checklist = json.dumps({"todos": [{"content": "Test", "status": "pending", "ref": "GoProX#13"}]})
+    commands = """
+        add Urgent --repo GoProX --due today --start; note GoProX#13 Halfway --context; checkpoint --next Test; status
+        list; show GoProX; show GoProX#13; show nothing; merge; search zstd; next; done GoProX#15; undo; brief
+        todos write; todos list; todos show; todos config; report; log; time; init; repo list; repo clone; sync
+        doctor; verify; install; install claude; install git; install cron; merge-driver base ours theirs
+    """
+    emitted = set()
+    for command in re.split(r"[;\n]", commands.strip()):
+        emitted |= keys_in(demo.run("--json", "--session", "s1", *command.split(), stdin=checklist).json)
+    page = (PROJECT / "docs/json.md").read_text("utf-8")
+    assert emitted - set(re.findall(r"`(\w+)`", page)) == set()
+
+    table = page.partition("## A task")[2].partition("\n## ")[0]
+    first_column = "".join(re.findall(r"^\|[^|]*", table, re.MULTILINE))
+    assert set(re.findall(r"`(\w+)`", first_column)) == set(demo.tasks()[0])
+
+
+def anchors_of(page):
+    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors_of(target))
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
-    targets = [target for target in re.findall(r"\]\(([^)#]+)", prose) if "://" not in target]
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = [link for link in re.findall(r"\]\(([^)]+)", prose) if "://" not in link]
+    assert [link for link in links if not leads_somewhere(page, link)] == []
 
 
 def test_the_readme_lists_every_page():
