@@ -9,17 +9,19 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
+from unittest import mock
 
 import click
 from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.terminal_theme import MONOKAI
 
+from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.query import Filters
-from workspace_todo.cli.main import wtodo
+from workspace_todo.cli.main import run, wtodo
 from workspace_todo.harnesses.registry import harness_named
 from workspace_todo.hooks.respond import respond
 from workspace_todo.render.terminal import show_page
@@ -64,14 +66,13 @@ def _sections(ctx: click.Context) -> Iterator[str]:
 def status_picture() -> str:
     with _demo() as context:
         page = status_of(Board(context), context.workspace.repos).page()
-    console = _recorder(84)
+    console = _recorder(88)
     show_page(page, console)
     return console.export_svg(title="wtodo status", theme=MONOKAI, code_format=SVG, unique_id="status")
 
 
 def board_picture() -> str:
     with _demo() as context:
-        _let_an_agent_work(context, "pi-infra")
         return asyncio.run(_board_as_svg(BoardApp(load_snapshot(context, Filters(), ALL))))
 
 
@@ -108,8 +109,13 @@ def _recorder(width: int) -> Console:
 
 @contextmanager
 def _demo() -> Iterator[Context]:
-    """A copy of the fixtures in which each repo is a checkout, and one has uncommitted work."""
-    with tempfile.TemporaryDirectory() as folder:
+    """A copy of the fixtures on a working morning: an agent is at a task, another task is due, and a repo is dirty."""
+    now = _START + timedelta(hours=1)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch.object(clock, "now", lambda: now),
+        mock.patch("time.time", now.timestamp),
+    ):
         root = Path(folder).resolve()
         shutil.copytree(DOCS.parent / "fixtures", root / "fixtures")
         shutil.copy(DOCS.parent / "WORKSPACE.toml", root)
@@ -117,7 +123,15 @@ def _demo() -> Iterator[Context]:
         for repo in context.workspace.members:
             _make_checkout(repo.path, "python-rewrite" if repo.name == "GoProX" else "main")
         (root / "fixtures/GoProX/firmware.py").touch()
+        _run(root, "edit", "pion-mcp#cma1bg", "--due", "today")
+        _run(root, "--agent", "claude", "--session", "demo", "start", "pi-infra#2.2")
+        _let_an_agent_work(context, "pi-infra")
         yield context
+
+
+def _run(root: Path, *arguments: str) -> None:
+    with mock.patch("sys.stdout", io.TextIOWrapper(io.BytesIO())):
+        assert run(["--workspace", str(root), *arguments]) == 0
 
 
 def _make_checkout(folder: str, branch: str) -> None:

@@ -1,4 +1,4 @@
-"""Putting other people's text in front of a model so that it cannot pass for wtodo's own words."""
+"""Putting other people's text into a message, or in front of a model, so that it cannot pass for wtodo's own words."""
 
 _LONGEST_BARE_NAME = 30
 _MOST_PARTS_OF_A_BARE_NAME = 4
@@ -26,3 +26,11 @@ def ref_for_model(ref: str) -> str:
     is_short = len(key) <= _LONGEST_BARE_KEY and key.isascii() and key.replace("-", "", 1).isalnum()
     is_plain = (key.replace(".", "").isdigit() or is_short) and name_for_model(repo) == repo
     return ref if is_plain else quoted(ref)
+
+
+def shortened(text: str, limit: int = 60) -> str:
+    """Cut after a whole word where there is one, with a sign that more follows."""
+    if len(text) <= limit:
+        return text
+    whole_words = text[:limit].rpartition(" ")[0].rstrip(" ,;:")
+    return f"{whole_words if len(whole_words) > limit // 2 else text[: limit - 1]}…"

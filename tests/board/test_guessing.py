@@ -76,3 +76,8 @@ def test_twins_are_listed_with_the_words_that_tell_them_apart(space, api):
 def test_words_that_fit_only_a_finished_task_say_so(space, api):
     assert f"{space.ref('Drop the old Google AI client')} is done" in space.fails("start", "old client")["message"]
     assert "no task has the words 'new client'" in space.fails("start", "new client")["message"]
+
+
+def test_a_candidates_long_title_is_cut_after_a_word(space):
+    space.repo("r", "- [ ] **#1** Keep the data channels open across the restart\n- [ ] **#2** Keep going\n")
+    assert "r#1 (Keep the data channels open across the…)" in space.fails("done", "keep")["message"]

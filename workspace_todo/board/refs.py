@@ -5,6 +5,7 @@ from collections.abc import Callable
 from workspace_todo.board.board import Board
 from workspace_todo.errors import Ambiguous, NotFound, UsageError, did_you_mean
 from workspace_todo.model import Ref, State, Task, split_written
+from workspace_todo.quoting import shortened
 from workspace_todo.workspace.model import Repo
 
 MAX_REF_LENGTH = 1500
@@ -116,7 +117,11 @@ def split_ref(typed: str) -> tuple[str, str]:
 def listing(tasks: list[Task], places: dict[Task, str] | None = None) -> str:
     def described(task: Task) -> str:
         place = (places or {}).get(task)
-        return f"{task.ref} ({task.title[:40]} ‹ {place[:40]})" if place else f"{task.ref} ({task.title[:40]})"
+        return (
+            f"{task.ref} ({shortened(task.title, 40)} ‹ {shortened(place, 40)})"
+            if place
+            else f"{task.ref} ({shortened(task.title, 40)})"
+        )
 
     more = len(tasks) - _MOST_CANDIDATES
     shown = ", ".join(map(described, tasks[:_MOST_CANDIDATES]))

@@ -8,6 +8,7 @@ import click
 from workspace_todo.cli.app import App
 from workspace_todo.errors import WtodoError
 from workspace_todo.model import COMMENTS, MAIN, PRIORITY_TAGS, STATE_TAGS, Task
+from workspace_todo.quoting import shortened
 from workspace_todo.render.page import printable
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ def _refs(ctx: click.Context, typed: str, fits: Callable[[Task], bool]) -> list[
     folded.sort(key=lambda file: not file.unfinished)
     return [
         *(
-            CompletionItem(prefix_of(file) + task.key, help=printable(task.title[:60]))
+            CompletionItem(prefix_of(file) + task.key, help=printable(shortened(task.title)))
             for file, task in tasks[:_MOST_COMPLETIONS]
         ),
         *(

@@ -112,7 +112,9 @@ def filter_options(function: Callable[..., Any]) -> Callable[..., Any]:
         click.option("--overdue", is_flag=True, help="Unfinished, and due before today."),
         click.option("--section", metavar="TEXT", help="Under a heading that has this text."),
         click.option("--blocked", is_flag=True, help="Waiting for another task."),
-        click.option("--ready", is_flag=True, help="Unfinished, not deferred, and waiting for nothing."),
+        click.option(
+            "--ready", is_flag=True, help="Unfinished, waiting for nothing, and neither deferred nor on hold."
+        ),
         click.option("--all", "everything", is_flag=True, help="Finished, archived and deleted tasks too."),
         click.option("--sort", type=click.Choice(list(SORTS)), default="file", help="The order [default: file]."),
         click.option("--limit", type=click.IntRange(0), metavar="N", help="At most this many."),

@@ -3,6 +3,7 @@
 from workspace_todo.board.board import Board
 from workspace_todo.doctor.finding import Finding
 from workspace_todo.model import Ref, Task
+from workspace_todo.quoting import shortened
 from workspace_todo.todofile.renumber import RENUMBERED_FROM, former_ids
 
 
@@ -24,7 +25,7 @@ def links_to_renumbered(board: Board) -> list[Finding]:
         moved = renumbered[name].get(old)
         meant = board.at(Ref(moved.ref + key[len(old) :])) if moved else None
         if moved and meant and meant is not target.task:
-            message = f"{task.ref} {kind} {ref}, but “{meant.title[:60]}” had that id, and is now {meant.ref}"
+            message = f"{task.ref} {kind} {ref}, but “{shortened(meant.title)}” had that id, and is now {meant.ref}"
             remedy = (
                 f"If it means that task, run `wtodo unlink {task.ref} {ref}` and "
                 f"`wtodo link {task.ref} --{kind} {meant.ref}`. "

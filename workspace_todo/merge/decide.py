@@ -8,6 +8,7 @@ from workspace_todo.merge.tables import later, merge_table
 from workspace_todo.merge.tree import TABLES, TRAILER, Node
 from workspace_todo.merge.trio import Trio, Unsure, clash, pick
 from workspace_todo.model import last_number
+from workspace_todo.quoting import shortened
 from workspace_todo.todofile.dialect import Dialect
 from workspace_todo.todofile.headings import OUT_OF_SIGHT
 from workspace_todo.todofile.renumber import RENUMBERED_FROM
@@ -162,7 +163,7 @@ def _removal(trio: Trio[Node]) -> str:
 def _where(node: Node) -> str:
     parent = node.parent
     title = parent and ((parent.task and parent.task.title) or (parent.heading and parent.heading.title))
-    return repr(title[:60]) if title else "the top"
+    return repr(shortened(title)) if title else "the top"
 
 
 def _walk(entry: Merged) -> list[Merged]:

@@ -11,6 +11,7 @@ from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean
 from workspace_todo.forms.writing.choose import writer_for
 from workspace_todo.model import PRIORITY_TAGS, UNFINISHED, Action, Ref, State, Task, is_a_handle, split_written
 from workspace_todo.operations.extras import Extras
+from workspace_todo.quoting import shortened
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.files import relative_path
 from workspace_todo.todofile.dates import with_weekday
@@ -143,7 +144,7 @@ def write_into(
                 _keep_the_schedule(change, draft, node.token, node.source)
             written = draft.task(node.token)
             if written.state != node.state and not (written.state in UNFINISHED and node.state in UNFINISHED):
-                raise Refused(f"“{node.title[:60]}” would count as {written.state} there", "Reword it.")
+                raise Refused(f"“{shortened(node.title)}” would count as {written.state} there", "Reword it.")
     except Refused as error:
         raise error.at(file.path) from None
     return draft

@@ -18,6 +18,7 @@ from workspace_todo.errors import Refused, UsageError
 from workspace_todo.forms.writing.choose import writer_for
 from workspace_todo.forms.writing.writer import TaskWriter
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Action, Task
+from workspace_todo.quoting import shortened
 from workspace_todo.todofile.dates import with_weekday
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import field_values
@@ -93,7 +94,7 @@ def what_changed(was: Task, now: Task) -> str:
     def spelled(name: str, value: object) -> str:
         return NONE if value is None else with_weekday(str(value)) if name in ("due", "defer") else str(value)
 
-    changes = [f"was “{was.title[:80]}”"] if was.title != now.title else []
+    changes = [f"was “{shortened(was.title, 80)}”"] if was.title != now.title else []
     for name in ("priority", "due", "defer", "every", "owner"):
         old, new = getattr(was, name), getattr(now, name)
         if old != new:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from workspace_todo.board.board import Board
 from workspace_todo.model import State, Task
+from workspace_todo.quoting import shortened
 from workspace_todo.render.page import INFERRED, QUIET, REF, Page, Row, Span, Table, counted
 from workspace_todo.render.tasklist import STATE_STYLES, task_marks, title_span, with_depths
 
@@ -61,7 +62,7 @@ def _places(board: Board, tasks: list[Task]) -> dict[Task, str]:
         shared = set.intersection(*map(set, above.values()))
         for task, names in above.items():
             if telling := [name for name in names if name not in shared] or names:
-                places[task] = _shortened(telling[0])
+                places[task] = shortened(telling[0], _LONGEST_PLACE)
     return places
 
 
@@ -83,9 +84,3 @@ def _names_above(board: Board, task: Task) -> list[str]:
 
 def _words_of(text: str) -> str:
     return re.sub(r"\*\*|`|\[([^\[\]]*+)\]\([^\s()]*+\)", lambda match: match[1] or "", text).strip(" :")
-
-
-def _shortened(name: str) -> str:
-    if len(name) <= _LONGEST_PLACE:
-        return name
-    return (name[:_LONGEST_PLACE].rpartition(" ")[0] or name[:_LONGEST_PLACE]) + "…"

@@ -10,6 +10,7 @@ from workspace_todo.changes.apply import Operation, Outcome, apply
 from workspace_todo.changes.undo import undo
 from workspace_todo.errors import WtodoError, explain
 from workspace_todo.model import Action, Ref, Task
+from workspace_todo.quoting import shortened
 from workspace_todo.render.changes import PAST_TENSE
 from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Span, counted
 from workspace_todo.render.tasklist import shown_title, title_span
@@ -162,4 +163,4 @@ def _seen(tasks: list[Task]) -> list[SeenTask]:
 
 
 def _named(tasks: list[Task]) -> str:
-    return counted(len(tasks), "task") if len(tasks) > 1 else f"{tasks[0].ref} {shown_title(tasks[0])[:40]}"
+    return counted(len(tasks), "task") if len(tasks) > 1 else f"{tasks[0].ref} {shortened(shown_title(tasks[0]), 40)}"

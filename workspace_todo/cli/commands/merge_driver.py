@@ -3,6 +3,7 @@ import click
 from workspace_todo.cli.app import App, command
 from workspace_todo.merge.driver import MergeRequest, MergeResult, merge_for_git
 from workspace_todo.merge.files import MARKER_SIZE
+from workspace_todo.quoting import shortened
 
 
 @command("merge-driver", "wtodo merge-driver %O %A %B %L %P")
@@ -40,7 +41,9 @@ def _highest_issued(todo_file: str) -> int:
 
 
 def _remarks(verdict: MergeResult, path: str) -> list[str]:
-    remarks = [f"{path}: #{old} is taken, so “{title[:60]}” is now #{new}" for old, new, title in verdict.renumbered]
+    remarks = [
+        f"{path}: #{old} is taken, so “{shortened(title)}” is now #{new}" for old, new, title in verdict.renumbered
+    ]
     remarks += [
         f"{path}: the edits to #{task_id} “{old[:60]}” went to “{new[:60]}”. Check that it is the same task."
         for task_id, old, new in verdict.retitled
