@@ -80,7 +80,10 @@ _NO_VERB = rf"^(?:{_SMALL_WORDS}|.)$|ing$|ed$|[^s]s$|[^a-z]"
 _THIS_FILE = r"\bthis (?:file|document|list|page|roadmap|backlog)$"
 _WHAT_IS_EXPLAINED = r"(?:status|state|priority|column|emoji|symbol|size|effort|task|entry)"
 _AN_EXPLANATION = r"(?:key|definitions|descriptions|meanings|conventions?|guidelines)"
-_A_LEGEND = rf"(?:\w+ ){{0,2}}legend|图例|(?:{_WHAT_IS_EXPLAINED} ){{1,2}}{_AN_EXPLANATION}"
+_A_LEGEND = (
+    rf"(?:\w+ ){{0,2}}legend|图例|(?:{_WHAT_IS_EXPLAINED} ){{1,2}}{_AN_EXPLANATION}"
+    r"|task (?:states|statuses|format)|status values"
+)
 
 
 @lru_cache(maxsize=256)  # each title is held against many rules in a row

@@ -22,7 +22,12 @@ from workspace_todo.tui.rows import ListRow
 Apply = Callable[[Operation], Awaitable[str | None]]
 """Makes a change, and returns why it was refused, if it was."""
 _PAUSE_IN_TYPING = 0.12
-_EXAMPLES = {"Priority": "0 to 3, or high", "Due": "friday, +2w, Jan 15", "Defer": "next month", "Tags": "api bug"}
+_EXAMPLES = {
+    "Priority": "e.g. 1, or high",
+    "Due": "e.g. friday, +2w, Jan 15",
+    "Defer": "e.g. next month",
+    "Tags": "e.g. api bug",
+}
 
 
 class Dialog(ModalScreen[None]):

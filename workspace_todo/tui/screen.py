@@ -70,6 +70,7 @@ class BoardScreen(Screen[None]):
             self.message.tell_failure(failure)
 
     def on_row_list_moved(self, event: RowList.Moved) -> None:
+        self.message.move_on()
         if self.watcher.scope != self.panes.scope:
             self.watcher.scope = self.panes.scope
             self._keys.show(in_inbox=self.panes.scope == INBOX_VIEW)

@@ -58,6 +58,11 @@ class MessageLine(Static):
         self.display = bool(spans)
         self.update(as_text(list(spans)))
 
+    def move_on(self) -> None:
+        """The user has read it. A failure stays until it is over."""
+        if self.display and not self._shows_a_failure:
+            self.say()
+
     def tell_failure(self, cause: str) -> None:
         self.say((f"The board is out of date: {cause}", BAD))
         self._shows_a_failure = True
