@@ -39,7 +39,12 @@ class App:
 
     @cached_property
     def context(self) -> Context:
-        return open_context(self.actor, self.root)
+        context = open_context(self.actor, self.root)
+        if not self.as_json and sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+            from workspace_todo.cli.status_line import TerminalStatusLine
+
+            context.status_line = TerminalStatusLine()
+        return context
 
     @property
     def workspace(self) -> Workspace:

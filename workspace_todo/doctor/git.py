@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from workspace_todo.doctor.finding import Finding
 from workspace_todo.git.run import OLDEST_GIT, GitFailed, GitMissing, GitNotOwner, run_git
-from workspace_todo.history.opening import in_parallel
 from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.parallel import in_parallel
 
 
 def examine_git(workspace: Workspace) -> Iterator[Finding]:

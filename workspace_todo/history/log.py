@@ -9,11 +9,12 @@ from workspace_todo.board.refs import repo_or_task, split_ref
 from workspace_todo.errors import NotFound
 from workspace_todo.history.gaps import warn_of_gaps
 from workspace_todo.history.model import MOVE_WITHIN, HistoryEntry, Place, TaskHistory, number_in, place_of, source_with
-from workspace_todo.history.opening import in_parallel, open_histories
+from workspace_todo.history.opening import open_histories
 from workspace_todo.history.reading import HistoryReader
 from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.model import Action, Ref, Task
 from workspace_todo.workspace.model import Repo
+from workspace_todo.workspace.parallel import in_parallel
 
 _DEEPER = 4
 """How many times as many commits are read, when the last try did not fill the limit."""

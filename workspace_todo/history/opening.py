@@ -1,9 +1,7 @@
 """Opening the histories of many repos at once."""
 
 import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from workspace_todo.board.board import Board
 from workspace_todo.git.checkouts import checkout_above
@@ -17,11 +15,7 @@ from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.files import is_within
 from workspace_todo.workspace.git_survey import GitSurvey
 from workspace_todo.workspace.model import Repo
-
-T = TypeVar("T")
-R = TypeVar("R")
-
-_WORKERS = 8
+from workspace_todo.workspace.parallel import in_parallel_with_progress
 
 
 class Whereabouts(NamedTuple):
@@ -33,14 +27,6 @@ class Whereabouts(NamedTuple):
     """The same, unless that file is a link into another checkout."""
     main_path: str | None
     """Relative to its checkout."""
-
-
-def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    pool = ThreadPoolExecutor(_WORKERS)
-    try:
-        return list(pool.map(work, items))
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def open_histories(board: Board, repos: list[Repo]) -> list[RepoHistory]:
@@ -71,7 +57,7 @@ def histories_at(board: Board, places: list[Whereabouts]) -> list[RepoHistory]:
         sources = board.sources(place.repo)
         files = [board.read(source) for source in sources if owners[source.real_path] is source]
         histories.append(RepoHistory(place.repo, files, place.home or place.of_main_file, _listings(place, files)))
-    in_parallel(RepoHistory.open, histories)
+    in_parallel_with_progress(board.context, "Listing commits", RepoHistory.open, histories)
     return histories
 
 

@@ -9,13 +9,14 @@ from workspace_todo.board.events import Event, read_events
 from workspace_todo.board.query import in_sources
 from workspace_todo.history.identity import CurrentTasks, sort_by_task
 from workspace_todo.history.model import MOVE_WITHIN, NEVER, HistoryEntry, Origin, TaskHistory, list_name_in
-from workspace_todo.history.opening import in_parallel, open_histories
+from workspace_todo.history.opening import open_histories
 from workspace_todo.history.renaming import PresentRefs
 from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.history.timeline import arrange
 from workspace_todo.model import Action, Ref
 from workspace_todo.sources.source import Source
 from workspace_todo.workspace.model import Repo
+from workspace_todo.workspace.parallel import in_parallel_with_progress
 
 
 class HistoryReader:
@@ -30,10 +31,10 @@ class HistoryReader:
     def read(self, since: dict[RepoHistory, float], also_observed: Sequence[HistoryEntry] = ()) -> list[TaskHistory]:
         """Each repo is complete from its `since` on. Older entries may be there too, and so may other repos'."""
         starts = {repo: since[repo] - MOVE_WITHIN for repo in self.repos}
-        observed = _read_each(starts)
+        observed = self._read_each(starts)
         destinations = self._destinations_of_moves(observed)
         starts |= destinations
-        observed |= _read_each(destinations)
+        observed |= self._read_each(destinations)
         histories, oldest_cause = self._join(observed, also_observed)
         # An old event explains a recent change only if no commit in between took it back, so those are read too.
         earlier_starts = {}
@@ -42,7 +43,7 @@ class HistoryReader:
             if oldest < start and any(oldest <= moment < start for moment in repo.commit_times(oldest)):
                 earlier_starts[repo] = oldest
         if earlier_starts:
-            histories, _ = self._join(observed | _read_each(earlier_starts), also_observed)
+            histories, _ = self._join(observed | self._read_each(earlier_starts), also_observed)
         for history in histories:
             history.source_name = history.task.source if history.task else self._last_source_name(history.ref)
         return histories
@@ -110,6 +111,7 @@ class HistoryReader:
             entry.old_title = event.was
         return entry
 
-
-def _read_each(starts: dict[RepoHistory, float]) -> dict[RepoHistory, list[HistoryEntry]]:
-    return dict(zip(starts, in_parallel(lambda repo: repo.read(starts[repo]), starts), strict=True))
+    def _read_each(self, starts: dict[RepoHistory, float]) -> dict[RepoHistory, list[HistoryEntry]]:
+        context = self.board.context
+        entries = in_parallel_with_progress(context, "Reading commits", lambda repo: repo.read(starts[repo]), starts)
+        return dict(zip(starts, entries, strict=True))

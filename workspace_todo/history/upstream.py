@@ -7,13 +7,14 @@ from workspace_todo.git.history import GitCheckout
 from workspace_todo.git.run import GitFailed, run_git
 from workspace_todo.history.gaps import listed
 from workspace_todo.history.listing import Branch
-from workspace_todo.history.opening import Whereabouts, histories_at, in_parallel, locate
+from workspace_todo.history.opening import Whereabouts, histories_at, locate
 from workspace_todo.history.pushed_files import pushed_main_file, pushed_other_files
 from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX, Repo
+from workspace_todo.workspace.parallel import in_parallel, in_parallel_with_progress
 
 FETCH_TIMEOUT = 120.0
 
@@ -43,7 +44,7 @@ def fetch_histories(board: Board, repos: list[Repo]) -> Fetched:
     """A repo with no upstream is read as it is."""
     places = locate(board, repos)
     branches = {one for place in places for one in (place.home, place.of_main_file) if one and one.git.upstream}
-    fetched = dict(zip(branches, in_parallel(_fetch, branches), strict=True))
+    fetched = dict(zip(branches, in_parallel_with_progress(board.context, "Fetching", _fetch, branches), strict=True))
     pushed: dict[Branch | None, Branch] = {local: branch for local, (branch, _) in fetched.items()}
     failures: dict[str, str] = {}
     local = []

@@ -12,7 +12,7 @@ from workspace_todo.board.query import check_source_names, in_sources
 from workspace_todo.history import timing
 from workspace_todo.history.gaps import warn_of_gaps
 from workspace_todo.history.model import ENDINGS, OUTCOMES, HistoryEntry, TaskHistory, number_in
-from workspace_todo.history.opening import in_parallel, open_histories
+from workspace_todo.history.opening import open_histories
 from workspace_todo.history.reading import HistoryReader
 from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.history.upstream import fetch_histories
@@ -24,6 +24,7 @@ from workspace_todo.reports.period import Period
 from workspace_todo.reports.standing import dormant_plans, standing
 from workspace_todo.reports.trend import SHORTEST, trend
 from workspace_todo.workspace.model import Repo
+from workspace_todo.workspace.parallel import in_parallel
 
 
 def build_report(

@@ -19,6 +19,7 @@ from workspace_todo.sources.repo_sources import sources_of
 from workspace_todo.storage.files import is_within, relative_path
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.progress import Progress
 
 _FIRST_PERIOD = timedelta(hours=24)
 _STATE_FOLDERS = {*BOOKKEEPING_NAMES, ".git"}
@@ -52,9 +53,10 @@ def run_report(board: Board, request: ReportRequest, deliver: Callable[[Report],
         since = request.since or previous or clock.now() - _FIRST_PERIOD
         if not (request.since or previous):
             board.context.warn(None, "there is no previous report, so this one covers the last 24 hours.")
-        report = build_report(
-            board, request.repos, since, sources=request.sources, fetch=request.fetch, with_trend=request.with_trend
-        )
+        with Progress(board.context, "Making the report"):
+            report = build_report(
+                board, request.repos, since, sources=request.sources, fetch=request.fetch, with_trend=request.with_trend
+            )
         mark = bookmark_of(report, previous)._replace(output=output)
         # A job with dated names has a new file to write each day, and has not lost that one.
         lost = watched and request.output and watched.output == output and not os.path.exists(request.output)

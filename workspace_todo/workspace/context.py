@@ -6,10 +6,22 @@ import os
 
 from workspace_todo.errors import NotFound
 from workspace_todo.git.checkouts import linked_worktree
+from workspace_todo.startup import TYPE_CHECKING
 from workspace_todo.storage.files import is_within
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Repo, Workspace
 from workspace_todo.workspace.worktrees import counterpart
+
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    class StatusLine(Protocol):
+        """Where a front end shows progress. An empty text takes it away."""
+
+        text: str
+
+        def show(self, text: str) -> None: ...
+
 
 Warnings = dict[tuple[str | None, str], str | None]
 """Each repo's name, or None, with a message. In the order given, and none twice.
@@ -26,6 +38,7 @@ class Context:
         self.cwd = cwd
         self.actor = actor
         self.warnings: Warnings = {} if warnings is None else warnings
+        self.status_line: StatusLine | None = None
         for notice in workspace.notices:
             self.warn(None, notice)
 
@@ -49,14 +62,14 @@ class Context:
 
     def seeing(self, workspace: Workspace) -> Context:
         """The same request, with another view of the workspace."""
-        return Context(workspace, self.cwd, self.actor, self.warnings)
+        return self._continued(workspace, self.actor)
 
     def afresh(self) -> Context:
         """A later request by the same caller, with no warning yet."""
         return Context(self.workspace, self.cwd, self.actor)
 
     def acting_as(self, actor: Actor) -> Context:
-        return Context(self.workspace, self.cwd, actor, self.warnings)
+        return self._continued(self.workspace, actor)
 
     def in_worktree(self, repo: Repo, path: str) -> Context:
         """The same request, with this repo read and written in a linked worktree.
@@ -71,3 +84,8 @@ class Context:
             return self
         members = (there if other is repo else other for other in self.workspace.members)
         return self.seeing(self.workspace.with_members(members))
+
+    def _continued(self, workspace: Workspace, actor: Actor) -> Context:
+        context = Context(workspace, self.cwd, actor, self.warnings)
+        context.status_line = self.status_line
+        return context

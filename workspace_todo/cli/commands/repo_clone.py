@@ -13,6 +13,7 @@ from workspace_todo.render.tasklist import short_path
 from workspace_todo.workspace.cloning import Clone, Cloner, check_presence, not_accepted_clones, wants_a_person
 from workspace_todo.workspace.locate import remember_root
 from workspace_todo.workspace.model import Repo
+from workspace_todo.workspace.progress import Progress
 
 _STYLES = {"cloned": GOOD, "failed": BAD}
 
@@ -56,32 +57,26 @@ def _clone_all(app: App, repos: list[Repo], jobs: int, total: int) -> list[Clone
 
 @contextmanager
 def _progress(app: App, total: int) -> Iterator[tuple[Callable[[Repo, int], None], Callable[[Clone], None]]]:
-    """Bars on a terminal, and elsewhere a line as each repo ends."""
-    if app.as_json or not sys.stderr.isatty():
-        numbers, lock = count(1), Lock()
+    """A status line on a terminal, and elsewhere a line as each repo ends."""
+    numbers, lock = count(1), Lock()
+    running: dict[str, int] = {}
+    with Progress(app.context, "Cloning", total) as progress:
 
-        def say(clone: Clone) -> None:
-            with lock:
-                app.hint(f"[{next(numbers)}/{total}] {clone.result} {clone.repo.name}")
-
-        yield (lambda *_: None), say
-        return
-    from rich.console import Console
-    from rich.progress import Progress, TaskID
-
-    with Progress(console=Console(stderr=True), transient=True) as bars:
-        overall = bars.add_task("all repos", total=total)
-        shown: dict[Repo, TaskID] = {}
+        def describe() -> None:
+            progress.describe(", ".join(f"{name} {percent}%" for name, percent in running.items()))
 
         def advance(repo: Repo, percent: int) -> None:
-            if repo not in shown:
-                shown[repo] = bars.add_task(repo.name)
-            bars.update(shown[repo], completed=percent)
+            with lock:
+                running[repo.name] = percent
+                describe()
 
         def finish(clone: Clone) -> None:
-            bars.advance(overall)
-            if clone.repo in shown:
-                bars.remove_task(shown[clone.repo])
+            with lock:
+                running.pop(clone.repo.name, None)
+                describe()
+                progress.advance()
+                if not app.context.status_line:
+                    app.hint(f"[{next(numbers)}/{total}] {clone.result} {clone.repo.name}")
 
         yield advance, finish
 
