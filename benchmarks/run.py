@@ -17,7 +17,7 @@ from typing import NamedTuple
 from board import board_table
 from growth import growth_table
 from measure import Contender, race
-from workspaces import add_long_session, add_past, make_taskwarrior, make_workspace
+from workspaces import add_long_session, add_past, add_topics, make_taskwarrior, make_workspace
 
 BIN = Path(sys.executable).parent
 TASKWARRIOR = shutil.which("task", path=f"{BIN.parent}/taskwarrior/usr/bin{os.pathsep}{os.environ['PATH']}")
@@ -66,9 +66,29 @@ def after(preparation: list[str], *arguments: str, **size: int) -> Callable[[], 
 
 def uncached(*arguments: str, **size: int) -> Callable[[], Contender]:
     def prepare() -> None:
-        shutil.rmtree(workspace(**size) / ".wtodo/cache")
+        delete_cache(workspace(**size))
 
     return lambda: Contender([BIN / "wtodo", *arguments], workspace(**size), prepare=prepare)
+
+
+def delete_cache(root: Path) -> None:
+    shutil.rmtree(root / ".wtodo/cache")
+
+
+@cache
+def workspace_with_topics() -> Path:
+    root = make_workspace(HOME / "topics", repos=50, tasks=1000)
+    add_topics(root, commits=500)
+    subprocess.run([BIN / "wtodo", "sync"], cwd=root, capture_output=True, check=True)
+    return root
+
+
+def by_commits(*arguments: str, prepare: Callable[[Path], None] = lambda _: None) -> Callable[[], Contender]:
+    def contender() -> Contender:
+        root = workspace_with_topics()
+        return Contender([BIN / "wtodo", *arguments], root, prepare=lambda: prepare(root))
+
+    return contender
 
 
 def hook(**event: object) -> Callable[[], Contender]:
@@ -138,6 +158,12 @@ def rows() -> Iterator[Row]:
     route = ["route", "Profile the webhook scheduler"]
     yield Row("`route` by vocabulary, 100,000 tasks", wtodo(*route, **huge), "start-up", start_up, None, 5)
     yield Row("`route`, the same, cache deleted", uncached(*route, **huge), "start-up", start_up, None, 3)
+    learned = ["route", "Back off when the lidar calibration stalls"]
+    yield Row("`route`, 50 repos of 500 commits, warm", by_commits(*learned), "start-up", start_up, 8)
+    cold = by_commits(*learned, prepare=delete_cache)
+    yield Row("`route`, 50 repos of 500 commits, cache deleted", cold, "start-up", start_up, None, 3)
+    routed = after(["undo"], "add", "Profile the webhook scheduler")
+    yield Row("`add` that routes by vocabulary", routed, "start-up", start_up, 8)
     report, status = ["report", "--since", "7d"], wtodo("status", **history)
     yield Row("`report`, 7 days, 50 repos of 1,000 commits", wtodo(*report, **history), "`status`", status, 5, 7)
     yield Row("`report`, the same, cache deleted", uncached(*report, **history), "`status`", status, 7, 7)

@@ -6,6 +6,7 @@ import subprocess
 import time
 import uuid
 from datetime import datetime, timedelta
+from itertools import accumulate
 from pathlib import Path
 
 from workspace_todo.harnesses.registry import harness_named
@@ -75,9 +76,47 @@ def _make_history(folder: Path, repo: int, tasks: int, commits: int) -> None:
         when = int(time.time()) - (commits - n) * 8640
         stream.append(f"commit refs/heads/main\ncommitter Robin <robin@example.com> {when} +0000\ndata 4\nwork\n")
         stream += [f"M 644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in files.items()]
+    _import_commits(folder, "".join(stream))
+
+
+def make_commits(folder: Path, subjects: list[str], files: dict[str, str]) -> None:
+    """A checkout with a commit for each subject, the oldest first. The first commit has all the files."""
+    stream = []
+    for n, subject in enumerate(subjects):
+        stream.append(f"commit refs/heads/main\ncommitter Robin <robin@example.com> {1_700_000_000 + n} +0000\n")
+        stream.append(_data(subject))
+        if n == 0:
+            stream += [f"M 644 inline {path}\n{_data(text)}" for path, text in files.items()]
+    _import_commits(folder, "".join(stream))
+
+
+def _data(text: str) -> str:
+    return f"data {len(text.encode())}\n{text}\n"
+
+
+def _import_commits(folder: Path, stream: str) -> None:
     subprocess.run(["git", "init", "-q", "-b", "main", folder], check=True)
-    subprocess.run(["git", "fast-import", "--quiet"], cwd=folder, input="".join(stream), text=True, check=True)
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=folder, input=stream.encode(), check=True)
     subprocess.run(["git", "reset", "-q", "--hard"], cwd=folder, check=True)
+
+
+def add_topics(root: Path, commits: int) -> None:
+    """Gives each repo a README, 400 files and a history, with about as many different words as a real one has.
+
+    Only the commits of the first repo speak of a lidar.
+    """
+    syllables = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
+    for number, folder in enumerate(sorted(root.glob("repo*"))):
+        rng = random.Random(number)
+        words = [*VERBS, "the", "when", *NOUNS, *("".join(rng.choices(syllables, k=3)) for _ in range(2000))]
+        zipf = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
+        phrases = [rng.choices(words, cum_weights=zipf, k=9) for _ in range(commits + 150 + 400)]
+        subjects, prose, names = phrases[:commits], phrases[commits:-400], phrases[-400:]
+        if number == 0:
+            subjects[::50] = [[*subject[:5], "lidar", "calibration"] for subject in subjects[::50]]
+        files = {f"src/{rng.choice(NOUNS)}/{'_'.join(name[:2])}.py": "" for name in names}
+        files |= {"README.md": "\n".join(map(" ".join, prose)), "TODO.md": (folder / "TODO.md").read_text()}
+        make_commits(folder, [" ".join(subject) for subject in subjects], files)
 
 
 def add_past(root: Path, days: int) -> None:

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from tests.support import snapshot, warnings_of
-from workspace_todo.routing import files, vocabulary
+from workspace_todo.routing import files, learning
 
 CAMERA = "- [ ] Decode the GPMF telemetry track\n- [ ] Rename clips by capture date\n- [ ] Add tests for the importer\n"
 CLUSTER = "- [ ] Scrub the ZFS pool weekly\n- [ ] Export the NFS share\n- [ ] Rotate the wireguard keys\n"
@@ -216,7 +216,7 @@ def test_the_search_for_a_file_is_bounded_and_says_so(two, monkeypatch):
 
 def test_early_evidence_pays_for_no_later_kind(two, monkeypatch):
     monkeypatch.setattr(files.FileFinder, "holders", lambda *_: pytest.fail("searched for a file"))
-    monkeypatch.setattr(vocabulary, "vocabulary_of", lambda *_: pytest.fail("counted words"))
+    monkeypatch.setattr(learning, "learn_vocabularies", lambda *_: pytest.fail("counted words"))
     for text, cwd in [("gp: a.py", "."), ("a.py of gp", "."), ("a.py", "GoProX"), ("a.py gopro", ".")]:
         assert route(two, text, cwd=cwd)["repo"] == "GoProX"
 

@@ -1,7 +1,6 @@
 import pytest
 
 from tests.support import warnings_of
-from workspace_todo.routing import vocabulary
 from workspace_todo.routing.terms import terms_in
 
 
@@ -83,19 +82,6 @@ def test_a_readme_that_cannot_be_used_is_left_out_with_a_warning(space, home):
     assert answer["routes"][0]["repo"] is None
     assert "README of one" in warnings_of(answer)
     assert "README of two" in warnings_of(answer)
-
-
-def test_words_are_counted_again_only_for_a_repo_that_changed(space, monkeypatch):
-    space.repo("one", "- [ ] Saffron risotto\n")
-    folder = space.repo("two", "- [ ] Paprika goulash\n")
-    counted, count = [], vocabulary._count
-    monkeypatch.setattr(vocabulary, "_count", lambda text: counted.append(text.split()[0]) or count(text))
-    assert repos_for(space, "Saffron risotto") == repos_for(space, "Saffron risotto") == ["one"]
-    space.write("one", "- [ ] Spinach lasagne\n")
-    assert repos_for(space, "Saffron risotto") == [None]
-    (folder / "README.md").write_text("Saffron risotto\n")
-    assert repos_for(space, "Saffron risotto") == ["two"]
-    assert counted == ["one", "two", "one", "two"]
 
 
 def test_everyday_words_make_no_candidate(demo):

@@ -62,6 +62,8 @@ class Ledger:
         """Of the log's files, when they were read."""
         self.ordered: set[str] = set()
         """The groups of siblings that `move` has put in order."""
+        self.moved: dict[str, str] = {}
+        """By title, the repo that each task was lately moved to from another. Routing learns from these."""
         self._sightings: dict[str, str] = {}
         self._pruned: set[str] = set()
         self._finished_in: dict[str, str | None] = {}
@@ -153,6 +155,8 @@ class Ledger:
             self._sightings[seen_ref] = sighting
         if event.ordered:
             self.ordered.add(event.ordered)
+        if action == Action.MOVE and event.to and event.to.repo != event.ref.repo:
+            _keep_latest(self.moved, event.title, str(event.to.repo))
         if target := str(event.to or ""):
             self._forwards[ref] = target
             if (earlier := self._forwards.pop(target, None)) and ref not in (earlier, *self.forward(earlier)):

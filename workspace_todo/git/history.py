@@ -10,7 +10,7 @@ from workspace_todo.git.run import run_git
 from workspace_todo.storage.files import read_if_there, relative_path
 
 # Each of these overrides a setting that would otherwise change what `git log` prints.
-_LOG = (
+PLAIN_LOG = (
     *("-c", "log.follow=false", "--no-literal-pathspecs", "log"),
     *("--no-show-signature", "--no-color", "--encoding=UTF-8"),
 )
@@ -46,7 +46,7 @@ class GitCheckout(NamedTuple):
         """Newest first. A merge has only the files that differ from every parent, which may be none."""
         layout = ("--format=%H %at %ct %P%n%aN", *_RAW, "-c", "--root")
         found: list[tuple[str, list[FileChange]]] = []
-        for record in _records(self.git(*_LOG, *layout, *options, tip, "--", *pathspecs)):
+        for record in _records(self.git(*PLAIN_LOG, *layout, *options, tip, "--", *pathspecs)):
             if isinstance(record, str):
                 found.append((record, []))
             else:
@@ -83,12 +83,12 @@ class GitCheckout(NamedTuple):
         """The commits to these files that are on no remote, with their times. None are, if there is no remote."""
         if not self.git("remote").strip():
             return {}
-        output = self.git(*_LOG, "--format=%H %at", "HEAD", "--not", "--remotes", "--", *pathspecs)
+        output = self.git(*PLAIN_LOG, "--format=%H %at", "HEAD", "--not", "--remotes", "--", *pathspecs)
         lines = (line.partition(" ") for line in output.decode().splitlines())
         return {sha: int(authored or 0) for sha, _, authored in lines}
 
     def time_of(self, commit: str) -> int:
-        return int(self.git(*_LOG, "-1", "--format=%ct", commit, "--"))
+        return int(self.git(*PLAIN_LOG, "-1", "--format=%ct", commit, "--"))
 
     def shallow_ends(self) -> list[str]:
         """The commits whose parents a shallow clone left out."""

@@ -11,7 +11,7 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from workspace_todo.errors import WtodoError
 from workspace_todo.git.checkouts import checkout_above, looks_like_a_git_folder
@@ -102,6 +102,32 @@ def call_git(
 
 
 @contextmanager
+def git_output(
+    folder: str, *arguments: str, timeout: float, worst_status: int = 0, environment: dict[str, str] | None = None
+) -> Iterator[IO[bytes]]:
+    """For a caller that may want only the start of a long output. If it leaves some unread, git is stopped."""
+    from threading import Timer
+
+    with git_process(folder, *arguments, attended=False, environment=environment) as process:
+        assert process.stdout and process.stderr
+        alarm = Timer(timeout, _stop_if_running, [process])
+        alarm.start()
+        try:
+            yield process.stdout
+            if process.stdout.read(1):
+                return
+            complaint = process.stderr.read().decode("utf-8", "replace").partition("\n")[0]
+            status = process.wait()
+        finally:
+            alarm.cancel()
+            _stop_if_running(process)
+    if status < 0:
+        raise GitHung(f"git gave no answer in {timeout:g}s in {folder}")
+    if status > worst_status:
+        raise GitFailed(f"git failed in {folder}: {complaint.removeprefix('fatal: ')}")
+
+
+@contextmanager
 def git_process(
     folder: str, *arguments: str, attended: bool, feed: bool = False, environment: dict[str, str] | None = None
 ) -> Iterator[GitProcess]:
@@ -134,6 +160,11 @@ def stop_git(process: GitProcess, *, force: bool = False) -> None:
         os.killpg(process.pid, signal.SIGKILL if force else signal.SIGTERM)
     else:
         process.terminate()
+
+
+def _stop_if_running(process: GitProcess) -> None:
+    if process.poll() is None:
+        stop_git(process, force=True)
 
 
 def _safe_start(folder: str) -> str:

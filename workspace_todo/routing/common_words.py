@@ -141,6 +141,26 @@ wide widget width wiki win wire wish word workaround worker workspace world wort
 zoom
 """
 
+# Any repo's commits and file names have these, whatever the repo is about.
+UPKEEP = """
+agent badge bump changelog chore ci claude codex copilot cursor dep dependabot deps docker dockerfile eslint feat
+gemini gitignore lint linter lockfile makefile npm perf pnpm prettier revert skill typo wip yarn yml
+"""
+
+TOOLS_AND_EDITS = """
+accidental actionable adopt advertise ambiguous amend annotate anthropic apache arm64 babel baseline biome blocker
+bogus brew bugfix bun canonical cargo centralize cheap chrome circleci clippy cmake codebase codecov codeql coherent
+concise consistently correctly cosmetic darwin dedup dedupe deduplicate degrade deno deterministic dist downgrade drift
+ecosystem excess explicitly fixup flake flaky followup formatting gha gitattributes gitlab gofmt golangci goreleaser
+gpt gradle grammar harden homebrew honor hotfix husky idempotent inadvertent introduction irrelevant jest jsx junit
+kotlin leftover llm loosen maintainer maven mcp mention mistake mit mocha mod modernize modularize monorepo mypy narrow
+needless nightly nit nix nodejs npx omission openai opencode orphan outstanding oversight pkg playwright prerelease
+promote proofread pypi pyproject pytest readability rebase reconcile reformat regenerate relax relocate rephrase resync
+retire reword rollup ruby ruff rust rustfmt semver sh shorten shrink slim spurious squash stabilize stray streamline
+strengthen submodule supersede sweep swift tighten toolchain travis tsconfig tsx typecheck ubuntu unblock unbreak uv
+venv vite vitest vscode webpack widen windsurf wording x86
+"""
+
 # The very common words of some other languages.
 ABROAD = """
 添加 增加 新增 实现 支持 修复 优化 完善 完成 更新 删除 移除 修改 创建 使用 测试 单元 文档 功能 配置 代码 文件
@@ -162,7 +182,9 @@ BANDS = (
     (VERY_COMMON, 0.0012),
     (ABROAD, 0.0012),
     (COMMON, 0.0004),
+    (UPKEEP, 0.0004),
     (FAMILIAR, 0.00012),
+    (TOOLS_AND_EDITS, 0.00012),
 )
 """Each band with the share of running text that one of its words makes up, roughly as Zipf's law has it."""
 RARE = 0.00004

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 MOST_ENTRIES = 100_000
 MOST_PER_FOLDER = 5_000
 
-_NOT_THE_REPOS_OWN = {"node_modules", "vendor", "venv", "site-packages", "__pycache__", "target", "build", "dist"}
+NOT_THE_REPOS_OWN = {"node_modules", "vendor", "venv", "site-packages", "__pycache__", "target", "build", "dist"}
 # A task that mentions one of these is as likely to be for a repo that lacks it.
 _IN_ANY_REPO = {"readme", "todo", "tasks", "changelog", "license", "contributing", "agents", "claude", "security"}
 _DOCUMENT_ENDINGS = ("", "md", "txt", "rst")
@@ -124,4 +124,4 @@ class FileFinder:
 
 
 def _is_foreign(folder: str) -> bool:
-    return folder in _NOT_THE_REPOS_OWN or (folder.startswith(".") and folder != ".github")
+    return folder in NOT_THE_REPOS_OWN or (folder.startswith(".") and folder != ".github")

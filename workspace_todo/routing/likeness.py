@@ -11,12 +11,13 @@ from math import cbrt, log
 from typing import NamedTuple
 
 from workspace_todo.routing.common_words import RARE
+from workspace_todo.routing.counts import code_of
 from workspace_todo.routing.terms import spellings, terms_in, usual_share
-from workspace_todo.routing.vocabulary import Vocabulary, pair_of
+from workspace_todo.routing.vocabulary import Vocabulary
 
 _SURE = 2.4
 """The lead over the runner-up that decides, among up to five repos."""
-_PER_REPO = 1.0
+_PER_REPO = 0.5
 """How fast that rises with the log of their number: the more repos, the likelier that one fits by chance."""
 _UNSEEN_TERMS = 200
 """A small file shows little of its repo, so this many terms are taken to be still to come."""
@@ -30,13 +31,14 @@ _GENERIC_FROM = 0.001
 """The share from which a word is everyone's."""
 _SHORTLIST = 5
 _WORDS_SHOWN = 3
+_ORIGINS_SHOWN = 3
 
 
 class Match(NamedTuple):
     repo: str
     score: float
-    words: list[str]
-    """The words of the text that count most."""
+    weights: dict[str, float]
+    """What each term that it shares with the text says for it."""
     generic: bool
     """All that it shares with the text could be said anywhere, as "add tests" could."""
 
@@ -46,7 +48,7 @@ class Likeness:
         self._vocabularies = vocabularies
         # Witten and Bell's estimate of the chance that the next term is new to the repo.
         self._novelty = {
-            repo: (len(vocabulary.terms) + _UNSEEN_TERMS) / (len(vocabulary.terms) + _UNSEEN_TERMS + vocabulary.size)
+            repo: (vocabulary.distinct + _UNSEEN_TERMS) / (vocabulary.distinct + _UNSEEN_TERMS + vocabulary.size)
             for repo, vocabulary in vocabularies.items()
         }
         self._known_weights: dict[str, dict[str, float]] = {}
@@ -67,15 +69,9 @@ class Likeness:
         for pair in pairs:
             for repo, weight in self._pair_weights(pair, shortlist).items():
                 totals[repo] += weight
-        written = spellings(text)
         # The words of one title are far from independent, so a long title must not win by its length.
         matches = [
-            Match(
-                repo,
-                totals[repo] / cbrt(len(terms)),
-                _telling_words(shared[repo], written),
-                _is_generic(list(shared[repo])),
-            )
+            Match(repo, totals[repo] / cbrt(len(terms)), shared[repo], _is_generic(list(shared[repo])))
             for repo in shortlist
             if totals[repo] > 0
         ]
@@ -96,23 +92,32 @@ class Likeness:
         """The repos worth naming when none is sure."""
         return [match.repo for match in matches if not match.generic and match.score >= matches[0].score / 2]
 
+    def evidence(self, text: str, match: Match) -> tuple[list[str], list[str]]:
+        """The words of the text that count most, and where the repo has them."""
+        written = spellings(text)
+        terms = _telling_terms(match.weights)
+        words = list(dict.fromkeys(written[term] for term in terms))[:_WORDS_SHOWN]
+        origins = self._vocabularies[match.repo].origins_of([code_of(term) for term in terms if written[term] in words])
+        return words, [origin.label for origin in origins[:_ORIGINS_SHOWN]]
+
     def _weights(self, term: str) -> dict[str, float]:
         """What the term says for each repo that uses it."""
         if term not in self._known_weights:
-            users = {repo: words for repo, words in self._vocabularies.items() if term in words.terms}
-            shares = {repo: words.terms[term] / (words.size + _UNSEEN_TERMS) for repo, words in users.items()}
+            code, usual = code_of(term), usual_share(term)
+            counts = {repo: count for repo, words in self._vocabularies.items() if (count := words.term_count(code))}
+            shares = {repo: count / (self._vocabularies[repo].size + _UNSEEN_TERMS) for repo, count in counts.items()}
             total, others = sum(shares.values()), max(len(self._vocabularies) - 1, 1)
             weights = self._known_weights[term] = {}
-            for repo, words in users.items():
-                own = words.terms[term] / words.size
-                elsewhere = (usual_share(term) + (total - shares[repo]) / others) / 2
+            for repo, count in counts.items():
+                own = count / self._vocabularies[repo].size
+                elsewhere = (usual + (total - shares[repo]) / others) / 2
                 weights[repo] = log(self._novelty[repo] + (1 - self._novelty[repo]) * own / elsewhere)
         return self._known_weights[term]
 
     def _pair_weights(self, pair: tuple[str, str], repos: list[str]) -> dict[str, float]:
         """What it adds that the two terms stand together, if they do so in just one of the repos."""
         users = [repo for repo in repos if all(repo in self._weights(term) for term in pair)]
-        counts = {repo: count for repo in users if (count := self._vocabularies[repo].pairs.get(pair_of(*pair)))}
+        counts = {repo: count for repo in users if (count := self._vocabularies[repo].pair_count(code_of(*pair)))}
         chance = _PAIR_CHANCE * usual_share(pair[0]) * usual_share(pair[1])
         return {
             repo: log(1 + count / (self._vocabularies[repo].size * chance + _PAIR_FLOOR))
@@ -127,7 +132,6 @@ def _is_generic(terms: list[str]) -> bool:
     return rarest >= _GENERIC_FROM or (len(terms) == 1 and rarest > RARE)
 
 
-def _telling_words(weights: dict[str, float], written: dict[str, str]) -> list[str]:
+def _telling_terms(weights: dict[str, float]) -> list[str]:
     strongest = sorted(weights, key=lambda term: -weights[term])
-    telling = [term for term in strongest if weights[term] >= weights[strongest[0]] / 2] or strongest
-    return list(dict.fromkeys(written[term] for term in telling))[:_WORDS_SHOWN]
+    return [term for term in strongest if weights[term] >= weights[strongest[0]] / 2] or strongest

@@ -124,8 +124,10 @@ class Router:
         holders = _distinct(*files.values())
         alike = [self._workspace.repo(name) for name in self._likeness.contenders(matches)]
         if self._likeness.is_sure(matches) and (not holders or alike[0] in holders):
-            words = ", ".join(f"“{word}”" for word in matches[0].words)
-            return Verdict(alike[0], f"its words are those of {alike[0].name}: {words}")
+            words, origins = self._likeness.evidence(text, matches[0])
+            quoted = ", ".join(f"“{word}”" for word in words)
+            reason = f"its words are those of {alike[0].name}: {quoted}, seen in its {listed_names(origins)}"
+            return Verdict(alike[0], reason)
         candidates = _distinct(self._names.find(text).possible, alike, holders, self._worked_in)
         if not candidates:
             return Verdict(None, "nothing points to a repo")
@@ -152,14 +154,10 @@ class Router:
 
     @cached_property
     def _likeness(self) -> "Likeness":
+        from workspace_todo.routing.learning import learn_vocabularies
         from workspace_todo.routing.likeness import Likeness
-        from workspace_todo.routing.vocabulary import vocabulary_of
 
-        files = [self._board.main_file(repo) for repo in self._workspace.members]
-        for file in files:
-            if file.error:
-                self._context.warn(file.repo.name, str(file.error))
-        return Likeness({file.repo.name: vocabulary_of(self._context, file) for file in files})
+        return Likeness(learn_vocabularies(self._board))
 
 
 def listed_repos(repos: Sequence[Repo], conjunction: str = "and") -> str:
