@@ -23,7 +23,7 @@ _UNSEEN_TERMS = 200
 """A small file shows little of its repo, so this many terms are taken to be still to come."""
 _MISS = 0.5
 """The weight of a term that the repo never used. New tasks are about new things, so it says little."""
-_PAIR_CHANCE = 300
+_PAIR_CHANCE = 100
 """How much more often two words stand together than their shares alone predict."""
 _PAIR_FLOOR = 0.1
 """Even the rarest pair is expected this many times by chance."""

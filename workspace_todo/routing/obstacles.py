@@ -3,7 +3,6 @@
 import os
 
 from workspace_todo.board.board import Board
-from workspace_todo.changes.baseline import check_protection
 from workspace_todo.errors import Conflict
 from workspace_todo.workspace.model import Repo
 
@@ -18,6 +17,10 @@ def obstacle_in(board: Board, repo: Repo) -> str | None:
         return f"{repo.name} has git conflict markers in its TODO file"
     if _is_read_only(file.path) or file.is_generated:
         return f"{repo.name} is read-only"
+    if not repo.protect:
+        return None
+    from workspace_todo.changes.baseline import check_protection
+
     try:
         check_protection(board.workspace, file)
     except Conflict as error:

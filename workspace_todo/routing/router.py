@@ -5,8 +5,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from workspace_todo.board.board import Board
-from workspace_todo.focus.focus import describe_work, session_lead
-from workspace_todo.focus.lead import Lead
 from workspace_todo.model import MAX_TITLE
 from workspace_todo.routing.files import FileFinder
 from workspace_todo.routing.mentions import NameFinder, keywords_in, misspelt_repos, paths_in, split_prefix
@@ -14,6 +12,7 @@ from workspace_todo.routing.obstacles import obstacle_in
 from workspace_todo.workspace.model import Repo
 
 if TYPE_CHECKING:
+    from workspace_todo.focus.lead import Lead
     from workspace_todo.routing.likeness import Likeness
 
 MOST_CANDIDATES = 5
@@ -104,6 +103,8 @@ class Router:
             return None
         reason = f"you are in {self._here.name}"
         if self._lead and self._worked_in and self._here not in self._worked_in:
+            from workspace_todo.focus.focus import describe_work
+
             return Verdict(None, f"{reason}, but {describe_work(self._lead)}", [self._here, *self._worked_in])
         return Verdict(self._here, reason)
 
@@ -144,8 +145,12 @@ class Router:
         return NameFinder(self._workspace.members)
 
     @cached_property
-    def _lead(self) -> Lead | None:
-        return None if self._by_text_alone else session_lead(self._board)
+    def _lead(self) -> "Lead | None":
+        if self._by_text_alone or not self._context.actor.session:
+            return None
+        from workspace_todo.focus.focus import session_lead
+
+        return session_lead(self._board)
 
     @cached_property
     def _worked_in(self) -> list[Repo]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from functools import cache, lru_cache
 
 from workspace_todo.routing.common_words import BANDS, RARE
@@ -16,6 +17,8 @@ _HUMP = re.compile(r"_+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 # Each with the fewest letters that must be left.
 _ENDINGS = (("ing", 3), ("ed", 3), ("ly", 4), ("ment", 4), ("ion", 4))
 _LONGEST_STEM = 24
+_KEPT_BY_STEM = 2
+"""A word and its stem start with the same so many letters."""
 _FOREIGN_STEM = 6
 _ORDINARY_FROM = 0.0004
 _LETTER = 0.001
@@ -38,7 +41,7 @@ def split_humps(text: str) -> str:
 
 def usual_share(term: str) -> float:
     """How much of the text of just any software project this term makes up."""
-    return _shares().get(term, _LETTER if len(term) == 1 else RARE)
+    return _shares(term[:_KEPT_BY_STEM]).get(term, _LETTER if len(term) == 1 else RARE)
 
 
 def is_ordinary(word: str) -> bool:
@@ -87,5 +90,16 @@ def _terms_of(token: str) -> tuple[str, ...]:
 
 
 @cache
-def _shares() -> dict[str, float]:
-    return {stem(word): share for words, share in reversed(BANDS) for word in words.split()}
+def _shares(start: str) -> dict[str, float]:
+    """Of the common words that start so. Stemming them all would take longer than routing a task does."""
+    return {stem(word): share for word, share in _common_words().get(start, [])}
+
+
+@cache
+def _common_words() -> dict[str, list[tuple[str, float]]]:
+    """By their start, the most frequent last."""
+    groups = defaultdict(list)
+    for words, share in reversed(BANDS):
+        for word in words.split():
+            groups[word[:_KEPT_BY_STEM]].append((word, share))
+    return groups

@@ -24,6 +24,9 @@ COMMITS = Origin("commits", 1.5)
 FILE_NAMES = Origin("file names", 1.5)
 MOVED = Origin("moved tasks", 4)
 
+_README_BESIDE_COMMITS = 0.5
+"""A README speaks to users. Where commits tell of the work itself, it has this weight instead."""
+
 ORIGINS = {origin.label: origin for origin in (TASKS, OTHER_TASKS, README, SETTINGS, COMMITS, FILE_NAMES, MOVED)}
 
 
@@ -33,23 +36,29 @@ class Vocabulary:
     def __init__(self, counts: dict[Origin, Counts], distinct: int) -> None:
         self._counts = {origin: counted for origin, counted in counts.items() if counted.size}
         self._terms = {origin: CountTable(counted.terms) for origin, counted in self._counts.items()}
-        self.size = sum(origin.weight * counted.size for origin, counted in self._counts.items())
+        self._weights = {origin: origin.weight for origin in self._counts}
+        if COMMITS in self._counts:
+            self._weights[README] = _README_BESIDE_COMMITS
+        self.size = sum(self._weights[origin] * counted.size for origin, counted in self._counts.items())
         self.distinct = distinct
         """How many different terms it has."""
 
     def term_count(self, code: int) -> float:
-        return _weighted_count(self._terms, code)
+        return self._count_in(self._terms, code)
 
     def pair_count(self, code: int) -> float:
-        return _weighted_count(self._pairs, code)
+        return self._count_in(self._pairs, code)
 
     def origins_of(self, codes: list[int]) -> list[Origin]:
         """Where these terms were seen. The origin that did most for them comes first."""
         parts = dict.fromkeys(self._terms, 0.0)
         for code in codes:
             for origin, table in self._terms.items():
-                parts[origin] += origin.weight * table.count_of(code) / self.term_count(code)
+                parts[origin] += self._weights[origin] * table.count_of(code) / self.term_count(code)
         return sorted((origin for origin, part in parts.items() if part), key=lambda origin: -parts[origin])
+
+    def _count_in(self, tables: dict[Origin, CountTable], code: int) -> float:
+        return sum(self._weights[origin] * table.count_of(code) for origin, table in tables.items())
 
     @cached_property
     def _pairs(self) -> dict[Origin, CountTable]:
@@ -59,10 +68,3 @@ class Vocabulary:
 
 def distinct_terms(counts: Iterable[Counts]) -> int:
     return len({code for counted in counts for code in CountTable(counted.terms).codes})
-
-
-def _weighted_count(tables: dict[Origin, CountTable], code: int) -> float:
-    total = 0.0
-    for origin, table in tables.items():
-        total += origin.weight * table.count_of(code)
-    return total
