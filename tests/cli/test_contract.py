@@ -118,6 +118,8 @@ HEAVY |= {"shutil", "jinja2", "workspace_todo.harnesses.claude"}
         (["status"], {"hashlib", "workspace_todo.todofile.scan"}),
         (["brief"], {"hashlib", "workspace_todo.todofile.scan"}),
         (["add", "x", "--repo", "gp"], {"subprocess"}),
+        (["add", "gp: x"], {"subprocess", "workspace_todo.routing.learning"}),
+        (["route", "Oil the gimbal"], {"subprocess", "hashlib", "workspace_todo.focus.focus"}),
         (["done", "gp#14"], {"subprocess"}),
     ],
 )

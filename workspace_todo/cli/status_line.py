@@ -2,8 +2,8 @@
 
 import os
 import sys
-from _thread import allocate_lock
 from contextlib import suppress
+from threading import Lock, Timer
 
 from workspace_todo.render.page import printable
 
@@ -19,7 +19,7 @@ class TerminalStatusLine:
         self._drawn = ""
         self._has_started = False
         self._is_due = False
-        self._lock = allocate_lock()
+        self._lock = Lock()
 
     def show(self, text: str) -> None:
         with self._lock:
@@ -31,8 +31,6 @@ class TerminalStatusLine:
 
     def _start_waiting(self) -> None:
         """In a thread, since the work may be one long call to git."""
-        from threading import Timer
-
         self._has_started = True
         timer = Timer(DELAY, self._appear)
         timer.daemon = True

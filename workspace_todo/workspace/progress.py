@@ -1,6 +1,6 @@
 """Telling how far slow work has come. Whether anyone sees it is up to the front end."""
 
-from _thread import allocate_lock  # `threading` would cost a quick command a millisecond
+from threading import Lock
 from typing import Self
 
 from workspace_todo.workspace.context import Context
@@ -18,7 +18,7 @@ class Progress:
         self._detail = ""
         self._outer_text = ""
         self._is_over = False
-        self._lock = allocate_lock()
+        self._lock = Lock()
 
     def __enter__(self) -> Self:
         if self._line:
