@@ -16,9 +16,9 @@ from workspace_todo.routing.terms import spellings, terms_in, usual_share
 from workspace_todo.routing.vocabulary import Vocabulary
 
 _SURE = 2.4
-"""The lead over the runner-up that decides, among up to five repos."""
-_PER_REPO = 0.5
-"""How fast that rises with the log of their number: the more repos, the likelier that one fits by chance."""
+"""The lead over the runner-up that decides, among a few repos."""
+_FEW_REPOS = 6
+"""Among more, the lead rises with the log of their number, since it is likelier that one fits by chance."""
 _UNSEEN_TERMS = 200
 """A small file shows little of its repo, so this many terms are taken to be still to come."""
 _MISS = 0.5
@@ -85,7 +85,7 @@ class Likeness:
         if not matches or matches[0].generic:
             return False
         lead = matches[0].score - (matches[1].score if matches[1:] else 0)
-        needed = _SURE + _PER_REPO * log(max(len(self._vocabularies) / 5, 1))
+        needed = _SURE + log(max(len(self._vocabularies) / _FEW_REPOS, 1))
         return lead >= (needed / 2 if hinted else needed)
 
     def contenders(self, matches: list[Match]) -> list[str]:
