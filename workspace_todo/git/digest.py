@@ -63,7 +63,9 @@ class TrackedFolder(NamedTuple):
         command = ("--no-literal-pathspecs", "ls-tree", "--name-only", "-z", *arguments)
         with git_output(self.path, *command, timeout=self.timeout, environment=_OFFLINE) as output:
             listing = output.read(MOST_LISTED_BYTES)
-        return os.fsdecode(listing).split("\0")[:-1], len(listing) == MOST_LISTED_BYTES
+            if is_cut := len(listing) == MOST_LISTED_BYTES:
+                output.close()
+        return os.fsdecode(listing).split("\0")[:-1], is_cut
 
     def _git(self, *arguments: str, stdin: bytes | None = None) -> str:
         output = run_git(self.path, *arguments, timeout=self.timeout, stdin=stdin, environment=_OFFLINE)

@@ -29,6 +29,7 @@ def grep(folder: str, pattern: str, *, after: int, limit: int, timeout: float) -
             if number.isdigit() and len(text) <= _LONGEST_LINE:
                 lines.append(GrepLine(os.fsdecode(path), int(number), _decoded(text).rstrip()))
             if len(lines) >= limit:
+                output.close()
                 return lines, True
     return lines, False
 

@@ -105,7 +105,7 @@ def call_git(
 def git_output(
     folder: str, *arguments: str, timeout: float, worst_status: int = 0, environment: dict[str, str] | None = None
 ) -> Iterator[IO[bytes]]:
-    """For a caller that may want only the start of a long output. If it leaves some unread, git is stopped."""
+    """For a caller that may want only the start of a long output. It closes the stream once it has enough."""
     from threading import Timer
 
     with git_process(folder, *arguments, attended=False, environment=environment) as process:
@@ -114,7 +114,7 @@ def git_output(
         alarm.start()
         try:
             yield process.stdout
-            if process.stdout.read(1):
+            if process.stdout.closed:
                 return
             complaint = process.stderr.read().decode("utf-8", "replace").partition("\n")[0]
             status = process.wait()

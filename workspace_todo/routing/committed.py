@@ -75,10 +75,8 @@ def _text_of(folder: TrackedFolder, cache: Cache) -> HistoryText:
         cache.put(name, key, subjects)
     # wtodo's own commits only repeat the tasks, and would keep one here that has since been moved away.
     latest = [subject for subject in subjects.values() if subject and not subject.startswith(COMMIT_PREFIX)]
-    weighted = [
-        (_without_type(subject), 0.5 ** (age / HALF_LIFE)) for age, subject in enumerate(latest[:MOST_SUBJECTS])
-    ]
-    return HistoryText(weighted, _names_in(folder.paths()) if subjects else [])
+    weighted = [(_without_type(subject), 0.5 ** (age / HALF_LIFE)) for age, subject in enumerate(latest)]
+    return HistoryText(weighted[:MOST_SUBJECTS], _names_in(folder.paths()) if subjects else [])
 
 
 def _without_type(subject: str) -> str:
