@@ -136,11 +136,12 @@ def test_merges_and_wtodos_own_commits_teach_nothing(pair):
 
 def test_members_that_share_a_checkout_get_their_own_commits_and_names(space):
     outer = space.repo("outer", git=True)
-    space.repo("inner", path="outer/in*er")
     put(outer, {"in*er/glaze/celadon.kt": ""})
     commit_all(outer, KILN)
     put(outer, {"inner/wheel.c": ""})
     commit_all(outer, LIDAR)
+    assert repo_for(space, KILN) == "outer"
+    space.repo("inner", path="outer/in*er")
     assert [repo_for(space, text) for text in (KILN, "A celadon glaze", LIDAR)] == ["inner", "inner", "outer"]
 
 
@@ -148,6 +149,7 @@ def test_git_runs_only_for_a_repo_whose_head_has_moved(pair, git_calls):
     route(pair, LIDAR)
     git_calls()
     pair.ok("add", KILN, "--repo", "pottery")
+    pair.repo("newcomer")
     assert (repo_for(pair, KILN), git_calls()) == ("pottery", [])
     commit_all(pair.root / "rover", LIDAR)
     git_calls()

@@ -105,17 +105,17 @@ def _learn_from_files(board: Board, repo: Repo, stored: StoredVocabulary, moved:
 
 def _learn_from_git(board: Board, stored: dict[Repo, StoredVocabulary]) -> None:
     checkouts = {repo: top for repo in stored if (top := checkout_above(repo.path))}
-    stamps = {top: head_stamp(top) for top in set(checkouts.values())}
+    folders: dict[str, list[str]] = {}
+    for repo, top in checkouts.items():
+        folders.setdefault(top, []).append(repo.path)
+    # A member gets what no other member of its checkout has, so it matters which those are.
+    keys = {top: (top, head_stamp(top), texts.checksum_of(paths)) for top, paths in folders.items()}
     outdated = {}
     for repo, entry in stored.items():
         if repo not in checkouts:
             entry.refresh(COMMITS, None, list)
             entry.refresh(FILE_NAMES, None, list)
-            continue
-        top = checkouts[repo]
-        # The layout decides which folders of a checkout are another member's.
-        key = (top, stamps[top], board.workspace.layout)
-        if not entry.has(COMMITS, key):
+        elif not entry.has(COMMITS, key := keys[checkouts[repo]]):
             outdated[repo] = key
     if not outdated:
         return

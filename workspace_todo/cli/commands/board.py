@@ -22,6 +22,7 @@ def board(app: App, words: tuple[str, ...], filters: Filters) -> None:
     from workspace_todo.tui.app import BoardApp
     from workspace_todo.tui.snapshot import ALL, load_snapshot
 
+    app.context.status_line = None  # it would write over the screen
     gc.freeze()  # the modules stay, so no key need wait while they are searched for garbage
     screen = BoardApp(load_snapshot(app.context, filters._replace(text=" ".join(words)), ALL))
     gc.enable()  # other commands are over too soon to need it
