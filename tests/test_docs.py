@@ -18,7 +18,7 @@ def test_generated_docs_are_current(name):
     assert (PROJECT / "docs" / name).read_text("utf-8") == GENERATED[name](), "run `make docs`"
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tasks.md", "docs/memory.md", "docs/sources.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/tasks.md", "docs/memory.md", "docs/sources.md", "docs/routing.md"])
 def test_examples_run_on_the_fixtures_and_print_what_they_show(demo, page):
     """In a `console` block, each line under a command must be in its output. The root stands as ~/src."""
     for repo in ("GoProX", "pion-mcp", "pi-infra"):
