@@ -17,8 +17,8 @@ from workspace_todo.routing.vocabulary import (
     README,
     SETTINGS,
     TASKS,
-    Origin,
     Vocabulary,
+    WordOrigin,
     distinct_terms,
 )
 from workspace_todo.storage.versions import version_of
@@ -40,14 +40,14 @@ class StoredVocabulary:
         self._stored: dict[str, tuple[object, Any]]
         self._distinct, self._stored = self._cache.get(*self._entry) or (0, {})
 
-    def has(self, origin: Origin, key: object) -> bool:
+    def has(self, origin: WordOrigin, key: object) -> bool:
         return origin.label in self._stored and self._stored[origin.label][0] == key
 
-    def keep(self, origin: Origin, key: object, counts: Counts) -> None:
+    def keep(self, origin: WordOrigin, key: object, counts: Counts) -> None:
         self._stored[origin.label] = (key, tuple(counts))
         self._has_news = True
 
-    def refresh(self, origin: Origin, key: object, lines: Callable[[], Iterable[str]]) -> None:
+    def refresh(self, origin: WordOrigin, key: object, lines: Callable[[], Iterable[str]]) -> None:
         if not self.has(origin, key):
             self.keep(origin, key, count((line, 1) for line in lines()))
 
@@ -61,7 +61,7 @@ class StoredVocabulary:
         self.save()
         return Vocabulary(self._counts(), self._distinct)
 
-    def _counts(self) -> dict[Origin, Counts]:
+    def _counts(self) -> dict[WordOrigin, Counts]:
         # In a fixed order, so that the sums do not depend on which origin was counted first.
         return {origin: Counts(*self._stored[label][1]) for label, origin in ORIGINS.items() if label in self._stored}
 

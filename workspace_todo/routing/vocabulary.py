@@ -7,7 +7,7 @@ from typing import NamedTuple
 from workspace_todo.routing.counts import Counts, CountTable
 
 
-class Origin(NamedTuple):
+class WordOrigin(NamedTuple):
     """A kind of text that tells what a repo is about."""
 
     label: str
@@ -16,13 +16,13 @@ class Origin(NamedTuple):
     """Of each of its lines."""
 
 
-TASKS = Origin("TODO file", 1)
-OTHER_TASKS = Origin("other task sources", 1)
-README = Origin("README", 1)
-SETTINGS = Origin("settings", 1)
-COMMITS = Origin("commits", 1.5)
-FILE_NAMES = Origin("file names", 1.5)
-MOVED = Origin("moved tasks", 4)
+TASKS = WordOrigin("TODO file", 1)
+OTHER_TASKS = WordOrigin("other task sources", 1)
+README = WordOrigin("README", 1)
+SETTINGS = WordOrigin("settings", 1)
+COMMITS = WordOrigin("commits", 1.5)
+FILE_NAMES = WordOrigin("file names", 1.5)
+MOVED = WordOrigin("moved tasks", 4)
 
 _README_BESIDE_COMMITS = 0.5
 """A README speaks to users. Where commits tell of the work itself, it has this weight instead."""
@@ -33,7 +33,7 @@ ORIGINS = {origin.label: origin for origin in (TASKS, OTHER_TASKS, README, SETTI
 class Vocabulary:
     """Terms and pairs are asked for by their codes. Every count is weighted."""
 
-    def __init__(self, counts: dict[Origin, Counts], distinct: int) -> None:
+    def __init__(self, counts: dict[WordOrigin, Counts], distinct: int) -> None:
         self._counts = {origin: counted for origin, counted in counts.items() if counted.size}
         self._terms = {origin: CountTable(counted.terms) for origin, counted in self._counts.items()}
         self._weights = {origin: origin.weight for origin in self._counts}
@@ -49,7 +49,7 @@ class Vocabulary:
     def pair_count(self, code: int) -> float:
         return self._count_in(self._pairs, code)
 
-    def origins_of(self, codes: list[int]) -> list[Origin]:
+    def origins_of(self, codes: list[int]) -> list[WordOrigin]:
         """Where these terms were seen. The origin that did most for them comes first."""
         parts = dict.fromkeys(self._terms, 0.0)
         for code in codes:
@@ -57,11 +57,11 @@ class Vocabulary:
                 parts[origin] += self._weights[origin] * table.count_of(code) / self.term_count(code)
         return sorted((origin for origin, part in parts.items() if part), key=lambda origin: -parts[origin])
 
-    def _count_in(self, tables: dict[Origin, CountTable], code: int) -> float:
+    def _count_in(self, tables: dict[WordOrigin, CountTable], code: int) -> float:
         return sum(self._weights[origin] * table.count_of(code) for origin, table in tables.items())
 
     @cached_property
-    def _pairs(self) -> dict[Origin, CountTable]:
+    def _pairs(self) -> dict[WordOrigin, CountTable]:
         """Only the likeliest repos are asked for them."""
         return {origin: CountTable(counted.pairs) for origin, counted in self._counts.items()}
 
