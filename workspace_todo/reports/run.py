@@ -19,7 +19,7 @@ from workspace_todo.sources.repo_sources import sources_of
 from workspace_todo.storage.files import is_within, relative_path
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo, Workspace
-from workspace_todo.workspace.progress import Progress
+from workspace_todo.workspace.progress import ProgressMeter
 
 _FIRST_PERIOD = timedelta(hours=24)
 _STATE_FOLDERS = {*BOOKKEEPING_NAMES, ".git"}
@@ -53,7 +53,7 @@ def run_report(board: Board, request: ReportRequest, deliver: Callable[[Report],
         since = request.since or previous or clock.now() - _FIRST_PERIOD
         if not (request.since or previous):
             board.context.warn(None, "there is no previous report, so this one covers the last 24 hours.")
-        with Progress(board.context, "Making the report"):
+        with ProgressMeter(board.context, "Making the report"):
             report = build_report(
                 board, request.repos, since, sources=request.sources, fetch=request.fetch, with_trend=request.with_trend
             )

@@ -16,7 +16,7 @@ from workspace_todo.routing.terms import terms_in
 WeightedLine = tuple[str, float]
 
 
-class Counts(NamedTuple):
+class TermCounts(NamedTuple):
     """Each table is an array of sorted codes, and an array of their counts."""
 
     size: float
@@ -43,7 +43,7 @@ def code_of(*terms: str) -> int:
     return zlib.crc32(" ".join(terms).encode("utf-8", "replace"))
 
 
-def count(lines: Iterable[WeightedLine]) -> Counts:
+def count(lines: Iterable[WeightedLine]) -> TermCounts:
     # A line that is repeated, such as the step of a plan, says no more than it did the first time.
     distinct: dict[tuple[str, ...], float] = {}
     for line, weight in lines:
@@ -55,7 +55,7 @@ def count(lines: Iterable[WeightedLine]) -> Counts:
             terms[term] += weight
         for pair in set(pairwise(sequence)):
             pairs[pair] += weight
-    return Counts(
+    return TermCounts(
         sum(len(set(sequence)) * weight for sequence, weight in distinct.items()),
         _packed({code_of(term): total for term, total in terms.items()}),
         _packed({code_of(*pair): total for pair, total in pairs.items()}),

@@ -7,7 +7,7 @@ from workspace_todo.board.board import Board
 from workspace_todo.git.checkouts import checkout_above
 from workspace_todo.git.head import head_stamp
 from workspace_todo.routing import texts
-from workspace_todo.routing.counts import Counts, count
+from workspace_todo.routing.counts import TermCounts, count
 from workspace_todo.routing.vocabulary import (
     COMMITS,
     FILE_NAMES,
@@ -23,7 +23,7 @@ from workspace_todo.routing.vocabulary import (
 )
 from workspace_todo.storage.versions import version_of
 from workspace_todo.workspace.model import Repo, Workspace
-from workspace_todo.workspace.progress import Progress
+from workspace_todo.workspace.progress import ProgressMeter
 
 if TYPE_CHECKING:
     from workspace_todo.routing.committed import HistoryText
@@ -43,7 +43,7 @@ class StoredVocabulary:
     def has(self, origin: WordOrigin, key: object) -> bool:
         return origin.label in self._stored and self._stored[origin.label][0] == key
 
-    def keep(self, origin: WordOrigin, key: object, counts: Counts) -> None:
+    def keep(self, origin: WordOrigin, key: object, counts: TermCounts) -> None:
         self._stored[origin.label] = (key, tuple(counts))
         self._has_news = True
 
@@ -61,9 +61,11 @@ class StoredVocabulary:
         self.save()
         return Vocabulary(self._counts(), self._distinct)
 
-    def _counts(self) -> dict[WordOrigin, Counts]:
+    def _counts(self) -> dict[WordOrigin, TermCounts]:
         # In a fixed order, so that the sums do not depend on which origin was counted first.
-        return {origin: Counts(*self._stored[label][1]) for label, origin in ORIGINS.items() if label in self._stored}
+        return {
+            origin: TermCounts(*self._stored[label][1]) for label, origin in ORIGINS.items() if label in self._stored
+        }
 
 
 def learn_vocabularies(board: Board) -> dict[str, Vocabulary]:
@@ -75,7 +77,7 @@ def learn_vocabularies(board: Board) -> dict[str, Vocabulary]:
     for title, name in board.ledger.moved.items():
         moved.setdefault(name, []).append(title)
     vocabularies = {}
-    with Progress(board.context, "Reading tasks for routing", len(stored)) as progress:
+    with ProgressMeter(board.context, "Reading tasks for routing", len(stored)) as progress:
         for repo, entry in stored.items():
             _learn_from_files(board, repo, entry, moved.get(repo.name, []))
             vocabularies[repo.name] = entry.vocabulary()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from workspace_todo.routing.counts import Counts, CountTable
+from workspace_todo.routing.counts import CountTable, TermCounts
 
 
 class WordOrigin(NamedTuple):
@@ -33,7 +33,7 @@ ORIGINS = {origin.label: origin for origin in (TASKS, OTHER_TASKS, README, SETTI
 class Vocabulary:
     """Terms and pairs are asked for by their codes. Every count is weighted."""
 
-    def __init__(self, counts: dict[WordOrigin, Counts], distinct: int) -> None:
+    def __init__(self, counts: dict[WordOrigin, TermCounts], distinct: int) -> None:
         self._counts = {origin: counted for origin, counted in counts.items() if counted.size}
         self._terms = {origin: CountTable(counted.terms) for origin, counted in self._counts.items()}
         self._weights = {origin: origin.weight for origin in self._counts}
@@ -66,5 +66,5 @@ class Vocabulary:
         return {origin: CountTable(counted.pairs) for origin, counted in self._counts.items()}
 
 
-def distinct_terms(counts: Iterable[Counts]) -> int:
+def distinct_terms(counts: Iterable[TermCounts]) -> int:
     return len({code for counted in counts for code in CountTable(counted.terms).codes})

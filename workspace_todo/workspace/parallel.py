@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from workspace_todo.workspace.context import Context
-from workspace_todo.workspace.progress import Progress
+from workspace_todo.workspace.progress import ProgressMeter
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -23,7 +23,7 @@ def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
 
 def in_parallel_with_progress(context: Context, label: str, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
     items = list(items)
-    with Progress(context, label, len(items)) as progress:
+    with ProgressMeter(context, label, len(items)) as progress:
 
         def counted(item: T) -> R:
             result = work(item)

@@ -6,7 +6,7 @@ from typing import Self
 from workspace_todo.workspace.context import Context
 
 
-class Progress:
+class ProgressMeter:
     """For a `with` block, which may lie within another. Any thread may report."""
 
     def __init__(self, context: Context, label: str, total: int = 0) -> None:

@@ -11,7 +11,7 @@ from workspace_todo.errors import UsageError
 from workspace_todo.history.log import LogQuery, log_of, log_of_repos
 from workspace_todo.history.model import ALWAYS
 from workspace_todo.render.log import entry_data, log_page
-from workspace_todo.workspace.progress import Progress
+from workspace_todo.workspace.progress import ProgressMeter
 
 _USUAL_LIMIT = 50
 
@@ -43,7 +43,7 @@ def log(
         raise UsageError(f"{target} already says what to show", "Leave it out, or leave out --repo and --group.")
     start = since.timestamp() if since else ALWAYS
     query = LogQuery(start, limit or (None if since else _USUAL_LIMIT), sources)
-    with Progress(app.context, "Reading the history"):
+    with ProgressMeter(app.context, "Reading the history"):
         if target:
             found = log_of(app.board, target, query)
         else:

@@ -13,7 +13,7 @@ from workspace_todo.render.tasklist import short_path
 from workspace_todo.workspace.cloning import Clone, Cloner, check_presence, not_accepted_clones, wants_a_person
 from workspace_todo.workspace.locate import remember_root
 from workspace_todo.workspace.model import Repo
-from workspace_todo.workspace.progress import Progress
+from workspace_todo.workspace.progress import ProgressMeter
 
 _STYLES = {"cloned": GOOD, "failed": BAD}
 
@@ -60,7 +60,7 @@ def _progress(app: App, total: int) -> Iterator[tuple[Callable[[Repo, int], None
     """A status line on a terminal, and elsewhere a line as each repo ends."""
     numbers, lock = count(1), Lock()
     running: dict[str, int] = {}
-    with Progress(app.context, "Cloning", total) as progress:
+    with ProgressMeter(app.context, "Cloning", total) as progress:
 
         def describe() -> None:
             progress.describe(", ".join(f"{name} {percent}%" for name, percent in running.items()))
