@@ -15,6 +15,7 @@ from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.model import Action, Ref, Task
 from workspace_todo.workspace.model import Repo
 from workspace_todo.workspace.parallel import in_parallel
+from workspace_todo.workspace.progress import ProgressMeter
 
 _DEEPER = 4
 """How many times as many commits are read, when the last try did not fill the limit."""
@@ -101,10 +102,17 @@ def _earlier_homes(board: Board, task: Task, log: Log, known: set[Place]) -> set
 def _read(
     board: Board, repos: list[Repo], query: LogQuery, wanted: Callable[[LogRow], bool], only: set[Place] | None = None
 ) -> Log:
+    check_source_names(board, repos, query.sources)
+    board.files(repos)  # before the meter starts its thread, which would keep a first reading to one core
+    with ProgressMeter(board.context, "Reading the history"):
+        return _read_back(board, repos, query, wanted, only)
+
+
+def _read_back(
+    board: Board, repos: list[Repo], query: LogQuery, wanted: Callable[[LogRow], bool], only: set[Place] | None
+) -> Log:
     """Reads further and further back until the limit is filled, so a long history costs nothing until asked for."""
     since, limit, sources = query
-    check_source_names(board, repos, sources)
-    board.files(repos)
     reader = HistoryReader(board, open_histories(board, repos))
     if only:
         for history in reader.repos:

@@ -11,7 +11,6 @@ from workspace_todo.errors import UsageError
 from workspace_todo.history.log import LogQuery, log_of, log_of_repos
 from workspace_todo.history.model import ALWAYS
 from workspace_todo.render.log import entry_data, log_page
-from workspace_todo.workspace.progress import ProgressMeter
 
 _USUAL_LIMIT = 50
 
@@ -43,12 +42,11 @@ def log(
         raise UsageError(f"{target} already says what to show", "Leave it out, or leave out --repo and --group.")
     start = since.timestamp() if since else ALWAYS
     query = LogQuery(start, limit or (None if since else _USUAL_LIMIT), sources)
-    with ProgressMeter(app.context, "Reading the history"):
-        if target:
-            found = log_of(app.board, target, query)
-        else:
-            scope = repos_in_scope(app.context, repos, groups)
-            found = log_of_repos(app.board, scope, query)
+    if target:
+        found = log_of(app.board, target, query)
+    else:
+        scope = repos_in_scope(app.context, repos, groups)
+        found = log_of_repos(app.board, scope, query)
     app.emit(lambda: {"entries": list(map(entry_data, found.rows)), "more": found.more}, lambda: log_page(found))
     if found.more:
         app.hint("There is more: raise --limit, or give --since.")
