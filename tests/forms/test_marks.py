@@ -51,9 +51,7 @@ def test_a_files_legend_says_what_its_emoji_mean(legend):
 
 
 def test_a_list_of_the_states_that_a_task_may_have_is_no_list_of_tasks():
-    assert titles("## Task States\n- **Done**: It is finished.\n\n## Yard\n- Mend the pump\n") == [
-        "open: Mend the pump"
-    ]
+    assert titles("## Task States\n- **Done**: It is finished.\n\n## Yard\n- Mend the pump\n") == ["Mend the pump"]
 
 
 def test_a_task_named_like_a_state_is_no_legend():

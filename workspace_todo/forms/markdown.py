@@ -39,6 +39,8 @@ def choose_tasks(
 ) -> tuple[Blocks, list[ListItem]]:
     """What looks like tasks and is left out is added to `remarks`."""
     boxes = [item for item in blocks.items if item.has_title and item.head["box"] is not None]
+    if _has_only_its_title(blocks):
+        return blocks, []  # as an empty inbox has, which spares each `add` the loading of the other readers
     if not boxes:
         from workspace_todo.forms.boxless.choose import choose_without_boxes
 
@@ -49,6 +51,11 @@ def choose_tasks(
 
         remarks += remarks_beside_boxes(lines, blocks, boxes)
     return blocks, boxes
+
+
+def _has_only_its_title(blocks: Blocks) -> bool:
+    has_text = bool(blocks.items or blocks.prose or blocks.fences)
+    return not has_text and blocks.index is not None and all(one.title in ("TODO", "Tasks") for one in blocks.headings)
 
 
 def _may_have_other_forms(lines: list[str], blocks: Blocks) -> bool:

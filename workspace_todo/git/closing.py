@@ -59,6 +59,8 @@ def _logged(record: str) -> _Logged:
 
 
 def _names_in(message: str) -> tuple[str, ...]:
+    if "#" not in message:
+        return ()
     lists = (match["names"] for match in re.finditer(_CLOSING, message) if not match["denial"])
     return tuple(name.strip("`*").rstrip("./-") for names in lists for name in re.findall(_NAME, names))
 

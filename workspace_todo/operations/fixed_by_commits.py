@@ -17,6 +17,7 @@ from workspace_todo.model import Action, Ref, Task
 from workspace_todo.sources.bookkeeping import COMMIT_PREFIX
 from workspace_todo.sources.taskfile import parse
 from workspace_todo.storage.files import relative_path
+from workspace_todo.workspace.parallel import in_parallel
 
 RECENT = timedelta(days=30)
 _LEAST_BETWEEN_ROUNDS = timedelta(hours=12)
@@ -62,11 +63,9 @@ class FixFinder:
         for repo in sorted(self._workspace.repos, key=lambda repo: not repo.is_checkout):
             if os.path.isdir(repo.path) and (top := checkout_above(repo.path)):
                 checkouts.setdefault(top, repo.name)
-        for top, name in checkouts.items():
-            try:
-                commits = self._commits_of(top)
-            except GitFailed as error:
-                self._board.context.warn(name, f"its commit messages were not read: {error}")
+        for (top, name), commits in zip(checkouts.items(), in_parallel(self._commits_or_error, checkouts), strict=True):
+            if isinstance(commits, GitFailed):
+                self._board.context.warn(name, f"its commit messages were not read: {commits}")
                 continue
             # Our own commits quote titles, and a title may well start with "Fix".
             yield from (Fix(commit, name, top) for commit in commits if not commit.subject.startswith(COMMIT_PREFIX))
@@ -78,6 +77,12 @@ class FixFinder:
                 raise GitFailed(f"git failed in {top}", "Run `git status` there to see why.")
             self._tips[top] = answer.output.decode().strip() or None
         return self._tips[top]
+
+    def _commits_or_error(self, top: str) -> list[ClosingCommit] | GitFailed:
+        try:
+            return self._commits_of(top)
+        except GitFailed as error:
+            return error
 
     def _commits_of(self, top: str) -> list[ClosingCommit]:
         if (tip := self._tip_of(top)) is None:

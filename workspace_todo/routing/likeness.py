@@ -17,13 +17,13 @@ from workspace_todo.routing.vocabulary import Vocabulary
 
 _SURE = 2.4
 """The lead over the runner-up that decides, among a few repos."""
-_FEW_REPOS = 6
+_FEW_REPOS, _FEW_REPOS_WITH_HISTORY = 5, 6
 """Among more, the lead rises with the log of their number, since it is likelier that one fits by chance."""
 _UNSEEN_TERMS = 200
 """A small file shows little of its repo, so this many terms are taken to be still to come."""
 _MISS = 0.5
 """The weight of a term that the repo never used. New tasks are about new things, so it says little."""
-_PAIR_CHANCE = 100
+_PAIR_CHANCE, _PAIR_CHANCE_WITH_HISTORY = 300, 100
 """How much more often two words stand together than their shares alone predict."""
 _PAIR_FLOOR = 0.1
 """Even the rarest pair is expected this many times by chance."""
@@ -51,6 +51,10 @@ class Likeness:
             repo: (vocabulary.distinct + _UNSEEN_TERMS) / (vocabulary.distinct + _UNSEEN_TERMS + vocabulary.size)
             for repo, vocabulary in vocabularies.items()
         }
+        # Commits give a far larger sample of a repo's words, so less is put down to chance.
+        has_history = any(vocabulary.has_history for vocabulary in vocabularies.values())
+        self._few_repos = _FEW_REPOS_WITH_HISTORY if has_history else _FEW_REPOS
+        self._pair_chance = _PAIR_CHANCE_WITH_HISTORY if has_history else _PAIR_CHANCE
         self._known_weights: dict[str, dict[str, float]] = {}
 
     def matches(self, text: str) -> list[Match]:
@@ -85,7 +89,7 @@ class Likeness:
         if not matches or matches[0].generic:
             return False
         lead = matches[0].score - (matches[1].score if matches[1:] else 0)
-        needed = _SURE + log(max(len(self._vocabularies) / _FEW_REPOS, 1))
+        needed = _SURE + log(max(len(self._vocabularies) / self._few_repos, 1))
         return lead >= (needed / 2 if hinted else needed)
 
     def contenders(self, matches: list[Match]) -> list[str]:
@@ -118,7 +122,7 @@ class Likeness:
         """What it adds that the two terms stand together, if they do so in just one of the repos."""
         users = [repo for repo in repos if all(repo in self._weights(term) for term in pair)]
         counts = {repo: count for repo in users if (count := self._vocabularies[repo].pair_count(code_of(*pair)))}
-        chance = _PAIR_CHANCE * usual_share(pair[0]) * usual_share(pair[1])
+        chance = self._pair_chance * usual_share(pair[0]) * usual_share(pair[1])
         return {
             repo: log(1 + count / (self._vocabularies[repo].size * chance + _PAIR_FLOOR))
             for repo, count in counts.items()

@@ -37,7 +37,8 @@ class Vocabulary:
         self._counts = {origin: counted for origin, counted in counts.items() if counted.size}
         self._terms = {origin: CountTable(counted.terms) for origin, counted in self._counts.items()}
         self._weights = {origin: origin.weight for origin in self._counts}
-        if COMMITS in self._counts:
+        self.has_history = COMMITS in self._counts
+        if self.has_history:
             self._weights[README] = _README_BESIDE_COMMITS
         self.size = sum(self._weights[origin] * counted.size for origin, counted in self._counts.items())
         self.distinct = distinct
