@@ -1,6 +1,7 @@
 """Timing whole processes fairly: in turns, so that a noisy moment hits every contender alike."""
 
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -20,7 +21,7 @@ class Contender:
     """Runs before each turn, untimed."""
     may_fail: bool = False
     seconds: list[float] = field(default_factory=list)
-    megabytes: float = 0
+    megabytes: float | None = None
 
     @property
     def median(self) -> float:
@@ -45,7 +46,9 @@ class Contender:
             process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode and not self.may_fail:
             sys.exit(f"{self.command} failed: {last.decode()}")
-        self.megabytes = usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
+        # A process starts out with the peak size of the one that started it, so a smaller peak cannot be seen.
+        is_its_own = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        self.megabytes = usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)) if is_its_own else None
         return elapsed
 
 

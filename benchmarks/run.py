@@ -201,7 +201,12 @@ def print_targets(words: list[str]) -> None:
     for row in (row for row in rows() if not words or any(word in row.work for word in words)):
         ours, theirs = row.ours(), row.theirs()
         race([ours, theirs] if theirs else [ours], row.turns)
-        cells = [row.work, f"{ours.median * 1000:,.0f} ms", f"{ours.megabytes:.0f} MB", row.against]
+        cells = [
+            row.work,
+            f"{ours.median * 1000:,.0f} ms",
+            f"{ours.megabytes:.0f} MB" if ours.megabytes else "",
+            row.against,
+        ]
         if theirs:
             ratio = ours.ratio_to(theirs)
             verdict = [f"≤ {row.target:.2g}", "yes" if ratio <= row.target else "**no**"] if row.target else ["", ""]

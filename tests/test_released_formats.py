@@ -1,18 +1,31 @@
 """What a release stored must open whole in every later one. Never edit `released/`: add a folder for a new format."""
 
 import shutil
+from datetime import datetime
 
 import pytest
 
 from tests.support import PROJECT, Space
 
 
+def stored_by(release, folder):
+    root = shutil.copytree(PROJECT / "tests/released" / release, folder / "old")
+    (root / "state").rename(root / ".wtodo")
+    return Space(root, config=None)
+
+
 @pytest.fixture
 def old(tmp_path, set_clock):
     set_clock("2026-12-25T09:00+00:00")
-    root = shutil.copytree(PROJECT / "tests/released/1.0", tmp_path / "old")
-    (root / "state").rename(root / ".wtodo")
-    return Space(root, config=None)
+    return stored_by("1.0", tmp_path)
+
+
+@pytest.fixture
+def of_1_1(tmp_path, set_clock, monkeypatch):
+    moment = "2026-12-25T19:00+00:00"
+    set_clock(moment)
+    monkeypatch.setattr("time.time", datetime.fromisoformat(moment).timestamp)
+    return stored_by("1.1", tmp_path)
 
 
 def test_the_tasks_log_checkpoint_and_checklist_of_1_0(old):
@@ -32,3 +45,36 @@ def test_the_undo_record_archive_and_working_file_of_1_0(old):
     assert old.ok("add", "New", "--repo", "api")["tasks"][0]["id"] == "4"
     old.ok("checkpoint", "--next", "Something else", "--session", "s1")
     assert "Write the header" not in (old.root / "memory/working.md").read_text()
+
+
+def test_the_session_record_claim_and_checkpoint_of_1_1(of_1_1):
+    text = of_1_1.ok("brief", "--session", "s1", "--strict")["text"]
+    said = ["Serve the exports as CSV.", "Never rename a column."]
+    done = ["export.py", "make test", "Write the header", "Use CSV", "Run the tests"]
+    assert [part for part in ["api#001-export/T002", *said, *done] if part not in text] == []
+    assert of_1_1.task("Stream the rows")["state"] == "active"
+
+
+def test_the_dates_order_forwards_and_links_of_1_1(of_1_1):
+    assert (of_1_1.task("Test the backups")["due"], of_1_1.task("Test the backups")["every"]) == (
+        "2027-01-11",
+        "every week",
+    )
+    assert of_1_1.task("Renew the domain")["defer"] == "2027-06-01"
+    offered = [
+        task["title"] for task in of_1_1.ok("next", "--repo", "api", "--source", "main", "--limit", "9")["tasks"]
+    ]
+    assert offered == ["Test the backups", "Page the results", "Serve exports"]
+    assert of_1_1.ok("show", "api#3")["tasks"][0]["repo"] == "web"
+    assert of_1_1.task("Ship exports")["blocked"]
+    of_1_1.write("web", of_1_1.text("web").replace("download button", "download link"))
+    of_1_1.ok("doctor", "--fix")
+    assert of_1_1.task("Ship exports")["depends_on"] == [of_1_1.ref("Add a download link to the export page")]
+
+
+def test_the_undo_record_archive_and_report_mark_of_1_1(of_1_1):
+    assert of_1_1.run("sync", "--check").code == of_1_1.run("verify").code == 0
+    assert of_1_1.ok("report", "--since", "last")["added"] == []
+    of_1_1.ok("undo", "--session", "s1")
+    assert "To be undone" not in of_1_1.text("api")
+    assert of_1_1.ok("restore", "api#4")["tasks"][0]["title"] == "Old work"

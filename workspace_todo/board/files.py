@@ -186,12 +186,15 @@ class WorkspaceFiles:
         return task in self._archive_of
 
     def _read_ahead(self, repos: Iterable[Repo]) -> None:
-        waiting = (self.repo_sources(repo) for repo in repos if repo.name not in self._files_by_repo)
-        sizes = {sources: size for sources in waiting if (size := sources.unread_bytes())}
+        """A great deal that the cache has never seen is scanned on several cores."""
+        unread = (repo for repo in repos if repo.name not in self._files_by_repo)
+        sizes = {repo: size for repo in unread if (size := self.repo_sources(repo).unread_bytes())}
         if self.workspace.cache.folder and sum(sizes.values()) > _BYTES_WORTH_MORE_CORES:
-            from workspace_todo.sources.read_ahead import read_ahead
+            from workspace_todo.workspace.forking import fill_the_cache
 
-            read_ahead(sorted(sizes, key=sizes.__getitem__), lambda sources: self.files_of(sources.sources[0].repo))
+            by_size = sorted(sizes, key=sizes.__getitem__)
+            for repo in fill_the_cache(lambda share: list(map(self.files_of, share)), by_size):
+                self.repo_sources(repo).take_from_the_cache()
 
     def _take_in(self, file: TaskFile) -> TaskFile:
         if file.source.is_archive:

@@ -38,7 +38,10 @@ class Readiness:
         """The day from which it is offered, if that is still to come."""
         if not (task.defer or task.parent) or not task.unfinished:
             return None
-        latest = max(member.defer or "" for member in self._line(task))
+        latest, by_key = task.defer or "", self._board.file_of(task).by_key
+        while task.parent:
+            task = by_key[task.parent]
+            latest = max(latest, task.defer or "")
         return latest if latest > self.today else None
 
     def is_taken_over(self, task: Task) -> bool:

@@ -81,7 +81,10 @@ class GitCheckout(NamedTuple):
 
     def unpushed(self, pathspecs: Sequence[str]) -> dict[str, int]:
         """The commits to these files that are on no remote, with their times. None are, if there is no remote."""
-        if not self.git("remote").strip():
+        path = os.path.join(self.path, ".git", "config")
+        config = (read_if_there(path) or b"").lower() if os.path.isfile(path) else b""
+        plainly_has_none = bool(config) and b"remote" not in config and b"include" not in config
+        if plainly_has_none or not self.git("remote").strip():
             return {}
         output = self.git(*PLAIN_LOG, "--format=%H %at", "HEAD", "--not", "--remotes", "--", *pathspecs)
         lines = (line.partition(" ") for line in output.decode().splitlines())

@@ -15,8 +15,11 @@ from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.history.timeline import arrange
 from workspace_todo.model import Action, Ref
 from workspace_todo.sources.source import Source
+from workspace_todo.workspace.forking import fill_the_cache
 from workspace_todo.workspace.model import Repo
-from workspace_todo.workspace.parallel import in_parallel_with_progress
+from workspace_todo.workspace.parallel import in_parallel, in_parallel_with_progress
+
+_REPOS_WORTH_MORE_CORES = 8
 
 
 class HistoryReader:
@@ -31,6 +34,7 @@ class HistoryReader:
     def read(self, since: dict[RepoHistory, float], also_observed: Sequence[HistoryEntry] = ()) -> list[TaskHistory]:
         """Each repo is complete from its `since` on. Older entries may be there too, and so may other repos'."""
         starts = {repo: since[repo] - MOVE_WITHIN for repo in self.repos}
+        self._read_ahead(starts)
         observed = self._read_each(starts)
         destinations = self._destinations_of_moves(observed)
         starts |= destinations
@@ -59,6 +63,12 @@ class HistoryReader:
             return True
         source = self.source_of(ref)
         return in_sources(source, sources) if source else list_name_in(ref) in sources
+
+    def _read_ahead(self, starts: dict[RepoHistory, float]) -> None:
+        """Scanning many repos' old versions is most of a first report, so it is shared among the cores."""
+        new = [repo for repo in starts if any(listing.is_new for listing in repo.listings)]
+        if self.board.workspace.cache.folder and len(new) >= _REPOS_WORTH_MORE_CORES:
+            fill_the_cache(lambda share: in_parallel(lambda repo: repo.read(starts[repo]), share), new)
 
     def _last_source_name(self, ref: Ref) -> str:
         source = self.source_of(ref)

@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from workspace_todo.model import ACTION_FOR_STATE, STATE_TAGS, Action, State, Task
@@ -9,6 +10,9 @@ from workspace_todo.todofile.fields import LINK_KINDS, read_field
 
 _ALIKE = 0.6
 _LONGEST_COMPARED = 200
+
+
+_ALL_THAT_IS_COMPARED = attrgetter("key", "title", "state", "archived", "notes", "tags", "due", "owner")
 
 
 class Difference(NamedTuple):
@@ -34,6 +38,8 @@ def differences(before: list[Task], after: list[Task]) -> list[Difference]:
     for task in after:
         old = earlier.get(task)
         if task.unlisted and (old is None or old.unlisted):
+            continue
+        if old and _ALL_THAT_IS_COMPARED(old) == _ALL_THAT_IS_COMPARED(task):
             continue
         old_key, old_title = (old.key, old.title) if old else (None, None)
         for action, text in _changes(old, task, with_parent=task.parent in archived_or_restored):
