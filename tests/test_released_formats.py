@@ -58,7 +58,7 @@ def test_the_session_record_claim_and_checkpoint_of_1_1(of_1_1):
 def test_the_dates_order_forwards_and_links_of_1_1(of_1_1):
     assert (of_1_1.task("Test the backups")["due"], of_1_1.task("Test the backups")["every"]) == (
         "2027-01-11",
-        "every week",
+        "week",
     )
     assert of_1_1.task("Renew the domain")["defer"] == "2027-06-01"
     offered = [

@@ -3,7 +3,7 @@
 import json
 import os
 
-from tests.support import put
+from tests.support import commit_all, put
 
 
 def test_a_first_reading_on_several_cores_gives_what_one_core_gives(space):
@@ -16,6 +16,16 @@ def test_a_first_reading_on_several_cores_gives_what_one_core_gives(space):
     assert json.loads(space.spawn("list", "--json").communicate()[0]) == first
     assert (first["total"], [warning["repo"] for warning in first["warnings"]]) == (1250, ["broken"])
     assert [task["title"].split()[1] for task in first["tasks"][::250]] == ["0-0", "1-0", "2-0", "3-0", "4-0"]
+
+
+def test_a_first_report_on_several_cores_says_what_the_next_one_says(space):
+    for number in range(9):
+        folder = space.repo(f"r{number}", f"- [ ] Task {number}\n", git=True)
+        space.write(f"r{number}", f"- [x] Task {number}\n")
+        commit_all(folder)
+    first = json.loads(space.spawn("report", "--json").communicate()[0])
+    assert [task["title"] for task in first["completed"]] == [f"Task {number}" for number in range(9)]
+    assert space.ok("report")["completed"] == first["completed"]
 
 
 def test_a_file_that_a_link_replaces_is_looked_at_again(space):

@@ -84,6 +84,8 @@ class Watcher:
                 look()
             except (WtodoError, OSError) as error:
                 self._publish(News(failure=explain(error)))
+            except Exception as error:  # a thread that died would leave the board frozen, with no word of it
+                self._publish(News(failure=f"{error!r}, which is a fault of wtodo's"))
             self._stopped.wait(_SECONDS_BETWEEN_LOOKS)
 
     def _look_at_tasks(self) -> None:
