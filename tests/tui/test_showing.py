@@ -85,6 +85,17 @@ def test_the_strip_shows_an_agents_repo_task_and_file_and_not_the_users_words(sp
         assert "swordfish" not in user.screen
 
 
+def test_an_agent_that_has_finished_its_task_is_still_shown_in_that_repo(space):
+    space.repo("api", "- [ ] **#1** Rotate keys\n")
+    start = {"hook_event_name": "SessionStart", "source": "startup", "session_id": "s1", "cwd": str(space.root)}
+    space.run("hook", "claude", stdin=json.dumps(start))
+    with at_the_board(space) as user:
+        assert user.sees("claude in no repo yet")
+        space.ok("--session", "s1", "done", "api#1")
+        assert user.sees("claude api")
+    assert "between tasks" in space.run("status").out
+
+
 def test_the_detail_has_notes_links_file_and_history(space):
     space.repo("api", "- [ ] **#1** Rotate keys\n- [ ] **#2** Buy a vault\n- [ ] **#3** Tell the users\n")
     space.ok("link", "api#1", "--depends-on", "api#2", "--blocks", "api#3")

@@ -49,7 +49,7 @@ def workers(board: Board) -> list[Worker]:
             found += _by_claims([(task, claim) for task, claim in held if not is_stale(board, claim)])
     for folder, held in held_in.items():
         try:
-            found += _in_session(sessions[folder], held)
+            found += _in_session(board, sessions[folder], held)
         except (OSError, WtodoError):
             found += _by_claims(held)  # its record is not ours to read
     return sorted(found, key=lambda worker: worker.silent_for)
@@ -64,7 +64,7 @@ def _by_claims(held: Held) -> Iterator[Worker]:
         yield Worker(agent, repo, "task", [task for task, _ in own], False, silence)
 
 
-def _in_session(session: Session, held: Held) -> list[Worker]:
+def _in_session(board: Board, session: Session, held: Held) -> list[Worker]:
     from workspace_todo.focus.lead import edited_repo, read_repo
     from workspace_todo.sessions.activity import SessionRecord
 
@@ -79,7 +79,9 @@ def _in_session(session: Session, held: Held) -> list[Worker]:
         found.append(Worker(agent, edited, "edits", [], True, silence))
     if not found:
         read = read_repo(record.reads())
-        found.append(Worker(agent, read or None, "reads" if read else None, [], True, silence))
+        last_work = board.ledger.last_work_of(agent, state["session"]) if state["session"] else None
+        repo = read or (last_work.ref.repo if last_work else None)
+        found.append(Worker(agent, repo, "reads" if read else None, [], True, silence))
     touches = sorted([*record.latest_edits(), *record.reads()], key=lambda touch: touch.time)
     files = {touch.repo: touch.path for touch in touches}
     return [worker._replace(harness=state["harness"] or None, file=files.get(worker.repo or "")) for worker in found]

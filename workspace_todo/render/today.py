@@ -20,7 +20,7 @@ _REST_OF = {
     DUE_TODAY: "due today: wtodo list --due-before tomorrow",
     PRIORITY_0: "of priority 0: wtodo list -p 0",
 }
-_DOING = {"edits": "editing", "reads": "reading", None: "in no repo yet"}
+_DOING = {"edits": "editing", "reads": "reading", None: "between tasks"}
 
 
 def add_attention(page: Page, board: Board, attention: list[Attention]) -> None:
@@ -84,7 +84,8 @@ def _title_without_date(board: Board, task: Task) -> list[Span]:
 
 
 def _worker_row(worker: Worker) -> Row:
-    doing = f"holds {', '.join(task.ref for task in worker.tasks)}" if worker.tasks else _DOING[worker.basis]
+    without_a_task = _DOING[worker.basis] if worker.repo else "in no repo yet"
+    doing = f"holds {', '.join(task.ref for task in worker.tasks)}" if worker.tasks else without_a_task
     seen = "running, " * worker.running + f"seen {clock.spell_span(worker.silent_for)} ago"
     # An agent that was given no name acts under the user's login.
     harness = f" ({worker.harness})" if worker.harness not in (None, worker.agent) else ""

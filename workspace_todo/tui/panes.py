@@ -140,6 +140,7 @@ class Panes(Horizontal):
             has_arrived = has_it and column is not self.active
             column.show(rows, followed if has_arrived else select)
             column.border_title = f"{title} {sum(row.selectable for row in rows):,}"
+            column.set_class(not rows, "empty")
             if has_arrived:
                 self._turn_to(column)
 

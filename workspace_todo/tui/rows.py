@@ -100,7 +100,7 @@ def _rows_of_source(board: Board, tasks: list[Task], depth: int, toggled: set[st
         if section and toggled is not None and own_key in toggled:
             yield _folded(own_key, section, depth, [task for task, _ in members])
             continue
-        if section:
+        if section and folded(section) != folded(name):
             yield _heading(own_key, section, depth, "bold")
         group = key if name else own_key if section else ""
         yield from (ListRow(task.ref, depth + below, task, (), group) for task, below in members)

@@ -34,7 +34,8 @@ class AgentStrip(Static):
 
 
 def _line_of(agent: Worker, width: int) -> Text:
-    who = as_text([(" ● ", GOOD), (agent.harness or agent.agent, "bold"), (f" {agent.repo or ''}", REF)])
+    place = (f" {agent.repo}", REF) if agent.repo else (" in no repo yet", QUIET)
+    who = as_text([(" ● ", GOOD), (agent.harness or agent.agent, "bold"), place])
     if agent.tasks:
         who += as_text([(f"#{agent.tasks[0].key} ", REF), title_span(agent.tasks[0])])
     file = as_text((f"  {agent.file}" if agent.file else "", QUIET))

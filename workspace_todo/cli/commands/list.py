@@ -17,7 +17,7 @@ def list_tasks(app: App, words: tuple[str, ...], filters: Filters, only_refs: bo
     """List the unfinished tasks of every repo.
 
     TEXT keeps those with all its words in their title, tags or notes. A terminal groups them by repo unless --sort
-    is given, and only counts the deferred ones. `ls` is short for `list`.
+    is given, and folds deferred ones into a count. `ls` is short for `list`.
     """
     filters = filters._replace(text=" ".join(words))
     if app.on_terminal and not only_refs:

@@ -74,7 +74,9 @@ def _ready_and_done(now: Situation) -> Iterator[Fact]:
     board = now.board
     told = {suggested_task(now), *(board.family(board.top(now.task)) if now.task else ())}
     ready = [named(task) for task in now.ready if task not in told]
-    yield from listed("Ready, but not asked for" if now.has_request else "Ready", ready[:READY_SHOWN], Rank.READY)
+    yield from listed(
+        "Ready, but only if the user asked for it" if now.has_request else "Ready", ready[:READY_SHOWN], Rank.READY
+    )
     done = filter(None, (board.follow(event.ref) for event in reversed(board.ledger.recently_done)))
     entries = [named(task) for task in done if task.state == State.DONE]
     yield from listed("Recently done", entries[:_DONE_SHOWN], Rank.RECENTLY_DONE)
