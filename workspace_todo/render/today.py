@@ -84,8 +84,10 @@ def _title_without_date(board: Board, task: Task) -> list[Span]:
 
 
 def _worker_row(worker: Worker) -> Row:
-    without_a_task = _DOING[worker.basis] if worker.repo else "in no repo yet"
-    doing = f"holds {', '.join(task.ref for task in worker.tasks)}" if worker.tasks else without_a_task
+    if worker.tasks:
+        doing = f"holds {', '.join(task.ref for task in worker.tasks)}"
+    else:
+        doing = _DOING[worker.basis] if worker.repo else "in no repo yet"
     seen = "running, " * worker.running + f"seen {clock.spell_span(worker.silent_for)} ago"
     # An agent that was given no name acts under the user's login.
     harness = f" ({worker.harness})" if worker.harness not in (None, worker.agent) else ""

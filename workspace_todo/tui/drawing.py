@@ -20,7 +20,7 @@ _SIGNS: dict[State, Span] = {
     State.CANCELLED: ("✗ ", QUIET),
     State.DELETED: ("✗ ", QUIET),
 }
-_SHORTEST_TITLE = 16
+_SHORTEST_TITLE = 14
 
 
 def as_text(cell: Cell) -> Text:
@@ -57,8 +57,9 @@ def task_line(board: Board, task: Task, depth: int, width: int, aside: list[Span
     if whole.cell_len > room:
         urgent = as_text(_most_urgent(board, task))
         whole = lead + as_text([title_span(task)])
-        whole.truncate(max(room - urgent.cell_len, lead.cell_len + _SHORTEST_TITLE), overflow="ellipsis")
-        whole += urgent
+        if room - urgent.cell_len >= lead.cell_len + _SHORTEST_TITLE:
+            whole.truncate(room - urgent.cell_len, overflow="ellipsis")
+            whole += urgent
     return spread(whole, right, width)
 
 
