@@ -62,7 +62,7 @@ class Tools:
         blocked: bool = False,
         overdue: bool = False,
         limit: Annotated[int, Field(ge=1, le=200)] = 50,
-    ) -> Page:
+    ) -> str:
         """Unfinished tasks of all repos, one per line, each starting with its ref (like GoProX#12.3)."""
         filters = Filters(
             text,
@@ -74,10 +74,9 @@ class Tools:
             blocked=blocked,
         )
         listing = listing_of(open_board(self.context), filters._replace(overdue=overdue, limit=limit))
-        page = listing.page()
         if listing.left_out:
-            page.line(f"{listing.left_out} more. Narrow the filters, or raise limit.")
-        return page if listing.total else page.line("No task matches.")
+            return f"{listing.page()}{listing.left_out} more. Narrow the filters, or raise limit.\n"
+        return listing.page() or "No task matches.\n"
 
     def show(self, ref: str) -> Page:
         """One task with its notes, subtasks and blockers; or, given a repo's name, that repo's task tree."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, State, Task
-from workspace_todo.render.page import BAD, GOOD, INFERRED, NOTICE, QUIET, REF, TAG, TITLE, Page, Row, Span, Table
+from workspace_todo.render.page import BAD, GOOD, INFERRED, NOTICE, QUIET, REF, TAG, TITLE, Row, Span, printable
 from workspace_todo.storage.files import is_within
 from workspace_todo.workspace.model import INBOX
 
@@ -21,8 +21,15 @@ STATE_STYLES = {
 _SAID_ANOTHER_WAY = {*STATE_TAGS, *PRIORITY_TAGS}
 
 
-def list_page(board: Board, tasks: list[Task]) -> Page:
-    return Page().table(Table(_rows(board, tasks), padded=False))
+def list_text(board: Board, tasks: list[Task]) -> str:
+    """For a pipe. Scripts read it, so each title is as it is written."""
+    lines = []
+    for task, depth in with_depths(tasks):
+        line = "  ".join((task.ref, task.state, "  " * depth + task.title))
+        for text, _ in task_marks(board, task):
+            line += text
+        lines.append(printable(line).rstrip() + "\n")
+    return "".join(lines)
 
 
 def shown_title(task: Task) -> str:
@@ -95,10 +102,3 @@ def with_depths(tasks: list[Task]) -> Iterator[tuple[Task, int]]:
             trail.pop()
         yield task, len(trail)
         trail.append(task)
-
-
-def _rows(board: Board, tasks: list[Task]) -> Iterator[Row]:
-    """Scripts read these, so each title is as it is written."""
-    for task, depth in with_depths(tasks):
-        title, marks = "  " * depth + task.title, task_marks(board, task)
-        yield [task.ref, task.state, [(title, ""), *marks] if marks else title]

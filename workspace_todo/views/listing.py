@@ -7,7 +7,7 @@ from workspace_todo.board.query import Filters, matching
 from workspace_todo.model import Task
 from workspace_todo.render.data import Data, tasks_data
 from workspace_todo.render.page import Page
-from workspace_todo.render.tasklist import list_page
+from workspace_todo.render.tasklist import list_text
 
 
 class Listing(NamedTuple):
@@ -23,8 +23,8 @@ class Listing(NamedTuple):
     def data(self) -> Data:
         return {"tasks": tasks_data(self.board, self.tasks), "total": self.total}
 
-    def page(self) -> Page:
-        return list_page(self.board, self.tasks)
+    def page(self) -> str:
+        return list_text(self.board, self.tasks)
 
 
 def listing_of(board: Board, filters: Filters) -> Listing:
