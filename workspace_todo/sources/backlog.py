@@ -2,13 +2,15 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, UNFINISHED, Action, Problem, State, Task
 from workspace_todo.sources import trackers
+from workspace_todo.sources.front_matter import Fields, fields_of, front_matter
 from workspace_todo.sources.source import Contents, Found
 from workspace_todo.sources.trackers import Note, Status, Tracker, as_day, as_line, as_names
 
@@ -25,9 +27,6 @@ _OWN_SECTIONS = (
     *("## acceptance criteria", "## definition of done", "## implementation plan", "## implementation notes"),
     *("## final summary", "## comments"),
 )
-
-_LONGEST_YAML = 64 * 1024
-_DEEPEST_YAML = 16
 
 _OPEN: Status = (State.OPEN, ())
 _ACTIVE: Status = (State.ACTIVE, ())
@@ -52,11 +51,9 @@ _COMMANDS = {
     Action.ADD: "create TITLE --parent {id}",
 }
 
-_Fields = dict[str, str | list[str]]
-
 
 class _BacklogConfig:
-    def __init__(self, fields: _Fields) -> None:
+    def __init__(self, fields: Fields) -> None:
         self.is_its_own = not fields.keys().isdisjoint(("project_name", "projectName", "statuses"))
         self.prefix = as_line(fields.get("task_prefix")).lower() or "task"
         self.statuses = as_names(fields.get("statuses")) or ["To Do", "In Progress", "Done"]
@@ -185,14 +182,12 @@ class BacklogFolder(Tracker):
 
     def _page_of(self, path: str, data: bytes, config: _BacklogConfig, problems: list[Problem]) -> _TaskPage | None:
         """None for a file that users keep beside the tasks, such as an epic's notes."""
-        import re
-
         from workspace_todo.todofile.encoding import split_lines
 
         name = os.path.basename(path)
         lines = [line.rstrip() for line in split_lines(trackers.text_of(data))]
-        front, body_start = _front_matter(lines)
-        fields = _fields_of(front)
+        front, body_start = front_matter(lines)
+        fields = fields_of(front)
         is_named_as_a_task = name.lower().startswith(f"{config.prefix}-")
         if not (is_named_as_a_task or fields.keys() >= {"id", "status"}):
             return None
@@ -249,15 +244,11 @@ def _candidates(finder: "SourceFinder") -> Iterator[tuple[str, str, tuple[str, .
 
 
 def _task_files(finder: "SourceFinder", folder: str) -> list[str]:
-    import re
-
     paths = (path for below in _TASK_FOLDERS for path in finder.files_below(f"{folder}/{below}"))
     return [path for path in paths if re.fullmatch(_TASK_FILE, posixpath.basename(path))]
 
 
 def _has_a_sure_task(paths: list[str]) -> bool:
-    import re
-
     return any(re.fullmatch(_SURELY_A_TASK_FILE, posixpath.basename(path)) for path in paths)
 
 
@@ -269,7 +260,7 @@ def _config_in(parts: dict[str, bytes], problems: list[Problem]) -> _BacklogConf
     for path, data in parts.items():
         if not _is_markdown(path):
             try:
-                return _BacklogConfig(_fields_of(trackers.text_of(data).splitlines()))
+                return _BacklogConfig(fields_of(trackers.text_of(data).splitlines()))
             except Refused as error:
                 message = f"{error.cause}, so the usual statuses are assumed"
                 problems.append(trackers.unreadable(1, message, error.remedy, path))
@@ -324,86 +315,3 @@ def _notes_in(lines: list[str], body_start: int) -> list[Note]:
         elif not (is_marker or line.lower() == "## description"):
             description.append((number, line))
     return [*trackers.bounded(description), *trackers.bounded(criteria)]
-
-
-def _front_matter(lines: list[str]) -> tuple[list[str], int]:
-    """Its lines, and how many lines come before the body."""
-    start = next((place for place, line in enumerate(lines) if line), 0)
-    if lines[start : start + 1] != ["---"] or "---" not in lines[start + 1 :]:
-        return [], 0
-    end = lines.index("---", start + 1)
-    return lines[start + 1 : end], end + 1
-
-
-def _fields_of(lines: list[str]) -> _Fields:
-    """People and agents write `assignee: @sam` and `title: Fix: this`. Such a field spoils no other."""
-    text = "\n".join(lines)
-    if len(text) > _LONGEST_YAML:
-        raise Refused(f"its YAML is longer than {_LONGEST_YAML // 1024} KB", "Shorten it.")
-    if (fields := _valid_fields(text)) is not None:
-        return fields
-    entries: list[list[str]] = []
-    for line in lines:
-        if line[:1].isalpha() and ":" in line:
-            entries.append([line])
-        elif entries and line.startswith((" ", "\t", "-")):
-            entries[-1].append(line)
-    fields = {}
-    for entry in reversed(entries):  # so that the first of a name wins
-        fields |= _valid_fields("\n".join(entry)) or _field_as_written(entry)
-    return fields
-
-
-def _valid_fields(text: str) -> _Fields | None:
-    """The texts and lists of texts at the top of a YAML mapping, or None if it is not one.
-
-    Reading the parser's events builds no object and expands no alias, and it keeps `1.10` and `no` as they are written.
-    """
-    import yaml
-
-    anchors: dict[str, Any] = {}
-    document: list[Any] = []
-    open_nodes = [document]
-    try:
-        for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
-            if isinstance(event, yaml.AliasEvent):
-                open_nodes[-1].append(anchors.get(event.anchor or ""))
-            elif isinstance(event, yaml.ScalarEvent):
-                is_null = not event.style and event.value in ("null", "~")
-                anchors[event.anchor or ""] = value = "" if is_null else event.value
-                open_nodes[-1].append(value)
-            elif isinstance(event, yaml.CollectionStartEvent):
-                is_a_list_at_the_top = open_nodes[-1] is document and isinstance(event, yaml.SequenceStartEvent)
-                if is_a_list_at_the_top or len(open_nodes) > _DEEPEST_YAML:
-                    return None
-                # A mapping is its keys and values in turn. Of one below the top, nothing is kept.
-                node: list[Any] = []
-                is_kept = open_nodes[-1] is document or isinstance(event, yaml.SequenceStartEvent)
-                anchors[event.anchor or ""] = node if is_kept else None
-                open_nodes[-1].append(node if is_kept else None)
-                open_nodes.append(node)
-            elif isinstance(event, yaml.CollectionEndEvent):
-                open_nodes.pop()
-    except (yaml.YAMLError, ValueError, OverflowError):  # the parser in Python lets a bad `\U` escape through
-        return None
-    if not (document and isinstance(document[0], list)):
-        return None
-    pairs = zip(document[0][::2], document[0][1::2], strict=True)
-    return {name: value for name, value in pairs if isinstance(name, str) and value is not None}
-
-
-def _field_as_written(entry: list[str]) -> _Fields:
-    name, _, first = entry[0].partition(":")
-    rest = [line.strip() for line in entry[1:]]
-    value = " ".join([first, *rest]).strip()
-    if not first.strip() and value.startswith("-"):
-        return {name.strip(): [_unquoted(line[1:]) for line in rest if line.startswith("-")]}
-    if name != "title" and value.startswith("[") and value.endswith("]"):
-        return {name.strip(): [_unquoted(item) for item in value[1:-1].split(",")]}
-    return {name.strip(): _unquoted(value)}
-
-
-def _unquoted(text: str) -> str:
-    text = text.strip()
-    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
-    return text[1:-1] if is_quoted else text
