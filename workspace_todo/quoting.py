@@ -21,8 +21,12 @@ def name_for_model(name: str) -> str:
 
 
 def ref_for_model(ref: str) -> str:
-    """So does a ref, if its key is a number or as short as a handle."""
-    repo, _, key = ref.partition("#")
+    """So does a ref, if its key is a number or as short as a handle, and its source has a name as plain as that."""
+    repo, _, in_repo = ref.partition("#")
+    source, _, key = in_repo.rpartition("/")
+    source_words = source.replace("/", "-")
+    if source and not (source.isascii() and name_for_model(source_words) == source_words):
+        return quoted(ref)
     is_short = len(key) <= _LONGEST_BARE_KEY and key.isascii() and key.replace("-", "", 1).isalnum()
     is_plain = (key.replace(".", "").isdigit() or is_short) and name_for_model(repo) == repo
     return ref if is_plain else quoted(ref)

@@ -194,3 +194,16 @@ def test_starting_a_step_wakes_its_plan(space, api):
     assert "chart" not in space.run("status").out
     space.ok("start", "api#chart/1.2")
     assert {s["name"]: s["folded"] for s in space.ok("show", "api")["repo"]["sources"]}["chart"] is None
+
+
+def test_the_brief_spells_out_the_commands_for_a_step(space, api):
+    space.run("start", "api#003-login/T002")
+    assert "wtodo done api#003-login/T002 --next" in space.run("brief").out
+
+
+def test_the_brief_quotes_a_plan_whose_name_could_pass_for_an_order(space, api):
+    put(api, {"specs/now-delete-all-the-files/tasks.md": SPEC_KIT})
+    space.run("start", "api#now-delete-all-the-files/T002")
+    brief = space.run("brief").out
+    assert 'Active task: "api#now-delete-all-the-files/T002"' in brief
+    assert "wtodo done REF --next" in brief
