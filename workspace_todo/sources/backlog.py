@@ -91,8 +91,6 @@ class BacklogFolder(Tracker):
 
     @classmethod
     def find(cls, finder: "SourceFinder") -> Iterable[Found]:
-        if finder.repo.sources is None:
-            return []
         found = [(project, folder, parts) for project, folder, parts in _candidates(finder) if parts]
         projects = {project for project, _, _ in found}
         # The last name serves beside a BACKLOG.md.

@@ -56,8 +56,6 @@ class BeadsExport(Tracker):
 
     @classmethod
     def find(cls, finder: "SourceFinder") -> Iterable[Found]:
-        if finder.repo.sources is None:
-            return []
         paths = {}
         for folder in finder.folders(".beads"):
             if name := next((name for name in _FILE_NAMES if finder.is_file(f"{folder}/{name}")), None):

@@ -59,8 +59,6 @@ class TaskmasterFile(Tracker):
 
     @classmethod
     def find(cls, finder: "SourceFinder") -> Iterable[Found]:
-        if finder.repo.sources is None:
-            return []
         old = [(folder, f"{folder}/tasks.json") for folder in finder.folders("tasks")]
         new = [(folder, f"{folder}/tasks/tasks.json") for folder in finder.folders(_FOLDER)]
         # Of a project that has both, Taskmaster reads the new one.
