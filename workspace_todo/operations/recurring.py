@@ -74,12 +74,14 @@ def _copy_with_new_ids(change: Change, task: Task, rule: Recurrence) -> int:
         else None
     )
     write_into(change, change.board.file_of(task), [outline], change.board.parent(task), section)
-    for name in ("due", "defer"):
-        if not is_listed and getattr(task, name):
-            getattr(writer_for(draft, draft.task(outline.token), change.today), f"set_{name}")(
-                draft.task(outline.token), getattr(task, name)
-            )
-            draft.settle()
+    if task.due and not is_listed:
+        copy = draft.task(outline.token)
+        writer_for(draft, copy, change.today).set_due(copy, task.due)
+        draft.settle()
+    if task.defer and not is_listed:
+        copy = draft.task(outline.token)
+        writer_for(draft, copy, change.today).set_defer(copy, task.defer)
+        draft.settle()
     if not (copy := draft.task(outline.token)).every and task.every:
         writer_for(draft, copy, change.today).set_every(copy, rule)
         draft.settle()

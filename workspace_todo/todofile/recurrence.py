@@ -64,16 +64,16 @@ class Recurrence(NamedTuple):
         """As Obsidian's Tasks plugin reads it."""
         interval = _UNITS[self.unit] if self.times == 1 else f"{self.times} {_UNITS[self.unit]}s"
         weekdays = ", ".join(WEEKDAYS[weekday].capitalize() for weekday in self.weekdays)
-        day = self.day_of_month
-        ordinal = (
-            ""
-            if day is None
-            else "last"
-            if day == _LAST
-            else f"{day}{'th' if 10 < day < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(day % 10, 'th')}"
-        )
-        on = f" on {weekdays}" if weekdays else f" on the {ordinal}" if ordinal else ""
+        on_a_day = f" on the {_ordinal(self.day_of_month)}" if self.day_of_month else ""
+        on = f" on {weekdays}" if weekdays else on_a_day
         return f"every {interval}{on}{' when done' * self.when_done}"
+
+
+def _ordinal(day: int) -> str:
+    if day == _LAST:
+        return "last"
+    ending = "th" if 10 < day < 14 else {1: "st", 2: "nd", 3: "rd"}.get(day % 10, "th")
+    return f"{day}{ending}"
 
 
 def read_rule(written: str) -> Recurrence | None:
