@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from workspace_todo.git.checkouts import branch_at
 from workspace_todo.model import COMMENTS, Ref, State, Task
 from workspace_todo.sources.repo_sources import RepoSources
-from workspace_todo.sources.source import Source
+from workspace_todo.sources.source import Source, owners_among
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.versions import Version, version_of
 from workspace_todo.workspace.context import Context
@@ -231,9 +231,5 @@ class WorkspaceFiles:
 
 
 def _each_once(files: list[TaskFile]) -> list[TaskFile]:
-    """A file that several members link to counts for the one that has the file itself, or else for the first."""
-    owners: dict[str, TaskFile] = {}
-    for file in files:
-        if file.source.real_path == file.path or file.source.real_path not in owners:
-            owners[file.source.real_path] = file
-    return [file for file in files if owners[file.source.real_path] is file or file.error]
+    owners = owners_among(file.source for file in files)
+    return [file for file in files if owners[file.source.real_path] is file.source or file.error]

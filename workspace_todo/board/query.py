@@ -9,7 +9,7 @@ from workspace_todo.model import COMMENTS, MAIN, STATES, UNFINISHED, State, Task
 from workspace_todo.sources.registry import KINDS
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.todofile.letters import folded
+from workspace_todo.todofile.letters import folded, section_title
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
 
@@ -103,7 +103,7 @@ def _tests(board: Board, filters: Filters) -> list[Callable[[Task], bool]]:
     words = folded(filters.text).split()
     wanted, unwanted = ({folded(tag.lstrip("#")) for tag in tags} for tags in (filters.tags, filters.not_tags))
     owner = _owner_named(filters.owner) if filters.owner else ""
-    section = folded(" ".join((filters.section or "").lstrip("# ").split()))
+    section = folded(section_title(filters.section or ""))
     is_blocked = board.dependencies.is_blocked
 
     def in_state(task: Task) -> bool:

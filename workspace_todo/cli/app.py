@@ -69,6 +69,11 @@ class App:
         """Whether the answer is laid out for a person."""
         return not self.as_json and (sys.stdout.isatty() or bool(os.environ.get("FORCE_COLOR")))
 
+    @property
+    def is_interactive(self) -> bool:
+        """Whether a person both types and reads here, as a pager, an editor and the board need."""
+        return not self.as_json and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
     def show(self, view: "View") -> None:
         self.emit(view.data, view.page)
 
@@ -81,7 +86,8 @@ class App:
         elif self.on_terminal:
             from workspace_todo.render.terminal import show_page
 
-            show_page(page, pager=_send_to_pager if paged and _can_page() else None)
+            can_page = paged and self.is_interactive and _has_a_pager()
+            show_page(page, pager=_send_to_pager if can_page else None)
         else:
             _write(plain_text(page))
 
@@ -187,10 +193,9 @@ def _write(text: str, encoding: str | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _can_page() -> bool:
+def _has_a_pager() -> bool:
     """As for git, an empty PAGER or `cat` means none."""
-    has_a_reader = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
-    return has_a_reader and os.environ.get("PAGER", "less").strip() not in ("", "cat")
+    return os.environ.get("PAGER", "less").strip() not in ("", "cat")
 
 
 def _send_to_pager(text: str) -> None:

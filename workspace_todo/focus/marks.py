@@ -31,6 +31,11 @@ def unclaimed_marks(board: Board, repos: Iterable[Repo] | None = None) -> dict[T
     }
 
 
+def old_marks(board: Board, repos: Iterable[Repo] | None = None) -> list[Task]:
+    """Those that were marked so long ago that they count as open."""
+    return [task for task, marked in unclaimed_marks(board, repos).items() if not is_recent(marked)]
+
+
 def is_recent(marked: float) -> bool:
     return time.time() - marked < RECENT_SECONDS
 

@@ -15,7 +15,7 @@ from workspace_todo.history.listing import CommitListing, SourceCommit
 from workspace_todo.model import Action, State, Task
 from workspace_todo.sources.places import is_in_place
 from workspace_todo.sources.taskfile import TaskFile, parse, parse_parts
-from workspace_todo.storage.files import read_regular
+from workspace_todo.storage.files import read_regular, size_or_zero
 from workspace_todo.todofile.differences import Difference, differences
 
 _BYTES_AT_ONCE = 32 * 1024 * 1024
@@ -108,7 +108,7 @@ class Comparer:
 
     def _batches(self, steps: list[SourceCommit]) -> Iterator[list[SourceCommit]]:
         paths = {path for step in steps for path, _, _ in step.changes}
-        sizes = {path: _size_of(self._listing.on_disk(path)) + _LEAST_BYTES for path in paths}
+        sizes = {path: size_or_zero(self._listing.on_disk(path)) + _LEAST_BYTES for path in paths}
         batch: list[SourceCommit] = []
         total = 0
         for step in steps:
@@ -224,13 +224,6 @@ def _sides_of(changes: Sequence[FileChange]) -> list[_Version]:
 
 def _without_absent(version: _Version) -> _Version:
     return {path: blob for path, blob in version.items() if not is_absent(blob)}
-
-
-def _size_of(path: str) -> int:
-    try:
-        return os.stat(path).st_size
-    except OSError:
-        return 0
 
 
 def _packed(rows: list[Difference]) -> _Rows:

@@ -2,17 +2,12 @@
 
 from workspace_todo.board.board import Board
 from workspace_todo.model import Ref
-from workspace_todo.sources.source import Source
+from workspace_todo.sources.source import Source, owners_among
 from workspace_todo.workspace.model import Repo
 
 
 def owners_of_files(board: Board, repos: list[Repo]) -> dict[str, Source]:
-    """By real path. As in `Board.files`, a file that several members link to counts for one."""
-    owners: dict[str, Source] = {}
-    for source in (source for repo in repos for source in board.sources(repo)):
-        if source.real_path == source.path or source.real_path not in owners:
-            owners[source.real_path] = source
-    return owners
+    return owners_among(source for repo in repos for source in board.sources(repo))
 
 
 class PresentRefs:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 
-from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, State, Task
 from workspace_todo.render.page import BAD, GOOD, INFERRED, NOTICE, QUIET, REF, TAG, TITLE, Row, Span, printable
@@ -69,7 +68,7 @@ def task_marks(board: Board, task: Task) -> list[Span]:
     if task.owner:
         marks.append((f" @{task.owner}", "blue"))
     if task.due:
-        overdue = task.unfinished and task.due < clock.today().isoformat()
+        overdue = board.readiness.is_overdue(task)
         marks.append((f" (overdue {task.due})", BAD) if overdue else (f" (due {task.due})", QUIET))
     if (task.defer or task.parent) and (day := board.readiness.deferred_until(task)):
         marks.append((f" (deferred until {day})", QUIET))

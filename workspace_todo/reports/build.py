@@ -76,7 +76,7 @@ def build_report(
     found.sort(key=lambda finding: (findings.KINDS.index(finding.kind), order[finding.repo]))
     for items in sections.values():
         items.sort(key=lambda item: order[item.task.repo])
-    open_now = sum(file.counts[State.OPEN] + file.counts[State.ACTIVE] for file in files)
+    open_now = sum(file.unfinished for file in files)
     points = trend(histories, is_covered, open_now, first_day, until.date()) if with_trend else []
     seconds = timing.seconds_in(stints, start)
     return Report(board, start, until, fetch, statuses, files, sections, found, seconds, points)

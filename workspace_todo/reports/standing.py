@@ -29,11 +29,10 @@ def standing(
         in_progress |= {task for task, _ in claimed_tasks(board)}
     starts = {history.task: history.last(Action.START) for history in histories}
     active = [ReportEntry(task, starts.get(task)) for task in tasks if task in in_progress]
-    today = clock.today().isoformat()
     return {
         "in_progress": active,
         "blocked": [ReportEntry(task) for task in tasks if board.dependencies.is_blocked(task)],
-        "overdue": [ReportEntry(task) for task in tasks if task.due and task.due < today],
+        "overdue": [ReportEntry(task) for task in tasks if board.readiness.is_overdue(task)],
         "stale": list(_stale(board, repos, histories, active)),
         "inbox": [ReportEntry(task) for task in tasks if _is_in_the_inbox(board, task)],
     }

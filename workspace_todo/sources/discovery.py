@@ -12,7 +12,7 @@ from workspace_todo.sources.naming import names_from, settle_names
 from workspace_todo.sources.registry import KINDS, kind_named
 from workspace_todo.sources.source import Found
 from workspace_todo.sources.todo import TodoFile
-from workspace_todo.storage.files import is_within
+from workspace_todo.storage.files import is_within, size_or_zero
 from workspace_todo.storage.versions import Version
 from workspace_todo.workspace.model import Repo, Workspace
 
@@ -175,14 +175,7 @@ def _past_the_limits(finder: SourceFinder, sources: list[Found]) -> str | None:
     if len(files) > MAX_FILES:
         return f"{len(files):,} other files that may hold tasks, and the limit is {MAX_FILES:,}"
     # A file that is too large alone is refused alone.
-    sizes = (_size_of(finder.absolute(part)) for _, part in files)
+    sizes = (size_or_zero(finder.absolute(part)) for _, part in files)
     if sum(size for size in sizes if size <= MAX_TOTAL_BYTES // 4) > MAX_TOTAL_BYTES:
         return f"over {MAX_TOTAL_BYTES >> 20} MB of other files that may hold tasks"
     return None
-
-
-def _size_of(path: str) -> int:
-    try:
-        return os.stat(path).st_size
-    except OSError:
-        return 0

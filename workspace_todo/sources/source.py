@@ -144,3 +144,12 @@ class Source:
     def merge_drivers(self) -> dict[str, dict[str, str]]:
         """For `install git`: by path, the patterns below it and the driver for each. The empty one is the path."""
         return {}
+
+
+def owners_among(sources: Iterable[Source]) -> dict[str, Source]:
+    """By real path. A file that several members link to counts for the one that has it, or else for the first."""
+    owners: dict[str, Source] = {}
+    for source in sources:
+        if source.real_path == source.path or source.real_path not in owners:
+            owners[source.real_path] = source
+    return owners

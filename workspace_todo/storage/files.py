@@ -52,6 +52,13 @@ def read_if_there(path: str) -> bytes | None:
         return None
 
 
+def size_or_zero(path: str) -> int:
+    try:
+        return os.stat(path).st_size
+    except OSError:
+        return 0
+
+
 def list_folder(path: str) -> list[str]:
     """Sorted names, without hidden ones; none if the folder is missing, or is another user's private one."""
     try:

@@ -71,6 +71,10 @@ class Draft:
     def token(self, task: Task) -> int:
         return self.lines[task.line - 1].token
 
+    def line_of(self, token: int) -> int:
+        """Where a line stands now, also if it no longer reads as a task."""
+        return next(number for number, line in enumerate(self.lines, 1) if line.token == token)
+
     def find(self, token: int) -> Task | None:
         return self._by_token.get(token)
 

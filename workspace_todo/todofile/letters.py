@@ -33,6 +33,11 @@ def folded(text: str) -> str:
     return normalize("NFKC", normalize("NFKC", text).casefold()).replace("i\u0307", "i")
 
 
+def section_title(typed: str) -> str:
+    """People may type a heading with its `#` signs."""
+    return " ".join(typed.lstrip("# ").split())
+
+
 def _with_stand_ins(run: re.Match[str]) -> str:
     from unicodedata import category
 

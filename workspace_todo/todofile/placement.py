@@ -8,6 +8,7 @@ from workspace_todo.todofile.details import indent_under, notes_end
 from workspace_todo.todofile.dialect import bullet_of, tasks_heading
 from workspace_todo.todofile.draft import Draft, DraftLine
 from workspace_todo.todofile.headings import LABEL_LEVEL, OUT_OF_SIGHT, Heading, kind_of
+from workspace_todo.todofile.letters import section_title
 from workspace_todo.todofile.sections import OTHER_TASKS, end_of_section, is_neutral, is_under_a_label, section_named
 
 _TITLES_BY_KIND = {"archive": "Archived Tasks", "deleted": "Deleted Tasks"}
@@ -80,7 +81,7 @@ def spot_for_root(draft: Draft, priority: int | None = None, former_section: str
 def spot_for_section(draft: Draft, text: str) -> Spot:
     """In the section that a user named, which is made if the file has none like it."""
     heading = section_named(draft, text)
-    return spot_in_section(draft, heading) if heading else _new_open_section(draft, " ".join(text.lstrip("# ").split()))
+    return spot_in_section(draft, heading) if heading else _new_open_section(draft, section_title(text))
 
 
 def spot_in_section(draft: Draft, heading: Heading) -> Spot:
@@ -96,7 +97,7 @@ def spot_for_a_heading(draft: Draft, task: Task, section: str) -> Spot | None:
         return None
     if named:
         return Spot(end_of_section(draft, named), "", "", before=("",)) if named.level == home.level else None
-    title = " ".join(section.lstrip("# ").split())
+    title = section_title(section)
     return Spot(end_of_section(draft, home), "", "", before=("", f"{'#' * home.level} {title}", ""))
 
 

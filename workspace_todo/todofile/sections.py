@@ -7,7 +7,7 @@ from workspace_todo.model import Task
 from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.fields import PRIORITY_WORDS
 from workspace_todo.todofile.headings import LABEL_LEVEL, Heading, is_only_a_kind, kind_of, phrases_in
-from workspace_todo.todofile.letters import folded
+from workspace_todo.todofile.letters import folded, section_title
 
 OTHER_TASKS = "Other tasks"
 _SAY_NOTHING = {
@@ -39,7 +39,7 @@ _MOST_NAMED = 8
 
 def section_named(draft: Draft, text: str) -> Heading | None:
     """The heading with this text, or else the only one that has it within."""
-    wanted = folded(" ".join(text.lstrip("# ").split()))
+    wanted = folded(section_title(text))
     task_lines = {task.line for task in draft.document.tasks}
     headings = [heading for heading in draft.document.blocks.headings if heading.line not in task_lines]
     found = [heading for heading in headings if wanted == folded(heading.title)]

@@ -6,7 +6,6 @@ from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
-from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.model import State, Task
 from workspace_todo.render.page import BAD, GOOD, INFERRED, NOTICE, QUIET, Cell, Span, spans_of
@@ -65,11 +64,10 @@ def task_line(board: Board, task: Task, depth: int, width: int, aside: list[Span
 
 def _most_urgent(board: Board, task: Task) -> list[Span]:
     """In few words, for a row that has little room."""
-    today = clock.today().isoformat()
     marks = {
         f" p{task.priority}": task.priority in (0, 1),
-        " (overdue)": task.due is not None and task.due < today,
-        " (today)": task.due == today,
+        " (overdue)": board.readiness.is_overdue(task),
+        " (today)": task.due == board.readiness.today,
         " (blocked)": board.dependencies.is_blocked(task),
     }
     return [(mark, BAD) for mark, holds in marks.items() if holds and task.unfinished]

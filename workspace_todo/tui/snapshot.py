@@ -86,12 +86,12 @@ def load_snapshot(context: Context, filters: Filters, scope: str) -> Snapshot:
 
 def _add_todays_work(snapshot: Snapshot, passing: set[Task]) -> None:
     from workspace_todo.board.claims import active_tasks
-    from workspace_todo.focus.marks import is_recent, unclaimed_marks
+    from workspace_todo.focus.marks import old_marks
     from workspace_todo.focus.ready import best_ready
 
     board = snapshot.board
     told = {task for task, _ in snapshot.attention}
-    old = {task for task, marked in unclaimed_marks(board).items() if not is_recent(marked)}
+    old = set(old_marks(board))
     snapshot.in_progress = [task for task in active_tasks(board) if task in passing and task not in old | told]
     told.update(snapshot.in_progress)
     snapshot.next_up = [

@@ -79,10 +79,9 @@ def status_of(
 def _old_marks(board: Board, active: list[Task]) -> set[Task]:
     if not (unclaimed := {task.repo for task in active if not claim_on(board, task)}):
         return set()
-    from workspace_todo.focus.marks import is_recent, unclaimed_marks
+    from workspace_todo.focus.marks import old_marks
 
-    marks = unclaimed_marks(board, map(board.workspace.repo, unclaimed))
-    return {task for task, marked in marks.items() if not is_recent(marked)}
+    return set(old_marks(board, map(board.workspace.repo, unclaimed)))
 
 
 def _worker_data(worker: Worker) -> Data:

@@ -1,5 +1,4 @@
 import gc
-import sys
 
 import click
 
@@ -17,7 +16,7 @@ def board(app: App, words: tuple[str, ...], filters: Filters) -> None:
 
     It takes the filters of `list`. Press ? for the keys.
     """
-    if app.as_json or not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not app.is_interactive:
         raise UsageError("the board needs a terminal", "In a pipe or a script, use `wtodo list` or `wtodo status`.")
     from workspace_todo.tui.app import BoardApp
     from workspace_todo.tui.snapshot import ALL, load_snapshot

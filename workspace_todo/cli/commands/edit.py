@@ -1,4 +1,3 @@
-import sys
 from typing import Any
 
 import click
@@ -35,8 +34,7 @@ def edit(app: App, refs: tuple[str, ...], dry_run: bool, commit: bool | None, **
     With no option, on a terminal, it opens your editor at the task's line.
     """
     edits = editing.Edits(**given)
-    is_at_a_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty() and not app.as_json
-    if edits == editing.Edits() and is_at_a_terminal and not (refs[1:] or dry_run):
+    if edits == editing.Edits() and app.is_interactive and not (refs[1:] or dry_run):
         from workspace_todo.workspace.editor import open_in_editor
 
         task = resolve(app.board, refs[0], pruned=True)

@@ -58,7 +58,7 @@ class HeadingWriter(MarkedWriter):
         """A heading that would read as a section, or as finished, gets a mark that says otherwise."""
         task = self.draft.find(token)
         if task is None or not task.unfinished:
-            number = next(number for number, line in enumerate(self.draft.lines, 1) if line.token == token)
+            number = self.draft.line_of(token)
             self.draft.replace(number, re.sub(r"^ *#+ +", r"\g<0>[TODO] ", self.draft.text(number)))
             self.draft.settle()
 

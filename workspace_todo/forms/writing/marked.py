@@ -107,7 +107,7 @@ class MarkedWriter(TaskWriter):
         """With no open mark left, ticks may read as a list of features. One that is struck through is a task."""
         self.draft.settle()
         if self.draft.find(token) is None and style.place == BEFORE:
-            number = next(number for number, line in enumerate(self.draft.lines, 1) if line.token == token)
+            number = self.draft.line_of(token)
             self.draft.replace(
                 number, re.sub(r"([✅✔☑✓]\ufe0f? ?)(.*\S)", r"\1~~\2~~", self.draft.text(number), count=1)
             )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from workspace_todo import clock
 from workspace_todo.board.claims import claimed_tasks, is_stale
-from workspace_todo.focus.marks import age_of_mark, is_recent, unclaimed_marks
+from workspace_todo.focus.marks import age_of_mark, old_marks, unclaimed_marks
 from workspace_todo.memory.brief import drift
 from workspace_todo.memory.brief.budget import Fact, Parts, Quote
 from workspace_todo.memory.brief.common import in_command, listed, named
@@ -16,7 +16,6 @@ from workspace_todo.memory.brief.the_work import suggested_task
 from workspace_todo.model import Action, State, Task
 from workspace_todo.quoting import name_for_model
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.workspace.model import Repo
 
 _DONE_SHOWN = 3
 _MARKS_SHOWN = 5
@@ -88,17 +87,13 @@ def _repos(now: Situation) -> list[Fact]:
     for repo in (repo for repo in workspace.repos if not (lead and repo.name == lead.repo)):
         main, *others = now.board.files_of(repo)
         counts[main] = sum((file.counts for file in others if not now.board.is_dormant(file)), main.counts)
-    for task in _old_marks(now, [file.repo for file in counts if counts[file][State.ACTIVE]]):
+    for task in old_marks(now.board, [file.repo for file in counts if counts[file][State.ACTIVE]]):
         main = now.board.main_file(now.board.repo_of(task))
         counts[main] = counts[main] + Counter({State.OPEN: 1}) - Counter({State.ACTIVE: 1})
     files = [file for file in counts if file.repo is not workspace.inbox or counts[file].total() or file.error]
     files.sort(key=lambda file: (not file.error, not counts[file][State.ACTIVE], not counts[file][State.OPEN]))
     entries: list[Parts] = [(_summary(file, counts[file]),) for file in files]
     return listed("Other repos" if lead else "Repos", entries, Rank.OTHER_REPOS, rest="wtodo status")
-
-
-def _old_marks(now: Situation, repos: list[Repo]) -> list[Task]:
-    return [task for task, marked in unclaimed_marks(now.board, repos).items() if not is_recent(marked)]
 
 
 def _summary(file: TaskFile, counts: Counter[str]) -> str:
