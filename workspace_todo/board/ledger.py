@@ -69,6 +69,9 @@ class Ledger:
         self._finished_in: dict[str, str | None] = {}
         self._forwards: dict[str, str] = {}
         self._earlier_holders: dict[str, str] = {}
+        self._holders: dict[str, int] = {}
+        """By ref, a number for the renamed task that last had it. A task keeps its number through every renaming."""
+        self._renamed_tasks = 0
         self._issued: dict[str, int] = {}
         self._decisions: dict[tuple[str, str], list[tuple[str, str, str]]] = {}
         self._last_work: dict[tuple[str, str], tuple[str, str, str | None, str, str | None]] = {}
@@ -119,8 +122,13 @@ class Ledger:
             self._note_id(event.ref)
             if event.to:
                 self._note_id(event.to)
+        last_seen = {}
         for event in without_undone(events):
             self._apply(event)
+            last_seen[event.family or event.ref] = event.time
+        for ref, claim in self.claims.items():
+            if claim.family in last_seen:
+                self.claims[ref] = claim._replace(seen=last_seen[claim.family])
 
     def save(self, workspace: Workspace) -> None:
         """For a writer that holds the lock, and has taken in what it appended."""
@@ -158,15 +166,24 @@ class Ledger:
         if action == Action.MOVE and event.to and event.to.repo != event.ref.repo:
             _keep_latest(self.moved, event.title, str(event.to.repo))
         if target := str(event.to or ""):
-            self._forwards[ref] = target
-            if (earlier := self._forwards.pop(target, None)) and ref not in (earlier, *self.forward(earlier)):
-                self._earlier_holders[target] = earlier
+            self._follow_renaming(ref, target)
         elif action == Action.PRUNE:
             self._pruned.add(ref)
         elif action == Action.RESTORE:
             self._pruned.discard(ref)
         elif action == Action.CHECKPOINT and (name := event.file):
             self.checkpoints = list(dict.fromkeys([name, *self.checkpoints]))[:_RECENT]
+
+    def _follow_renaming(self, ref: str, target: str) -> None:
+        # A ref that already forwards was taken by a new task since.
+        if ref in self._forwards or ref not in self._holders:
+            self._renamed_tasks += 1
+            self._holders[ref] = self._renamed_tasks
+        self._forwards[ref] = target
+        earlier = self._forwards.pop(target, None)
+        if earlier and self._holders[target] != self._holders[ref]:
+            self._earlier_holders[target] = earlier
+        self._holders[target] = self._holders[ref]
 
     def _follow_decisions(self, event: Event, text: str) -> None:
         lines = (line.partition(":") for line in text.split("\n"))
@@ -197,9 +214,6 @@ class Ledger:
             # A new title on one branch leaves the task, and its claim, as they were on the others.
             if action == Action.MOVE or claim.worktree == worktree:
                 del self.claims[ref]
-        for held, claim in self.claims.items():
-            if claim.family == family:
-                self.claims[held] = claim._replace(seen=time)
 
     def _follow_progress(self, event: Event) -> None:
         action, ref, worktree = event.action, str(event.ref), event.worktree
