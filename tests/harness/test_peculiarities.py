@@ -1,7 +1,6 @@
 """What only one of Claude Code, Codex, Gemini CLI, OpenCode and Copilot CLI does."""
 
 import json
-import shutil
 
 import pytest
 
@@ -11,7 +10,6 @@ from tests.harness.drivers.copilot import CopilotCli
 from tests.harness.drivers.gemini import GeminiCli
 from tests.harness.drivers.opencode import OpenCode
 from tests.harness.model import calls, text_of, tool_results
-from tests.support import PROJECT
 
 pytestmark = pytest.mark.harness
 BRIEF = "# wtodo brief"
@@ -20,18 +18,6 @@ BRIEF = "# wtodo brief"
 def words_kept(agent):
     (record,) = agent.space.root.glob(".wtodo/local/hooks/*/prompts.jsonl")
     return [json.loads(line)[3] for line in record.read_text().splitlines() if line]
-
-
-@pytest.mark.parametrize(("driver", "file"), [(ClaudeCode, "settings"), (Codex, "hooks"), (GeminiCli, "settings")])
-def test_what_1_0_installed_still_works(launch, model, driver, file):
-    agent = launch(driver)
-    old = PROJECT / "tests" / "harnesses" / "installed-by-1.0" / f"{agent.name}.json"
-    shutil.copy(old, agent.space.root / f".{agent.name}" / f"{file}.json")
-    agent.say("Go on.", agent.shell("wtodo start 'api#1'"), agent.write("web/x.html"))
-    agent.say()
-    assert "your active task api#1" in text_of(model.last)
-    agent.force("threshold")
-    assert [(text.count(BRIEF), "x.html" in text) for text in model.after_compaction()] == [(1, True)] * 4
 
 
 def test_claudes_env_file_names_the_session_once(launch):

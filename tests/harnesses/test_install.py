@@ -78,13 +78,50 @@ def test_the_installed_command_answers_from_inside_a_member_repo(space, home, ha
     assert "api#1" in subprocess.check_output(["/bin/sh", "-c", line], input=event, text=True, env={"HOME": str(home)})
 
 
+def lines_in(path):
+    entries = [entry for entries in json.loads(path.read_text())["hooks"].values() for entry in entries]
+    return {entry.get("hooks", [entry])[0]["command"] for entry in entries}
+
+
+@pytest.mark.parametrize("harness", [*SETTINGS, "copilot"])
+@pytest.mark.parametrize("script", [None, "#!/gone/python\n", "#!/bin/sh\nexit 2\n"], ids=["gone", "stale", "broken"])
+def test_a_hook_exits_0_and_says_nothing_where_wtodo_cannot_run(space, tmp_path, harness, script):
+    (file,) = space.ok("install", harness)["files"]
+    (line,) = lines_in(space.root / file["path"])
+    if script:
+        put(tmp_path / "bin" / "wtodo", script).chmod(0o755)
+    line = line.replace(os.path.dirname(sys.executable), str(tmp_path / "bin"))
+    ended = subprocess.run(["/bin/sh", "-c", line], input=b"{}", capture_output=True, env={}, check=False)
+    assert (ended.returncode, ended.stdout) == (0, b"")
+
+
+@pytest.mark.parametrize("harness", ["cursor", "claude"])
+def test_a_line_that_cursor_runs_reads_its_event_from_a_here_document(space, home, harness):
+    two_repos(space).ok("install", harness)
+    (line,) = lines_in(space.root / SETTINGS[harness])
+    script = f"{line} <<'END'\n{json.dumps(Agent(space, harness).payload('start'))}\nEND"
+    assert "api#1" in subprocess.check_output(["/bin/sh", "-c", script], input="", text=True, env={"HOME": str(home)})
+
+
+def test_doctor_says_to_install_again_over_a_line_that_can_fail(space):
+    space.ok("install", "codex")
+    path = space.root / SETTINGS["codex"]
+    current = path.read_text()
+    path.write_text(current.replace(" || exit 0", ""))
+    assert problems(space) == "the codex integration is incomplete or out of date. Run `wtodo install codex`."
+    space.ok("install", "codex")
+    assert path.read_text() == current
+
+
 def test_where_wtodo_is_on_path_for_good_the_settings_can_be_shared(space, tmp_path, monkeypatch):
     (tmp_path / "wtodo").symlink_to(os.path.join(os.path.dirname(sys.executable), "wtodo"))
     space.ok("install", "claude")
     monkeypatch.setenv("PATH", str(tmp_path))
     space.ok("install", "claude")
     hooks = json.loads((space.root / SETTINGS["claude"]).read_text())["hooks"]
-    assert [handler["command"] for entry in hooks["Stop"] for handler in entry["hooks"]] == ["wtodo hook claude"]
+    assert [handler["command"] for entry in hooks["Stop"] for handler in entry["hooks"]] == [
+        "{ wtodo hook claude; exit 0; }"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -107,7 +144,7 @@ def test_other_settings_are_kept_to_the_byte(space, original):
     before, after = json.loads(original or "{}"), json.loads(path.read_bytes())
     assert after | {"hooks": None} == before | {"hooks": None}
     assert all(after["hooks"][event][: len(kept)] == kept for event, kept in before.get("hooks", {}).items())
-    assert after["hooks"]["PreCompact"][0]["hooks"][0]["command"].endswith("wtodo hook claude")
+    assert after["hooks"]["PreCompact"][0]["hooks"][0]["command"].endswith("wtodo hook claude; exit 0; }")
     space.ok("uninstall", "claude")
     assert path.read_bytes() == original
 

@@ -56,11 +56,8 @@ def _faults_of_part(target: InstallTarget, part: Part) -> Iterator[Finding]:
         if text and part.removed(text) != text and not part.is_current(text):
             what = "skill" if target.owns_whole(part.path) else "block"
             yield _finding(part.path, f"wtodo's {what} is out of date, or was edited", again, minor=True)
-    elif text is None or not part.works(text):
+    elif text is None or not part.is_current(text):
         yield _finding(part.path, f"the {target.name} integration is incomplete or out of date", again)
-    elif not part.is_current(text):
-        remedy = f"Run `{target.command('install')}` again for the newer events."
-        yield _finding(part.path, f"the {target.name} integration works, but is not the latest", remedy, minor=True)
     if not text:
         return
     for program in part.programs(text):

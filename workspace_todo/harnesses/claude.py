@@ -6,7 +6,7 @@ import os
 
 from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind, text_at
 from workspace_todo.harnesses.harness import Harness, folder_in, raw_text, shell_quoted
-from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness
+from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness, as_one_command
 
 _EDITS = "Edit|MultiEdit|Write|NotebookEdit"
 
@@ -21,8 +21,8 @@ class ClaudeCode(SettingsHarness):
         "PreToolUse": Hook(EventKind.BEFORE_TOOL, _EDITS),
         "PostToolUse": Hook(EventKind.AFTER_TOOL, f"{_EDITS}|Read|Grep|Glob|Bash|TodoWrite|TaskCreate|TaskUpdate"),
         # A command that fails sends no PostToolUse.
-        "PostToolUseFailure": Hook(EventKind.AFTER_TOOL, "Bash", essential=False),
-        "SubagentStart": Hook(EventKind.SUBAGENT, essential=False),
+        "PostToolUseFailure": Hook(EventKind.AFTER_TOOL, "Bash"),
+        "SubagentStart": Hook(EventKind.SUBAGENT),
         "Stop": Hook(EventKind.REPLY),
         "PreCompact": Hook(EventKind.COMPACTING),
         "SessionEnd": Hook(EventKind.END),
@@ -62,6 +62,10 @@ class ClaudeCode(SettingsHarness):
         from workspace_todo.harnesses.claude_transcript import last_exchange
 
         return last_exchange(event.transcript) if event.transcript else super().last_exchange(event)
+
+    def never_failing(self, command: str) -> str:
+        """Cursor runs the hooks in these settings too, and appends the event as a here-document."""
+        return as_one_command(super().never_failing(command))
 
     def home_folder(self) -> str:
         return folder_in("CLAUDE_CONFIG_DIR") or super().home_folder()

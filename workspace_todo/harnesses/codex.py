@@ -18,7 +18,7 @@ class Codex(SettingsHarness):
         "UserPromptSubmit": Hook(EventKind.PROMPT),
         "PreToolUse": Hook(EventKind.BEFORE_TOOL, "apply_patch"),
         "PostToolUse": Hook(EventKind.AFTER_TOOL, "apply_patch|Bash|update_plan"),
-        "SubagentStart": Hook(EventKind.SUBAGENT, essential=False),
+        "SubagentStart": Hook(EventKind.SUBAGENT),
         "Stop": Hook(EventKind.REPLY),
         "PreCompact": Hook(EventKind.COMPACTING),
         "SessionEnd": Hook(EventKind.END, seconds=3),  # the most that it allows
@@ -35,6 +35,10 @@ class Codex(SettingsHarness):
             steps = (step for step in plan if isinstance(step, dict))
             event.arguments = {"todos": [{"content": step.get("step"), "status": step.get("status")} for step in steps]}
         return event
+
+    def never_failing(self, command: str) -> str:
+        """On Windows it runs the line in cmd, where `;` does not end a command."""
+        return f"{command} || exit 0"
 
     def home_folder(self) -> str:
         return folder_in("CODEX_HOME") or super().home_folder()

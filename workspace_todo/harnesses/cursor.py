@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
+
 from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind, table_at, text_at
-from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness, reports_failure
+from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness, as_one_command, reports_failure
 
 
 class Cursor(SettingsHarness):
@@ -49,6 +51,11 @@ class Cursor(SettingsHarness):
         if not reply.context:
             return None
         return {"additional_context": reply.context} | ({"continue": True} if event.kind is EventKind.PROMPT else {})
+
+    def never_failing(self, command: str) -> str:
+        """It appends the event to the line as a here-document, except in PowerShell."""
+        line = super().never_failing(command)
+        return line if sys.platform == "win32" else as_one_command(line)
 
     def entry(self, command: str, seconds: int) -> Payload:
         return {"command": command, "timeout": seconds}

@@ -17,8 +17,6 @@ class Hook(NamedTuple):
     matcher: str = ""
     """The tools that it is limited to. A session's start has none, so that no kind of start is missed."""
     seconds: int = TIMEOUT_SECONDS
-    essential: bool = True
-    """An install without it, as an earlier release made, is broken rather than merely old."""
 
 
 class SettingsHarness(Harness):
@@ -53,6 +51,13 @@ class SettingsHarness(Harness):
     def kind_of_event(self, payload: Payload) -> EventKind | None:
         return event_kind(payload, "hook_event_name", {name: hook.kind for name, hook in self.hooks.items()})
 
+    def never_failing(self, command: str) -> str:
+        """A line that runs the command and exits 0 even where wtodo is missing, since a failure may deny a tool call.
+
+        This one suits both sh and PowerShell.
+        """
+        return f"{command}; exit 0"
+
     def entry(self, command: str, seconds: int) -> Payload:
         """What stands in the settings for one event, apart from its matcher."""
         return {"hooks": [{"type": "command", "command": command, "timeout": seconds}]}
@@ -60,6 +65,11 @@ class SettingsHarness(Harness):
     def switched_off_by(self, settings: Payload) -> str | None:
         """The setting that turns its hooks off, if one does."""
         return "disableAllHooks" if settings.get("disableAllHooks") is True else None
+
+
+def as_one_command(commands: str) -> str:
+    """The commands as a group of sh, so that all of them see input that is redirected after it."""
+    return f"{{ {commands}; }}"
 
 
 def reports_failure(result: object) -> bool:

@@ -48,9 +48,6 @@ class AgentsBlock:
     def programs(self, text: str) -> list[str]:
         return []
 
-    def works(self, text: str) -> bool:
-        return True  # it is only advice
-
     def is_current(self, text: str) -> bool:
         return self.installed(text) == text
 

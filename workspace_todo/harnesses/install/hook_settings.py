@@ -7,7 +7,13 @@ from typing import Any
 from workspace_todo.errors import Refused
 from workspace_todo.harnesses.event import Payload
 from workspace_todo.harnesses.install.jsontext import JsonText, Path
-from workspace_todo.harnesses.install.program import hook_line, program_in, runs_our_hook, variables_of_our_line
+from workspace_todo.harnesses.install.program import (
+    command_in,
+    hook_command,
+    program_in,
+    runs_our_hook,
+    variables_of_our_line,
+)
 from workspace_todo.harnesses.settings_hooks import SettingsHarness
 
 
@@ -52,16 +58,14 @@ class HookSettings:
     def programs(self, text: str) -> list[str]:
         return [program_in(line) for _, line in self._handlers(self._parse(text))]
 
-    def works(self, text: str) -> bool:
-        hooked = {path[1] for path, _ in self._calls(self._parse(text))}
-        return all(event in hooked for event, hook in self.harness.hooks.items() if hook.essential)
-
     def is_current(self, text: str) -> bool:
         document, hooks = self._parse(text), self.harness.hooks
         hooked = {path[1] for path, _ in self._calls(document)}
         ours = [(event, entry) for event, entry in self._ours(document) if event in hooks]
         sees_every_tool = all(entry.get("matcher", "") in ("", hooks[event].matcher) for event, entry in ours)
-        return hooked >= hooks.keys() and sees_every_tool
+        lines = [line for _, line in self._handlers(document)]
+        never_fails = all(line.strip() == self.harness.never_failing(command_in(line)) for line in lines)
+        return hooked >= hooks.keys() and sees_every_tool and never_fails
 
     def switched_off_by(self, text: str) -> str | None:
         return self.harness.switched_off_by(self._parse(text).value)
@@ -69,13 +73,13 @@ class HookSettings:
     def _wanted(self, document: JsonText) -> list[tuple[str, Any]]:
         """Nothing for an event on which a line of the user's runs the hook already, or it would run twice."""
         calls = [(path[1], variables_of_our_line(line, self.harness.name)) for path, line in self._calls(document)]
-        entries, command = [], hook_line(self.harness.name)
+        entries, command = [], hook_command(self.harness.name)
         for event, hook in self.harness.hooks.items():
             if (event, None) in calls:
                 continue
             line = "".join(dict.fromkeys(variables for on, variables in calls if on == event and variables)) + command
             matcher: Payload = {"matcher": hook.matcher} if hook.matcher else {}
-            entries.append((event, matcher | self.harness.entry(line, hook.seconds)))
+            entries.append((event, matcher | self.harness.entry(self.harness.never_failing(line), hook.seconds)))
         return entries
 
     def _ours(self, document: JsonText) -> list[tuple[str, Any]]:

@@ -15,8 +15,5 @@ class Part(Protocol):
     def programs(self, text: str) -> list[str]:
         """What our part, as it stands, tells the harness to run."""
 
-    def works(self, text: str) -> bool:
-        """Whether our part does its job, even if an earlier release installed it."""
-
     def is_current(self, text: str) -> bool:
         """Whether our part is what this version installs, apart from where wtodo is."""

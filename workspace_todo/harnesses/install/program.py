@@ -17,7 +17,7 @@ def wtodo_command() -> list[str]:
     return [script] if script else [sys.executable, "-P", "-m", "workspace_todo"]
 
 
-def hook_line(harness: str) -> str:
+def hook_command(harness: str) -> str:
     """By its bare name where wtodo is on PATH for good, so that the settings can be shared."""
     command, on_path = wtodo_command(), shutil.which("wtodo")
     # A virtual environment is on PATH only while it is active, and the harness may be started without it.
@@ -27,10 +27,18 @@ def hook_line(harness: str) -> str:
     return shlex.join([*(word.replace(os.sep, "/") for word in command), "hook", harness])
 
 
+def command_in(line: str) -> str:
+    """A hook's line without what any harness's `never_failing` puts around it."""
+    line = line.strip()
+    if line.startswith("{ ") and line.endswith("; }"):
+        line = line.removeprefix("{ ").removesuffix("; }")
+    return line.removesuffix("; exit 0").removesuffix(" || exit 0")
+
+
 def variables_of_our_line(line: str, harness: str) -> str | None:
     """The `VAR=…` words, as written, of a line that runs our hook and nothing else. None for any other line."""
     shape = rf"((?:\w++=(?:{_WORD})?[ \t]++)*+)(?!#)({_WORD})( -P -m workspace_todo)?[ \t]++hook[ \t]++{harness}"
-    if not (found := re.fullmatch(shape, line.strip())):
+    if not (found := re.fullmatch(shape, command_in(line))):
         return None
     is_wtodo = found[3] or re.search(r"""(?i)(?:^|[/\\])wtodo(?:\.exe)?\Z""", re.sub("['\"]", "", found[2]))
     return found[1] if is_wtodo else None
@@ -46,7 +54,7 @@ def runs_our_hook(line: str, harness: str) -> bool:
 
 def program_in(line: str) -> str:
     try:
-        return next(word for word in shlex.split(line) if not re.match(r"\w+=", word))
+        return next(word for word in shlex.split(command_in(line)) if not re.match(r"\w+=", word))
     except (ValueError, StopIteration):
         return line
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import zlib
 from typing import Any
 
 from workspace_todo.errors import Refused
@@ -10,8 +9,6 @@ from workspace_todo.harnesses.install.program import wtodo_command
 from workspace_todo.harnesses.shim import ShimHarness
 
 FORMAT = 1
-_EARLIER_SHIMS = (0x1F39C6D7, 0x7AFFED75, 0xC2D190D7)
-"""The checksums of the shims that earlier releases installed, which still work."""
 SIGNATURE = "Written by `wtodo install`"
 _SHIPPED = os.path.join(os.path.dirname(os.path.dirname(__file__)), "shims")
 _ABOUT = f"Keeps the agent's tasks in front of it. {SIGNATURE}."
@@ -32,9 +29,6 @@ class OwnFile:
 
     def programs(self, text: str) -> list[str]:
         return []
-
-    def works(self, text: str) -> bool:
-        return self.is_current(text) or zlib.crc32("\n".join(text.splitlines()).encode()) in _EARLIER_SHIMS
 
     def is_current(self, text: str) -> bool:
         return text.splitlines() == self.content.splitlines()
