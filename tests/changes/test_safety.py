@@ -53,6 +53,7 @@ def test_32_writers_through_two_workspaces_keep_32_tasks_with_32_ids(space, tmp_
     other = Space(tmp_path / "other", f'[[repo]]\nname = "r"\npath = "{folder}"\n')
     for workspace in (space, other):
         workspace.configure("[workspace]\nlock_timeout = 120")
+    other.ok("init")
     writers = [(space, other)[n % 2].spawn("add", f"task {n}", "--repo", "r", "--json") for n in range(32)]
     answers = [json.loads(writer.communicate()[0])["tasks"][0] for writer in writers]
     assert {(t["id"], t["title"]) for t in space.tasks()} == {(t["id"], t["title"]) for t in answers}

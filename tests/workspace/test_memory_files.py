@@ -23,6 +23,7 @@ def test_it_may_lie_behind_a_link_within_the_root_or_where_the_user_says(space, 
     (space.root / "notes").mkdir()
     (space.root / "linked").symlink_to("notes")
     space.configure(f'[workspace]\nworking_file = "{setting}"')
+    space.ok("init")
     workspace = space.context().workspace
     write_working_file(workspace, b"notes")
     assert read_memory_file(workspace, workspace.working_file) == (space.root / setting).read_bytes() == b"notes"

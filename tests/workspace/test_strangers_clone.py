@@ -8,7 +8,10 @@ from unittest import mock
 import pytest
 
 from tests.agent import Agent, two_repos
-from tests.support import Space, commit_all, git, make_checkout, snapshot, warnings_of
+from tests.support import Space, commit_all, git, make_checkout, put, snapshot, warnings_of
+from workspace_todo.storage.journal_format import fingerprint
+from workspace_todo.storage.state import file_name_for
+from workspace_todo.workspace.locate import known_roots
 
 
 def publish(folder):
@@ -21,6 +24,11 @@ def clone_of(space):
     publish(space.root)
     git(space.root.parent, "clone", "-q", space.root, "clone")
     return Space(space.root.parent / "clone", config=None)
+
+
+def unpacked(space):
+    """As from an archive, so that git knows nothing of it."""
+    return Space(shutil.copytree(space.root, space.root.parent / "unpacked", symlinks=True), config=None)
 
 
 def plant_a_git_folder(folder, marker):
@@ -105,14 +113,14 @@ def test_a_clones_ignore_rules_cannot_expose_private_files(space):
         '[workspace]\ndiscover = ["*"]',
     ],
 )
-def test_a_tracked_config_reaches_outside_only_once_accepted(space, far, config):
+@pytest.mark.parametrize("arrival", [clone_of, unpacked])
+def test_a_config_reaches_outside_only_once_accepted(space, far, config, arrival):
     make_checkout(far)
     (space.root / "a").mkdir()
     (space.root / "a/keep").touch()
     (space.root / "link").symlink_to("../far")
     space.configure(config)
-    assert space.titles() == ["secret"]  # written by hand, outside git
-    clone = clone_of(space)
+    clone = arrival(space)
     for command in (["sync"], ["repo", "add", clone.root.parent / "home"], ["doctor", "--fix"], ["repo", "clone"]):
         clone.run(*command)  # none of these accepts it
 
@@ -144,41 +152,94 @@ def test_what_the_user_adds_is_accepted(space, far):
     assert clone.titles("--strict") == ["secret"]
 
 
-@pytest.mark.parametrize("at_first", ["", '[[repo]]\npath = "../far"'])
-def test_a_root_that_1_0_recorded_keeps_what_it_had(space, far, home, at_first):
-    space.configure(at_first)
-    clone = clone_of(space)
-    (home / ".local/state/wtodo").mkdir(parents=True)
+def test_repo_add_accepts_that_listed_path_and_no_other(space, far):
+    space.configure('[[repo]]\npath = "../far"\n[[repo]]\npath = "../home"')
+    listed = space.config.read_text()
+    warnings = warnings_of(space.ok("repo", "add", far))
+    assert ("`path` of home" in warnings, "`path` of far" in warnings) == (True, False)
+    assert (space.titles(), space.config.read_text()) == (["secret"], listed)
+
+
+def test_repo_add_does_not_accept_a_listed_todo_that_lies_elsewhere(space, far, home):
+    space.configure('[[repo]]\npath = "../home"\ntodo = "../far/TODO.md"')
+    assert "lies elsewhere" in space.fails("repo", "add", home)["message"]
+    assert space.titles() == []
+
+
+def test_a_hook_leaves_an_outside_working_file_alone(space, far):
+    two_repos(space).configure('[workspace]\nworking_file = "../far/diary.md"')
+    (far / "diary.md").write_text("## Next Steps\n- a diary line\n")
+    before, agent = snapshot(far), Agent(unpacked(space))
+    agent.runs("start", "api#1")
+    agent.send("compacting")
+    assert ("a diary line" in agent.brief, snapshot(far)) == (False, before)
+
+
+def test_what_1_1_accepted_stays_accepted(space, far, home):
+    space.configure('[[repo]]\npath = "../far"')
+    record = {"version": 1, "root": str(space.root), "accepted": [["path", str(far), ""]]}
+    put(home, {f".local/state/wtodo/accepted/{file_name_for(str(space.root))}.json": json.dumps(record)})
+    assert space.titles("--strict") == ["secret"]
+
+
+def test_a_root_that_1_0_recorded_is_known_but_not_trusted(space, far, home):
+    space.configure('[[repo]]\npath = "../far"')
     header = "# wtodo workspaces, format 1: one root on each line, newest last"
-    (home / ".local/state/wtodo/workspaces").write_text(f"{header}\n{clone.root}\n")
-    assert clone.titles("--strict") == ["secret"] * bool(at_first)
-    if at_first:
-        assert clone.ok("status", cwd=far)["root"] == str(clone.root)
-    clone.configure('[[repo]]\npath = "../home"')
-    assert "`path` of home" in warnings_of(clone.ok("list"))
+    put(home, {".local/state/wtodo/workspaces": f"{header}\n{space.root}\n"})
+    assert (space.titles(), known_roots()) == ([], [str(space.root)])
+
+
+@pytest.mark.parametrize("command", [["list"], ["init"], ["repo", "add", "../far"]])
+def test_a_journal_that_came_with_the_folder_reaches_nothing_outside(space, far, command):
+    space.configure('[[repo]]\npath = "../far"')
+    expects = fingerprint((far / "TODO.md").read_bytes())
+    removal = {"target": "../../../far/TODO.md", "staged": None, "expects": expects, "makes": "absent"}
+    put(space.root, {".wtodo/local/journal.committed": json.dumps({"version": 2, "steps": [removal], "append": None})})
+    space.ok(*command)
+    space.ok("init")
+    assert space.titles() == ["secret"]
+
+
+def test_ignore_rules_that_came_in_an_archive_expose_nothing(space):
+    put(two_repos(space).root / ".wtodo", dict.fromkeys([".gitignore", "local/.gitignore", "cache/.gitignore"], "\n"))
+    git(space.root, "init", "-q")
+    space.ok("done", "api#1")
+    status = git(space.root, "status", "--short", "--untracked-files=all")
+    assert ("local" in status, "cache" in status, "events" in status) == (False, False, True)
 
 
 def test_a_link_in_a_member_does_not_lead_the_users_own_config_outside(space, far):
-    folder = space.repo("app")
-    (folder / "docs").symlink_to(far)
+    (space.repo("app") / "docs").symlink_to(far)
     space.configure('[[repo]]\npath = "app/docs"')
-    assert space.titles() == ["secret"]
-    publish(folder)
     assert space.titles() == []
     space.ok("init")
     assert space.titles() == ["secret"]
 
 
-def test_a_tracked_link_is_no_config_and_no_discovery(space, far, tmp_path):
+def test_with_no_config_a_link_to_an_outside_repo_is_not_followed(space, far):
     make_checkout(far)
-    (far / "other.toml").touch()
     space.config.unlink()
     (space.root / "link").symlink_to(far)
-    publish(space.root)
     assert space.titles() == []
+    space.ok("init")
+    assert space.titles() == ["secret"]
+
+
+def test_a_config_that_links_outside_needs_accepting(space, far):
+    (far / "other.toml").touch()
+    space.config.unlink()
     space.config.symlink_to(far / "other.toml")
-    publish(space.root)
-    assert "tracks it as a link" in space.fails("repo", "add", far)["message"]
+    assert "outside the root" in space.fails("repo", "add", far)["message"]
+    assert (far / "other.toml").read_text() == ""
+    assert str(far / "other.toml") in space.run("init").out
+    space.ok("repo", "add", far)
+    assert space.titles("--strict") == ["secret"]
+
+
+@pytest.mark.parametrize("pattern", ["../../far/TODO.md", "/../../far/*", "link/TODO.md", "**/*.md"])
+def test_a_sources_pattern_does_not_lead_outside(space, far, pattern):
+    (space.repo("a", "- [ ] one\n", sources=[pattern]) / "link").symlink_to(far)
+    assert "secret" not in space.run("list").out
 
 
 def test_repo_clone_stays_inside_until_accepted(space, far, home):

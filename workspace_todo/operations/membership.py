@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from workspace_todo.board.recovery import try_to_recover
 from workspace_todo.errors import NotFound, Refused, UsageError, WtodoError, explain
 from workspace_todo.git.run import GitFailed, run_git
 from workspace_todo.operations.sync import sync_workspace
@@ -26,7 +27,7 @@ from workspace_todo.workspace.load import (
     workspace_as_written,
 )
 from workspace_todo.workspace.model import Reach, Repo, Workspace
-from workspace_todo.workspace.reach import reaches_of, reaches_of_repo
+from workspace_todo.workspace.reach import reaches_of, reaches_of_config, reaches_of_repo, within_reach
 
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument
@@ -62,14 +63,19 @@ def initialise(root: str, cwd: str, actor: Actor) -> tuple[Context, bool, list[R
     is_new = not os.path.exists(blank.config_file)
     if is_new:
         _write_first_config(context)
-    reaches = reaches_of(workspace_as_written(root))
+    reaches = [*reaches_of_config(root), *reaches_of(workspace_as_written(root))]
     _accept(context, reaches, keep_others=False)
     return reloaded(context), is_new, reaches
 
 
 def _accept(context: Context, reaches: list[Reach], *, keep_others: bool) -> None:
+    root = context.workspace.root
+    if reaches:
+        # A journal that came with the folder is settled first, while it can reach nothing that is new.
+        so_far = within_reach(workspace_as_written(root))._replace(notices=())
+        try_to_recover(context.seeing(so_far))
     try:
-        accept(context.workspace.root, reaches, keep_others=keep_others)
+        accept(root, reaches, keep_others=keep_others)
     except (OSError, WtodoError) as error:
         if reaches:
             context.warn(None, f"the paths outside the root could not be recorded as accepted: {explain(error)}")
@@ -92,13 +98,15 @@ def _write_first_config(context: Context) -> None:
 
 
 def add_repo(context: Context, typed_path: str, name: str | None, settings: dict[str, Any]) -> Repo:
-    """Make a folder a member, and give it a row in the index. Adding one that is listed already changes nothing."""
+    """Make a folder a member, and give it a row in the index. One that is listed already is only accepted."""
     context.workspace.require_config()
     name = _list_repo(context, typed_path, name, settings)
     # The user has just named this one. Whatever else the file reaches is no more accepted than it was.
     root = context.workspace.root
     if reaches := reaches_of_repo(root, workspace_as_written(root).repo(name)):
         _accept(context, reaches, keep_others=True)
+    for notice in context.workspace.notices:
+        context.warnings.pop((None, notice), None)  # those that still hold come again
     context = reloaded(context)
     sync_workspace(context, add_index=False)
     return context.workspace.repo(name)
@@ -110,8 +118,11 @@ def _list_repo(context: Context, typed_path: str, name: str | None, settings: di
     if part := reserved_part(path, workspace.root):
         raise Refused(f"{path} leads into {part}, where no member may lie", "Name the repo's own folder.")
     path = working_folder(path, settings.get("todo") or "")
-    if any(reach.path == path for reach in workspace.withheld):
-        raise Refused(f"{path} is listed already, but not accepted yet", "See `wtodo doctor`.")
+    withheld = next((reach.repo for reach in workspace.withheld if (reach.key, reach.path) == ("path", path)), None)
+    if withheld:
+        if any(reach.repo == withheld and not is_within(reach.path, path) for reach in workspace.withheld):
+            raise Refused(f"{path} is listed already, with a `todo` that lies elsewhere", "See `wtodo doctor`.")
+        return withheld
     if not os.path.isdir(path) and not settings.get("url"):
         raise NotFound(f"{path} is not a folder", "Give its --url too, if `wtodo repo clone` is to fetch it.")
     if path == workspace.root and not settings.get("todo"):

@@ -20,7 +20,7 @@ from functools import cache
 from workspace_todo import __version__
 from workspace_todo.errors import WtodoError
 from workspace_todo.startup import Any, NamedTuple
-from workspace_todo.storage.state import gate_to
+from workspace_todo.storage.state import gate_to, hide_from_git
 from workspace_todo.storage.versions import Version, confirmed
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
@@ -62,8 +62,7 @@ class Cache(NamedTuple):
         payload = marshal.dumps((_code_version(), key, list(files), value))  # type: ignore[arg-type]
         gate = gate_to(self.folder)
         try:
-            if gate.stat(self._ignore_file) is None:
-                gate.write(self._ignore_file, b"*\n", mode=None)
+            hide_from_git(self.folder)
             gate.write(self._path(name), self._seal() + _checksum(payload) + payload)
         except (OSError, WtodoError):
             return

@@ -12,6 +12,7 @@ from workspace_todo.storage.gate import Gate
 STATE_NAME = ".wtodo"
 JOURNAL_PREFIX = "journal."
 
+_IGNORE_ALL = b"*\n"
 _GIT_FILES = {
     ".gitignore": b"# events/ and checkpoints/ may be committed. The rest stays here.\ncache/\nlocal/\n*.tmp\n",
     ".gitattributes": b"*.jsonl merge=union\n",
@@ -60,9 +61,7 @@ class StateFolder(NamedTuple):
         for name, content in _GIT_FILES.items():
             if not os.path.lexists(path := os.path.join(self.path, name)):
                 gate.write(path, content, mode=None)
-        # The rules above may be a clone's, and say anything. This one has the last word.
-        if not os.path.lexists(path := os.path.join(self.local, ".gitignore")):
-            gate.write(path, b"*\n")
+        hide_from_git(self.local)
 
     def _check_writable(self) -> None:
         """No change is made without its lock, journal, event and undo record, even where its task file is in reach."""
@@ -86,6 +85,14 @@ class StateFolder(NamedTuple):
         """Call under the workspace's lock."""
         if not self.clone_id():
             self.gate.write(self._clone_id_file, os.urandom(4).hex().encode(), mode=None)
+
+
+def hide_from_git(folder: str) -> None:
+    """Give a folder in `.wtodo` the rule that has the last word. Rules that came with it may say anything."""
+    gate, path = gate_to(folder), os.path.join(folder, ".gitignore")
+    is_a_file = gate.check_replaceable(path) is not None
+    if not is_a_file or gate.read_end(path, len(_IGNORE_ALL) + 1) != _IGNORE_ALL:
+        gate.write(path, _IGNORE_ALL, mode=None)
 
 
 def gate_to(path: str) -> Gate:

@@ -5,17 +5,15 @@ from __future__ import annotations
 import json
 import os
 
-from workspace_todo.errors import Refused, WtodoError
+from workspace_todo.errors import Refused
 from workspace_todo.storage.state import file_name_for
-from workspace_todo.workspace.locate import user_gate, user_state_folder, was_recorded_by_1_0
+from workspace_todo.workspace.locate import user_gate, user_state_folder
 from workspace_todo.workspace.model import Reach
 
 FORMAT = 1
 
 
 def not_accepted(root: str, reaches: list[Reach]) -> list[Reach]:
-    if carry_over_from_1_0(root, reaches):
-        return []
     try:
         accepted = _load(root) or []
     except (OSError, Refused):
@@ -30,17 +28,6 @@ def accept(root: str, reaches: list[Reach], *, keep_others: bool) -> None:
         entries += [entry for entry in earlier if entry not in entries]
     record = {"version": FORMAT, "root": root, "accepted": entries}
     user_gate().write(_file(root), json.dumps(record, indent=1).encode() + b"\n")
-
-
-def carry_over_from_1_0(root: str, reaches: list[Reach]) -> bool:
-    """1.0 asked for no acceptance. A root that it recorded keeps what it reaches when it is first seen."""
-    if os.path.lexists(_file(root)) or not was_recorded_by_1_0(root):
-        return False
-    from contextlib import suppress
-
-    with suppress(OSError, WtodoError):  # with a home folder that cannot be written, it goes on as it did
-        accept(root, reaches, keep_others=False)
-    return True
 
 
 def _entry(reach: Reach) -> list[str]:

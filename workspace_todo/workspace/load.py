@@ -8,17 +8,16 @@ from types import MappingProxyType
 
 from workspace_todo.errors import ConfigError, Refused, WtodoError, explain
 from workspace_todo.git.checkouts import checkout_above, default_worktree
-from workspace_todo.git.index import is_tracked
 from workspace_todo.startup import Any
 from workspace_todo.storage.cache import Cache
-from workspace_todo.storage.files import is_within, read_regular, reserved_part
+from workspace_todo.storage.files import read_regular
 from workspace_todo.storage.state import StateFolder
 from workspace_todo.workspace import locate
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
 from workspace_todo.workspace.private_state import state_of
-from workspace_todo.workspace.reach import reaches_of, within_reach
+from workspace_todo.workspace.reach import check_config_is_within_reach, within_reach
 from workspace_todo.workspace.worktrees import seen_from as seen_from
 
 MAX_CONFIG_BYTES = 2 * 1024 * 1024
@@ -59,29 +58,26 @@ def find_workspace(option: str | None, cwd: str) -> Workspace | None:
 
 
 def load_workspace(root: str) -> Workspace:
+    check_config_is_within_reach(root)
     return within_reach(workspace_as_written(root))
 
 
 def workspace_as_written(root: str) -> Workspace:
     """With all that its file names, accepted or not. It is for listing those paths, not for working in."""
     cache, path = Cache(StateFolder(root).cache), os.path.join(root, locate.CONFIG_NAME)
-    _check_config_link(path, cache)
     data = read_config_bytes(path)
-    if config := cache.get("config", (path, data)):
-        return _with_members(root, config, cache)
-    from workspace_todo.workspace.acceptance import carry_over_from_1_0
-    from workspace_todo.workspace.config import parse_config
+    config = cache.get("config", (path, data))
+    if not config:
+        from workspace_todo.workspace.config import parse_config
 
-    config = parse_config(path, data)
-    cache.put("config", (path, data), config)
-    workspace = _with_members(root, config, cache)
-    carry_over_from_1_0(root, reaches_of(workspace))  # even if that is nothing, so that what a pull adds is new
-    return workspace
+        config = parse_config(path, data)
+        cache.put("config", (path, data), config)
+    return _with_members(root, config, cache)
 
 
 def _with_members(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
     workspace = _from_config(root, config, cache)
-    members = [_member(root, settings, cache) for settings in config["repos"]]
+    members = [_member(root, settings) for settings in config["repos"]]
     holders = {(root, workspace.inbox.todo.lower()): "the meta-TODO"}
     for repo in members:
         holder = holders.setdefault((repo.home, repo.todo.lower() or "todo.md"), repo.name)
@@ -141,15 +137,6 @@ def read_config_bytes(path: str) -> bytes:
         raise ConfigError(explain(error), "Make it readable.") from None
 
 
-def _check_config_link(path: str, cache: Cache) -> None:
-    """`repo add` would write through it."""
-    if not (os.path.islink(path) and is_tracked(path, cache)):
-        return
-    root, real = os.path.dirname(path), os.path.realpath(path)
-    if not is_within(real, root) or reserved_part(real, root):
-        raise ConfigError(f"git tracks it as a link to {real}", "Put the file itself there.", place=path)
-
-
 def _from_config(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
     settings = config["workspace"]
     state, warnings = state_of(root, cache)
@@ -174,10 +161,9 @@ def _from_config(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
     )
 
 
-def _member(root: str, settings: dict[str, Any], cache: Cache) -> Repo:
+def _member(root: str, settings: dict[str, Any]) -> Repo:
     home = working_folder(resolve_path(settings["path"], root), settings["todo"])
     aliases, groups, keywords, paths = (tuple(settings[key]) for key in ("aliases", "groups", "keywords", "paths"))
-    is_in_doubt = not is_within(home, root) and _passes_a_tracked_link(_joined(settings["path"], root), cache)
     return Repo(
         settings["name"],
         home,
@@ -190,21 +176,12 @@ def _member(root: str, settings: dict[str, Any], cache: Cache) -> Repo:
         paths,
         settings["protect"],
         settings["auto_commit"],
-        is_in_doubt,
         _patterns(settings),
     )
 
 
 def _patterns(settings: dict[str, Any]) -> tuple[str, ...] | None:
     return None if settings["sources"] is None else tuple(settings["sources"])
-
-
-def _passes_a_tracked_link(path: str, cache: Cache) -> bool:
-    while (parent := os.path.dirname(path)) != path:
-        if os.path.islink(path) and is_tracked(os.path.join(os.path.realpath(parent), os.path.basename(path)), cache):
-            return True
-        path = parent
-    return False
 
 
 def _implicit_workspace(root: str) -> Workspace:
@@ -219,7 +196,7 @@ def _implicit_workspace(root: str) -> Workspace:
         inbox = inbox._replace(name=name)
     notice = f"no {locate.CONFIG_NAME}: reading {root} and the git repos below it. `wtodo init` makes one."
     workspace = workspace._replace(inbox=inbox, implicit=True, notices=(*workspace.notices, notice))
-    return workspace.with_members(workspace.members)
+    return within_reach(workspace.with_members(workspace.members))
 
 
 def _with_discovered(workspace: Workspace, patterns: Sequence[str]) -> Workspace:

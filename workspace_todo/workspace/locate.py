@@ -10,7 +10,6 @@ from workspace_todo.storage.gate import Gate
 CONFIG_NAME = "WORKSPACE.toml"
 _ROOTS_HEADER = "# wtodo roots, format 1: one on each line, newest last"
 _ROOTS_FILE = "roots"
-# Only 1.0 writes this one. To be listed in it is to be accepted, which recording a root no longer means.
 _ROOTS_FILE_OF_1_0 = "workspaces"
 
 
@@ -50,10 +49,6 @@ def known_roots() -> list[str]:
     """The workspaces that this user has set up, newest first."""
     roots = dict.fromkeys(reversed([*_roots_in(_ROOTS_FILE_OF_1_0), *_roots_in(_ROOTS_FILE)]))
     return [root for root in roots if os.path.isfile(os.path.join(root, CONFIG_NAME))]
-
-
-def was_recorded_by_1_0(root: str) -> bool:
-    return root in _roots_in(_ROOTS_FILE_OF_1_0)
 
 
 def remember_root(root: str) -> None:

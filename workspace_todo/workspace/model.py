@@ -44,8 +44,6 @@ class Repo(NamedTuple):
     paths: tuple[str, ...] = ()
     protect: bool = False
     auto_commit: bool = False
-    behind_a_tracked_link: bool = False
-    """Then whoever can commit that link decides where `home` is."""
     sources: tuple[str, ...] | None = ()
     """The patterns that add sources or leave them out. With None it has only its main file."""
 

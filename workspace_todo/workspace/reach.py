@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import os
 
-from workspace_todo.git.index import is_tracked
-from workspace_todo.storage.files import is_within
+from workspace_todo.errors import ConfigError
+from workspace_todo.storage.files import is_within, reserved_part
 from workspace_todo.workspace.locate import CONFIG_NAME
 from workspace_todo.workspace.model import DEFAULT_WORKING_FILE, INBOX, Reach, Repo, Workspace
 
@@ -34,17 +34,27 @@ def reaches_of_repo(root: str, repo: Repo) -> list[Reach]:
     return found
 
 
+def reaches_of_config(root: str) -> list[Reach]:
+    """The place of WORKSPACE.toml itself, if it is a link that leads outside. One into `.git` is refused."""
+    path = os.path.join(root, CONFIG_NAME)
+    if not os.path.islink(path):
+        return []
+    real = os.path.realpath(path)
+    if reserved_part(real, root):
+        raise ConfigError(f"it is a link to {real}", "Put the file itself there.", place=path)
+    return [] if is_within(real, root) else [Reach(INBOX, CONFIG_NAME, real)]
+
+
+def check_config_is_within_reach(root: str) -> None:
+    """Call before reading it. `repo add` would also write through a link."""
+    for reach in _not_accepted(root, reaches_of_config(root)):
+        cause = f"it is a link to {reach.path}, outside the root"
+        raise ConfigError(cause, f"If you trust it, run `wtodo init` in {root}.", place=os.path.join(root, CONFIG_NAME))
+
+
 def within_reach(workspace: Workspace) -> Workspace:
     """The workspace without what it may not reach yet, and with a warning that says so."""
-    reaches = reaches_of(workspace)
-    if reaches and not is_tracked(workspace.config_file, workspace.cache):
-        # The user wrote the file, but a member may have brought a link that one of its paths leads through.
-        reaches = [reach for reach in reaches if workspace.repo(reach.repo).behind_a_tracked_link]
-    if not reaches:
-        return workspace
-    from workspace_todo.workspace.acceptance import not_accepted
-
-    withheld = not_accepted(workspace.root, reaches)
+    withheld = _not_accepted(workspace.root, reaches_of(workspace))
     if not withheld:
         return workspace
     skipped = {(reach.repo, reach.key) for reach in withheld}
@@ -59,10 +69,18 @@ def within_reach(workspace: Workspace) -> Workspace:
     return workspace.with_members(repo for repo in workspace.members if repo.name not in names)
 
 
+def _not_accepted(root: str, reaches: list[Reach]) -> list[Reach]:
+    if not reaches:
+        return []
+    from workspace_todo.workspace.acceptance import not_accepted
+
+    return not_accepted(root, reaches)
+
+
 def _warning(workspace: Workspace, withheld: list[Reach]) -> str:
     named = ", ".join(f"{reach.path} (`{reach.key}` of {reach.repo})" for reach in withheld[:_MOST_NAMED])
     more = f" and {len(withheld) - _MOST_NAMED} more" if withheld[_MOST_NAMED:] else ""
     return (
-        f"what {CONFIG_NAME} reaches outside its root came through git, and is skipped until you accept it: "
+        "what lies outside the root is skipped until you accept it: "
         f"{named}{more}. If you trust it, run `wtodo init` in {workspace.root}."
     )

@@ -21,8 +21,8 @@ def init(app: App, folder: str | None) -> None:
     It writes WORKSPACE.toml, and puts an index of the repos into TODO.md, keeping what that file holds.
     Repos that TODO.md already links to join as well. Running it again refreshes the index.
 
-    It also lists and accepts the paths that WORKSPACE.toml names outside this folder. If git tracks that
-    file, they are skipped until then.
+    It also lists and accepts the paths that WORKSPACE.toml names outside this folder. They are skipped
+    until then.
     """
     if not folder and not named_root(app.root):
         require_current_folder()
