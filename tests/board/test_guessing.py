@@ -2,6 +2,9 @@
 
 import pytest
 
+from tests.dated import Dated
+from tests.support import snapshot
+
 TASKS = """\
 - [ ] Add the Google AI provider
 - [ ] Send email through Google
@@ -22,7 +25,7 @@ def api(space):
 @pytest.mark.parametrize(
     ("typed", "title"),
     [
-        ("google ai", "Add the Google AI provider"),
+        ("google provider", "Add the Google AI provider"),
         ("EMAIL", "Send email through Google"),
         ("照片", "上传照片"),
         ("web#call the", "Call the api"),
@@ -81,3 +84,76 @@ def test_words_that_fit_only_a_finished_task_say_so(space, api):
 def test_a_candidates_long_title_is_cut_after_a_word(space):
     space.repo("r", "- [ ] **#1** Keep the data channels open across the restart\n- [ ] **#2** Keep going\n")
     assert "r#1 (Keep the data channels open across the…)" in space.fails("done", "keep")["message"]
+
+
+@pytest.mark.parametrize("command", ["done", "cancel", "start", "delete"])
+@pytest.mark.parametrize("is_pruned", [False, True])
+def test_words_that_also_fit_a_finished_task_change_nothing(space, api, command, is_pruned):
+    if is_pruned:
+        space.ok("prune", "--older-than", "0d")
+    before = space.text("api")
+    error = space.fails(command, "google ai")
+    assert (error["code"], "Drop the old" in error["message"], space.text("api")) == ("ambiguous", True, before)
+    assert space.ok("show", "google ai")["tasks"][0]["title"] == "Add the Google AI provider"
+
+
+@pytest.mark.parametrize("title", ["shard 12", "shard 1.2", "shard 2.1", "shard 1b", "shard 21", "shard 1,000"])
+def test_a_number_matches_only_whole(space, title):
+    space.repo("r", f"- [ ] Migrate {title}\n")
+    assert space.fails("done", "shard 1")["code"] == "not_found"
+    assert space.ok("done", title)["tasks"][0]["state"] == "done"
+
+
+@pytest.mark.parametrize("typed", ["fix login", "Fix `login`.", "r#fix login"])
+def test_an_exact_title_wins(space, typed):
+    space.repo("r", "- [ ] Fix login on Safari\n- [ ] Fix `login`\n- [x] Fix login again\n")
+    assert space.ok("done", typed)["tasks"][0]["line"] == 2
+
+
+def test_an_exact_title_may_hold_a_number_sign(space):
+    space.repo("r", "- [ ] Answer issue #12\n- [ ] Answer issue #123\n")
+    assert space.ok("done", "Answer issue #12")["tasks"][0]["line"] == 1
+
+
+@pytest.mark.parametrize("words", ["lexer tests", "r#write lexer tests", "Write lexer tests"])
+@pytest.mark.parametrize(
+    ("box", "command"),
+    [
+        (" ", ["done"]),
+        (" ", ["done", "--next"]),
+        (" ", ["cancel"]),
+        (" ", ["start"]),
+        (" ", ["delete"]),
+        (" ", ["move", "other"]),
+        (" ", ["edit", "--title", "Cover the scanner"]),
+        (" ", ["edit", "--priority", "1"]),
+        (" ", ["note", "slow"]),
+        ("x", ["reopen"]),
+        ("x", ["archive"]),
+    ],
+)
+def test_repeating_a_command_changes_nothing(space, words, box, command):
+    lesser_fit = "Remove the old tests" if words == "lexer tests" else "Write lexer tests for Unicode"
+    space.repo("r", f"## Lexer\n\n- [{box}] {lesser_fit}\n\n## Other\n\n- [{box}] Write lexer tests\n")
+    space.repo("other", "- [ ] Paint\n")
+    verb, *options = command
+    space.ok(verb, words, *options)
+    before = snapshot(space.root)
+    space.run(verb, words, *options)
+    assert snapshot(space.root) == before
+    assert f"- [{box}] {lesser_fit}\n" in space.text("r")
+
+
+def test_a_former_title_still_names_the_task_that_had_it(space):
+    space.repo("r", "- [ ] Fix login\n")
+    space.ok("edit", "fix login", "--title", "Fix login on Safari")
+    assert space.ok("done", "fix login")["tasks"][0]["title"] == "Fix login on Safari"
+
+
+def test_words_finish_one_round_of_a_repeating_task_at_a_time(space, set_clock):
+    story = Dated(space, set_clock)
+    story.repo("r", "[ ] Water the plants 🔁 every week 📅 2026-03-02\n")
+    for day, following in (("03-02", "03-09"), ("03-09", "03-16")):
+        story.at(f"{day} 10:00").wtodo("done", "water plants")
+        assert space.fails("done", "water plants")["code"] == "ambiguous"
+        assert [task["due"] for task in space.tasks("--state", "open")] == [f"2026-{following}"]

@@ -57,3 +57,25 @@ def test_git_knows_the_old_title_of_a_link_that_was_written_by_hand(space):
     space.write("api", TASKS.replace("Parse the header", "Parse the whole header"))
     commit_all(folder)
     assert space.task("Goal")["depends_on"] == [space.ref("Parse the whole header")]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "done OLD",
+        "start OLD",
+        "delete OLD",
+        "note OLD text",
+        "edit OLD -p 1",
+        "move OLD workspace",
+        "move header --after OLD",
+        "link guide --depends-on OLD",
+        "add Step --parent OLD",
+    ],
+)
+def test_a_change_by_a_guessed_ref_is_refused_and_names_the_new_one(space, linked, command):
+    reworded = TASKS.replace("invoices", "receipts")
+    space.write("api", reworded)
+    error = space.fails(*command.replace("OLD", linked).split())
+    assert (error["code"], space.text("api")) == ("refused", reworded)
+    assert space.ref("Add the export endpoint for receipts") in error["message"]

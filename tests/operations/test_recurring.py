@@ -135,7 +135,8 @@ def test_every_form_can_defer_and_repeat(space, name, text):
     space.ok("done", "water")
     found = sorted((task["state"], task["due"], task["defer"]) for task in space.tasks() if task["title"] == "Water")
     assert found == [("done", "2026-03-06", "2026-03-05"), ("open", "2026-03-20", "2026-03-19")]
-    assert space.ok("done", "water")["tasks"][1]["due"] == "2026-04-03"
+    following = next(task["ref"] for task in space.tasks("--state", "open") if task["title"] == "Water")
+    assert space.ok("done", following)["tasks"][1]["due"] == "2026-04-03"
 
 
 def test_finishing_it_a_second_time_adds_no_second_one(space):

@@ -3,13 +3,23 @@
 from collections.abc import Callable
 
 from workspace_todo.board.board import Board
-from workspace_todo.errors import Ambiguous, NotFound, UsageError, did_you_mean
+from workspace_todo.board.guessing import Guess, better_fit_of_late, earlier_rounds, guess_at, told_apart
+from workspace_todo.errors import Ambiguous, NotFound, Refused, UsageError, did_you_mean
 from workspace_todo.model import Ref, State, Task, split_written
 from workspace_todo.quoting import shortened
 from workspace_todo.workspace.model import Repo
 
 MAX_REF_LENGTH = 1500
 _MOST_CANDIDATES = 8
+
+
+class _OnlyGuessed(Refused):
+    """A ref that is gone, and whose task seems to have been reworded by hand."""
+
+    def __init__(self, ref: Ref, task: Task) -> None:
+        self.task = task
+        self.guess = f"{ref} seems to be {task.ref} now, reworded by hand"
+        super().__init__(f"{self.guess}: “{shortened(task.title, 80)}”", f"If you mean that task, write {task.ref}.")
 
 
 def is_unfinished(task: Task) -> bool:
@@ -37,20 +47,63 @@ def resolve(
     among: Callable[[Task], bool] = is_unfinished,
     comments: bool = False,
 ) -> Task:
-    """By its ref. Failing that, by its words or the start of its handle, if that fits just one task of `among`.
+    """The task that a change is meant for: by its ref, or else by its words or the start of its handle.
 
+    Of the tasks that the words fit best, exactly one must be of `among`, and no other may be finished.
     With `comments`, the words may also be those of a comment in code.
     """
     try:
         return resolve_ref(board, typed, pruned=pruned)
-    except NotFound:
-        from workspace_todo.board.guessing import tasks_meant, told_apart
+    except NotFound as no_such_ref:
+        guess = _guess_or_raise(board, typed, no_such_ref, comments=comments)
+    wanted = [task for task in guess.tasks if among(task) and (pruned or not board.is_pruned(task))]
+    if not wanted:
+        states = ", ".join(f"{task.ref} is {task.state}" for task in guess.tasks[:_MOST_CANDIDATES])
+        cause = f"{typed[:60]!r} fits no task that this command looks at: {states}"
+        raise NotFound(cause, "Give its ref if you mean it.")
+    task = _the_only_one(board, typed, wanted)
 
-        found = tasks_meant(board, typed, among, comments=comments)
-        if not found and " " in typed.strip() and "#" not in typed:
-            raise _no_task_fits(typed, tasks_meant(board, typed, lambda _: True)) from None
+    finished = [other for other in guess.tasks if other is not task and has_ended(other)]
+    rounds = set(earlier_rounds(board, task, finished))
+    if rivals := [other for other in finished if other not in rounds]:
+        places = told_apart(board, [task, *rivals])
+        cause = f"{typed[:60]!r} could be {listing([task], places)}, or the finished {listing(rivals, places)}"
+        raise Ambiguous(cause, "Give the ref of the one that you mean.")
+    if event := better_fit_of_late(board, guess, task):
+        cause = f"{typed[:60]!r} named {event.to or event.ref} until a recent {event.action}, and now fits another"
+        raise Ambiguous(f"{cause}: {listing([task])}", "Give the ref of the one that you mean.")
+    return task
+
+
+def resolve_to_read(board: Board, typed: str, *, pruned: bool = False, by_words: bool = True) -> Task:
+    """As `resolve`, but it may guess: at a rewording by hand, and that words mean the task that is unfinished."""
+    try:
+        return resolve_ref(board, typed, pruned=pruned)
+    except _OnlyGuessed as reworded:
+        board.context.warn(reworded.task.repo, reworded.guess)
+        return reworded.task
+    except NotFound as no_such_ref:
+        if not by_words:
+            raise
+        found = [
+            task for task in _guess_or_raise(board, typed, no_such_ref).tasks if pruned or not board.is_pruned(task)
+        ]
         if not found:
             raise
+    return _the_only_one(board, typed, [task for task in found if task.unfinished] or found)
+
+
+def _guess_or_raise(board: Board, typed: str, no_such_ref: NotFound, *, comments: bool = False) -> Guess:
+    guess = guess_at(board, typed, comments=comments)
+    if guess.tasks:
+        return guess
+    if " " in typed.strip() and "#" not in typed:
+        remedy = "`wtodo search` also looks in notes and comments."
+        raise NotFound(f"no task has the words {typed[:60]!r}", remedy) from None
+    raise no_such_ref
+
+
+def _the_only_one(board: Board, typed: str, found: list[Task]) -> Task:
     if found[1:]:
         found = [task for task in found if not board.readiness.is_taken_over(task)] or found
     if found[1:]:
@@ -60,15 +113,8 @@ def resolve(
     return found[0]
 
 
-def _no_task_fits(words: str, in_any_state: list[Task]) -> NotFound:
-    if not in_any_state:
-        return NotFound(f"no task has the words {words[:60]!r}", "`wtodo search` also looks in notes and comments.")
-    states = ", ".join(f"{task.ref} is {task.state}" for task in in_any_state[:_MOST_CANDIDATES])
-    return NotFound(f"{words[:60]!r} fits no task that this command looks at: {states}", "Give its ref if you mean it.")
-
-
 def resolve_ref(board: Board, typed: str, *, pruned: bool = False) -> Task:
-    """`repo#key`, or a bare key: in the caller's repo, or elsewhere in the only repo that has it."""
+    """`repo#key`, or a bare key: in the caller's repo, or elsewhere in the only repo that has it. It never guesses."""
     name, key = split_ref(typed)
     workspace = board.workspace
     if not name and (named := workspace.find_repo(key)) and not _everywhere(board, key):
@@ -96,7 +142,7 @@ def repo_or_task(board: Board, typed: str) -> Repo | Task:
     try:
         # `show duck` is likelier to mean the repo duckduckgo-mcp than a task about ducks.
         starts_a_name = any(repo.name.casefold().startswith(typed.casefold()) for repo in workspace.repos)
-        return resolve_ref(board, typed, pruned=True) if starts_a_name else resolve(board, typed, pruned=True)
+        return resolve_to_read(board, typed, pruned=True, by_words=not starts_a_name)
     except NotFound:
         if "#" not in typed and not typed.strip()[0].isdigit():
             hint = did_you_mean(typed, [repo.name for repo in workspace.repos]) or _by_title(
@@ -151,8 +197,7 @@ def _in_repo(board: Board, repo: Repo, key: str, *, pruned: bool, bare: bool) ->
             f"{task.ref} was pruned to {board.file_of(task).path}", f"`wtodo restore {task.ref}` brings it back."
         )
     if task := board.reworded(Ref.of(repo.name, key)):
-        board.context.warn(repo.name, f"{repo.name}#{key} seems to be {task.ref} now, reworded by hand")
-        return task
+        raise _OnlyGuessed(Ref.of(repo.name, key), task)
     elsewhere = _everywhere(board, key) if bare else []
     hint = (
         (f"Did you mean {listing(elsewhere)}?" if elsewhere else "")

@@ -31,10 +31,10 @@ class BriefView(NamedTuple):
 def brief_of(board: Board, ref: str | None, max_chars: int | None) -> BriefView:
     if not ref:
         return BriefView(compose_brief(board, max_chars))
-    from workspace_todo.board.refs import resolve
+    from workspace_todo.board.refs import resolve_to_read
     from workspace_todo.memory.brief.handoff import compose_handoff
 
-    return BriefView(compose_handoff(board, resolve(board, ref), max_chars))
+    return BriefView(compose_handoff(board, resolve_to_read(board, ref), max_chars))
 
 
 def _focus_data(focus: Focus) -> Data | None:

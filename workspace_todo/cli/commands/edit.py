@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from workspace_todo.board.refs import resolve
+from workspace_todo.board.refs import resolve_to_read
 from workspace_todo.changes.apply import apply
 from workspace_todo.changes.change import Change
 from workspace_todo.cli.app import App, command
@@ -37,7 +37,7 @@ def edit(app: App, refs: tuple[str, ...], dry_run: bool, commit: bool | None, **
     if edits == editing.Edits() and app.is_interactive and not (refs[1:] or dry_run):
         from workspace_todo.workspace.editor import open_in_editor
 
-        task = resolve(app.board, refs[0], pruned=True)
+        task = resolve_to_read(app.board, refs[0], pruned=True)
         open_in_editor(app.board.path_of(task), task.line)
         return
 
