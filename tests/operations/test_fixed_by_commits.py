@@ -80,7 +80,7 @@ def test_a_reopened_task_stays_open_until_a_later_commit(space, web):
     space.ok("reopen", "api#1")
     assert finished(space) == []
     later = (clock.now() + timedelta(minutes=1)).isoformat(timespec="seconds")
-    commit_all(web, "Really fix api#1", env=os.environ | {"GIT_AUTHOR_DATE": later})
+    commit_all(web, "Fix api#1 for good", env=os.environ | {"GIT_AUTHOR_DATE": later})
     assert finished(space) == ["api#1"]
 
 
@@ -134,3 +134,102 @@ def test_each_round_of_a_repeating_task_takes_a_commit_of_its_own(space, set_clo
     story.at("03-24 09:00")
     commit_a_fix(ref)
     assert (finished(space), open_rounds()[0][0]) == ([], "2026-03-30")
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Tidy\n\nThis does **not** close api#1.",
+        "Tidy\n\nThis does not\nfix api#1.",
+        "Tidy (fixes api#1)",
+        "Part of api#1",
+        'Add a rule\n\nWrite "Done. Fixes api#1" in a message.',
+        "Add a rule\n\n```\n- Fixes api#1\n```",
+        'Tidy (#4)\n\n* Fix api#1\n\n* Revert "Fix api#1"\n\nThis reverts commit 0123456789abcdef.',
+        'Fix api#1 (#4)\n\n* Add a cache\n\n* Revert "Add a cache"',
+        "Tidy (#4)\n\n* Add a cache\n\nFixes api#1\n\n* Revert the caching",
+    ],
+)
+def test_a_mention_is_listed_and_changes_nothing(space, web, message):
+    commit_all(web, message)
+    answer = space.ok("done", "--from-commits")
+    assert (answer["tasks"], "api#1 stays open" in warnings_of(answer)) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("messages", "refs"),
+    [
+        (['Tidy (#4)\n\n* Fix api#1\n\n* Fix api#2\n\n* Revert "Fix api#1"'], ["api#2"]),
+        (['Tidy (#4)\n\n* Fix api#1\n\n* Revert "Fix api#1"\n\n* Reapply "Fix api#1"'], ["api#1"]),
+        (['Tidy (#4)\n\n* Fix api#1\n\n* Revert "Fix api#1"\n\n* Fix api#1 with a lock'], ["api#1"]),
+        (["Tidy (#4)\n\n* Fix api#1\n\n* Fix api#2", 'Revert "Fix api#1"'], ["api#2"]),
+        (["Tidy (#4)\n\n* Fix api#1\n\n* Fix api#2", 'Revert "Tidy" (#5)'], []),
+        (["Cache\n\nFixes api#1", 'Tidy (#4)\n\n* Revert "Cache"\n\n* Fix api#2'], ["api#2"]),
+        (["Cache\n\nFixes api#1", 'Revert "Cache"\n\nFixes api#2'], ["api#2"]),
+        (["Fix api#1", "Revert the fix for api#1"], []),
+        (["Cache. Fixes api#1", "revert: Cache. Fixes api#1"], []),
+    ],
+)
+def test_a_revert_takes_back_its_own_part_of_a_squash(space, web, messages, refs):
+    for message in messages:
+        commit_all(web, message)
+    assert finished(space) == refs
+
+
+def test_gits_own_squash_is_read_commit_by_commit(space, web):
+    git(web, "switch", "-qc", "side")
+    for number in (2, 1):
+        put(web, {f"file{number}": "text"})
+        commit_all(web, f"Mend it\n\nFixes api#{number}")
+    git(web, "revert", "--no-edit", "HEAD")
+    git(web, "switch", "-q", "main")
+    git(web, "merge", "--squash", "side")
+    git(web, "commit", "--no-edit")
+    assert finished(space) == ["api#2"]
+
+
+VANE, KEYS = "- [ ] **#2** Fix the vane\n", "- [ ] **#2** Rotate the keys\n"
+RENUMBERED = f"{KEYS}- [ ] **#3** Fix the vane\n  - renumbered-from: #2\n"
+
+
+def commit_at(folder, minutes_ago, message, *, written_minutes_ago=None):
+    def time(minutes):
+        return (clock.now() - timedelta(minutes=minutes)).isoformat(timespec="seconds")
+
+    dates = {"GIT_COMMITTER_DATE": time(minutes_ago), "GIT_AUTHOR_DATE": time(written_minutes_ago or minutes_ago)}
+    commit_all(folder, message, env=os.environ | dates)
+
+
+@pytest.mark.parametrize(
+    ("later", "refs"),
+    [
+        (RENUMBERED, ["web#3"]),
+        (RENUMBERED.replace("[ ]", "[x]", 1), ["web#3"]),
+        (f"{KEYS}- [ ] **#3** Fix the vane\n", []),
+        (KEYS, []),
+        (VANE.replace("the vane", "the wind vane"), ["web#2"]),
+    ],
+)
+def test_a_ref_means_the_task_that_had_it_in_the_commit(space, web, later, refs):
+    space.write("web", VANE)
+    commit_all(web, "Fixes web#2")
+    space.write("web", later)
+    commit_all(web)
+    assert finished(space) == refs
+
+
+def test_a_task_that_wtodo_retitled_since_is_the_same_one(space, web):
+    commit_all(web, "Fixes web#1")
+    space.ok("edit", "web#1", "--title", "Links at the bottom")
+    assert finished(space) == ["web#1"]
+
+
+@pytest.mark.parametrize("where", ["web", "api"])
+@pytest.mark.parametrize(("written", "refs"), [(30, []), (10, ["web#2"])])
+def test_a_rebased_or_foreign_commit_counts_only_if_written_after_the_renumbering(space, web, where, written, refs):
+    space.write("web", RENUMBERED)
+    commit_at(web, 20, "Merge")
+    commit_at(web.parent / where, 10, "Fixes web#2", written_minutes_ago=written)
+    answer = space.ok("done", "--from-commits")
+    assert [task["ref"] for task in answer["tasks"]] == refs
+    assert ("may have been another task" in warnings_of(answer)) == (not refs)

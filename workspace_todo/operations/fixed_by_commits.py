@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from datetime import date, timedelta
+from functools import cached_property
 from typing import NamedTuple
 
 from workspace_todo import clock
@@ -14,6 +15,7 @@ from workspace_todo.git.closing import ClosingCommit, closing_commits
 from workspace_todo.git.history import GitCheckout, exactly, is_absent
 from workspace_todo.git.run import GitFailed, call_git
 from workspace_todo.model import Action, Ref, Task
+from workspace_todo.operations.ref_in_a_commit import RefInACommit
 from workspace_todo.sources.bookkeeping import COMMIT_PREFIX
 from workspace_todo.sources.taskfile import parse
 from workspace_todo.storage.files import relative_path
@@ -43,11 +45,18 @@ class FixFinder:
         self._since = clock.now() - RECENT
         self.unknown: dict[Ref, Fix] = {}
         """The refs that name a repo, but none of its tasks."""
+        self.doubtful: dict[Ref, Fix] = {}
+        """The refs that may have named another task when their commit was written."""
+
+    def mentioned(self) -> dict[Task, Fix]:
+        """The unfinished tasks that a commit names without closing them, each with the latest such commit."""
+        named = ((self._task_now_at(Ref(name)), fix) for fix in self._fixes for name in fix.commit.mentions)
+        return {task: fix for task, fix in named if task and task.unfinished}
 
     def unfinished(self) -> dict[Task, Fix]:
-        """Each with the latest commit that names it."""
+        """Each with the latest commit that closes it."""
         named: dict[Task, Fix] = {}
-        for fix in sorted(self._fixes(), key=lambda fix: fix.commit.authored):
+        for fix in self._fixes:
             for name in fix.commit.names:
                 if (task := self._task_named(Ref(name), fix)) and task.unfinished:
                     named[task] = fix
@@ -57,7 +66,12 @@ class FixFinder:
         events = read_events(self._board.context, since=since) if named else []
         return {task: fix for task, fix in named.items() if not self._is_overtaken(task, fix, events)}
 
-    def _fixes(self) -> Iterator[Fix]:
+    @cached_property
+    def _fixes(self) -> list[Fix]:
+        """Oldest first."""
+        return sorted(self._fixes_of_each_checkout(), key=lambda fix: fix.commit.authored)
+
+    def _fixes_of_each_checkout(self) -> Iterator[Fix]:
         checkouts: dict[str, str] = {}
         # Where members share a checkout, it goes by the name of the one at its top.
         for repo in sorted(self._workspace.repos, key=lambda repo: not repo.is_checkout):
@@ -94,14 +108,29 @@ class FixFinder:
             cache.put(f"closing commits {top}", tip, (since, rows))
         return [commit for commit in map(ClosingCommit._make, rows) if commit.committed >= since]
 
+    def _task_now_at(self, ref: Ref) -> Task | None:
+        repo = self._workspace.find_repo(ref.repo)
+        spellings = [Ref.of(name, ref.key) for name in (repo.name, *repo.aliases)] if repo else []
+        return next(filter(None, map(self._board.follow, spellings)), None)
+
     def _task_named(self, ref: Ref, fix: Fix) -> Task | None:
+        """The task that had this ref when the commit was written."""
         repo = self._workspace.find_repo(ref.repo)
         if repo is None:
             return None  # an issue of a forge
-        spellings = [Ref.of(name, ref.key) for name in (repo.name, *repo.aliases)]
-        task = next(filter(None, map(self._board.follow, spellings)), None)
-        if task is None and not self._board.pruned_at(spellings[0]):
+        holder = self._task_now_at(ref)
+        written = RefInACommit(self._board, repo, ref.key, fix.commit, fix.checkout)
+        candidates = [task for task in (holder, *written.former_holders) if task]
+        if not candidates and not self._board.pruned_at(Ref.of(repo.name, ref.key)):
             self.unknown[ref] = fix
+        if not any(task.unfinished for task in candidates):
+            return None
+        try:
+            task = written.task_meant(holder)
+        except (GitFailed, Refused):
+            task = None
+        if task is None:
+            self.doubtful[ref] = fix
         return task
 
     def _is_overtaken(self, task: Task, fix: Fix, events: list[Event]) -> bool:

@@ -6,6 +6,7 @@ from workspace_todo.errors import Conflict, Refused
 from workspace_todo.model import Action, Task
 from workspace_todo.operations import lifecycle
 from workspace_todo.operations.fixed_by_commits import Fix, FixFinder
+from workspace_todo.quoting import shortened
 
 _LONGEST_SUBJECT_NOTED = 200
 
@@ -15,6 +16,13 @@ def done_from_commits(change: Change, *, with_subtasks: bool = False) -> None:
     fixes = {task: fix for task, fix in finder.unfinished().items() if _can_finish(change, task, fix)}
     for ref, fix in finder.unknown.items():
         change.context.warn(fix.repo, f"{fix.name} names {ref}, but there is no such task.", topic=f"{fix.name} {ref}")
+    for ref, fix in finder.doubtful.items():
+        cause = f"{fix.name} closes {ref}, which may have been another task then"
+        change.context.warn(fix.repo, f"{cause}, so nothing was changed for it.")
+    for task, fix in finder.mentioned().items():
+        if task not in fixes:
+            subject = shortened(fix.commit.subject, 60)
+            change.context.warn(task.repo, f"{task.ref} stays open: {fix.name} ({subject}) only mentions it.")
     lifecycle.done(change, list(fixes), with_subtasks=with_subtasks)
     for task, fix in fixes.items():
         if change.holds_notes(task):
@@ -38,5 +46,6 @@ def _can_finish(change: Change, task: Task, fix: Fix) -> bool:
 
 def _note_on(fix: Fix) -> str:
     subject = fix.commit.subject
-    is_worth_quoting = 0 < len(subject) <= _LONGEST_SUBJECT_NOTED
-    return one_line(f"Fixed by {fix.name}" + f" ({subject})" * is_worth_quoting)
+    if 0 < len(subject) <= _LONGEST_SUBJECT_NOTED:
+        return one_line(f"Fixed by {fix.name} ({subject})")
+    return one_line(f"Fixed by {fix.name}")
