@@ -4,18 +4,13 @@ A *sighting* is what the task was, and between which neighbours, in an earlier v
 event of a link, one from the copy that wtodo last wrote, and one from git.
 """
 
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_TITLE, Task
 from workspace_todo.sources.earlier import committed_versions, last_written
 from workspace_todo.sources.taskfile import TaskFile, parse
-from workspace_todo.todofile.letters import folded
-
-_MOST_OF_ITS_WORDS, _NEARLY_ALL_ITS_WORDS = 0.6, 0.75
-_A_MENDED_TYPO = 0.9
-_LONGEST_COMPARED = 300
+from workspace_todo.todofile.same_title import MOST_WORDS, NEARLY_ALL_WORDS, seems_reworded
 
 
 class TaskSighting(NamedTuple):
@@ -84,8 +79,4 @@ def _is_the_same(old: TaskSighting, key: str, new: TaskSighting) -> bool:
     same_neighbours = (old.above == new.above) + (old.below == new.below)
     if old.place != new.place or not same_neighbours or key in (old.above, old.below):
         return False
-    before, after = (folded(sighting.title[:_LONGEST_COMPARED]) for sighting in (old, new))
-    alike = SequenceMatcher(None, before.split(), after.split(), autojunk=False).ratio()
-    if alike >= (_MOST_OF_ITS_WORDS if same_neighbours == 2 else _NEARLY_ALL_ITS_WORDS):
-        return True
-    return same_neighbours == 2 and SequenceMatcher(None, before, after, autojunk=False).ratio() > _A_MENDED_TYPO
+    return seems_reworded(old.title, new.title, keeping=MOST_WORDS if same_neighbours == 2 else NEARLY_ALL_WORDS)

@@ -4,19 +4,17 @@ A wrong pair would carry a tick or a note to another task, while a missed one co
 So the passes go from sure to less sure, and stop early.
 """
 
-import re
 from collections import Counter
 from collections.abc import Hashable
-from difflib import SequenceMatcher
 from itertools import groupby, zip_longest
 
 from workspace_todo.merge.trio import Pairing, Trio, trios_of
 from workspace_todo.model import Task
 from workspace_todo.todofile.renumber import former_ids
+from workspace_todo.todofile.same_title import is_surely_reworded
 from workspace_todo.todofile.scan import Document
 
 _COMPARED_LENGTH = 120
-_TYPO_RATIO = 0.85
 
 
 def match_tasks(base: Document, ours: Document, theirs: Document) -> list[Trio[Task]]:
@@ -184,12 +182,6 @@ def _looks(task: Task) -> Hashable:
 
 
 def _is_rewording(before: Task, after: Task) -> bool:
-    """Words were added or taken away, a typo was mended, or the notes give it away."""
-    if before.title == after.title or (before.notes and before.notes == after.notes):
-        return True
-    old, new = (task.title[:_COMPARED_LENGTH].casefold() for task in (before, after))
-    fewer, more = sorted((set(re.findall(r"\w+", title)) for title in (old, new)), key=len)
-    if fewer and fewer <= more:
-        return True
-    same_numbers = re.findall(r"\d+", old) == re.findall(r"\d+", new)
-    return same_numbers and SequenceMatcher(None, old, new).ratio() >= _TYPO_RATIO
+    """By their titles, or because the notes give it away."""
+    has_the_same_notes = bool(before.notes) and before.notes == after.notes
+    return has_the_same_notes or is_surely_reworded(before.title, after.title)

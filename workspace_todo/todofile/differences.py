@@ -7,10 +7,7 @@ from typing import NamedTuple
 
 from workspace_todo.model import ACTION_FOR_STATE, STATE_TAGS, Action, State, Task
 from workspace_todo.todofile.fields import LINK_KINDS, read_field
-
-_ALIKE = 0.6
-_LONGEST_COMPARED = 200
-
+from workspace_todo.todofile.same_title import is_surely_reworded, seems_reworded
 
 _ALL_THAT_IS_COMPARED = attrgetter("key", "title", "state", "archived", "notes", "tags", "due", "owner")
 
@@ -140,11 +137,4 @@ def _places(tasks: list[Task], paired: dict[Task, Task]) -> dict[Task, tuple[Tas
 
 
 def _reworded(old: Task, new: Task) -> bool:
-    from difflib import SequenceMatcher
-
-    first, second = (task.title[:_LONGEST_COMPARED].casefold().split() for task in (old, new))
-    extended = second[: len(first)] == first or first[: len(second)] == second
-    if extended or SequenceMatcher(None, first, second, autojunk=False).ratio() > _ALIKE:
-        return True
-    # A mended typo in a short title changes a large share of its words, but few of its letters.
-    return SequenceMatcher(None, " ".join(first), " ".join(second), autojunk=False).ratio() > 0.9
+    return is_surely_reworded(old.title, new.title) or seems_reworded(old.title, new.title)
