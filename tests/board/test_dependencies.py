@@ -103,3 +103,23 @@ def test_a_link_goes_to_the_right_one_of_two_tasks_with_one_id(pair):
     (pair.repo("c", "- [ ] **#1** first\n- [ ] **#1** second\n") / ".ai-todo").mkdir()
     pair.ok("link", pair.ref("second"), "--depends-on", "b#2")
     assert pair.titles("--blocked", "--repo", "c") == ["second"]
+
+
+@pytest.fixture
+def waiting_for_a_backup(space):
+    space.repo("api", "- [ ] Back up\n- [ ] Other\n")
+    space.repo("web", f"- [ ] Ship\n  - depends-on: {space.ref('Back up')}\n- [ ] Later\n")
+
+
+@pytest.mark.parametrize("how", ["by wtodo", "above", "below"])
+@pytest.mark.parametrize("is_met", [True, False])
+def test_a_link_stays_as_it_was_when_a_twin_of_its_target_is_added(space, waiting_for_a_backup, how, is_met):
+    if is_met:
+        space.ok("done", "back up")
+    if how == "by wtodo":
+        space.ok("add", "Back up", "--repo", "api")
+    elif how == "above":
+        space.write("api", f"- [ ] Back up\n{space.text('api')}")
+    else:
+        space.write("api", f"{space.text('api')}- [ ] Back up\n")
+    assert space.task("Ship")["blocked"] == (not is_met)

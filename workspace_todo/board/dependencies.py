@@ -6,7 +6,8 @@ from operator import or_
 from typing import NamedTuple
 
 from workspace_todo.board.tree import TaskTree
-from workspace_todo.model import Ref, State, Task, split_written
+from workspace_todo.model import Ref, State, Task, is_a_handle, split_written
+from workspace_todo.todofile.handles import handle_of
 
 FIX_THE_LINK = "`wtodo doctor --fix` rewrites the link."
 
@@ -30,6 +31,7 @@ class Dependencies:
     def __init__(self, board: TaskTree) -> None:
         self._board = board
         self._blocked: dict[Task, bool] = {}
+        self._finished_by_handle: dict[str, dict[tuple[str, str], Task]] = {}
 
     def of(self, task: Task) -> list[LinkTarget]:
         """What the task itself depends on, whichever of the two tasks says so."""
@@ -132,7 +134,7 @@ class Dependencies:
             return LinkTarget(ref, None, "is in a repo that cannot be read")
         if any(file.error and key.startswith(f"{file.source.name}/") for file in board.files_of(home)):
             return LinkTarget(ref, None, "is in a source that cannot be read")
-        if task := board.pruned_at(ref):
+        if task := board.pruned_at(ref) or self._finished_twin(ref):
             return LinkTarget(ref, task, "was deleted" if task.state == State.DELETED else None)
         if not board.ledger.was_pruned(ref) and (task := board.reworded(ref)):
             if holder.unfinished:
@@ -178,6 +180,22 @@ class Dependencies:
                 elif following.unfinished and following not in finished:
                     trail[following] = iter(self._must_wait_for(following))
         return found
+
+    def _finished_twin(self, ref: Ref) -> Task | None:
+        """A task loses its handle when another with its title is written in by hand. If it was finished, this is it."""
+        board = self._board
+        repo, (source, _, handle) = board.workspace.find_repo(ref.repo), ref.key.rpartition("/")
+        if repo is None or not is_a_handle(handle):
+            return None
+        if repo.name not in self._finished_by_handle:
+            # One that wtodo finished under its present ref was still open when the twin came, and may be either.
+            finished_as_twins = board.ledger.finished_in
+            self._finished_by_handle[repo.name] = {
+                (task.source, handle_of(task.title)): task
+                for task in board.tasks_of(repo)
+                if task.state in (State.DONE, State.CANCELLED) and not task.id and task.ref not in finished_as_twins
+            }
+        return self._finished_by_handle[repo.name].get((source, handle))
 
     def _must_wait_for(self, task: Task) -> list[Task]:
         # A parent ends after its children, and a child starts after whatever its ancestors depend on.

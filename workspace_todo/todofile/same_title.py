@@ -5,7 +5,6 @@
 
 import re
 from difflib import SequenceMatcher
-from os.path import commonprefix
 
 from workspace_todo.todofile.letters import folded
 
@@ -37,14 +36,19 @@ def _differ_by_typos(before: list[str], after: list[str]) -> bool:
 
 def _is_one_slip_apart(old: str, new: str) -> bool:
     """Two letters were swapped, or one was added, dropped or replaced. Another number is no typo."""
-    start = len(commonprefix([old, new]))
-    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    start = _shared_start(old, new)
+    end = _shared_start(old[start:][::-1], new[start:][::-1])
     was, now = old[start : len(old) - end], new[start : len(new) - end]
     if not (was + now).isalpha():
         return False
     is_a_swap = len(was) == 2 and was == now[::-1]
     is_one_letter = len(was) <= 1 and len(now) <= 1
     return is_a_swap or (is_one_letter and max(len(old), len(new)) >= _SHORTEST_WORD_WITH_A_TYPO)
+
+
+def _shared_start(one: str, other: str) -> int:
+    differing = (position for position, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
 
 
 def _words(title: str) -> list[str]:
