@@ -4,6 +4,7 @@ import re
 
 from workspace_todo.model import CANCELLED, State
 from workspace_todo.todofile.blocks import Blocks, Form, ListItem, Stated, item_at
+from workspace_todo.todofile.conflicts import markers_in
 from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.inline import ITEM, normalise
 from workspace_todo.todofile.scan import Document, scan
@@ -41,8 +42,9 @@ def read_todo_txt(lines: list[str], repo: str) -> Document:
 
 def _line_items(lines: list[str], as_markdown: Blocks) -> tuple[Blocks, list[ListItem]]:
     blocks = Blocks(conflict=as_markdown.conflict)
+    markers = markers_in(lines)
     for number, line in enumerate(map(normalise, lines), 1):
-        is_a_remark = line.startswith(("# ", "<<<<<<<", "=======", ">>>>>>>", "|||||||"))
+        is_a_remark = line.startswith("# ") or number in markers
         if any(map(str.isalnum, line[:2000])) and not is_a_remark:
             blocks.items.append(item_at(line, number, Form.TODO_TXT, _stated(line)))
     return blocks, blocks.items

@@ -203,7 +203,12 @@ def parse(source: Source, data: bytes) -> Contents:
 def parse_parts(source: Source, parts: dict[str, bytes]) -> Contents:
     for data in parts.values():
         check_size(len(data), source.max_bytes)
-    contents = source.read_parts(parts)
+    if any(b"<<" in data or b">>>>>>>" in data for data in parts.values()):
+        from workspace_todo.sources.conflicted import read_both_sides
+
+        contents = read_both_sides(source, parts)
+    else:
+        contents = source.read_parts(parts)
     put_in_source(contents.tasks, source.name)
     return contents
 

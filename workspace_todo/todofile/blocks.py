@@ -11,6 +11,7 @@ from functools import cached_property
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_DEPTH, State
+from workspace_todo.todofile.conflicts import markers_in
 from workspace_todo.todofile.fields import RELATIONSHIP_ROW, RELATIONSHIPS_START
 from workspace_todo.todofile.headings import LABEL_LEVEL, Heading, kind_of, read_heading
 from workspace_todo.todofile.inline import ITEM, NO_ITEM, normalise
@@ -24,7 +25,6 @@ _ATX = re.compile(r"(#{1,6})(?:[ \t]|$)")
 _RULE = r"([-*_])[ \t]*+(?:\1[ \t]*+){2,}+$"
 _UNDERLINE = r"(?:=++|--++)[ \t]*+$"
 _LABEL = r"\*\*[^*]{1,60}\*\*:?|.{1,60}:"
-_CONFLICT = r"(?:<{7}|>{7})(?: |$)"
 _CALLOUT = r">[ \t]*+\[![\w-]++\]"
 _QUOTED_BOX = r"(?:>[ \t]*+)++(?:(?:[-*+]|[0-9]{1,9}[.)])[ \t]++)\[[ /]\][ \t]++\S"
 _KANBAN_SETTINGS = "%% kanban:settings"
@@ -157,6 +157,10 @@ class _Reader:
     @cached_property
     def index_end(self) -> int:
         return next((n for n in range(len(self.lines), 0, -1) if self.lines[n - 1].startswith(INDEX_END)), 0)
+
+    @cached_property
+    def conflict_markers(self) -> dict[int, str]:
+        return markers_in(self.lines)
 
     def read(self) -> Blocks:
         while self.number < len(self.lines):
@@ -325,10 +329,10 @@ class _Reader:
             self.blocks.relationship_rows[self.number] = row
 
     def _is_conflict_marker(self, line: str) -> bool:
-        if line.startswith(("<<<<<<<", ">>>>>>>")) and re.match(_CONFLICT, line):
-            self.blocks.conflict = self.blocks.conflict or self.number
-            return True
-        return self.blocks.conflict is not None and line.startswith(("=======", "|||||||"))
+        is_marker = line.startswith(("<<", "||", "==", ">>")) and self.number in self.conflict_markers
+        if is_marker and not self.blocks.conflict:
+            self.blocks.conflict = self.number
+        return is_marker
 
     def _is_underlined(self, indent: int) -> bool:
         following = self.lines[self.number] if self.number < len(self.lines) else ""

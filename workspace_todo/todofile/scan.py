@@ -10,6 +10,7 @@ from functools import cached_property
 from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_DEPTH, Problem, Task, children_by_parent, family_of
 from workspace_todo.todofile.blocks import Blocks, Form, ListItem, read_blocks
+from workspace_todo.todofile.conflicts import conflict_at
 from workspace_todo.todofile.encoding import as_windows_1252, has_stray_bytes
 from workspace_todo.todofile.fields import LINK_KINDS, link_targets
 from workspace_todo.todofile.handles import assign_handles
@@ -268,8 +269,7 @@ def _attach_relationships(blocks: Blocks, by_id: dict[str, list[Task]]) -> None:
 def _check_file(document: Document, lines: list[str]) -> None:
     blocks, problems = document.blocks, document.problems
     if blocks.conflict:
-        message = "the file has git conflict markers, so both sides are shown and nothing is written"
-        problems.append(Problem(blocks.conflict, "conflict", message, "Resolve the conflict."))
+        problems.append(conflict_at(blocks.conflict))
     if blocks.unclosed:
         message = "a code fence or comment is never closed, and hides the rest of the file"
         problems.append(Problem(blocks.unclosed, "unclosed", message, "Close it."))
