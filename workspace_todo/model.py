@@ -201,6 +201,13 @@ def last_number(task_id: str | None) -> int | None:
     return int(digits) if digits.isascii() and digits.isdigit() and len(digits) <= 18 else None
 
 
+def split_id(task_id: str) -> tuple[str, int] | None:
+    """Its series and its number in that: `TD-` and 7 for `TD-007`, `3` and 7 for `3.7`, and no text and 7 for `7`."""
+    stem = task_id.rstrip("0123456789")
+    digits = task_id[len(stem) :]
+    return (stem.removesuffix("."), int(digits)) if 0 < len(digits) <= 18 else None
+
+
 def in_plan_order(siblings: list[Task]) -> list[Task]:
     return sorted(siblings, key=Task.plan_position)
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from workspace_todo.board.events import Event, event_from_json, log_files, read_log, without_undone
-from workspace_todo.model import Action, Ref, last_number
+from workspace_todo.model import Action, Ref, is_a_handle, split_id
 from workspace_todo.storage.versions import Version, version_of
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
@@ -113,9 +113,9 @@ class Ledger:
         """Those that its file could not take. Oldest first."""
         return [text for text, _, _ in self._decisions.get(("task", str(ref)), [])]
 
-    def issued(self, repo: str, parent_id: str) -> int:
-        """The highest number ever seen directly under an id, or among a repo's roots for an empty one."""
-        return self._issued.get(Ref.of(repo, parent_id), 0)
+    def issued(self, repo: str, series: str) -> int:
+        """The highest number that was ever logged in a series of keys. See `split_id`."""
+        return self._issued.get(Ref.of(repo, series), 0)
 
     def take_in(self, events: list[Event]) -> None:
         for event in events:
@@ -148,9 +148,10 @@ class Ledger:
         return ledger
 
     def _note_id(self, ref: Ref) -> None:
-        parent, _, last = ref.key.rpartition(".")
-        if last.isdigit() and (number := last_number(last)):
-            self._issued[str(Ref.of(ref.repo, parent))] = max(number, self.issued(ref.repo, parent))
+        own_key = ref.key.rpartition("/")[2]
+        if not (is_a_handle(own_key) and own_key.islower()) and (numbered := split_id(ref.key)):
+            series, number = numbered
+            self._issued[str(Ref.of(ref.repo, series))] = max(number, self.issued(ref.repo, series))
 
     def _apply(self, event: Event) -> None:
         action, ref = event.action, str(event.ref)

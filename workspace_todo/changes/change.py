@@ -16,6 +16,7 @@ from workspace_todo.errors import Conflict, Refused
 from workspace_todo.forms.writing.choose import writer_for
 from workspace_todo.forms.writing.writer import TaskWriter
 from workspace_todo.model import MAX_TITLE, Action, Ref, Task, last_number
+from workspace_todo.sources.seen_ids import highest_seen
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile, summarise
 from workspace_todo.sources.text import contents_of
@@ -158,15 +159,17 @@ class Change:
             return self._drafts[record.file.path].task(task)
         return draft.task(task.line) if draft else task
 
-    def issued(self, repo: Repo, parent_id: str, source: Source | None = None) -> int:
-        """The highest number that was ever used under an id, by tasks that may since have left the file."""
-        if source and source.name:
-            return 0 if parent_id else source.highest_issued()
-        by_its_owner = 0 if parent_id else self.board.main_file(repo).source.highest_issued()
-        pruned = (task.id for file in self.board.pruned_files(repo) for task in file.tasks if task.id)
-        numbers = (last_number(task_id) or 0 for task_id in pruned if task_id.rpartition(".")[0] == parent_id)
-        logged = (self.board.ledger.issued(name, parent_id) for name in (repo.name, *repo.aliases))
-        return max([*logged, by_its_owner, *numbers])
+    def issued(self, repo: Repo, series: str, source: Source | None = None) -> int:
+        """The highest number that was ever used in a series of ids, by tasks that may since have left the file."""
+        source = source or self.board.main_file(repo).source
+        numbers = [0 if series else source.highest_issued()]
+        for name in (repo.name, *repo.aliases):
+            numbers.append(self.board.ledger.issued(name, f"{source.name}/{series}" if source.name else series))
+            numbers.append(highest_seen(self.workspace, name, source.name).get(series, 0))
+        if not source.name:
+            pruned = (task.id for file in self.board.pruned_files(repo) for task in file.tasks if task.id)
+            numbers += (last_number(task_id) or 0 for task_id in pruned if task_id.rpartition(".")[0] == series)
+        return max(numbers)
 
     def conclude(self) -> tuple[list[Revision], list[Event]]:
         """The files to write, a file that gains tasks first, and the events, which are not stamped yet."""
@@ -176,6 +179,7 @@ class Change:
         # A handle that exists on one branch alone must not be written into other repos. The old one forwards.
         lasting = (event for event in events if event.action is Action.MOVE or not event.worktree)
         self._relink({event.ref: event.to for event in lasting if event.to})
+        self._refuse_lost_words()
         revisions = []
         for draft in sorted(self.files, key=lambda draft: len(draft.original.tasks) - len(draft.document.tasks)):
             file = self.files[draft]
@@ -199,6 +203,19 @@ class Change:
             for draft, file in self.files.items()
         ]
         return Board(self.context, [*self.board.loaded_files(), *revised], self.board.ledger)
+
+    def _refuse_lost_words(self) -> None:
+        if not any(draft.original.is_boxless for draft in self.files):
+            return  # a file with boxes has no row and no heading for a task
+        from workspace_todo.changes.keeping_words import refuse_lost_words
+
+        arrivals = {
+            record.details["ref"]: (self._drafts[record.file.path], self.task_of(record))
+            for record in self.records
+            if record.action in (Action.MOVE, Action.PRUNE) and "ref" in record.details
+        }
+        edits = (record for record in self.records if record.action is Action.EDIT and record.details.get("was"))
+        refuse_lost_words(self.files, arrivals, {edit.task.ref for edit in edits if isinstance(edit.task, Task)})
 
     def _check_bare_id(self, typed: str, task: Task) -> None:
         from workspace_todo.focus.focus import describe_work, session_lead

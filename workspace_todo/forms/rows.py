@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 from workspace_todo.forms import tables
+from workspace_todo.forms.cells import PRIORITY_SIGNS, is_blank
 from workspace_todo.forms.marked import stated_beside
 from workspace_todo.forms.status import NO_LEGEND, Legend, in_a_field
 from workspace_todo.forms.tables import MarkdownTable, TableRow
@@ -13,9 +14,7 @@ from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.fields import is_nothing, read_owner, read_priority
 from workspace_todo.todofile.headings import Heading
 
-_PRIORITY_SIGNS = {"🔥": 0, "🔴": 1, "高": 1, "🟠": 1, "🟡": 2, "中": 2, "🟢": 3, "低": 3}
-_NOBODY = ("unassigned", "tbd", "?", "nobody")
-_TARGET = r"[\w.+@/#-]++"
+TARGET = r"[\w.+@/#-]++"
 _TEXT_OF_A_LINK = r"^\[([^\]]*+)\]\(.*"
 _LINK_WITHIN_THE_FILE = r"\[([^\[\]]++)\]\(#[^()]*+\)"
 
@@ -50,18 +49,18 @@ def _stated(table: MarkdownTable, row: TableRow, line: str, legend: Legend) -> S
         stated.mark = (row.line, start + progress.start, start + progress.end) if progress else (row.line, start, end)
         if progress:
             stated.state, stated.tags = progress.state, progress.tags
-    stated.id = _id_of(table, row)
+    stated.id = id_of(table, row)
     stated.priority = priority_in_words(cell(tables.PRIORITY))
     owner = cell(tables.OWNER).strip("*` ")
-    stated.owner = None if is_nothing(owner) or owner.lower() in _NOBODY else read_owner(owner)
-    targets = (word.lstrip("#") for word in re.findall(_TARGET, cell(tables.NEEDS)))
+    stated.owner = None if is_blank(owner) else read_owner(owner)
+    targets = (word.lstrip("#") for word in re.findall(TARGET, cell(tables.NEEDS)))
     stated.links = tuple(("depends-on", target) for target in targets if target)
     with suppress(ValueError):
         stated.due = parse_date(cell(tables.DUE).strip("*` "))
     return stated
 
 
-def _id_of(table: MarkdownTable, row: TableRow) -> str | None:
+def id_of(table: MarkdownTable, row: TableRow) -> str | None:
     """A bare number under `#` only counts the rows, and changes when one is put in between."""
     column = table.columns.get(tables.ID)
     written = re.sub(_TEXT_OF_A_LINK, r"\1", row.cell(column)).strip("*`~# ")
@@ -74,7 +73,7 @@ def priority_in_words(text: str) -> int | None:
     if re.match(r"\W*[pP][4-9]\b", text):
         return 3
     level = read_priority(text)
-    return next((level for sign, level in _PRIORITY_SIGNS.items() if sign in text), None) if level is None else level
+    return next((level for sign, level in PRIORITY_SIGNS.items() if sign in text), None) if level is None else level
 
 
 def _notes(table: MarkdownTable, row: TableRow) -> list[str]:

@@ -153,7 +153,13 @@ def _shape_of(draft: Draft, task: Task) -> object:
     item = draft.document.items[task]
     if item.form in (Form.HEADING, Form.ORG):
         return re.findall(r"^[#*]*", draft.text(task.line))
-    return item.form, sorted(item.stated.cells, key=item.stated.cells.__getitem__) if item.stated else []
+    if item.form is not Form.ROW:
+        return item.form
+    from workspace_todo.forms.tables import tables_in
+
+    tables = tables_in(draft.texts(), draft.document.blocks.prose)
+    header = next(table.header for table in reversed(tables) if table.header.line < task.line)
+    return [name.lower() for name in header.cells]
 
 
 def _said(draft: Draft, was: Task, anchor: Task | None, where: Destination) -> str:

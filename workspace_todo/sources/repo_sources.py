@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from workspace_todo.sources.registry import kind_named
+from workspace_todo.sources.seen_ids import remember_ids
 from workspace_todo.sources.source import Contents, Source
 from workspace_todo.sources.taskfile import TaskFile, read_source, summarise
 from workspace_todo.storage.versions import Version, all_confirmed, confirmed, names_checksum, version_of
@@ -130,6 +131,7 @@ class RepoSources:
 
     def _keep(self, file: TaskFile, versions: list[Version]) -> None:
         self._stored[file.path] = (_reading_of(file.source), versions, file.checksum, file.summary)
+        remember_ids(file)
         self._has_news = True
 
     def _confirmed(self, versions: list[Version]) -> list[Version] | None:

@@ -50,7 +50,7 @@ class Draft:
         self._inserted: dict[int, list[DraftLine]] = defaultdict(list)
         self._removed: set[int] = set()
         self._pending = False
-        self._texts = texts
+        self.original_texts = self._texts = texts
         self._by_token = {task.line: task for task in self.document.tasks}
 
     def text(self, number: int) -> str:

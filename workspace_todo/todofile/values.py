@@ -144,7 +144,7 @@ def _set_value(draft: Draft, task: Task, name: str, value: str | None, kind: str
     inline = title.marks(lambda mark: mark.kind == (kind or name))
     if inline and value:
         line, last = inline[-1]
-        start, end = _span_of_value(name, last.value) or (0, len(last.value))
+        start, end = span_of_value(name, last.value) or (0, len(last.value))
         line.set_value(last, last.value[:start] + value + last.value[end:])
     else:
         title.drop(lambda mark: mark.kind == (kind or name))
@@ -158,7 +158,7 @@ def _set_value(draft: Draft, task: Task, name: str, value: str | None, kind: str
 def _change_fields(draft: Draft, task: Task, name: str, value: str | None) -> bool:
     """Put a value in the place of the one in the notes, or with None take that out. Says whether there was one."""
     found = [
-        (number, old, span) for number, old in field_lines(draft, task, name) if (span := _span_of_value(name, old))
+        (number, old, span) for number, old in field_lines(draft, task, name) if (span := span_of_value(name, old))
     ]
     # The last one counts, so clearing must take them all.
     to_rewrite = found[-1:] if value else found
@@ -172,7 +172,7 @@ def _change_fields(draft: Draft, task: Task, name: str, value: str | None) -> bo
     return bool(found)
 
 
-def _span_of_value(name: str, text: str) -> tuple[int, int] | None:
+def span_of_value(name: str, text: str) -> tuple[int, int] | None:
     """`Due: after the audit` has no value. It is someone's sentence, and not ours to overwrite."""
     if name == "priority":
         return priority_span(text)

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from workspace_todo.model import PRIORITY_TAGS, Task
+from workspace_todo.forms.writing.writer import Issued
+from workspace_todo.model import PRIORITY_TAGS, Task, split_id
 from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.outline import Outline
@@ -52,12 +53,12 @@ def _is_a_date(value: str) -> bool:
         return False
 
 
-def next_id(ids: list[str]) -> str | None:
-    """After `TD-009` comes `TD-010`. None unless the last id ends in a number."""
-    stem = ids[-1].rstrip("0123456789") if ids else ""
-    numbers = [
-        one[len(stem) :] for one in ids if one.startswith(stem) and one[len(stem) :].isdigit() and len(one) <= 30
-    ]
-    if not ids or stem == ids[-1] or not numbers:
+def next_id(ids: list[str], issued: Issued) -> str | None:
+    """After `TD-009` comes `TD-010`, unless that was ever used. None unless the last id ends in a number."""
+    last = split_id(ids[-1]) if ids else None
+    if last is None:
         return None
-    return stem + str(max(map(int, numbers)) + 1).zfill(min(map(len, numbers)))
+    stem = ids[-1].rstrip("0123456789")
+    numbers = [one[len(stem) :] for one in ids if one.rstrip("0123456789") == stem and split_id(one)]
+    highest = max(issued(last[0]), *map(int, numbers))
+    return stem + str(highest + 1).zfill(min(map(len, numbers)))

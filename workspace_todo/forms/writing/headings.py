@@ -29,10 +29,10 @@ class HeadingWriter(MarkedWriter):
         after, level, before = (
             (like.end, self._level_of(like) + bool(parent), []) if like else self._new_section(section)
         )
-        ids = [task.id for task in self.draft.document.tasks if task.id and task.parent is None]
+        ids = [task.id for task in self.draft.document.tasks if task.id]
         lines: list[DraftLine | str] = [*before]
         for position, outline in enumerate(outlines, 1):
-            label = "" if parent else self._label(like or self._roots()[-1], ids, position)
+            label = "" if parent else self._label(like or self._roots()[-1], ids, position, issued)
             lines += self._spelled(outline, level, label)
         self.draft.insert(after, [*lines, *([""] if self.draft.text(after + 1).strip() else [])])
         self.draft.settle()
@@ -107,7 +107,7 @@ class HeadingWriter(MarkedWriter):
     def _level_of(self, task: Task) -> int:
         return next(heading.level for heading in self.draft.document.blocks.headings if heading.line == task.line)
 
-    def _label(self, like: Task | None, ids: list[str], position: int) -> str:
+    def _label(self, like: Task | None, ids: list[str], position: int, issued: Issued) -> str:
         """The id or the number that comes next, written as that task's is."""
         stated = self.item(like).stated if like else None
         if like is None or stated is None:
@@ -115,7 +115,7 @@ class HeadingWriter(MarkedWriter):
         written = self.draft.text(like.line)[: stated.span[0]].lstrip("# ")
         mark = self.mark_of(like)
         written = written.replace(mark.text, "", 1) if mark and mark.place == BEFORE else written
-        if like.id and like.id in written and (new := next_id([*ids, like.id])):
+        if like.id and like.id in written and (new := next_id([*ids, like.id], issued)):
             ids.append(new)
             return written.replace(like.id, new, 1)
         if re.fullmatch(NUMBER_LABEL.removesuffix(r"(?=\S)"), written):

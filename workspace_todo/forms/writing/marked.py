@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from workspace_todo.forms.cells import with_value
 from workspace_todo.forms.status import restyled
 from workspace_todo.forms.writing.writer import Issued, TaskWriter
 from workspace_todo.model import DELETED, IN_PROGRESS, UNFINISHED, State, Task
@@ -142,7 +143,7 @@ class MarkedWriter(TaskWriter):
             if usual
             else restyled(style.text if is_known else self._any_mark(task), state)
         )
-        self._put(task, style._replace(text=text))
+        self._put(task, style._replace(text=text if is_known else with_value(style.text, "", text)))
 
     def _any_mark(self, like: Task) -> str:
         marks = (self.usual_mark(like, state, APART) for state in State)

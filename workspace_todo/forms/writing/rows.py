@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 
 from workspace_todo.forms import tables
-from workspace_todo.forms.rows import priority_in_words
+from workspace_todo.forms.cells import value_in, with_value
+from workspace_todo.forms.rows import TARGET, id_of, priority_in_words
 from workspace_todo.forms.status import restyled
 from workspace_todo.forms.tables import MarkdownTable, tables_in
 from workspace_todo.forms.writing.fields import TaskFields, fields_of, next_id
@@ -13,6 +14,7 @@ from workspace_todo.forms.writing.writer import Issued
 from workspace_todo.model import State, Task
 from workspace_todo.todofile.blocks import Form
 from workspace_todo.todofile.inline import normalise
+from workspace_todo.todofile.links import spell_target
 from workspace_todo.todofile.outline import Outline, outline_from
 from workspace_todo.todofile.placement import spot_for_section
 from workspace_todo.todofile.recurrence import Recurrence
@@ -44,13 +46,13 @@ class RowWriter(MarkedWriter):
 
     def set_priority(self, task: Task, priority: int | None) -> None:
         if tables.PRIORITY in self._cells(task):
-            self._set_cell(task, tables.PRIORITY, "" if priority is None else self._spelled_priority(priority))
+            self._set_value(task, tables.PRIORITY, None if priority is None else self._spelled_priority(priority))
         else:
             super().set_priority(task, priority)
 
     def set_due(self, task: Task, due: str | None) -> None:
         if tables.DUE in self._cells(task):
-            self._set_cell(task, tables.DUE, due or "")
+            self._set_value(task, tables.DUE, due)
             return
         self._set_beside_the_title(task, "due", f"due:{due}" if due else None)
 
@@ -67,7 +69,7 @@ class RowWriter(MarkedWriter):
         title.save()
 
     def set_owner(self, task: Task, owner: str | None) -> None:
-        self._set_cell(task, tables.OWNER, owner or "", "an owner")
+        self._set_value(task, tables.OWNER, owner, "an owner")
 
     def add_notes(self, task: Task, notes: list[str]) -> None:
         self._set_cell(
@@ -105,14 +107,15 @@ class RowWriter(MarkedWriter):
             self.draft.settle()
 
     def replace_links(self, task: Task, kind: str, changes: dict[str, str | None]) -> None:
-        written = [word.strip() for word in self._cell(task, tables.NEEDS).split(",")]
-        kept = (changes.get(word.removeprefix("#"), word) for word in written)
-        self._set_cell(
-            task,
-            tables.NEEDS,
-            ", ".join(word if word in written or "#" in word else f"#{word}" for word in kept if word),
-            "a link",
-        )
+        def changed(found: re.Match[str]) -> str:
+            old = found[0].lstrip("#")
+            new = changes.get(old, old)
+            if new == old:
+                return found[0]
+            return spell_target(new) if new else ""
+
+        pieces = (re.sub(TARGET, changed, piece).strip() for piece in self._cell(task, tables.NEEDS).split(","))
+        self._set_cell(task, tables.NEEDS, ", ".join(filter(None, pieces)), "a link")
 
     def outline_of(self, task: Task, unwanted: Callable[[str, str], bool] = lambda *_: False) -> Outline:
         if any(number != task.line for number in task.note_lines):
@@ -140,10 +143,12 @@ class RowWriter(MarkedWriter):
         )
         suitable = [table for table in known if is_the_only_one or any(row.line in homes for row in table.rows)]
         table = max(suitable or known, key=has_open_tasks)
-        ids = [task.id for task in rows.values() if task.id]
+        # A row with no title is no task, but its id is taken. The table's own come last, since new ones follow them.
+        ids = [task.id for task in self.draft.document.tasks if task.id]
+        ids += filter(None, (id_of(table, row) for row in table.rows))
         is_sorted_by_state = [row.line for row in table.rows if row.line in rows and rows[row.line].unfinished]
         after = is_sorted_by_state[-1] if is_sorted_by_state and tables.ID not in table.columns else table.rows[-1].line
-        lines = [self.draft.new_line(self._row(table, one, ids, n)) for n, one in enumerate(fields, 1)]
+        lines = [self.draft.new_line(self._row(table, one, ids, n, issued)) for n, one in enumerate(fields, 1)]
         if suitable:
             self.draft.insert(after, lines)
         else:
@@ -157,7 +162,7 @@ class RowWriter(MarkedWriter):
                 self.set_state(self.draft.task(line.token), outline.state)
                 self.draft.settle()
 
-    def _row(self, table: MarkdownTable, fields: TaskFields, ids: list[str], position: int) -> str:
+    def _row(self, table: MarkdownTable, fields: TaskFields, ids: list[str], position: int, issued: Issued) -> str:
         columns, last = table.columns, table.rows[-1]
         for kind, value, what in ((tables.OWNER, fields.owner, "an owner"), (tables.NOTES, fields.notes, "a note")):
             if value and kind not in columns:
@@ -166,14 +171,11 @@ class RowWriter(MarkedWriter):
         words += [f"#p{fields.priority}"] if fields.priority is not None and tables.PRIORITY not in columns else []
         words += [f"due:{fields.due}"] if fields.due and tables.DUE not in columns else []
         row_number = last.cell(columns.get(tables.ID))
-        new_id = (
-            next_id(ids)
-            if ids
-            else str(int(row_number) + position)
-            if row_number.isdigit() and len(row_number) < 9
-            else None
-        )
-        ids += [new_id] if ids and new_id else []
+        new_id = None
+        if id_of(table, last) is None and row_number.isdecimal() and len(row_number) < 9:
+            new_id = str(int(row_number) + position)
+        elif new_id := next_id(ids, issued):
+            ids.append(new_id)
         values = {
             tables.TITLE: " ".join(words),
             tables.STATUS: self._open_status(table),
@@ -195,7 +197,8 @@ class RowWriter(MarkedWriter):
         return usual.text if usual else restyled(self._any_mark(like), State.OPEN)
 
     def _spelled_priority(self, priority: int) -> str:
-        written = [cell for task in self.draft.document.tasks if (cell := self._cell(task, tables.PRIORITY))]
+        cells = (self._cell(task, tables.PRIORITY) for task in self.draft.document.tasks)
+        written = [value for cell in cells if (value := value_in(tables.PRIORITY, cell))]
         same = sorted((cell for cell in written if priority_in_words(cell) == priority), key=len)
         has_numbers = any(map(str.isdigit, "".join(written))) or not written
         return same[0] if same else f"P{priority}" if has_numbers else _PRIORITY_WORDS[priority]
@@ -212,6 +215,11 @@ class RowWriter(MarkedWriter):
 
     def _cell(self, task: Task, kind: str) -> str:
         return self.draft.text(task.line)[slice(*self._cells(task).get(kind, (0, 0)))]
+
+    def _set_value(self, task: Task, kind: str, value: str | None, what: str = "") -> None:
+        """The remark after the old value stays. With no value it would be read as one, so clearing takes it all."""
+        cell = self._cell(task, kind)
+        self._set_cell(task, kind, with_value(cell, value_in(kind, cell), value) if value else "", what)
 
     def _set_cell(self, task: Task, kind: str, text: str, what: str = "") -> None:
         if kind not in self._cells(task):

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from workspace_todo.todofile.recurrence import Recurrence
 
 Issued = Callable[[str], int]
-"""The highest number that was ever used under an id."""
+"""The highest number that was ever used in a series of ids. See `split_id`."""
 
 
 class TaskWriter:
