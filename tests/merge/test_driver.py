@@ -46,6 +46,22 @@ def test_two_branches_one_id_with_no_workspace_at_hand(space, repo, how):
     assert space.text("app") == f"{START}- [ ] **#8** ours\n- [ ] **#9** theirs\n  > renumbered-from: 8\n"
 
 
+@pytest.mark.parametrize("edit", ["- [x] **#8** Fix the vane\n", "- [ ] **#8** Fix the vane\n  > a note\n"])
+def test_a_picked_edit_does_not_land_on_another_task_with_that_id(space, repo, edit):
+    on_branch(repo, "side", f"{START}- [ ] **#8** Fix the vane\n", START + edit)
+    on_branch(repo, "main", f"{START}- [ ] **#8** Order paint\n")
+    done = try_git(repo, "cherry-pick", "side")
+    assert (done.returncode, "may be another task" in done.stderr) == (1, True)
+    assert "- [ ] **#8** Order paint\n=======" in space.text("app")
+
+
+def test_a_picked_edit_follows_a_task_that_this_branch_retitled(space, repo):
+    on_branch(repo, "side", START.replace("[ ]", "[x]"))
+    on_branch(repo, "main", "- [ ] **#7** Order paint\n")
+    git(repo, "cherry-pick", "side")
+    assert space.text("app") == "- [x] **#7** Order paint\n"
+
+
 def test_later_commits_of_a_rebase_follow_the_renumbered_task(space, repo):
     on_branch(repo, "main", f"{START}- [ ] **#8** upstream\n")
     on_branch(

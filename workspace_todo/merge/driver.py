@@ -1,6 +1,7 @@
 """What the merge driver does with the three files that git hands it, for a TODO file and those that go with it."""
 
 import os
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -12,11 +13,13 @@ from workspace_todo.merge.trio import Side, Unsure
 from workspace_todo.merge.working_file import GIT_TIMEOUT, is_working_file, merge_working_file
 from workspace_todo.merge.write import Clash
 from workspace_todo.model import MAX_BYTES
+from workspace_todo.quoting import shortened
 from workspace_todo.sources import aitodo
 from workspace_todo.sources.bookkeeping import AI_TODO_FOLDERS, ARCHIVE_NAME
 from workspace_todo.storage.files import read_regular, write_atomically
 
 _MOST_COMMITS_SEARCHED = 300
+_WORD = re.compile(r"[^\W_]+")
 
 
 class MergeRequest(NamedTuple):
@@ -58,6 +61,7 @@ def merge_for_git(request: MergeRequest) -> MergeResult:
             write_atomically(request.ours, merge_working_file(contents), durable=False)
             return MergeResult()
         merge = _merge(request, contents, None if is_archive else request.path)
+        _doubt_edits_to_strangers(request, merge)
     except Unsure as doubt:
         return _merge_lines(request, str(doubt))._replace(clean=False)
     except Refused as error:
@@ -76,6 +80,31 @@ def _merge(request: MergeRequest, contents: list[bytes], todo_file: str | None) 
     state = aitodo.state_folder_of(todo_file)
     numbering = Numbering(_keeper(), max(request.issued(todo_file), aitodo.serial_in(state) if state else 0))
     return merge_files(base, ours, theirs, numbering, request.marker_size)
+
+
+def _doubt_edits_to_strangers(request: MergeRequest, merge: Merge) -> None:
+    """A cherry-pick can bring an edit of task 8 to a branch where 8 is another task.
+
+    That looks like a new title, but this branch never had the old one. In a merge, both branches come from the base.
+    """
+    if not merge.retitled or _merge_heads():
+        return
+    history = ["log", f"--max-count={_MOST_COMMITS_SEARCHED}", "--format=", "--patch", "--text", "--no-textconv"]
+    try:
+        patches = _git(*history, "--no-ext-diff", "--no-color", "HEAD", "--", f":(literal){request.path}")
+    except GitFailed:
+        return  # it was not called by git
+    words_ever_here = _words(patches.decode("utf-8", "replace"))
+    for task_id, old, _ in merge.retitled:
+        if patches and _words(old) not in words_ever_here:
+            raise Unsure(
+                f"this branch has no trace of #{task_id} “{shortened(old)}”, so its #{task_id} may be another task"
+            )
+
+
+def _words(text: str) -> str:
+    """Without marks, escapes and line breaks, in which a title differs from its lines."""
+    return f" {' '.join(_WORD.findall(text))} "
 
 
 def _keeper() -> Side:
