@@ -190,7 +190,7 @@ def test_a_journal_that_is_damaged_or_names_other_files_is_set_aside(tmp_path, j
 
 def test_doctor_sees_a_journal_that_cannot_be_settled(tmp_path):
     space = two_repos(tmp_path / "work")
-    (journal := space.root / ".wtodo/local/journal.committed").write_text('{"version": 3}')
+    (journal := space.root / ".wtodo/local/journal.committed").write_text('{"version": 4}')
     (found,) = interruptions(space)
     assert ("newer wtodo" in found["message"], journal.exists()) == (True, True)
 

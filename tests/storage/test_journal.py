@@ -2,6 +2,7 @@ import pytest
 
 from workspace_todo.storage import journal
 from workspace_todo.storage.journal import ChangedMeanwhile, Write
+from workspace_todo.storage.journal_format import Append
 from workspace_todo.storage.state import StateFolder
 
 LOG = ".wtodo/events/log.jsonl"
@@ -25,7 +26,7 @@ def anywhere(_):
 
 
 def test_all_files_and_the_log_change_together(pair, tmp_path):
-    journal.commit(*pair, (str(tmp_path / LOG), "moved\n"))
+    journal.commit(*pair, [Append(str(tmp_path / LOG), "moved\n")])
     assert contents(tmp_path) == {"a": "task", "b": "", "log": "moved\n"}
     assert contents(tmp_path / ".wtodo/local") == {}
 
@@ -43,7 +44,7 @@ def test_a_change_that_was_decided_is_finished_once(pair, tmp_path, monkeypatch)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(journal, "_finish", die)
-        journal.commit(*pair, (str(tmp_path / LOG), "moved\n"))
+        journal.commit(*pair, [Append(str(tmp_path / LOG), "moved\n")])
     assert journal.recover(pair[0], anywhere) == "an interrupted change was finished"
     assert journal.recover(pair[0], anywhere) is None
     assert contents(tmp_path) == {"a": "task", "b": "", "log": "moved\n"}

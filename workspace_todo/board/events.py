@@ -89,11 +89,11 @@ def stamped(actor: Actor, events: list[Event]) -> list[Event]:
     return [event._replace(time=time, change=change, agent=actor.agent, session=actor.session) for event in events]
 
 
-def log_entry(workspace: Workspace, events: list[Event]) -> tuple[str, str]:
+def log_entry(workspace: Workspace, folder: str, events: list[Event]) -> tuple[str, str]:
     """The file to append to, and the text. Each clone has a file for each month, so git never has to merge one."""
-    path = os.path.join(workspace.state.events, f"{events[0].time[:7]}-{workspace.state.clone_id()}.jsonl")
+    path = os.path.join(folder, f"{events[0].time[:7]}-{workspace.state.clone_id()}.jsonl")
     # After a wrong clock, this clone may have a file for a later month. What comes next must still come after it.
-    path = max([path, *(other for other in log_files(workspace) if _clone_of(other) == _clone_of(path))])
+    path = max([path, *(other for other in log_files(workspace) if _series_of(other) == _series_of(path))])
     import json  # a reader mostly has the log's cached sum, and need not load this
 
     text = "".join(json.dumps(event.as_json(), ensure_ascii=False) + "\n" for event in events)
@@ -101,8 +101,14 @@ def log_entry(workspace: Workspace, events: list[Event]) -> tuple[str, str]:
 
 
 def log_files(workspace: Workspace) -> list[str]:
-    folder = workspace.state.events
-    return [os.path.join(folder, name) for name in workspace.state.gate.names(folder) if name.endswith(".jsonl")]
+    """Of the shared log, and then of this machine's log of the tasks in private files."""
+    state = workspace.state
+    return [
+        os.path.join(folder, name)
+        for folder in (state.events, state.private_events)
+        for name in state.gate.names(folder)
+        if name.endswith(".jsonl")
+    ]
 
 
 def read_events(context: Context, *, since: datetime | None = None, undone: bool = False) -> list[Event]:
@@ -129,20 +135,22 @@ def read_log(workspace: Workspace, since: datetime | None = None) -> tuple[list[
     for path in log_files(workspace):
         if os.path.basename(path) < first_month:
             continue
-        clone = _clone_of(path)
+        series = _series_of(path)
         for event in _read_file(workspace, path, problems):
             # Within one clone the order of lines is the truth, even where the clock was ahead or was set back.
             moment = event.moment.timestamp()
-            if latest.setdefault(clone, 0.0) < moment < implausible_from:
-                latest[clone] = moment
+            if latest.setdefault(series, 0.0) < moment < implausible_from:
+                latest[series] = moment
             if moment >= earliest:
-                ordered.append((latest[clone], event))
+                ordered.append((latest[series], event))
     ordered.sort(key=lambda entry: entry[0])
     return [event for _, event in ordered], problems[:5]
 
 
-def _clone_of(path: str) -> str:
-    return os.path.basename(path).rpartition("-")[2]
+def _series_of(path: str) -> str:
+    """The same for all the files that one clone has in one log."""
+    folder, name = os.path.split(path)
+    return os.path.join(folder, name.rpartition("-")[2])
 
 
 def _read_file(workspace: Workspace, path: str, problems: list[str]) -> Iterator[Event]:

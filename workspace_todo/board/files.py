@@ -60,7 +60,8 @@ class WorkspaceFiles:
     def _logged(self) -> "Ledger":
         from workspace_todo.board.ledger import load_ledger
 
-        self._versions.append(version_of(self.workspace.state.events))
+        state = self.workspace.state
+        self._versions += [version_of(state.events), version_of(state.private_events)]
         ledger = load_ledger(self.context)
         self._versions += ledger.versions
         return ledger

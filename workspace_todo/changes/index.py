@@ -9,6 +9,7 @@ from workspace_todo.storage.files import relative_path
 from workspace_todo.todofile.blocks import INDEX_END, INDEX_START, read_blocks
 from workspace_todo.todofile.encoding import line_ending
 from workspace_todo.todofile.markdown import escape_text, link_target
+from workspace_todo.workspace.privacy import may_copy
 
 FORMAT = 1
 _HEAD = [
@@ -74,6 +75,8 @@ def _row(meta_file: str, file: TaskFile) -> str:
     link = f"[{escape_text(file.repo.name)}]({target})"
     if file.error:
         return f"| {link} | | | | cannot be read |"
+    if file.total and not may_copy(file.source.workspace, origin=file.path, to=meta_file):
+        return f"| {link} | | | | private |"
     working_on = ""
     if active := file.active:
         title = active[0].title if len(active[0].title) <= _TITLE_LENGTH else f"{active[0].title[:_TITLE_LENGTH]}..."

@@ -4,7 +4,9 @@ import os
 from contextlib import ExitStack
 from typing import NamedTuple, Self
 
+from workspace_todo.board.board import Board
 from workspace_todo.board.events import Event, log_entry
+from workspace_todo.board.privacy import by_privacy
 from workspace_todo.board.recovery import recover_under_lock
 from workspace_todo.changes.baseline import new_baseline
 from workspace_todo.changes.index import with_rows
@@ -16,10 +18,12 @@ from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage import journal
 from workspace_todo.storage.files import read_regular
 from workspace_todo.storage.journal import Write
+from workspace_todo.storage.journal_format import Append
 from workspace_todo.storage.locks import lock_folder
 from workspace_todo.todofile.encoding import decode, encode, split_lines
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.privacy import mode_for_a_copy
 
 
 class Revision(NamedTuple):
@@ -64,12 +68,14 @@ class Transaction(ExitStack):
             self.enter_context(stack.pop_all())
         return self
 
-    def write(self, revisions: list[Revision], events: list[Event], private: list[Write]) -> None:
+    def write(self, revisions: list[Revision], events: list[Event], ours: list[Write]) -> None:
         """Raises ChangedMeanwhile, with nothing written, if a file is no longer what a revision started from."""
         writes = self._with_companions(revisions)
         baselines = [new_baseline(self.workspace, revision.path, revision.after) for revision in revisions]
-        entry = log_entry(self.workspace, events) if events else None
-        journal.commit(self.workspace.state, [*writes, *baselines, *private], entry)
+        state = self.workspace.state
+        logs = zip((state.events, state.private_events), by_privacy(Board(self.context), events), strict=True)
+        appends = [Append(*log_entry(self.workspace, folder, told)) for folder, told in logs if told]
+        journal.commit(state, [*writes, *baselines, *ours], appends)
 
     def write_derived(self, revision: Revision) -> None:
         """For the index, which has no event, no undo and no bearing on tamper detection."""
@@ -99,7 +105,7 @@ class Transaction(ExitStack):
                 f"{revisions[0].repo.name} and {revisions[1].repo.name} share one file", "Remove one of them."
             )
         self._lock_folders({os.path.dirname(target) for target in targets})
-        writes = [Write(revision.path, revision.after, revision.before) for revision in revisions]
+        writes = [self._write_for(revision) for revision in revisions]
         for revision in revisions:
             if revision.before is not None and _is_unchanged(revision):
                 revision.source.check_accepted(revision.before)
@@ -107,6 +113,11 @@ class Transaction(ExitStack):
             self.companions[revision.path] = [write.path for write in companions]
             writes += companions
         return writes
+
+    def _write_for(self, revision: Revision) -> Write:
+        is_a_new_archive = revision.before is None and revision.source.is_archive
+        mode = mode_for_a_copy(self.workspace, revision.repo.main_path()) if is_a_new_archive else None
+        return Write(revision.path, revision.after, revision.before, mode=mode)
 
     def _lock_folders(self, folders: set[str]) -> None:
         folders = set(filter(os.path.isdir, folders))

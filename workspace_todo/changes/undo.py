@@ -4,6 +4,7 @@ import os
 
 from workspace_todo.board.board import Board
 from workspace_todo.board.events import Event, stamped
+from workspace_todo.board.privacy import by_privacy
 from workspace_todo.changes.apply import Effect, Outcome, commit_revisions, diff_of_all, retrying
 from workspace_todo.changes.baseline import check_protection
 from workspace_todo.changes.transaction import Revision, Transaction
@@ -30,8 +31,9 @@ def undo(context: Context, *, dry_run: bool = False, commit: bool | None = None)
 
     def attempt(_: int) -> tuple[UndoRecord, list[Revision], list[Event]]:
         record, revisions = _plan(context)
-        first = _told(record)[0]
-        events = stamped(actor, [Event(Action.UNDO, first.ref, first.title, undoes=first.change)])
+        # Each log that tells of the change must also tell that it was undone.
+        firsts = [told[0] for told in by_privacy(Board(context), _told(record)) if told]
+        events = stamped(actor, [Event(Action.UNDO, first.ref, first.title, undoes=first.change) for first in firsts])
         transaction.write(revisions, events, [Write(record.path, None, ours=True)])
         return record, revisions, events
 

@@ -10,6 +10,7 @@ from workspace_todo.board.board import Board, open_board
 from workspace_todo.board.claims import claim_on, held_by
 from workspace_todo.board.events import Event, stamped
 from workspace_todo.board.ledger import IN_THE_LOG_ALONE, load_ledger
+from workspace_todo.board.privacy import is_private_origin, path_behind
 from workspace_todo.changes.apply import apply
 from workspace_todo.changes.change import Change
 from workspace_todo.changes.inputs import one_line
@@ -37,6 +38,7 @@ from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.git_survey import GitSurvey
 from workspace_todo.workspace.memory_files import read_memory_file, write_working_file
 from workspace_todo.workspace.model import INBOX
+from workspace_todo.workspace.privacy import may_copy
 
 MAX_ITEMS = 50
 MAX_ITEM_LENGTH = 4_000
@@ -94,7 +96,9 @@ def save_checkpoint(
         )
         path = checkpoint_file(context)
         written_to += _update_working_file(focus, tasks, checkpoint, decisions, automatic)
-        write_checkpoint(path, checkpoint)
+        origins = _origins(focus.board, checkpoint)
+        private_refs = {ref for ref, origin in origins.items() if is_private_origin(focus.board, origin)}
+        write_checkpoint(context.workspace, path, checkpoint, private_refs)
         _log(transaction, focus.board, tasks, os.path.basename(path), decisions)
     return Saved(focus.board, tasks, [*written_to, path])
 
@@ -148,11 +152,20 @@ def _carried(focus: Focus, actor: Actor, given: Written) -> dict[Ref, Written]:
     return dict([(focus.family, focus.written | given), *own.items()][:_FAMILIES_KEPT])
 
 
+def _origins(board: Board, checkpoint: Checkpoint) -> dict[Ref, str | None]:
+    """The file of each task and family in it. None for one whose file has left the workspace."""
+    return {ref: path_behind(board, ref) for ref in [*checkpoint.tasks, *checkpoint.written] if ref != NO_FAMILY}
+
+
 def _update_working_file(
     focus: Focus, tasks: list[Task], checkpoint: Checkpoint, decisions: list[str], automatic: bool
 ) -> list[str]:
     board, path = focus.board, focus.board.workspace.working_file
-    notes = next(iter(checkpoint.written.values()), {})
+    origins = _origins(board, checkpoint).items()
+    withheld = {ref for ref, origin in origins if not (origin and may_copy(board.workspace, origin=origin, to=path))}
+    tasks = [task for task in tasks if task.ref not in withheld]
+    family = next(iter(checkpoint.written), NO_FAMILY)
+    notes = checkpoint.without(withheld).written.get(family, {})
     ours = {field: notes.get(field, []) for field in FIELDS}
     folders = {task: files.relative_path(board.repo_of(task).path, board.workspace.root) for task in tasks}
     ours["task"] = [f"{task.ref}: {task.title} ({task.state}, in {folder})" for task, folder in folders.items()]

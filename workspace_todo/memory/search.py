@@ -143,7 +143,7 @@ def _in_memory(query: _Query, board: Board) -> Iterator[Hit]:
 
 
 def _bytes_of(workspace: Workspace, path: str) -> bytes | None:
-    is_ours = is_within(path, workspace.state.checkpoints)
+    is_ours = is_within(path, workspace.state.path)
     return workspace.state.gate.read(path) if is_ours else read_memory_file(workspace, path)
 
 

@@ -19,6 +19,7 @@ from workspace_todo.todofile.draft import Draft
 from workspace_todo.todofile.outline import Outline, outline_from
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
+from workspace_todo.workspace.privacy import may_copy
 
 
 def describe(
@@ -129,6 +130,13 @@ def copy_of(change: Change, task: Task, title: str, repo: str | None) -> Outline
     else:
         outline.title += f" (from {task.ref})"
     return outline
+
+
+def check_copy_stays_private(change: Change, task: Task) -> None:
+    """For a copy whose place the caller has not named."""
+    origin, home = change.board.path_of(task), change.board.repo_of(task).main_path()
+    if not may_copy(change.workspace, origin=origin, to=home):
+        raise Refused(f"{origin} is more private than {home}", f"To copy {task.ref} anyway, give --repo {task.repo}.")
 
 
 def write_into(

@@ -1,11 +1,13 @@
 """Moving old finished work to an archive file, and back."""
 
+import os
 from datetime import timedelta
 
 from workspace_todo.board.events import Event, read_events
 from workspace_todo.changes.change import Change
 from workspace_todo.model import UNFINISHED, Action, State, Task
 from workspace_todo.operations.returning import former_place, keep_priority, place_for_the_log, spot_to_return_to
+from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.convert import add_boxes, with_box
 from workspace_todo.todofile.draft import DraftLine
@@ -15,6 +17,7 @@ from workspace_todo.todofile.placement import Spot, put, spot_out_of_sight
 from workspace_todo.todofile.relocate import cut_families
 from workspace_todo.todofile.states import strike_through
 from workspace_todo.todofile.taskline import TaskLine
+from workspace_todo.workspace.privacy import privacy_of
 
 _HEADER = (
     "# Task archive",
@@ -50,7 +53,22 @@ def prune(change: Change, finished: list[Task], older_than: timedelta) -> None:
     for repo, number in undated.items():
         change.context.warn(repo, f"{number} finished with no known date, and stayed. --older-than 0d takes them too.")
     for file, roots in old.items():
-        _move_to_archive(change, file, roots)
+        archive = file.source.archive_for(change.today)
+        if _is_private_enough(archive, file):
+            _move_to_archive(change, file, archive, roots)
+        else:
+            change.context.warn(
+                file.repo.name,
+                f"nothing was pruned, since {archive.path} would be more public than {file.path}. "
+                "Have git ignore the archive too, and give it the same permissions.",
+            )
+
+
+def _is_private_enough(archive: Source, file: TaskFile) -> bool:
+    needed, actual = privacy_of(archive.workspace, file.path), privacy_of(archive.workspace, archive.path)
+    if not os.path.exists(archive.path):
+        actual = actual._replace(shut_out=needed.shut_out)  # the transaction makes it so
+    return actual.covers(needed)
 
 
 def bring_back(change: Change, head: Task, departure: Event | None) -> None:
@@ -72,8 +90,8 @@ def bring_back(change: Change, head: Task, departure: Event | None) -> None:
         change.record(Action.RESTORE, draft, lines[token].token)
 
 
-def _move_to_archive(change: Change, file: TaskFile, roots: list[Task]) -> None:
-    draft, archive = change.draft(file), change.draft(change.board.read(file.source.archive_for(change.today)))
+def _move_to_archive(change: Change, file: TaskFile, destination: Source, roots: list[Task]) -> None:
+    draft, archive = change.draft(file), change.draft(change.board.read(destination))
     if archive.document.is_boxless:
         add_boxes(archive)  # someone began it by hand, and its bullets would stop being tasks beside ours
     members = {member.line: member for root in roots for member in change.board.family(root)}

@@ -15,6 +15,7 @@ from workspace_todo.routing.obstacles import obstacle_in
 from workspace_todo.routing.router import Route, Router, listed_names
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.workspace.model import Repo
+from workspace_todo.workspace.privacy import may_copy
 
 _LINK_TARGET = re.compile(r"\]\(([^()#\s]++)")
 
@@ -87,7 +88,15 @@ def _proposal(board: Board, router: Router, task: Task) -> Proposal:
     elif route.repo and spanned and route.repo != spanned[0]:
         reason = f"{route.reason}, but its subtasks or dependencies point to {spanned[0]}"
         route = route._replace(repo=None, reason=reason, candidates=(route.repo, *spanned))
+    if route.repo and not _stays_as_private(board, task, route.repo):
+        reason = f"{route.reason}, but its file is more public than the inbox"
+        route = route._replace(repo=None, reason=reason, candidates=(route.repo,))
     return Proposal(task, route)
+
+
+def _stays_as_private(board: Board, task: Task, repo: str) -> bool:
+    workspace = board.workspace
+    return may_copy(workspace, origin=board.path_of(task), to=workspace.repo(repo).main_path())
 
 
 def _repos_spanned(board: Board, router: Router, family: list[Task], route: Route) -> list[str]:

@@ -165,7 +165,7 @@ class Bookmarks:
         repos = {repo: _stored(seen) for repo, seen in mark.repos.items()}
         stored = {"v": FORMAT, "time": clock.stamp(mark.time), "repos": repos, "concerns": mark.concerns}
         stored |= {"output": mark.output} if mark.output else {}
-        self._gate.write(self._path(name), json.dumps(stored).encode() + b"\n", mode=None, durable=True)
+        self._gate.write(self._path(name), json.dumps(stored).encode() + b"\n", durable=True)
 
     def _path(self, name: str) -> str:
         return os.path.join(self.folder, f"{file_name_for(name)}.json")

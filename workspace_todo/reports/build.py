@@ -7,7 +7,7 @@ from datetime import datetime, time
 from workspace_todo import clock
 from workspace_todo.board.board import Board
 from workspace_todo.board.claims import claim_on
-from workspace_todo.board.overview import RepoStatus, survey
+from workspace_todo.board.overview import Goal, RepoStatus, goals, survey
 from workspace_todo.board.query import check_source_names, in_sources
 from workspace_todo.history import timing
 from workspace_todo.history.gaps import warn_of_gaps
@@ -79,7 +79,14 @@ def build_report(
     open_now = sum(file.unfinished for file in files)
     points = trend(histories, is_covered, open_now, first_day, until.date()) if with_trend else []
     seconds = timing.seconds_in(stints, start)
-    return Report(board, start, until, fetch, statuses, files, sections, found, seconds, points)
+    its_goals = _goals_for(board, repos) if with_trend else []
+    warnings = board.context.warnings
+    return Report(board, start, until, fetch, statuses, files, sections, found, seconds, points, its_goals, warnings)
+
+
+def _goals_for(board: Board, repos: list[Repo]) -> list[Goal]:
+    covered = {repo.name for repo in repos}
+    return [goal for goal in goals(board) if not covered.isdisjoint([goal.task.repo, *goal.repos])]
 
 
 def _with_git(status: RepoStatus, repo: RepoHistory) -> RepoStatus:

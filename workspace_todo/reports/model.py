@@ -4,10 +4,11 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from workspace_todo.board.board import Board
-from workspace_todo.board.overview import RepoStatus
+from workspace_todo.board.overview import Goal, RepoStatus
 from workspace_todo.history.model import HistoryEntry
 from workspace_todo.model import Task
 from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.workspace.context import Warnings
 
 NEWS = ("completed", "added", "dropped")
 STANDING = ("in_progress", "blocked", "overdue", "stale", "inbox")
@@ -54,3 +55,6 @@ class Report(NamedTuple):
     """Time spent in the period."""
     trend: list[Point]
     """Empty unless it was asked for."""
+    goals: list[Goal]
+    """Those that it covers, or that wait for a repo that it covers. They come with the trend."""
+    warnings: Warnings

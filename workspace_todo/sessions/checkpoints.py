@@ -11,6 +11,7 @@ from workspace_todo.errors import Refused, explain
 from workspace_todo.model import Ref
 from workspace_todo.sessions.paths import checkpoint_file, private_file
 from workspace_todo.sessions.records import newest_first, read_record, text, texts, write_record
+from workspace_todo.storage.files import PRIVATE
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
@@ -42,6 +43,11 @@ class Checkpoint(NamedTuple):
     written: dict[Ref, Written]
     """By the ref at the top of a family, the current one first. Coming back to a family finds its notes again."""
 
+    def without(self, refs: set[Ref]) -> "Checkpoint":
+        """With nothing of these tasks and families."""
+        written = {family: notes for family, notes in self.written.items() if family not in refs}
+        return self._replace(tasks=[ref for ref in self.tasks if ref not in refs], written=written)
+
     def is_from(self, actor: Actor) -> bool:
         return self.session == actor.session and (actor.session is not None or self.agent == actor.agent)
 
@@ -59,7 +65,7 @@ class Checkpoint(NamedTuple):
 
 
 def own_checkpoint(context: Context) -> Checkpoint | None:
-    return read_checkpoint(context, checkpoint_file(context))
+    return read_checkpoint(context, _fullest(context.workspace, checkpoint_file(context)))
 
 
 def recent_checkpoints(board: Board) -> Iterator[Checkpoint]:
@@ -72,23 +78,43 @@ def recent_checkpoints(board: Board) -> Iterator[Checkpoint]:
         return iter(())
     # The log may have come with a clone, so a name in it may be anything.
     names = [name for name in board.ledger.checkpoints if _FILE_NAME.fullmatch(name)]
-    logged = [path for name in names if state.gate.stat(path := os.path.join(state.checkpoints, name))]
+    named = (_fullest(board.workspace, os.path.join(state.checkpoints, name)) for name in names)
+    logged = [path for path in named if state.gate.stat(path)]
     paths = logged or newest_first(state.gate, all_checkpoints(board.workspace))[:_MOST_UNLOGGED]
     return filter(None, (read_checkpoint(board.context, path) for path in paths))
 
 
 def all_checkpoints(workspace: Workspace) -> list[str]:
     folder = workspace.state.checkpoints
-    return [os.path.join(folder, name) for name in workspace.state.gate.names(folder) if name.endswith(".json")]
+    names = (name for name in workspace.state.gate.names(folder) if name.endswith(".json"))
+    return [_fullest(workspace, os.path.join(folder, name)) for name in names]
 
 
 def read_checkpoint(context: Context, path: str) -> Checkpoint | None:
     return read_record(context, path, _build)
 
 
-def write_checkpoint(path: str, checkpoint: Checkpoint) -> None:
-    repos = {name: mark._asdict() for name, mark in checkpoint.repos.items()}
-    write_record(path, checkpoint._asdict() | {"repos": repos}, _build)
+def write_checkpoint(workspace: Workspace, path: str, checkpoint: Checkpoint, private_refs: set[Ref]) -> None:
+    """The file at `path` may be committed, so it gets nothing of private tasks. Its twin then has all."""
+    whole = _private_twin(workspace, path)
+    if private_refs:
+        write_record(whole, _as_record(checkpoint), _build, mode=PRIVATE)
+    write_record(path, _as_record(checkpoint.without(private_refs)), _build)
+    if not private_refs:
+        workspace.state.gate.remove(whole)
+
+
+def _as_record(checkpoint: Checkpoint) -> dict[str, Any]:
+    return checkpoint._asdict() | {"repos": {name: mark._asdict() for name, mark in checkpoint.repos.items()}}
+
+
+def _private_twin(workspace: Workspace, path: str) -> str:
+    return os.path.join(workspace.state.private_checkpoints, os.path.basename(path))
+
+
+def _fullest(workspace: Workspace, path: str) -> str:
+    twin = _private_twin(workspace, path)
+    return twin if os.path.lexists(twin) else path
 
 
 def captured_exchange(context: Context) -> list[str]:

@@ -93,10 +93,14 @@ class AiTodoFile(TodoFile):
 
     def companion_writes(self, data: bytes, highest_root: int) -> "list[Write]":
         from workspace_todo.storage.journal import Write
+        from workspace_todo.workspace.privacy import may_copy
 
         wanted = {}
         if os.path.exists(self._checksum):
-            wanted = {self._checksum: checksum_of(data) + b"\n", accepted_copy_of(self._folder): data}
+            wanted[self._checksum] = checksum_of(data) + b"\n"
+            copy = accepted_copy_of(self._folder)
+            if may_copy(self.workspace, origin=self.path, to=copy):
+                wanted[copy] = data
         if highest_root > self.highest_issued():
             wanted[_serial_file(self._folder)] = str(highest_root).encode()
         # A link here could lead anywhere, and ai-todo makes none.

@@ -6,7 +6,7 @@ that every step was made or still can be, and otherwise rolls it back. The calle
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from workspace_todo.storage.journal_format import (
     COMMITTED,
     MAX_FILE_BYTES,
     PENDING,
+    Append,
     Journal,
     Step,
     UnusableJournal,
@@ -39,6 +40,8 @@ class Write(NamedTuple):
     """What the file must still hold, if it is the user's."""
     ours: bool = False
     """A private file that only wtodo writes, so it needs no check and no fsync."""
+    mode: int | None = None
+    """For a new file of the user's, if the default would let too many read it."""
 
 
 class ChangedMeanwhile(Conflict):
@@ -56,13 +59,13 @@ class _Progress(Enum):
     """The file is neither as it was nor as it should be."""
 
 
-def commit(state: StateFolder, writes: list[Write], append: tuple[str, str] | None = None) -> None:
-    """Apply `writes` in order, then append text to a log. List a file that gains a task before one that loses it."""
+def commit(state: StateFolder, writes: list[Write], appends: Sequence[Append] = ()) -> None:
+    """Apply `writes` in order, then append text to the logs. List a file that gains a task before one that loses it."""
     theirs, ours = [write for write in writes if not write.ours], [write for write in writes if write.ours]
     journal = Journal(
         [_step_for(state, write, number, keep_original=len(theirs) > 1) for number, write in enumerate(theirs)],
         [_private_step_for(state, write, number) for number, write in enumerate(ours)],
-        append,
+        list(appends),
     )
     try:
         store_journal(state, journal, durable=len(writes) > 1)
@@ -138,9 +141,13 @@ def _stage(state: StateFolder, journal: Journal, writes: list[Write]) -> None:
             gate.check_replaceable(step.target)
             gate.write(step.staged, write.data)
         else:
-            files.stage(step.staged, step.target, write.data)
-    if journal.append:
-        gate.append(journal.append[0], b"", mode=0o666)  # an unwritable log must fail now, while nothing has changed
+            files.stage(step.staged, step.target, write.data, mode=write.mode)
+    for log, _ in journal.appends:
+        _append(state, log, b"")  # an unwritable log must fail now, while nothing has changed
+
+
+def _append(state: StateFolder, log: str, data: bytes) -> None:
+    state.gate.append(log, data, mode=files.PRIVATE if files.is_within(log, state.local) else 0o666)
 
 
 def _replace_files(steps: list[Step]) -> None:
@@ -172,12 +179,12 @@ def _finish(state: StateFolder, journal: Journal) -> None:
 
 
 def _log_once(state: StateFolder, journal: Journal) -> None:
-    if journal.append:
-        path, data = journal.append[0], journal.append[1].encode("utf-8", "replace")
+    for path, text in journal.appends:
+        data = text.encode("utf-8", "replace")
         end = state.gate.read_end(path, len(data))
         if end != data:
             # A torn last line must not swallow the first new one.
-            state.gate.append(path, data if end[-1:] in (b"", b"\n") else b"\n" + data, mode=0o666)
+            _append(state, path, data if end[-1:] in (b"", b"\n") else b"\n" + data)
 
 
 def _progress(step: Step) -> _Progress:

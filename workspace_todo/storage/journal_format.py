@@ -10,7 +10,7 @@ from workspace_todo.errors import Refused
 from workspace_todo.storage import files
 from workspace_todo.storage.state import JOURNAL_PREFIX, StateFolder
 
-FORMAT = 2
+FORMAT = 3
 PENDING, COMMITTED = f"{JOURNAL_PREFIX}pending", f"{JOURNAL_PREFIX}committed"
 MAX_FILE_BYTES = 256 * 1024 * 1024
 
@@ -27,13 +27,19 @@ class Step(NamedTuple):
     """A copy of the target as it was."""
 
 
+class Append(NamedTuple):
+    """Text to add to an event log."""
+
+    path: str
+    text: str
+
+
 class Journal(NamedTuple):
     steps: list[Step]
     """On the user's files, in order."""
     private: list[Step]
     """On files of our own, which have no fingerprints."""
-    append: tuple[str, str] | None
-    """A log, and the text to add to it."""
+    appends: list[Append]
 
 
 class UnusableJournal(Exception):
@@ -62,8 +68,8 @@ def store_journal(state: StateFolder, journal: Journal, *, durable: bool) -> Non
         | {"staged": relative(step.staged), "backup": relative(step.backup)}
         for step in [*journal.steps, *journal.private]
     ]
-    append = [relative(journal.append[0]), journal.append[1]] if journal.append else None
-    stored = {"version": FORMAT, "steps": steps, "append": append}
+    appends = [[relative(path), text] for path, text in journal.appends]
+    stored = {"version": FORMAT, "steps": steps, "appends": appends}
     state.gate.write(os.path.join(state.local, PENDING), json.dumps(stored).encode(), durable=durable)
 
 
@@ -90,15 +96,14 @@ def _from_json(state: StateFolder, stored: dict[str, Any]) -> Journal:
             raise ValueError
         return os.path.normpath(os.path.join(state.local, relative))
 
-    journal = Journal([], [], None)
+    journal = Journal([], [], [])
     for entry in stored["steps"]:
         staged, backup = (whole(entry[key]) if entry.get(key) else None for key in ("staged", "backup"))
         step = Step(whole(entry["target"]), staged, entry["expects"], entry.get("makes"), backup)
         (journal.private if step.expects is None else journal.steps).append(step)
-    if not stored["append"]:
-        return journal
-    log, text = stored["append"]
-    return journal._replace(append=(whole(log), str(text)))
+    # Before format 3 there was one log, and so at most one text.
+    appends = stored["appends"] if stored["version"] >= 3 else filter(None, [stored["append"]])
+    return journal._replace(appends=[Append(whole(log), str(text)) for log, text in appends])
 
 
 def _check_paths(state: StateFolder, journal: Journal, is_task_file: Callable[[str], bool]) -> None:
@@ -115,9 +120,8 @@ def _check_paths(state: StateFolder, journal: Journal, is_task_file: Callable[[s
         require(is_task_file(step.target), step.target)
         if step.staged:
             require(files.is_temporary_beside(step.staged, step.target), step.staged)
-    if journal.append:
-        log = journal.append[0]
-        require(os.path.dirname(log) == state.events and log.endswith(".jsonl"), log)
+    for log, _ in journal.appends:
+        require(os.path.dirname(log) in (state.events, state.private_events) and log.endswith(".jsonl"), log)
 
 
 def _from_format_1(state: StateFolder, journal: Journal) -> Journal:

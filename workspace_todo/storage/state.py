@@ -50,6 +50,14 @@ class StateFolder(NamedTuple):
         return os.path.join(self.path, self.local_name)
 
     @property
+    def private_events(self) -> str:
+        return os.path.join(self.local, "events")
+
+    @property
+    def private_checkpoints(self) -> str:
+        return os.path.join(self.local, "checkpoints")
+
+    @property
     def _clone_id_file(self) -> str:
         return os.path.join(self.local, "clone-id")
 

@@ -87,6 +87,8 @@ def add(
 
     def add_a_copy(change: Change) -> None:
         original = change.resolve(origin or "", among=is_outside_the_main_file, comments=True)
+        if not (repo or parent):
+            adding.check_copy_stays_private(change, original)
         if copy := adding.copy_of(change, original, " ".join(words), repo):
             adding.add(
                 change,

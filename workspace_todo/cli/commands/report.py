@@ -11,10 +11,12 @@ from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option, source_option
 from workspace_todo.errors import UsageError
 from workspace_todo.render.data import answer_json
+from workspace_todo.render.page import counted
 from workspace_todo.render.plain import plain_text
 from workspace_todo.render.report.data import report_data
 from workspace_todo.render.report.text import report_page
 from workspace_todo.reports.model import Report
+from workspace_todo.reports.privacy import fit_for
 from workspace_todo.reports.run import ReportRequest, check_output, run_report
 from workspace_todo.storage.files import write_atomically
 
@@ -88,14 +90,20 @@ def report(
 
     def deliver(made: Report) -> bool:
         if path:
-            write_atomically(path, _document(app, made, chosen).encode("utf-8", "replace"))
+            fitted, left_out = fit_for(made, path)
+            write_atomically(path, _document(fitted, chosen).encode("utf-8", "replace"))
+            if left_out:
+                app.hint(
+                    f"The report leaves out {counted(len(left_out), 'private task file')}, such as {left_out[0]}. "
+                    "Without -o it is whole."
+                )
             app.emit(lambda: report_data(made), lambda: "")
         elif chosen == "text":
             app.emit(lambda: report_data(made), lambda: report_page(made))
         else:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a document's, whatever the locale
-            app.emit(lambda: report_data(made), lambda: _document(app, made, chosen))
+            app.emit(lambda: report_data(made), lambda: _document(made, chosen))
         return not (app.strict and app.warnings)
 
     scope = repos_in_scope(app.context, repos, groups)
@@ -104,9 +112,9 @@ def report(
         app.context.warnings.clear()  # cron mails standard error too
 
 
-def _document(app: App, made: Report, form: str) -> str:
+def _document(made: Report, form: str) -> str:
     if form == "json":
-        return answer_json(report_data(made), app.warnings) + "\n"
+        return answer_json(report_data(made), list(made.warnings)) + "\n"
     if form == "html":
         from workspace_todo.render.report.html import report_html
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from workspace_todo.board.overview import Goal, RepoStatus, goals
+from workspace_todo.board.overview import RepoStatus
 from workspace_todo.render.page import INFERRED_MEANS, QUIET, counted, printable
 from workspace_todo.render.report import wording
 from workspace_todo.render.report.chart import chart_of
@@ -57,7 +57,7 @@ def report_html(report: Report) -> str:
         tiles={section: len(report.sections[section]) for section in _TILES},
         chart=chart_of(report.trend, report.since.date()),
         concerns=[_concern_row(concern) for concern in report.findings],
-        goals=_goals(report),
+        goals=report.goals,
         finished=[row for card in cards for row in card.groups.get("completed", [])],
         legend=INFERRED_MEANS
         if any(item.task.inferred for items in report.sections.values() for item in items)
@@ -67,12 +67,6 @@ def report_html(report: Report) -> str:
         headings=_HEADINGS,
         notes=wording.notes(report),
     )
-
-
-def _goals(report: Report) -> list[Goal]:
-    """Those that are in the report, or wait for a repo that is."""
-    covered = {status.file.repo.name for status in report.repos}
-    return [goal for goal in goals(report.board) if not covered.isdisjoint([goal.task.repo, *goal.repos])]
 
 
 def _without_controls(value: object) -> object:

@@ -99,9 +99,8 @@ def agent_of(report: Report, section: str, item: ReportEntry) -> str | None:
 def notes(report: Report) -> list[str]:
     """The warnings, for a document that is read far from standard error. One that is a finding is left out."""
     findings = [finding.message for finding in report.findings if finding.kind == "unreadable"]
-    warnings = report.board.context.warnings
     return [
         f"{repo}: {text}" if repo and not text.startswith(repo) else text
-        for repo, text in warnings
+        for repo, text in report.warnings
         if not any(text in finding for finding in findings)
     ]
