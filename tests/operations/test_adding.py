@@ -105,7 +105,7 @@ def test_a_plain_list_needs_converting_for_subtasks(space):
         (["x", "--repo", "GoPorX"], "Did you mean GoProX?"),
         (["x", "--repo", "r", "--due", "03/04/2026"], "ambiguous"),
         (["x", "--repo", "r", "--tag", "a b"], "cannot be a tag"),
-        (["日本", "--repo", "r"], "windows-1252"),
+        (["日本", "--repo", "r"], "only ASCII"),
     ],
 )
 def test_bad_input_changes_nothing(space, arguments, cause):
@@ -142,7 +142,9 @@ def test_text_stays_text(space, dialect, text):
     assert [(t["ref"], t["state"], t["notes"]) for t in space.tasks() if t["ref"] != added["ref"]] == before
 
 
-def test_one_stray_byte_on_stdin_spoils_no_other_line(space):
-    space.repo("r")
-    tasks = space.ok("add", "-", "--repo", "r", stdin="été\n".encode() + b"caf\xe9\n")["tasks"]
-    assert [task["title"] for task in tasks] == ["été", "café"]
+def test_text_that_is_not_utf_8_is_refused(space):
+    space.repo("r", "")
+    piped = space.fails("add", "-", "--repo", "r", stdin="été\n".encode() + b"caf\xe9\n")
+    assert "line 2 of standard input is not UTF-8" in piped["message"]
+    assert "could not be decoded" in space.fails("add", "été caf\udce9", "--repo", "r")["message"]
+    assert space.read("r") == b""

@@ -128,24 +128,6 @@ def test_move_gives_no_priority_and_takes_none(space, target):
         assert space.task(title)["priority"] == priority
 
 
-def test_a_stray_byte_spoils_no_other_text_and_stays_as_it_is(space):
-    data = "- [ ] café 日本語\n".encode() + b"- [ ] it\x92s\n  - that\x92s why\n"
-    space.repo("r", data)
-    space.repo("s", "- [ ] é\n")
-    space.repo("legacy", data.decode("cp1252", "ignore").encode())
-    assert space.titles("--repo", "r") == ["café 日本語", "it’s"]
-    first, as_1252 = (space.tasks("--repo", repo)[0]["ref"] for repo in ("r", "legacy"))
-    assert first.partition("#")[2] == as_1252.partition("#")[2]
-    assert "not UTF-8" in space.run("doctor").out
-    space.ok("done", first)
-    assert space.read("r") == data.replace(b"[ ]", b"[x]", 1)
-    for title in ("café 日本語", "it’s"):
-        space.ok(
-            "move", next(task["ref"] for task in space.tasks("--repo", "r", "--all") if task["title"] == title), "s"
-        )
-    assert all(text in space.text("s") for text in ("café 日本語", "it’s", "that’s why"))
-
-
 @pytest.mark.parametrize(
     ("name", "content"),
     [

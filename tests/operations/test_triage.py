@@ -141,4 +141,4 @@ def test_text_that_an_encoding_cannot_hold_holds_up_no_other(inbox):
     inbox.write("workspace", "- [ ] **#1** gopro 固件\n- [ ] **#2** gopro one\n- [ ] **#3** gopro two\n")
     answer = inbox.ok("triage", "--apply")
     assert repos(answer) == {"1": None, "2": "GoProX", "3": "GoProX"}
-    assert "cannot hold" in warnings_of(answer)
+    assert "only ASCII" in warnings_of(answer)

@@ -114,7 +114,7 @@ def test_notes_and_problems_are_bounded():
     assert "the rest is in the file" in contents.tasks[0].notes[-1]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_other_encodings(encoding):
     assert [task.title for task in read('{"id": "a", "title": "Café"}\r\n'.encode(encoding)).tasks] == ["Café"]
 

@@ -17,7 +17,7 @@ ANYTHING = st.recursive(
 
 def source_of(kind, path):
     """For bytes that lie in no workspace."""
-    return kind(None, SimpleNamespace(name="r"), path, kind.kind)
+    return kind(None, SimpleNamespace(name="r", encoding="utf-8"), path, kind.kind)
 
 
 def check_sound(contents):

@@ -45,7 +45,6 @@ def test_an_unknown_key_warns_with_a_suggestion(space):
     [
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace(" = ", "\xa0=\xa0").encode(),

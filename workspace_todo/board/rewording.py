@@ -56,7 +56,7 @@ def reworded_task(file: TaskFile, key: str, logged: str | None) -> Task | None:
 
 def _remembered_sightings(file: TaskFile, key: str) -> list[tuple[TaskSighting, set[str]]]:
     """Each with the keys of the tasks that were there beside it, and still are."""
-    cache, entry = file.source.workspace.cache, (f"sightings:{file.path}", file.checksum)
+    cache, entry = file.source.workspace.cache, (f"sightings:{file.path}", (file.checksum, file.repo.encoding))
     known = cache.get(*entry) or {}
     if key not in known:
         versions = ([last_written(file.source.workspace, file.path) or b""], committed_versions(file.source))

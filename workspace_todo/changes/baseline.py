@@ -6,7 +6,7 @@ from workspace_todo.sources.earlier import baseline_path, last_written
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.files import relative_path
 from workspace_todo.storage.journal import Write
-from workspace_todo.todofile.encoding import decode, split_lines
+from workspace_todo.todofile.encoding import UTF8, decode, split_lines
 from workspace_todo.workspace.model import Workspace
 
 
@@ -19,7 +19,7 @@ def outside_changes(workspace: Workspace, file: TaskFile) -> str:
     baseline = last_written(workspace, file.path)
     if baseline is None or baseline == file.data:
         return ""
-    return diff_of(relative_path(file.path, workspace.root), baseline, file.data or b"")
+    return diff_of(relative_path(file.path, workspace.root), baseline, file.data or b"", file.repo.encoding)
 
 
 def check_protection(workspace: Workspace, file: TaskFile) -> None:
@@ -30,17 +30,17 @@ def check_protection(workspace: Workspace, file: TaskFile) -> None:
         )
 
 
-def diff_of(name: str, before: bytes, after: bytes) -> str:
+def diff_of(name: str, before: bytes, after: bytes, encoding: str = UTF8) -> str:
     """A unified diff that leaves out the meta-TODO's index, since that is derived."""
     from difflib import unified_diff
 
-    old, new = (_lines(data) for data in (before, after))
+    old, new = (_lines(data, encoding) for data in (before, after))
     lines = unified_diff(old, new, f"a/{name}", f"b/{name}")
     return "".join(line.rstrip("\r\n") + "\n" for line in lines)
 
 
-def _lines(data: bytes) -> list[str]:
+def _lines(data: bytes, encoding: str) -> list[str]:
     try:
-        return without_index(split_lines(decode(data)[0]))
+        return without_index(decode(data, encoding).lines)
     except Refused:
         return split_lines(data.decode("utf-8", "replace"))

@@ -7,7 +7,6 @@ from workspace_todo import clock
 from workspace_todo.errors import Refused, UsageError
 from workspace_todo.model import MAX_TITLE
 from workspace_todo.todofile.dates import parse_date
-from workspace_todo.todofile.encoding import without_stray_bytes
 from workspace_todo.todofile.fields import PRIORITY_WORDS, fields_in
 from workspace_todo.todofile.letters import composed, marks_as_letters
 
@@ -81,8 +80,4 @@ def priority_level(typed: str) -> int:
 
 
 def _printable(text: str) -> str:
-    if text.isprintable():
-        return text
-    # A stray byte amid UTF-8 is read as in a file. Text in an unknown encoding is left to be refused when written.
-    is_utf8 = re.search("[^\x00-\x7f\ud800-\udfff]", text) is not None
-    return re.sub(_CONTROL, " ", without_stray_bytes(text) if is_utf8 else text)
+    return text if text.isprintable() else re.sub(_CONTROL, " ", text)

@@ -145,19 +145,16 @@ def link_options(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def read_stdin(limit: int = 2 * 1024 * 1024) -> str:
-    """Standard input as text, in any encoding that a TODO file may have."""
-    from workspace_todo.todofile.encoding import decode, without_stray_bytes
+    """Standard input as text. It is what its BOM says, or else UTF-8."""
+    from workspace_todo.todofile.encoding import decode
 
     data = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
     if len(data) > limit:
         raise Refused(f"standard input is over the limit of {limit >> 20} MB", "Send it in parts.")
     try:
-        text, encoding = decode(data)
-        # One stray byte must not turn every other line into Windows-1252.
-        return (
-            "".join(decode(line)[0] for line in data.splitlines(True))
-            if encoding == "windows-1252"
-            else without_stray_bytes(text)
-        )
+        decoded = decode(data)
     except Refused as error:
         raise error.at("standard input") from None
+    if line := decoded.undecoded_line:
+        raise Refused(f"line {line} of standard input is not {decoded.encoding.upper()}", "Send it as UTF-8.")
+    return decoded.text

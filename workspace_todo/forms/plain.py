@@ -7,9 +7,11 @@ from workspace_todo.forms.marked import read_mark
 from workspace_todo.forms.status import Legend
 from workspace_todo.forms.vocabulary import is_about_the_file, length_in_words, starts_with_a_verb
 from workspace_todo.todofile.blocks import Blocks, Form, ListItem, Stated, indent_of, item_at
+from workspace_todo.todofile.encoding import has_undecoded_bytes
 from workspace_todo.todofile.fields import read_field
 from workspace_todo.todofile.headings import LABEL_LEVEL, Heading, kind_of, read_heading
 from workspace_todo.todofile.inline import STRIKE
+from workspace_todo.todofile.letters import is_letter
 from workspace_todo.todofile.wrapping import goes_on, is_left_hanging
 
 _SHORTEST_FULL_LINE, _LONGEST_TASK = 50, 400
@@ -95,13 +97,14 @@ def _is_a_label(text: str) -> bool:
     if text.startswith(STRIKE) or (starts_with_a_verb(text) and length > 3):
         return False
     is_framed = text.startswith(("=", "**")) and text.endswith(("=", "**")) and length <= 5
-    is_a_word_or_two = length <= 2 and ": " not in text and (text.isupper() or kind_of(text) is not None)
+    is_in_capitals = text.isupper() and not has_undecoded_bytes(text)
+    is_a_word_or_two = length <= 2 and ": " not in text and (is_in_capitals or kind_of(text) is not None)
     return text.endswith((":", ":**", "-*-")) or is_framed or is_a_word_or_two
 
 
 def _is_a_task(item: ListItem) -> bool:
     is_a_remark = is_a_definition(item.text) or (item.heading is not None and is_about_the_file(item.heading.title))
-    has_words = sum(map(str.isalpha, item.text[:200])) >= 2 and "|" not in item.text[:1]
+    has_words = sum(map(is_letter, item.text[:200])) >= 2 and "|" not in item.text[:1]
     return has_words and not is_a_remark and re.match(_SAYS_NO_TASK, item.text[:200]) is None
 
 

@@ -13,6 +13,7 @@ from workspace_todo.todofile.blocks import Form, ListItem, Stated, item_at
 from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.fields import is_nothing, read_owner, read_priority
 from workspace_todo.todofile.headings import Heading
+from workspace_todo.todofile.letters import is_letter_or_digit
 
 TARGET = r"[\w.+@/#-]++"
 _TEXT_OF_A_LINK = r"^\[([^\]]*+)\]\(.*"
@@ -27,7 +28,7 @@ def row_items(
         title = row.cell(table.columns[tables.TITLE])
         others = [cell for cell in row.cells if cell and cell is not title]
         is_a_subheading = not others and title.startswith("**") and len(row.cells) > 2
-        if any(map(str.isalnum, title)) and not is_a_subheading and phrase_of(title) not in ("total", "none"):
+        if any(map(is_letter_or_digit, title)) and not is_a_subheading and phrase_of(title) not in ("total", "none"):
             line = lines[row.line - 1]
             item = item_at(line, row.line, Form.ROW, _stated(table, row, line, legend), heading)
             item.body = [(row.line, note, "code") for note in _notes(table, row)]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from workspace_todo.forms import column_names
 from workspace_todo.forms.status import in_a_field, is_only_a_state
 from workspace_todo.forms.vocabulary import phrase_of
+from workspace_todo.todofile.letters import is_letter
 
 TITLE, STATUS, PRIORITY, ID = "title", "status", "priority", "id"
 OWNER, DUE, NEEDS, NOTES = "owner", "due", "needs", "notes"
@@ -177,8 +178,8 @@ def _is_an_id(cell: str) -> bool:
 
 
 def _has_letters(cell: str) -> bool:
-    return any(map(str.isalpha, cell))
+    return any(map(is_letter, cell))
 
 
 def _letters_outside_code(cell: str) -> int:
-    return sum(map(str.isalpha, re.sub(r"`[^`]*`", "", cell)))
+    return sum(map(is_letter, re.sub(r"`[^`]*`", "", cell)))

@@ -7,6 +7,7 @@ from workspace_todo.todofile.blocks import Blocks, Form, ListItem, Stated, item_
 from workspace_todo.todofile.conflicts import markers_in
 from workspace_todo.todofile.dates import parse_date
 from workspace_todo.todofile.inline import ITEM, normalise
+from workspace_todo.todofile.letters import is_letter_or_digit
 from workspace_todo.todofile.scan import Document, scan
 
 LETTERS = "ABCD"
@@ -45,7 +46,7 @@ def _line_items(lines: list[str], as_markdown: Blocks) -> tuple[Blocks, list[Lis
     markers = markers_in(lines)
     for number, line in enumerate(map(normalise, lines), 1):
         is_a_remark = line.startswith("# ") or number in markers
-        if any(map(str.isalnum, line[:2000])) and not is_a_remark:
+        if any(map(is_letter_or_digit, line[:2000])) and not is_a_remark:
             blocks.items.append(item_at(line, number, Form.TODO_TXT, _stated(line)))
     return blocks, blocks.items
 

@@ -16,7 +16,7 @@ from workspace_todo.model import Task
 from workspace_todo.todofile.convert import with_box
 from workspace_todo.todofile.details import indent_under, spell_note
 from workspace_todo.todofile.dialect import Dialect, bullet_of, dialect_of
-from workspace_todo.todofile.encoding import decode, encode, line_ending, split_lines
+from workspace_todo.todofile.encoding import UTF8, Decoded, decode, encode, line_ending
 from workspace_todo.todofile.renumber import RENUMBERED_FROM, relabelled
 from workspace_todo.todofile.scan import scan
 
@@ -46,7 +46,12 @@ class Merge(NamedTuple):
 
 
 def merge_files(
-    base: bytes, ours: bytes, theirs: bytes, numbering: Numbering | None, marker_size: int = MARKER_SIZE
+    base: bytes,
+    ours: bytes,
+    theirs: bytes,
+    numbering: Numbering | None,
+    marker_size: int = MARKER_SIZE,
+    encoding: str = UTF8,
 ) -> Merge:
     """With no `numbering`, tasks keep their ids even if that doubles one.
 
@@ -54,7 +59,7 @@ def merge_files(
     """
     if not clash(base, ours, theirs):
         return Merge(pick(base, ours, theirs), [], [], [])
-    versions = old, our, their = [_Version(data) for data in (base, ours, theirs)]
+    versions = old, our, their = [_Version(decode(data, encoding)) for data in (base, ours, theirs)]
     _follow_conversions(old, our, their)
     documents = [version.document for version in versions]
     dialect = dialect_of(our.document, our.lines, managed=False)
@@ -80,15 +85,15 @@ def merge_files(
         if trio.base and (task := paired_by_id_alone(trio))
     ]
     lines = {node.task: line for entry, line in writer.placed.items() for node in entry.trio.sides if node.task}
-    data, guesses = repoint_links(_encoded(text, old, our, their), tasks, lines, documents)
+    data, guesses = repoint_links(merged_bytes(text, old.file, our.file, their.file), encoding, tasks, lines, documents)
     retitled += [Retitled(was.key, was.title, now.title) for was, now in guesses]
     return Merge(data, writer.clashes, renumbered, retitled)
 
 
 class _Version:
-    def __init__(self, data: bytes) -> None:
-        text, self.encoding = decode(data)
-        self.lines = split_lines(text)
+    def __init__(self, file: Decoded) -> None:
+        self.file = file
+        self.lines = file.lines
         self.endings = [ending for ending, _ in Counter(map(line_ending, self.lines)).most_common() if ending]
         self.ends_bare = bool(self.lines) and not line_ending(self.lines[-1])
         self.document = scan(self.lines)
@@ -140,12 +145,10 @@ def _add_note(node: Node, version: _Version, note: str, dialect: Dialect) -> Non
     node.children.insert(position, added)
 
 
-def _encoded(text: str, base: _Version, ours: _Version, theirs: _Version) -> bytes:
-    encoding = pick(base.encoding, ours.encoding, theirs.encoding)
+def merged_bytes(text: str, base: Decoded, ours: Decoded, theirs: Decoded) -> bytes:
+    """In the encoding of the side that changed it, if one did. Raises Unsure if that cannot hold the text."""
+    sides = (ours, theirs) if pick(base.bom, ours.bom, theirs.bom) == ours.bom else (theirs, ours)
     try:
-        data = encode(text, encoding)
-        if decode(data)[0] == text:
-            return data
+        return encode(text, *sides)
     except Refused:
-        pass
-    raise Unsure("the two sides are in different encodings, and neither holds the other's text")
+        raise Unsure("the two sides are in different encodings, and neither holds the other's text") from None

@@ -16,12 +16,14 @@ class Repointed(NamedTuple):
     """Old targets and their new ones, where nothing but the place says that they are the same task."""
 
 
-def repoint_links(data: bytes, trios: list[Trio[Task]], lines: dict[Task, int], documents: list[Document]) -> Repointed:
+def repoint_links(
+    data: bytes, encoding: str, trios: list[Trio[Task]], lines: dict[Task, int], documents: list[Document]
+) -> Repointed:
     """`data` is the merged file. `lines` says where in it the tasks of both sides went."""
     base, *sides = documents
     if not any(task.links for side in sides for task in side.tasks):
         return Repointed(data, [])
-    draft = Draft(data)
+    draft = Draft(data, encoding=encoding)
     merged = {task: now for task, line in lines.items() if (now := draft.find(line))}
     replaced = {old: merged[new] for old, new in _replacements(trios, base, sides).items() if new in merged}
     document_of = {task: side for side in sides for task in side.tasks}

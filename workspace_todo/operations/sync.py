@@ -5,7 +5,7 @@ from workspace_todo.changes.index import index_line, with_index
 from workspace_todo.changes.transaction import Revision, Transaction
 from workspace_todo.errors import Refused, WtodoError
 from workspace_todo.sources.repo_sources import read_main_file
-from workspace_todo.todofile.encoding import decode, encode, split_lines
+from workspace_todo.todofile.encoding import decode, split_lines
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.locate import remember_root
 from workspace_todo.workspace.model import Workspace
@@ -16,12 +16,12 @@ def index_revision(workspace: Workspace) -> Revision | None:
     meta = read_main_file(workspace, workspace.inbox)
     if meta.error:
         raise meta.error.at("the meta-TODO cannot be written")
-    text, encoding = decode(meta.data or b"")
+    decoded = decode(meta.data or b"")
     files = [read_main_file(workspace, repo._replace(path=repo.home)) for repo in workspace.members]
-    lines = split_lines(text if text.strip() else "# TODO\n\n## Tasks\n")
+    lines = split_lines(decoded.text if decoded.text.strip() else "# TODO\n\n## Tasks\n")
     indexed = "".join(with_index(lines, meta.path, files))
     try:
-        data = encode(indexed, encoding)
+        data = decoded.revised(indexed)
     except Refused as error:
         raise error.at(meta.path) from None
     return None if data == meta.data else Revision(meta.source, meta.data, data)
@@ -47,4 +47,4 @@ def sync_workspace(context: Context, *, add_index: bool = True) -> bool:
 
 def index_start(workspace: Workspace) -> int | None:
     """The line on which the index starts."""
-    return index_line(split_lines(decode(read_main_file(workspace, workspace.inbox).data or b"")[0]))
+    return index_line(decode(read_main_file(workspace, workspace.inbox).data or b"").lines)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from workspace_todo.board.board import Board
 from workspace_todo.model import State, Task
+from workspace_todo.todofile.encoding import legible
 
 if TYPE_CHECKING:
     from workspace_todo.board.overview import RepoStatus, SourceStatus
@@ -13,15 +14,15 @@ if TYPE_CHECKING:
 VERSION = 1
 Data = dict[str, Any]
 
-# JSON must escape the C0 controls. These others also act on a terminal, or cannot be encoded at all.
-_UNSAFE = "[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+# JSON must escape the C0 controls. These others also act on a terminal.
+_UNSAFE = "[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 
 
 def answer_json(data: Data, warnings: list[tuple[str | None, str]]) -> str:
     import json
 
     answer = {"version": VERSION, **data, "warnings": [{"repo": repo, "message": text} for repo, text in warnings]}
-    return re.sub(_UNSAFE, lambda match: f"\\u{ord(match[0]):04x}", json.dumps(answer, ensure_ascii=False))
+    return re.sub(_UNSAFE, lambda match: f"\\u{ord(match[0]):04x}", legible(json.dumps(answer, ensure_ascii=False)))
 
 
 def task_data(board: Board, task: Task) -> Data:

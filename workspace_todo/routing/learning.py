@@ -34,7 +34,7 @@ class StoredVocabulary:
 
     def __init__(self, workspace: Workspace, repo: Repo) -> None:
         self._cache = workspace.cache
-        self._entry = (f"vocabulary:{repo.name}:{repo.path}", (repo.name, repo.path))
+        self._entry = (f"vocabulary:{repo.name}:{repo.path}", (repo.name, repo.path, repo.encoding))
         self._has_news = False
         self._distinct: int
         self._stored: dict[str, tuple[object, Any]]

@@ -20,7 +20,7 @@ _README_NAMES = ("readme.md", "readme.markdown", "readme.rst", "readme.txt", "re
 
 
 def main_file_lines(file: TaskFile) -> list[str]:
-    return decode(file.data or b"")[0].splitlines()
+    return file.source.decode(file.data or b"").text.splitlines()
 
 
 def other_titles(files: list[TaskFile]) -> list[str]:
@@ -44,7 +44,7 @@ def readme_lines(context: Context, repo: Repo, path: str) -> list[str] | None:
             is_within(os.path.realpath(path), top) for top in (repo.path, context.workspace.root)
         ):
             raise Refused("it links to a file outside both the repo and the workspace")
-        return decode(read_regular(path, MAX_BYTES) or b"")[0][:README_CHARACTERS].splitlines()
+        return decode(read_regular(path, MAX_BYTES) or b"", repo.encoding).text[:README_CHARACTERS].splitlines()
     except Refused as error:
         context.warn(repo.name, f"routing left out the README of {repo.name}: {error}")
     except OSError as error:

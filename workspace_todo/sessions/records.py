@@ -21,7 +21,7 @@ def read_record(context: Context, path: str, build: Callable[[dict[str, Any]], T
     try:
         if (data := context.workspace.state.gate.read(path)) is None:
             return None
-        record = json.loads(decode(data)[0])
+        record = json.loads(decode(data).text)
         if record["version"] <= FORMAT:
             return build(record)
         context.warn(None, f"{path} was written by a newer wtodo and is ignored. Upgrade wtodo.")
@@ -39,7 +39,7 @@ def write_record(
     gate = gate_to(path)
     if gate.stat(path):
         try:
-            earlier = json.loads(decode(gate.read(path) or b"")[0])
+            earlier = json.loads(decode(gate.read(path) or b"").text)
             if not (too_new := earlier["version"] > FORMAT):
                 build(earlier)
         except _DAMAGE:

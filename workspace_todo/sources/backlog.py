@@ -11,7 +11,7 @@ from workspace_todo.errors import Refused
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, UNFINISHED, Action, Problem, State, Task
 from workspace_todo.sources import trackers
 from workspace_todo.sources.front_matter import Fields, fields_of, front_matter
-from workspace_todo.sources.source import Contents, Found
+from workspace_todo.sources.source import Contents, Found, Source
 from workspace_todo.sources.trackers import Note, Status, Tracker, as_day, as_line, as_names
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ class BacklogFolder(Tracker):
     def read_parts(self, parts: dict[str, bytes]) -> Contents:
         """Any of the parts may be missing. A task then loses nothing but a parent that is not there."""
         problems: list[Problem] = []
-        config = _config_in(parts, problems)
+        config = _config_in(self, parts, problems)
         pages = []
         for path in filter(_is_markdown, parts):
             try:
@@ -172,7 +172,7 @@ class BacklogFolder(Tracker):
                 with suppress(Refused, OSError):
                     check_place(self, path)
                     parts[path] = read_regular(path, self.max_bytes) or b""
-        return _config_in(parts, [])
+        return _config_in(self, parts, [])
 
     def _folder_of(self, path: str) -> str:
         below = path[len(self.path) + 1 :].replace(os.sep, "/")
@@ -180,10 +180,8 @@ class BacklogFolder(Tracker):
 
     def _page_of(self, path: str, data: bytes, config: _BacklogConfig, problems: list[Problem]) -> _TaskPage | None:
         """None for a file that users keep beside the tasks, such as an epic's notes."""
-        from workspace_todo.todofile.encoding import split_lines
-
         name = os.path.basename(path)
-        lines = [line.rstrip() for line in split_lines(trackers.text_of(data))]
+        lines = [line.rstrip() for line in self.decode(data).lines]
         front, body_start = front_matter(lines)
         fields = fields_of(front)
         is_named_as_a_task = name.lower().startswith(f"{config.prefix}-")
@@ -254,11 +252,11 @@ def _is_markdown(path: str) -> bool:
     return path.lower().endswith(".md")
 
 
-def _config_in(parts: dict[str, bytes], problems: list[Problem]) -> _BacklogConfig:
+def _config_in(source: Source, parts: dict[str, bytes], problems: list[Problem]) -> _BacklogConfig:
     for path, data in parts.items():
         if not _is_markdown(path):
             try:
-                return _BacklogConfig(fields_of(trackers.text_of(data).splitlines()))
+                return _BacklogConfig(fields_of(source.decode(data).text.splitlines()))
             except Refused as error:
                 message = f"{error.cause}, so the usual statuses are assumed"
                 problems.append(trackers.unreadable(1, message, error.remedy, path))

@@ -11,16 +11,8 @@ if TYPE_CHECKING:
     from workspace_todo.todofile.scan import Document
 
 # Without one of these in its lower-case bytes, a README holds no task, and need not be scanned.
-_SIGNS = (
-    b"[ ]",
-    b"[x]",
-    b"todo",
-    b"to do",
-    b"to-do",
-    b"road",
-    b"\0",
-    *(word.encode() for word in ("待办", "路线", "ロード")),
-)
+_SIGNS = (b"[ ]", b"[x]", b"todo", b"to do", b"to-do", b"road", b"\0")
+_WORDS = ("待办", "路线", "ロード")
 
 
 class Readme(Roadmap):
@@ -32,7 +24,10 @@ class Readme(Roadmap):
 
     def read(self, data: bytes) -> Contents:
         lowered = data.lower()
-        return super().read(data) if any(sign in lowered for sign in _SIGNS) else Contents([], [])
+        if any(sign in lowered for sign in _SIGNS):
+            return super().read(data)
+        text = "" if data.isascii() else self.decode(data).text
+        return super().read(data) if any(word in text for word in _WORDS) else Contents([], [])
 
     def scan(self, lines: list[str]) -> "Document":
         from workspace_todo.forms.readme import read_readme

@@ -12,6 +12,7 @@ from workspace_todo.sources.registry import kind_named
 from workspace_todo.sources.seen_ids import remember_ids
 from workspace_todo.sources.source import Contents, Source
 from workspace_todo.sources.taskfile import TaskFile, read_source, summarise
+from workspace_todo.sources.undecoded import undecoded_problems
 from workspace_todo.storage.versions import Version, all_confirmed, confirmed, names_checksum, version_of
 from workspace_todo.workspace.model import Repo, Workspace
 
@@ -58,7 +59,8 @@ class RepoSources:
 
     def remember(self, source: Source, data: bytes, contents: Contents) -> TaskFile:
         """For bytes that were just written, so that the next command need not scan them."""
-        file = TaskFile(source, data, summarise(contents))
+        problems = [*contents.problems, *undecoded_problems(source, {source.path: data}, contents)]
+        file = TaskFile(source, data, summarise(contents._replace(problems=problems)))
         file.tasks = contents.tasks
         self.remember_written(file)
         return file
@@ -145,7 +147,7 @@ class RepoSources:
 
 
 def _reading_of(source: Source) -> object:
-    return source.kind, source.name, list(source.parts)
+    return source.kind, source.name, list(source.parts), source.repo.encoding
 
 
 def sources_of(workspace: Workspace, repo: Repo) -> list[Source]:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from workspace_todo.sources.finder import SourceFinder
     from workspace_todo.storage.journal import Write
     from workspace_todo.todofile.draft import Draft
+    from workspace_todo.todofile.encoding import Decoded
 
 
 class Contents(NamedTuple):
@@ -83,6 +84,12 @@ class Source:
     def find(cls, finder: "SourceFinder") -> Iterable[Found]:
         """The repo's sources of this kind. The answer is cached, so it must rest on what `finder` says alone."""
         raise NotImplementedError
+
+    def decode(self, data: bytes) -> "Decoded":
+        """The text of one of its files."""
+        from workspace_todo.todofile.encoding import decode
+
+        return decode(data, self.repo.encoding)
 
     def read(self, data: bytes) -> Contents:
         """Its tasks, with keys that are unique in it. Raises Refused for bytes that are not of this kind."""

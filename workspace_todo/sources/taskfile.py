@@ -4,6 +4,7 @@ import marshal
 import os
 import zlib
 from collections import Counter
+from contextlib import suppress
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
@@ -22,6 +23,7 @@ from workspace_todo.model import (
 )
 from workspace_todo.sources.places import check_place
 from workspace_todo.sources.source import Contents, Source
+from workspace_todo.sources.undecoded import UNDECODED, readings_for_handles, undecoded_problems
 from workspace_todo.storage.files import check_size, read_regular
 
 _ROW = attrgetter(*("state._value_" if name == "state" else name for name in Task.__slots__))
@@ -138,7 +140,22 @@ class TaskFile:
     def former_keys(self) -> dict[str, Task]:
         # A list of boxes is read as it always was, and holds nothing from elsewhere.
         is_worth_asking = self.inferred or not self.marks_start
-        return self.source.former_keys(self.data or b"", self.tasks) if self.total and is_worth_asking else {}
+        keys = self.source.former_keys(self.data or b"", self.tasks) if self.total and is_worth_asking else {}
+        return self._keys_while_undecoded() | keys
+
+    def _keys_while_undecoded(self) -> dict[str, Task]:
+        """Its tasks by the handles that the same bytes have with no `encoding`, which links may have stored."""
+        is_garbled = any(problem.kind == UNDECODED for problem in self.problems)
+        is_one_file = self.path in self.source.parts
+        if not (self.total and is_one_file and (is_garbled or self.repo.encoding != "utf-8")):
+            return {}
+        by_line = {task.line: task for task in self.tasks}
+        keys: dict[str, Task] = {}
+        for data in readings_for_handles(self.data or b""):
+            with suppress(Refused):
+                former = parse(self.source, data).tasks
+                keys |= {old.key: by_line[old.line] for old in former if old.line in by_line}
+        return keys
 
     @cached_property
     def children(self) -> dict[str | None, list[Task]]:
@@ -182,7 +199,7 @@ def read_source(source: Source, earlier: tuple[int, Any] | None = None) -> TaskF
         if earlier and earlier[0] == _checksum_of(data) and not problems:
             return TaskFile(source, data, earlier[1])
         contents = parse_parts(source, parts)
-        contents.problems.extend(problems)
+        contents.problems.extend([*problems, *undecoded_problems(source, parts, contents)])
         file = TaskFile(source, data, summarise(contents))
         file.tasks = contents.tasks
         return file

@@ -67,7 +67,7 @@ class TaskmasterFile(Tracker):
 
     def read(self, data: bytes) -> Contents:
         try:
-            document, spans = _parsed(trackers.text_of(data))
+            document, spans = _parsed(self.decode(data).text)
         except Refused:
             if self._is_in_the_old_place and b'"testStrategy"' not in data:
                 return Contents([], [])

@@ -19,9 +19,7 @@ class TextFile(Source):
         raise NotImplementedError
 
     def read(self, data: bytes) -> Contents:
-        from workspace_todo.todofile.encoding import decode, split_lines
-
-        contents = contents_of(self.scan(split_lines(decode(data)[0])))
+        contents = contents_of(self.scan(self.decode(data).lines))
         if self.is_put_away:
             for task in contents.tasks:
                 task.archived = True
@@ -30,7 +28,9 @@ class TextFile(Source):
     def editor(self, data: bytes) -> "Draft":
         from workspace_todo.todofile.draft import Draft
 
-        return Draft(data, self.repo.name, self.name, managed=self.is_managed, reader=self.scan)
+        return Draft(
+            data, self.repo.name, self.name, managed=self.is_managed, reader=self.scan, encoding=self.repo.encoding
+        )
 
     @property
     def is_put_away(self) -> bool:

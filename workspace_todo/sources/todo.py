@@ -51,9 +51,8 @@ class TodoFile(TextFile):
 
     def former_keys(self, data: bytes, tasks: list[Task]) -> dict[str, Task]:
         from workspace_todo.forms.reading import keys_as_a_list
-        from workspace_todo.todofile.encoding import decode, split_lines
 
-        return {} if self.name else keys_as_a_list(split_lines(decode(data)[0]), tasks)
+        return {} if self.name else keys_as_a_list(self.decode(data).lines, tasks)
 
     def refusal(self, action: Action, task: Task | None = None) -> Refused:
         return Refused(

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_BYTES, Task, put_in_source
 from workspace_todo.todofile.dialect import dialect_of
-from workspace_todo.todofile.encoding import decode, encode, split_lines
+from workspace_todo.todofile.encoding import UTF8, Decoded, can_hold, decode, encode
 from workspace_todo.todofile.scan import Document, scan
 
 Reader = Callable[[list[str]], Document]
@@ -28,11 +28,19 @@ class DraftLine(NamedTuple):
 
 class Draft:
     def __init__(
-        self, data: bytes, repo: str = "", source: str = "", *, managed: bool = False, reader: Reader | None = None
+        self,
+        data: bytes,
+        repo: str = "",
+        source: str = "",
+        *,
+        managed: bool = False,
+        reader: Reader | None = None,
+        encoding: str = UTF8,
     ) -> None:
         """`managed` says that ai-todo also writes this file, and keeps only what it understands."""
-        text, self._encoding = decode(data)
-        raw = split_lines(text)
+        self._file = decode(data, encoding)
+        self._is_decoded = self._file.undecoded_line is None
+        raw = self._file.lines
         self.repo = repo
         self.source = source
         self.is_managed = managed
@@ -84,12 +92,8 @@ class Draft:
         return task
 
     def can_hold(self, text: str) -> bool:
-        """Whether the file's encoding has these characters."""
-        try:
-            encode(text, self._encoding)
-        except Refused:
-            return False
-        return True
+        """Whether these characters may be written to the file."""
+        return text.isascii() or (self._is_decoded and can_hold(self._file.encoding, text))
 
     def new_line(self, text: str) -> DraftLine:
         return DraftLine(next(self._tokens), text)
@@ -135,12 +139,16 @@ class Draft:
         self.document = self._scan(self._texts)
         self._by_token = {lines[task.line - 1].token: task for task in self.document.tasks}
 
-    def result(self) -> bytes:
-        """The new file. Refused if a task or note that no edit touched would now read differently."""
+    def result(self, earlier: Decoded | None = None) -> bytes:
+        """The new file. Refused if a task or note that no edit touched would now read differently.
+
+        `earlier` is a version of the file whose lines were put back, with whatever bytes they had.
+        """
         self.settle()
         if harmed := self._first_side_effect():
             raise Refused(f"the edit would change how line {harmed} is read", "Make it by hand.")
-        data = encode("".join(line.text + line.ending for line in self.lines), self._encoding)
+        text = "".join(line.text + line.ending for line in self.lines)
+        data = encode(text, self._file, earlier) if earlier else self._file.revised(text)
         if len(data) > MAX_BYTES:
             raise Refused(f"the file would pass the limit of {MAX_BYTES >> 20} MB", "Run `wtodo prune` first.")
         return data

@@ -1,53 +1,143 @@
-"""Bytes to lines and back, so that a file is written exactly as it was found."""
+"""Bytes to text and back, with no guess, so that a file is written exactly as it was found.
+
+A byte that does not decode stays in the text as a lone surrogate, U+DC00 plus its value.
+"""
 
 import codecs
 import io
 import re
-from functools import cache
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from workspace_todo.errors import Refused
 
-MOSTLY_UTF8 = "utf-8 with stray bytes"
-"""In text of this encoding each stray byte is a lone surrogate, so that it can be written back as it was."""
+UTF8 = "utf-8"
+BOTH_REMEDIES = "Save the file as UTF-8, or name its `encoding` in its [[repo]] of WORKSPACE.toml."
 
-_STRAY_BYTE = "[\udc80-\udcff]"
-# Windows-1252 can be valid UTF-8 by chance, as `ß“` is. That gives one odd letter, and no accent, sign or word.
-_SURELY_UTF8 = "[\xa0-\u017f\u2000-\u2bff\U0001f000-\U0001faff]|[^\x00-\x7f\udc80-\udcff]{2}"
-_BOMS = {"utf-8-sig": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
+# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
+_CODECS_BY_BOM = {
+    codecs.BOM_UTF8: UTF8,
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+_KEEP = "wtodo-keep"
+_FIRST_SURROGATE = 0xDC00
+_UNDECODED = "[\udc00-\udcff]"
+# In Shift-JIS, GBK and Big5, a character may end in a byte that reads as ASCII, such as `|`. No edit may part them.
+_NOT_ASCII = "(?:[^\x00-\x7f][@-}]?)++"
 
 
-def decode(data: bytes) -> tuple[str, str]:
-    """The text, without its BOM, and the name of the encoding that `encode` needs to give the bytes back."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        raise Refused("the file is UTF-32", "Save it as UTF-8.")
-    encoding = next((name for name, bom in _BOMS.items() if data.startswith(bom)), "utf-8")
-    try:
-        text = data.removeprefix(_BOMS.get(encoding, b"")).decode(encoding.removesuffix("-sig"))
-    except UnicodeDecodeError as error:
-        if encoding != "utf-8":
-            name = encoding.removesuffix("-sig").upper()
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    bom: bytes
+    body: bytes
+    """The bytes after the BOM."""
+
+    def __iter__(self) -> Iterator[object]:  # type: ignore[override]  # until the last callers use `revised`
+        return iter((self.text, self))
+
+    @property
+    def lines(self) -> list[str]:
+        return split_lines(self.text)
+
+    @property
+    def undecoded_line(self) -> int | None:
+        """The number of the first line with a byte that did not decode."""
+        found = None if self.text.isascii() else re.search(_UNDECODED, self.text)
+        return len(split_lines(self.text[: found.end()])) if found else None
+
+    def revised(self, text: str) -> bytes:
+        """The file with this text in place of its own. Refused if it cannot take what is new."""
+        self.check_additions(text)
+        return encode(text, self)
+
+    def check_additions(self, text: str) -> None:
+        """Refuses a text that would mix two encodings in this file."""
+        if line := self.undecoded_line:
+            added = Counter(re.findall(_NOT_ASCII, text)) - Counter(re.findall(_NOT_ASCII, self.text))
+            if added:
+                needed = legible(next(iter(added))[:20])
+                cause = f"line {line} is not {self.encoding.upper()}, so only ASCII is written to the file"
+                raise Refused(f"{cause}, and this change needs {needed!r}", BOTH_REMEDIES)
+        elif has_undecoded_bytes(text):
+            garbled = next(filter(has_undecoded_bytes, split_lines(text))).strip()
             raise Refused(
-                f"the file is marked as {name} but is damaged at byte {error.start}", "Save it again."
-            ) from None
-        text, encoding = data.decode("utf-8", "surrogateescape"), MOSTLY_UTF8
-        if not _is_mostly_utf8(text):
-            text, encoding = as_windows_1252(text), "windows-1252"
+                f"{legible(garbled[:60])!r} has bytes that could not be decoded, so it is not copied here",
+                "Give it in UTF-8. If it is from a file, save that as UTF-8, or name the `encoding` of its [[repo]].",
+            )
+
+
+def decode(data: bytes, encoding: str = UTF8) -> Decoded:
+    """A file is what its BOM says, or else `encoding`. Raises Refused for binary data."""
+    bom = next(filter(data.startswith, _CODECS_BY_BOM), b"")
+    encoding = _CODECS_BY_BOM.get(bom, encoding)
+    body = data.removeprefix(bom)
+    text = decode_part(body, encoding)
     if "\0" in text:
         raise Refused("the file holds NUL bytes, so it is binary data or UTF-16 without a BOM", "Save it as UTF-8.")
-    return text, encoding
+    return Decoded(text, encoding, bom, body)
 
 
-def encode(text: str, encoding: str) -> bytes:
+def decode_part(data: bytes, encoding: str) -> str:
+    """For bytes from within a file."""
+    return data.decode(encoding, _KEEP)
+
+
+def encode(text: str, original: Decoded, *others: Decoded) -> bytes:
+    """In the encoding of `original`. What the text shares with it, or with the `others`, keeps its bytes.
+
+    Refused if the result would mix encodings, or not read back as this text.
+    """
+    if others and _mixes_encodings(text, [original, *others]):
+        raise Refused("its versions are in different encodings", "Save the file as UTF-8.")
+    encoding = original.encoding
+    versions = [version for version in (original, *others) if version.encoding == encoding]
+    if all(bytes_of(version.text, encoding) == version.body for version in versions):
+        body = bytes_of(text, encoding)
+    else:
+        body = _in_former_spellings(text, versions)
+    if decode_part(body, encoding) != text:
+        raise _cannot_hold(text, encoding)
+    return original.bom + body
+
+
+def can_hold(encoding: str, text: str) -> bool:
+    return decode_part(bytes_of(text, encoding), encoding) == text
+
+
+def _mixes_encodings(text: str, versions: list[Decoded]) -> bool:
+    """Whether a text that was put together from these versions of a file has more than one encoding in it."""
+    garbled = [version for version in versions if version.undecoded_line]
+    if not (garbled and has_undecoded_bytes(text)):
+        return False
+    known = {run for version in garbled for run in re.findall(_NOT_ASCII, version.text)}
+    return not known.issuperset(re.findall(_NOT_ASCII, text))
+
+
+def is_usable_encoding(name: str) -> bool:
+    """Whether Python knows it, and it spells ASCII as ASCII does, with no shifts. Others are known by their BOM."""
+    samples = [*map(chr, range(128)), "\\u0041"]
     try:
-        if encoding == "windows-1252":
-            return codecs.charmap_encode(text, "strict", codecs.charmap_build(_windows_1252()))[0]
-        if encoding == MOSTLY_UTF8:
-            return text.encode("utf-8", "surrogateescape")
-        return _BOMS.get(encoding, b"") + text.encode(encoding.removesuffix("-sig"))
-    except UnicodeEncodeError as error:
-        remedy = "Save the file as UTF-8, or leave" if encoding == "windows-1252" else "Leave"
-        character = error.object[error.start]
-        raise Refused(f"{encoding} text cannot hold {character!r}. {remedy} that character out") from None
+        return all(decode_part(sample.encode(), name) == sample for sample in samples) and "a".encode(name) == b"a"
+    except (LookupError, ValueError):
+        return False
+
+
+def has_undecoded_bytes(text: str) -> bool:
+    return not text.isascii() and re.search(_UNDECODED, text) is not None
+
+
+def without_stray_bytes(text: str) -> str:  # until its last callers are gone
+    return text
+
+
+def legible(text: str) -> str:
+    """For showing, with U+FFFD in place of each lone surrogate."""
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def split_lines(text: str) -> list[str]:
@@ -59,27 +149,66 @@ def line_ending(line: str) -> str:
     return line[len(line.rstrip("\r\n")) :]
 
 
-def has_stray_bytes(text: str) -> bool:
-    return not text.isascii() and re.search(_STRAY_BYTE, text) is not None
+def _keep_bytes(error: UnicodeError) -> tuple[str, int]:
+    """As Python's `surrogateescape`, but also for the bytes below 128 that damaged UTF-16 has."""
+    if not isinstance(error, UnicodeDecodeError):
+        raise error
+    return "".join([chr(_FIRST_SURROGATE + byte) for byte in error.object[error.start : error.end]]), error.end
 
 
-def without_stray_bytes(text: str) -> str:
-    """Each becomes its character in Windows-1252, which is where most come from. Offsets stay the same."""
-    return text if text.isascii() else re.sub(_STRAY_BYTE, lambda stray: as_windows_1252(stray[0]), text)
+codecs.register_error(_KEEP, _keep_bytes)
 
 
-def as_windows_1252(text: str) -> str:
-    """What the same bytes say in that encoding."""
-    return codecs.charmap_decode(text.encode("utf-8", "surrogateescape"), "strict", _windows_1252())[0]
+def bytes_of(text: str, encoding: str) -> bytes:
+    """With no check: a character that the encoding lacks becomes a question mark."""
+    if not has_undecoded_bytes(text):
+        return text.encode(encoding, "replace")
+    pieces = []
+    for piece in re.split(f"({_UNDECODED}+)", text):
+        if has_undecoded_bytes(piece):
+            pieces.append(bytes(ord(surrogate) - _FIRST_SURROGATE for surrogate in piece))
+        else:
+            pieces.append(piece.encode(encoding, "replace"))
+    return b"".join(pieces)
 
 
-def _is_mostly_utf8(text: str) -> bool:
-    stray = len(text) - len(text.encode("utf-8", "ignore").decode())
-    sound = len(text) - len(text.encode("ascii", "ignore")) - stray
-    return sound >= stray or re.search(_SURELY_UTF8, text) is not None
+def _cannot_hold(text: str, encoding: str) -> Refused:
+    for character in dict.fromkeys(re.sub(_UNDECODED, "", text)):
+        if not can_hold(encoding, character):
+            remedy = "Leave that character out, or save the file as UTF-8 and take out its repo's `encoding`."
+            return Refused(f"{encoding} text cannot hold {character!r}", remedy)
+    return Refused("the change would alter how the bytes beside it are read", "Save the file as UTF-8.")
 
 
-@cache
-def _windows_1252() -> str:
-    # Python's cp1252 rejects five bytes that Windows passes through, and every byte must survive a round trip.
-    return "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+def _in_former_spellings(text: str, versions: list[Decoded]) -> bytes:
+    """Windows-932 and Big5 have two spellings for some characters, and Python writes only one of them."""
+    encoding = versions[0].encoding
+    unused_lines = _by_text((line for version in versions for line in version.body.splitlines()), encoding)
+    lines = [(line.rstrip("\r\n"), line_ending(line)) for line in split_lines(text)]
+    kept = [unused_lines[line].popleft() if unused_lines[line] else None for line, _ in lines]
+
+    # An edited line takes its characters from the lines that are gone.
+    gone = b"\n".join(line for twins in unused_lines.values() for line in twins)
+    unused = _by_text(_characters_in(gone, encoding), encoding)
+    pieces = []
+    for (line, ending), spelled in zip(lines, kept, strict=True):
+        if spelled is None:
+            spelled = b"".join(unused[each].popleft() if unused[each] else bytes_of(each, encoding) for each in line)
+        pieces += [spelled, ending.encode()]
+    return b"".join(pieces)
+
+
+def _by_text(spellings: Iterable[bytes], encoding: str) -> defaultdict[str, deque[bytes]]:
+    by_text: defaultdict[str, deque[bytes]] = defaultdict(deque)
+    for spelling in spellings:
+        by_text[decode_part(spelling, encoding)].append(spelling)
+    return by_text
+
+
+def _characters_in(data: bytes, encoding: str) -> Iterator[bytes]:
+    decoder = codecs.getincrementaldecoder(encoding)(_KEEP)
+    start = 0
+    for end in range(1, len(data) + 1):
+        if decoder.decode(data[end - 1 : end]):
+            yield data[start:end]
+            start = end

@@ -1,9 +1,12 @@
 """Short names for tasks that have no id of their own."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import cache
 
 from workspace_todo.model import Task
+from workspace_todo.todofile.encoding import UTF8, bytes_of
 
 try:
     from _blake2 import blake2b  # what hashlib gives, without the time that it takes to load OpenSSL
@@ -51,6 +54,22 @@ def handle_of(title: str) -> str:
     return _handle(title, _LENGTH)
 
 
+def as_windows_1252(text: str) -> str:
+    """What the same bytes say in that encoding, in which any bytes have a handle. No text is ever shown this way."""
+    return bytes_of(text, UTF8).decode("latin-1").translate(_windows_1252())
+
+
+def undecoded_as_windows_1252(text: str) -> str:
+    """The same, for only the bytes that did not decode."""
+    return text if text.isascii() else re.sub("[\udc00-\udcff]+", lambda run: as_windows_1252(run[0]), text)
+
+
+@cache
+def _windows_1252() -> dict[int, str]:
+    """Where it differs from Latin-1. Five bytes have no character of their own."""
+    return {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)}
+
+
 def _sharing_a_seed(seeds: dict[Task, str]) -> list[list[Task]]:
     if len(set(seeds.values())) == len(seeds):
         return []
@@ -61,5 +80,5 @@ def _sharing_a_seed(seeds: dict[Task, str]) -> list[list[Task]]:
 
 
 def _handle(seed: str, length: int) -> str:
-    digest = blake2b(seed.encode("utf-8", "replace"), digest_size=16).digest()
+    digest = blake2b(undecoded_as_windows_1252(seed).encode("utf-8", "replace"), digest_size=16).digest()
     return _LETTERS[digest[0] % len(_LETTERS)] + digest[1:length].translate(_TO_SYMBOL).decode()

@@ -2,8 +2,6 @@
 
 import re
 
-from workspace_todo.todofile.encoding import without_stray_bytes
-
 STRIKE = "~~"
 
 ITEM = re.compile(
@@ -18,12 +16,17 @@ NO_ITEM = re.compile(r"(?P<indent>[ \t]*+)(?:(?P<bullet>(?!))(?P<gap>)(?P<box>)(
 """The same groups for a line that is no item: only its indent matches."""
 
 _ESCAPE = r"^([0-9]{0,9})\\(?=[-+*#>\[<`~_=.)•\\])|(?<=[*`])\\(?=#)|\\(?=\((?:deleted )?[0-9]{4}-)"
+# In a file that did not decode, the bullet and the no-break space of Windows must still hide no task.
+_UNDECODED_LEAD = "^(?:[-*+ \\t\udca0]|\udc95(?=[ \\t]))++(?:\\[.\\]\udca0)?"
 
 
 def normalise(line: str) -> str:
     """The line without its ending, with look-alike spaces made plain. Offsets into it hold for the original."""
     line = line.rstrip("\r\n")
-    return line if line.isascii() else without_stray_bytes(line).replace("\xa0", " ").replace("\u202f", " ")
+    if line.isascii():
+        return line
+    line = re.sub(_UNDECODED_LEAD, lambda lead: lead[0].replace("\udca0", " ").replace("\udc95", "•"), line)
+    return line.replace("\xa0", " ").replace("\u202f", " ")
 
 
 def unstrike(title: str) -> str:

@@ -14,6 +14,15 @@ def marks_as_letters(text: str) -> str:
     return text if text.isascii() else re.sub(r"(?<=\w)[^\w\x00-\x7f]++", _with_stand_ins, text)
 
 
+def is_letter(character: str) -> bool:
+    """A byte that did not decode counts, or a title that has no others would be no task."""
+    return character.isalpha() or "\udc00" <= character <= "\udcff"
+
+
+def is_letter_or_digit(character: str) -> bool:
+    return character.isalnum() or is_letter(character)
+
+
 def composed(text: str) -> str:
     """With `é` as one character, whether it was typed as one or as two."""
     if text.isascii():

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from textwrap import dedent
 
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Task, in_plan_order
-from workspace_todo.todofile.encoding import without_stray_bytes
 from workspace_todo.todofile.fields import fields_in
 from workspace_todo.todofile.inline import STRIKE
 from workspace_todo.todofile.items import closing_strike, stated_priority, title_text
@@ -62,7 +61,7 @@ def _dedented(document: Document, lines: list[str], task: Task, numbers: list[in
     closing = closing_strike(item)
     body = []
     for number in numbers:
-        line = without_stray_bytes(lines[number - 1]).rstrip()
+        line = lines[number - 1].rstrip()
         line = "".join(line.rsplit(STRIKE, 1)) if number == closing else line
         text = line.lstrip(" \t\xa0")
         depth = len(line[: len(line) - len(text)].expandtabs(4)) - item.content_indent

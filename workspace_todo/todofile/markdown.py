@@ -2,6 +2,8 @@
 
 import re
 
+from workspace_todo.todofile.encoding import legible
+
 UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 """Controls that a terminal obeys, marks that reorder text on screen, and what cannot be encoded."""
 
@@ -11,7 +13,7 @@ _UNSAFE_IN_LINK = r"[\x00-\x20\"#%()<>?\[\\\]|`]"
 
 def escape_text(text: str) -> str:
     """For one line or one table cell: no markup, no HTML and no control character survives."""
-    return re.sub(_SPECIAL, r"\\\g<0>", text if text.isprintable() else re.sub(UNSAFE, " ", text))
+    return re.sub(_SPECIAL, r"\\\g<0>", text if text.isprintable() else re.sub(UNSAFE, " ", legible(text)))
 
 
 def link_target(path: str) -> str:

@@ -6,19 +6,20 @@ from itertools import accumulate
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.model import family_of
 from workspace_todo.todofile.draft import Draft, DraftLine, Reader
-from workspace_todo.todofile.encoding import decode, line_ending, split_lines
+from workspace_todo.todofile.encoding import UTF8, decode, line_ending
 from workspace_todo.todofile.hunks import Hunk, hunks_between
 from workspace_todo.todofile.scan import Document, scan
 
 _LONGEST_NAME = 100
 
 
-def revert(before: bytes, after: bytes, current: bytes, reader: Reader = scan) -> bytes:
+def revert(before: bytes, after: bytes, current: bytes, reader: Reader = scan, encoding: str = UTF8) -> bytes:
     """`current` without the change from `before` to `after`. Raises Conflict if later edits are in the way."""
     if current == after:
         return before
-    old, base, now = (split_lines(decode(data)[0]) for data in (before, after, current))
-    draft, was, became = Draft(current, reader=reader), reader(old), reader(base)
+    versions = [decode(data, encoding) for data in (before, after, current)]
+    old, base, now = (version.lines for version in versions)
+    draft, was, became = Draft(current, reader=reader, encoding=encoding), reader(old), reader(base)
     common = _comparable(base, became)
     later = _with_their_blank_lines(hunks_between(common, _comparable(now, draft.original)), base, now)
     later_ends = [hunk.end for hunk in later]
@@ -38,7 +39,7 @@ def revert(before: bytes, after: bytes, current: bytes, reader: Reader = scan) -
                 end + shift, [DraftLine(draft.new_line(text).token, text, ending) for text, ending in restored]
             )
     try:
-        result = draft.result()
+        result = draft.result(earlier=versions[0])
     except Refused:
         result = None
     # Lines can look alike, so what counts is that the right tasks went back and no other did.

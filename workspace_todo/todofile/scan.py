@@ -11,9 +11,9 @@ from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_DEPTH, Problem, Task, children_by_parent, family_of
 from workspace_todo.todofile.blocks import Blocks, Form, ListItem, read_blocks
 from workspace_todo.todofile.conflicts import conflict_at
-from workspace_todo.todofile.encoding import as_windows_1252, has_stray_bytes
+from workspace_todo.todofile.encoding import has_undecoded_bytes
 from workspace_todo.todofile.fields import LINK_KINDS, link_targets
-from workspace_todo.todofile.handles import assign_handles
+from workspace_todo.todofile.handles import as_windows_1252, assign_handles
 from workspace_todo.todofile.inline import STRIKE, unescape
 from workspace_todo.todofile.items import attach_notes, closing_strike, read_task
 
@@ -95,17 +95,13 @@ def scan(lines: list[str], repo: str = "", choose: Chooser | None = None, *, who
     """By default as a list, each task with its first line for its title. Handles are derived from that reading."""
     blocks = read_blocks(lines)
     document = document_of(*(choose or list_items)(lines, blocks), repo, whole_titles=whole_titles)
-    not_ascii = ((number, line) for number, line in enumerate(lines, 1) if not line.isascii())
-    stray = next((number for number, line in not_ascii if has_stray_bytes(line)), None)
+    garbled = has_undecoded_bytes("".join(lines))
     forms = {item.form for item in document.items.values() if item.head["box"] is None}
-    if stray or blocks.has_obsidian_comment or (choose and Form.BULLET in forms and _is_no_plain_list(document)):
+    if garbled or blocks.has_obsidian_comment or (choose and Form.BULLET in forms and _is_no_plain_list(document)):
         # Links store handles, and the format derives them from a plainer reading: all Windows-1252, and `%%` as text.
-        plainer = [as_windows_1252(line) for line in lines] if stray else lines
+        plainer = [as_windows_1252(line) for line in lines] if garbled else lines
         as_list = list_items(plainer, read_blocks(plainer, obsidian_comments=False), obsidian_comments=False)
         _take_handles(document, document_of(*as_list, repo))
-    if stray:
-        message = "a byte here is not UTF-8, as the rest of the file is, and is read as Windows-1252"
-        document.problems.append(Problem(stray, "stray-byte", message, "Type that character again."))
     _check_file(document, lines)
     document.problems.sort()
     return document

@@ -46,6 +46,8 @@ class Repo(NamedTuple):
     auto_commit: bool = False
     sources: tuple[str, ...] | None = ()
     """The patterns that add sources or leave them out. With None it has only its main file."""
+    encoding: str = "utf-8"
+    """Of its files that have no BOM."""
 
     @property
     def in_worktree(self) -> bool:
@@ -91,7 +93,7 @@ class Workspace(NamedTuple):
     members: tuple[Repo, ...] = ()
     by_name: Mapping[str, Repo] = MappingProxyType({})
     layout: int = 0
-    """A checksum of where the repos are, which decides whose a file is."""
+    """A checksum of where the repos are and how they are read, which decides whose a file is."""
 
     @property
     def config_file(self) -> str:
@@ -104,7 +106,8 @@ class Workspace(NamedTuple):
     def with_members(self, members: Iterable[Repo]) -> Workspace:
         members = tuple(members)
         by_name = {name.casefold(): repo for repo in (self.inbox, *members) for name in (repo.name, *repo.aliases)}
-        places = "\0".join(f"{repo.path}\0{repo.todo}\0{repo.sources}" for repo in (self.inbox, *members))
+        repos = (self.inbox, *members)
+        places = "\0".join(f"{repo.path}\0{repo.todo}\0{repo.sources}\0{repo.encoding}" for repo in repos)
         return self._replace(
             members=members,
             by_name=MappingProxyType({INBOX: self.inbox} | by_name),

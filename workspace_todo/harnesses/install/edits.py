@@ -12,7 +12,7 @@ from workspace_todo.harnesses.install.folders import note_new_folders, remove_no
 from workspace_todo.harnesses.install.parts import Part
 from workspace_todo.harnesses.install.targets import InstallTarget
 from workspace_todo.storage import files
-from workspace_todo.todofile.encoding import decode, encode
+from workspace_todo.todofile.encoding import decode
 
 FORMAT = 1
 _MAX_FILE_BYTES = 2 * 1024 * 1024
@@ -36,11 +36,11 @@ def plan_install(target: InstallTarget) -> list[FileEdit]:
     for part in target.parts():
         with naming(part):
             target.check_place(part.path)
-            before, text, encoding = read_part(part)
+            before, text = read_part(part)
             new = part.installed(text)
             is_first = text is not None and part.removed(text) == text
             receipt = _receipt(text, part.removed(new)) if is_first else None
-            edits.append(FileEdit(part.path, before, encode(new, encoding), receipt))
+            edits.append(FileEdit(part.path, before, _revised(before, new), receipt))
     return edits
 
 
@@ -48,11 +48,11 @@ def plan_uninstall(target: InstallTarget) -> list[FileEdit]:
     edits = []
     for part in target.parts():
         with naming(part):
-            before, text, encoding = read_part(part)
+            before, text = read_part(part)
             if text is not None and (rest := part.removed(text)) != text:
                 target.check_place(part.path)
                 rest = _as_it_was(target, part.path, rest)
-                edits.append(FileEdit(part.path, before, None if rest is None else encode(rest, encoding)))
+                edits.append(FileEdit(part.path, before, None if rest is None else _revised(before, rest)))
     return edits
 
 
@@ -74,10 +74,17 @@ def make_edits(target: InstallTarget, edits: list[FileEdit], *, uninstalling: bo
         remove_noted_folders(target, [edit.path for edit in edits])
 
 
-def read_part(part: Part) -> tuple[bytes | None, str | None, str]:
-    """The bytes, the text and its encoding."""
+def read_part(part: Part) -> tuple[bytes | None, str | None]:
+    """The bytes and the text."""
     data = files.read_regular(part.path, _MAX_FILE_BYTES)
-    return (None, None, "utf-8") if data is None else (data, *decode(data))
+    return data, None if data is None else decode(data).text
+
+
+def _revised(before: bytes | None, text: str) -> bytes:
+    try:
+        return decode(before or b"").revised(text)
+    except Refused as error:
+        raise Refused(error.cause, "Save the file as UTF-8.") from None
 
 
 @contextmanager
@@ -104,7 +111,7 @@ def _as_it_was(target: InstallTarget, path: str, rest: str | None) -> str | None
 
 
 def _digest(text: str | None) -> str:
-    return hashlib.sha256((text or "").encode()).hexdigest()
+    return hashlib.sha256((text or "").encode("utf-8", "surrogatepass")).hexdigest()
 
 
 def _receipt_file(target: InstallTarget, path: str) -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from workspace_todo.board.board import Board
 from workspace_todo.model import Task
 from workspace_todo.sources.text import TextFile
-from workspace_todo.todofile.encoding import decode, split_lines
+from workspace_todo.todofile.encoding import decode
 from workspace_todo.todofile.fields import read_field
 
 _NEW_ITEM = re.compile(r"[ \t>]*+(?:[-*+•]|\d{1,9}[.)]) ")
@@ -16,7 +16,7 @@ _WRAPPED_FROM = 60
 def whole_notes(board: Board, task: Task) -> tuple[str, ...]:
     if len(task.notes) < 2 or not isinstance(board.file_of(task).source, TextFile):
         return task.notes
-    lines = _lines_of(board.file_of(task).data or b"")
+    lines = _lines_of(board.file_of(task).data or b"", board.repo_of(task).encoding)
     notes: list[str] = []
     for position, (number, note) in enumerate(zip(task.note_lines, task.notes, strict=True)):
         follows_directly = position > 0 and task.note_lines[position - 1] == number - 1 and number <= len(lines)
@@ -38,5 +38,5 @@ def _continues(previous: str, line: str, note: str) -> bool:
 
 
 @lru_cache(maxsize=4)
-def _lines_of(data: bytes) -> list[str]:
-    return split_lines(decode(data)[0])
+def _lines_of(data: bytes, encoding: str) -> list[str]:
+    return decode(data, encoding).lines
