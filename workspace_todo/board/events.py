@@ -97,7 +97,7 @@ def log_entry(workspace: Workspace, folder: str, events: list[Event]) -> tuple[s
     import json  # a reader mostly has the log's cached sum, and need not load this
 
     text = "".join(json.dumps(event.as_json(), ensure_ascii=False) + "\n" for event in events)
-    return path, text.encode("utf-8", "replace").decode()
+    return path, text.encode("utf-8", "backslashreplace").decode()  # which is how JSON writes a lone surrogate
 
 
 def log_files(workspace: Workspace) -> list[str]:

@@ -30,7 +30,7 @@ _PROBLEMS_WORTH_A_WARNING = (
     "unreadable",
     "not-counted",
 )
-_PROBLEMS_ALWAYS_SAID = ("conflict", "unreadable")
+_PROBLEMS_ALWAYS_SAID = ("conflict", "unreadable", "stray-byte")
 _MOST_WARNINGS_PER_FILE = 3
 _BYTES_WORTH_MORE_CORES = 1024 * 1024
 

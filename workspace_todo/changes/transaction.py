@@ -20,7 +20,7 @@ from workspace_todo.storage.files import read_regular
 from workspace_todo.storage.journal import Write
 from workspace_todo.storage.journal_format import Append
 from workspace_todo.storage.locks import lock_folder
-from workspace_todo.todofile.encoding import decode, encode, split_lines
+from workspace_todo.todofile.encoding import decode
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo, Workspace
 from workspace_todo.workspace.privacy import mode_for_a_copy
@@ -89,12 +89,13 @@ class Transaction(ExitStack):
         if meta is None or not meta.data:
             return
         try:
-            text, encoding = decode(meta.data)
-            refreshed = encode("".join(with_rows(split_lines(text), meta.path, files)), encoding)
+            decoded = decode(meta.data)
+            refreshed = decoded.revised("".join(with_rows(decoded.lines, meta.path, files)))
             if refreshed != meta.data:
                 self.write_derived(Revision(meta.source, meta.data, refreshed))
                 # Only rows of the index have changed, so the next reader can do with the tasks as they were read.
-                RepoSources(workspace, meta.repo).remember_written(TaskFile(meta.source, refreshed, meta.summary))
+                if not decoded.undecoded_line:
+                    RepoSources(workspace, meta.repo).remember_written(TaskFile(meta.source, refreshed, meta.summary))
         except (WtodoError, OSError) as error:
             self.context.warn(meta.repo.name, f"the index was not refreshed: {explain(error)}")
 

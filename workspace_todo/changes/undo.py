@@ -73,7 +73,7 @@ def _reverse(workspace: Workspace, revision: Revision) -> Revision:
         raise Conflict(f"{path} has git conflict markers", "Resolve them first.")
     try:
         assert isinstance(file.source, TextFile)  # wtodo writes no other kind
-        reverted = revert(revision.before or b"", revision.after or b"", file.data, file.source.scan)
+        reverted = revert(revision.before or b"", revision.after or b"", file.data, file.source.scan, repo.encoding)
         return Revision(file.source, file.data, reverted)
     except Conflict as error:
         raise Conflict(f"in {path}, {error.cause}", "Change it back with another command, or by hand.") from None

@@ -32,7 +32,7 @@ from workspace_todo.sessions.checkpoints import (
 from workspace_todo.sessions.paths import checkpoint_file, private_file
 from workspace_todo.sessions.records import write_record
 from workspace_todo.storage import files
-from workspace_todo.todofile.encoding import decode, encode
+from workspace_todo.todofile.encoding import decode, legible
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.git_survey import GitSurvey
@@ -168,13 +168,15 @@ def _update_working_file(
     notes = checkpoint.without(withheld).written.get(family, {})
     ours = {field: notes.get(field, []) for field in FIELDS}
     folders = {task: files.relative_path(board.repo_of(task).path, board.workspace.root) for task in tasks}
-    ours["task"] = [f"{task.ref}: {task.title} ({task.state}, in {folder})" for task, folder in folders.items()]
+    ours["task"] = [
+        f"{task.ref}: {legible(task.title)} ({task.state}, in {folder})" for task, folder in folders.items()
+    ]
     try:
-        text, encoding = decode(read_memory_file(board.workspace, path) or b"")
-        if automatic and not any(notes.values()) and working.has_our_lines(text):
+        file = decode(read_memory_file(board.workspace, path) or b"")
+        if automatic and not any(notes.values()) and working.has_our_lines(file.text):
             return []  # another session's written checkpoint says more than this one
-        revised = working.revised(text, f"{clock.now():%Y-%m-%d %H:%M %z}", ours, decisions)
-        write_working_file(board.workspace, encode(revised, encoding))
+        revised = working.revised(file.text, f"{clock.now():%Y-%m-%d %H:%M %z}", ours, decisions)
+        write_working_file(board.workspace, file.revised(revised))
     except Refused as error:
         if decisions:
             raise error.at(path) from None

@@ -13,7 +13,7 @@ from workspace_todo.model import COMMENTS, Task
 from workspace_todo.sessions.checkpoints import FIELDS, all_checkpoints, read_checkpoint
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.storage.files import is_within, list_folder
-from workspace_todo.todofile.encoding import decode, split_lines, without_stray_bytes
+from workspace_todo.todofile.encoding import decode
 from workspace_todo.todofile.letters import composed, folded
 from workspace_todo.workspace.memory_files import read_memory_file
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
@@ -102,7 +102,7 @@ def _line_of_heading(file: TaskFile, heading: str, first: Task) -> int:
     if first.file:
         return first.line
     try:
-        above = split_lines(decode(file.data or b"")[0])[: first.line - 1]
+        above = file.source.decode(file.data or b"").lines[: first.line - 1]
     except Refused:
         return first.line
     holding = [(line.lstrip().startswith("#"), number) for number, line in enumerate(above, 1) if heading in line]
@@ -149,7 +149,7 @@ def _bytes_of(workspace: Workspace, path: str) -> bytes | None:
 
 def _lines_of(board: Board, path: str) -> list[str]:
     try:
-        return split_lines(without_stray_bytes(decode(_bytes_of(board.workspace, path) or b"")[0]))
+        return decode(_bytes_of(board.workspace, path) or b"").lines
     except (Refused, OSError) as error:
         board.context.warn(None, f"{path} was not searched: {error}")
         return []

@@ -32,6 +32,8 @@ class MergeRequest(NamedTuple):
     """Of the file that is being merged."""
     issued: Callable[[str], int]
     """The highest root number known to have been used in a TODO file."""
+    encoding: str
+    """Of the repo that the file is in."""
 
 
 class MergeResult(NamedTuple):
@@ -72,14 +74,14 @@ def merge_for_git(request: MergeRequest) -> MergeResult:
 
 def _merge(request: MergeRequest, contents: list[bytes], todo_file: str | None) -> Merge:
     base, ours, theirs = contents
-    merge = merge_files(base, ours, theirs, Numbering() if todo_file else None, request.marker_size)
+    merge = merge_files(base, ours, theirs, Numbering() if todo_file else None, request.marker_size, request.encoding)
     if not (merge.renumbered and todo_file):
         return merge
     # Only now is it worth asking git and the workspace.
     todo_file = os.path.realpath(todo_file)
     state = aitodo.state_folder_of(todo_file)
     numbering = Numbering(_keeper(), max(request.issued(todo_file), aitodo.serial_in(state) if state else 0))
-    return merge_files(base, ours, theirs, numbering, request.marker_size)
+    return merge_files(base, ours, theirs, numbering, request.marker_size, request.encoding)
 
 
 def _doubt_edits_to_strangers(request: MergeRequest, merge: Merge) -> None:

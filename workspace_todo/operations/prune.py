@@ -11,7 +11,6 @@ from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.todofile.convert import add_boxes, with_box
 from workspace_todo.todofile.draft import DraftLine
-from workspace_todo.todofile.encoding import without_stray_bytes
 from workspace_todo.todofile.inline import STRIKE
 from workspace_todo.todofile.placement import Spot, put, spot_out_of_sight
 from workspace_todo.todofile.relocate import cut_families
@@ -80,7 +79,7 @@ def bring_back(change: Change, head: Task, departure: Event | None) -> None:
     (cut,) = cut_families(archive, [current], spot.indent)
     lines = {}
     for line in cut:
-        text = without_stray_bytes(line.text)
+        text = line.text
         loses_its_box = line.token in states and not draft.dialect.boxes
         lines[line.token] = draft.new_line(_without_box(text, states[line.token]) if loses_its_box else text)
     put(draft, spot, [list(lines.values())])
@@ -99,7 +98,7 @@ def _move_to_archive(change: Change, file: TaskFile, destination: Source, roots:
     for cut in cut_families(draft, [draft.task(root.line) for root in roots]):
         families.append([])
         for line in cut:
-            task, text = members.get(line.token), without_stray_bytes(line.text)
+            task, text = members.get(line.token), line.text
             # The archive always has boxes, or a later `convert` would leave it with two dialects.
             families[-1].append(archive.new_line(with_box(text, task.state) if task else text))
             if task:

@@ -57,6 +57,17 @@ def find_workspace(option: str | None, cwd: str) -> Workspace | None:
     return None
 
 
+def encoding_at(path: str) -> str:
+    """That of the member which holds this file. A merge must work without a workspace, so UTF-8 will do."""
+    folder = os.path.dirname(os.path.realpath(path))
+    try:
+        workspace = find_workspace(None, folder)
+        member = seen_from(workspace, folder).member_at(folder) if workspace else None
+    except (WtodoError, OSError):
+        member = None  # WORKSPACE.toml may be in the middle of the same merge
+    return member.encoding if member else "utf-8"
+
+
 def load_workspace(root: str) -> Workspace:
     check_config_is_within_reach(root)
     return within_reach(workspace_as_written(root))
@@ -177,6 +188,7 @@ def _member(root: str, settings: dict[str, Any]) -> Repo:
         settings["protect"],
         settings["auto_commit"],
         _patterns(settings),
+        settings.get("encoding", "utf-8"),
     )
 
 

@@ -4,6 +4,7 @@ from workspace_todo.cli.app import App, command
 from workspace_todo.merge.driver import MergeRequest, MergeResult, merge_for_git
 from workspace_todo.merge.files import MARKER_SIZE
 from workspace_todo.quoting import shortened
+from workspace_todo.workspace.load import encoding_at
 
 
 @command("merge-driver", "wtodo merge-driver %O %A %B %L %P")
@@ -17,7 +18,7 @@ def merge_driver(app: App, base: str, ours: str, theirs: str, marker_size: int, 
 
     The result replaces OURS. It exits 1 if a person has to look at it. `wtodo install git` has git call this.
     """
-    request = MergeRequest(base, ours, theirs, marker_size, path or ours, _highest_issued)
+    request = MergeRequest(base, ours, theirs, marker_size, path or ours, _highest_issued, encoding_at(path or ours))
     verdict = merge_for_git(request)
     app.status = int(not verdict.clean)
     for remark in _remarks(verdict, request.path):
