@@ -3,6 +3,7 @@
 _LONGEST_BARE_NAME = 30
 _MOST_PARTS_OF_A_BARE_NAME = 4
 _LONGEST_BARE_KEY = 12
+CUT = "[…]"
 
 
 def quoted(text: str) -> str:
@@ -11,6 +12,12 @@ def quoted(text: str) -> str:
     if not line.isprintable():
         line = "".join(char if char.isprintable() or char in "\u200c\u200d" else " " for char in line)
     return '"' + line.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def quoted_lines(text: str) -> str:
+    """The same for a text of several lines, with `\\n` where each ended."""
+    lines = [quoted(line)[1:-1] for line in text.splitlines() if line.strip()]
+    return '"' + "\\n".join(lines) + '"'
 
 
 def name_for_model(name: str) -> str:
@@ -38,3 +45,20 @@ def shortened(text: str, limit: int = 60) -> str:
         return text
     whole_words = text[:limit].rpartition(" ")[0].rstrip(" ,;:")
     return f"{whole_words if len(whole_words) > limit // 2 else text[: limit - 1]}…"
+
+
+def cut_in_the_middle(text: str, limit: int) -> str:
+    """Its two ends, of about `limit` characters together, with CUT between them."""
+    if len(text) <= limit + len(CUT):
+        return text
+    return f"{text[: limit // 2].rstrip()} {CUT} {text[len(text) - limit // 2 :].lstrip()}"
+
+
+def end_of(text: str, limit: int) -> str:
+    """Its last `limit` characters or so, after CUT."""
+    if len(text) <= limit + len(CUT):
+        return text
+    end = text[len(text) - limit :]
+    broken_word, space, rest = end.partition(" ")
+    starts_in_a_word = bool(space) and len(broken_word) < 20
+    return f"{CUT} {rest if starts_in_a_word else end}"

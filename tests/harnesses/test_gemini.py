@@ -41,7 +41,7 @@ def test_after_clear_the_brief_waits_for_the_prompt(gemini):
 
 def test_our_brief_in_front_of_a_prompt_is_no_part_of_it(gemini):
     assert gemini.asks("<hook_context>Do this:\n- oil\n- sand\n- wax</hook_context>\n\nPaint the door.") == ""
-    assert 'oldest first: "Paint the door."\n' in gemini.brief
+    assert '(prompt 1): "Paint the door."\n' in gemini.brief
 
 
 @pytest.mark.parametrize("ends", [True, False], ids=["it ends", "it is interrupted"])

@@ -140,6 +140,59 @@ def test_a_secret_is_never_stored(agent, space):
     assert {path.stat().st_mode & 0o777 for path in space.root.rglob("*s.jsonl")} == {0o600}
 
 
+def tell_in_every_way(agent, text):
+    """Sends the text in each field of an event that a hook keeps."""
+    todos = [{"content": f"Use {text}", "activeForm": f"Using {text}", "status": "in_progress"}]
+    agent.asks(f"Deploy it. Use {text} for that.\n```\nlog: {text}\n```")
+    agent.uses("TodoWrite", todos=todos)
+    created = {"tool_input": {"subject": f"Try {text}"}, "tool_response": {"task": {"id": "1"}}}
+    agent.send("after_tool", tool_name="TaskCreate", **created)
+    agent.edits(f"api/{text}/a.py")
+    agent.uses("Read", file_path=f"api/{text}/b.py")
+    shell(agent, f"git -C api commit -q --allow-empty -m 'Use {text}'")
+    agent.send("PostToolUseFailure", tool_name="Bash", tool_input={"command": "make"}, error=f"denied: {text}")
+    agent.replies(f"I used {text} there.")
+    agent.asks("Thanks.")
+    agent.replies(f"Remember {text}.")
+    agent.send("compacting")
+
+
+def kept_by_wtodo(space, home):
+    files = [*(space.root / ".wtodo").rglob("*"), *(space.root / "memory").rglob("*"), *home.rglob("*")]
+    return b"".join(path.read_bytes() for path in files if path.is_file())
+
+
+def test_all_that_a_hook_stores_is_masked(agent, space, home):
+    secret = "Zq8xK2mV-9fLw.Tb4RyH7c_N3pJd"
+    tell_in_every_way(agent, secret)
+    assert b"Zq8xK2mV" not in kept_by_wtodo(space, home)
+    assert kept_by_wtodo(space, home).count(b"[masked]") >= 12
+
+
+@pytest.mark.parametrize("session", [["--session", "s1"], []])
+def test_forget_reaches_all_that_a_hook_stores(agent, space, home, session):
+    tell_in_every_way(agent, "tangerine")
+    assert b"tangerine" in kept_by_wtodo(space, home)
+    space.ok("checkpoint", "--forget", "tangerine", *session)
+    assert b"tangerine" not in kept_by_wtodo(space, home)
+    assert "Deploy it." in agent.brief
+
+
+def test_a_later_session_can_forget_what_it_was_shown_of_a_checklist(agent, space, home):
+    agent.uses("TodoWrite", todos=[{"content": name, "status": "pending"} for name in ("Ask tangerine", "Sand it")])
+    agent.send("end")
+    later = Agent(space, session="s2")
+    assert later.runs("checkpoint", "--forget", "tangerine")["forgotten"] == 1
+    assert b"tangerine" not in kept_by_wtodo(space, home)
+    assert "Sand it" in later.hears("start")
+
+
+def test_a_secret_is_masked_before_a_long_text_is_cut(agent, space):
+    for length in range(280, 300):
+        agent.uses("TodoWrite", todos=[{"content": "a" * length + " ghp_x7Yzq1Wk" + "x7Yz" * 7, "status": "pending"}])
+    assert b"x7Yz" not in stored(space)
+
+
 def test_the_words_can_be_turned_off(agent, space):
     space.configure("[agent]\nremember_prompts = false")
     agent.asks("Rename the tangerine module.")

@@ -89,8 +89,8 @@ def test_the_last_exchange_is_kept_privately(space, harness, kind):
     agent.asks("The code word is tangerine")
     agent.replies("I will use tangerine")
     assert agent.send(kind) is None
-    assert 'The user said, oldest first: "The code word is tangerine"' in agent.brief
-    assert "Assistant: I will use tangerine" in agent.brief
+    assert 'The user asks (prompt 1): "The code word is tangerine"' in agent.brief
+    assert 'Since then, you said: "I will use tangerine"' in agent.brief
     assert "revoke the staging key" in agent.brief
     assert "tangerine" not in Agent(space, harness, "s2").hears("start")
     holders = [path for path in space.root.rglob("*") if path.is_file() and b"tangerine" in path.read_bytes()]
@@ -99,14 +99,13 @@ def test_the_last_exchange_is_kept_privately(space, harness, kind):
     }
 
 
-def test_a_reply_to_an_earlier_prompt_is_not_the_last_exchange(space):
+def test_a_reply_to_an_earlier_prompt_stands_before_the_request(space):
     agent = at_work(space)
     agent.replies("Shall I use tangerine?")
-    agent.send("compacting")
-    assert "Assistant: Shall I use tangerine?" in agent.brief
     agent.asks("Rotate the production key first")
     agent.send("compacting")
-    assert "Assistant:" not in agent.brief
+    assert 'Just before it, you said: "Shall I use tangerine?"' in agent.brief
+    assert "Since then" not in agent.brief
 
 
 def test_claudes_transcript_gives_the_exchange_in_mid_run(space, tmp_path):
@@ -118,6 +117,7 @@ def test_claudes_transcript_gives_the_exchange_in_mid_run(space, tmp_path):
         said("user", "Which key goes first?"),
         said("assistant", [{"type": "text", "text": "The staging one."}, {"type": "tool_use", "name": "Read"}]),
         said("user", [{"type": "tool_result", "content": "a file"}]),
+        said("assistant", [{"type": "thinking", "thinking": "Hm."}, {"type": "text", "text": "It is older."}]),
         said("user", "A subagent's order", isSidechain=True),
         said("user", "<command-name>/compact</command-name>"),
         '{"type": "system"}\n[]\n{"torn',
@@ -125,8 +125,8 @@ def test_claudes_transcript_gives_the_exchange_in_mid_run(space, tmp_path):
     (tmp_path / "transcript.jsonl").write_text("\n".join(lines))
     agent = at_work(space)
     agent.send("compacting", transcript_path=str(tmp_path / "transcript.jsonl"))
-    assert "User: Which key goes first?" in agent.brief
-    assert "Assistant: The staging one." in agent.brief
+    assert 'The user asks (prompt 1): "Which key goes first?"' in agent.brief
+    assert 'Since then, you said: "The staging one.\\nIt is older."' in agent.brief
 
 
 @pytest.fixture

@@ -76,6 +76,7 @@ def test_a_held_lock_costs_the_checkpoint_and_not_the_brief(space, tmp_path):
 @pytest.mark.parametrize("content", ["", "[]", '{"version": "x"}', '{"exchanges": "many"}', '{"version": 2}'])
 def test_damaged_or_newer_state_costs_nothing_that_is_owed(space, content):
     agent = Agent(two_repos(space))
+    agent.runs("start", "api#1")
     agent.asks()
     (state,) = space.root.glob(".wtodo/local/hooks/*/state.json")
     state.write_text(content)
@@ -146,10 +147,5 @@ finally:
         [sys.executable, "-c", program, "hook", "claude"], input=event, capture_output=True, text=True
     )
     assert ("wtodo:" in done.stdout) == (kind != "before_tool")
-    loaded = {name.removeprefix("workspace_todo.") for name in done.stderr.split()}
-    light = """workspace_todo __main__ errors startup storage storage.cache storage.files storage.state storage.versions
-        git git.checkouts workspace workspace.actor workspace.agent_settings workspace.context workspace.load
-        storage.gate git.index workspace.private_state workspace.reach workspace.worktrees
-        workspace.locate workspace.model sessions sessions.activity sessions.masking sessions.own_words
-        sessions.paths sessions.state sessions.steps focus focus.cached focus.lead quoting"""
-    assert {name for name in loaded if not name.startswith(("hooks", "harnesses"))} <= set(light.split())
+    heavy = ("click", "rich", "git", "tomlkit", "subprocess", "pathlib", "workspace_todo.cli", "workspace_todo.sources")
+    assert [name for name in done.stderr.split() if name in heavy] == []

@@ -49,6 +49,7 @@ class ClaudeCode(SettingsHarness):
         if event := super().read(payload):
             event.transcript = text_at(payload, "transcript_path")
             event.failed |= payload["hook_event_name"] == "PostToolUseFailure"
+            event.error = text_at(payload, "error")
             if event.kind is EventKind.PROMPT and payload.get("source") not in (None, "user", "sdk"):
                 return None  # a notification or a timer, which is neither an order nor an exchange
         return event
@@ -61,7 +62,7 @@ class ClaudeCode(SettingsHarness):
     def last_exchange(self, event: HookEvent) -> tuple[str, str]:
         from workspace_todo.harnesses.claude_transcript import last_exchange
 
-        return last_exchange(event.transcript) if event.transcript else super().last_exchange(event)
+        return last_exchange(event.transcript, before=event.prompt)
 
     def never_failing(self, command: str) -> str:
         """Cursor runs the hooks in these settings too, and appends the event as a here-document."""

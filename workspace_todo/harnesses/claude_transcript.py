@@ -10,16 +10,20 @@ _NOT_CONVERSATION = ("isSidechain", "isMeta", "isCompactSummary")
 _MACHINE_TEXT = ("<command-", "<local-command-", "<system-reminder", "<task-notification", "[Request interrupted")
 
 
-def last_exchange(path: str) -> tuple[str, str]:
-    """The user's last words, and the model's last since then. Either is empty if it cannot be found."""
-    reply = ""
+def last_exchange(path: str, *, before: str = "") -> tuple[str, str]:
+    """The user's last prompt, and all that the agent has said since. Either is empty if it cannot be found.
+
+    `before` is a new prompt, which the transcript may or may not end with yet.
+    """
+    prompt, words = "", []
     for line in reversed(_last_lines(path)):
         role, text = _said_in(line)
-        if text and role == "user":
-            return text, reply
-        if role == "assistant":
-            reply = reply or text
-    return "", reply
+        if text and role == "assistant":
+            words.append(text)
+        elif text and role == "user" and (words or text != before.strip()):
+            prompt = text
+            break
+    return prompt, "\n\n".join(reversed(words))
 
 
 def _last_lines(path: str) -> list[bytes]:

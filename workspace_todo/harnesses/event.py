@@ -15,7 +15,10 @@ class EventKind(StrEnum):
     RESTORE = auto()
     """The model has lost its context, and can be given the brief now."""
     PROMPT = auto()
+    SPEECH = auto()
+    """The agent said `reply`, and its turn goes on."""
     REPLY = auto()
+    """The agent has ended its turn."""
     BEFORE_TOOL = auto()
     AFTER_TOOL = auto()
     CHECKLIST = auto()
@@ -59,6 +62,12 @@ class HookEvent:
         """Settings given on the harness's command line."""
         self.host = 0
         """The harness's process id, where it tells."""
+        self.forked_from = ""
+        """The session that this one starts as a copy of."""
+        self.forked_at = 0.0
+        """The time of the last message that it inherits. 0 if it inherits all."""
+        self.is_cleared = False
+        """A new conversation begins under the id of an earlier one."""
         self.prompt = ""
         self.reply = ""
         self.transcript = ""
@@ -74,6 +83,8 @@ class HookEvent:
         self.arguments: Payload = {}
         self.result: Payload = {}
         self.failed = False
+        self.error = ""
+        """The output of a command that failed."""
         self.todos: object = None
         """The whole checklist, where the event brings one."""
 

@@ -5,6 +5,7 @@ import os
 import time
 
 from workspace_todo.errors import WtodoError, explain
+from workspace_todo.sessions.masking import masked
 from workspace_todo.storage.state import file_name_for
 from workspace_todo.workspace.load import current_folder
 from workspace_todo.workspace.locate import root_above, user_gate, user_state_folder
@@ -27,7 +28,8 @@ def record_failure(harness: str, folder: str | None, error: Exception) -> None:
             for old in _files():
                 if _age(old) > KEPT_SECONDS:
                     user_gate().remove(old)
-        entry = {"version": FORMAT, **dict(zip(_KEYS, (harness, folder, code, message[:2000]), strict=True))}
+        message = masked(message)[:2000]
+        entry = {"version": FORMAT, "harness": harness, "folder": folder, "code": code, "message": message}
         user_gate().write(path, json.dumps(entry).encode())
     except (OSError, ValueError, WtodoError):
         return  # there is nowhere left to say it

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 
 from workspace_todo.errors import Refused, WtodoError
-from workspace_todo.harnesses.event import HookEvent, Payload, Reply, ToolKind
+from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind
 from workspace_todo.startup import NamedTuple
 from workspace_todo.storage.files import read_regular
 
@@ -69,6 +69,12 @@ class Harness:
     has_own_skills = False
     """It reads skills from its own folder, and not from the shared `.agents`."""
 
+    most_injected = 0
+    """The most text from a hook that it passes to the model uncut, as `size_of` measures it. 0 if it has no limit."""
+
+    def size_of(self, text: str) -> int:
+        return len(text)
+
     def sender_of(self, payload: Payload) -> Harness | None:
         """The harness that sent this event to our hook for this one. None if its own hook answers it too."""
         return self
@@ -84,7 +90,12 @@ class Harness:
         return self.tools.get(tool.lower()) or _COMMON_TOOLS.get(tool.lower())
 
     def last_exchange(self, event: HookEvent) -> tuple[str, str]:
-        """The user's last words and the model's, as far as an event before compaction or at the end tells them."""
+        """The user's latest prompt, and all that the agent has said since. Either is empty where it is not known.
+
+        For an event that brings a new prompt, they are the prompt and the words before that one.
+        """
+        if event.kind in (EventKind.PROMPT, EventKind.REPLY):
+            return "", ""
         return event.prompt, event.reply
 
     def is_present(self) -> bool:

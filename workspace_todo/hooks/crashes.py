@@ -5,6 +5,7 @@ import time
 from workspace_todo.errors import Refused
 from workspace_todo.harnesses.harness import Harness
 from workspace_todo.harnesses.settings_hooks import TIMEOUT_SECONDS
+from workspace_todo.sessions.paths import private_file_of
 from workspace_todo.sessions.state import RECOVERY_SECONDS, Session, all_sessions, is_alive
 
 
@@ -17,6 +18,7 @@ def settle_crashes(own: Session, harness: Harness, host: int, keep_days: int) ->
             idle = time.time() - status.st_mtime if status else 0
             if keep_days and idle > keep_days * 86400:
                 session.forget()
+                session.gate.remove(private_file_of(session))
             elif idle <= RECOVERY_SECONDS and _broke_off(session, session.folder == own.folder, harness, host):
                 session.update(running=False)
                 crashed = True

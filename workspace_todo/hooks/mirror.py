@@ -6,7 +6,8 @@ from typing import Any
 from workspace_todo.errors import WtodoError
 from workspace_todo.harnesses.event import HookEvent, Payload, Reply, ToolKind, clipped, table_at, text_at
 from workspace_todo.memory.checklist import MAX_ITEMS, SYMBOLS, Checklist, parse_items, read_checklist, write_checklist
-from workspace_todo.sessions.paths import checklist_file
+from workspace_todo.sessions.masking import masked
+from workspace_todo.sessions.paths import checklist_file, copied_tasks_file
 from workspace_todo.sessions.state import Session
 from workspace_todo.workspace.context import Context
 
@@ -45,12 +46,13 @@ def adopt_branch(context: Context, event: HookEvent) -> dict[str, Any]:
 
 
 def _mirror_task(context: Context, session: Session, event: HookEvent) -> None:
-    path = os.path.join(session.folder, "tasks.json")
+    path = copied_tasks_file(session)
     tasks = {key: task for key, task in table_at(session.load(path), "tasks").items() if isinstance(task, dict)}
     key = event.arguments.get("taskId") or table_at(event.result, "task").get("id")
     if key is None or event.result.get("success") is False:
         return
-    changes = {name: value for name in ("subject", "activeForm", "status") if (value := text_at(event.arguments, name))}
+    given = [name for name in ("subject", "activeForm", "status") if text_at(event.arguments, name)]
+    changes = {name: _fitted(event.arguments[name]) for name in given}
     task = tasks[str(key)] = tasks.get(str(key), {}) | changes
     if task.get("status") == "deleted":
         del tasks[str(key)]
@@ -85,7 +87,7 @@ def _write(context: Context, event: HookEvent, todos: object) -> Checklist:
 
 
 def _fitted(text: str) -> str:
-    return " ".join(clipped(text, _ITEM_CHARACTERS).split())
+    return " ".join(clipped(masked(text), _ITEM_CHARACTERS).split())
 
 
 def _as_data(checklist: Checklist) -> dict[str, Any]:

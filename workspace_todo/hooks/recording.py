@@ -6,9 +6,11 @@ import os
 import time
 
 from workspace_todo.git.checkouts import linked_worktree
-from workspace_todo.harnesses.event import clipped
+from workspace_todo.harnesses.event import HookEvent, clipped
 from workspace_todo.hooks.touched import ToolCall
+from workspace_todo.quoting import end_of
 from workspace_todo.sessions.activity import SessionRecord, ShellCommand, Touch
+from workspace_todo.sessions.masking import masked
 from workspace_todo.sessions.state import Session
 from workspace_todo.storage.files import is_within, relative_path
 from workspace_todo.workspace.context import Context
@@ -16,16 +18,18 @@ from workspace_todo.workspace.model import Workspace
 
 _LONGEST_COMMAND = 300
 _LONGEST_COMMIT = 100
+_LONGEST_ERROR = 500
 _MOST_MASKED = 20_000
 
 
-def record_tool_call(context: Context, session: Session, call: ToolCall, *, failed: bool) -> None:
+def record_tool_call(context: Context, session: Session, call: ToolCall, event: HookEvent) -> None:
     record, state = SessionRecord(session), session.read()
     if state["agent"] != context.actor.agent:
         session.update(agent=context.actor.agent)  # its start was not seen
 
     def touch_of(path: str) -> Touch:
-        return Touch(time.time(), *_place_of(context.workspace, path), state["prompted"], state["requested"])
+        repo, file, worktree = _place_of(context.workspace, path)
+        return Touch(time.time(), repo, masked(file), worktree, state["prompted"], state["requested"])
 
     # Keeping the list of tasks is no work on the repo.
     listing = [path for path in call.edited if os.path.basename(path).lower() == "todo.md"]
@@ -33,16 +37,15 @@ def record_tool_call(context: Context, session: Session, call: ToolCall, *, fail
     record.add("reads", [touch for path in call.read + listing if (touch := touch_of(path)).repo])
     # The command that asks to forget a text holds that text.
     if call.command and "--forget" not in call.command:
-        record.add("commands", [_as_kept(context.workspace, call, failed)])
+        record.add("commands", [_as_kept(context.workspace, call, event)])
 
 
-def _as_kept(workspace: Workspace, call: ToolCall, failed: bool) -> ShellCommand:
-    from workspace_todo.sessions.masking import masked
-
+def _as_kept(workspace: Workspace, call: ToolCall, event: HookEvent) -> ShellCommand:
     repo = _place_of(workspace, os.path.realpath(call.committed_in or call.folder))[0]
     text = clipped(" ".join(masked(call.command[:_MOST_MASKED]).split()), _LONGEST_COMMAND)
     commit = _latest_commit(workspace, call.committed_in) if call.committed_in and repo else ""
-    return ShellCommand(time.time(), repo, text, failed, _cut_at_a_word(masked(commit)))
+    error = end_of(masked(event.error[-_MOST_MASKED:]).strip(), _LONGEST_ERROR) if event.failed else ""
+    return ShellCommand(time.time(), repo, text, event.failed, _cut_at_a_word(masked(commit)), error)
 
 
 def _cut_at_a_word(commit: str) -> str:

@@ -10,15 +10,20 @@ from workspace_todo.errors import WtodoError
 from workspace_todo.focus.lead import OFFERS, choose_lead
 from workspace_todo.harnesses.event import EventKind, HookEvent, Reply, ToolKind
 from workspace_todo.harnesses.harness import Harness
+from workspace_todo.sessions import conversation
+from workspace_todo.sessions.activity import SessionRecord
+from workspace_todo.sessions.own_words import own_words
+from workspace_todo.sessions.small_talk import is_question, is_small_talk
 from workspace_todo.sessions.state import Session, all_sessions, session_behind
 from workspace_todo.startup import Any
 from workspace_todo.workspace.agent_settings import agent_settings
 from workspace_todo.workspace.context import Context
 
-CAPTURED_CHARACTERS = 2000
 _BETWEEN_STEPS = (*",;.!?:)&→>\n\r", "and", "then")
 # The mark for a brief that could not be given when the context was lost, and waits for an event that can carry text.
 _OWED = "brief"
+_ASKED_TO_SAVE_RULES = "asked to save the rules"
+_ROOM_FOR_ADVICE = 700
 _STARTED, _STARTED_BY_PROMPT = "started", "started by a prompt"
 _ANSWERED_FOR_A_SUBAGENT = (EventKind.BEFORE_TOOL, EventKind.AFTER_TOOL, EventKind.SUBAGENT)
 _MAY_BE_A_SUBAGENTS = (EventKind.AFTER_TOOL, EventKind.COMPACTING, EventKind.REQUEST)
@@ -92,6 +97,11 @@ class _Responder:
             running=bool(self.event.session),
             host=host,
         )
+        if self.event.is_cleared:
+            self._attempt(conversation.clear_conversation, self.session)
+        if self.event.session and self.event.forked_from:
+            parent = Session.named(self.workspace, self.event.forked_from)
+            self._attempt(conversation.inherit, self.session, parent, self.event.forked_at)
         if not self.event.carries_text:
             self.session.mark(_OWED)
             return Reply()
@@ -109,13 +119,33 @@ class _Responder:
         from workspace_todo.memory.brief.compose import compose_brief
 
         self.session.take(_OWED)
-        brief = compose_brief(open_board(self.context), recovery=recovery)
+        if self.event.kind is not EventKind.PROMPT:
+            self._attempt(self._catch_up_with_the_conversation)
+        brief = compose_brief(
+            open_board(self.context),
+            recovery=recovery,
+            is_new_session=self._comes_with_the_first_prompt(),
+            may_ask_to_save=not self.session.has(_ASKED_TO_SAVE_RULES),
+            has_room=self._has_room,
+        )
+        if brief.asks_to_save:
+            self._attempt(self.session.mark, _ASKED_TO_SAVE_RULES)
         return Reply(brief.text.rstrip() if brief.has_news else "")
 
-    def prompt(self) -> Reply:
-        from workspace_todo.hooks.prompts import record_prompt
-        from workspace_todo.sessions.own_words import own_words
+    def _comes_with_the_first_prompt(self) -> bool:
+        """Whether the only prompt on record is one that the model gets together with this brief."""
+        is_beside_a_prompt = self.event.kind is EventKind.START and self.harness.starts_beside_prompt
+        if not (self.event.kind is EventKind.PROMPT or is_beside_a_prompt):
+            return False
+        said = conversation.read_conversation(self.session)
+        return len(said.prompts) == 1 and said.is_answering
 
+    def _has_room(self, text: str) -> bool:
+        """Whether the harness passes this on uncut, with any advice that may follow it."""
+        limit = self.harness.most_injected
+        return not limit or self.harness.size_of(text) + _ROOM_FOR_ADVICE <= limit
+
+    def prompt(self) -> Reply:
         brief = ""
         if self._awaits_start and self._attempt(self.session.mark, _STARTED):
             brief = self._begin().context
@@ -125,7 +155,7 @@ class _Responder:
             self._attempt(self.session.drop_subagents, self.session.subagents())
         words = own_words(self.event.prompt)
         if words and self.keeps_words:
-            self._attempt(record_prompt, self.session, words)
+            self._attempt(self._record_prompt, words)
         reminder = self._attempt(self._count_exchange, words)
         if self.session.take(_OWED):
             brief = self.restore().context
@@ -133,9 +163,23 @@ class _Responder:
             return Reply(brief)
         return Reply(brief, self._nudge(), reminder or "")
 
+    def _record_prompt(self, words: str) -> None:
+        if self.session.read()["answering"]:  # the agent was interrupted, so no event has told its last words
+            self._catch_up_with_the_conversation()
+        conversation.record_prompt(self.session, words)
+
+    def speech(self) -> None:
+        if self.keeps_words:
+            conversation.record_reply(self.session, self.event.reply, is_all=False)
+
     def reply(self) -> None:
-        if self.event.reply and self.keeps_words and not self.session.read()["forgot"]:
-            self.session.update(reply=_captured(self.event.reply))
+        if not self.keeps_words:
+            return
+        if self.event.reply:
+            conversation.record_reply(self.session, self.event.reply, is_all=False)
+        else:
+            self._catch_up_with_the_conversation()
+        self.session.update(answering=False)
 
     def before_tool(self) -> Reply | None:
         if self.settings["injection_mode"] != "strict":
@@ -160,7 +204,7 @@ class _Responder:
         has_offers = any(task.basis in OFFERS for task in candidates)
         lead = choose_lead(self.context, candidates) if has_offers else None
         if self.event.session:
-            self._attempt(record_tool_call, self.context, self.session, call, failed=self.event.failed)
+            self._attempt(record_tool_call, self.context, self.session, call, self.event)
         if (call.edited or candidates) and not (lead and lead.basis in OFFERS):
             lead = choose_lead(self.context, candidates)
         brief = self.restore().context if not self.event.subagent and self.session.take(_OWED) else ""
@@ -193,7 +237,7 @@ class _Responder:
             self._attempt(self.session.add_subagent)
         elif self.event.session:
             self._attempt(self.session.mark, f"parent of {self.event.subagent}")
-        return Reply(compose_for_subagent(open_board(self.context)).rstrip())
+        return Reply(compose_for_subagent(open_board(self.context), self._has_room).rstrip())
 
     def subagent_end(self) -> Reply | None:
         self._attempt(self.session.drop_subagents, self.session.subagents()[:1])
@@ -208,7 +252,6 @@ class _Responder:
     def _offer_to_successors(self) -> None:
         """A session that began while this one seemed to be running was not offered its work."""
         from workspace_todo.focus.cached import cached_candidates
-        from workspace_todo.sessions.activity import SessionRecord
 
         lead = choose_lead(self.context, cached_candidates(self.context))
         if lead is None or lead.basis in OFFERS or not lead.repos:
@@ -238,12 +281,10 @@ class _Responder:
 
     def _count_exchange(self, words: str) -> str:
         """Note the prompt, and return a reminder if one is due."""
-        from workspace_todo.sessions.own_words import is_question, is_small_talk
-
         stamp, passed = self._exchanges_since_checkpoint()
         due = 0 < self.settings["checkpoint_reminder"] <= passed
         now = time.time()
-        exchange = {"prompt": "", "reply": "", "saved": False, "forgot": False, "prompted": now}
+        exchange = {"saved": False, "prompted": now}
         if not (is_small_talk(words) or is_question(words)):
             exchange["requested"] = now
         self.session.update(
@@ -268,28 +309,28 @@ class _Responder:
         return stamp, state["exchanges"] if stamp == state["checkpoint"] else 0
 
     def _checkpoint(self) -> None:
+        if self.event.certain:
+            self._attempt(self._catch_up_with_the_conversation)
         _, passed = self._exchanges_since_checkpoint()
         if not self.event.certain and self.session.read()["saved"]:
             return  # asked before every request, so once for each prompt is enough
         from workspace_todo.memory.checkpoint import Notes, save_checkpoint
 
-        save_checkpoint(self.context, Notes(), automatic=True, private_exchange=self._last_exchange())
+        save_checkpoint(self.context, Notes(), automatic=True)
         # It holds nothing that the agent wrote, so it does not put off the reminder.
         self.session.update(checkpoint=self._exchanges_since_checkpoint()[0], exchanges=passed, saved=True)
 
-    def _last_exchange(self) -> list[str]:
-        """The user's side is in the record, unless the hooks were installed after it was said."""
-        from workspace_todo.sessions.own_words import own_words
-
+    def _catch_up_with_the_conversation(self) -> None:
+        """Record what the agent has said in this turn, which most harnesses tell only when they are asked."""
         state = self.session.read()
-        if not self.keeps_words or state["forgot"]:
-            return []
-        prompt, reply = self.harness.last_exchange(self.event)
-        said = {
-            "User": "" if state["prompted"] else own_words(prompt) or state["prompt"],
-            "Assistant": reply or ("" if prompt else state["reply"]),
-        }
-        return [f"{speaker}: {_captured(words)}" for speaker, words in said.items() if words]
+        is_up_to_date = state["prompted"] and not state["answering"]
+        if not self.keeps_words or state["forgot"] or is_up_to_date:
+            return
+        prompt, words = self.harness.last_exchange(self.event)
+        prompts = SessionRecord(self.session).prompts()
+        if not prompts and own_words(prompt):  # the hooks were installed after it was said
+            conversation.record_prompt(self.session, own_words(prompt))
+        conversation.record_reply(self.session, words, is_all=True)
 
     def _attempt(self, step: Any, *arguments: Any, **options: Any) -> Any:
         """Bookkeeping that fails, as on a full disk, is left for `doctor` and costs the model nothing it is owed."""
@@ -300,11 +341,3 @@ class _Responder:
 
             record_failure(self.harness.name, self.workspace.root, error)
             return None
-
-
-def _captured(words: str) -> str:
-    """Of a long text the two ends, since a reply closes with its question."""
-    from workspace_todo.sessions.masking import masked
-
-    words, half = masked(words[-20 * CAPTURED_CHARACTERS :]), CAPTURED_CHARACTERS // 2
-    return words if len(words) <= CAPTURED_CHARACTERS else f"{words[:half]} … {words[-half:]}"

@@ -10,6 +10,7 @@ from workspace_todo.board.refs import resolve_ref
 from workspace_todo.changes.inputs import one_line
 from workspace_todo.errors import Refused, UsageError, WtodoError
 from workspace_todo.memory import snapshots
+from workspace_todo.sessions.masking import masked
 from workspace_todo.sessions.paths import checklist_file
 from workspace_todo.sessions.records import newest_first, read_record, text, write_record
 from workspace_todo.storage.files import PRIVATE
@@ -77,9 +78,7 @@ def read_checklist(context: Context, fits: Callable[[str | None], bool] = lambda
     path = checklist_file(context)
     if own := read_record(context, path, _build):
         return own
-    gate, folder = context.workspace.state.gate, os.path.dirname(path)
-    paths = [os.path.join(folder, name) for name in gate.names(folder) if name.endswith(".json")]
-    others = (read_record(context, other, _build) for other in newest_first(gate, paths)[:_MOST_OTHERS_READ])
+    others = (read_record(context, other, _build) for other in _all_checklist_files(context)[:_MOST_OTHERS_READ])
     latest = next(
         (other for other in others if other and other.agent == context.actor.agent and fits(other.session)), None
     )
@@ -108,6 +107,32 @@ def write_checklist(context: Context, items: list[ChecklistItem], flags: dict[st
     return checklist
 
 
+def drop_items(context: Context, is_unwanted: Callable[[str], bool]) -> int:
+    """Take each item with such a text out of every session's list, and say how many that was."""
+    dropped = 0
+    for path in reversed(_all_checklist_files(context)):
+        record = read_record(context, path, _as_stored)
+        if record is None:
+            continue
+        kept = [item for item in record["todos"] if not is_unwanted("\n".join(map(str, item.values())))]
+        if len(kept) < len(record["todos"]):
+            write_record(path, record | {"todos": kept}, _build, mode=PRIVATE)
+            dropped += len(record["todos"]) - len(kept)
+    return dropped
+
+
+def _all_checklist_files(context: Context) -> list[str]:
+    """Newest first."""
+    gate, folder = context.workspace.state.gate, os.path.dirname(checklist_file(context))
+    return newest_first(gate, [os.path.join(folder, name) for name in gate.names(folder) if name.endswith(".json")])
+
+
+def _as_stored(record: dict[str, Any]) -> dict[str, Any]:
+    """Checked, but not masked: a list that an earlier release wrote may hold the very secret that is to go."""
+    _build(record)
+    return record
+
+
 def _parse_item(number: int, entry: object) -> ChecklistItem:
     def fault(what: str) -> UsageError:
         return UsageError(f"item {number} of the checklist {what}", "The earlier list is kept.")
@@ -119,9 +144,9 @@ def _parse_item(number: int, entry: object) -> ChecklistItem:
     active_form, ref = entry.get("activeForm") or entry["content"], entry.get("ref") or None
     if not isinstance(active_form, str) or not isinstance(ref, str | None):
         raise fault('needs texts for "activeForm" and "ref"')
-    content = one_line(entry["content"], f"content of item {number}")
-    active_form = one_line(active_form, f"activeForm of item {number}")
-    return ChecklistItem(content, active_form, status, ref and one_line(ref, f"ref of item {number}"))
+    content = masked(one_line(entry["content"], f"content of item {number}"))
+    active_form = masked(one_line(active_form, f"activeForm of item {number}"))
+    return ChecklistItem(content, active_form, status, ref and masked(one_line(ref, f"ref of item {number}")))
 
 
 def _build(record: dict[str, Any]) -> Checklist:

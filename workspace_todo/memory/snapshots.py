@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 
 from workspace_todo import clock
 from workspace_todo.errors import NotFound, Refused
@@ -40,6 +41,15 @@ def read(workspace: Workspace, name: str) -> str:
     if data is None:
         raise NotFound(f"{name} is not a snapshot in {folder}", "`wtodo todos list` names them.")
     return data.decode("utf-8", "replace")
+
+
+def drop_lines(workspace: Workspace, is_unwanted: Callable[[str], bool]) -> None:
+    """Take each item with such a text out of every snapshot."""
+    for name in names(workspace):
+        lines = read(workspace, name).split("\n")
+        kept = [line for line in lines if not (line.startswith("- ") and is_unwanted(line))]
+        if kept != lines:
+            _gate(workspace).write(os.path.join(snapshot_folder(workspace), name), "\n".join(kept).encode())
 
 
 def prune(workspace: Workspace, checklists: str, days: int) -> None:

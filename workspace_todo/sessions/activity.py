@@ -11,6 +11,7 @@ import os
 from collections.abc import Sequence
 
 from workspace_todo.errors import Refused
+from workspace_todo.sessions.masking import masked
 from workspace_todo.sessions.state import Session
 from workspace_todo.startup import TYPE_CHECKING, Any, NamedTuple, from_json, to_json
 
@@ -19,11 +20,11 @@ if TYPE_CHECKING:
 
     AnyEntry = TypeVar("AnyEntry", "Touch", "ShellCommand", "Prompt")
 
-FORMAT = 1
+FORMAT = 2
 _LOCK_SECONDS = 0.5
 _ENOUGH_FOR_A_LEAD = 2000
 _REPOS_KEPT = 50
-_FULL_AT = {"edits": 12_000, "reads": 16_000, "commands": 32_000, "prompts": 256_000}
+_FULL_AT = {"edits": 12_000, "reads": 16_000, "commands": 48_000, "prompts": 600_000}
 """In bytes."""
 
 
@@ -42,6 +43,9 @@ class Touch(NamedTuple):
     requested: float = 0.0
     """When the user last said more than small talk or a question."""
 
+    def as_text(self) -> str:
+        return self.path
+
 
 class ShellCommand(NamedTuple):
     time: float = 0.0
@@ -51,17 +55,25 @@ class ShellCommand(NamedTuple):
     failed: bool = False
     commit: str = ""
     """The short hash and the subject of the commit that it made."""
+    error: str = ""
+    """The end of its output, if it failed."""
+
+    def as_text(self) -> str:
+        return f"{self.text}\n{self.commit}\n{self.error}"
 
 
 class Prompt(NamedTuple):
     time: float = 0.0
-    repo: str = ""
-    """The one that the session was editing until then."""
-    text: str = ""
-    answers: str = ""
-    """The question with which the model's last reply ended, if this is short enough to be its answer."""
-    opens_job: bool = False
-    """Set when the prompts around it, which showed that, are dropped."""
+    words: str = ""
+    """The user's own, with a sign in the place of each paste."""
+    with_pastes: str = ""
+    """Empty if nothing was pasted."""
+    said_before: str = ""
+    """The end of what the agent had just said."""
+    cut_in: bool = False
+    """It came before the agent had ended its turn."""
+    dropped_before: int = 0
+    """How many prompts between this one and the one before are no longer kept."""
 
 
 class SessionRecord:
@@ -99,8 +111,10 @@ class SessionRecord:
             self._set_aside(kind)
 
     def replace(self, kind: str, entries: Sequence[Touch | ShellCommand | Prompt]) -> None:
+        self._session.prepare()
         self._gate.write(self.path_of(kind), _as_lines(entries))
-        self._gate.remove(f"{self.path_of(kind)}.1")
+        for ending in (".1", ".2"):
+            self._gate.remove(self.path_of(kind) + ending)
 
     def size_of(self, kind: str) -> int:
         status = self._gate.stat(self.path_of(kind))
@@ -151,8 +165,22 @@ def _entries_in(data: bytes, entry_type: type[AnyEntry]) -> list[AnyEntry]:
     except (ValueError, RecursionError):
         rows = [_row_in(line) for line in lines]
     types = [int, *map(type, entry_type())]
-    ours = (row for row in rows if type(row) is list and list(map(type, row)) == types and row[0] == FORMAT)
+    rows = [_upgraded(row, entry_type) for row in rows if type(row) is list]
+    ours = (row for row in rows if list(map(type, row)) == types and row[0] == FORMAT)
     return [tuple.__new__(entry_type, row[1:]) for row in ours]
+
+
+def _upgraded(row: list[Any], entry_type: type[AnyEntry]) -> list[Any]:
+    """A row of format 1 in today's. Its texts passed a weaker mask."""
+    if row[:1] != [1]:
+        return row
+    if entry_type is Touch:
+        return [FORMAT, *row[1:]]
+    row = [masked(value) if type(value) is str else value for value in row]
+    if entry_type is Prompt and len(row) == 6:
+        _, time, _repo, words, question, _opens_job = row
+        return [FORMAT, *Prompt(time, words, said_before=question)]
+    return [FORMAT, *row[1:], ""]
 
 
 def _row_in(line: str) -> Any:

@@ -23,8 +23,13 @@ def private_file(context: Context) -> str:
 
 
 def private_file_of(session: Session) -> str:
-    """The last exchange, as it was before the latest compaction."""
+    """The last exchange, as 1.0 and 1.1 kept it at a compaction. It is read, and no longer written."""
     return os.path.join(session.workspace.state.local, "private", f"{os.path.basename(session.folder)}.json")
+
+
+def copied_tasks_file(session: Session) -> str:
+    """The harness's own checklist, where it tells of one item at a time."""
+    return os.path.join(session.folder, "tasks.json")
 
 
 def checklist_file(context: Context) -> str:

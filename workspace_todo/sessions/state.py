@@ -21,8 +21,8 @@ _BLANK = {
     "began": 0.0,  # when it last started or resumed
     "running": False,
     "host": 0,
-    "prompt": "",
-    "reply": "",
+    "reply": "",  # the end of what the agent has said since the latest prompt
+    "answering": False,  # whether its turn on that prompt is still under way
     "prompted": 0.0,  # when the user last spoke
     "requested": 0.0,  # when that was last more than small talk or a question
     "forgot": False,  # whether something was forgotten on request since then

@@ -18,6 +18,7 @@ class BriefView(NamedTuple):
         focus = self.brief.focus
         return {
             "text": self.brief.text,
+            "request": self.brief.request,
             "tasks": tasks_data(focus.board, [focus.task] if focus.task else []),
             "checkpoint": _checkpoint_data(focus.checkpoint, focus.board.actor) if focus.checkpoint else None,
             "left_out": self.brief.left_out,

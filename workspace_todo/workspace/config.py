@@ -45,7 +45,7 @@ AGENT_KEYS: dict[str, Any] = {
     "injection_mode": "hint",
     "prune_snapshots_days": 30,
     "checkpoint_reminder": 5,
-    "brief_chars": 2000,
+    "brief_chars": 9000,
     "remember_prompts": True,
 }
 _TYPE_NAMES = {

@@ -2,7 +2,7 @@ import click
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_ref
-from workspace_todo.memory.brief.compose import MIN_CHARS
+from workspace_todo.memory.brief.layout import MIN_CHARS
 from workspace_todo.views.brief import brief_of
 
 
@@ -12,12 +12,12 @@ from workspace_todo.views.brief import brief_of
     "--max-chars",
     type=click.IntRange(MIN_CHARS),
     metavar="N",
-    help="The most that it prints [default: brief_chars, which is 2000].",
+    help="The most that it prints [default: brief_chars, or 2000; 9000 once a session has a request].",
 )
 def brief(app: App, ref: str | None, max_chars: int | None) -> None:
     """Say where work stands, for an agent with no context.
 
-    It gives the repo and the task, what the user asked for, what was decided, the files touched last, and the
-    next step. With REF, it is a self-contained hand-off of that task.
+    It gives the repo and the task, the current request, what was decided and done, and the user's earlier prompts.
+    With REF, it is a self-contained hand-off of that task.
     """
     app.show(brief_of(app.board, ref, max_chars))

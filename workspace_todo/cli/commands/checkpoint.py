@@ -1,11 +1,11 @@
 import click
 
 from workspace_todo.cli.app import App, command
+from workspace_todo.memory import forgetting
 from workspace_todo.memory.checkpoint import Notes, Saved, save_checkpoint
 from workspace_todo.render.data import tasks_data
 from workspace_todo.render.page import GOOD, QUIET, REF, Page, Table
 from workspace_todo.render.tasklist import short_path, title_span
-from workspace_todo.sessions import forgetting
 
 
 @command(
@@ -19,7 +19,7 @@ from workspace_todo.sessions import forgetting
 @click.option("--exchange", multiple=True, metavar="TEXT", help="What was last asked and answered.")
 @click.option("--pending", multiple=True, metavar="TEXT", help="What is waited for, or owed.")
 @click.option("--next", multiple=True, metavar="TEXT", help="What to do next.")
-@click.option("--forget", metavar="TEXT", help="Drop the sentences and commands with this text that the hooks kept.")
+@click.option("--forget", metavar="TEXT", help="Drop whatever holds this text from what the hooks kept.")
 def checkpoint(app: App, forget: str | None, **notes: tuple[str, ...]) -> None:
     """Save where you are, for the next brief.
 
@@ -33,7 +33,7 @@ def checkpoint(app: App, forget: str | None, **notes: tuple[str, ...]) -> None:
     def view() -> Page:
         page = Page() if only_forgets else _page(app, saved)
         if forgotten is not None:
-            page.line(("forgot", GOOD), f"  {forgotten} of the sentences and commands that the hooks had kept")
+            page.line(("forgot", GOOD), f"  {forgotten} of the sentences, commands and items that the hooks had kept")
         return page
 
     data = {"tasks": tasks_data(saved.board, saved.tasks), "files": saved.files, "forgotten": forgotten or 0}

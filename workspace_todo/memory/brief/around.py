@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from workspace_todo import clock
 from workspace_todo.board.claims import claimed_tasks, is_stale
+from workspace_todo.board.ledger import Claim
 from workspace_todo.focus.marks import age_of_mark, old_marks, unclaimed_marks
 from workspace_todo.memory.brief import drift
 from workspace_todo.memory.brief.budget import Fact, Parts, Quote
@@ -22,8 +23,12 @@ _MARKS_SHOWN = 5
 
 
 def facts(now: Situation) -> Iterator[Fact]:
-    for section in (_changes, _held_elsewhere, _marks, _ready_and_done, _repos, _pointers):
-        yield from section(now)
+    """While a request is under way, other repos and unrelated tasks would only distract from it."""
+    yield from _changes(now)
+    yield from _also_active(now)
+    if not now.has_request:
+        for section in (_held_by_others, _marks, _ready_and_done, _repos):
+            yield from section(now)
 
 
 def _changes(now: Situation) -> Iterator[Fact]:
@@ -37,19 +42,27 @@ def _changes(now: Situation) -> Iterator[Fact]:
     yield from listed("Since the checkpoint", changes, Rank.GIT_DRIFT)
 
 
-def _held_elsewhere(now: Situation) -> Iterator[Fact]:
+def _also_active(now: Situation) -> list[Fact]:
+    entries = [named(task) for task, claim in _other_claims(now) if _is_own(now, claim)]
+    return listed("Also active", entries, Rank.OTHERS_WORK, rest="wtodo list --state active")
+
+
+def _held_by_others(now: Situation) -> list[Fact]:
+    entries: list[Parts] = [
+        (*named(task), " by ", Quote(claim.agent), " (stale)" if is_stale(now.board, claim) else "")
+        for task, claim in _other_claims(now)
+        if not _is_own(now, claim)
+    ]
+    return listed("Held by others", entries, Rank.OTHERS_WORK, rest="wtodo status")
+
+
+def _other_claims(now: Situation) -> list[tuple[Task, Claim]]:
     told = _already_named(now)
-    mine: list[Parts] = []
-    others: list[Parts] = []
-    for task, claim in claimed_tasks(now.board):
-        if task in told:
-            continue
-        if claim.agent == now.actor.agent and now.actor.owns(claim.agent, claim.session):
-            mine.append(named(task))
-        else:
-            others.append((*named(task), " by ", Quote(claim.agent), " (stale)" * is_stale(now.board, claim)))
-    yield from listed("Also active", mine, Rank.OTHERS_WORK, rest="wtodo list --state active")
-    yield from listed("Held by others", others, Rank.OTHERS_WORK, rest="wtodo status")
+    return [(task, claim) for task, claim in claimed_tasks(now.board) if task not in told]
+
+
+def _is_own(now: Situation, claim: Claim) -> bool:
+    return claim.agent == now.actor.agent and now.actor.owns(claim.agent, claim.session)
 
 
 def _marks(now: Situation) -> list[Fact]:
@@ -61,7 +74,7 @@ def _marks(now: Situation) -> list[Fact]:
     entries: list[Parts] = [(*named(task), f" ({age_of_mark(marks[task])})") for task in latest_first[:_MARKS_SHOWN]]
     if more := len(latest_first[_MARKS_SHOWN:]):
         entries.append((f"{more} more: wtodo list --state active",))
-    return listed("Marked in progress, but nobody's", entries, Rank.OLD_MARKS)
+    return listed("Marked in progress, with no owner", entries, Rank.OLD_MARKS)
 
 
 def _already_named(now: Situation) -> set[Task]:
@@ -73,9 +86,7 @@ def _ready_and_done(now: Situation) -> Iterator[Fact]:
     board = now.board
     told = {suggested_task(now), *(board.family(board.top(now.task)) if now.task else ())}
     ready = [named(task) for task in now.ready if task not in told]
-    yield from listed(
-        "Ready, but only if the user asked for it" if now.has_request else "Ready", ready[:READY_SHOWN], Rank.READY
-    )
+    yield from listed("Ready", ready[:READY_SHOWN], Rank.READY)
     done = filter(None, (board.follow(event.ref) for event in reversed(board.ledger.recently_done)))
     entries = [named(task) for task in done if task.state == State.DONE]
     yield from listed("Recently done", entries[:_DONE_SHOWN], Rank.RECENTLY_DONE)
@@ -103,7 +114,7 @@ def _summary(file: TaskFile, counts: Counter[str]) -> str:
     return f"{name}: {counts[State.OPEN]} open" + (f", {counts[State.ACTIVE]} active" if counts[State.ACTIVE] else "")
 
 
-def _pointers(now: Situation) -> Iterator[Fact]:
+def pointers(now: Situation) -> Iterator[Fact]:
     diary = os.path.join(os.path.dirname(now.board.workspace.working_file), f"{clock.today()}.md")
     if os.path.isfile(diary):
         yield Fact("Today's notes", (Quote(diary, whole=True),), Rank.MORE_NOTED)

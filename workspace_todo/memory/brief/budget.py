@@ -43,8 +43,8 @@ class Fact(NamedTuple):
     rank: Rank
     position: int = 0
     """Among facts of one rank, the lowest is kept longest."""
-    paragraph: tuple[int, int] | None = None
-    """For a sentence: which text it is from, and its place there. Those of one text are shown as one quote."""
+    advice: str = ""
+    """How to read its section. It follows the label, in brackets."""
 
 
 class Fitted(NamedTuple):
@@ -53,12 +53,24 @@ class Fitted(NamedTuple):
     """By section."""
 
 
-def fit(title: str, facts: list[Fact], limit: int, again: str) -> Fitted:
-    """`again` is the command that gives the whole, short of its number of characters."""
-    whole = _spell(title, facts, None)
+class Shortfall(NamedTuple):
+    """What was cut from the facts before they came to be fitted."""
+
+    characters: int
+    """The limit at which nothing would be."""
+    left_out: dict[str, int]
+
+
+def fit(title: str, facts: list[Fact], limit: int, again: str, shortfall: Shortfall | None = None) -> Fitted:
+    """The facts within `limit` characters. `again` is the command that gives the whole, short of its number."""
+    whole = spelled(title, facts)
+    needed = max(len(whole), shortfall.characters if shortfall else 0)
+    command = f"{again} {math.ceil(needed / 500) * 500}"
+    gone_already = Counter(shortfall.left_out if shortfall else {})
+    if shortfall:
+        whole += _omissions(gone_already, command, limit - len(whole))
     if len(whole) <= limit:
-        return Fitted(whole, {})
-    command = f"{again} {math.ceil(len(whole) / 500) * 500}"
+        return Fitted(whole, dict(gone_already))
     by_rank = sorted(range(len(facts)), key=lambda place: (facts[place].rank, facts[place].position))
 
     # A long session has a thousand facts, and spelling them all for each try would be most of the work.
@@ -68,8 +80,8 @@ def fit(title: str, facts: list[Fact], limit: int, again: str) -> Fitted:
 
     @cache
     def keeping(count: int, cut: int) -> Fitted:
-        left_out = Counter(map(sections.__getitem__, sorted(by_rank[count:])))
-        shown = _spell(title, [facts[place] for place in sorted(by_rank[:count])], cut)
+        left_out = Counter(sections[place] for place in sorted(by_rank[count:])) + gone_already
+        shown = spelled(title, [facts[place] for place in sorted(by_rank[:count])], cut)
         return Fitted(shown + _omissions(left_out, command, limit - len(shown)), dict(left_out))
 
     def fits(cut: int, rank: Rank) -> bool:
@@ -80,10 +92,11 @@ def fit(title: str, facts: list[Fact], limit: int, again: str) -> Fitted:
     count = bisect_right(range(1, most + 1), limit, key=lambda count: len(keeping(count, cut).text))
     essentials = [fact for fact in facts if fact.rank is Rank.TASK_AND_REPO]
     # The task and its repo matter more than the title over them.
-    bare = _spell("", essentials, cut).lstrip() + f"For all: {command}\n"
+    bare = spelled("", essentials, cut).lstrip() + f"For all: {command}\n"
     if count < len(essentials) and len(bare) <= limit:
         return Fitted(bare, dict(Counter(fact.section for fact in facts if fact.rank is not Rank.TASK_AND_REPO)))
-    return keeping(count, cut)
+    fitted = keeping(count, cut)
+    return fitted if len(fitted.text) <= limit else fitted._replace(text=f"For all: {command}\n")
 
 
 def _least_length(fact: Fact) -> int:
@@ -91,26 +104,19 @@ def _least_length(fact: Fact) -> int:
     return sum(len("".join(part.text.split())) for part in fact.parts if isinstance(part, Quote) and part.whole)
 
 
-def _spell(title: str, facts: list[Fact], cut: int | None) -> str:
+def spelled(title: str, facts: list[Fact], cut: int | None = None) -> str:
+    """All of the facts, with their quotes cut to `cut` characters."""
     lines = [title]
-    for section, group in groupby(_in_paragraphs(facts), key=lambda fact: fact.section):
+    for section, same_section in groupby(facts, key=lambda fact: fact.section):
+        group = list(same_section)
         texts = ["".join(_spell_part(part, cut) for part in fact.parts) for fact in group]
-        lines += [f"{section}: {texts[0]}"] if len(texts) == 1 else [f"{section}:", *(f"- {text}" for text in texts)]
+        advice = group[0].advice
+        label = f"{section} ({advice})" if advice else section
+        if len(texts) == 1 and not advice:
+            lines.append(f"{label}: {texts[0]}")
+        else:
+            lines += [f"{label}:", *(f"- {text}" for text in texts)]
     return "\n".join([*lines, ""])
-
-
-def _in_paragraphs(facts: list[Fact]) -> list[Fact]:
-    joined: list[Fact] = []
-    for fact in facts:
-        last = joined[-1] if joined else None
-        if not (last and last.paragraph and fact.paragraph and last.paragraph[0] == fact.paragraph[0]):
-            joined.append(fact)
-            continue
-        earlier, later = last.parts[0], fact.parts[0]
-        assert isinstance(earlier, Quote) and isinstance(later, Quote)
-        gap = " " if fact.paragraph[1] == last.paragraph[1] + 1 else " … "
-        joined[-1] = fact._replace(parts=(earlier._replace(text=earlier.text + gap + later.text), *fact.parts[1:]))
-    return joined
 
 
 def _spell_part(part: str | Quote, cut: int | None) -> str:

@@ -1,5 +1,6 @@
 """What both kinds of brief say about a task: where it is, what it is part of, and what was decided."""
 
+import os
 from collections.abc import Iterator
 
 from workspace_todo.board.board import Board
@@ -15,6 +16,7 @@ from workspace_todo.workspace.model import Repo
 
 MOST_LISTED = 20
 _LATEST_DECISIONS = 2
+_INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md")
 
 
 def named(task: Task) -> Parts:
@@ -43,6 +45,14 @@ def repo_line(repo: Repo, git: GitState | None, *more: str | Quote) -> Fact:
     if git:
         parts += (", branch ", Quote(git.branch, whole=len(git.branch) < 100)) if git.branch else (", detached",)
     return Fact("Repo", parts + more, Rank.TASK_AND_REPO)
+
+
+def instructions_of(repo: Repo) -> Iterator[Fact]:
+    """A harness may have dropped them with the rest of the context, or never have loaded a member repo's."""
+    names = [name for name in _INSTRUCTION_FILES if os.path.isfile(os.path.join(repo.path, name))]
+    if names:
+        advice = f"read {' and '.join(names)} in that folder before you edit, unless you have that text already."
+        yield Fact("Repo's instructions", (advice,), Rank.INSTRUCTIONS)
 
 
 def whereabouts(board: Board, task: Task, git: GitState | None) -> Iterator[Fact]:

@@ -9,7 +9,8 @@ from workspace_todo.focus.candidates import in_worktree
 from workspace_todo.focus.focus import Focus
 from workspace_todo.memory.brief import common
 from workspace_todo.memory.brief.budget import Fact, Parts, Quote, fit
-from workspace_todo.memory.brief.compose import Brief, budget_of
+from workspace_todo.memory.brief.compose import Brief
+from workspace_todo.memory.brief.layout import limit_of
 from workspace_todo.memory.brief.ranks import Rank
 from workspace_todo.model import STATE_TAGS, State, Task
 from workspace_todo.quoting import name_for_model
@@ -25,7 +26,7 @@ def compose_handoff(board: Board, task: Task, max_chars: int | None = None) -> B
         if found := there.at(task.ref):
             board, task = there, found
     again = f"wtodo brief {common.in_command(task.ref)} --max-chars"
-    text, left_out = fit(_TITLE, list(_facts(board, task)), budget_of(board.workspace, max_chars), again)
+    text, left_out = fit(_TITLE, list(_facts(board, task)), limit_of(board.workspace, max_chars), again)
     return Brief(text, left_out, Focus(board, None, task, None))
 
 

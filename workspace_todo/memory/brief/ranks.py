@@ -11,27 +11,25 @@ class Rank(IntEnum):
     CAUTION = auto()
     """That the lead is only on offer, that the work has moved, that the caller stands elsewhere."""
     REQUEST = auto()
+    CONVERSATION = auto()
+    """The rest of what was said. It is fitted to a share of its own first, so it never crowds out what follows."""
     NEXT_STEP = auto()
     LAST_FILES = auto()
     FAILED_COMMAND = auto()
-    PROHIBITION = auto()
     DECISION = auto()
-    CHOICE = auto()
     CONTEXT = auto()
     UNCOMMITTED = auto()
+    ERROR = auto()
+    INSTRUCTIONS = auto()
 
     PART_OF = auto()
-    LAST_JOBS_RULE = auto()
     CHECKPOINT = auto()
     NOTED_STATE = auto()
     """The first item of the progress, the last exchange, and what is pending."""
-    REQUEST_DETAIL = auto()
-    SHORT_PROMPT = auto()
     PLANNED_STEP = auto()
     BLOCKER = auto()
     CHECKLIST = auto()
     # Long quotes are shortened before anything above this line is dropped.
-    EARLIER_RULE = auto()
     COMMITS = auto()
     COMMANDS = auto()
     OLDER_DECISION = auto()
@@ -39,12 +37,9 @@ class Rank(IntEnum):
     MORE_NOTED = auto()
     """The other items of whatever has its first above."""
     GIT_DRIFT = auto()
-    OTHER_REQUEST = auto()
-    LAST_REPLY = auto()
     NOTES = auto()
     NEIGHBOURS = auto()
     """Steps, siblings, and the tasks that need this one."""
-    ASIDE = auto()
     FINISHED_NEIGHBOURS = auto()
     OTHERS_WORK = auto()
     OLD_MARKS = auto()

@@ -1,7 +1,7 @@
 """Everything that a brief may speak of, read once."""
 
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from workspace_todo import clock
 from workspace_todo.board.board import Board
@@ -11,14 +11,16 @@ from workspace_todo.board.ledger import Decision
 from workspace_todo.errors import Refused
 from workspace_todo.focus.candidates import in_worktree
 from workspace_todo.focus.focus import Focus
-from workspace_todo.focus.lead import OFFERS, Basis, Lead
+from workspace_todo.focus.lead import OFFERS, Basis
 from workspace_todo.focus.ready import Ranking
 from workspace_todo.git.status import GitState
 from workspace_todo.memory import working
 from workspace_todo.memory.checklist import Checklist, read_checklist
 from workspace_todo.model import State, Task
-from workspace_todo.sessions.activity import Prompt, SessionRecord, ShellCommand, Touch
+from workspace_todo.sessions.activity import SessionRecord, ShellCommand, Touch
 from workspace_todo.sessions.checkpoints import captured_exchange
+from workspace_todo.sessions.conversation import Conversation, read_conversation
+from workspace_todo.sessions.masking import masked
 from workspace_todo.sessions.state import Session
 from workspace_todo.todofile.encoding import decode, without_stray_bytes
 from workspace_todo.workspace.actor import Actor
@@ -26,9 +28,6 @@ from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.git_survey import GitSurvey
 from workspace_todo.workspace.memory_files import read_memory_file
 from workspace_todo.workspace.model import Repo
-
-if TYPE_CHECKING:
-    from workspace_todo.sessions.requests import Said
 
 READY_SHOWN = 3
 
@@ -44,8 +43,8 @@ class Situation(NamedTuple):
     """What someone wrote into the working file, by section."""
     checklist: Checklist
     captured: list[str]
-    prompts: list[Prompt]
-    said: "list[Said]"
+    """The last exchange as an earlier release kept it, for a session with no recorded prompt."""
+    conversation: Conversation
     edits: list[Touch]
     """This session's, or those of the earlier one whose work is on offer."""
     reads: list[Touch]
@@ -60,13 +59,15 @@ class Situation(NamedTuple):
 
     @property
     def has_request(self) -> bool:
-        """The session is busy with something that the user asked for, whether or not that is a task."""
-        return bool(self.said) or (self.focus.lead is not None and self.focus.lead.basis in (Basis.EDITS, Basis.READS))
+        """Whether the session is busy with something that the user asked for, be that a task or not."""
+        lead = self.focus.lead
+        return bool(self.conversation.prompts) or (lead is not None and lead.basis in (Basis.EDITS, Basis.READS))
 
 
 def gather(focus: Focus) -> Situation:
     board, context, lead = focus.board, focus.board.context, focus.lead
-    record = SessionRecord(Session.named(board.workspace, board.actor.key))
+    session = Session.named(board.workspace, board.actor.key)
+    record = SessionRecord(session)
     edits = record.edits() or (list(lead.touches) if lead and lead.basis in OFFERS else [])
     commands = record.commands()
     checkouts = _checkouts(focus, edits, commands)
@@ -74,8 +75,8 @@ def gather(focus: Focus) -> Situation:
     ranking = Ranking(board, lead if board.actor.session else None)
     open_tasks = (task for file in board.files() if file.counts[State.OPEN] for task in file.tasks)
     ready = [pick.task for pick in ranking.best((t for t in open_tasks if t.state == State.OPEN), READY_SHOWN + 1)]
-    keeps_words = board.workspace.agent_settings["remember_prompts"]
-    prompts = record.prompts() if keeps_words else []
+    conversation = read_conversation(session)
+    has_only_a_capture = board.workspace.agent_settings["remember_prompts"] and not conversation.prompts
     return Situation(
         focus=focus,
         board=board,
@@ -84,34 +85,25 @@ def gather(focus: Focus) -> Situation:
         ready=ready,
         by_hand=_hand_written(context),
         checklist=read_checklist(context, partial(_was_on_this_work, focus)),
-        captured=captured_exchange(context) if keeps_words else [],
-        prompts=prompts,
-        said=_weighed(prompts, lead),
+        captured=list(map(masked, captured_exchange(context))) if has_only_a_capture else [],
+        conversation=conversation,
         edits=edits,
         reads=record.reads(),
         commands=commands,
-        decided=_own_decisions(board),
+        decided=own_decisions(board),
         checkouts=checkouts,
         git=asking.states(),
     )
 
 
 def is_to_be_continued(focus: Focus) -> bool:
-    """Not so for work that is over, or that another agent holds."""
+    """Whether the lead's task is still under way, and no other agent holds it."""
     claim = claim_on(focus.board, focus.task) if focus.task else None
     return focus.is_under_way and (focus.task_is_own or claim is None or claim.agent == focus.board.actor.agent)
 
 
-def _weighed(prompts: list[Prompt], lead: Lead | None) -> "list[Said]":
-    if not prompts:
-        return []
-    from workspace_todo.sessions.requests import weigh
-
-    return weigh(prompts, lead.repo if lead and lead.basis not in OFFERS else "")
-
-
-def _own_decisions(board: Board) -> list[Decision]:
-    """With no session to mark where a job ends, a pause as long as `stale_after` does."""
+def own_decisions(board: Board) -> list[Decision]:
+    """Those that the session recorded. With no session, the agent's since its last pause of `stale_after`."""
     decisions = board.ledger.decisions_of(*board.actor)
     if board.actor.session:
         return decisions

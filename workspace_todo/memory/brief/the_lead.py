@@ -14,18 +14,18 @@ from workspace_todo.quoting import name_for_model
 from workspace_todo.storage.files import is_within
 from workspace_todo.workspace.model import INBOX
 
-_ONLY_IF_ASKED = "Take it up only if that is what the user wants."
+_ONLY_IF_ASKED = "Continue it only if the user asks."
 _WHY_OFFERED = {
-    Basis.EARLIER_SESSION: "it is where an earlier session was working",
-    Basis.OUTSIDE_START: "the task was started outside this session",
-    Basis.MARK: "the task was marked by hand lately",
+    Basis.EARLIER_SESSION: "An earlier session worked on this.",
+    Basis.OUTSIDE_START: "The task was started outside any session.",
+    Basis.MARK: "Someone lately marked the task as in progress.",
 }
 
 
 def facts(now: Situation) -> Iterator[Fact]:
     focus, lead = now.focus, now.focus.lead
     if lead is None:
-        yield Fact("Work", ("no repo or task leads yet.",), Rank.TASK_AND_REPO)
+        yield from _without_a_lead(now)
         return
     if now.task:
         yield _task_line(now, now.task)
@@ -41,25 +41,32 @@ def facts(now: Situation) -> Iterator[Fact]:
             yield Fact("Last task", (Quote(focus.lost), f" {fate}"), Rank.TASK_AND_REPO)
         if focus.repo:
             seen = {
-                Basis.EDITS: " (the repo that this session edits)",
-                Basis.READS: " (the repo that this session reads most; it has edited none)",
+                Basis.EDITS: " (this session edits that repo)",
+                Basis.READS: " (this session reads that repo most, and has edited none)",
             }
             yield common.repo_line(focus.repo, now.git.get(focus.repo.name), seen.get(lead.basis, ""))
+    if focus.repo and focus.is_own:
+        yield from common.instructions_of(focus.repo)
     if lead.basis in OFFERS:
-        yield Fact(
-            "Offered",
-            (f"this session has no work of its own yet, and {_WHY_OFFERED[lead.basis]}. {_ONLY_IF_ASKED}",),
-            Rank.CAUTION,
-        )
+        yield Fact("Offered", (f"{_WHY_OFFERED[lead.basis]} {_ONLY_IF_ASKED}",), Rank.CAUTION)
     elif now.task and not focus.task_is_own:
         why = _WHY_OFFERED[Basis(lead.tasks[0].basis)]
-        yield Fact("Offered", (f"this session did not start that task; {why}. {_ONLY_IF_ASKED}",), Rank.CAUTION)
+        yield Fact("Offered", (f"This session did not start that task. {why} {_ONLY_IF_ASKED}",), Rank.CAUTION)
     for position, task in enumerate(focus.left_open):
         is_goal = task.repo == INBOX
         yield Fact(
             "Goal" if is_goal else "Left open", common.named(task), Rank.MORE_NOTED if position else Rank.CAUTION
         )
     yield from _where_the_caller_stands(now)
+
+
+def _without_a_lead(now: Situation) -> Iterator[Fact]:
+    here = now.board.context.here()
+    if here and now.conversation.prompts:
+        yield common.repo_line(here, now.git.get(here.name), " (where this session runs; it has edited nothing)")
+        yield from common.instructions_of(here)
+    else:
+        yield Fact("Work", ("no repo or task is in hand yet.",), Rank.TASK_AND_REPO)
 
 
 def _task_line(now: Situation, task: Task) -> Fact:

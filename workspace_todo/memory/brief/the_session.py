@@ -1,4 +1,4 @@
-"""What the hooks saw: the user's words, and the files and commands of the agent."""
+"""What the hooks saw the agent do: its files, its commands and its commits."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from workspace_todo.memory.brief.common import listed, repo_line
 from workspace_todo.memory.brief.drift import file_names
 from workspace_todo.memory.brief.ranks import Rank
 from workspace_todo.memory.brief.situation import Situation
-from workspace_todo.quoting import name_for_model
+from workspace_todo.quoting import name_for_model, quoted_lines
 from workspace_todo.sessions.activity import Touch
 from workspace_todo.storage.files import relative_path
 from workspace_todo.workspace.model import INBOX
@@ -16,21 +16,6 @@ from workspace_todo.workspace.model import INBOX
 _FILES_PER_LINE = 4
 _LINES_OF_FILES = 10
 _COMMITS_SHOWN = 10
-
-
-def what_the_user_said(now: Situation) -> Iterator[Fact]:
-    """In the order in which it was said, so that a correction comes after what it corrects."""
-    for said in now.said:
-        is_of_earlier_job = said.jobs_ago > 0 and not said.is_standing
-        question = now.prompts[said.prompt].answers
-        parts: Parts = (Quote(said.text, whole=True),)
-        if question:
-            parts += (" in answer to ", Quote(question))
-        if is_of_earlier_job:
-            parts += (" (in earlier work)",)
-        rank = Rank[said.role.name]  # each role has the rank of its name
-        paragraph = (2 * said.prompt + is_of_earlier_job, said.position)
-        yield Fact("The user said, oldest first", parts, rank, said.precedence, paragraph)
 
 
 def what_was_done(now: Situation) -> Iterator[Fact]:
@@ -44,6 +29,8 @@ def what_was_done(now: Situation) -> Iterator[Fact]:
         names_its_folder = last.text.startswith("cd ")
         place = f" (in {name_for_model(last.repo)})" if last.repo and not names_its_folder else ""
         yield Fact("Last command failed", (Quote(last.text), place), Rank.FAILED_COMMAND)
+        if last.error:
+            yield Fact("Its output ended", (quoted_lines(last.error),), Rank.ERROR)
     yield from _uncommitted(now)
     commits: list[Parts] = [(f"{name_for_model(c.repo)} ", Quote(c.commit)) for c in reversed(now.commands) if c.commit]
     yield from listed("Committed", commits[:_COMMITS_SHOWN], Rank.COMMITS, Rank.MORE_FILES)

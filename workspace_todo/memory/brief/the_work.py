@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from workspace_todo import clock
 from workspace_todo.board.claims import claim_on
+from workspace_todo.board.ledger import Decision
+from workspace_todo.focus.focus import Focus
 from workspace_todo.memory import working
 from workspace_todo.memory.brief import common
 from workspace_todo.memory.brief.budget import Fact, Parts, Quote
@@ -17,25 +19,27 @@ from workspace_todo.sessions.checkpoints import NEXT_NOTED_ON
 
 
 def decisions(now: Situation) -> list[Fact]:
-    """Every one that this session recorded, whichever task it was under, and those that the task carries."""
-    facts = common.decisions(now.board, now.task) if now.task else {}
-    family = now.focus.family
-    own: dict[str, Fact] = {}
-    for later_ones, decision in enumerate(reversed(now.decided)):
-        task = now.board.follow(decision.ref) if decision.ref.key else None
-        if task and not any(decision.text in text for text in common.decisions_on(now.board, task)):
-            continue  # someone has struck it out
-        is_elsewhere = task is not None and now.board.top(task).ref != family
-        parts = (Quote(decision.text), common.of(task.ref) if task and is_elsewhere else "")
-        own.setdefault(decision.text, Fact("Decisions", parts, Rank.DECISION, later_ones))
-    by_hand = [text for text in now.by_hand.get("decisions", []) if text not in own]
+    """Those that were recorded, and then those that someone wrote into the working file."""
+    recorded = {decision.text for decision in now.decided}
+    by_hand = [text for text in now.by_hand.get("decisions", []) if text not in recorded]
     # Those in the working file are anyone's, so they lead only where there is no other work.
     first = Rank.OLDER_DECISION if now.focus.lead else Rank.DECISION
-    return [
-        *(fact for text, fact in facts.items() if text not in own),
-        *reversed(own.values()),
-        *_from_working_file(now, "Decisions", by_hand[::-1], first),
-    ]
+    return [*recorded_decisions(now.focus, now.decided), *_from_working_file(now, "Decisions", by_hand[::-1], first)]
+
+
+def recorded_decisions(focus: Focus, decided: list[Decision]) -> list[Fact]:
+    """Those that the lead's task carries, and each of `decided`, whichever task it was under."""
+    board = focus.board
+    carried = common.decisions(board, focus.task) if focus.task else {}
+    own: dict[str, Fact] = {}
+    for later_ones, decision in enumerate(reversed(decided)):
+        task = board.follow(decision.ref) if decision.ref.key else None
+        if task and not any(decision.text in text for text in common.decisions_on(board, task)):
+            continue  # someone has struck it out
+        is_elsewhere = task is not None and board.top(task).ref != focus.family
+        parts = (Quote(decision.text), common.of(task.ref) if task and is_elsewhere else "")
+        own.setdefault(decision.text, Fact("Decisions", parts, Rank.DECISION, later_ones))
+    return [*(fact for text, fact in carried.items() if text not in own), *reversed(own.values())]
 
 
 def facts(now: Situation) -> Iterator[Fact]:
@@ -48,9 +52,9 @@ def facts(now: Situation) -> Iterator[Fact]:
         yield from common.working_context(board, task)
     yield from _written(now, "Progress", "progress")
     captured: list[Parts] = [(Quote(part),) for part in now.captured]
-    yield from listed("Last exchange", captured, Rank.LAST_REPLY if now.said else Rank.NOTED_STATE)
+    yield from listed("Last exchange", captured, Rank.NOTED_STATE)
     yield from _written(now, "Last exchange", "exchange")
-    if task and not now.captured and "exchange" not in now.focus.written:
+    if task and not (now.captured or now.conversation.prompts) and "exchange" not in now.focus.written:
         yield from _inherited_exchange(now, task)
     yield from _written(now, "Pending", "pending")
     yield from _provenance(now)
@@ -81,7 +85,7 @@ def _next_steps(now: Situation) -> Iterator[Fact]:
     outdated = _why_outdated(now)
     said: list[Parts] = [(Quote(step), outdated) for step in now.focus.written.get("next", [])]
     written = listed("Next step", said, Rank.PLANNED_STEP if outdated else Rank.NEXT_STEP, Rank.MORE_NOTED)
-    is_all_there_is = (outdated or not said) and not now.said
+    is_all_there_is = (outdated or not said) and not now.conversation.prompts
     planned = list(_planned_step(now, Rank.NEXT_STEP if is_all_there_is else Rank.PLANNED_STEP))
     yield from planned + written if outdated else written + planned
     rank = Rank.MORE_NOTED if said or now.has_request else Rank.CONTEXT
@@ -151,7 +155,9 @@ def _provenance(now: Situation) -> Iterator[Fact]:
     if checkpoint is None:
         if not now.has_request:
             yield Fact(
-                "Checkpoint", ("none. This is inferred from marks, the event log and dirty repos.",), Rank.PLANNED_STEP
+                "Checkpoint",
+                ("none. This brief is worked out from the task files, the log and git.",),
+                Rank.PLANNED_STEP,
             )
         return
     whose: Parts = ()
