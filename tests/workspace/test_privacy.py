@@ -83,6 +83,9 @@ def test_no_command_spreads_a_private_task(space, way):
     ):
         agent.runs(*command)
         assert leaks(space) == [], command
+    space.write("own", space.text("own") + "- [ ] By hand\n")
+    agent.runs("verify", "own", "--accept", f"another {SECRET}")
+    agent.runs("sync")
     agent.send("compacting")
     assert leaks(space) == []
     assert space.run("sync", "--check").code == 0

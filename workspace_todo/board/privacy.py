@@ -2,7 +2,7 @@
 
 from workspace_todo.board.events import Event
 from workspace_todo.board.tree import TaskTree
-from workspace_todo.model import Ref
+from workspace_todo.model import Action, Ref
 from workspace_todo.workspace.privacy import is_private
 
 
@@ -36,6 +36,8 @@ def by_privacy(board: TaskTree, events: list[Event]) -> tuple[list[Event], list[
 
 
 def _refs_in(event: Event) -> list[Ref]:
+    if event.action is Action.ACCEPT:
+        return [event.ref]  # it names a repo, and tells of an edit to its file
     # A link's event has the titles of its target and of that task's neighbours.
     seen = Ref(event.seen.partition("\t")[0]) if event.seen else None
     return [ref for ref in (event.ref, event.to, seen) if ref and ref.key]
