@@ -25,7 +25,7 @@ lint: setup
 test-packaging: setup
 	$(BIN)/pytest -q -m packaging
 
-test-interop: setup .peers/ai-todo-3.0.2/bin/ai-todo .peers/ai-todo-4.0.0b5/bin/ai-todo
+test-interop: setup .peers/ai-todo-3.0.2/bin/ai-todo .peers/ai-todo-4.0.0b5/bin/ai-todo .peers/git/bin/git
 	tests/harness/setup trackers
 	$(BIN)/pytest -q -n auto -m interop
 
@@ -47,6 +47,11 @@ bench:
 .peers/ai-todo-%/bin/ai-todo:
 	$(PYTHON) -m venv .peers/ai-todo-$*
 	.peers/ai-todo-$*/bin/$(PIP_INSTALL) ai-todo==$*
+
+# For reftable repos, which need git 2.45.
+.peers/git/bin/git:
+	micromamba create --yes --quiet --root-prefix "$(CURDIR)/.peers/mamba" --prefix "$(CURDIR)/.peers/git" \
+		--override-channels --channel conda-forge 'git>=2.45'
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

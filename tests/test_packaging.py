@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -19,14 +20,23 @@ def pip(*arguments):
     subprocess.run([sys.executable, "-m", "pip", "-q", *map(str, arguments)], env=PIP_ENVIRONMENT, check=True)
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_status_the_report_and_the_board_run_from_an_install(source, demo, tmp_path):
+def lowest_allowed():
+    """Each dependency, pinned to its lower bound."""
+    dependencies = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert all(">=" in dependency for dependency in dependencies)
+    return [dependency.replace(">=", "==") for dependency in dependencies]
+
+
+@pytest.mark.parametrize(
+    ("source", "pins"), [("wheel", []), ("git", []), ("wheel", lowest_allowed())], ids=["wheel", "git", "lowest"]
+)
+def test_status_the_report_and_the_board_run_from_an_install(source, pins, demo, tmp_path):
     package = f"git+{PROJECT.as_uri()}"
     if source == "wheel":
         pip("wheel", "--no-deps", "-w", tmp_path / "dist", PROJECT)
         (package,) = (tmp_path / "dist").iterdir()
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
-    pip("--python", tmp_path / "venv/bin/python", "install", package)
+    pip("--python", tmp_path / "venv/bin/python", "install", package, *pins)
 
     def wtodo(*arguments):
         return subprocess.run([tmp_path / "venv/bin/wtodo", *arguments], cwd=demo.root, capture_output=True, text=True)

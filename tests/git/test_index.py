@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import commit_all, git
+from tests.support import commit_all, git, put, warnings_of
 from workspace_todo.git.index import is_tracked
 from workspace_todo.storage.cache import Cache
 
@@ -33,3 +33,21 @@ def test_letter_case_hides_nothing(tmp_path):
     git(tmp_path, "add", "NAME")
     (tmp_path / "NAME").rename(tmp_path / "name")
     assert is_tracked(str(tmp_path / "name"), Cache(None))
+
+
+@pytest.mark.parametrize(("version", "is_doubted"), [("2", False), ("4", True)])
+def test_without_git_a_path_counts_as_tracked_unless_it_surely_is_not(tmp_path, monkeypatch, version, is_doubted):
+    put(tmp_path, {"top/ours": "", "top/theirs": ""})
+    git(tmp_path / "top", "init", "-q")
+    git(tmp_path / "top", "update-index", "--index-version", version, "--add", "theirs")
+    monkeypatch.setenv("PATH", "/nowhere")
+    assert [is_tracked(str(tmp_path / "top" / name), Cache(None)) for name in ("theirs", "ours")] == [True, is_doubted]
+
+
+def test_files_that_git_failed_to_list_are_said_to_be_missed_until_it_works_again(space, monkeypatch):
+    put(space.root, {"r/lib/TODO.md": "- [ ] Deep\n"})
+    space.repo("r", "- [ ] Top\n", git=True)
+    with monkeypatch.context() as patch:
+        patch.setenv("PATH", "/nowhere")
+        assert "may be missed: git is not installed" in warnings_of(space.ok("list"))
+    assert space.titles() == ["Top", "Deep"]

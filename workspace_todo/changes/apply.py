@@ -119,11 +119,10 @@ def commit_revisions(
     for repo, paths in by_repo.items():
         companions = [companion for path in paths for companion in transaction.companions.get(path, [])]
         try:
-            commit_files(paths, companions, message, transaction.workspace.lock_timeout)
+            if commit_files(paths, companions, message, transaction.workspace.lock_timeout):
+                committed.append(repo)
         except WtodoError as error:
             transaction.context.warn(repo, f"the edit is saved but not committed: {error}")
-        else:
-            committed.append(repo)
     return tuple(committed)
 
 

@@ -1,11 +1,16 @@
-"""Which checkout a folder lies in, told from the files alone. Hooks ask this on every event, so it runs no git."""
+"""Which checkout a folder lies in, told from the files.
+
+Hooks ask this on every event, so git is run only to learn the branch of a repo that keeps its refs in a reftable.
+"""
 
 import os
 
-from workspace_todo.errors import Refused
+from workspace_todo.errors import Refused, WtodoError
+from workspace_todo.git.environment import GIT_SECONDS
 from workspace_todo.storage.files import folder_above_with, list_folder, read_regular
 
 _MAX_BYTES = 1024 * 1024
+_REFTABLE_STUB = "refs/heads/.invalid"
 
 
 def checkout_above(folder: str) -> str | None:
@@ -30,17 +35,12 @@ def common_folder_of(git_folder: str) -> str | None:
 def branch_at(folder: str) -> str | None:
     """What HEAD names: a branch, or a commit when it is detached. None outside git."""
     top = checkout_above(folder)
+    if top is None:
+        return None
     try:
-        return _first_line(os.path.join(git_folder_of(top), "HEAD")).removeprefix("ref: refs/heads/") if top else None
+        return _head_of(top).removeprefix("refs/heads/") or None
     except (OSError, ValueError):
         return None
-
-
-def looks_like_a_git_folder(folder: str) -> bool:
-    """Git takes any such folder for a repository, and obeys its `config`, whatever its name and origin."""
-    return os.path.lexists(os.path.join(folder, "HEAD")) and any(
-        os.path.lexists(os.path.join(folder, name)) for name in ("objects", "commondir")
-    )
 
 
 def linked_worktree(folder: str) -> tuple[str, str] | None:
@@ -63,7 +63,7 @@ def default_worktree(folder: str) -> str | None:
     git_folder = folder if os.path.isdir(os.path.join(folder, "worktrees")) else git_folder_of(folder)
     if not os.path.isdir(os.path.join(git_folder, "worktrees")) or _core_setting(git_folder, "bare") != "true":
         return None
-    head = _first_line(os.path.join(git_folder, "HEAD"))
+    default = _first_line(os.path.join(git_folder, "HEAD")).removeprefix("ref: ")
     named_after_it = None
     for name in list_folder(os.path.join(git_folder, "worktrees")):
         entry = os.path.join(git_folder, "worktrees", name)
@@ -71,11 +71,31 @@ def default_worktree(folder: str) -> str | None:
         # Only a real worktree points back. Files that merely look like a repo could name any folder.
         if os.path.realpath(git_folder_of(top)) != os.path.realpath(entry):
             continue
-        if _first_line(os.path.join(entry, "HEAD")) == head and head != "ref: refs/heads/.invalid":  # reftable's stub
+        if default == _REFTABLE_STUB:
+            default = _ask_for_ref(top, "main-worktree/HEAD")
+        if default and _head_of(top) == default:
             return top
-        if head == f"ref: refs/heads/{name}":
+        if default == f"refs/heads/{name}":
             named_after_it = top
     return named_after_it
+
+
+def _head_of(top: str) -> str:
+    """The full name of the branch, or the commit when HEAD is detached. Empty if unknown."""
+    head = _first_line(os.path.join(git_folder_of(top), "HEAD")).removeprefix("ref: ")
+    return _ask_for_ref(top, "HEAD") if head == _REFTABLE_STUB else head
+
+
+def _ask_for_ref(top: str, ref: str) -> str:
+    from workspace_todo.git.run import call_git
+
+    try:
+        answer = call_git(top, "symbolic-ref", "--quiet", ref, timeout=GIT_SECONDS)
+        if answer.status:
+            answer = call_git(top, "rev-parse", "--verify", "--quiet", ref, timeout=GIT_SECONDS)
+    except WtodoError:
+        return ""
+    return os.fsdecode(answer.output).strip()
 
 
 def _main_checkout(common: str) -> str:

@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from workspace_todo.git.history import PLAIN_LOG, exactly
+from workspace_todo.git.history import exactly
 from workspace_todo.git.run import git_output, run_git
 
 MOST_SUBJECTS = 500
@@ -18,8 +18,6 @@ MOST_LISTED_BYTES = 2 * 1024 * 1024
 
 _LONGEST_SUBJECT = 200
 _MOST_FOLDERS_NAMED = 200
-# A partial clone would fetch what it lacks. Only a recent git knows the first, and any git obeys the second.
-_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
 Subjects = dict[str, str]
 """By hash, the newest first. A commit that did not touch the folder has an empty one."""
@@ -42,7 +40,7 @@ class TrackedFolder(NamedTuple):
             pathspecs = [".", *(f":(exclude,literal){folder}" for folder in self.left_out)] if is_filtered else []
             layout = f"--format=%H %<({_LONGEST_SUBJECT},trunc)%s"
             options = ("--no-walk=unsorted", "--stdin", "--no-patch", layout)
-            output = self._git(*PLAIN_LOG, *options, "--", *pathspecs, stdin="\n".join([*new, ""]).encode())
+            output = self._git("log", *options, "--", *pathspecs, stdin="\n".join([*new, ""]).encode())
             lines = (line.partition(" ") for line in output.split("\n"))
             known = known | {commit: subject.strip() for commit, _, subject in lines}
         return {commit: known.get(commit, "") for commit in hashes}
@@ -60,13 +58,13 @@ class TrackedFolder(NamedTuple):
 
     def _listing(self, *arguments: str) -> tuple[list[str], bool]:
         """The paths, and whether there are more."""
-        command = ("--no-literal-pathspecs", "ls-tree", "--name-only", "-z", *arguments)
-        with git_output(self.path, *command, timeout=self.timeout, environment=_OFFLINE) as output:
+        command = ("ls-tree", "--name-only", "-z", *arguments)
+        with git_output(self.path, *command, timeout=self.timeout) as output:
             listing = output.read(MOST_LISTED_BYTES)
             if is_cut := len(listing) == MOST_LISTED_BYTES:
                 output.close()
         return os.fsdecode(listing).split("\0")[:-1], is_cut
 
     def _git(self, *arguments: str, stdin: bytes | None = None) -> str:
-        output = run_git(self.path, *arguments, timeout=self.timeout, stdin=stdin, environment=_OFFLINE)
+        output = run_git(self.path, *arguments, timeout=self.timeout, stdin=stdin)
         return output.decode("utf-8", "replace")

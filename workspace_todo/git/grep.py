@@ -3,12 +3,14 @@
 import os
 from typing import NamedTuple
 
+from workspace_todo.git.environment import as_options
 from workspace_todo.git.run import git_output
 
 _LONGEST_LINE = 1000
 _NO_MATCH = 1
 # Each of these overrides a setting that would otherwise change what is searched or printed.
 _OPTIONS = ("-I", "-n", "-z", "-w", "-E", "--no-color", "--no-column", "--no-full-name", "--no-recurse-submodules")
+_SETTINGS = {"grep.fallbackToNoIndex": "false", "core.attributesFile": os.devnull}
 
 
 class GrepLine(NamedTuple):
@@ -21,7 +23,7 @@ class GrepLine(NamedTuple):
 def grep(folder: str, pattern: str, *, after: int, limit: int, timeout: float) -> tuple[list[GrepLine], bool]:
     """The lines with a whole word that matches, and so many after each. Also whether the limit cut them short."""
     lines: list[GrepLine] = []
-    arguments = ("-c", "grep.fallbackToNoIndex=false", "grep", *_OPTIONS, f"-A{after}", "-e", pattern, "--", ".")
+    arguments = (*as_options(_SETTINGS), "grep", *_OPTIONS, f"-A{after}", "-e", pattern, "--", ".")
     with git_output(folder, *arguments, timeout=timeout, worst_status=_NO_MATCH) as output:
         for line in output:
             path, _, rest = line.partition(b"\0")

@@ -5,17 +5,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from workspace_todo.git.checkouts import checkout_above
-from workspace_todo.git.run import run_git
-from workspace_todo.storage.files import read_if_there, relative_path
+from workspace_todo.git.checkouts import checkout_above, common_folder_of, git_folder_of
+from workspace_todo.git.run import GitLacksObject, call_git, run_git
+from workspace_todo.storage.files import list_folder, read_if_there, relative_path
 
-# Each of these overrides a setting that would otherwise change what `git log` prints.
-PLAIN_LOG = (
-    *("-c", "log.follow=false", "--no-literal-pathspecs", "log"),
-    *("--no-show-signature", "--no-color", "--encoding=UTF-8"),
-)
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-renames")
 _MOST_RENAMES = 8
+
+# It starts no housekeeping, and leaves FETCH_HEAD alone, which a user's `git pull` may be about to read.
+QUIET_FETCH = (
+    *("-c", "gc.auto=0", "-c", "maintenance.auto=false"),
+    *("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"),
+)
 
 FileChange = tuple[str, str, str]
 """A path, its blob in each parent with spaces between them, and its blob afterwards. No file gives zeros."""
@@ -38,15 +39,17 @@ class Commit(NamedTuple):
 class GitCheckout(NamedTuple):
     path: str
     timeout: float
+    promisor: str | None = None
+    """The remote from which a partial clone may download what it lacks. Set only if the user asked for a fetch."""
 
     def git(self, *arguments: str, stdin: bytes | None = None) -> bytes:
-        return run_git(self.path, *arguments, timeout=self.timeout, stdin=stdin)
+        return run_git(self.path, *arguments, timeout=self.timeout, stdin=stdin, online=bool(self.promisor))
 
     def commits(self, tip: str, pathspecs: Sequence[str], *options: str) -> list[Commit]:
         """Newest first. A merge has only the files that differ from every parent, which may be none."""
         layout = ("--format=%H %at %ct %P%n%aN", *_RAW, "-c", "--root")
         found: list[tuple[str, list[FileChange]]] = []
-        for record in _records(self.git(*PLAIN_LOG, *layout, *options, tip, "--", *pathspecs)):
+        for record in _records(self.git("log", *layout, *options, tip, "--", *pathspecs)):
             if isinstance(record, str):
                 found.append((record, []))
             else:
@@ -56,13 +59,53 @@ class GitCheckout(NamedTuple):
     def files_at(self, tip: str, pathspecs: Sequence[str] = ()) -> dict[str, str]:
         """The blob of each file in a commit. `ls-tree` takes no patterns, so it is compared with the empty tree."""
         nothing = object_id("tree", b"", like=tip)
-        output = self.git("--no-literal-pathspecs", "diff-tree", "-r", *_RAW, nothing, tip, "--", *pathspecs)
+        output = self.git("diff-tree", "-r", *_RAW, nothing, tip, "--", *pathspecs)
         return {record[0]: record[2] for record in _records(output) if not isinstance(record, str)}
 
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
-        """By hash or as `commit:path`. One that does not exist is left out."""
+        """By hash or as `commit:path`. One that does not exist, or that a partial clone lacks, is left out."""
         wanted = [name for name in dict.fromkeys(names) if not is_absent(name) and "\n" not in name]
-        output = self.git("cat-file", "--batch", stdin=os.fsencode("\n".join([*wanted, ""]))) if wanted else b""
+        if self.promisor:
+            self._download(self.promisor, wanted)
+        try:
+            return self._read_blobs(wanted)
+        except GitLacksObject:  # an older git gives up at the first
+            return self._read_blobs(self._present(wanted))
+
+    def is_partial(self) -> bool:
+        """Whether it is a partial clone, which may lack the older versions of files."""
+        return any(name.endswith(".promisor") for name in list_folder(os.path.join(self._shared, "objects", "pack")))
+
+    def with_downloads(self, timeout: float) -> "GitCheckout":
+        """The same checkout, which may download what it lacks if it is a partial clone."""
+        if not self.is_partial():
+            return self
+        settings = (name.removeprefix("remote.") for name in self._own_settings() if name.startswith("remote."))
+        promisor = next((name.removesuffix(".promisor") for name in settings if name.endswith(".promisor")), None)
+        return self._replace(promisor=promisor, timeout=timeout)
+
+    def _download(self, remote: str, names: list[str]) -> None:
+        """In one fetch, where git by itself would start one for each."""
+        present = set(self._present(names))
+        if lacking := [name for name in names if name not in present and ":" not in name]:
+            options = ("--filter=blob:none", "--stdin", "--", remote)
+            self.git("-c", "fetch.negotiationAlgorithm=noop", *QUIET_FETCH, *options, stdin=_as_lines(lacking))
+
+    def _present(self, names: list[str]) -> list[str]:
+        hashes = {name: self._hash_of(name) for name in names}
+        options = ("--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing", "--stdin")
+        found = set(self.git("rev-list", *options, stdin=_as_lines(filter(None, hashes.values()))).decode().split())
+        return [name for name in names if hashes[name] in found]
+
+    def _hash_of(self, name: str) -> str:
+        if ":" not in name:
+            return name
+        return (
+            call_git(self.path, "rev-parse", "--verify", "--quiet", name, timeout=self.timeout).output.decode().strip()
+        )
+
+    def _read_blobs(self, wanted: list[str]) -> dict[str, bytes]:
+        output = self.git("cat-file", "--batch", stdin=_as_lines(wanted)) if wanted else b""
         found = {}
         position = 0
         for name in wanted:
@@ -84,21 +127,28 @@ class GitCheckout(NamedTuple):
         path = os.path.join(self.path, ".git", "config")
         config = (read_if_there(path) or b"").lower() if os.path.isfile(path) else b""
         plainly_has_none = bool(config) and b"remote" not in config and b"include" not in config
-        if plainly_has_none or not self.git("remote").strip():
+        if plainly_has_none or not any(re.fullmatch(r"remote\..*\.url", name) for name in self._own_settings()):
             return {}
-        output = self.git(*PLAIN_LOG, "--format=%H %at", "HEAD", "--not", "--remotes", "--", *pathspecs)
+        output = self.git("log", "--format=%H %at", "HEAD", "--not", "--remotes", "--", *pathspecs)
         lines = (line.partition(" ") for line in output.decode().splitlines())
         return {sha: int(authored or 0) for sha, _, authored in lines}
 
     def time_of(self, commit: str) -> int:
-        return int(self.git(*PLAIN_LOG, "-1", "--format=%ct", commit, "--"))
+        return int(self.git("log", "-1", "--format=%ct", commit, "--"))
 
     def shallow_ends(self) -> list[str]:
         """The commits whose parents a shallow clone left out."""
-        folder = os.path.join(self.path, ".git")
-        if os.path.isfile(folder):
-            folder = os.path.join(self.path, os.fsdecode(self.git("rev-parse", "--git-common-dir").rstrip(b"\n")))
-        return (read_if_there(os.path.join(folder, "shallow")) or b"").decode("ascii", "replace").split()
+        return (read_if_there(os.path.join(self._shared, "shallow")) or b"").decode("ascii", "replace").split()
+
+    @property
+    def _shared(self) -> str:
+        """The folder of the repository, which all its worktrees share."""
+        own = git_folder_of(self.path)
+        return common_folder_of(own) or own
+
+    def _own_settings(self) -> list[str]:
+        """Their names. The user's settings for every repo may mention a remote that this one does not have."""
+        return os.fsdecode(self.git("config", "--local", "--includes", "--list", "--name-only", "-z")).split("\0")
 
 
 class TrackedFile(NamedTuple):
@@ -132,7 +182,11 @@ class TrackedFile(NamedTuple):
         path, before, _ = commit.changes[0]
         if not (commit.parents and is_absent(before)):
             return None
-        output = self.git("diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--no-commit-id", commit.sha)
+        renames_only = ("diff-tree", "-r", "-z", "--diff-filter=R", "--no-commit-id")
+        try:
+            output = self.git(*renames_only, "-M", commit.sha)
+        except GitLacksObject:
+            output = self.git(*renames_only, "-M100%", commit.sha)  # this compares no contents
         fields = os.fsdecode(output).split("\0")
         renames = zip(fields[::3], fields[1::3], fields[2::3], strict=False)
         return next(((old, change.split()[2]) for change, old, new in renames if new == path), None)
@@ -166,6 +220,10 @@ def anywhere_below(folder: str, name: str) -> str:
     """The pathspec of the files with this name. `folder` is empty, or ends in a slash."""
     folder, name = (re.sub(r"[*?\[\\]", r"\\\g<0>", text) for text in (folder, name))
     return f":(glob){folder}**/{name}"
+
+
+def _as_lines(names: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{name}\n" for name in names))
 
 
 def _records(output: bytes) -> Iterator[str | FileChange]:

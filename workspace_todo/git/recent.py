@@ -18,9 +18,10 @@ def changed_since(checkout: str, paths: list[str], since: float, timeout: float)
         output = run_git(checkout, "--literal-pathspecs", *arguments, "--", *named, timeout=timeout)
         return [name.lstrip("\n") for name in os.fsdecode(output).split("\0")]
 
-    status = listed("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=traditional")
+    everything = ("--untracked-files=all", "--ignored=traditional", "--ignore-submodules=dirty")
+    status = listed("status", "--porcelain", "-z", "--no-renames", *everything)
     changed = {entry[3:] for entry in status}
     if not changed.issuperset(paths):
-        log = ("-c", "log.follow=false", "log", "--no-show-signature", "--format=", "--name-only", "-z", "--no-renames")
+        log = ("log", "--format=", "--name-only", "-z", "--no-renames")
         changed.update(listed(*log, f"--max-age={int(since)}"))
     return changed.intersection(paths)

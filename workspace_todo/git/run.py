@@ -1,10 +1,12 @@
 """The one place that starts git.
 
-Most calls are unattended: git may ask nothing, takes no optional lock, and is killed if it hangs. An attended call
-is one that runs the user's hooks or may ask for a password. It keeps the terminal and has no time limit.
+Most calls are unattended: git may ask nothing, takes no optional lock, and is killed if it hangs. It starts no program
+that a setting names, and uses the network only to clone, or if the call is `online`. An attended call is one that runs
+the user's hooks or may ask for a password. It keeps the terminal and has no time limit.
 """
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -13,30 +15,23 @@ from contextlib import contextmanager
 from functools import cache
 from typing import IO, Any, NamedTuple
 
-from workspace_todo.errors import WtodoError
-from workspace_todo.git.checkouts import checkout_above, looks_like_a_git_folder
+from workspace_todo.errors import Refused, WtodoError
+from workspace_todo.git.environment import (
+    GIT_SECONDS,
+    NO_PROGRAMS,
+    OFFLINE,
+    PLAIN_OUTPUT,
+    UNATTENDED,
+    as_options,
+    dropped_variables,
+)
+from workspace_todo.storage.files import folder_above_with, read_regular
 
 OLDEST_GIT = (2, 29)  # for `fetch --no-write-fetch-head`
 
-# A git hook exports these, and they would point every call at the hook's own repo.
-_REPO_VARIABLES = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_COMMON_DIR",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-    "GIT_PREFIX",
-)
-# In a session of its own, ssh has no terminal to ask on. These keep it and git from opening a window instead.
-_UNATTENDED = {
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_TERMINAL_PROMPT": "0",
-    "SSH_ASKPASS": "",
-    "SSH_ASKPASS_REQUIRE": "never",
-    "GCM_INTERACTIVE": "never",
-    "LANGUAGE": "C",  # callers recognise some of git's messages
-}
+_READ_THROUGH_FILTERS = ("status", "blame", "diff")
+_LACKS_AN_OBJECT = r"from promisor remote|Cannot read blob|bad tree object|unable to read (tree|[0-9a-f]{40})"
+_MAX_CONFIG_BYTES = 1024 * 1024
 _MISSING = "git is not installed, or not on PATH"
 
 
@@ -59,21 +54,31 @@ class GitNotOwner(GitFailed):
     """Git refuses a checkout that belongs to another user."""
 
 
+class GitLacksObject(GitFailed):
+    """As in a partial clone, which may not fetch it."""
+
+
 class GitAnswer(NamedTuple):
     status: int
     output: bytes
     complaint: str
 
 
-def run_git(
-    folder: str, *arguments: str, timeout: float, stdin: bytes | None = None, environment: dict[str, str] | None = None
-) -> bytes:
+def run_git(folder: str, *arguments: str, timeout: float, stdin: bytes | None = None, online: bool = False) -> bytes:
     """The output of a command that must succeed."""
-    answer = call_git(folder, *arguments, timeout=timeout, stdin=stdin, environment=environment)
+    answer = call_git(folder, *arguments, timeout=timeout, stdin=stdin, online=online)
     if answer.status:
-        reason = answer.complaint.partition("\n")[0].removeprefix("fatal: ")
-        raise GitFailed(f"git failed in {folder}: {reason}")
+        raise failure_of(answer, folder)
     return answer.output
+
+
+def failure_of(answer: GitAnswer, folder: str) -> GitFailed:
+    """The error for a command that failed."""
+    if re.search(_LACKS_AN_OBJECT, answer.complaint):
+        reason = answer.complaint.rpartition("\n")[2].removeprefix("fatal: ")
+        return GitLacksObject(f"git lacks an object in {folder}, which may be a partial clone: {reason}")
+    reason = answer.complaint.partition("\n")[0].removeprefix("fatal: ")
+    return GitFailed(f"git failed in {folder}: {reason}")
 
 
 def call_git(
@@ -81,19 +86,17 @@ def call_git(
     *arguments: str,
     timeout: float | None,
     stdin: bytes | None = None,
-    environment: dict[str, str] | None = None,
+    online: bool = False,
 ) -> GitAnswer:
     """For a caller that judges the exit status itself. With no timeout, the call is attended."""
-    with git_process(
-        folder, *arguments, attended=timeout is None, feed=bool(stdin), environment=environment
-    ) as process:
+    with git_process(folder, *arguments, attended=timeout is None, feed=bool(stdin), online=online) as process:
         try:
             output, complaint = process.communicate(stdin or None, timeout=timeout)
         except subprocess.TimeoutExpired:
             stop_git(process, force=True)
             raise GitHung(f"git gave no answer in {timeout:g}s in {folder}") from None
     if process.returncode and b"--add safe.directory" in complaint:
-        top = checkout_above(os.path.abspath(folder)) or folder
+        top = folder_above_with(os.path.abspath(folder), ".git") or folder
         raise GitNotOwner(
             f"git refuses {top} for its dubious ownership: it is another user's, and `safe.directory` does not list it",
             f"If you trust it, run `git config --global --add safe.directory {shlex.quote(top)}`.",
@@ -102,13 +105,11 @@ def call_git(
 
 
 @contextmanager
-def git_output(
-    folder: str, *arguments: str, timeout: float, worst_status: int = 0, environment: dict[str, str] | None = None
-) -> Iterator[IO[bytes]]:
+def git_output(folder: str, *arguments: str, timeout: float, worst_status: int = 0) -> Iterator[IO[bytes]]:
     """For a caller that may want only the start of a long output. It closes the stream once it has enough."""
     from threading import Timer
 
-    with git_process(folder, *arguments, attended=False, environment=environment) as process:
+    with git_process(folder, *arguments, attended=False) as process:
         assert process.stdout and process.stderr
         alarm = Timer(timeout, _stop_if_running, [process])
         alarm.start()
@@ -129,20 +130,22 @@ def git_output(
 
 @contextmanager
 def git_process(
-    folder: str, *arguments: str, attended: bool, feed: bool = False, environment: dict[str, str] | None = None
+    folder: str, *arguments: str, attended: bool, feed: bool = False, online: bool = False
 ) -> Iterator[GitProcess]:
     """For a caller that reads git's output as it comes. `feed` opens a pipe to its standard input."""
-    command = [_program(os.environ.get("PATH", os.defpath)), "-C", _safe_start(folder), *arguments]
+    start = _safe_start(folder)
+    command_name = next(word for word in arguments if not word.startswith("-") and "=" not in word)
+    overrides = [] if attended else as_options(_overrides(start, command_name))
+    command = [_program(os.environ.get("PATH", os.defpath)), "-C", start, *overrides, *arguments]
     stdin = subprocess.PIPE if feed else subprocess.DEVNULL
     try:
         if attended:
-            handle = _gitpython().execute(command, as_process=True, istream=stdin, env=environment)
+            handle = _gitpython().execute(command, as_process=True, istream=stdin)
             process = handle.proc
         else:
-            inherited = {name: value for name, value in os.environ.items() if name not in _REPO_VARIABLES}
             process = subprocess.Popen(
                 command,
-                env=inherited | _UNATTENDED | (environment or {}),
+                env=_unattended_environment(command_name, online),
                 stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -167,6 +170,52 @@ def _stop_if_running(process: GitProcess) -> None:
         stop_git(process, force=True)
 
 
+def _unattended_environment(command_name: str, online: bool) -> dict[str, str]:
+    dropped = dropped_variables()
+    inherited = {name: value for name, value in os.environ.items() if name not in dropped}
+    if command_name == "clone":
+        return inherited | UNATTENDED  # GIT_ASKPASS may be a script that hands over a token
+    return inherited | UNATTENDED | ({"GIT_ASKPASS": ""} if online else OFFLINE)
+
+
+def _overrides(folder: str, command_name: str) -> dict[str, str]:
+    """The settings that an unattended command runs with."""
+    if command_name == "clone":
+        return {}  # only the user's settings apply, and they make the checkout
+    if command_name in _READ_THROUGH_FILTERS:
+        return NO_PROGRAMS | PLAIN_OUTPUT | _filters_turned_off(folder)
+    return NO_PROGRAMS | PLAIN_OUTPUT
+
+
+def _filters_turned_off(folder: str) -> dict[str, str]:
+    """The settings that turn off every filter, if the repo's own settings name one. Git has no single switch."""
+    if _plainly_names_no_filter(folder):
+        return {}
+    listing = run_git(folder, "config", "--list", "--show-scope", "--name-only", "-z", timeout=GIT_SECONDS)
+    fields = os.fsdecode(listing).split("\0")
+    scopes, names = fields[:-1:2], fields[1::2]
+    own = [name for scope, name in zip(scopes, names, strict=True) if scope in ("local", "worktree")]
+    # The user's own filter for Git LFS would run the repo's extensions.
+    if not any(name.lower().startswith(("filter.", "lfs.extension.")) for name in own):
+        return {}
+    filters = {name.rpartition(".")[0] for name in names if name.startswith("filter.")}
+    if odd := next((name for name in filters if "=" in name), None):
+        raise GitFailed(f"git is not run in {folder}, since {odd} cannot be turned off", "Rename that filter.")
+    off = {"clean": "", "smudge": "", "process": "", "required": "false"}
+    return {f"{name}.{key}": value for name in filters for key, value in off.items()}
+
+
+def _plainly_names_no_filter(top: str) -> bool:
+    """Spares most repos a second process."""
+    try:
+        config = read_regular(os.path.join(top, ".git", "config"), _MAX_CONFIG_BYTES)
+    except (OSError, Refused):
+        return False
+    if config is None or not _has_a_repository(top) or os.path.lexists(os.path.join(top, ".git", "commondir")):
+        return False
+    return not any(word in config.lower() for word in (b"filter", b"lfs", b"include", b"worktreeconfig"))
+
+
 def _safe_start(folder: str) -> str:
     """Where to start git, so that the repository which it finds is that of a real checkout.
 
@@ -176,7 +225,7 @@ def _safe_start(folder: str) -> str:
     start = current = os.path.realpath(folder)
     impostor = None
     while not _has_a_repository(current):
-        if looks_like_a_git_folder(current):
+        if _looks_like_a_git_folder(current):
             impostor = current
         if os.path.dirname(current) == current:
             if impostor:
@@ -189,12 +238,19 @@ def _safe_start(folder: str) -> str:
 def _has_a_repository(folder: str) -> bool:
     """Git passes over a `.git` folder that is incomplete."""
     path = os.path.join(folder, ".git")
-    return os.path.isfile(path) or looks_like_a_git_folder(path)
+    return os.path.isfile(path) or _looks_like_a_git_folder(path)
+
+
+def _looks_like_a_git_folder(folder: str) -> bool:
+    """Git takes any such folder for a repository, and obeys its `config`, whatever its name and origin."""
+    return os.path.lexists(os.path.join(folder, "HEAD")) and any(
+        os.path.lexists(os.path.join(folder, name)) for name in ("objects", "commondir")
+    )
 
 
 def _gitpython() -> Any:
     """Its command wrapper, which ends git if wtodo is interrupted. Importing it costs too much for other calls."""
-    for name in _REPO_VARIABLES:
+    for name in dropped_variables():
         os.environ.pop(name, None)  # GitPython can add to a command's environment, but not take from it
     import git
 

@@ -6,6 +6,8 @@ from workspace_todo.git.run import run_git
 
 # How many space-separated columns precede the path, by entry type, in `git status --porcelain=v2`.
 _COLUMNS_BEFORE_PATH = {"1": 8, "2": 9, "u": 10, "?": 1}
+# To tell whether a submodule is dirty, git would run in it, and start the filters that its settings name.
+_OPTIONS = ("--untracked-files=normal", "--ahead-behind", "--ignore-submodules=dirty")
 
 
 class GitState(NamedTuple):
@@ -20,7 +22,7 @@ class GitState(NamedTuple):
 
 
 def git_state(folder: str, timeout: float) -> GitState:
-    output = run_git(folder, "status", "--porcelain=v2", "--branch", "-z", timeout=timeout)
+    output = run_git(folder, "status", "--porcelain=v2", "--branch", "-z", *_OPTIONS, timeout=timeout)
     headers: dict[str, str] = {}
     dirty = []
     entries = iter(output.decode("utf-8", "replace").split("\0"))

@@ -22,6 +22,8 @@ _BYTES_AT_ONCE = 32 * 1024 * 1024
 _LEAST_BYTES = 5_000
 """Allowed for each version of a file, which may have been larger than it is now."""
 
+_NOT_DOWNLOADED = "this partial clone lacks those versions, and `wtodo report --fetch` downloads them"
+
 _Rows = list[tuple[Any, ...]]
 _Version = dict[str, str]
 """Some files of one source: the blob at each path."""
@@ -81,7 +83,8 @@ class Comparer:
 
     def save(self) -> None:
         if self._has_news:
-            self._listing.cache.put(*self._cache_entry, (self._by_step, self._uncommitted))
+            lasting = {step: rows for step, rows in self._by_step.items() if rows != _NOT_DOWNLOADED}
+            self._listing.cache.put(*self._cache_entry, (lasting, self._uncommitted))
         self._has_news, self._blobs, self._last_scans = False, {}, {}
 
     @cached_property
@@ -95,6 +98,10 @@ class Comparer:
                 path: listing.blobs_at_tip[path] for path in paths if path in listing.blobs_at_tip
             }
         return found
+
+    @cached_property
+    def _is_partial_clone(self) -> bool:
+        return self._checkout.is_partial()
 
     def _key(self, step: SourceCommit) -> object:
         kind = self._listing.sources[step.changes[0][0]].kind
@@ -190,6 +197,8 @@ class Comparer:
         """One commit's result is the next one's start, so each source's latest scan is kept."""
         if not self._was_scanned(name, version):
             if lost := next((blob for blob in version.values() if blob not in self._blobs), None):
+                if self._is_partial_clone:
+                    raise Refused(_NOT_DOWNLOADED)
                 raise GitFailed(f"git has lost the object {lost[:12]} in {self._listing.repo.path}")
             self._last_scans[name] = version, self._scan({path: self._blobs[blob] for path, blob in version.items()})
         return self._last_scans[name][1]

@@ -1,12 +1,11 @@
 """Finding sources among the paths that git lists, whose files need not be on disk."""
 
 import os
-import posixpath
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from workspace_todo.git.history import GitCheckout
-from workspace_todo.sources.finder import SourceFinder
+from workspace_todo.sources.finder import ListFinder
 from workspace_todo.sources.naming import settle_names
 from workspace_todo.sources.registry import KINDS, kind_named
 from workspace_todo.sources.source import Found, Source
@@ -76,7 +75,7 @@ def sources_among(workspace: Workspace, folder: RepoFolder, paths: Iterable[str]
     first_in_folder = next((one for one in workspace.repos if one.path == repo.path), repo)
     if repo.sources is None or first_in_folder.name != repo.name:
         return []
-    finder = _ListFinder(repo, {path.removeprefix(prefix) for path in paths if path.startswith(prefix)})
+    finder = ListFinder(repo, {path.removeprefix(prefix) for path in paths if path.startswith(prefix)})
     by_path: dict[str, tuple[str, Found]] = {}
     for kind in KINDS:
         for found in kind_named(kind).find(finder):
@@ -98,22 +97,3 @@ def _not_left_out(repo: Repo, paths: tuple[str, ...]) -> list[str]:
 
     spec = GitIgnoreSpec.from_lines(repo.sources)
     return [path for path in paths if spec.check_file(path).include is not False]
-
-
-class _ListFinder(SourceFinder):
-    def __init__(self, repo: Repo, paths: set[str]) -> None:
-        super().__init__(repo)
-        self.tracked = paths
-        self._tree: dict[str, dict[str, bool]] = {}
-        for path in sorted(paths):
-            folder, name = posixpath.split(path)
-            holds_files = False
-            while name and name not in self._tree.setdefault(folder, {}):
-                self._tree[folder][name] = holds_files
-                (folder, name), holds_files = posixpath.split(folder), True
-
-    def entries(self, folder: str) -> dict[str, bool]:
-        return self._tree.get(folder, {})
-
-    def is_file(self, path: str) -> bool:
-        return path in self.tracked

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from workspace_todo.board.board import Board
-from workspace_todo.git.history import GitCheckout
+from workspace_todo.git.history import QUIET_FETCH
 from workspace_todo.git.run import GitFailed, run_git
 from workspace_todo.history.gaps import listed
 from workspace_todo.history.listing import Branch
@@ -17,8 +17,6 @@ from workspace_todo.workspace.model import INBOX, Repo
 from workspace_todo.workspace.parallel import in_parallel, in_parallel_with_progress
 
 FETCH_TIMEOUT = 120.0
-
-_NO_PASSWORD_WINDOW = {"GIT_ASKPASS": ""}
 
 
 class Fetched(NamedTuple):
@@ -70,23 +68,17 @@ def _fetch(branch: Branch) -> tuple[Branch, str | None]:
     """The branch of the upstream, and what went wrong."""
     checkout, name = branch.checkout, branch.git.upstream
     failure = None
+    timeout = max(FETCH_TIMEOUT, checkout.timeout)
     try:
-        _update_remote_branches(checkout)
+        run_git(checkout.path, *QUIET_FETCH, timeout=timeout, online=True)
+        checkout = checkout.with_downloads(timeout)
     except GitFailed as error:
         failure = f"{error.cause}. {name} is reported as last fetched"
     try:
         tip = checkout.git("rev-parse", "--verify", "@{upstream}").decode().strip()
     except GitFailed:
         return branch, f"its upstream {name} is gone, so the local file is reported"
-    return branch._replace(pushed_tip=tip), failure
-
-
-def _update_remote_branches(checkout: GitCheckout) -> None:
-    settings = ("-c", "gc.auto=0", "-c", "maintenance.auto=false")
-    # A user's `git pull` may be about to read FETCH_HEAD.
-    options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
-    timeout = max(FETCH_TIMEOUT, checkout.timeout)
-    run_git(checkout.path, *settings, "fetch", *options, timeout=timeout, environment=_NO_PASSWORD_WINDOW)
+    return branch._replace(checkout=checkout, pushed_tip=tip), failure
 
 
 def _as_pushed(place: Whereabouts, on_disk: list[TaskFile]) -> tuple[Whereabouts, list[TaskFile]]:

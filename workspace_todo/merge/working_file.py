@@ -60,7 +60,8 @@ def _union(base: str, ours: str, theirs: str) -> str:
         for path, text in zip(paths, (ours, base, theirs), strict=True):
             with open(path, "wb") as file:
                 file.write(text.encode("utf-8", "surrogatepass"))
-        answer = call_git(folder, "merge-file", "--union", "-p", *paths, timeout=GIT_TIMEOUT)
+        union = ("-c", "merge.conflictStyle=merge", "merge-file", "--union")  # other styles repeat shared lines
+        answer = call_git(folder, *union, "-p", *paths, timeout=GIT_TIMEOUT)
     if answer.status:
         raise Refused("git cannot join its sections")
     return answer.output.decode("utf-8", "surrogatepass")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
-from workspace_todo.sources.finder import MAX_FOLDERS, SourceFinder
+from workspace_todo.sources.finder import MAX_FOLDERS, ListFinder, SourceFinder
 from workspace_todo.sources.naming import names_from, settle_names
 from workspace_todo.sources.registry import KINDS, kind_named
 from workspace_todo.sources.source import Found
@@ -35,7 +35,7 @@ class Discovery(NamedTuple):
 
 
 def discover(workspace: Workspace, repo: Repo) -> Discovery:
-    finder = SourceFinder(repo)
+    finder = SourceFinder(repo, workspace.git_timeout)
     kinds = [kind for kind in KINDS if repo.sources is not None or issubclass(kind_named(kind), TodoFile)]
     everything = [(kind, found) for kind in kinds for found in kind_named(kind).find(finder)]
     main_kind = next(kind for kind, found in everything if not found.names)
@@ -56,6 +56,13 @@ def discover(workspace: Workspace, repo: Repo) -> Discovery:
         )
         for folder in finder.cut_short
     ]
+    if hidden := _hidden_by_sparse_checkout(workspace, finder, kinds):
+        more = f" and {len(hidden) - 1} more" if len(hidden) > 1 else ""
+        cause = f"its sparse checkout leaves out {hidden[0]}{more}, so any tasks there are not shown"
+        warnings.append((cause, "Bring them in with `git sparse-checkout add`."))
+    if failure := finder.git_failure:
+        cause = f"task files in its subfolders may be missed: {failure.cause}"
+        warnings.append((cause, failure.remedy or "Run `git ls-files` there to see why."))
     if excess := _past_the_limits(finder, [found for _, found in own]):
         warnings.append((f"only the main file of {repo.name} is read, since it has {excess}", _HOW_TO_NARROW))
         own = []
@@ -69,6 +76,17 @@ def discover(workspace: Workspace, repo: Repo) -> Discovery:
 def _row(finder: SourceFinder, kind: str, found: Found, names: list[str]) -> Row:
     path = finder.absolute(found.path)
     return kind, path, os.path.realpath(path), names, [finder.absolute(part) for part in found.parts]
+
+
+def _hidden_by_sparse_checkout(workspace: Workspace, finder: SourceFinder, kinds: list[str]) -> list[str]:
+    """The files that would be sources if they were on disk. The main file says for itself that it is missing."""
+    reads_only_main = finder.repo.sources is None and finder.is_file(finder.main)
+    if reads_only_main or not finder.left_out:
+        return []
+    whole = ListFinder(finder.repo, finder.tracked)
+    sources = {found.path: (kind, found) for kind in kinds for found in kind_named(kind).find(whole) if found.names}
+    own = _the_repos_own(workspace, finder, list(_as_configured(whole, sources).values()))
+    return sorted(finder.left_out.intersection(part for _, found in own for part in found.parts or [found.path]))
 
 
 def _ignored(finder: SourceFinder, sources: list[Found], timeout: float) -> list[str]:

@@ -8,7 +8,9 @@ import posixpath
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from workspace_todo.errors import WtodoError
 from workspace_todo.git.checkouts import checkout_above, git_folder_of
+from workspace_todo.git.environment import GIT_SECONDS
 from workspace_todo.git.index import tracked_paths
 from workspace_todo.sources.elsewhere import holds_no_tasks_of_ours
 from workspace_todo.storage.files import relative_path
@@ -21,7 +23,7 @@ MAX_FOLDERS = 5_000
 
 
 class SourceFinder:
-    def __init__(self, repo: Repo) -> None:
+    def __init__(self, repo: Repo, git_timeout: float = GIT_SECONDS) -> None:
         self.repo = repo
         self.checkout = checkout_above(repo.path)
         self.versions: dict[str, Version] = {}
@@ -29,6 +31,9 @@ class SourceFinder:
         """Of the names in the repo's own folder, where files are saved most often."""
         self.cut_short: list[str] = []
         """The folders whose walk passed the limit."""
+        self.git_failure: WtodoError | None = None
+        """Why git did not list its files."""
+        self._git_timeout = git_timeout
         self._listings: dict[str, dict[str, bool]] = {}
 
     def absolute(self, path: str) -> str:
@@ -45,14 +50,13 @@ class SourceFinder:
     @cached_property
     def tracked(self) -> set[str]:
         """The files below the repo that git tracks."""
-        if self.checkout is None:
-            return set()
-        self._watch(os.path.join(git_folder_of(self.checkout), "index"))
-        paths = tracked_paths(self.checkout)
-        if self.checkout == self.repo.path:
-            return set(paths)
-        prefix = f"{relative_path(self.repo.path, self.checkout)}/"
-        return {path[len(prefix) :] for path in paths if path.startswith(prefix)}
+        return set(self._index)
+
+    @cached_property
+    def left_out(self) -> set[str]:
+        """The files below the repo that a sparse checkout keeps off the disk."""
+        skipped = (path for path, is_expected in self._index.items() if not is_expected)
+        return {path for path in skipped if not os.path.lexists(self.absolute(path))}
 
     def entries(self, folder: str) -> dict[str, bool]:
         """The names in a folder, in order, and whether each is a folder itself. A link to a folder counts as none."""
@@ -107,6 +111,24 @@ class SourceFinder:
                 return
 
     @cached_property
+    def _index(self) -> dict[str, bool]:
+        """The tracked files below the repo, and whether git expects each on disk."""
+        if self.checkout is None:
+            return {}
+        index = os.path.join(git_folder_of(self.checkout), "index")
+        self._watch(index)
+        try:
+            paths = tracked_paths(self.checkout, self._git_timeout)
+        except WtodoError as error:
+            self.git_failure = error
+            self.versions[index] = (index, None, None)  # never confirmed, so the next command asks again
+            return {}
+        if self.checkout == self.repo.path:
+            return paths
+        prefix = f"{relative_path(self.repo.path, self.checkout)}/"
+        return {path[len(prefix) :]: is_expected for path, is_expected in paths.items() if path.startswith(prefix)}
+
+    @cached_property
     def _top_folders(self) -> list[str]:
         return ["", *(folder for folder in self.subfolders("") if folder.lower() in DOC_FOLDERS)]
 
@@ -127,3 +149,24 @@ class SourceFinder:
             self.versions[path] = version_of(path)
             if path == self.repo.path:
                 self.top_checksum = names_checksum(path)
+
+
+class ListFinder(SourceFinder):
+    """Looks among the given paths, whose files need not be on disk."""
+
+    def __init__(self, repo: Repo, paths: set[str]) -> None:
+        super().__init__(repo)
+        self.tracked = paths
+        self._tree: dict[str, dict[str, bool]] = {}
+        for path in sorted(paths):
+            folder, name = posixpath.split(path)
+            holds_files = False
+            while name and name not in self._tree.setdefault(folder, {}):
+                self._tree[folder][name] = holds_files
+                (folder, name), holds_files = posixpath.split(folder), True
+
+    def entries(self, folder: str) -> dict[str, bool]:
+        return self._tree.get(folder, {})
+
+    def is_file(self, path: str) -> bool:
+        return path in self.tracked

@@ -9,6 +9,7 @@ import stat
 from functools import lru_cache
 from typing import NamedTuple
 
+from workspace_todo.errors import WtodoError
 from workspace_todo.git.checkouts import checkout_above, git_folder_of
 from workspace_todo.git.ignoring import is_ignored
 from workspace_todo.git.index import tracked_paths
@@ -70,14 +71,17 @@ def _git_tracks(workspace: Workspace, top: str, path: str) -> bool:
     index = version_of(os.path.join(git_folder_of(top), "index"))
     answer: bool | None = workspace.cache.get(f"in the index {path}", path)
     if answer is None:
-        answer = relative_path(path, top) in _tracked_in(top, index)
+        try:
+            answer = relative_path(path, top) in _tracked_in(top, index, workspace.git_timeout)
+        except WtodoError:
+            return False
         workspace.cache.put(f"in the index {path}", path, answer, [index])
     return answer
 
 
 @lru_cache(maxsize=1)
-def _tracked_in(top: str, index: Version) -> frozenset[str]:
-    return frozenset(tracked_paths(top))
+def _tracked_in(top: str, index: Version, timeout: float) -> frozenset[str]:
+    return frozenset(tracked_paths(top, timeout))
 
 
 def _shut_out(workspace: Workspace, real_path: str) -> int:
