@@ -30,6 +30,7 @@ def table_with(column, cell):
         ("Due", "after the audit", "edit --due 2031-05-06", "2031-05-06 (after the audit)"),
         ("Due", "Q3", "edit --due 2031-05-06", "2031-05-06"),
         ("Owner", "Sam Lee (until March)", "edit --owner kim", "kim (until March)"),
+        ("Owner", "@sam<br>ask Bosch", "edit --owner kim", "kim<br>ask Bosch"),
         ("Depends on", "D-2 (the ladder), D-3", "unlink a#D-2", "(the ladder), D-3"),
     ],
 )
@@ -47,6 +48,7 @@ def test_an_edit_replaces_the_value_and_keeps_the_remark(space, column, before, 
         ("Status", "Triaged", "move b", "triaged"),
         ("Priority", "High (ACME)", "move b", "acme"),
         ("Priority", "High (ACME)", "edit --priority none", "acme"),
+        ("Priority", "🔴 ACME", "edit --priority none", "acme"),
         ("Due", "Q3", "move --section Later", "q3"),
         ("Owner", "sam (until March)", "move b", "until march"),
         ("Depends on", "D-2, vendor Lima", "move b", "vendor lima"),
@@ -68,6 +70,20 @@ def test_a_row_of_plain_values_moves_with_all_of_them(space):
     task = space.task("Oil the gate")
     assert (task["repo"], task["priority"], task["due"], task["owner"]) == ("b", 1, "2031-03-01", "sam")
     assert "#blocked" in space.text("b") and "a#D-2" in space.text("b")
+
+
+def test_the_fields_that_share_a_line_outlive_an_edit_of_the_first(space):
+    task = "\n## T-{}: Oil gate\n**Status:** Open\n**Owner:** sam | **Area:** yard\n**Context:** rust | **Size:** big\n"
+    space.repo("a", f"# Debt\n{task.format(1)}{task.format(2)}")
+    space.ok("edit", "a#T-1", "--owner", "kim")
+    assert "**Owner:** kim | **Area:** yard\n" in space.text("a")
+    assert "“size big”" in space.fails("note", "a#T-1", "--context", "oiled")["message"]
+
+
+def test_a_remark_on_the_owner_stays_in_org_too(space):
+    put(space.repo("a"), {"TODO.org": "* TODO Oil the gate\nowner: sam (until March)\n"})
+    space.ok("edit", "oil the gate", "--owner", "kim")
+    assert (space.root / "a/TODO.org").read_text() == "* TODO Oil the gate\nowner: kim (until March)\n"
 
 
 def test_a_row_never_stands_under_the_columns_of_another_table(space):

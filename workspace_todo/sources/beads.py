@@ -123,9 +123,7 @@ def _issues_in(text: str, problems: list[Problem]) -> Iterator[tuple[int, dict[s
         except (ValueError, RecursionError):
             record = None
         if record is None:
-            is_marker = line.startswith(("<<<<<<<", "|||||||", "=======", ">>>>>>>"))
-            message = "this line is a git conflict marker" if is_marker else "this line is no JSON object"
-            trackers.add_problem(problems, number, message, _EXPORT_AGAIN)
+            trackers.add_problem(problems, number, "this line is no JSON object", _EXPORT_AGAIN)
         elif record.get("_type", "issue") != "issue":
             continue  # such as a memory
         elif as_line(record.get("id")):

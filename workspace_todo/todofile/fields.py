@@ -25,7 +25,9 @@ _PRIORITY = r"(?i)\bp?([0-3])\b|([a-z]{3,})"
 _FENCE = r"`{3,}+(?!.*`)|~{3,}+"
 # Words that start a remark, where a name or another target might have stood.
 _CONNECTIVE = r"(?:because|since|as|so|but|which|who|until|while|when|once|after|before|unless|if|see|per|for)\b(?!-)"
-_OWNERS_REMARK = rf" ++(?:[(\[^]|%%|<!--|[-–—]++ |{_CONNECTIVE})|[;:] |, (?={_CONNECTIVE}|(?:[^ ,]++ ){{2}}[^ ,])"
+_OWNERS_REMARK = (
+    rf" ++(?:[(\[^]|%%|<!--|[-–—|·•]++ |{_CONNECTIVE})|<br>|[;:] |, (?={_CONNECTIVE}|(?:[^ ,]++ ){{2}}[^ ,])"
+)
 
 
 def read_field(note: str) -> tuple[str, str] | None:
@@ -87,11 +89,11 @@ def priority_span(value: str) -> tuple[int, int] | None:
 
 def owner_span(value: str) -> tuple[int, int]:
     """Where the name stands in `@sam`, `Sam Lee (until March)` or `sam, who wrote it`."""
-    if mention := re.match(r"@([^\s,;:]++)(?!,? ++(?:and |& )?@)", value):
+    if mention := re.match(r"@([^\s,;:<]++)(?!,? ++(?:and |& )?@)", value):
         is_full_name = re.match(r" [A-Z]", value[mention.end() :])
         if not is_full_name:
             return mention.span(1)
-    remark = re.search(_OWNERS_REMARK, value[:200]) if " " in value else None
+    remark = re.search(_OWNERS_REMARK, value[:200]) if " " in value or "<" in value else None
     return int(value.startswith("@")), remark.start() if remark else len(value)
 
 

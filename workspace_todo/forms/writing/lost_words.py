@@ -3,6 +3,7 @@
 A writer may respell or replace a value that wtodo has read, such as a state or a date. Every other word must stay.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -19,6 +20,7 @@ from workspace_todo.todofile.scan import Document
 from workspace_todo.todofile.values import span_of_value
 
 _VALUES = ("priority", "due", "owner", "defer", "every")
+_NEXT_FIELD = r" [|·•] \*\*"
 _MARKS_OF_A_STATE = ("check", "closed", "ended", "deleted")
 
 
@@ -81,14 +83,13 @@ class WordCheck:
                 yield cell
             elif kind in names and getattr(task, kind) is not None:
                 yield value_in(kind, cell)
-        for position, name, value in fields_in(task.notes):
-            label = task.notes[position].partition(":")[0]
+        for label, name, value in _fields_of(task):
             if name in names and (span := span_of_value(name, value)):
                 yield f"{label} {value[slice(*span)]}"
             elif name in LINK_KINDS:
                 yield f"{label} {value if is_only_refs(value) else 'and'}"
             elif name == "id":
-                yield task.notes[position]
+                yield f"{label} {value}"
 
     def _open_to_an_edit(self, task: Task, item: ListItem) -> Iterator[str]:
         """What a command may replace, though wtodo makes no value of it."""
@@ -96,9 +97,9 @@ class WordCheck:
         if (item.stated and item.stated.state) or not is_a_phrase(mark):
             yield mark
         for kind, cell in _cells_of(item).items():
-            if kind in _VALUES:
-                yield value_in(kind, cell) if is_a_phrase(cell) else cell
-        yield from (task.notes[position] for position, name, _ in fields_in(task.notes) if name in ("context", "tags"))
+            if kind in _VALUES and getattr(task, kind) is None:
+                yield value_in(kind, cell) or ("" if is_a_phrase(cell) else cell)
+        yield from (f"{label} {value}" for label, name, value in _fields_of(task) if name in ("context", "tags"))
 
     def _mark_of(self, item: ListItem) -> str:
         if item.stated is None or item.stated.mark is None:
@@ -120,6 +121,12 @@ def _label_of(task: Task, item: ListItem) -> str:
         return item.head.string[: item.stated.span[0] if item.stated else item.head.end()]
     cell = _cells_of(item).get(tables.ID, "")
     return cell if cell.strip("*`#. ").isdigit() else task.id or ""
+
+
+def _fields_of(task: Task) -> Iterator[tuple[str, str, str]]:
+    """Each one's name as it is written, its name and its value, up to any further field on its line."""
+    for position, name, value in fields_in(task.notes):
+        yield task.notes[position].partition(":")[0], name, re.split(_NEXT_FIELD, value)[0]
 
 
 def _cells_of(item: ListItem) -> dict[str, str]:

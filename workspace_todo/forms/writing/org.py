@@ -20,7 +20,7 @@ from workspace_todo.model import UNFINISHED, State, Task
 from workspace_todo.todofile.blocks import Stated
 from workspace_todo.todofile.dates import with_weekday
 from workspace_todo.todofile.draft import DraftLine
-from workspace_todo.todofile.fields import fields_in
+from workspace_todo.todofile.fields import field_values, fields_in
 from workspace_todo.todofile.letters import folded
 from workspace_todo.todofile.links import spell_target
 from workspace_todo.todofile.outline import Outline, outline_from
@@ -110,7 +110,10 @@ class OrgWriter(TaskWriter):
             self.draft.remove([task.line + 1])
 
     def set_owner(self, task: Task, owner: str | None) -> None:
-        self.set_field(task, "owner", owner)
+        if field_values(task.notes, "owner"):
+            super().set_owner(task, owner)  # which keeps a remark beside the name
+        else:
+            self.set_field(task, "owner", owner)
 
     def add_notes(self, task: Task, notes: list[str]) -> None:
         following = self.draft.document.following(task)
