@@ -1,5 +1,6 @@
 """What the tests of all harnesses share: the installed programs, and a workspace with work under way."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -10,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import PROJECT, Space
+from workspace_todo.sessions.activity import SessionRecord
+from workspace_todo.sessions.state import Session
 
 PEERS = PROJECT / ".peers"
 BIN = PEERS / "harnesses" / "node_modules" / ".bin"
@@ -49,6 +52,13 @@ def wtodo(space, env, *arguments):
     done = subprocess.run(["wtodo", *arguments], cwd=space.root, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def words_kept(space):
+    """The prompts in the record of the one session."""
+    (state,) = space.root.glob(".wtodo/local/hooks/*/state.json")
+    session = Session.named(space.context().workspace, json.loads(state.read_text())["session"])
+    return [prompt.words for prompt in SessionRecord(session).prompts()]
 
 
 def begin_work(next_step):

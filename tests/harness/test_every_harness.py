@@ -1,9 +1,12 @@
 """The same promises, held against each of the seven real harnesses. Each is set up by `wtodo install`."""
 
 import json
+from contextlib import contextmanager
 
 import pytest
 
+from tests.agent import Agent
+from tests.harness.drivers.base import FINDING, REQUEST
 from tests.harness.drivers.claude import ClaudeCode
 from tests.harness.drivers.codex import Codex
 from tests.harness.drivers.copilot import CopilotCli
@@ -11,13 +14,16 @@ from tests.harness.drivers.gemini import GeminiCli
 from tests.harness.drivers.openclaw import OpenClaw
 from tests.harness.drivers.opencode import OpenCode
 from tests.harness.drivers.pi import Pi
-from tests.harness.model import text_of, tool_results
-from tests.harness.peers import begin_work
+from tests.harness.model import says, text_of, tool_results
+from tests.harness.peers import begin_work, words_kept
 
 pytestmark = pytest.mark.harness
 DRIVERS = (ClaudeCode, Codex, GeminiCli, OpenCode, CopilotCli, Pi, OpenClaw)
 BRIEF, HAND_OFF = "# wtodo brief", "# wtodo hand-off"
 GUARD = "that is in web, but your active task api#1"
+ENGLISH = "Keep the wording of the old page wherever it still fits. " * 12
+CHINESE = "旧页面的措辞只要还合适就保留下来🙂。" * 40
+LONG_PROMPTS = 14
 
 
 def each_harness(can="prompt"):
@@ -27,36 +33,59 @@ def each_harness(can="prompt"):
 def brief_in(text):
     """Judged on the brief alone, since the request around it may still hold the latest turns."""
     assert text.count(BRIEF) == 1
-    return text[text.index(BRIEF) :].partition("\nCommands:")[0]
+    brief, last_line, _ = text[text.index(BRIEF) :].partition("\nCommands:")
+    assert last_line
+    return brief
 
 
 def missing(text, *expected):
     return [part for part in expected if part not in text]
 
 
+def sessions(agent):
+    """The ids by which the hooks know the conversations."""
+    return [json.loads(state.read_text())["session"] for state in agent.space.root.glob(".wtodo/local/hooks/*/state.json")]
+
+
 def only_session(agent):
-    """The id by which the hooks know the conversation."""
-    (state,) = agent.space.root.glob(".wtodo/local/hooks/*/state.json")
-    return json.loads(state.read_text())["session"]
+    (session,) = sessions(agent)
+    return session
+
+
+@contextmanager
+def long_history(agent, wording):
+    """For the time being, the session has had more prompts than a brief can hold in full. Each has a mark at its ends."""
+    (record,) = agent.space.root.glob(".wtodo/local/hooks/*/prompts.jsonl")
+    before = record.read_bytes()
+    user = Agent(agent.space, "claude", only_session(agent))
+    for number in range(LONG_PROMPTS):
+        user.asks(f"Page {number}: {wording} End {number}.")
+        user.replies("Done.")
+    yield [mark for number in range(LONG_PROMPTS) for mark in (f"Page {number}:", f"End {number}.")]
+    record.write_bytes(before)
 
 
 @each_harness()
-def test_an_agent_that_never_calls_wtodo_gets_one_brief_after_each_kind_of_compaction(launch, model, driver):
+def test_an_agent_that_never_calls_wtodo_gets_one_whole_brief_after_each_kind_of_compaction(launch, model, driver):
     agent = launch(driver)
     agent.say("Port the landing page to the new layout.")
     agent.say("Never touch the archive.")
-    for kind in agent.compactions:
-        agent.say("ok go on", agent.write(f"web/{kind}.html"), agent.shell(f"python3 -m no_such_{kind}"))
-        if agent.tells_of_failure:
-            assert "Last command failed" in agent.wtodo("brief", "--session", only_session(agent))
-        agent.force(kind)
+    for kind, wording in [(agent.compactions[0], ENGLISH), *((kind, CHINESE) for kind in agent.compactions)]:
+        with long_history(agent, wording) as marks:
+            agent.say("ok go on", agent.write(f"web/{kind}{len(wording)}.html"))
+            agent.force(kind)
+        if (driver, wording) == (Codex, CHINESE):
+            marks = marks[-6:]  # its limit is in bytes, so the brief must leave some prompts out
         requests = model.after_compaction()
         if BRIEF not in requests[0] and kind in agent.briefs_late_after:
             del requests[0]
         assert len(requests) >= 2
         for brief in map(brief_in, requests):
             assert brief.splitlines()[1].startswith(f'Repo: web at "{agent.space.root / "web"}"')
-            assert missing(brief, "Port the landing page", "Never touch the archive", f"{kind}.html") == [], kind
+            early = ("Port the landing page", "Never touch the archive", f"{kind}{len(wording)}.html", *marks)
+            assert missing(brief, *early, REQUEST, FINDING, "No module named no_such") == [], (kind, brief)
+            assert len(brief.encode()) > 8000
+            assert ("truncated" in brief, "Some work was done" in brief) == (False, False)
     findings = json.loads(agent.wtodo("doctor", "--json"))["findings"]
     messages = [finding["message"] for finding in findings if finding["kind"] in ("integration", "hook-failure")]
     assert [message for message in messages if "Copilot CLI runs these hooks too" not in message] == []
@@ -120,11 +149,12 @@ def test_a_subagent_gets_a_hand_off_and_works_for_its_parent(launch, model, driv
         'api#1 "Rotate the signing keys"',
         "Never touch the archive",
     )
-    assert missing(first[first.index(HAND_OFF) :][:600], *expected) == []
+    assert missing(first[first.index(HAND_OFF) :][:2000], *expected) == []
     assert GUARD in text_of(model.subagent_requests[-1])
     brief = agent.wtodo("brief", "--session", only_session(agent))
     assert (missing(brief, "by-subagent.html", "told by the subagent"), "ostriches" in brief) == ([], False)
     agent.say("ok go on", agent.write("web/by-parent.html"))
+    assert len(words_kept(agent.space)) == 3
     assert text_of(model.last).count(GUARD) == 1
 
 
@@ -145,12 +175,27 @@ def test_work_begun_in_one_harness_is_offered_in_another(launch, model, driver):
 @each_harness(can="clear")
 def test_a_cleared_conversation_gets_one_brief_and_takes_the_mcp_server_along(launch, model, driver):
     agent = launch(driver, mcp=True)
-    agent.say("Go on.", agent.mcp("update", ref="api#1", action="start"))
+    agent.say("Never touch the archive.", agent.mcp("update", ref="api#1", action="start"))
     agent.clear()
     agent.say("Go on.", agent.mcp("update", ref="web#1", action="start"), agent.write("api/x.txt"))
     brief = brief_in(text_of(model.last))
     assert (missing(brief, "api#1", "Offered"), "recovery" in brief) == ([], False)
     assert "that is in api, but your active task web#1" in text_of(model.last)
+
+
+@each_harness(can="fork")
+def test_a_fork_has_its_parents_prompts_and_the_agents_last_words(launch, model, driver):
+    agent = launch(driver)
+    agent.say("Never touch the archive.")
+    agent.say("Which layout is better?", says("The grid is better."))
+    parent = only_session(agent)
+    agent.fork()
+    agent.say("Then use it on the landing page.")
+    (fork,) = set(sessions(agent)) - {parent}
+    brief = agent.wtodo("brief", "--session", fork)
+    assert missing(brief, "Never touch the archive", "Which layout", "The grid is better", "Then use it") == []
+    assert "Drop the whole page" not in brief
+    assert "Then use it" not in agent.wtodo("brief", "--session", parent)
 
 
 @each_harness()

@@ -10,14 +10,10 @@ from tests.harness.drivers.copilot import CopilotCli
 from tests.harness.drivers.gemini import GeminiCli
 from tests.harness.drivers.opencode import OpenCode
 from tests.harness.model import calls, text_of, tool_results
+from tests.harness.peers import words_kept
 
 pytestmark = pytest.mark.harness
 BRIEF = "# wtodo brief"
-
-
-def words_kept(agent):
-    (record,) = agent.space.root.glob(".wtodo/local/hooks/*/prompts.jsonl")
-    return [json.loads(line)[3] for line in record.read_text().splitlines() if line]
 
 
 def test_claudes_env_file_names_the_session_once(launch):
@@ -57,11 +53,11 @@ def test_headless_gemini_keeps_the_users_allow_rule_and_words_and_the_commands_f
     rule = 'toolName = "run_shell_command"\ncommandPrefix = ["wtodo list", "wtodo start"]\ndecision = "allow"'
     gemini.put(".gemini/policies/mine.toml", f"[[rule]]\n{rule}\npriority = 100\n")
     model.will(gemini.shell("wtodo list"), calls("run_shell_command", command="wtodo start 1", dir_path="web"))
-    gemini.run("gemini", "-p", "Darken the footer.")
+    gemini.run("gemini", "-p", "Darken the footer of @web/page.html")
     listed, started = tool_results(model.last)
     assert ("Rotate the signing keys" in listed, "started  web#1" in started) == (True, True)
     assert (text_of(model.last).count(BRIEF), "Plan first" in text_of(model.last)) == (1, False)
-    assert words_kept(gemini) == ["Darken the footer."]
+    assert words_kept(gemini.space) == ["Darken the footer of @web/page.html"]
 
 
 def test_opencode_run_loads_one_of_two_installs_and_ends_its_session(launch, model):
@@ -70,7 +66,7 @@ def test_opencode_run_loads_one_of_two_installs_and_ends_its_session(launch, mod
     opencode.env["PWD"] = str(opencode.folder)
     model.will()
     opencode.run(opencode.program, "run", "--title", "t", 'Darken the "main" footer.')
-    assert (text_of(model.last).count(BRIEF), words_kept(opencode)) == (1, ['Darken the "main" footer.'])
+    assert (text_of(model.last).count(BRIEF), words_kept(opencode.space)) == (1, ['Darken the "main" footer.'])
     (state,) = opencode.space.root.glob(".wtodo/local/hooks/*/state.json")
     assert json.loads(state.read_text())["running"] is False
 
@@ -83,9 +79,16 @@ def test_copilot_runs_claudes_hooks_and_is_answered_once(launch, model, has_its_
     copilot.space.configure('[agent]\ninjection_mode = "strict"')
     model.will(copilot.write("api/early.txt"), copilot.shell("wtodo start 'api#1'"), copilot.write("api/late.txt"))
     copilot.run(*copilot.command, "-p", "Replace the keys.")
-    assert (text_of(model.last).count(BRIEF), words_kept(copilot)) == (1, ["Replace the keys."])
+    assert (text_of(model.last).count(BRIEF), words_kept(copilot.space)) == (1, ["Replace the keys."])
     assert [path.name for path in (copilot.space.root / "api").glob("*.txt")] == ["late.txt"]
     assert ("wtodo install copilot" in copilot.wtodo("doctor")) != has_its_own
+
+
+def test_copilots_autopilot_does_not_speak_for_the_user(launch, model):
+    copilot = launch(CopilotCli)
+    model.will()
+    copilot.run(*copilot.command, "--autopilot", "--max-autopilot-continues", "1", "-p", "Darken the footer.")
+    assert (len(model.requests), words_kept(copilot.space)) == (2, ["Darken the footer."])
 
 
 def test_copilot_gives_one_brief_when_it_is_resumed_after_a_compaction(launch, model):

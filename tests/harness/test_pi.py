@@ -12,6 +12,7 @@ from tests.harness.model import OVERFLOW, PADDING, WINDOW, calls, text_of, tool_
 from tests.harness.peers import (
     assert_knows_the_work,
     begin_work,
+    words_kept,
     wtodo,
 )
 
@@ -123,6 +124,29 @@ def test_the_brief_keeps_its_place_so_that_the_cache_holds(working, model):
     earlier = model.last["messages"]
     working.say()
     assert model.last["messages"][: len(earlier)] == earlier
+
+
+def test_a_prompt_in_mid_run_is_kept_and_one_from_an_extension_is_not(start, model, space, home):
+    (other := home / "nag.js").write_text("""export default function (pi) {
+      pi.registerCommand("nag", { handler: async () => pi.sendUserMessage("Carry on, says an extension.") });
+    }""")
+    pi = start("--extension", str(other))
+    model.will(calls("bash", command="until [ -e go ]; do sleep 0.1; done"))
+    pi.send("prompt", until="tool_execution_start", message="Port the page.")
+    pi.send("steer", message="Use the grid.")
+    (space.root / "go").touch()
+    pi.send("get_state", until="agent_settled")
+    pi.send("prompt", until="agent_settled", message="/nag")
+    assert "says an extension" in text_of(model.last)
+    assert words_kept(space) == ["Port the page.", "Use the grid."]
+
+
+def test_a_resumed_session_is_briefed_on_its_new_prompt_and_told_of_a_crash(working, start, model):
+    working.process.kill()
+    working.process.wait()
+    start("--continue").say("Now fix the footer.")
+    (brief,) = [message["content"] for message in model.last["messages"] if "# wtodo brief" in message["content"]]
+    assert ("Now fix the footer" in brief, "recovery" in brief) == (True, True)
 
 
 def test_only_a_crash_is_a_recovery(working, start, model):

@@ -62,19 +62,22 @@ class Anthropic:
 
     def write(self, answer):
         text = f"<summary>{answer.text}</summary>" if self.asks_for_summary else answer.text  # or it asks again
-        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": text}
+        blocks = [({"type": "text", "text": ""}, {"type": "text_delta", "text": text})]
         if answer.tool:
-            block = {"type": "tool_use", "id": _new_id("toolu"), "name": answer.tool, "input": {}}
-            delta = {"type": "input_json_delta", "partial_json": json.dumps(answer.arguments)}
+            call = {"type": "tool_use", "id": _new_id("toolu"), "name": answer.tool, "input": {}}
+            blocks.append((call, {"type": "input_json_delta", "partial_json": json.dumps(answer.arguments)}))
+        content = []
+        for index, (block, delta) in enumerate(blocks):
+            content.append({"type": "content_block_start", "index": index, "content_block": block})
+            content.append({"type": "content_block_delta", "index": index, "delta": delta})
+            content.append({"type": "content_block_stop", "index": index})
         usage = {"input_tokens": answer.tokens, "output_tokens": 10}
         message = {"id": _new_id("msg"), "type": "message", "role": "assistant", "model": "m", "content": []}
         stop = {"stop_reason": "tool_use" if answer.tool else "end_turn"}
         return _stream(
             [
                 {"type": "message_start", "message": message | {"usage": usage}},
-                {"type": "content_block_start", "index": 0, "content_block": block},
-                {"type": "content_block_delta", "index": 0, "delta": delta},
-                {"type": "content_block_stop", "index": 0},
+                *content,
                 {"type": "message_delta", "delta": stop, "usage": usage},
                 {"type": "message_stop"},
             ]
@@ -97,19 +100,19 @@ class Responses:
         return {"messages": messages, "tools": [] if asks_for_summary else ["declared among the input"]}
 
     def write(self, answer):
-        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": answer.text}]}
+        items = [{"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": answer.text}]}]
         call = {"call_id": _new_id("call"), "name": answer.tool.rpartition(".")[2]}
         if answer.tool == "exec":
-            item = call | {"type": "custom_tool_call", "input": answer.arguments["script"]}
+            items.append(call | {"type": "custom_tool_call", "input": answer.arguments["script"]})
         elif answer.tool:
-            namespace = answer.tool.partition(".")[0]
-            item = call | {"type": "function_call", "namespace": namespace, "arguments": json.dumps(answer.arguments)}
+            call |= {"type": "function_call", "namespace": answer.tool.partition(".")[0]}
+            items.append(call | {"arguments": json.dumps(answer.arguments)})
         usage = {"input_tokens": answer.tokens, "output_tokens": 10, "total_tokens": answer.tokens + 10}
         response = {"id": _new_id("resp")}
         return _stream(
             [
                 {"type": "response.created", "response": response},
-                {"type": "response.output_item.done", "item": item},
+                *({"type": "response.output_item.done", "item": item} for item in items),
                 {"type": "response.completed", "response": response | {"usage": usage}},
             ]
         )
@@ -135,8 +138,10 @@ class Gemini:
 
     def write(self, answer):
         text = answer.text if self.streams else f"<state_snapshot>{answer.text}</state_snapshot>"
-        part = {"functionCall": {"name": answer.tool, "args": answer.arguments}} if answer.tool else {"text": text}
-        candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP", "index": 0}
+        parts = [{"text": text}]
+        if answer.tool:
+            parts.append({"functionCall": {"name": answer.tool, "args": answer.arguments}})
+        candidate = {"content": {"role": "model", "parts": parts}, "finishReason": "STOP", "index": 0}
         usage = {"promptTokenCount": answer.tokens, "candidatesTokenCount": 10, "totalTokenCount": answer.tokens + 10}
         response = {"candidates": [candidate], "usageMetadata": usage}
         return _stream([response]) if self.streams else json.dumps(response)

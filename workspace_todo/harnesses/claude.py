@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 
+from workspace_todo.harnesses import claude_transcript
 from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind, text_at
-from workspace_todo.harnesses.harness import Harness, folder_in, raw_text, shell_quoted
+from workspace_todo.harnesses.harness import Harness, folder_in, raw_text, shell_quoted, utf16_length
 from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness, as_one_command
+from workspace_todo.harnesses.transcripts import last_exchange_in
 
 _EDITS = "Edit|MultiEdit|Write|NotebookEdit"
 
@@ -36,6 +38,10 @@ class ClaudeCode(SettingsHarness):
     session_variables = ("CLAUDE_CODE_SESSION_ID",)
     one_session_at_a_time = True
     has_own_skills = True
+    most_injected = 10_000
+
+    def size_of(self, text: str) -> int:
+        return utf16_length(text)
 
     def sender_of(self, payload: Payload) -> Harness | None:
         """Copilot CLI runs the hooks in these settings too."""
@@ -47,9 +53,10 @@ class ClaudeCode(SettingsHarness):
 
     def read(self, payload: Payload) -> HookEvent | None:
         if event := super().read(payload):
-            event.transcript = text_at(payload, "transcript_path")
             event.failed |= payload["hook_event_name"] == "PostToolUseFailure"
             event.error = text_at(payload, "error")
+            if payload.get("source") == "fork":
+                event.forked_from = claude_transcript.parent_of_fork(payload)
             if event.kind is EventKind.PROMPT and payload.get("source") not in (None, "user", "sdk"):
                 return None  # a notification or a timer, which is neither an order nor an exchange
         return event
@@ -60,9 +67,7 @@ class ClaudeCode(SettingsHarness):
         return super().answer(payload, event, reply)
 
     def last_exchange(self, event: HookEvent) -> tuple[str, str]:
-        from workspace_todo.harnesses.claude_transcript import last_exchange
-
-        return last_exchange(event.transcript, before=event.prompt)
+        return last_exchange_in(event.transcript, claude_transcript.said_in, before=event.prompt)
 
     def never_failing(self, command: str) -> str:
         """Cursor runs the hooks in these settings too, and appends the event as a here-document."""

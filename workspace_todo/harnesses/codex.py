@@ -4,9 +4,14 @@ from __future__ import annotations
 
 import os
 
-from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, ToolKind
+from workspace_todo.harnesses import codex_transcript
+from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, ToolKind, text_at
 from workspace_todo.harnesses.harness import Advice, folder_in, shell_quoted
 from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness
+from workspace_todo.harnesses.transcripts import last_exchange_in
+
+# Its editor extension puts the open files and the selection in front of this line.
+_REQUEST_HEADING = "## My request for Codex:"
 
 
 class Codex(SettingsHarness):
@@ -28,13 +33,28 @@ class Codex(SettingsHarness):
     session_variables = ("CODEX_SESSION_ID", "CODEX_THREAD_ID")
     runs_repeated_hooks = True
     ends_late = True  # its daemon keeps a session for a minute after the user has quit
+    most_injected = 10_000  # 2,500 tokens, which it reckons at four bytes each
+
+    def size_of(self, text: str) -> int:
+        return len(text.encode("utf-8", "replace"))
 
     def read(self, payload: Payload) -> HookEvent | None:
-        event = super().read(payload)
-        if event and isinstance(plan := event.arguments.get("plan"), list):
+        if not (event := super().read(payload)):
+            return None
+        event.prompt = _as_typed(event.prompt)
+        if payload.get("source") == "fork":
+            event.forked_from, event.forked_at = codex_transcript.origin_of_fork(event.transcript)
+        if (event.kind, event.tool) == (EventKind.AFTER_TOOL, "Bash"):
+            event.failed |= codex_transcript.has_failed(event.transcript, text_at(payload, "tool_use_id"))
+            event.error = text_at(payload, "tool_response")
+        if isinstance(plan := event.arguments.get("plan"), list):
             steps = (step for step in plan if isinstance(step, dict))
             event.arguments = {"todos": [{"content": step.get("step"), "status": step.get("status")} for step in steps]}
         return event
+
+    def last_exchange(self, event: HookEvent) -> tuple[str, str]:
+        prompt, words = last_exchange_in(event.transcript, codex_transcript.said_in)
+        return _as_typed(prompt), words
 
     def never_failing(self, command: str) -> str:
         """On Windows it runs the line in cmd, where `;` does not end a command."""
@@ -55,3 +75,8 @@ class Codex(SettingsHarness):
 
 
 HARNESS = Codex()
+
+
+def _as_typed(prompt: str) -> str:
+    has_editors_context = prompt.lstrip().startswith("#") and _REQUEST_HEADING in prompt
+    return prompt.rpartition(_REQUEST_HEADING)[2].strip() if has_editors_context else prompt

@@ -5,9 +5,13 @@ from __future__ import annotations
 import os
 
 from workspace_todo.errors import WtodoError
+from workspace_todo.harnesses import copilot_transcript
 from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, Reply, table_at, text_at
-from workspace_todo.harnesses.harness import folder_in, raw_text
+from workspace_todo.harnesses.harness import folder_in, raw_text, utf16_length
 from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness
+from workspace_todo.harnesses.transcripts import last_exchange_in
+
+_AUTOPILOTS_PROMPT = "You have not yet marked the task as complete using the task_complete tool."
 
 
 class CopilotCli(SettingsHarness):
@@ -21,22 +25,38 @@ class CopilotCli(SettingsHarness):
         "PreToolUse": Hook(EventKind.BEFORE_TOOL, "Edit|Write|Bash"),
         "PostToolUse": Hook(EventKind.AFTER_TOOL),
         "SubagentStart": Hook(EventKind.SUBAGENT),
+        "Stop": Hook(EventKind.REPLY),
         "PreCompact": Hook(EventKind.COMPACTING),
         "SessionEnd": Hook(EventKind.END),
     }
     session_variables = ("COPILOT_AGENT_SESSION_ID",)
     runs_repeated_hooks = True
     starts_beside_prompt = True
+    most_injected = 10_240  # after a tool's result. Its other events take more.
+
+    def size_of(self, text: str) -> int:
+        return utf16_length(text)
 
     def read(self, payload: Payload) -> HookEvent | None:
         if "agentName" in payload and "hook_event_name" not in payload:
             payload = payload | {"hook_event_name": "SubagentStart", "session_id": payload.get("sessionId")}
-        if event := super().read(payload):
-            event.session = text_at(payload, "parent_agent_id") or event.session
-            event.failed = _has_failed(table_at(payload, "tool_result"))
-            if event.tool == "Edit" and (patch := text_at(payload, "tool_input")):
-                event.tool, event.arguments = "apply_patch", {"input": patch}
+        event = super().read(payload)
+        if not event or event.prompt.startswith(_AUTOPILOTS_PROMPT):
+            return None
+        event.session = text_at(payload, "parent_agent_id") or event.session
+        event.transcript = event.transcript or self._transcript_of(event.session)
+        event.failed = _has_failed(table_at(payload, "tool_result"))
+        event.error = text_at(table_at(payload, "tool_result"), "text_result_for_llm")
+        if payload.get("source") == "resume":
+            event.forked_from, event.forked_at = copilot_transcript.origin_of_fork(event.transcript, event.session)
+        if event.tool == "Edit" and (patch := text_at(payload, "tool_input")):
+            event.tool, event.arguments = "apply_patch", {"input": patch}
         return event
+
+    def last_exchange(self, event: HookEvent) -> tuple[str, str]:
+        if event.kind is EventKind.REPLY:
+            copilot_transcript.wait_for_end_of_turn(event.transcript)
+        return last_exchange_in(event.transcript, copilot_transcript.said_in)
 
     def answer(self, payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
         if reply.context:
@@ -71,6 +91,11 @@ class CopilotCli(SettingsHarness):
             return None
         cause = "Copilot CLI runs these hooks too, but its subagents need hooks of its own to join the session"
         return WtodoError(cause, f"If you use it here, run `wtodo install {self.name}`.", place=settings)
+
+    def _transcript_of(self, session: str) -> str:
+        """Only some events name it."""
+        is_a_name = session.replace("-", "").isalnum()
+        return os.path.join(self.home_folder(), "session-state", session, "events.jsonl") if is_a_name else ""
 
 
 HARNESS = CopilotCli()

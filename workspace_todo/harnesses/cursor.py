@@ -6,6 +6,7 @@ import sys
 
 from workspace_todo.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind, table_at, text_at
 from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness, as_one_command, reports_failure
+from workspace_todo.startup import from_json
 
 
 class Cursor(SettingsHarness):
@@ -18,7 +19,8 @@ class Cursor(SettingsHarness):
         "beforeSubmitPrompt": Hook(EventKind.PROMPT),
         "preToolUse": Hook(EventKind.BEFORE_TOOL, "Write|Delete"),
         "postToolUse": Hook(EventKind.AFTER_TOOL),
-        "afterAgentResponse": Hook(EventKind.REPLY),
+        "afterAgentResponse": Hook(EventKind.SPEECH),
+        "stop": Hook(EventKind.REPLY),
         "preCompact": Hook(EventKind.COMPACTING),
         "sessionEnd": Hook(EventKind.END),
     }
@@ -30,6 +32,8 @@ class Cursor(SettingsHarness):
     def read(self, payload: Payload) -> HookEvent | None:
         if not (kind := self.kind_of_event(payload)):
             return None
+        if kind is EventKind.REPLY and payload.get("status") in ("aborted", "error"):
+            return None  # the turn was cut short, so its request is still unfinished
         # A hook from the home folder runs in ~/.cursor, and only tool events say where the agent is.
         roots = payload.get("workspace_roots")
         roots = (
@@ -43,6 +47,7 @@ class Cursor(SettingsHarness):
         event.tool = text_at(payload, "tool_name")
         event.arguments = table_at(payload, "tool_input")
         event.failed = reports_failure(payload.get("tool_output"))
+        event.error = _output_in(text_at(payload, "tool_output")) if event.failed else ""
         return event
 
     def answer(self, payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
@@ -62,3 +67,14 @@ class Cursor(SettingsHarness):
 
 
 HARNESS = Cursor()
+
+
+def _output_in(result: str) -> str:
+    """A shell command's result is a JSON object, given as a text."""
+    try:
+        fields = from_json(result)
+    except (ValueError, RecursionError):
+        return result
+    if not isinstance(fields, dict):
+        return result
+    return "\n".join(filter(None, (text_at(fields, key).strip() for key in ("output", "stdout", "stderr"))))

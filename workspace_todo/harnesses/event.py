@@ -67,13 +67,13 @@ class HookEvent:
         self.forked_at = 0.0
         """The time of the last message that it inherits. 0 if it inherits all."""
         self.is_cleared = False
-        """A new conversation begins under the id of an earlier one."""
+        """The conversation is over, and the next one will have the same id."""
         self.prompt = ""
         self.reply = ""
         self.transcript = ""
         self.summary = ""
         self.holds_brief = False
-        """The request has a brief already, after its summary."""
+        """The request has a brief already, after its summary. Or a shim will ask for one once this prompt is kept."""
         self.carries_text = True
         """False for a start whose answer the harness throws away."""
         self.certain = True

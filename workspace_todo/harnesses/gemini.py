@@ -16,8 +16,20 @@ from workspace_todo.harnesses.event import (
 )
 from workspace_todo.harnesses.harness import folder_in
 from workspace_todo.harnesses.settings_hooks import Hook, SettingsHarness, specific_output
+from workspace_todo.harnesses.transcripts import Said, last_exchange_in, texts_in
 
 _START_CONTEXT = "<hook_context>"
+_MENTIONED_FILES = "\n--- Content from referenced files ---"
+_STEERING = "User steering update:\n<user_input>"
+_NO_REPLY = "[no response text]"
+_IN_THE_USERS_PLACE = (
+    "<session_context>",
+    "<state_snapshot>",
+    "Here is the user's editor context",
+    "Here is a summary of changes in the user's editor context",
+    "Background execution update:",
+)
+_IN_THE_AGENTS_PLACE = "Got it. Thanks for the additional context!"
 _SUBAGENT_TOOL = "invoke_agent"
 _SUMMARY_IS_WITHIN = 4
 
@@ -51,13 +63,12 @@ class GeminiCli(SettingsHarness):
 
     def read(self, payload: Payload) -> HookEvent | None:
         if event := super().read(payload):
-            event.reply = text_at(payload, "prompt_response")
+            event.prompt = _as_typed(event.prompt)
+            event.reply = text_at(payload, "prompt_response").removeprefix(_NO_REPLY)
+            event.error = _output_in(text_at(event.result, "llmContent"))
             # PreCompress comes before the size is even checked. Only the next request shows whether it went ahead.
             event.certain = payload.get("trigger") != "auto"
             event.carries_text = payload.get("source") != "clear"
-            if event.prompt.startswith(_START_CONTEXT):
-                # With -p, what the hooks said at the start is put in front of the prompt.
-                event.prompt = event.prompt.partition("</hook_context>")[2].lstrip()
             if event.tool == _SUBAGENT_TOOL:
                 event.kind = EventKind.SUBAGENT if event.kind is EventKind.BEFORE_TOOL else EventKind.SUBAGENT_END
             if opening := _up_to_summary(payload):
@@ -65,6 +76,11 @@ class GeminiCli(SettingsHarness):
                 kept = _messages(payload)[len(opening) :]
                 event.holds_brief = any(BRIEF_TITLE in text_at(message, "content") for message in kept)
         return event
+
+    def last_exchange(self, event: HookEvent) -> tuple[str, str]:
+        if event.kind is EventKind.REPLY and event.reply:
+            return event.prompt, event.reply  # it holds the whole turn
+        return last_exchange_in(event.transcript, _said_in)
 
     def answer(self, payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
         if reply.deny:
@@ -99,6 +115,34 @@ class GeminiCli(SettingsHarness):
 
 
 HARNESS = GeminiCli()
+
+
+def _as_typed(prompt: str) -> str:
+    if prompt.startswith(_START_CONTEXT):
+        # With -p, what the hooks said at the start is put in front of the prompt.
+        prompt = prompt.partition("</hook_context>")[2].lstrip()
+    if prompt.startswith(_STEERING):
+        return prompt.removeprefix(_STEERING).rpartition("</user_input>")[0].strip()
+    return "" if prompt.startswith(_IN_THE_USERS_PLACE) else prompt.partition(_MENTIONED_FILES)[0]
+
+
+def _said_in(entry: Payload) -> Said | None:
+    """Reads an entry of the transcript. A message stands there again whenever it changes, and after a compaction."""
+    text = "".join(texts_in(entry.get("content")))
+    if entry.get("type") == "user":
+        is_tools_result = isinstance(entry.get("content"), list) and any(map(_is_result, entry["content"]))
+        return None if is_tools_result else Said(True, _as_typed(text))
+    return Said(False, text) if entry.get("type") == "gemini" and text != _IN_THE_AGENTS_PLACE else None
+
+
+def _is_result(part: object) -> bool:
+    return isinstance(part, dict) and "functionResponse" in part
+
+
+def _output_in(result: str) -> str:
+    """A shell command's output and exit code, without what Gemini puts around them."""
+    output = result.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
+    return (output.rpartition("\nProcess Group PGID: ")[0] or output).removeprefix("Output: ")
 
 
 def _messages(payload: Payload) -> list[Payload]:

@@ -135,6 +135,11 @@ class Harness:
         return []
 
 
+def utf16_length(text: str) -> int:
+    """The length that JavaScript gives a text, in which an emoji counts twice."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
 def folder_in(variable: str) -> str:
     """The folder that an environment variable names; empty if it is not set."""
     value = os.environ.get(variable)

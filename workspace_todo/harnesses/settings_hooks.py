@@ -37,6 +37,7 @@ class SettingsHarness(Harness):
         event.subagent = text_at(payload, "agent_id")
         event.prompt = text_at(payload, "prompt")
         event.reply = text_at(payload, "last_assistant_message")
+        event.transcript = text_at(payload, "transcript_path")
         event.tool = text_at(payload, "tool_name")
         event.arguments = table_at(payload, "tool_input")
         event.result = table_at(payload, "tool_response")

@@ -37,6 +37,13 @@ class ShimHarness(Harness):
         event.tool = text_at(payload, "tool_name")
         event.arguments = table_at(payload, "tool_input")
         event.failed = payload.get("failed") is True
+        event.error = text_at(payload, "error")
+        event.carries_text = payload.get("carries_text") is not False
+        event.holds_brief = payload.get("holds_brief") is True
+        event.is_cleared = payload.get("cleared") is True
+        event.forked_from = text_at(payload, "forked_from")
+        if isinstance(payload.get("forked_at"), int | float):
+            event.forked_at = payload["forked_at"]
         event.todos = payload.get("todos")
         return event
 

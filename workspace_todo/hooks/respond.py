@@ -22,6 +22,7 @@ from workspace_todo.workspace.context import Context
 _BETWEEN_STEPS = (*",;.!?:)&→>\n\r", "and", "then")
 # The mark for a brief that could not be given when the context was lost, and waits for an event that can carry text.
 _OWED = "brief"
+_OWED_A_RECOVERY = "recovery"
 _ASKED_TO_SAVE_RULES = "asked to save the rules"
 _ROOM_FOR_ADVICE = 700
 _STARTED, _STARTED_BY_PROMPT = "started", "started by a prompt"
@@ -97,20 +98,21 @@ class _Responder:
             running=bool(self.event.session),
             host=host,
         )
-        if self.event.is_cleared:
-            self._attempt(conversation.clear_conversation, self.session)
         if self.event.session and self.event.forked_from:
             parent = Session.named(self.workspace, self.event.forked_from)
             self._attempt(conversation.inherit, self.session, parent, self.event.forked_at)
-        if not self.event.carries_text:
-            self.session.mark(_OWED)
-            return Reply()
         checklist = None
         if self.harness.forks_checklists:
             from workspace_todo.hooks.mirror import adopt_branch
 
             checklist = self._attempt(adopt_branch, self.context, self.event)
-        reply = self.restore(recovery=bool(crashed))
+        if self.event.carries_text:
+            reply = self.restore(recovery=bool(crashed))
+        else:
+            reply = Reply()
+            self.session.mark(_OWED)
+            if crashed:
+                self.session.mark(_OWED_A_RECOVERY)
         reply.checklist = checklist
         return reply
 
@@ -119,6 +121,7 @@ class _Responder:
         from workspace_todo.memory.brief.compose import compose_brief
 
         self.session.take(_OWED)
+        recovery |= self.session.take(_OWED_A_RECOVERY)
         if self.event.kind is not EventKind.PROMPT:
             self._attempt(self._catch_up_with_the_conversation)
         brief = compose_brief(
@@ -157,7 +160,7 @@ class _Responder:
         if words and self.keeps_words:
             self._attempt(self._record_prompt, words)
         reminder = self._attempt(self._count_exchange, words)
-        if self.session.take(_OWED):
+        if not self.event.holds_brief and self.session.take(_OWED):
             brief = self.restore().context
         if self.settings["injection_mode"] == "silent":
             return Reply(brief)
@@ -247,6 +250,8 @@ class _Responder:
         self.session.update(running=False)
         if self.harness.ends_late:
             self._attempt(self._offer_to_successors)
+        if self.event.is_cleared:
+            self._attempt(conversation.clear_conversation, self.session)
         self._checkpoint()
 
     def _offer_to_successors(self) -> None:

@@ -16,6 +16,8 @@ from tests.harness.peers import environment, wait_until, wtodo
 MACHINE = f"linux-{'arm64' if platform.machine() == 'aarch64' else 'x64'}"
 SERVER = {"command": "wtodo", "args": ["mcp"]}
 SECONDS = 180
+REQUEST = "Now fix the footer."
+FINDING = "The footer breaks in the grid."
 
 
 class Driver:
@@ -25,8 +27,6 @@ class Driver:
     compactions: tuple[str, ...]
     nearly_full = WINDOW - 1000
     subagent_ends = ()
-    tells_of_failure = True
-    """Its hooks learn that a shell command failed."""
     briefs_late_after = ()
     """The kinds of compaction after which one request may go out before any hook can add text."""
 
@@ -47,18 +47,26 @@ class Driver:
         wait_until(lambda: len(self.model.subagent_requests) >= len(subagent) + bool(subagent), lambda: "no subagent")
 
     def force(self, kind):
-        """Compact, and then have the model use a few tools, so that there are several requests to look at."""
-        steps = [self.shell("echo one"), self.shell("echo two"), self.shell("echo three")]
-        self.say("ok", says(PADDING * 20, tokens=WINDOW // 3))
+        """Compact while the agent is at `REQUEST`, or has just answered it. It has said `FINDING`, and a command has failed.
+
+        Then the model uses a few tools, so that there are several requests to look at.
+        """
+        steps = [self.failing(), self.failing(), self.failing()]
         if kind == "manual":
+            self.say(REQUEST, self.failing(), says(PADDING * 20 + FINDING, tokens=WINDOW // 3))
             self.model.will()
             self.compact()
             summaries = self.model.requests
             self.say("ok go on", *steps)
             self.model.requests[:0] = summaries
-        else:
-            cause = OVERFLOW if kind == "overflow" else self.shell("echo full")._replace(tokens=self.nearly_full)
-            self.say("ok go on", cause, *steps)
+            return
+        self.say("ok", says(PADDING * 20, tokens=WINDOW // 3))
+        finds = self.failing()._replace(text=PADDING + FINDING)
+        cause = [finds, OVERFLOW] if kind == "overflow" else [finds._replace(tokens=self.nearly_full)]
+        self.say(REQUEST, *cause, *steps)
+
+    def failing(self):
+        return self.shell("python3 -m no_such")
 
     def quit(self):
         self.is_under_way = False

@@ -30,6 +30,10 @@ class ClaudeCode(Driver):
     def clear(self):
         self.prompt("/clear")
 
+    def fork(self):
+        self.quit()
+        self.options = ["--continue", "--fork-session"]
+
     def quit(self):
         self._lines.close()
         self.process = None

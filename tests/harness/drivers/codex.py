@@ -1,13 +1,14 @@
 import json
 
-from tests.harness.drivers.base import Driver, JsonLines
+from tests.harness.drivers.base import FINDING, REQUEST, Driver, JsonLines
 from tests.harness.model import ERRAND, OVERFLOW, WINDOW, calls
+
+_TRUSTED = {"bypass_hook_trust": True}
 
 
 class Codex(Driver):
     name = "codex"
     compactions = ("threshold", "manual", "overflow")
-    tells_of_failure = False
 
     def configure(self):
         self.env["MOCK_KEY"] = "made-up"
@@ -46,8 +47,10 @@ class Codex(Driver):
     def force(self, kind):
         if kind != "threshold" and not self.process:
             self._move_to_server()
+            self.say("ok")
         if kind == "overflow":
-            self.say("ok", OVERFLOW)  # that turn fails, and the next begins by compacting
+            # That turn fails, and the next begins by compacting.
+            self.say(REQUEST, self.failing()._replace(text=FINDING), OVERFLOW)
             self.say("ok go on", self.shell("echo one"))
         else:
             super().force(kind)
@@ -55,14 +58,17 @@ class Codex(Driver):
     def compact(self):
         self._ask("thread/compact/start")
 
+    def fork(self):
+        self._move_to_server()
+        self._thread = self._call("thread/fork", threadId=self._thread, config=_TRUSTED)["thread"]["id"]
+
     def _move_to_server(self):
         """Codex's own interfaces use it. `codex exec` cannot compact on request, and exits on an overflow."""
         self._lines = JsonLines(["codex", "app-server"], self.folder, self.env)
         self.process = self._lines.process
         self._call("initialize", clientInfo={"name": "test", "version": "1"})
         self._thread = self._call("thread/list", sourceKinds=["exec"])["data"][0]["id"]
-        self._call("thread/resume", threadId=self._thread, config={"bypass_hook_trust": True})
-        self.prompt("ok")
+        self._call("thread/resume", threadId=self._thread, config=_TRUSTED)
 
     def _call(self, method, **params):
         return self._lines.send({"id": 1, "method": method, "params": params}, until=lambda e: "result" in e)["result"]

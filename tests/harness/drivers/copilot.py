@@ -1,6 +1,7 @@
 from tests.harness.drivers.base import MACHINE, SERVER, Driver, JsonLines
 from tests.harness.model import ERRAND, WINDOW, calls
 from tests.harness.peers import BIN
+from tests.harness.terminal import Terminal
 
 
 class CopilotCli(Driver):
@@ -23,15 +24,30 @@ class CopilotCli(Driver):
 
     def prompt(self, message):
         if not self.process:
-            self._lines = JsonLines([*self.command, "--acp"], self.folder, self.env)
-            self.process = self._lines.process
-            self._call("initialize", protocolVersion=1, clientCapabilities={})
+            self._connect()
             self._session = self._call("session/new", cwd=str(self.folder), mcpServers=[])["sessionId"]
         self._call("session/prompt", sessionId=self._session, prompt=[{"type": "text", "text": message}])
 
     def quit(self):
         self._lines.close()
         self.process = None
+
+    def fork(self):
+        """Only its terminal interface can. The fork is then taken up here."""
+        self.quit()
+        terminal = self.process = Terminal([*self.command, "--resume", self._session], self.folder, self.env)
+        terminal.wait_for("help")
+        terminal.enter("/fork", until="Forked from")
+        self.kill()
+        (fork,) = {path.parent.name for path in self.home.glob(".copilot/session-state/*/events.jsonl")} - {self._session}
+        self._connect()
+        self._call("session/load", sessionId=fork, cwd=str(self.folder), mcpServers=[])
+        self._session = fork
+
+    def _connect(self):
+        self._lines = JsonLines([*self.command, "--acp"], self.folder, self.env)
+        self.process = self._lines.process
+        self._call("initialize", protocolVersion=1, clientCapabilities={})
 
     def _call(self, method, **params):
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}

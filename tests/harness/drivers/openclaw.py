@@ -1,9 +1,12 @@
 import json
 import shlex
+from itertools import count
 
-from tests.harness.drivers.base import SERVER, Driver, free_port
+from tests.harness.drivers.base import FINDING, REQUEST, SERVER, Driver, free_port
 from tests.harness.model import ERRAND, PADDING, calls, says
 from tests.harness.peers import wtodo
+
+_NUMBERS = count(1)
 
 
 class OpenClaw(Driver):
@@ -11,7 +14,6 @@ class OpenClaw(Driver):
 
     name = "openclaw"
     compactions = ("manual", "threshold", "overflow")
-    sessions = 0
 
     def configure(self):
         # The agent has a folder of its own, outside the workspace, as it does by default.
@@ -44,12 +46,9 @@ class OpenClaw(Driver):
         self.run(*shlex.split(allow))
         self.serve(["openclaw", "gateway", "run"], ready="[gateway] ready")
 
-    @property
-    def session(self):
-        return f"agent:main:test{self.sessions}"
-
     def prompt(self, message):
-        self.sessions += not self.is_under_way
+        if not self.is_under_way:
+            self.session = f"agent:main:test{next(_NUMBERS)}"
         self.run("openclaw", "agent", "--session-key", self.session, "-m", message + PADDING)
 
     def compact(self):
@@ -59,15 +58,25 @@ class OpenClaw(Driver):
         if kind != "threshold":
             return super().force(kind)
         # It looks at the size between turns only.
-        self.say("ok", says(tokens=self.nearly_full))
+        self.say(REQUEST, self.failing(), says(PADDING + FINDING, tokens=self.nearly_full))
         earlier = self.model.requests
-        self.say("ok go on", self.shell("echo one"), self.shell("echo two"))
+        self.say("ok go on", self.failing(), self.failing())
         self.model.requests[:0] = earlier
         return None
 
+    def fork(self):
+        """It forks before a prompt, so one is said that the fork is to lack."""
+        self.say("Drop the whole page.")
+        prompts = [one for one in self.call("chat.history", sessionKey=self.session)["messages"] if one["role"] == "user"]
+        entry = prompts[-1]["__openclaw"]["id"]
+        self.session = self.call("sessions.fork", sessionKey=self.session, entryId=entry)["sessionKey"]
+
     def quit(self):
-        self.run("openclaw", "gateway", "call", "sessions.delete", "--params", json.dumps({"key": self.session}))
+        self.call("sessions.delete", key=self.session)
         self.is_under_way = False
+
+    def call(self, method, **params):
+        return json.loads(self.run("openclaw", "gateway", "call", method, "--json", "--params", json.dumps(params)))
 
     def shell(self, command):
         return calls("exec", command=command)

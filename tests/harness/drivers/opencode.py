@@ -39,6 +39,9 @@ class OpenCode(Driver):
     def clear(self):
         self.is_under_way = False
 
+    def fork(self):
+        self._session = self._post(f"/session/{self._session}/fork")["id"]
+
     def quit(self):
         self._post("/instance/dispose")
         self.is_under_way = False

@@ -28,6 +28,9 @@ class Pi(Driver):
     def clear(self):
         self._lines.send({"type": "new_session"}, until=lambda event: event["type"] == "response")
 
+    def fork(self):
+        self._lines.send({"type": "clone"}, until=lambda event: event["type"] == "response")
+
     def quit(self):
         self._lines.close()
         self.process = None

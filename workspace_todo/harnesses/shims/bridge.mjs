@@ -39,8 +39,20 @@ export function run(args, { cwd, env, input = "" }) {
   });
 }
 
+/** By session, the hook that was last called. A host does not wait for all of its events, yet their order matters. */
+const latestHooks = (globalThis[Symbol.for("wtodo.hooks")] ??= new Map());
+
 /** Tells `wtodo hook` of an event. Resolves to its answer, which is empty when it has nothing to say. */
 export async function hook(harness, event, env) {
+  const whose = event.subagent ?? event.session_id;
+  const answer = Promise.resolve(latestHooks.get(whose)).then(() => answerTo(harness, event, env));
+  latestHooks.set(whose, answer);
+  await answer;
+  if (latestHooks.get(whose) === answer) latestHooks.delete(whose);
+  return answer;
+}
+
+async function answerTo(harness, event, env) {
   const { stdout, failure } = await run(["hook", harness], { cwd: event.cwd, env, input: encode(event) });
   try {
     return failure ? { failure } : JSON.parse(stdout || "{}");
@@ -58,13 +70,15 @@ export function hookAtExit(harness, event, env) {
   }
 }
 
-/** The text of the model's latest words since the user's. */
-export function lastReply(messages = []) {
-  for (const { role, content } of [...messages].reverse()) {
-    if (role === "user") break;
-    const parts = typeof content === "string" ? [content] : (content ?? []).map((part) => part.text ?? "");
-    const text = parts.join("\n").trim();
-    if (role === "assistant" && text) return text;
-  }
-  return "";
+/** The text of a message or of a tool's result, without thinking and tool calls. */
+export function textOf({ content }) {
+  if (typeof content === "string") return content.trim();
+  const texts = (content ?? []).filter((part) => part.type === "text").map((part) => part.text);
+  return texts.join("\n").trim();
+}
+
+/** Whether these messages end with the model's answer, and not with an error, an interruption or a tool's result. */
+export function endsTurn(messages = []) {
+  const last = messages.findLast(({ role }) => ["user", "assistant", "toolResult"].includes(role));
+  return last?.role === "assistant" && !["error", "aborted", "toolUse"].includes(last.stopReason);
 }

@@ -2,14 +2,15 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { hook, hookAtExit, lastReply } from "./bridge.mjs";
+import { endsTurn, hook, hookAtExit, textOf } from "./bridge.mjs";
 
 const EDITS = ["edit", "write", "apply_patch"];
 const OUR_MCP_TOOLS = "brief list show add update next move link checkpoint todo_write"
   .split(" ")
   .map((name) => `wtodo__${name}`);
 const SPAWN_MS = 3000;
-const AGES = /\b\d+[smhd]( \d+m)? ago/g;
+// After these, the session's key goes on with an empty conversation.
+const CLEARING = ["new", "reset", "idle", "daily", "deleted"];
 
 // OpenClaw may load a plugin more than once in a process, and not every event says where the agent works.
 const sessions = (globalThis[Symbol.for("wtodo.openclaw")] ??= endedAtExit(new Map()));
@@ -23,6 +24,9 @@ function endedAtExit(open) {
   });
   return open;
 }
+
+/** Not a subagent's report, another session's message or a notice of OpenClaw's own. */
+const isUsers = (provenance) => (provenance?.kind ?? "external_user") === "external_user";
 
 export default {
   id: "wtodo",
@@ -68,6 +72,26 @@ export default {
       return session.parent;
     };
 
+    /** A fork that has had no message of its own is told from where it comes. */
+    const originOfFork = ({ agentId, sessionKey }, latest) => {
+      try {
+        const { forkSource, createdAt } = api.runtime.agent.session.getSessionEntry({ agentId, sessionKey });
+        const isInherited = latest.timestamp < createdAt;
+        return isInherited ? { forked_from: forkSource.sessionKey, forked_at: latest.timestamp / 1000 } : {};
+      } catch {
+        return {}; // it is no fork, or this OpenClaw does not tell
+      }
+    };
+
+    const start = async (session, { messages }, ctx) => {
+      const latest = messages?.at(-1);
+      const origin = latest ? originOfFork(ctx, latest) : {};
+      session.started = true;
+      // The brief of a conversation that goes on must wait for the new prompt.
+      session.briefIsDue = Boolean(latest);
+      session.brief = (await tell(ctx, "start", { carries_text: !latest, ...origin })).context;
+    };
+
     // Fires for each turn, and again for the retry that follows a compaction.
     api.on("before_prompt_build", async (event, ctx) => {
       const session = sessionOf(ctx);
@@ -75,31 +99,42 @@ export default {
         session.brief ??= (await tell(ctx, "subagent")).context;
         return { appendSystemContext: session.brief };
       }
-      const { context: brief } = await tell(ctx, session.started ? "restore" : "start");
-      session.started = true;
-      // A system prompt that differs only in its ages would throw away the provider's cache for nothing.
-      if (brief?.replace(AGES, "") !== session.brief?.replace(AGES, "")) session.brief = brief;
+      if (!session.started) await start(session, event, ctx);
       if (!ctx.runId || ctx.runId !== session.runId) {
         session.runId = ctx.runId;
-        session.byUser = (ctx.trigger ?? "user") === "user";
+        session.byUser = (ctx.trigger ?? "user") === "user" && isUsers(ctx.inputProvenance);
         const prompt = event.currentUserMessage ?? event.prompt;
-        session.advice = session.byUser ? (await tell(ctx, "prompt", { prompt })).context : undefined;
+        session.advice = session.byUser ? (await tell(ctx, "prompt", { prompt, holds_brief: true })).context : undefined;
+      }
+      // Otherwise the brief stays the same from one turn to the next, so that the provider's cache stays valid.
+      if (session.briefIsDue) {
+        session.briefIsDue = false;
+        session.brief = (await tell(ctx, "restore")).context;
       }
       return { appendSystemContext: session.brief, prependContext: session.advice };
     });
 
+    // This hook must return at once.
+    api.on("before_message_write", ({ message }, ctx) => {
+      const session = sessions.get(ctx.sessionKey);
+      if (!session?.byUser) return;
+      if (message.role === "assistant" && textOf(message)) tell(ctx, "speech", { reply: textOf(message) });
+    });
+
     api.on("agent_end", async ({ messages }, ctx) => {
-      if (sessionOf(ctx).byUser) await tell(ctx, "reply", { reply: lastReply(messages) });
+      if (sessionOf(ctx).byUser && endsTurn(messages)) await tell(ctx, "reply");
     });
 
     api.on("before_compaction", async (_event, ctx) => {
+      sessionOf(ctx).briefIsDue = true;
       await tell(ctx, "compacting");
     });
 
     api.on("session_end", async ({ reason }, ctx) => {
       if (reason === "compaction") return;
-      await tell(ctx, "end");
-      sessions.delete(sessionOf(ctx).key);
+      const told = tell(ctx, "end", { cleared: CLEARING.includes(reason) });
+      sessions.delete(sessionOf(ctx).key); // at once, since the next conversation may begin before wtodo has answered
+      await told;
     });
 
     api.on("resolve_exec_env", ({ sessionKey }) =>
@@ -124,7 +159,8 @@ export default {
     api.registerAgentToolResultMiddleware(
       async ({ toolName, args, result, isError }, ctx) => {
         const failed = Boolean(isError || result.details?.exitCode);
-        const { context } = await tell(ctx, "after_tool", { ...toolCall(toolName, args), failed });
+        const error = failed ? textOf(result) : undefined;
+        const { context } = await tell(ctx, "after_tool", { ...toolCall(toolName, args), failed, error });
         if (context) return { result: { ...result, content: [...result.content, { type: "text", text: context }] } };
       },
       { runtimes: ["openclaw"], matcher: [...EDITS, "read", "ls", "exec"] },

@@ -5,6 +5,7 @@ const LOADED = Symbol.for("wtodo.opencode");
 const EDITS = ["edit", "write", "apply_patch"];
 const WATCHED = [...EDITS, "read", "grep", "glob", "bash", "todowrite"];
 const OUR_MCP_TOOLS = /^wtodo_(brief|list|show|add|update|next|move|link|checkpoint|todo_write)$/;
+const MOST_SESSIONS_SEARCHED = 20;
 
 export const Wtodo = async ({ client, directory }) => {
   // It may be installed both in the workspace and in the home folder. A server may have several folders open.
@@ -44,7 +45,30 @@ export const Wtodo = async ({ client, directory }) => {
       await tell(other, "end");
     }
     session.started = true;
-    session.brief = (await tell(session, "start")).context;
+    const latest = (await messagesOf(session.id, { limit: 1 })).at(-1)?.info;
+    const origin = latest ? await originOfFork(session.id, latest) : {};
+    // The brief of a conversation that goes on must wait for the new prompt.
+    session.briefIsDue = Boolean(latest);
+    session.brief = (await tell(session, "start", { carries_text: !latest, ...origin })).context;
+  };
+
+  const messagesOf = async (id, query) =>
+    (await client.session.messages({ path: { id }, query }).catch(() => ({}))).data ?? [];
+
+  /** A fork does not name its parent. Its messages keep their times, so the latest is found in the session it is from. */
+  const originOfFork = async (id, { role, time }) => {
+    const fork = (await client.session.get({ path: { id } }).catch(() => ({}))).data;
+    if (!fork || fork.time.created <= time.created) return {};
+    const all = (await client.session.list().catch(() => ({}))).data ?? [];
+    const older = all.filter((other) => !other.parentID && other.time.created <= time.created);
+    const hasItsTitle = (other) => Number(fork.title.startsWith(other.title));
+    for (const other of older.sort((a, b) => hasItsTitle(b) - hasItsTitle(a)).slice(0, MOST_SESSIONS_SEARCHED)) {
+      const messages = await messagesOf(other.id);
+      if (messages.some(({ info }) => info.role === role && info.time.created === time.created)) {
+        return { forked_from: other.id, forked_at: (time.completed ?? time.created) / 1000 };
+      }
+    }
+    return {};
   };
 
   return {
@@ -55,12 +79,12 @@ export const Wtodo = async ({ client, directory }) => {
         return;
       }
       session.idle = false;
+      session.answering = true;
       if (!session.started) await start(session);
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
       if (!typed.length) return;
-      // The brief has its own channel, so one that is due must not come back with the advice.
-      if (session.compacted) await renew(session);
-      const { context } = await tell(session, "prompt", { prompt: typed.map((part) => part.text).join("\n") });
+      const prompt = typed.map((part) => part.text).join("\n");
+      const { context } = await tell(session, "prompt", { prompt, holds_brief: true });
       if (context) parts.push({ ...typed[0], id: `${parts.at(-1).id}w`, text: context, synthetic: true });
     },
 
@@ -72,20 +96,25 @@ export const Wtodo = async ({ client, directory }) => {
         session.summarising = false;
         return;
       }
-      if (session.compacted) await renew(session);
+      session.failed = false;
+      if (session.briefIsDue) {
+        session.briefIsDue = false;
+        session.brief = (await tell(session, "restore")).context;
+      }
       if (session.brief) system.push(session.brief);
     },
 
     "experimental.session.compacting": async ({ sessionID }) => {
       const session = await sessionOf(sessionID);
       if (session.subagent) return;
-      session.summarising = session.compacted = true;
+      session.summarising = session.briefIsDue = true;
       await tell(session, "compacting");
     },
 
     "experimental.text.complete": async ({ sessionID }, { text }) => {
       const session = await sessionOf(sessionID);
-      if (!session.subagent && !session.compacted) await tell(session, "reply", { reply: text });
+      const isSummary = session.briefIsDue;
+      if (!session.subagent && !isSummary) await tell(session, "speech", { reply: text });
     },
 
     "tool.execute.before": async ({ tool, sessionID }, { args }) => {
@@ -98,7 +127,8 @@ export const Wtodo = async ({ client, directory }) => {
 
     "tool.execute.after": async ({ tool, sessionID, args }, result) => {
       if (!WATCHED.includes(tool)) return;
-      const call = { ...toolCall(tool, args), failed: Boolean(result?.metadata?.exit) };
+      const failed = Boolean(result?.metadata?.exit);
+      const call = { ...toolCall(tool, args), failed, error: failed ? result.output : undefined };
       const { context } = await tell(await sessionOf(sessionID), "after_tool", call);
       if (context && result) result.output += `\n\n${context}`;
     },
@@ -108,20 +138,23 @@ export const Wtodo = async ({ client, directory }) => {
     },
 
     event: async ({ event }) => {
-      const session = event.type === "session.idle" && sessions.get(event.properties.sessionID);
-      if (session) session.idle = true;
+      const session = sessions.get(event.properties?.sessionID);
+      if (!session?.started) return;
+      if (event.type === "session.error") session.failed = true; // an interruption is one too
+      if (event.type !== "session.idle") return;
+      session.idle = true;
+      session.isEndingTurn = session.answering && !session.failed;
+      session.answering = false;
+      if (session.isEndingTurn) await tell(session, "reply");
+      session.isEndingTurn = false;
     },
 
     dispose: async () => {
       loaded.delete(directory);
       for (const session of sessions.values()) {
+        if (session.isEndingTurn) hookAtExit("opencode", eventOf(session, "reply"));
         if (session.started) hookAtExit("opencode", eventOf(session, "end"));
       }
     },
   };
-
-  async function renew(session) {
-    session.compacted = false;
-    session.brief = (await tell(session, "restore")).context;
-  }
 };

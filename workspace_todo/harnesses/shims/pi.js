@@ -1,8 +1,8 @@
 // Written by `wtodo install`; `wtodo uninstall` removes it. Passes pi's events to `wtodo hook pi`, which decides.
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
-import { hook, lastReply, run } from "./bridge.mjs";
+import { basename, join } from "node:path";
+import { endsTurn, hook, run, textOf } from "./bridge.mjs";
 
 const LOADED = Symbol.for("wtodo.pi");
 const EDITS = ["edit", "write"];
@@ -33,6 +33,9 @@ export default function (pi) {
   let enabled = false;
   let ownsChecklist = false;
   let brief;
+  /** What the user typed to start the next run, and while this one was going on. */
+  let typed;
+  const typedMeanwhile = new Set();
 
   const tell = async (ctx, event, fields) => {
     if (!enabled && event !== "start") return {};
@@ -45,17 +48,21 @@ export default function (pi) {
     const done = todos.filter((todo) => todo.status === "completed").length;
     if (ownsChecklist) ctx.ui.setStatus("todos", todos.length ? `▣ ${done}/${todos.length}` : undefined);
   };
-  const restore = async (ctx) => {
-    brief = { text: (await tell(ctx, "restore")).context };
+  // It is written for the next request, so that it knows of a prompt that comes first.
+  const renewBrief = () => {
+    brief = { isDue: true };
   };
+  const adviceOn = async (ctx, prompt) => (await tell(ctx, "prompt", { prompt, holds_brief: true })).context;
 
   pi.on("session_start", async (_event, ctx) => {
-    const todos = checklistOn(ctx.sessionManager.getBranch());
-    const answer = await tell(ctx, "start", { todos });
+    const branch = ctx.sessionManager.getBranch();
+    const isNew = !branch.some((entry) => entry.message?.role === "user");
+    const origin = isNew ? {} : originOfFork(ctx.sessionManager.getHeader(), branch);
+    const answer = await tell(ctx, "start", { todos: checklistOn(branch), carries_text: isNew, ...origin });
     if (answer.failure) complaints.push(`it could not be run (${answer.failure}). Run \`wtodo install pi\` again.`);
     for (const complaint of complaints.splice(0)) ctx.ui.notify(`wtodo: ${complaint}`, "warning");
     if (!(enabled = answer.enabled)) return;
-    brief = { text: answer.context };
+    brief = { text: answer.context, isDue: !isNew };
     process.env.WTODO_SESSION = ctx.sessionManager.getSessionId();
     // Only now have the other extensions loaded, so that we can see whether to step aside.
     if (!pi.getAllTools().some((tool) => tool.name === "todo_write")) {
@@ -72,17 +79,35 @@ export default function (pi) {
     if (checklistOn(ctx.sessionManager.getEntries())) {
       await tell(ctx, "checklist", { todos: checklistOn(ctx.sessionManager.getBranch()) ?? [] });
     }
-    await restore(ctx);
+    renewBrief();
+  });
+
+  // Only here is a prompt as the user typed it, and told from one that an extension sends.
+  pi.on("input", ({ text, source, streamingBehavior }) => {
+    const byUser = source !== "extension";
+    if (!streamingBehavior) typed = byUser ? text : undefined;
+    else if (byUser) typedMeanwhile.add(text.trim());
   });
 
   pi.on("before_agent_start", async ({ prompt }, ctx) => {
-    const { context } = prompt === undefined ? {} : await tell(ctx, "prompt", { prompt });
-    if (context) return { message: { customType: "wtodo", content: context, display: false } };
+    if (prompt === undefined || typed === undefined) return;
+    const advice = await adviceOn(ctx, typed);
+    typed = undefined;
+    if (advice) return { message: { customType: "wtodo", content: advice, display: false } };
+  });
+
+  pi.on("message_end", async ({ message }, ctx) => {
+    if (message.role === "user" && typedMeanwhile.delete(textOf(message))) await adviceOn(ctx, textOf(message));
+    if (message.role !== "assistant") return;
+    const reply = textOf(message);
+    if (endsTurn([message])) await tell(ctx, "reply", { reply });
+    else if (reply) await tell(ctx, "speech", { reply });
   });
 
   // Of pi's channels only this one reaches the very next request when compaction happens in mid-run.
   // The brief keeps its place from one request to the next, so that the provider's cache stays valid.
-  pi.on("context", ({ messages }) => {
+  pi.on("context", async ({ messages }, ctx) => {
+    if (brief?.isDue) brief = { text: (await tell(ctx, "restore")).context };
     if (!brief?.text) return;
     brief.place ??= Math.max(messages.findLastIndex((message) => message.role === "user"), 0);
     brief.time ??= Date.now();
@@ -103,19 +128,15 @@ export default function (pi) {
     if (!WATCHED.includes(toolName) && !othersChecklist) return;
     const { path, command, todos } = input;
     const call = { tool_name: toolName, tool_input: { path, command, todos }, failed: isError };
-    const { context } = await tell(ctx, "after_tool", call);
+    const { context } = await tell(ctx, "after_tool", { ...call, error: isError ? textOf({ content }) : undefined });
     if (context) return { content: [...content, { type: "text", text: context }], structuredContent };
   });
 
-  pi.on("agent_end", async ({ messages }, ctx) => {
-    await tell(ctx, "reply", { reply: lastReply(messages) });
+  pi.on("session_before_compact", async (_event, ctx) => {
+    await tell(ctx, "compacting");
   });
 
-  pi.on("session_before_compact", async ({ branchEntries }, ctx) => {
-    await tell(ctx, "compacting", { reply: lastReply(branchEntries.flatMap((entry) => entry.message ?? [])) });
-  });
-
-  pi.on("session_compact", (_event, ctx) => restore(ctx));
+  pi.on("session_compact", renewBrief);
 
   pi.on("session_shutdown", async (_event, ctx) => {
     delete globalThis[LOADED];
@@ -165,6 +186,13 @@ function todosCommand(pi, flags, showTally) {
       }
     },
   };
+}
+
+/** A fork that has had no message of its own is told from where it comes. A session's file is TIME_ID.jsonl. */
+function originOfFork(header, branch) {
+  const inherited = Date.parse(branch.findLast((entry) => entry.message).timestamp);
+  if (!header?.parentSession || inherited > Date.parse(header.timestamp)) return {};
+  return { forked_from: basename(header.parentSession, ".jsonl").replace(/^[^_]*_/, ""), forked_at: inherited / 1000 };
 }
 
 /** The latest checklist in a stretch of history, which is how a fork gets its own and not its parent's newest. */
