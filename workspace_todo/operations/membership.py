@@ -12,7 +12,7 @@ from workspace_todo.git.run import GitFailed, run_git
 from workspace_todo.operations.sync import sync_workspace
 from workspace_todo.sources.repo_sources import read_main_file
 from workspace_todo.storage.files import is_within, relative_path, reserved_part, write_atomically
-from workspace_todo.todofile.encoding import decode, encode
+from workspace_todo.todofile.encoding import decode
 from workspace_todo.workspace.acceptance import accept
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.config import config_text, is_valid_name, name_from_folder, parse_config
@@ -168,7 +168,7 @@ def config_line_of(workspace: Workspace, repo: Repo) -> int:
     """The line of the repo's `[[repo]]` heading, or 1 if it has none."""
     data = read_config_bytes(workspace.config_file)
     names = [settings["name"] for settings in parse_config(workspace.config_file, data)["repos"]]
-    lines = dict(zip(names, _table_starts(config_text(workspace.config_file, data)[0].split("\n")), strict=False))
+    lines = dict(zip(names, _table_starts(config_text(workspace.config_file, data).split("\n")), strict=False))
     return lines.get(repo.name, 0) + 1
 
 
@@ -182,9 +182,10 @@ def _rewrite(workspace: Workspace, revise: Callable[[str], str]) -> None:
     workspace.state.prepare()
     path = workspace.config_file
     with workspace.state.gate.lock(workspace.state.local, workspace.lock_timeout):
-        text, encoding = config_text(path, read_config_bytes(path))
+        original = read_config_bytes(path)
+        text = config_text(path, original)
         revised = revise(text.replace("\r\n", "\n"))
-        data = encode(revised.replace("\n", "\r\n") if "\r\n" in text else revised, encoding)
+        data = decode(original).revised(revised.replace("\n", "\r\n") if "\r\n" in text else revised)
         parse_config(path, data)
         write_atomically(path, data)
 

@@ -67,7 +67,7 @@ class BeadsExport(Tracker):
         dependencies: dict[Task, _Dependencies] = {}
         updated: dict[Task, str] = {}
         pinned: set[Task] = set()
-        for line, issue in _issues_in(trackers.text_of(data), problems):
+        for line, issue in _issues_in(self.decode(data).text, problems):
             task = self._task_of(issue, line)
             dependencies[task], updated[task] = _dependencies_of(issue), as_line(issue.get("updated_at"))
             if issue.get("status") == _PINNED:

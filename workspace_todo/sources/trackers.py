@@ -96,12 +96,6 @@ def id_for_shell(task: Task) -> str:
     return for_shell(task.id) if task.id and not task.id.startswith("-") else "ID"
 
 
-def text_of(data: bytes) -> str:
-    from workspace_todo.todofile.encoding import decode, without_stray_bytes
-
-    return without_stray_bytes(decode(data)[0])
-
-
 def number_as_text(written: str) -> str:
     """For JSON's numbers. No size of one can then fail, and the id `3.10` is not `3.1`."""
     return written.removesuffix(".0")

@@ -37,9 +37,6 @@ class Decoded(NamedTuple):
     body: bytes
     """The bytes after the BOM."""
 
-    def __iter__(self) -> Iterator[object]:  # type: ignore[override]  # until the last callers use `revised`
-        return iter((self.text, self))
-
     @property
     def lines(self) -> list[str]:
         return split_lines(self.text)
@@ -129,10 +126,6 @@ def is_usable_encoding(name: str) -> bool:
 
 def has_undecoded_bytes(text: str) -> bool:
     return not text.isascii() and re.search(_UNDECODED, text) is not None
-
-
-def without_stray_bytes(text: str) -> str:  # until its last callers are gone
-    return text
 
 
 def legible(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from workspace_todo.clock import parse_span
 from workspace_todo.errors import ConfigError, Refused, did_you_mean
-from workspace_todo.todofile.encoding import decode
+from workspace_todo.todofile.encoding import UTF8, decode, is_usable_encoding
 from workspace_todo.workspace.model import DEFAULT_WORKING_FILE
 
 FORMAT = 1
@@ -30,6 +30,7 @@ REPO_KEYS: dict[str, Any] = {
     "path": "",
     "todo": "",
     "url": "",
+    "encoding": UTF8,
     "aliases": [],
     "groups": [],
     "keywords": [],
@@ -70,19 +71,21 @@ def name_from_folder(folder: str) -> str:
     return re.sub(r"[^\w.+@/-]+", "-", unicodedata.normalize("NFC", folder)).strip(".+@/-")[:100] or "repo"
 
 
-def config_text(path: str, data: bytes) -> tuple[str, str]:
-    """The file's text as a TOML parser can take it, and its encoding."""
+def config_text(path: str, data: bytes) -> str:
+    """The file's text as a TOML parser can take it."""
     try:
-        text, encoding = decode(data)
+        file = decode(data)
     except Refused as error:
         raise ConfigError(error.cause, error.remedy, place=path) from None
-    text = re.sub(r"\r(?!\n)", "\n", text)
+    if line := file.undecoded_line:
+        raise ConfigError("this line is not UTF-8", "Save the file as UTF-8.", place=f"{path}:{line}")
+    text = re.sub(r"\r(?!\n)", "\n", file.text)
     # A non-breaking space pasted from a web page is meant as a space, except within quotes.
-    return re.sub(r"""("[^"\n]*+"|'[^'\n]*+')|\xa0""", lambda match: match[1] or " ", text), encoding
+    return re.sub(r"""("[^"\n]*+"|'[^'\n]*+')|\xa0""", lambda match: match[1] or " ", text)
 
 
 def parse_config(path: str, data: bytes) -> dict[str, Any]:
-    text, _ = config_text(path, data)
+    text = config_text(path, data)
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -146,6 +149,9 @@ class _Checker:
         for position, repo in enumerate(repos):
             if not repo["path"]:
                 raise self.error("repo", position, "", "this [[repo]] has no path", 'Add `path = "its/folder"`.')
+            if not is_usable_encoding(repo["encoding"]):
+                remedy = 'Name one such as "gbk", "cp932" or "cp1251". UTF-16 is known by its BOM, and needs no name.'
+                raise self.error("repo", position, "encoding", f"cannot use the encoding {repo['encoding']!r}", remedy)
             repo["name"] = repo["name"] or name_from_folder(re.split(r"[\\/]", repo["path"].rstrip("\\/"))[-1])
             aliases = {
                 alias.casefold(): alias for alias in repo["aliases"] if alias.casefold() != repo["name"].casefold()

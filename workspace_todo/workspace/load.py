@@ -188,7 +188,7 @@ def _member(root: str, settings: dict[str, Any]) -> Repo:
         settings["protect"],
         settings["auto_commit"],
         _patterns(settings),
-        settings.get("encoding", "utf-8"),
+        settings["encoding"],
     )
 
 
