@@ -35,7 +35,7 @@ class _Logged(NamedTuple):
     message: str
 
 
-class _Part(NamedTuple):
+class _MessagePart(NamedTuple):
     """The message of a commit, or of one that was squashed into it."""
 
     commit: _Logged
@@ -150,18 +150,18 @@ def _logged(record: str) -> _Logged:
     return _Logged(sha, int(authored or 0), int(committed or 0), tuple(filter(None, parents)), subject, message)
 
 
-def _parts_of(commit: _Logged) -> Iterator[_Part]:
+def _parts_of(commit: _Logged) -> Iterator[_MessagePart]:
     """Newest first, and last the commit's own words."""
     own, *squashed = re.split(_HEADING_IN_GITS_SQUASH, commit.message)
     for sha, indented in zip(squashed[::2], squashed[1::2], strict=True):
         text = dedent(indented).strip()
-        yield _Part(commit, sha, text, names_closed_by(text))
+        yield _MessagePart(commit, sha, text, names_closed_by(text))
     # A fence or a quotation may run across bullets, so a name must count in the whole message too.
     counting = set(names_closed_by(own))
     first, *bullets = re.split(_BULLET_IN_A_FORGES_SQUASH, own)
     for text in reversed(bullets):
-        yield _Part(commit, "", text[2:], [name for name in names_closed_by(text) if name in counting])
-    yield _Part(commit, commit.sha, first, names_closed_by(first))
+        yield _MessagePart(commit, "", text[2:], [name for name in names_closed_by(text) if name in counting])
+    yield _MessagePart(commit, commit.sha, first, names_closed_by(first))
 
 
 def _plain_subject(subject: str) -> str:

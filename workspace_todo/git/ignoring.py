@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 
 from workspace_todo.git.checkouts import common_folder_of, git_folder_of
+from workspace_todo.git.run import GitFailed, call_git
 from workspace_todo.storage.cache import Cache
 from workspace_todo.storage.files import is_within
 from workspace_todo.storage.versions import Version, version_of
@@ -15,8 +17,6 @@ def is_ignored(top: str, path: str, cache: Cache, timeout: float) -> bool | None
     answer: bool | None = cache.get(f"ignored {path}", path)
     if answer is not None:
         return answer
-    from workspace_todo.git.run import GitFailed, call_git
-
     try:
         own_rules = call_git(top, "config", "--path", "core.excludesFile", timeout=timeout).output
         versions = _rule_files(top, path, os.fsdecode(own_rules).strip())
@@ -31,8 +31,6 @@ def is_ignored(top: str, path: str, cache: Cache, timeout: float) -> bool | None
 
 def ignored_folders(top: str, folders: list[str], timeout: float) -> tuple[set[str], list[Version]]:
     """Those that git ignores, and the files of rules that say so. If git cannot say, it ignores none."""
-    from workspace_todo.git.run import GitFailed, call_git
-
     try:
         own_rules = os.fsdecode(call_git(top, "config", "--path", "core.excludesFile", timeout=timeout).output).strip()
         versions = [version for folder in folders for version in _rule_files(top, folder, own_rules)]
@@ -57,4 +55,6 @@ def _rule_files(top: str, path: str, own_rules: str) -> list[Version]:
     while path != top and is_within(path, top):
         path = os.path.dirname(path)
         paths.append(os.path.join(path, ".gitignore"))
+    if any(Path(rules).is_fifo() for rules in paths):
+        raise GitFailed("a file of ignore rules is a pipe, which git would wait on")
     return [version_of(rules) for rules in paths]

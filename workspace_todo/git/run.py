@@ -154,7 +154,13 @@ def git_process(
     except (OSError, ImportError):
         raise GitMissing(_MISSING) from None
     with process:
-        yield process
+        try:
+            yield process
+        except BaseException:
+            # In a session of its own it gets no Ctrl-C, and leaving would wait for it.
+            if not attended and process.poll() is None:
+                stop_git(process)
+            raise
 
 
 def stop_git(process: GitProcess, *, force: bool = False) -> None:
