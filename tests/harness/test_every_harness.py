@@ -44,7 +44,9 @@ def missing(text, *expected):
 
 def sessions(agent):
     """The ids by which the hooks know the conversations."""
-    return [json.loads(state.read_text())["session"] for state in agent.space.root.glob(".wtodo/local/hooks/*/state.json")]
+    return [
+        json.loads(state.read_text())["session"] for state in agent.space.root.glob(".wtodo/local/hooks/*/state.json")
+    ]
 
 
 def only_session(agent):
@@ -54,7 +56,7 @@ def only_session(agent):
 
 @contextmanager
 def long_history(agent, wording):
-    """For the time being, the session has had more prompts than a brief can hold in full. Each has a mark at its ends."""
+    """For a while, the session has more prompts than a brief can hold in full. Each has a mark at its ends."""
     (record,) = agent.space.root.glob(".wtodo/local/hooks/*/prompts.jsonl")
     before = record.read_bytes()
     user = Agent(agent.space, "claude", only_session(agent))

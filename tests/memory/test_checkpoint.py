@@ -2,8 +2,7 @@ import stat
 
 import pytest
 
-from workspace_todo.memory.checkpoint import Notes, save_checkpoint
-from workspace_todo.workspace.actor import Actor
+from tests.agent import Agent
 
 BY_HAND = """\
 # Working Context
@@ -105,15 +104,11 @@ def test_captured_text_is_private_and_an_automatic_checkpoint_erases_nothing(dem
     demo.ok("start", "GoProX#12.3", "--session", "s")
     demo.ok("checkpoint", "--next", "written", "--session", "s")
     for session in ("s", "bystander"):
-        context = demo.context()
-        save_checkpoint(
-            context.acting_as(Actor("robin", session)),
-            Notes(),
-            automatic=True,
-            private_exchange=[f"secret of {session}"],
-        )
+        agent = Agent(demo, "claude", session)
+        agent.asks(f"Mind the secret of {session}")
+        agent.send("end", reason="exit")
     holders = [path for path in demo.root.rglob("*") if path.is_file() and b"secret" in path.read_bytes()]
-    assert {(path.parent.parent.name, stat.S_IMODE(path.stat().st_mode)) for path in holders} == {("local", 0o600)}
+    assert {(path.parents[2].name, stat.S_IMODE(path.stat().st_mode)) for path in holders} == {("local", 0o600)}
     assert all(part in brief(demo, "--session", "s") for part in ("secret of s", "written"))
     assert (
         "secret" in brief(demo, "--session", "new") + brief(demo),

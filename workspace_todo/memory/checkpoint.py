@@ -1,7 +1,6 @@
 """Saving a checkpoint."""
 
 import os
-import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -30,7 +29,6 @@ from workspace_todo.sessions.checkpoints import (
     write_checkpoint,
 )
 from workspace_todo.sessions.paths import checkpoint_file, private_file
-from workspace_todo.sessions.records import write_record
 from workspace_todo.storage import files
 from workspace_todo.todofile.encoding import decode, legible
 from workspace_todo.workspace.actor import Actor
@@ -44,7 +42,6 @@ MAX_ITEMS = 50
 MAX_ITEM_LENGTH = 4_000
 _FAMILIES_KEPT = 8
 _DIRTY_FILES_KEPT = 200
-_CAPTURED_DAYS = 30
 
 
 class Notes(NamedTuple):
@@ -63,13 +60,8 @@ class Saved(NamedTuple):
     files: list[str]
 
 
-def save_checkpoint(
-    context: Context, notes: Notes, *, automatic: bool = False, private_exchange: Sequence[str] | None = None
-) -> Saved:
-    """`private_exchange` is text that a hook captured. It stays on this machine, for this session alone.
-
-    An empty one takes away the one before, which is no longer the last.
-    """
+def save_checkpoint(context: Context, notes: Notes, *, automatic: bool = False) -> Saved:
+    """An `automatic` one comes from a hook. It erases nothing that the agent wrote."""
     context.workspace.require_config()
     given = {name: _checked(name, values) for name, values in notes._asdict().items() if values}
     decisions = given.pop("decisions", [])
@@ -82,7 +74,8 @@ def save_checkpoint(
     marks = _repo_marks(focus, tasks)
 
     with Transaction(context) as transaction:
-        _keep_private(context, private_exchange or (), superseded="exchange" in given or private_exchange is not None)
+        if "exchange" in given:
+            context.workspace.state.gate.remove(private_file(context))  # the one that 1.0 captured is not the last
         if automatic and not tasks and not (focus.checkpoint and focus.checkpoint.is_from(context.actor)):
             return Saved(focus.board, [], [])
         refs = [task.ref for task in tasks]
@@ -183,19 +176,6 @@ def _update_working_file(
         board.context.warn(None, f"{path} was not updated: {error}")
         return []
     return [path]
-
-
-def _keep_private(context: Context, exchange: Sequence[str], *, superseded: bool) -> None:
-    gate, path = context.workspace.state.gate, private_file(context)
-    if exchange and context.actor.session:
-        kept = [" ".join(part.split()) for part in exchange if part.strip()]
-        write_record(path, {"session": context.actor.session, "exchange": kept}, dict, mode=files.PRIVATE)
-        folder = os.path.dirname(path)
-        for other in (os.path.join(folder, name) for name in gate.names(folder)):
-            if (status := gate.stat(other)) and time.time() - status.st_mtime > _CAPTURED_DAYS * 86400:
-                gate.remove_tree(other)
-    elif superseded:
-        gate.remove(path)
 
 
 def _log(transaction: Transaction, board: Board, tasks: list[Task], name: str, loose_decisions: list[str]) -> None:

@@ -178,8 +178,8 @@ def _upgraded(row: list[Any], entry_type: type[AnyEntry]) -> list[Any]:
         return [FORMAT, *row[1:]]
     row = [masked(value) if type(value) is str else value for value in row]
     if entry_type is Prompt and len(row) == 6:
-        _, time, _repo, words, question, _opens_job = row
-        return [FORMAT, *Prompt(time, words, said_before=question)]
+        # It held the time, the repo, the words, the agent's question and whether it opened a job.
+        return [FORMAT, *Prompt(time=row[1], words=row[3], said_before=row[4])]
     return [FORMAT, *row[1:], ""]
 
 

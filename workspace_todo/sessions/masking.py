@@ -165,7 +165,7 @@ def _is_a_path(word: str) -> bool:
 def _without_words_near_a_password(line: str) -> str:
     """A sentence may put any words between the two, as in "use Wint3r88 as the admin's password"."""
     words = line.split(" ")
-    near = set()
+    near: set[int] = set()
     for place, word in enumerate(words):
         if any(name in word.lower() for name in _PASSWORD_WORDS) and not _is_a_path(word):
             near.update(range(max(place - _WORDS_AROUND_A_PASSWORD, 0), place + _WORDS_AROUND_A_PASSWORD + 1))

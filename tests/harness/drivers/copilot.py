@@ -39,7 +39,9 @@ class CopilotCli(Driver):
         terminal.wait_for("help")
         terminal.enter("/fork", until="Forked from")
         self.kill()
-        (fork,) = {path.parent.name for path in self.home.glob(".copilot/session-state/*/events.jsonl")} - {self._session}
+        (fork,) = {path.parent.name for path in self.home.glob(".copilot/session-state/*/events.jsonl")} - {
+            self._session
+        }
         self._connect()
         self._call("session/load", sessionId=fork, cwd=str(self.folder), mcpServers=[])
         self._session = fork

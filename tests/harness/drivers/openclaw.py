@@ -67,7 +67,9 @@ class OpenClaw(Driver):
     def fork(self):
         """It forks before a prompt, so one is said that the fork is to lack."""
         self.say("Drop the whole page.")
-        prompts = [one for one in self.call("chat.history", sessionKey=self.session)["messages"] if one["role"] == "user"]
+        prompts = [
+            one for one in self.call("chat.history", sessionKey=self.session)["messages"] if one["role"] == "user"
+        ]
         entry = prompts[-1]["__openclaw"]["id"]
         self.session = self.call("sessions.fork", sessionKey=self.session, entryId=entry)["sessionKey"]
 

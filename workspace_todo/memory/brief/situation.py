@@ -22,7 +22,7 @@ from workspace_todo.sessions.checkpoints import captured_exchange
 from workspace_todo.sessions.conversation import Conversation, read_conversation
 from workspace_todo.sessions.masking import masked
 from workspace_todo.sessions.state import Session
-from workspace_todo.todofile.encoding import decode, without_stray_bytes
+from workspace_todo.todofile.encoding import decode
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.git_survey import GitSurvey
@@ -164,7 +164,7 @@ def _was_on_this_work(focus: Focus, session: str | None) -> bool:
 def _hand_written(context: Context) -> dict[str, list[str]]:
     try:
         data = read_memory_file(context.workspace, context.workspace.working_file)
-        return working.hand_written(without_stray_bytes(decode(data)[0])) if data else {}
+        return working.hand_written(decode(data).text) if data else {}
     except (Refused, OSError) as error:
         context.warn(None, f"{context.workspace.working_file} is left out of the brief: {error}")
         return {}
