@@ -10,7 +10,8 @@ from tests.agent import Agent
 from tests.manual import blocks_of, shows
 from tests.support import PROJECT, commit_all, git, make_checkout, put
 
-PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", PROJECT / "CHANGELOG.md"]
+PAGES += sorted((PROJECT / "docs").glob("*.md"))
 
 
 @pytest.mark.parametrize("name", GENERATED)
@@ -61,7 +62,8 @@ def test_the_readme_shows_the_brief_of_an_agent_that_wrote_nothing_down(demo):
     agent.send("start", source="startup")
     agent.asks("Export the media dataset over NFS. Never restart the ZFS pool.")
     writes("pi-infra/nfs/exports")
-    agent.asks("Actually, make the export read-only.")
+    agent.replies("The export is written. Should clients be able to write to it?")
+    agent.asks("No, make the export read-only.")
     writes("pi-infra/ansible/nfs.yml")
     agent.cwd = str(demo.root / "pi-infra")
     agent.send("PostToolUseFailure", tool_name="Bash", tool_input={"command": "ansible-playbook ansible/nfs.yml"})
