@@ -141,7 +141,7 @@ def _slow_end(seconds: list[float]) -> str:
 
 async def _megabytes_while_refreshing(root: Path) -> tuple[float, float]:
     """With no terminal, so that a refresh need not wait for the watcher's next look. Each has a changed file."""
-    from workspace_todo.board.query import Filters
+    from workspace_todo.tasks.query import Filters
     from workspace_todo.tui.app import BoardApp
     from workspace_todo.tui.snapshot import ALL, load_snapshot
     from workspace_todo.workspace.actor import Actor

@@ -9,8 +9,8 @@ from datetime import datetime, timedelta
 from itertools import accumulate
 from pathlib import Path
 
-from workspace_todo.harnesses.registry import harness_named
-from workspace_todo.hooks.respond import respond
+from workspace_todo.agents.harnesses.registry import harness_named
+from workspace_todo.agents.hooks.respond import respond
 from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.load import open_context
 

@@ -18,16 +18,16 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.terminal_theme import MONOKAI
 
-from workspace_todo import clock
-from workspace_todo.board.board import Board
-from workspace_todo.board.query import Filters
+from workspace_todo.agents.harnesses.registry import harness_named
+from workspace_todo.agents.hooks.respond import respond
 from workspace_todo.cli.main import run, wtodo
-from workspace_todo.harnesses.registry import harness_named
-from workspace_todo.hooks.respond import respond
-from workspace_todo.render.terminal import show_page
+from workspace_todo.output.terminal import show_page
+from workspace_todo.output.views.status import status_of
+from workspace_todo.system import clock
+from workspace_todo.tasks.query import Filters
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.tui.app import BoardApp
 from workspace_todo.tui.snapshot import ALL, load_snapshot
-from workspace_todo.views.status import status_of
 from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import open_context

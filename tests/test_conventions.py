@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from tests.support import PROJECT
-from workspace_todo.harnesses.registry import NAMES
+from workspace_todo.agents.harnesses.registry import NAMES
 
 PACKAGE = PROJECT / "workspace_todo"
 NODES = [(path, node) for path in PACKAGE.rglob("*.py") for node in ast.walk(ast.parse(path.read_text()))]

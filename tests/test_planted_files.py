@@ -17,8 +17,8 @@ from unittest import mock
 
 from tests.agent import KINDS, Agent
 from tests.support import Space, git
+from workspace_todo.agents.harnesses.failures import recent_failures
 from workspace_todo.cli.main import JOBS
-from workspace_todo.harnesses.failures import recent_failures
 
 SECRET = "zebra-4711"
 CHECKLIST = '{"todos": [{"content": "a step", "status": "in_progress"}]}'

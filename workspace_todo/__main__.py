@@ -12,7 +12,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     if len(arguments) == 2 and arguments[0] == "hook" and not arguments[1].startswith("-"):
         # Harnesses run this on every prompt and tool call, and loading click would double what it costs.
-        from workspace_todo.hooks.run import run_hook
+        from workspace_todo.agents.hooks.run import run_hook
 
         run_hook(arguments[1])
         os._exit(0)  # its answer is flushed and its files are closed, and tearing Python down would add a tenth

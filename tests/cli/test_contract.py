@@ -108,18 +108,18 @@ def test_it_runs_with_an_empty_environment(demo):
 
 
 HEAVY = {"rich", "git", "tomlkit", "tomllib", "pathspec", "filelock", "mcp", "difflib", "pathlib", "tempfile"}
-HEAVY |= {"shutil", "jinja2", "workspace_todo.harnesses.claude"}
+HEAVY |= {"shutil", "jinja2", "workspace_todo.agents.harnesses.claude"}
 
 
 @pytest.mark.parametrize(
     ("arguments", "also"),
     [
-        (["list"], {"subprocess", "json", "hashlib", "workspace_todo.todofile.scan"}),
-        (["status"], {"hashlib", "workspace_todo.todofile.scan"}),
-        (["brief"], {"hashlib", "workspace_todo.todofile.scan"}),
+        (["list"], {"subprocess", "json", "hashlib", "workspace_todo.formats.todofile.scan"}),
+        (["status"], {"hashlib", "workspace_todo.formats.todofile.scan"}),
+        (["brief"], {"hashlib", "workspace_todo.formats.todofile.scan"}),
         (["add", "x", "--repo", "gp"], {"subprocess"}),
-        (["add", "gp: x"], {"subprocess", "workspace_todo.routing.learning"}),
-        (["route", "Oil the gimbal"], {"subprocess", "hashlib", "workspace_todo.focus.focus"}),
+        (["add", "gp: x"], {"subprocess", "workspace_todo.operations.routing.learning"}),
+        (["route", "Oil the gimbal"], {"subprocess", "hashlib", "workspace_todo.sessions.focus.focus"}),
         (["done", "gp#14"], {"subprocess"}),
     ],
 )

@@ -16,13 +16,13 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 
 with atheris.instrument_imports(include=["workspace_todo"]):
     # The readers load these only when a file needs them, which would be too late to instrument them.
-    import workspace_todo.forms.boxless.choose
-    import workspace_todo.forms.boxless.finish
-    import workspace_todo.forms.todotxt  # noqa: F401
-    from tests.forms.readers import PIECES, READERS, check_sound, read
+    import workspace_todo.formats.forms.boxless.choose
+    import workspace_todo.formats.forms.boxless.finish
+    import workspace_todo.formats.forms.todotxt  # noqa: F401
+    from tests.formats.forms.readers import PIECES, READERS, check_sound, read
     from workspace_todo.errors import Refused
-    from workspace_todo.forms.comments import read_comment
-    from workspace_todo.todofile.encoding import split_lines
+    from workspace_todo.formats.forms.comments import read_comment
+    from workspace_todo.system.text.encoding import split_lines
 
 COMMENT_PIECES = ("TODO", "FIXME", "\n// ", "\n# ", "/* ", " */", "\n * ", "<!-- ", " -->", '"""', "(kim)", ": ", "é")
 

@@ -13,13 +13,13 @@ from unittest import mock
 import atheris
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
-with atheris.instrument_imports(include=["workspace_todo.merge", "workspace_todo.todofile.renumber"]):
+with atheris.instrument_imports(include=["workspace_todo.merge", "workspace_todo.formats.todofile.renumber"]):
     from workspace_todo.errors import Refused
+    from workspace_todo.formats.todofile.scan import scan
     from workspace_todo.merge import files
     from workspace_todo.merge.ids import Numbering
     from workspace_todo.merge.trio import Unsure
-    from workspace_todo.todofile.encoding import decode, split_lines
-    from workspace_todo.todofile.scan import scan
+    from workspace_todo.system.text.encoding import decode, split_lines
 
 LINES = (
     *("- [ ] **#{id}** {word}", "  - [ ] **#{id}.1** {word}", "    - [x] **#{id}.1.2** {word} (2026-01-02)"),

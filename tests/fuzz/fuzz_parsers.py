@@ -16,19 +16,19 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["workspace_todo"]):
-    from workspace_todo.board.board import Board
-    from workspace_todo.board.refs import repo_or_task
+    from workspace_todo.agents.harnesses.registry import all_harnesses
+    from workspace_todo.agents.hooks.respond import respond
+    from workspace_todo.agents.memory import working
     from workspace_todo.errors import WtodoError
-    from workspace_todo.harnesses.registry import all_harnesses
-    from workspace_todo.hooks.respond import respond
-    from workspace_todo.memory import working
-    from workspace_todo.todofile import details, values
-    from workspace_todo.todofile.draft import Draft
-    from workspace_todo.todofile.encoding import split_lines
-    from workspace_todo.todofile.outline import Outline, write_outlines
-    from workspace_todo.todofile.placement import spot_out_of_sight
-    from workspace_todo.todofile.relocate import move_families
-    from workspace_todo.todofile.states import set_state
+    from workspace_todo.formats.todofile import details, values
+    from workspace_todo.formats.todofile.draft import Draft
+    from workspace_todo.formats.todofile.outline import Outline, write_outlines
+    from workspace_todo.formats.todofile.placement import spot_out_of_sight
+    from workspace_todo.formats.todofile.relocate import move_families
+    from workspace_todo.formats.todofile.states import set_state
+    from workspace_todo.system.text.encoding import split_lines
+    from workspace_todo.tasks.refs import repo_or_task
+    from workspace_todo.tasks.task_set import Board
     from workspace_todo.workspace.actor import Actor
     from workspace_todo.workspace.load import open_context
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.history.sources_story import LOGIN, STEPS, SourcesStory, record_git_calls
 from tests.support import git, warnings_of
-from workspace_todo.git.history import GitCheckout
+from workspace_todo.system.git.history import GitCheckout
 
 NOTHING = ([], [], [])
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.dated import Dated, findings
 from tests.support import commit_all, git, put, snapshot, warnings_of
-from workspace_todo import clock
+from workspace_todo.system import clock
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 from tests.support import warnings_of
-from workspace_todo.board.board import Board
-from workspace_todo.changes.apply import apply
-from workspace_todo.doctor.renumbered import links_to_renumbered
 from workspace_todo.operations.renumber import repair_duplicate_ids
+from workspace_todo.operations.transaction.apply import apply
+from workspace_todo.output.doctor.renumbered import links_to_renumbered
+from workspace_todo.tasks.task_set import Board
 
 DOUBLED = """\
 - [ ] **#8** first

@@ -3,9 +3,9 @@ import os
 import pytest
 
 from tests.support import snapshot, warnings_of
-from workspace_todo.board.board import Board
-from workspace_todo.changes.apply import apply
+from workspace_todo.operations.transaction.apply import apply
 from workspace_todo.operations.triage import carry_out, propose
+from workspace_todo.tasks.task_set import Board
 
 INBOX = """\
 - [ ] **#1** Charge the gopro

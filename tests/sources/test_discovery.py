@@ -196,7 +196,7 @@ def test_past_the_limit_only_the_main_file_is_read(space, monkeypatch):
 
 
 def test_a_second_listing_opens_no_task_file(space, monkeypatch):
-    monkeypatch.setattr("workspace_todo.storage.versions._COARSEST_TICK_NS", 0)
+    monkeypatch.setattr("workspace_todo.system.storage.versions._COARSEST_TICK_NS", 0)
     repo_with(space, {"TODO.md": BOX, "specs/1-a/tasks.md": BOX})
     expected, opened, real_open = space.tasks(), [], os.open
     monkeypatch.setattr(

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 
-from workspace_todo.board.query import Filters
+from workspace_todo.tasks.query import Filters
 from workspace_todo.tui.app import BoardApp
 from workspace_todo.tui.snapshot import ALL, load_snapshot
 

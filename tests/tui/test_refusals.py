@@ -4,7 +4,7 @@ import json
 
 from tests.support import Space, put, snapshot
 from tests.tui.driving import at_the_board
-from workspace_todo.storage.locks import lock_folder
+from workspace_todo.system.storage.locks import lock_folder
 
 
 def test_a_read_only_source_gives_its_own_tools_command_and_keeps_the_text(space):

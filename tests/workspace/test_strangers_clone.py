@@ -9,8 +9,8 @@ import pytest
 
 from tests.agent import Agent, two_repos
 from tests.support import Space, commit_all, git, make_checkout, put, snapshot, warnings_of
-from workspace_todo.storage.journal_format import fingerprint
-from workspace_todo.storage.state import file_name_for
+from workspace_todo.system.storage.journal_format import fingerprint
+from workspace_todo.system.storage.state import file_name_for
 from workspace_todo.workspace.locate import known_roots
 
 
@@ -51,7 +51,7 @@ def test_no_cache_entry_of_a_clone_is_unmarshalled(space, monkeypatch):
     two_repos(space).ok("list")
     clone = clone_of(space)
     spy = mock.Mock(wraps=marshal)
-    monkeypatch.setattr("workspace_todo.storage.cache.marshal", spy)
+    monkeypatch.setattr("workspace_todo.system.storage.cache.marshal", spy)
     clone.ok("repo", "list")
     assert not spy.loads.called
     clone.ok("repo", "list")

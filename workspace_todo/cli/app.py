@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from workspace_todo.agents.harnesses.registry import session_variables
 from workspace_todo.errors import WtodoError, did_you_mean
-from workspace_todo.harnesses.registry import session_variables
-from workspace_todo.render.page import Page, printable
-from workspace_todo.render.plain import plain_text, wrapped_at_spaces
+from workspace_todo.output.page import Page, printable
+from workspace_todo.output.plain import plain_text, wrapped_at_spaces
 from workspace_todo.workspace.actor import Actor, default_agent, session_in_environment
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import open_context
 from workspace_todo.workspace.model import Workspace
 
 if TYPE_CHECKING:
-    from workspace_todo.board.board import Board
-    from workspace_todo.views.view import View
+    from workspace_todo.output.views.view import View
+    from workspace_todo.tasks.task_set import Board
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -52,7 +52,7 @@ class App:
 
     @cached_property
     def board(self) -> "Board":
-        from workspace_todo.board.board import open_board
+        from workspace_todo.tasks.task_set import open_board
 
         return open_board(self.context)
 
@@ -84,7 +84,7 @@ class App:
         elif isinstance(page := view(), str):
             _write(page)
         elif self.on_terminal:
-            from workspace_todo.render.terminal import show_page
+            from workspace_todo.output.terminal import show_page
 
             can_page = paged and self.is_interactive and _has_a_pager()
             show_page(page, pager=_send_to_pager if can_page else None)
@@ -109,7 +109,7 @@ class App:
         return error.exit_code
 
     def _write_json(self, data: dict[str, Any]) -> None:
-        from workspace_todo.render.data import answer_json
+        from workspace_todo.output.data import answer_json
 
         _write(answer_json(data, self.warnings) + "\n", "utf-8")
 

@@ -8,8 +8,8 @@ import click
 from workspace_todo.cli.app import App
 from workspace_todo.errors import WtodoError
 from workspace_todo.model import COMMENTS, MAIN, PRIORITY_TAGS, STATE_TAGS, Task
-from workspace_todo.quoting import shortened
-from workspace_todo.render.page import printable
+from workspace_todo.output.page import printable
+from workspace_todo.system.text.quoting import shortened
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem

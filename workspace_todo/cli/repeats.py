@@ -1,6 +1,6 @@
 """Leaving out the warnings about files that a caller has been given lately."""
 
-from workspace_todo import clock
+from workspace_todo.system import clock
 from workspace_todo.workspace.context import Context
 
 _ENTRY = "warnings said"

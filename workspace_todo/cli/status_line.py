@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from threading import Lock, Timer
 
-from workspace_todo.render.page import printable
+from workspace_todo.output.page import printable
 
 DELAY = 1.0
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from workspace_todo.changes.apply import Operation, Outcome, apply
 from workspace_todo.cli.app import App
 from workspace_todo.cli.options import stacked
-from workspace_todo.render.changes import outcome_page
-from workspace_todo.render.data import outcome_data
-from workspace_todo.render.page import Page
+from workspace_todo.operations.transaction.apply import Operation, Outcome, apply
+from workspace_todo.output.changes import outcome_page
+from workspace_todo.output.data import outcome_data
+from workspace_todo.output.page import Page
 
 write_options = stacked(
     click.option("--dry-run", is_flag=True, help="Print the diff, and write nothing."),

@@ -8,15 +8,15 @@ from functools import cached_property
 from typing import Any
 
 from workspace_todo.errors import Refused
-from workspace_todo.git.history import FileChange, is_absent, object_id
-from workspace_todo.git.run import GitFailed
+from workspace_todo.formats.todofile.differences import Difference, differences
 from workspace_todo.history.listed_sources import is_folder
 from workspace_todo.history.listing import CommitListing, SourceCommit
 from workspace_todo.model import Action, State, Task
 from workspace_todo.sources.places import is_in_place
 from workspace_todo.sources.taskfile import TaskFile, parse, parse_parts
-from workspace_todo.storage.files import read_regular, size_or_zero
-from workspace_todo.todofile.differences import Difference, differences
+from workspace_todo.system.git.history import FileChange, is_absent, object_id
+from workspace_todo.system.git.run import GitFailed
+from workspace_todo.system.storage.files import read_regular, size_or_zero
 
 _BYTES_AT_ONCE = 32 * 1024 * 1024
 _LEAST_BYTES = 5_000

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from workspace_todo.board.board import Board
 from workspace_todo.history.model import CLOCK_SLACK, HistoryEntry, TaskHistory, TaskName, place_of
 from workspace_todo.model import UNFINISHED, Action, Ref, Task
+from workspace_todo.tasks.task_set import Board
 
 
 class CurrentTasks:

@@ -4,12 +4,12 @@ import os
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
-from workspace_todo.git.history import GitCheckout
 from workspace_todo.sources.finder import ListFinder
 from workspace_todo.sources.naming import settle_names
 from workspace_todo.sources.registry import KINDS, kind_named
 from workspace_todo.sources.source import Found, Source
-from workspace_todo.storage.files import is_within, relative_path
+from workspace_todo.system.git.history import GitCheckout
+from workspace_todo.system.storage.files import is_within, relative_path
 from workspace_todo.workspace.model import Repo, Workspace
 
 SourceRow = tuple[str, str, str, list[str]]

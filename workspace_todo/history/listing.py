@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from workspace_todo import clock
-from workspace_todo.git.history import Commit, FileChange, GitCheckout, TrackedFile, exactly, is_absent
-from workspace_todo.git.run import GitHung
-from workspace_todo.git.status import GitState
 from workspace_todo.history.model import ALWAYS
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.system import clock
+from workspace_todo.system.git.history import Commit, FileChange, GitCheckout, TrackedFile, exactly, is_absent
+from workspace_todo.system.git.run import GitHung
+from workspace_todo.system.git.status import GitState
 
 _DAYS_OF_A_SLOW_REPO = 60
 

@@ -3,9 +3,6 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from workspace_todo.board.board import Board
-from workspace_todo.board.query import check_source_names
-from workspace_todo.board.refs import repo_or_task, split_ref
 from workspace_todo.errors import NotFound
 from workspace_todo.history.gaps import warn_of_gaps
 from workspace_todo.history.model import MOVE_WITHIN, HistoryEntry, Place, TaskHistory, number_in, place_of, source_with
@@ -13,6 +10,9 @@ from workspace_todo.history.opening import open_histories
 from workspace_todo.history.reading import HistoryReader
 from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.model import Action, Ref, Task
+from workspace_todo.tasks.query import check_source_names
+from workspace_todo.tasks.refs import repo_or_task, split_ref
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.model import Repo
 from workspace_todo.workspace.parallel import in_parallel
 from workspace_todo.workspace.progress import ProgressMeter

@@ -3,16 +3,16 @@
 import os
 from typing import NamedTuple
 
-from workspace_todo.board.board import Board
-from workspace_todo.git.checkouts import checkout_above
-from workspace_todo.git.history import GitCheckout, tracked_file
 from workspace_todo.history.listing import Branch, CommitListing, MainListing
 from workspace_todo.history.other_listing import OtherListing
 from workspace_todo.history.renaming import owners_of_files
 from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.sources.places import is_in_place
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.storage.files import is_within
+from workspace_todo.system.git.checkouts import checkout_above
+from workspace_todo.system.git.history import GitCheckout, tracked_file
+from workspace_todo.system.storage.files import is_within
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.git_survey import GitSurvey
 from workspace_todo.workspace.model import Repo
 from workspace_todo.workspace.parallel import in_parallel_with_progress

@@ -5,15 +5,15 @@ import posixpath
 from typing import Any
 
 from workspace_todo.errors import Refused
-from workspace_todo.git.history import GitCheckout
-from workspace_todo.git.run import GitFailed
 from workspace_todo.history.listed_sources import RepoFolder, SourceRow, is_folder, source_from, sources_among
 from workspace_todo.history.listing import Branch
 from workspace_todo.sources.places import is_in_place
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile, parse, parse_parts, summarise
 from workspace_todo.sources.written import source_at
-from workspace_todo.storage.files import is_within
+from workspace_todo.system.git.history import GitCheckout
+from workspace_todo.system.git.run import GitFailed
+from workspace_todo.system.storage.files import is_within
 from workspace_todo.workspace.main_file import main_file_candidates
 from workspace_todo.workspace.model import Repo
 

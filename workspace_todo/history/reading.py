@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
 
-from workspace_todo.board.board import Board
-from workspace_todo.board.events import Event, read_events
-from workspace_todo.board.query import in_sources
 from workspace_todo.history.identity import CurrentTasks, sort_by_task
 from workspace_todo.history.model import MOVE_WITHIN, NEVER, HistoryEntry, Origin, TaskHistory, list_name_in
 from workspace_todo.history.opening import open_histories
@@ -15,6 +12,9 @@ from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.history.timeline import arrange
 from workspace_todo.model import Action, Ref
 from workspace_todo.sources.source import Source
+from workspace_todo.tasks.events import Event, read_events
+from workspace_todo.tasks.query import in_sources
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.forking import fill_the_cache
 from workspace_todo.workspace.model import Repo
 from workspace_todo.workspace.parallel import in_parallel, in_parallel_with_progress

@@ -1,8 +1,8 @@
 """What history calls a task that is on record under another name of its repo or its source."""
 
-from workspace_todo.board.board import Board
 from workspace_todo.model import Ref
 from workspace_todo.sources.source import Source, owners_among
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.model import Repo
 
 

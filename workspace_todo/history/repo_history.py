@@ -5,9 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from workspace_todo import clock
-from workspace_todo.git.history import Commit
-from workspace_todo.git.run import GitFailed
+from workspace_todo.formats.todofile.differences import Difference, differences
 from workspace_todo.history.comparing import Comparer, dated_endings, tasks_as_written
 from workspace_todo.history.listed_sources import is_folder
 from workspace_todo.history.listing import Branch, CommitListing, MainListing, SourceCommit
@@ -15,7 +13,9 @@ from workspace_todo.history.model import NEVER, HistoryEntry, Origin, list_name_
 from workspace_todo.model import Ref, State
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.todofile.differences import Difference, differences
+from workspace_todo.system import clock
+from workspace_todo.system.git.history import Commit
+from workspace_todo.system.git.run import GitFailed
 from workspace_todo.workspace.model import Repo
 
 _COMMITS_TO_AN_EMPTY_SOURCE = 30

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
 from itertools import pairwise
 
-from workspace_todo import clock
-from workspace_todo.board.board import Board
-from workspace_todo.board.claims import FORGOTTEN_AFTER, claim_on
-from workspace_todo.board.events import Event, read_events
-from workspace_todo.board.ledger import ENDS_A_CLAIM
 from workspace_todo.model import Action, Ref, Task
+from workspace_todo.system import clock
+from workspace_todo.tasks.claims import FORGOTTEN_AFTER, claim_on
+from workspace_todo.tasks.events import Event, read_events
+from workspace_todo.tasks.ledger import ENDS_A_CLAIM
+from workspace_todo.tasks.task_set import Board
 
 GROUPINGS = ("task", "repo", "agent", "day")
 CREDIT_FOR_A_GAP = timedelta(hours=1)

@@ -2,9 +2,6 @@
 
 from typing import NamedTuple
 
-from workspace_todo.board.board import Board
-from workspace_todo.git.history import QUIET_FETCH
-from workspace_todo.git.run import GitFailed, run_git
 from workspace_todo.history.gaps import listed
 from workspace_todo.history.listing import Branch
 from workspace_todo.history.opening import Whereabouts, histories_at, locate
@@ -12,6 +9,9 @@ from workspace_todo.history.pushed_files import pushed_main_file, pushed_other_f
 from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.system.git.history import QUIET_FETCH
+from workspace_todo.system.git.run import GitFailed, run_git
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX, Repo
 from workspace_todo.workspace.parallel import in_parallel, in_parallel_with_progress

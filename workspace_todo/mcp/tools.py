@@ -6,23 +6,23 @@ from typing import Annotated, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from workspace_todo.board.board import open_board
-from workspace_todo.board.query import Filters
-from workspace_todo.changes.apply import Operation, apply
-from workspace_todo.memory.checklist import parse_items, with_full_refs, write_checklist
-from workspace_todo.memory.checkpoint import Notes, save_checkpoint
+from workspace_todo.agents.memory.checklist import parse_items, with_full_refs, write_checklist
+from workspace_todo.agents.memory.checkpoint import Notes, save_checkpoint
+from workspace_todo.formats.todofile.outline import Outline
 from workspace_todo.model import Action
 from workspace_todo.operations import adding, editing, linking
 from workspace_todo.operations.extras import Extras
 from workspace_todo.operations.placing import Destination, move_to
+from workspace_todo.operations.transaction.apply import Operation, apply
 from workspace_todo.operations.update import Update, update
-from workspace_todo.render.changes import outcome_page
-from workspace_todo.render.page import Page
-from workspace_todo.todofile.outline import Outline
-from workspace_todo.views.brief import brief_of
-from workspace_todo.views.detail import detail_of
-from workspace_todo.views.listing import listing_of
-from workspace_todo.views.picks import next_up
+from workspace_todo.output.changes import outcome_page
+from workspace_todo.output.page import Page
+from workspace_todo.output.views.brief import brief_of
+from workspace_todo.output.views.detail import detail_of
+from workspace_todo.output.views.listing import listing_of
+from workspace_todo.output.views.picks import next_up
+from workspace_todo.tasks.query import Filters
+from workspace_todo.tasks.task_set import open_board
 from workspace_todo.workspace.context import Context
 
 READ_ONLY = ("brief", "list", "show")

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, field
 
+from workspace_todo.formats.todofile.dialect import Dialect
+from workspace_todo.formats.todofile.headings import OUT_OF_SIGHT
+from workspace_todo.formats.todofile.renumber import RENUMBERED_FROM
+from workspace_todo.formats.todofile.taskline import TaskLine
 from workspace_todo.merge.heads import finisher, merge_heads, states_clash
 from workspace_todo.merge.order import merge_order
 from workspace_todo.merge.tables import later, merge_table
 from workspace_todo.merge.tree import TABLES, TRAILER, Node
 from workspace_todo.merge.trio import Trio, Unsure, clash, pick
 from workspace_todo.model import last_number
-from workspace_todo.quoting import shortened
-from workspace_todo.todofile.dialect import Dialect
-from workspace_todo.todofile.headings import OUT_OF_SIGHT
-from workspace_todo.todofile.renumber import RENUMBERED_FROM
-from workspace_todo.todofile.taskline import TaskLine
+from workspace_todo.system.text.quoting import shortened
 
 
 @dataclass(slots=True, eq=False)

@@ -6,17 +6,17 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused, WtodoError
-from workspace_todo.git.run import GitFailed, call_git, run_git
 from workspace_todo.merge.files import Merge, Renumbered, Retitled, merge_files
 from workspace_todo.merge.ids import Numbering
 from workspace_todo.merge.trio import Side, Unsure
 from workspace_todo.merge.working_file import GIT_TIMEOUT, is_working_file, merge_working_file
 from workspace_todo.merge.write import Clash
 from workspace_todo.model import MAX_BYTES
-from workspace_todo.quoting import shortened
 from workspace_todo.sources import aitodo
 from workspace_todo.sources.bookkeeping import AI_TODO_FOLDERS, ARCHIVE_NAME
-from workspace_todo.storage.files import read_regular, write_atomically
+from workspace_todo.system.git.run import GitFailed, call_git, run_git
+from workspace_todo.system.storage.files import read_regular, write_atomically
+from workspace_todo.system.text.quoting import shortened
 
 _MOST_COMMITS_SEARCHED = 300
 _WORD = re.compile(r"[^\W_]+")

@@ -4,6 +4,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
+from workspace_todo.formats.todofile.convert import with_box
+from workspace_todo.formats.todofile.details import indent_under, spell_note
+from workspace_todo.formats.todofile.dialect import Dialect, bullet_of, dialect_of
+from workspace_todo.formats.todofile.renumber import RENUMBERED_FROM, relabelled
+from workspace_todo.formats.todofile.scan import scan
 from workspace_todo.merge.decide import Decisions
 from workspace_todo.merge.identity import match_tasks, paired_by_id_alone
 from workspace_todo.merge.ids import Numbering, settle_ids
@@ -13,12 +18,7 @@ from workspace_todo.merge.tree import Node, build_tree
 from workspace_todo.merge.trio import Unsure, clash, pick
 from workspace_todo.merge.write import Clash, Writer
 from workspace_todo.model import Task
-from workspace_todo.todofile.convert import with_box
-from workspace_todo.todofile.details import indent_under, spell_note
-from workspace_todo.todofile.dialect import Dialect, bullet_of, dialect_of
-from workspace_todo.todofile.encoding import UTF8, Decoded, decode, encode, line_ending
-from workspace_todo.todofile.renumber import RENUMBERED_FROM, relabelled
-from workspace_todo.todofile.scan import scan
+from workspace_todo.system.text.encoding import UTF8, Decoded, decode, encode, line_ending
 
 MARKER_SIZE = 7
 

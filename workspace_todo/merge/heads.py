@@ -3,14 +3,14 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from workspace_todo.formats.todofile.inline import STRIKE, normalise
+from workspace_todo.formats.todofile.items import DONE_MARKS
+from workspace_todo.formats.todofile.marks import Mark, split_marks
+from workspace_todo.formats.todofile.taskline import TaskLine
 from workspace_todo.merge.order import merge_order
 from workspace_todo.merge.tree import indent_of
 from workspace_todo.merge.trio import Side, clash, numbered, pick
 from workspace_todo.model import IN_PROGRESS, PRIORITY_TAGS, State, Task
-from workspace_todo.todofile.inline import STRIKE, normalise
-from workspace_todo.todofile.items import DONE_MARKS
-from workspace_todo.todofile.marks import Mark, split_marks
-from workspace_todo.todofile.taskline import TaskLine
 
 _ENDED = "ended"
 _Slot = tuple[Hashable, int]

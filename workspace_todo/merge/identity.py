@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Hashable
 from itertools import groupby, zip_longest
 
+from workspace_todo.formats.todofile.renumber import former_ids
+from workspace_todo.formats.todofile.same_title import is_surely_reworded
+from workspace_todo.formats.todofile.scan import Document
 from workspace_todo.merge.trio import Pairing, Trio, trios_of
 from workspace_todo.model import Task
-from workspace_todo.todofile.renumber import former_ids
-from workspace_todo.todofile.same_title import is_surely_reworded
-from workspace_todo.todofile.scan import Document
 
 _COMPARED_LENGTH = 120
 

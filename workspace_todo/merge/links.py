@@ -3,11 +3,11 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from workspace_todo.formats.todofile.draft import Draft
+from workspace_todo.formats.todofile.links import replace_links
+from workspace_todo.formats.todofile.scan import Document
 from workspace_todo.merge.trio import Trio
 from workspace_todo.model import Task
-from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.links import replace_links
-from workspace_todo.todofile.scan import Document
 
 
 class Repointed(NamedTuple):

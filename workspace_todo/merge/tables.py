@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Hashable
 
+from workspace_todo.formats.todofile.fields import RELATIONSHIP_ROW
 from workspace_todo.merge.order import merge_order
 from workspace_todo.merge.trio import clash, numbered, pick
-from workspace_todo.todofile.encoding import line_ending, split_lines
-from workspace_todo.todofile.fields import RELATIONSHIP_ROW
+from workspace_todo.system.text.encoding import line_ending, split_lines
 
 _MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]++)?")
 _INDEX_ROW = re.compile(r"(\| \[.{1,1000}?\)) \| ([0-9]{1,9}) \| ([0-9]{1,9}) \| ([0-9]{1,9}) \| (.*)")

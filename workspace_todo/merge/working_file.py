@@ -9,10 +9,10 @@ import re
 from tempfile import TemporaryDirectory
 
 from workspace_todo.errors import Refused
-from workspace_todo.git.run import call_git
 from workspace_todo.merge.order import merge_order
 from workspace_todo.merge.trio import clash, numbered, pick
-from workspace_todo.todofile.encoding import decode, encode, line_ending, split_lines
+from workspace_todo.system.git.run import call_git
+from workspace_todo.system.text.encoding import decode, encode, line_ending, split_lines
 
 GIT_TIMEOUT = 30.0
 """A merge may have no workspace to ask for its `git_timeout`."""

@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import NamedTuple
 
+from workspace_todo.formats.todofile.scan import Document, scan
 from workspace_todo.merge.decide import Decisions, Merged
 from workspace_todo.merge.tree import Node, indent_of
 from workspace_todo.merge.trio import Unsure, pick
-from workspace_todo.todofile.encoding import split_lines
-from workspace_todo.todofile.scan import Document, scan
+from workspace_todo.system.text.encoding import split_lines
 
 
 class Clash(NamedTuple):

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from workspace_todo.board.readiness import originals_of
-from workspace_todo.changes.change import Change, Record
-from workspace_todo.changes.inputs import due_date, note_lines, one_line, tag_names
 from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean
-from workspace_todo.forms.writing.choose import writer_for
+from workspace_todo.formats.forms.writing.choose import writer_for
+from workspace_todo.formats.todofile.dates import with_weekday
+from workspace_todo.formats.todofile.draft import Draft
+from workspace_todo.formats.todofile.outline import Outline, outline_from
 from workspace_todo.model import PRIORITY_TAGS, UNFINISHED, Action, Ref, State, Task, is_a_handle, split_written
 from workspace_todo.operations.extras import Extras
-from workspace_todo.quoting import shortened
+from workspace_todo.operations.inputs import due_date, note_lines, one_line, tag_names
+from workspace_todo.operations.transaction.change import Change, Record
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.storage.files import relative_path
-from workspace_todo.todofile.dates import with_weekday
-from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.outline import Outline, outline_from
+from workspace_todo.system.storage.files import relative_path
+from workspace_todo.system.text.quoting import shortened
+from workspace_todo.tasks.readiness import originals_of
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
 from workspace_todo.workspace.privacy import may_copy
@@ -44,7 +44,7 @@ def describe(
 
 
 def outlines_in(context: Context, markdown: str) -> list[Outline]:
-    from workspace_todo.todofile.convert import read_list
+    from workspace_todo.formats.todofile.convert import read_list
 
     outlines, skipped = read_list(markdown)
     if not outlines:
@@ -164,7 +164,7 @@ def _keep_the_schedule(change: Change, draft: Draft, token: int, original: Task)
         writer_for(draft, task, change.today).set_defer(task, original.defer)
         draft.settle()
     if original.every and not (task := draft.task(token)).every:
-        from workspace_todo.todofile.recurrence import read_rule
+        from workspace_todo.formats.todofile.recurrence import read_rule
 
         if rule := read_rule(original.every):
             writer_for(draft, task, change.today).set_every(task, rule)
@@ -223,7 +223,7 @@ def _worth_saying(draft: Draft, task: Task, extras: Extras) -> list[str]:
 
 
 def _routed(change: Change, outlines: list[Outline]) -> dict[Repo, dict[Outline, str]]:
-    from workspace_todo.routing.router import Router
+    from workspace_todo.operations.routing.router import Router
 
     router = Router(change.board)
     homes: dict[Repo, dict[Outline, str]] = {}

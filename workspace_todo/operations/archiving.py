@@ -2,11 +2,11 @@
 
 from datetime import date
 
-from workspace_todo.board.events import Event, read_events
-from workspace_todo.board.refs import listing
-from workspace_todo.changes.change import Change
 from workspace_todo.errors import Refused
-from workspace_todo.forms.writing.choose import writer_for
+from workspace_todo.formats.forms.writing.choose import writer_for
+from workspace_todo.formats.todofile.draft import Draft
+from workspace_todo.formats.todofile.placement import spot_for_child, spot_out_of_sight
+from workspace_todo.formats.todofile.relocate import move_families
 from workspace_todo.model import STATES, Action, Ref, State, Task
 from workspace_todo.operations.marking import put_in_state
 from workspace_todo.operations.prune import bring_back
@@ -17,10 +17,10 @@ from workspace_todo.operations.returning import (
     place_for_the_log,
     spot_to_return_to,
 )
+from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.placement import spot_for_child, spot_out_of_sight
-from workspace_todo.todofile.relocate import move_families
+from workspace_todo.tasks.events import Event, read_events
+from workspace_todo.tasks.refs import listing
 from workspace_todo.workspace.model import Repo
 
 

@@ -4,8 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from workspace_todo.changes.change import Change
-from workspace_todo.changes.inputs import (
+from workspace_todo.errors import Refused, UsageError
+from workspace_todo.formats.forms.writing.choose import writer_for
+from workspace_todo.formats.forms.writing.writer import TaskWriter
+from workspace_todo.formats.todofile.dates import with_weekday
+from workspace_todo.formats.todofile.draft import Draft
+from workspace_todo.formats.todofile.fields import field_values
+from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Action, Task
+from workspace_todo.operations.inputs import (
     MAX_NOTE,
     due_date,
     note_lines,
@@ -14,14 +20,8 @@ from workspace_todo.changes.inputs import (
     repeat_rule,
     tag_names,
 )
-from workspace_todo.errors import Refused, UsageError
-from workspace_todo.forms.writing.choose import writer_for
-from workspace_todo.forms.writing.writer import TaskWriter
-from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Action, Task
-from workspace_todo.quoting import shortened
-from workspace_todo.todofile.dates import with_weekday
-from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.fields import field_values
+from workspace_todo.operations.transaction.change import Change
+from workspace_todo.system.text.quoting import shortened
 from workspace_todo.workspace.model import Repo
 
 NONE = "none"
@@ -112,7 +112,7 @@ def _lines_of(draft: Draft, task: Task) -> list[str]:
 
 
 def convert(change: Change, repo: Repo, *, ids: bool = False) -> None:
-    from workspace_todo.todofile.convert import add_boxes, add_ids
+    from workspace_todo.formats.todofile.convert import add_boxes, add_ids
 
     file = change.board.files([repo])[0]
     draft = change.draft(file)

@@ -6,19 +6,19 @@ from datetime import date, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from workspace_todo import clock
-from workspace_todo.board.board import Board
-from workspace_todo.board.events import Event, read_events
 from workspace_todo.errors import Refused
-from workspace_todo.git.checkouts import checkout_above
-from workspace_todo.git.closing import ClosingCommit, closing_commits
-from workspace_todo.git.history import GitCheckout, exactly, is_absent
-from workspace_todo.git.run import GitFailed, call_git
 from workspace_todo.model import Action, Ref, Task
 from workspace_todo.operations.ref_in_a_commit import RefInACommit
 from workspace_todo.sources.bookkeeping import COMMIT_PREFIX
 from workspace_todo.sources.taskfile import parse
-from workspace_todo.storage.files import relative_path
+from workspace_todo.system import clock
+from workspace_todo.system.git.checkouts import checkout_above
+from workspace_todo.system.git.closing import ClosingCommit, closing_commits
+from workspace_todo.system.git.history import GitCheckout, exactly, is_absent
+from workspace_todo.system.git.run import GitFailed, call_git
+from workspace_todo.system.storage.files import relative_path
+from workspace_todo.tasks.events import Event, read_events
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.parallel import in_parallel
 
 RECENT = timedelta(days=30)

@@ -1,12 +1,12 @@
 """`done --from-commits`: finishing the tasks that recent commits say they fix."""
 
-from workspace_todo.changes.change import Change
-from workspace_todo.changes.inputs import one_line
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.model import Action, Task
 from workspace_todo.operations import lifecycle
 from workspace_todo.operations.fixed_by_commits import Fix, FixFinder
-from workspace_todo.quoting import shortened
+from workspace_todo.operations.inputs import one_line
+from workspace_todo.operations.transaction.change import Change
+from workspace_todo.system.text.quoting import shortened
 
 _LONGEST_SUBJECT_NOTED = 200
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Collection
 
-from workspace_todo import clock
-from workspace_todo.board.board import Board
-from workspace_todo.board.claims import claim_on, finished_elsewhere, is_stale
-from workspace_todo.board.refs import listing
-from workspace_todo.changes.change import Change
 from workspace_todo.errors import Conflict, Refused
+from workspace_todo.formats.todofile.items import title_text
+from workspace_todo.formats.todofile.recurrence import recurrence_of
 from workspace_todo.model import Action, Ref, State, Task
 from workspace_todo.operations.marking import put_in_state
-from workspace_todo.todofile.items import title_text
-from workspace_todo.todofile.recurrence import recurrence_of
+from workspace_todo.operations.transaction.change import Change
+from workspace_todo.system import clock
+from workspace_todo.tasks.claims import claim_on, finished_elsewhere, is_stale
+from workspace_todo.tasks.refs import listing
+from workspace_todo.tasks.task_set import Board
 
 _ACTION_FOR = {State.DONE: Action.DONE, State.CANCELLED: Action.CANCEL}
 
@@ -140,7 +140,7 @@ def reopen(change: Change, tasks: list[Task], *, with_subtasks: bool = False) ->
 
 def _was_left_open(board: Board, task: Task) -> bool:
     """The session's work has moved to another repo. Starting the task again brings it back."""
-    from workspace_todo.focus.focus import session_lead
+    from workspace_todo.sessions.focus.focus import session_lead
 
     lead = session_lead(board)
     return lead is not None and any(other.ref == task.ref for other in lead.left_open)

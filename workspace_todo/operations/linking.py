@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from workspace_todo.changes.change import Change
 from workspace_todo.errors import Conflict, Refused, WtodoError
-from workspace_todo.forms.writing.choose import writer_for
+from workspace_todo.formats.forms.writing.choose import writer_for
+from workspace_todo.formats.todofile.draft import Draft
+from workspace_todo.formats.todofile.fields import LINK_KINDS
 from workspace_todo.model import Action, Task, is_a_handle
-from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.fields import LINK_KINDS
+from workspace_todo.operations.transaction.change import Change
 
 _CONVERSE = {"depends-on": "blocks", "blocks": "depends-on", "related-to": "related-to"}
 
@@ -97,7 +97,7 @@ def sighting_of(tasks: list[Task], target: Task) -> str | None:
     """For a link's event, so that its target can be found after a rewording by hand."""
     if target.key.rpartition("/")[2] == target.id or not is_a_handle(target.key.rpartition("/")[2]):
         return None
-    from workspace_todo.board.rewording import sightings_in
+    from workspace_todo.tasks.rewording import sightings_in
 
     return f"{target.ref}\t{sightings_in(tasks)[target.key]}"
 

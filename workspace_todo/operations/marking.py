@@ -1,12 +1,12 @@
 """Writing a state onto tasks."""
 
-from workspace_todo.board.claims import claim_on
-from workspace_todo.changes.change import Change
 from workspace_todo.errors import Refused
-from workspace_todo.forms.writing.choose import writer_for
+from workspace_todo.formats.forms.writing.choose import writer_for
+from workspace_todo.formats.todofile.draft import Draft
+from workspace_todo.formats.todofile.headings import Heading
 from workspace_todo.model import ACTION_FOR_STATE, Action, State, Task
-from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.headings import Heading
+from workspace_todo.operations.transaction.change import Change
+from workspace_todo.tasks.claims import claim_on
 
 
 def put_in_state(change: Change, states: dict[Task, State]) -> None:
@@ -46,7 +46,7 @@ def _columns_for(change: Change, draft: Draft, states: dict[int, State]) -> dict
     has_an_active_heading = any(heading.kind == "active" for heading in draft.document.blocks.headings)
     if not (has_an_active_heading and change.files[draft].takes(Action.ARCHIVE)):
         return {}
-    from workspace_todo.todofile.columns import column_for
+    from workspace_todo.formats.todofile.columns import column_for
 
     return {token: column for token, state in states.items() if (column := column_for(draft, draft.task(token), state))}
 

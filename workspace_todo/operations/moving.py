@@ -3,17 +3,17 @@
 from functools import partial
 from typing import NamedTuple
 
-from workspace_todo.changes.change import Change
-from workspace_todo.forms.writing.choose import writer_for
+from workspace_todo.formats.forms.writing.choose import writer_for
+from workspace_todo.formats.todofile.draft import Draft
+from workspace_todo.formats.todofile.fields import LINK_KINDS, is_only_refs
+from workspace_todo.formats.todofile.links import remove_rows
+from workspace_todo.formats.todofile.outline import Outline
+from workspace_todo.formats.todofile.placement import spot_out_of_sight
+from workspace_todo.formats.todofile.relocate import cut_families, move_families
 from workspace_todo.model import UNFINISHED, Action, State, Task
 from workspace_todo.operations.adding import write_into
+from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.fields import LINK_KINDS, is_only_refs
-from workspace_todo.todofile.links import remove_rows
-from workspace_todo.todofile.outline import Outline
-from workspace_todo.todofile.placement import spot_out_of_sight
-from workspace_todo.todofile.relocate import cut_families, move_families
 from workspace_todo.workspace.model import Repo
 
 

@@ -3,17 +3,23 @@
 import re
 from typing import NamedTuple
 
-from workspace_todo.changes.change import Change
 from workspace_todo.errors import Refused, UsageError
+from workspace_todo.formats.todofile.blocks import Form
+from workspace_todo.formats.todofile.draft import Draft
+from workspace_todo.formats.todofile.placement import (
+    Spot,
+    spot_for_a_heading,
+    spot_for_child,
+    spot_for_section,
+    spot_next_to,
+)
+from workspace_todo.formats.todofile.relocate import move_families, number_in_order
+from workspace_todo.formats.todofile.sections import homes_among
 from workspace_todo.model import Action, State, Task, siblings_name
 from workspace_todo.operations import moving
 from workspace_todo.operations.linking import refuse_new_cycle
 from workspace_todo.operations.returning import keep_priority, place_of
-from workspace_todo.todofile.blocks import Form
-from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.placement import Spot, spot_for_a_heading, spot_for_child, spot_for_section, spot_next_to
-from workspace_todo.todofile.relocate import move_families, number_in_order
-from workspace_todo.todofile.sections import homes_among
+from workspace_todo.operations.transaction.change import Change
 
 
 class Destination(NamedTuple):
@@ -155,7 +161,7 @@ def _shape_of(draft: Draft, task: Task) -> object:
         return re.findall(r"^[#*]*", draft.text(task.line))
     if item.form is not Form.ROW:
         return item.form
-    from workspace_todo.forms.tables import tables_in
+    from workspace_todo.formats.forms.tables import tables_in
 
     tables = tables_in(draft.texts(), draft.document.blocks.prose)
     header = next(table.header for table in reversed(tables) if table.header.line < task.line)

@@ -3,19 +3,19 @@
 import os
 from datetime import timedelta
 
-from workspace_todo.board.events import Event, read_events
-from workspace_todo.changes.change import Change
+from workspace_todo.formats.todofile.convert import add_boxes, with_box
+from workspace_todo.formats.todofile.draft import DraftLine
+from workspace_todo.formats.todofile.inline import STRIKE
+from workspace_todo.formats.todofile.placement import Spot, put, spot_out_of_sight
+from workspace_todo.formats.todofile.relocate import cut_families
+from workspace_todo.formats.todofile.states import strike_through
+from workspace_todo.formats.todofile.taskline import TaskLine
 from workspace_todo.model import UNFINISHED, Action, State, Task
 from workspace_todo.operations.returning import former_place, keep_priority, place_for_the_log, spot_to_return_to
+from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.todofile.convert import add_boxes, with_box
-from workspace_todo.todofile.draft import DraftLine
-from workspace_todo.todofile.inline import STRIKE
-from workspace_todo.todofile.placement import Spot, put, spot_out_of_sight
-from workspace_todo.todofile.relocate import cut_families
-from workspace_todo.todofile.states import strike_through
-from workspace_todo.todofile.taskline import TaskLine
+from workspace_todo.tasks.events import Event, read_events
 from workspace_todo.workspace.privacy import privacy_of
 
 _HEADER = (

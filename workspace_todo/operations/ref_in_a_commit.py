@@ -2,14 +2,14 @@
 
 import os
 
-from workspace_todo.board.board import Board
-from workspace_todo.board.events import read_events
-from workspace_todo.git.closing import ClosingCommit
-from workspace_todo.git.history import TrackedFile, exactly, tracked_file
+from workspace_todo.formats.todofile.renumber import former_ids
+from workspace_todo.formats.todofile.same_title import is_surely_reworded
 from workspace_todo.model import Action, Ref, Task
 from workspace_todo.sources.taskfile import parse
-from workspace_todo.todofile.renumber import former_ids
-from workspace_todo.todofile.same_title import is_surely_reworded
+from workspace_todo.system.git.closing import ClosingCommit
+from workspace_todo.system.git.history import TrackedFile, exactly, tracked_file
+from workspace_todo.tasks.events import read_events
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.model import Repo
 
 _MOST_COMMITS_OF_ONE_SECOND = 20

@@ -3,13 +3,13 @@
 import os
 from functools import partial
 
-from workspace_todo.board.board import Board
-from workspace_todo.changes.change import Change
 from workspace_todo.errors import Conflict, WtodoError
+from workspace_todo.formats.todofile.details import add_notes
+from workspace_todo.formats.todofile.renumber import RENUMBERED_FROM, relabelled, separate_twins
 from workspace_todo.model import Action
+from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.todofile.details import add_notes
-from workspace_todo.todofile.renumber import RENUMBERED_FROM, relabelled, separate_twins
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import find_workspace

@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from workspace_todo.board.events import Event
-from workspace_todo.changes.change import Change, EventDetails
+from workspace_todo.formats.todofile.blocks import Form
+from workspace_todo.formats.todofile.draft import Draft
+from workspace_todo.formats.todofile.headings import priority_in
+from workspace_todo.formats.todofile.items import stated_priority
+from workspace_todo.formats.todofile.placement import Spot, spot_for_root, spot_in_section
+from workspace_todo.formats.todofile.relocate import move_families
+from workspace_todo.formats.todofile.sections import end_of_section
+from workspace_todo.formats.todofile.values import set_priority
 from workspace_todo.model import PRIORITY_TAGS, Action, Ref, Task
-from workspace_todo.todofile.blocks import Form
-from workspace_todo.todofile.draft import Draft
-from workspace_todo.todofile.headings import priority_in
-from workspace_todo.todofile.items import stated_priority
-from workspace_todo.todofile.placement import Spot, spot_for_root, spot_in_section
-from workspace_todo.todofile.relocate import move_families
-from workspace_todo.todofile.sections import end_of_section
-from workspace_todo.todofile.values import set_priority
+from workspace_todo.operations.transaction.change import Change, EventDetails
+from workspace_todo.tasks.events import Event
 
 _NO_PRIORITY = "none"
 

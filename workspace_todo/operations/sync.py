@@ -1,11 +1,11 @@
 """Writing the meta-TODO's index."""
 
-from workspace_todo.changes.apply import retrying
-from workspace_todo.changes.index import index_line, with_index
-from workspace_todo.changes.transaction import Revision, Transaction
 from workspace_todo.errors import Refused, WtodoError
+from workspace_todo.operations.transaction.apply import retrying
+from workspace_todo.operations.transaction.index import index_line, with_index
+from workspace_todo.operations.transaction.transaction import Revision, Transaction
 from workspace_todo.sources.repo_sources import read_main_file
-from workspace_todo.todofile.encoding import decode, split_lines
+from workspace_todo.system.text.encoding import decode, split_lines
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.locate import remember_root
 from workspace_todo.workspace.model import Workspace

@@ -1,11 +1,11 @@
 """Choosing the next task and claiming it under one lock."""
 
-from workspace_todo.board.board import Board
-from workspace_todo.board.query import Filters, matching
-from workspace_todo.changes.apply import apply
-from workspace_todo.changes.change import Change
-from workspace_todo.focus.ready import Pick, best_ready
 from workspace_todo.operations import lifecycle
+from workspace_todo.operations.next.ready import Pick, best_ready
+from workspace_todo.operations.transaction.apply import apply
+from workspace_todo.operations.transaction.change import Change
+from workspace_todo.tasks.query import Filters, matching
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.context import Context
 
 

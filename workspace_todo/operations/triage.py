@@ -4,16 +4,16 @@ import os
 import re
 from typing import NamedTuple
 
-from workspace_todo.board.board import Board
-from workspace_todo.changes.change import Change
 from workspace_todo.errors import Refused
-from workspace_todo.forms.writing.choose import writer_for
+from workspace_todo.formats.forms.writing.choose import writer_for
+from workspace_todo.formats.todofile.fields import read_field
 from workspace_todo.model import MAX_TITLE, Task
 from workspace_todo.operations.adding import write_into
 from workspace_todo.operations.moving import move
-from workspace_todo.routing.obstacles import obstacle_in
-from workspace_todo.routing.router import Route, Router, listed_names
-from workspace_todo.todofile.fields import read_field
+from workspace_todo.operations.routing.obstacles import obstacle_in
+from workspace_todo.operations.routing.router import Route, Router, listed_names
+from workspace_todo.operations.transaction.change import Change
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.model import Repo
 from workspace_todo.workspace.privacy import may_copy
 

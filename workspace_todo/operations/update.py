@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from workspace_todo.board.refs import has_ended, is_unfinished
-from workspace_todo.changes.change import Change
 from workspace_todo.errors import UsageError, WtodoError
 from workspace_todo.model import Action, Task
 from workspace_todo.operations import archiving, editing, lifecycle
 from workspace_todo.operations.advancing import done_and_next
 from workspace_todo.operations.editing import Edits
+from workspace_todo.operations.transaction.change import Change
+from workspace_todo.tasks.refs import has_ended, is_unfinished
 
 
 class Update(NamedTuple):

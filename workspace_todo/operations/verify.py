@@ -1,13 +1,13 @@
 """What changed outside wtodo, and accepting it."""
 
-from workspace_todo.board.board import Board
-from workspace_todo.board.events import Event, stamped
-from workspace_todo.changes.baseline import new_baseline, outside_changes
-from workspace_todo.changes.inputs import one_line
-from workspace_todo.changes.transaction import Transaction
 from workspace_todo.model import Action, Ref
+from workspace_todo.operations.inputs import one_line
+from workspace_todo.operations.transaction.baseline import new_baseline, outside_changes
+from workspace_todo.operations.transaction.transaction import Transaction
 from workspace_todo.sources.earlier import last_written
 from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.tasks.events import Event, stamped
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from workspace_todo.board.board import Board
 from workspace_todo.errors import Refused, explain
 from workspace_todo.model import Ref
 from workspace_todo.sessions.paths import checkpoint_file, private_file
 from workspace_todo.sessions.records import newest_first, read_record, text, texts, write_record
-from workspace_todo.storage.files import PRIVATE
+from workspace_todo.system.storage.files import PRIVATE
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace

@@ -5,12 +5,12 @@ import time
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.quoting import cut_in_the_middle, end_of
 from workspace_todo.sessions.activity import Prompt, SessionRecord
 from workspace_todo.sessions.masking import masked
 from workspace_todo.sessions.pastes import Passage, passages_of
 from workspace_todo.sessions.small_talk import is_small_talk
 from workspace_todo.sessions.state import Session
+from workspace_todo.system.text.quoting import cut_in_the_middle, end_of
 
 PASTE = "[paste]"
 EARLIER_PROMPT_LENGTH = 600

@@ -3,8 +3,8 @@
 import os
 
 from workspace_todo.sessions.state import Session
-from workspace_todo.storage.files import is_within
-from workspace_todo.storage.state import file_name_for
+from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.storage.state import file_name_for
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.locate import user_state_folder
 from workspace_todo.workspace.model import Workspace

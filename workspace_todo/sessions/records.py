@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from workspace_todo.errors import Refused, WtodoError, explain
-from workspace_todo.storage.gate import Gate
-from workspace_todo.storage.state import gate_to
-from workspace_todo.todofile.encoding import decode
+from workspace_todo.system.storage.gate import Gate
+from workspace_todo.system.storage.state import gate_to
+from workspace_todo.system.text.encoding import decode
 from workspace_todo.workspace.context import Context
 
 FORMAT = 1

@@ -8,7 +8,7 @@ import time
 
 from workspace_todo.errors import Refused
 from workspace_todo.startup import Any, from_json, to_json
-from workspace_todo.storage.state import file_name_for
+from workspace_todo.system.storage.state import file_name_for
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 

@@ -18,11 +18,11 @@ from workspace_todo.model import MAX_BYTES, Action
 from workspace_todo.sources.bookkeeping import AI_TODO_FOLDERS
 from workspace_todo.sources.source import Found, Source
 from workspace_todo.sources.todo import MERGE_DRIVER, TodoFile
-from workspace_todo.storage.files import list_folder, read_regular
+from workspace_todo.system.storage.files import list_folder, read_regular
 
 if TYPE_CHECKING:
     from workspace_todo.sources.finder import SourceFinder
-    from workspace_todo.storage.journal import Write
+    from workspace_todo.system.storage.journal import Write
 
 
 ARCHIVE_PREFIX = "TODO_ARCHIVE_"
@@ -92,7 +92,7 @@ class AiTodoFile(TodoFile):
             )
 
     def companion_writes(self, data: bytes, highest_root: int) -> "list[Write]":
-        from workspace_todo.storage.journal import Write
+        from workspace_todo.system.storage.journal import Write
         from workspace_todo.workspace.privacy import may_copy
 
         wanted = {}

@@ -68,7 +68,7 @@ class _BacklogConfig:
         return next((name for name in names if self.meanings.get(name.lower()) == meaning), None)
 
     def priority_of(self, name: str) -> int | None:
-        from workspace_todo.todofile.fields import PRIORITY_WORDS
+        from workspace_todo.formats.todofile.fields import PRIORITY_WORDS
 
         return PRIORITY_WORDS.get(name.lower(), self._priorities.get(name.lower()))
 
@@ -164,7 +164,7 @@ class BacklogFolder(Tracker):
 
     def _config_on_disk(self) -> _BacklogConfig:
         from workspace_todo.sources.places import check_place
-        from workspace_todo.storage.files import read_regular
+        from workspace_todo.system.storage.files import read_regular
 
         parts = {}
         for path in self.parts:

@@ -112,7 +112,7 @@ class BeadsExport(Tracker):
 def _issues_in(text: str, problems: list[Problem]) -> Iterator[tuple[int, dict[str, Any]]]:
     import json
 
-    from workspace_todo.todofile.encoding import split_lines
+    from workspace_todo.system.text.encoding import split_lines
 
     decoder = json.JSONDecoder(parse_int=str, parse_float=trackers.number_as_text, strict=False)
     for number, line in enumerate(map(str.strip, split_lines(text)), 1):

@@ -5,16 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from workspace_todo.errors import Refused
-from workspace_todo.forms.comments import WORDS, read_comment
-from workspace_todo.git.checkouts import checkout_above
-from workspace_todo.git.grep import GrepLine, grep
-from workspace_todo.git.run import GitFailed
+from workspace_todo.formats.forms.comments import WORDS, read_comment
+from workspace_todo.formats.todofile.handles import assign_handles
 from workspace_todo.model import COMMENTS, MAX_TITLE, Action, Problem, State, Task, put_in_source
 from workspace_todo.sources.elsewhere import is_not_our_code
 from workspace_todo.sources.repo_sources import sources_of
 from workspace_todo.sources.source import Contents, Source
 from workspace_todo.sources.taskfile import TaskFile, summarise
-from workspace_todo.todofile.handles import assign_handles
+from workspace_todo.system.git.checkouts import checkout_above
+from workspace_todo.system.git.grep import GrepLine, grep
+from workspace_todo.system.git.run import GitFailed
 from workspace_todo.workspace.model import Repo, Workspace
 
 MAX_LINES = 200_000

@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
+from workspace_todo.formats.todofile.conflicts import OURS, THEIRS, conflict_at, lines_of_side, markers_in
+from workspace_todo.formats.todofile.handles import handle_of
 from workspace_todo.model import Problem, State, Task
 from workspace_todo.sources.source import Contents, Source
-from workspace_todo.todofile.conflicts import OURS, THEIRS, conflict_at, lines_of_side, markers_in
-from workspace_todo.todofile.handles import handle_of
 
 _Markers = dict[str, dict[int, str]]
 """Those of each file that has any, by its path."""

@@ -11,8 +11,8 @@ from workspace_todo.sources.source import Found
 from workspace_todo.sources.text import TextFile
 
 if TYPE_CHECKING:
+    from workspace_todo.formats.todofile.scan import Document
     from workspace_todo.sources.finder import SourceFinder
-    from workspace_todo.todofile.scan import Document
 
 
 class DoneTxt(TextFile):
@@ -31,7 +31,7 @@ class DoneTxt(TextFile):
         return True
 
     def scan(self, lines: list[str]) -> "Document":
-        from workspace_todo.forms.todotxt import read_todo_txt
+        from workspace_todo.formats.forms.todotxt import read_todo_txt
 
         return read_todo_txt(lines, self.repo.name)
 

@@ -9,12 +9,12 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from workspace_todo.errors import WtodoError
-from workspace_todo.git.checkouts import checkout_above, git_folder_of
-from workspace_todo.git.environment import GIT_SECONDS
-from workspace_todo.git.index import tracked_paths
 from workspace_todo.sources.elsewhere import holds_no_tasks_of_ours
-from workspace_todo.storage.files import relative_path
-from workspace_todo.storage.versions import Version, names_checksum, version_of
+from workspace_todo.system.git.checkouts import checkout_above, git_folder_of
+from workspace_todo.system.git.environment import GIT_SECONDS
+from workspace_todo.system.git.index import tracked_paths
+from workspace_todo.system.storage.files import relative_path
+from workspace_todo.system.storage.versions import Version, names_checksum, version_of
 from workspace_todo.workspace.main_file import DOC_FOLDERS
 from workspace_todo.workspace.model import Repo
 

@@ -4,7 +4,7 @@ import os
 
 from workspace_todo.errors import Refused
 from workspace_todo.sources.source import Source
-from workspace_todo.storage.files import check_not_reserved, is_within
+from workspace_todo.system.storage.files import check_not_reserved, is_within
 
 
 def check_place(source: Source, path: str) -> None:

@@ -10,8 +10,8 @@ from workspace_todo.sources.source import Found
 from workspace_todo.sources.text import TextFile
 
 if TYPE_CHECKING:
+    from workspace_todo.formats.todofile.scan import Document
     from workspace_todo.sources.finder import SourceFinder
-    from workspace_todo.todofile.scan import Document
 
 _DEEPEST = 3
 
@@ -24,7 +24,7 @@ class Plan(TextFile):
     """The marks in a box that mean something else to this tool than in other files."""
 
     def scan(self, lines: list[str]) -> "Document":
-        from workspace_todo.forms.plans import read_plan
+        from workspace_todo.formats.forms.plans import read_plan
 
         document = read_plan(lines, self.repo.name, self.marks)
         document.marks_start = Action.START in self.actions and not document.is_boxless

@@ -7,8 +7,8 @@ from workspace_todo.sources.roadmap import Roadmap, files_for_readers
 from workspace_todo.sources.source import Contents, Found
 
 if TYPE_CHECKING:
+    from workspace_todo.formats.todofile.scan import Document
     from workspace_todo.sources.finder import SourceFinder
-    from workspace_todo.todofile.scan import Document
 
 # Without one of these in its lower-case bytes, a README holds no task, and need not be scanned.
 _SIGNS = (b"[ ]", b"[x]", b"todo", b"to do", b"to-do", b"road", b"\0")
@@ -30,6 +30,6 @@ class Readme(Roadmap):
         return super().read(data) if any(word in text for word in _WORDS) else Contents([], [])
 
     def scan(self, lines: list[str]) -> "Document":
-        from workspace_todo.forms.readme import read_readme
+        from workspace_todo.formats.forms.readme import read_readme
 
         return read_readme(lines, self.repo.name)

@@ -13,7 +13,7 @@ from workspace_todo.sources.seen_ids import remember_ids
 from workspace_todo.sources.source import Contents, Source
 from workspace_todo.sources.taskfile import TaskFile, read_source, summarise
 from workspace_todo.sources.undecoded import undecoded_problems
-from workspace_todo.storage.versions import Version, all_confirmed, confirmed, names_checksum, version_of
+from workspace_todo.system.storage.versions import Version, all_confirmed, confirmed, names_checksum, version_of
 from workspace_todo.workspace.model import Repo, Workspace
 
 _Stored = tuple[object, list[Version], int, Any]

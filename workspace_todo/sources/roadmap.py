@@ -10,8 +10,8 @@ from workspace_todo.sources.source import Found
 from workspace_todo.sources.text import TextFile
 
 if TYPE_CHECKING:
+    from workspace_todo.formats.todofile.scan import Document
     from workspace_todo.sources.finder import SourceFinder
-    from workspace_todo.todofile.scan import Document
 
 # There, a `plan.md` or a README is the tool's own paperwork, and its boxes are gates.
 _TOOLS_FOLDERS = frozenset(("specs", "openspec", ".kiro", "backlog"))
@@ -26,8 +26,8 @@ class Roadmap(TextFile):
         return files_for_readers(finder, ("roadmap.md", "backlog.md", "plan.md"))
 
     def scan(self, lines: list[str]) -> "Document":
-        from workspace_todo.forms.markdown import read_markdown
-        from workspace_todo.forms.trust import Trust
+        from workspace_todo.formats.forms.markdown import read_markdown
+        from workspace_todo.formats.forms.trust import Trust
 
         # Most files of this name explain a design, and their bullets are its points.
         is_plan = os.path.basename(self.path).lower() == "plan.md"

@@ -10,7 +10,7 @@ from workspace_todo.errors import WtodoError
 from workspace_todo.model import Action, split_id
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.startup import from_json, to_json
-from workspace_todo.storage.state import file_name_for
+from workspace_todo.system.storage.state import file_name_for
 from workspace_todo.workspace.model import Workspace
 
 _FORMAT = 1

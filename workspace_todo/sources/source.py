@@ -9,10 +9,10 @@ from workspace_todo.model import MAX_BYTES, Action, Problem, Task
 from workspace_todo.workspace.model import Repo, Workspace
 
 if TYPE_CHECKING:
+    from workspace_todo.formats.todofile.draft import Draft
     from workspace_todo.sources.finder import SourceFinder
-    from workspace_todo.storage.journal import Write
-    from workspace_todo.todofile.draft import Draft
-    from workspace_todo.todofile.encoding import Decoded
+    from workspace_todo.system.storage.journal import Write
+    from workspace_todo.system.text.encoding import Decoded
 
 
 class Contents(NamedTuple):
@@ -87,7 +87,7 @@ class Source:
 
     def decode(self, data: bytes) -> "Decoded":
         """The text of one of its files."""
-        from workspace_todo.todofile.encoding import decode
+        from workspace_todo.system.text.encoding import decode
 
         return decode(data, self.repo.encoding)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from workspace_todo.errors import Refused
 from workspace_todo.sources.plan import Plan, plans_below
 from workspace_todo.sources.source import Found
-from workspace_todo.storage.files import read_regular
+from workspace_todo.system.storage.files import read_regular
 
 if TYPE_CHECKING:
     from workspace_todo.sources.finder import SourceFinder

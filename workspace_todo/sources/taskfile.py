@@ -10,7 +10,6 @@ from operator import attrgetter
 from typing import Any
 
 from workspace_todo.errors import MissingRepo, Refused, WtodoError, from_os_error
-from workspace_todo.git.index import is_tracked
 from workspace_todo.model import (
     UNFINISHED,
     Action,
@@ -24,7 +23,8 @@ from workspace_todo.model import (
 from workspace_todo.sources.places import check_place
 from workspace_todo.sources.source import Contents, Source
 from workspace_todo.sources.undecoded import UNDECODED, readings_for_handles, undecoded_problems
-from workspace_todo.storage.files import check_size, read_regular
+from workspace_todo.system.git.index import is_tracked
+from workspace_todo.system.storage.files import check_size, read_regular
 
 _ROW = attrgetter(*("state._value_" if name == "state" else name for name in Task.__slots__))
 _STATES = {state.value: state for state in State}
@@ -127,7 +127,7 @@ class TaskFile:
     @cached_property
     def former_ids(self) -> dict[str, list[Task]]:
         """By their old id, the tasks that a `renumbered-from:` note covers."""
-        from workspace_todo.todofile.fields import field_values
+        from workspace_todo.formats.todofile.fields import field_values
 
         former: dict[str, list[Task]] = {}
         for head in (task for task in self.tasks if task.id and task.notes):

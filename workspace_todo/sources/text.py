@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from workspace_todo.sources.source import Contents, Source
 
 if TYPE_CHECKING:
-    from workspace_todo.todofile.draft import Draft
-    from workspace_todo.todofile.scan import Document
+    from workspace_todo.formats.todofile.draft import Draft
+    from workspace_todo.formats.todofile.scan import Document
 
 _ARCHIVE_FOLDERS = ("archive", "archived", "archives")
 
@@ -26,7 +26,7 @@ class TextFile(Source):
         return contents
 
     def editor(self, data: bytes) -> "Draft":
-        from workspace_todo.todofile.draft import Draft
+        from workspace_todo.formats.todofile.draft import Draft
 
         return Draft(
             data, self.repo.name, self.name, managed=self.is_managed, reader=self.scan, encoding=self.repo.encoding

@@ -12,9 +12,9 @@ from workspace_todo.sources.source import Found, Source
 from workspace_todo.sources.text import TextFile
 
 if TYPE_CHECKING:
+    from workspace_todo.formats.todofile.draft import Draft
+    from workspace_todo.formats.todofile.scan import Document
     from workspace_todo.sources.finder import SourceFinder
-    from workspace_todo.todofile.draft import Draft
-    from workspace_todo.todofile.scan import Document
 
 MERGE_DRIVER = "wtodo"
 
@@ -38,8 +38,8 @@ class TodoFile(TextFile):
             yield Found(path, (*by_folder, *names_of_file(path)))
 
     def scan(self, lines: list[str]) -> "Document":
-        from workspace_todo.forms.reading import read_todo_file
-        from workspace_todo.forms.trust import Trust
+        from workspace_todo.formats.forms.reading import read_todo_file
+        from workspace_todo.formats.forms.trust import Trust
 
         # Beside the main file, many a `tasks.md` is a page of its manual.
         name = os.path.basename(self.path)
@@ -50,7 +50,7 @@ class TodoFile(TextFile):
         return document
 
     def former_keys(self, data: bytes, tasks: list[Task]) -> dict[str, Task]:
-        from workspace_todo.forms.reading import keys_as_a_list
+        from workspace_todo.formats.forms.reading import keys_as_a_list
 
         return {} if self.name else keys_as_a_list(self.decode(data).lines, tasks)
 
@@ -60,7 +60,7 @@ class TodoFile(TextFile):
         )
 
     def editor(self, data: bytes) -> "Draft":
-        from workspace_todo.todofile.foreign import refuse_unless_task_list
+        from workspace_todo.formats.todofile.foreign import refuse_unless_task_list
 
         draft = super().editor(data)
         refuse_unless_task_list(self.path, draft.texts(), draft.document)

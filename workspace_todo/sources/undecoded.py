@@ -25,7 +25,7 @@ def undecoded_problems(source: Source, parts: dict[str, bytes], contents: Conten
 
 
 def undecoded_problem(source: Source, line: int, encoding: str, path: str) -> Problem:
-    from workspace_todo.todofile.encoding import BOTH_REMEDIES
+    from workspace_todo.system.text.encoding import BOTH_REMEDIES
 
     message = f"this line is not {encoding.upper()}, so the file's text may be shown garbled"
     has_a_repo_table = source.repo.name != source.workspace.inbox.name
@@ -37,8 +37,8 @@ def readings_for_handles(data: bytes) -> list[bytes]:
 
     Each has a BOM, so that a repo's `encoding` does not apply to it.
     """
-    from workspace_todo.todofile.encoding import decode
-    from workspace_todo.todofile.handles import as_windows_1252, undecoded_as_windows_1252
+    from workspace_todo.formats.todofile.handles import as_windows_1252, undecoded_as_windows_1252
+    from workspace_todo.system.text.encoding import decode
 
     decoded = decode(data)
     if decoded.bom or data.isascii():

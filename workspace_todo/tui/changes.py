@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from workspace_todo.board.board import Board
-from workspace_todo.changes.apply import Operation
-from workspace_todo.changes.change import Change
 from workspace_todo.errors import Conflict, Refused
+from workspace_todo.formats.todofile.outline import Outline
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Ref, State, Task
 from workspace_todo.operations import adding, editing, lifecycle, linking, triage
 from workspace_todo.operations.placing import Destination, move_to
-from workspace_todo.routing.mentions import split_prefix
-from workspace_todo.routing.router import Router
-from workspace_todo.todofile.outline import Outline
+from workspace_todo.operations.routing.mentions import split_prefix
+from workspace_todo.operations.routing.router import Router
+from workspace_todo.operations.transaction.apply import Operation
+from workspace_todo.operations.transaction.change import Change
+from workspace_todo.tasks.task_set import Board
 
 
 class SeenTask(NamedTuple):

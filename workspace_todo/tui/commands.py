@@ -5,15 +5,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from workspace_todo.board.board import Board
-from workspace_todo.changes.apply import Operation, Outcome, apply
-from workspace_todo.changes.undo import undo
 from workspace_todo.errors import WtodoError, explain
 from workspace_todo.model import Action, Ref, Task
-from workspace_todo.quoting import shortened
-from workspace_todo.render.changes import PAST_TENSE
-from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, REF, Span, counted
-from workspace_todo.render.tasklist import shown_title, title_span
+from workspace_todo.operations.transaction.apply import Operation, Outcome, apply
+from workspace_todo.operations.transaction.undo import undo
+from workspace_todo.output.changes import PAST_TENSE
+from workspace_todo.output.page import BAD, GOOD, NOTICE, QUIET, REF, Span, counted
+from workspace_todo.output.tasklist import shown_title, title_span
+from workspace_todo.system.text.quoting import shortened
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.tui import changes, choices
 from workspace_todo.tui.changes import SeenTask
 from workspace_todo.tui.dialogs import Dialog, FormDialog, PickDialog

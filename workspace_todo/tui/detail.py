@@ -11,15 +11,15 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from workspace_todo.board.board import Board
-from workspace_todo.board.dependencies import LinkTarget
 from workspace_todo.errors import WtodoError
 from workspace_todo.model import Ref, Task
-from workspace_todo.render.page import BAD, GOOD, MAIN_TITLE, QUIET, REF, Line, Page, Row
-from workspace_todo.render.status import holder_of
-from workspace_todo.render.tasklist import shown_title, task_marks, title_span
-from workspace_todo.render.terminal import page_lines
-from workspace_todo.storage.files import relative_path
+from workspace_todo.output.page import BAD, GOOD, MAIN_TITLE, QUIET, REF, Line, Page, Row
+from workspace_todo.output.status import holder_of
+from workspace_todo.output.tasklist import shown_title, task_marks, title_span
+from workspace_todo.output.terminal import page_lines
+from workspace_todo.system.storage.files import relative_path
+from workspace_todo.tasks.dependencies import LinkTarget
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.tui.drawing import readable, strip_of
 from workspace_todo.tui.keys import bindings
 from workspace_todo.tui.snapshot import Snapshot
@@ -116,8 +116,8 @@ def _link_row(target: LinkTarget) -> Row:
 def _history_of(context: Context, ref: Ref) -> list[Row]:
     """For a thread of its own, with a board of its own."""
     from workspace_todo.history.log import LogQuery, log_of
-    from workspace_todo.render.changes import PAST_TENSE
-    from workspace_todo.render.log import local_time
+    from workspace_todo.output.changes import PAST_TENSE
+    from workspace_todo.output.log import local_time
 
     try:
         log = log_of(Board(context), ref, LogQuery(float("-inf"), _MOST_ENTRIES))

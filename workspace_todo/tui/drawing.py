@@ -6,11 +6,11 @@ from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
-from workspace_todo.board.board import Board
 from workspace_todo.model import State, Task
-from workspace_todo.render.page import BAD, GOOD, INFERRED, NOTICE, QUIET, Cell, Span, spans_of
-from workspace_todo.render.tasklist import task_marks, title_span
-from workspace_todo.render.terminal import text_of
+from workspace_todo.output.page import BAD, GOOD, INFERRED, NOTICE, QUIET, Cell, Span, spans_of
+from workspace_todo.output.tasklist import task_marks, title_span
+from workspace_todo.output.terminal import text_of
+from workspace_todo.tasks.task_set import Board
 
 _SIGNS: dict[State, Span] = {
     State.OPEN: ("○ ", QUIET),

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from workspace_todo.board.board import Board
 from workspace_todo.model import State, Task
-from workspace_todo.render.page import BAD, QUIET, Span
-from workspace_todo.render.tasklist import with_depths
-from workspace_todo.todofile.letters import folded
+from workspace_todo.output.page import BAD, QUIET, Span
+from workspace_todo.output.tasklist import with_depths
+from workspace_todo.system.text.letters import folded
+from workspace_todo.tasks.task_set import Board
 from workspace_todo.tui.snapshot import INBOX_VIEW, TODAY, Snapshot, words_of
 
 COLUMNS = ("Open", "In progress", "Blocked", "Done")

@@ -2,11 +2,11 @@
 
 from rich.text import Text
 
-from workspace_todo.board.overview import RepoStatus
-from workspace_todo.git.status import GitState
-from workspace_todo.render.page import BAD, GOOD, NOTICE, QUIET, Span
-from workspace_todo.render.status import branch_of, git_news
-from workspace_todo.render.tasklist import title_span
+from workspace_todo.output.page import BAD, GOOD, NOTICE, QUIET, Span
+from workspace_todo.output.status import branch_of, git_news
+from workspace_todo.output.tasklist import title_span
+from workspace_todo.system.git.status import GitState
+from workspace_todo.tasks.overview import RepoStatus
 from workspace_todo.tui.drawing import as_text, spread
 from workspace_todo.tui.rows import ListRow
 from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, TODAY, Snapshot

@@ -6,13 +6,13 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from workspace_todo import clock
-from workspace_todo.board.board import Board, open_board
-from workspace_todo.board.overview import Goal, RepoStatus, goals, survey
-from workspace_todo.board.query import Filters, matching, repos_in_scope
-from workspace_todo.board.readiness import Attention
 from workspace_todo.model import State, Task
-from workspace_todo.todofile.letters import folded
+from workspace_todo.system import clock
+from workspace_todo.system.text.letters import folded
+from workspace_todo.tasks.overview import Goal, RepoStatus, goals, survey
+from workspace_todo.tasks.query import Filters, matching, repos_in_scope
+from workspace_todo.tasks.readiness import Attention
+from workspace_todo.tasks.task_set import Board, open_board
 from workspace_todo.workspace.context import Context
 
 if TYPE_CHECKING:
@@ -85,9 +85,9 @@ def load_snapshot(context: Context, filters: Filters, scope: str) -> Snapshot:
 
 
 def _add_todays_work(snapshot: Snapshot, passing: set[Task]) -> None:
-    from workspace_todo.board.claims import active_tasks
-    from workspace_todo.focus.marks import old_marks
-    from workspace_todo.focus.ready import best_ready
+    from workspace_todo.operations.next.ready import best_ready
+    from workspace_todo.sessions.focus.marks import old_marks
+    from workspace_todo.tasks.claims import active_tasks
 
     board = snapshot.board
     told = {task for task, _ in snapshot.attention}

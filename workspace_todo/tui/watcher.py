@@ -6,15 +6,15 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from workspace_todo import clock
-from workspace_todo.board.query import Filters
 from workspace_todo.errors import WtodoError, explain
-from workspace_todo.focus.workers import Worker, workers
-from workspace_todo.git.checkouts import git_folder_of
-from workspace_todo.git.status import GitState
 from workspace_todo.model import Ref
 from workspace_todo.sessions.activity import SessionRecord
+from workspace_todo.sessions.focus.workers import Worker, workers
 from workspace_todo.sessions.state import all_sessions
+from workspace_todo.system import clock
+from workspace_todo.system.git.checkouts import git_folder_of
+from workspace_todo.system.git.status import GitState
+from workspace_todo.tasks.query import Filters
 from workspace_todo.tui.snapshot import Snapshot, load_snapshot
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.git_survey import GitSurvey

@@ -6,7 +6,7 @@ import json
 import os
 
 from workspace_todo.errors import Refused
-from workspace_todo.storage.state import file_name_for
+from workspace_todo.system.storage.state import file_name_for
 from workspace_todo.workspace.locate import user_gate, user_state_folder
 from workspace_todo.workspace.model import Reach
 

@@ -3,9 +3,9 @@
 import os
 from urllib.parse import unquote
 
-from workspace_todo.git.index import is_tracked
-from workspace_todo.storage.cache import Cache
-from workspace_todo.storage.files import is_within, reserved_part
+from workspace_todo.system.git.index import is_tracked
+from workspace_todo.system.storage.cache import Cache
+from workspace_todo.system.storage.files import is_within, reserved_part
 from workspace_todo.workspace.model import Repo, Workspace
 
 # Given a path, git also tries it with these endings.

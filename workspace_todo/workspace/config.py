@@ -4,9 +4,9 @@ import re
 import tomllib
 from typing import Any
 
-from workspace_todo.clock import parse_span
 from workspace_todo.errors import ConfigError, Refused, did_you_mean
-from workspace_todo.todofile.encoding import UTF8, decode, is_usable_encoding
+from workspace_todo.system.clock import parse_span
+from workspace_todo.system.text.encoding import UTF8, decode, is_usable_encoding
 from workspace_todo.workspace.model import DEFAULT_WORKING_FILE
 
 FORMAT = 1

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from workspace_todo.errors import NotFound
-from workspace_todo.git.checkouts import linked_worktree
 from workspace_todo.startup import TYPE_CHECKING
-from workspace_todo.storage.files import is_within
+from workspace_todo.system.git.checkouts import linked_worktree
+from workspace_todo.system.storage.files import is_within
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Repo, Workspace
 from workspace_todo.workspace.worktrees import counterpart

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 
 from workspace_todo.errors import ConfigError
-from workspace_todo.git.checkouts import default_worktree, linked_worktree
-from workspace_todo.git.index import is_tracked
-from workspace_todo.storage.files import is_within, relative_path
+from workspace_todo.system.git.checkouts import default_worktree, linked_worktree
+from workspace_todo.system.git.index import is_tracked
+from workspace_todo.system.storage.files import is_within, relative_path
 from workspace_todo.workspace.model import Workspace
 
 MAX_LEVELS = 4

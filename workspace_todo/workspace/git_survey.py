@@ -4,8 +4,8 @@ import os
 import threading
 from collections import deque
 
-from workspace_todo.git.run import GitFailed, GitHung, GitMissing
-from workspace_todo.git.status import GitState, git_state
+from workspace_todo.system.git.run import GitFailed, GitHung, GitMissing
+from workspace_todo.system.git.status import GitState, git_state
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
 

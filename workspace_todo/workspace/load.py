@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from types import MappingProxyType
 
 from workspace_todo.errors import ConfigError, Refused, WtodoError, explain
-from workspace_todo.git.checkouts import checkout_above, default_worktree
 from workspace_todo.startup import Any
-from workspace_todo.storage.cache import Cache
-from workspace_todo.storage.files import read_regular
-from workspace_todo.storage.state import StateFolder
+from workspace_todo.system.git.checkouts import checkout_above, default_worktree
+from workspace_todo.system.storage.cache import Cache
+from workspace_todo.system.storage.files import read_regular
+from workspace_todo.system.storage.state import StateFolder
 from workspace_todo.workspace import locate
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context

@@ -3,9 +3,9 @@
 import os
 
 from workspace_todo.errors import ConfigError, Refused
-from workspace_todo.git.checkouts import linked_worktree
-from workspace_todo.storage.files import folder_above_with
-from workspace_todo.storage.gate import Gate
+from workspace_todo.system.git.checkouts import linked_worktree
+from workspace_todo.system.storage.files import folder_above_with
+from workspace_todo.system.storage.gate import Gate
 
 CONFIG_NAME = "WORKSPACE.toml"
 _ROOTS_HEADER = "# wtodo roots, format 1: one on each line, newest last"

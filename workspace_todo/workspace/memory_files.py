@@ -4,7 +4,7 @@ import os
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_BYTES
-from workspace_todo.storage.files import check_not_reserved, is_within, read_regular, write_atomically
+from workspace_todo.system.storage.files import check_not_reserved, is_within, read_regular, write_atomically
 from workspace_todo.workspace.model import Workspace
 
 

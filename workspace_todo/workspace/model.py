@@ -8,11 +8,11 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
 from workspace_todo.errors import ConfigError, NotFound, did_you_mean
-from workspace_todo.git.checkouts import linked_worktree
 from workspace_todo.startup import Any, NamedTuple
-from workspace_todo.storage.cache import Cache
-from workspace_todo.storage.files import is_within
-from workspace_todo.storage.state import StateFolder
+from workspace_todo.system.git.checkouts import linked_worktree
+from workspace_todo.system.storage.cache import Cache
+from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.storage.state import StateFolder
 from workspace_todo.workspace.locate import CONFIG_NAME
 
 INBOX = "workspace"

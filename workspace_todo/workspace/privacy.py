@@ -10,11 +10,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from workspace_todo.errors import WtodoError
-from workspace_todo.git.checkouts import checkout_above, git_folder_of
-from workspace_todo.git.ignoring import is_ignored
-from workspace_todo.git.index import tracked_paths
-from workspace_todo.storage.files import is_within, relative_path
-from workspace_todo.storage.versions import Version, version_of
+from workspace_todo.system.git.checkouts import checkout_above, git_folder_of
+from workspace_todo.system.git.ignoring import is_ignored
+from workspace_todo.system.git.index import tracked_paths
+from workspace_todo.system.storage.files import is_within, relative_path
+from workspace_todo.system.storage.versions import Version, version_of
 from workspace_todo.workspace.model import Workspace
 
 _GROUP_AND_OTHERS = (stat.S_IRWXG, stat.S_IRWXO)

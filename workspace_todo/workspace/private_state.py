@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from workspace_todo.git.index import is_tracked
-from workspace_todo.storage.cache import Cache
-from workspace_todo.storage.state import StateFolder
+from workspace_todo.system.git.index import is_tracked
+from workspace_todo.system.storage.cache import Cache
+from workspace_todo.system.storage.state import StateFolder
 
 
 def state_of(root: str, cache: Cache) -> tuple[StateFolder, list[str]]:

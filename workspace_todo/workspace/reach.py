@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from workspace_todo.errors import ConfigError
-from workspace_todo.storage.files import is_within, reserved_part
+from workspace_todo.system.storage.files import is_within, reserved_part
 from workspace_todo.workspace.locate import CONFIG_NAME
 from workspace_todo.workspace.model import DEFAULT_WORKING_FILE, INBOX, Reach, Repo, Workspace
 

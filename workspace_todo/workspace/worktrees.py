@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from workspace_todo.git.checkouts import checkout_above, linked_worktree
-from workspace_todo.git.index import is_tracked
-from workspace_todo.storage.files import is_within
+from workspace_todo.system.git.checkouts import checkout_above, linked_worktree
+from workspace_todo.system.git.index import is_tracked
+from workspace_todo.system.storage.files import is_within
 from workspace_todo.workspace.model import Repo, Workspace
 
 
@@ -49,6 +49,6 @@ def _keeps_its_own_tasks(workspace: Workspace, repo: Repo, there: Repo, top: str
     main_has_it_outside_git = os.path.lexists(main_file) and not is_tracked(main_file, workspace.cache)
     if main_has_it_outside_git and not os.path.lexists(file):
         return False
-    from workspace_todo.git.ignoring import is_ignored
+    from workspace_todo.system.git.ignoring import is_ignored
 
     return is_ignored(top, file, workspace.cache, workspace.git_timeout) is False

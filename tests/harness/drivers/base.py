@@ -49,7 +49,8 @@ class Driver:
     def force(self, kind):
         """Compact while the agent is at `REQUEST`, or has just answered it.
 
-        It has said `FINDING`, and a command has failed. Then the model uses a few tools, so that there are several requests to look at.
+        It has said `FINDING`, and a command has failed.
+        Then the model uses a few tools, so that there are several requests to look at.
         """
         steps = [self.failing(), self.failing(), self.failing()]
         if kind == "manual":

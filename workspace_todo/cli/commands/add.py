@@ -3,17 +3,17 @@ from typing import Any
 
 import click
 
-from workspace_todo.board.refs import is_outside_the_main_file
-from workspace_todo.changes.apply import Operation
-from workspace_todo.changes.change import Change
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_ref, complete_repo, complete_tag
 from workspace_todo.cli.options import priority_type, read_stdin
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.errors import UsageError
+from workspace_todo.formats.todofile.outline import Outline
 from workspace_todo.operations import adding
 from workspace_todo.operations.extras import Extras
-from workspace_todo.todofile.outline import Outline
+from workspace_todo.operations.transaction.apply import Operation
+from workspace_todo.operations.transaction.change import Change
+from workspace_todo.tasks.refs import is_outside_the_main_file
 
 
 @command(

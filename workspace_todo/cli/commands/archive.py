@@ -1,13 +1,13 @@
 import click
 
-from workspace_todo.board.query import repos_in_scope
-from workspace_todo.board.refs import has_ended
-from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_ref
 from workspace_todo.cli.options import groups_option, repos_option
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.operations import archiving
+from workspace_todo.operations.transaction.apply import Operation
+from workspace_todo.tasks.query import repos_in_scope
+from workspace_todo.tasks.refs import has_ended
 
 
 @command("archive", "wtodo archive --repo GoProX", "wtodo archive GoProX#11")

@@ -2,10 +2,10 @@ import gc
 
 import click
 
-from workspace_todo.board.query import Filters
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import filter_options
 from workspace_todo.errors import UsageError
+from workspace_todo.tasks.query import Filters
 
 
 @command("board", "wtodo board", "wtodo board --group media --priority high")

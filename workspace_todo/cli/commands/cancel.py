@@ -1,8 +1,8 @@
-from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import unfinished_refs_argument
 from workspace_todo.cli.writing import changes_tasks, with_subtasks_option
 from workspace_todo.operations import lifecycle
+from workspace_todo.operations.transaction.apply import Operation
 
 
 @command("cancel", "wtodo cancel GoProX#14")

@@ -1,10 +1,10 @@
 import click
 
-from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_repo
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.operations import editing
+from workspace_todo.operations.transaction.apply import Operation
 
 
 @command("convert", "wtodo convert pi-oliver", "wtodo convert pion-mcp --ids")

@@ -1,10 +1,10 @@
 import click
 
-from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import refs_argument
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.operations import archiving
+from workspace_todo.operations.transaction.apply import Operation
 
 
 @command("delete", "wtodo delete GoProX#14")

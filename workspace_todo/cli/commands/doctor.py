@@ -1,10 +1,10 @@
 import click
 
 from workspace_todo.cli.app import App, command
-from workspace_todo.doctor.examine import examine, repair
-from workspace_todo.doctor.finding import Finding
-from workspace_todo.render.page import BAD, GOOD, QUIET, Page, counted
-from workspace_todo.render.tasklist import short_path
+from workspace_todo.output.doctor.examine import examine, repair
+from workspace_todo.output.doctor.finding import Finding
+from workspace_todo.output.page import BAD, GOOD, QUIET, Page, counted
+from workspace_todo.output.tasklist import short_path
 
 
 @command("doctor", "wtodo doctor", "wtodo doctor --fix")

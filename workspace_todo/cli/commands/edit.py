@@ -2,14 +2,14 @@ from typing import Any
 
 import click
 
-from workspace_todo.board.refs import resolve_to_read
-from workspace_todo.changes.apply import apply
-from workspace_todo.changes.change import Change
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_tag
 from workspace_todo.cli.options import refs_argument
 from workspace_todo.cli.writing import report, write_options
 from workspace_todo.operations import editing
+from workspace_todo.operations.transaction.apply import apply
+from workspace_todo.operations.transaction.change import Change
+from workspace_todo.tasks.refs import resolve_to_read
 
 
 @command(

@@ -1,7 +1,7 @@
 import click
 
+from workspace_todo.agents.hooks.run import run_hook
 from workspace_todo.cli.app import App, command
-from workspace_todo.hooks.run import run_hook
 
 
 # A harness takes exit code 2 for "block", so no argument may be a usage error.

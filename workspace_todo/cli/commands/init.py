@@ -5,9 +5,9 @@ import click
 from workspace_todo.cli.app import App, command
 from workspace_todo.operations.membership import initialise
 from workspace_todo.operations.sync import sync_workspace
-from workspace_todo.render.page import GOOD, QUIET, REF, Page, Row, Table, counted
-from workspace_todo.render.tasklist import short_path
-from workspace_todo.storage.files import relative_path
+from workspace_todo.output.page import GOOD, QUIET, REF, Page, Row, Table, counted
+from workspace_todo.output.tasklist import short_path
+from workspace_todo.system.storage.files import relative_path
 from workspace_todo.workspace.load import current_folder
 from workspace_todo.workspace.locate import named_root, require_current_folder
 from workspace_todo.workspace.model import Reach

@@ -1,10 +1,10 @@
 import click
 
+from workspace_todo.agents.harnesses.install.presence import installs_of
+from workspace_todo.agents.harnesses.install.targets import TARGETS
+from workspace_todo.agents.harnesses.registry import all_harnesses
 from workspace_todo.cli.app import App, LazyGroup, command
-from workspace_todo.harnesses.install.presence import installs_of
-from workspace_todo.harnesses.install.targets import TARGETS
-from workspace_todo.harnesses.registry import all_harnesses
-from workspace_todo.render.page import GOOD, QUIET, REF, Page, Table
+from workspace_todo.output.page import GOOD, QUIET, REF, Page, Table
 
 
 @command(

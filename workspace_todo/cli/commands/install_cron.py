@@ -3,13 +3,13 @@ import sys
 
 import click
 
-from workspace_todo.board.query import repos_in_scope
+from workspace_todo.agents.harnesses.install.program import wtodo_command
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.commands.report import FORMATS, STANDARD_OUTPUT, period_start
 from workspace_todo.cli.options import groups_option, repos_option
-from workspace_todo.harnesses.install.program import wtodo_command
-from workspace_todo.reports.crontab import checked_schedule, crontab_line, shell_command
-from workspace_todo.reports.run import check_output
+from workspace_todo.history.reports.crontab import checked_schedule, crontab_line, shell_command
+from workspace_todo.history.reports.run import check_output
+from workspace_todo.tasks.query import repos_in_scope
 
 
 @command(

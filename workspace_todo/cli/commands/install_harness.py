@@ -3,14 +3,14 @@ from typing import Any
 
 import click
 
-from workspace_todo.changes.baseline import diff_of
+from workspace_todo.agents.harnesses.harness import Advice
+from workspace_todo.agents.harnesses.install.edits import FileEdit, make_edits, plan_install
+from workspace_todo.agents.harnesses.install.targets import AGENTS_MD, SKILL, InstallTarget
+from workspace_todo.agents.harnesses.registry import all_harnesses
 from workspace_todo.cli.app import App, command
-from workspace_todo.harnesses.harness import Advice
-from workspace_todo.harnesses.install.edits import FileEdit, make_edits, plan_install
-from workspace_todo.harnesses.install.targets import AGENTS_MD, SKILL, InstallTarget
-from workspace_todo.harnesses.registry import all_harnesses
-from workspace_todo.render.page import GOOD, QUIET, REF, Page, Table
-from workspace_todo.render.tasklist import short_path
+from workspace_todo.operations.transaction.baseline import diff_of
+from workspace_todo.output.page import GOOD, QUIET, REF, Page, Table
+from workspace_todo.output.tasklist import short_path
 from workspace_todo.workspace.load import current_folder
 
 

@@ -1,10 +1,10 @@
 import click
 
-from workspace_todo.board.query import Filters
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import filter_options
-from workspace_todo.render.page import printable
-from workspace_todo.views.listing import listing_of, listing_to_read
+from workspace_todo.output.page import printable
+from workspace_todo.output.views.listing import listing_of, listing_to_read
+from workspace_todo.tasks.query import Filters
 
 
 @command(

@@ -2,15 +2,15 @@ from datetime import datetime
 
 import click
 
-from workspace_todo import clock
-from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_repo_or_ref
 from workspace_todo.cli.options import groups_option, repos_option, source_option
 from workspace_todo.errors import UsageError
 from workspace_todo.history.log import LogQuery, log_of, log_of_repos
 from workspace_todo.history.model import ALWAYS
-from workspace_todo.render.log import entry_data, log_page
+from workspace_todo.output.log import entry_data, log_page
+from workspace_todo.system import clock
+from workspace_todo.tasks.query import repos_in_scope
 
 _USUAL_LIMIT = 50
 

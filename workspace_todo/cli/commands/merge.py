@@ -1,11 +1,11 @@
 import click
 
-from workspace_todo.board.query import Filters
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import filter_options
-from workspace_todo.render.data import tasks_data
-from workspace_todo.render.merged import GROUPINGS, merged_markdown
-from workspace_todo.views.listing import listing_of
+from workspace_todo.output.data import tasks_data
+from workspace_todo.output.merged import GROUPINGS, merged_markdown
+from workspace_todo.output.views.listing import listing_of
+from workspace_todo.tasks.query import Filters
 
 
 @command("merge", "wtodo merge > ALL.md", "wtodo merge --by priority --group media")

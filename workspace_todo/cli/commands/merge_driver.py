@@ -3,7 +3,7 @@ import click
 from workspace_todo.cli.app import App, command
 from workspace_todo.merge.driver import MergeRequest, MergeResult, merge_for_git
 from workspace_todo.merge.files import MARKER_SIZE
-from workspace_todo.quoting import shortened
+from workspace_todo.system.text.quoting import shortened
 from workspace_todo.workspace.load import encoding_at
 
 

@@ -1,11 +1,11 @@
 import click
 
-from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_ref, complete_repo
 from workspace_todo.cli.options import ref_argument
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.operations.placing import Destination, move_to
+from workspace_todo.operations.transaction.apply import Operation
 
 
 @command(

@@ -1,9 +1,9 @@
 import click
 
-from workspace_todo.board.query import Filters
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import filter_options
-from workspace_todo.views.picks import next_up
+from workspace_todo.output.views.picks import next_up
+from workspace_todo.tasks.query import Filters
 
 
 @command("next", "wtodo next", "wtodo next --start --group media", "wtodo next --limit 5")

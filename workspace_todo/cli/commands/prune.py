@@ -2,14 +2,14 @@ from datetime import timedelta
 
 import click
 
-from workspace_todo import clock
-from workspace_todo.board.query import repos_in_scope
-from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.operations.archiving import finished_families
 from workspace_todo.operations.prune import prune as prune_tasks
+from workspace_todo.operations.transaction.apply import Operation
+from workspace_todo.system import clock
+from workspace_todo.tasks.query import repos_in_scope
 
 
 @command("prune", "wtodo prune --older-than 30d", "wtodo prune --repo GoProX --older-than 0d --dry-run")

@@ -1,9 +1,9 @@
-from workspace_todo.board.refs import has_ended
-from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import finished_refs_argument
 from workspace_todo.cli.writing import changes_tasks, with_subtasks_option
 from workspace_todo.operations import lifecycle
+from workspace_todo.operations.transaction.apply import Operation
+from workspace_todo.tasks.refs import has_ended
 
 
 @command("reopen", "wtodo reopen GoProX#12.1")

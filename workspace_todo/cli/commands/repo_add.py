@@ -4,7 +4,7 @@ import click
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.operations.membership import add_repo
-from workspace_todo.render.page import GOOD, REF, Page
+from workspace_todo.output.page import GOOD, REF, Page
 
 
 @command("add", "wtodo repo add ~/src/goprox-python --name GoProX --alias gp --group media")

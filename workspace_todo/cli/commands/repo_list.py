@@ -1,5 +1,5 @@
 from workspace_todo.cli.app import App, command
-from workspace_todo.render.page import QUIET, REF, Page, Row, Table
+from workspace_todo.output.page import QUIET, REF, Page, Row, Table
 from workspace_todo.sources.taskfile import TaskFile
 
 

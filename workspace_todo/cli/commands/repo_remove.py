@@ -3,7 +3,7 @@ import click
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_repo
 from workspace_todo.operations.membership import remove_repo
-from workspace_todo.render.page import GOOD, QUIET, REF, Page
+from workspace_todo.output.page import GOOD, QUIET, REF, Page
 
 
 @command("remove", "wtodo repo remove pi-oliver")

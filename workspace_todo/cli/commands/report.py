@@ -5,20 +5,20 @@ from datetime import datetime
 
 import click
 
-from workspace_todo import clock
-from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option, source_option
 from workspace_todo.errors import UsageError
-from workspace_todo.render.data import answer_json
-from workspace_todo.render.page import counted
-from workspace_todo.render.plain import plain_text
-from workspace_todo.render.report.data import report_data
-from workspace_todo.render.report.text import report_page
-from workspace_todo.reports.model import Report
-from workspace_todo.reports.privacy import fit_for
-from workspace_todo.reports.run import ReportRequest, check_output, run_report
-from workspace_todo.storage.files import write_atomically
+from workspace_todo.history.reports.model import Report
+from workspace_todo.history.reports.privacy import fit_for
+from workspace_todo.history.reports.run import ReportRequest, check_output, run_report
+from workspace_todo.output.data import answer_json
+from workspace_todo.output.page import counted
+from workspace_todo.output.plain import plain_text
+from workspace_todo.output.report.data import report_data
+from workspace_todo.output.report.text import report_page
+from workspace_todo.system import clock
+from workspace_todo.system.storage.files import write_atomically
+from workspace_todo.tasks.query import repos_in_scope
 
 FORMATS = ("text", "markdown", "html", "csv", "json")
 STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
@@ -116,15 +116,15 @@ def _document(made: Report, form: str) -> str:
     if form == "json":
         return answer_json(report_data(made), list(made.warnings)) + "\n"
     if form == "html":
-        from workspace_todo.render.report.html import report_html
+        from workspace_todo.output.report.html import report_html
 
         return report_html(made)
     if form == "markdown":
-        from workspace_todo.render.report.markdown import report_markdown
+        from workspace_todo.output.report.markdown import report_markdown
 
         return report_markdown(made)
     if form == "csv":
-        from workspace_todo.render.report.csv import report_csv
+        from workspace_todo.output.report.csv import report_csv
 
         return report_csv(made)
     return plain_text(report_page(made, with_notes=True))

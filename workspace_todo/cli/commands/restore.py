@@ -1,11 +1,11 @@
 import click
 
-from workspace_todo.board.refs import has_ended
-from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import refs_argument
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.operations import archiving
+from workspace_todo.operations.transaction.apply import Operation
+from workspace_todo.tasks.refs import has_ended
 
 
 @command("restore", "wtodo restore GoProX#3")

@@ -1,11 +1,11 @@
 import click
 
-from workspace_todo.changes.inputs import one_line
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import read_stdin
-from workspace_todo.render.routes import route_data, routes_page
-from workspace_todo.routing.router import Router
-from workspace_todo.todofile.encoding import split_lines
+from workspace_todo.operations.inputs import one_line
+from workspace_todo.operations.routing.router import Router
+from workspace_todo.output.routes import route_data, routes_page
+from workspace_todo.system.text.encoding import split_lines
 
 
 @command("route", 'wtodo route "Check the firmware before an import"', "wtodo route - --json < ideas.txt")

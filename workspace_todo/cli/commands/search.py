@@ -1,12 +1,12 @@
 import click
 
-from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option, source_option
-from workspace_todo.memory.search import Hit
-from workspace_todo.memory.search import search as search_everything
-from workspace_todo.render.page import QUIET, REF, TITLE, Page, Row, Table
-from workspace_todo.render.tasklist import short_path
+from workspace_todo.output.page import QUIET, REF, TITLE, Page, Row, Table
+from workspace_todo.output.search import Hit
+from workspace_todo.output.search import search as search_everything
+from workspace_todo.output.tasklist import short_path
+from workspace_todo.tasks.query import repos_in_scope
 
 
 @command("search", "wtodo search python 3.14", "wtodo search firmware --repo GoProX")

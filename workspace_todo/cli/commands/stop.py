@@ -1,11 +1,11 @@
 from functools import partial
 
-from workspace_todo.board.refs import is_in_progress
-from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import unfinished_refs_argument
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.operations import lifecycle
+from workspace_todo.operations.transaction.apply import Operation
+from workspace_todo.tasks.refs import is_in_progress
 
 
 @command("stop", "wtodo stop GoProX#12.3")

@@ -2,8 +2,8 @@ import click
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.operations.sync import index_revision, sync_workspace
-from workspace_todo.render.page import Page
-from workspace_todo.render.tasklist import short_path
+from workspace_todo.output.page import Page
+from workspace_todo.output.tasklist import short_path
 
 
 @command("sync", "wtodo sync", "wtodo sync --check")

@@ -2,12 +2,12 @@ from datetime import datetime
 
 import click
 
-from workspace_todo import clock
-from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option
 from workspace_todo.history import timing
-from workspace_todo.views.timesheet import timesheet_of
+from workspace_todo.output.views.timesheet import timesheet_of
+from workspace_todo.system import clock
+from workspace_todo.tasks.query import repos_in_scope
 
 
 @command("time", "wtodo time --since 7d", "wtodo time --by day --repo GoProX")

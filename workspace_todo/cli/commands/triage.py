@@ -2,17 +2,17 @@ import sys
 
 import click
 
-from workspace_todo.changes.apply import apply
-from workspace_todo.changes.change import Change
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.writing import write_options
 from workspace_todo.errors import NotFound, UsageError
+from workspace_todo.operations.routing.obstacles import obstacle_in
+from workspace_todo.operations.transaction.apply import apply
+from workspace_todo.operations.transaction.change import Change
 from workspace_todo.operations.triage import Proposal, carry_out, propose
-from workspace_todo.render.changes import outcome_page
-from workspace_todo.render.data import outcome_data, tasks_data
-from workspace_todo.render.page import Page, counted
-from workspace_todo.render.routes import proposal_data, proposals_page
-from workspace_todo.routing.obstacles import obstacle_in
+from workspace_todo.output.changes import outcome_page
+from workspace_todo.output.data import outcome_data, tasks_data
+from workspace_todo.output.page import Page, counted
+from workspace_todo.output.routes import proposal_data, proposals_page
 
 _EMPTY = "The inbox is empty."
 

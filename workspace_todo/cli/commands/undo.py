@@ -1,10 +1,10 @@
-from workspace_todo.changes.undo import undo as undo_last
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.writing import write_options
-from workspace_todo.render.changes import outcome_page
-from workspace_todo.render.data import outcome_data
-from workspace_todo.render.page import GOOD, QUIET, REF, Page, Table
-from workspace_todo.render.tasklist import short_path
+from workspace_todo.operations.transaction.undo import undo as undo_last
+from workspace_todo.output.changes import outcome_page
+from workspace_todo.output.data import outcome_data
+from workspace_todo.output.page import GOOD, QUIET, REF, Page, Table
+from workspace_todo.output.tasklist import short_path
 
 
 @command("undo", "wtodo undo", "wtodo undo --dry-run")

@@ -1,5 +1,5 @@
+from workspace_todo.agents.harnesses.install.targets import TARGETS
 from workspace_todo.cli.app import App, LazyGroup, command
-from workspace_todo.harnesses.install.targets import TARGETS
 
 
 @command(

@@ -1,8 +1,8 @@
+from workspace_todo.agents.harnesses.install.edits import make_edits, plan_uninstall
+from workspace_todo.agents.harnesses.install.targets import AGENTS_MD, SKILL, InstallTarget
+from workspace_todo.agents.harnesses.registry import all_harnesses
 from workspace_todo.cli.app import App
 from workspace_todo.cli.commands.install_harness import harness_command, show_edits
-from workspace_todo.harnesses.install.edits import make_edits, plan_uninstall
-from workspace_todo.harnesses.install.targets import AGENTS_MD, SKILL, InstallTarget
-from workspace_todo.harnesses.registry import all_harnesses
 
 
 def _uninstall(app: App, target: InstallTarget, dry_run: bool) -> None:

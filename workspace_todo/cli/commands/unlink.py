@@ -1,12 +1,12 @@
 import click
 
-from workspace_todo.changes.apply import Operation
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_ref
 from workspace_todo.cli.options import link_options, ref_argument
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.errors import UsageError
 from workspace_todo.operations import linking
+from workspace_todo.operations.transaction.apply import Operation
 
 
 @command("unlink", "wtodo unlink GoProX#12 pi-infra#3", "wtodo unlink GoProX#12 --depends-on pi-infra#3")

@@ -1,12 +1,12 @@
 import click
 
-from workspace_todo.board.query import repos_in_scope
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_repo
 from workspace_todo.cli.options import repos_option
 from workspace_todo.operations.verify import accept, compare
-from workspace_todo.render.page import GOOD, NOTICE, QUIET, REF, Page, counted
+from workspace_todo.output.page import GOOD, NOTICE, QUIET, REF, Page, counted
 from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.tasks.query import repos_in_scope
 
 
 @command("verify", "wtodo verify", 'wtodo verify GoProX --accept "Reordered by hand"')

@@ -1,0 +1,134 @@
+"""The end of the brief: what has changed, what else is going on, and how to carry on."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+
+from workspace_todo.agents.brief import drift
+from workspace_todo.agents.brief.budget import Fact, Parts, Quote
+from workspace_todo.agents.brief.common import in_command, listed, named
+from workspace_todo.agents.brief.ranks import Rank
+from workspace_todo.agents.brief.situation import READY_SHOWN, Situation
+from workspace_todo.agents.brief.the_work import suggested_task
+from workspace_todo.model import Action, State, Task
+from workspace_todo.sessions.focus.marks import age_of_mark, old_marks, unclaimed_marks
+from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.system import clock
+from workspace_todo.system.text.quoting import name_for_model
+from workspace_todo.tasks.claims import claimed_tasks, is_stale
+from workspace_todo.tasks.ledger import Claim
+
+_DONE_SHOWN = 3
+_MARKS_SHOWN = 5
+
+
+def facts(now: Situation) -> Iterator[Fact]:
+    """While a request is under way, other repos and unrelated tasks would only distract from it."""
+    yield from _changes(now)
+    yield from _also_active(now)
+    if not now.has_request:
+        for section in (_held_by_others, _marks, _ready_and_done, _repos):
+            yield from section(now)
+
+
+def _changes(now: Situation) -> Iterator[Fact]:
+    board, checkpoint = now.board, now.focus.checkpoint
+    if checkpoint is None:
+        return
+    closed = list(drift.closed_tasks(board, checkpoint))
+    yield from listed("Since the checkpoint", closed, Rank.CHECKPOINT, Rank.MORE_NOTED)
+    marks = {name: mark for name, mark in checkpoint.repos.items() if name in now.git}
+    changes = [change for name, mark in marks.items() for change in drift.git_changes(board, name, mark, now.git[name])]
+    yield from listed("Since the checkpoint", changes, Rank.GIT_DRIFT)
+
+
+def _also_active(now: Situation) -> list[Fact]:
+    entries = [named(task) for task, claim in _other_claims(now) if _is_own(now, claim)]
+    return listed("Also active", entries, Rank.OTHERS_WORK, rest="wtodo list --state active")
+
+
+def _held_by_others(now: Situation) -> list[Fact]:
+    entries: list[Parts] = [
+        (*named(task), " by ", Quote(claim.agent), " (stale)" if is_stale(now.board, claim) else "")
+        for task, claim in _other_claims(now)
+        if not _is_own(now, claim)
+    ]
+    return listed("Held by others", entries, Rank.OTHERS_WORK, rest="wtodo status")
+
+
+def _other_claims(now: Situation) -> list[tuple[Task, Claim]]:
+    told = _already_named(now)
+    return [(task, claim) for task, claim in claimed_tasks(now.board) if task not in told]
+
+
+def _is_own(now: Situation, claim: Claim) -> bool:
+    return claim.agent == now.actor.agent and now.actor.owns(claim.agent, claim.session)
+
+
+def _marks(now: Situation) -> list[Fact]:
+    """Those that nobody claims. Once the session has work of its own, only its repo's are worth asking git about."""
+    repo = now.focus.repo
+    marks = unclaimed_marks(now.board, [repo] if repo and now.focus.is_own else None)
+    told = _already_named(now)
+    latest_first = sorted((task for task in marks if task not in told), key=lambda task: -marks[task])
+    entries: list[Parts] = [(*named(task), f" ({age_of_mark(marks[task])})") for task in latest_first[:_MARKS_SHOWN]]
+    if more := len(latest_first[_MARKS_SHOWN:]):
+        entries.append((f"{more} more: wtodo list --state active",))
+    return listed("Marked in progress, with no owner", entries, Rank.OLD_MARKS)
+
+
+def _already_named(now: Situation) -> set[Task]:
+    line = [*now.board.ancestors(now.task), now.task] if now.task else []
+    return {*line, *now.focus.left_open}
+
+
+def _ready_and_done(now: Situation) -> Iterator[Fact]:
+    board = now.board
+    told = {suggested_task(now), *(board.family(board.top(now.task)) if now.task else ())}
+    ready = [named(task) for task in now.ready if task not in told]
+    yield from listed("Ready", ready[:READY_SHOWN], Rank.READY)
+    done = filter(None, (board.follow(event.ref) for event in reversed(board.ledger.recently_done)))
+    entries = [named(task) for task in done if task.state == State.DONE]
+    yield from listed("Recently done", entries[:_DONE_SHOWN], Rank.RECENTLY_DONE)
+
+
+def _repos(now: Situation) -> list[Fact]:
+    workspace, lead = now.board.workspace, now.focus.lead
+    counts: dict[TaskFile, Counter[str]] = {}
+    for repo in (repo for repo in workspace.repos if not (lead and repo.name == lead.repo)):
+        main, *others = now.board.files_of(repo)
+        counts[main] = sum((file.counts for file in others if not now.board.is_dormant(file)), main.counts)
+    for task in old_marks(now.board, [file.repo for file in counts if counts[file][State.ACTIVE]]):
+        main = now.board.main_file(now.board.repo_of(task))
+        counts[main] = counts[main] + Counter({State.OPEN: 1}) - Counter({State.ACTIVE: 1})
+    files = [file for file in counts if file.repo is not workspace.inbox or counts[file].total() or file.error]
+    files.sort(key=lambda file: (not file.error, not counts[file][State.ACTIVE], not counts[file][State.OPEN]))
+    entries: list[Parts] = [(_summary(file, counts[file]),) for file in files]
+    return listed("Other repos" if lead else "Repos", entries, Rank.OTHER_REPOS, rest="wtodo status")
+
+
+def _summary(file: TaskFile, counts: Counter[str]) -> str:
+    name = name_for_model(file.repo.name)
+    if file.error:
+        return f"{name}: cannot be read"
+    return f"{name}: {counts[State.OPEN]} open" + (f", {counts[State.ACTIVE]} active" if counts[State.ACTIVE] else "")
+
+
+def pointers(now: Situation) -> Iterator[Fact]:
+    diary = os.path.join(os.path.dirname(now.board.workspace.working_file), f"{clock.today()}.md")
+    if os.path.isfile(diary):
+        yield Fact("Today's notes", (Quote(diary, whole=True),), Rank.MORE_NOTED)
+    if now.task and now.task.unfinished and now.focus.task_is_own:
+        ref = in_command(now.task.ref)
+        file = now.board.file_of(now.task)
+        usable = [
+            f"wtodo show {ref}",
+            f'wtodo note {ref} "…" --context' * (file.takes(Action.CONTEXT) and file.marks_start),
+            f"wtodo done {ref} --next" * file.takes(Action.DONE),
+        ]
+        commands = " | ".join(filter(None, usable))
+    elif now.has_request:
+        commands = 'wtodo add "…" --repo REPO --start'
+    else:
+        commands = 'wtodo next --start | wtodo start REF | wtodo add "…" --repo REPO --start | wtodo status'
+    yield Fact("Commands", (commands, ' | wtodo checkpoint --progress "…" --decision "…" --next "…"'), Rank.COMMANDS)

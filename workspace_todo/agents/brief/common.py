@@ -1,0 +1,141 @@
+"""What both kinds of brief say about a task: where it is, what it is part of, and what was decided."""
+
+import os
+from collections.abc import Iterator
+
+from workspace_todo.agents.brief.budget import Fact, Parts, Quote
+from workspace_todo.agents.brief.notes import whole_notes
+from workspace_todo.agents.brief.ranks import Rank
+from workspace_todo.formats.todofile.fields import field_values, read_field
+from workspace_todo.model import Ref, State, Task
+from workspace_todo.system.git.status import GitState
+from workspace_todo.system.storage.files import relative_path
+from workspace_todo.system.text.quoting import name_for_model, ref_for_model
+from workspace_todo.tasks.task_set import Board
+from workspace_todo.workspace.model import Repo
+
+MOST_LISTED = 20
+_LATEST_DECISIONS = 2
+_INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md")
+
+
+def named(task: Task) -> Parts:
+    return (f"{ref_for_model(task.ref)} ", Quote(task.title), *([" (inferred)"] if task.inferred else []))
+
+
+def in_command(ref: Ref) -> str:
+    """A ref that must be quoted stands once, beside its title, and not in every command."""
+    return ref if ref_for_model(ref) == ref else "REF"
+
+
+def listed(
+    section: str, entries: list[Parts], first: Rank, others: Rank | None = None, *, rest: str = ""
+) -> list[Fact]:
+    """`others` ranks all but the first. `rest` is the command that shows those past the cap."""
+    shown = entries[:MOST_LISTED] if rest else entries
+    if more := len(entries) - len(shown):
+        shown = [*shown, (f"{more} more: {rest}",)]
+    return [
+        Fact(section, parts, (others or first) if position else first, position) for position, parts in enumerate(shown)
+    ]
+
+
+def repo_line(repo: Repo, git: GitState | None, *more: str | Quote) -> Fact:
+    parts: Parts = (f"{name_for_model(repo.name)} at ", Quote(repo.path, whole=True))
+    if git:
+        parts += (", branch ", Quote(git.branch, whole=len(git.branch) < 100)) if git.branch else (", detached",)
+    return Fact("Repo", parts + more, Rank.TASK_AND_REPO)
+
+
+def instructions_of(repo: Repo) -> Iterator[Fact]:
+    """A harness may have dropped them with the rest of the context, or never have loaded a member repo's."""
+    names = [name for name in _INSTRUCTION_FILES if os.path.isfile(os.path.join(repo.path, name))]
+    if names:
+        advice = f"read {' and '.join(names)} in that folder before you edit, unless you have that text already."
+        yield Fact("Repo's instructions", (advice,), Rank.INSTRUCTIONS)
+
+
+def whereabouts(board: Board, task: Task, git: GitState | None) -> Iterator[Fact]:
+    file = board.file_of(task)
+    place = f"{relative_path(board.path_of(task), file.repo.path)}:{task.line}"
+    yield repo_line(file.repo, git, " (task at ", Quote(place), ")")
+    ancestors = board.ancestors(task)
+    for ancestor in ancestors:
+        is_top_or_parent = ancestor in (ancestors[0], ancestors[-1])
+        yield Fact("Part of", named(ancestor), Rank.PART_OF if is_top_or_parent else Rank.NEIGHBOURS)
+
+
+def blockers(board: Board, task: Task) -> list[Fact]:
+    entries = [
+        named(target.task) if target.task and not target.problem else (Quote(target.ref), f" {target.problem}")
+        for target in board.dependencies.blockers(task)
+    ]
+    return listed("Blocked by", entries, Rank.BLOCKER, Rank.MORE_NOTED, rest=f"wtodo show {in_command(task.ref)}")
+
+
+def needed_by(board: Board, task: Task) -> list[Fact]:
+    entries = [named(waiter) for waiter in board.dependencies.needing(task)]
+    return listed("Needed by", entries, Rank.NEIGHBOURS, rest=f"wtodo show {in_command(task.ref)}")
+
+
+def working_context(board: Board, task: Task) -> Iterator[Fact]:
+    """The task's own, or else its nearest ancestor's."""
+    for holder in [task, *reversed(board.ancestors(task))]:
+        if values := field_values(whole_notes(board, holder), "context"):
+            yield Fact("Context", (Quote(values[-1]), "" if holder is task else of(holder.ref)), Rank.CONTEXT)
+            return
+
+
+def of(ref: Ref) -> str:
+    return f" (of {ref_for_model(ref)})"
+
+
+def decisions_on(board: Board, task: Task) -> list[str]:
+    return [*field_values(whole_notes(board, task), "decision"), *board.ledger.decisions_kept_for(task.ref)]
+
+
+def decisions(board: Board, task: Task) -> dict[str, Fact]:
+    """By their text: those of its family and of the goals that it serves, then of the families that it depends on."""
+    top = board.top(task)
+    family = board.family(top)
+    waiting = (waiter for member in family for waiter in board.dependencies.waiting_on(member))
+    goals = dict.fromkeys(board.top(waiter) for waiter in waiting if waiter.repo == board.workspace.inbox.name)
+    holders = [*(member for goal in goals for member in board.family(goal)), *family]
+    made = {text: holder for holder in holders for text in decisions_on(board, holder)}
+    facts = {}
+    for position, (text, holder) in enumerate(made.items()):
+        later_ones = len(made) - 1 - position
+        rank = Rank.DECISION if position == 0 or later_ones < _LATEST_DECISIONS else Rank.OLDER_DECISION
+        facts[text] = Fact(
+            "Decisions", (Quote(text), "" if holder.repo == task.repo else of(holder.ref)), rank, later_ones
+        )
+    for other in dict.fromkeys(map(board.top, board.dependencies.prerequisites(task))):
+        for text in decisions_on(board, other):
+            facts.setdefault(text, Fact("Decisions", (Quote(text), of(other.ref)), Rank.OLDER_DECISION, len(facts)))
+    return facts
+
+
+def plain_notes(board: Board, task: Task, first: Rank) -> list[Fact]:
+    said_elsewhere = ("context", "decision", "depends-on")
+    notes = [
+        note
+        for note in whole_notes(board, task)
+        if note.strip() and (read_field(note) or ("",))[0] not in said_elsewhere
+    ]
+    entries: list[Parts] = [(Quote(note),) for note in notes]
+    return listed("Notes", entries, first, Rank.NOTES, rest=f"wtodo show {in_command(task.ref)}")
+
+
+def steps(section: str, board: Board, parent: Task, current: Task | None = None) -> Iterator[Fact]:
+    """A parent's children in plan order. The unfinished ones are kept longest."""
+    children = [child for child in board.children(parent) if child.state != State.DELETED and child is not current]
+    children = [child for child in children if not board.readiness.deferred_until(child)]
+    shown = set(sorted(children, key=lambda child: not child.unfinished)[:MOST_LISTED])
+    for position, child in enumerate(child for child in children if child in shown):
+        state = "blocked" if board.dependencies.is_blocked(child) else child.state
+        rank = Rank.NEIGHBOURS if child.unfinished else Rank.FINISHED_NEIGHBOURS
+        yield Fact(section, (f"{state} ", *named(child)), rank, position)
+    if more := len(children) - len(shown):
+        yield Fact(
+            section, (f"{more} more: wtodo show {in_command(parent.ref)}",), Rank.FINISHED_NEIGHBOURS, MOST_LISTED
+        )

@@ -1,0 +1,67 @@
+"""What has changed since a checkpoint was made."""
+
+from collections.abc import Iterator
+
+from workspace_todo.agents.brief.budget import Parts, Quote
+from workspace_todo.sessions.checkpoints import Checkpoint, RepoMark
+from workspace_todo.system.git.run import GitFailed, run_git
+from workspace_todo.system.git.status import GitState
+from workspace_todo.system.text.quoting import name_for_model, ref_for_model
+from workspace_todo.tasks.task_set import Board
+
+_MOST_NAMED = 5
+
+
+def closed_tasks(board: Board, checkpoint: Checkpoint) -> Iterator[Parts]:
+    closers = {event.ref: event for event in board.ledger.recently_done}
+    for ref in checkpoint.tasks:
+        task, closer = board.follow(ref), closers.get(ref)
+        if task is None:
+            yield (Quote(ref), " can no longer be found")
+        elif task.ref != ref:
+            yield (Quote(ref), f" is now {ref_for_model(task.ref)}")
+        if task and not task.unfinished and not (closer and board.actor.owns(closer.agent, closer.session)):
+            who: Parts = (" by ", Quote(closer.agent)) if closer else ()
+            yield (f"{ref_for_model(task.ref)} was closed ({task.state})", *who)
+
+
+def git_changes(board: Board, name: str, mark: RepoMark, now: GitState) -> Iterator[Parts]:
+    if now.branch != mark.branch:
+        yield (
+            f"{name_for_model(name)} switched branch, from ",
+            Quote(mark.branch or "detached"),
+            " to ",
+            Quote(now.branch or "detached"),
+        )
+    if mark.head and now.head != mark.head:
+        yield _commits(board, name, mark.head)
+    known = set(mark.dirty)
+    if new := [path for path in now.dirty_files if path not in known]:
+        yield (f"{name_for_model(name)} has newly dirty files: ", *file_names(new))
+
+
+def file_names(paths: list[str]) -> Parts:
+    more = len(paths[_MOST_NAMED:])
+    return (Quote(", ".join(paths[:_MOST_NAMED])), f" and {more} more" if more else "")
+
+
+def _commits(board: Board, name: str, since: str) -> Parts:
+    workspace = board.workspace
+    try:
+        log = run_git(
+            workspace.repo(name).path,
+            "log",
+            "-100",
+            "--no-show-signature",
+            "--format=%s",
+            f"{since}..HEAD",
+            "--",
+            timeout=workspace.git_timeout,
+        )
+    except GitFailed:
+        log = b""
+    subjects = log.decode("utf-8", "replace").split("\n")[:-1]
+    if not subjects:
+        return (f"{name_for_model(name)} is no longer at commit {since[:7]}",)
+    count = "100 or more commits" if len(subjects) == 100 else f"{len(subjects)} commit{'s' * (len(subjects) > 1)}"
+    return (f"{name_for_model(name)} has {count}, latest first: ", Quote("; ".join(subjects[:3])))

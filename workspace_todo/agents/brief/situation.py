@@ -1,0 +1,170 @@
+"""Everything that a brief may speak of, read once."""
+
+from functools import partial
+from typing import NamedTuple
+
+from workspace_todo.agents.memory import working
+from workspace_todo.agents.memory.checklist import Checklist, read_checklist
+from workspace_todo.errors import Refused
+from workspace_todo.model import State, Task
+from workspace_todo.operations.next.ready import Ranking
+from workspace_todo.sessions.activity import SessionRecord, ShellCommand, Touch
+from workspace_todo.sessions.checkpoints import captured_exchange
+from workspace_todo.sessions.conversation import Conversation, read_conversation
+from workspace_todo.sessions.focus.candidates import in_worktree
+from workspace_todo.sessions.focus.focus import Focus
+from workspace_todo.sessions.focus.lead import OFFERS, Basis
+from workspace_todo.sessions.masking import masked
+from workspace_todo.sessions.state import Session
+from workspace_todo.system import clock
+from workspace_todo.system.git.status import GitState
+from workspace_todo.system.text.encoding import decode
+from workspace_todo.tasks.claims import claim_on, held_by
+from workspace_todo.tasks.events import Event
+from workspace_todo.tasks.ledger import Decision
+from workspace_todo.tasks.task_set import Board
+from workspace_todo.workspace.actor import Actor
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.git_survey import GitSurvey
+from workspace_todo.workspace.memory_files import read_memory_file
+from workspace_todo.workspace.model import Repo
+
+READY_SHOWN = 3
+
+
+class Situation(NamedTuple):
+    focus: Focus
+    board: Board
+    task: Task | None
+    following: Task | None
+    ready: list[Task]
+    git: dict[str, GitState]
+    by_hand: dict[str, list[str]]
+    """What someone wrote into the working file, by section."""
+    checklist: Checklist
+    captured: list[str]
+    """The last exchange as an earlier release kept it, for a session with no recorded prompt."""
+    conversation: Conversation
+    edits: list[Touch]
+    """This session's, or those of the earlier one whose work is on offer."""
+    reads: list[Touch]
+    commands: list[ShellCommand]
+    decided: list[Decision]
+    checkouts: list[Repo]
+    """Each that the session edited or ran a command in, the lead's first."""
+
+    @property
+    def actor(self) -> Actor:
+        return self.board.actor
+
+    @property
+    def has_request(self) -> bool:
+        """Whether the session is busy with something that the user asked for, be that a task or not."""
+        lead = self.focus.lead
+        return bool(self.conversation.prompts) or (lead is not None and lead.basis in (Basis.EDITS, Basis.READS))
+
+
+def gather(focus: Focus) -> Situation:
+    board, context, lead = focus.board, focus.board.context, focus.lead
+    session = Session.named(board.workspace, board.actor.key)
+    record = SessionRecord(session)
+    edits = record.edits() or (list(lead.touches) if lead and lead.basis in OFFERS else [])
+    commands = record.commands()
+    checkouts = _checkouts(focus, edits, commands)
+    asking = GitSurvey(context, checkouts or board.workspace.repos)
+    ranking = Ranking(board, lead if board.actor.session else None)
+    open_tasks = (task for file in board.files() if file.counts[State.OPEN] for task in file.tasks)
+    ready = [pick.task for pick in ranking.best((t for t in open_tasks if t.state == State.OPEN), READY_SHOWN + 1)]
+    conversation = read_conversation(session)
+    has_only_a_capture = board.workspace.agent_settings["remember_prompts"] and not conversation.prompts
+    return Situation(
+        focus=focus,
+        board=board,
+        task=focus.task,
+        following=_following_step(focus, ranking) if is_to_be_continued(focus) else None,
+        ready=ready,
+        by_hand=_hand_written(context),
+        checklist=read_checklist(context, partial(_was_on_this_work, focus)),
+        captured=list(map(masked, captured_exchange(context))) if has_only_a_capture else [],
+        conversation=conversation,
+        edits=edits,
+        reads=record.reads(),
+        commands=commands,
+        decided=own_decisions(board),
+        checkouts=checkouts,
+        git=asking.states(),
+    )
+
+
+def is_to_be_continued(focus: Focus) -> bool:
+    """Whether the lead's task is still under way, and no other agent holds it."""
+    claim = claim_on(focus.board, focus.task) if focus.task else None
+    return focus.is_under_way and (focus.task_is_own or claim is None or claim.agent == focus.board.actor.agent)
+
+
+def own_decisions(board: Board) -> list[Decision]:
+    """Those that the session recorded. With no session, the agent's since its last pause of `stale_after`."""
+    decisions = board.ledger.decisions_of(*board.actor)
+    if board.actor.session:
+        return decisions
+    recent: list[Decision] = []
+    age = 0.0
+    for decision in reversed(decisions):
+        if clock.age(decision.time) - age > board.workspace.stale_after:
+            break
+        age = clock.age(decision.time)
+        recent.append(decision)
+    return recent[::-1]
+
+
+def _checkouts(focus: Focus, edits: list[Touch], commands: list[ShellCommand]) -> list[Repo]:
+    board = focus.board
+    worktrees = {edit.repo: edit.worktree for edit in edits}
+    names = [*(edit.repo for edit in reversed(edits)), *(command.repo for command in reversed(commands))]
+    # An agent without hooks leaves no trace of a repo but its tasks.
+    names += [task.repo for task in held_by(board)]
+    names += [event.ref.repo for event in board.ledger.recently_done if _is_own_and_recent(board, event)]
+    found = {focus.repo.name: focus.repo} if focus.repo else {}
+    for name in dict.fromkeys(names):
+        if repo := in_worktree(board, name, worktrees.get(name)).workspace.find_repo(name):
+            found.setdefault(repo.name, repo)
+    return list(found.values()) if found and (focus.repo or edits) else []
+
+
+def _is_own_and_recent(board: Board, event: Event) -> bool:
+    is_recent = bool(board.actor.session) or clock.age(event.time) < board.workspace.stale_after
+    return board.actor.owns(event.agent, event.session) and is_recent
+
+
+def _following_step(focus: Focus, ranking: Ranking) -> Task | None:
+    """The best ready task under it, or what it waits for, or else the best under each ancestor in turn."""
+    board, task = focus.board, focus.task
+    if task is None:
+        return None
+    for scope in [task, *reversed(board.ancestors(task))]:
+        awaited = [target.task for target in board.dependencies.of(scope) if target.task and target.blocks]
+        others = dict.fromkeys(other for head in [scope, *awaited] for other in board.family(head) if other is not task)
+        if picks := ranking.best(others, 1):
+            return picks[0].task
+    file = board.file_of(task)
+    picks = ranking.best((other for other in file.tasks if other is not task), 1) if file.source.is_plan else []
+    return picks[0].task if picks else None
+
+
+def _was_on_this_work(focus: Focus, session: str | None) -> bool:
+    """Whether an earlier session's checklist belongs with the work that the brief leads with."""
+    board = focus.board
+    its_work = board.ledger.last_work_of(board.actor.agent, session)
+    its_task = board.follow(its_work.ref) if its_work else None
+    if focus.task and its_task:
+        return board.top(its_task) is board.top(focus.task)
+    return not (focus.is_own and board.actor.session)
+
+
+def _hand_written(context: Context) -> dict[str, list[str]]:
+    try:
+        data = read_memory_file(context.workspace, context.workspace.working_file)
+        return working.hand_written(decode(data).text) if data else {}
+    except (Refused, OSError) as error:
+        context.warn(None, f"{context.workspace.working_file} is left out of the brief: {error}")
+        return {}

@@ -1,0 +1,74 @@
+"""What the hooks saw the agent do: its files, its commands and its commits."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from workspace_todo.agents.brief.budget import Fact, Parts, Quote
+from workspace_todo.agents.brief.common import listed, repo_line
+from workspace_todo.agents.brief.drift import file_names
+from workspace_todo.agents.brief.ranks import Rank
+from workspace_todo.agents.brief.situation import Situation
+from workspace_todo.sessions.activity import Touch
+from workspace_todo.system.storage.files import relative_path
+from workspace_todo.system.text.quoting import name_for_model, quoted_lines
+from workspace_todo.workspace.model import INBOX
+
+_FILES_PER_LINE = 4
+_LINES_OF_FILES = 10
+_COMMITS_SHOWN = 10
+
+
+def what_was_done(now: Situation) -> Iterator[Fact]:
+    is_own = now.focus.is_own or now.focus.lead is None
+    yield from _files(now, "Edited, latest first" if is_own else "It edited, latest first", now.edits, Rank.LAST_FILES)
+    last_edit = now.edits[-1].time if now.edits else 0
+    reads = [read for read in now.reads if read.time > last_edit and read.path != "."]
+    section, rank = ("Read since", Rank.MORE_FILES) if now.edits else ("Read, latest first", Rank.LAST_FILES)
+    yield from _files(now, section, reads[-2 * _FILES_PER_LINE :], rank)
+    if now.commands and (last := now.commands[-1]).failed:
+        names_its_folder = last.text.startswith("cd ")
+        place = f" (in {name_for_model(last.repo)})" if last.repo and not names_its_folder else ""
+        yield Fact("Last command failed", (Quote(last.text), place), Rank.FAILED_COMMAND)
+        if last.error:
+            yield Fact("Its output ended", (quoted_lines(last.error),), Rank.ERROR)
+    yield from _uncommitted(now)
+    commits: list[Parts] = [(f"{name_for_model(c.repo)} ", Quote(c.commit)) for c in reversed(now.commands) if c.commit]
+    yield from listed("Committed", commits[:_COMMITS_SHOWN], Rank.COMMITS, Rank.MORE_FILES)
+    edited = {edit.repo for edit in now.edits}
+    others = [repo for repo in now.checkouts if repo.name in edited and repo is not now.focus.repo]
+    yield from listed(
+        "Also worked in", [repo_line(repo, now.git.get(repo.name)).parts for repo in others], Rank.COMMITS
+    )
+
+
+def touched_files(touches: Sequence[Touch], repo: str) -> list[str]:
+    """Those in one repo, the latest first."""
+    return list(dict.fromkeys(touch.path for touch in reversed(touches) if touch.repo == repo and touch.path != "."))
+
+
+def _files(now: Situation, section: str, touches: list[Touch], rank: Rank) -> Iterator[Fact]:
+    """A line for each repo, and more lines for its earlier files."""
+    repos = list(dict.fromkeys(touch.repo for touch in reversed(touches)))
+    lead = now.focus.lead.repo if now.focus.lead else None
+    for place, repo in enumerate(repos):
+        paths = touched_files(touches, repo)[: _FILES_PER_LINE * _LINES_OF_FILES]
+        if not repo:
+            paths = [os.path.normpath(os.path.join(now.board.workspace.root, path)) for path in paths]
+        label = f"{name_for_model(repo)}: " if repo else "outside every repo: "
+        for start in range(0, len(paths), _FILES_PER_LINE):
+            is_first_line_that_counts = start == 0 and (repo == lead or place == 0)
+            parts = (label, Quote(", ".join(paths[start : start + _FILES_PER_LINE]), whole=True))
+            yield Fact(section, parts, rank if is_first_line_that_counts else Rank.MORE_FILES, start + place)
+
+
+def _uncommitted(now: Situation) -> list[Fact]:
+    """In every repo that the session touched. With no such repo, in all, since that may show where the work was."""
+    dirty: list[Parts] = []
+    for repo in now.checkouts or now.board.workspace.members:
+        # Ticking a task dirties its file, which says nothing about where the work is.
+        todo = relative_path(repo.main_path(), repo.path)
+        git = now.git.get(repo.name)
+        if git and repo.name != INBOX and (paths := [path for path in git.dirty_files if path != todo]):
+            dirty.append((f"{name_for_model(repo.name)}: ", *file_names(paths)))
+    first, others = (Rank.UNCOMMITTED, None) if now.checkouts else (Rank.CHECKLIST, Rank.GIT_DRIFT)
+    return listed("Uncommitted", dirty, first, others, rest="wtodo status")

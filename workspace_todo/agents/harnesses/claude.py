@@ -1,0 +1,98 @@
+"""Claude Code."""
+
+from __future__ import annotations
+
+import os
+
+from workspace_todo.agents.harnesses import claude_transcript
+from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind, text_at
+from workspace_todo.agents.harnesses.harness import Harness, folder_in, raw_text, shell_quoted, utf16_length
+from workspace_todo.agents.harnesses.settings_hooks import Hook, SettingsHarness, as_one_command
+from workspace_todo.agents.harnesses.transcripts import last_exchange_in
+
+_EDITS = "Edit|MultiEdit|Write|NotebookEdit"
+
+
+class ClaudeCode(SettingsHarness):
+    name = "claude"
+    title = "Claude Code"
+    settings_file = "settings.json"
+    hooks = {
+        "SessionStart": Hook(EventKind.START),
+        "UserPromptSubmit": Hook(EventKind.PROMPT),
+        "PreToolUse": Hook(EventKind.BEFORE_TOOL, _EDITS),
+        "PostToolUse": Hook(EventKind.AFTER_TOOL, f"{_EDITS}|Read|Grep|Glob|Bash|TodoWrite|TaskCreate|TaskUpdate"),
+        # A command that fails sends no PostToolUse.
+        "PostToolUseFailure": Hook(EventKind.AFTER_TOOL, "Bash"),
+        "SubagentStart": Hook(EventKind.SUBAGENT),
+        "Stop": Hook(EventKind.REPLY),
+        "PreCompact": Hook(EventKind.COMPACTING),
+        "SessionEnd": Hook(EventKind.END),
+    }
+    tools = {
+        "multiedit": ToolKind.EDIT,
+        "notebookedit": ToolKind.EDIT,
+        "taskcreate": ToolKind.CHECKLIST_ITEM,
+        "taskupdate": ToolKind.CHECKLIST_ITEM,
+    }
+    session_variables = ("CLAUDE_CODE_SESSION_ID",)
+    one_session_at_a_time = True
+    has_own_skills = True
+    most_injected = 10_000
+
+    def size_of(self, text: str) -> int:
+        return utf16_length(text)
+
+    def sender_of(self, payload: Payload) -> Harness | None:
+        """Copilot CLI runs the hooks in these settings too."""
+        if "timestamp" not in payload or not os.environ.get("COPILOT_CLI"):
+            return self
+        from workspace_todo.agents.harnesses.copilot import HARNESS as COPILOT
+
+        return None if COPILOT.has_own_hooks(text_at(payload, "cwd")) else COPILOT
+
+    def read(self, payload: Payload) -> HookEvent | None:
+        if event := super().read(payload):
+            event.failed |= payload["hook_event_name"] == "PostToolUseFailure"
+            event.error = text_at(payload, "error")
+            if payload.get("source") == "fork":
+                event.forked_from = claude_transcript.parent_of_fork(payload)
+            if event.kind is EventKind.PROMPT and payload.get("source") not in (None, "user", "sdk"):
+                return None  # a notification or a timer, which is neither an order nor an exchange
+        return event
+
+    def answer(self, payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
+        if reply.enabled and event.session and event.kind in (EventKind.START, EventKind.RESTORE):
+            self._export_session(event)
+        return super().answer(payload, event, reply)
+
+    def last_exchange(self, event: HookEvent) -> tuple[str, str]:
+        return last_exchange_in(event.transcript, claude_transcript.said_in, before=event.prompt)
+
+    def never_failing(self, command: str) -> str:
+        """Cursor runs the hooks in these settings too, and appends the event as a here-document."""
+        return as_one_command(super().never_failing(command))
+
+    def home_folder(self) -> str:
+        return folder_in("CLAUDE_CONFIG_DIR") or super().home_folder()
+
+    def from_a_member_repo(self, folder: str) -> list[str]:
+        settings = shell_quoted(os.path.join(folder, self.settings_file))
+        return [*super().from_a_member_repo(folder), f"claude --settings {settings}   # or this, for one run"]
+
+    def _export_session(self, event: HookEvent) -> None:
+        """Claude Code sources this file before each Bash command."""
+        if path := os.environ.get("CLAUDE_ENV_FILE"):
+            try:
+                export = f"export WTODO_SESSION={shell_quoted(event.session)}"
+                exports = [line for line in raw_text(path).splitlines() if line.startswith("export WTODO_SESSION=")]
+                if exports[-1:] != [export]:
+                    with open(path, "a", encoding="utf-8", errors="replace") as file:
+                        file.write(f"\n{export}\n")
+            except OSError as error:
+                from workspace_todo.agents.harnesses.failures import record_failure
+
+                record_failure(self.name, event.cwd, error)
+
+
+HARNESS = ClaudeCode()

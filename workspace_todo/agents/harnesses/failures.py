@@ -1,0 +1,76 @@
+"""Why hooks gave up, kept for `doctor`. It lives in the user's state folder, since the workspace may be the cause."""
+
+import json
+import os
+import time
+
+from workspace_todo.errors import WtodoError, explain
+from workspace_todo.sessions.masking import masked
+from workspace_todo.system.storage.state import file_name_for
+from workspace_todo.workspace.load import current_folder
+from workspace_todo.workspace.locate import root_above, user_gate, user_state_folder
+
+FORMAT = 1
+KEPT_SECONDS = 7 * 86400
+_KEYS = ("harness", "folder", "code", "message")
+
+
+def record_failure(harness: str, folder: str | None, error: Exception) -> None:
+    """One file for each harness, folder and kind of failure, so that repeating one fills no disk.
+
+    A failure that cannot be placed gets an empty folder, and is shown in every workspace.
+    """
+    code, message = _describe(error)
+    try:
+        folder = folder or root_above(current_folder()) or ""
+        path = os.path.join(_folder(), f"{file_name_for(f'{harness} {code} {folder}')}.json")
+        if not user_gate().stat(path):
+            for old in _files():
+                if _age(old) > KEPT_SECONDS:
+                    user_gate().remove(old)
+        message = masked(message)[:2000]
+        entry = {"version": FORMAT, "harness": harness, "folder": folder, "code": code, "message": message}
+        user_gate().write(path, json.dumps(entry).encode())
+    except (OSError, ValueError, WtodoError):
+        return  # there is nowhere left to say it
+
+
+def recent_failures() -> list[tuple[str, float, dict[str, str]]]:
+    """The file, the age in seconds and the content of each."""
+    failures = []
+    for path in _files():
+        try:
+            entry = json.loads(user_gate().read(path) or b"")
+            if entry["version"] == FORMAT and (age := _age(path)) <= KEPT_SECONDS:
+                failures.append((path, age, {key: str(entry[key]) for key in _KEYS}))
+        except (OSError, WtodoError, ValueError, KeyError, TypeError, RecursionError):
+            continue
+    return failures
+
+
+def _describe(error: Exception) -> tuple[str, str]:
+    if isinstance(error, WtodoError):
+        return error.code, str(error)
+    if isinstance(error, OSError):
+        return "io", f"{explain(error)}. Check that it can be read and written."
+    from traceback import extract_tb
+
+    # The error's own text is left out, since it may quote a prompt.
+    frame = extract_tb(error.__traceback__)[-1]
+    return (
+        "bug",
+        f"{type(error).__name__} at {os.path.basename(frame.filename)}:{frame.lineno}. Please report this bug.",
+    )
+
+
+def _folder() -> str:
+    return os.path.join(user_state_folder(), "hook-failures")
+
+
+def _files() -> list[str]:
+    return [os.path.join(_folder(), name) for name in user_gate().names(_folder())]
+
+
+def _age(path: str) -> float:
+    status = user_gate().stat(path)
+    return time.time() - status.st_mtime if status else 0

@@ -1,0 +1,78 @@
+"""Which files a tool call edits, and which it reads or searches, whatever the harness calls the tool."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from workspace_todo.agents.harnesses.event import HookEvent, ToolKind, text_at
+from workspace_todo.agents.hooks.paths import could_be_path, joined
+
+_PATH_KEYS = ("file_path", "path", "notebook_path", "dir_path", "target_directory")
+_FOLDER_KEYS = ("workdir", "working_directory", "dir_path", "cwd")
+_PATCH_START = "*** Begin Patch"
+_MOST_PATHS = 50
+
+
+class ToolCall:
+    """Its paths are absolute and resolved."""
+
+    def __init__(self, event: HookEvent, cwd: str, previous_event: float | None = None) -> None:
+        """`previous_event` is when the session was last heard from. A file that is newer was written since."""
+        self.edited: list[str] = []
+        self.read: list[str] = []
+        self.command = ""
+        """Empty unless it is a shell command that does more than call wtodo."""
+        self.folder = cwd
+        self.committed_in: str | None = None
+        kind, arguments = event.tool_kind, event.arguments
+        named = [joined(cwd, path) for key in _PATH_KEYS if (path := text_at(arguments, key)) and could_be_path(path)]
+        if kind is ToolKind.SHELL:
+            self._take_in_command(event, previous_event)
+        elif kind is ToolKind.PATCH:
+            self.edited = _paths_in_patch(text_at(arguments, "command") or text_at(arguments, "input"), cwd)
+        elif kind is ToolKind.EDIT:
+            self.edited = named
+        elif kind is ToolKind.READ:
+            self.read = named
+        elif kind is ToolKind.SEARCH:
+            self.read = named or [cwd]
+        elif kind is ToolKind.GLOB:
+            self.read = named or [joined(cwd, text_at(arguments, "pattern").partition("*")[0])]
+        if event.failed and kind is not ToolKind.SHELL:
+            self.edited, self.read = [], self.edited + self.read  # it only tried
+        self.edited, self.read = _resolved(self.edited), _resolved(self.read)
+
+    def _take_in_command(self, event: HookEvent, previous_event: float | None) -> None:
+        from workspace_todo.agents.hooks.shell import ShellReading
+
+        command = text_at(event.arguments, "command")
+        start = next(filter(None, (text_at(event.arguments, key) for key in _FOLDER_KEYS)), "")
+        shell = ShellReading(command, joined(self.folder, start))
+        self.folder, self.read = os.path.realpath(shell.folder), shell.read
+        self.command = command if shell.runs_something else ""
+        written = shell.written + (_paths_in_patch(command, shell.folder) if _PATCH_START in command else [])
+        # A command that failed may have stopped anywhere, so there the files alone can tell.
+        perhaps = shell.mentioned_files() + (written if event.failed else [])
+        if not event.failed:
+            self.edited, self.committed_in = written, shell.committed_in
+        if previous_event is not None:
+            self.edited += [path for path in perhaps if _is_a_file_newer_than(path, previous_event)]
+
+
+def _paths_in_patch(patch: str, folder: str) -> list[str]:
+    paths = re.findall(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ([^\r\n]+)", patch)
+    return [joined(folder, path) for path in paths if could_be_path(path)]
+
+
+def _is_a_file_newer_than(path: str, moment: float) -> bool:
+    try:
+        return os.path.isfile(path) and os.stat(path).st_mtime > moment
+    except OSError:
+        return False
+
+
+def _resolved(paths: list[str]) -> list[str]:
+    """A word with a variable in it names a file that only the shell knows."""
+    real = (os.path.realpath(path) for path in paths[:_MOST_PATHS] if "$" not in path and not path.startswith("/dev/"))
+    return list(dict.fromkeys(real))

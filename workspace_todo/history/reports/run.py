@@ -1,0 +1,116 @@
+"""One run of `report`: finding the period, and moving the marks once the report is out."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from workspace_todo.errors import Refused, explain
+from workspace_todo.history.reports.bookmarks import Bookmarks, bookmark_of, has_news
+from workspace_todo.history.reports.build import build_report
+from workspace_todo.history.reports.model import Report
+from workspace_todo.history.upstream import FETCH_TIMEOUT
+from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
+from workspace_todo.sources.repo_sources import sources_of
+from workspace_todo.system import clock
+from workspace_todo.system.storage.files import is_within, relative_path
+from workspace_todo.tasks.task_set import Board
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.progress import ProgressMeter
+
+_FIRST_PERIOD = timedelta(hours=24)
+_STATE_FOLDERS = {*BOOKKEEPING_NAMES, ".git"}
+# 2026-03-15T08, 20260315, 15.03.2026 and 2026/W11, but not the number in team2.
+_DATE = re.compile(r"(?:\d{4}|\d\d[-_.]\d\d(?!\d))(?:[-_.:/ TW]{0,2}\d)*")
+
+
+class ReportRequest(NamedTuple):
+    repos: list[Repo]
+    since: datetime | None
+    """None for the previous report."""
+    fetch: bool = False
+    if_changed: bool = False
+    with_trend: bool = False
+    output: str | None = None
+    sources: tuple[str, ...] = ()
+
+
+def run_report(board: Board, request: ReportRequest, deliver: Callable[[Report], bool]) -> bool:
+    """`deliver` says whether the run succeeded. Returns False if there was no news, and so nothing was delivered."""
+    workspace = board.workspace
+    needs_marks = request.since is None or request.if_changed
+    if needs_marks:
+        workspace.require_config()
+    with ExitStack() as stack:
+        marks = None if workspace.implicit else _hold_marks(board.context, request, stack, needed=needs_marks)
+        output = request.output and relative_path(request.output, workspace.root)
+        shared, own = _mark_names(workspace, request, output)
+        watched = marks.load(own) if marks and request.if_changed else None
+        previous = watched or (marks.load(shared) if marks else None)
+        since = request.since or previous or clock.now() - _FIRST_PERIOD
+        if not (request.since or previous):
+            board.context.warn(None, "there is no previous report, so this one covers the last 24 hours.")
+        with ProgressMeter(board.context, "Making the report"):
+            report = build_report(
+                board, request.repos, since, sources=request.sources, fetch=request.fetch, with_trend=request.with_trend
+            )
+        mark = bookmark_of(report, previous)._replace(output=output)
+        # A job with dated names has a new file to write each day, and has not lost that one.
+        lost = watched and request.output and watched.output == output and not os.path.exists(request.output)
+        if marks and watched and not lost and not has_news(report, mark, watched):
+            # A concern that is gone is forgotten, so that it is news if it comes back.
+            # A mark that knew only the main files learns of the other sources.
+            if mark.concerns != watched.concerns or any(seen.sources is None for seen in watched.repos.values()):
+                marks.save(own, watched._replace(repos=mark.repos, concerns=mark.concerns))
+            return False
+        if deliver(report) and marks:
+            if request.if_changed:
+                marks.save(own, mark)
+            marks.save(shared, mark)
+    return True
+
+
+def check_output(workspace: Workspace, path: str) -> None:
+    """A slip of the shell's completion must not replace the tasks with a report on them.
+
+    Letter case is ignored, as some file systems do.
+    """
+    target = os.path.realpath(path).casefold()
+    folders = {*target.split(os.sep), *os.path.abspath(path).casefold().split(os.sep)}
+    if folders & _STATE_FOLDERS or any(is_within(target, os.path.realpath(own).casefold()) for own in _own(workspace)):
+        raise Refused(f"{path} belongs to the workspace, so a report must not replace it", "Name another file.")
+
+
+def _own(workspace: Workspace) -> Iterator[str]:
+    """The workspace's files and folders, any of which may be a link. None is read, so none adds a warning."""
+    yield from (workspace.config_file, workspace.working_file, workspace.state.path)
+    for repo in workspace.repos:
+        for source in sources_of(workspace, repo):
+            yield from (*source.parts, *source.related_paths())
+
+
+def _hold_marks(context: Context, request: ReportRequest, stack: ExitStack, *, needed: bool) -> Bookmarks | None:
+    marks = Bookmarks(context)
+    try:
+        stack.enter_context(marks.locked(context.workspace.lock_timeout + FETCH_TIMEOUT * request.fetch))
+        if not os.access(marks.folder, os.W_OK):
+            raise PermissionError(0, "Permission denied", marks.folder)
+    except (OSError, Refused) as error:
+        if needed:
+            raise
+        context.warn(None, f"`--since last` will not know of this report: {explain(error)}")
+        return None
+    return marks
+
+
+def _mark_names(workspace: Workspace, request: ReportRequest, output: str | None) -> tuple[str, str]:
+    """The mark of every report of this scope, and the one of this job: a report run by hand takes no job's news."""
+    names = "all" if request.repos == workspace.repos else " ".join(repo.name for repo in request.repos)
+    scope = f"{'fetched' if request.fetch else 'local'} {names}"
+    if request.sources:
+        scope += f" sources {' '.join(sorted(set(map(str.casefold, request.sources))))}"
+    destination = f"file {_DATE.sub('*', output)}" if output else "stdout"
+    return f"last {scope}", f"changed {destination} {scope}"

@@ -1,0 +1,1 @@
+"""What to do next: the ready tasks, best first."""

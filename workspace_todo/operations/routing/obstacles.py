@@ -1,0 +1,38 @@
+"""Whether a repo can take a task just now."""
+
+import os
+
+from workspace_todo.errors import Conflict
+from workspace_todo.tasks.task_set import Board
+from workspace_todo.workspace.model import Repo
+
+
+def obstacle_in(board: Board, repo: Repo) -> str | None:
+    """Why it cannot, in a few words. A longer cause, with its remedy, becomes a warning."""
+    file = board.main_file(repo)
+    if file.error:
+        board.context.warn(repo.name, str(file.error))
+        return f"{repo.name} cannot be read"
+    if file.conflict:
+        return f"{repo.name} has git conflict markers in its TODO file"
+    if _is_read_only(file.path) or file.is_generated:
+        return f"{repo.name} is read-only"
+    if not repo.protect:
+        return None
+    from workspace_todo.operations.transaction.baseline import check_protection
+
+    try:
+        check_protection(board.workspace, file)
+    except Conflict as error:
+        board.context.warn(repo.name, str(error))
+        return f"{repo.name} is protected, and was changed outside wtodo"
+    return None
+
+
+def _is_read_only(path: str) -> bool:
+    """A file is replaced by a new one, so its folder must be writable too."""
+    target = os.path.realpath(path)
+    folder = os.path.dirname(target)
+    if os.path.exists(target) and not (os.stat(target).st_mode & 0o222 and os.access(target, os.W_OK)):
+        return True
+    return os.path.isdir(folder) and not os.access(folder, os.W_OK)

@@ -1,0 +1,96 @@
+"""`status`: what needs attention, what is in progress and by whom, the goals, and each repo."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from workspace_todo.model import Task
+from workspace_todo.output.data import Data, repo_data, task_data
+from workspace_todo.output.page import Page
+from workspace_todo.output.status import add_goals, add_repos
+from workspace_todo.output.today import add_attention, add_work, add_workers
+from workspace_todo.sessions.focus.workers import Worker, workers
+from workspace_todo.system import clock
+from workspace_todo.tasks.claims import active_tasks, claim_on
+from workspace_todo.tasks.overview import Goal, RepoStatus, goals, survey, with_marks_as_open
+from workspace_todo.tasks.query import in_sources
+from workspace_todo.tasks.readiness import Attention
+from workspace_todo.tasks.task_set import Board
+from workspace_todo.workspace.model import Repo
+
+
+class Status(NamedTuple):
+    board: Board
+    attention: list[Attention]
+    active: list[Task]
+    """Without the old marks."""
+    old_marks: list[Task]
+    workers: list[Worker]
+    goals: list[Goal]
+    repos: list[RepoStatus]
+    with_idle: bool
+    """An idle repo gets a row of its own."""
+
+    def data(self) -> Data:
+        return {
+            "root": self.board.workspace.root,
+            "attention": [task_data(self.board, task) | {"reason": reason} for task, reason in self.attention],
+            "agents": [_worker_data(worker) for worker in self.workers],
+            "old_marks": [task.ref for task in self.old_marks],
+            "repos": [repo_data(self.board, status) for status in self.repos],
+            "goals": [goal._asdict() | {"task": task_data(self.board, goal.task)} for goal in self.goals],
+        }
+
+    def page(self) -> Page:
+        page, board = Page(), self.board
+        add_attention(page, board, self.attention)
+        add_work(page, board, self.active, self.old_marks)
+        add_workers(page, board, self.workers)
+        add_goals(page, self.goals)
+        marks = Counter(map(board.file_of, self.old_marks))
+        repos = [with_marks_as_open(status, marks) for status in self.repos] if marks else self.repos
+        add_repos(page, board, repos, idle=self.with_idle)
+        return page.explaining_inferred()
+
+
+def status_of(
+    board: Board, repos: list[Repo], *, sources: Sequence[str] = (), git: bool = True, with_idle: bool = False
+) -> Status:
+    statuses = survey(board, repos, git=git, sources=sources)
+    names = {repo.name for repo in repos}
+    active = [
+        task for task in active_tasks(board) if task.repo in names and in_sources(board.file_of(task).source, sources)
+    ]
+    old = _old_marks(board, active) if git else set()
+    covers_all = len(repos) == len(board.workspace.repos)
+    return Status(
+        board,
+        board.readiness.attention(source.file for status in statuses for source in status.sources),
+        [task for task in active if task not in old],
+        [task for task in active if task in old],
+        [worker for worker in workers(board) if covers_all or worker.repo in names],
+        [goal for goal in goals(board) if goal.task.repo in names],
+        statuses,
+        with_idle,
+    )
+
+
+def _old_marks(board: Board, active: list[Task]) -> set[Task]:
+    if not (unclaimed := {task.repo for task in active if not claim_on(board, task)}):
+        return set()
+    from workspace_todo.sessions.focus.marks import old_marks
+
+    return set(old_marks(board, map(board.workspace.repo, unclaimed)))
+
+
+def _worker_data(worker: Worker) -> Data:
+    return {
+        "agent": worker.agent,
+        "harness": worker.harness,
+        "repo": worker.repo,
+        "basis": worker.basis,
+        "refs": [task.ref for task in worker.tasks],
+        "running": worker.running,
+        "seen": (clock.now() - timedelta(seconds=worker.silent_for)).isoformat(timespec="seconds"),
+    }

@@ -1,0 +1,90 @@
+"""When each task that nobody claims was marked as in progress."""
+
+import os
+import time
+from collections.abc import Iterable
+from functools import partial
+
+from workspace_todo.model import Task
+from workspace_todo.sessions.focus.lead import RECENT_SECONDS
+from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.system import clock
+from workspace_todo.tasks.claims import claim_on
+from workspace_todo.tasks.task_set import Board
+from workspace_todo.workspace.model import Repo, Workspace
+
+
+def unclaimed_marks(board: Board, repos: Iterable[Repo] | None = None) -> dict[Task, float]:
+    """The time at which each line last changed. It is 0 where a shallow clone has cut that off."""
+    files = board.files_with_marks(repos)
+
+    def is_unclaimed(task: Task) -> bool:
+        return not claim_on(board, task) and not board.readiness.deferred_until(task)
+
+    unclaimed = {file: tasks for file in files if (tasks := list(filter(is_unclaimed, file.active)))}
+    committed = _commit_times(board.workspace, list(unclaimed))
+    # A fresh clone has new files, so a file's own time serves only for the lines that git does not have.
+    return {
+        task: committed[file][task.key] if task.key in committed[file] else _modified(board.path_of(task))
+        for file, tasks in unclaimed.items()
+        for task in tasks
+    }
+
+
+def old_marks(board: Board, repos: Iterable[Repo] | None = None) -> list[Task]:
+    """Those that were marked so long ago that they count as open."""
+    return [task for task, marked in unclaimed_marks(board, repos).items() if not is_recent(marked)]
+
+
+def is_recent(marked: float) -> bool:
+    return time.time() - marked < RECENT_SECONDS
+
+
+def age_of_mark(marked: float) -> str:
+    return f"unchanged for {clock.spell_span(time.time() - marked)}" if marked else "of unknown age"
+
+
+def _commit_times(workspace: Workspace, files: list[TaskFile]) -> dict[TaskFile, dict[str, float]]:
+    """By key. A later commit of the same bytes makes no line newer, so the bytes are all that the answer rests on."""
+    times = {file: workspace.cache.get(*_cache_entry(file)) for file in files}
+    if unknown := [file for file in files if times[file] is None]:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(8) as pool:
+            times |= zip(unknown, pool.map(partial(_ask_git, workspace), unknown), strict=True)
+    return times
+
+
+def _cache_entry(file: TaskFile) -> tuple[str, object]:
+    return f"marks:{file.path}", (file.checksum, [task.key for task in file.active])
+
+
+def _ask_git(workspace: Workspace, file: TaskFile) -> dict[str, float]:
+    from workspace_todo.system.git.blame import line_times
+    from workspace_todo.system.git.history import tracked_file
+    from workspace_todo.system.git.run import GitFailed, GitHung
+
+    times: dict[str, float] = {}
+    for path in dict.fromkeys(task.file or file.path for task in file.active):
+        tasks = [task for task in file.active if (task.file or file.path) == path]
+        # A task with a file of its own says its state anywhere in it.
+        lines = [task.line for task in tasks if not task.file]
+        try:
+            tracked = tracked_file(path, workspace.git_timeout)
+            by_line = line_times(tracked, lines) if tracked else {}
+        except GitHung:
+            return {task.key: 0.0 for task in file.active}  # unknown, and asked again next time
+        except GitFailed:
+            continue  # git does not have the file
+        is_all_committed = not lines and len(by_line) == max(by_line, default=-1)
+        times |= {task.key: max(by_line.values()) for task in tasks if is_all_committed}
+        times |= {task.key: by_line[task.line] for task in tasks if lines and task.line in by_line}
+    workspace.cache.put(*_cache_entry(file), times)
+    return times
+
+
+def _modified(path: str) -> float:
+    try:
+        return os.stat(path).st_mtime
+    except OSError:
+        return 0.0

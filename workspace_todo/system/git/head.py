@@ -1,0 +1,47 @@
+"""Whether a checkout's HEAD has moved, told from the files alone. Asking git would cost a process for each repo."""
+
+import os
+
+from workspace_todo.errors import Refused
+from workspace_todo.system.git.checkouts import common_folder_of, git_folder_of
+from workspace_todo.system.storage.files import read_regular
+
+_MAX_BYTES = 1024 * 1024
+_SYMBOLIC = b"ref: "
+_MOST_HOPS = 5  # as in git
+
+
+def head_stamp(top: str) -> tuple[object, ...]:
+    """Plain data that changes when HEAD comes to mean another commit, or a shallow clone gets another depth.
+
+    It may also change when neither has happened.
+    """
+    own = git_folder_of(top)
+    common = common_folder_of(own) or own
+    target = _contents(f"{own}/HEAD")
+    for _ in range(_MOST_HOPS):
+        if not target.startswith(_SYMBOLIC):
+            break
+        target = _contents(os.path.join(common, os.fsdecode(target.removeprefix(_SYMBOLIC))))
+    depth = _stamp(f"{common}/shallow")
+    if target:
+        return target, depth
+    # The branch has no file of its own: it is packed, is kept in a reftable, or has no commit yet.
+    tables = [_contents(f"{folder}/reftable/tables.list") for folder in (own, common)]
+    return _contents(f"{own}/HEAD"), depth, _stamp(f"{common}/packed-refs"), *tables
+
+
+def _contents(path: str) -> bytes:
+    try:
+        return (read_regular(path, _MAX_BYTES) or b"").strip()
+    except (OSError, Refused, ValueError):
+        return b""
+
+
+def _stamp(path: str) -> tuple[int, int, int] | None:
+    """Enough for a file that git replaces, and never edits."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns

@@ -1,0 +1,27 @@
+"""Which of some files have changed lately."""
+
+import os
+import posixpath
+
+from workspace_todo.system.git.run import run_git
+
+_MOST_NAMED = 100
+
+
+def changed_since(checkout: str, paths: list[str], since: float, timeout: float) -> set[str]:
+    """Those that a commit has changed since then, or that differ from the last commit, or that git does not have."""
+    named = (
+        paths if len(paths) <= _MOST_NAMED else sorted({posixpath.dirname(posixpath.dirname(p)) or "." for p in paths})
+    )
+
+    def listed(*arguments: str) -> list[str]:
+        output = run_git(checkout, "--literal-pathspecs", *arguments, "--", *named, timeout=timeout)
+        return [name.lstrip("\n") for name in os.fsdecode(output).split("\0")]
+
+    everything = ("--untracked-files=all", "--ignored=traditional", "--ignore-submodules=dirty")
+    status = listed("status", "--porcelain", "-z", "--no-renames", *everything)
+    changed = {entry[3:] for entry in status}
+    if not changed.issuperset(paths):
+        log = ("log", "--format=", "--name-only", "-z", "--no-renames")
+        changed.update(listed(*log, f"--max-age={int(since)}"))
+    return changed.intersection(paths)

@@ -1,0 +1,221 @@
+"""What each task waits for, across repos."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property, reduce
+from operator import or_
+from typing import NamedTuple
+
+from workspace_todo.formats.todofile.handles import handle_of
+from workspace_todo.model import Ref, State, Task, is_a_handle, split_written
+from workspace_todo.tasks.tree import TaskTree
+
+FIX_THE_LINK = "`wtodo doctor --fix` rewrites the link."
+
+
+class LinkTarget(NamedTuple):
+    """The far end of a link."""
+
+    ref: Ref
+    task: Task | None
+    problem: str | None = None
+    """Why it cannot be counted on: it is gone, or cannot be read."""
+    is_reworded: bool = False
+    """The link still has the handle that its task had before an edit by hand."""
+
+    @property
+    def blocks(self) -> bool:
+        return self.problem is not None or (self.task is not None and self.task.unfinished)
+
+
+class Dependencies:
+    def __init__(self, board: TaskTree) -> None:
+        self._board = board
+        self._blocked: dict[Task, bool] = {}
+        self._finished_by_handle: dict[str, dict[tuple[str, str], Task]] = {}
+
+    def of(self, task: Task) -> list[LinkTarget]:
+        """What the task itself depends on, whichever of the two tasks says so."""
+        return self._targets.get(task, [])
+
+    def prerequisites(self, task: Task) -> list[Task]:
+        """The tasks that it or an ancestor depends on, finished or not."""
+        line = [task, *self._board.ancestors(task)]
+        return [target.task for link in line for target in self.of(link) if target.task]
+
+    def is_blocked(self, task: Task) -> bool:
+        if not self._targets or not task.unfinished:
+            return False
+        if task not in self._blocked:
+            parent = self._board.parent(task)
+            own = any(target.blocks for target in self.of(task))
+            self._blocked[task] = own or (parent is not None and self.is_blocked(parent))
+        return self._blocked[task]
+
+    def blockers(self, task: Task) -> list[LinkTarget]:
+        """Its own and its ancestors'."""
+        chain = [task, *reversed(self._board.ancestors(task))] if self.is_blocked(task) else []
+        return [target for link in chain if link.unfinished for target in self.of(link) if target.blocks]
+
+    @cached_property
+    def blocked_tasks(self) -> list[Task]:
+        heads = [task for task in self._targets if self.is_blocked(task)]
+        return list(dict.fromkeys(task for head in heads for task in self._board.family(head) if self.is_blocked(task)))
+
+    @property
+    def awaited(self) -> Iterable[Task]:
+        """The tasks that an unfinished one depends on."""
+        return self._waiting.keys()
+
+    def waiting_on(self, task: Task) -> list[Task]:
+        return self._waiting.get(task, [])
+
+    def needing(self, task: Task) -> dict[Task, Task]:
+        """The unfinished tasks that depend on this one or an ancestor, each with the one that it depends on."""
+        return {waiter: link for link in [task, *self._board.ancestors(task)] for waiter in self.waiting_on(link)}
+
+    def count_unblocked_by(self, tasks: list[Task]) -> dict[Task, int]:
+        """How many tasks wait for each or for an ancestor of it, directly or through others."""
+        if not self._waiting:
+            return dict.fromkeys(tasks, 0)
+        lines = {task: [task, *self._board.ancestors(task)] for task in tasks}
+        waiters = self._waiters_of_each([member for line in lines.values() for member in line])
+        return {task: reduce(or_, (waiters[member] for member in line)).bit_count() for task, line in lines.items()}
+
+    def _waiters_of_each(self, starts: list[Task]) -> dict[Task, int]:
+        """All that wait for each task, as the bits of a number, so that a long chain is walked only once."""
+        bits: dict[Task, int] = {}
+        waiters: dict[Task, int] = {}
+        entered: set[Task] = set()
+        stack = list(starts)
+        while stack:
+            task = stack[-1]
+            if task not in entered:
+                entered.add(task)
+                stack += [waiter for waiter in self.waiting_on(task) if waiter not in entered]
+                continue
+            stack.pop()
+            if task not in waiters:
+                waiters[task] = 0
+                for waiter in self.waiting_on(task):
+                    # In a cycle one waiter is not worked out yet, and counts for itself alone.
+                    waiters[task] |= 1 << bits.setdefault(waiter, len(bits)) | waiters.get(waiter, 0)
+        return waiters
+
+    def links(self) -> Iterator[tuple[Task, str, str, LinkTarget]]:
+        """Every link in the workspace: its task, its kind, the target as written, and what that stands for."""
+        for repo in self._board.workspace.repos:
+            linking = (task for file in self._board.files_of(repo) if file.has_links for task in file.tasks)
+            for task in linking:
+                for kind, written in task.links:
+                    yield task, kind, written, self.target(task, written)
+
+    def full_ref(self, repo: str, written: str) -> Ref:
+        """A link's target with its repo's own name. Words such as `legal sign-off` stay as they are."""
+        if " " in written or ":" in written:
+            return Ref(written)
+        name, key = split_written(written)
+        found = self._board.workspace.find_repo(name or repo)
+        return Ref.of(found.name if found else name, key)
+
+    def target(self, holder: Task, written: str) -> LinkTarget:
+        """A bare key names a task of the holder's own source."""
+        board, ref = self._board, self.full_ref(holder.repo, written)
+        if holder.source and ref.key and "#" not in written:
+            own = Ref.of(holder.repo, f"{holder.source}/{ref.key}")
+            ref = own if "/" not in ref.key or board.at(own) else ref
+        if task := board.follow(ref):
+            return LinkTarget(task.ref, task, "was deleted" if task.state == State.DELETED else None)
+        ref = [ref, *board.ledger.forward(ref)][-1]
+        key = ref.key
+        home = board.workspace.find_repo(ref.repo) if key else None
+        if home is None:
+            return LinkTarget(ref, None, "is in no repo of this workspace" if key else "is not a task")
+        if board.main_file(home).error:
+            return LinkTarget(ref, None, "is in a repo that cannot be read")
+        if any(file.error and key.startswith(f"{file.source.name}/") for file in board.files_of(home)):
+            return LinkTarget(ref, None, "is in a source that cannot be read")
+        if task := board.pruned_at(ref) or self._finished_twin(ref):
+            return LinkTarget(ref, task, "was deleted" if task.state == State.DELETED else None)
+        if not board.ledger.was_pruned(ref) and (task := board.reworded(ref)):
+            if holder.unfinished:
+                cause = f"{holder.ref} links to {ref}, which seems to be {task.ref} now, reworded by hand"
+                board.context.warn(holder.repo, f"{cause}. {FIX_THE_LINK}", topic=cause)
+            return LinkTarget(task.ref, task, "was deleted" if task.state == State.DELETED else None, is_reworded=True)
+        if key in board.main_file(home).ids:
+            return LinkTarget(ref, None, "is the id of several tasks")
+        return LinkTarget(ref, None, None if board.ledger.was_pruned(ref) else "does not exist")
+
+    def path_between(self, starts: list[Task], goals: set[Task]) -> list[Task] | None:
+        """A chain in which each task must wait for the next, from one of `starts` to one of `goals`."""
+        came_from: dict[Task, Task | None] = dict.fromkeys(starts)
+        queue = list(starts)
+        for task in queue:
+            if task in goals:
+                path = [task]
+                while previous := came_from[path[-1]]:
+                    path.append(previous)
+                return path[::-1]
+            for following in self._must_wait_for(task):
+                if following not in came_from:
+                    came_from[following] = task
+                    queue.append(following)
+        return None
+
+    def cycles(self) -> list[list[Task]]:
+        """One cycle for each knot of unfinished tasks that wait for each other."""
+        finished: set[Task] = set()
+        found = []
+        for start in self._targets:
+            trail = {start: iter(self._must_wait_for(start))} if start.unfinished and start not in finished else {}
+            while trail:
+                task = next(reversed(trail))
+                following = next(trail[task], None)
+                if following is None:
+                    finished.add(trail.popitem()[0])
+                elif following in trail:
+                    tasks = list(trail)
+                    found.append(tasks[tasks.index(following) :])
+                    finished.update(tasks)
+                    break
+                elif following.unfinished and following not in finished:
+                    trail[following] = iter(self._must_wait_for(following))
+        return found
+
+    def _finished_twin(self, ref: Ref) -> Task | None:
+        """A task loses its handle when another with its title is written in by hand. If it was finished, this is it."""
+        board = self._board
+        repo, (source, _, handle) = board.workspace.find_repo(ref.repo), ref.key.rpartition("/")
+        if repo is None or not is_a_handle(handle):
+            return None
+        if repo.name not in self._finished_by_handle:
+            # One that wtodo finished under its present ref was still open when the twin came, and may be either.
+            finished_as_twins = board.ledger.finished_in
+            self._finished_by_handle[repo.name] = {
+                (task.source, handle_of(task.title)): task
+                for task in board.tasks_of(repo)
+                if task.state in (State.DONE, State.CANCELLED) and not task.id and task.ref not in finished_as_twins
+            }
+        return self._finished_by_handle[repo.name].get((source, handle))
+
+    def _must_wait_for(self, task: Task) -> list[Task]:
+        # A parent ends after its children, and a child starts after whatever its ancestors depend on.
+        return [*self.prerequisites(task), *self._board.children(task)]
+
+    @cached_property
+    def _targets(self) -> dict[Task, list[LinkTarget]]:
+        targets: dict[Task, dict[str, LinkTarget]] = {}
+        for task, kind, _, target in self.links():
+            if kind == "depends-on":
+                targets.setdefault(task, {})[target.ref] = target
+            elif kind == "blocks" and target.task:
+                targets.setdefault(target.task, {})[task.ref] = LinkTarget(task.ref, task)
+        return {task: list(by_ref.values()) for task, by_ref in targets.items()}
+
+    @cached_property
+    def _waiting(self) -> dict[Task, list[Task]]:
+        waiting: dict[Task, list[Task]] = {}
+        for task, targets in self._targets.items():
+            for target in targets:
+                if task.unfinished and target.task:
+                    waiting.setdefault(target.task, []).append(task)
+        return waiting

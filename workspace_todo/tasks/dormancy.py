@@ -1,0 +1,11 @@
+"""The plans that nobody has touched for long, for a view that leaves them out."""
+
+from collections.abc import Iterable
+
+from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.tasks.tree import TaskTree
+from workspace_todo.workspace.model import Repo
+
+
+def dormant_files(board: TaskTree, repos: Iterable[Repo]) -> set[TaskFile]:
+    return {file for repo in repos for file in board.files_of(repo) if board.is_dormant(file)}

@@ -1,0 +1,236 @@
+"""The sources of a workspace at one moment. Each is read when it is first needed."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from workspace_todo.model import COMMENTS, Ref, State, Task
+from workspace_todo.sources.repo_sources import RepoSources
+from workspace_todo.sources.source import Source, owners_among
+from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.system.git.checkouts import branch_at
+from workspace_todo.system.storage.versions import Version, version_of
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import Repo
+
+if TYPE_CHECKING:
+    from workspace_todo.tasks.ledger import Ledger
+
+# The other kinds are untidy but change no answer, so only `doctor` mentions them.
+_PROBLEMS_WORTH_A_WARNING = (
+    "conflict",
+    "unclosed",
+    "no-tasks",
+    "colour-codes",
+    "date",
+    "duplicate-id",
+    "quoted-box",
+    "obsidian-dependency",
+    "stray-byte",
+    "unreadable",
+    "not-counted",
+)
+_PROBLEMS_ALWAYS_SAID = ("conflict", "unreadable", "stray-byte")
+_MOST_WARNINGS_PER_FILE = 3
+_BYTES_WORTH_MORE_CORES = 1024 * 1024
+
+
+class WorkspaceFiles:
+    def __init__(self, context: Context, stand_ins: Iterable[TaskFile] = (), ledger: "Ledger | None" = None) -> None:
+        """Each of `stand_ins` is taken in place of what is on disk for its source, and `ledger` for the event log."""
+        self.context = context
+        self.workspace = context.workspace
+        self.actor = context.actor
+        self._sources: dict[str, RepoSources] = {}
+        self._files: dict[tuple[str, str], TaskFile] = {}
+        """By the names of the repo and of the source."""
+        self._files_by_repo: dict[str, list[TaskFile]] = {}
+        self._archives: dict[str, list[TaskFile]] = {}
+        self._archive_of: dict[Task, TaskFile] = {}
+        self._dormant: dict[str, set[str]] = {}
+        self._branches: dict[str, str | None] = {}
+        self._versions: list[Version] = []
+
+        if ledger:
+            self._logged = ledger
+        for file in stand_ins:
+            self._take_in(file)
+
+    @cached_property
+    def _logged(self) -> "Ledger":
+        from workspace_todo.tasks.ledger import load_ledger
+
+        state = self.workspace.state
+        self._versions += [version_of(state.events), version_of(state.private_events)]
+        ledger = load_ledger(self.context)
+        self._versions += ledger.versions
+        return ledger
+
+    @property
+    def versions(self) -> list[Version]:
+        """Of every file that has been read so far, as it was then."""
+        return [*self._versions, *(version for found in self._sources.values() for version in found.versions)]
+
+    def repo_sources(self, repo: Repo) -> RepoSources:
+        if repo.name not in self._sources:
+            self._sources[repo.name] = RepoSources(self.workspace, repo)
+        return self._sources[repo.name]
+
+    def sources(self, repo: Repo) -> list[Source]:
+        return self.repo_sources(repo).sources
+
+    def read(self, source: Source) -> TaskFile:
+        if not source.is_archive and (known := self._files.get((source.repo.name, source.name))):
+            return known
+        return self._take_in(self.repo_sources(source.repo).read([source])[0])
+
+    def main_file(self, repo: Repo) -> TaskFile:
+        """The one that `add` writes to. Its error, if any, stands for the repo's."""
+        return self.read(self.sources(repo)[0])
+
+    def files_of(self, repo: Repo) -> list[TaskFile]:
+        """The main file, and then each other source that holds anything."""
+        if repo.name not in self._files_by_repo:
+            sources = self.sources(repo)
+            for file in self.repo_sources(repo).read(s for s in sources if (repo.name, s.name) not in self._files):
+                self._take_in(file)
+            files = (self._files[repo.name, source.name] for source in sources)
+            self._files_by_repo[repo.name] = [file for file in files if not (file.source.name and file.is_empty)]
+        return self._files_by_repo[repo.name]
+
+    def files(self, repos: Iterable[Repo] | None = None, only: Callable[[Source], bool] = bool) -> list[TaskFile]:
+        """The files that an answer covers, by default all. Whatever is wrong with them becomes a warning."""
+        repos = self.workspace.repos if repos is None else list(repos)
+        self._read_ahead(repos)
+        files = _each_once([file for repo in repos for file in self.files_of(repo) if only(file.source)])
+        for repo in repos:
+            for cause, remedy in self.repo_sources(repo).warnings:
+                self.context.warn(repo.name, f"{cause}. {remedy}")
+        for file in files:
+            self._warn_about(file)
+        return files
+
+    def files_with_marks(self, repos: Iterable[Repo] | None = None) -> list[TaskFile]:
+        """Those with an active task, but for dormant plans. It warns of nothing."""
+        repos = self.workspace.repos if repos is None else list(repos)
+        files = _each_once([file for repo in repos for file in self.files_of(repo)])
+        return [file for file in files if file.counts[State.ACTIVE] and not self.is_dormant(file)]
+
+    def is_dormant(self, file: TaskFile) -> bool:
+        """Whether it is a plan with unfinished steps, which nobody has touched or started for long."""
+        if not (file.source.is_plan and file.unfinished):
+            return False
+        if file.repo.name not in self._dormant:
+            from workspace_todo.sources.dormancy import long_untouched
+
+            plans = [other for other in self.files_of(file.repo) if other.source.is_plan and other.unfinished]
+            claimed = {ref.rpartition("/")[0] for ref in self._logged.claims}
+            untouched = long_untouched(self.workspace, file.repo, [plan.path for plan in plans])
+            self._dormant[file.repo.name] = {
+                plan.path
+                for plan in plans
+                if plan.path in untouched and f"{plan.repo.name}#{plan.source.name}" not in claimed
+            }
+        return file.path in self._dormant[file.repo.name]
+
+    def comments_in(self, repos: list[Repo]) -> list[TaskFile]:
+        """The TODO and FIXME comments of each. They are part of no answer that does not ask for them."""
+        from workspace_todo.sources.comments import read_comments
+
+        unread = [repo for repo in repos if (repo.name, COMMENTS) not in self._files]
+        for file in read_comments(self.workspace, unread):
+            self._take_in(file)
+        files = [self._files[repo.name, COMMENTS] for repo in repos]
+        for file in files:
+            self._warn_about(file)
+        return files
+
+    def listed(self, file: TaskFile) -> list[Task]:
+        """Its tasks, without ticked boxes that may only be features. A section in which wtodo ticked one is no such."""
+        if file.total == file.counts.total() or not any(task.unlisted for task in file.tasks):
+            return file.tasks
+        finished = self._logged.finished_in
+        worked_on = {task.section for task in file.tasks if task.ref in finished}
+        return [task for task in file.tasks if not task.unlisted or task.section in worked_on]
+
+    def loaded_files(self) -> list[TaskFile]:
+        return list(self._files.values())
+
+    def pruned_files(self, repo: Repo) -> list[TaskFile]:
+        """The archives that `prune` wrote."""
+        if repo.name not in self._archives:
+            archives = [archive for source in self.sources(repo) for archive in source.archives()]
+            self._archives[repo.name] = [self.read(archive) for archive in archives]
+        return self._archives[repo.name]
+
+    def tasks_of(self, repo: Repo) -> list[Task]:
+        return [task for file in self.files_of(repo) for task in self.listed(file)]
+
+    def active_in(self, repo: Repo) -> list[Task]:
+        return [task for file in self.files_of(repo) for task in file.active]
+
+    def file_of(self, task: Task) -> TaskFile:
+        return self._archive_of.get(task) or self._files[task.repo, task.source]
+
+    def path_of(self, task: Task) -> str:
+        return task.file or self.file_of(task).path
+
+    def repo_of(self, task: Task) -> Repo:
+        return self.file_of(task).repo
+
+    def branch_of(self, repo: Repo) -> str | None:
+        if repo.name not in self._branches:
+            self._branches[repo.name] = branch_at(repo.path)
+        return self._branches[repo.name]
+
+    def is_pruned(self, task: Task) -> bool:
+        return task in self._archive_of
+
+    def _read_ahead(self, repos: Iterable[Repo]) -> None:
+        """A great deal that the cache has never seen is scanned on several cores."""
+        unread = (repo for repo in repos if repo.name not in self._files_by_repo)
+        sizes = {repo: size for repo in unread if (size := self.repo_sources(repo).unread_bytes())}
+        if self.workspace.cache.folder and sum(sizes.values()) > _BYTES_WORTH_MORE_CORES:
+            from workspace_todo.workspace.forking import fill_the_cache
+
+            by_size = sorted(sizes, key=sizes.__getitem__)
+            for repo in fill_the_cache(lambda share: list(map(self.files_of, share)), by_size):
+                self.repo_sources(repo).take_from_the_cache()
+
+    def _take_in(self, file: TaskFile) -> TaskFile:
+        if file.source.is_archive:
+            self._archive_of.update(dict.fromkeys(file.tasks, file))
+        else:
+            self._files[file.repo.name, file.source.name] = file
+            if not file.marks_start and (file.counts[State.OPEN] or file.started_unmarked):
+                self._show_claims_in(file)
+        return file
+
+    def _show_claims_in(self, file: TaskFile) -> None:
+        prefix = Ref.of(file.repo.name, f"{file.source.name}/" if file.source.name else "")
+        titles = {ref.key: claim.title for ref, claim in self._logged.claims.items() if ref.startswith(prefix)}
+        if titles or file.started_unmarked:
+            file.show_as_started(titles)
+
+    def _warn_about(self, file: TaskFile) -> None:
+        name, warn = file.repo.name, self.context.warn
+        if file.error:
+            warn(name, str(file.error))
+        elif file.repo.in_worktree and not file.source.name:
+            warn(name, f"in this worktree, {name} means {file.path}", topic=f"worktree {file.path}")
+        problems = [problem for problem in file.problems if problem.kind in _PROBLEMS_WORTH_A_WARNING]
+        problems.sort(key=lambda problem: problem.kind not in _PROBLEMS_ALWAYS_SAID)
+        for problem in problems[:_MOST_WARNINGS_PER_FILE]:
+            path = problem.file or file.path
+            # A problem that has only moved to another line is no news. One more of its kind is.
+            alike = sum(other.message == problem.message for other in problems)
+            topic = None if problem.kind in _PROBLEMS_ALWAYS_SAID else f"{path} {alike} {problem.message}"
+            warn(name, f"{path}:{problem.line}: {problem.message}. {problem.remedy}", topic=topic)
+        if (more := len(problems) - _MOST_WARNINGS_PER_FILE) > 0:
+            message = f"{file.path} has {more} more such problems. `wtodo doctor` lists them."
+            warn(name, message, topic=message)
+
+
+def _each_once(files: list[TaskFile]) -> list[TaskFile]:
+    owners = owners_among(file.source for file in files)
+    return [file for file in files if owners[file.source.real_path] is file.source or file.error]

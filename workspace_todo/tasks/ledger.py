@@ -1,0 +1,259 @@
+"""What the event log adds up to. It is cached, so a year of events costs a command no more than a day of them."""
+
+from typing import Any, NamedTuple
+
+from workspace_todo.model import Action, Ref, is_a_handle, split_id
+from workspace_todo.system.storage.versions import Version, version_of
+from workspace_todo.tasks.events import Event, event_from_json, log_files, read_log, without_undone
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import Workspace
+
+ENDS_A_CLAIM = (Action.STOP, Action.DONE, Action.CANCEL, Action.DELETE, Action.ARCHIVE, Action.PRUNE)
+OWN_WORK = (Action.START, Action.STOP, Action.DONE, Action.CANCEL)
+"""These make a task the caller's last work."""
+IN_THE_LOG_ALONE = "unwritten"
+"""The `was` of a decision whose task's file could not take it as a note."""
+_RECENT = 20
+_MOST_KEPT = 200
+_MOST_DECISIONS = 100
+_MAX_HOPS = 1000
+
+
+class Claim(NamedTuple):
+    agent: str
+    session: str | None
+    since: str
+    seen: str
+    """The last event anywhere in the task's family."""
+    family: Ref
+    worktree: str | None
+    title: str
+    branch: str | None
+
+
+class LastWork(NamedTuple):
+    """The task that someone last started, stopped or finished."""
+
+    ref: Ref
+    time: str
+    worktree: str | None
+    title: str = ""
+    branch: str | None = None
+
+
+class Decision(NamedTuple):
+    text: str
+    ref: Ref
+    """The task that it was recorded under. It has no key if there was none."""
+    time: str
+
+
+class Ledger:
+    """The cache holds plain types only, so the large tables are keyed by plain text."""
+
+    def __init__(self) -> None:
+        self.claims: dict[Ref, Claim] = {}
+        """The most recently started last."""
+        self.recently_done: list[Event] = []
+        self.checkpoints: list[str] = []
+        """The file names of the latest ones, newest first."""
+        self.problems: list[str] = []
+        self.versions: list[Version] = []
+        """Of the log's files, when they were read."""
+        self.ordered: set[str] = set()
+        """The groups of siblings that `move` has put in order."""
+        self.moved: dict[str, str] = {}
+        """By title, the repo that each task was lately moved to from another. Routing learns from these."""
+        self._sightings: dict[str, str] = {}
+        self._pruned: set[str] = set()
+        self._finished_in: dict[str, str | None] = {}
+        self._forwards: dict[str, str] = {}
+        self._earlier_holders: dict[str, str] = {}
+        self._holders: dict[str, int] = {}
+        """By ref, a number for the renamed task that last had it. A task keeps its number through every renaming."""
+        self._renamed_tasks = 0
+        self._issued: dict[str, int] = {}
+        self._decisions: dict[tuple[str, str], list[tuple[str, str, str]]] = {}
+        self._last_work: dict[tuple[str, str], tuple[str, str, str | None, str, str | None]] = {}
+
+    @property
+    def finished_in(self) -> dict[Ref, str | None]:
+        """The worktree in which each task was lately finished. None is the main checkout."""
+        return {Ref(ref): worktree for ref, worktree in self._finished_in.items()}
+
+    def sighting_of(self, ref: Ref) -> str | None:
+        return self._sightings.get(ref)
+
+    def was_pruned(self, ref: Ref) -> bool:
+        return ref in self._pruned
+
+    def forward(self, ref: str) -> list[Ref]:
+        """The later refs of a task that was moved or renamed, in order."""
+        chain: dict[str, None] = {}
+        while (ref := self._forwards.get(ref, "")) and ref not in chain and len(chain) < _MAX_HOPS:
+            chain[ref] = None
+        return [Ref(later) for later in chain]
+
+    def earlier_holder(self, ref: Ref) -> Ref | None:
+        """For a ref that is in use: the later ref of another task that had it before."""
+        other = self._forwards.get(ref) or self._earlier_holders.get(ref)
+        return Ref(other) if other else None
+
+    def last_work_of(self, agent: str, session: str | None) -> LastWork | None:
+        """The session's or, with none, the agent's."""
+        work = self._last_work.get(("session", session) if session else ("agent", agent))
+        return LastWork(Ref(work[0]), *work[1:]) if work else None
+
+    def decisions_of(self, agent: str, session: str | None) -> list[Decision]:
+        """Those that the session recorded or, with none, that the agent recorded outside any. Oldest first."""
+        rows = self._decisions.get(("session", session) if session else ("agent", agent), [])
+        return [Decision(text, Ref(ref), time) for text, ref, time in rows]
+
+    def decisions_kept_for(self, ref: Ref) -> list[str]:
+        """Those that its file could not take. Oldest first."""
+        return [text for text, _, _ in self._decisions.get(("task", str(ref)), [])]
+
+    def issued(self, repo: str, series: str) -> int:
+        """The highest number that was ever logged in a series of keys. See `split_id`."""
+        return self._issued.get(Ref.of(repo, series), 0)
+
+    def take_in(self, events: list[Event]) -> None:
+        for event in events:
+            self._note_id(event.ref)
+            if event.to:
+                self._note_id(event.to)
+        last_seen = {}
+        for event in without_undone(events):
+            self._apply(event)
+            last_seen[event.family or event.ref] = event.time
+        for ref, claim in self.claims.items():
+            if claim.family in last_seen:
+                self.claims[ref] = claim._replace(seen=last_seen[claim.family])
+
+    def save(self, workspace: Workspace) -> None:
+        """For a writer that holds the lock, and has taken in what it appended."""
+        self.versions = [version_of(path) for path in log_files(workspace)]
+        _remember(workspace, self)
+
+    def as_plain_data(self) -> dict[str, Any]:
+        claims = {str(ref): claim._asdict() | {"family": str(claim.family)} for ref, claim in self.claims.items()}
+        return vars(self) | {"claims": claims, "recently_done": [event.as_json() for event in self.recently_done]}
+
+    @classmethod
+    def from_plain_data(cls, data: dict[str, Any]) -> "Ledger":
+        ledger = cls()
+        vars(ledger).update(data)
+        ledger.claims = {Ref(ref): Claim(**c | {"family": Ref(c["family"])}) for ref, c in data["claims"].items()}
+        ledger.recently_done = [event_from_json(event) for event in data["recently_done"]]
+        return ledger
+
+    def _note_id(self, ref: Ref) -> None:
+        own_key = ref.key.rpartition("/")[2]
+        if not (is_a_handle(own_key) and own_key.islower()) and (numbered := split_id(ref.key)):
+            series, number = numbered
+            self._issued[str(Ref.of(ref.repo, series))] = max(number, self.issued(ref.repo, series))
+
+    def _apply(self, event: Event) -> None:
+        action, ref = event.action, str(event.ref)
+        self._follow_claims(event)
+        self._follow_progress(event)
+        if action in (Action.DECISION, Action.NOTE) and event.text:
+            self._follow_decisions(event, event.text)
+        if event.seen:
+            seen_ref, _, sighting = event.seen.partition("\t")
+            self._sightings[seen_ref] = sighting
+        if event.ordered:
+            self.ordered.add(event.ordered)
+        if action == Action.MOVE and event.to and event.to.repo != event.ref.repo:
+            _keep_latest(self.moved, event.title, str(event.to.repo))
+        if target := str(event.to or ""):
+            self._follow_renaming(ref, target)
+        elif action == Action.PRUNE:
+            self._pruned.add(ref)
+        elif action == Action.RESTORE:
+            self._pruned.discard(ref)
+        elif action == Action.CHECKPOINT and (name := event.file):
+            self.checkpoints = list(dict.fromkeys([name, *self.checkpoints]))[:_RECENT]
+
+    def _follow_renaming(self, ref: str, target: str) -> None:
+        # A ref that already forwards was taken by a new task since.
+        if ref in self._forwards or ref not in self._holders:
+            self._renamed_tasks += 1
+            self._holders[ref] = self._renamed_tasks
+        self._forwards[ref] = target
+        earlier = self._forwards.pop(target, None)
+        if earlier and self._holders[target] != self._holders[ref]:
+            self._earlier_holders[target] = earlier
+        self._holders[target] = self._holders[ref]
+
+    def _follow_decisions(self, event: Event, text: str) -> None:
+        lines = (line.partition(":") for line in text.split("\n"))
+        made = [(value.strip(), str(event.ref), event.time) for name, _, value in lines if name.lower() == "decision"]
+        if made:
+            who = ("session", event.session) if event.session else ("agent", event.agent)
+            self._keep_decisions(who, made)
+        if event.was == IN_THE_LOG_ALONE:
+            self._keep_decisions(("task", str(event.ref)), made)
+
+    def _keep_decisions(self, key: tuple[str, str], made: list[tuple[str, str, str]]) -> None:
+        _keep_latest(self._decisions, key, [*self._decisions.get(key, []), *made][-_MOST_DECISIONS:])
+
+    def _follow_claims(self, event: Event) -> None:
+        action, ref, time, worktree = event.action, event.ref, event.time, event.worktree
+        family, title = event.family or ref, event.title
+        if action == Action.EDIT and ref in self.claims:
+            self.claims[ref] = self.claims[ref]._replace(title=title)
+        elif action == Action.START:
+            self.claims.pop(ref, None)
+            self.claims[ref] = Claim(event.agent, event.session, time, time, family, worktree, title, event.branch)
+        elif action in ENDS_A_CLAIM:
+            self.claims.pop(ref, None)
+        elif (target := event.to) and (claim := self.claims.get(ref)):
+            self.claims[target] = claim._replace(
+                family=family, title=title, worktree=worktree if action == Action.MOVE else claim.worktree
+            )
+            # A new title on one branch leaves the task, and its claim, as they were on the others.
+            if action == Action.MOVE or claim.worktree == worktree:
+                del self.claims[ref]
+
+    def _follow_progress(self, event: Event) -> None:
+        action, ref, worktree = event.action, str(event.ref), event.worktree
+        if action in OWN_WORK:
+            for who in (("agent", event.agent), ("session", event.session or "")):
+                _keep_latest(self._last_work, who, (ref, event.time, worktree, event.title, event.branch))
+        if action in (Action.DONE, Action.CANCEL):
+            _keep_latest(self._finished_in, ref, worktree)
+        elif action in (Action.REOPEN, Action.START, Action.RESTORE):
+            self._finished_in.pop(ref, None)
+        if action in (Action.DONE, Action.REOPEN):
+            others = [earlier for earlier in self.recently_done[-_RECENT:] if earlier.ref != ref]
+            self.recently_done = [*others, event] if action == Action.DONE else others
+
+
+def _keep_latest(entries: dict[Any, Any], key: object, value: object) -> None:
+    entries.pop(key, None)
+    entries[key] = value
+    if len(entries) > _MOST_KEPT:
+        del entries[next(iter(entries))]
+
+
+def load_ledger(context: Context) -> Ledger:
+    workspace = context.workspace
+    if not (paths := log_files(workspace)):
+        return Ledger()
+    if stored := workspace.cache.get("ledger", paths):
+        ledger = Ledger.from_plain_data(stored)
+    else:
+        ledger = Ledger()
+        ledger.versions = [version_of(path) for path in paths]
+        events, ledger.problems = read_log(workspace)
+        ledger.take_in(events)
+        _remember(workspace, ledger)
+    for problem in ledger.problems:
+        context.warn(None, problem)
+    return ledger
+
+
+def _remember(workspace: Workspace, ledger: Ledger) -> None:
+    paths = [path for path, _, _ in ledger.versions]
+    workspace.cache.put("ledger", paths, ledger.as_plain_data(), ledger.versions)

@@ -1,0 +1,146 @@
+"""The state of every repo at a glance."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from workspace_todo.model import State, Task
+from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
+from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.system.git.status import GitState
+from workspace_todo.system.storage.files import is_within, list_folder
+from workspace_todo.tasks.query import files_in_scope
+from workspace_todo.tasks.task_set import Board
+from workspace_todo.workspace.git_survey import GitSurvey
+from workspace_todo.workspace.model import Repo
+
+FINISHED, DORMANT = "finished", "dormant"
+
+
+class Counts(NamedTuple):
+    open: int
+    active: int
+    blocked: int
+    """Part of both `open` and `active`."""
+    done: int
+
+
+class SourceStatus(NamedTuple):
+    file: TaskFile
+    counts: Counts
+    folded: str | None
+    """Why a summary leaves it out: `finished`, or `dormant` for a plan that nobody has touched for long."""
+
+
+class RepoStatus(NamedTuple):
+    file: TaskFile
+    """The main one."""
+    counts: Counts
+    """Of all the repo's sources, but for its dormant plans."""
+    git: GitState | None
+    sources: list[SourceStatus]
+
+    @property
+    def active(self) -> list[Task]:
+        return [task for source in self.sources if not source.folded for task in source.file.active]
+
+    @property
+    def is_idle(self) -> bool:
+        """Nothing to do, nothing to commit, push or pull, and nothing wrong."""
+        git_news = self.git is not None and bool(self.git.dirty_files or self.git.ahead or self.git.behind)
+        unread = any(problem.kind == "no-tasks" for problem in self.file.problems)
+        is_broken = self.file.error or any(source.file.error for source in self.sources)
+        return not (self.counts.open or self.counts.active or git_news or unread or is_broken)
+
+
+class Goal(NamedTuple):
+    """A task of the meta-TODO that depends on work in the repos."""
+
+    task: Task
+    done: int
+    total: int
+    repos: list[str]
+
+
+def survey(board: Board, repos: list[Repo], *, git: bool = True, sources: Sequence[str] = ()) -> list[RepoStatus]:
+    """With `sources`, only those are counted, and none of them is folded."""
+    asking = GitSurvey(board.context, repos if git else [])
+    blocked = Counter(map(board.file_of, board.dependencies.blocked_tasks))
+    by_repo: dict[str, list[SourceStatus]] = {repo.name: [] for repo in repos}
+    for file in files_in_scope(board, repos, sources):
+        counts = Counts(file.counts[State.OPEN], file.counts[State.ACTIVE], blocked[file], file.counts[State.DONE])
+        if file.error or not file.source.name or file.counts.total() or file.source.is_put_away:
+            by_repo[file.repo.name].append(SourceStatus(file, counts, None if sources else _why_folded(board, file)))
+    states = asking.states()
+    return [
+        RepoStatus(
+            board.main_file(repo),
+            total_of(source.counts for source in by_repo[repo.name] if source.folded != DORMANT),
+            states.get(repo.name),
+            by_repo[repo.name],
+        )
+        for repo in repos
+    ]
+
+
+def total_of(counts: Iterable[Counts]) -> Counts:
+    return Counts(*map(sum, zip(Counts(0, 0, 0, 0), *counts, strict=True)))
+
+
+def _why_folded(board: Board, file: TaskFile) -> str | None:
+    if not file.source.name or file.error:
+        return None
+    return FINISHED if not file.unfinished else DORMANT if board.is_dormant(file) else None
+
+
+def only_tasks_changed(board: Board, status: RepoStatus) -> bool:
+    """Whether something is uncommitted, and all of it only keeps track of tasks."""
+    if not (status.git and status.git.dirty_files):
+        return False
+    repo = status.file.repo
+    # A README is mostly about other things, so a change to it may well be work.
+    sources = [file.source for file in board.files_of(repo) if file.source.kind != "readme"]
+    ours = [path for source in sources for path in (source.path, source.real_path, *source.related_paths())]
+    # These keep their own state beside the file that is read.
+    ours += [os.path.dirname(source.path) for source in sources if source.kind in ("beads", "taskmaster")]
+    ours.append(board.workspace.working_file)
+
+    def keeps_tasks(name: str) -> bool:
+        path = os.path.normpath(os.path.join(repo.path, name))
+        if not set(BOOKKEEPING_NAMES).isdisjoint(name.split("/")) or any(is_within(path, own) for own in ours):
+            return True
+        # Git names an untracked folder, and not the files in it.
+        holds_one_of_ours = any(is_within(own, path) for own in ours) and not os.path.islink(path)
+        return holds_one_of_ours and all(keeps_tasks(f"{name.rstrip('/')}/{inner}") for inner in list_folder(path))
+
+    return all(map(keeps_tasks, status.git.dirty_files))
+
+
+def with_marks_as_open(status: RepoStatus, marks: Counter[TaskFile]) -> RepoStatus:
+    """`marks` says how many active tasks of each file are to count as open."""
+
+    def moved(counts: Counts, number: int) -> Counts:
+        return counts._replace(open=counts.open + number, active=counts.active - number)
+
+    sources = [source._replace(counts=moved(source.counts, marks[source.file])) for source in status.sources]
+    return status._replace(counts=moved(status.counts, sum(marks[one.file] for one in sources)), sources=sources)
+
+
+def goals(board: Board) -> list[Goal]:
+    """Progress counts the leaves under everything that the goal and its subtasks depend on."""
+    found = []
+    for root in board.main_file(board.workspace.inbox).children.get(None, []):
+        targets = [target for task in board.family(root) for target in board.dependencies.of(task)]
+        if not root.unfinished or not targets:
+            continue
+        members = {member for target in targets if target.task for member in board.family(target.task)}
+        leaves = [
+            task for task in members if task.state not in (State.CANCELLED, State.DELETED) and not board.children(task)
+        ]
+        lost = [target for target in targets if target.task is None]
+        done = sum(not all(up.unfinished for up in [*board.ancestors(leaf), leaf]) for leaf in leaves)
+        done += sum(not target.blocks for target in lost)
+        repos = sorted({target.ref.repo for target in targets if target.ref.key}, key=str.casefold)
+        found.append(Goal(root, done, len(leaves) + len(lost), repos))
+    return found

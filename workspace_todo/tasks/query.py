@@ -1,0 +1,139 @@
+"""The filters that every listing shares."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from workspace_todo.errors import NotFound, did_you_mean
+from workspace_todo.model import COMMENTS, MAIN, STATES, UNFINISHED, State, Task
+from workspace_todo.sources.registry import KINDS
+from workspace_todo.sources.source import Source
+from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.system.text.letters import folded, section_title
+from workspace_todo.tasks.task_set import Board
+from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.model import Repo
+
+_STATE_ORDER = {state: rank for rank, state in enumerate((State.ACTIVE, *STATES))}
+SORTS: dict[str, Callable[[Task], Any] | None] = {
+    "file": None,
+    "priority": lambda task: (task.priority is None, task.priority or 0),
+    "due": lambda task: (task.due is None, task.due or ""),
+    "state": lambda task: task.state != State.ACTIVE and _STATE_ORDER[task.state],
+    "title": lambda task: folded(task.title),
+    "repo": lambda task: task.repo.casefold(),
+}
+
+
+class Filters(NamedTuple):
+    """Several repos, groups, sources or states mean any of them; several tags mean all of them."""
+
+    text: str = ""
+    repos: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    not_tags: tuple[str, ...] = ()
+    states: tuple[str, ...] = ()
+    priority: int | None = None
+    owner: str | None = None
+    due_before: str | None = None
+    overdue: bool = False
+    section: str | None = None
+    blocked: bool = False
+    ready: bool = False
+    everything: bool = False
+    sort: str = "file"
+    limit: int | None = None
+
+
+def repos_in_scope(context: Context, repos: Sequence[str] = (), groups: Sequence[str] = ()) -> list[Repo]:
+    """Those named, and those in the groups named. With neither, all."""
+    workspace = context.workspace
+    if not repos and not groups:
+        return workspace.repos
+    chosen = {context.repo(name) for name in repos}
+    for group in groups:
+        members = {repo for repo in workspace.members if folded(group) in map(folded, repo.groups)}
+        if not members:
+            known = [name for repo in workspace.members for name in repo.groups]
+            hint = did_you_mean(group, known) or f"Set `groups` in {workspace.config_file}."
+            raise NotFound(f"no repo is in the group {group!r}", hint)
+        chosen |= members
+    return [repo for repo in workspace.repos if repo in chosen]
+
+
+def in_sources(source: Source, names: Sequence[str]) -> bool:
+    """Whether it has one of these names or kinds. The main file is `main`. With no names, any source will do."""
+    return not names or not {(source.name or MAIN).casefold(), source.kind}.isdisjoint(map(str.casefold, names))
+
+
+def check_source_names(board: Board, repos: list[Repo], names: Sequence[str]) -> None:
+    """A name that none of these repos has is a slip, and must not look like an empty list."""
+    if not names:
+        return
+    known = [MAIN, COMMENTS, *KINDS, *(source.name for repo in repos for source in board.sources(repo) if source.name)]
+    for name in names:
+        if name.casefold() not in map(str.casefold, known):
+            raise NotFound(f"there is no source {name!r}", did_you_mean(name, known) or "`wtodo show REPO` lists them.")
+
+
+def files_in_scope(board: Board, repos: list[Repo], sources: Sequence[str]) -> list[TaskFile]:
+    """The comments in code are among them only when they are named."""
+    check_source_names(board, repos, sources)
+    files = board.files(repos, lambda source: in_sources(source, sources)) if sources else board.files(repos)
+    return files + board.comments_in(repos) if COMMENTS in map(str.casefold, sources) else files
+
+
+def matching(board: Board, filters: Filters) -> list[Task]:
+    """Sorted, but not yet cut to the limit."""
+    repos = repos_in_scope(board.context, filters.repos, filters.groups)
+    files = files_in_scope(board, repos, filters.sources)
+    if not (filters.everything or filters.states):
+        files = [file for file in files if file.unfinished]
+    tasks = [task for file in files for task in board.listed(file)]
+    for test in _tests(board, filters):
+        tasks = list(filter(test, tasks))
+    if key := SORTS[filters.sort]:
+        tasks.sort(key=key)
+    return tasks
+
+
+def _tests(board: Board, filters: Filters) -> list[Callable[[Task], bool]]:
+    states = filters.states or (STATES if filters.everything else UNFINISHED)
+    words = folded(filters.text).split()
+    wanted, unwanted = ({folded(tag.lstrip("#")) for tag in tags} for tags in (filters.tags, filters.not_tags))
+    owner = _owner_named(filters.owner) if filters.owner else ""
+    section = folded(section_title(filters.section or ""))
+    is_blocked = board.dependencies.is_blocked
+
+    def in_state(task: Task) -> bool:
+        return task.state in states and (not task.archived or filters.everything or task.state not in UNFINISHED)
+
+    def has_words(task: Task) -> bool:
+        text = folded(" ".join([task.title, *task.tags, *task.notes]))
+        return all(word in text for word in words)
+
+    tests: list[tuple[object, Callable[[Task], bool]]] = [
+        (True, in_state),
+        (words, has_words),
+        (wanted, lambda task: wanted.issubset(map(folded, task.tags))),
+        (unwanted, lambda task: unwanted.isdisjoint(map(folded, task.tags))),
+        (
+            filters.priority is not None,
+            lambda task: task.priority is not None and task.priority <= (filters.priority or 0),
+        ),
+        (owner, lambda task: folded(task.owner or "") == owner),
+        (filters.due_before, lambda task: task.due is not None and task.due < (filters.due_before or "")),
+        (filters.blocked, is_blocked),
+        (filters.overdue, lambda task: board.readiness.is_overdue(task)),
+        (section, lambda task: section in folded(" ".join(task.headings))),
+        (filters.ready, lambda task: task.unfinished and not (is_blocked(task) or board.readiness.hold_on(task))),
+    ]
+    return [test for applies, test in tests if applies]
+
+
+def _owner_named(typed: str) -> str:
+    """Read as in a file, so that `@sam` and `sam (ops)` both mean sam."""
+    from workspace_todo.formats.todofile.fields import read_owner
+
+    return folded(read_owner(typed))

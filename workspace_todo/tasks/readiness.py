@@ -1,0 +1,106 @@
+"""What keeps a task from being offered today, and what needs attention."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, State, Task
+from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.system import clock
+from workspace_todo.tasks.tree import TaskTree
+
+OVERDUE, DUE_TODAY, PRIORITY_0 = "overdue", "due_today", "priority_0"
+TAKEN_OVER = "taken_over"
+_NEEDS_NO_ATTENTION = (DEFERRED, State.CANCELLED, TAKEN_OVER)
+_HELD_BY_TAG = {
+    **dict.fromkeys((BLOCKED, "waiting", "on-hold"), BLOCKED),
+    **dict.fromkeys((IN_REVIEW, "in-review", "inreview", "in_review", "needs-review"), IN_REVIEW),
+    DEFERRED: DEFERRED,
+}
+_ORIGINAL_IN_A_TITLE = r"\(from ([^()]+#[^()]+)\)"
+_ORIGINAL_IN_A_NOTE = r"from: (.+?#.+?) \("
+
+
+class Attention(NamedTuple):
+    task: Task
+    reason: str
+
+
+class Readiness:
+    """As of the day on which it is made. What holds for a task holds for its subtasks too."""
+
+    def __init__(self, board: TaskTree) -> None:
+        self._board = board
+        self.today = clock.today().isoformat()
+
+    def deferred_until(self, task: Task) -> str | None:
+        """The day from which it is offered, if that is still to come."""
+        if not (task.defer or task.parent) or not task.unfinished:
+            return None
+        latest, by_key = task.defer or "", self._board.file_of(task).by_key
+        while task.parent:
+            task = by_key[task.parent]
+            latest = max(latest, task.defer or "")
+        return latest if latest > self.today else None
+
+    def is_taken_over(self, task: Task) -> bool:
+        """Whether an unfinished copy in a main file speaks for this task of another source."""
+        return bool(task.source) and task.ref in self._copied
+
+    @cached_property
+    def _copied(self) -> set[str]:
+        files = map(self._board.main_file, self._board.workspace.repos)
+        return {ref for file in files for task in file.tasks if task.unfinished for ref in originals_of(task)}
+
+    def hold_on(self, task: Task) -> str | None:
+        """`deferred`, `blocked`, `review`, `cancelled` or `taken_over`. A dependency is another matter."""
+        if self.is_taken_over(task):
+            return TAKEN_OVER
+        if not (task.defer or task.held or task.tags or task.parent):
+            return None
+        if self.deferred_until(task):
+            return DEFERRED
+        for member in self._line(task):
+            held = member.held or next(
+                (_HELD_BY_TAG[t] for t in map(str.lower, member.tags) if t in _HELD_BY_TAG), None
+            )
+            has_come_back = held == DEFERRED and member.defer is not None
+            if member.state == State.CANCELLED or (held and member.unfinished and not has_come_back):
+                return State.CANCELLED if member.state == State.CANCELLED else held
+        return None
+
+    def is_overdue(self, task: Task) -> bool:
+        return task.due is not None and task.due < self.today and task.unfinished
+
+    def attention(self, files: Iterable[TaskFile]) -> list[Attention]:
+        """Overdue, the oldest first, then due today, then priority 0. A parent speaks for its subtasks."""
+        found = {}
+        for file in (file for file in files if file.has_urgent and not self._board.is_dormant(file)):
+            for task in file.tasks:
+                if (reason := self._reason_for(task)) and self.hold_on(task) not in _NEEDS_NO_ATTENTION:
+                    found[task] = reason
+        own = [
+            task for task in found if found[task] != PRIORITY_0 or found.keys().isdisjoint(self._board.ancestors(task))
+        ]
+        own.sort(key=lambda task: (found[task] == PRIORITY_0, task.due or "9", task.priority != 0))
+        return [Attention(task, found[task]) for task in own]
+
+    def _reason_for(self, task: Task) -> str | None:
+        if not task.unfinished:
+            return None
+        if task.due and task.due <= self.today:
+            return DUE_TODAY if task.due == self.today else OVERDUE
+        return PRIORITY_0 if task.priority == 0 else None
+
+    def _line(self, task: Task) -> list[Task]:
+        return [task, *self._board.ancestors(task)] if task.parent else [task]
+
+
+def originals_of(task: Task) -> Iterator[str]:
+    """The refs that `add --from` copied this task from. A form that holds no notes has the ref in the title."""
+    if "(from " in task.title:
+        yield from re.findall(_ORIGINAL_IN_A_TITLE, task.title)
+    for note in task.notes:
+        if note.startswith("from: ") and (found := re.match(_ORIGINAL_IN_A_NOTE, note)):
+            yield found[1]

@@ -1,0 +1,109 @@
+"""Every task of a workspace at one moment, by ref and by family."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from workspace_todo.model import COMMENTS, Ref, Task, family_of, is_a_handle, siblings_name
+from workspace_todo.tasks.files import WorkspaceFiles
+
+if TYPE_CHECKING:
+    from workspace_todo.tasks.ledger import Ledger
+
+
+class TaskTree(WorkspaceFiles):
+    @cached_property
+    def ledger(self) -> "Ledger":
+        """With each claim under the ref that its task has now."""
+        ledger = self._logged
+
+        moved = {ref: now for ref, claim in ledger.claims.items() if (now := self.renumbered(ref, claim.title)) != ref}
+        for ref, now in moved.items():
+            claim, task = ledger.claims.pop(ref), self.at(now)
+            ledger.claims.setdefault(now, claim._replace(family=self.top(task).ref if task else now))
+        return ledger
+
+    def at(self, ref: Ref) -> Task | None:
+        """The task with exactly this ref."""
+        repo, key = self.workspace.find_repo(ref.repo), ref.key
+        if repo is None:
+            return None
+        if key.startswith(f"{COMMENTS}/") and (task := self.comments_in([repo])[0].by_key.get(key)):
+            return task
+        # A key may have a slash of its own, as Taskmaster's do.
+        by_name, name = self.repo_sources(repo).by_name, key
+        while name:
+            name = name.rpartition("/")[0]
+            if name in by_name and (task := self.read(by_name[name]).by_key.get(key)):
+                return task
+        return None
+
+    def pruned_at(self, ref: Ref) -> Task | None:
+        repo = self.workspace.find_repo(ref.repo)
+        archives = self.pruned_files(repo) if repo else []
+        return next((file.by_key[ref.key] for file in archives if ref.key in file.by_key), None)
+
+    def follow(self, ref: Ref) -> Task | None:
+        """The task that has this ref, or had it before a move or a new title."""
+        if task := self.at(ref):
+            return task
+        later = self.ledger.forward(ref)
+        return next(filter(None, map(self.at, reversed(later))), None) or self._formerly_at([ref, *later][-1])
+
+    def _formerly_at(self, ref: Ref) -> Task | None:
+        """For a ref that the event log knows nothing of: its source has another name, or its task another place."""
+        repo = self.workspace.find_repo(ref.repo)
+        if repo is None or not ref.key:
+            return None
+        name, _, key = ref.key.rpartition("/")
+        found = []
+        for file in self.files_of(repo):
+            if name in file.source.other_names:
+                found.append(file.by_key.get(f"{file.source.name}/{key}"))
+            else:
+                found.append(file.former_keys.get(ref.key))
+        tasks = [task for task in found if task]
+        return tasks[0] if len(tasks) == 1 else None
+
+    def reworded(self, ref: Ref) -> Task | None:
+        """The task that had this handle until someone changed its title by hand, if there can be no doubt."""
+        repo = self.workspace.find_repo(ref.repo)
+        name, _, handle = ref.key.rpartition("/")
+        source = self.repo_sources(repo).by_name.get(name) if repo else None
+        if source is None or not is_a_handle(handle):
+            return None
+        from workspace_todo.tasks.rewording import reworded_task
+
+        return reworded_task(self.read(source), ref.key, self._logged.sighting_of(ref))
+
+    def renumbered(self, ref: Ref, title: str) -> Ref:
+        """The present ref of the task that had this ref and title. A merge may have given that id to another."""
+        holder = self.at(ref)
+        if holder is None or holder.id is None or holder.title.startswith(title):
+            return ref
+        former = self.file_of(holder).former_ids.get(holder.id, [])
+        return next((task.ref for task in former if task.title.startswith(title)), ref)
+
+    def parent(self, task: Task) -> Task | None:
+        return self.file_of(task).by_key[task.parent] if task.parent else None
+
+    def ancestors(self, task: Task) -> list[Task]:
+        """The topmost first."""
+        parent = self.parent(task)
+        return [*self.ancestors(parent), parent] if parent else []
+
+    def top(self, task: Task) -> Task:
+        return (self.ancestors(task) or [task])[0]
+
+    def children(self, task: Task) -> list[Task]:
+        return self.in_plan_order(self.file_of(task).children.get(task.key, []))
+
+    def in_plan_order(self, siblings: list[Task]) -> list[Task]:
+        return sorted(siblings, key=self.plan_position)
+
+    def plan_position(self, task: Task) -> tuple[int, ...]:
+        """By id, until `move` has put the task or a sibling in a place of its own. From then on, as in the file."""
+        was_ordered = task.id is not None and siblings_name(task) in self._logged.ordered
+        return (1, task.line) if was_ordered else task.plan_position()
+
+    def family(self, task: Task) -> list[Task]:
+        return family_of(task, self.file_of(task).children)
