@@ -1,5 +1,6 @@
 """The entry point."""
 
+import atexit
 import gc
 import os
 import sys
@@ -23,8 +24,6 @@ def main() -> None:
 
 def _exit_at_once(status: int) -> None:
     """Tearing Python down would add a tenth to a command, and far more once it has loaded many tasks."""
-    import atexit
-
     atexit._run_exitfuncs()
     for stream in (sys.stdout, sys.stderr):
         try:

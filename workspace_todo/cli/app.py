@@ -5,22 +5,22 @@ import sys
 from collections.abc import Callable
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from workspace_todo.agents.harnesses.registry import session_variables
+from workspace_todo.cli.repeats import warnings_to_say
 from workspace_todo.errors import WtodoError, did_you_mean
+from workspace_todo.output.data import answer_json
 from workspace_todo.output.page import Page, printable
 from workspace_todo.output.plain import plain_text, wrapped_at_spaces
+from workspace_todo.output.views.view import View
+from workspace_todo.tasks.task_set import Board, open_board
 from workspace_todo.workspace.actor import Actor, default_agent, session_in_environment
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import open_context
 from workspace_todo.workspace.model import Workspace
-
-if TYPE_CHECKING:
-    from workspace_todo.output.views.view import View
-    from workspace_todo.tasks.task_set import Board
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -51,9 +51,7 @@ class App:
         return self.context.workspace
 
     @cached_property
-    def board(self) -> "Board":
-        from workspace_todo.tasks.task_set import open_board
-
+    def board(self) -> Board:
         return open_board(self.context)
 
     @cached_property
@@ -74,7 +72,7 @@ class App:
         """Whether a person both types and reads here, as a pager, an editor and the board need."""
         return not self.as_json and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
-    def show(self, view: "View") -> None:
+    def show(self, view: View) -> None:
         self.emit(view.data, view.page)
 
     def emit(self, data: Callable[[], dict[str, Any]], view: Callable[[], Page | str], *, paged: bool = False) -> None:
@@ -109,8 +107,6 @@ class App:
         return error.exit_code
 
     def _write_json(self, data: dict[str, Any]) -> None:
-        from workspace_todo.output.data import answer_json
-
         _write(answer_json(data, self.warnings) + "\n", "utf-8")
 
     def _write_warnings(self) -> None:
@@ -118,8 +114,6 @@ class App:
             return
         warnings = self.warnings
         if warnings and not (self.strict or self.repeats_warnings):
-            from workspace_todo.cli.repeats import warnings_to_say
-
             warnings = warnings_to_say(self.context)
         for repo, message in warnings:
             _complain("warning: ", f"{repo}: {message}" if repo and not message.startswith(repo) else message, "yellow")

@@ -1,20 +1,17 @@
 """What the shell offers for an argument."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from workspace_todo.cli.app import App
 from workspace_todo.errors import WtodoError
 from workspace_todo.model import COMMENTS, MAIN, PRIORITY_TAGS, STATE_TAGS, Task
 from workspace_todo.output.page import printable
+from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.text.quoting import shortened
-
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
-
-    from workspace_todo.sources.taskfile import TaskFile
 
 _MOST_COMPLETIONS = 200
 
@@ -42,8 +39,6 @@ def complete_finished(ctx: click.Context, _: click.Parameter, typed: str) -> lis
 
 
 def _refs(ctx: click.Context, typed: str, fits: Callable[[Task], bool]) -> list["CompletionItem"]:
-    from click.shell_completion import CompletionItem
-
     name, has_key, key = typed.partition("#")
     try:
         board = ctx.ensure_object(App).board
@@ -56,7 +51,7 @@ def _refs(ctx: click.Context, typed: str, fits: Callable[[Task], bool]) -> list[
     files = [file for repo in repos for file in board.files_of(repo)]
     files += board.comments_in(repos) if key.startswith(f"{COMMENTS}/") else []
 
-    def prefix_of(file: "TaskFile") -> str:
+    def prefix_of(file: TaskFile) -> str:
         return f"{name if has_key else file.repo.name}#"
 
     fitting = {file: [task for task in file.tasks if fits(task)] for file in files}

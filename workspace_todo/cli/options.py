@@ -13,11 +13,12 @@ from workspace_todo.cli.completion import complete_ref as complete_ref
 from workspace_todo.cli.completion import complete_repo as complete_repo
 from workspace_todo.errors import Refused, UsageError
 from workspace_todo.model import State
+from workspace_todo.operations.inputs import due_date, priority_level
+from workspace_todo.system.text.encoding import decode
+from workspace_todo.tasks.query import SORTS, Filters
 
 
 def _priority(typed: object) -> int:
-    from workspace_todo.operations.inputs import priority_level
-
     try:
         return priority_level(str(typed))
     except UsageError as error:
@@ -66,14 +67,11 @@ source_option = click.option(
 
 def filter_options(function: Callable[..., Any]) -> Callable[..., Any]:
     """The filters, passed on as one argument: `filters`."""
-    from workspace_todo.tasks.query import SORTS, Filters
 
     @wraps(function)
     def with_filters(app: App, **arguments: Any) -> Any:
         given = {name: arguments.pop(name) for name in Filters._fields if name != "text"}
         if given["due_before"]:
-            from workspace_todo.operations.inputs import due_date
-
             given["due_before"] = due_date(given["due_before"])
         return function(app, filters=Filters(**given), **arguments)
 
@@ -146,8 +144,6 @@ def link_options(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def read_stdin(limit: int = 2 * 1024 * 1024) -> str:
     """Standard input as text. It is what its BOM says, or else UTF-8."""
-    from workspace_todo.system.text.encoding import decode
-
     data = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
     if len(data) > limit:
         raise Refused(f"standard input is over the limit of {limit >> 20} MB", "Send it in parts.")

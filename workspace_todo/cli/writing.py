@@ -9,8 +9,7 @@ import click
 from workspace_todo.cli.app import App
 from workspace_todo.cli.options import stacked
 from workspace_todo.operations.transaction.apply import Operation, Outcome, apply
-from workspace_todo.output.changes import outcome_page
-from workspace_todo.output.data import outcome_data
+from workspace_todo.output.changes import outcome_data, outcome_page
 from workspace_todo.output.page import Page
 
 write_options = stacked(

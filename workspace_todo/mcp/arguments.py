@@ -1,6 +1,7 @@
 """A tool's arguments as models really send them."""
 
 import json
+from ast import literal_eval
 from typing import Any
 
 _NOTHING = ("", "null", "undefined")
@@ -35,8 +36,6 @@ def _as_list(value: object) -> object:
 
 def _parsed_list(text: str) -> object:
     """Some models write a list as Python does. Text that merely starts with a bracket stays text."""
-    from ast import literal_eval
-
     for parse in (json.loads, literal_eval):
         try:
             if isinstance(parsed := parse(text.strip()), list):

@@ -6,12 +6,19 @@ from functools import partial
 
 from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean
 from workspace_todo.formats.forms.writing.choose import writer_for
+from workspace_todo.formats.todofile.convert import read_list
 from workspace_todo.formats.todofile.dates import with_weekday
 from workspace_todo.formats.todofile.draft import Draft
 from workspace_todo.formats.todofile.outline import Outline, outline_from
+from workspace_todo.formats.todofile.recurrence import read_rule
 from workspace_todo.model import PRIORITY_TAGS, UNFINISHED, Action, Ref, State, Task, is_a_handle, split_written
+from workspace_todo.operations.editing import Edits, edit_steps
 from workspace_todo.operations.extras import Extras
+from workspace_todo.operations.goals import add_with_steps_elsewhere
 from workspace_todo.operations.inputs import due_date, note_lines, one_line, tag_names
+from workspace_todo.operations.linking import link_new_task
+from workspace_todo.operations.marking import mark
+from workspace_todo.operations.routing.router import Router
 from workspace_todo.operations.transaction.change import Change, Record
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.storage.files import relative_path
@@ -44,8 +51,6 @@ def describe(
 
 
 def outlines_in(context: Context, markdown: str) -> list[Outline]:
-    from workspace_todo.formats.todofile.convert import read_list
-
     outlines, skipped = read_list(markdown)
     if not outlines:
         raise UsageError("the list has no task", "Write one on each line, like `- title`.")
@@ -83,8 +88,6 @@ def add(
     else:
         home = change.context.repo(repo) if repo else None
         if home in (None, change.workspace.inbox) and any(outline.children for outline in outlines):
-            from workspace_todo.operations.goals import add_with_steps_elsewhere
-
             outlines = add_with_steps_elsewhere(change, outlines, partial(_add_roots, change), home, extras)
         _add_roots(change, outlines, home, extras)
     if start:
@@ -163,12 +166,9 @@ def _keep_the_schedule(change: Change, draft: Draft, token: int, original: Task)
     if original.defer and not (task := draft.task(token)).defer:
         writer_for(draft, task, change.today).set_defer(task, original.defer)
         draft.settle()
-    if original.every and not (task := draft.task(token)).every:
-        from workspace_todo.formats.todofile.recurrence import read_rule
-
-        if rule := read_rule(original.every):
-            writer_for(draft, task, change.today).set_every(task, rule)
-            draft.settle()
+    if original.every and not (task := draft.task(token)).every and (rule := read_rule(original.every)):
+        writer_for(draft, task, change.today).set_every(task, rule)
+        draft.settle()
 
 
 def _start_the_first_step(change: Change, records: list[Record]) -> None:
@@ -179,8 +179,6 @@ def _start_the_first_step(change: Change, records: list[Record]) -> None:
         has_steps = any(child.unfinished for child in draft.document.children.get(task.key, []))
         is_of_the_goal = task.repo == INBOX and is_spread_out
         if task.unfinished and not has_steps and not is_of_the_goal:
-            from workspace_todo.operations.marking import mark
-
             change.record(Action.START, draft, draft.token(task))
             mark(change, draft, {draft.token(task): State.ACTIVE})
             return
@@ -192,8 +190,6 @@ def _add_to(
     draft = write_into(change, file, list(reasons), parent, extras.section)
     tokens = [outline.token for outline in reasons]
     if extras.defer or extras.every:
-        from workspace_todo.operations.editing import Edits, edit_steps
-
         for step in edit_steps(Edits(defer=extras.defer, every=extras.every)):
             for task in [draft.task(token) for token in tokens]:
                 step(writer_for(draft, task, change.today), task)
@@ -203,8 +199,6 @@ def _add_to(
         for node in outline.walk():
             change.record(Action.ADD, draft, node.token, remark if node is outline else "")
     if links := [*(("depends-on", ref) for ref in extras.depends_on), *(("blocks", ref) for ref in extras.blocks)]:
-        from workspace_todo.operations.linking import link_new_task
-
         for token in tokens:
             link_new_task(change, draft, token, [(kind, change.resolve(ref)) for kind, ref in links])
     return [(draft, token) for token in tokens]
@@ -223,8 +217,6 @@ def _worth_saying(draft: Draft, task: Task, extras: Extras) -> list[str]:
 
 
 def _routed(change: Change, outlines: list[Outline]) -> dict[Repo, dict[Outline, str]]:
-    from workspace_todo.operations.routing.router import Router
-
     router = Router(change.board)
     homes: dict[Repo, dict[Outline, str]] = {}
     for outline in outlines:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from workspace_todo.errors import Refused, UsageError
 from workspace_todo.formats.forms.writing.choose import writer_for
 from workspace_todo.formats.forms.writing.writer import TaskWriter
+from workspace_todo.formats.todofile.convert import add_boxes, add_ids
 from workspace_todo.formats.todofile.dates import with_weekday
 from workspace_todo.formats.todofile.draft import Draft
 from workspace_todo.formats.todofile.fields import field_values
@@ -112,8 +113,6 @@ def _lines_of(draft: Draft, task: Task) -> list[str]:
 
 
 def convert(change: Change, repo: Repo, *, ids: bool = False) -> None:
-    from workspace_todo.formats.todofile.convert import add_boxes, add_ids
-
     file = change.board.files([repo])[0]
     draft = change.draft(file)
     if not (writer := writer_for(draft, None, change.today)).can_be_rearranged:

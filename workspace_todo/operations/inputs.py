@@ -1,17 +1,16 @@
 """Checking what callers give us before it goes into a file."""
 
 import re
-from typing import TYPE_CHECKING
+from textwrap import dedent
 
 from workspace_todo.errors import Refused, UsageError
 from workspace_todo.formats.todofile.dates import parse_date
 from workspace_todo.formats.todofile.fields import PRIORITY_WORDS, fields_in
+from workspace_todo.formats.todofile.recurrence import Recurrence, read_rule
 from workspace_todo.model import MAX_TITLE
+from workspace_todo.operations.typed_dates import date_meant
 from workspace_todo.system import clock
 from workspace_todo.system.text.letters import composed, marks_as_letters
-
-if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.recurrence import Recurrence
 
 MAX_NOTE = 20_000
 
@@ -29,8 +28,6 @@ def one_line(text: str, what: str = "text", limit: int = MAX_TITLE) -> str:
 
 def note_lines(text: str) -> list[str]:
     """The lines keep their indentation relative to each other, and the blank lines between them."""
-    from textwrap import dedent
-
     one_line(text, "note", MAX_NOTE)
     printable = "\n".join(_printable(line).rstrip() for line in re.split(_LINE_BREAK, text))
     lines = dedent(printable).strip("\n").split("\n")
@@ -49,8 +46,6 @@ def tag_names(typed: list[str]) -> list[str]:
 
 def due_date(typed: str) -> str:
     """A date in any spelling that files use, or as people type one, such as `friday` or `+2w`."""
-    from workspace_todo.operations.typed_dates import date_meant
-
     try:
         meant = date_meant(typed, clock.today())
         return meant.isoformat() if meant else parse_date(typed.strip())
@@ -58,9 +53,7 @@ def due_date(typed: str) -> str:
         raise UsageError(str(error), "Write it as 2026-03-31, tomorrow, friday, next month, +2w or Jan 15.") from None
 
 
-def repeat_rule(typed: str) -> "Recurrence":
-    from workspace_todo.formats.todofile.recurrence import read_rule
-
+def repeat_rule(typed: str) -> Recurrence:
     if (rule := read_rule(typed)) is None:
         remedy = (
             "Write it as 1w, 3d, monthly, friday, weekday or `month on the 1st`, perhaps with `when done` after it."

@@ -6,8 +6,11 @@ from workspace_todo.errors import Conflict, Refused
 from workspace_todo.formats.todofile.items import title_text
 from workspace_todo.formats.todofile.recurrence import recurrence_of
 from workspace_todo.model import Action, Ref, State, Task
+from workspace_todo.operations.archiving import restore
 from workspace_todo.operations.marking import put_in_state
+from workspace_todo.operations.recurring import add_next
 from workspace_todo.operations.transaction.change import Change
+from workspace_todo.sessions.focus.focus import session_lead
 from workspace_todo.system import clock
 from workspace_todo.tasks.claims import claim_on, finished_elsewhere, is_stale
 from workspace_todo.tasks.refs import listing
@@ -118,8 +121,6 @@ def _repeat(change: Change, ending: list[Task], state: State) -> None:
                 task.repo, f"{task.ref} recurs ({rule[:60]}), and cancelling it ends that. `done` makes the next one."
             )
         elif rules.keys().isdisjoint(change.board.ancestors(task)):
-            from workspace_todo.operations.recurring import add_next
-
             add_next(change, task, rule)
 
 
@@ -127,8 +128,6 @@ def reopen(change: Change, tasks: list[Task], *, with_subtasks: bool = False) ->
     below = [member for task in tasks for member in change.board.family(task)[1:] if member.state in _ACTION_FOR]
     chosen = dict.fromkeys([*tasks, *below] if with_subtasks else tasks)
     if put_away := [task for task in tasks if task.put_away]:
-        from workspace_todo.operations.archiving import restore
-
         restore(change, put_away)
     for task in chosen:
         if task.unfinished:
@@ -140,8 +139,6 @@ def reopen(change: Change, tasks: list[Task], *, with_subtasks: bool = False) ->
 
 def _was_left_open(board: Board, task: Task) -> bool:
     """The session's work has moved to another repo. Starting the task again brings it back."""
-    from workspace_todo.sessions.focus.focus import session_lead
-
     lead = session_lead(board)
     return lead is not None and any(other.ref == task.ref for other in lead.left_open)
 

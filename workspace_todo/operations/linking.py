@@ -8,6 +8,7 @@ from workspace_todo.formats.todofile.draft import Draft
 from workspace_todo.formats.todofile.fields import LINK_KINDS
 from workspace_todo.model import Action, Task, is_a_handle
 from workspace_todo.operations.transaction.change import Change
+from workspace_todo.tasks.rewording import sightings_in
 
 _CONVERSE = {"depends-on": "blocks", "blocks": "depends-on", "related-to": "related-to"}
 
@@ -97,8 +98,6 @@ def sighting_of(tasks: list[Task], target: Task) -> str | None:
     """For a link's event, so that its target can be found after a rewording by hand."""
     if target.key.rpartition("/")[2] == target.id or not is_a_handle(target.key.rpartition("/")[2]):
         return None
-    from workspace_todo.tasks.rewording import sightings_in
-
     return f"{target.ref}\t{sightings_in(tasks)[target.key]}"
 
 

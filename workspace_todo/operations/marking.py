@@ -2,9 +2,11 @@
 
 from workspace_todo.errors import Refused
 from workspace_todo.formats.forms.writing.choose import writer_for
+from workspace_todo.formats.todofile.columns import column_for
 from workspace_todo.formats.todofile.draft import Draft
 from workspace_todo.formats.todofile.headings import Heading
 from workspace_todo.model import ACTION_FOR_STATE, Action, State, Task
+from workspace_todo.operations.returning import move_cards, return_to_the_open
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.tasks.claims import claim_on
 
@@ -34,8 +36,6 @@ def mark(change: Change, draft: Draft, states: dict[int, State]) -> None:
     tokens = {token: draft.lines[column.line - 1].token for token, column in columns.items()}
     draft.settle()
     if tokens:
-        from workspace_todo.operations.returning import move_cards
-
         move_cards(draft, tokens)
     for token, state in states.items():
         if state != State.ACTIVE or draft.document.marks_start:
@@ -46,8 +46,6 @@ def _columns_for(change: Change, draft: Draft, states: dict[int, State]) -> dict
     has_an_active_heading = any(heading.kind == "active" for heading in draft.document.blocks.headings)
     if not (has_an_active_heading and change.files[draft].takes(Action.ARCHIVE)):
         return {}
-    from workspace_todo.formats.todofile.columns import column_for
-
     return {token: column for token, state in states.items() if (column := column_for(draft, draft.task(token), state))}
 
 
@@ -55,8 +53,6 @@ def _see_that_it_holds(change: Change, draft: Draft, token: int, state: State) -
     task = draft.task(token)
     is_overruled = task.state != state and task.parent is None and state == State.OPEN
     if is_overruled and not writer_for(draft, task, change.today).move_among_the_open(task):
-        from workspace_todo.operations.returning import return_to_the_open
-
         return_to_the_open(draft, task)
     task = draft.task(token)
     if task.state != state:

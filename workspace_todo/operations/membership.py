@@ -5,10 +5,12 @@ import re
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 from workspace_todo.errors import NotFound, Refused, UsageError, WtodoError, explain
 from workspace_todo.operations.sync import sync_workspace
 from workspace_todo.sources.repo_sources import read_main_file
+from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.run import GitFailed, run_git
 from workspace_todo.system.storage.files import is_within, relative_path, reserved_part, write_atomically
 from workspace_todo.system.text.encoding import decode
@@ -253,10 +255,6 @@ def _parse(text: str) -> "TOMLDocument":
 
 def _linked_todo_files(workspace: Workspace) -> dict[str, str | None]:
     """The folders whose TODO files a hand-written meta-TODO links to, each with its `todo` if unusual."""
-    from urllib.parse import unquote
-
-    from workspace_todo.system.git.checkouts import checkout_above
-
     linked: dict[str, str | None] = {}
     for target in _LINK_TO_A_TODO.findall(decode(read_main_file(workspace, workspace.inbox).data or b"")[0]):
         file = os.path.join(workspace.root, os.path.expanduser(unquote(target)))

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused, UsageError
+from workspace_todo.formats.forms.tables import tables_in
 from workspace_todo.formats.todofile.blocks import Form
 from workspace_todo.formats.todofile.draft import Draft
 from workspace_todo.formats.todofile.placement import (
@@ -161,8 +162,6 @@ def _shape_of(draft: Draft, task: Task) -> object:
         return re.findall(r"^[#*]*", draft.text(task.line))
     if item.form is not Form.ROW:
         return item.form
-    from workspace_todo.formats.forms.tables import tables_in
-
     tables = tables_in(draft.texts(), draft.document.blocks.prose)
     header = next(table.header for table in reversed(tables) if table.header.line < task.line)
     return [name.lower() for name in header.cells]

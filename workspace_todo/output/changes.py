@@ -1,13 +1,10 @@
 """What a change did: each task with its ref and its file, and what that set free."""
 
-from typing import TYPE_CHECKING
-
 from workspace_todo.model import Action
+from workspace_todo.operations.transaction.apply import Outcome
+from workspace_todo.output.data import Data, tasks_data
 from workspace_todo.output.page import GOOD, INFERRED, QUIET, REF, Page, Row, Table
 from workspace_todo.output.tasklist import place_of, title_span
-
-if TYPE_CHECKING:
-    from workspace_todo.operations.transaction.apply import Outcome
 
 PAST_TENSE = {
     Action.ADD: "added",
@@ -33,7 +30,7 @@ PAST_TENSE = {
 }
 
 
-def outcome_page(outcome: "Outcome", page: Page | None = None) -> Page:
+def outcome_page(outcome: Outcome, page: Page | None = None) -> Page:
     page, board = page or Page(), outcome.board
     rows: list[Row] = []
     for action, task, remark in outcome.effects:
@@ -47,3 +44,16 @@ def outcome_page(outcome: "Outcome", page: Page | None = None) -> Page:
     if outcome.diff is not None:
         page.diff(outcome.diff).line(("Dry run: nothing was written.", QUIET))
     return page
+
+
+def outcome_data(outcome: Outcome) -> Data:
+    return {
+        "tasks": tasks_data(outcome.board, outcome.tasks),
+        "changes": [
+            {"ref": effect.task.ref, "action": effect.action, "remark": effect.remark} for effect in outcome.effects
+        ],
+        "files": outcome.files,
+        "unblocked": tasks_data(outcome.board, outcome.unblocked),
+        "committed": outcome.committed,
+        "diff": outcome.diff,
+    }

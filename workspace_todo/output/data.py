@@ -1,15 +1,13 @@
 """Answers as JSON. These keys are a promise: one may be added, and none is ever removed."""
 
+import json
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workspace_todo.model import State, Task
 from workspace_todo.system.text.encoding import legible
+from workspace_todo.tasks.overview import RepoStatus, SourceStatus, only_tasks_changed
 from workspace_todo.tasks.task_set import Board
-
-if TYPE_CHECKING:
-    from workspace_todo.operations.transaction.apply import Outcome
-    from workspace_todo.tasks.overview import RepoStatus, SourceStatus
 
 VERSION = 1
 Data = dict[str, Any]
@@ -19,8 +17,6 @@ _UNSAFE = "[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 
 
 def answer_json(data: Data, warnings: list[tuple[str | None, str]]) -> str:
-    import json
-
     answer = {"version": VERSION, **data, "warnings": [{"repo": repo, "message": text} for repo, text in warnings]}
     return re.sub(_UNSAFE, lambda match: f"\\u{ord(match[0]):04x}", legible(json.dumps(answer, ensure_ascii=False)))
 
@@ -55,9 +51,7 @@ def tasks_data(board: Board, tasks: list[Task]) -> list[Data]:
     return [task_data(board, task) for task in tasks]
 
 
-def git_data(board: Board, status: "RepoStatus") -> Data | None:
-    from workspace_todo.tasks.overview import only_tasks_changed
-
+def git_data(board: Board, status: RepoStatus) -> Data | None:
     if (state := status.git) is None:
         return None
     return {
@@ -69,7 +63,7 @@ def git_data(board: Board, status: "RepoStatus") -> Data | None:
     }
 
 
-def source_data(status: "SourceStatus") -> Data:
+def source_data(status: SourceStatus) -> Data:
     file = status.file
     return {
         "name": file.source.name or None,
@@ -83,7 +77,7 @@ def source_data(status: "SourceStatus") -> Data:
     }
 
 
-def repo_data(board: Board, status: "RepoStatus") -> Data:
+def repo_data(board: Board, status: RepoStatus) -> Data:
     file = status.file
     return {
         "name": file.repo.name,
@@ -95,17 +89,4 @@ def repo_data(board: Board, status: "RepoStatus") -> Data:
         "sources": [source_data(source) for source in status.sources],
         "git": git_data(board, status),
         "error": file.error and str(file.error),
-    }
-
-
-def outcome_data(outcome: "Outcome") -> Data:
-    return {
-        "tasks": tasks_data(outcome.board, outcome.tasks),
-        "changes": [
-            {"ref": effect.task.ref, "action": effect.action, "remark": effect.remark} for effect in outcome.effects
-        ],
-        "files": outcome.files,
-        "unblocked": tasks_data(outcome.board, outcome.unblocked),
-        "committed": outcome.committed,
-        "diff": outcome.diff,
     }

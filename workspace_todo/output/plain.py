@@ -1,6 +1,7 @@
 """A page for a pipe or a mail: no colour, and nothing cut or wrapped."""
 
 from collections.abc import Iterator
+from unicodedata import east_asian_width
 
 from workspace_todo.output.page import Cell, Line, Page, Table, printable
 
@@ -51,6 +52,4 @@ def _text(cell: Cell) -> str:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    from unicodedata import east_asian_width
-
     return sum(2 if east_asian_width(char) in "WF" else 1 for char in text)

@@ -1,12 +1,10 @@
 """Where tasks would go, and why."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workspace_todo.operations.routing.router import Route
+from workspace_todo.operations.triage import Proposal
 from workspace_todo.output.page import GOOD, NOTICE, QUIET, REF, Page, Row, Span, Table
-
-if TYPE_CHECKING:
-    from workspace_todo.operations.triage import Proposal
 
 # In brackets, which no repo's name can have.
 _UNSURE: Span = ("(unsure)", NOTICE)
@@ -17,7 +15,7 @@ def route_data(route: Route) -> dict[str, Any]:
     return {"text": route.text, "repo": route.repo, "reason": route.reason, "candidates": route.candidates}
 
 
-def proposal_data(proposal: "Proposal") -> dict[str, Any]:
+def proposal_data(proposal: Proposal) -> dict[str, Any]:
     return {"ref": proposal.task.ref, **route_data(proposal.route), "stays": proposal.stays}
 
 

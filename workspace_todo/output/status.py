@@ -1,12 +1,11 @@
 """The goals in `status`, and a row for each repo."""
 
-from typing import TYPE_CHECKING
-
 from workspace_todo.model import MAIN, Task
 from workspace_todo.output.page import BAD, GOOD, INFERRED, NOTICE, QUIET, REF, Page, Row, Span, Table, counted
 from workspace_todo.output.tasklist import title_span
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
+from workspace_todo.system.git.status import GitState
 from workspace_todo.tasks.claims import claim_on, is_forgotten, is_stale
 from workspace_todo.tasks.overview import (
     DORMANT,
@@ -19,9 +18,6 @@ from workspace_todo.tasks.overview import (
     total_of,
 )
 from workspace_todo.tasks.task_set import Board
-
-if TYPE_CHECKING:
-    from workspace_todo.system.git.status import GitState
 
 _BAR = 10
 _MOST_IDLE_NAMED = 5
@@ -69,7 +65,7 @@ def git_news(board: Board, status: RepoStatus) -> list[Span]:
     return [(f"{text} ", style) for applies, text, style in news if applies]
 
 
-def branch_of(git: "GitState") -> str:
+def branch_of(git: GitState) -> str:
     return git.branch or f"detached at {(git.head or '')[:7]}"
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from datetime import date
 
 from workspace_todo.model import Task
+from workspace_todo.output.markup import without_due_date
 from workspace_todo.output.page import BAD, INFERRED, NOTICE, QUIET, REF, Page, Row, Span, Table, counted
 from workspace_todo.output.status import holder_of
 from workspace_todo.output.tasklist import title_span
@@ -77,8 +78,6 @@ def _title(board: Board, task: Task) -> list[Span]:
 def _title_without_date(board: Board, task: Task) -> list[Span]:
     *flags, (title, role) = _title(board, task)
     if task.due and task.due in title:
-        from workspace_todo.output.markup import without_due_date
-
         title = without_due_date(title)
     return [*flags, (title, role)]
 

@@ -5,20 +5,16 @@ lose none, and a damaged line costs only itself. A full file is set aside in pla
 both the record and the time to read it. Of the edits that go, the last in each repo is kept.
 """
 
-from __future__ import annotations
-
+import json
 import os
 from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from workspace_todo.errors import Refused
 from workspace_todo.sessions.masking import masked
 from workspace_todo.sessions.state import Session
-from workspace_todo.startup import TYPE_CHECKING, Any, NamedTuple, from_json, to_json
 
-if TYPE_CHECKING:
-    from typing import TypeVar
-
-    AnyEntry = TypeVar("AnyEntry", "Touch", "ShellCommand", "Prompt")
+AnyEntry = TypeVar("AnyEntry", "Touch", "ShellCommand", "Prompt")
 
 FORMAT = 2
 _LOCK_SECONDS = 0.5
@@ -154,14 +150,14 @@ class SessionRecord:
 
 
 def _as_lines(entries: Sequence[tuple[object, ...]]) -> bytes:
-    lines = (to_json([FORMAT, *entry]) for entry in entries)
+    lines = (json.dumps([FORMAT, *entry], separators=(",", ":")) for entry in entries)
     return "\n".join(lines).encode()
 
 
 def _entries_in(data: bytes, entry_type: type[AnyEntry]) -> list[AnyEntry]:
     lines = [line for line in data.decode("utf-8", "replace").split("\n") if line]
     try:
-        rows = from_json(f"[{','.join(lines)}]")  # far quicker than line by line
+        rows = json.loads(f"[{','.join(lines)}]")  # far quicker than line by line
     except (ValueError, RecursionError):
         rows = [_row_in(line) for line in lines]
     types = [int, *map(type, entry_type())]
@@ -185,6 +181,6 @@ def _upgraded(row: list[Any], entry_type: type[AnyEntry]) -> list[Any]:
 
 def _row_in(line: str) -> Any:
     try:
-        return from_json(line)
+        return json.loads(line)
     except (ValueError, RecursionError):
         return None

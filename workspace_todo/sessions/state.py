@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 import time
+from typing import Any
 
 from workspace_todo.errors import Refused
-from workspace_todo.startup import Any, from_json, to_json
 from workspace_todo.system.storage.state import file_name_for
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
@@ -106,7 +107,7 @@ class Session:
     def load(self, path: str) -> dict[str, Any]:
         """Empty if the file is missing or damaged: nothing here is worth stopping for."""
         try:
-            stored = from_json((self.gate.read(path) or b"{}").decode("utf-8", "replace"))
+            stored = json.loads((self.gate.read(path) or b"{}").decode("utf-8", "replace"))
             if stored.get("version", FORMAT) > FORMAT:
                 raise Refused(f"{path} was written by a newer wtodo", "Upgrade wtodo.")
         except (ValueError, TypeError, AttributeError, RecursionError):
@@ -115,7 +116,7 @@ class Session:
 
     def store(self, path: str, content: dict[str, Any]) -> None:
         self.prepare()
-        self.gate.write(path, to_json({"version": FORMAT} | content).encode())
+        self.gate.write(path, json.dumps({"version": FORMAT} | content).encode())
 
     def prepare(self) -> None:
         if not self._is_prepared:

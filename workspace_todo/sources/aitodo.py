@@ -10,20 +10,18 @@ import re
 from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
+from hashlib import sha256
 from itertools import count
-from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Conflict
 from workspace_todo.model import MAX_BYTES, Action
 from workspace_todo.sources.bookkeeping import AI_TODO_FOLDERS
+from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.source import Found, Source
 from workspace_todo.sources.todo import MERGE_DRIVER, TodoFile
 from workspace_todo.system.storage.files import list_folder, read_regular
-
-if TYPE_CHECKING:
-    from workspace_todo.sources.finder import SourceFinder
-    from workspace_todo.system.storage.journal import Write
-
+from workspace_todo.system.storage.journal import Write
+from workspace_todo.workspace.privacy import may_copy
 
 ARCHIVE_PREFIX = "TODO_ARCHIVE_"
 
@@ -43,7 +41,7 @@ class AiTodoFile(TodoFile):
     is_managed = True
 
     @classmethod
-    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+    def find(cls, finder: SourceFinder) -> Iterable[Found]:
         for found in super().find(finder):
             if os.path.basename(found.path).lower() == "todo.md":
                 finder.entries(posixpath.dirname(found.path))  # so that a new folder of ai-todo's is noticed
@@ -91,10 +89,7 @@ class AiTodoFile(TodoFile):
                 "Review it with `ai-todo tamper diff`, then run `ai-todo tamper accept REASON`.",
             )
 
-    def companion_writes(self, data: bytes, highest_root: int) -> "list[Write]":
-        from workspace_todo.system.storage.journal import Write
-        from workspace_todo.workspace.privacy import may_copy
-
+    def companion_writes(self, data: bytes, highest_root: int) -> list[Write]:
         wanted = {}
         if os.path.exists(self._checksum):
             wanted[self._checksum] = checksum_of(data) + b"\n"
@@ -142,8 +137,6 @@ def accepted_copy_of(state_folder: str) -> str:
 
 
 def checksum_of(data: bytes) -> bytes:
-    from hashlib import sha256
-
     return sha256(data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")).hexdigest().encode()
 
 

@@ -5,17 +5,18 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from workspace_todo.errors import Refused
+from workspace_todo.formats.todofile.fields import PRIORITY_WORDS
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, UNFINISHED, Action, Problem, State, Task
 from workspace_todo.sources import trackers
+from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.front_matter import Fields, fields_of, front_matter
+from workspace_todo.sources.places import check_place
 from workspace_todo.sources.source import Contents, Found, Source
 from workspace_todo.sources.trackers import Note, Status, Tracker, as_day, as_line, as_names
-
-if TYPE_CHECKING:
-    from workspace_todo.sources.finder import SourceFinder
+from workspace_todo.system.storage.files import read_regular
 
 _FOLDER_NAMES = ("backlog", ".backlog")
 _CONFIG_NAMES = ("config.yml", "config.yaml")
@@ -68,8 +69,6 @@ class _BacklogConfig:
         return next((name for name in names if self.meanings.get(name.lower()) == meaning), None)
 
     def priority_of(self, name: str) -> int | None:
-        from workspace_todo.formats.todofile.fields import PRIORITY_WORDS
-
         return PRIORITY_WORDS.get(name.lower(), self._priorities.get(name.lower()))
 
     def identity_of(self, task_id: str) -> str:
@@ -90,7 +89,7 @@ class BacklogFolder(Tracker):
     tool = "Backlog.md"
 
     @classmethod
-    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+    def find(cls, finder: SourceFinder) -> Iterable[Found]:
         found = [(project, folder, parts) for project, folder, parts in _candidates(finder) if parts]
         projects = {project for project, _, _ in found}
         # The last name serves beside a BACKLOG.md.
@@ -163,9 +162,6 @@ class BacklogFolder(Tracker):
         return f"backlog task {_COMMANDS[action].format(id=task_id)}" if action in _COMMANDS else None
 
     def _config_on_disk(self) -> _BacklogConfig:
-        from workspace_todo.sources.places import check_place
-        from workspace_todo.system.storage.files import read_regular
-
         parts = {}
         for path in self.parts:
             if not _is_markdown(path):
@@ -213,7 +209,7 @@ class BacklogFolder(Tracker):
         return _TaskPage(task, folder, as_line(fields.get("parent_task_id")), as_names(fields.get("dependencies")))
 
 
-def _candidates(finder: "SourceFinder") -> Iterator[tuple[str, str, tuple[str, ...]]]:
+def _candidates(finder: SourceFinder) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     """A project, a folder of it, and the parts of that. A folder that is not Backlog.md's has none."""
     root_configs = {posixpath.dirname(path): path for path in finder.named([_ROOT_CONFIG])}
     projects = {folder: posixpath.dirname(folder) for name in _FOLDER_NAMES for folder in finder.folders(name)}
@@ -239,7 +235,7 @@ def _candidates(finder: "SourceFinder") -> Iterator[tuple[str, str, tuple[str, .
             yield project, folder, (root_configs[project], *files)
 
 
-def _task_files(finder: "SourceFinder", folder: str) -> list[str]:
+def _task_files(finder: SourceFinder, folder: str) -> list[str]:
     paths = (path for below in _TASK_FOLDERS for path in finder.files_below(f"{folder}/{below}"))
     return [path for path in paths if re.fullmatch(_TASK_FILE, posixpath.basename(path))]
 

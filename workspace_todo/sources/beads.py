@@ -1,18 +1,18 @@
 """beads: `.beads/issues.jsonl`, an export of its database with one issue on each line."""
 
+import json
 import os
 import posixpath
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, Action, Problem, State, Task
 from workspace_todo.sources import trackers
+from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.source import Contents, Found
 from workspace_todo.sources.trackers import Status, Tracker, as_day, as_line, as_list
-
-if TYPE_CHECKING:
-    from workspace_todo.sources.finder import SourceFinder
+from workspace_todo.system.text.encoding import split_lines
 
 _FILE_NAMES = ("issues.jsonl", "beads.jsonl")  # some releases wrote the second
 _PINNED = "pinned"
@@ -55,7 +55,7 @@ class BeadsExport(Tracker):
     max_bytes = 64 * 1024 * 1024
 
     @classmethod
-    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+    def find(cls, finder: SourceFinder) -> Iterable[Found]:
         paths = {}
         for folder in finder.folders(".beads"):
             if name := next((name for name in _FILE_NAMES if finder.is_file(f"{folder}/{name}")), None):
@@ -110,10 +110,6 @@ class BeadsExport(Tracker):
 
 
 def _issues_in(text: str, problems: list[Problem]) -> Iterator[tuple[int, dict[str, Any]]]:
-    import json
-
-    from workspace_todo.system.text.encoding import split_lines
-
     decoder = json.JSONDecoder(parse_int=str, parse_float=trackers.number_as_text, strict=False)
     for number, line in enumerate(map(str.strip, split_lines(text)), 1):
         if not line:

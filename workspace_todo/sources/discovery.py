@@ -12,6 +12,7 @@ from workspace_todo.sources.naming import names_from, settle_names
 from workspace_todo.sources.registry import KINDS, kind_named
 from workspace_todo.sources.source import Found
 from workspace_todo.sources.todo import TodoFile
+from workspace_todo.system.git.ignoring import ignored_folders
 from workspace_todo.system.storage.files import is_within, size_or_zero
 from workspace_todo.system.storage.versions import Version
 from workspace_todo.workspace.model import Repo, Workspace
@@ -98,8 +99,6 @@ def _ignored(finder: SourceFinder, sources: list[Found], timeout: float) -> list
     }
     if not (folders and finder.checkout):
         return []
-    from workspace_todo.system.git.ignoring import ignored_folders
-
     ignored, rules = ignored_folders(finder.checkout, [finder.repo.path, *set(folders.values())], timeout)
     finder.versions.update((version[0], version) for version in rules)
     # A member with no git of its own may lie in a folder that the checkout around it ignores whole.

@@ -3,25 +3,22 @@
 import os
 import posixpath
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from workspace_todo.formats.forms.todotxt import read_todo_txt
+from workspace_todo.formats.todofile.scan import Document
 from workspace_todo.model import Task
+from workspace_todo.sources.finder import SourceFinder
+from workspace_todo.sources.naming import names_of_file
 from workspace_todo.sources.repo_sources import sources_of
 from workspace_todo.sources.source import Found
 from workspace_todo.sources.text import TextFile
-
-if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.scan import Document
-    from workspace_todo.sources.finder import SourceFinder
 
 
 class DoneTxt(TextFile):
     kind = "done.txt"
 
     @classmethod
-    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
-        from workspace_todo.sources.naming import names_of_file
-
+    def find(cls, finder: SourceFinder) -> Iterable[Found]:
         with_a_list = {posixpath.dirname(path) for path in finder.named(["todo.txt"])}
         paths = (path for path in finder.named(["done.txt"]) if posixpath.dirname(path) in with_a_list)
         return [Found(path, names_of_file(path)) for path in paths]
@@ -30,9 +27,7 @@ class DoneTxt(TextFile):
     def is_put_away(self) -> bool:
         return True
 
-    def scan(self, lines: list[str]) -> "Document":
-        from workspace_todo.formats.forms.todotxt import read_todo_txt
-
+    def scan(self, lines: list[str]) -> Document:
         return read_todo_txt(lines, self.repo.name)
 
     def former_keys(self, data: bytes, tasks: list[Task]) -> dict[str, Task]:

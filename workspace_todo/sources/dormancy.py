@@ -4,6 +4,8 @@ import os
 
 from workspace_todo.system import clock
 from workspace_todo.system.git.checkouts import checkout_above
+from workspace_todo.system.git.recent import changed_since
+from workspace_todo.system.git.run import GitFailed
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.workspace.model import Repo, Workspace
 
@@ -21,9 +23,6 @@ def long_untouched(workspace: Workspace, repo: Repo, paths: list[str]) -> set[st
         return old
     entry = (f"dormant:{repo.name}:{repo.path}", (times, int(now // 86400)))
     if (untouched := workspace.cache.get(*entry)) is None:
-        from workspace_todo.system.git.recent import changed_since
-        from workspace_todo.system.git.run import GitFailed
-
         relative = {path: relative_path(path, checkout) for path in paths if path not in old}
         try:
             changed = changed_since(checkout, list(relative.values()), since, workspace.git_timeout)

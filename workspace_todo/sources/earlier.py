@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from workspace_todo.model import MAX_BYTES
 from workspace_todo.sources.source import Source
+from workspace_todo.system.git.history import tracked_file
+from workspace_todo.system.git.run import GitFailed
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.system.storage.state import file_name_for
 from workspace_todo.workspace.model import Workspace
@@ -23,9 +25,6 @@ def baseline_path(workspace: Workspace, path: str) -> str:
 
 def committed_versions(source: Source) -> Iterator[bytes]:
     """The latest few, the newest first. None if git has none, or fails."""
-    from workspace_todo.system.git.history import tracked_file
-    from workspace_todo.system.git.run import GitFailed
-
     try:
         if tracked := tracked_file(source.path, source.workspace.git_timeout):
             for commit in tracked.commits("HEAD", f"--max-count={_MOST_COMMITS}")[:_MOST_COMMITS]:

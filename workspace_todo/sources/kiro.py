@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from workspace_todo.model import Action, State
+from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.plan import Plan, plans_below
 from workspace_todo.sources.source import Found
-
-if TYPE_CHECKING:
-    from workspace_todo.sources.finder import SourceFinder
 
 
 class KiroPlan(Plan):
@@ -19,5 +16,5 @@ class KiroPlan(Plan):
     marks = MappingProxyType({"-": State.ACTIVE, "~": State.OPEN})  # in progress, and queued
 
     @classmethod
-    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+    def find(cls, finder: SourceFinder) -> Iterable[Found]:
         return [plan for folder in finder.folders(".kiro") for plan in plans_below(finder, f"{folder}/specs")]

@@ -2,13 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
+from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.plan import Plan, plans_below
 from workspace_todo.sources.source import Found
-
-if TYPE_CHECKING:
-    from workspace_todo.sources.finder import SourceFinder
 
 
 class OpenSpecPlan(Plan):
@@ -16,11 +13,11 @@ class OpenSpecPlan(Plan):
     tool = "OpenSpec"
 
     @classmethod
-    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+    def find(cls, finder: SourceFinder) -> Iterable[Found]:
         return [plan for folder in finder.folders("openspec") for plan in _changes_in(finder, f"{folder}/changes")]
 
 
-def _changes_in(finder: "SourceFinder", folder: str) -> Iterator[Found]:
+def _changes_in(finder: SourceFinder, folder: str) -> Iterator[Found]:
     """An archived change keeps its name, so that links to it hold, unless a later change has taken that."""
     taken = set()
     latest_first = sorted(plans_below(finder, folder), key=lambda plan: ("/archive/" not in plan.path, plan.path))[::-1]

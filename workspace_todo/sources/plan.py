@@ -2,16 +2,17 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from workspace_todo.errors import Refused
+from workspace_todo.formats.forms.plans import read_plan
+from workspace_todo.formats.todofile.scan import Document
 from workspace_todo.model import Action, State, Task
+from workspace_todo.sources.elsewhere import holds_no_tasks_of_ours
+from workspace_todo.sources.finder import SourceFinder
+from workspace_todo.sources.naming import names_from
 from workspace_todo.sources.source import Found
 from workspace_todo.sources.text import TextFile
-
-if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.scan import Document
-    from workspace_todo.sources.finder import SourceFinder
 
 _DEEPEST = 3
 
@@ -23,9 +24,7 @@ class Plan(TextFile):
     marks: ClassVar[Mapping[str, State]] = {}
     """The marks in a box that mean something else to this tool than in other files."""
 
-    def scan(self, lines: list[str]) -> "Document":
-        from workspace_todo.formats.forms.plans import read_plan
-
+    def scan(self, lines: list[str]) -> Document:
         document = read_plan(lines, self.repo.name, self.marks)
         document.marks_start = Action.START in self.actions and not document.is_boxless
         # A plan that is still being written has nothing wrong with it.
@@ -41,11 +40,8 @@ class Plan(TextFile):
         )
 
 
-def plans_below(finder: "SourceFinder", top: str, depth: int = 1) -> Iterator[Found]:
+def plans_below(finder: SourceFinder, top: str, depth: int = 1) -> Iterator[Found]:
     """Whether or not git has seen them. A folder with no plan may hold more folders."""
-    from workspace_todo.sources.elsewhere import holds_no_tasks_of_ours
-    from workspace_todo.sources.naming import names_from
-
     for folder in finder.subfolders(top):
         name = posixpath.basename(folder)
         if finder.is_file(path := f"{folder}/tasks.md"):

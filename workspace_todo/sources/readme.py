@@ -1,14 +1,12 @@
 """A README's sections that are headed TODO or Roadmap, or that have open boxes."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from workspace_todo.formats.forms.readme import read_readme
+from workspace_todo.formats.todofile.scan import Document
+from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.roadmap import Roadmap, files_for_readers
 from workspace_todo.sources.source import Contents, Found
-
-if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.scan import Document
-    from workspace_todo.sources.finder import SourceFinder
 
 # Without one of these in its lower-case bytes, a README holds no task, and need not be scanned.
 _SIGNS = (b"[ ]", b"[x]", b"todo", b"to do", b"to-do", b"road", b"\0")
@@ -19,7 +17,7 @@ class Readme(Roadmap):
     kind = "readme"
 
     @classmethod
-    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+    def find(cls, finder: SourceFinder) -> Iterable[Found]:
         return files_for_readers(finder, ("readme.md", "readme.markdown", "readme"))
 
     def read(self, data: bytes) -> Contents:
@@ -29,7 +27,5 @@ class Readme(Roadmap):
         text = "" if data.isascii() else self.decode(data).text
         return super().read(data) if any(word in text for word in _WORDS) else Contents([], [])
 
-    def scan(self, lines: list[str]) -> "Document":
-        from workspace_todo.formats.forms.readme import read_readme
-
+    def scan(self, lines: list[str]) -> Document:
         return read_readme(lines, self.repo.name)

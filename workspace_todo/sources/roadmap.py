@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Refused
+from workspace_todo.formats.forms.markdown import read_markdown
+from workspace_todo.formats.forms.trust import Trust
+from workspace_todo.formats.todofile.scan import Document
 from workspace_todo.model import Action, Task
+from workspace_todo.sources.finder import SourceFinder
+from workspace_todo.sources.naming import names_of_file
 from workspace_todo.sources.source import Found
 from workspace_todo.sources.text import TextFile
-
-if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.scan import Document
-    from workspace_todo.sources.finder import SourceFinder
 
 # There, a `plan.md` or a README is the tool's own paperwork, and its boxes are gates.
 _TOOLS_FOLDERS = frozenset(("specs", "openspec", ".kiro", "backlog"))
@@ -22,13 +22,10 @@ class Roadmap(TextFile):
     actions = frozenset(Action) - {Action.ARCHIVE, Action.PRUNE, Action.CONVERT, Action.DECISION}
 
     @classmethod
-    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+    def find(cls, finder: SourceFinder) -> Iterable[Found]:
         return files_for_readers(finder, ("roadmap.md", "backlog.md", "plan.md"))
 
-    def scan(self, lines: list[str]) -> "Document":
-        from workspace_todo.formats.forms.markdown import read_markdown
-        from workspace_todo.formats.forms.trust import Trust
-
+    def scan(self, lines: list[str]) -> Document:
         # Most files of this name explain a design, and their bullets are its points.
         is_plan = os.path.basename(self.path).lower() == "plan.md"
         document = read_markdown(lines, self.repo.name, Trust.MARKS if is_plan else Trust.LISTS)
@@ -42,8 +39,6 @@ class Roadmap(TextFile):
         )
 
 
-def files_for_readers(finder: "SourceFinder", names: tuple[str, ...]) -> list[Found]:
-    from workspace_todo.sources.naming import names_of_file
-
+def files_for_readers(finder: SourceFinder, names: tuple[str, ...]) -> list[Found]:
     paths = (path for path in finder.named(names) if _TOOLS_FOLDERS.isdisjoint(path.split("/")))
     return [Found(path, names_of_file(path)) for path in paths]

@@ -3,13 +3,13 @@
 The event log knows only the tasks that a command has changed. This knows all that were read on this machine.
 """
 
+import json
 import os
 from contextlib import suppress
 
 from workspace_todo.errors import WtodoError
 from workspace_todo.model import Action, split_id
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.startup import from_json, to_json
 from workspace_todo.system.storage.state import file_name_for
 from workspace_todo.workspace.model import Workspace
 
@@ -19,7 +19,7 @@ _FORMAT = 1
 def highest_seen(workspace: Workspace, repo: str, source: str) -> dict[str, int]:
     """The highest number in each series. A record that cannot be read counts as empty."""
     with suppress(OSError, WtodoError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        stored = from_json((workspace.state.gate.read(_path(workspace, repo, source)) or b"").decode())
+        stored = json.loads((workspace.state.gate.read(_path(workspace, repo, source)) or b"").decode())
         if stored["v"] == _FORMAT:
             return {series: number for series, number in stored["highest"].items() if type(number) is int}
     return {}
@@ -48,7 +48,7 @@ def _store(workspace: Workspace, path: str, highest: dict[str, int]) -> None:
     if gate.stat(ignore_file := os.path.join(os.path.dirname(path), ".gitignore")) is None:
         gate.make_folder(workspace.state.local, 0o700)
         gate.write(ignore_file, b"*\n")
-    gate.write(path, to_json({"v": _FORMAT, "highest": highest}).encode())
+    gate.write(path, json.dumps({"v": _FORMAT, "highest": highest}).encode())
 
 
 def _path(workspace: Workspace, repo: str, source: str) -> str:

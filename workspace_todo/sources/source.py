@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from workspace_todo.errors import Refused
+from workspace_todo.formats.todofile.draft import Draft
 from workspace_todo.model import MAX_BYTES, Action, Problem, Task
+from workspace_todo.sources.finder import SourceFinder
+from workspace_todo.system.storage.journal import Write
+from workspace_todo.system.text.encoding import Decoded, decode
 from workspace_todo.workspace.model import Repo, Workspace
-
-if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.draft import Draft
-    from workspace_todo.sources.finder import SourceFinder
-    from workspace_todo.system.storage.journal import Write
-    from workspace_todo.system.text.encoding import Decoded
 
 
 class Contents(NamedTuple):
@@ -81,14 +79,12 @@ class Source:
         """Where it leads, if it is a link."""
 
     @classmethod
-    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+    def find(cls, finder: SourceFinder) -> Iterable[Found]:
         """The repo's sources of this kind. The answer is cached, so it must rest on what `finder` says alone."""
         raise NotImplementedError
 
-    def decode(self, data: bytes) -> "Decoded":
+    def decode(self, data: bytes) -> Decoded:
         """The text of one of its files."""
-        from workspace_todo.system.text.encoding import decode
-
         return decode(data, self.repo.encoding)
 
     def read(self, data: bytes) -> Contents:
@@ -104,7 +100,7 @@ class Source:
         """Its tool has archived it, so none of its tasks is live work, whatever the marks say."""
         return False
 
-    def editor(self, data: bytes) -> "Draft | None":
+    def editor(self, data: bytes) -> Draft | None:
         return None
 
     def refusal(self, action: Action, task: Task | None = None) -> Refused:
@@ -140,7 +136,7 @@ class Source:
     def check_accepted(self, data: bytes) -> None:
         """Raises Conflict if the other program would not take these bytes for its own."""
 
-    def companion_writes(self, data: bytes, highest_root: int) -> "list[Write]":
+    def companion_writes(self, data: bytes, highest_root: int) -> list[Write]:
         """What must be written along with these bytes, for the other program to accept them."""
         return []
 

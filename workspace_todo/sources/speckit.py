@@ -2,15 +2,12 @@
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Refused
+from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.plan import Plan, plans_below
 from workspace_todo.sources.source import Found
 from workspace_todo.system.storage.files import read_regular
-
-if TYPE_CHECKING:
-    from workspace_todo.sources.finder import SourceFinder
 
 _MAX_FEATURE_BYTES = 64 * 1024
 
@@ -20,7 +17,7 @@ class SpecKitPlan(Plan):
     tool = "spec-kit"
 
     @classmethod
-    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+    def find(cls, finder: SourceFinder) -> Iterable[Found]:
         return [plan for folder in finder.folders("specs") for plan in plans_below(finder, folder)]
 
     def is_current(self) -> bool:

@@ -10,6 +10,7 @@ from operator import attrgetter
 from typing import Any
 
 from workspace_todo.errors import MissingRepo, Refused, WtodoError, from_os_error
+from workspace_todo.formats.todofile.fields import field_values
 from workspace_todo.model import (
     UNFINISHED,
     Action,
@@ -20,6 +21,7 @@ from workspace_todo.model import (
     family_of,
     put_in_source,
 )
+from workspace_todo.sources.conflicted import read_both_sides
 from workspace_todo.sources.places import check_place
 from workspace_todo.sources.source import Contents, Source
 from workspace_todo.sources.undecoded import UNDECODED, readings_for_handles, undecoded_problems
@@ -127,8 +129,6 @@ class TaskFile:
     @cached_property
     def former_ids(self) -> dict[str, list[Task]]:
         """By their old id, the tasks that a `renumbered-from:` note covers."""
-        from workspace_todo.formats.todofile.fields import field_values
-
         former: dict[str, list[Task]] = {}
         for head in (task for task in self.tasks if task.id and task.notes):
             for old in field_values(head.notes, "renumbered-from"):
@@ -221,8 +221,6 @@ def parse_parts(source: Source, parts: dict[str, bytes]) -> Contents:
     for data in parts.values():
         check_size(len(data), source.max_bytes)
     if any(b"<<" in data or b">>>>>>>" in data for data in parts.values()):
-        from workspace_todo.sources.conflicted import read_both_sides
-
         contents = read_both_sides(source, parts)
     else:
         contents = source.read_parts(parts)

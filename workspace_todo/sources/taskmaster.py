@@ -1,18 +1,18 @@
 """Taskmaster: one JSON file with a list of tasks for each of its tags."""
 
+import json
 import os
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, Action, Problem, State, Task
 from workspace_todo.sources import trackers
+from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.source import Contents, Found
 from workspace_todo.sources.trackers import Status, Tracker, as_line, as_list, key_for
-
-if TYPE_CHECKING:
-    from workspace_todo.sources.finder import SourceFinder
 
 _FOLDER = ".taskmaster"
 _DEFAULT_TAG = "master"
@@ -58,7 +58,7 @@ class TaskmasterFile(Tracker):
     tool = "Taskmaster"
 
     @classmethod
-    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
+    def find(cls, finder: SourceFinder) -> Iterable[Found]:
         old = [(folder, f"{folder}/tasks.json") for folder in finder.folders("tasks")]
         new = [(folder, f"{folder}/tasks/tasks.json") for folder in finder.folders(_FOLDER)]
         # Of a project that has both, Taskmaster reads the new one.
@@ -148,8 +148,6 @@ class TaskmasterFile(Tracker):
 
 
 def _parsed(text: str) -> tuple[Any, _Spans]:
-    import json
-
     if not text.strip():
         return {}, {}
     objects: list[dict[str, Any]] = []
@@ -171,8 +169,6 @@ def _parsed(text: str) -> tuple[Any, _Spans]:
 
 def _object_spans(text: str) -> Iterator[tuple[int, int]]:
     """For valid JSON, in the order in which the objects end. That is the order in which `json` makes them."""
-    import re
-
     line, counted_to = 1, 0
     opened = []
     for token in re.finditer(r'"(?:[^"\\]++|\\.)*+"|([{}])', text):

@@ -1,12 +1,8 @@
 """A source that is one file of lines, which `todofile` reads and edits."""
 
-from typing import TYPE_CHECKING
-
+from workspace_todo.formats.todofile.draft import Draft
+from workspace_todo.formats.todofile.scan import Document
 from workspace_todo.sources.source import Contents, Source
-
-if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.draft import Draft
-    from workspace_todo.formats.todofile.scan import Document
 
 _ARCHIVE_FOLDERS = ("archive", "archived", "archives")
 
@@ -15,7 +11,7 @@ class TextFile(Source):
     is_managed = False
     """Another program writes it too, and keeps only what it understands."""
 
-    def scan(self, lines: list[str]) -> "Document":
+    def scan(self, lines: list[str]) -> Document:
         raise NotImplementedError
 
     def read(self, data: bytes) -> Contents:
@@ -25,9 +21,7 @@ class TextFile(Source):
                 task.archived = True
         return contents
 
-    def editor(self, data: bytes) -> "Draft":
-        from workspace_todo.formats.todofile.draft import Draft
-
+    def editor(self, data: bytes) -> Draft:
         return Draft(
             data, self.repo.name, self.name, managed=self.is_managed, reader=self.scan, encoding=self.repo.encoding
         )
@@ -38,7 +32,7 @@ class TextFile(Source):
         return bool(self.name) and any(folder in _ARCHIVE_FOLDERS for folder in folders)
 
 
-def contents_of(document: "Document") -> Contents:
+def contents_of(document: Document) -> Contents:
     return Contents(
         document.tasks,
         document.problems,

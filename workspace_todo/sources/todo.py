@@ -3,18 +3,20 @@
 import os
 from collections.abc import Iterable
 from datetime import date
-from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Refused
+from workspace_todo.formats.forms.reading import keys_as_a_list, read_todo_file
+from workspace_todo.formats.forms.trust import Trust
+from workspace_todo.formats.todofile.draft import Draft
+from workspace_todo.formats.todofile.foreign import refuse_unless_task_list
+from workspace_todo.formats.todofile.scan import Document
 from workspace_todo.model import Action, Task
 from workspace_todo.sources.bookkeeping import ARCHIVE_NAME
+from workspace_todo.sources.finder import SourceFinder
+from workspace_todo.sources.naming import names_from, names_of_file
 from workspace_todo.sources.source import Found, Source
 from workspace_todo.sources.text import TextFile
-
-if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.draft import Draft
-    from workspace_todo.formats.todofile.scan import Document
-    from workspace_todo.sources.finder import SourceFinder
+from workspace_todo.workspace.main_file import TODO_NAMES
 
 MERGE_DRIVER = "wtodo"
 
@@ -24,10 +26,7 @@ class TodoFile(TextFile):
     actions = frozenset(Action)
 
     @classmethod
-    def find(cls, finder: "SourceFinder") -> Iterable[Found]:
-        from workspace_todo.sources.naming import names_from, names_of_file
-        from workspace_todo.workspace.main_file import TODO_NAMES
-
+    def find(cls, finder: SourceFinder) -> Iterable[Found]:
         yield Found(finder.main, ())
         if finder.repo.sources is None:
             return
@@ -37,10 +36,7 @@ class TodoFile(TextFile):
             by_folder = names_from(folder, "/".join(above)) if folder else ()
             yield Found(path, (*by_folder, *names_of_file(path)))
 
-    def scan(self, lines: list[str]) -> "Document":
-        from workspace_todo.formats.forms.reading import read_todo_file
-        from workspace_todo.formats.forms.trust import Trust
-
+    def scan(self, lines: list[str]) -> Document:
         # Beside the main file, many a `tasks.md` is a page of its manual.
         name = os.path.basename(self.path)
         may_be_a_page = bool(self.name) and name == "tasks.md"
@@ -50,8 +46,6 @@ class TodoFile(TextFile):
         return document
 
     def former_keys(self, data: bytes, tasks: list[Task]) -> dict[str, Task]:
-        from workspace_todo.formats.forms.reading import keys_as_a_list
-
         return {} if self.name else keys_as_a_list(self.decode(data).lines, tasks)
 
     def refusal(self, action: Action, task: Task | None = None) -> Refused:
@@ -59,9 +53,7 @@ class TodoFile(TextFile):
             f"only a repo's main file has an archive to {action} to", "Use `wtodo archive`.", place=self.path
         )
 
-    def editor(self, data: bytes) -> "Draft":
-        from workspace_todo.formats.todofile.foreign import refuse_unless_task_list
-
+    def editor(self, data: bytes) -> Draft:
         draft = super().editor(data)
         refuse_unless_task_list(self.path, draft.texts(), draft.document)
         return draft

@@ -3,6 +3,7 @@
 A record's fields may hold anything, so each is read through a function here that takes any value.
 """
 
+import shlex
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,6 +13,7 @@ from typing import ClassVar
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_DEPTH, MAX_TITLE, Action, Problem, State, Task
+from workspace_todo.sources.naming import names_from
 from workspace_todo.sources.source import Source
 
 MAX_NOTES = 40
@@ -75,8 +77,6 @@ class Tracker(Source):
 
 def names_in(project: str, short: str, projects: Iterable[str]) -> tuple[str, ...]:
     """What refs may call the tracker of one of a repo's projects. The one at the top keeps the short name."""
-    from workspace_todo.sources.naming import names_from
-
     names = names_from(short, project)
     return names[1:] if project and "" in projects else names
 
@@ -86,8 +86,6 @@ def copy_command(task: Task) -> str:
 
 
 def for_shell(word: str) -> str:
-    import shlex
-
     return shlex.quote(word)
 
 

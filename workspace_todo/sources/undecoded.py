@@ -3,8 +3,10 @@
 import codecs
 
 from workspace_todo.errors import Refused
+from workspace_todo.formats.todofile.handles import as_windows_1252, undecoded_as_windows_1252
 from workspace_todo.model import Problem
 from workspace_todo.sources.source import Contents, Source
+from workspace_todo.system.text.encoding import BOTH_REMEDIES, decode
 
 UNDECODED = "stray-byte"
 
@@ -25,8 +27,6 @@ def undecoded_problems(source: Source, parts: dict[str, bytes], contents: Conten
 
 
 def undecoded_problem(source: Source, line: int, encoding: str, path: str) -> Problem:
-    from workspace_todo.system.text.encoding import BOTH_REMEDIES
-
     message = f"this line is not {encoding.upper()}, so the file's text may be shown garbled"
     has_a_repo_table = source.repo.name != source.workspace.inbox.name
     return Problem(line, UNDECODED, message, BOTH_REMEDIES if has_a_repo_table else "Save the file as UTF-8.", path)
@@ -37,9 +37,6 @@ def readings_for_handles(data: bytes) -> list[bytes]:
 
     Each has a BOM, so that a repo's `encoding` does not apply to it.
     """
-    from workspace_todo.formats.todofile.handles import as_windows_1252, undecoded_as_windows_1252
-    from workspace_todo.system.text.encoding import decode
-
     decoded = decode(data)
     if decoded.bom or data.isascii():
         return []

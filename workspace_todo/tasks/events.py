@@ -1,5 +1,6 @@
 """The event log: a line of JSON for each thing that wtodo did to a task."""
 
+import json
 import os
 from collections.abc import Iterator
 from datetime import datetime
@@ -94,8 +95,6 @@ def log_entry(workspace: Workspace, folder: str, events: list[Event]) -> tuple[s
     path = os.path.join(folder, f"{events[0].time[:7]}-{workspace.state.clone_id()}.jsonl")
     # After a wrong clock, this clone may have a file for a later month. What comes next must still come after it.
     path = max([path, *(other for other in log_files(workspace) if _series_of(other) == _series_of(path))])
-    import json  # a reader mostly has the log's cached sum, and need not load this
-
     text = "".join(json.dumps(event.as_json(), ensure_ascii=False) + "\n" for event in events)
     return path, text.encode("utf-8", "backslashreplace").decode()  # which is how JSON writes a lone surrogate
 
@@ -154,8 +153,6 @@ def _series_of(path: str) -> str:
 
 
 def _read_file(workspace: Workspace, path: str, problems: list[str]) -> Iterator[Event]:
-    import json
-
     try:
         lines = (workspace.state.gate.read(path, _MAX_FILE_BYTES) or b"").split(b"\n")
     except Refused as error:

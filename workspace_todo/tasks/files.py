@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from workspace_todo.model import COMMENTS, Ref, State, Task
+from workspace_todo.sources.comments import read_comments
+from workspace_todo.sources.dormancy import long_untouched
 from workspace_todo.sources.repo_sources import RepoSources
 from workspace_todo.sources.source import Source, owners_among
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.git.checkouts import branch_at
 from workspace_todo.system.storage.versions import Version, version_of
+from workspace_todo.tasks.ledger import Ledger, load_ledger
 from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.forking import fill_the_cache
 from workspace_todo.workspace.model import Repo
-
-if TYPE_CHECKING:
-    from workspace_todo.tasks.ledger import Ledger
 
 # The other kinds are untidy but change no answer, so only `doctor` mentions them.
 _PROBLEMS_WORTH_A_WARNING = (
@@ -36,7 +36,7 @@ _BYTES_WORTH_MORE_CORES = 1024 * 1024
 
 
 class WorkspaceFiles:
-    def __init__(self, context: Context, stand_ins: Iterable[TaskFile] = (), ledger: "Ledger | None" = None) -> None:
+    def __init__(self, context: Context, stand_ins: Iterable[TaskFile] = (), ledger: Ledger | None = None) -> None:
         """Each of `stand_ins` is taken in place of what is on disk for its source, and `ledger` for the event log."""
         self.context = context
         self.workspace = context.workspace
@@ -57,9 +57,7 @@ class WorkspaceFiles:
             self._take_in(file)
 
     @cached_property
-    def _logged(self) -> "Ledger":
-        from workspace_todo.tasks.ledger import load_ledger
-
+    def _logged(self) -> Ledger:
         state = self.workspace.state
         self._versions += [version_of(state.events), version_of(state.private_events)]
         ledger = load_ledger(self.context)
@@ -121,8 +119,6 @@ class WorkspaceFiles:
         if not (file.source.is_plan and file.unfinished):
             return False
         if file.repo.name not in self._dormant:
-            from workspace_todo.sources.dormancy import long_untouched
-
             plans = [other for other in self.files_of(file.repo) if other.source.is_plan and other.unfinished]
             claimed = {ref.rpartition("/")[0] for ref in self._logged.claims}
             untouched = long_untouched(self.workspace, file.repo, [plan.path for plan in plans])
@@ -135,8 +131,6 @@ class WorkspaceFiles:
 
     def comments_in(self, repos: list[Repo]) -> list[TaskFile]:
         """The TODO and FIXME comments of each. They are part of no answer that does not ask for them."""
-        from workspace_todo.sources.comments import read_comments
-
         unread = [repo for repo in repos if (repo.name, COMMENTS) not in self._files]
         for file in read_comments(self.workspace, unread):
             self._take_in(file)
@@ -191,8 +185,6 @@ class WorkspaceFiles:
         unread = (repo for repo in repos if repo.name not in self._files_by_repo)
         sizes = {repo: size for repo in unread if (size := self.repo_sources(repo).unread_bytes())}
         if self.workspace.cache.folder and sum(sizes.values()) > _BYTES_WORTH_MORE_CORES:
-            from workspace_todo.workspace.forking import fill_the_cache
-
             by_size = sorted(sizes, key=sizes.__getitem__)
             for repo in fill_the_cache(lambda share: list(map(self.files_of, share)), by_size):
                 self.repo_sources(repo).take_from_the_cache()

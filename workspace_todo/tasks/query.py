@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from workspace_todo.errors import NotFound, did_you_mean
+from workspace_todo.formats.todofile.fields import read_owner
 from workspace_todo.model import COMMENTS, MAIN, STATES, UNFINISHED, State, Task
 from workspace_todo.sources.registry import KINDS
 from workspace_todo.sources.source import Source
@@ -134,6 +135,4 @@ def _tests(board: Board, filters: Filters) -> list[Callable[[Task], bool]]:
 
 def _owner_named(typed: str) -> str:
     """Read as in a file, so that `@sam` and `sam (ops)` both mean sam."""
-    from workspace_todo.formats.todofile.fields import read_owner
-
     return folded(read_owner(typed))

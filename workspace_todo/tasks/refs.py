@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from workspace_todo.errors import Ambiguous, NotFound, Refused, UsageError, did_you_mean
+from workspace_todo.formats.todofile.handles import handle_of
 from workspace_todo.model import Ref, State, Task, split_written
 from workspace_todo.system.text.quoting import shortened
 from workspace_todo.tasks.guessing import Guess, better_fit_of_late, earlier_rounds, guess_at, told_apart
@@ -249,8 +250,6 @@ def _among_pruned(board: Board, repo: Repo, key: str) -> Task | None:
     files = board.pruned_files(repo)
     if exact := board.pruned_at(Ref.of(repo.name, key)):
         return exact
-    from workspace_todo.formats.todofile.handles import handle_of
-
     # A recurring task has twins in the archive, where the latest is on top.
     return next((task for file in files for task in file.tasks if not task.id and handle_of(task.title) == key), None)
 

@@ -1,18 +1,16 @@
 """Every task of a workspace at one moment, by ref and by family."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from workspace_todo.model import COMMENTS, Ref, Task, family_of, is_a_handle, siblings_name
 from workspace_todo.tasks.files import WorkspaceFiles
-
-if TYPE_CHECKING:
-    from workspace_todo.tasks.ledger import Ledger
+from workspace_todo.tasks.ledger import Ledger
+from workspace_todo.tasks.rewording import reworded_task
 
 
 class TaskTree(WorkspaceFiles):
     @cached_property
-    def ledger(self) -> "Ledger":
+    def ledger(self) -> Ledger:
         """With each claim under the ref that its task has now."""
         ledger = self._logged
 
@@ -71,8 +69,6 @@ class TaskTree(WorkspaceFiles):
         source = self.repo_sources(repo).by_name.get(name) if repo else None
         if source is None or not is_a_handle(handle):
             return None
-        from workspace_todo.tasks.rewording import reworded_task
-
         return reworded_task(self.read(source), ref.key, self._logged.sighting_of(ref))
 
     def renumbered(self, ref: Ref, title: str) -> Ref:

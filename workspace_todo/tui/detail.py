@@ -12,7 +12,10 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from workspace_todo.errors import WtodoError
+from workspace_todo.history.log import LogQuery, log_of
 from workspace_todo.model import Ref, Task
+from workspace_todo.output.changes import PAST_TENSE
+from workspace_todo.output.log import local_time
 from workspace_todo.output.page import BAD, GOOD, MAIN_TITLE, QUIET, REF, Line, Page, Row
 from workspace_todo.output.status import holder_of
 from workspace_todo.output.tasklist import shown_title, task_marks, title_span
@@ -115,10 +118,6 @@ def _link_row(target: LinkTarget) -> Row:
 
 def _history_of(context: Context, ref: Ref) -> list[Row]:
     """For a thread of its own, with a board of its own."""
-    from workspace_todo.history.log import LogQuery, log_of
-    from workspace_todo.output.changes import PAST_TENSE
-    from workspace_todo.output.log import local_time
-
     try:
         log = log_of(Board(context), ref, LogQuery(float("-inf"), _MOST_ENTRIES))
     except (WtodoError, OSError) as error:

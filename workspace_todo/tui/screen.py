@@ -20,6 +20,7 @@ from workspace_todo.tui.rowlist import RowList
 from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, TODAY, Snapshot
 from workspace_todo.tui.strips import READ_ONLY, AgentStrip, MessageLine
 from workspace_todo.tui.watcher import News, Watcher
+from workspace_todo.workspace.editor import open_in_editor
 
 if TYPE_CHECKING:
     from workspace_todo.tui.commands import Commands
@@ -141,8 +142,6 @@ class BoardScreen(Screen[None]):
         self.app.push_screen(HelpDialog())
 
     def action_open(self) -> None:
-        from workspace_todo.workspace.editor import open_in_editor
-
         if task := self.panes.selected:
             with nullcontext() if self.app.is_headless else self.app.suspend():
                 try:

@@ -4,19 +4,19 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from workspace_todo.model import State, Task
+from workspace_todo.operations.next.ready import best_ready
+from workspace_todo.operations.triage import Proposal, propose
+from workspace_todo.sessions.focus.marks import old_marks
 from workspace_todo.system import clock
 from workspace_todo.system.text.letters import folded
+from workspace_todo.tasks.claims import active_tasks
 from workspace_todo.tasks.overview import Goal, RepoStatus, goals, survey
 from workspace_todo.tasks.query import Filters, matching, repos_in_scope
 from workspace_todo.tasks.readiness import Attention
 from workspace_todo.tasks.task_set import Board, open_board
 from workspace_todo.workspace.context import Context
-
-if TYPE_CHECKING:
-    from workspace_todo.operations.triage import Proposal
 
 ALL, TODAY, INBOX_VIEW = "view:all", "view:today", "view:inbox"
 """The scopes that are always there. A repo's is `repo:NAME`, and a goal's is `goal:REF`."""
@@ -35,7 +35,7 @@ class Snapshot:
     day: date = field(default_factory=clock.today)
     in_progress: list[Task] = field(default_factory=list)
     next_up: list[Task] = field(default_factory=list)
-    proposals: "dict[Task, Proposal]" = field(default_factory=dict)
+    proposals: dict[Task, Proposal] = field(default_factory=dict)
     """These three take longer, and are worked out only for the scope that shows them."""
 
     @cached_property
@@ -78,17 +78,11 @@ def load_snapshot(context: Context, filters: Filters, scope: str) -> Snapshot:
     if scope == TODAY:
         _add_todays_work(snapshot, passing)
     elif scope == INBOX_VIEW:
-        from workspace_todo.operations.triage import propose
-
         snapshot.proposals = {proposal.task: proposal for proposal in propose(board)}
     return snapshot
 
 
 def _add_todays_work(snapshot: Snapshot, passing: set[Task]) -> None:
-    from workspace_todo.operations.next.ready import best_ready
-    from workspace_todo.sessions.focus.marks import old_marks
-    from workspace_todo.tasks.claims import active_tasks
-
     board = snapshot.board
     told = {task for task, _ in snapshot.attention}
     old = set(old_marks(board))

@@ -1,7 +1,5 @@
 """The paths outside each root that this user has accepted. They are kept in the home folder, where no clone lands."""
 
-from __future__ import annotations
-
 import json
 import os
 

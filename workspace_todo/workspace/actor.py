@@ -1,11 +1,8 @@
 """Who is acting, and in which conversation."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
-
-from workspace_todo.startup import NamedTuple
+from typing import NamedTuple
 
 
 class Actor(NamedTuple):

@@ -1,10 +1,8 @@
 """The `[agent]` settings: defaults, then WORKSPACE.toml, then the environment, then flags. Hooks import this."""
 
-from __future__ import annotations
-
 import os
+from typing import Any
 
-from workspace_todo.startup import Any
 from workspace_todo.workspace.model import Workspace
 
 _OFF_SWITCHES = ("TODO_DISABLED", "WTODO_DISABLED")

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from typing import Any
 
 from workspace_todo.errors import ConfigError, Refused, did_you_mean
@@ -66,8 +67,6 @@ def is_valid_name(name: str) -> bool:
 
 
 def name_from_folder(folder: str) -> str:
-    import unicodedata
-
     return re.sub(r"[^\w.+@/-]+", "-", unicodedata.normalize("NFC", folder)).strip(".+@/-")[:100] or "repo"
 
 

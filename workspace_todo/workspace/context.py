@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import os
+from typing import Protocol
 
 from workspace_todo.errors import NotFound
-from workspace_todo.startup import TYPE_CHECKING
 from workspace_todo.system.git.checkouts import linked_worktree
 from workspace_todo.system.storage.files import is_within
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.model import Repo, Workspace
 from workspace_todo.workspace.worktrees import counterpart
 
-if TYPE_CHECKING:
-    from typing import Protocol
 
-    class StatusLine(Protocol):
-        """Where a front end shows progress. An empty text takes it away."""
+class StatusLine(Protocol):
+    """Where a front end shows progress. An empty text takes it away."""
 
-        text: str
+    text: str
 
-        def show(self, text: str) -> None: ...
+    def show(self, text: str) -> None: ...
 
 
 Warnings = dict[tuple[str | None, str], str | None]

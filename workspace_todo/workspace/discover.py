@@ -7,6 +7,7 @@ from workspace_todo.errors import ConfigError
 from workspace_todo.system.git.checkouts import default_worktree, linked_worktree
 from workspace_todo.system.git.index import is_tracked
 from workspace_todo.system.storage.files import is_within, relative_path
+from workspace_todo.workspace.config import name_from_folder
 from workspace_todo.workspace.model import Workspace
 
 MAX_LEVELS = 4
@@ -54,8 +55,6 @@ def matching_checkouts(workspace: Workspace, patterns: list[str], warn: Callable
 
 def free_names(workspace: Workspace, folders: list[str]) -> list[tuple[str, str]]:
     """Name each relative folder after its last part, or after more of its path when that name is taken."""
-    from workspace_todo.workspace.config import name_from_folder
-
     taken: set[str] = set()
     named = []
     for folder in folders:

@@ -1,13 +1,11 @@
 """From a folder to a Workspace."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from types import MappingProxyType
+from typing import Any
 
 from workspace_todo.errors import ConfigError, Refused, WtodoError, explain
-from workspace_todo.startup import Any
 from workspace_todo.system.git.checkouts import checkout_above, default_worktree
 from workspace_todo.system.storage.cache import Cache
 from workspace_todo.system.storage.files import read_regular

@@ -1,7 +1,5 @@
 """Which of a repo's files is its main file, when WORKSPACE.toml does not say."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Iterator
 

@@ -6,14 +6,15 @@ import os
 import zlib
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from workspace_todo.errors import ConfigError, NotFound, did_you_mean
-from workspace_todo.startup import Any, NamedTuple
 from workspace_todo.system.git.checkouts import linked_worktree
 from workspace_todo.system.storage.cache import Cache
 from workspace_todo.system.storage.files import is_within
 from workspace_todo.system.storage.state import StateFolder
 from workspace_todo.workspace.locate import CONFIG_NAME
+from workspace_todo.workspace.main_file import main_file_on_disk
 
 INBOX = "workspace"
 
@@ -64,8 +65,6 @@ class Repo(NamedTuple):
         usual = os.path.join(self.path, "TODO.md")
         if os.path.lexists(usual):
             return usual
-        from workspace_todo.workspace.main_file import main_file_on_disk
-
         return main_file_on_disk(self.path) or usual
 
 

@@ -1,7 +1,5 @@
 """Which folder holds this machine's private state. It is never one that came with a clone. Hooks import this."""
 
-from __future__ import annotations
-
 import os
 
 from workspace_todo.system.git.index import is_tracked

@@ -3,12 +3,11 @@
 Hooks import this. A workspace that stays inside its root costs them no file.
 """
 
-from __future__ import annotations
-
 import os
 
 from workspace_todo.errors import ConfigError
 from workspace_todo.system.storage.files import is_within, reserved_part
+from workspace_todo.workspace.acceptance import not_accepted
 from workspace_todo.workspace.locate import CONFIG_NAME
 from workspace_todo.workspace.model import DEFAULT_WORKING_FILE, INBOX, Reach, Repo, Workspace
 
@@ -72,8 +71,6 @@ def within_reach(workspace: Workspace) -> Workspace:
 def _not_accepted(root: str, reaches: list[Reach]) -> list[Reach]:
     if not reaches:
         return []
-    from workspace_todo.workspace.acceptance import not_accepted
-
     return not_accepted(root, reaches)
 
 

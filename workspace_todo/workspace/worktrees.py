@@ -1,7 +1,5 @@
 """Which copy of a member's tasks a caller in a linked worktree means. Hooks import this."""
 
-from __future__ import annotations
-
 import os
 
 from workspace_todo.system.git.checkouts import checkout_above, linked_worktree

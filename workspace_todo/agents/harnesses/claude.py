@@ -1,7 +1,5 @@
 """Claude Code."""
 
-from __future__ import annotations
-
 import os
 
 from workspace_todo.agents.harnesses import claude_transcript

@@ -1,7 +1,5 @@
 """Codex."""
 
-from __future__ import annotations
-
 import os
 
 from workspace_todo.agents.harnesses import codex_transcript

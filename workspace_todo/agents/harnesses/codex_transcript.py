@@ -1,8 +1,7 @@
 """What Codex's events leave out and its transcript holds: the agent's words, exit codes, and a fork's parent."""
 
-from __future__ import annotations
-
 import os
+from glob import escape, iglob
 from itertools import islice
 
 from workspace_todo.agents.harnesses.event import Payload, table_at, text_at
@@ -45,8 +44,6 @@ def _shown_in(entry: Payload) -> Payload:
 
 def _end_of(inherited: Payload, path: str) -> float:
     """A fork copies nothing: it names a thread, and a place in its transcript. That is in sessions/YEAR/MONTH/DAY."""
-    from glob import escape, iglob
-
     thread, end = text_at(inherited, "thread_id"), inherited.get("end_byte_offset")
     if not thread.replace("-", "").isalnum() or not isinstance(end, int):
         return 0

@@ -1,12 +1,11 @@
 """GitHub Copilot CLI. Given Claude Code's names for events, it sends payloads much like Claude Code's."""
 
-from __future__ import annotations
-
 import os
 
 from workspace_todo.agents.harnesses import copilot_transcript
 from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Payload, Reply, table_at, text_at
 from workspace_todo.agents.harnesses.harness import folder_in, raw_text, utf16_length
+from workspace_todo.agents.harnesses.session_option import with_session
 from workspace_todo.agents.harnesses.settings_hooks import Hook, SettingsHarness
 from workspace_todo.agents.harnesses.transcripts import last_exchange_in
 from workspace_todo.errors import WtodoError
@@ -64,8 +63,6 @@ class CopilotCli(SettingsHarness):
         command = text_at(event.arguments, "command")
         is_subagents_command = event.subagent and (event.kind, event.tool) == (EventKind.BEFORE_TOOL, "Bash")
         if reply.enabled and is_subagents_command and "wtodo" in command:
-            from workspace_todo.agents.harnesses.session_option import with_session
-
             # A subagent's shell is given an id that no event names.
             if (named := with_session(command, event.session)) != command:
                 return {"modifiedArgs": event.arguments | {"command": named}}

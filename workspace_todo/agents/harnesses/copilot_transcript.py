@@ -1,7 +1,5 @@
 """What Copilot CLI's events leave out and its transcript holds: the agent's words, and a fork's parent."""
 
-from __future__ import annotations
-
 import re
 import time
 

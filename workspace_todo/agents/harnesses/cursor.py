@@ -1,12 +1,10 @@
 """Cursor."""
 
-from __future__ import annotations
-
+import json
 import sys
 
 from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind, table_at, text_at
 from workspace_todo.agents.harnesses.settings_hooks import Hook, SettingsHarness, as_one_command, reports_failure
-from workspace_todo.startup import from_json
 
 
 class Cursor(SettingsHarness):
@@ -72,7 +70,7 @@ HARNESS = Cursor()
 def _output_in(result: str) -> str:
     """A shell command's result is a JSON object, given as a text."""
     try:
-        fields = from_json(result)
+        fields = json.loads(result)
     except (ValueError, RecursionError):
         return result
     if not isinstance(fields, dict):

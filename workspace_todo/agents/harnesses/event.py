@@ -1,9 +1,9 @@
 """What happened in a harness and what wtodo says to it, in terms that are the same for every harness."""
 
-from __future__ import annotations
+from enum import StrEnum, auto
+from typing import Any
 
 from workspace_todo.errors import Refused
-from workspace_todo.startup import Any, StrEnum, auto
 
 Payload = dict[str, Any]
 BRIEF_TITLE = "# wtodo brief"

@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from traceback import extract_tb
 
 from workspace_todo.errors import WtodoError, explain
 from workspace_todo.sessions.masking import masked
@@ -53,8 +54,6 @@ def _describe(error: Exception) -> tuple[str, str]:
         return error.code, str(error)
     if isinstance(error, OSError):
         return "io", f"{explain(error)}. Check that it can be read and written."
-    from traceback import extract_tb
-
     # The error's own text is left out, since it may quote a prompt.
     frame = extract_tb(error.__traceback__)[-1]
     return (

@@ -1,7 +1,5 @@
 """Gemini CLI."""
 
-from __future__ import annotations
-
 import os
 
 from workspace_todo.agents.harnesses.event import (
@@ -15,6 +13,7 @@ from workspace_todo.agents.harnesses.event import (
     text_at,
 )
 from workspace_todo.agents.harnesses.harness import folder_in
+from workspace_todo.agents.harnesses.session_option import with_session
 from workspace_todo.agents.harnesses.settings_hooks import Hook, SettingsHarness, specific_output
 from workspace_todo.agents.harnesses.transcripts import Said, last_exchange_in, texts_in
 
@@ -96,8 +95,6 @@ class GeminiCli(SettingsHarness):
         command = text_at(event.arguments, "command")
         is_about_to_run = (event.kind, event.tool) == (EventKind.BEFORE_TOOL, "run_shell_command")
         if reply.enabled and is_about_to_run and "wtodo" in command:
-            from workspace_todo.agents.harnesses.session_option import with_session
-
             # What is returned replaces all of the call's arguments.
             if (named := with_session(command, event.session)) != command:
                 return specific_output(payload, tool_input=event.arguments | {"command": named})

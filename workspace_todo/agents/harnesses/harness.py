@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from shlex import quote
+from typing import NamedTuple
 
 from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind
 from workspace_todo.errors import Refused, WtodoError
-from workspace_todo.startup import NamedTuple
 from workspace_todo.system.storage.files import read_regular
 
 _MAX_SETTINGS_BYTES = 8 * 1024 * 1024
@@ -147,8 +148,6 @@ def folder_in(variable: str) -> str:
 
 
 def shell_quoted(word: str) -> str:
-    from shlex import quote
-
     return quote(word)
 
 

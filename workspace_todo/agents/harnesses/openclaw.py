@@ -1,7 +1,5 @@
 """OpenClaw. Its shim is `shims/openclaw.js`."""
 
-from __future__ import annotations
-
 import os
 import re
 

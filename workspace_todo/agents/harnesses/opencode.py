@@ -1,7 +1,5 @@
 """OpenCode. Its shim is `shims/opencode.js`."""
 
-from __future__ import annotations
-
 import os
 
 from workspace_todo.agents.harnesses.event import HookEvent, Payload

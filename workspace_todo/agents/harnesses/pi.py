@@ -1,7 +1,5 @@
 """pi. Its shim is `shims/pi.js`."""
 
-from __future__ import annotations
-
 import os
 
 from workspace_todo.agents.harnesses.harness import folder_in, shell_quoted

@@ -1,13 +1,11 @@
 """Harnesses that run `wtodo hook` from a file of settings. The defaults are Claude Code's, which the others copied."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Payload, Reply, event_kind, table_at, text_at
 from workspace_todo.agents.harnesses.harness import Harness
-from workspace_todo.startup import NamedTuple
 
 TIMEOUT_SECONDS = 15
 

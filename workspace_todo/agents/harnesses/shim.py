@@ -1,7 +1,5 @@
 """Harnesses that load a JavaScript file of ours from `shims/`. That shim calls `wtodo hook` in wtodo's own terms."""
 
-from __future__ import annotations
-
 import os
 
 from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Payload, Reply, event_kind, table_at, text_at

@@ -3,13 +3,13 @@
 These formats are internal, so a missing file or a line of another shape is passed over. Only a file's end is read.
 """
 
-from __future__ import annotations
-
+import json
 import os
 from collections.abc import Callable, Iterator
+from datetime import datetime
+from typing import NamedTuple
 
 from workspace_todo.agents.harnesses.event import Payload, text_at
-from workspace_todo.startup import NamedTuple, from_json
 
 _MOST_BYTES = 4 * 1024 * 1024
 _BLOCK_BYTES = 256 * 1024
@@ -66,8 +66,6 @@ def texts_in(content: object) -> list[str]:
 
 def time_of(entry: Payload) -> float:
     """In seconds since the epoch, or 0 if it does not say."""
-    from datetime import datetime
-
     try:
         return datetime.fromisoformat(text_at(entry, "timestamp")).timestamp()
     except (ValueError, OverflowError, OSError):
@@ -92,7 +90,7 @@ def _lines_before(path: str, end: int) -> Iterator[bytes]:
 
 def _parsed(line: bytes) -> Payload:
     try:
-        entry = from_json(line.decode("utf-8", "replace")) if line.strip() else None
+        entry = json.loads(line.decode("utf-8", "replace")) if line.strip() else None
     except (ValueError, RecursionError):
         return {}
     return entry if isinstance(entry, dict) else {}

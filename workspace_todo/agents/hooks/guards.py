@@ -8,6 +8,7 @@ from workspace_todo.sessions.focus.cached import cached_candidates
 from workspace_todo.sessions.focus.lead import Basis, Candidate, Lead, choose_lead, is_available
 from workspace_todo.sessions.state import Session
 from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.text.quoting import name_for_model, quoted, ref_for_model
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
 
@@ -49,8 +50,6 @@ def reason_to_hold_back(context: Context, event: HookEvent) -> str:
 
 
 def _warning(strayed_into: Repo, task: Candidate | None, right: Repo) -> str:
-    from workspace_todo.system.text.quoting import name_for_model, quoted, ref_for_model
-
     here, there = name_for_model(strayed_into.name), f"{name_for_model(right.name)} ({quoted(right.path)})"
     if task is None:
         fact = f"wtodo: that is in {here}, but this session has been working in {there}."

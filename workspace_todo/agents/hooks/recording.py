@@ -1,7 +1,5 @@
 """Recording what the agent edits, reads and runs, with no help from the agent."""
 
-from __future__ import annotations
-
 import os
 import time
 

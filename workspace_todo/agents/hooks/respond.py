@@ -1,10 +1,9 @@
 """What wtodo does and says on each kind of event."""
 
-from __future__ import annotations
-
 import os
 import time
 import zlib
+from typing import Any
 
 from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Reply, ToolKind
 from workspace_todo.agents.harnesses.harness import Harness
@@ -13,9 +12,9 @@ from workspace_todo.sessions import conversation
 from workspace_todo.sessions.activity import SessionRecord
 from workspace_todo.sessions.focus.lead import OFFERS, choose_lead
 from workspace_todo.sessions.own_words import own_words
+from workspace_todo.sessions.paths import checkpoint_file
 from workspace_todo.sessions.small_talk import is_question, is_small_talk
 from workspace_todo.sessions.state import Session, all_sessions, session_behind
-from workspace_todo.startup import Any
 from workspace_todo.workspace.agent_settings import agent_settings
 from workspace_todo.workspace.context import Context
 
@@ -302,8 +301,6 @@ class _Responder:
         return reminder if due else ""
 
     def _exchanges_since_checkpoint(self) -> tuple[str, int]:
-        from workspace_todo.sessions.paths import checkpoint_file
-
         state = self.session.read()
         self.session.prepare()
         try:

@@ -4,16 +4,15 @@ This runs on every prompt and tool call. What it imports at the top, and what th
 to the lightest of the standard library; the rest is imported where it is needed.
 """
 
-from __future__ import annotations
-
+import json
 import os
 import sys
+from select import select
 
 from workspace_todo.agents.harnesses.event import Payload
 from workspace_todo.agents.harnesses.registry import harness_named
 from workspace_todo.agents.hooks.respond import respond
 from workspace_todo.errors import NotFound, Refused, UsageError
-from workspace_todo.startup import from_json, to_json
 from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import current_folder, find_workspace
@@ -45,7 +44,7 @@ def run_hook(name: str, root: str | None = None) -> None:
         # Only the event can name the session: one in the environment may be that of an outer harness.
         context = Context(workspace, cwd, Actor(default_agent(), event.session or None))
         if answer := harness.answer(payload, event, respond(context, harness, event)):
-            _write(to_json(answer).encode() + b"\n")
+            _write(json.dumps(answer, separators=(",", ":")).encode() + b"\n")
     except Exception as error:
         from workspace_todo.agents.harnesses.failures import record_failure
 
@@ -60,7 +59,7 @@ def _read_payload() -> Payload:
     if len(data) > MAX_EVENT_BYTES:
         raise Refused(f"the event is over the limit of {MAX_EVENT_BYTES >> 20} MB, so it was skipped")
     try:
-        payload = from_json(_decoded(data))
+        payload = json.loads(data.decode(json.detect_encoding(data), "replace"))  # PowerShell may pipe UTF-16
     except (ValueError, RecursionError):
         payload = None
     if not isinstance(payload, dict):
@@ -70,21 +69,11 @@ def _read_payload() -> Payload:
     return payload
 
 
-def _decoded(data: bytes) -> str:
-    if data[:2] in (b'{"', b"{ ", b"{\n"):
-        return data.decode("utf-8", "replace")
-    from json import detect_encoding  # PowerShell pipes UTF-16, or puts a BOM first
-
-    return data.decode(detect_encoding(data), "replace")
-
-
 def _read_input() -> bytes:
     if sys.stdin is None or sys.stdin.isatty():
         raise UsageError("this reads a harness's event from standard input", "See `wtodo hook --help`.")
     if sys.platform == "win32" or sys.stdin is not sys.__stdin__:
         return sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
-    from select import select
-
     # A caller that never closes the pipe must not hang on us.
     data = bytearray()
     while len(data) <= MAX_EVENT_BYTES and select([0], [], [], _INPUT_SECONDS)[0] and (part := os.read(0, 1 << 20)):

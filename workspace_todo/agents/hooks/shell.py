@@ -1,7 +1,5 @@
 """What a shell command reads and writes, by a fair reading of the usual programs."""
 
-from __future__ import annotations
-
 import os
 import re
 

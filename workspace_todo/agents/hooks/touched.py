@@ -1,12 +1,11 @@
 """Which files a tool call edits, and which it reads or searches, whatever the harness calls the tool."""
 
-from __future__ import annotations
-
 import os
 import re
 
 from workspace_todo.agents.harnesses.event import HookEvent, ToolKind, text_at
 from workspace_todo.agents.hooks.paths import could_be_path, joined
+from workspace_todo.agents.hooks.shell import ShellReading
 
 _PATH_KEYS = ("file_path", "path", "notebook_path", "dir_path", "target_directory")
 _FOLDER_KEYS = ("workdir", "working_directory", "dir_path", "cwd")
@@ -44,8 +43,6 @@ class ToolCall:
         self.edited, self.read = _resolved(self.edited), _resolved(self.read)
 
     def _take_in_command(self, event: HookEvent, previous_event: float | None) -> None:
-        from workspace_todo.agents.hooks.shell import ShellReading
-
         command = text_at(event.arguments, "command")
         start = next(filter(None, (text_at(event.arguments, key) for key in _FOLDER_KEYS)), "")
         shell = ShellReading(command, joined(self.folder, start))

@@ -10,6 +10,7 @@ from workspace_todo.operations import editing
 from workspace_todo.operations.transaction.apply import apply
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.tasks.refs import resolve_to_read
+from workspace_todo.workspace.editor import open_in_editor
 
 
 @command(
@@ -35,8 +36,6 @@ def edit(app: App, refs: tuple[str, ...], dry_run: bool, commit: bool | None, **
     """
     edits = editing.Edits(**given)
     if edits == editing.Edits() and app.is_interactive and not (refs[1:] or dry_run):
-        from workspace_todo.workspace.editor import open_in_editor
-
         task = resolve_to_read(app.board, refs[0], pruned=True)
         open_in_editor(app.board.path_of(task), task.line)
         return

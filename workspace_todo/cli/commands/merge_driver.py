@@ -3,6 +3,7 @@ import click
 from workspace_todo.cli.app import App, command
 from workspace_todo.merge.driver import MergeRequest, MergeResult, merge_for_git
 from workspace_todo.merge.files import MARKER_SIZE
+from workspace_todo.operations.renumber import highest_issued
 from workspace_todo.system.text.quoting import shortened
 from workspace_todo.workspace.load import encoding_at
 
@@ -36,8 +37,6 @@ def merge_driver(app: App, base: str, ours: str, theirs: str, marker_size: int, 
 
 
 def _highest_issued(todo_file: str) -> int:
-    from workspace_todo.operations.renumber import highest_issued
-
     return highest_issued(todo_file)
 
 

@@ -14,7 +14,9 @@ from workspace_todo.history.reports.run import ReportRequest, check_output, run_
 from workspace_todo.output.data import answer_json
 from workspace_todo.output.page import counted
 from workspace_todo.output.plain import plain_text
+from workspace_todo.output.report.csv import report_csv
 from workspace_todo.output.report.data import report_data
+from workspace_todo.output.report.markdown import report_markdown
 from workspace_todo.output.report.text import report_page
 from workspace_todo.system import clock
 from workspace_todo.system.storage.files import write_atomically
@@ -120,11 +122,7 @@ def _document(made: Report, form: str) -> str:
 
         return report_html(made)
     if form == "markdown":
-        from workspace_todo.output.report.markdown import report_markdown
-
         return report_markdown(made)
     if form == "csv":
-        from workspace_todo.output.report.csv import report_csv
-
         return report_csv(made)
     return plain_text(report_page(made, with_notes=True))

@@ -9,8 +9,8 @@ from workspace_todo.operations.routing.obstacles import obstacle_in
 from workspace_todo.operations.transaction.apply import apply
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.operations.triage import Proposal, carry_out, propose
-from workspace_todo.output.changes import outcome_page
-from workspace_todo.output.data import outcome_data, tasks_data
+from workspace_todo.output.changes import outcome_data, outcome_page
+from workspace_todo.output.data import tasks_data
 from workspace_todo.output.page import Page, counted
 from workspace_todo.output.routes import proposal_data, proposals_page
 

@@ -1,8 +1,7 @@
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.writing import write_options
 from workspace_todo.operations.transaction.undo import undo as undo_last
-from workspace_todo.output.changes import outcome_page
-from workspace_todo.output.data import outcome_data
+from workspace_todo.output.changes import outcome_data, outcome_page
 from workspace_todo.output.page import GOOD, QUIET, REF, Page, Table
 from workspace_todo.output.tasklist import short_path
 

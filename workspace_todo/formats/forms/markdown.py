@@ -3,6 +3,9 @@
 import re
 from functools import partial
 
+from workspace_todo.formats.forms.boxless.choose import choose_without_boxes
+from workspace_todo.formats.forms.boxless.finish import finish_reading
+from workspace_todo.formats.forms.boxless.uncounted import remarks_beside_boxes
 from workspace_todo.formats.forms.trust import Trust
 from workspace_todo.formats.todofile.blocks import Blocks, ListItem
 from workspace_todo.formats.todofile.scan import Document, scan
@@ -25,8 +28,6 @@ def read_markdown(lines: list[str], repo: str, trust: Trust) -> Document:
     remarks: list[Problem] = []
     document = scan(lines, repo, partial(choose_tasks, trust=trust, remarks=remarks), whole_titles=True)
     if document.is_boxless:
-        from workspace_todo.formats.forms.boxless.finish import finish_reading
-
         finish_reading(document, lines)
     document.is_generated = document.is_generated or _says_it_is_generated(lines, document.tasks)
     if remarks:
@@ -42,13 +43,9 @@ def choose_tasks(
     if _has_only_its_title(blocks):
         return blocks, []  # as an empty inbox has, which spares each `add` the loading of the other readers
     if not boxes:
-        from workspace_todo.formats.forms.boxless.choose import choose_without_boxes
-
         return choose_without_boxes(lines, blocks, trust, remarks)
 
     if _may_have_other_forms(lines, blocks):
-        from workspace_todo.formats.forms.boxless.uncounted import remarks_beside_boxes
-
         remarks += remarks_beside_boxes(lines, blocks, boxes)
     return blocks, boxes
 

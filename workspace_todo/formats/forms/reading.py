@@ -1,8 +1,11 @@
 """Reading a TODO file in whichever form it has."""
 
 from workspace_todo.formats.forms.markdown import read_markdown
+from workspace_todo.formats.forms.org import read_org
+from workspace_todo.formats.forms.todotxt import is_todo_txt, read_todo_txt
 from workspace_todo.formats.forms.trust import Trust
 from workspace_todo.formats.todofile.blocks import Form
+from workspace_todo.formats.todofile.foreign import foreign_kind
 from workspace_todo.formats.todofile.scan import Document, scan
 from workspace_todo.model import Task
 
@@ -10,20 +13,12 @@ from workspace_todo.model import Task
 def read_todo_file(name: str, lines: list[str], repo: str, trust: Trust = Trust.LINES) -> Document:
     """`name` is the file's, without its folder."""
     if name.lower().endswith(".org"):
-        from workspace_todo.formats.forms.org import read_org
-
         return read_org(lines, repo)
-    if name.lower().endswith("todo.txt"):
-        from workspace_todo.formats.forms.todotxt import is_todo_txt, read_todo_txt
-
-        if is_todo_txt(lines):
-            return read_todo_txt(lines, repo)
+    if name.lower().endswith("todo.txt") and is_todo_txt(lines):
+        return read_todo_txt(lines, repo)
     document = read_markdown(lines, repo, trust)
-    if document.form is Form.LINE:
-        from workspace_todo.formats.todofile.foreign import foreign_kind
-
-        if foreign_kind(name, lines, document):
-            return scan(lines, repo)  # the lines of data or of code are no tasks
+    if document.form is Form.LINE and foreign_kind(name, lines, document):
+        return scan(lines, repo)  # the lines of data or of code are no tasks
     return document
 
 

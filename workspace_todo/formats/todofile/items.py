@@ -8,6 +8,7 @@ from workspace_todo.formats.todofile.dates import parse_date
 from workspace_todo.formats.todofile.handle_title import handle_title_end
 from workspace_todo.formats.todofile.inline import STRIKE, unescape, unescape_code, unstrike
 from workspace_todo.formats.todofile.marks import CHECK, PRIORITY_EMOJI, Mark, split_marks
+from workspace_todo.formats.todofile.wrapping import whole_text
 from workspace_todo.model import (
     BLOCKED,
     CANCELLED,
@@ -124,8 +125,6 @@ def title_text(item: ListItem) -> str:
     """Its title with all its marks, as one line."""
     if not item.wraps:
         return item.text
-    from workspace_todo.formats.todofile.wrapping import whole_text
-
     return whole_text(item)
 
 

@@ -14,6 +14,7 @@ from workspace_todo.formats.todofile.fields import LINK_KINDS, link_targets
 from workspace_todo.formats.todofile.handles import as_windows_1252, assign_handles
 from workspace_todo.formats.todofile.inline import STRIKE, unescape
 from workspace_todo.formats.todofile.items import attach_notes, closing_strike, read_task
+from workspace_todo.formats.todofile.wrapping import wrapped_lines
 from workspace_todo.model import MAX_DEPTH, Problem, Task, children_by_parent, family_of
 from workspace_todo.system.text.encoding import has_undecoded_bytes
 
@@ -136,8 +137,6 @@ def document_of(blocks: Blocks, chosen: list[ListItem], repo: str, *, whole_titl
     tasks, handle_titles = {}, {}
     for item in chosen:
         if whole_titles and item.body and item.body[0][2] == "wrap":
-            from workspace_todo.formats.todofile.wrapping import wrapped_lines
-
             item.wraps = wrapped_lines(item)
         task, handle_title = read_task(item, repo, document.problems)
         tasks[item], handle_titles[task] = task, handle_title

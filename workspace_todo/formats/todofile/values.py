@@ -15,6 +15,7 @@ from workspace_todo.formats.todofile.marks import PRIORITY_EMOJI, Mark, split_ma
 from workspace_todo.formats.todofile.recurrence import Recurrence
 from workspace_todo.formats.todofile.taskline import TaskLine
 from workspace_todo.formats.todofile.title_lines import TitleLines
+from workspace_todo.formats.todofile.wrapping import goes_on
 from workspace_todo.model import Task
 from workspace_todo.system.text.letters import folded
 
@@ -45,8 +46,6 @@ def _would_take_in_a_note(item: ListItem, line: TaskLine) -> bool:
     note = next(iter(item.body[len(item.wraps) :]), None)
     if note is None or note[2] != "wrap" or str(line).endswith("  "):
         return False
-    from workspace_todo.formats.todofile.wrapping import goes_on
-
     return goes_on(line.text, note[1], len(str(line)) - len(line.text))
 
 

@@ -1,9 +1,10 @@
 """Keeping each repo's vocabulary up to date. Only the origins that have changed are counted again."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workspace_todo.operations.routing import texts
+from workspace_todo.operations.routing.committed import HistoryText, read_histories
 from workspace_todo.operations.routing.counts import TermCounts, count
 from workspace_todo.operations.routing.vocabulary import (
     COMMITS,
@@ -24,9 +25,6 @@ from workspace_todo.system.storage.versions import version_of
 from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.model import Repo, Workspace
 from workspace_todo.workspace.progress import ProgressMeter
-
-if TYPE_CHECKING:
-    from workspace_todo.operations.routing.committed import HistoryText
 
 
 class StoredVocabulary:
@@ -121,9 +119,8 @@ def _learn_from_git(board: Board, stored: dict[Repo, StoredVocabulary]) -> None:
             outdated[repo] = key
     if not outdated:
         return
-    from workspace_todo.operations.routing.committed import read_histories
 
-    def keep(repo: Repo, text: "HistoryText") -> None:
+    def keep(repo: Repo, text: HistoryText) -> None:
         entry, key = stored[repo], outdated[repo]
         entry.keep(COMMITS, key, count(text.subjects))
         entry.refresh(FILE_NAMES, texts.checksum_of(text.names), lambda: text.names)

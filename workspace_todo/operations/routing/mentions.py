@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from workspace_todo.operations.routing.terms import UNSPACED, is_ordinary, split_humps
@@ -37,8 +38,6 @@ def misspelt_repos(workspace: Workspace, prefix: str) -> list[Repo]:
     """The repos that an unknown prefix may have been meant for."""
     if len(prefix) < 4 or is_ordinary(prefix):
         return []
-    from difflib import get_close_matches
-
     names = {name.casefold(): repo for repo in workspace.members for name in (repo.name, *repo.aliases)}
     near = get_close_matches(prefix.casefold(), names, cutoff=0.8)
     # An ordinary word has near neighbours that are words too, as `core` has `chore`.

@@ -3,6 +3,7 @@
 import os
 
 from workspace_todo.errors import Conflict
+from workspace_todo.operations.transaction.baseline import check_protection
 from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.model import Repo
 
@@ -19,8 +20,6 @@ def obstacle_in(board: Board, repo: Repo) -> str | None:
         return f"{repo.name} is read-only"
     if not repo.protect:
         return None
-    from workspace_todo.operations.transaction.baseline import check_protection
-
     try:
         check_protection(board.workspace, file)
     except Conflict as error:

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from workspace_todo.model import MAX_TITLE
 from workspace_todo.operations.routing.files import FileFinder
+from workspace_todo.operations.routing.learning import learn_vocabularies
+from workspace_todo.operations.routing.likeness import Likeness
 from workspace_todo.operations.routing.mentions import NameFinder, keywords_in, misspelt_repos, paths_in, split_prefix
 from workspace_todo.operations.routing.obstacles import obstacle_in
+from workspace_todo.sessions.focus.focus import describe_work, session_lead
+from workspace_todo.sessions.focus.lead import Lead
 from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.model import Repo
-
-if TYPE_CHECKING:
-    from workspace_todo.operations.routing.likeness import Likeness
-    from workspace_todo.sessions.focus.lead import Lead
 
 MOST_CANDIDATES = 5
 _MOST_PATHS = 20
@@ -103,8 +103,6 @@ class Router:
             return None
         reason = f"you are in {self._here.name}"
         if self._lead and self._worked_in and self._here not in self._worked_in:
-            from workspace_todo.sessions.focus.focus import describe_work
-
             return Verdict(None, f"{reason}, but {describe_work(self._lead)}", [self._here, *self._worked_in])
         return Verdict(self._here, reason)
 
@@ -145,11 +143,9 @@ class Router:
         return NameFinder(self._workspace.members)
 
     @cached_property
-    def _lead(self) -> "Lead | None":
+    def _lead(self) -> Lead | None:
         if self._by_text_alone or not self._context.actor.session:
             return None
-        from workspace_todo.sessions.focus.focus import session_lead
-
         return session_lead(self._board)
 
     @cached_property
@@ -158,10 +154,7 @@ class Router:
         return [repo for name in names if (repo := self._workspace.find_repo(name))]
 
     @cached_property
-    def _likeness(self) -> "Likeness":
-        from workspace_todo.operations.routing.learning import learn_vocabularies
-        from workspace_todo.operations.routing.likeness import Likeness
-
+    def _likeness(self) -> Likeness:
         return Likeness(learn_vocabularies(self._board))
 
 

@@ -12,6 +12,7 @@ from workspace_todo.operations.transaction.transaction import Revision, Transact
 from workspace_todo.operations.transaction.undo_store import remember_for_undo
 from workspace_todo.sources.bookkeeping import COMMIT_PREFIX
 from workspace_todo.sources.text import contents_of
+from workspace_todo.system.git.commit import commit_files
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.system.storage.journal import ChangedMeanwhile
 from workspace_todo.tasks.events import Event, stamped
@@ -111,8 +112,6 @@ def commit_revisions(
             by_repo.setdefault(revision.repo.name, []).append(revision.path)
     if not by_repo:
         return ()
-    from workspace_todo.system.git.commit import commit_files
-
     lines = [f"{event.action} {event.ref} {event.title}" for event in events if event.action != Action.RENAME]
     message = _commit_message(lines)
     committed = []

@@ -1,5 +1,7 @@
 """Tamper detection: each TODO file as wtodo last wrote it, to compare with what is there now."""
 
+from difflib import unified_diff
+
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.operations.transaction.index import without_index
 from workspace_todo.sources.earlier import baseline_path, last_written
@@ -32,8 +34,6 @@ def check_protection(workspace: Workspace, file: TaskFile) -> None:
 
 def diff_of(name: str, before: bytes, after: bytes, encoding: str = UTF8) -> str:
     """A unified diff that leaves out the meta-TODO's index, since that is derived."""
-    from difflib import unified_diff
-
     old, new = (_lines(data, encoding) for data in (before, after))
     lines = unified_diff(old, new, f"a/{name}", f"b/{name}")
     return "".join(line.rstrip("\r\n") + "\n" for line in lines)

@@ -11,7 +11,9 @@ from workspace_todo.formats.todofile.draft import Draft
 from workspace_todo.formats.todofile.scan import highest_number
 from workspace_todo.model import MAX_TITLE, Action, Ref, Task, last_number
 from workspace_todo.operations.transaction.baseline import check_protection
+from workspace_todo.operations.transaction.keeping_words import refuse_lost_words
 from workspace_todo.operations.transaction.transaction import Revision
+from workspace_todo.sessions.focus.focus import describe_work, session_lead
 from workspace_todo.sources.seen_ids import highest_seen
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile, summarise
@@ -207,8 +209,6 @@ class Change:
     def _refuse_lost_words(self) -> None:
         if not any(draft.original.is_boxless for draft in self.files):
             return  # a file with boxes has no row and no heading for a task
-        from workspace_todo.operations.transaction.keeping_words import refuse_lost_words
-
         arrivals = {
             record.details["ref"]: (self._drafts[record.file.path], self.task_of(record))
             for record in self.records
@@ -218,8 +218,6 @@ class Change:
         refuse_lost_words(self.files, arrivals, {edit.task.ref for edit in edits if isinstance(edit.task, Task)})
 
     def _check_bare_id(self, typed: str, task: Task) -> None:
-        from workspace_todo.sessions.focus.focus import describe_work, session_lead
-
         lead = session_lead(self.board)
         if lead and lead.repos and task.repo not in lead.repos:
             cause = f"{typed} would change {task.ref}, but {describe_work(lead)}"

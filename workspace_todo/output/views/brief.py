@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from workspace_todo.agents.brief.compose import Brief, compose_brief
+from workspace_todo.agents.brief.handoff import compose_handoff
 from workspace_todo.agents.brief.the_session import touched_files
 from workspace_todo.output.data import Data, tasks_data
 from workspace_todo.sessions.checkpoints import Checkpoint
 from workspace_todo.sessions.focus.focus import Focus
+from workspace_todo.tasks.refs import resolve_to_read
 from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.actor import Actor
 
@@ -32,9 +34,6 @@ class BriefView(NamedTuple):
 def brief_of(board: Board, ref: str | None, max_chars: int | None) -> BriefView:
     if not ref:
         return BriefView(compose_brief(board, max_chars))
-    from workspace_todo.agents.brief.handoff import compose_handoff
-    from workspace_todo.tasks.refs import resolve_to_read
-
     return BriefView(compose_handoff(board, resolve_to_read(board, ref), max_chars))
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from workspace_todo.model import Task
 from workspace_todo.output.data import Data, tasks_data
+from workspace_todo.output.grouped import reading_page
 from workspace_todo.output.page import Page
 from workspace_todo.output.tasklist import list_text
 from workspace_todo.tasks.query import Filters, matching
@@ -34,8 +35,6 @@ def listing_of(board: Board, filters: Filters) -> Listing:
 
 def listing_to_read(board: Board, filters: Filters, *, by_repo: bool) -> tuple[Listing, Page]:
     """For a terminal. The limit comes last, so that it neither counts deferred tasks nor cuts the caller's repo."""
-    from workspace_todo.output.grouped import reading_page
-
     found = matching(board, filters)
     deferred = [] if filters.everything else [task for task in found if board.readiness.deferred_until(task)]
     folded = set(deferred)

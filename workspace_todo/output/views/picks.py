@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from workspace_todo.operations.next.ready import Pick, best_ready
+from workspace_todo.operations.take import take_next
 from workspace_todo.output.data import Data, task_data
 from workspace_todo.output.page import Page
 from workspace_todo.output.picks import picks_page
@@ -32,8 +33,6 @@ class Picks(NamedTuple):
 def next_up(context: Context, filters: Filters, *, start: bool = False) -> Picks:
     """With `start`, the best one is also claimed."""
     if start:
-        from workspace_todo.operations.take import take_next
-
         return Picks(*take_next(context, filters), started=True)
     board = open_board(context)
     limit = 1 if filters.limit is None else filters.limit

@@ -10,6 +10,7 @@ from workspace_todo.output.data import Data, repo_data, task_data
 from workspace_todo.output.page import Page
 from workspace_todo.output.status import add_goals, add_repos
 from workspace_todo.output.today import add_attention, add_work, add_workers
+from workspace_todo.sessions.focus.marks import old_marks
 from workspace_todo.sessions.focus.workers import Worker, workers
 from workspace_todo.system import clock
 from workspace_todo.tasks.claims import active_tasks, claim_on
@@ -79,8 +80,6 @@ def status_of(
 def _old_marks(board: Board, active: list[Task]) -> set[Task]:
     if not (unclaimed := {task.repo for task in active if not claim_on(board, task)}):
         return set()
-    from workspace_todo.sessions.focus.marks import old_marks
-
     return set(old_marks(board, map(board.workspace.repo, unclaimed)))
 
 

@@ -8,16 +8,15 @@ It works on plain values, so that a hook can ask without loading a task. In orde
 3. What is on offer: the same agent's earlier work, a start outside any session, or a recent mark.
 """
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
+from enum import StrEnum, auto
 from itertools import groupby
+from typing import NamedTuple
 
 from workspace_todo.errors import WtodoError
 from workspace_todo.sessions.activity import SessionRecord, Touch
 from workspace_todo.sessions.state import Session, all_sessions, is_another_running
-from workspace_todo.startup import NamedTuple, StrEnum, auto
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX
 

@@ -3,12 +3,16 @@
 import os
 import time
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from workspace_todo.model import Task
 from workspace_todo.sessions.focus.lead import RECENT_SECONDS
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
+from workspace_todo.system.git.blame import line_times
+from workspace_todo.system.git.history import tracked_file
+from workspace_todo.system.git.run import GitFailed, GitHung
 from workspace_todo.tasks.claims import claim_on
 from workspace_todo.tasks.task_set import Board
 from workspace_todo.workspace.model import Repo, Workspace
@@ -48,8 +52,6 @@ def _commit_times(workspace: Workspace, files: list[TaskFile]) -> dict[TaskFile,
     """By key. A later commit of the same bytes makes no line newer, so the bytes are all that the answer rests on."""
     times = {file: workspace.cache.get(*_cache_entry(file)) for file in files}
     if unknown := [file for file in files if times[file] is None]:
-        from concurrent.futures import ThreadPoolExecutor
-
         with ThreadPoolExecutor(8) as pool:
             times |= zip(unknown, pool.map(partial(_ask_git, workspace), unknown), strict=True)
     return times
@@ -60,10 +62,6 @@ def _cache_entry(file: TaskFile) -> tuple[str, object]:
 
 
 def _ask_git(workspace: Workspace, file: TaskFile) -> dict[str, float]:
-    from workspace_todo.system.git.blame import line_times
-    from workspace_todo.system.git.history import tracked_file
-    from workspace_todo.system.git.run import GitFailed, GitHung
-
     times: dict[str, float] = {}
     for path in dict.fromkeys(task.file or file.path for task in file.active):
         tasks = [task for task in file.active if (task.file or file.path) == path]

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from workspace_todo.errors import WtodoError
 from workspace_todo.model import Task
+from workspace_todo.sessions.activity import SessionRecord
+from workspace_todo.sessions.focus.lead import edited_repo, read_repo
 from workspace_todo.sessions.state import Session, all_sessions
 from workspace_todo.system import clock
 from workspace_todo.tasks.claims import claimed_tasks, is_stale
@@ -65,9 +67,6 @@ def _by_claims(held: Held) -> Iterator[Worker]:
 
 
 def _in_session(board: Board, session: Session, held: Held) -> list[Worker]:
-    from workspace_todo.sessions.activity import SessionRecord
-    from workspace_todo.sessions.focus.lead import edited_repo, read_repo
-
     state, record, status = session.read(), SessionRecord(session), session.gate.stat(session.file)
     silence = max(time.time() - max(status.st_mtime if status else 0.0, record.last_edited()), 0.0)
     found = [worker._replace(running=True, silent_for=min(silence, worker.silent_for)) for worker in _by_claims(held)]

@@ -1,5 +1,6 @@
 """The committed versions of a checkout's files. Paths are relative to the checkout."""
 
+import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -205,8 +206,6 @@ def is_absent(blob: str) -> bool:
 
 def object_id(kind: str, data: bytes, *, like: str) -> str:
     """The hash that git would give it, in a repo that has the hash `like`."""
-    import hashlib
-
     algorithm = "sha256" if len(like) == 64 else "sha1"
     return hashlib.new(algorithm, b"%b %d\0%b" % (kind.encode(), len(data), data)).hexdigest()
 

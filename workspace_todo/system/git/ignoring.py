@@ -1,7 +1,5 @@
 """Whether git ignores a file. Hooks may ask this, so git's answer is cached until a file of rules changes."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

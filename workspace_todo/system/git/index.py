@@ -3,9 +3,8 @@
 Hooks ask this, so git's answer is cached until the index changes.
 """
 
-from __future__ import annotations
-
 import os
+from unicodedata import normalize
 
 from workspace_todo.errors import Refused, WtodoError
 from workspace_todo.system.git.checkouts import checkout_above, git_folder_of
@@ -86,6 +85,4 @@ def _folded(name: str) -> str:
     """Some file systems ignore letter case and Unicode form, so `.WTODO` in a clone may be our `.wtodo`."""
     if name.isascii():
         return name.lower()
-    from unicodedata import normalize
-
     return normalize("NFC", name).casefold()

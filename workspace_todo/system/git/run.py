@@ -13,6 +13,7 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from threading import Timer
 from typing import IO, Any, NamedTuple
 
 from workspace_todo.errors import Refused, WtodoError
@@ -107,8 +108,6 @@ def call_git(
 @contextmanager
 def git_output(folder: str, *arguments: str, timeout: float, worst_status: int = 0) -> Iterator[IO[bytes]]:
     """For a caller that may want only the start of a long output. It closes the stream once it has enough."""
-    from threading import Timer
-
     with git_process(folder, *arguments, attended=False) as process:
         assert process.stdout and process.stderr
         alarm = Timer(timeout, _stop_if_running, [process])

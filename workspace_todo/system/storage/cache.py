@@ -8,18 +8,16 @@ A clone can bring entries too, and `marshal` is not safe on a stranger's bytes. 
 inode and change time of the folder's `.gitignore`. The system sets both, and no clone, copy or archive can choose them.
 """
 
-from __future__ import annotations
-
 import marshal
 import os
 import sys
 import zlib
 from collections.abc import Iterable
 from functools import cache
+from typing import Any, NamedTuple
 
 import workspace_todo
 from workspace_todo.errors import WtodoError
-from workspace_todo.startup import Any, NamedTuple
 from workspace_todo.system.storage.state import gate_to, hide_from_git
 from workspace_todo.system.storage.versions import Version, confirmed
 

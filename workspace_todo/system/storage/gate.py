@@ -4,17 +4,13 @@ A clone can put anything at any of their paths. So the gate follows no link, ope
 reads, and stays inside its folder. Hooks import this.
 """
 
-from __future__ import annotations
-
 import os
 import stat
+from contextlib import AbstractContextManager
+from typing import NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.startup import TYPE_CHECKING, NamedTuple
 from workspace_todo.system.storage import files
-
-if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
 
 DEFAULT_LIMIT = 8 * 1024 * 1024
 

@@ -1,12 +1,10 @@
 """The `.wtodo/` folder: which parts may be committed, and which stay on this machine."""
 
-from __future__ import annotations
-
 import os
 import zlib
+from typing import NamedTuple
 
 from workspace_todo.errors import Refused, WtodoError
-from workspace_todo.startup import NamedTuple
 from workspace_todo.system.storage.gate import Gate
 
 STATE_NAME = ".wtodo"

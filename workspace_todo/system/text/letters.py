@@ -1,6 +1,7 @@
 """Words in any script: which characters belong to one, and when two spellings are the same."""
 
 import re
+from unicodedata import category, normalize
 
 # They stand inside words in Persian, the Indic scripts, Catalan, Japanese, Tibetan and Hebrew.
 _JOINERS = "\u200c\u200d\u00b7\u30fb\u0f0b\u05be\u05f3\u05f4"
@@ -27,8 +28,6 @@ def composed(text: str) -> str:
     """With `é` as one character, whether it was typed as one or as two."""
     if text.isascii():
         return text
-    from unicodedata import normalize
-
     return normalize("NFC", text)
 
 
@@ -36,8 +35,6 @@ def folded(text: str) -> str:
     """For comparing: letter case, Unicode form and character width make no difference."""
     if text.isascii():
         return text.lower()
-    from unicodedata import normalize
-
     # The Turkish İ folds to an i with a second dot, which nobody types.
     return normalize("NFKC", normalize("NFKC", text).casefold()).replace("i\u0307", "i")
 
@@ -48,8 +45,6 @@ def section_title(typed: str) -> str:
 
 
 def _with_stand_ins(run: re.Match[str]) -> str:
-    from unicodedata import category
-
     for length, character in enumerate(run[0]):
         is_mark = category(character).startswith("M") and character not in _EMOJI_MARKS
         if not is_mark and character not in _JOINERS:

@@ -2,6 +2,12 @@
 
 from datetime import date
 
+from workspace_todo.formats.forms.writing.headings import HeadingWriter
+from workspace_todo.formats.forms.writing.marked import MarkedWriter
+from workspace_todo.formats.forms.writing.org import OrgWriter
+from workspace_todo.formats.forms.writing.plans import PlanWriter
+from workspace_todo.formats.forms.writing.rows import RowWriter
+from workspace_todo.formats.forms.writing.todotxt import TodoTxtWriter
 from workspace_todo.formats.forms.writing.writer import TaskWriter
 from workspace_todo.formats.todofile.blocks import Form
 from workspace_todo.formats.todofile.draft import Draft
@@ -15,26 +21,14 @@ def writer_for(draft: Draft, task: Task | None, today: date) -> TaskWriter:
         case Form.BULLET | Form.LINE if not document.is_boxless:
             return TaskWriter(draft, today)
         case Form.BULLET | Form.LINE:
-            from workspace_todo.formats.forms.writing.marked import MarkedWriter
-
             return MarkedWriter(draft, today)
         case Form.HEADING:
-            from workspace_todo.formats.forms.writing.headings import HeadingWriter
-
             return HeadingWriter(draft, today)
         case Form.ROW:
-            from workspace_todo.formats.forms.writing.rows import RowWriter
-
             return RowWriter(draft, today)
         case Form.TODO_TXT:
-            from workspace_todo.formats.forms.writing.todotxt import TodoTxtWriter
-
             return TodoTxtWriter(draft, today)
         case Form.ORG:
-            from workspace_todo.formats.forms.writing.org import OrgWriter
-
             return OrgWriter(draft, today)
         case _:
-            from workspace_todo.formats.forms.writing.plans import PlanWriter
-
             return PlanWriter(draft, today)

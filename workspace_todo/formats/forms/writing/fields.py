@@ -6,6 +6,7 @@ from workspace_todo.formats.forms.writing.writer import Issued
 from workspace_todo.formats.todofile.dates import parse_date
 from workspace_todo.formats.todofile.fields import read_field
 from workspace_todo.formats.todofile.outline import Outline
+from workspace_todo.formats.todofile.recurrence import read_rule
 from workspace_todo.model import PRIORITY_TAGS, Task, split_id
 
 
@@ -40,8 +41,6 @@ def fields_of(outline: Outline) -> TaskFields:
 def _is_written_anew(name: str, original: Task) -> bool:
     """A defer date, and a rule that wtodo can follow, are set in the form's own way once the task has arrived."""
     if name == "every":
-        from workspace_todo.formats.todofile.recurrence import read_rule
-
         return bool(original.every and read_rule(original.every))
     return name == "defer" and original.defer is not None
 

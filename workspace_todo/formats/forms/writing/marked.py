@@ -3,19 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from workspace_todo.formats.forms.cells import with_value
 from workspace_todo.formats.forms.status import restyled
 from workspace_todo.formats.forms.writing.writer import Issued, TaskWriter
 from workspace_todo.formats.todofile.blocks import Form, ListItem
 from workspace_todo.formats.todofile.items import closing_strike
+from workspace_todo.formats.todofile.outline import Outline
 from workspace_todo.formats.todofile.states import set_state
 from workspace_todo.formats.todofile.title_lines import TitleLines
 from workspace_todo.model import DELETED, IN_PROGRESS, UNFINISHED, State, Task
-
-if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.outline import Outline
 
 BEFORE, AFTER, APART = "before", "after", "apart"
 """Where a mark stands in relation to the title. One that is apart is in a cell or a field of its own."""

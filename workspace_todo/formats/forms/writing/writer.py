@@ -2,18 +2,27 @@
 
 from collections.abc import Callable
 from datetime import date, timedelta
-from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Refused
 from workspace_todo.formats.todofile import details
 from workspace_todo.formats.todofile.blocks import Form, ListItem
 from workspace_todo.formats.todofile.draft import Draft
+from workspace_todo.formats.todofile.lift import outline_of
+from workspace_todo.formats.todofile.links import add_links, replace_links
+from workspace_todo.formats.todofile.outline import Outline, write_outlines
+from workspace_todo.formats.todofile.recurrence import Recurrence
 from workspace_todo.formats.todofile.states import set_state
+from workspace_todo.formats.todofile.values import (
+    change_tags,
+    set_defer,
+    set_due,
+    set_every,
+    set_owner,
+    set_priority,
+    set_title,
+    shift_dates,
+)
 from workspace_todo.model import State, Task
-
-if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.outline import Outline
-    from workspace_todo.formats.todofile.recurrence import Recurrence
 
 Issued = Callable[[str], int]
 """The highest number that was ever used in a series of ids. See `split_id`."""
@@ -47,39 +56,25 @@ class TaskWriter:
         return False
 
     def set_title(self, task: Task, title: str) -> None:
-        from workspace_todo.formats.todofile.values import set_title
-
         set_title(self.draft, task, title)
 
     def change_tags(self, task: Task, add: list[str], remove: list[str]) -> None:
-        from workspace_todo.formats.todofile.values import change_tags
-
         change_tags(self.draft, task, add, remove)
 
     def set_priority(self, task: Task, priority: int | None) -> None:
-        from workspace_todo.formats.todofile.values import set_priority
-
         set_priority(self.draft, task, priority)
 
     def set_due(self, task: Task, due: str | None) -> None:
-        from workspace_todo.formats.todofile.values import set_due
-
         set_due(self.draft, task, due)
 
     def set_defer(self, task: Task, day: str | None) -> None:
-        from workspace_todo.formats.todofile.values import set_defer
-
         set_defer(self.draft, task, day)
 
-    def set_every(self, task: Task, rule: "Recurrence | None") -> None:
-        from workspace_todo.formats.todofile.values import set_every
-
+    def set_every(self, task: Task, rule: Recurrence | None) -> None:
         set_every(self.draft, task, rule)
 
     def shift_dates(self, task: Task, by: timedelta) -> None:
         if self.item(task).form in (Form.BULLET, Form.LINE, Form.HEADING):
-            from workspace_todo.formats.todofile.values import shift_dates
-
             shift_dates(self.draft, task, by, self.today)
             return
         token = self.draft.token(task)
@@ -89,8 +84,6 @@ class TaskWriter:
                 self.draft.settle()
 
     def set_owner(self, task: Task, owner: str | None) -> None:
-        from workspace_todo.formats.todofile.values import set_owner
-
         set_owner(self.draft, task, owner)
 
     def add_notes(self, task: Task, notes: list[str]) -> None:
@@ -107,23 +100,15 @@ class TaskWriter:
 
     def add_links(self, links: list[tuple[Task, str, str]]) -> None:
         """Each is a task, a kind and a target."""
-        from workspace_todo.formats.todofile.links import add_links
-
         add_links(self.draft, links)
 
     def replace_links(self, task: Task, kind: str, changes: dict[str, str | None]) -> None:
-        from workspace_todo.formats.todofile.links import replace_links
-
         replace_links(self.draft, task, kind, changes)
 
-    def outline_of(self, task: Task, unwanted: Callable[[str, str], bool] = lambda *_: False) -> "Outline":
+    def outline_of(self, task: Task, unwanted: Callable[[str, str], bool] = lambda *_: False) -> Outline:
         """The task and all under it, for another file. `unwanted` says which fields stay behind."""
-        from workspace_todo.formats.todofile.lift import outline_of
-
         return outline_of(self.draft.document, self.draft.texts(), task, unwanted)
 
     def add(self, outlines: list["Outline"], parent: Task | None, issued: Issued, section: str | None = None) -> None:
         """In the section that was asked for, or else in a neutral one. Gives each outline its token, and settles."""
-        from workspace_todo.formats.todofile.outline import write_outlines
-
         write_outlines(self.draft, outlines, parent, issued, self.today, section)
