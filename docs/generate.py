@@ -25,7 +25,7 @@ from workspace_todo.output.terminal import show_page
 from workspace_todo.output.views.status import status_of
 from workspace_todo.system import clock
 from workspace_todo.tasks.query import Filters
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.tui.app import BoardApp
 from workspace_todo.tui.snapshot import ALL, load_snapshot
 from workspace_todo.workspace.actor import Actor, default_agent
@@ -65,7 +65,7 @@ def _sections(ctx: click.Context) -> Iterator[str]:
 
 def status_picture() -> str:
     with _demo() as context:
-        page = status_of(Board(context), context.workspace.repos).page()
+        page = status_of(TaskSet(context), context.workspace.repos).page()
     console = _recorder(88)
     show_page(page, console)
     return console.export_svg(title="wtodo status", theme=MONOKAI, code_format=SVG, unique_id="status")

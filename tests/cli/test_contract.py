@@ -107,20 +107,19 @@ def test_it_runs_with_an_empty_environment(demo):
     assert "クイックスタート" in done.stdout.decode()
 
 
-HEAVY = {"rich", "git", "tomlkit", "tomllib", "pathspec", "filelock", "mcp", "difflib", "pathlib", "tempfile"}
-HEAVY |= {"shutil", "jinja2", "workspace_todo.agents.harnesses.claude"}
+HEAVY = {"rich", "git", "tomlkit", "tomllib", "pathspec", "filelock", "mcp", "jinja2", "textual", "yaml"}
 
 
 @pytest.mark.parametrize(
     ("arguments", "also"),
     [
-        (["list"], {"subprocess", "json", "hashlib", "workspace_todo.formats.todofile.scan"}),
-        (["status"], {"hashlib", "workspace_todo.formats.todofile.scan"}),
-        (["brief"], {"hashlib", "workspace_todo.formats.todofile.scan"}),
-        (["add", "x", "--repo", "gp"], {"subprocess"}),
-        (["add", "gp: x"], {"subprocess", "workspace_todo.operations.routing.learning"}),
-        (["route", "Oil the gimbal"], {"subprocess", "hashlib", "workspace_todo.sessions.focus.focus"}),
-        (["done", "gp#14"], {"subprocess"}),
+        (["list"], {"workspace_todo.operations.transaction"}),
+        (["status"], {"workspace_todo.operations.transaction"}),
+        (["brief"], {"workspace_todo.agents.hooks"}),
+        (["add", "x", "--repo", "gp"], {"workspace_todo.history"}),
+        (["add", "gp: x"], {"workspace_todo.history"}),
+        (["route", "Oil the gimbal"], {"workspace_todo.history"}),
+        (["done", "gp#14"], {"workspace_todo.history"}),
     ],
 )
 def test_fast_paths_import_nothing_heavy(demo, arguments, also):

@@ -28,7 +28,7 @@ with atheris.instrument_imports(include=["workspace_todo"]):
     from workspace_todo.formats.todofile.states import set_state
     from workspace_todo.system.text.encoding import split_lines
     from workspace_todo.tasks.refs import repo_or_task
-    from workspace_todo.tasks.task_set import Board
+    from workspace_todo.tasks.task_set import TaskSet
     from workspace_todo.workspace.actor import Actor
     from workspace_todo.workspace.load import open_context
 
@@ -90,11 +90,11 @@ def scanner(data):
 
 
 def refs(data):
-    board = Board(open_context(Actor("robin"), str(ROOT)))
+    task_set = TaskSet(open_context(Actor("robin"), str(ROOT)))
     typed = spell(data)
-    board.dependencies.target("r", typed)
-    found = repo_or_task(board, typed)
-    assert repo_or_task(board, getattr(found, "ref", None) or found.name) is found
+    task_set.dependencies.target("r", typed)
+    found = repo_or_task(task_set, typed)
+    assert repo_or_task(task_set, getattr(found, "ref", None) or found.name) is found
 
 
 def working_file(data):

@@ -2,7 +2,7 @@ from tests.support import warnings_of
 from workspace_todo.operations.renumber import repair_duplicate_ids
 from workspace_todo.operations.transaction.apply import apply
 from workspace_todo.output.doctor.renumbered import links_to_renumbered
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 DOUBLED = """\
 - [ ] **#8** first
@@ -70,7 +70,7 @@ def test_a_file_with_conflict_markers_is_left_and_stops_no_other(space):
     outcome = repair(space)
     assert [task.ref for task in outcome.tasks] == ["app#1.2"]
     assert space.text("marked") == marked
-    assert [repo for repo, _ in outcome.board.context.warnings] == ["marked"]
+    assert [repo for repo, _ in outcome.task_set.context.warnings] == ["marked"]
 
 
 def test_other_repos_links_to_the_old_id_are_flagged(space):
@@ -80,7 +80,7 @@ def test_other_repos_links_to_the_old_id_are_flagged(space):
     )
     links = ["a#8", "app#8.1", "app#8.2", "app#9", "app#80"]
     space.repo("lib", "".join(f"- [ ] **#{n}** t\n  > depends-on: {link}\n" for n, link in enumerate(links, 1)))
-    findings = links_to_renumbered(Board(space.context()))
+    findings = links_to_renumbered(TaskSet(space.context()))
     assert [(finding.repo, finding.line, finding.message.split()[-1]) for finding in findings] == [
         ("lib", 1, "app#9"),
         ("lib", 3, "app#9.1"),

@@ -5,7 +5,7 @@ import pytest
 from tests.support import snapshot, warnings_of
 from workspace_todo.operations.transaction.apply import apply
 from workspace_todo.operations.triage import carry_out, propose
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 INBOX = """\
 - [ ] **#1** Charge the gopro
@@ -102,7 +102,7 @@ def test_a_move_that_a_file_refuses_holds_up_no_other(inbox):
 
 def test_a_task_that_changed_since_the_proposal_is_left(inbox):
     context = inbox.context()
-    proposals = propose(Board(context))
+    proposals = propose(TaskSet(context))
     inbox.write("workspace", INBOX.replace("Charge the gopro", "Water the plants"))
     outcome = apply(context, lambda change: carry_out(change, proposals))
     assert [task.ref for task in outcome.tasks] == ["pi-infra#2"]

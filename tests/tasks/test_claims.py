@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import commit_all, git
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 
 @pytest.fixture
@@ -60,4 +60,4 @@ def test_the_order_of_events_does_not_depend_on_the_clock(space, api, set_clock,
     space.ok("undo")
     for moment in ("2026-03-01T10:00", "2026-06-01T10:00"):
         set_clock(moment)
-        assert Board(space.context()).ledger.claims["api#1"].agent == "bob"
+        assert TaskSet(space.context()).ledger.claims["api#1"].agent == "bob"

@@ -2,15 +2,15 @@ import pytest
 
 from tests.support import git
 from workspace_todo.sessions.focus.focus import find_focus
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.context import Context
 
 
 def looked_at(space):
-    board = Board(space.context())
-    board.files()
-    assert board.ledger.claims == {}
-    return board
+    task_set = TaskSet(space.context())
+    task_set.files()
+    assert task_set.ledger.claims == {}
+    return task_set
 
 
 CHANGES = {
@@ -28,20 +28,20 @@ CHANGES = {
 def test_a_board_knows_when_it_is_stale(space, change):
     space.repo("api", "- [ ] **#1** Ship\n")
     space.repo("web")
-    board = looked_at(space)
+    task_set = looked_at(space)
     space.ok("list")
     (space.root / "api/main.py").write_text("no task")
-    assert not board.is_stale()
+    assert not task_set.is_stale()
     CHANGES[change](space)
-    assert board.is_stale()
+    assert task_set.is_stale()
 
 
 def test_following_work_into_a_worktree_changes_no_other_view(space, tmp_path):
     git(space.repo("api", "- [ ] **#1** Ship\n", git=True), "worktree", "add", "-q", str(tmp_path / "side"))
     space.ok("-w", space.root, "start", "api#1", "--session", "s", cwd=tmp_path / "side")
     context = space.context("s")
-    focus = find_focus(Board(context))
-    assert focus.board.workspace.repo("api").path == str(tmp_path / "side")
+    focus = find_focus(TaskSet(context))
+    assert focus.task_set.workspace.repo("api").path == str(tmp_path / "side")
     assert context.workspace.repo("api").path == str(space.root / "api")
     with pytest.raises(AttributeError):
         context.workspace.repo("api").path = "elsewhere"
@@ -50,5 +50,5 @@ def test_following_work_into_a_worktree_changes_no_other_view(space, tmp_path):
 def test_each_request_has_its_own_warnings(space):
     space.repo("api", b"\0")
     first = space.context()
-    Board(first).files()
+    TaskSet(first).files()
     assert (len(first.warnings), Context(first.workspace, first.cwd, first.actor).warnings) == (1, {})

@@ -16,7 +16,7 @@ from workspace_todo.output.data import answer_json
 from workspace_todo.output.page import Page, printable
 from workspace_todo.output.plain import plain_text, wrapped_at_spaces
 from workspace_todo.output.views.view import View
-from workspace_todo.tasks.task_set import Board, open_board
+from workspace_todo.tasks.task_set import TaskSet, open_task_set
 from workspace_todo.workspace.actor import Actor, default_agent, session_in_environment
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import open_context
@@ -51,8 +51,8 @@ class App:
         return self.context.workspace
 
     @cached_property
-    def board(self) -> Board:
-        return open_board(self.context)
+    def task_set(self) -> TaskSet:
+        return open_task_set(self.context)
 
     @cached_property
     def actor(self) -> Actor:

@@ -41,15 +41,15 @@ def complete_finished(ctx: click.Context, _: click.Parameter, typed: str) -> lis
 def _refs(ctx: click.Context, typed: str, fits: Callable[[Task], bool]) -> list["CompletionItem"]:
     name, has_key, key = typed.partition("#")
     try:
-        board = ctx.ensure_object(App).board
-        repos = [board.context.repo(name)] if has_key else board.workspace.repos
+        task_set = ctx.ensure_object(App).task_set
+        repos = [task_set.context.repo(name)] if has_key else task_set.workspace.repos
     except WtodoError:
         return []
     repos = [repo for repo in repos if has_key or repo.name.casefold().startswith(name.casefold())]
     if len(repos) > 1:
         return [CompletionItem(f"{repo.name}#") for repo in repos]
-    files = [file for repo in repos for file in board.files_of(repo)]
-    files += board.comments_in(repos) if key.startswith(f"{COMMENTS}/") else []
+    files = [file for repo in repos for file in task_set.files_of(repo)]
+    files += task_set.comments_in(repos) if key.startswith(f"{COMMENTS}/") else []
 
     def prefix_of(file: TaskFile) -> str:
         return f"{name if has_key else file.repo.name}#"
@@ -77,11 +77,11 @@ def _refs(ctx: click.Context, typed: str, fits: Callable[[Task], bool]) -> list[
 
 def complete_source(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
     try:
-        board = ctx.ensure_object(App).board
-        repos = [board.context.repo(name) for name in ctx.params.get("repos") or ()] or board.workspace.repos
+        task_set = ctx.ensure_object(App).task_set
+        repos = [task_set.context.repo(name) for name in ctx.params.get("repos") or ()] or task_set.workspace.repos
     except WtodoError:
         return []
-    sources = [file.source for repo in repos for file in board.files_of(repo)]
+    sources = [file.source for repo in repos for file in task_set.files_of(repo)]
     names = {MAIN, COMMENTS, *(source.name for source in sources), *(source.kind for source in sources)}
     return sorted(name for name in names if name and name.casefold().startswith(typed.casefold()))[:_MOST_COMPLETIONS]
 
@@ -92,10 +92,10 @@ def complete_repo_or_ref(ctx: click.Context, parameter: click.Parameter, typed: 
 
 def complete_tag(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
     try:
-        board = ctx.ensure_object(App).board
-        repos = [board.context.repo(name) for name in ctx.params.get("repos") or ()] or board.workspace.repos
+        task_set = ctx.ensure_object(App).task_set
+        repos = [task_set.context.repo(name) for name in ctx.params.get("repos") or ()] or task_set.workspace.repos
     except WtodoError:
         return []
-    tags = {tag for repo in repos for task in board.tasks_of(repo) for tag in task.tags}
+    tags = {tag for repo in repos for task in task_set.tasks_of(repo) for tag in task.tags}
     tags -= {*STATE_TAGS, *PRIORITY_TAGS}
     return sorted(printable(tag) for tag in tags if tag.casefold().startswith(typed.casefold()))[:_MOST_COMPLETIONS]

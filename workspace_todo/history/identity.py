@@ -11,22 +11,22 @@ from typing import NamedTuple
 
 from workspace_todo.history.model import CLOCK_SLACK, HistoryEntry, TaskHistory, TaskName, place_of
 from workspace_todo.model import UNFINISHED, Action, Ref, Task
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 
 class CurrentTasks:
     """The tasks as they are now, the pruned ones too."""
 
-    def __init__(self, board: Board) -> None:
-        self._board = board
+    def __init__(self, task_set: TaskSet) -> None:
+        self._task_set = task_set
         self._by_title: dict[str, dict[str, list[Task]]] = {}
 
     def at(self, ref: Ref) -> Iterator[Task]:
         """The one in its file first."""
-        if task := self._board.at(ref):
+        if task := self._task_set.at(ref):
             yield task
-        if repo := self._board.workspace.find_repo(ref.repo):
-            yield from (file.by_key[ref.key] for file in self._board.pruned_files(repo) if ref.key in file.by_key)
+        if repo := self._task_set.workspace.find_repo(ref.repo):
+            yield from (file.by_key[ref.key] for file in self._task_set.pruned_files(repo) if ref.key in file.by_key)
 
     def named(self, name: TaskName) -> Task | None:
         return next((task for task in self.at(name.ref) if task.title == name.title), None)
@@ -34,8 +34,8 @@ class CurrentTasks:
     def titled(self, repo_name: str, title: str) -> list[Task]:
         if repo_name not in self._by_title:
             by_title = self._by_title[repo_name] = {}
-            if repo := self._board.workspace.find_repo(repo_name):
-                for file in [*self._board.files_of(repo), *self._board.pruned_files(repo)]:
+            if repo := self._task_set.workspace.find_repo(repo_name):
+                for file in [*self._task_set.files_of(repo), *self._task_set.pruned_files(repo)]:
                     for task in file.tasks:
                         by_title.setdefault(task.title, []).append(task)
         return self._by_title[repo_name].get(title, [])

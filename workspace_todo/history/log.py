@@ -12,7 +12,7 @@ from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.model import Action, Ref, Task
 from workspace_todo.tasks.query import check_source_names
 from workspace_todo.tasks.refs import repo_or_task, split_ref
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 from workspace_todo.workspace.parallel import in_parallel
 from workspace_todo.workspace.progress import ProgressMeter
@@ -40,47 +40,47 @@ class Log(NamedTuple):
     """Whether the limit left some out."""
 
 
-def log_of(board: Board, typed: str, query: LogQuery) -> Log:
+def log_of(task_set: TaskSet, typed: str, query: LogQuery) -> Log:
     """For a repo's name or a ref, which may be that of a task that has left its file."""
     try:
-        found = repo_or_task(board, typed)
+        found = repo_or_task(task_set, typed)
     except NotFound:
-        if log := _log_of_lost_task(board, typed, query):
+        if log := _log_of_lost_task(task_set, typed, query):
             return log
         raise
     if isinstance(found, Repo):
-        return log_of_repos(board, [found], query)
-    return _log_of_task(board, found, query)
+        return log_of_repos(task_set, [found], query)
+    return _log_of_task(task_set, found, query)
 
 
-def log_of_repos(board: Board, repos: list[Repo], query: LogQuery) -> Log:
+def log_of_repos(task_set: TaskSet, repos: list[Repo], query: LogQuery) -> Log:
     names = {repo.name for repo in repos}
-    return _read(board, repos, query, lambda row: row.entry.repo in names or row.entry.old_name.ref.repo in names)
+    return _read(task_set, repos, query, lambda row: row.entry.repo in names or row.entry.old_name.ref.repo in names)
 
 
-def _log_of_task(board: Board, task: Task, query: LogQuery) -> Log:
+def _log_of_task(task_set: TaskSet, task: Task, query: LogQuery) -> Log:
     """With its subtasks, and followed back through each source that it was moved from."""
-    family, homes = set(board.family(task)), {place_of(task.ref)}
+    family, homes = set(task_set.family(task)), {place_of(task.ref)}
     while True:
         names = {repo for repo, _ in homes}
-        repos = [repo for repo in board.workspace.repos if repo.name in names]
-        log = _read(board, repos, query, lambda row: row.history.task in family, homes)
-        if not (earlier := _earlier_homes(board, task, log, homes)):
+        repos = [repo for repo in task_set.workspace.repos if repo.name in names]
+        log = _read(task_set, repos, query, lambda row: row.history.task in family, homes)
+        if not (earlier := _earlier_homes(task_set, task, log, homes)):
             return log
         homes |= earlier
 
 
-def _log_of_lost_task(board: Board, typed: str, query: LogQuery) -> Log | None:
+def _log_of_lost_task(task_set: TaskSet, typed: str, query: LogQuery) -> Log | None:
     name, key = split_ref(typed)
-    repo = board.context.repo(name) if name else board.context.here()
+    repo = task_set.context.repo(name) if name else task_set.context.here()
     if repo is None:
         return None
     ref = Ref.of(repo.name, key)
-    log = _read(board, [repo], query, lambda row: any(name.ref == ref for name in row.history.names))
+    log = _read(task_set, [repo], query, lambda row: any(name.ref == ref for name in row.history.names))
     return log if log.rows or log.more else None
 
 
-def _earlier_homes(board: Board, task: Task, log: Log, known: set[Place]) -> set[Place]:
+def _earlier_homes(task_set: TaskSet, task: Task, log: Log, known: set[Place]) -> set[Place]:
     """The sources that the log says it came from. Failing that, those that lost a task of its title when it arrived."""
     rows = [row for row in log.rows if row.history.task is task]
     if not rows:
@@ -95,25 +95,29 @@ def _earlier_homes(board: Board, task: Task, log: Log, known: set[Place]) -> set
         around = repo.read(arrival.time - MOVE_WITHIN, arrival.time + MOVE_WITHIN)
         return [entry for entry in around if entry.action is Action.REMOVE and entry.title == arrival.title]
 
-    by_repo = in_parallel(removals_in, open_histories(board, board.workspace.repos))
+    by_repo = in_parallel(removals_in, open_histories(task_set, task_set.workspace.repos))
     return {removal.place for removals in by_repo for removal in removals} - known
 
 
 def _read(
-    board: Board, repos: list[Repo], query: LogQuery, wanted: Callable[[LogRow], bool], only: set[Place] | None = None
+    task_set: TaskSet,
+    repos: list[Repo],
+    query: LogQuery,
+    wanted: Callable[[LogRow], bool],
+    only: set[Place] | None = None,
 ) -> Log:
-    check_source_names(board, repos, query.sources)
-    board.files(repos)  # before the meter starts its thread, which would keep a first reading to one core
-    with ProgressMeter(board.context, "Reading the history"):
-        return _read_back(board, repos, query, wanted, only)
+    check_source_names(task_set, repos, query.sources)
+    task_set.files(repos)  # before the meter starts its thread, which would keep a first reading to one core
+    with ProgressMeter(task_set.context, "Reading the history"):
+        return _read_back(task_set, repos, query, wanted, only)
 
 
 def _read_back(
-    board: Board, repos: list[Repo], query: LogQuery, wanted: Callable[[LogRow], bool], only: set[Place] | None
+    task_set: TaskSet, repos: list[Repo], query: LogQuery, wanted: Callable[[LogRow], bool], only: set[Place] | None
 ) -> Log:
     """Reads further and further back until the limit is filled, so a long history costs nothing until asked for."""
     since, limit, sources = query
-    reader = HistoryReader(board, open_histories(board, repos))
+    reader = HistoryReader(task_set, open_histories(task_set, repos))
     if only:
         for history in reader.repos:
             history.only_sources = {source_with(name, history.files) for repo, name in only if repo == history.name}
@@ -135,7 +139,7 @@ def _read_back(
     rows.sort(key=lambda row: row.entry.time)
     rows.reverse()
     shown = rows[:limit]
-    warn_of_gaps(board.context, reader.repos, shown[-1].entry.time if is_filled and shown else since)
+    warn_of_gaps(task_set.context, reader.repos, shown[-1].entry.time if is_filled and shown else since)
     return Log(shown, is_filled)
 
 

@@ -12,7 +12,7 @@ from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.history import GitCheckout, tracked_file
 from workspace_todo.system.storage.files import is_within
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.git_survey import GitSurvey
 from workspace_todo.workspace.model import Repo
 from workspace_todo.workspace.parallel import in_parallel_with_progress
@@ -29,19 +29,19 @@ class Whereabouts(NamedTuple):
     """Relative to its checkout."""
 
 
-def open_histories(board: Board, repos: list[Repo]) -> list[RepoHistory]:
-    return histories_at(board, locate(board, repos))
+def open_histories(task_set: TaskSet, repos: list[Repo]) -> list[RepoHistory]:
+    return histories_at(task_set, locate(task_set, repos))
 
 
-def locate(board: Board, repos: list[Repo]) -> list[Whereabouts]:
-    timeout = board.workspace.git_timeout
-    mains = [board.sources(repo)[0] for repo in repos if os.path.isdir(repo.path)]
+def locate(task_set: TaskSet, repos: list[Repo]) -> list[Whereabouts]:
+    timeout = task_set.workspace.git_timeout
+    mains = [task_set.sources(repo)[0] for repo in repos if os.path.isdir(repo.path)]
     homes = {main.repo: top for main in mains if (top := checkout_above(os.path.realpath(main.repo.path)))}
     # The history of a file that may not be read would tell what it holds.
     readable = (main for main in mains if is_in_place(main, main.path))
     tracked = {main.repo: file for main in readable if (file := tracked_file(main.path, timeout))}
     linked = {repo: file.checkout.path for repo, file in tracked.items() if file.checkout.path not in homes.values()}
-    branches = _branches(board, homes) | _branches(board, linked)
+    branches = _branches(task_set, homes) | _branches(task_set, linked)
     found = []
     for repo in repos:
         home, file = branches.get(homes.get(repo, "")), tracked.get(repo)
@@ -50,26 +50,26 @@ def locate(board: Board, repos: list[Repo]) -> list[Whereabouts]:
     return found
 
 
-def histories_at(board: Board, places: list[Whereabouts]) -> list[RepoHistory]:
-    owners = owners_of_files(board, [place.repo for place in places])
+def histories_at(task_set: TaskSet, places: list[Whereabouts]) -> list[RepoHistory]:
+    owners = owners_of_files(task_set, [place.repo for place in places])
     histories = []
     for place in places:
-        sources = board.sources(place.repo)
-        files = [board.read(source) for source in sources if owners[source.real_path] is source]
+        sources = task_set.sources(place.repo)
+        files = [task_set.read(source) for source in sources if owners[source.real_path] is source]
         histories.append(RepoHistory(place.repo, files, place.home or place.of_main_file, _listings(place, files)))
-    in_parallel_with_progress(board.context, "Listing commits", RepoHistory.open, histories)
+    in_parallel_with_progress(task_set.context, "Listing commits", RepoHistory.open, histories)
     return histories
 
 
-def _branches(board: Board, checkouts: dict[Repo, str]) -> dict[str, Branch]:
+def _branches(task_set: TaskSet, checkouts: dict[Repo, str]) -> dict[str, Branch]:
     """By checkout. A member may be a folder of a larger one, and several may share one."""
     first_members: dict[str, Repo] = {}
     for repo, top in checkouts.items():
         first_members.setdefault(top, Repo(repo.name, top, top))
-    asking = GitSurvey(board.context, list(first_members.values()))
+    asking = GitSurvey(task_set.context, list(first_members.values()))
     for repo in checkouts:
-        board.files_of(repo)  # while git works
-    states, timeout = asking.states(), board.workspace.git_timeout
+        task_set.files_of(repo)  # while git works
+    states, timeout = asking.states(), task_set.workspace.git_timeout
     return {
         top: Branch(GitCheckout(top, timeout), states[member.name])
         for top, member in first_members.items()

@@ -14,7 +14,7 @@ from workspace_todo.model import Action, Ref
 from workspace_todo.sources.source import Source
 from workspace_todo.tasks.events import Event, read_events
 from workspace_todo.tasks.query import in_sources
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.forking import fill_the_cache
 from workspace_todo.workspace.model import Repo
 from workspace_todo.workspace.parallel import in_parallel, in_parallel_with_progress
@@ -23,12 +23,12 @@ _REPOS_WORTH_MORE_CORES = 8
 
 
 class HistoryReader:
-    def __init__(self, board: Board, repos: list[RepoHistory]) -> None:
-        self.board = board
+    def __init__(self, task_set: TaskSet, repos: list[RepoHistory]) -> None:
+        self.task_set = task_set
         self.repos = repos
-        self.events = read_events(board.context)
-        self._current = CurrentTasks(board)
-        self._present = PresentRefs(board, [history.repo for history in repos])
+        self.events = read_events(task_set.context)
+        self._current = CurrentTasks(task_set)
+        self._present = PresentRefs(task_set, [history.repo for history in repos])
         self._other_repos: dict[str, RepoHistory] = {}
 
     def read(self, since: dict[RepoHistory, float], also_observed: Sequence[HistoryEntry] = ()) -> list[TaskHistory]:
@@ -67,7 +67,7 @@ class HistoryReader:
     def _read_ahead(self, starts: dict[RepoHistory, float]) -> None:
         """Scanning many repos' old versions is most of a first report, so it is shared among the cores."""
         new = [repo for repo in starts if any(listing.is_new for listing in repo.listings)]
-        if self.board.workspace.cache.folder and len(new) >= _REPOS_WORTH_MORE_CORES:
+        if self.task_set.workspace.cache.folder and len(new) >= _REPOS_WORTH_MORE_CORES:
             fill_the_cache(lambda share: in_parallel(lambda repo: repo.read(starts[repo]), share), new)
 
     def _last_source_name(self, ref: Ref) -> str:
@@ -91,7 +91,7 @@ class HistoryReader:
         oldest_cause: dict[str, float] = {}
         for history in histories:
             repos = {entry.repo for entry in history.entries}
-            is_pruned = history.task is not None and self.board.is_pruned(history.task)
+            is_pruned = history.task is not None and self.task_set.is_pruned(history.task)
             oldest = arrange(history, is_pruned=is_pruned, pushed_only=repos <= pushed_only)
             for repo in repos:
                 oldest_cause[repo] = min(oldest, oldest_cause.get(repo, NEVER))
@@ -101,13 +101,13 @@ class HistoryReader:
         """The repos outside the question to which a task may have been moved by hand, each with when to look."""
         removals = [entry for entries in observed.values() for entry in entries if entry.removes_unfinished]
         starts: dict[Repo, float] = {}
-        for repo in self.board.workspace.repos:
+        for repo in self.task_set.workspace.repos:
             if repo.name in self._by_name:
                 continue
             if times := [removal.time for removal in removals if self._current.titled(repo.name, removal.title)]:
                 starts[repo] = min(times) - MOVE_WITHIN
         if unopened := [repo for repo in starts if repo.name not in self._other_repos]:
-            self._other_repos |= {history.name: history for history in open_histories(self.board, unopened)}
+            self._other_repos |= {history.name: history for history in open_histories(self.task_set, unopened)}
         return {self._other_repos[repo.name]: start for repo, start in starts.items()}
 
     def _entry_for(self, event: Event) -> HistoryEntry:
@@ -122,6 +122,6 @@ class HistoryReader:
         return entry
 
     def _read_each(self, starts: dict[RepoHistory, float]) -> dict[RepoHistory, list[HistoryEntry]]:
-        context = self.board.context
+        context = self.task_set.context
         entries = in_parallel_with_progress(context, "Reading commits", lambda repo: repo.read(starts[repo]), starts)
         return dict(zip(starts, entries, strict=True))

@@ -10,7 +10,7 @@ from workspace_todo.system import clock
 from workspace_todo.tasks.claims import FORGOTTEN_AFTER, claim_on
 from workspace_todo.tasks.events import Event, read_events
 from workspace_todo.tasks.ledger import ENDS_A_CLAIM
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 GROUPINGS = ("task", "repo", "agent", "day")
 CREDIT_FOR_A_GAP = timedelta(hours=1)
@@ -42,7 +42,7 @@ class Stint:
                 yield start, end
 
 
-def stints_of(board: Board, events: list[Event]) -> list[Stint]:
+def stints_of(task_set: TaskSet, events: list[Event]) -> list[Stint]:
     """Each under its task's present ref."""
     stints: list[Stint] = []
     by_ref: dict[Ref, list[Stint]] = {}
@@ -54,7 +54,7 @@ def stints_of(board: Board, events: list[Event]) -> list[Stint]:
             if stint.family == family or stint.ref == ref:
                 stint.moments.append(moment)
         if action in ENDS_A_CLAIM:
-            if running.pop(ref, None) is None and (old := _started_as(board, running, ref)):
+            if running.pop(ref, None) is None and (old := _started_as(task_set, running, ref)):
                 running.pop(old).moments.append(moment)
         elif action == Action.START:
             running[ref] = Stint(ref, event.title, event.agent, family, [moment])
@@ -67,18 +67,18 @@ def stints_of(board: Board, events: list[Event]) -> list[Stint]:
             if ref in running:
                 running[target] = running.pop(ref)
     for stint in stints:
-        stint.ref = board.renumbered(stint.ref, stint.title)
+        stint.ref = task_set.renumbered(stint.ref, stint.title)
     for stint in running.values():
         # A task that was ticked by hand has no stop. It counts until its last event.
-        if (task := board.at(stint.ref)) and claim_on(board, task):
+        if (task := task_set.at(stint.ref)) and claim_on(task_set, task):
             stint.running = True
             stint.moments.append(clock.now())
     return stints
 
 
-def _started_as(board: Board, running: dict[Ref, Stint], ref: Ref) -> Ref | None:
+def _started_as(task_set: TaskSet, running: dict[Ref, Stint], ref: Ref) -> Ref | None:
     """The ref under which a task was started, if a merge has renumbered it since."""
-    return next((old for old, stint in running.items() if board.renumbered(old, stint.title) == ref), None)
+    return next((old for old, stint in running.items() if task_set.renumbered(old, stint.title) == ref), None)
 
 
 def seconds_in(stints: list[Stint], since: datetime | None = None) -> float:
@@ -114,10 +114,10 @@ def _without_overlap(stints: list[Stint], since: datetime | None) -> Iterator[tu
             yield start, end
 
 
-def time_and_journal(board: Board, task: Task) -> tuple[float, list[Event]]:
+def time_and_journal(task_set: TaskSet, task: Task) -> tuple[float, list[Event]]:
     """The seconds spent on a task and its subtasks, and every working context that it has had, under any ref."""
-    board.files([board.repo_of(task)])
-    events, refs = read_events(board.context), {member.ref for member in board.family(task)}
+    task_set.files([task_set.repo_of(task)])
+    events, refs = read_events(task_set.context), {member.ref for member in task_set.family(task)}
     contexts = (event for event in events if event.action == Action.CONTEXT)
-    journal = [event for event in contexts if task.ref in (event.ref, *board.ledger.forward(event.ref))]
-    return seconds_in([stint for stint in stints_of(board, events) if stint.ref in refs]), journal
+    journal = [event for event in contexts if task.ref in (event.ref, *task_set.ledger.forward(event.ref))]
+    return seconds_in([stint for stint in stints_of(task_set, events) if stint.ref in refs]), journal

@@ -11,7 +11,7 @@ from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.git.history import QUIET_FETCH
 from workspace_todo.system.git.run import GitFailed, run_git
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX, Repo
 from workspace_todo.workspace.parallel import in_parallel, in_parallel_with_progress
@@ -20,14 +20,14 @@ FETCH_TIMEOUT = 120.0
 
 
 class Fetched(NamedTuple):
-    board: Board
+    task_set: TaskSet
     """With the tasks as they were pushed."""
     histories: list[RepoHistory]
     failures: dict[str, str]
     """By repo, why its fetch failed."""
 
 
-class _PushedBoard(Board):
+class _PushedTasks(TaskSet):
     """The upstream may have sources that the working tree has not, and lack some that it has."""
 
     def __init__(self, context: Context, files: dict[str, list[TaskFile]]) -> None:
@@ -38,11 +38,13 @@ class _PushedBoard(Board):
         return self._pushed.get(repo.name) or super().sources(repo)
 
 
-def fetch_histories(board: Board, repos: list[Repo]) -> Fetched:
+def fetch_histories(task_set: TaskSet, repos: list[Repo]) -> Fetched:
     """A repo with no upstream is read as it is."""
-    places = locate(board, repos)
+    places = locate(task_set, repos)
     branches = {one for place in places for one in (place.home, place.of_main_file) if one and one.git.upstream}
-    fetched = dict(zip(branches, in_parallel_with_progress(board.context, "Fetching", _fetch, branches), strict=True))
+    fetched = dict(
+        zip(branches, in_parallel_with_progress(task_set.context, "Fetching", _fetch, branches), strict=True)
+    )
     pushed: dict[Branch | None, Branch] = {local: branch for local, (branch, _) in fetched.items()}
     failures: dict[str, str] = {}
     local = []
@@ -50,18 +52,20 @@ def fetch_histories(board: Board, repos: list[Repo]) -> Fetched:
         own = [fetched[branch] for branch in (place.home, place.of_main_file) if branch in fetched]
         if failure := next((failure for _, failure in own if failure), None):
             failures[place.repo.name] = failure
-        if not own and place.repo.name != INBOX and any(file.total for file in board.files_of(place.repo)):
+        if not own and place.repo.name != INBOX and any(file.total for file in task_set.files_of(place.repo)):
             local.append(place.repo.name)
     if local:
-        board.context.warn(None, f"there is no upstream to fetch for {listed(local)}, so the local file is reported.")
+        task_set.context.warn(
+            None, f"there is no upstream to fetch for {listed(local)}, so the local file is reported."
+        )
     places = [
         one._replace(home=pushed.get(one.home, one.home), of_main_file=pushed.get(one.of_main_file, one.of_main_file))
         for one in places
     ]
-    on_disk = {repo: [board.read(source) for source in board.sources(repo)] for repo in repos}
+    on_disk = {repo: [task_set.read(source) for source in task_set.sources(repo)] for repo in repos}
     turned = in_parallel(lambda place: _as_pushed(place, on_disk[place.repo]), places)
-    board = _PushedBoard(board.context, {place.repo.name: files for place, files in turned})
-    return Fetched(board, histories_at(board, [place for place, _ in turned]), failures)
+    task_set = _PushedTasks(task_set.context, {place.repo.name: files for place, files in turned})
+    return Fetched(task_set, histories_at(task_set, [place for place, _ in turned]), failures)
 
 
 def _fetch(branch: Branch) -> tuple[Branch, str | None]:

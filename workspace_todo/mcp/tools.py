@@ -22,7 +22,7 @@ from workspace_todo.output.views.detail import detail_of
 from workspace_todo.output.views.listing import listing_of
 from workspace_todo.output.views.picks import next_up
 from workspace_todo.tasks.query import Filters
-from workspace_todo.tasks.task_set import open_board
+from workspace_todo.tasks.task_set import open_task_set
 from workspace_todo.workspace.context import Context
 
 READ_ONLY = ("brief", "list", "show")
@@ -49,7 +49,7 @@ class Tools:
     def brief(self, ref: str = "", max_chars: Annotated[int, Field(le=8000)] = 0) -> str:
         """Where work stands: the active task, its repo and path, decisions and next step. Call it at session start
         and after compaction. With ref: a hand-off of that task for a subagent."""
-        return brief_of(open_board(self.context), ref, max_chars or None).page()
+        return brief_of(open_task_set(self.context), ref, max_chars or None).page()
 
     def list(
         self,
@@ -73,14 +73,14 @@ class Tools:
             ready=ready,
             blocked=blocked,
         )
-        listing = listing_of(open_board(self.context), filters._replace(overdue=overdue, limit=limit))
+        listing = listing_of(open_task_set(self.context), filters._replace(overdue=overdue, limit=limit))
         if listing.left_out:
             return f"{listing.page()}{listing.left_out} more. Narrow the filters, or raise limit.\n"
         return listing.page() or "No task matches.\n"
 
     def show(self, ref: str) -> Page:
         """One task with its notes, subtasks and blockers; or, given a repo's name, that repo's task tree."""
-        return detail_of(open_board(self.context), ref).page()
+        return detail_of(open_task_set(self.context), ref).page()
 
     def add(
         self,
@@ -164,7 +164,7 @@ class Tools:
 
     def todo_write(self, todos: tuple[Todo, ...]) -> str:
         """Replace this session's checklist of small steps. Keep exactly one item in_progress."""
-        items = with_full_refs(open_board(self.context), parse_items({"todos": [*todos]}))
+        items = with_full_refs(open_task_set(self.context), parse_items({"todos": [*todos]}))
         return f"{write_checklist(self.context, items).tally}\n"
 
     def _change(self, operation: Operation) -> Page:

@@ -84,7 +84,7 @@ def add(
         if extras.section:
             raise UsageError("a subtask stands under its parent", "Leave out --section.")
         under = _parent_named(change, parent, repo)
-        _add_to(change, change.board.file_of(under), dict.fromkeys(outlines, ""), extras, under)
+        _add_to(change, change.task_set.file_of(under), dict.fromkeys(outlines, ""), extras, under)
     else:
         home = change.context.repo(repo) if repo else None
         if home in (None, change.workspace.inbox) and any(outline.children for outline in outlines):
@@ -98,7 +98,7 @@ def _parent_named(change: Change, parent: str, repo: str | None) -> Task:
     its_repo, key = split_written(parent)
     is_a_key = " " not in key and not (key.isalpha() and not is_a_handle(key))
     under = change.resolve(Ref.of(repo, key) if repo and not its_repo and is_a_key else parent)
-    if repo and change.context.repo(repo) is not change.board.repo_of(under):
+    if repo and change.context.repo(repo) is not change.task_set.repo_of(under):
         raise UsageError(f"the parent {under.ref} is not in {repo}", "Leave out --repo.")
     if under.archived or under.state == State.DELETED:
         raise Refused(f"{under.ref} is archived or deleted", f"Run `wtodo restore {under.ref}` first.")
@@ -113,14 +113,14 @@ def _add_roots(change: Change, outlines: list[Outline], repo: Repo | None, extra
     return [
         added
         for home, reasons in homes.items()
-        for added in _add_to(change, change.board.main_file(home), reasons, extras)
+        for added in _add_to(change, change.task_set.main_file(home), reasons, extras)
     ]
 
 
 def copy_of(change: Change, task: Task, title: str, repo: str | None) -> Outline | None:
     """A new task that says what this one says, and where it came from. None if the repo has such a one already."""
-    board = change.board
-    home = board.main_file(change.context.repo(repo or task.repo))
+    task_set = change.task_set
+    home = task_set.main_file(change.context.repo(repo or task.repo))
     if twin := next((t for t in home.tasks if t.unfinished and task.ref in originals_of(t)), None):
         change.leave(twin, f"was already made from {task.ref}")
         return None
@@ -128,7 +128,7 @@ def copy_of(change: Change, task: Task, title: str, repo: str | None) -> Outline
     outline.title, outline.state, outline.closed, outline.source = title or task.title, State.OPEN, None, None
     outline.notes = [note for note in outline.notes if note not in task.notes]
     if writer_for(change.draft(home), None, change.today).holds_notes:
-        place = relative_path(board.path_of(task), board.repo_of(task).path)
+        place = relative_path(task_set.path_of(task), task_set.repo_of(task).path)
         outline.notes.append(f"from: {task.ref} ({place}:{task.line})")
     else:
         outline.title += f" (from {task.ref})"
@@ -137,7 +137,7 @@ def copy_of(change: Change, task: Task, title: str, repo: str | None) -> Outline
 
 def check_copy_stays_private(change: Change, task: Task) -> None:
     """For a copy whose place the caller has not named."""
-    origin, home = change.board.path_of(task), change.board.repo_of(task).main_path()
+    origin, home = change.task_set.path_of(task), change.task_set.repo_of(task).main_path()
     if not may_copy(change.workspace, origin=origin, to=home):
         raise Refused(f"{origin} is more private than {home}", f"To copy {task.ref} anyway, give --repo {task.repo}.")
 
@@ -217,7 +217,7 @@ def _worth_saying(draft: Draft, task: Task, extras: Extras) -> list[str]:
 
 
 def _routed(change: Change, outlines: list[Outline]) -> dict[Repo, dict[Outline, str]]:
-    router = Router(change.board)
+    router = Router(change.task_set)
     homes: dict[Repo, dict[Outline, str]] = {}
     for outline in outlines:
         route = router.route(outline.title)

@@ -10,39 +10,39 @@ from workspace_todo.operations.next.ready import Ranking
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sessions.focus.focus import find_focus
 from workspace_todo.tasks.claims import claim_on, is_stale
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import INBOX
 
 
-def own_task(board: Board) -> str:
+def own_task(task_set: TaskSet) -> str:
     """The ref of the one task that the caller started and is still working on. It is never a guess."""
-    focus = find_focus(board)
+    focus = find_focus(task_set)
     active = focus.lead.active_tasks if focus.lead and focus.task_is_own else []
-    started = _in_hand(focus.board, [Ref(task.ref) for task in active])
+    started = _in_hand(focus.task_set, [Ref(task.ref) for task in active])
     if len(started) != 1:
         cause = f"you have started {' and '.join(started[:3])}" if started else "no task that you started leads"
         raise UsageError(cause, "Name the task to finish: `wtodo done REF --next`.")
     return started[0]
 
 
-def _in_hand(board: Board, started: list[Ref]) -> list[Ref]:
+def _in_hand(task_set: TaskSet, started: list[Ref]) -> list[Ref]:
     """Without a parent whose step is started too, and without a stale claim if there is a live one."""
-    tasks = [task for task in map(board.at, started) if task]
-    parents = {parent.ref for task in tasks for parent in board.ancestors(task)}
-    stale = {task.ref for task in tasks if (claim := claim_on(board, task)) and is_stale(board, claim)}
+    tasks = [task for task in map(task_set.at, started) if task]
+    parents = {parent.ref for task in tasks for parent in task_set.ancestors(task)}
+    stale = {task.ref for task in tasks if (claim := claim_on(task_set, task)) and is_stale(task_set, claim)}
     steps = [ref for ref in started if ref not in parents]
     return [ref for ref in steps if ref not in stale] or steps
 
 
 def done_and_next(change: Change, tasks: list[Task], *, with_subtasks: bool = False) -> None:
     """Also finishes each parent whose last step this was, and starts the next step of the same family or goal."""
-    board = change.board
-    lifecycle.done(change, [*tasks, *_completed_parents(board, tasks)], with_subtasks=with_subtasks)
-    after = change.board_after()
+    task_set = change.task_set
+    lifecycle.done(change, [*tasks, *_completed_parents(task_set, tasks)], with_subtasks=with_subtasks)
+    after = change.task_set_after()
     ranking = Ranking(after, None)
     for scope in _scopes(after, after.at(tasks[-1].ref) or tasks[-1]):
         picks = ranking.best((task for task in scope if not after.file_of(task).conflict), 1)
-        if picks and (following := board.at(picks[0].task.ref)):
+        if picks and (following := task_set.at(picks[0].task.ref)):
             _start(change, following)
             return
     change.context.warn(
@@ -50,14 +50,14 @@ def done_and_next(change: Change, tasks: list[Task], *, with_subtasks: bool = Fa
     )
 
 
-def _completed_parents(board: Board, tasks: list[Task]) -> list[Task]:
+def _completed_parents(task_set: TaskSet, tasks: list[Task]) -> list[Task]:
     """The nearest first. One that still waits for another task stays open."""
     finished = set(tasks)
     parents = []
     for task in tasks:
-        for parent in reversed(board.ancestors(task)):
-            has_more_steps = any(child.unfinished and child not in finished for child in board.children(parent))
-            if has_more_steps or board.dependencies.is_blocked(parent):
+        for parent in reversed(task_set.ancestors(task)):
+            has_more_steps = any(child.unfinished and child not in finished for child in task_set.children(parent))
+            if has_more_steps or task_set.dependencies.is_blocked(parent):
                 break
             if parent.unfinished and parent not in finished:
                 finished.add(parent)
@@ -65,30 +65,32 @@ def _completed_parents(board: Board, tasks: list[Task]) -> list[Task]:
     return parents
 
 
-def _scopes(board: Board, task: Task) -> Iterator[list[Task]]:
+def _scopes(task_set: TaskSet, task: Task) -> Iterator[list[Task]]:
     """The families of its ancestors, from the nearest outward, its plan, and then each goal that it serves."""
-    for ancestor in reversed(board.ancestors(task)):
-        yield _steps_of(board, ancestor)
-    if (file := board.file_of(task)).source.is_plan:
+    for ancestor in reversed(task_set.ancestors(task)):
+        yield _steps_of(task_set, ancestor)
+    if (file := task_set.file_of(task)).source.is_plan:
         yield file.tasks
-    waiting = (waiter for member in board.family(board.top(task)) for waiter in board.dependencies.waiting_on(member))
-    for goal in dict.fromkeys(board.top(waiter) for waiter in waiting if waiter.repo == INBOX):
-        yield _steps_of(board, goal)
+    waiting = (
+        waiter for member in task_set.family(task_set.top(task)) for waiter in task_set.dependencies.waiting_on(member)
+    )
+    for goal in dict.fromkeys(task_set.top(waiter) for waiter in waiting if waiter.repo == INBOX):
+        yield _steps_of(task_set, goal)
 
 
-def _steps_of(board: Board, head: Task) -> list[Task]:
+def _steps_of(task_set: TaskSet, head: Task) -> list[Task]:
     """Its subtasks, and the families of what they wait for in any repo."""
-    family = board.family(head)
-    awaited = [target.task for member in family for target in board.dependencies.of(member) if target.task]
-    return list(dict.fromkeys([*family[1:], *(step for task in awaited for step in board.family(task))]))
+    family = task_set.family(head)
+    awaited = [target.task for member in family for target in task_set.dependencies.of(member) if target.task]
+    return list(dict.fromkeys([*family[1:], *(step for task in awaited for step in task_set.family(task))]))
 
 
 def _start(change: Change, task: Task) -> None:
     """It was chosen as ready once the others are done, so `lifecycle.start` would warn of what no longer holds."""
-    claim, actor = claim_on(change.board, task), change.actor
+    claim, actor = claim_on(change.task_set, task), change.actor
     if claim and task.state == State.ACTIVE and (claim.agent, claim.session) == (actor.agent, actor.session):
         change.leave(task, "already started")
         return
-    change.record_for(Action.START, task, f"in {change.board.repo_of(task).path}")
+    change.record_for(Action.START, task, f"in {change.task_set.repo_of(task).path}")
     if task.state != State.ACTIVE:
         put_in_state(change, {task: State.ACTIVE})

@@ -26,13 +26,13 @@ from workspace_todo.workspace.model import Repo
 
 def finished_families(change: Change, repos: list[Repo]) -> list[Task]:
     """The roots whose every member has ended. A file that cannot be written is skipped, with its warning."""
-    board = change.board
+    task_set = change.task_set
     return [
         root
-        for file in board.files(repos)
+        for file in task_set.files(repos)
         if not file.conflict and _can_be_tidied(change, file)
         for root in file.children.get(None, [])
-        if not any(member.unfinished for member in board.family(root))
+        if not any(member.unfinished for member in task_set.family(root))
     ]
 
 
@@ -50,18 +50,18 @@ def archive_finished(change: Change, repos: list[Repo]) -> None:
 
 
 def archive(change: Change, tasks: list[Task]) -> None:
-    board = change.board
+    task_set = change.task_set
     heads = []
     for task in _topmost(change, tasks):
         if task.put_away:
             change.leave(task, "already archived" if task.archived else "is deleted")
             continue
         change.rearranging(task, Action.ARCHIVE)
-        if unfinished := [member for member in board.family(task) if member.unfinished]:
+        if unfinished := [member for member in task_set.family(task) if member.unfinished]:
             raise Refused(f"{task.ref} is not finished: {listing(unfinished)}", "Finish or cancel that first.")
         if task.parent and not _has_written_id(change, task):
             raise Refused(
-                f"{task.ref} has no id, so it would lose its parent", f"Archive {board.top(task).ref} instead."
+                f"{task.ref} has no id, so it would lose its parent", f"Archive {task_set.top(task).ref} instead."
             )
         heads.append(task)
         change.record_for(Action.ARCHIVE, task, **place_for_the_log(change, task))
@@ -71,7 +71,7 @@ def archive(change: Change, tasks: list[Task]) -> None:
 def delete(change: Change, tasks: list[Task]) -> None:
     """With all their subtasks. In ai-todo's layout they move to Deleted Tasks; elsewhere they are marked in place."""
     heads = _topmost(change, tasks)
-    members = [member for head in heads for member in change.board.family(head) if member.state != State.DELETED]
+    members = [member for head in heads for member in change.task_set.family(head) if member.state != State.DELETED]
     for head in heads:
         if head.state == State.DELETED:
             change.leave(head, "already deleted")
@@ -86,14 +86,14 @@ def delete(change: Change, tasks: list[Task]) -> None:
 
 
 def restore(change: Change, tasks: list[Task]) -> None:
-    board = change.board
+    task_set = change.task_set
     events = read_events(change.context)
     last_events = {(event.action, event.ref): event for event in events}
     departures = last_departures(events)
     # A task cannot come back without its parent.
-    heads = [next((up for up in board.ancestors(task) if _is_put_away(change, up)), task) for task in tasks]
+    heads = [next((up for up in task_set.ancestors(task) if _is_put_away(change, up)), task) for task in tasks]
     for head in _topmost(change, heads):
-        if board.is_pruned(head):
+        if task_set.is_pruned(head):
             bring_back(change, head, departures.get(head.ref))
         elif _is_put_away(change, head):
             _bring_out(change, head, last_events, departures.get(head.ref))
@@ -117,7 +117,7 @@ def _bring_out(
 
     unlogged = Event(Action.DELETE, head.ref)
     deleted_with = last_events.get((Action.DELETE, head.ref), unlogged).change
-    for member in change.board.family(head):
+    for member in change.task_set.family(head):
         deletion = last_events.get((Action.DELETE, member.ref), unlogged)
         if member.state == State.DELETED and (head.state != State.DELETED or deletion.change != deleted_with):
             continue  # it was deleted on its own, before the rest
@@ -140,11 +140,11 @@ def _move_under(change: Change, heads: list[Task], kind: str) -> None:
 
 def _topmost(change: Change, tasks: list[Task]) -> list[Task]:
     chosen = dict.fromkeys(tasks)
-    return [task for task in chosen if not any(ancestor in chosen for ancestor in change.board.ancestors(task))]
+    return [task for task in chosen if not any(ancestor in chosen for ancestor in change.task_set.ancestors(task))]
 
 
 def _is_put_away(change: Change, task: Task) -> bool:
-    return task.put_away or change.board.is_pruned(task)
+    return task.put_away or change.task_set.is_pruned(task)
 
 
 def _has_written_id(change: Change, task: Task) -> bool:

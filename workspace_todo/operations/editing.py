@@ -77,7 +77,7 @@ def edit(change: Change, tasks: list[Task], edits: Edits) -> None:
         change.settle()
     for task, draft in drafts.items():
         now = draft.task(task.line)
-        if now.state != task.state and task not in change.board.file_of(task).started_unmarked:
+        if now.state != task.state and task not in change.task_set.file_of(task).started_unmarked:
             raise Refused(f"that text would make {task.ref} {now.state}", "Reword it.")
         if edits.priority == NONE and now.priority is not None:
             change.context.warn(task.repo, f"{now.ref} keeps priority {now.priority} from its heading, {now.section}")
@@ -113,7 +113,7 @@ def _lines_of(draft: Draft, task: Task) -> list[str]:
 
 
 def convert(change: Change, repo: Repo, *, ids: bool = False) -> None:
-    file = change.board.files([repo])[0]
+    file = change.task_set.files([repo])[0]
     draft = change.draft(file)
     if not (writer := writer_for(draft, None, change.today)).can_be_rearranged:
         cause = f"it is {writer.form}, which wtodo reads as it is"

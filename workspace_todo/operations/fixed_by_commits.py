@@ -18,7 +18,7 @@ from workspace_todo.system.git.history import GitCheckout, exactly, is_absent
 from workspace_todo.system.git.run import GitFailed, call_git
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.tasks.events import Event, read_events
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.parallel import in_parallel
 
 RECENT = timedelta(days=30)
@@ -37,10 +37,10 @@ class Fix(NamedTuple):
 
 
 class FixFinder:
-    def __init__(self, board: Board, tips: Mapping[str, str | None] | None = None) -> None:
+    def __init__(self, task_set: TaskSet, tips: Mapping[str, str | None] | None = None) -> None:
         """`tips` has the last commit of the checkouts for which the caller knows it, by their paths."""
-        self._board = board
-        self._workspace = board.workspace
+        self._task_set = task_set
+        self._workspace = task_set.workspace
         self._tips = dict(tips or {})
         self._since = clock.now() - RECENT
         self.unknown: dict[Ref, Fix] = {}
@@ -63,7 +63,7 @@ class FixFinder:
         # A commit may be written well before it lands, and its task reopened in between.
         earliest = min((fix.commit.authored for fix in named.values()), default=0)
         since = self._since - timedelta(seconds=max(self._since.timestamp() - earliest, 0))
-        events = read_events(self._board.context, since=since) if named else []
+        events = read_events(self._task_set.context, since=since) if named else []
         return {task: fix for task, fix in named.items() if not self._is_overtaken(task, fix, events)}
 
     @cached_property
@@ -79,7 +79,7 @@ class FixFinder:
                 checkouts.setdefault(top, repo.name)
         for (top, name), commits in zip(checkouts.items(), in_parallel(self._commits_or_error, checkouts), strict=True):
             if isinstance(commits, GitFailed):
-                self._board.context.warn(name, f"its commit messages were not read: {commits}")
+                self._task_set.context.warn(name, f"its commit messages were not read: {commits}")
                 continue
             # Our own commits quote titles, and a title may well start with "Fix".
             yield from (Fix(commit, name, top) for commit in commits if not commit.subject.startswith(COMMIT_PREFIX))
@@ -111,7 +111,7 @@ class FixFinder:
     def _task_now_at(self, ref: Ref) -> Task | None:
         repo = self._workspace.find_repo(ref.repo)
         spellings = [Ref.of(name, ref.key) for name in (repo.name, *repo.aliases)] if repo else []
-        return next(filter(None, map(self._board.follow, spellings)), None)
+        return next(filter(None, map(self._task_set.follow, spellings)), None)
 
     def _task_named(self, ref: Ref, fix: Fix) -> Task | None:
         """The task that had this ref when the commit was written."""
@@ -119,9 +119,9 @@ class FixFinder:
         if repo is None:
             return None  # an issue of a forge
         holder = self._task_now_at(ref)
-        written = RefInACommit(self._board, repo, ref.key, fix.commit, fix.checkout)
+        written = RefInACommit(self._task_set, repo, ref.key, fix.commit, fix.checkout)
         candidates = [task for task in (holder, *written.former_holders) if task]
-        if not candidates and not self._board.pruned_at(Ref.of(repo.name, ref.key)):
+        if not candidates and not self._task_set.pruned_at(Ref.of(repo.name, ref.key)):
             self.unknown[ref] = fix
         if not any(task.unfinished for task in candidates):
             return None
@@ -146,11 +146,11 @@ class FixFinder:
             return fix.commit.authored <= _end_of_round(event, task)
         second = int(event.moment.timestamp())
         is_later = second > fix.commit.committed if event.action == Action.ADD else second >= fix.commit.authored
-        return is_later and self._board.follow(event.ref) is task
+        return is_later and self._task_set.follow(event.ref) is task
 
     def _was_unticked(self, task: Task, fix: Fix) -> bool:
         """By hand: some version of its file since the commit has it finished."""
-        file = self._board.file_of(task)
+        file = self._task_set.file_of(task)
         top = checkout_above(os.path.dirname(file.source.real_path))
         if not (top and file.takes_changes):
             return False
@@ -162,12 +162,12 @@ class FixFinder:
                 finished = self._finished_since(task, fix, GitCheckout(top, self._workspace.git_timeout), tip)
                 self._workspace.cache.put(entry, key, finished)
         except (GitFailed, Refused) as error:
-            self._board.context.warn(task.repo, f"{task.ref} may have been reopened after {fix.name}: {error}")
+            self._task_set.context.warn(task.repo, f"{task.ref} may have been reopened after {fix.name}: {error}")
             return True
         return task.key in finished
 
     def _finished_since(self, task: Task, fix: Fix, checkout: GitCheckout, tip: str) -> set[str]:
-        source = self._board.file_of(task).source
+        source = self._task_set.file_of(task).source
         paths = [exactly(relative_path(source.real_path, checkout.path))]
         later = f"^{fix.commit.sha}" if checkout.path == fix.checkout else f"--max-age={fix.commit.authored}"
         changes = [change for commit in checkout.commits(tip, paths, later) for change in commit.changes]

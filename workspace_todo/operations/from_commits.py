@@ -12,7 +12,7 @@ _LONGEST_SUBJECT_NOTED = 200
 
 
 def done_from_commits(change: Change, *, with_subtasks: bool = False) -> None:
-    finder = FixFinder(change.board)
+    finder = FixFinder(change.task_set)
     fixes = {task: fix for task, fix in finder.unfinished().items() if _can_finish(change, task, fix)}
     for ref, fix in finder.unknown.items():
         change.context.warn(fix.repo, f"{fix.name} names {ref}, but there is no such task.", topic=f"{fix.name} {ref}")

@@ -14,25 +14,25 @@ from workspace_todo.sessions.focus.focus import session_lead
 from workspace_todo.system import clock
 from workspace_todo.tasks.claims import claim_on, finished_elsewhere, is_stale
 from workspace_todo.tasks.refs import listing
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 _ACTION_FOR = {State.DONE: Action.DONE, State.CANCELLED: Action.CANCEL}
 
 
 def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
-    board, actor = change.board, change.actor
-    finished = finished_elsewhere(board)
+    task_set, actor = change.task_set, change.actor
+    finished = finished_elsewhere(task_set)
     for task in tasks:
         if not task.unfinished:
             verb = "restore" if task.put_away else "reopen"
             raise Refused(f"{task.ref} is {_condition(task)}", f"Run `wtodo {verb} {task.ref}` first.")
-        claim = claim_on(board, task)
+        claim = claim_on(task_set, task)
         is_own = claim is not None and (claim.agent, claim.session) == (actor.agent, actor.session)
-        if is_own and task.state == State.ACTIVE and not _was_left_open(board, task):
+        if is_own and task.state == State.ACTIVE and not _was_left_open(task_set, task):
             change.leave(task, "already started")
             continue
         if claim and claim.agent != actor.agent and not actor.owns(claim.agent, claim.session):
-            if not (force or is_stale(board, claim)):
+            if not (force or is_stale(task_set, claim)):
                 held = clock.spell_span(clock.age(claim.since))
                 raise Conflict(
                     f"{claim.agent} has held {task.ref} for {held}", "Pick another, or take it with --force."
@@ -40,7 +40,7 @@ def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
             change.context.warn(task.repo, f"{task.ref} was held by {claim.agent}")
         if place := finished.get(task):
             change.context.warn(task.repo, f"{task.ref} was already finished in {place}")
-        if blockers := board.dependencies.blockers(task):
+        if blockers := task_set.dependencies.blockers(task):
             change.context.warn(task.repo, f"{task.ref} is blocked by {', '.join(target.ref for target in blockers)}")
         change.record_for(Action.START, task)
     put_in_state(change, {task: State.ACTIVE for task in tasks if task.state != State.ACTIVE})
@@ -48,7 +48,7 @@ def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
 
 def stop(change: Change, tasks: list[Task]) -> None:
     for task in tasks:
-        if (task.unfinished and task.state == State.ACTIVE) or claim_on(change.board, task):
+        if (task.unfinished and task.state == State.ACTIVE) or claim_on(change.task_set, task):
             change.record_for(Action.STOP, task)
         else:
             change.leave(task, "was not active")
@@ -64,16 +64,18 @@ def cancel(change: Change, tasks: list[Task], *, with_subtasks: bool = False) ->
 
 
 def _finish(change: Change, tasks: list[Task], state: State, with_subtasks: bool) -> None:
-    board = change.board
-    below = [member for task in tasks for member in board.family(task)[1:] if member.unfinished]
+    task_set = change.task_set
+    below = [member for task in tasks for member in task_set.family(task)[1:] if member.unfinished]
     chosen = dict.fromkeys([*tasks, *below] if with_subtasks else tasks)
     parents = {
-        parent: task for task in tasks if (parent := board.parent(task)) and parent.unfinished and parent not in chosen
+        parent: task
+        for task in tasks
+        if (parent := task_set.parent(task)) and parent.unfinished and parent not in chosen
     }
     last_of = {
         task: parent
         for parent, task in parents.items()
-        if all(child in chosen or not child.unfinished for child in board.children(parent))
+        if all(child in chosen or not child.unfinished for child in task_set.children(parent))
     }
     for task in chosen:
         if task.state == State.DELETED:
@@ -92,7 +94,7 @@ def _finish(change: Change, tasks: list[Task], state: State, with_subtasks: bool
         _warn_of_blockers(change, chosen)
 
     for task in tasks:
-        if left := [member for member in board.family(task)[1:] if member.unfinished and member not in chosen]:
+        if left := [member for member in task_set.family(task)[1:] if member.unfinished and member not in chosen]:
             change.context.warn(
                 task.repo, f"{task.ref} still has unfinished subtasks: {listing(left)}. --with-subtasks includes them."
             )
@@ -101,7 +103,7 @@ def _finish(change: Change, tasks: list[Task], state: State, with_subtasks: bool
 def _warn_of_blockers(change: Change, finished: Collection[Task]) -> None:
     told: set[Ref] = set()
     for task in finished:
-        blockers = [target.ref for target in change.board.dependencies.blockers(task) if target.task not in finished]
+        blockers = [target.ref for target in change.task_set.dependencies.blockers(task) if target.task not in finished]
         # Subtasks share their parent's blockers, and one warning will do.
         if blockers and not (task.parent and told.issuperset(blockers)):
             change.context.warn(task.repo, f"{task.ref} is done, but was still blocked by {', '.join(blockers)}")
@@ -120,12 +122,12 @@ def _repeat(change: Change, ending: list[Task], state: State) -> None:
             change.context.warn(
                 task.repo, f"{task.ref} recurs ({rule[:60]}), and cancelling it ends that. `done` makes the next one."
             )
-        elif rules.keys().isdisjoint(change.board.ancestors(task)):
+        elif rules.keys().isdisjoint(change.task_set.ancestors(task)):
             add_next(change, task, rule)
 
 
 def reopen(change: Change, tasks: list[Task], *, with_subtasks: bool = False) -> None:
-    below = [member for task in tasks for member in change.board.family(task)[1:] if member.state in _ACTION_FOR]
+    below = [member for task in tasks for member in change.task_set.family(task)[1:] if member.state in _ACTION_FOR]
     chosen = dict.fromkeys([*tasks, *below] if with_subtasks else tasks)
     if put_away := [task for task in tasks if task.put_away]:
         restore(change, put_away)
@@ -137,9 +139,9 @@ def reopen(change: Change, tasks: list[Task], *, with_subtasks: bool = False) ->
     put_in_state(change, {task: State.OPEN for task in chosen if not task.unfinished})
 
 
-def _was_left_open(board: Board, task: Task) -> bool:
+def _was_left_open(task_set: TaskSet, task: Task) -> bool:
     """The session's work has moved to another repo. Starting the task again brings it back."""
-    lead = session_lead(board)
+    lead = session_lead(task_set)
     return lead is not None and any(other.ref == task.ref for other in lead.left_open)
 
 

@@ -34,7 +34,7 @@ def link(change: Change, task: Task, links: list[tuple[str, Task]]) -> None:
         change.settle()
         said = f"{kind} {target.ref}" if holder is task else f"{_CONVERSE[kind]} {holder.ref}"
         change.record_for(
-            Action.LINK, task, said, text=said, seen=sighting_of(change.board.file_of(target).tasks, target)
+            Action.LINK, task, said, text=said, seen=sighting_of(change.task_set.file_of(target).tasks, target)
         )
 
 
@@ -45,7 +45,7 @@ def unlink(change: Change, task: Task, links: list[tuple[str | None, str]]) -> N
             other: Task | None = change.resolve(typed, pruned=True, among=partial(_are_linked, change, task))
         except WtodoError:
             other = None
-        ref = other.ref if other else change.board.dependencies.target(task, typed.lstrip("#")).ref
+        ref = other.ref if other else change.task_set.dependencies.target(task, typed.lstrip("#")).ref
         places = [(task, kind, ref) for kind in LINK_KINDS if wanted in (None, kind)]
         if other:
             places += [(other, converse, task.ref) for kind, converse in _CONVERSE.items() if wanted in (None, kind)]
@@ -80,15 +80,15 @@ def link_new_task(change: Change, draft: Draft, token: int, links: list[tuple[st
             writer_for(draft, task, change.today).add_links(
                 [(task, kind, other.ref.written_in(task.repo, task.source))]
             )
-            seen = sighting_of(change.board.file_of(other).tasks, other)
+            seen = sighting_of(change.task_set.file_of(other).tasks, other)
         change.settle()
         change.record(Action.LINK, draft, token, f"{kind} {other.ref}", text=f"{kind} {other.ref}", seen=seen)
     refuse_new_cycle(change)
 
 
 def refuse_new_cycle(change: Change) -> None:
-    known = {task.ref for cycle in change.board.dependencies.cycles() for task in cycle}
-    for cycle in change.board_after().dependencies.cycles():
+    known = {task.ref for cycle in change.task_set.dependencies.cycles() for task in cycle}
+    for cycle in change.task_set_after().dependencies.cycles():
         if known.isdisjoint(task.ref for task in cycle):
             chain = " → ".join(task.ref for task in [*cycle, cycle[0]])
             raise Refused(f"that would make a cycle, in which each task waits for the next: {chain}")
@@ -103,7 +103,7 @@ def sighting_of(tasks: list[Task], target: Task) -> str | None:
 
 def repair_reworded_links(change: Change) -> None:
     """Write the present handle into each link that has the one from before a rewording by hand."""
-    for task, kind, written, target in list(change.board.dependencies.links()):
+    for task, kind, written, target in list(change.task_set.dependencies.links()):
         if target.is_reworded and target.task and change.may(Action.LINK, task):
             try:
                 with change.writing(task, Action.LINK) as (writer, current):
@@ -112,7 +112,7 @@ def repair_reworded_links(change: Change) -> None:
                 change.context.warn(task.repo, f"a link of {task.ref} was left as it is: {error}")
                 continue
             change.settle()
-            seen = sighting_of(change.board.file_of(target.task).tasks, target.task)
+            seen = sighting_of(change.task_set.file_of(target.task).tasks, target.task)
             change.record_for(Action.LINK, task, f"{kind} {target.ref}", text=f"{kind} {target.ref}", seen=seen)
 
 
@@ -134,16 +134,16 @@ def _waiter_first(holder: Task, kind: str, target: Task) -> tuple[Task, Task] | 
 
 def _written(change: Change, holder: Task, kind: str, ref: str) -> list[str]:
     """How the holder's links of this kind spell that ref."""
-    target = change.board.dependencies.target
+    target = change.task_set.dependencies.target
     return [written for its_kind, written in holder.links if its_kind == kind and target(holder, written).ref == ref]
 
 
 def _refuse_cycles(change: Change, task: Task, dependencies: list[tuple[Task, Task]]) -> None:
-    board = change.board
+    task_set = change.task_set
     waited_for = [target for holder, target in dependencies if holder is task]
     for holder, target in dependencies:
         # One command can both give the task a dependency and make it one, and those two can close a cycle together.
         starts = [target, *waited_for] if target is task else [target]
-        if path := board.dependencies.path_between(starts, set(board.family(holder))):
+        if path := task_set.dependencies.path_between(starts, set(task_set.family(holder))):
             chain = " → ".join(step.ref for step in [holder, *path])
             raise Refused(f"that would make a cycle, in which each task waits for the next: {chain}")

@@ -12,7 +12,7 @@ from workspace_todo.tasks.claims import claim_on
 
 
 def put_in_state(change: Change, states: dict[Task, State]) -> None:
-    """For tasks of the board."""
+    """For tasks of the task set."""
     by_draft: dict[Draft, dict[int, State]] = {}
     for task, state in states.items():
         if _needs_a_mark(change, task, state):
@@ -67,8 +67,8 @@ def _needs_a_mark(change: Change, task: Task, state: State) -> bool:
     if state == State.ACTIVE:
         return change.may(Action.START, task)
     if state == State.OPEN and task.unfinished:
-        is_marked = task not in change.board.file_of(task).started_unmarked
-        return is_marked and (change.may(Action.STOP, task) or claim_on(change.board, task) is None)
+        is_marked = task not in change.task_set.file_of(task).started_unmarked
+        return is_marked and (change.may(Action.STOP, task) or claim_on(change.task_set, task) is None)
     return True
 
 

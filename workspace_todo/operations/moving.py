@@ -29,8 +29,8 @@ class _Traveller(NamedTuple):
 
 def move(change: Change, moves: dict[Task, Repo], remarks: dict[Task, str] | None = None) -> None:
     """To the main files of these repos."""
-    files = {task: change.board.main_file(repo) for task, repo in moves.items()}
-    for task in [task for task, file in files.items() if change.board.file_of(task) is file]:
+    files = {task: change.task_set.main_file(repo) for task, repo in moves.items()}
+    for task in [task for task, file in files.items() if change.task_set.file_of(task) is file]:
         change.leave(task, f"already in {task.repo}")
         del files[task]
     carry(change, files, remarks)
@@ -49,7 +49,7 @@ def carry(
     """
     leaving: dict[Draft, list[Task]] = {}
     for task in moves:
-        if not any(ancestor in moves for ancestor in change.board.ancestors(task)):
+        if not any(ancestor in moves for ancestor in change.task_set.ancestors(task)):
             leaving.setdefault(change.edit(task, Action.MOVE)[0], []).append(task)
     families = [family for source, heads in leaving.items() for family in _lift_out(change, source, heads, moves)]
 
@@ -81,7 +81,7 @@ def _lift_out(change: Change, source: Draft, heads: list[Task], moves: dict[Task
     families = []
     for head, current in zip(heads, currents, strict=True):
         target = change.draft(moves[head])
-        originals = {member.line: member for member in change.board.family(head)}
+        originals = {member.line: member for member in change.task_set.family(head)}
         with change.writing(head, Action.MOVE) as (writer, _):
             nodes = writer.outline_of(current, partial(_stays_behind, target)).walk()
 
@@ -109,7 +109,7 @@ def _carry_links(change: Change, travellers: list[_Traveller]) -> None:
         arrived, target = traveller.arrived, traveller.target
         in_notes: dict[str, dict[str, str | None]] = {}
         for kind, written in traveller.original.links:
-            ref = change.board.dependencies.target(traveller.original, written).ref
+            ref = change.task_set.dependencies.target(traveller.original, written).ref
             spelled = new_refs.get(ref, ref).written_in(target.repo, target.source)
             if (kind, written) in arrived.links:
                 in_notes.setdefault(kind, {})[written] = spelled

@@ -34,7 +34,7 @@ class Destination(NamedTuple):
 
 
 def move_to(change: Change, task: Task, where: Destination) -> None:
-    board = change.board
+    task_set = change.task_set
     if len(list(filter(None, where[1:]))) > 1:
         raise UsageError("give only one of --before, --after, --parent and --section")
     if not any(where):
@@ -47,11 +47,17 @@ def move_to(change: Change, task: Task, where: Destination) -> None:
     anchor = change.resolve(named) if named else None
     _check(change, task, anchor, where)
     is_elsewhere = repo is not None and repo.name != task.repo
-    file = board.file_of(anchor) if anchor else board.main_file(repo) if repo and is_elsewhere else board.file_of(task)
-    parent = anchor if where.parent else board.parent(anchor) if anchor else None
+    file = (
+        task_set.file_of(anchor)
+        if anchor
+        else task_set.main_file(repo)
+        if repo and is_elsewhere
+        else task_set.file_of(task)
+    )
+    parent = anchor if where.parent else task_set.parent(anchor) if anchor else None
     draft = change.edit(anchor, Action.MOVE)[0] if anchor else change.draft(file)
 
-    if file is board.file_of(task) and _can_keep_its_lines(change, task, parent, where):
+    if file is task_set.file_of(task) and _can_keep_its_lines(change, task, parent, where):
         if not _shift(change, draft, task, anchor, where):
             change.leave(task, "already there")
             return
@@ -64,12 +70,12 @@ def move_to(change: Change, task: Task, where: Destination) -> None:
     if where.before or where.after:
         last = change.records[-1]
         change.records[-1] = last._replace(details={**last.details, "ordered": siblings_name(draft.task(token))})
-    if parent is not board.parent(task):
+    if parent is not task_set.parent(task):
         refuse_new_cycle(change)
 
 
 def _check(change: Change, task: Task, anchor: Task | None, where: Destination) -> None:
-    if anchor in change.board.family(task):
+    if anchor in change.task_set.family(task):
         raise Refused(f"{task.ref} cannot move beside or under itself, or a subtask of its own")
     if put_away := next((one for one in (task, anchor) if one and one.put_away), None):
         raise Refused(f"{put_away.ref} is archived or deleted", f"Run `wtodo restore {put_away.ref}` first.")
@@ -81,7 +87,7 @@ def _can_keep_its_lines(change: Change, task: Task, parent: Task | None, where: 
     """Otherwise it is written anew, with an id that fits its new parent, or in the form of its new place."""
     draft, current = change.edit(task, Action.MOVE)
     item = draft.document.items[current]
-    if parent is change.board.parent(task):
+    if parent is change.task_set.parent(task):
         if item.form is Form.BULLET or not (where.section or where.parent):
             return True
         return where.section is not None and _spot_in_section(draft, current, where.section) is not None
@@ -93,7 +99,7 @@ def _shift(change: Change, draft: Draft, task: Task, anchor: Task | None, where:
     """Move its lines within their file. Returns whether that changed the file or the order of `next`."""
     current, texts = draft.task(task.line), draft.texts()
     place = place_of(draft, current)
-    in_plan_order = change.board.in_plan_order(change.board.file_of(task).children.get(task.parent, []))
+    in_plan_order = change.task_set.in_plan_order(change.task_set.file_of(task).children.get(task.parent, []))
     is_in_file_order = in_plan_order == sorted(in_plan_order, key=lambda sibling: sibling.line)
     if anchor and where.parent:
         if task.parent != anchor.key:

@@ -30,7 +30,7 @@ _HEADER = (
 
 def prune(change: Change, finished: list[Task], older_than: timedelta) -> None:
     """A family's age is that of its newest date, on a line or in the event log. One with neither stays."""
-    board = change.board
+    task_set = change.task_set
     endings = (
         event
         for event in read_events(change.context)
@@ -44,9 +44,9 @@ def prune(change: Change, finished: list[Task], older_than: timedelta) -> None:
     old: dict[TaskFile, list[Task]] = {}
     undated: dict[str, int] = {}
     for root in finished:
-        ended = max((task.closed or logged.get(task.ref, "") for task in board.family(root)), default="")
+        ended = max((task.closed or logged.get(task.ref, "") for task in task_set.family(root)), default="")
         if not older_than or (ended and ended <= cutoff):
-            old.setdefault(board.file_of(root), []).append(root)
+            old.setdefault(task_set.file_of(root), []).append(root)
         elif not ended:
             undated[root.repo] = undated.get(root.repo, 0) + 1
     for repo, number in undated.items():
@@ -72,7 +72,7 @@ def _is_private_enough(archive: Source, file: TaskFile) -> bool:
 
 def bring_back(change: Change, head: Task, departure: Event | None) -> None:
     archive, current = change.edit(head)
-    draft = change.draft(change.board.main_file(change.files[archive].repo))
+    draft = change.draft(change.task_set.main_file(change.files[archive].repo))
     states = {archive.token(member): member.state for member in archive.document.family(current)}
     place = former_place(draft, departure)
     spot = spot_to_return_to(draft, current, place)
@@ -90,10 +90,10 @@ def bring_back(change: Change, head: Task, departure: Event | None) -> None:
 
 
 def _move_to_archive(change: Change, file: TaskFile, destination: Source, roots: list[Task]) -> None:
-    draft, archive = change.draft(file), change.draft(change.board.read(destination))
+    draft, archive = change.draft(file), change.draft(change.task_set.read(destination))
     if archive.document.is_boxless:
         add_boxes(archive)  # someone began it by hand, and its bullets would stop being tasks beside ours
-    members = {member.line: member for root in roots for member in change.board.family(root)}
+    members = {member.line: member for root in roots for member in change.task_set.family(root)}
     families: list[list[DraftLine]] = []
     for cut in cut_families(draft, [draft.task(root.line) for root in roots]):
         families.append([])

@@ -26,7 +26,7 @@ def add_next(change: Change, task: Task, written_rule: str) -> None:
         cause = f"{task.ref} recurs ({written_rule[:60]}), but wtodo cannot follow that rule, so no next one was made"
         change.context.warn(task.repo, f"{cause}. Add it with `wtodo add`, perhaps with --every.")
         return
-    if any(_is_a_later_one(other, task) for other in change.board.file_of(task).tasks):
+    if any(_is_a_later_one(other, task) for other in change.task_set.file_of(task).tasks):
         return
     draft, current = change.edit(task, Action.DONE)
     has_ids = any(member.id and member.key.endswith(member.id) for member in draft.document.family(current))
@@ -73,7 +73,7 @@ def _copy_with_new_ids(change: Change, task: Task, rule: Recurrence) -> int:
         if heading and heading.kind in (None, "open") and not (task.parent or draft.dialect.layout)
         else None
     )
-    write_into(change, change.board.file_of(task), [outline], change.board.parent(task), section)
+    write_into(change, change.task_set.file_of(task), [outline], change.task_set.parent(task), section)
     if task.due and not is_listed:
         copy = draft.task(outline.token)
         writer_for(draft, copy, change.today).set_due(copy, task.due)

@@ -9,18 +9,18 @@ from workspace_todo.sources.taskfile import parse
 from workspace_todo.system.git.closing import ClosingCommit
 from workspace_todo.system.git.history import TrackedFile, exactly, tracked_file
 from workspace_todo.tasks.events import read_events
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
 _MOST_COMMITS_OF_ONE_SECOND = 20
 
 
 class RefInACommit:
-    def __init__(self, board: Board, repo: Repo, key: str, commit: ClosingCommit, checkout: str) -> None:
+    def __init__(self, task_set: TaskSet, repo: Repo, key: str, commit: ClosingCommit, checkout: str) -> None:
         """`checkout` is the one that has the commit, which need not be the repo's."""
-        self._board, self._key, self._commit, self._checkout = board, key, commit, checkout
-        holder = board.at(Ref.of(repo.name, key))
-        self._file = board.file_of(holder) if holder else board.main_file(repo)
+        self._task_set, self._key, self._commit, self._checkout = task_set, key, commit, checkout
+        holder = task_set.at(Ref.of(repo.name, key))
+        self._file = task_set.file_of(holder) if holder else task_set.main_file(repo)
         self._id = key.removeprefix(f"{self._file.source.name}/")
         self.former_holders = self._file.former_ids.get(self._id, [])
         """The tasks whose notes say that they had to give up this id."""
@@ -29,7 +29,7 @@ class RefInACommit:
         """`holder` is the task that the ref leads to now. None if there is a doubt. Raises GitFailed or Refused."""
         file = self._file
         is_one_text_file = file.takes_changes and os.path.isfile(file.path)
-        tracked = tracked_file(file.path, self._board.workspace.git_timeout) if is_one_text_file else None
+        tracked = tracked_file(file.path, self._task_set.workspace.git_timeout) if is_one_text_file else None
         if tracked is None:
             return None if self.former_holders else holder
         if os.path.samefile(tracked.checkout.path, self._checkout):
@@ -82,5 +82,5 @@ class RefInACommit:
     def _was_retitled(self, then: Task, now: Task) -> bool:
         if is_surely_reworded(then.title, now.title):
             return True
-        edits = (event for event in read_events(self._board.context) if event.action == Action.EDIT)
-        return any(edit.was == then.title and self._board.follow(edit.ref) is now for edit in edits)
+        edits = (event for event in read_events(self._task_set.context) if event.action == Action.EDIT)
+        return any(edit.was == then.title and self._task_set.follow(edit.ref) is now for edit in edits)

@@ -9,7 +9,7 @@ from workspace_todo.formats.todofile.renumber import RENUMBERED_FROM, relabelled
 from workspace_todo.model import Action
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import find_workspace
@@ -18,7 +18,7 @@ from workspace_todo.workspace.worktrees import seen_from
 
 def repair_duplicate_ids(change: Change) -> None:
     """Of tasks that share an id, the first in the file keeps it. The others get new ones, with their subtasks."""
-    for file in map(change.board.main_file, change.workspace.repos):
+    for file in map(change.task_set.main_file, change.workspace.repos):
         if any(problem.kind == "duplicate-id" for problem in file.problems):
             try:
                 _repair(change, file)
@@ -34,7 +34,7 @@ def highest_issued(todo_file: str) -> int:
             context = Context(seen_from(workspace, folder), folder, Actor(default_agent()))
             for repo in context.workspace.repos:
                 if os.path.realpath(repo.main_path()) == todo_file:
-                    return Change(Board(context)).issued(repo, "")
+                    return Change(TaskSet(context)).issued(repo, "")
     except (WtodoError, OSError):
         pass  # WORKSPACE.toml may be in the middle of the same merge
     return 0

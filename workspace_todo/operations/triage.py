@@ -13,7 +13,7 @@ from workspace_todo.operations.moving import move
 from workspace_todo.operations.routing.obstacles import obstacle_in
 from workspace_todo.operations.routing.router import Route, Router, listed_names
 from workspace_todo.operations.transaction.change import Change
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 from workspace_todo.workspace.privacy import may_copy
 
@@ -33,11 +33,11 @@ class Proposal(NamedTuple):
         return self._replace(route=self.route._replace(repo=None, reason=reason))
 
 
-def propose(board: Board) -> list[Proposal]:
+def propose(task_set: TaskSet) -> list[Proposal]:
     """One for each unfinished top-level task of the inbox. Where the caller stands says nothing about them."""
-    inbox = board.files([board.workspace.inbox])[0]
-    router = Router(board, by_text_alone=True)
-    return [_proposal(board, router, task) for task in inbox.children.get(None, []) if task.unfinished]
+    inbox = task_set.files([task_set.workspace.inbox])[0]
+    router = Router(task_set, by_text_alone=True)
+    return [_proposal(task_set, router, task) for task in inbox.children.get(None, []) if task.unfinished]
 
 
 def carry_out(change: Change, proposals: list[Proposal]) -> list[Proposal]:
@@ -45,18 +45,18 @@ def carry_out(change: Change, proposals: list[Proposal]) -> list[Proposal]:
 
     They may be older than the change, since nobody should wait on a lock while a person thinks.
     """
-    board, workspace = change.board, change.workspace
+    task_set, workspace = change.task_set, change.workspace
     obstacles: dict[str, str] = {}
     arrivals: dict[Repo, list[Task]] = {}
     for task, route, _ in proposals:
         if route.repo is None:
             continue
-        if (now := board.at(task.ref)) and now.unfinished and now.title == task.title:
+        if (now := task_set.at(task.ref)) and now.unfinished and now.title == task.title:
             arrivals.setdefault(workspace.repo(route.repo), []).append(now)
         else:
             obstacles[task.ref] = "it has changed meanwhile"
     for repo, tasks in arrivals.items():
-        obstacle = obstacle_in(board, repo)
+        obstacle = obstacle_in(task_set, repo)
         obstacles |= {task.ref: obstacle for task in tasks} if obstacle else _refusals(change, repo, tasks)
     for ref, obstacle in obstacles.items():
         change.context.warn(workspace.inbox.name, f"{ref} was not moved: {obstacle}")
@@ -67,17 +67,17 @@ def carry_out(change: Change, proposals: list[Proposal]) -> list[Proposal]:
     return [p.held_back(f"not moved to {p.route.repo}") if p.task.ref in obstacles else p for p in proposals]
 
 
-def _proposal(board: Board, router: Router, task: Task) -> Proposal:
+def _proposal(task_set: TaskSet, router: Router, task: Task) -> Proposal:
     def stays(reason: str, repos: tuple[str, ...] = ()) -> Proposal:
         return Proposal(task, Route(task.title, task.title, None, reason, repos), stays=True)
 
     route = router.route(task.title)
     if route.repo == task.repo:
         return stays(route.reason)
-    if _links_to_a_todo_file(board, task):
+    if _links_to_a_todo_file(task_set, task):
         return stays("it is a link to a repo's TODO file")
-    family = board.family(task)
-    spanned = _repos_spanned(board, router, family, route)
+    family = task_set.family(task)
+    spanned = _repos_spanned(task_set, router, family, route)
     if len(spanned) > 1:
         return stays(f"it spans {listed_names(spanned)}", tuple(spanned))
     if route.repo is None and (details := _details(family)):
@@ -88,18 +88,18 @@ def _proposal(board: Board, router: Router, task: Task) -> Proposal:
     elif route.repo and spanned and route.repo != spanned[0]:
         reason = f"{route.reason}, but its subtasks or dependencies point to {spanned[0]}"
         route = route._replace(repo=None, reason=reason, candidates=(route.repo, *spanned))
-    if route.repo and not _stays_as_private(board, task, route.repo):
+    if route.repo and not _stays_as_private(task_set, task, route.repo):
         reason = f"{route.reason}, but its file is more public than the inbox"
         route = route._replace(repo=None, reason=reason, candidates=(route.repo,))
     return Proposal(task, route)
 
 
-def _stays_as_private(board: Board, task: Task, repo: str) -> bool:
-    workspace = board.workspace
-    return may_copy(workspace, origin=board.path_of(task), to=workspace.repo(repo).main_path())
+def _stays_as_private(task_set: TaskSet, task: Task, repo: str) -> bool:
+    workspace = task_set.workspace
+    return may_copy(workspace, origin=task_set.path_of(task), to=workspace.repo(repo).main_path())
 
 
-def _repos_spanned(board: Board, router: Router, family: list[Task], route: Route) -> list[str]:
+def _repos_spanned(task_set: TaskSet, router: Router, family: list[Task], route: Route) -> list[str]:
     """The repos that a task names or waits for, and those where its subtasks belong."""
     top, *subtasks = family
     has_prefix = route.title != route.text
@@ -107,8 +107,8 @@ def _repos_spanned(board: Board, router: Router, family: list[Task], route: Rout
     names += [router.route(subtask.title).repo for subtask in subtasks]
     # With a prefix, its author has said whose task it is, whatever it waits for.
     if not has_prefix:
-        names += [target.ref.repo for member in family for target in board.dependencies.of(member)]
-    return [name for name in dict.fromkeys(names) if name and name != top.repo and board.workspace.find_repo(name)]
+        names += [target.ref.repo for member in family for target in task_set.dependencies.of(member)]
+    return [name for name in dict.fromkeys(names) if name and name != top.repo and task_set.workspace.find_repo(name)]
 
 
 def _details(family: list[Task]) -> list[str]:
@@ -117,11 +117,11 @@ def _details(family: list[Task]) -> list[str]:
     return [*(f"#{tag}" for tag in top.tags), *notes, *(subtask.title for subtask in subtasks)]
 
 
-def _links_to_a_todo_file(board: Board, task: Task) -> bool:
+def _links_to_a_todo_file(task_set: TaskSet, task: Task) -> bool:
     """A meta-TODO that was written by hand lists its repos in this way."""
-    folder = os.path.dirname(board.file_of(task).path)
+    folder = os.path.dirname(task_set.file_of(task).path)
     targets = {os.path.normpath(os.path.join(folder, target)) for target in _LINK_TARGET.findall(task.title)}
-    return bool(targets) and any(repo.main_path() in targets for repo in board.workspace.members)
+    return bool(targets) and any(repo.main_path() in targets for repo in task_set.workspace.members)
 
 
 def _refusals(change: Change, repo: Repo, tasks: list[Task]) -> dict[str, str]:
@@ -130,7 +130,7 @@ def _refusals(change: Change, repo: Repo, tasks: list[Task]) -> dict[str, str]:
     currents = [inbox.task(task.line) for task in tasks]
     try:
         outlines = [writer_for(inbox, current, change.today).outline_of(current) for current in currents]
-        write_into(Change(change.board), change.board.main_file(repo), outlines).result()
+        write_into(Change(change.task_set), change.task_set.main_file(repo), outlines).result()
     except Refused as error:
         if len(tasks) == 1:
             return {tasks[0].ref: str(error)}

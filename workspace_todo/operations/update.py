@@ -36,7 +36,7 @@ def update(change: Change, typed: str, wanted: Update) -> None:
     task = change.resolve(
         typed, pruned=wanted.action is Action.RESTORE, among=has_ended if brings_back else is_unfinished
     )
-    if change.board.is_pruned(task) and wanted.changes_text:
+    if change.task_set.is_pruned(task) and wanted.changes_text:
         raise WtodoError(f"{task.ref} was pruned", "Restore it first, then change it.")
     if wanted.edits != Edits():
         editing.edit(change, [task], wanted.edits)

@@ -7,17 +7,17 @@ from workspace_todo.operations.transaction.transaction import Transaction
 from workspace_todo.sources.earlier import last_written
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.tasks.events import Event, stamped
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
 
 
-def compare(board: Board, repos: list[Repo]) -> dict[TaskFile, str | None]:
+def compare(task_set: TaskSet, repos: list[Repo]) -> dict[TaskFile, str | None]:
     """Each readable file's diff since wtodo's last write: empty if it is the same, None if wtodo never wrote it."""
-    workspace = board.workspace
+    workspace = task_set.workspace
     return {
         file: None if last_written(workspace, file.path) is None else outside_changes(workspace, file)
-        for file in board.files(repos)
+        for file in task_set.files(repos)
         if not file.error
         and (not file.source.name or (file.takes_changes and last_written(workspace, file.path) is not None))
     }
@@ -27,7 +27,7 @@ def accept(context: Context, repos: list[Repo], reason: str) -> dict[TaskFile, s
     """Take the files as they are now for the baseline, and log why. Returns what `compare` found."""
     reason = one_line(reason, "reason")
     with Transaction(context) as transaction:
-        found = compare(Board(context), repos)
+        found = compare(TaskSet(context), repos)
         events = [Event(Action.ACCEPT, Ref(file.repo.name), text=reason) for file, diff in found.items() if diff]
         baselines = [
             new_baseline(context.workspace, file.path, file.data) for file, diff in found.items() if diff != ""

@@ -31,10 +31,10 @@ PAST_TENSE = {
 
 
 def outcome_page(outcome: Outcome, page: Page | None = None) -> Page:
-    page, board = page or Page(), outcome.board
+    page, task_set = page or Page(), outcome.task_set
     rows: list[Row] = []
     for action, task, remark in outcome.effects:
-        aside = "; ".join(filter(None, [place_of(board, task), "inferred" * task.inferred, remark]))
+        aside = "; ".join(filter(None, [place_of(task_set, task), "inferred" * task.inferred, remark]))
         verb = (PAST_TENSE[action], GOOD) if action in PAST_TENSE else (action, QUIET)
         rows.append([verb, (task.ref, REF), [title_span(task), (f"  ({aside})", INFERRED if task.inferred else QUIET)]])
     rows += [[("unblocked", GOOD), (task.ref, REF), title_span(task)] for task in outcome.unblocked]
@@ -48,12 +48,12 @@ def outcome_page(outcome: Outcome, page: Page | None = None) -> Page:
 
 def outcome_data(outcome: Outcome) -> Data:
     return {
-        "tasks": tasks_data(outcome.board, outcome.tasks),
+        "tasks": tasks_data(outcome.task_set, outcome.tasks),
         "changes": [
             {"ref": effect.task.ref, "action": effect.action, "remark": effect.remark} for effect in outcome.effects
         ],
         "files": outcome.files,
-        "unblocked": tasks_data(outcome.board, outcome.unblocked),
+        "unblocked": tasks_data(outcome.task_set, outcome.unblocked),
         "committed": outcome.committed,
         "diff": outcome.diff,
     }

@@ -7,7 +7,7 @@ from typing import Any
 from workspace_todo.model import State, Task
 from workspace_todo.system.text.encoding import legible
 from workspace_todo.tasks.overview import RepoStatus, SourceStatus, only_tasks_changed
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 VERSION = 1
 Data = dict[str, Any]
@@ -21,7 +21,7 @@ def answer_json(data: Data, warnings: list[tuple[str | None, str]]) -> str:
     return re.sub(_UNSAFE, lambda match: f"\\u{ord(match[0]):04x}", legible(json.dumps(answer, ensure_ascii=False)))
 
 
-def task_data(board: Board, task: Task) -> Data:
+def task_data(task_set: TaskSet, task: Task) -> Data:
     return {
         "ref": task.ref,
         "repo": task.repo,
@@ -31,7 +31,7 @@ def task_data(board: Board, task: Task) -> Data:
         "state": task.state,
         "archived": task.archived,
         "inferred": task.inferred,
-        "file": board.path_of(task),
+        "file": task_set.path_of(task),
         "line": task.line,
         "section": task.section,
         "parent": task.parent_ref,
@@ -42,22 +42,22 @@ def task_data(board: Board, task: Task) -> Data:
         "every": task.every,
         "owner": task.owner,
         "notes": task.notes,
-        "depends_on": [target.ref for target in board.dependencies.of(task)],
-        "blocked": board.dependencies.is_blocked(task),
+        "depends_on": [target.ref for target in task_set.dependencies.of(task)],
+        "blocked": task_set.dependencies.is_blocked(task),
     }
 
 
-def tasks_data(board: Board, tasks: list[Task]) -> list[Data]:
-    return [task_data(board, task) for task in tasks]
+def tasks_data(task_set: TaskSet, tasks: list[Task]) -> list[Data]:
+    return [task_data(task_set, task) for task in tasks]
 
 
-def git_data(board: Board, status: RepoStatus) -> Data | None:
+def git_data(task_set: TaskSet, status: RepoStatus) -> Data | None:
     if (state := status.git) is None:
         return None
     return {
         "branch": state.branch,
         "dirty": bool(state.dirty_files),
-        "only_tasks_changed": only_tasks_changed(board, status),
+        "only_tasks_changed": only_tasks_changed(task_set, status),
         "ahead": state.ahead,
         "behind": state.behind,
     }
@@ -77,16 +77,16 @@ def source_data(status: SourceStatus) -> Data:
     }
 
 
-def repo_data(board: Board, status: RepoStatus) -> Data:
+def repo_data(task_set: TaskSet, status: RepoStatus) -> Data:
     file = status.file
     return {
         "name": file.repo.name,
         "path": file.repo.path,
         "file": file.path,
         "counts": status.counts._asdict(),
-        State.ACTIVE: tasks_data(board, status.active),
+        State.ACTIVE: tasks_data(task_set, status.active),
         "inferred": any(source.file.inferred for source in status.sources),
         "sources": [source_data(source) for source in status.sources],
-        "git": git_data(board, status),
+        "git": git_data(task_set, status),
         "error": file.error and str(file.error),
     }

@@ -7,14 +7,14 @@ from workspace_todo.output.tasklist import STATE_STYLES, place_of, shown_title, 
 from workspace_todo.system import clock
 from workspace_todo.tasks.dependencies import LinkTarget
 from workspace_todo.tasks.events import Event
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 _MOST_BLOCKERS = 40
 
 
-def task_page(board: Board, task: Task, seconds: float, journal: list[Event]) -> Page:
-    page = Page().line((task.ref, f"bold {REF}"), "  ", (shown_title(task), MAIN_TITLE), task_marks(board, task))
-    holder = holder_of(board, task)
+def task_page(task_set: TaskSet, task: Task, seconds: float, journal: list[Event]) -> Page:
+    page = Page().line((task.ref, f"bold {REF}"), "  ", (shown_title(task), MAIN_TITLE), task_marks(task_set, task))
+    holder = holder_of(task_set, task)
     facts: list[tuple[str, Cell | None]] = [
         (
             "state",
@@ -24,25 +24,27 @@ def task_page(board: Board, task: Task, seconds: float, journal: list[Event]) ->
                 *holder,
             ],
         ),
-        ("repo", board.repo_of(task).path),
-        ("file", place_of(board, task)),
+        ("repo", task_set.repo_of(task).path),
+        ("file", place_of(task_set, task)),
         ("section", task.section),
         ("time", clock.spell_hours(seconds) if seconds else None),
     ]
     page.table(Table([[(name, QUIET), value] for name, value in facts if value]))
 
-    if ancestors := board.ancestors(task):
+    if ancestors := task_set.ancestors(task):
         page.heading("Part of").table(
-            Table([task_row(board, up, depth) for depth, up in enumerate(ancestors)], indent=2)
+            Table([task_row(task_set, up, depth) for depth, up in enumerate(ancestors)], indent=2)
         )
     if task.notes:
         page.heading("Notes")
         for note in task.notes:
             page.line(note, indent=2)
-    if children := board.children(task):
-        family = set(board.family(task))
-        page.heading("Subtasks").table(Table([row for c in children for row in tree_rows(board, c, family)], indent=2))
-    _add_links(page, board, task)
+    if children := task_set.children(task):
+        family = set(task_set.family(task))
+        page.heading("Subtasks").table(
+            Table([row for c in children for row in tree_rows(task_set, c, family)], indent=2)
+        )
+    _add_links(page, task_set, task)
     if journal:
         rows: list[Row] = [
             [(f"{event.moment.astimezone():%Y-%m-%d %H:%M}", QUIET), (event.agent, QUIET), event.text or ""]
@@ -52,11 +54,11 @@ def task_page(board: Board, task: Task, seconds: float, journal: list[Event]) ->
     return page
 
 
-def _add_links(page: Page, board: Board, task: Task) -> None:
-    dependencies = board.dependencies
+def _add_links(page: Page, task_set: TaskSet, task: Task) -> None:
+    dependencies = task_set.dependencies
     if dependencies.is_blocked(task):
         page.heading("Blocked by")
-        _draw_blockers(page, board, task, "", {task})
+        _draw_blockers(page, task_set, task, "", {task})
     groups = {
         "Depends on": [target for target in dependencies.of(task) if not (target.blocks and task.unfinished)],
         "Blocks": [LinkTarget(waiter.ref, waiter) for waiter in dependencies.waiting_on(task)],
@@ -70,27 +72,27 @@ def _add_links(page: Page, board: Board, task: Task) -> None:
             groups["Related"].append(LinkTarget(holder.ref, holder))
     for title, targets in groups.items():
         if targets:
-            page.heading(title).table(Table([_target_row(board, target) for target in targets], indent=2))
+            page.heading(title).table(Table([_target_row(task_set, target) for target in targets], indent=2))
 
 
-def _draw_blockers(page: Page, board: Board, task: Task, stem: str, seen: set[Task]) -> None:
-    blockers = board.dependencies.blockers(task)
+def _draw_blockers(page: Page, task_set: TaskSet, task: Task, stem: str, seen: set[Task]) -> None:
+    blockers = task_set.dependencies.blockers(task)
     for target in blockers:
         branch, onward = ("└─ ", "   ") if target is blockers[-1] else ("├─ ", "│  ")
-        ref, state, title = _target_row(board, target)
+        ref, state, title = _target_row(task_set, target)
         again = target.task in seen
         page.line((stem + branch, QUIET), ref, "  ", state, "  ", title, (" (see above)" * again, QUIET), indent=2)
         if target.task and not again:
             seen.add(target.task)
             if len(seen) < _MOST_BLOCKERS:
-                _draw_blockers(page, board, target.task, stem + onward, seen)
-            elif board.dependencies.is_blocked(target.task):
+                _draw_blockers(page, task_set, target.task, stem + onward, seen)
+            elif task_set.dependencies.is_blocked(target.task):
                 page.line((f"{stem}{onward}└─ more: wtodo show {target.ref}", QUIET), indent=2)
 
 
-def _target_row(board: Board, target: LinkTarget) -> Row:
+def _target_row(task_set: TaskSet, target: LinkTarget) -> Row:
     if target.task:
-        return task_row(board, target.task)
+        return task_row(task_set, target.task)
     return (
         [(target.ref, REF), ("unknown", BAD), target.problem] if target.problem else [(target.ref, REF), "pruned", ""]
     )

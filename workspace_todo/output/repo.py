@@ -7,7 +7,7 @@ from workspace_todo.output.tasklist import short_path, tree_rows
 from workspace_todo.sources.dormancy import DORMANT_DAYS
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.tasks.overview import DORMANT, FINISHED, RepoStatus, SourceStatus
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 _MOST_DIRTY_FILES = 8
 _MOST_SOURCES = 20
@@ -15,23 +15,23 @@ _MOST_TASKS_OF_OTHERS = 40
 _COLUMNS = ("Source", "Open", "Active", "Blocked", "Progress", "File")
 
 
-def repo_page(board: Board, status: RepoStatus, tasks: list[Task], comments: int | None, *, in_full: bool) -> Page:
+def repo_page(task_set: TaskSet, status: RepoStatus, tasks: list[Task], comments: int | None, *, in_full: bool) -> Page:
     """`in_full` shows every source and task, where a summary would only count them."""
     repo = status.file.repo
-    page = Page().line((repo.name, f"bold {REF}"), "  ", repo.path).table(Table(_facts(board, status, comments)))
+    page = Page().line((repo.name, f"bold {REF}"), "  ", repo.path).table(Table(_facts(task_set, status, comments)))
     if any(source.file.source.name for source in status.sources):
         _add_sources(page, status, in_full)
     by_file: dict[TaskFile, list[Task]] = {}
     for task in tasks:
-        by_file.setdefault(board.file_of(task), []).append(task)
+        by_file.setdefault(task_set.file_of(task), []).append(task)
     others = [file for file in by_file if file.source.name]
     has_room = in_full or sum(file.unfinished for file in others) <= _MOST_TASKS_OF_OTHERS
     for file, own in by_file.items():
         if in_full or not file.source.name:
-            _add_tasks(page, board, file, own, notes=True)
+            _add_tasks(page, task_set, file, own, notes=True)
         elif has_room:
-            _add_tasks(page, board, file, [task for task in own if task.unfinished], notes=False)
-    remarks = _remarks(board, status, by_file.get(status.file, []))
+            _add_tasks(page, task_set, file, [task for task in own if task.unfinished], notes=False)
+    remarks = _remarks(task_set, status, by_file.get(status.file, []))
     page.explains_inferred = status.file.inferred
     if not has_room:
         remarks.insert(0, f"`wtodo show {repo.name} --source NAME` shows the tasks of another source.")
@@ -40,7 +40,7 @@ def repo_page(board: Board, status: RepoStatus, tasks: list[Task], comments: int
     return page
 
 
-def _facts(board: Board, status: RepoStatus, comments: int | None) -> list[Row]:
+def _facts(task_set: TaskSet, status: RepoStatus, comments: int | None) -> list[Row]:
     file, git = status.file, status.git
     facts: list[Row] = [
         [("file", QUIET), short_path(file.path, file.repo.path) + ("" if file.data is not None else " (none yet)")],
@@ -51,7 +51,7 @@ def _facts(board: Board, status: RepoStatus, comments: int | None) -> list[Row]:
         facts.append([("comments", QUIET), [(f"{comments:,} TODO or FIXME in code", ""), (how, QUIET)]])
     if git:
         tracking = [(f"tracks {git.upstream}", QUIET)] if git.upstream else []
-        facts.append([("git", QUIET), [(f"{branch_of(git)} ", ""), *git_news(board, status), *tracking]])
+        facts.append([("git", QUIET), [(f"{branch_of(git)} ", ""), *git_news(task_set, status), *tracking]])
     if git and git.dirty_files:
         more = len(git.dirty_files) - _MOST_DIRTY_FILES
         facts.append(
@@ -93,22 +93,22 @@ def _source_row(source: SourceStatus) -> Row:
     ]
 
 
-def _add_tasks(page: Page, board: Board, file: TaskFile, tasks: list[Task], *, notes: bool) -> None:
+def _add_tasks(page: Page, task_set: TaskSet, file: TaskFile, tasks: list[Task], *, notes: bool) -> None:
     shown = set(tasks)
     sections: dict[str | None, list[Task]] = {}
     for task in tasks:
-        if board.parent(task) not in shown:
+        if task_set.parent(task) not in shown:
             sections.setdefault(task.section, []).append(task)
     for section, roots in sections.items():
         title = ": ".join(filter(None, [file.source.name, section]))
         page.heading(title) if title else page.gap()
-        page.table(Table([row for root in roots for row in tree_rows(board, root, shown, notes=notes)], indent=2))
+        page.table(Table([row for root in roots for row in tree_rows(task_set, root, shown, notes=notes)], indent=2))
 
 
-def _remarks(board: Board, status: RepoStatus, shown: list[Task]) -> list[str]:
+def _remarks(task_set: TaskSet, status: RepoStatus, shown: list[Task]) -> list[str]:
     file = status.file
     is_shown = any(source.file is file for source in status.sources)
-    hidden = len(board.listed(file)) - len(shown) if is_shown else 0
+    hidden = len(task_set.listed(file)) - len(shown) if is_shown else 0
     uncounted = [
         f"{counted(source.file.uncounted, 'other bullet')}"
         + (f" in {name_of(source.file)}" if status.sources[1:] else "")

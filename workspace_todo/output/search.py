@@ -14,7 +14,7 @@ from workspace_todo.system.storage.files import is_within, list_folder
 from workspace_todo.system.text.encoding import decode
 from workspace_todo.system.text.letters import composed, folded
 from workspace_todo.tasks.query import files_in_scope, in_sources
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.memory_files import read_memory_file
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
 
@@ -33,16 +33,18 @@ class Hit(NamedTuple):
     score: float
 
 
-def search(board: Board, text: str, repos: list[Repo], sources: Sequence[str] = ()) -> list[Hit]:
+def search(task_set: TaskSet, text: str, repos: list[Repo], sources: Sequence[str] = ()) -> list[Hit]:
     """Best first. A hit holds every word, however it is cased or composed; a task may hold them in title and notes."""
     query = _Query(text)
-    files = files_in_scope(board, repos, sources) if sources else [*board.files(repos), *board.comments_in(repos)]
-    files += [file for repo in repos for file in board.pruned_files(repo) if in_sources(file.source, sources)]
-    hits = [hit for file in files for hit in _in_tasks(query, board, file)]
-    hits += [hit for file in files if not file.source.is_archive for hit in _in_headings(query, board, file)]
+    files = (
+        files_in_scope(task_set, repos, sources) if sources else [*task_set.files(repos), *task_set.comments_in(repos)]
+    )
+    files += [file for repo in repos for file in task_set.pruned_files(repo) if in_sources(file.source, sources)]
+    hits = [hit for file in files for hit in _in_tasks(query, task_set, file)]
+    hits += [hit for file in files if not file.source.is_archive for hit in _in_headings(query, task_set, file)]
     if not sources:
         names = {repo.name for repo in repos}
-        hits += [hit for hit in [*_in_checkpoints(query, board), *_in_memory(query, board)] if hit.repo in names]
+        hits += [hit for hit in [*_in_checkpoints(query, task_set), *_in_memory(query, task_set)] if hit.repo in names]
     return sorted(hits, key=lambda hit: -hit.score)
 
 
@@ -73,28 +75,30 @@ class _Query:
         return Hit(kind, repo, ref, file, line, text.strip(), score)
 
 
-def _in_tasks(query: _Query, board: Board, file: TaskFile) -> Iterator[Hit]:
+def _in_tasks(query: _Query, task_set: TaskSet, file: TaskFile) -> Iterator[Hit]:
     kind_of_all = "pruned" if file.source.is_archive else "comment" if file.source.kind == COMMENTS else None
-    for task in board.listed(file):
+    for task in task_set.listed(file):
         if query.is_in("\n".join([task.title, *task.tags, *task.notes])):
             line, text = _best_line(query, task)
             kind = kind_of_all or ("task" if (line, text) == (task.line, task.title) else "note")
-            yield query.hit(kind, task.repo, task.ref, board.path_of(task), line, text, bonus=2 * task.unfinished)
+            yield query.hit(kind, task.repo, task.ref, task_set.path_of(task), line, text, bonus=2 * task.unfinished)
 
 
-def _in_headings(query: _Query, board: Board, file: TaskFile) -> Iterator[Hit]:
+def _in_headings(query: _Query, task_set: TaskSet, file: TaskFile) -> Iterator[Hit]:
     """One hit for each heading over tasks. Its ref is that of the first task under it, an unfinished one if any."""
     if file.source.kind == COMMENTS:
         return
     sections: dict[tuple[str, ...], list[Task]] = {}
-    for task in board.listed(file):
+    for task in task_set.listed(file):
         for depth in range(len(task.headings)):
             sections.setdefault(task.headings[: depth + 1], []).append(task)
     for (*_, heading), tasks in sections.items():
         if query.is_in(heading):
             first = next((task for task in tasks if task.unfinished), tasks[0])
             line = _line_of_heading(file, heading, tasks[0])
-            yield query.hit("heading", first.repo, first.ref, board.path_of(tasks[0]), line, heading, first.unfinished)
+            yield query.hit(
+                "heading", first.repo, first.ref, task_set.path_of(tasks[0]), line, heading, first.unfinished
+            )
 
 
 def _line_of_heading(file: TaskFile, heading: str, first: Task) -> int:
@@ -117,27 +121,27 @@ def _best_line(query: _Query, task: Task) -> tuple[int, str]:
     )
 
 
-def _in_checkpoints(query: _Query, board: Board) -> Iterator[Hit]:
-    for path in all_checkpoints(board.workspace):
-        lines = _lines_of(board, path)
+def _in_checkpoints(query: _Query, task_set: TaskSet) -> Iterator[Hit]:
+    for path in all_checkpoints(task_set.workspace):
+        lines = _lines_of(task_set, path)
         # JSON escapes these two, so only other words can rule a file out unparsed.
         may_match = query.is_in("".join(lines)) or any('"' in word or "\\" in word for word in query.words)
-        if not (may_match and (checkpoint := read_checkpoint(board.context, path))):
+        if not (may_match and (checkpoint := read_checkpoint(task_set.context, path))):
             continue
         numbers = {line.strip().rstrip(","): number for number, line in enumerate(lines, 1)}
         for written_for, fields in checkpoint.written.items():
-            family = task.ref if written_for and (task := board.follow(written_for)) else written_for
+            family = task.ref if written_for and (task := task_set.follow(written_for)) else written_for
             for text in (text for field in FIELDS for text in fields.get(field, []) if query.is_in(text)):
                 line = numbers.get(json.dumps(text, ensure_ascii=False), 1)
                 yield query.hit("checkpoint", family.repo or INBOX, family or None, path, line, text)
 
 
-def _in_memory(query: _Query, board: Board) -> Iterator[Hit]:
-    workspace = board.workspace
+def _in_memory(query: _Query, task_set: TaskSet) -> Iterator[Hit]:
+    workspace = task_set.workspace
     folders = {os.path.join(workspace.root, "memory"), os.path.dirname(workspace.working_file)} - {workspace.root}
     paths = {os.path.join(folder, name) for folder in folders for name in list_folder(folder) if name.endswith(".md")}
     for path in sorted(paths | {workspace.working_file}, reverse=True):
-        for number, line in enumerate(_lines_of(board, path), 1):
+        for number, line in enumerate(_lines_of(task_set, path), 1):
             if query.is_in(line):
                 yield query.hit("memory", workspace.inbox.name, None, path, number, line.strip())
 
@@ -147,9 +151,9 @@ def _bytes_of(workspace: Workspace, path: str) -> bytes | None:
     return workspace.state.gate.read(path) if is_ours else read_memory_file(workspace, path)
 
 
-def _lines_of(board: Board, path: str) -> list[str]:
+def _lines_of(task_set: TaskSet, path: str) -> list[str]:
     try:
-        return decode(_bytes_of(board.workspace, path) or b"").lines
+        return decode(_bytes_of(task_set.workspace, path) or b"").lines
     except (Refused, OSError) as error:
-        board.context.warn(None, f"{path} was not searched: {error}")
+        task_set.context.warn(None, f"{path} was not searched: {error}")
         return []

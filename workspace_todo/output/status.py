@@ -17,7 +17,7 @@ from workspace_todo.tasks.overview import (
     only_tasks_changed,
     total_of,
 )
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 _BAR = 10
 _MOST_IDLE_NAMED = 5
@@ -31,11 +31,11 @@ def add_goals(page: Page, goals: list[Goal]) -> None:
         page.heading("Goals").table(Table(map(_goal_row, goals), shrink=(1, 3), optional=(3,), indent=2))
 
 
-def add_repos(page: Page, board: Board, repos: list[RepoStatus], *, idle: bool) -> None:
+def add_repos(page: Page, task_set: TaskSet, repos: list[RepoStatus], *, idle: bool) -> None:
     shown = [status for status in repos if idle or not status.is_idle]
     total = total_of(status.counts for status in repos)
     rows: list[Row] = [
-        *(row for status in shown for row in [_repo_row(board, status), *_source_rows(status)]),
+        *(row for status in shown for row in [_repo_row(task_set, status), *_source_rows(status)]),
         [("Total", "bold"), *_count_cells(total), "", ""],
     ]
     header = _COLUMNS if any(status.git for status in shown) else (*_COLUMNS[:5], "", "")
@@ -45,22 +45,22 @@ def add_repos(page: Page, board: Board, repos: list[RepoStatus], *, idle: bool) 
         page.line((f"{counted(len(folded), 'idle repo')}: {names} (--idle shows them)", QUIET))
 
 
-def holder_of(board: Board, task: Task) -> list[Span]:
-    claim = claim_on(board, task)
+def holder_of(task_set: TaskSet, task: Task) -> list[Span]:
+    claim = claim_on(task_set, task)
     if claim is None:
         return []
     spans = [(f"{claim.agent}, {clock.spell_span(clock.age(claim.since))}", QUIET)]
-    if is_stale(board, claim):
+    if is_stale(task_set, claim):
         spans.append((" stale", BAD))
     elif is_forgotten(claim):
         spans.append((" forgotten?", NOTICE))
     return spans + ([(f" in {claim.worktree}", QUIET)] if claim.worktree else [])
 
 
-def git_news(board: Board, status: RepoStatus) -> list[Span]:
+def git_news(task_set: TaskSet, status: RepoStatus) -> list[Span]:
     if (git := status.git) is None:
         return []
-    changes = ("tasks edited", QUIET) if only_tasks_changed(board, status) else ("dirty", NOTICE)
+    changes = ("tasks edited", QUIET) if only_tasks_changed(task_set, status) else ("dirty", NOTICE)
     news = [(git.dirty_files, *changes), (git.ahead, f"↑{git.ahead}", GOOD), (git.behind, f"↓{git.behind}", BAD)]
     return [(f"{text} ", style) for applies, text, style in news if applies]
 
@@ -80,7 +80,7 @@ def _goal_row(goal: Goal) -> Row:
     return [(goal.task.ref, REF), title_span(goal.task), progress, (", ".join(goal.repos), QUIET)]
 
 
-def _repo_row(board: Board, status: RepoStatus) -> Row:
+def _repo_row(task_set: TaskSet, status: RepoStatus) -> Row:
     file, git = status.file, status.git
     flags = [
         (file.error or any(source.file.error for source in status.sources), "error", BAD),
@@ -88,7 +88,7 @@ def _repo_row(board: Board, status: RepoStatus) -> Row:
         (file.inferred and len(status.sources) == 1, "inferred", INFERRED),
         (file.repo.in_worktree, "worktree", QUIET),
     ]
-    notes = [*git_news(board, status), *((f"{text} ", style) for applies, text, style in flags if applies)]
+    notes = [*git_news(task_set, status), *((f"{text} ", style) for applies, text, style in flags if applies)]
     notes[-1:] = [(text.rstrip(), style) for text, style in notes[-1:]]
     counts: Row = _UNKNOWN if file.error and not any(status.counts) else _count_cells(status.counts)
     return [(file.repo.name, REF), *counts, branch_of(git) if git else "", notes]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, State, Task
 from workspace_todo.output.page import BAD, GOOD, INFERRED, NOTICE, QUIET, REF, TAG, TITLE, Row, Span, printable
 from workspace_todo.system.storage.files import is_within
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import INBOX
 
 STATE_STYLES = {
@@ -20,12 +20,12 @@ STATE_STYLES = {
 _SAID_ANOTHER_WAY = {*STATE_TAGS, *PRIORITY_TAGS}
 
 
-def list_text(board: Board, tasks: list[Task]) -> str:
+def list_text(task_set: TaskSet, tasks: list[Task]) -> str:
     """For a pipe. Scripts read it, so each title is as it is written."""
     lines = []
     for task, depth in with_depths(tasks):
         line = "  ".join((task.ref, task.state, "  " * depth + task.title))
-        for text, _ in task_marks(board, task):
+        for text, _ in task_marks(task_set, task):
             line += text
         lines.append(printable(line).rstrip() + "\n")
     return "".join(lines)
@@ -43,22 +43,22 @@ def title_span(task: Task) -> Span:
     return shown_title(task), TITLE
 
 
-def task_row(board: Board, task: Task, depth: int = 0) -> Row:
-    title: list[Span] = [("  " * depth, ""), title_span(task), *task_marks(board, task)]
+def task_row(task_set: TaskSet, task: Task, depth: int = 0) -> Row:
+    title: list[Span] = [("  " * depth, ""), title_span(task), *task_marks(task_set, task)]
     return [(task.ref, REF), (task.state, STATE_STYLES[task.state]), title]
 
 
-def tree_rows(board: Board, task: Task, shown: set[Task], depth: int = 0, *, notes: bool = False) -> Iterator[Row]:
-    yield task_row(board, task, depth)
+def tree_rows(task_set: TaskSet, task: Task, shown: set[Task], depth: int = 0, *, notes: bool = False) -> Iterator[Row]:
+    yield task_row(task_set, task, depth)
     if notes:
         for note in task.notes:
             yield ["", "", ("  " * (depth + 1) + note, QUIET)]
-    for child in board.children(task):
+    for child in task_set.children(task):
         if child in shown:
-            yield from tree_rows(board, child, shown, depth + 1, notes=notes)
+            yield from tree_rows(task_set, child, shown, depth + 1, notes=notes)
 
 
-def task_marks(board: Board, task: Task) -> list[Span]:
+def task_marks(task_set: TaskSet, task: Task) -> list[Span]:
     """What follows a title, each part with a space before it."""
     marks: list[Span] = []
     if task.priority is not None:
@@ -68,14 +68,14 @@ def task_marks(board: Board, task: Task) -> list[Span]:
     if task.owner:
         marks.append((f" @{task.owner}", "blue"))
     if task.due:
-        overdue = board.readiness.is_overdue(task)
+        overdue = task_set.readiness.is_overdue(task)
         marks.append((f" (overdue {task.due})", BAD) if overdue else (f" (due {task.due})", QUIET))
-    if (task.defer or task.parent) and (day := board.readiness.deferred_until(task)):
+    if (task.defer or task.parent) and (day := task_set.readiness.deferred_until(task)):
         marks.append((f" (deferred until {day})", QUIET))
     if task.every:
         rule = task.every if task.every.lower().startswith("every") else f"every {task.every}"
         marks.append((f" ({rule})", QUIET))
-    if board.dependencies.is_blocked(task):
+    if task_set.dependencies.is_blocked(task):
         marks.append((" (blocked)", BAD))
     if task.archived:
         marks.append((" (archived)", QUIET))
@@ -89,8 +89,8 @@ def short_path(path: str, cwd: str) -> str:
     return os.path.relpath(path, cwd) if is_within(path, cwd) and cwd != os.sep else path
 
 
-def place_of(board: Board, task: Task) -> str:
-    return f"{short_path(board.path_of(task), board.context.cwd)}:{task.line}"
+def place_of(task_set: TaskSet, task: Task) -> str:
+    return f"{short_path(task_set.path_of(task), task_set.context.cwd)}:{task.line}"
 
 
 def with_depths(tasks: list[Task]) -> Iterator[tuple[Task, int]]:

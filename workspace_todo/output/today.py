@@ -11,7 +11,7 @@ from workspace_todo.output.tasklist import title_span
 from workspace_todo.sessions.focus.workers import Worker
 from workspace_todo.system import clock
 from workspace_todo.tasks.readiness import DUE_TODAY, OVERDUE, PRIORITY_0, Attention
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 _MOST_FOR_A_REASON = 5
 _MOST_ACTIVE = 12
@@ -24,7 +24,7 @@ _REST_OF = {
 _DOING = {"edits": "editing", "reads": "reading", None: "between tasks"}
 
 
-def add_attention(page: Page, board: Board, attention: list[Attention]) -> None:
+def add_attention(page: Page, task_set: TaskSet, attention: list[Attention]) -> None:
     """Each reason has its own bound, so that a heap of overdue tasks hides nothing that is due today."""
     if not attention:
         return
@@ -33,17 +33,17 @@ def add_attention(page: Page, board: Board, attention: list[Attention]) -> None:
     for task, reason in attention:
         seen[reason] += 1
         if seen[reason] <= _MOST_FOR_A_REASON:
-            rows.append([(task.ref, REF), _why(task, reason), _title_without_date(board, task)])
+            rows.append([(task.ref, REF), _why(task, reason), _title_without_date(task_set, task)])
     page.heading("Needs attention").table(Table(rows, shrink=(2,), indent=2))
     for reason, number in seen.items():
         if number > _MOST_FOR_A_REASON:
             page.line((f"and {number - _MOST_FOR_A_REASON:,} more {_REST_OF[reason]}", QUIET), indent=2)
 
 
-def add_work(page: Page, board: Board, active: list[Task], old_marks: list[Task]) -> None:
+def add_work(page: Page, task_set: TaskSet, active: list[Task], old_marks: list[Task]) -> None:
     if active:
         shown = active[:_MOST_ACTIVE]
-        rows: list[Row] = [[(task.ref, REF), _title(board, task), holder_of(board, task)] for task in shown]
+        rows: list[Row] = [[(task.ref, REF), _title(task_set, task), holder_of(task_set, task)] for task in shown]
         page.heading("Working on").table(Table(rows, shrink=(1,), optional=(2,), indent=2))
         if more := active[_MOST_ACTIVE:]:
             page.line((f"and {len(more):,} more: wtodo list --state active", QUIET), indent=2)
@@ -54,9 +54,9 @@ def add_work(page: Page, board: Board, active: list[Task], old_marks: list[Task]
         page.line((f"{marks}, counted as open: wtodo list --state active", QUIET), indent=2)
 
 
-def add_workers(page: Page, board: Board, workers: list[Worker]) -> None:
+def add_workers(page: Page, task_set: TaskSet, workers: list[Worker]) -> None:
     # Callers know where they are themselves.
-    others = [worker for worker in workers if worker.running or worker.agent != board.actor.agent]
+    others = [worker for worker in workers if worker.running or worker.agent != task_set.actor.agent]
     if not others:
         return
     page.heading("Agents").table(Table(map(_worker_row, others[:_MOST_WORKERS]), shrink=(2,), indent=2))
@@ -70,13 +70,13 @@ def _why(task: Task, reason: str) -> Span:
     return ("due today", NOTICE) if reason == DUE_TODAY else ("priority 0", BAD)
 
 
-def _title(board: Board, task: Task) -> list[Span]:
-    flags = [(board.dependencies.is_blocked(task), "(blocked) ", BAD), (task.inferred, "(inferred) ", INFERRED)]
+def _title(task_set: TaskSet, task: Task) -> list[Span]:
+    flags = [(task_set.dependencies.is_blocked(task), "(blocked) ", BAD), (task.inferred, "(inferred) ", INFERRED)]
     return [*((text, style) for applies, text, style in flags if applies), title_span(task)]
 
 
-def _title_without_date(board: Board, task: Task) -> list[Span]:
-    *flags, (title, role) = _title(board, task)
+def _title_without_date(task_set: TaskSet, task: Task) -> list[Span]:
+    *flags, (title, role) = _title(task_set, task)
     if task.due and task.due in title:
         title = without_due_date(title)
     return [*flags, (title, role)]

@@ -11,7 +11,7 @@ from workspace_todo.model import Ref
 from workspace_todo.sessions.paths import checkpoint_file, private_file
 from workspace_todo.sessions.records import newest_first, read_record, text, texts, write_record
 from workspace_todo.system.storage.files import PRIVATE
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
@@ -51,15 +51,15 @@ class Checkpoint(NamedTuple):
     def is_from(self, actor: Actor) -> bool:
         return self.session == actor.session and (actor.session is not None or self.agent == actor.agent)
 
-    def key_for(self, board: Board, family: Ref) -> Ref | None:
+    def key_for(self, task_set: TaskSet, family: Ref) -> Ref | None:
         """Under which ref it has notes on this family, which may have moved or been renamed since."""
-        named = {ref: task for ref in self.written if ref and (task := board.follow(ref))}
+        named = {ref: task for ref in self.written if ref and (task := task_set.follow(ref))}
         same = (ref for ref, task in named.items() if task.ref == family)
         # After a merge, the ref may name another task, while ours says that it was renumbered from it.
         former = (
             ref
             for ref, task in named.items()
-            if any(other.ref == family for other in board.file_of(task).former_ids.get(task.key, []))
+            if any(other.ref == family for other in task_set.file_of(task).former_ids.get(task.key, []))
         )
         return next(same, None) or next(former, None)
 
@@ -68,20 +68,20 @@ def own_checkpoint(context: Context) -> Checkpoint | None:
     return read_checkpoint(context, _fullest(context.workspace, checkpoint_file(context)))
 
 
-def recent_checkpoints(board: Board) -> Iterator[Checkpoint]:
+def recent_checkpoints(task_set: TaskSet) -> Iterator[Checkpoint]:
     """Newest first. The event log knows the order, which spares looking at a year of files."""
-    state = board.workspace.state
+    state = task_set.workspace.state
     try:
         state.gate.check_folder(state.checkpoints)
     except (OSError, Refused) as error:
-        board.context.warn(None, f"the checkpoints are left out: {explain(error)}")
+        task_set.context.warn(None, f"the checkpoints are left out: {explain(error)}")
         return iter(())
     # The log may have come with a clone, so a name in it may be anything.
-    names = [name for name in board.ledger.checkpoints if _FILE_NAME.fullmatch(name)]
-    named = (_fullest(board.workspace, os.path.join(state.checkpoints, name)) for name in names)
+    names = [name for name in task_set.ledger.checkpoints if _FILE_NAME.fullmatch(name)]
+    named = (_fullest(task_set.workspace, os.path.join(state.checkpoints, name)) for name in names)
     logged = [path for path in named if state.gate.stat(path)]
-    paths = logged or newest_first(state.gate, all_checkpoints(board.workspace))[:_MOST_UNLOGGED]
-    return filter(None, (read_checkpoint(board.context, path) for path in paths))
+    paths = logged or newest_first(state.gate, all_checkpoints(task_set.workspace))[:_MOST_UNLOGGED]
+    return filter(None, (read_checkpoint(task_set.context, path) for path in paths))
 
 
 def all_checkpoints(workspace: Workspace) -> list[str]:

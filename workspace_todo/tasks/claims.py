@@ -6,28 +6,28 @@ from workspace_todo.model import MAX_TITLE, State, Task
 from workspace_todo.system import clock
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.tasks.ledger import Claim
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo, Workspace
 
 FORGOTTEN_AFTER = 8 * 3600
 """Seconds without an event in a task's family, past which its timer was probably left running."""
 
 
-def claim_on(board: Board, task: Task) -> Claim | None:
-    claim = board.ledger.claims.get(task.ref)
+def claim_on(task_set: TaskSet, task: Task) -> Claim | None:
+    claim = task_set.ledger.claims.get(task.ref)
     if claim is None or not task.unfinished:
         return None
-    if claim.worktree != worktree_of(board.workspace, board.repo_of(task)):
+    if claim.worktree != worktree_of(task_set.workspace, task_set.repo_of(task)):
         return claim  # only that worktree's file shows what became of it
     if task.state == State.ACTIVE:
-        return claim if is_the_same_task(board, task, claim.title, claim.branch) else None
+        return claim if is_the_same_task(task_set, task, claim.title, claim.branch) else None
     # The mark may have been taken off by hand, so without it a claim lasts only until it is stale.
-    return claim if _has_title(task, claim.title) and not is_stale(board, claim) else None
+    return claim if _has_title(task, claim.title) and not is_stale(task_set, claim) else None
 
 
-def is_the_same_task(board: Board, task: Task, title: str, branch: str | None) -> bool:
+def is_the_same_task(task_set: TaskSet, task: Task, title: str, branch: str | None) -> bool:
     """Whether this is the task that had its ref, with that title on that branch. Two branches may give out one id."""
-    return _has_title(task, title) or branch is None or branch == board.branch_of(board.repo_of(task))
+    return _has_title(task, title) or branch is None or branch == task_set.branch_of(task_set.repo_of(task))
 
 
 def _has_title(task: Task, logged: str) -> bool:
@@ -35,31 +35,31 @@ def _has_title(task: Task, logged: str) -> bool:
     return task.title[:MAX_TITLE] == logged or not logged or (not task.id and task.title.startswith(f"{logged} "))
 
 
-def finished_elsewhere(board: Board) -> dict[Task, str]:
+def finished_elsewhere(task_set: TaskSet) -> dict[Task, str]:
     """Tasks that are open here but were finished in another checkout, which may be merged in yet, with its name."""
-    workspace, found = board.workspace, {}
-    for ref, worktree in board.ledger.finished_in.items():
+    workspace, found = task_set.workspace, {}
+    for ref, worktree in task_set.ledger.finished_in.items():
         repo = workspace.find_repo(ref.repo)
         elsewhere = repo is not None and worktree != worktree_of(workspace, repo)
-        if elsewhere and os.path.isdir(os.path.join(workspace.root, worktree or ".")) and (task := board.at(ref)):
+        if elsewhere and os.path.isdir(os.path.join(workspace.root, worktree or ".")) and (task := task_set.at(ref)):
             found[task] = worktree or "the main checkout"
     return {task: place for task, place in found.items() if task.unfinished}
 
 
-def is_stale(board: Board, claim: Claim) -> bool:
-    return clock.age(claim.seen) > board.workspace.stale_after
+def is_stale(task_set: TaskSet, claim: Claim) -> bool:
+    return clock.age(claim.seen) > task_set.workspace.stale_after
 
 
-def claimed_tasks(board: Board) -> list[tuple[Task, Claim]]:
+def claimed_tasks(task_set: TaskSet) -> list[tuple[Task, Claim]]:
     """The most recently started first."""
-    tasks = filter(None, map(board.at, reversed(board.ledger.claims)))
-    return [(task, claim) for task in tasks if (claim := claim_on(board, task))]
+    tasks = filter(None, map(task_set.at, reversed(task_set.ledger.claims)))
+    return [(task, claim) for task in tasks if (claim := claim_on(task_set, task))]
 
 
-def held_by(board: Board) -> list[Task]:
+def held_by(task_set: TaskSet) -> list[Task]:
     """The most recently started first, but the actor's own before those of a subagent in its session."""
-    own = [(task, claim) for task, claim in claimed_tasks(board) if board.actor.owns(claim.agent, claim.session)]
-    return [task for task, _ in sorted(own, key=lambda held: held[1].agent != board.actor.agent)]
+    own = [(task, claim) for task, claim in claimed_tasks(task_set) if task_set.actor.owns(claim.agent, claim.session)]
+    return [task for task, _ in sorted(own, key=lambda held: held[1].agent != task_set.actor.agent)]
 
 
 def worktree_of(workspace: Workspace, repo: Repo) -> str | None:
@@ -70,10 +70,10 @@ def is_forgotten(claim: Claim) -> bool:
     return clock.age(claim.seen) > FORGOTTEN_AFTER
 
 
-def active_tasks(board: Board) -> list[Task]:
+def active_tasks(task_set: TaskSet) -> list[Task]:
     """The actor's own first, then the most recently started, then those that were only marked in a file."""
-    claimed = [task for task, _ in claimed_tasks(board)]
-    marked = [task for file in board.files_with_marks() for task in file.active]
+    claimed = [task for task, _ in claimed_tasks(task_set)]
+    marked = [task for file in task_set.files_with_marks() for task in file.active]
     # Of a parent and its step, the step says what is going on.
-    marked.sort(key=lambda task: any(child.state == State.ACTIVE for child in board.children(task)))
-    return list(dict.fromkeys([*held_by(board), *claimed, *marked]))
+    marked.sort(key=lambda task: any(child.state == State.ACTIVE for child in task_set.children(task)))
+    return list(dict.fromkeys([*held_by(task_set), *claimed, *marked]))

@@ -28,8 +28,8 @@ class LinkTarget(NamedTuple):
 
 
 class Dependencies:
-    def __init__(self, board: TaskTree) -> None:
-        self._board = board
+    def __init__(self, task_set: TaskTree) -> None:
+        self._task_set = task_set
         self._blocked: dict[Task, bool] = {}
         self._finished_by_handle: dict[str, dict[tuple[str, str], Task]] = {}
 
@@ -39,27 +39,29 @@ class Dependencies:
 
     def prerequisites(self, task: Task) -> list[Task]:
         """The tasks that it or an ancestor depends on, finished or not."""
-        line = [task, *self._board.ancestors(task)]
+        line = [task, *self._task_set.ancestors(task)]
         return [target.task for link in line for target in self.of(link) if target.task]
 
     def is_blocked(self, task: Task) -> bool:
         if not self._targets or not task.unfinished:
             return False
         if task not in self._blocked:
-            parent = self._board.parent(task)
+            parent = self._task_set.parent(task)
             own = any(target.blocks for target in self.of(task))
             self._blocked[task] = own or (parent is not None and self.is_blocked(parent))
         return self._blocked[task]
 
     def blockers(self, task: Task) -> list[LinkTarget]:
         """Its own and its ancestors'."""
-        chain = [task, *reversed(self._board.ancestors(task))] if self.is_blocked(task) else []
+        chain = [task, *reversed(self._task_set.ancestors(task))] if self.is_blocked(task) else []
         return [target for link in chain if link.unfinished for target in self.of(link) if target.blocks]
 
     @cached_property
     def blocked_tasks(self) -> list[Task]:
         heads = [task for task in self._targets if self.is_blocked(task)]
-        return list(dict.fromkeys(task for head in heads for task in self._board.family(head) if self.is_blocked(task)))
+        return list(
+            dict.fromkeys(task for head in heads for task in self._task_set.family(head) if self.is_blocked(task))
+        )
 
     @property
     def awaited(self) -> Iterable[Task]:
@@ -71,13 +73,13 @@ class Dependencies:
 
     def needing(self, task: Task) -> dict[Task, Task]:
         """The unfinished tasks that depend on this one or an ancestor, each with the one that it depends on."""
-        return {waiter: link for link in [task, *self._board.ancestors(task)] for waiter in self.waiting_on(link)}
+        return {waiter: link for link in [task, *self._task_set.ancestors(task)] for waiter in self.waiting_on(link)}
 
     def count_unblocked_by(self, tasks: list[Task]) -> dict[Task, int]:
         """How many tasks wait for each or for an ancestor of it, directly or through others."""
         if not self._waiting:
             return dict.fromkeys(tasks, 0)
-        lines = {task: [task, *self._board.ancestors(task)] for task in tasks}
+        lines = {task: [task, *self._task_set.ancestors(task)] for task in tasks}
         waiters = self._waiters_of_each([member for line in lines.values() for member in line])
         return {task: reduce(or_, (waiters[member] for member in line)).bit_count() for task, line in lines.items()}
 
@@ -103,8 +105,8 @@ class Dependencies:
 
     def links(self) -> Iterator[tuple[Task, str, str, LinkTarget]]:
         """Every link in the workspace: its task, its kind, the target as written, and what that stands for."""
-        for repo in self._board.workspace.repos:
-            linking = (task for file in self._board.files_of(repo) if file.has_links for task in file.tasks)
+        for repo in self._task_set.workspace.repos:
+            linking = (task for file in self._task_set.files_of(repo) if file.has_links for task in file.tasks)
             for task in linking:
                 for kind, written in task.links:
                     yield task, kind, written, self.target(task, written)
@@ -114,36 +116,36 @@ class Dependencies:
         if " " in written or ":" in written:
             return Ref(written)
         name, key = split_written(written)
-        found = self._board.workspace.find_repo(name or repo)
+        found = self._task_set.workspace.find_repo(name or repo)
         return Ref.of(found.name if found else name, key)
 
     def target(self, holder: Task, written: str) -> LinkTarget:
         """A bare key names a task of the holder's own source."""
-        board, ref = self._board, self.full_ref(holder.repo, written)
+        task_set, ref = self._task_set, self.full_ref(holder.repo, written)
         if holder.source and ref.key and "#" not in written:
             own = Ref.of(holder.repo, f"{holder.source}/{ref.key}")
-            ref = own if "/" not in ref.key or board.at(own) else ref
-        if task := board.follow(ref):
+            ref = own if "/" not in ref.key or task_set.at(own) else ref
+        if task := task_set.follow(ref):
             return LinkTarget(task.ref, task, "was deleted" if task.state == State.DELETED else None)
-        ref = [ref, *board.ledger.forward(ref)][-1]
+        ref = [ref, *task_set.ledger.forward(ref)][-1]
         key = ref.key
-        home = board.workspace.find_repo(ref.repo) if key else None
+        home = task_set.workspace.find_repo(ref.repo) if key else None
         if home is None:
             return LinkTarget(ref, None, "is in no repo of this workspace" if key else "is not a task")
-        if board.main_file(home).error:
+        if task_set.main_file(home).error:
             return LinkTarget(ref, None, "is in a repo that cannot be read")
-        if any(file.error and key.startswith(f"{file.source.name}/") for file in board.files_of(home)):
+        if any(file.error and key.startswith(f"{file.source.name}/") for file in task_set.files_of(home)):
             return LinkTarget(ref, None, "is in a source that cannot be read")
-        if task := board.pruned_at(ref) or self._finished_twin(ref):
+        if task := task_set.pruned_at(ref) or self._finished_twin(ref):
             return LinkTarget(ref, task, "was deleted" if task.state == State.DELETED else None)
-        if not board.ledger.was_pruned(ref) and (task := board.reworded(ref)):
+        if not task_set.ledger.was_pruned(ref) and (task := task_set.reworded(ref)):
             if holder.unfinished:
                 cause = f"{holder.ref} links to {ref}, which seems to be {task.ref} now, reworded by hand"
-                board.context.warn(holder.repo, f"{cause}. {FIX_THE_LINK}", topic=cause)
+                task_set.context.warn(holder.repo, f"{cause}. {FIX_THE_LINK}", topic=cause)
             return LinkTarget(task.ref, task, "was deleted" if task.state == State.DELETED else None, is_reworded=True)
-        if key in board.main_file(home).ids:
+        if key in task_set.main_file(home).ids:
             return LinkTarget(ref, None, "is the id of several tasks")
-        return LinkTarget(ref, None, None if board.ledger.was_pruned(ref) else "does not exist")
+        return LinkTarget(ref, None, None if task_set.ledger.was_pruned(ref) else "does not exist")
 
     def path_between(self, starts: list[Task], goals: set[Task]) -> list[Task] | None:
         """A chain in which each task must wait for the next, from one of `starts` to one of `goals`."""
@@ -183,23 +185,23 @@ class Dependencies:
 
     def _finished_twin(self, ref: Ref) -> Task | None:
         """A task loses its handle when another with its title is written in by hand. If it was finished, this is it."""
-        board = self._board
-        repo, (source, _, handle) = board.workspace.find_repo(ref.repo), ref.key.rpartition("/")
+        task_set = self._task_set
+        repo, (source, _, handle) = task_set.workspace.find_repo(ref.repo), ref.key.rpartition("/")
         if repo is None or not is_a_handle(handle):
             return None
         if repo.name not in self._finished_by_handle:
             # One that wtodo finished under its present ref was still open when the twin came, and may be either.
-            finished_as_twins = board.ledger.finished_in
+            finished_as_twins = task_set.ledger.finished_in
             self._finished_by_handle[repo.name] = {
                 (task.source, handle_of(task.title)): task
-                for task in board.tasks_of(repo)
+                for task in task_set.tasks_of(repo)
                 if task.state in (State.DONE, State.CANCELLED) and not task.id and task.ref not in finished_as_twins
             }
         return self._finished_by_handle[repo.name].get((source, handle))
 
     def _must_wait_for(self, task: Task) -> list[Task]:
         # A parent ends after its children, and a child starts after whatever its ancestors depend on.
-        return [*self.prerequisites(task), *self._board.children(task)]
+        return [*self.prerequisites(task), *self._task_set.children(task)]
 
     @cached_property
     def _targets(self) -> dict[Task, list[LinkTarget]]:

@@ -7,5 +7,5 @@ from workspace_todo.tasks.tree import TaskTree
 from workspace_todo.workspace.model import Repo
 
 
-def dormant_files(board: TaskTree, repos: Iterable[Repo]) -> set[TaskFile]:
-    return {file for repo in repos for file in board.files_of(repo) if board.is_dormant(file)}
+def dormant_files(task_set: TaskTree, repos: Iterable[Repo]) -> set[TaskFile]:
+    return {file for repo in repos for file in task_set.files_of(repo) if task_set.is_dormant(file)}

@@ -11,7 +11,7 @@ from workspace_todo.model import Action, Task, is_a_handle, split_written
 from workspace_todo.system import clock
 from workspace_todo.system.text.letters import folded
 from workspace_todo.tasks.events import Event, read_events
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
 _SHORTEST_START, _WHOLE_HANDLE = 3, 6
@@ -42,18 +42,18 @@ class Guess(NamedTuple):
     repos: list[Repo]
 
 
-def guess_at(board: Board, typed: str, *, comments: bool = False) -> Guess:
+def guess_at(task_set: TaskSet, typed: str, *, comments: bool = False) -> Guess:
     """Among all tasks, the pruned too. A whole ref or a number fits none, since that would be a guess at a slip."""
-    workspace, text = board.workspace, typed.strip()
+    workspace, text = task_set.workspace, typed.strip()
     name, key = split_written(text)
     repo = workspace.find_repo(name) if name else None
     wording = key if repo else text
     if not any(map(str.isalpha, wording)) or workspace.find_repo(text):
         return Guess([], Fit.NONE, [], [])
     repos = [repo] if repo else list(workspace.repos)
-    files = [file for home in repos for file in (*board.files_of(home), *board.pruned_files(home))]
+    files = [file for home in repos for file in (*task_set.files_of(home), *task_set.pruned_files(home))]
     if comments:
-        files += board.comments_in(repos)
+        files += task_set.comments_in(repos)
 
     is_one_word = " " not in text
     may_be_a_handle = is_one_word and (repo is not None or not name)
@@ -61,42 +61,42 @@ def guess_at(board: Board, typed: str, *, comments: bool = False) -> Guess:
     words = [] if is_a_whole_ref else folded(wording).split()
     fits = {}
     for task in (task for file in files for task in file.tasks):
-        fits[task] = _fit_of_task(board, words, task)
+        fits[task] = _fit_of_task(task_set, words, task)
         if may_be_a_handle and _starts_its_handle(key.lower(), task):
             fits[task] = max(fits[task], Fit.IN_ITS_TITLE)
     best = max(fits.values(), default=Fit.NONE)
     return Guess([task for task, fit in fits.items() if fit and fit == best], best, words, repos)
 
 
-def better_fit_of_late(board: Board, guess: Guess, chosen: Task) -> Event | None:
+def better_fit_of_late(task_set: TaskSet, guess: Guess, chosen: Task) -> Event | None:
     """The event in which another task, which the words fitted better, lately lost its title or left their repo."""
     if guess.fit == Fit.EXACT_TITLE:
         return None
-    for event in reversed(read_events(board.context, since=clock.now() - _FORMER_TITLES_COUNT_FOR)):
+    for event in reversed(read_events(task_set.context, since=clock.now() - _FORMER_TITLES_COUNT_FOR)):
         if event.action not in (Action.EDIT, Action.MOVE, Action.DELETE):
             continue
         title = event.was if event.action == Action.EDIT else event.title
-        was_in_reach = board.workspace.find_repo(event.ref.repo) in guess.repos
+        was_in_reach = task_set.workspace.find_repo(event.ref.repo) in guess.repos
         fitted_better = was_in_reach and _fit_of_title(guess.words, title or "") > guess.fit
-        if fitted_better and board.follow(event.to or event.ref) is not chosen:
+        if fitted_better and task_set.follow(event.to or event.ref) is not chosen:
             return event
     return None
 
 
-def earlier_rounds(board: Board, task: Task, finished: list[Task]) -> Iterator[Task]:
+def earlier_rounds(task_set: TaskSet, task: Task, finished: list[Task]) -> Iterator[Task]:
     """Those of `finished` that are this repeating task in a round that is long over. They are no other task."""
-    if not any(one.every for one in [task, *board.ancestors(task)]):
+    if not any(one.every for one in [task, *task_set.ancestors(task)]):
         return
-    lately = read_events(board.context, since=clock.now() - _LEAST_BETWEEN_ROUNDS)
+    lately = read_events(task_set.context, since=clock.now() - _LEAST_BETWEEN_ROUNDS)
     if not any(event.action == Action.DONE and _is_about(event, task) for event in lately):
         yield from (one for one in finished if (one.repo, one.title) == (task.repo, task.title))
 
 
-def told_apart(board: Board, candidates: list[Task]) -> dict[Task, str]:
+def told_apart(task_set: TaskSet, candidates: list[Task]) -> dict[Task, str]:
     """For each of those that share a title in one repo, the parent or the section whose words would name it."""
     uses = Counter((task.repo, task.title) for task in candidates)
     twins = (task for task in candidates if uses[task.repo, task.title] > 1)
-    return {task: parent.title if (parent := board.parent(task)) else task.section or "" for task in twins}
+    return {task: parent.title if (parent := task_set.parent(task)) else task.section or "" for task in twins}
 
 
 def _starts_its_handle(typed: str, task: Task) -> bool:
@@ -109,13 +109,13 @@ def _is_about(event: Event, task: Task) -> bool:
     return (event.ref.repo, event.title) == (task.repo, task.title)
 
 
-def _fit_of_task(board: Board, words: list[str], task: Task) -> Fit:
+def _fit_of_task(task_set: TaskSet, words: list[str], task: Task) -> Fit:
     title = folded(task.title)
     if not any(_has(word, title) for word in words):
         return Fit.NONE
     if fit := _fit_of_title(words, task.title):
         return fit
-    surroundings = folded(_with_its_surroundings(board, task))
+    surroundings = folded(_with_its_surroundings(task_set, task))
     return Fit.WITH_ITS_SURROUNDINGS if all(_has(word, surroundings) for word in words) else Fit.NONE
 
 
@@ -148,5 +148,7 @@ def _has(word: str, text: str) -> bool:
     return re.search(pattern, text) is not None
 
 
-def _with_its_surroundings(board: Board, task: Task) -> str:
-    return " ".join([task.repo, task.source, *task.headings, *(up.title for up in board.ancestors(task)), task.title])
+def _with_its_surroundings(task_set: TaskSet, task: Task) -> str:
+    return " ".join(
+        [task.repo, task.source, *task.headings, *(up.title for up in task_set.ancestors(task)), task.title]
+    )

@@ -11,7 +11,7 @@ from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.git.status import GitState
 from workspace_todo.system.storage.files import is_within, list_folder
 from workspace_todo.tasks.query import files_in_scope
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.git_survey import GitSurvey
 from workspace_todo.workspace.model import Repo
 
@@ -63,19 +63,19 @@ class Goal(NamedTuple):
     repos: list[str]
 
 
-def survey(board: Board, repos: list[Repo], *, git: bool = True, sources: Sequence[str] = ()) -> list[RepoStatus]:
+def survey(task_set: TaskSet, repos: list[Repo], *, git: bool = True, sources: Sequence[str] = ()) -> list[RepoStatus]:
     """With `sources`, only those are counted, and none of them is folded."""
-    asking = GitSurvey(board.context, repos if git else [])
-    blocked = Counter(map(board.file_of, board.dependencies.blocked_tasks))
+    asking = GitSurvey(task_set.context, repos if git else [])
+    blocked = Counter(map(task_set.file_of, task_set.dependencies.blocked_tasks))
     by_repo: dict[str, list[SourceStatus]] = {repo.name: [] for repo in repos}
-    for file in files_in_scope(board, repos, sources):
+    for file in files_in_scope(task_set, repos, sources):
         counts = Counts(file.counts[State.OPEN], file.counts[State.ACTIVE], blocked[file], file.counts[State.DONE])
         if file.error or not file.source.name or file.counts.total() or file.source.is_put_away:
-            by_repo[file.repo.name].append(SourceStatus(file, counts, None if sources else _why_folded(board, file)))
+            by_repo[file.repo.name].append(SourceStatus(file, counts, None if sources else _why_folded(task_set, file)))
     states = asking.states()
     return [
         RepoStatus(
-            board.main_file(repo),
+            task_set.main_file(repo),
             total_of(source.counts for source in by_repo[repo.name] if source.folded != DORMANT),
             states.get(repo.name),
             by_repo[repo.name],
@@ -88,23 +88,23 @@ def total_of(counts: Iterable[Counts]) -> Counts:
     return Counts(*map(sum, zip(Counts(0, 0, 0, 0), *counts, strict=True)))
 
 
-def _why_folded(board: Board, file: TaskFile) -> str | None:
+def _why_folded(task_set: TaskSet, file: TaskFile) -> str | None:
     if not file.source.name or file.error:
         return None
-    return FINISHED if not file.unfinished else DORMANT if board.is_dormant(file) else None
+    return FINISHED if not file.unfinished else DORMANT if task_set.is_dormant(file) else None
 
 
-def only_tasks_changed(board: Board, status: RepoStatus) -> bool:
+def only_tasks_changed(task_set: TaskSet, status: RepoStatus) -> bool:
     """Whether something is uncommitted, and all of it only keeps track of tasks."""
     if not (status.git and status.git.dirty_files):
         return False
     repo = status.file.repo
     # A README is mostly about other things, so a change to it may well be work.
-    sources = [file.source for file in board.files_of(repo) if file.source.kind != "readme"]
+    sources = [file.source for file in task_set.files_of(repo) if file.source.kind != "readme"]
     ours = [path for source in sources for path in (source.path, source.real_path, *source.related_paths())]
     # These keep their own state beside the file that is read.
     ours += [os.path.dirname(source.path) for source in sources if source.kind in ("beads", "taskmaster")]
-    ours.append(board.workspace.working_file)
+    ours.append(task_set.workspace.working_file)
 
     def keeps_tasks(name: str) -> bool:
         path = os.path.normpath(os.path.join(repo.path, name))
@@ -127,19 +127,21 @@ def with_marks_as_open(status: RepoStatus, marks: Counter[TaskFile]) -> RepoStat
     return status._replace(counts=moved(status.counts, sum(marks[one.file] for one in sources)), sources=sources)
 
 
-def goals(board: Board) -> list[Goal]:
+def goals(task_set: TaskSet) -> list[Goal]:
     """Progress counts the leaves under everything that the goal and its subtasks depend on."""
     found = []
-    for root in board.main_file(board.workspace.inbox).children.get(None, []):
-        targets = [target for task in board.family(root) for target in board.dependencies.of(task)]
+    for root in task_set.main_file(task_set.workspace.inbox).children.get(None, []):
+        targets = [target for task in task_set.family(root) for target in task_set.dependencies.of(task)]
         if not root.unfinished or not targets:
             continue
-        members = {member for target in targets if target.task for member in board.family(target.task)}
+        members = {member for target in targets if target.task for member in task_set.family(target.task)}
         leaves = [
-            task for task in members if task.state not in (State.CANCELLED, State.DELETED) and not board.children(task)
+            task
+            for task in members
+            if task.state not in (State.CANCELLED, State.DELETED) and not task_set.children(task)
         ]
         lost = [target for target in targets if target.task is None]
-        done = sum(not all(up.unfinished for up in [*board.ancestors(leaf), leaf]) for leaf in leaves)
+        done = sum(not all(up.unfinished for up in [*task_set.ancestors(leaf), leaf]) for leaf in leaves)
         done += sum(not target.blocks for target in lost)
         repos = sorted({target.ref.repo for target in targets if target.ref.key}, key=str.casefold)
         found.append(Goal(root, done, len(leaves) + len(lost), repos))

@@ -6,28 +6,28 @@ from workspace_todo.tasks.tree import TaskTree
 from workspace_todo.workspace.privacy import is_private
 
 
-def path_behind(board: TaskTree, ref: Ref) -> str | None:
+def path_behind(task_set: TaskTree, ref: Ref) -> str | None:
     """The file that holds this ref's task, or held it. None if its repo or its source has left the workspace."""
-    repo = board.workspace.find_repo(ref.repo)
+    repo = task_set.workspace.find_repo(ref.repo)
     if repo is None:
         return None
-    source = board.repo_sources(repo).by_name.get(ref.key.rpartition("/")[0])
+    source = task_set.repo_sources(repo).by_name.get(ref.key.rpartition("/")[0])
     is_one_file = source is not None and source.path in source.parts
-    task = None if is_one_file else board.at(ref)
+    task = None if is_one_file else task_set.at(ref)
     if task:
-        return board.path_of(task)
+        return task_set.path_of(task)
     return source.path if source else None
 
 
-def is_private_origin(board: TaskTree, path: str | None) -> bool:
+def is_private_origin(task_set: TaskTree, path: str | None) -> bool:
     """For what `path_behind` gives. A file that is gone may have been private."""
-    return path is None or is_private(board.workspace, path)
+    return path is None or is_private(task_set.workspace, path)
 
 
-def by_privacy(board: TaskTree, events: list[Event]) -> tuple[list[Event], list[Event]]:
+def by_privacy(task_set: TaskTree, events: list[Event]) -> tuple[list[Event], list[Event]]:
     """Those that may be shared, and those that tell of a task in a private file."""
-    paths = [{path_behind(board, ref) for ref in _refs_in(event)} for event in events]
-    private_paths = {path for path in set().union(*paths) if is_private_origin(board, path)}
+    paths = [{path_behind(task_set, ref) for ref in _refs_in(event)} for event in events]
+    private_paths = {path for path in set().union(*paths) if is_private_origin(task_set, path)}
     shared: list[Event] = []
     private: list[Event] = []
     for event, its_paths in zip(events, paths, strict=True):

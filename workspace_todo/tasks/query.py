@@ -10,7 +10,7 @@ from workspace_todo.sources.registry import KINDS
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.text.letters import folded, section_title
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
 
@@ -68,44 +68,49 @@ def in_sources(source: Source, names: Sequence[str]) -> bool:
     return not names or not {(source.name or MAIN).casefold(), source.kind}.isdisjoint(map(str.casefold, names))
 
 
-def check_source_names(board: Board, repos: list[Repo], names: Sequence[str]) -> None:
+def check_source_names(task_set: TaskSet, repos: list[Repo], names: Sequence[str]) -> None:
     """A name that none of these repos has is a slip, and must not look like an empty list."""
     if not names:
         return
-    known = [MAIN, COMMENTS, *KINDS, *(source.name for repo in repos for source in board.sources(repo) if source.name)]
+    known = [
+        MAIN,
+        COMMENTS,
+        *KINDS,
+        *(source.name for repo in repos for source in task_set.sources(repo) if source.name),
+    ]
     for name in names:
         if name.casefold() not in map(str.casefold, known):
             raise NotFound(f"there is no source {name!r}", did_you_mean(name, known) or "`wtodo show REPO` lists them.")
 
 
-def files_in_scope(board: Board, repos: list[Repo], sources: Sequence[str]) -> list[TaskFile]:
+def files_in_scope(task_set: TaskSet, repos: list[Repo], sources: Sequence[str]) -> list[TaskFile]:
     """The comments in code are among them only when they are named."""
-    check_source_names(board, repos, sources)
-    files = board.files(repos, lambda source: in_sources(source, sources)) if sources else board.files(repos)
-    return files + board.comments_in(repos) if COMMENTS in map(str.casefold, sources) else files
+    check_source_names(task_set, repos, sources)
+    files = task_set.files(repos, lambda source: in_sources(source, sources)) if sources else task_set.files(repos)
+    return files + task_set.comments_in(repos) if COMMENTS in map(str.casefold, sources) else files
 
 
-def matching(board: Board, filters: Filters) -> list[Task]:
+def matching(task_set: TaskSet, filters: Filters) -> list[Task]:
     """Sorted, but not yet cut to the limit."""
-    repos = repos_in_scope(board.context, filters.repos, filters.groups)
-    files = files_in_scope(board, repos, filters.sources)
+    repos = repos_in_scope(task_set.context, filters.repos, filters.groups)
+    files = files_in_scope(task_set, repos, filters.sources)
     if not (filters.everything or filters.states):
         files = [file for file in files if file.unfinished]
-    tasks = [task for file in files for task in board.listed(file)]
-    for test in _tests(board, filters):
+    tasks = [task for file in files for task in task_set.listed(file)]
+    for test in _tests(task_set, filters):
         tasks = list(filter(test, tasks))
     if key := SORTS[filters.sort]:
         tasks.sort(key=key)
     return tasks
 
 
-def _tests(board: Board, filters: Filters) -> list[Callable[[Task], bool]]:
+def _tests(task_set: TaskSet, filters: Filters) -> list[Callable[[Task], bool]]:
     states = filters.states or (STATES if filters.everything else UNFINISHED)
     words = folded(filters.text).split()
     wanted, unwanted = ({folded(tag.lstrip("#")) for tag in tags} for tags in (filters.tags, filters.not_tags))
     owner = _owner_named(filters.owner) if filters.owner else ""
     section = folded(section_title(filters.section or ""))
-    is_blocked = board.dependencies.is_blocked
+    is_blocked = task_set.dependencies.is_blocked
 
     def in_state(task: Task) -> bool:
         return task.state in states and (not task.archived or filters.everything or task.state not in UNFINISHED)
@@ -126,9 +131,9 @@ def _tests(board: Board, filters: Filters) -> list[Callable[[Task], bool]]:
         (owner, lambda task: folded(task.owner or "") == owner),
         (filters.due_before, lambda task: task.due is not None and task.due < (filters.due_before or "")),
         (filters.blocked, is_blocked),
-        (filters.overdue, lambda task: board.readiness.is_overdue(task)),
+        (filters.overdue, lambda task: task_set.readiness.is_overdue(task)),
         (section, lambda task: section in folded(" ".join(task.headings))),
-        (filters.ready, lambda task: task.unfinished and not (is_blocked(task) or board.readiness.hold_on(task))),
+        (filters.ready, lambda task: task.unfinished and not (is_blocked(task) or task_set.readiness.hold_on(task))),
     ]
     return [test for applies, test in tests if applies]
 

@@ -30,15 +30,15 @@ class Attention(NamedTuple):
 class Readiness:
     """As of the day on which it is made. What holds for a task holds for its subtasks too."""
 
-    def __init__(self, board: TaskTree) -> None:
-        self._board = board
+    def __init__(self, task_set: TaskTree) -> None:
+        self._task_set = task_set
         self.today = clock.today().isoformat()
 
     def deferred_until(self, task: Task) -> str | None:
         """The day from which it is offered, if that is still to come."""
         if not (task.defer or task.parent) or not task.unfinished:
             return None
-        latest, by_key = task.defer or "", self._board.file_of(task).by_key
+        latest, by_key = task.defer or "", self._task_set.file_of(task).by_key
         while task.parent:
             task = by_key[task.parent]
             latest = max(latest, task.defer or "")
@@ -50,7 +50,7 @@ class Readiness:
 
     @cached_property
     def _copied(self) -> set[str]:
-        files = map(self._board.main_file, self._board.workspace.repos)
+        files = map(self._task_set.main_file, self._task_set.workspace.repos)
         return {ref for file in files for task in file.tasks if task.unfinished for ref in originals_of(task)}
 
     def hold_on(self, task: Task) -> str | None:
@@ -76,12 +76,14 @@ class Readiness:
     def attention(self, files: Iterable[TaskFile]) -> list[Attention]:
         """Overdue, the oldest first, then due today, then priority 0. A parent speaks for its subtasks."""
         found = {}
-        for file in (file for file in files if file.has_urgent and not self._board.is_dormant(file)):
+        for file in (file for file in files if file.has_urgent and not self._task_set.is_dormant(file)):
             for task in file.tasks:
                 if (reason := self._reason_for(task)) and self.hold_on(task) not in _NEEDS_NO_ATTENTION:
                     found[task] = reason
         own = [
-            task for task in found if found[task] != PRIORITY_0 or found.keys().isdisjoint(self._board.ancestors(task))
+            task
+            for task in found
+            if found[task] != PRIORITY_0 or found.keys().isdisjoint(self._task_set.ancestors(task))
         ]
         own.sort(key=lambda task: (found[task] == PRIORITY_0, task.due or "9", task.priority != 0))
         return [Attention(task, found[task]) for task in own]
@@ -94,7 +96,7 @@ class Readiness:
         return PRIORITY_0 if task.priority == 0 else None
 
     def _line(self, task: Task) -> list[Task]:
-        return [task, *self._board.ancestors(task)] if task.parent else [task]
+        return [task, *self._task_set.ancestors(task)] if task.parent else [task]
 
 
 def originals_of(task: Task) -> Iterator[str]:

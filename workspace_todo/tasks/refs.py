@@ -7,7 +7,7 @@ from workspace_todo.formats.todofile.handles import handle_of
 from workspace_todo.model import Ref, State, Task, split_written
 from workspace_todo.system.text.quoting import shortened
 from workspace_todo.tasks.guessing import Guess, better_fit_of_late, earlier_rounds, guess_at, told_apart
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
 MAX_REF_LENGTH = 1500
@@ -35,13 +35,13 @@ def is_outside_the_main_file(task: Task) -> bool:
     return task.unfinished and bool(task.source)
 
 
-def is_in_progress(board: Board, task: Task) -> bool:
+def is_in_progress(task_set: TaskSet, task: Task) -> bool:
     """A claim outlives a mark that a checkout took away."""
-    return task.unfinished and (task.state == State.ACTIVE or task.ref in board.ledger.claims)
+    return task.unfinished and (task.state == State.ACTIVE or task.ref in task_set.ledger.claims)
 
 
 def resolve(
-    board: Board,
+    task_set: TaskSet,
     typed: str,
     *,
     pruned: bool = False,
@@ -54,48 +54,50 @@ def resolve(
     With `comments`, the words may also be those of a comment in code.
     """
     try:
-        return resolve_ref(board, typed, pruned=pruned)
+        return resolve_ref(task_set, typed, pruned=pruned)
     except NotFound as no_such_ref:
-        guess = _guess_or_raise(board, typed, no_such_ref, comments=comments)
-    wanted = [task for task in guess.tasks if among(task) and (pruned or not board.is_pruned(task))]
+        guess = _guess_or_raise(task_set, typed, no_such_ref, comments=comments)
+    wanted = [task for task in guess.tasks if among(task) and (pruned or not task_set.is_pruned(task))]
     if not wanted:
         states = ", ".join(f"{task.ref} is {task.state}" for task in guess.tasks[:_MOST_CANDIDATES])
         cause = f"{typed[:60]!r} fits no task that this command looks at: {states}"
         raise NotFound(cause, "Give its ref if you mean it.")
-    task = _the_only_one(board, typed, wanted)
+    task = _the_only_one(task_set, typed, wanted)
 
     finished = [other for other in guess.tasks if other is not task and has_ended(other)]
-    rounds = set(earlier_rounds(board, task, finished))
+    rounds = set(earlier_rounds(task_set, task, finished))
     if rivals := [other for other in finished if other not in rounds]:
-        places = told_apart(board, [task, *rivals])
+        places = told_apart(task_set, [task, *rivals])
         cause = f"{typed[:60]!r} could be {listing([task], places)}, or the finished {listing(rivals, places)}"
         raise Ambiguous(cause, "Give the ref of the one that you mean.")
-    if event := better_fit_of_late(board, guess, task):
+    if event := better_fit_of_late(task_set, guess, task):
         cause = f"{typed[:60]!r} named {event.to or event.ref} until a recent {event.action}, and now fits another"
         raise Ambiguous(f"{cause}: {listing([task])}", "Give the ref of the one that you mean.")
     return task
 
 
-def resolve_to_read(board: Board, typed: str, *, pruned: bool = False, by_words: bool = True) -> Task:
+def resolve_to_read(task_set: TaskSet, typed: str, *, pruned: bool = False, by_words: bool = True) -> Task:
     """As `resolve`, but it may guess: at a rewording by hand, and that words mean the task that is unfinished."""
     try:
-        return resolve_ref(board, typed, pruned=pruned)
+        return resolve_ref(task_set, typed, pruned=pruned)
     except _OnlyGuessed as reworded:
-        board.context.warn(reworded.task.repo, reworded.guess)
+        task_set.context.warn(reworded.task.repo, reworded.guess)
         return reworded.task
     except NotFound as no_such_ref:
         if not by_words:
             raise
         found = [
-            task for task in _guess_or_raise(board, typed, no_such_ref).tasks if pruned or not board.is_pruned(task)
+            task
+            for task in _guess_or_raise(task_set, typed, no_such_ref).tasks
+            if pruned or not task_set.is_pruned(task)
         ]
         if not found:
             raise
-    return _the_only_one(board, typed, [task for task in found if task.unfinished] or found)
+    return _the_only_one(task_set, typed, [task for task in found if task.unfinished] or found)
 
 
-def _guess_or_raise(board: Board, typed: str, no_such_ref: NotFound, *, comments: bool = False) -> Guess:
-    guess = guess_at(board, typed, comments=comments)
+def _guess_or_raise(task_set: TaskSet, typed: str, no_such_ref: NotFound, *, comments: bool = False) -> Guess:
+    guess = guess_at(task_set, typed, comments=comments)
     if guess.tasks:
         return guess
     if " " in typed.strip() and "#" not in typed:
@@ -104,50 +106,51 @@ def _guess_or_raise(board: Board, typed: str, no_such_ref: NotFound, *, comments
     raise no_such_ref
 
 
-def _the_only_one(board: Board, typed: str, found: list[Task]) -> Task:
+def _the_only_one(task_set: TaskSet, typed: str, found: list[Task]) -> Task:
     if found[1:]:
-        found = [task for task in found if not board.readiness.is_taken_over(task)] or found
+        found = [task for task in found if not task_set.readiness.is_taken_over(task)] or found
     if found[1:]:
-        candidates = listing(found, told_apart(board, found))
+        candidates = listing(found, told_apart(task_set, found))
         remedy = "Add a word of its repo, section or parent, or give its ref."
         raise Ambiguous(f"{typed[:60]!r} could be {candidates}", remedy)
     return found[0]
 
 
-def resolve_ref(board: Board, typed: str, *, pruned: bool = False) -> Task:
+def resolve_ref(task_set: TaskSet, typed: str, *, pruned: bool = False) -> Task:
     """`repo#key`, or a bare key: in the caller's repo, or elsewhere in the only repo that has it. It never guesses."""
     name, key = split_ref(typed)
-    workspace = board.workspace
-    if not name and (named := workspace.find_repo(key)) and not _everywhere(board, key):
+    workspace = task_set.workspace
+    if not name and (named := workspace.find_repo(key)) and not _everywhere(task_set, key):
         raise NotFound(f"{key} is a repo, and a task is needed here", f"See `wtodo list --repo {named.name}`.")
-    repo = board.context.repo(name) if name else board.context.here()
+    repo = task_set.context.repo(name) if name else task_set.context.here()
     if repo:
-        return _in_repo(board, repo, key, pruned=pruned, bare=not name)
-    found = _everywhere(board, key)
+        return _in_repo(task_set, repo, key, pruned=pruned, bare=not name)
+    found = _everywhere(task_set, key)
     if len(found) > 1:
         raise Ambiguous(f"{key} could be {listing(found)}", "Give the repo too.")
     if not found:
         gone = (
-            _forwarded(board, repo, key) or (pruned and _among_pruned(board, repo, key)) for repo in workspace.repos
+            _forwarded(task_set, repo, key) or (pruned and _among_pruned(task_set, repo, key))
+            for repo in workspace.repos
         )
         found = [task for task in gone if task]
     if len(found) != 1:
-        raise NotFound(f"no repo has a task {key}", _by_title(board, workspace.repos, key) or "See `wtodo list`.")
+        raise NotFound(f"no repo has a task {key}", _by_title(task_set, workspace.repos, key) or "See `wtodo list`.")
     return found[0]
 
 
-def repo_or_task(board: Board, typed: str) -> Repo | Task:
-    workspace = board.workspace
+def repo_or_task(task_set: TaskSet, typed: str) -> Repo | Task:
+    workspace = task_set.workspace
     if typed == "." or workspace.find_repo(typed.rstrip("/")):
-        return board.context.repo(typed)
+        return task_set.context.repo(typed)
     try:
         # `show duck` is likelier to mean the repo duckduckgo-mcp than a task about ducks.
         starts_a_name = any(repo.name.casefold().startswith(typed.casefold()) for repo in workspace.repos)
-        return resolve_to_read(board, typed, pruned=True, by_words=not starts_a_name)
+        return resolve_to_read(task_set, typed, pruned=True, by_words=not starts_a_name)
     except NotFound:
         if "#" not in typed and not typed.strip()[0].isdigit():
             hint = did_you_mean(typed, [repo.name for repo in workspace.repos]) or _by_title(
-                board, workspace.repos, typed
+                task_set, workspace.repos, typed
             )
             raise NotFound(f"there is no repo or task {typed!r}", hint or "See `wtodo status`.") from None
         raise
@@ -175,44 +178,46 @@ def listing(tasks: list[Task], places: dict[Task, str] | None = None) -> str:
     return f"{shown} and {more} more" if more > 0 else shown
 
 
-def _in_repo(board: Board, repo: Repo, key: str, *, pruned: bool, bare: bool) -> Task:
-    file = board.main_file(repo)
+def _in_repo(task_set: TaskSet, repo: Repo, key: str, *, pruned: bool, bare: bool) -> Task:
+    file = task_set.main_file(repo)
     if file.error and "/" not in key:
         raise file.error.at(f"{repo.name} cannot be read")
-    if task := board.at(Ref.of(repo.name, key)) or board.at(Ref.of(repo.name, key.lower())):
+    if task := task_set.at(Ref.of(repo.name, key)) or task_set.at(Ref.of(repo.name, key.lower())):
         # A handle comes from a title, so a new task with an old title gets the old one's handle.
-        earlier = None if task.id else board.ledger.earlier_holder(task.ref)
-        if earlier and (other := board.follow(earlier)) and other is not task:
-            board.context.warn(repo.name, f"{task.ref} once named another task of that title, which is now {other.ref}")
+        earlier = None if task.id else task_set.ledger.earlier_holder(task.ref)
+        if earlier and (other := task_set.follow(earlier)) and other is not task:
+            task_set.context.warn(
+                repo.name, f"{task.ref} once named another task of that title, which is now {other.ref}"
+            )
         return task
     if sharing := [task for task in file.tasks if task.id == key]:
         raise Ambiguous(f"several tasks have that id: {listing(sharing)}", "Name one, or run `wtodo doctor --fix`.")
-    if task := _forwarded(board, repo, key):
+    if task := _forwarded(task_set, repo, key):
         return task
-    if task := _in_another_source(board, repo, key):
+    if task := _in_another_source(task_set, repo, key):
         return task
-    if task := _among_pruned(board, repo, key):
+    if task := _among_pruned(task_set, repo, key):
         if pruned:
             return task
         raise NotFound(
-            f"{task.ref} was pruned to {board.file_of(task).path}", f"`wtodo restore {task.ref}` brings it back."
+            f"{task.ref} was pruned to {task_set.file_of(task).path}", f"`wtodo restore {task.ref}` brings it back."
         )
-    if task := board.reworded(Ref.of(repo.name, key)):
+    if task := task_set.reworded(Ref.of(repo.name, key)):
         raise _OnlyGuessed(Ref.of(repo.name, key), task)
-    elsewhere = _everywhere(board, key) if bare else []
+    elsewhere = _everywhere(task_set, key) if bare else []
     hint = (
         (f"Did you mean {listing(elsewhere)}?" if elsewhere else "")
-        or _by_title(board, [repo], key)
-        or did_you_mean(key, [task.key for task in board.tasks_of(repo)[:5000]])
+        or _by_title(task_set, [repo], key)
+        or did_you_mean(key, [task.key for task in task_set.tasks_of(repo)[:5000]])
     )
     raise NotFound(f"{repo.name} has no task {key}", f"{hint} See `wtodo list --repo {repo.name} --all`.".lstrip())
 
 
-def _in_another_source(board: Board, repo: Repo, key: str) -> Task | None:
+def _in_another_source(task_set: TaskSet, repo: Repo, key: str) -> Task | None:
     """In any letter case, and by the tool's own id alone if only one source has that. A number is the main file's."""
     name, _, own_key = key.casefold().rpartition("/")
     found = []
-    for file in board.files_of(repo):
+    for file in task_set.files_of(repo):
         is_named = name == file.source.name.casefold()
         if file.error and is_named:
             raise file.error.at(f"{file.source.name or repo.name} cannot be read")
@@ -229,34 +234,34 @@ def _is_a_number(key: str) -> bool:
     return key.replace(".", "").isdigit()
 
 
-def _everywhere(board: Board, key: str) -> list[Task]:
+def _everywhere(task_set: TaskSet, key: str) -> list[Task]:
     """In the main files, and failing that in the other sources."""
-    repos = board.workspace.repos
-    found = [task for repo in repos for task in board.main_file(repo).tasks if key in (task.key, task.id)]
+    repos = task_set.workspace.repos
+    found = [task for repo in repos for task in task_set.main_file(repo).tasks if key in (task.key, task.id)]
     if found or _is_a_number(key):
         return found
-    others = (task for repo in repos for file in board.files_of(repo)[1:] for task in file.tasks)
+    others = (task for repo in repos for file in task_set.files_of(repo)[1:] for task in file.tasks)
     return [task for task in others if key in (task.key, task.id, task.key.rpartition("/")[2])]
 
 
-def _forwarded(board: Board, repo: Repo, key: str) -> Task | None:
+def _forwarded(task_set: TaskSet, repo: Repo, key: str) -> Task | None:
     # A repo that was renamed keeps its old name as an alias, and the log knows it by that.
-    if task := next(filter(None, (board.follow(Ref.of(name, key)) for name in (repo.name, *repo.aliases))), None):
-        board.context.warn(repo.name, f"{repo.name}#{key} is now {task.ref}")
+    if task := next(filter(None, (task_set.follow(Ref.of(name, key)) for name in (repo.name, *repo.aliases))), None):
+        task_set.context.warn(repo.name, f"{repo.name}#{key} is now {task.ref}")
     return task
 
 
-def _among_pruned(board: Board, repo: Repo, key: str) -> Task | None:
-    files = board.pruned_files(repo)
-    if exact := board.pruned_at(Ref.of(repo.name, key)):
+def _among_pruned(task_set: TaskSet, repo: Repo, key: str) -> Task | None:
+    files = task_set.pruned_files(repo)
+    if exact := task_set.pruned_at(Ref.of(repo.name, key)):
         return exact
     # A recurring task has twins in the archive, where the latest is on top.
     return next((task for file in files for task in file.tasks if not task.id and handle_of(task.title) == key), None)
 
 
-def _by_title(board: Board, repos: list[Repo], words: str) -> str:
+def _by_title(task_set: TaskSet, repos: list[Repo], words: str) -> str:
     """People type a word of the title where a ref belongs."""
     if len(words) < 3 or words[0].isdigit():
         return ""
-    found = [task for repo in repos for task in board.tasks_of(repo) if words.casefold() in task.title.casefold()]
+    found = [task for repo in repos for task in task_set.tasks_of(repo) if words.casefold() in task.title.casefold()]
     return f"Did you mean {listing(found)}?" if found else ""

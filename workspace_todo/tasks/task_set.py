@@ -13,7 +13,7 @@ from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import reloaded
 
 
-class Board(TaskTree):
+class TaskSet(TaskTree):
     @cached_property
     def dependencies(self) -> Dependencies:
         return Dependencies(self)
@@ -23,7 +23,7 @@ class Board(TaskTree):
         return Readiness(self)
 
     def is_stale(self) -> bool:
-        """Whether a new board could answer differently. A process that lives long asks this before it reuses one.
+        """Whether a new task set could answer differently. A process that lives long asks this before it reuses one.
 
         It reads the configuration, and mostly no other file.
         """
@@ -38,8 +38,8 @@ class Board(TaskTree):
         return any(found.is_stale() for found in list(self._sources.values()))
 
 
-def open_board(context: Context) -> Board:
-    """The board for a command that only reads. It first settles any change that a killed process left half done."""
+def open_task_set(context: Context) -> TaskSet:
+    """The task set for a command that only reads. It first settles any change that a killed process left half done."""
     state = context.workspace.state
     if failure := try_to_recover(context):
         context.warn(None, failure)
@@ -47,4 +47,4 @@ def open_board(context: Context) -> Board:
         state.gate.check_folder(state.events)
     except (OSError, WtodoError) as error:
         context.warn(None, f"the event log is left out: {explain(error)}")
-    return Board(context)
+    return TaskSet(context)

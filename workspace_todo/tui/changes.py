@@ -12,7 +12,7 @@ from workspace_todo.operations.routing.mentions import split_prefix
 from workspace_todo.operations.routing.router import Router
 from workspace_todo.operations.transaction.apply import Operation
 from workspace_todo.operations.transaction.change import Change
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 
 class SeenTask(NamedTuple):
@@ -47,10 +47,10 @@ def add(text: str, repo: str | None) -> Operation:
     return operation
 
 
-def where_it_would_go(board: Board, text: str, repo: str | None) -> str:
-    if repo and not board.workspace.find_repo(split_prefix(text)[0]):
+def where_it_would_go(task_set: TaskSet, text: str, repo: str | None) -> str:
+    if repo and not task_set.workspace.find_repo(split_prefix(text)[0]):
         return f"→ {repo}: you are looking at it"
-    route = Router(board).route(text)
+    route = Router(task_set).route(text)
     return (
         f"→ {route.repo or 'the inbox'}: {route.reason}" if text.strip() else "Start with “repo:” to choose its repo."
     )
@@ -93,7 +93,7 @@ def note(seen: list[SeenTask], text: str) -> Operation:
 
 def move(seen: list[SeenTask], where: Destination) -> Operation:
     def operation(change: Change, tasks: list[Task]) -> None:
-        for task in (task for task in tasks if set(tasks).isdisjoint(change.board.ancestors(task))):
+        for task in (task for task in tasks if set(tasks).isdisjoint(change.task_set.ancestors(task))):
             move_to(change, task, where)
 
     return _on(seen, operation)
@@ -103,7 +103,7 @@ def reorder(seen: SeenTask, step: int) -> Operation:
     """Past the nearest unfinished sibling, as the file is now, so that a key that is held down keeps it moving."""
 
     def operation(change: Change, task: Task) -> None:
-        siblings = change.board.file_of(task).children[task.parent]
+        siblings = change.task_set.file_of(task).children[task.parent]
         shown = [sibling for sibling in siblings if sibling is task or sibling.unfinished]
         position = shown.index(task) + step
         if not 0 <= position < len(shown):
@@ -125,7 +125,7 @@ def link(seen: list[SeenTask], kind: str, target: SeenTask) -> Operation:
     def operation(change: Change, task: Task) -> None:
         (other,) = _still_there(change, [target], same_state=False)
         waiter, awaited = (other, task) if kind == "blocks" else (task, other)
-        if kind != "related-to" and any(one.task is awaited for one in change.board.dependencies.of(waiter)):
+        if kind != "related-to" and any(one.task is awaited for one in change.task_set.dependencies.of(waiter)):
             linking.unlink(change, task, [(kind, other.ref)])
         else:
             linking.link(change, task, [(kind, other)])
@@ -164,7 +164,7 @@ def _on_each(seen: list[SeenTask], act: Callable[[Change, Task], None]) -> Opera
 def _still_there(change: Change, seen: list[SeenTask], *, same_state: bool) -> list[Task]:
     tasks = []
     for ref, title, state in seen:
-        task = change.board.at(ref)
+        task = change.task_set.at(ref)
         if task is None or task.title != title or (same_state and task.state != state):
             raise Conflict(f"{ref} has changed since you saw it, so nothing was done")
         tasks.append(task)

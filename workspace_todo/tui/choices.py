@@ -17,10 +17,10 @@ _MOST_TASKS = 500
 
 def destinations(snapshot: Snapshot, task: Task, text: str) -> Iterator[ListRow]:
     """The sections of its file, the other repos, and last a new section with the name that was typed."""
-    board, wanted = snapshot.board, folded(text.strip())
-    sections = dict.fromkeys(other.section for other in board.file_of(task).tasks if other.unfinished)
+    task_set, wanted = snapshot.task_set, folded(text.strip())
+    sections = dict.fromkeys(other.section for other in task_set.file_of(task).tasks if other.unfinished)
     names = [("section", name) for name in sections if name and name != task.section]
-    names += [("repo", repo.name) for repo in board.workspace.repos if repo.name != task.repo or task.source]
+    names += [("repo", repo.name) for repo in task_set.workspace.repos if repo.name != task.repo or task.source]
     fitting = [(kind, name) for kind, name in names if wanted in folded(name)]
     for kind, name in sorted(fitting, key=lambda pair: not folded(pair[1]).startswith(wanted)):
         yield ListRow(f"{kind}:{name}", spans=((f" {kind:8}", QUIET), (name, REF if kind == "repo" else "")))
@@ -37,7 +37,7 @@ def destination_of(row: ListRow) -> Destination:
 
 def link_targets_for(snapshot: Snapshot, tasks: list[Task], text: str) -> Iterator[ListRow]:
     """Those that are linked already come first."""
-    dependencies = snapshot.board.dependencies
+    dependencies = snapshot.task_set.dependencies
     linked = {*dependencies.prerequisites(tasks[0]), *dependencies.waiting_on(tasks[0])}
     others = sorted(
         (task for task in tasks_in(snapshot, ALL, text) if task not in tasks), key=lambda t: t not in linked

@@ -13,7 +13,7 @@ from workspace_todo.output.changes import PAST_TENSE
 from workspace_todo.output.page import BAD, GOOD, NOTICE, QUIET, REF, Span, counted
 from workspace_todo.output.tasklist import shown_title, title_span
 from workspace_todo.system.text.quoting import shortened
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.tui import changes, choices
 from workspace_todo.tui.changes import SeenTask
 from workspace_todo.tui.dialogs import Dialog, FormDialog, PickDialog
@@ -63,7 +63,7 @@ class Commands:
 
         def explain_route(text: str) -> str:
             try:
-                return changes.where_it_would_go(Board(self._watcher.fresh_context()), text, repo)
+                return changes.where_it_would_go(TaskSet(self._watcher.fresh_context()), text, repo)
             except (WtodoError, OSError) as error:
                 return explain(error)
 
@@ -129,7 +129,7 @@ class Commands:
         panes = self._panes
         async with self._one_at_a_time:
             cursor, picked = panes.selected_ref, set(panes.picked)
-            told = set(panes.snapshot.board.context.warnings)
+            told = set(panes.snapshot.task_set.context.warnings)
             try:
                 context = await asyncio.to_thread(self._watcher.fresh_context)
                 receipt = await asyncio.to_thread(change, context)

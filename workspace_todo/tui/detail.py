@@ -22,7 +22,7 @@ from workspace_todo.output.tasklist import shown_title, task_marks, title_span
 from workspace_todo.output.terminal import page_lines
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.tasks.dependencies import LinkTarget
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.tui.drawing import readable, strip_of
 from workspace_todo.tui.keys import bindings
 from workspace_todo.tui.snapshot import Snapshot
@@ -75,7 +75,7 @@ class DetailPane(ScrollView, can_focus=True):
         await asyncio.sleep(_SECONDS_BEFORE_HISTORY)
         if self._shown:
             snapshot, task = self._shown
-            self._history = await asyncio.to_thread(_history_of, snapshot.board.context.afresh(), task.ref)
+            self._history = await asyncio.to_thread(_history_of, snapshot.task_set.context.afresh(), task.ref)
             self._draw()
 
 
@@ -85,19 +85,19 @@ def _console(width: int) -> Console:
 
 
 def _page_of(snapshot: Snapshot, task: Task, history: list[Row]) -> Page:
-    board = snapshot.board
-    page = Page().line((shown_title(task), MAIN_TITLE), task_marks(board, task))
-    holder = holder_of(board, task)
+    task_set = snapshot.task_set
+    page = Page().line((shown_title(task), MAIN_TITLE), task_marks(task_set, task))
+    holder = holder_of(task_set, task)
     page.line((task.ref, REF), f"  {task.state}", (" by " if holder else "", QUIET), holder)
-    place = f"{relative_path(board.path_of(task), board.repo_of(task).path)}:{task.line}"
-    page.line((place if board.file_of(task).takes_changes else f"{place} (read-only)", QUIET))
+    place = f"{relative_path(task_set.path_of(task), task_set.repo_of(task).path)}:{task.line}"
+    page.line((place if task_set.file_of(task).takes_changes else f"{place} (read-only)", QUIET))
     if proposal := snapshot.proposals.get(task):
         repo, reason = proposal.route.repo, proposal.route.reason
         page.line((f"y moves it to {repo}: ", GOOD) if repo else "No repo is proposed: ", reason)
-    if parent := board.parent(task):
+    if parent := task_set.parent(task):
         page.line(("part of ", QUIET), title_span(parent))
-    unblocked = [LinkTarget(waiter.ref, waiter) for waiter in board.dependencies.needing(task)]
-    _add_part(page, "Blocked by", map(_link_row, board.dependencies.blockers(task)[:_MOST_LINKS]))
+    unblocked = [LinkTarget(waiter.ref, waiter) for waiter in task_set.dependencies.needing(task)]
+    _add_part(page, "Blocked by", map(_link_row, task_set.dependencies.blockers(task)[:_MOST_LINKS]))
     _add_part(page, "Unblocks", map(_link_row, unblocked[:_MOST_LINKS]))
     _add_part(page, "Notes", ([note] for note in task.notes[:_MOST_NOTES]))
     _add_part(page, "History", history)
@@ -119,7 +119,7 @@ def _link_row(target: LinkTarget) -> Row:
 def _history_of(context: Context, ref: Ref) -> list[Row]:
     """For a thread of its own, with a board of its own."""
     try:
-        log = log_of(Board(context), ref, LogQuery(float("-inf"), _MOST_ENTRIES))
+        log = log_of(TaskSet(context), ref, LogQuery(float("-inf"), _MOST_ENTRIES))
     except (WtodoError, OSError) as error:
         return [[(str(error), QUIET)]]
     return [

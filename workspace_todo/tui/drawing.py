@@ -10,7 +10,7 @@ from workspace_todo.model import State, Task
 from workspace_todo.output.page import BAD, GOOD, INFERRED, NOTICE, QUIET, Cell, Span, spans_of
 from workspace_todo.output.tasklist import task_marks, title_span
 from workspace_todo.output.terminal import text_of
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 _SIGNS: dict[State, Span] = {
     State.OPEN: ("○ ", QUIET),
@@ -47,14 +47,14 @@ def spread(left: Text, right: Text, width: int) -> Text:
     return left + Text(" " * bool(right)) + right
 
 
-def task_line(board: Board, task: Task, depth: int, width: int, aside: list[Span], *, is_picked: bool) -> Text:
+def task_line(task_set: TaskSet, task: Task, depth: int, width: int, aside: list[Span], *, is_picked: bool) -> Text:
     """The title is cut before its marks are, since those say what is urgent."""
     lead = as_text([("▌" if is_picked else " ", "bold magenta"), ("  " * depth, ""), _SIGNS[task.state]])
-    marks = [mark for mark in task_marks(board, task)[1:] if mark[1] != INFERRED]
+    marks = [mark for mark in task_marks(task_set, task)[1:] if mark[1] != INFERRED]
     whole, right = lead + as_text([title_span(task), *marks]), as_text(aside)
     room = width - right.cell_len - 1
     if whole.cell_len > room:
-        urgent = as_text(_most_urgent(board, task))
+        urgent = as_text(_most_urgent(task_set, task))
         whole = lead + as_text([title_span(task)])
         if room - urgent.cell_len >= lead.cell_len + _SHORTEST_TITLE:
             whole.truncate(room - urgent.cell_len, overflow="ellipsis")
@@ -62,12 +62,12 @@ def task_line(board: Board, task: Task, depth: int, width: int, aside: list[Span
     return spread(whole, right, width)
 
 
-def _most_urgent(board: Board, task: Task) -> list[Span]:
+def _most_urgent(task_set: TaskSet, task: Task) -> list[Span]:
     """In few words, for a row that has little room."""
     marks = {
         f" p{task.priority}": task.priority in (0, 1),
-        " (overdue)": board.readiness.is_overdue(task),
-        " (today)": task.due == board.readiness.today,
-        " (blocked)": board.dependencies.is_blocked(task),
+        " (overdue)": task_set.readiness.is_overdue(task),
+        " (today)": task.due == task_set.readiness.today,
+        " (blocked)": task_set.dependencies.is_blocked(task),
     }
     return [(mark, BAD) for mark, holds in marks.items() if holds and task.unfinished]

@@ -47,7 +47,7 @@ class Panes(Horizontal):
             yield self.detail
 
     def on_mount(self) -> None:
-        self.scopes.border_title = as_text(self.snapshot.board.workspace.name)
+        self.scopes.border_title = as_text(self.snapshot.task_set.workspace.name)
         self._fit(self.app.size.width)
         self.show_scopes()
         self.show_tasks()
@@ -67,7 +67,7 @@ class Panes(Horizontal):
     @property
     def chosen(self) -> list[Task]:
         """Those that were picked with the space bar, or else the one under the cursor."""
-        if picked := [task for ref in self.picked if (task := self.snapshot.board.at(ref))]:
+        if picked := [task for ref in self.picked if (task := self.snapshot.task_set.at(ref))]:
             return sorted(picked, key=lambda task: (task.repo, task.source, task.line))
         return [self.selected] if self.selected else []
 
@@ -77,8 +77,8 @@ class Panes(Horizontal):
 
     def take(self, snapshot: Snapshot, select: Ref | None = None) -> None:
         """A task that was retitled or moved meanwhile keeps the cursor."""
-        board, ref = snapshot.board, self.selected_ref
-        successor = (board.follow(ref) or board.reworded(ref)) if ref else None
+        task_set, ref = snapshot.task_set, self.selected_ref
+        successor = (task_set.follow(ref) or task_set.reworded(ref)) if ref else None
         if select is None and successor and successor.ref != ref:
             select = successor.ref
         self.picked = {ref for ref in self.picked if _title_at(snapshot, ref) == _title_at(self.snapshot, ref)}
@@ -172,7 +172,7 @@ class Panes(Horizontal):
         if row.task is None:
             return as_text([(" " + "  " * row.depth, ""), *row.spans])
         aside = [] if self.in_columns else self._aside(row.task, width)
-        return task_line(self.snapshot.board, row.task, row.depth, width, aside, is_picked=row.key in self.picked)
+        return task_line(self.snapshot.task_set, row.task, row.depth, width, aside, is_picked=row.key in self.picked)
 
     def _aside(self, task: Task, width: int) -> list[Span]:
         """What stands at a row's right edge."""
@@ -186,5 +186,5 @@ class Panes(Horizontal):
 
 
 def _title_at(snapshot: Snapshot, ref: Ref) -> str | None:
-    task = snapshot.board.at(ref)
+    task = snapshot.task_set.at(ref)
     return task.title if task else None

@@ -8,7 +8,7 @@ from workspace_todo.model import State, Task
 from workspace_todo.output.page import BAD, QUIET, Span
 from workspace_todo.output.tasklist import with_depths
 from workspace_todo.system.text.letters import folded
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.tui.snapshot import INBOX_VIEW, TODAY, Snapshot, words_of
 
 COLUMNS = ("Open", "In progress", "Blocked", "Done")
@@ -57,17 +57,17 @@ def tree_rows(snapshot: Snapshot, scope: str, text: str, toggled: set[str]) -> l
         if names_repos:
             rows.append(_heading(f"{repo}:", repo, 0, "bold cyan"))
         for _, of_source in groupby(of_repo, key=lambda task: task.source):
-            rows += _rows_of_source(snapshot.board, list(of_source), int(names_repos), None if text else toggled)
+            rows += _rows_of_source(snapshot.task_set, list(of_source), int(names_repos), None if text else toggled)
     return rows
 
 
 def column_rows(snapshot: Snapshot, scope: str, text: str) -> list[list[ListRow]]:
     """A list for each of `COLUMNS`, with the tasks under their repos."""
-    board = snapshot.board
+    task_set = snapshot.task_set
     columns: list[list[ListRow]] = [[] for _ in COLUMNS]
     last_repos = [""] * len(COLUMNS)
     for task in tasks_in(snapshot, scope, text, with_finished=True):
-        column = _column_of(board, task)
+        column = _column_of(task_set, task)
         if task.repo != last_repos[column] and not scope.startswith("repo:"):
             last_repos[column] = task.repo
             columns[column].append(_heading(f"{task.ref}:", task.repo, 0, "bold cyan"))
@@ -75,22 +75,22 @@ def column_rows(snapshot: Snapshot, scope: str, text: str) -> list[list[ListRow]
     return columns
 
 
-def _column_of(board: Board, task: Task) -> int:
+def _column_of(task_set: TaskSet, task: Task) -> int:
     if not task.unfinished:
         return COLUMNS.index("Done")
     if task.state == State.ACTIVE:
         return COLUMNS.index("In progress")
-    is_waiting = board.dependencies.is_blocked(task) or board.readiness.hold_on(task) is not None
+    is_waiting = task_set.dependencies.is_blocked(task) or task_set.readiness.hold_on(task) is not None
     return COLUMNS.index("Blocked" if is_waiting else "Open")
 
 
-def _rows_of_source(board: Board, tasks: list[Task], depth: int, toggled: set[str] | None) -> Iterator[ListRow]:
+def _rows_of_source(task_set: TaskSet, tasks: list[Task], depth: int, toggled: set[str] | None) -> Iterator[ListRow]:
     """A source folds as a whole, and the main file by its sections. A dormant plan starts out folded."""
-    file = board.file_of(tasks[0])
+    file = task_set.file_of(tasks[0])
     key, name = f"{file.repo.name}:{file.source.name}:", file.source.name
     if name:
-        if toggled is not None and board.is_dormant(file) != (key in toggled):
-            yield _folded(key, name, depth, tasks, "dormant" if board.is_dormant(file) else "")
+        if toggled is not None and task_set.is_dormant(file) != (key in toggled):
+            yield _folded(key, name, depth, tasks, "dormant" if task_set.is_dormant(file) else "")
             return
         yield _heading(key, name, depth, "bold magenta")
         depth += 1
@@ -139,7 +139,7 @@ def _folded(key: str, title: str, depth: int, tasks: list[Task], remark: str = "
 
 
 def _steps_of_goal(snapshot: Snapshot, ref: str) -> set[Task]:
-    board = snapshot.board
-    family = [member for goal in snapshot.goals if goal.task.ref == ref for member in board.family(goal.task)]
-    awaited = (target.task for member in family for target in board.dependencies.of(member) if target.task)
-    return {*family, *(step for task in awaited for step in board.family(task))}
+    task_set = snapshot.task_set
+    family = [member for goal in snapshot.goals if goal.task.ref == ref for member in task_set.family(goal.task)]
+    awaited = (target.task for member in family for target in task_set.dependencies.of(member) if target.task)
+    return {*family, *(step for task in awaited for step in task_set.family(task))}

@@ -40,7 +40,7 @@ class BoardScreen(Screen[None]):
         super().__init__()
         self.panes = Panes(snapshot)
         self.watcher = Watcher(snapshot, ALL, lambda news: self.post_message(Refreshed(news)))
-        self.message = MessageLine(is_read_only=snapshot.board.workspace.implicit)
+        self.message = MessageLine(is_read_only=snapshot.task_set.workspace.implicit)
         self._filter = Input(placeholder="Words to look for", id="filter", compact=True, select_on_focus=False)
         self._agents = AgentStrip()
         self._keys = KeyBar()
@@ -50,7 +50,7 @@ class BoardScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._filter.cursor_blink = False
-        self.message.tell_warnings(self.panes.snapshot.board.context)
+        self.message.tell_warnings(self.panes.snapshot.task_set.context)
         self.call_after_refresh(self.watcher.start)
         self.call_after_refresh(self._load_the_rest)
 
@@ -61,7 +61,7 @@ class BoardScreen(Screen[None]):
         snapshot, git, agents, failure, select = event.news
         if snapshot:
             self.panes.take(snapshot, select)
-            self.message.tell_warnings(snapshot.board.context)
+            self.message.tell_warnings(snapshot.task_set.context)
         if git is not None:
             self.panes.git = git
             self.panes.show_scopes()
@@ -145,13 +145,13 @@ class BoardScreen(Screen[None]):
         if task := self.panes.selected:
             with nullcontext() if self.app.is_headless else self.app.suspend():
                 try:
-                    open_in_editor(self.panes.snapshot.board.path_of(task), task.line)
+                    open_in_editor(self.panes.snapshot.task_set.path_of(task), task.line)
                 except WtodoError as error:
                     self.message.say((explain(error), BAD))
 
     async def action_change(self, name: str) -> None:
         """It waits for a dialog to open, so that keys which were typed ahead land in it."""
-        if self.panes.snapshot.board.workspace.implicit:
+        if self.panes.snapshot.task_set.workspace.implicit:
             self.message.say((READ_ONLY, BAD))
         elif dialog := self._commands.run(name):
             await self.app.push_screen(dialog)

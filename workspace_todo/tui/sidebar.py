@@ -18,7 +18,7 @@ _LONGEST_BRANCH = 14
 
 def scope_rows(snapshot: Snapshot, git: dict[str, GitState], *, with_branches: bool) -> list[ListRow]:
     """A row's last span stands at its right edge."""
-    board = snapshot.board
+    task_set = snapshot.task_set
     counts = snapshot.counts
     rows = [
         ListRow(ALL, spans=(("All", ""), _count(len(snapshot.tasks)))),
@@ -34,7 +34,7 @@ def scope_rows(snapshot: Snapshot, git: dict[str, GitState], *, with_branches: b
     rows += _heading("Repos")
     for status in snapshot.repos:
         repo = status.file.repo
-        if repo is not board.workspace.inbox or repo.name != "workspace" or status.sources[1:] or status.file.error:
+        if repo is not task_set.workspace.inbox or repo.name != "workspace" or status.sources[1:] or status.file.error:
             with_git = status._replace(git=git.get(repo.name))
             spans = _repo_spans(snapshot, with_git, with_branches)
             is_broken = any(source.file.error for source in status.sources)
@@ -55,7 +55,7 @@ def draw_scope(row: ListRow, width: int) -> Text:
 
 def _repo_spans(snapshot: Snapshot, status: RepoStatus, with_branch: bool) -> list[Span]:
     git = status.git
-    news = [_SIGN_OF_NEWS.get(text, (text.strip(), style)) for text, style in git_news(snapshot.board, status)]
+    news = [_SIGN_OF_NEWS.get(text, (text.strip(), style)) for text, style in git_news(snapshot.task_set, status)]
     is_on_a_side_branch = git is not None and git.branch not in ("main", "master")
     branch = [(f"{_short(branch_of(git))} ", QUIET)] if git and with_branch and is_on_a_side_branch else []
     return [(status.file.repo.name, ""), *branch, *news, (" ", "")]

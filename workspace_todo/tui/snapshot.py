@@ -15,7 +15,7 @@ from workspace_todo.tasks.claims import active_tasks
 from workspace_todo.tasks.overview import Goal, RepoStatus, goals, survey
 from workspace_todo.tasks.query import Filters, matching, repos_in_scope
 from workspace_todo.tasks.readiness import Attention
-from workspace_todo.tasks.task_set import Board, open_board
+from workspace_todo.tasks.task_set import TaskSet, open_task_set
 from workspace_todo.workspace.context import Context
 
 ALL, TODAY, INBOX_VIEW = "view:all", "view:today", "view:inbox"
@@ -25,7 +25,7 @@ _NEXT_SHOWN = 5
 
 @dataclass(eq=False)
 class Snapshot:
-    board: Board
+    task_set: TaskSet
     filters: Filters
     tasks: list[Task]
     """Those that pass the filters."""
@@ -53,13 +53,15 @@ class Snapshot:
         """For the last column, which the filters would leave empty."""
         if self.filters.everything or self.filters.states:
             return []
-        return [task for task in matching(self.board, self.filters._replace(states=(State.DONE,))) if not task.archived]
+        return [
+            task for task in matching(self.task_set, self.filters._replace(states=(State.DONE,))) if not task.archived
+        ]
 
     @cached_property
     def inbox(self) -> list[Task]:
-        main, of_goals = self.board.main_file(self.board.workspace.inbox), {goal.task for goal in self.goals}
+        main, of_goals = self.task_set.main_file(self.task_set.workspace.inbox), {goal.task for goal in self.goals}
         passing = {task for task in self.tasks if task.repo == main.repo.name}
-        return [task for task in main.tasks if task in passing and self.board.top(task) not in of_goals]
+        return [task for task in main.tasks if task in passing and self.task_set.top(task) not in of_goals]
 
 
 def words_of(task: Task) -> str:
@@ -67,27 +69,29 @@ def words_of(task: Task) -> str:
 
 
 def load_snapshot(context: Context, filters: Filters, scope: str) -> Snapshot:
-    board = open_board(context)
+    task_set = open_task_set(context)
     repos = repos_in_scope(context, filters.repos, filters.groups)
-    tasks = matching(board, filters)[: filters.limit]
-    statuses = survey(board, repos, git=False, sources=filters.sources)
-    urgent = board.readiness.attention(source.file for status in statuses for source in status.sources)
+    tasks = matching(task_set, filters)[: filters.limit]
+    statuses = survey(task_set, repos, git=False, sources=filters.sources)
+    urgent = task_set.readiness.attention(source.file for status in statuses for source in status.sources)
     passing = set(tasks)
-    snapshot = Snapshot(board, filters, tasks, statuses, goals(board), [one for one in urgent if one.task in passing])
-    _ = board.ledger  # so that drawing a row never has to read it
+    snapshot = Snapshot(
+        task_set, filters, tasks, statuses, goals(task_set), [one for one in urgent if one.task in passing]
+    )
+    _ = task_set.ledger  # so that drawing a row never has to read it
     if scope == TODAY:
         _add_todays_work(snapshot, passing)
     elif scope == INBOX_VIEW:
-        snapshot.proposals = {proposal.task: proposal for proposal in propose(board)}
+        snapshot.proposals = {proposal.task: proposal for proposal in propose(task_set)}
     return snapshot
 
 
 def _add_todays_work(snapshot: Snapshot, passing: set[Task]) -> None:
-    board = snapshot.board
+    task_set = snapshot.task_set
     told = {task for task, _ in snapshot.attention}
-    old = set(old_marks(board))
-    snapshot.in_progress = [task for task in active_tasks(board) if task in passing and task not in old | told]
+    old = set(old_marks(task_set))
+    snapshot.in_progress = [task for task in active_tasks(task_set) if task in passing and task not in old | told]
     told.update(snapshot.in_progress)
     snapshot.next_up = [
-        pick.task for pick in best_ready(board, (t for t in snapshot.tasks if t not in told), _NEXT_SHOWN)
+        pick.task for pick in best_ready(task_set, (t for t in snapshot.tasks if t not in told), _NEXT_SHOWN)
     ]

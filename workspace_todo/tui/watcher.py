@@ -63,7 +63,7 @@ class Watcher:
 
     def fresh_context(self) -> Context:
         """With the configuration as it is now, and no warning yet."""
-        return reloaded(self._snapshot.board.context.afresh())
+        return reloaded(self._snapshot.task_set.context.afresh())
 
     def reload(self, select: Ref | None = None) -> None:
         """Publishes a new snapshot, or why there is none."""
@@ -89,16 +89,16 @@ class Watcher:
             self._stopped.wait(_SECONDS_BETWEEN_LOOKS)
 
     def _look_at_tasks(self) -> None:
-        if self._failure or self._snapshot.day != clock.today() or self._snapshot.board.is_stale():
+        if self._failure or self._snapshot.day != clock.today() or self._snapshot.task_set.is_stale():
             self.reload()
-        board = self._snapshot.board
-        sessions = all_sessions(board.workspace)
+        task_set = self._snapshot.task_set
+        sessions = all_sessions(task_set.workspace)
         paths = (path for one in sessions for path in (one.file, *map(SessionRecord(one).path_of, ("edits", "reads"))))
         times = list(map(_time_of, paths))
         is_due = bool(sessions) and time.monotonic() - self._asked_for_agents > _SECONDS_BETWEEN_AGENTS
         if times != self._session_times or is_due:
             self._session_times, self._asked_for_agents = times, time.monotonic()
-            self._publish(News(agents=[worker for worker in workers(board) if worker.running]))
+            self._publish(News(agents=[worker for worker in workers(task_set) if worker.running]))
 
     def _look_at_git(self) -> None:
         snapshot = self._snapshot
@@ -109,7 +109,7 @@ class Watcher:
         else:
             repos = [repo for repo in repos if times[repo.name] != self._git_times.get(repo.name)]
         self._git_times = dict(times)
-        states = GitSurvey(snapshot.board.context.afresh(), repos).states() if repos else {}
+        states = GitSurvey(snapshot.task_set.context.afresh(), repos).states() if repos else {}
         if self._git | states != self._git:
             self._git = self._git | states
             self._publish(News(git=self._git))
@@ -120,7 +120,7 @@ class Watcher:
             return None
         folder = git_folder_of(repo.path)
         paths = [repo.path, *(os.path.join(folder, name) for name in ("HEAD", "index", "logs/HEAD", "FETCH_HEAD"))]
-        return [*map(_time_of, paths), *(file.checksum for file in snapshot.board.files_of(repo))]
+        return [*map(_time_of, paths), *(file.checksum for file in snapshot.task_set.files_of(repo))]
 
 
 def _time_of(path: str) -> int:

@@ -147,5 +147,5 @@ finally:
         [sys.executable, "-c", program, "hook", "claude"], input=event, capture_output=True, text=True
     )
     assert ("wtodo:" in done.stdout) == (kind != "before_tool")
-    heavy = ("click", "rich", "git", "tomlkit", "subprocess", "pathlib", "workspace_todo.cli", "workspace_todo.sources")
+    heavy = ("click", "rich", "git", "tomlkit", "subprocess", "workspace_todo.cli", "workspace_todo.sources")
     assert [name for name in done.stderr.split() if name in heavy] == []

@@ -5,7 +5,7 @@ import pytest
 from tests.dated import Dated, findings, refs, when
 from tests.support import git, snapshot, warnings_of
 from workspace_todo.history.reports.build import build_report
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 
 @pytest.fixture
@@ -92,7 +92,7 @@ def test_the_report_equals_a_known_history(fortnight):
 
 def test_the_chart_equals_the_same_history(fortnight):
     context = fortnight.space.context()
-    trend = build_report(Board(context), context.workspace.repos, fortnight.now, with_trend=True).trend
+    trend = build_report(TaskSet(context), context.workspace.repos, fortnight.now, with_trend=True).trend
     by_day = {f"{point.day:%m-%d}": (point.open, point.finished) for point in trend}
     expected = {"02-28": (0, 0), "03-01": (13, 0), "03-05": (11, 2), "03-10": (7, 5), "03-11": (8, 4), "03-15": (8, 6)}
     assert {day: by_day[day] for day in expected} == expected

@@ -6,7 +6,7 @@ from tests.dated import findings, refs
 from tests.history.sources_story import LOGIN, STEPS, SourcesStory
 from tests.support import git
 from workspace_todo.history.reports.build import build_report
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 MODEL, FORM = "api#003-login/T001", "api#003-login/T002"
 
@@ -87,7 +87,7 @@ def test_the_chart_and_every_format_cover_plans(story):
         assert MODEL in story.space.run("report", "--format", form).out
     context = story.space.context()
     for sources, expected in (((), [(3, 0), (2, 1)]), (["spec-kit"], [(2, 0), (1, 1)])):
-        report = build_report(Board(context), context.workspace.repos, story.now, sources=sources, with_trend=True)
+        report = build_report(TaskSet(context), context.workspace.repos, story.now, sources=sources, with_trend=True)
         assert [(point.open, point.finished) for point in report.trend[-2:]] == expected
 
 

@@ -32,13 +32,15 @@ def facts(now: Situation) -> Iterator[Fact]:
 
 
 def _changes(now: Situation) -> Iterator[Fact]:
-    board, checkpoint = now.board, now.focus.checkpoint
+    task_set, checkpoint = now.task_set, now.focus.checkpoint
     if checkpoint is None:
         return
-    closed = list(drift.closed_tasks(board, checkpoint))
+    closed = list(drift.closed_tasks(task_set, checkpoint))
     yield from listed("Since the checkpoint", closed, Rank.CHECKPOINT, Rank.MORE_NOTED)
     marks = {name: mark for name, mark in checkpoint.repos.items() if name in now.git}
-    changes = [change for name, mark in marks.items() for change in drift.git_changes(board, name, mark, now.git[name])]
+    changes = [
+        change for name, mark in marks.items() for change in drift.git_changes(task_set, name, mark, now.git[name])
+    ]
     yield from listed("Since the checkpoint", changes, Rank.GIT_DRIFT)
 
 
@@ -49,7 +51,7 @@ def _also_active(now: Situation) -> list[Fact]:
 
 def _held_by_others(now: Situation) -> list[Fact]:
     entries: list[Parts] = [
-        (*named(task), " by ", Quote(claim.agent), " (stale)" if is_stale(now.board, claim) else "")
+        (*named(task), " by ", Quote(claim.agent), " (stale)" if is_stale(now.task_set, claim) else "")
         for task, claim in _other_claims(now)
         if not _is_own(now, claim)
     ]
@@ -58,7 +60,7 @@ def _held_by_others(now: Situation) -> list[Fact]:
 
 def _other_claims(now: Situation) -> list[tuple[Task, Claim]]:
     told = _already_named(now)
-    return [(task, claim) for task, claim in claimed_tasks(now.board) if task not in told]
+    return [(task, claim) for task, claim in claimed_tasks(now.task_set) if task not in told]
 
 
 def _is_own(now: Situation, claim: Claim) -> bool:
@@ -68,7 +70,7 @@ def _is_own(now: Situation, claim: Claim) -> bool:
 def _marks(now: Situation) -> list[Fact]:
     """Those that nobody claims. Once the session has work of its own, only its repo's are worth asking git about."""
     repo = now.focus.repo
-    marks = unclaimed_marks(now.board, [repo] if repo and now.focus.is_own else None)
+    marks = unclaimed_marks(now.task_set, [repo] if repo and now.focus.is_own else None)
     told = _already_named(now)
     latest_first = sorted((task for task in marks if task not in told), key=lambda task: -marks[task])
     entries: list[Parts] = [(*named(task), f" ({age_of_mark(marks[task])})") for task in latest_first[:_MARKS_SHOWN]]
@@ -78,28 +80,28 @@ def _marks(now: Situation) -> list[Fact]:
 
 
 def _already_named(now: Situation) -> set[Task]:
-    line = [*now.board.ancestors(now.task), now.task] if now.task else []
+    line = [*now.task_set.ancestors(now.task), now.task] if now.task else []
     return {*line, *now.focus.left_open}
 
 
 def _ready_and_done(now: Situation) -> Iterator[Fact]:
-    board = now.board
-    told = {suggested_task(now), *(board.family(board.top(now.task)) if now.task else ())}
+    task_set = now.task_set
+    told = {suggested_task(now), *(task_set.family(task_set.top(now.task)) if now.task else ())}
     ready = [named(task) for task in now.ready if task not in told]
     yield from listed("Ready", ready[:READY_SHOWN], Rank.READY)
-    done = filter(None, (board.follow(event.ref) for event in reversed(board.ledger.recently_done)))
+    done = filter(None, (task_set.follow(event.ref) for event in reversed(task_set.ledger.recently_done)))
     entries = [named(task) for task in done if task.state == State.DONE]
     yield from listed("Recently done", entries[:_DONE_SHOWN], Rank.RECENTLY_DONE)
 
 
 def _repos(now: Situation) -> list[Fact]:
-    workspace, lead = now.board.workspace, now.focus.lead
+    workspace, lead = now.task_set.workspace, now.focus.lead
     counts: dict[TaskFile, Counter[str]] = {}
     for repo in (repo for repo in workspace.repos if not (lead and repo.name == lead.repo)):
-        main, *others = now.board.files_of(repo)
-        counts[main] = sum((file.counts for file in others if not now.board.is_dormant(file)), main.counts)
-    for task in old_marks(now.board, [file.repo for file in counts if counts[file][State.ACTIVE]]):
-        main = now.board.main_file(now.board.repo_of(task))
+        main, *others = now.task_set.files_of(repo)
+        counts[main] = sum((file.counts for file in others if not now.task_set.is_dormant(file)), main.counts)
+    for task in old_marks(now.task_set, [file.repo for file in counts if counts[file][State.ACTIVE]]):
+        main = now.task_set.main_file(now.task_set.repo_of(task))
         counts[main] = counts[main] + Counter({State.OPEN: 1}) - Counter({State.ACTIVE: 1})
     files = [file for file in counts if file.repo is not workspace.inbox or counts[file].total() or file.error]
     files.sort(key=lambda file: (not file.error, not counts[file][State.ACTIVE], not counts[file][State.OPEN]))
@@ -115,12 +117,12 @@ def _summary(file: TaskFile, counts: Counter[str]) -> str:
 
 
 def pointers(now: Situation) -> Iterator[Fact]:
-    diary = os.path.join(os.path.dirname(now.board.workspace.working_file), f"{clock.today()}.md")
+    diary = os.path.join(os.path.dirname(now.task_set.workspace.working_file), f"{clock.today()}.md")
     if os.path.isfile(diary):
         yield Fact("Today's notes", (Quote(diary, whole=True),), Rank.MORE_NOTED)
     if now.task and now.task.unfinished and now.focus.task_is_own:
         ref = in_command(now.task.ref)
-        file = now.board.file_of(now.task)
+        file = now.task_set.file_of(now.task)
         usable = [
             f"wtodo show {ref}",
             f'wtodo note {ref} "…" --context' * (file.takes(Action.CONTEXT) and file.marks_start),

@@ -11,7 +11,7 @@ from workspace_todo.model import Ref, State, Task
 from workspace_todo.system.git.status import GitState
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.system.text.quoting import name_for_model, ref_for_model
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
 MOST_LISTED = 20
@@ -55,33 +55,33 @@ def instructions_of(repo: Repo) -> Iterator[Fact]:
         yield Fact("Repo's instructions", (advice,), Rank.INSTRUCTIONS)
 
 
-def whereabouts(board: Board, task: Task, git: GitState | None) -> Iterator[Fact]:
-    file = board.file_of(task)
-    place = f"{relative_path(board.path_of(task), file.repo.path)}:{task.line}"
+def whereabouts(task_set: TaskSet, task: Task, git: GitState | None) -> Iterator[Fact]:
+    file = task_set.file_of(task)
+    place = f"{relative_path(task_set.path_of(task), file.repo.path)}:{task.line}"
     yield repo_line(file.repo, git, " (task at ", Quote(place), ")")
-    ancestors = board.ancestors(task)
+    ancestors = task_set.ancestors(task)
     for ancestor in ancestors:
         is_top_or_parent = ancestor in (ancestors[0], ancestors[-1])
         yield Fact("Part of", named(ancestor), Rank.PART_OF if is_top_or_parent else Rank.NEIGHBOURS)
 
 
-def blockers(board: Board, task: Task) -> list[Fact]:
+def blockers(task_set: TaskSet, task: Task) -> list[Fact]:
     entries = [
         named(target.task) if target.task and not target.problem else (Quote(target.ref), f" {target.problem}")
-        for target in board.dependencies.blockers(task)
+        for target in task_set.dependencies.blockers(task)
     ]
     return listed("Blocked by", entries, Rank.BLOCKER, Rank.MORE_NOTED, rest=f"wtodo show {in_command(task.ref)}")
 
 
-def needed_by(board: Board, task: Task) -> list[Fact]:
-    entries = [named(waiter) for waiter in board.dependencies.needing(task)]
+def needed_by(task_set: TaskSet, task: Task) -> list[Fact]:
+    entries = [named(waiter) for waiter in task_set.dependencies.needing(task)]
     return listed("Needed by", entries, Rank.NEIGHBOURS, rest=f"wtodo show {in_command(task.ref)}")
 
 
-def working_context(board: Board, task: Task) -> Iterator[Fact]:
+def working_context(task_set: TaskSet, task: Task) -> Iterator[Fact]:
     """The task's own, or else its nearest ancestor's."""
-    for holder in [task, *reversed(board.ancestors(task))]:
-        if values := field_values(whole_notes(board, holder), "context"):
+    for holder in [task, *reversed(task_set.ancestors(task))]:
+        if values := field_values(whole_notes(task_set, holder), "context"):
             yield Fact("Context", (Quote(values[-1]), "" if holder is task else of(holder.ref)), Rank.CONTEXT)
             return
 
@@ -90,18 +90,18 @@ def of(ref: Ref) -> str:
     return f" (of {ref_for_model(ref)})"
 
 
-def decisions_on(board: Board, task: Task) -> list[str]:
-    return [*field_values(whole_notes(board, task), "decision"), *board.ledger.decisions_kept_for(task.ref)]
+def decisions_on(task_set: TaskSet, task: Task) -> list[str]:
+    return [*field_values(whole_notes(task_set, task), "decision"), *task_set.ledger.decisions_kept_for(task.ref)]
 
 
-def decisions(board: Board, task: Task) -> dict[str, Fact]:
+def decisions(task_set: TaskSet, task: Task) -> dict[str, Fact]:
     """By their text: those of its family and of the goals that it serves, then of the families that it depends on."""
-    top = board.top(task)
-    family = board.family(top)
-    waiting = (waiter for member in family for waiter in board.dependencies.waiting_on(member))
-    goals = dict.fromkeys(board.top(waiter) for waiter in waiting if waiter.repo == board.workspace.inbox.name)
-    holders = [*(member for goal in goals for member in board.family(goal)), *family]
-    made = {text: holder for holder in holders for text in decisions_on(board, holder)}
+    top = task_set.top(task)
+    family = task_set.family(top)
+    waiting = (waiter for member in family for waiter in task_set.dependencies.waiting_on(member))
+    goals = dict.fromkeys(task_set.top(waiter) for waiter in waiting if waiter.repo == task_set.workspace.inbox.name)
+    holders = [*(member for goal in goals for member in task_set.family(goal)), *family]
+    made = {text: holder for holder in holders for text in decisions_on(task_set, holder)}
     facts = {}
     for position, (text, holder) in enumerate(made.items()):
         later_ones = len(made) - 1 - position
@@ -109,30 +109,30 @@ def decisions(board: Board, task: Task) -> dict[str, Fact]:
         facts[text] = Fact(
             "Decisions", (Quote(text), "" if holder.repo == task.repo else of(holder.ref)), rank, later_ones
         )
-    for other in dict.fromkeys(map(board.top, board.dependencies.prerequisites(task))):
-        for text in decisions_on(board, other):
+    for other in dict.fromkeys(map(task_set.top, task_set.dependencies.prerequisites(task))):
+        for text in decisions_on(task_set, other):
             facts.setdefault(text, Fact("Decisions", (Quote(text), of(other.ref)), Rank.OLDER_DECISION, len(facts)))
     return facts
 
 
-def plain_notes(board: Board, task: Task, first: Rank) -> list[Fact]:
+def plain_notes(task_set: TaskSet, task: Task, first: Rank) -> list[Fact]:
     said_elsewhere = ("context", "decision", "depends-on")
     notes = [
         note
-        for note in whole_notes(board, task)
+        for note in whole_notes(task_set, task)
         if note.strip() and (read_field(note) or ("",))[0] not in said_elsewhere
     ]
     entries: list[Parts] = [(Quote(note),) for note in notes]
     return listed("Notes", entries, first, Rank.NOTES, rest=f"wtodo show {in_command(task.ref)}")
 
 
-def steps(section: str, board: Board, parent: Task, current: Task | None = None) -> Iterator[Fact]:
+def steps(section: str, task_set: TaskSet, parent: Task, current: Task | None = None) -> Iterator[Fact]:
     """A parent's children in plan order. The unfinished ones are kept longest."""
-    children = [child for child in board.children(parent) if child.state != State.DELETED and child is not current]
-    children = [child for child in children if not board.readiness.deferred_until(child)]
+    children = [child for child in task_set.children(parent) if child.state != State.DELETED and child is not current]
+    children = [child for child in children if not task_set.readiness.deferred_until(child)]
     shown = set(sorted(children, key=lambda child: not child.unfinished)[:MOST_LISTED])
     for position, child in enumerate(child for child in children if child in shown):
-        state = "blocked" if board.dependencies.is_blocked(child) else child.state
+        state = "blocked" if task_set.dependencies.is_blocked(child) else child.state
         rank = Rank.NEIGHBOURS if child.unfinished else Rank.FINISHED_NEIGHBOURS
         yield Fact(section, (f"{state} ", *named(child)), rank, position)
     if more := len(children) - len(shown):

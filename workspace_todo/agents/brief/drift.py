@@ -7,25 +7,25 @@ from workspace_todo.sessions.checkpoints import Checkpoint, RepoMark
 from workspace_todo.system.git.run import GitFailed, run_git
 from workspace_todo.system.git.status import GitState
 from workspace_todo.system.text.quoting import name_for_model, ref_for_model
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 _MOST_NAMED = 5
 
 
-def closed_tasks(board: Board, checkpoint: Checkpoint) -> Iterator[Parts]:
-    closers = {event.ref: event for event in board.ledger.recently_done}
+def closed_tasks(task_set: TaskSet, checkpoint: Checkpoint) -> Iterator[Parts]:
+    closers = {event.ref: event for event in task_set.ledger.recently_done}
     for ref in checkpoint.tasks:
-        task, closer = board.follow(ref), closers.get(ref)
+        task, closer = task_set.follow(ref), closers.get(ref)
         if task is None:
             yield (Quote(ref), " can no longer be found")
         elif task.ref != ref:
             yield (Quote(ref), f" is now {ref_for_model(task.ref)}")
-        if task and not task.unfinished and not (closer and board.actor.owns(closer.agent, closer.session)):
+        if task and not task.unfinished and not (closer and task_set.actor.owns(closer.agent, closer.session)):
             who: Parts = (" by ", Quote(closer.agent)) if closer else ()
             yield (f"{ref_for_model(task.ref)} was closed ({task.state})", *who)
 
 
-def git_changes(board: Board, name: str, mark: RepoMark, now: GitState) -> Iterator[Parts]:
+def git_changes(task_set: TaskSet, name: str, mark: RepoMark, now: GitState) -> Iterator[Parts]:
     if now.branch != mark.branch:
         yield (
             f"{name_for_model(name)} switched branch, from ",
@@ -34,7 +34,7 @@ def git_changes(board: Board, name: str, mark: RepoMark, now: GitState) -> Itera
             Quote(now.branch or "detached"),
         )
     if mark.head and now.head != mark.head:
-        yield _commits(board, name, mark.head)
+        yield _commits(task_set, name, mark.head)
     known = set(mark.dirty)
     if new := [path for path in now.dirty_files if path not in known]:
         yield (f"{name_for_model(name)} has newly dirty files: ", *file_names(new))
@@ -45,8 +45,8 @@ def file_names(paths: list[str]) -> Parts:
     return (Quote(", ".join(paths[:_MOST_NAMED])), f" and {more} more" if more else "")
 
 
-def _commits(board: Board, name: str, since: str) -> Parts:
-    workspace = board.workspace
+def _commits(task_set: TaskSet, name: str, since: str) -> Parts:
+    workspace = task_set.workspace
     try:
         log = run_git(
             workspace.repo(name).path,

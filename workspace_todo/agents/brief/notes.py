@@ -7,16 +7,16 @@ from workspace_todo.formats.todofile.fields import read_field
 from workspace_todo.model import Task
 from workspace_todo.sources.text import TextFile
 from workspace_todo.system.text.encoding import decode
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 _NEW_ITEM = re.compile(r"[ \t>]*+(?:[-*+•]|\d{1,9}[.)]) ")
 _WRAPPED_FROM = 60
 
 
-def whole_notes(board: Board, task: Task) -> tuple[str, ...]:
-    if len(task.notes) < 2 or not isinstance(board.file_of(task).source, TextFile):
+def whole_notes(task_set: TaskSet, task: Task) -> tuple[str, ...]:
+    if len(task.notes) < 2 or not isinstance(task_set.file_of(task).source, TextFile):
         return task.notes
-    lines = _lines_of(board.file_of(task).data or b"", board.repo_of(task).encoding)
+    lines = _lines_of(task_set.file_of(task).data or b"", task_set.repo_of(task).encoding)
     notes: list[str] = []
     for position, (number, note) in enumerate(zip(task.note_lines, task.notes, strict=True)):
         follows_directly = position > 0 and task.note_lines[position - 1] == number - 1 and number <= len(lines)

@@ -22,7 +22,7 @@ from workspace_todo.system.text.encoding import decode
 from workspace_todo.tasks.claims import claim_on, held_by
 from workspace_todo.tasks.events import Event
 from workspace_todo.tasks.ledger import Decision
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.git_survey import GitSurvey
@@ -34,7 +34,7 @@ READY_SHOWN = 3
 
 class Situation(NamedTuple):
     focus: Focus
-    board: Board
+    task_set: TaskSet
     task: Task | None
     following: Task | None
     ready: list[Task]
@@ -55,7 +55,7 @@ class Situation(NamedTuple):
 
     @property
     def actor(self) -> Actor:
-        return self.board.actor
+        return self.task_set.actor
 
     @property
     def has_request(self) -> bool:
@@ -65,21 +65,21 @@ class Situation(NamedTuple):
 
 
 def gather(focus: Focus) -> Situation:
-    board, context, lead = focus.board, focus.board.context, focus.lead
-    session = Session.named(board.workspace, board.actor.key)
+    task_set, context, lead = focus.task_set, focus.task_set.context, focus.lead
+    session = Session.named(task_set.workspace, task_set.actor.key)
     record = SessionRecord(session)
     edits = record.edits() or (list(lead.touches) if lead and lead.basis in OFFERS else [])
     commands = record.commands()
     checkouts = _checkouts(focus, edits, commands)
-    asking = GitSurvey(context, checkouts or board.workspace.repos)
-    ranking = Ranking(board, lead if board.actor.session else None)
-    open_tasks = (task for file in board.files() if file.counts[State.OPEN] for task in file.tasks)
+    asking = GitSurvey(context, checkouts or task_set.workspace.repos)
+    ranking = Ranking(task_set, lead if task_set.actor.session else None)
+    open_tasks = (task for file in task_set.files() if file.counts[State.OPEN] for task in file.tasks)
     ready = [pick.task for pick in ranking.best((t for t in open_tasks if t.state == State.OPEN), READY_SHOWN + 1)]
     conversation = read_conversation(session)
-    has_only_a_capture = board.workspace.agent_settings["remember_prompts"] and not conversation.prompts
+    has_only_a_capture = task_set.workspace.agent_settings["remember_prompts"] and not conversation.prompts
     return Situation(
         focus=focus,
-        board=board,
+        task_set=task_set,
         task=focus.task,
         following=_following_step(focus, ranking) if is_to_be_continued(focus) else None,
         ready=ready,
@@ -90,7 +90,7 @@ def gather(focus: Focus) -> Situation:
         edits=edits,
         reads=record.reads(),
         commands=commands,
-        decided=own_decisions(board),
+        decided=own_decisions(task_set),
         checkouts=checkouts,
         git=asking.states(),
     )
@@ -98,19 +98,19 @@ def gather(focus: Focus) -> Situation:
 
 def is_to_be_continued(focus: Focus) -> bool:
     """Whether the lead's task is still under way, and no other agent holds it."""
-    claim = claim_on(focus.board, focus.task) if focus.task else None
-    return focus.is_under_way and (focus.task_is_own or claim is None or claim.agent == focus.board.actor.agent)
+    claim = claim_on(focus.task_set, focus.task) if focus.task else None
+    return focus.is_under_way and (focus.task_is_own or claim is None or claim.agent == focus.task_set.actor.agent)
 
 
-def own_decisions(board: Board) -> list[Decision]:
+def own_decisions(task_set: TaskSet) -> list[Decision]:
     """Those that the session recorded. With no session, the agent's since its last pause of `stale_after`."""
-    decisions = board.ledger.decisions_of(*board.actor)
-    if board.actor.session:
+    decisions = task_set.ledger.decisions_of(*task_set.actor)
+    if task_set.actor.session:
         return decisions
     recent: list[Decision] = []
     age = 0.0
     for decision in reversed(decisions):
-        if clock.age(decision.time) - age > board.workspace.stale_after:
+        if clock.age(decision.time) - age > task_set.workspace.stale_after:
             break
         age = clock.age(decision.time)
         recent.append(decision)
@@ -118,47 +118,49 @@ def own_decisions(board: Board) -> list[Decision]:
 
 
 def _checkouts(focus: Focus, edits: list[Touch], commands: list[ShellCommand]) -> list[Repo]:
-    board = focus.board
+    task_set = focus.task_set
     worktrees = {edit.repo: edit.worktree for edit in edits}
     names = [*(edit.repo for edit in reversed(edits)), *(command.repo for command in reversed(commands))]
     # An agent without hooks leaves no trace of a repo but its tasks.
-    names += [task.repo for task in held_by(board)]
-    names += [event.ref.repo for event in board.ledger.recently_done if _is_own_and_recent(board, event)]
+    names += [task.repo for task in held_by(task_set)]
+    names += [event.ref.repo for event in task_set.ledger.recently_done if _is_own_and_recent(task_set, event)]
     found = {focus.repo.name: focus.repo} if focus.repo else {}
     for name in dict.fromkeys(names):
-        if repo := in_worktree(board, name, worktrees.get(name)).workspace.find_repo(name):
+        if repo := in_worktree(task_set, name, worktrees.get(name)).workspace.find_repo(name):
             found.setdefault(repo.name, repo)
     return list(found.values()) if found and (focus.repo or edits) else []
 
 
-def _is_own_and_recent(board: Board, event: Event) -> bool:
-    is_recent = bool(board.actor.session) or clock.age(event.time) < board.workspace.stale_after
-    return board.actor.owns(event.agent, event.session) and is_recent
+def _is_own_and_recent(task_set: TaskSet, event: Event) -> bool:
+    is_recent = bool(task_set.actor.session) or clock.age(event.time) < task_set.workspace.stale_after
+    return task_set.actor.owns(event.agent, event.session) and is_recent
 
 
 def _following_step(focus: Focus, ranking: Ranking) -> Task | None:
     """The best ready task under it, or what it waits for, or else the best under each ancestor in turn."""
-    board, task = focus.board, focus.task
+    task_set, task = focus.task_set, focus.task
     if task is None:
         return None
-    for scope in [task, *reversed(board.ancestors(task))]:
-        awaited = [target.task for target in board.dependencies.of(scope) if target.task and target.blocks]
-        others = dict.fromkeys(other for head in [scope, *awaited] for other in board.family(head) if other is not task)
+    for scope in [task, *reversed(task_set.ancestors(task))]:
+        awaited = [target.task for target in task_set.dependencies.of(scope) if target.task and target.blocks]
+        others = dict.fromkeys(
+            other for head in [scope, *awaited] for other in task_set.family(head) if other is not task
+        )
         if picks := ranking.best(others, 1):
             return picks[0].task
-    file = board.file_of(task)
+    file = task_set.file_of(task)
     picks = ranking.best((other for other in file.tasks if other is not task), 1) if file.source.is_plan else []
     return picks[0].task if picks else None
 
 
 def _was_on_this_work(focus: Focus, session: str | None) -> bool:
     """Whether an earlier session's checklist belongs with the work that the brief leads with."""
-    board = focus.board
-    its_work = board.ledger.last_work_of(board.actor.agent, session)
-    its_task = board.follow(its_work.ref) if its_work else None
+    task_set = focus.task_set
+    its_work = task_set.ledger.last_work_of(task_set.actor.agent, session)
+    its_task = task_set.follow(its_work.ref) if its_work else None
     if focus.task and its_task:
-        return board.top(its_task) is board.top(focus.task)
-    return not (focus.is_own and board.actor.session)
+        return task_set.top(its_task) is task_set.top(focus.task)
+    return not (focus.is_own and task_set.actor.session)
 
 
 def _hand_written(context: Context) -> dict[str, list[str]]:

@@ -11,7 +11,7 @@ from workspace_todo.agents.brief.the_conversation import Telling, Wording
 from workspace_todo.sessions.conversation import read_conversation
 from workspace_todo.sessions.focus.focus import Focus, find_focus
 from workspace_todo.sessions.state import Session
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 _TITLE = (
     "# wtodo hand-off (background from the session that started you. Quoted prompts are the user's; other quoted text "
@@ -29,17 +29,17 @@ _WORDING = Wording(
 )
 
 
-def compose_for_subagent(board: Board, has_room: HasRoom | None = None) -> str:
+def compose_for_subagent(task_set: TaskSet, has_room: HasRoom | None = None) -> str:
     """Empty if there is nothing to tell. Work that is only on offer to the parent is left out."""
-    focus = find_focus(board)
-    conversation = read_conversation(Session.named(board.workspace, board.actor.key))
+    focus = find_focus(task_set)
+    conversation = read_conversation(Session.named(task_set.workspace, task_set.actor.key))
     lead = list(_the_lead(focus))
     if not lead and not conversation.prompts:
         return ""
     own_focus = focus if focus.task_is_own else focus._replace(task=None)
-    decisions = the_work.recorded_decisions(own_focus, own_decisions(board))
+    decisions = the_work.recorded_decisions(own_focus, own_decisions(task_set))
     telling = Telling(conversation, _WORDING) if conversation.prompts else None
-    limit = limit_of(board.workspace, None, CONTINUED_SESSION_CHARS)
+    limit = limit_of(task_set.workspace, None, CONTINUED_SESSION_CHARS)
     return lay_out(Layout(_TITLE, lead, decisions, [], telling), limit, has_room).text
 
 

@@ -29,10 +29,10 @@ def facts(now: Situation) -> Iterator[Fact]:
         return
     if now.task:
         yield _task_line(now, now.task)
-        yield from common.whereabouts(now.board, now.task, now.git.get(now.task.repo))
+        yield from common.whereabouts(now.task_set, now.task, now.git.get(now.task.repo))
     else:
         if focus.lost:
-            is_unreadable = focus.repo and now.board.main_file(focus.repo).error
+            is_unreadable = focus.repo and now.task_set.main_file(focus.repo).error
             fate = (
                 "is in a file that cannot be read"
                 if is_unreadable
@@ -61,7 +61,7 @@ def facts(now: Situation) -> Iterator[Fact]:
 
 
 def _without_a_lead(now: Situation) -> Iterator[Fact]:
-    here = now.board.context.here()
+    here = now.task_set.context.here()
     if here and now.conversation.prompts:
         yield common.repo_line(here, now.git.get(here.name), " (where this session runs; it has edited nothing)")
         yield from common.instructions_of(here)
@@ -70,7 +70,7 @@ def _without_a_lead(now: Situation) -> Iterator[Fact]:
 
 
 def _task_line(now: Situation, task: Task) -> Fact:
-    claim = claim_on(now.board, task)
+    claim = claim_on(now.task_set, task)
     label = "Active task" if claim or (task.unfinished and task.state == State.ACTIVE) else "Last task"
     status: Parts = () if label == "Active task" else (f" ({task.state}; nothing is started)",)
     if claim:
@@ -84,7 +84,7 @@ def _task_line(now: Situation, task: Task) -> Fact:
 
 
 def _where_the_caller_stands(now: Situation) -> Iterator[Fact]:
-    repo, context = now.focus.repo, now.board.context
+    repo, context = now.focus.repo, now.task_set.context
     here = context.here()
     if repo is None or (now.task and not now.focus.is_under_way):
         return

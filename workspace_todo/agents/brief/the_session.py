@@ -53,7 +53,7 @@ def _files(now: Situation, section: str, touches: list[Touch], rank: Rank) -> It
     for place, repo in enumerate(repos):
         paths = touched_files(touches, repo)[: _FILES_PER_LINE * _LINES_OF_FILES]
         if not repo:
-            paths = [os.path.normpath(os.path.join(now.board.workspace.root, path)) for path in paths]
+            paths = [os.path.normpath(os.path.join(now.task_set.workspace.root, path)) for path in paths]
         label = f"{name_for_model(repo)}: " if repo else "outside every repo: "
         for start in range(0, len(paths), _FILES_PER_LINE):
             is_first_line_that_counts = start == 0 and (repo == lead or place == 0)
@@ -64,7 +64,7 @@ def _files(now: Situation, section: str, touches: list[Touch], rank: Rank) -> It
 def _uncommitted(now: Situation) -> list[Fact]:
     """In every repo that the session touched. With no such repo, in all, since that may show where the work was."""
     dirty: list[Parts] = []
-    for repo in now.checkouts or now.board.workspace.members:
+    for repo in now.checkouts or now.task_set.workspace.members:
         # Ticking a task dirties its file, which says nothing about where the work is.
         todo = relative_path(repo.main_path(), repo.path)
         git = now.git.get(repo.name)

@@ -29,27 +29,27 @@ def decisions(now: Situation) -> list[Fact]:
 
 def recorded_decisions(focus: Focus, decided: list[Decision]) -> list[Fact]:
     """Those that the lead's task carries, and each of `decided`, whichever task it was under."""
-    board = focus.board
-    carried = common.decisions(board, focus.task) if focus.task else {}
+    task_set = focus.task_set
+    carried = common.decisions(task_set, focus.task) if focus.task else {}
     own: dict[str, Fact] = {}
     for later_ones, decision in enumerate(reversed(decided)):
-        task = board.follow(decision.ref) if decision.ref.key else None
-        if task and not any(decision.text in text for text in common.decisions_on(board, task)):
+        task = task_set.follow(decision.ref) if decision.ref.key else None
+        if task and not any(decision.text in text for text in common.decisions_on(task_set, task)):
             continue  # someone has struck it out
-        is_elsewhere = task is not None and board.top(task).ref != focus.family
+        is_elsewhere = task is not None and task_set.top(task).ref != focus.family
         parts = (Quote(decision.text), common.of(task.ref) if task and is_elsewhere else "")
         own.setdefault(decision.text, Fact("Decisions", parts, Rank.DECISION, later_ones))
     return [*(fact for text, fact in carried.items() if text not in own), *reversed(own.values())]
 
 
 def facts(now: Situation) -> Iterator[Fact]:
-    board, task = now.board, now.task
+    task_set, task = now.task_set, now.task
     rank = Rank.NOTES if now.focus.lead else Rank.NEXT_STEP
     yield from _from_working_file(now, "Working file says", now.by_hand.get("task", []), rank)
     yield from _next_steps(now)
     if task:
-        yield from common.blockers(board, task)
-        yield from common.working_context(board, task)
+        yield from common.blockers(task_set, task)
+        yield from common.working_context(task_set, task)
     yield from _written(now, "Progress", "progress")
     captured: list[Parts] = [(Quote(part),) for part in now.captured]
     yield from listed("Last exchange", captured, Rank.NOTED_STATE)
@@ -61,11 +61,11 @@ def facts(now: Situation) -> Iterator[Fact]:
     yield from _from_working_file(now, "Working file", now.by_hand.get(working.OTHER, []), Rank.NEIGHBOURS)
     yield from _checklist(now)
     if task:
-        yield from common.plain_notes(board, task, Rank.NOTES)
-        yield from common.steps("Its steps", board, task)
-        if parent := board.parent(task):
-            yield from common.steps("Sibling steps", board, parent, task)
-        yield from common.needed_by(board, task)
+        yield from common.plain_notes(task_set, task, Rank.NOTES)
+        yield from common.steps("Its steps", task_set, task)
+        if parent := task_set.parent(task):
+            yield from common.steps("Sibling steps", task_set, parent, task)
+        yield from common.needed_by(task_set, task)
 
 
 def suggested_task(now: Situation) -> Task | None:
@@ -73,8 +73,8 @@ def suggested_task(now: Situation) -> Task | None:
     if is_to_be_continued(now.focus):
         return now.following
     last = now.task if now.focus.task_is_own else None
-    sequels = now.board.dependencies.needing(last) if last else {}
-    related = (task for task in now.ready if any(up in sequels for up in [task, *now.board.ancestors(task)]))
+    sequels = now.task_set.dependencies.needing(last) if last else {}
+    related = (task for task in now.ready if any(up in sequels for up in [task, *now.task_set.ancestors(task)]))
     if now.has_request:
         return next(related, None)
     is_repo_on_offer = now.focus.lead is not None and now.task is None and bool(now.edits)
@@ -95,7 +95,7 @@ def _next_steps(now: Situation) -> Iterator[Fact]:
 def _why_outdated(now: Situation) -> str:
     """A next step that was noted during a task which has ended since was probably taken."""
     focus = now.focus
-    during = filter(None, (now.board.follow(Ref(ref)) for ref in focus.written.get(NEXT_NOTED_ON, [])))
+    during = filter(None, (now.task_set.follow(Ref(ref)) for ref in focus.written.get(NEXT_NOTED_ON, [])))
     if ended := next((task for task in during if not task.unfinished), None):
         return f" (noted before {ref_for_model(ended.ref)} ended)"
     was_on_a_task = focus.checkpoint and focus.checkpoint.tasks
@@ -108,12 +108,12 @@ def _planned_step(now: Situation, rank: Rank) -> Iterator[Fact]:
         if following:
             yield Fact("Next step", common.named(following), rank)
         return
-    is_active = task.state == State.ACTIVE or claim_on(now.board, task) is not None
+    is_active = task.state == State.ACTIVE or claim_on(now.task_set, task) is not None
     condition = "" if now.focus.task_is_own else "if you take it up, "
     if following and is_active:
-        is_within = task in now.board.ancestors(following) or now.board.dependencies.is_blocked(task)
+        is_within = task in now.task_set.ancestors(following) or now.task_set.dependencies.is_blocked(task)
         yield Fact("Next step", (condition if is_within else "after this task, ", *common.named(following)), rank)
-    elif not now.board.children(task):
+    elif not now.task_set.children(task):
         if now.focus.task_is_own:
             yield Fact(
                 "Next step", (f"{'finish' if is_active else 'start'} {ref_for_model(task.ref)}",), Rank.PLANNED_STEP
@@ -124,12 +124,12 @@ def _planned_step(now: Situation, rank: Rank) -> Iterator[Fact]:
 
 def _inherited_exchange(now: Situation, task: Task) -> list[Fact]:
     """Work that spans repos passes from one family to the next, and what the user asked for still holds."""
-    board, checkpoint = now.board, now.focus.checkpoint
+    task_set, checkpoint = now.task_set, now.focus.checkpoint
     if checkpoint is None:
         return []
     for ref, fields in checkpoint.written.items():
-        earlier = board.follow(ref) if ref and fields.get("exchange") else None
-        if earlier and board.dependencies.path_between([task], set(board.family(earlier))):
+        earlier = task_set.follow(ref) if ref and fields.get("exchange") else None
+        if earlier and task_set.dependencies.path_between([task], set(task_set.family(earlier))):
             during = f" (during {ref_for_model(earlier.ref)})"
             entries: list[Parts] = [(Quote(part), during) for part in fields["exchange"]]
             return listed("Last exchange", entries, Rank.NOTED_STATE, Rank.MORE_NOTED)
@@ -147,7 +147,9 @@ def _from_working_file(now: Situation, section: str, lines: list[str], first: Ra
     """Labelled, since the file is shared and its lines may be about other work."""
     label = "" if section.startswith("Working file") else " (working file)"
     entries: list[Parts] = [(Quote(line), label) for line in lines]
-    return listed(section, entries, first, max(first, Rank.MORE_NOTED), rest=quoted(now.board.workspace.working_file))
+    return listed(
+        section, entries, first, max(first, Rank.MORE_NOTED), rest=quoted(now.task_set.workspace.working_file)
+    )
 
 
 def _provenance(now: Situation) -> Iterator[Fact]:

@@ -62,10 +62,10 @@ class CopilotCli(SettingsHarness):
             return {"additionalContext": reply.context}
         command = text_at(event.arguments, "command")
         is_subagents_command = event.subagent and (event.kind, event.tool) == (EventKind.BEFORE_TOOL, "Bash")
-        if reply.enabled and is_subagents_command and "wtodo" in command:
+        named = with_session(command, event.session) if reply.enabled and is_subagents_command else command
+        if named != command:
             # A subagent's shell is given an id that no event names.
-            if (named := with_session(command, event.session)) != command:
-                return {"modifiedArgs": event.arguments | {"command": named}}
+            return {"modifiedArgs": event.arguments | {"command": named}}
         return super().answer(payload, event, reply)
 
     def entry(self, command: str, seconds: int) -> Payload:

@@ -94,10 +94,10 @@ class GeminiCli(SettingsHarness):
             return specific_output(payload, llm_request={"messages": [*before, summary]})
         command = text_at(event.arguments, "command")
         is_about_to_run = (event.kind, event.tool) == (EventKind.BEFORE_TOOL, "run_shell_command")
-        if reply.enabled and is_about_to_run and "wtodo" in command:
+        named = with_session(command, event.session) if reply.enabled and is_about_to_run else command
+        if named != command:
             # What is returned replaces all of the call's arguments.
-            if (named := with_session(command, event.session)) != command:
-                return specific_output(payload, tool_input=event.arguments | {"command": named})
+            return specific_output(payload, tool_input=event.arguments | {"command": named})
         return super().answer(payload, event, reply)
 
     def entry(self, command: str, seconds: int) -> Payload:

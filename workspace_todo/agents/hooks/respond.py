@@ -117,14 +117,14 @@ class _Responder:
 
     def restore(self, *, recovery: bool = False) -> Reply:
         from workspace_todo.agents.brief.compose import compose_brief
-        from workspace_todo.tasks.task_set import open_board
+        from workspace_todo.tasks.task_set import open_task_set
 
         self.session.take(_OWED)
         recovery |= self.session.take(_OWED_A_RECOVERY)
         if self.event.kind is not EventKind.PROMPT:
             self._attempt(self._catch_up_with_the_conversation)
         brief = compose_brief(
-            open_board(self.context),
+            open_task_set(self.context),
             recovery=recovery,
             is_new_session=self._comes_with_the_first_prompt(),
             may_ask_to_save=not self.session.has(_ASKED_TO_SAVE_RULES),
@@ -233,13 +233,13 @@ class _Responder:
 
     def subagent(self) -> Reply:
         from workspace_todo.agents.brief.subagent import compose_for_subagent
-        from workspace_todo.tasks.task_set import open_board
+        from workspace_todo.tasks.task_set import open_task_set
 
         if self.harness.hides_subagents:
             self._attempt(self.session.add_subagent)
         elif self.event.session:
             self._attempt(self.session.mark, f"parent of {self.event.subagent}")
-        return Reply(compose_for_subagent(open_board(self.context), self._has_room).rstrip())
+        return Reply(compose_for_subagent(open_task_set(self.context), self._has_room).rstrip())
 
     def subagent_end(self) -> Reply | None:
         self._attempt(self.session.drop_subagents, self.session.subagents()[:1])

@@ -13,7 +13,7 @@ from workspace_todo.sessions.records import newest_first, read_record, text, wri
 from workspace_todo.system import clock
 from workspace_todo.system.storage.files import PRIVATE
 from workspace_todo.tasks.refs import resolve_ref
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.agent_settings import agent_settings
 from workspace_todo.workspace.context import Context
 
@@ -62,12 +62,12 @@ def parse_items(payload: object) -> list[ChecklistItem]:
     return [_parse_item(number, entry) for number, entry in enumerate(entries, 1)]
 
 
-def with_full_refs(board: Board, items: list[ChecklistItem]) -> list[ChecklistItem]:
+def with_full_refs(task_set: TaskSet, items: list[ChecklistItem]) -> list[ChecklistItem]:
     def checked(item: ChecklistItem) -> ChecklistItem:
         try:
-            return item._replace(ref=resolve_ref(board, item.ref, pruned=True).ref) if item.ref else item
+            return item._replace(ref=resolve_ref(task_set, item.ref, pruned=True).ref) if item.ref else item
         except WtodoError as error:
-            board.context.warn(None, f"the checklist names a task that was not found: {error}")
+            task_set.context.warn(None, f"the checklist names a task that was not found: {error}")
             return item
 
     return [checked(item) for item in items]

@@ -30,7 +30,7 @@ from workspace_todo.tasks.claims import claim_on, held_by
 from workspace_todo.tasks.events import Event, stamped
 from workspace_todo.tasks.ledger import IN_THE_LOG_ALONE, load_ledger
 from workspace_todo.tasks.privacy import is_private_origin, path_behind
-from workspace_todo.tasks.task_set import Board, open_board
+from workspace_todo.tasks.task_set import TaskSet, open_task_set
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.git_survey import GitSurvey
@@ -55,7 +55,7 @@ class Notes(NamedTuple):
 
 
 class Saved(NamedTuple):
-    board: Board
+    task_set: TaskSet
     tasks: list[Task]
     files: list[str]
 
@@ -65,19 +65,19 @@ def save_checkpoint(context: Context, notes: Notes, *, automatic: bool = False) 
     context.workspace.require_config()
     given = {name: _checked(name, values) for name, values in notes._asdict().items() if values}
     decisions = given.pop("decisions", [])
-    focus = _focus_to_keep(open_board(context), automatic)
+    focus = _focus_to_keep(open_task_set(context), automatic)
     written_to = []
     if decisions and focus.task:
-        written_to += _record_decisions(focus.board.context, focus.family, decisions)
-        focus, decisions = _focus_to_keep(Board(context), automatic), []
-    tasks = list(dict.fromkeys([focus.task, *held_by(focus.board)])) if focus.task else []
+        written_to += _record_decisions(focus.task_set.context, focus.family, decisions)
+        focus, decisions = _focus_to_keep(TaskSet(context), automatic), []
+    tasks = list(dict.fromkeys([focus.task, *held_by(focus.task_set)])) if focus.task else []
     marks = _repo_marks(focus, tasks)
 
     with Transaction(context) as transaction:
         if "exchange" in given:
             context.workspace.state.gate.remove(private_file(context))  # the one that 1.0 captured is not the last
         if automatic and not tasks and not (focus.checkpoint and focus.checkpoint.is_from(context.actor)):
-            return Saved(focus.board, [], [])
+            return Saved(focus.task_set, [], [])
         refs = [task.ref for task in tasks]
         checkpoint = Checkpoint(
             clock.stamp(clock.now()),
@@ -89,11 +89,11 @@ def save_checkpoint(context: Context, notes: Notes, *, automatic: bool = False) 
         )
         path = checkpoint_file(context)
         written_to += _update_working_file(focus, tasks, checkpoint, decisions, automatic)
-        origins = _origins(focus.board, checkpoint)
-        private_refs = {ref for ref, origin in origins.items() if is_private_origin(focus.board, origin)}
+        origins = _origins(focus.task_set, checkpoint)
+        private_refs = {ref for ref, origin in origins.items() if is_private_origin(focus.task_set, origin)}
         write_checkpoint(context.workspace, path, checkpoint, private_refs)
-        _log(transaction, focus.board, tasks, os.path.basename(path), decisions)
-    return Saved(focus.board, tasks, [*written_to, path])
+        _log(transaction, focus.task_set, tasks, os.path.basename(path), decisions)
+    return Saved(focus.task_set, tasks, [*written_to, path])
 
 
 def _checked(name: str, values: Sequence[str]) -> list[str]:
@@ -102,11 +102,11 @@ def _checked(name: str, values: Sequence[str]) -> list[str]:
     return [one_line(value, f"{name} item", MAX_ITEM_LENGTH) for value in values if value.strip()]
 
 
-def _focus_to_keep(board: Board, automatic: bool) -> Focus:
+def _focus_to_keep(task_set: TaskSet, automatic: bool) -> Focus:
     """A brief may show a task that is only on offer. A hook's checkpoint must not make it this session's."""
-    focus = find_focus(board)
-    claim = claim_on(focus.board, focus.task) if focus.task else None
-    is_another_agents = claim is not None and claim.agent != board.actor.agent
+    focus = find_focus(task_set)
+    claim = claim_on(focus.task_set, focus.task) if focus.task else None
+    is_another_agents = claim is not None and claim.agent != task_set.actor.agent
     may_take_it = focus.task_is_own or not (automatic or is_another_agents)
     return focus if may_take_it and focus.is_under_way else focus._replace(task=None)
 
@@ -124,9 +124,9 @@ def _record_decisions(context: Context, family: str, decisions: list[str]) -> li
 
 
 def _repo_marks(focus: Focus, tasks: list[Task]) -> dict[str, RepoMark]:
-    place = focus.repo if focus.is_own else focus.board.context.here()
-    repos = dict.fromkeys(focus.board.repo_of(task) for task in tasks) or filter(None, [place])
-    states = GitSurvey(focus.board.context, list(repos)).states()
+    place = focus.repo if focus.is_own else focus.task_set.context.here()
+    repos = dict.fromkeys(focus.task_set.repo_of(task) for task in tasks) or filter(None, [place])
+    states = GitSurvey(focus.task_set.context, list(repos)).states()
     return {
         name: RepoMark(git.branch, git.head, [*git.dirty_files[:_DIRTY_FILES_KEPT]]) for name, git in states.items()
     }
@@ -137,7 +137,7 @@ def _carried(focus: Focus, actor: Actor, given: Written) -> dict[Ref, Written]:
     own = dict(earlier.written) if earlier and earlier.is_from(actor) else {}
     if focus.task is None:
         return {NO_FAMILY: own.pop(NO_FAMILY, {}) | given} | own if given else own
-    key = earlier.key_for(focus.board, focus.family) if earlier else None
+    key = earlier.key_for(focus.task_set, focus.family) if earlier else None
     # Notes that were made before any task was started belong to the first one that is.
     own.pop(NO_FAMILY if key is None else key, None)
     if "next" in given:
@@ -145,45 +145,45 @@ def _carried(focus: Focus, actor: Actor, given: Written) -> dict[Ref, Written]:
     return dict([(focus.family, focus.written | given), *own.items()][:_FAMILIES_KEPT])
 
 
-def _origins(board: Board, checkpoint: Checkpoint) -> dict[Ref, str | None]:
+def _origins(task_set: TaskSet, checkpoint: Checkpoint) -> dict[Ref, str | None]:
     """The file of each task and family in it. None for one whose file has left the workspace."""
-    return {ref: path_behind(board, ref) for ref in [*checkpoint.tasks, *checkpoint.written] if ref != NO_FAMILY}
+    return {ref: path_behind(task_set, ref) for ref in [*checkpoint.tasks, *checkpoint.written] if ref != NO_FAMILY}
 
 
 def _update_working_file(
     focus: Focus, tasks: list[Task], checkpoint: Checkpoint, decisions: list[str], automatic: bool
 ) -> list[str]:
-    board, path = focus.board, focus.board.workspace.working_file
-    origins = _origins(board, checkpoint).items()
-    withheld = {ref for ref, origin in origins if not (origin and may_copy(board.workspace, origin=origin, to=path))}
+    task_set, path = focus.task_set, focus.task_set.workspace.working_file
+    origins = _origins(task_set, checkpoint).items()
+    withheld = {ref for ref, origin in origins if not (origin and may_copy(task_set.workspace, origin=origin, to=path))}
     tasks = [task for task in tasks if task.ref not in withheld]
     family = next(iter(checkpoint.written), NO_FAMILY)
     notes = checkpoint.without(withheld).written.get(family, {})
     ours = {field: notes.get(field, []) for field in FIELDS}
-    folders = {task: files.relative_path(board.repo_of(task).path, board.workspace.root) for task in tasks}
+    folders = {task: files.relative_path(task_set.repo_of(task).path, task_set.workspace.root) for task in tasks}
     ours["task"] = [
         f"{task.ref}: {legible(task.title)} ({task.state}, in {folder})" for task, folder in folders.items()
     ]
     try:
-        file = decode(read_memory_file(board.workspace, path) or b"")
+        file = decode(read_memory_file(task_set.workspace, path) or b"")
         if automatic and not any(notes.values()) and working.has_our_lines(file.text):
             return []  # another session's written checkpoint says more than this one
         revised = working.revised(file.text, f"{clock.now():%Y-%m-%d %H:%M %z}", ours, decisions)
-        write_working_file(board.workspace, file.revised(revised))
+        write_working_file(task_set.workspace, file.revised(revised))
     except Refused as error:
         if decisions:
             raise error.at(path) from None
-        board.context.warn(None, f"{path} was not updated: {error}")
+        task_set.context.warn(None, f"{path} was not updated: {error}")
         return []
     return [path]
 
 
-def _log(transaction: Transaction, board: Board, tasks: list[Task], name: str, loose_decisions: list[str]) -> None:
+def _log(transaction: Transaction, task_set: TaskSet, tasks: list[Task], name: str, loose_decisions: list[str]) -> None:
     """A checkpoint is activity: it keeps a claim fresh and a timer honest."""
-    about = [Event(Action.CHECKPOINT, task.ref, task.title, board.top(task).ref, file=name) for task in tasks]
+    about = [Event(Action.CHECKPOINT, task.ref, task.title, task_set.top(task).ref, file=name) for task in tasks]
     events = about or [Event(Action.CHECKPOINT, Ref(INBOX), file=name)]
     events += [Event(Action.DECISION, Ref(INBOX), text=f"decision: {decision}") for decision in loose_decisions]
-    events = stamped(board.actor, events)
+    events = stamped(task_set.actor, events)
     ledger = load_ledger(transaction.context)
     transaction.write([], events, [])
     ledger.take_in(events)

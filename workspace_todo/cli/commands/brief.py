@@ -20,4 +20,4 @@ def brief(app: App, ref: str | None, max_chars: int | None) -> None:
     It gives the repo and the task, the current request, what was decided and done, and the user's earlier prompts.
     With REF, it is a self-contained hand-off of that task.
     """
-    app.show(brief_of(app.board, ref, max_chars))
+    app.show(brief_of(app.task_set, ref, max_chars))

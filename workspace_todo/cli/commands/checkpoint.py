@@ -28,7 +28,7 @@ def checkpoint(app: App, forget: str | None, **notes: tuple[str, ...]) -> None:
     """
     forgotten = None if forget is None else forgetting.forget(app.context, forget)
     only_forgets = forget is not None and not any(notes.values())
-    saved = Saved(app.board, [], []) if only_forgets else save_checkpoint(app.context, Notes(**notes))
+    saved = Saved(app.task_set, [], []) if only_forgets else save_checkpoint(app.context, Notes(**notes))
 
     def view() -> Page:
         page = Page() if only_forgets else _page(app, saved)
@@ -36,7 +36,7 @@ def checkpoint(app: App, forget: str | None, **notes: tuple[str, ...]) -> None:
             page.line(("forgot", GOOD), f"  {forgotten} of the sentences, commands and items that the hooks had kept")
         return page
 
-    data = {"tasks": tasks_data(saved.board, saved.tasks), "files": saved.files, "forgotten": forgotten or 0}
+    data = {"tasks": tasks_data(saved.task_set, saved.tasks), "files": saved.files, "forgotten": forgotten or 0}
     app.emit(lambda: data, view)
 
 

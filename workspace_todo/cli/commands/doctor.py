@@ -17,7 +17,7 @@ def doctor(app: App, fix: bool) -> None:
     It exits 1 if there is a problem. A mere remark does that only with --strict.
     """
     fixed = repair(app.context) if fix else []
-    findings = examine(app.board)
+    findings = examine(app.task_set)
     app.status = int(any(app.strict or not finding.minor for finding in findings))
     app.emit(
         lambda: {"findings": [finding._asdict() for finding in findings], "fixed": fixed},

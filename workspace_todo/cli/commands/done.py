@@ -33,7 +33,7 @@ def done(app: App, refs: tuple[str, ...], with_subtasks: bool, go_on: bool, from
         return lambda change: done_from_commits(change, with_subtasks=with_subtasks)
     if go_on:
         return lambda change: done_and_next(
-            change, change.resolve_all(refs or [own_task(change.board)]), with_subtasks=with_subtasks
+            change, change.resolve_all(refs or [own_task(change.task_set)]), with_subtasks=with_subtasks
         )
     if not refs:
         raise click.UsageError("Missing argument 'REF...'.")

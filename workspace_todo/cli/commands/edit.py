@@ -36,8 +36,8 @@ def edit(app: App, refs: tuple[str, ...], dry_run: bool, commit: bool | None, **
     """
     edits = editing.Edits(**given)
     if edits == editing.Edits() and app.is_interactive and not (refs[1:] or dry_run):
-        task = resolve_to_read(app.board, refs[0], pruned=True)
-        open_in_editor(app.board.path_of(task), task.line)
+        task = resolve_to_read(app.task_set, refs[0], pruned=True)
+        open_in_editor(app.task_set.path_of(task), task.line)
         return
 
     def operation(change: Change) -> None:

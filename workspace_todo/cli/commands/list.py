@@ -22,15 +22,15 @@ def list_tasks(app: App, words: tuple[str, ...], filters: Filters, only_refs: bo
     filters = filters._replace(text=" ".join(words))
     if app.on_terminal and not only_refs:
         is_sorted = click.get_current_context().get_parameter_source("sort") != click.core.ParameterSource.DEFAULT
-        listing, page = listing_to_read(app.board, filters, by_repo=not is_sorted)
+        listing, page = listing_to_read(app.task_set, filters, by_repo=not is_sorted)
         app.emit(listing.data, lambda: page, paged=True)
         if not (listing.total or page.blocks):
             app.hint("No task matches.")
     elif only_refs:
-        listing = listing_of(app.board, filters)
+        listing = listing_of(app.task_set, filters)
         app.emit(listing.data, lambda: "".join(f"{printable(task.ref)}\n" for task in listing.tasks))
     else:
-        listing = listing_of(app.board, filters)
+        listing = listing_of(app.task_set, filters)
         app.show(listing)
     if listing.left_out:
         app.hint(f"{listing.left_out:,} more; raise --limit to see them.")

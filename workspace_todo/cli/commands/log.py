@@ -43,10 +43,10 @@ def log(
     start = since.timestamp() if since else ALWAYS
     query = LogQuery(start, limit or (None if since else _USUAL_LIMIT), sources)
     if target:
-        found = log_of(app.board, target, query)
+        found = log_of(app.task_set, target, query)
     else:
         scope = repos_in_scope(app.context, repos, groups)
-        found = log_of_repos(app.board, scope, query)
+        found = log_of_repos(app.task_set, scope, query)
     app.emit(lambda: {"entries": list(map(entry_data, found.rows)), "more": found.more}, lambda: log_page(found))
     if found.more:
         app.hint("There is more: raise --limit, or give --since.")

@@ -16,8 +16,8 @@ def merge(app: App, by: str, filters: Filters) -> None:
 
     Each task links to its source, by a path relative to the current folder.
     """
-    listing = listing_of(app.board, filters)
-    markdown = merged_markdown(app.board, listing.tasks, by, app.context.cwd)
-    app.emit(lambda: {"tasks": tasks_data(app.board, listing.tasks), "markdown": markdown}, lambda: markdown)
+    listing = listing_of(app.task_set, filters)
+    markdown = merged_markdown(app.task_set, listing.tasks, by, app.context.cwd)
+    app.emit(lambda: {"tasks": tasks_data(app.task_set, listing.tasks), "markdown": markdown}, lambda: markdown)
     if listing.left_out:
         app.hint(f"{listing.left_out:,} more; raise --limit to see them.")

@@ -6,8 +6,8 @@ from workspace_todo.sources.taskfile import TaskFile
 @command("list", "wtodo repo list")
 def list_repos(app: App) -> None:
     """List the members, with their paths, aliases and groups."""
-    app.board.files(app.workspace.members)  # for its warnings
-    files = [app.board.main_file(repo) for repo in app.workspace.members]
+    app.task_set.files(app.workspace.members)  # for its warnings
+    files = [app.task_set.main_file(repo) for repo in app.workspace.members]
     app.emit(lambda: {"repos": [_data(file) for file in files]}, lambda: Page().table(Table(map(_row, files))))
 
 

@@ -110,7 +110,7 @@ def report(
 
     scope = repos_in_scope(app.context, repos, groups)
     request = ReportRequest(scope, start, fetch, if_changed, chosen == "html", path, sources)
-    if not run_report(app.board, request, deliver):
+    if not run_report(app.task_set, request, deliver):
         app.context.warnings.clear()  # cron mails standard error too
 
 

@@ -17,6 +17,6 @@ def route(app: App, words: tuple[str, ...]) -> None:
     """
     lines = words == ("-",)
     texts = [line.rstrip("\r\n") for line in split_lines(read_stdin())] if lines else [one_line(" ".join(words))]
-    router = Router(app.board)
+    router = Router(app.task_set)
     routes = [router.route(text) for text in texts]
     app.emit(lambda: {"routes": [route_data(route) for route in routes]}, lambda: routes_page(routes, texts=lines))

@@ -28,7 +28,7 @@ def search(
     It also looks in archives and checkpoints, and in the TODO and FIXME comments of code. The best hits come first.
     """
     scope = repos_in_scope(app.context, repos, groups)
-    found = search_everything(app.board, " ".join(words), scope, sources)
+    found = search_everything(app.task_set, " ".join(words), scope, sources)
     hits = found[:limit]
 
     def row(hit: Hit) -> Row:

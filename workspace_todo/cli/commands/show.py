@@ -12,4 +12,4 @@ from workspace_todo.output.views.detail import detail_of
 @source_option
 def show(app: App, target: str, everything: bool, sources: tuple[str, ...]) -> None:
     """Show one repo's task tree, or one task in full."""
-    app.show(detail_of(app.board, target, everything=everything, sources=sources))
+    app.show(detail_of(app.task_set, target, everything=everything, sources=sources))

@@ -17,4 +17,4 @@ def status(
 ) -> None:
     """Show what is urgent or in progress, and each repo."""
     scope = repos_in_scope(app.context, repos, groups)
-    app.show(status_of(app.board, scope, sources=sources, git=not no_git, with_idle=idle or bool(repos)))
+    app.show(status_of(app.task_set, scope, sources=sources, git=not no_git, with_idle=idle or bool(repos)))

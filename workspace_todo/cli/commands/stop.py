@@ -13,4 +13,6 @@ from workspace_todo.tasks.refs import is_in_progress
 @changes_tasks
 def stop(app: App, refs: tuple[str, ...]) -> Operation:
     """Put tasks back to open, and release them."""
-    return lambda change: lifecycle.stop(change, change.resolve_all(refs, among=partial(is_in_progress, change.board)))
+    return lambda change: lifecycle.stop(
+        change, change.resolve_all(refs, among=partial(is_in_progress, change.task_set))
+    )

@@ -12,7 +12,7 @@ def sync(app: App, check: bool) -> None:
     """Rewrite the index of repos in the meta-TODO."""
     workspace = app.workspace
     workspace.require_config()
-    app.board.files()
+    app.task_set.files()
     stale = index_revision(workspace) is not None if check else sync_workspace(app.context)
     app.status = int(check and stale)
     file = workspace.inbox.main_path()

@@ -22,4 +22,4 @@ def time(app: App, by: str, since: datetime | None, repos: tuple[str, ...], grou
     one hour. An agent's timers that run together count once.
     """
     scope = repos_in_scope(app.context, repos, groups) if repos or groups else None
-    app.show(timesheet_of(app.board, by, since, scope))
+    app.show(timesheet_of(app.task_set, by, since, scope))

@@ -69,7 +69,7 @@ def write(app: App, **flags: Any) -> None:
         raise UsageError(
             f"standard input is not JSON: {error}", " ".join([*hints, "The earlier list is kept."])
         ) from None
-    items = with_full_refs(app.board, parse_items(payload))
+    items = with_full_refs(app.task_set, parse_items(payload))
     _show(app, write_checklist(app.context, items, flags))
 
 

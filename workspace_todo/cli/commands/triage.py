@@ -34,10 +34,10 @@ def triage(app: App, applying: bool, dry_run: bool, commit: bool | None) -> None
 
 
 def _show(app: App) -> None:
-    proposals = propose(app.board)
+    proposals = propose(app.task_set)
     tasks = [proposal.task for proposal in proposals]
     app.emit(
-        lambda: {"routes": list(map(proposal_data, proposals)), "tasks": tasks_data(app.board, tasks)},
+        lambda: {"routes": list(map(proposal_data, proposals)), "tasks": tasks_data(app.task_set, tasks)},
         lambda: proposals_page(proposals) if proposals else Page().line(_EMPTY),
     )
     if sure := sum(proposal.route.repo is not None for proposal in proposals):
@@ -46,7 +46,7 @@ def _show(app: App) -> None:
 
 def _apply(app: App, *, dry_run: bool, commit: bool | None) -> None:
     app.workspace.require_config()
-    wanted = results = propose(app.board)
+    wanted = results = propose(app.task_set)
     if not app.as_json and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
         wanted = _ask_about_the_rest(app, wanted)
 
@@ -95,7 +95,7 @@ def _ask(app: App, candidates: tuple[str, ...]) -> str | None:
         except NotFound as error:
             app.hint(str(error))
             continue
-        if obstacle := obstacle_in(app.board, repo):
+        if obstacle := obstacle_in(app.task_set, repo):
             app.hint(f"{obstacle}. Choose another repo, or leave the task for now.")
             continue
         return None if repo is app.workspace.inbox else repo.name

@@ -21,7 +21,7 @@ def verify(app: App, names: tuple[str, ...], repos: tuple[str, ...], reason: str
     """
     scope = repos_in_scope(app.context, names + repos)
     accepted = reason is not None
-    diffs = compare(app.board, scope) if reason is None else accept(app.context, scope, reason)
+    diffs = compare(app.task_set, scope) if reason is None else accept(app.context, scope, reason)
     app.status = int(not accepted and any(diff and (file.repo.protect or app.strict) for file, diff in diffs.items()))
     rows = [
         {"name": file.repo.name, "file": file.path, "changed": bool(diff), "diff": diff, "protected": file.repo.protect}

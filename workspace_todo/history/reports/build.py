@@ -22,13 +22,13 @@ from workspace_todo.system import clock
 from workspace_todo.tasks.claims import claim_on
 from workspace_todo.tasks.overview import Goal, RepoStatus, goals, survey
 from workspace_todo.tasks.query import check_source_names, in_sources
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 from workspace_todo.workspace.parallel import in_parallel
 
 
 def build_report(
-    board: Board,
+    task_set: TaskSet,
     repos: list[Repo],
     since: datetime | Bookmark,
     *,
@@ -40,37 +40,37 @@ def build_report(
     until = clock.now()
     previous, start = (since, since.time) if isinstance(since, Bookmark) else (None, since)
     if fetch:
-        board, repo_histories, failures = fetch_histories(board, repos)
+        task_set, repo_histories, failures = fetch_histories(task_set, repos)
     else:
-        repo_histories, failures = open_histories(board, repos), {}
-    check_source_names(board, repos, sources)
+        repo_histories, failures = open_histories(task_set, repos), {}
+    check_source_names(task_set, repos, sources)
     by_name = {repo.name: repo for repo in repo_histories}
-    statuses = [_with_git(status, by_name[status.file.repo.name]) for status in survey(board, repos, git=False)]
+    statuses = [_with_git(status, by_name[status.file.repo.name]) for status in survey(task_set, repos, git=False)]
     files = [file for repo in repo_histories for file in repo.files.values() if in_sources(file.source, sources)]
 
-    period = Period(board, start.timestamp(), previous)
+    period = Period(task_set, start.timestamp(), previous)
     unpushed = dict(zip(by_name, in_parallel(RepoHistory.unpushed, repo_histories), strict=True))
     first_day = min(start.date(), until.date() - SHORTEST)
     earliest = datetime.combine(first_day, time()).timestamp() if with_trend else until.timestamp()
     earliest = min(earliest, until.timestamp() - findings.QUIET_AFTER)
     starts = {repo: min([earliest, *unpushed[repo.name].values()]) for repo in repo_histories}
-    reader = HistoryReader(board, repo_histories)
+    reader = HistoryReader(task_set, repo_histories)
     histories = period.read(reader, starts, set(files))
-    warn_of_gaps(board.context, repo_histories, period.since)
+    warn_of_gaps(task_set.context, repo_histories, period.since)
 
     def is_covered(ref: Ref) -> bool:
         return ref.repo in by_name and reader.lies_in(ref, sources)
 
     ours = [history for history in histories if is_covered(history.ref)]
-    dormant = {file for repo in repo_histories for file in dormant_plans(board, repo)}
+    dormant = {file for repo in repo_histories for file in dormant_plans(task_set, repo)}
     live_files = [file for file in files if file not in dormant]
-    sections = _news(reader, ours, period) | standing(board, by_name, live_files, ours)
-    stints = [stint for stint in timing.stints_of(board, reader.events) if is_covered(stint.ref)]
+    sections = _news(reader, ours, period) | standing(task_set, by_name, live_files, ours)
+    stints = [stint for stint in timing.stints_of(task_set, reader.events) if is_covered(stint.ref)]
     _add_time_spent(sections, stints, start)
     found = [Concern("fetch-failed", name, f"was not fetched: {why}") for name, why in failures.items()]
-    awake = [history for history in ours if not (history.task and board.file_of(history.task) in dormant)]
-    found += _about_tasks(board, by_name, awake, period, sections, unpushed)
-    found += findings.fixed_but_open(board, repo_histories, set(files))
+    awake = [history for history in ours if not (history.task and task_set.file_of(history.task) in dormant)]
+    found += _about_tasks(task_set, by_name, awake, period, sections, unpushed)
+    found += findings.fixed_but_open(task_set, repo_histories, set(files))
     found += _about_repos(repo_histories, sources, sections["in_progress"])
     order = {name: place for place, name in enumerate(by_name)}
     found.sort(key=lambda finding: (findings.KINDS.index(finding.kind), order[finding.repo]))
@@ -79,14 +79,14 @@ def build_report(
     open_now = sum(file.unfinished for file in files)
     points = trend(histories, is_covered, open_now, first_day, until.date()) if with_trend else []
     seconds = timing.seconds_in(stints, start)
-    its_goals = _goals_for(board, repos) if with_trend else []
-    warnings = board.context.warnings
-    return Report(board, start, until, fetch, statuses, files, sections, found, seconds, points, its_goals, warnings)
+    its_goals = _goals_for(task_set, repos) if with_trend else []
+    warnings = task_set.context.warnings
+    return Report(task_set, start, until, fetch, statuses, files, sections, found, seconds, points, its_goals, warnings)
 
 
-def _goals_for(board: Board, repos: list[Repo]) -> list[Goal]:
+def _goals_for(task_set: TaskSet, repos: list[Repo]) -> list[Goal]:
     covered = {repo.name for repo in repos}
-    return [goal for goal in goals(board) if not covered.isdisjoint([goal.task.repo, *goal.repos])]
+    return [goal for goal in goals(task_set) if not covered.isdisjoint([goal.task.repo, *goal.repos])]
 
 
 def _with_git(status: RepoStatus, repo: RepoHistory) -> RepoStatus:
@@ -108,7 +108,7 @@ def _news(reader: HistoryReader, histories: list[TaskHistory], period: Period) -
         if ended and still_holds and period.has(history, ended):
             news["completed" if task.state == State.DONE else "dropped"].append(ReportEntry(task, ended))
         if task.every:
-            rounds = _finished_rounds(reader.board, history, task)
+            rounds = _finished_rounds(reader.task_set, history, task)
             earlier = (item for item in rounds if not (still_holds and item.news is ended))
             news["completed"] += [item for item in earlier if item.news and item.news.time >= period.since]
     for items in news.values():
@@ -116,7 +116,7 @@ def _news(reader: HistoryReader, histories: list[TaskHistory], period: Period) -
     return news
 
 
-def _finished_rounds(board: Board, history: TaskHistory, task: Task) -> list[ReportEntry]:
+def _finished_rounds(task_set: TaskSet, history: TaskHistory, task: Task) -> list[ReportEntry]:
     """Rounds of a repeating task that passed a handle on have one history, in which each `done` ended one of them."""
     endings: list[HistoryEntry] = []
     for entry in history.entries:
@@ -124,17 +124,17 @@ def _finished_rounds(board: Board, history: TaskHistory, task: Task) -> list[Rep
             endings.append(entry)
         elif entry.action is Action.REOPEN:
             del endings[-1:]
-    namesakes = (other for other in board.file_of(task).tasks if other.title == task.title) if endings else ()
+    namesakes = (other for other in task_set.file_of(task).tasks if other.title == task.title) if endings else ()
     ticked = sorted((one for one in namesakes if one.state == State.DONE), key=lambda one: one.due or one.defer or "")
     return [ReportEntry(ticked.pop() if ticked else task, entry) for entry in reversed(endings)]
 
 
 def _departed(reader: HistoryReader, history: TaskHistory) -> Task:
-    """It carries its path, since the board may no longer have its source."""
+    """It carries its path, since the task set may no longer have its source."""
     ref, source = history.ref, reader.source_of(history.ref)
     task = Task(ref.repo, ref.key, number_in(ref), history.title, history.state, False, False, 0, 0, None, None)
     task.source = history.source_name
-    task.file = source.path if source else reader.board.workspace.repo(ref.repo).path
+    task.file = source.path if source else reader.task_set.workspace.repo(ref.repo).path
     return task
 
 
@@ -151,7 +151,7 @@ def _add_time_spent(sections: dict[str, list[ReportEntry]], stints: list[timing.
 
 
 def _about_tasks(
-    board: Board,
+    task_set: TaskSet,
     repos: dict[str, RepoHistory],
     histories: list[TaskHistory],
     period: Period,
@@ -171,9 +171,9 @@ def _about_tasks(
     yield from (finding for finding in pending if (parents.get(finding.ref), finding.message) not in said)
     quiet = defaultdict(list)
     for item in sections["in_progress"]:
-        yield from findings.stale_claim(board, item.task)
+        yield from findings.stale_claim(task_set, item.task)
     for item in sections["stale"]:
-        claim = claim_on(board, item.task)
+        claim = claim_on(task_set, item.task)
         if not claim or clock.age(claim.seen) > findings.QUIET_AFTER:
             quiet[item.task.repo].append(item.task)
     for idle in in_parallel(lambda name: list(findings.idle(repos[name], quiet[name])), list(quiet)):

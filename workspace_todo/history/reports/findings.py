@@ -14,7 +14,7 @@ from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
 from workspace_todo.system.git.run import GitFailed
 from workspace_todo.tasks.claims import claim_on, is_stale
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import INBOX
 
 QUIET_AFTER = 3 * 86400
@@ -61,19 +61,19 @@ def unpushed(history: TaskHistory, commits: Container[str | None]) -> Iterator[C
             yield about(history.task, "unpushed", "is done but not committed")
 
 
-def fixed_but_open(board: Board, repos: list[RepoHistory], files: Container[TaskFile]) -> Iterator[Concern]:
+def fixed_but_open(task_set: TaskSet, repos: list[RepoHistory], files: Container[TaskFile]) -> Iterator[Concern]:
     """`files` are those that the report covers. The commit may be in any member."""
     tips = {repo.branch.checkout.path: repo.branch.tip for repo in repos if repo.branch}
     # Where git has failed, the report says so already.
     tips |= {repo.repo.path: None for repo in repos if repo.repo.is_checkout and not repo.branch}
-    for task, fix in FixFinder(board, tips).unfinished().items():
-        if (file := board.file_of(task)) in files:
+    for task, fix in FixFinder(task_set, tips).unfinished().items():
+        if (file := task_set.file_of(task)) in files:
             remedy = "wtodo done --from-commits" if file.takes(Action.DONE) else "close it with its own tool"
             yield about(task, "fixed", f"is still open, but {fix.name} says it is fixed: {remedy}")
 
 
-def stale_claim(board: Board, task: Task) -> Iterator[Concern]:
-    if (claim := claim_on(board, task)) and is_stale(board, claim):
+def stale_claim(task_set: TaskSet, task: Task) -> Iterator[Concern]:
+    if (claim := claim_on(task_set, task)) and is_stale(task_set, claim):
         silence = clock.spell_span(clock.age(claim.seen))
         yield about(task, "stale-claim", f"is claimed by {claim.agent}, who has been silent on it for {silence}")
 

@@ -7,7 +7,7 @@ from workspace_todo.history.model import HistoryEntry
 from workspace_todo.model import Task
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.tasks.overview import Goal, RepoStatus
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.context import Warnings
 
 NEWS = ("completed", "added", "dropped")
@@ -42,7 +42,7 @@ class Point(NamedTuple):
 
 
 class Report(NamedTuple):
-    board: Board
+    task_set: TaskSet
     since: datetime
     until: datetime
     fetched: bool

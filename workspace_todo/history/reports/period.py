@@ -22,21 +22,21 @@ from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
 from workspace_todo.system.storage.files import relative_path
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 LOOK_BACK = 30 * 86400
 """How far before the previous report to look for the author of news that has only now arrived."""
 
 
 class Period:
-    def __init__(self, board: Board, since: float, previous: Bookmark | None) -> None:
+    def __init__(self, task_set: TaskSet, since: float, previous: Bookmark | None) -> None:
         self.since = since
-        self._board = board
+        self._task_set = task_set
         self._seen: dict[str, Seen] = {}
         marked = previous.repos if previous else {}
         for name, seen in marked.items():
-            repo = board.workspace.find_repo(name)
-            self._seen[name] = _by_present_names(seen, board.sources(repo)) if repo and seen.sources else seen
+            repo = task_set.workspace.find_repo(name)
+            self._seen[name] = _by_present_names(seen, task_set.sources(repo)) if repo and seen.sources else seen
         self._states = {
             TaskName(Ref.of(name, key), title): state
             for name, seen in self._seen.items()
@@ -86,7 +86,7 @@ class Period:
         told = next((self._states[name] for name in history.names if name in self._states), None)
         if told is not None:
             return entry.action == Action.REMOVE or (entry.action in ENDINGS and OUTCOMES[entry.action] != told)
-        if history.task and not self._board.is_pruned(history.task):
+        if history.task and not self._task_set.is_pruned(history.task):
             # It may have moved in from a repo that these reports do not cover.
             move = history.last(Action.MOVE)
             return move is None or entry.time >= min(move.time, self.since)

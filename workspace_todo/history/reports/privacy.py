@@ -12,14 +12,14 @@ from workspace_todo.workspace.privacy import may_copy
 
 def fit_for(report: Report, output: str) -> tuple[Report, list[str]]:
     """The report as that file may hold it, and the paths of the task files that it leaves out."""
-    board = report.board
+    task_set = report.task_set
 
     @cache
     def is_allowed(path: str | None) -> bool:
-        return not path or may_copy(board.workspace, origin=path, to=output)
+        return not path or may_copy(task_set.workspace, origin=path, to=output)
 
     def may_tell_of(ref: str | None) -> bool:
-        return ref is None or is_allowed(path_behind(board, Ref(ref)))
+        return ref is None or is_allowed(path_behind(task_set, Ref(ref)))
 
     def may_sum_up(file: TaskFile) -> bool:
         # In a tracker's folder, each task has a file of its own.

@@ -16,7 +16,7 @@ from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
 from workspace_todo.sources.repo_sources import sources_of
 from workspace_todo.system import clock
 from workspace_todo.system.storage.files import is_within, relative_path
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo, Workspace
 from workspace_todo.workspace.progress import ProgressMeter
@@ -38,24 +38,29 @@ class ReportRequest(NamedTuple):
     sources: tuple[str, ...] = ()
 
 
-def run_report(board: Board, request: ReportRequest, deliver: Callable[[Report], bool]) -> bool:
+def run_report(task_set: TaskSet, request: ReportRequest, deliver: Callable[[Report], bool]) -> bool:
     """`deliver` says whether the run succeeded. Returns False if there was no news, and so nothing was delivered."""
-    workspace = board.workspace
+    workspace = task_set.workspace
     needs_marks = request.since is None or request.if_changed
     if needs_marks:
         workspace.require_config()
     with ExitStack() as stack:
-        marks = None if workspace.implicit else _hold_marks(board.context, request, stack, needed=needs_marks)
+        marks = None if workspace.implicit else _hold_marks(task_set.context, request, stack, needed=needs_marks)
         output = request.output and relative_path(request.output, workspace.root)
         shared, own = _mark_names(workspace, request, output)
         watched = marks.load(own) if marks and request.if_changed else None
         previous = watched or (marks.load(shared) if marks else None)
         since = request.since or previous or clock.now() - _FIRST_PERIOD
         if not (request.since or previous):
-            board.context.warn(None, "there is no previous report, so this one covers the last 24 hours.")
-        with ProgressMeter(board.context, "Making the report"):
+            task_set.context.warn(None, "there is no previous report, so this one covers the last 24 hours.")
+        with ProgressMeter(task_set.context, "Making the report"):
             report = build_report(
-                board, request.repos, since, sources=request.sources, fetch=request.fetch, with_trend=request.with_trend
+                task_set,
+                request.repos,
+                since,
+                sources=request.sources,
+                fetch=request.fetch,
+                with_trend=request.with_trend,
             )
         mark = bookmark_of(report, previous)._replace(output=output)
         # A job with dated names has a new file to write each day, and has not lost that one.

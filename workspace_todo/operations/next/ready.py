@@ -16,7 +16,7 @@ from workspace_todo.sessions.focus.lead import Basis, Lead
 from workspace_todo.sessions.focus.marks import is_recent, unclaimed_marks
 from workspace_todo.system import clock
 from workspace_todo.tasks.claims import claimed_tasks, finished_elsewhere, is_stale
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import INBOX
 
 _NEVER = "9"
@@ -46,31 +46,31 @@ class Pick(NamedTuple):
 
 
 class Ranking:
-    def __init__(self, board: Board, lead: Lead | None) -> None:
-        self._board = board
+    def __init__(self, task_set: TaskSet, lead: Lead | None) -> None:
+        self._task_set = task_set
         self._today = clock.today().isoformat()
-        self._repo_order = {repo.name: position for position, repo in enumerate(board.workspace.repos)}
+        self._repo_order = {repo.name: position for position, repo in enumerate(task_set.workspace.repos)}
         self._repo = lead.repo if lead and lead.basis in (Basis.EDITS, Basis.READS) else None
-        actor, claims = board.actor, claimed_tasks(board)
+        actor, claims = task_set.actor, claimed_tasks(task_set)
         own = [task for task, claim in claims if actor.owns(claim.agent, claim.session)]
         has_moved_on = lead is not None and any(task.repo != INBOX for task in lead.left_open)
         self._started = {} if has_moved_on else {task: order for order, task in enumerate(own)}
         on_offer = {task.ref for task in lead.active_tasks if task.agent == actor.agent} if lead else set()
         anothers = {task: claim for task, claim in claims if not actor.owns(claim.agent, claim.session)}
         self._offered = {task for task in anothers if task.ref in on_offer}
-        self._stale = {task: claim for task, claim in anothers.items() if is_stale(board, claim)}
-        self._taken = (anothers.keys() - self._offered - self._stale.keys()) | finished_elsewhere(board).keys()
-        self._families = {board.top(task) for task in self._started}
-        last_work = board.ledger.last_work_of(actor.agent, actor.session)
-        last = board.follow(last_work.ref) if last_work else None
-        self._sequels = board.dependencies.needing(last) if last else {}
-        self._sources = SourceOrder(board, lead, [*self._started, *filter(None, [last])])
-        self._urgencies = Urgencies(board)
+        self._stale = {task: claim for task, claim in anothers.items() if is_stale(task_set, claim)}
+        self._taken = (anothers.keys() - self._offered - self._stale.keys()) | finished_elsewhere(task_set).keys()
+        self._families = {task_set.top(task) for task in self._started}
+        last_work = task_set.ledger.last_work_of(actor.agent, actor.session)
+        last = task_set.follow(last_work.ref) if last_work else None
+        self._sequels = task_set.dependencies.needing(last) if last else {}
+        self._sources = SourceOrder(task_set, lead, [*self._started, *filter(None, [last])])
+        self._urgencies = Urgencies(task_set)
         self._marks_by_repo: dict[str, dict[Task, float]] = {}
 
     def best(self, candidates: Iterable[Task], limit: int) -> list[Pick]:
         contenders = self._contenders(candidates, limit)
-        unblocks = self._board.dependencies.count_unblocked_by(contenders)
+        unblocks = self._task_set.dependencies.count_unblocked_by(contenders)
         best = heapq.nsmallest(limit, contenders, key=lambda task: self._rank(task, unblocks[task]))
         return [Pick(task, self._reason(task, unblocks[task])) for task in best]
 
@@ -79,7 +79,7 @@ class Ranking:
         near: list[Task] = []
         far: list[Task] = []
         special = {*self._started, *self._offered, *self._families, *self._urgencies.inheriting}
-        for file, tasks in groupby(candidates, key=self._board.file_of):
+        for file, tasks in groupby(candidates, key=self._task_set.file_of):
             if not file.source.name or file.repo.name == self._repo or self._sources.why_current(file):
                 near += tasks
                 continue
@@ -112,26 +112,26 @@ class Ranking:
         """Nothing sets it apart but its own priority and its place."""
         if task.due or task.state != State.OPEN or task in self._special:
             return False
-        parent = self._board.parent(task) if task.parent else None
+        parent = self._task_set.parent(task) if task.parent else None
         return parent is None or (parent.priority is None and self._is_ordinary(parent))
 
     @cached_property
     def _special(self) -> set[Task]:
         own = {*self._started, *self._offered, *self._families, *self._sequels}
-        return {*own, *self._taken, *self._board.dependencies.awaited}
+        return {*own, *self._taken, *self._task_set.dependencies.awaited}
 
     def _plan_positions(self, task: Task) -> list[tuple[int, ...]]:
-        return [self._board.plan_position(member) for member in [*self._board.ancestors(task), task]]
+        return [self._task_set.plan_position(member) for member in [*self._task_set.ancestors(task), task]]
 
     def _is_ready(self, task: Task) -> bool:
-        if not task.unfinished or task in self._taken or self._board.dependencies.is_blocked(task):
+        if not task.unfinished or task in self._taken or self._task_set.dependencies.is_blocked(task):
             return False
-        has_open_steps = any(child.unfinished for child in self._board.file_of(task).children.get(task.key, ()))
-        return not has_open_steps and self._board.readiness.hold_on(task) is None
+        has_open_steps = any(child.unfinished for child in self._task_set.file_of(task).children.get(task.key, ()))
+        return not has_open_steps and self._task_set.readiness.hold_on(task) is None
 
     def _rank(self, task: Task, unblocks: int) -> tuple[Any, ...]:
-        line = [*self._board.ancestors(task), task] if task.parent else [task]
-        nearness = self._sources.nearness(self._board.file_of(task))
+        line = [*self._task_set.ancestors(task), task] if task.parent else [task]
+        nearness = self._sources.nearness(self._task_set.file_of(task))
         urgency = self._urgencies.of(task)
         due = urgency.due or _NEVER
         involvement = self._involvement(line)
@@ -153,7 +153,7 @@ class Ranking:
         )
 
     def _reason(self, task: Task, unblocks: int) -> str:
-        line, file = [*self._board.ancestors(task), task], self._board.file_of(task)
+        line, file = [*self._task_set.ancestors(task), task], self._task_set.file_of(task)
         prequel = self._prequel(line)
         next_step = f"the next step of {line[0].ref}, which you are working on"
         by_involvement = {
@@ -170,7 +170,8 @@ class Ranking:
             task in self._stale and f"the claim of {self._stale[task].agent} is stale",
             self._why_due(task),
             self._sources.why_current(file),
-            self._board.is_dormant(file) and f"nothing else is ready, though nobody has touched {task.source} for long",
+            self._task_set.is_dormant(file)
+            and f"nothing else is ready, though nobody has touched {task.source} for long",
             self._why_urgent(task),
             unblocks and f"it unblocks {unblocks} {'task' if unblocks == 1 else 'tasks'}",
             prequel and f"it follows {prequel.ref}, your last work",
@@ -196,7 +197,7 @@ class Ranking:
 
     def _has_finished_steps(self, task: Task) -> bool:
         """Of a ready task. A goal's steps are what it waited for."""
-        return bool(self._board.children(task) or (task.repo == INBOX and self._board.dependencies.of(task)))
+        return bool(self._task_set.children(task) or (task.repo == INBOX and self._task_set.dependencies.of(task)))
 
     def _involvement(self, line: list[Task]) -> Involvement:
         task = line[-1]
@@ -220,7 +221,7 @@ class Ranking:
         if task.state != State.ACTIVE:
             return False
         if task.repo not in self._marks_by_repo:
-            self._marks_by_repo[task.repo] = unclaimed_marks(self._board, [self._board.repo_of(task)])
+            self._marks_by_repo[task.repo] = unclaimed_marks(self._task_set, [self._task_set.repo_of(task)])
         return is_recent(self._marks_by_repo[task.repo].get(task, 0.0))
 
     def _prequel(self, line: list[Task]) -> Task | None:
@@ -228,5 +229,5 @@ class Ranking:
         return next((self._sequels[member] for member in line if member in self._sequels), None)
 
 
-def best_ready(board: Board, candidates: Iterable[Task], limit: int) -> list[Pick]:
-    return Ranking(board, session_lead(board)).best(candidates, limit)
+def best_ready(task_set: TaskSet, candidates: Iterable[Task], limit: int) -> list[Pick]:
+    return Ranking(task_set, session_lead(task_set)).best(candidates, limit)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from workspace_todo.model import State, Task
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 NO_PRIORITY = 2.5
 """An unmarked task ranks below a medium one, and above one that someone marked low."""
@@ -22,8 +22,8 @@ class Urgency(NamedTuple):
 
 
 class Urgencies:
-    def __init__(self, board: Board) -> None:
-        self._board = board
+    def __init__(self, task_set: TaskSet) -> None:
+        self._task_set = task_set
 
     def of(self, task: Task) -> Urgency:
         urgency = Urgency(self._own_priority(task), self._own_due(task))
@@ -49,26 +49,31 @@ class Urgencies:
 
     def _passed_on(self, value_of: Callable[[Task], Value | None]) -> dict[Task, tuple[Value, Task]]:
         """The most urgent waiter goes first, so each task is reached only once, however long the chain."""
-        board = self._board
-        waiters = [one for one in board.dependencies.blocked_tasks if board.readiness.hold_on(one) != State.CANCELLED]
+        task_set = self._task_set
+        waiters = [
+            one for one in task_set.dependencies.blocked_tasks if task_set.readiness.hold_on(one) != State.CANCELLED
+        ]
         values = [(value, waiter) for waiter in waiters if (value := value_of(waiter)) is not None]
         reached: dict[Task, tuple[Value, Task]] = {}
         for value, waiter in sorted(values, key=lambda pair: pair[0]):
-            stack: list[Task] = board.dependencies.prerequisites(waiter)
+            stack: list[Task] = task_set.dependencies.prerequisites(waiter)
             while stack:
                 task = stack.pop()
                 if task.unfinished and task not in reached:
                     reached[task] = (value, waiter)
-                    stack += [*board.dependencies.prerequisites(task), *board.file_of(task).children.get(task.key, [])]
+                    stack += [
+                        *task_set.dependencies.prerequisites(task),
+                        *task_set.file_of(task).children.get(task.key, []),
+                    ]
         return reached
 
     def _own_priority(self, task: Task) -> int | None:
         """Or else its nearest ancestor's. A plan's steps are in order already, and its P1 only ranks its stories."""
-        if task.source and self._board.file_of(task).source.is_plan:
+        if task.source and self._task_set.file_of(task).source.is_plan:
             return None
-        line = [task, *reversed(self._board.ancestors(task))] if task.parent else [task]
+        line = [task, *reversed(self._task_set.ancestors(task))] if task.parent else [task]
         return next((member.priority for member in line if member.priority is not None), None)
 
     def _own_due(self, task: Task) -> str | None:
-        line = [task, *self._board.ancestors(task)] if task.parent else [task]
+        line = [task, *self._task_set.ancestors(task)] if task.parent else [task]
         return min((member.due for member in line if member.due), default=None)

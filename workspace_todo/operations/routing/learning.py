@@ -22,7 +22,7 @@ from workspace_todo.operations.routing.vocabulary import (
 from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.head import head_stamp
 from workspace_todo.system.storage.versions import version_of
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo, Workspace
 from workspace_todo.workspace.progress import ProgressMeter
 
@@ -66,28 +66,28 @@ class StoredVocabulary:
         }
 
 
-def learn_vocabularies(board: Board) -> dict[str, Vocabulary]:
+def learn_vocabularies(task_set: TaskSet) -> dict[str, Vocabulary]:
     """By the name of each member."""
-    workspace = board.workspace
+    workspace = task_set.workspace
     stored = {repo: StoredVocabulary(workspace, repo) for repo in workspace.members}
-    _learn_from_git(board, stored)
+    _learn_from_git(task_set, stored)
     moved: dict[str, list[str]] = {}
-    for title, name in board.ledger.moved.items():
+    for title, name in task_set.ledger.moved.items():
         moved.setdefault(name, []).append(title)
     vocabularies = {}
-    with ProgressMeter(board.context, "Reading tasks for routing", len(stored)) as progress:
+    with ProgressMeter(task_set.context, "Reading tasks for routing", len(stored)) as progress:
         for repo, entry in stored.items():
-            _learn_from_files(board, repo, entry, moved.get(repo.name, []))
+            _learn_from_files(task_set, repo, entry, moved.get(repo.name, []))
             vocabularies[repo.name] = entry.vocabulary()
             progress.advance()
     return vocabularies
 
 
-def _learn_from_files(board: Board, repo: Repo, stored: StoredVocabulary, moved: list[str]) -> None:
-    main, *others = board.files_of(repo)
+def _learn_from_files(task_set: TaskSet, repo: Repo, stored: StoredVocabulary, moved: list[str]) -> None:
+    main, *others = task_set.files_of(repo)
     for file in (main, *others):
         if file.error:
-            board.context.warn(repo.name, str(file.error))
+            task_set.context.warn(repo.name, str(file.error))
     settings = [repo.name, *repo.aliases, *repo.keywords]
     stored.refresh(TASKS, main.checksum, lambda: texts.main_file_lines(main))
     stored.refresh(OTHER_TASKS, [file.checksum for file in others], lambda: texts.other_titles(others))
@@ -98,12 +98,12 @@ def _learn_from_files(board: Board, repo: Repo, stored: StoredVocabulary, moved:
     if path is None or path == main.path:
         stored.refresh(README, None, list)
     elif not stored.has(README, version := version_of(path)):
-        lines = texts.readme_lines(board.context, repo, path)
+        lines = texts.readme_lines(task_set.context, repo, path)
         # One that cannot be used is tried again next time, so that its warning is given again.
         stored.refresh(README, None if lines is None else version, lambda: lines or [])
 
 
-def _learn_from_git(board: Board, stored: dict[Repo, StoredVocabulary]) -> None:
+def _learn_from_git(task_set: TaskSet, stored: dict[Repo, StoredVocabulary]) -> None:
     checkouts = {repo: top for repo in stored if (top := checkout_above(repo.path))}
     folders: dict[str, list[str]] = {}
     for repo, top in checkouts.items():
@@ -126,4 +126,4 @@ def _learn_from_git(board: Board, stored: dict[Repo, StoredVocabulary]) -> None:
         entry.refresh(FILE_NAMES, texts.checksum_of(text.names), lambda: text.names)
         entry.save()  # at once, so that a first run which is interrupted is not lost
 
-    read_histories(board.context, list(outdated), checkouts, keep)
+    read_histories(task_set.context, list(outdated), checkouts, keep)

@@ -4,15 +4,15 @@ import os
 
 from workspace_todo.errors import Conflict
 from workspace_todo.operations.transaction.baseline import check_protection
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
 
-def obstacle_in(board: Board, repo: Repo) -> str | None:
+def obstacle_in(task_set: TaskSet, repo: Repo) -> str | None:
     """Why it cannot, in a few words. A longer cause, with its remedy, becomes a warning."""
-    file = board.main_file(repo)
+    file = task_set.main_file(repo)
     if file.error:
-        board.context.warn(repo.name, str(file.error))
+        task_set.context.warn(repo.name, str(file.error))
         return f"{repo.name} cannot be read"
     if file.conflict:
         return f"{repo.name} has git conflict markers in its TODO file"
@@ -21,9 +21,9 @@ def obstacle_in(board: Board, repo: Repo) -> str | None:
     if not repo.protect:
         return None
     try:
-        check_protection(board.workspace, file)
+        check_protection(task_set.workspace, file)
     except Conflict as error:
-        board.context.warn(repo.name, str(error))
+        task_set.context.warn(repo.name, str(error))
         return f"{repo.name} is protected, and was changed outside wtodo"
     return None
 

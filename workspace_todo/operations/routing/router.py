@@ -12,7 +12,7 @@ from workspace_todo.operations.routing.mentions import NameFinder, keywords_in, 
 from workspace_todo.operations.routing.obstacles import obstacle_in
 from workspace_todo.sessions.focus.focus import describe_work, session_lead
 from workspace_todo.sessions.focus.lead import Lead
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
 MOST_CANDIDATES = 5
@@ -38,14 +38,14 @@ class Verdict(NamedTuple):
 
 
 class Router:
-    def __init__(self, board: Board, *, by_text_alone: bool = False) -> None:
+    def __init__(self, task_set: TaskSet, *, by_text_alone: bool = False) -> None:
         """With `by_text_alone`, neither the caller's folder nor its work is evidence."""
-        self._board = board
-        self._context = context = board.context
-        self._workspace = board.workspace
+        self._task_set = task_set
+        self._context = context = task_set.context
+        self._workspace = task_set.workspace
         self._by_text_alone = by_text_alone
         self._here = None if by_text_alone else context.here()
-        self._files = FileFinder(context, board.workspace.root if by_text_alone else context.cwd)
+        self._files = FileFinder(context, task_set.workspace.root if by_text_alone else context.cwd)
         self._obstacles: dict[Repo, str | None] = {}
 
     def route(self, text: str) -> Route:
@@ -135,7 +135,7 @@ class Router:
     def _obstacle(self, repo: Repo) -> str | None:
         """The inbox has nowhere else to send a task, so it is never asked."""
         if repo not in self._obstacles:
-            self._obstacles[repo] = None if repo is self._workspace.inbox else obstacle_in(self._board, repo)
+            self._obstacles[repo] = None if repo is self._workspace.inbox else obstacle_in(self._task_set, repo)
         return self._obstacles[repo]
 
     @cached_property
@@ -146,7 +146,7 @@ class Router:
     def _lead(self) -> Lead | None:
         if self._by_text_alone or not self._context.actor.session:
             return None
-        return session_lead(self._board)
+        return session_lead(self._task_set)
 
     @cached_property
     def _worked_in(self) -> list[Repo]:
@@ -155,7 +155,7 @@ class Router:
 
     @cached_property
     def _likeness(self) -> Likeness:
-        return Likeness(learn_vocabularies(self._board))
+        return Likeness(learn_vocabularies(self._task_set))
 
 
 def listed_repos(repos: Sequence[Repo], conjunction: str = "and") -> str:

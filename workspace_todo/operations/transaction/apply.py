@@ -16,7 +16,7 @@ from workspace_todo.system.git.commit import commit_files
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.system.storage.journal import ChangedMeanwhile
 from workspace_todo.tasks.events import Event, stamped
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
@@ -38,7 +38,7 @@ class Effect(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    board: Board
+    task_set: TaskSet
     """The tasks as they are after the change."""
     effects: list[Effect]
     files: list[str]
@@ -57,22 +57,22 @@ def apply(context: Context, operation: Operation, *, dry_run: bool = False, comm
     workspace, actor = context.workspace, context.actor
     workspace.require_config()
     if dry_run:
-        change = Change(Board(context))
+        change = Change(TaskSet(context))
         operation(change)
         revisions, _ = change.conclude()
         return _outcome(change, revisions)._replace(diff=diff_of_all(workspace, revisions))
 
     def attempt(number: int) -> tuple[Change, list[Revision], list[Event]]:
-        change = Change(Board(context))
+        change = Change(TaskSet(context))
         try:
             operation(change)
         finally:
             if number < _WAITS_FOR_AN_EMPTY_FILE:
-                _distrust_half_written_files(change.board)
+                _distrust_half_written_files(change.task_set)
         revisions, details = change.conclude()
         events = stamped(actor, details)
         if events:
-            ledger = change.board.ledger
+            ledger = change.task_set.ledger
             transaction.write(revisions, events, remember_for_undo(context, revisions, events))
             ledger.take_in(events)
             ledger.save(workspace)
@@ -81,7 +81,7 @@ def apply(context: Context, operation: Operation, *, dry_run: bool = False, comm
     with Transaction(context) as transaction:
         change, revisions, events = retrying(context, attempt)
         outcome = _outcome(change, revisions)
-        transaction.refresh_index([outcome.board.main_file(revision.repo) for revision in revisions])
+        transaction.refresh_index([outcome.task_set.main_file(revision.repo) for revision in revisions])
     return outcome._replace(committed=commit_revisions(transaction, revisions, events, commit))
 
 
@@ -134,26 +134,26 @@ def _commit_message(lines: list[str]) -> str:
     return "\n".join([subject, "", *lines[:50]]) if needs_a_body else subject
 
 
-def _distrust_half_written_files(board: Board) -> None:
-    for file in board.loaded_files():
+def _distrust_half_written_files(task_set: TaskSet) -> None:
+    for file in task_set.loaded_files():
         if file.is_empty and file.source.is_half_written(file.data):
             raise ChangedMeanwhile("another program is writing it", "Try again.", place=file.path)
 
 
 def _outcome(change: Change, revisions: list[Revision]) -> Outcome:
-    before, written = change.board, {revision.path: revision.after for revision in revisions}
+    before, written = change.task_set, {revision.path: revision.after for revision in revisions}
     revised = [
         before.repo_sources(file.repo).remember(
             file.source, written.get(file.path, file.data) or b"", contents_of(draft.document)
         )
         for draft, file in change.files.items()
     ]
-    after = Board(change.context, [*before.loaded_files(), *revised], before.ledger)
+    after = TaskSet(change.context, [*before.loaded_files(), *revised], before.ledger)
     effects = [Effect(record.action, change.task_of(record), record.remark) for record in change.records]
     return Outcome(after, effects, list(written), _unblocked(before, after, effects))
 
 
-def _unblocked(before: Board, after: Board, effects: list[Effect]) -> list[Task]:
+def _unblocked(before: TaskSet, after: TaskSet, effects: list[Effect]) -> list[Task]:
     if not any(effect.action in (Action.DONE, Action.CANCEL, Action.UNLINK) for effect in effects):
         return []
     now = filter(None, (after.at(task.ref) for task in before.dependencies.blocked_tasks))

@@ -24,7 +24,7 @@ from workspace_todo.tasks.claims import worktree_of
 from workspace_todo.tasks.events import Event
 from workspace_todo.tasks.ledger import OWN_WORK
 from workspace_todo.tasks.refs import is_unfinished, resolve, split_ref
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
 _MOST_TWINS_FORWARDED = 200
@@ -51,18 +51,18 @@ class Record(NamedTuple):
     action: Action
     file: TaskFile
     task: Task | int
-    """A task of the board, or the token of a line in the file's draft."""
+    """A task of the task set, or the token of a line in the file's draft."""
     remark: str
     details: EventDetails
 
 
 class Change:
-    def __init__(self, board: Board) -> None:
-        self.board = board
+    def __init__(self, task_set: TaskSet) -> None:
+        self.task_set = task_set
         """The tasks as they were before the change."""
-        self.workspace = board.workspace
-        self.context = board.context
-        self.actor = board.actor
+        self.workspace = task_set.workspace
+        self.context = task_set.context
+        self.actor = task_set.actor
         self.today = clock.today()
         self.records: list[Record] = []
         self.files: dict[Draft, TaskFile] = {}
@@ -72,8 +72,8 @@ class Change:
         self, typed: str, *, pruned: bool = False, among: Callable[[Task], bool] = is_unfinished, comments: bool = False
     ) -> Task:
         """Like reading a ref, but a bare id must not lead an agent out of the repo that it is working in."""
-        task = resolve(self.board, typed, pruned=pruned, among=among, comments=comments)
-        claim, here = self.board.ledger.claims.get(task.ref), self.board.file_of(task).repo
+        task = resolve(self.task_set, typed, pruned=pruned, among=among, comments=comments)
+        claim, here = self.task_set.ledger.claims.get(task.ref), self.task_set.file_of(task).repo
         if claim and claim.worktree and claim.worktree != worktree_of(self.workspace, here):
             self.context.warn(task.repo, f"{task.ref} was started in the worktree {claim.worktree}, not in {here.path}")
         if not split_ref(typed)[0]:
@@ -90,7 +90,7 @@ class Change:
             if file.error:
                 raise file.error.at(f"{file.repo.name} cannot be written")
             if file.has_changed_since:
-                self.board.repo_sources(file.repo).forget(file.source)
+                self.task_set.repo_sources(file.repo).forget(file.source)
                 raise ChangedMeanwhile("it changed while it was being read", "Try again.", place=file.path)
             if conflict := file.conflict:
                 raise Conflict(f"{file.path}:{conflict.line} has git conflict markers", "Resolve them first.")
@@ -102,7 +102,7 @@ class Change:
 
     def may(self, action: Action, task: Task) -> bool:
         """Whether its source lets this be written into it."""
-        return self.board.file_of(task).takes(action)
+        return self.task_set.file_of(task).takes(action)
 
     def holds_notes(self, task: Task) -> bool:
         """Not so in a plan, nor in a file for readers, where an agent's notes would be out of place."""
@@ -111,8 +111,8 @@ class Change:
         return writer_for(*self.edit(task, Action.DECISION), self.today).holds_notes
 
     def edit(self, task: Task, action: Action = Action.EDIT) -> tuple[Draft, Task]:
-        """For a task of the board: its file's draft, and the task as it now stands there."""
-        file = self.board.file_of(task)
+        """For a task of the task set: its file's draft, and the task as it now stands there."""
+        file = self.task_set.file_of(task)
         if not file.takes(action):
             raise file.refusal(action, task)
         draft = self.draft(file)
@@ -120,7 +120,7 @@ class Change:
 
     @contextmanager
     def writing(self, task: Task, action: Action = Action.EDIT) -> Iterator[tuple[TaskWriter, Task]]:
-        """The writer for a task of the board, and the task as it now stands. A refusal names the file."""
+        """The writer for a task of the task set, and the task as it now stands. A refusal names the file."""
         draft, current = self.edit(task, action)
         try:
             yield writer_for(draft, current, self.today), current
@@ -148,11 +148,11 @@ class Change:
     def record_for(self, action: Action, task: Task, remark: str = "", **details: Unpack[EventDetails]) -> None:
         if self.may(action, task) or action not in _ON_ANY_TASK:
             self.edit(task, action)
-        self.records.append(Record(action, self.board.file_of(task), task, remark, details))
+        self.records.append(Record(action, self.task_set.file_of(task), task, remark, details))
 
     def leave(self, task: Task, remark: str) -> None:
         """Answer with a task that is already as the caller wants it."""
-        self.records.append(Record(Action.UNCHANGED, self.board.file_of(task), task, remark, {}))
+        self.records.append(Record(Action.UNCHANGED, self.task_set.file_of(task), task, remark, {}))
 
     def task_of(self, record: Record) -> Task:
         """As it stands now."""
@@ -163,13 +163,13 @@ class Change:
 
     def issued(self, repo: Repo, series: str, source: Source | None = None) -> int:
         """The highest number that was ever used in a series of ids, by tasks that may since have left the file."""
-        source = source or self.board.main_file(repo).source
+        source = source or self.task_set.main_file(repo).source
         numbers = [0 if series else source.highest_issued()]
         for name in (repo.name, *repo.aliases):
-            numbers.append(self.board.ledger.issued(name, f"{source.name}/{series}" if source.name else series))
+            numbers.append(self.task_set.ledger.issued(name, f"{source.name}/{series}" if source.name else series))
             numbers.append(highest_seen(self.workspace, name, source.name).get(series, 0))
         if not source.name:
-            pruned = (task.id for file in self.board.pruned_files(repo) for task in file.tasks if task.id)
+            pruned = (task.id for file in self.task_set.pruned_files(repo) for task in file.tasks if task.id)
             numbers += (last_number(task_id) or 0 for task_id in pruned if task_id.rpartition(".")[0] == series)
         return max(numbers)
 
@@ -197,14 +197,14 @@ class Change:
                 revisions.append(Revision(file.source, file.data, data, _highest_root(draft)))
         return revisions, events
 
-    def board_after(self) -> Board:
+    def task_set_after(self) -> TaskSet:
         """The tasks as they would be if the change ended here."""
         self.settle()
         revised = [
             TaskFile(file.source, file.data, summarise(contents_of(draft.document)))
             for draft, file in self.files.items()
         ]
-        return Board(self.context, [*self.board.loaded_files(), *revised], self.board.ledger)
+        return TaskSet(self.context, [*self.task_set.loaded_files(), *revised], self.task_set.ledger)
 
     def _refuse_lost_words(self) -> None:
         if not any(draft.original.is_boxless for draft in self.files):
@@ -218,7 +218,7 @@ class Change:
         refuse_lost_words(self.files, arrivals, {edit.task.ref for edit in edits if isinstance(edit.task, Task)})
 
     def _check_bare_id(self, typed: str, task: Task) -> None:
-        lead = session_lead(self.board)
+        lead = session_lead(self.task_set)
         if lead and lead.repos and task.repo not in lead.repos:
             cause = f"{typed} would change {task.ref}, but {describe_work(lead)}"
             raise Refused(cause, f"If you do mean {task.repo}, write {task.ref}.")
@@ -232,7 +232,7 @@ class Change:
             record.action, task.ref, task.title[:MAX_TITLE], top.ref, worktree=worktree_of(self.workspace, repo)
         )
         if record.action in OWN_WORK:
-            event = event._replace(branch=self.board.branch_of(repo))
+            event = event._replace(branch=self.task_set.branch_of(repo))
         event = event._replace(**record.details)
         return event._replace(to=task.ref) if record.action is Action.MOVE and event.ref != task.ref else event
 
@@ -248,7 +248,7 @@ class Change:
         twins = {task for _, task, now in renamed if now.title == task.title and now.key != now.id}
         if len(twins) > _MOST_TWINS_FORWARDED:  # their handles go stale, rather than flood the log
             renamed = [
-                record for record in renamed if record[1] not in twins or record[1].ref in self.board.ledger.claims
+                record for record in renamed if record[1] not in twins or record[1].ref in self.task_set.ledger.claims
             ]
         return [
             self._event(Record(Action.RENAME, self.files[draft], task.line, "", {"ref": task.ref, "to": now.ref}))
@@ -260,12 +260,12 @@ class Change:
         if not new_refs:
             return
         changes: dict[tuple[Task, str], dict[str, str | None]] = {}
-        for task, kind, written, target in self.board.dependencies.links():
+        for task, kind, written, target in self.task_set.dependencies.links():
             if (new := new_refs.get(target.ref)) and self.may(Action.LINK, task):
                 changes.setdefault((task, kind), {})[written] = new.written_in(task.repo, task.source)
         for (task, kind), targets in changes.items():
             try:
-                draft = self.draft(self.board.file_of(task))
+                draft = self.draft(self.task_set.file_of(task))
                 if current := draft.find(task.line):
                     writer_for(draft, current, self.today).replace_links(current, kind, targets)
             except (Conflict, Refused) as error:

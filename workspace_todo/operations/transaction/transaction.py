@@ -20,7 +20,7 @@ from workspace_todo.system.text.encoding import decode
 from workspace_todo.tasks.events import Event, log_entry
 from workspace_todo.tasks.privacy import by_privacy
 from workspace_todo.tasks.recovery import recover_under_lock
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo, Workspace
 from workspace_todo.workspace.privacy import mode_for_a_copy
@@ -73,7 +73,7 @@ class Transaction(ExitStack):
         writes = self._with_companions(revisions)
         baselines = [new_baseline(self.workspace, revision.path, revision.after) for revision in revisions]
         state = self.workspace.state
-        logs = zip((state.events, state.private_events), by_privacy(Board(self.context), events), strict=True)
+        logs = zip((state.events, state.private_events), by_privacy(TaskSet(self.context), events), strict=True)
         appends = [Append(*log_entry(self.workspace, folder, told)) for folder, told in logs if told]
         journal.commit(state, [*writes, *baselines, *ours], appends)
 

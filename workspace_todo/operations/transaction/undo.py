@@ -16,7 +16,7 @@ from workspace_todo.sources.written import is_task_file
 from workspace_todo.system.storage.journal import Write
 from workspace_todo.tasks.events import Event, stamped
 from workspace_todo.tasks.privacy import by_privacy
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
@@ -32,7 +32,7 @@ def undo(context: Context, *, dry_run: bool = False, commit: bool | None = None)
     def attempt(_: int) -> tuple[UndoRecord, list[Revision], list[Event]]:
         record, revisions = _plan(context)
         # Each log that tells of the change must also tell that it was undone.
-        firsts = [told[0] for told in by_privacy(Board(context), _told(record)) if told]
+        firsts = [told[0] for told in by_privacy(TaskSet(context), _told(record)) if told]
         events = stamped(actor, [Event(Action.UNDO, first.ref, first.title, undoes=first.change) for first in firsts])
         transaction.write(revisions, events, [Write(record.path, None, ours=True)])
         return record, revisions, events
@@ -84,7 +84,7 @@ def _told(record: UndoRecord) -> list[Event]:
 
 
 def _outcome(context: Context, record: UndoRecord, revisions: list[Revision]) -> Outcome:
-    board = Board(context)
+    task_set = TaskSet(context)
     former = {event.to: event.ref for event in record.events if event.action == Action.RENAME and event.to}
-    tasks = (board.at(former.get(event.ref) or event.ref) for event in _told(record) if event.action != Action.ADD)
-    return Outcome(board, [Effect(Action.UNDO, task) for task in tasks if task], [r.path for r in revisions], [])
+    tasks = (task_set.at(former.get(event.ref) or event.ref) for event in _told(record) if event.action != Action.ADD)
+    return Outcome(task_set, [Effect(Action.UNDO, task) for task in tasks if task], [r.path for r in revisions], [])

@@ -10,15 +10,15 @@ from workspace_todo.output.doctor.integrations import examine_integrations
 from workspace_todo.output.doctor.state import examine_state
 from workspace_todo.output.doctor.workspace import examine_workspace
 from workspace_todo.tasks.dependencies import FIX_THE_LINK
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.context import Context
 
 
-def examine(board: Board) -> list[Finding]:
-    workspace = board.workspace
+def examine(task_set: TaskSet) -> list[Finding]:
+    workspace = task_set.workspace
     return [
-        *examine_state(board.context),
-        *examine_workspace(board),
+        *examine_state(task_set.context),
+        *examine_workspace(task_set),
         *examine_git(workspace),
         *examine_integrations(workspace),
     ]

@@ -4,26 +4,26 @@ from workspace_todo.formats.todofile.renumber import RENUMBERED_FROM, former_ids
 from workspace_todo.model import Ref, Task
 from workspace_todo.output.doctor.finding import Finding
 from workspace_todo.system.text.quoting import shortened
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 
-def links_to_renumbered(board: Board) -> list[Finding]:
+def links_to_renumbered(task_set: TaskSet) -> list[Finding]:
     """A merge rewrites the links in its own file. One in another repo could mean either task, so a person decides."""
     renumbered: dict[str, dict[str, Task]] = {}
     findings = []
-    for task, kind, written, target in board.dependencies.links():
-        ref = board.dependencies.full_ref(task.repo, written)
+    for task, kind, written, target in task_set.dependencies.links():
+        ref = task_set.dependencies.full_ref(task.repo, written)
         name, key = ref.repo, ref.key
-        repo = board.workspace.find_repo(name) if "#" in written and task.unfinished else None
+        repo = task_set.workspace.find_repo(name) if "#" in written and task.unfinished else None
         if repo is None:
             continue
         if name not in renumbered:
-            renumbered[name] = {old: moved for moved in board.main_file(repo).tasks for old in former_ids(moved)}
+            renumbered[name] = {old: moved for moved in task_set.main_file(repo).tasks for old in former_ids(moved)}
         old = key
         while old and old not in renumbered[name]:
             old = old.rpartition(".")[0]
         moved = renumbered[name].get(old)
-        meant = board.at(Ref(moved.ref + key[len(old) :])) if moved else None
+        meant = task_set.at(Ref(moved.ref + key[len(old) :])) if moved else None
         if moved and meant and meant is not target.task:
             message = f"{task.ref} {kind} {ref}, but “{shortened(meant.title)}” had that id, and is now {meant.ref}"
             remedy = (
@@ -31,5 +31,5 @@ def links_to_renumbered(board: Board) -> list[Finding]:
                 f"`wtodo link {task.ref} --{kind} {meant.ref}`. "
                 f"If not, take the `{RENUMBERED_FROM}:` note off {moved.ref}."
             )
-            findings.append(Finding("renumbered-link", task.repo, board.path_of(task), task.line, message, remedy))
+            findings.append(Finding("renumbered-link", task.repo, task_set.path_of(task), task.line, message, remedy))
     return findings

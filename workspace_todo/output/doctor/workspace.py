@@ -10,22 +10,28 @@ from workspace_todo.output.doctor.finding import Finding
 from workspace_todo.output.doctor.renumbered import links_to_renumbered
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.storage.files import relative_path
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.discover import matching_checkouts
 
 
-def examine_workspace(board: Board) -> list[Finding]:
-    return [*_membership(board), *_files(board), *_links(board), *_index(board), *links_to_renumbered(board)]
+def examine_workspace(task_set: TaskSet) -> list[Finding]:
+    return [
+        *_membership(task_set),
+        *_files(task_set),
+        *_links(task_set),
+        *_index(task_set),
+        *links_to_renumbered(task_set),
+    ]
 
 
-def _every_file(board: Board) -> list[TaskFile]:
-    """Unlike `board.files`, it warns of nothing, since each fault becomes a finding."""
-    return [file for repo in board.workspace.repos for file in board.files_of(repo)]
+def _every_file(task_set: TaskSet) -> list[TaskFile]:
+    """Unlike `task_set.files`, it warns of nothing, since each fault becomes a finding."""
+    return [file for repo in task_set.workspace.repos for file in task_set.files_of(repo)]
 
 
-def _membership(board: Board) -> Iterator[Finding]:
-    workspace = board.workspace
-    for file in _every_file(board):
+def _membership(task_set: TaskSet) -> Iterator[Finding]:
+    workspace = task_set.workspace
+    for file in _every_file(task_set):
         repo = file.repo
         if error := file.error:
             if isinstance(error, MissingRepo):
@@ -34,11 +40,11 @@ def _membership(board: Board) -> Iterator[Finding]:
                 kind, place = "unreadable", (file.path, 1)
             yield Finding(kind, repo.name, *place, error.cause, error.remedy)
     for repo in workspace.repos:
-        for cause, remedy in board.repo_sources(repo).warnings:
+        for cause, remedy in task_set.repo_sources(repo).warnings:
             yield Finding("too-many-sources", repo.name, workspace.config_file, 1, cause, remedy)
     # A `!pattern` says that a repo was left out on purpose.
     patterns = ["*", *(pattern for pattern in workspace.discover if pattern.startswith("!"))]
-    for _, path in matching_checkouts(workspace, patterns, partial(board.context.warn, None)):
+    for _, path in matching_checkouts(workspace, patterns, partial(task_set.context.warn, None)):
         folder = relative_path(path, workspace.root)
         remedy = f'Run `wtodo repo add {path}`, or add "!{folder}" to `discover`.'
         yield Finding(
@@ -46,20 +52,20 @@ def _membership(board: Board) -> Iterator[Finding]:
         )
 
 
-def _files(board: Board) -> Iterator[Finding]:
-    for file in _every_file(board):
+def _files(task_set: TaskSet) -> Iterator[Finding]:
+    for file in _every_file(task_set):
         name = file.repo.name
         for problem in file.problems:
             yield Finding(problem.kind, name, problem.file or file.path, problem.line, problem.message, problem.remedy)
-        is_for_tasks_alone = file.source.kind in ("todo", "ai-todo") and file.repo is not board.workspace.inbox
+        is_for_tasks_alone = file.source.kind in ("todo", "ai-todo") and file.repo is not task_set.workspace.inbox
         if file.uncounted and file.total and is_for_tasks_alone:
             message = f"bullets with no box are not counted as tasks ({file.uncounted} here)"
             yield Finding("uncounted", name, file.path, 1, message, "Put `[ ]` before those that are tasks.", True)
 
 
-def _links(board: Board) -> Iterator[Finding]:
-    for task, kind, written, target in board.dependencies.links():
-        place = (task.repo, board.path_of(task), task.line)
+def _links(task_set: TaskSet) -> Iterator[Finding]:
+    for task, kind, written, target in task_set.dependencies.links():
+        place = (task.repo, task_set.path_of(task), task.line)
         # "Related: see the wiki" is a remark. Only a dependency can do harm by naming no task.
         is_remark = kind != "depends-on" and (not target.ref.key or " " in target.ref or ":" in target.ref)
         if target.is_reworded and task.unfinished:
@@ -68,17 +74,19 @@ def _links(board: Board) -> Iterator[Finding]:
         if target.problem and task.unfinished and not is_remark:
             remedy = f"Bring it back, or run `wtodo unlink {task.ref} '{target.ref}'`."
             yield Finding("dangling-link", *place, f"{task.ref} {kind} {target.ref}, which {target.problem}", remedy)
-    for cycle in board.dependencies.cycles():
+    for cycle in task_set.dependencies.cycles():
         first = cycle[0]
         message = f"these tasks wait for each other: {' → '.join(task.ref for task in [*cycle[:20], first])}"
-        yield Finding("cycle", first.repo, board.path_of(first), first.line, message, "Break it with `wtodo unlink`.")
+        yield Finding(
+            "cycle", first.repo, task_set.path_of(first), first.line, message, "Break it with `wtodo unlink`."
+        )
 
 
-def _index(board: Board) -> Iterator[Finding]:
-    meta = board.main_file(board.workspace.inbox)
+def _index(task_set: TaskSet) -> Iterator[Finding]:
+    meta = task_set.main_file(task_set.workspace.inbox)
     try:
-        line = None if board.workspace.implicit else index_start(board.workspace)
-        if line and index_revision(board.workspace):
+        line = None if task_set.workspace.implicit else index_start(task_set.workspace)
+        if line and index_revision(task_set.workspace):
             yield Finding(
                 "stale-index", meta.repo.name, meta.path, line, "the index is out of date", "Run `wtodo sync`."
             )

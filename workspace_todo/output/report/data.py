@@ -17,13 +17,13 @@ def report_data(report: Report) -> Data:
         "seconds": round(report.seconds),
         **{name: [_item_data(report, name, item) for item in report.sections[name]] for name in SECTIONS},
         "findings": [finding._asdict() for finding in report.findings],
-        "repos": [repo_data(report.board, status) for status in report.repos],
+        "repos": [repo_data(report.task_set, status) for status in report.repos],
     }
 
 
 def _item_data(report: Report, section: str, item: ReportEntry) -> Data:
     return {
-        **task_data(report.board, item.task),
+        **task_data(report.task_set, item.task),
         "task_source": item.task.source or None,  # here `source` is where the news was learnt from
         "line": item.task.line or None,
         **(entry_origin_data(item.news) if item.news else _NO_ORIGIN),

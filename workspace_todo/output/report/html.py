@@ -51,7 +51,7 @@ def report_html(report: Report) -> str:
     with_tasks = {file.repo.name for file in report.files if file.total}
     worth_a_card = [card for card in cards if card.status.git or card.status.file.repo.name in with_tasks]
     return environment.get_template("page.html").render(
-        name=report.board.workspace.name,
+        name=report.task_set.workspace.name,
         headline=wording.headline(report),
         period=wording.period(report),
         tiles={section: len(report.sections[section]) for section in _TILES},
@@ -93,7 +93,7 @@ def _chips(report: Report, status: RepoStatus) -> list[tuple[str, str]]:
     if status.git:
         chips += [
             ("", branch_of(status.git)),
-            *(("" if style == QUIET else "notice", text.strip()) for text, style in git_news(report.board, status)),
+            *(("" if style == QUIET else "notice", text.strip()) for text, style in git_news(report.task_set, status)),
         ]
     if status.file.error:
         chips.append(("failure", "unreadable"))

@@ -12,7 +12,7 @@ _PLAIN_REF = re.compile(r"[\w#./ +-]+")
 
 def report_markdown(report: Report) -> str:
     blocks = [
-        [f"# {escape_text(report.board.workspace.name)}: {wording.headline(report)}"],
+        [f"# {escape_text(report.task_set.workspace.name)}: {wording.headline(report)}"],
         [wording.period(report)],
     ]
     if report.findings:

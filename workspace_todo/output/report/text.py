@@ -9,7 +9,7 @@ _STYLES = {"completed": GOOD, "in_progress": NOTICE, "overdue": BAD, "blocked": 
 
 
 def report_page(report: Report, *, with_notes: bool = False) -> Page:
-    page = Page().line((f"{report.board.workspace.name}: {wording.headline(report)}", "bold"))
+    page = Page().line((f"{report.task_set.workspace.name}: {wording.headline(report)}", "bold"))
     page.line((wording.period(report), QUIET))
     if report.findings:
         page.heading("To look into").table(Table(map(_finding_row, report.findings), indent=2))

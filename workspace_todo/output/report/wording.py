@@ -56,8 +56,8 @@ def lines_by_repo(report: Report) -> dict[str, list[ReportRow]]:
             if section == "added" and item.task in inbox:
                 continue  # the inbox is listed whole
             # A subtask that only shares its parent's wait would say the same again.
-            inherits = section == "blocked" and report.board.parent(item.task) in blocked
-            if not inherits or any(target.blocks for target in report.board.dependencies.of(item.task)):
+            inherits = section == "blocked" and report.task_set.parent(item.task) in blocked
+            if not inherits or any(target.blocks for target in report.task_set.dependencies.of(item.task)):
                 marks = [remark(report, section, item), "stale" * (section == "in_progress" and item.task in stale)]
                 marks.append("inferred" * item.task.inferred)
                 found[item.task.repo].append(ReportRow(section, item.task, ", ".join(filter(None, marks))))
@@ -70,13 +70,13 @@ def quiet_repos(report: Report, lines: dict[str, list[ReportRow]]) -> list[str]:
 
 
 def remark(report: Report, section: str, item: ReportEntry) -> str:
-    board, task, news = report.board, item.task, item.news
+    task_set, task, news = report.task_set, item.task, item.news
     if section == "overdue":
         return f"due {task.due}"
     if section == "blocked":
-        refs = [target.ref for target in board.dependencies.blockers(task)]
+        refs = [target.ref for target in task_set.dependencies.blockers(task)]
         more = len(refs) - _MOST_BLOCKERS
-        below = sum(member.unfinished for member in board.family(task)[1:])
+        below = sum(member.unfinished for member in task_set.family(task)[1:])
         waiting = f"waits for {', '.join(refs[:_MOST_BLOCKERS])}" + (f" and {more} more" if more > 0 else "")
         return waiting + (f", with {counted(below, 'subtask')}" if below else "")
     running = section in ("in_progress", "stale")
@@ -92,7 +92,7 @@ def remark(report: Report, section: str, item: ReportEntry) -> str:
 
 
 def agent_of(report: Report, section: str, item: ReportEntry) -> str | None:
-    claim = claim_on(report.board, item.task) if section in ("in_progress", "stale") else None
+    claim = claim_on(report.task_set, item.task) if section in ("in_progress", "stale") else None
     return claim.agent if claim else item.news.agent if item.news else None
 
 

@@ -9,7 +9,7 @@ from workspace_todo.output.data import Data, tasks_data
 from workspace_todo.sessions.checkpoints import Checkpoint
 from workspace_todo.sessions.focus.focus import Focus
 from workspace_todo.tasks.refs import resolve_to_read
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.actor import Actor
 
 
@@ -21,8 +21,8 @@ class BriefView(NamedTuple):
         return {
             "text": self.brief.text,
             "request": self.brief.request,
-            "tasks": tasks_data(focus.board, [focus.task] if focus.task else []),
-            "checkpoint": _checkpoint_data(focus.checkpoint, focus.board.actor) if focus.checkpoint else None,
+            "tasks": tasks_data(focus.task_set, [focus.task] if focus.task else []),
+            "checkpoint": _checkpoint_data(focus.checkpoint, focus.task_set.actor) if focus.checkpoint else None,
             "left_out": self.brief.left_out,
             "focus": _focus_data(focus),
         }
@@ -31,10 +31,10 @@ class BriefView(NamedTuple):
         return self.brief.text
 
 
-def brief_of(board: Board, ref: str | None, max_chars: int | None) -> BriefView:
+def brief_of(task_set: TaskSet, ref: str | None, max_chars: int | None) -> BriefView:
     if not ref:
-        return BriefView(compose_brief(board, max_chars))
-    return BriefView(compose_handoff(board, resolve_to_read(board, ref), max_chars))
+        return BriefView(compose_brief(task_set, max_chars))
+    return BriefView(compose_handoff(task_set, resolve_to_read(task_set, ref), max_chars))
 
 
 def _focus_data(focus: Focus) -> Data | None:

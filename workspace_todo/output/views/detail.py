@@ -12,11 +12,11 @@ from workspace_todo.output.repo import repo_page
 from workspace_todo.tasks.events import Event
 from workspace_todo.tasks.overview import RepoStatus, survey
 from workspace_todo.tasks.refs import repo_or_task
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 
 class RepoDetail(NamedTuple):
-    board: Board
+    task_set: TaskSet
     status: RepoStatus
     tasks: list[Task]
     comments: int | None
@@ -25,18 +25,18 @@ class RepoDetail(NamedTuple):
 
     def data(self) -> Data:
         return {
-            "tasks": tasks_data(self.board, self.tasks),
-            "repo": repo_data(self.board, self.status),
+            "tasks": tasks_data(self.task_set, self.tasks),
+            "repo": repo_data(self.task_set, self.status),
             "uncounted": sum(source.file.uncounted for source in self.status.sources),
             "comments": self.comments,
         }
 
     def page(self) -> Page:
-        return repo_page(self.board, self.status, self.tasks, self.comments, in_full=self.in_full)
+        return repo_page(self.task_set, self.status, self.tasks, self.comments, in_full=self.in_full)
 
 
 class TaskDetail(NamedTuple):
-    board: Board
+    task_set: TaskSet
     task: Task
     seconds: float
     """Spent on it and its subtasks."""
@@ -44,32 +44,32 @@ class TaskDetail(NamedTuple):
     """Every working context that it has had."""
 
     def data(self) -> Data:
-        board, task = self.board, self.task
+        task_set, task = self.task_set, self.task
         return {
-            "tasks": tasks_data(board, board.family(task)),
-            "ancestors": tasks_data(board, board.ancestors(task)),
-            "blocked_by": [{"ref": t.ref, "problem": t.problem} for t in board.dependencies.blockers(task)],
+            "tasks": tasks_data(task_set, task_set.family(task)),
+            "ancestors": tasks_data(task_set, task_set.ancestors(task)),
+            "blocked_by": [{"ref": t.ref, "problem": t.problem} for t in task_set.dependencies.blockers(task)],
             "seconds": round(self.seconds),
             "journal": [{"time": event.time, "agent": event.agent, "text": event.text} for event in self.journal],
         }
 
     def page(self) -> Page:
-        return task_page(self.board, self.task, self.seconds, self.journal)
+        return task_page(self.task_set, self.task, self.seconds, self.journal)
 
 
 def detail_of(
-    board: Board, typed: str, *, everything: bool = False, sources: Sequence[str] = ()
+    task_set: TaskSet, typed: str, *, everything: bool = False, sources: Sequence[str] = ()
 ) -> RepoDetail | TaskDetail:
     """`everything` includes a repo's archived and deleted tasks, and the sources that would be folded."""
-    found = repo_or_task(board, typed)
+    found = repo_or_task(task_set, typed)
     if isinstance(found, Task):
-        return TaskDetail(board, found, *time_and_journal(board, found))
-    main, *others = board.files_of(found)
+        return TaskDetail(task_set, found, *time_and_journal(task_set, found))
+    main, *others = task_set.files_of(found)
     if main.error and not others:
         raise main.error.at(f"{found.name} cannot be read")
-    (status,) = survey(board, [found], sources=sources)
+    (status,) = survey(task_set, [found], sources=sources)
     files = (source.file for source in status.sources if everything or not source.folded)
-    tasks = [task for file in files for task in board.listed(file) if everything or not task.put_away]
-    (comments,) = board.comments_in([found])
+    tasks = [task for file in files for task in task_set.listed(file) if everything or not task.put_away]
+    (comments,) = task_set.comments_in([found])
     number = comments.total if found.is_checkout or comments.total else None
-    return RepoDetail(board, status, tasks, None if comments.error else number, everything or bool(sources))
+    return RepoDetail(task_set, status, tasks, None if comments.error else number, everything or bool(sources))

@@ -8,32 +8,32 @@ from workspace_todo.output.data import Data, task_data
 from workspace_todo.output.page import Page
 from workspace_todo.output.picks import picks_page
 from workspace_todo.tasks.query import Filters, matching
-from workspace_todo.tasks.task_set import Board, open_board
+from workspace_todo.tasks.task_set import TaskSet, open_task_set
 from workspace_todo.workspace.context import Context
 
 
 class Picks(NamedTuple):
-    board: Board
+    task_set: TaskSet
     picks: list[Pick]
     started: bool
 
     def data(self) -> Data:
-        board = self.board
+        task_set = self.task_set
         return {
             "tasks": [
-                task_data(board, task) | {"reason": reason, "path": board.repo_of(task).path}
+                task_data(task_set, task) | {"reason": reason, "path": task_set.repo_of(task).path}
                 for task, reason in self.picks
             ]
         }
 
     def page(self) -> Page:
-        return picks_page(self.board, self.picks, started=self.started)
+        return picks_page(self.task_set, self.picks, started=self.started)
 
 
 def next_up(context: Context, filters: Filters, *, start: bool = False) -> Picks:
     """With `start`, the best one is also claimed."""
     if start:
         return Picks(*take_next(context, filters), started=True)
-    board = open_board(context)
+    task_set = open_task_set(context)
     limit = 1 if filters.limit is None else filters.limit
-    return Picks(board, best_ready(board, matching(board, filters), limit), started=False)
+    return Picks(task_set, best_ready(task_set, matching(task_set, filters), limit), started=False)

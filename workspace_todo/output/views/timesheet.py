@@ -8,7 +8,7 @@ from workspace_todo.output.data import Data
 from workspace_todo.output.page import NOTICE, REF, Page, Row, Table
 from workspace_todo.system import clock
 from workspace_todo.tasks.events import read_events
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
 _MOST_NAMED = 10
@@ -44,9 +44,9 @@ class Timesheet(NamedTuple):
         return Page().table(Table(rows, numbers=(0,)))
 
 
-def timesheet_of(board: Board, by: str, since: datetime | None, repos: list[Repo] | None) -> Timesheet:
+def timesheet_of(task_set: TaskSet, by: str, since: datetime | None, repos: list[Repo] | None) -> Timesheet:
     """With no repos, those that have left the workspace count too."""
-    stints = timing.stints_of(board, read_events(board.context))
+    stints = timing.stints_of(task_set, read_events(task_set.context))
     if repos is not None:
         names = {repo.name for repo in repos}
         stints = [stint for stint in stints if stint.ref.repo in names]
@@ -54,5 +54,5 @@ def timesheet_of(board: Board, by: str, since: datetime | None, repos: list[Repo
     if forgotten := sheet.forgotten:
         more = len(forgotten) - _MOST_NAMED
         named = ", ".join(forgotten[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
-        board.context.warn(None, f"a timer was forgotten on {named}: each silence of over 8h counts as 1h")
+        task_set.context.warn(None, f"a timer was forgotten on {named}: each silence of over 8h counts as 1h")
     return sheet

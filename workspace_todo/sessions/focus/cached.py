@@ -17,12 +17,12 @@ def cached_candidates(context: Context) -> list[Candidate]:
     rows = workspace.cache.get(name, key)
     if rows is None:
         from workspace_todo.sessions.focus.candidates import find_candidates
-        from workspace_todo.tasks.task_set import open_board
+        from workspace_todo.tasks.task_set import open_task_set
 
         # Checkpoints have a say too. Each is replaced whole, which changes their folder.
         versions = [version_of(workspace.state.checkpoints)]
-        board = open_board(context)
-        there, candidates = find_candidates(board)
+        task_set = open_task_set(context)
+        there, candidates = find_candidates(task_set)
         rows = [tuple(candidate) for candidate in candidates]
-        workspace.cache.put(name, key, rows, dict.fromkeys([*versions, *board.versions, *there.versions]))
+        workspace.cache.put(name, key, rows, dict.fromkeys([*versions, *task_set.versions, *there.versions]))
     return [Candidate(*row) for row in rows]

@@ -1,4 +1,4 @@
-"""What a caller is working on: the lead that `lead.py` chooses, as tasks on a board."""
+"""What a caller is working on: the lead that `lead.py` chooses, as tasks of a task set."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,12 +8,12 @@ from workspace_todo.sessions.checkpoints import NO_FAMILY, Checkpoint, Written, 
 from workspace_todo.sessions.focus.candidates import find_candidates, in_worktree
 from workspace_todo.sessions.focus.lead import OFFERS, Basis, Candidate, Lead, choose_lead
 from workspace_todo.sessions.state import Session, is_another_running
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import INBOX, Repo
 
 
 class Focus(NamedTuple):
-    board: Board
+    task_set: TaskSet
     """With the lead's repo read in the worktree where the work is, if it is in one."""
     lead: Lead | None
     """The answer with its evidence. None when nothing leads."""
@@ -23,7 +23,7 @@ class Focus(NamedTuple):
 
     @property
     def repo(self) -> Repo | None:
-        return self.board.workspace.find_repo(self.lead.repo) if self.lead else None
+        return self.task_set.workspace.find_repo(self.lead.repo) if self.lead else None
 
     @property
     def is_own(self) -> bool:
@@ -42,15 +42,15 @@ class Focus(NamedTuple):
 
     @property
     def left_open(self) -> list[Task]:
-        return _tasks_for(self.board, self.lead.left_open) if self.lead else []
+        return _tasks_for(self.task_set, self.lead.left_open) if self.lead else []
 
     @property
     def family(self) -> Ref:
-        return self.board.top(self.task).ref if self.task else NO_FAMILY
+        return self.task_set.top(self.task).ref if self.task else NO_FAMILY
 
     @property
     def is_under_way(self) -> bool:
-        return self.task is not None and any(task.unfinished for task in (self.task, self.board.top(self.task)))
+        return self.task is not None and any(task.unfinished for task in (self.task, self.task_set.top(self.task)))
 
     @property
     def written(self) -> Written:
@@ -59,7 +59,7 @@ class Focus(NamedTuple):
             return {}
         notes = self.checkpoint.written
         if self.task:
-            key = self.checkpoint.key_for(self.board, self.family)
+            key = self.checkpoint.key_for(self.task_set, self.family)
         elif self.lead and not self.lost:
             key = next((ref for ref in notes if ref == NO_FAMILY or ref.repo == self.lead.repo), None)
         else:
@@ -67,32 +67,32 @@ class Focus(NamedTuple):
         return notes.get(NO_FAMILY if key is None else key, {})
 
 
-def find_focus(board: Board) -> Focus:
-    there, candidates = find_candidates(board)
-    lead = choose_lead(board.context, candidates)
+def find_focus(task_set: TaskSet) -> Focus:
+    there, candidates = find_candidates(task_set)
+    lead = choose_lead(task_set.context, candidates)
     if lead and not lead.tasks:
         latest = next((touch for touch in reversed(lead.touches) if touch.repo == lead.repo), None)
-        there = in_worktree(board, lead.repo, latest.worktree if latest else None)
+        there = in_worktree(task_set, lead.repo, latest.worktree if latest else None)
     task = next(iter(_tasks_for(there, lead.tasks[:1])), None) if lead else None
-    return Focus(there, lead, task, own_checkpoint(board.context) or _anothers_checkpoint(there, lead, task))
+    return Focus(there, lead, task, own_checkpoint(task_set.context) or _anothers_checkpoint(there, lead, task))
 
 
-def session_lead(board: Board) -> Lead | None:
+def session_lead(task_set: TaskSet) -> Lead | None:
     """The lead that routing, `next` and bare ids go by.
 
     A caller with no session has none: a person may well have work going in several repos. Two kinds of offer are too
     weak to refuse anything by: a mark, which may be anyone's, and the task of a session that no hook has seen, which
     may still be running.
     """
-    if not board.actor.session:
+    if not task_set.actor.session:
         return None
 
     def is_firm(task: Candidate) -> bool:
-        is_unseen = task.session is not None and not Session.named(board.workspace, task.session).exists()
+        is_unseen = task.session is not None and not Session.named(task_set.workspace, task.session).exists()
         return task.basis != Basis.MARK and not is_unseen
 
-    known = list(filter(is_firm, find_candidates(board)[1]))
-    return choose_lead(board.context, known)
+    known = list(filter(is_firm, find_candidates(task_set)[1]))
+    return choose_lead(task_set.context, known)
 
 
 def describe_work(lead: Lead) -> str:
@@ -106,18 +106,18 @@ def describe_work(lead: Lead) -> str:
     return f"work was started on {refs}" if tasks[0].basis in OFFERS else f"this session is working on {refs}"
 
 
-def _tasks_for(board: Board, candidates: Sequence[Candidate]) -> list[Task]:
+def _tasks_for(task_set: TaskSet, candidates: Sequence[Candidate]) -> list[Task]:
     """One with no title stands for a task that is gone, whose ref another may have by now."""
-    return [task for candidate in candidates if candidate.title and (task := board.at(Ref(candidate.ref)))]
+    return [task for candidate in candidates if candidate.title and (task := task_set.at(Ref(candidate.ref)))]
 
 
-def _anothers_checkpoint(board: Board, lead: Lead | None, task: Task | None) -> Checkpoint | None:
+def _anothers_checkpoint(task_set: TaskSet, lead: Lead | None, task: Task | None) -> Checkpoint | None:
     """Another session's latest on the same work, for one that takes it over."""
     is_own = lead is not None and lead.basis not in OFFERS
-    for other in recent_checkpoints(board):
-        if task and other.key_for(board, board.top(task).ref) is not None:
+    for other in recent_checkpoints(task_set):
+        if task and other.key_for(task_set, task_set.top(task).ref) is not None:
             return other
         fits_any_work = not other.tasks or lead is None
-        if fits_any_work and not is_own and not is_another_running(board.context, other.session):
+        if fits_any_work and not is_own and not is_another_running(task_set.context, other.session):
             return other
     return None

@@ -14,30 +14,30 @@ from workspace_todo.system.git.blame import line_times
 from workspace_todo.system.git.history import tracked_file
 from workspace_todo.system.git.run import GitFailed, GitHung
 from workspace_todo.tasks.claims import claim_on
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo, Workspace
 
 
-def unclaimed_marks(board: Board, repos: Iterable[Repo] | None = None) -> dict[Task, float]:
+def unclaimed_marks(task_set: TaskSet, repos: Iterable[Repo] | None = None) -> dict[Task, float]:
     """The time at which each line last changed. It is 0 where a shallow clone has cut that off."""
-    files = board.files_with_marks(repos)
+    files = task_set.files_with_marks(repos)
 
     def is_unclaimed(task: Task) -> bool:
-        return not claim_on(board, task) and not board.readiness.deferred_until(task)
+        return not claim_on(task_set, task) and not task_set.readiness.deferred_until(task)
 
     unclaimed = {file: tasks for file in files if (tasks := list(filter(is_unclaimed, file.active)))}
-    committed = _commit_times(board.workspace, list(unclaimed))
+    committed = _commit_times(task_set.workspace, list(unclaimed))
     # A fresh clone has new files, so a file's own time serves only for the lines that git does not have.
     return {
-        task: committed[file][task.key] if task.key in committed[file] else _modified(board.path_of(task))
+        task: committed[file][task.key] if task.key in committed[file] else _modified(task_set.path_of(task))
         for file, tasks in unclaimed.items()
         for task in tasks
     }
 
 
-def old_marks(board: Board, repos: Iterable[Repo] | None = None) -> list[Task]:
+def old_marks(task_set: TaskSet, repos: Iterable[Repo] | None = None) -> list[Task]:
     """Those that were marked so long ago that they count as open."""
-    return [task for task, marked in unclaimed_marks(board, repos).items() if not is_recent(marked)]
+    return [task for task, marked in unclaimed_marks(task_set, repos).items() if not is_recent(marked)]
 
 
 def is_recent(marked: float) -> bool:

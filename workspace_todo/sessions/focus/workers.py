@@ -12,7 +12,7 @@ from workspace_todo.sessions.state import Session, all_sessions
 from workspace_todo.system import clock
 from workspace_todo.tasks.claims import claimed_tasks, is_stale
 from workspace_todo.tasks.ledger import Claim
-from workspace_todo.tasks.task_set import Board
+from workspace_todo.tasks.task_set import TaskSet
 
 Held = list[tuple[Task, Claim]]
 
@@ -34,11 +34,11 @@ class Worker(NamedTuple):
     """The one that its session touched last, relative to its repo."""
 
 
-def workers(board: Board) -> list[Worker]:
+def workers(task_set: TaskSet) -> list[Worker]:
     """One for each agent's session and repo, the latest heard from first."""
-    workspace = board.workspace
+    workspace = task_set.workspace
     by_holder: dict[tuple[str, str | None], Held] = {}
-    for task, claim in claimed_tasks(board):
+    for task, claim in claimed_tasks(task_set):
         by_holder.setdefault((claim.agent, claim.session), []).append((task, claim))
     sessions = {session.folder: session for session in all_sessions(workspace)}
     held_in: dict[str, Held] = {folder: [] for folder, session in sessions.items() if session.is_running()}
@@ -48,10 +48,10 @@ def workers(board: Board) -> list[Worker]:
         if folder in held_in:
             held_in[folder] += held
         elif not (folder in sessions and sessions[folder].exists()):  # one that the hooks saw has ended
-            found += _by_claims([(task, claim) for task, claim in held if not is_stale(board, claim)])
+            found += _by_claims([(task, claim) for task, claim in held if not is_stale(task_set, claim)])
     for folder, held in held_in.items():
         try:
-            found += _in_session(board, sessions[folder], held)
+            found += _in_session(task_set, sessions[folder], held)
         except (OSError, WtodoError):
             found += _by_claims(held)  # its record is not ours to read
     return sorted(found, key=lambda worker: worker.silent_for)
@@ -66,7 +66,7 @@ def _by_claims(held: Held) -> Iterator[Worker]:
         yield Worker(agent, repo, "task", [task for task, _ in own], False, silence)
 
 
-def _in_session(board: Board, session: Session, held: Held) -> list[Worker]:
+def _in_session(task_set: TaskSet, session: Session, held: Held) -> list[Worker]:
     state, record, status = session.read(), SessionRecord(session), session.gate.stat(session.file)
     silence = max(time.time() - max(status.st_mtime if status else 0.0, record.last_edited()), 0.0)
     found = [worker._replace(running=True, silent_for=min(silence, worker.silent_for)) for worker in _by_claims(held)]
@@ -78,7 +78,7 @@ def _in_session(board: Board, session: Session, held: Held) -> list[Worker]:
         found.append(Worker(agent, edited, "edits", [], True, silence))
     if not found:
         read = read_repo(record.reads())
-        last_work = board.ledger.last_work_of(agent, state["session"]) if state["session"] else None
+        last_work = task_set.ledger.last_work_of(agent, state["session"]) if state["session"] else None
         repo = read or (last_work.ref.repo if last_work else None)
         found.append(Worker(agent, repo, "reads" if read else None, [], True, silence))
     touches = sorted([*record.latest_edits(), *record.reads()], key=lambda touch: touch.time)

@@ -14,7 +14,7 @@ def remarks_on_boards(page: MarkdownPage) -> list[Problem]:
     message = "this table has a column for each state, and the tasks in its cells are not counted"
     remedy = "Write them as rows, or as `- [ ] title` under a heading for each state."
     boards = (table for table in page.tables if table.is_a_board and table.rows)
-    return [Problem(board.header.line, "not-counted", message, remedy) for board in boards]
+    return [Problem(table.header.line, "not-counted", message, remedy) for table in boards]
 
 
 def remarks_beside_boxes(lines: list[str], blocks: Blocks, boxes: list[ListItem]) -> list[Problem]:
