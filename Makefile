@@ -14,7 +14,7 @@ demo: setup
 	@$(BIN)/wtodo status
 
 test: setup
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -rfEs -n auto
 
 lint: setup
 	$(BIN)/ruff check .
@@ -23,15 +23,15 @@ lint: setup
 	$(BIN)/lint-imports --no-cache
 
 test-packaging: setup
-	$(BIN)/pytest -q -m packaging
+	$(BIN)/pytest -q -rfEs -m packaging
 
 test-interop: setup .peers/ai-todo-3.0.2/bin/ai-todo .peers/ai-todo-4.0.0b5/bin/ai-todo .peers/git/bin/git
 	tests/harness/setup trackers
-	$(BIN)/pytest -q -n auto -m interop
+	$(BIN)/pytest -q -rfEs -n auto -m interop
 
 test-harness: setup
 	tests/harness/setup
-	tests/harness/isolated $(BIN)/pytest -q -m harness
+	tests/harness/isolated $(BIN)/pytest -q -rfEs -m harness
 
 docs: setup
 	$(BIN)/python docs/generate.py
