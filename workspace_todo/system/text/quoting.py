@@ -1,5 +1,7 @@
 """Putting other people's text into a message, or in front of a model, so that it cannot pass for wtodo's own words."""
 
+from collections.abc import Sequence
+
 _LONGEST_BARE_NAME = 30
 _MOST_PARTS_OF_A_BARE_NAME = 4
 _LONGEST_BARE_KEY = 12
@@ -62,3 +64,23 @@ def end_of(text: str, limit: int) -> str:
     broken_word, space, rest = end.partition(" ")
     starts_in_a_word = bool(space) and len(broken_word) < 20
     return f"{CUT} {rest if starts_in_a_word else end}"
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as `1 task` or `1,200 tasks`. The noun must make its plural with an s."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}s"
+
+
+def and_more(left_out: int) -> str:
+    """What ends a list that was cut short, such as `and 3 more`."""
+    return f"and {left_out:,} more"
+
+
+def first_few(names: Sequence[str], limit: int) -> str:
+    """At most `limit` of the names, and how many others there are: `a, b and 3 more`."""
+    shown = ", ".join(names[:limit])
+    if len(names) <= limit:
+        return shown
+    return f"{shown} {and_more(len(names) - limit)}"
