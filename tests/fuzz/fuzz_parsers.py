@@ -18,7 +18,6 @@ import atheris
 with atheris.instrument_imports(include=["workspace_todo"]):
     from workspace_todo.agents.harnesses.registry import all_harnesses
     from workspace_todo.agents.hooks.respond import respond
-    from workspace_todo.agents.memory import working
     from workspace_todo.errors import WtodoError
     from workspace_todo.formats.todofile import details, values
     from workspace_todo.formats.todofile.draft import Draft
@@ -26,6 +25,7 @@ with atheris.instrument_imports(include=["workspace_todo"]):
     from workspace_todo.formats.todofile.placement import spot_out_of_sight
     from workspace_todo.formats.todofile.relocate import move_families
     from workspace_todo.formats.todofile.states import set_state
+    from workspace_todo.sessions import working_file
     from workspace_todo.system.text.encoding import split_lines
     from workspace_todo.tasks.refs import repo_or_task
     from workspace_todo.tasks.task_set import TaskSet
@@ -99,9 +99,9 @@ def refs(data):
 
 def working_file(data):
     text = spell(data).replace("\0", "")
-    once = working.revised(text, "2026-03-01", {"next": ["ours"]}, [])
-    twice = working.revised(once, "2026-03-02", {"next": ["newer"]}, [])
-    theirs = [line for lines in working.hand_written(text).values() for line in lines]
+    once = working_file.revised(text, "2026-03-01", {"next": ["ours"]}, [])
+    twice = working_file.revised(once, "2026-03-02", {"next": ["newer"]}, [])
+    theirs = [line for lines in working_file.hand_written(text).values() for line in lines]
     assert all(line in twice.replace("\xa0", " ").replace("\\", "") or "\\" in line for line in theirs)
     assert "- ours" in text or "- ours" not in [line.strip() for line in split_lines(twice)]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import Space, commit_all, git, make_checkout, snapshot, warnings_of
-from workspace_todo.agents.memory.working import hand_written
+from workspace_todo.sessions.working_file import hand_written
 
 
 def results(answer):

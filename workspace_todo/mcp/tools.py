@@ -6,12 +6,12 @@ from typing import Annotated, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from workspace_todo.agents.memory.checklist import parse_items, with_full_refs, write_checklist
-from workspace_todo.agents.memory.checkpoint import Notes, save_checkpoint
 from workspace_todo.formats.todofile.outline import Outline
 from workspace_todo.model import Action
 from workspace_todo.operations import adding, editing, linking
 from workspace_todo.operations.extras import Extras
+from workspace_todo.operations.memory.checklist import parse_items, with_full_refs, write_checklist
+from workspace_todo.operations.memory.checkpointing import Notes, save_checkpoint
 from workspace_todo.operations.placing import Destination, move_to
 from workspace_todo.operations.transaction.apply import Operation, apply
 from workspace_todo.operations.update import Update, update

@@ -3,11 +3,11 @@
 from functools import partial
 from typing import NamedTuple
 
-from workspace_todo.agents.memory import working
-from workspace_todo.agents.memory.checklist import Checklist, read_checklist
 from workspace_todo.errors import Refused
 from workspace_todo.model import State, Task
+from workspace_todo.operations.memory.checklist import Checklist, read_checklist
 from workspace_todo.operations.next.ready import Ranking
+from workspace_todo.sessions import working_file
 from workspace_todo.sessions.activity import SessionRecord, ShellCommand, Touch
 from workspace_todo.sessions.checkpoints import captured_exchange
 from workspace_todo.sessions.conversation import Conversation, read_conversation
@@ -166,7 +166,7 @@ def _was_on_this_work(focus: Focus, session: str | None) -> bool:
 def _hand_written(context: Context) -> dict[str, list[str]]:
     try:
         data = read_memory_file(context.workspace, context.workspace.working_file)
-        return working.hand_written(decode(data).text) if data else {}
+        return working_file.hand_written(decode(data).text) if data else {}
     except (Refused, OSError) as error:
         context.warn(None, f"{context.workspace.working_file} is left out of the brief: {error}")
         return {}

@@ -7,9 +7,9 @@ from workspace_todo.agents.brief.budget import Fact, Parts, Quote
 from workspace_todo.agents.brief.common import listed
 from workspace_todo.agents.brief.ranks import Rank
 from workspace_todo.agents.brief.situation import Situation, is_to_be_continued
-from workspace_todo.agents.memory import working
-from workspace_todo.agents.memory.checklist import SYMBOLS
 from workspace_todo.model import Ref, State, Task
+from workspace_todo.operations.memory.checklist import SYMBOLS
+from workspace_todo.sessions import working_file
 from workspace_todo.sessions.checkpoints import NEXT_NOTED_ON
 from workspace_todo.sessions.focus.focus import Focus
 from workspace_todo.system import clock
@@ -58,7 +58,7 @@ def facts(now: Situation) -> Iterator[Fact]:
         yield from _inherited_exchange(now, task)
     yield from _written(now, "Pending", "pending")
     yield from _provenance(now)
-    yield from _from_working_file(now, "Working file", now.by_hand.get(working.OTHER, []), Rank.NEIGHBOURS)
+    yield from _from_working_file(now, "Working file", now.by_hand.get(working_file.OTHER, []), Rank.NEIGHBOURS)
     yield from _checklist(now)
     if task:
         yield from common.plain_notes(task_set, task, Rank.NOTES)

@@ -85,7 +85,7 @@ def _has_a_task(context: Context, repos: list[Repo]) -> bool:
 
 
 def _has_a_checklist(context: Context) -> bool:
-    from workspace_todo.agents.memory.checklist import read_checklist
+    from workspace_todo.operations.memory.checklist import read_checklist
 
     checklist = read_checklist(context)
     return checklist.own and any(item.status != "completed" for item in checklist.items)

@@ -4,7 +4,8 @@ import os
 from typing import Any
 
 from workspace_todo.agents.harnesses.event import HookEvent, Payload, Reply, ToolKind, clipped, table_at, text_at
-from workspace_todo.agents.memory.checklist import (
+from workspace_todo.errors import WtodoError
+from workspace_todo.operations.memory.checklist import (
     MAX_ITEMS,
     SYMBOLS,
     Checklist,
@@ -12,7 +13,6 @@ from workspace_todo.agents.memory.checklist import (
     read_checklist,
     write_checklist,
 )
-from workspace_todo.errors import WtodoError
 from workspace_todo.sessions.masking import masked
 from workspace_todo.sessions.paths import checklist_file, copied_tasks_file
 from workspace_todo.sessions.state import Session

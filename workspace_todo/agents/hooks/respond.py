@@ -316,7 +316,7 @@ class _Responder:
         _, passed = self._exchanges_since_checkpoint()
         if not self.event.certain and self.session.read()["saved"]:
             return  # asked before every request, so once for each prompt is enough
-        from workspace_todo.agents.memory.checkpoint import Notes, save_checkpoint
+        from workspace_todo.operations.memory.checkpointing import Notes, save_checkpoint
 
         save_checkpoint(self.context, Notes(), automatic=True)
         # It holds nothing that the agent wrote, so it does not put off the reminder.

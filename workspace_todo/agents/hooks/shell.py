@@ -3,8 +3,6 @@
 import os
 import re
 
-from workspace_todo.agents.hooks.paths import joined
-
 # With no path, these work on the folder that they run in.
 _FOLDER_READERS = ("ag", "fd", "find", "git", "grep", "ls", "rg", "tree")
 _FILE_READERS = ("awk", "bat", "cat", "diff", "head", "less", "nl", "sed", "stat", "tail", "wc")
@@ -41,6 +39,7 @@ _SEPARATORS = ("||", ";", "&", "|", "(", ")", "\n")
 _HERE_DOCUMENT = r"""(?s)<<-? ?\\?["']?(\w+)["']?([^\n]*+)\n.*?(?:\n[ \t]*\1(?!\S)|\Z)"""
 _MOST_CHARACTERS = 20_000
 _MOST_WORDS_TRIED = 100
+_LONGEST_PATH = 4096
 
 
 class ShellReading:
@@ -128,6 +127,15 @@ class ShellReading:
             self._folders_of_unknown_programs.append(folder)
         if verb == "commit" and "--dry-run" not in words:
             self.committed_in = folder
+
+
+def joined(folder: str, path: str) -> str:
+    """The path as seen from the folder. A tool call may hold anything, and what is no path gives the folder itself."""
+    return os.path.join(folder, os.path.expanduser(path)) if could_be_path(path) else folder
+
+
+def could_be_path(text: str) -> bool:
+    return len(text) <= _LONGEST_PATH and text.isprintable()
 
 
 def _unquoted(word: str) -> str:

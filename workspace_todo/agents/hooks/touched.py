@@ -4,8 +4,7 @@ import os
 import re
 
 from workspace_todo.agents.harnesses.event import HookEvent, ToolKind, text_at
-from workspace_todo.agents.hooks.paths import could_be_path, joined
-from workspace_todo.agents.hooks.shell import ShellReading
+from workspace_todo.agents.hooks.shell import ShellReading, could_be_path, joined
 
 _PATH_KEYS = ("file_path", "path", "notebook_path", "dir_path", "target_directory")
 _FOLDER_KEYS = ("workdir", "working_directory", "dir_path", "cwd")

@@ -1,8 +1,8 @@
 import click
 
-from workspace_todo.agents.memory import forgetting
-from workspace_todo.agents.memory.checkpoint import Notes, Saved, save_checkpoint
 from workspace_todo.cli.app import App, command
+from workspace_todo.operations.memory import forgetting
+from workspace_todo.operations.memory.checkpointing import Notes, Saved, save_checkpoint
 from workspace_todo.output.data import tasks_data
 from workspace_todo.output.page import GOOD, QUIET, REF, Page, Table
 from workspace_todo.output.tasklist import short_path, title_span

@@ -4,8 +4,10 @@ from typing import Any
 
 import click
 
-from workspace_todo.agents.memory import snapshots
-from workspace_todo.agents.memory.checklist import (
+from workspace_todo.cli.app import App, LazyGroup, command
+from workspace_todo.cli.options import read_stdin, stacked
+from workspace_todo.errors import UsageError
+from workspace_todo.operations.memory.checklist import (
     SYMBOLS,
     Checklist,
     parse_items,
@@ -13,10 +15,8 @@ from workspace_todo.agents.memory.checklist import (
     with_full_refs,
     write_checklist,
 )
-from workspace_todo.cli.app import App, LazyGroup, command
-from workspace_todo.cli.options import read_stdin, stacked
-from workspace_todo.errors import UsageError
 from workspace_todo.output.page import NOTICE, QUIET, REF, Page, Table
+from workspace_todo.sessions import snapshots
 from workspace_todo.sessions.paths import snapshot_folder
 from workspace_todo.workspace.agent_settings import agent_settings
 from workspace_todo.workspace.config import INJECTION_MODES

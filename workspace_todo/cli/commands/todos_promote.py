@@ -2,10 +2,10 @@ from typing import Any
 
 import click
 
-from workspace_todo.agents.memory.promote import promote as promote_items
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_ref, complete_repo
 from workspace_todo.cli.writing import report, write_options
+from workspace_todo.operations.memory.promoting import promote as promote_items
 
 
 @command("promote", "wtodo todos promote", "wtodo todos promote --parent GoProX#12")

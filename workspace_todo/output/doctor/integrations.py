@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from workspace_todo.agents.harnesses.failures import recent_failures
 from workspace_todo.agents.harnesses.install.edits import read_part
 from workspace_todo.agents.harnesses.install.hook_settings import HookSettings
-from workspace_todo.agents.harnesses.install.parts import Part
 from workspace_todo.agents.harnesses.install.presence import installs_of
 from workspace_todo.agents.harnesses.install.program import can_run
-from workspace_todo.agents.harnesses.install.targets import TARGETS, InstallTarget
+from workspace_todo.agents.harnesses.install.targets import TARGETS, InstallTarget, Part
 from workspace_todo.agents.harnesses.registry import all_harnesses
 from workspace_todo.errors import Refused, explain
 from workspace_todo.output.doctor.finding import Finding

@@ -8,8 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from workspace_todo.agents.harnesses.install.folders import note_new_folders, remove_noted_folders
-from workspace_todo.agents.harnesses.install.parts import Part
-from workspace_todo.agents.harnesses.install.targets import InstallTarget
+from workspace_todo.agents.harnesses.install.targets import InstallTarget, Part
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.system.storage import files
 from workspace_todo.system.text.encoding import decode

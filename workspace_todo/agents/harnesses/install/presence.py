@@ -4,8 +4,7 @@ import re
 
 from workspace_todo.agents.harnesses.harness import raw_text
 from workspace_todo.agents.harnesses.install.edits import read_part
-from workspace_todo.agents.harnesses.install.parts import Part
-from workspace_todo.agents.harnesses.install.targets import InstallTarget
+from workspace_todo.agents.harnesses.install.targets import InstallTarget, Part
 from workspace_todo.errors import Refused
 
 

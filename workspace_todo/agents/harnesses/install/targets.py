@@ -3,12 +3,12 @@
 import os
 from contextlib import suppress
 from functools import cached_property
+from typing import Protocol
 
 from workspace_todo.agents.harnesses import registry
 from workspace_todo.agents.harnesses.harness import Advice
 from workspace_todo.agents.harnesses.install.agents_md import AgentsBlock
 from workspace_todo.agents.harnesses.install.hook_settings import HookSettings
-from workspace_todo.agents.harnesses.install.parts import Part
 from workspace_todo.agents.harnesses.install.program import can_run
 from workspace_todo.agents.harnesses.install.shim_files import OwnFile, shim_files
 from workspace_todo.agents.harnesses.install.skill import skill_file
@@ -24,6 +24,24 @@ from workspace_todo.workspace.private_state import state_of
 
 AGENTS_MD, SKILL = "agents-md", "skill"
 TARGETS = (*registry.NAMES, AGENTS_MD, SKILL)
+
+
+class Part(Protocol):
+    """One file of an integration: settings with our hooks in them, AGENTS.md, or a file of our own."""
+
+    path: str
+
+    def installed(self, text: str | None) -> str:
+        """The file's text with our part in it and up to date. None stands for a missing file."""
+
+    def removed(self, text: str) -> str | None:
+        """The text without our part; None if nothing else is in it."""
+
+    def programs(self, text: str) -> list[str]:
+        """What our part, as it stands, tells the harness to run."""
+
+    def is_current(self, text: str) -> bool:
+        """Whether our part is what this version installs, apart from where wtodo is."""
 
 
 class InstallTarget:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from workspace_todo.agents.memory import working
 from workspace_todo.errors import Refused
 from workspace_todo.model import Action, Ref, Task
 from workspace_todo.operations import editing
@@ -12,6 +11,7 @@ from workspace_todo.operations.inputs import one_line
 from workspace_todo.operations.transaction.apply import apply
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.operations.transaction.transaction import Transaction
+from workspace_todo.sessions import working_file
 from workspace_todo.sessions.checkpoints import (
     FIELDS,
     NEXT_NOTED_ON,
@@ -166,9 +166,9 @@ def _update_working_file(
     ]
     try:
         file = decode(read_memory_file(task_set.workspace, path) or b"")
-        if automatic and not any(notes.values()) and working.has_our_lines(file.text):
+        if automatic and not any(notes.values()) and working_file.has_our_lines(file.text):
             return []  # another session's written checkpoint says more than this one
-        revised = working.revised(file.text, f"{clock.now():%Y-%m-%d %H:%M %z}", ours, decisions)
+        revised = working_file.revised(file.text, f"{clock.now():%Y-%m-%d %H:%M %z}", ours, decisions)
         write_working_file(task_set.workspace, file.revised(revised))
     except Refused as error:
         if decisions:

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from workspace_todo.agents.memory import snapshots
 from workspace_todo.errors import Refused, UsageError, WtodoError
 from workspace_todo.operations.inputs import one_line
+from workspace_todo.sessions import snapshots
 from workspace_todo.sessions.masking import masked
 from workspace_todo.sessions.paths import checklist_file
 from workspace_todo.sessions.records import newest_first, read_record, text, write_record

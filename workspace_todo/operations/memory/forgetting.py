@@ -3,8 +3,9 @@
 import os
 import re
 
-from workspace_todo.agents.memory import checklist, snapshots
 from workspace_todo.errors import UsageError
+from workspace_todo.operations.memory import checklist
+from workspace_todo.sessions import snapshots
 from workspace_todo.sessions.activity import Prompt, SessionRecord
 from workspace_todo.sessions.paths import copied_tasks_file, private_file_of
 from workspace_todo.sessions.state import Session, all_sessions
