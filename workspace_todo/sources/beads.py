@@ -88,6 +88,9 @@ class BeadsExport(Tracker):
     def project_folder(self) -> str:
         return os.path.dirname(os.path.dirname(self.path))
 
+    def bookkeeping_paths(self) -> list[str]:
+        return [*super().bookkeeping_paths(), os.path.dirname(self.path)]  # the tool's own state lies beside it
+
     def command_for(self, action: Action, task: Task) -> str | None:
         if action not in _COMMANDS or task.state == State.DELETED:
             return None

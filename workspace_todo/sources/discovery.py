@@ -36,7 +36,7 @@ class Discovery(NamedTuple):
 
 
 def discover(workspace: Workspace, repo: Repo) -> Discovery:
-    finder = SourceFinder(repo, workspace.git_timeout)
+    finder = SourceFinder(repo, workspace.cache, workspace.git_timeout)
     kinds = [kind for kind in KINDS if repo.sources is not None or issubclass(kind_named(kind), TodoFile)]
     everything = [(kind, found) for kind in kinds for found in kind_named(kind).find(finder)]
     main_kind = next(kind for kind, found in everything if not found.names)

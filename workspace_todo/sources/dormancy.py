@@ -1,12 +1,10 @@
 """Which of a repo's plans nobody has touched for long."""
 
-import os
-
 from workspace_todo.system import clock
 from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.recent import changed_since
 from workspace_todo.system.git.run import GitFailed
-from workspace_todo.system.storage.files import relative_path
+from workspace_todo.system.storage.files import modified_or_zero, relative_path
 from workspace_todo.workspace.model import Repo, Workspace
 
 DORMANT_DAYS = 90
@@ -16,7 +14,7 @@ def long_untouched(workspace: Workspace, repo: Repo, paths: list[str]) -> set[st
     """A fresh clone has new files, so a file that seems recent is so only if git has a recent change of it too."""
     now = clock.now().timestamp()
     since = now - DORMANT_DAYS * 86400
-    times = {path: _modified(path) for path in paths}
+    times = {path: modified_or_zero(path) for path in paths}
     old = {path for path, modified in times.items() if modified < since}
     checkout = checkout_above(repo.path)
     if checkout is None or len(old) == len(paths):
@@ -31,10 +29,3 @@ def long_untouched(workspace: Workspace, repo: Repo, paths: list[str]) -> set[st
         untouched = [path for path, name in relative.items() if name not in changed]
         workspace.cache.put(*entry, untouched)
     return old.union(untouched)
-
-
-def _modified(path: str) -> float:
-    try:
-        return os.stat(path).st_mtime
-    except OSError:
-        return 0.0

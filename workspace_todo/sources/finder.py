@@ -5,7 +5,7 @@ The finder notes each folder that an answer rests on, so that what was found can
 
 import os
 import posixpath
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 
 from workspace_todo.errors import WtodoError
@@ -13,6 +13,7 @@ from workspace_todo.sources.elsewhere import holds_no_tasks_of_ours
 from workspace_todo.system.git.checkouts import checkout_above, git_folder_of
 from workspace_todo.system.git.environment import GIT_SECONDS
 from workspace_todo.system.git.index import tracked_paths
+from workspace_todo.system.storage.cache import Cache
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.system.storage.versions import Version, names_checksum, version_of
 from workspace_todo.workspace.main_file import DOC_FOLDERS
@@ -23,7 +24,7 @@ MAX_FOLDERS = 5_000
 
 
 class SourceFinder:
-    def __init__(self, repo: Repo, git_timeout: float = GIT_SECONDS) -> None:
+    def __init__(self, repo: Repo, cache: Cache, git_timeout: float) -> None:
         self.repo = repo
         self.checkout = checkout_above(repo.path)
         self.versions: dict[str, Version] = {}
@@ -33,6 +34,7 @@ class SourceFinder:
         """The folders whose walk passed the limit."""
         self.git_failure: WtodoError | None = None
         """Why git did not list its files."""
+        self._cache = cache
         self._git_timeout = git_timeout
         self._listings: dict[str, dict[str, bool]] = {}
 
@@ -111,14 +113,14 @@ class SourceFinder:
                 return
 
     @cached_property
-    def _index(self) -> dict[str, bool]:
+    def _index(self) -> Mapping[str, bool]:
         """The tracked files below the repo, and whether git expects each on disk."""
         if self.checkout is None:
             return {}
         index = os.path.join(git_folder_of(self.checkout), "index")
         self._watch(index)
         try:
-            paths = tracked_paths(self.checkout, self._git_timeout)
+            paths = tracked_paths(self.checkout, self._cache, self._git_timeout)
         except WtodoError as error:
             self.git_failure = error
             self.versions[index] = (index, None, None)  # never confirmed, so the next command asks again
@@ -155,7 +157,7 @@ class ListFinder(SourceFinder):
     """Looks among the given paths, whose files need not be on disk."""
 
     def __init__(self, repo: Repo, paths: set[str]) -> None:
-        super().__init__(repo)
+        super().__init__(repo, Cache(None), GIT_SECONDS)
         self.tracked = paths
         self._tree: dict[str, dict[str, bool]] = {}
         for path in sorted(paths):

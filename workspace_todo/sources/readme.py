@@ -27,5 +27,8 @@ class Readme(Roadmap):
         text = "" if data.isascii() else self.decode(data).text
         return super().read(data) if any(word in text for word in _WORDS) else Contents([], [])
 
+    def bookkeeping_paths(self) -> list[str]:
+        return []  # it is mostly about other things, so a change to it may well be work
+
     def scan(self, lines: list[str]) -> Document:
         return read_readme(lines, self.repo.name)

@@ -10,6 +10,7 @@ from contextlib import suppress
 from workspace_todo.errors import WtodoError
 from workspace_todo.model import Action, split_id
 from workspace_todo.sources.taskfile import TaskFile
+from workspace_todo.system.storage.format_version import DAMAGE, check_format_version
 from workspace_todo.system.storage.state import file_name_for
 from workspace_todo.workspace.model import Workspace
 
@@ -18,10 +19,11 @@ _FORMAT = 1
 
 def highest_seen(workspace: Workspace, repo: str, source: str) -> dict[str, int]:
     """The highest number in each series. A record that cannot be read counts as empty."""
-    with suppress(OSError, WtodoError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        stored = json.loads((workspace.state.gate.read(_path(workspace, repo, source)) or b"").decode())
-        if stored["v"] == _FORMAT:
-            return {series: number for series, number in stored["highest"].items() if type(number) is int}
+    with suppress(OSError, WtodoError, *DAMAGE):
+        path = _path(workspace, repo, source)
+        stored = json.loads(workspace.state.gate.read(path) or b"")
+        check_format_version(stored["v"], _FORMAT, path)
+        return {series: number for series, number in stored["highest"].items() if type(number) is int}
     return {}
 
 

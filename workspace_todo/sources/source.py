@@ -123,6 +123,10 @@ class Source:
         """Where tasks that are pruned on this day go."""
         raise self.refusal(Action.PRUNE)
 
+    def bookkeeping_paths(self) -> list[str]:
+        """The files and folders in which a change only keeps track of tasks, and is no work on the repo."""
+        return [self.path, self.real_path, *self.related_paths()]
+
     # The rest is for a file that another program writes too, and keeps state about.
 
     def highest_issued(self) -> int:

@@ -25,7 +25,7 @@ from workspace_todo.sources.conflicted import read_both_sides
 from workspace_todo.sources.places import check_place
 from workspace_todo.sources.source import Contents, Source
 from workspace_todo.sources.undecoded import UNDECODED, readings_for_handles, undecoded_problems
-from workspace_todo.system.git.index import is_tracked
+from workspace_todo.system.git.index import is_left_out, is_tracked
 from workspace_todo.system.storage.files import check_size, read_regular
 
 _ROW = attrgetter(*("state._value_" if name == "state" else name for name in Task.__slots__))
@@ -293,10 +293,12 @@ def _why_missing(source: Source) -> WtodoError | None:
         return WtodoError(f"{path} is a link to a file that does not exist", "Mend or remove the link.")
     if _is_an_absent_submodule(source):
         return MissingRepo(f"the submodule {repo.path} is not checked out", "Run `git submodule update --init`.")
+    if is_left_out(path, workspace.cache, workspace.git_timeout):
+        return WtodoError(f"the sparse checkout leaves out {path}", "Bring it in with `git sparse-checkout add`.")
     return None
 
 
 def _is_an_absent_submodule(source: Source) -> bool:
     """Git tracks no other empty folder. It would neither see a file there, nor check the submodule out over one."""
-    folder = source.repo.path
-    return not os.listdir(folder) and is_tracked(folder, source.workspace.cache, exactly=True)
+    workspace, folder = source.workspace, source.repo.path
+    return not os.listdir(folder) and is_tracked(folder, workspace.cache, workspace.git_timeout, exactly=True)

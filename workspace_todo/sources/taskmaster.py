@@ -97,6 +97,9 @@ class TaskmasterFile(Tracker):
         above = os.path.dirname(os.path.dirname(self.path))
         return above if self._is_in_the_old_place else os.path.dirname(above)
 
+    def bookkeeping_paths(self) -> list[str]:
+        return [*super().bookkeeping_paths(), os.path.dirname(self.path)]  # the tool's own state lies beside it
+
     def command_for(self, action: Action, task: Task) -> str | None:
         commands = _SUBTASK_COMMANDS if task.parent else _TASK_COMMANDS
         if action not in commands:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from workspace_todo.errors import Refused, explain
 from workspace_todo.model import Action, Ref
 from workspace_todo.system import clock
+from workspace_todo.system.storage.format_version import DAMAGE, TooNew, check_format_version
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
@@ -58,14 +59,9 @@ class Event(NamedTuple):
         return head | {name: str(value) for name, value in self._asdict().items() if value is not None}
 
 
-class TooNew(Exception):
-    """The event was written by a newer wtodo."""
-
-
 def event_from_json(stored: dict[str, Any]) -> Event:
-    """Raises TooNew, or KeyError, TypeError or ValueError for one that is damaged."""
-    if stored["v"] > FORMAT:
-        raise TooNew
+    """Raises TooNew for an event of a later release, and one of DAMAGE for a damaged one."""
+    check_format_version(stored["v"], FORMAT, "an event")
     fields: dict[str, Any] = {name: value for name, value in stored.items() if name in _FIELDS and value is not None}
     if not all(type(value) is str for value in fields.values()) or not fields.keys() >= _REQUIRED:
         raise ValueError
@@ -167,5 +163,5 @@ def _read_file(workspace: Workspace, path: str, problems: list[str]) -> Iterator
                 yield event_from_json(json.loads(line.decode("utf-8-sig" if number == 1 else "utf-8")))
         except TooNew:
             problems.append(f"{path}:{number} was written by a newer wtodo and is skipped. Upgrade wtodo.")
-        except (ValueError, KeyError, TypeError, RecursionError):
+        except DAMAGE:
             problems.append(f"{path}:{number} is damaged and is skipped. Mend or delete that line.")

@@ -1,17 +1,15 @@
 """The state of every repo at a glance."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from workspace_todo.model import State, Task
-from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.git.status import GitState
-from workspace_todo.system.storage.files import is_within, list_folder
 from workspace_todo.tasks.query import files_in_scope
 from workspace_todo.tasks.task_set import TaskSet
+from workspace_todo.tasks.uncommitted import uncommitted_work
 from workspace_todo.workspace.git_survey import GitSurvey
 from workspace_todo.workspace.model import Repo
 
@@ -98,23 +96,7 @@ def only_tasks_changed(task_set: TaskSet, status: RepoStatus) -> bool:
     """Whether something is uncommitted, and all of it only keeps track of tasks."""
     if not (status.git and status.git.dirty_files):
         return False
-    repo = status.file.repo
-    # A README is mostly about other things, so a change to it may well be work.
-    sources = [file.source for file in task_set.files_of(repo) if file.source.kind != "readme"]
-    ours = [path for source in sources for path in (source.path, source.real_path, *source.related_paths())]
-    # These keep their own state beside the file that is read.
-    ours += [os.path.dirname(source.path) for source in sources if source.kind in ("beads", "taskmaster")]
-    ours.append(task_set.workspace.working_file)
-
-    def keeps_tasks(name: str) -> bool:
-        path = os.path.normpath(os.path.join(repo.path, name))
-        if not set(BOOKKEEPING_NAMES).isdisjoint(name.split("/")) or any(is_within(path, own) for own in ours):
-            return True
-        # Git names an untracked folder, and not the files in it.
-        holds_one_of_ours = any(is_within(own, path) for own in ours) and not os.path.islink(path)
-        return holds_one_of_ours and all(keeps_tasks(f"{name.rstrip('/')}/{inner}") for inner in list_folder(path))
-
-    return all(map(keeps_tasks, status.git.dirty_files))
+    return not uncommitted_work(task_set, status.file.repo, status.git.dirty_files)
 
 
 def with_marks_as_open(status: RepoStatus, marks: Counter[TaskFile]) -> RepoStatus:

@@ -4,6 +4,7 @@ import json
 import os
 
 from workspace_todo.errors import Refused
+from workspace_todo.system.storage.format_version import DAMAGE, check_format_version
 from workspace_todo.system.storage.state import file_name_for
 from workspace_todo.workspace.locate import user_gate, user_state_folder
 from workspace_todo.workspace.model import Reach
@@ -37,10 +38,9 @@ def _load(root: str) -> list[list[str]] | None:
     """None if there is no usable record."""
     try:
         record = json.loads(user_gate().read(_file(root)) or b"")
-        if record["version"] > FORMAT:
-            raise Refused(f"{_file(root)} was written by a newer wtodo", "Upgrade wtodo, or delete that file.")
+        check_format_version(record["version"], FORMAT, _file(root), "Upgrade wtodo, or delete that file.")
         return list(record["accepted"]) if record["root"] == root else None
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except DAMAGE:
         return None
 
 

@@ -80,9 +80,12 @@ def _checkout_at(workspace: Workspace, entry: os.DirEntry[str]) -> str | None:
     if not entry.is_symlink():
         return default_worktree(entry.path) if _is_only_a_bare_repo(entry.path) else entry.path
     real = os.path.realpath(entry.path)
-    is_a_clones_way_out = not is_within(real, workspace.root) and is_tracked(entry.path, workspace.cache)
+    cache, timeout = workspace.cache, workspace.git_timeout
+    is_a_clones_way_out = not is_within(real, workspace.root) and is_tracked(entry.path, cache, timeout)
     # What a tracked WORKSPACE.toml discovers must be accepted, like its other paths. Otherwise nothing would ask.
-    return None if is_a_clones_way_out and not is_tracked(workspace.config_file, workspace.cache) else real
+    if is_a_clones_way_out and not is_tracked(workspace.config_file, cache, timeout):
+        return None
+    return real
 
 
 def _is_only_a_bare_repo(folder: str) -> bool:

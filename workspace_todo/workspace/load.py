@@ -148,7 +148,7 @@ def read_config_bytes(path: str) -> bytes:
 
 def _from_config(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
     settings = config["workspace"]
-    state, warnings = state_of(root, cache)
+    state, warnings = state_of(root, cache, settings["git_timeout"])
     return Workspace(
         root=root,
         name=settings["name"] or os.path.basename(root),

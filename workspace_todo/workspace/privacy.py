@@ -6,15 +6,12 @@ that someone whose every file is closed to others still shares tasks through git
 
 import os
 import stat
-from functools import lru_cache
 from typing import NamedTuple
 
-from workspace_todo.errors import WtodoError
-from workspace_todo.system.git.checkouts import checkout_above, git_folder_of
+from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.ignoring import is_ignored
-from workspace_todo.system.git.index import tracked_paths
-from workspace_todo.system.storage.files import is_within, relative_path
-from workspace_todo.system.storage.versions import Version, version_of
+from workspace_todo.system.git.index import is_surely_tracked
+from workspace_todo.system.storage.files import is_within
 from workspace_todo.workspace.model import Workspace
 
 _GROUP_AND_OTHERS = (stat.S_IRWXG, stat.S_IRWXO)
@@ -61,27 +58,9 @@ def mode_for_a_copy(workspace: Workspace, origin: str) -> int | None:
 def _git_ignores(workspace: Workspace, path: str) -> bool:
     """No rule applies to a tracked file. If git cannot say, an untracked one counts as ignored."""
     top = checkout_above(os.path.dirname(path))
-    if top is None or _git_tracks(workspace, top, path):
+    if top is None or is_surely_tracked(top, path, workspace.cache, workspace.git_timeout):
         return False
     return is_ignored(top, path, workspace.cache, workspace.git_timeout) is not False
-
-
-def _git_tracks(workspace: Workspace, top: str, path: str) -> bool:
-    """Unlike `is_tracked`, it says no in doubt, and reads the index once for any number of files."""
-    index = version_of(os.path.join(git_folder_of(top), "index"))
-    answer: bool | None = workspace.cache.get(f"in the index {path}", path)
-    if answer is None:
-        try:
-            answer = relative_path(path, top) in _tracked_in(top, index, workspace.git_timeout)
-        except WtodoError:
-            return False
-        workspace.cache.put(f"in the index {path}", path, answer, [index])
-    return answer
-
-
-@lru_cache(maxsize=1)
-def _tracked_in(top: str, index: Version, timeout: float) -> frozenset[str]:
-    return frozenset(tracked_paths(top, timeout))
 
 
 def _shut_out(workspace: Workspace, real_path: str) -> int:

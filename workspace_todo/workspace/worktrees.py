@@ -3,6 +3,7 @@
 import os
 
 from workspace_todo.system.git.checkouts import checkout_above, linked_worktree
+from workspace_todo.system.git.ignoring import is_ignored
 from workspace_todo.system.git.index import is_tracked
 from workspace_todo.system.storage.files import is_within
 from workspace_todo.workspace.model import Repo, Workspace
@@ -42,11 +43,11 @@ def _keeps_its_own_tasks(workspace: Workspace, repo: Repo, there: Repo, top: str
     file, main_file = there.main_path(), repo.main_path()
     if not is_within(file, top):
         return False
-    if is_tracked(file, workspace.cache):
+    if is_tracked(file, workspace.cache, workspace.git_timeout):
         return True
-    main_has_it_outside_git = os.path.lexists(main_file) and not is_tracked(main_file, workspace.cache)
+    main_has_it_outside_git = os.path.lexists(main_file) and not is_tracked(
+        main_file, workspace.cache, workspace.git_timeout
+    )
     if main_has_it_outside_git and not os.path.lexists(file):
         return False
-    from workspace_todo.system.git.ignoring import is_ignored
-
     return is_ignored(top, file, workspace.cache, workspace.git_timeout) is False

@@ -142,9 +142,10 @@ def test_a_second_report_asks_git_only_for_its_status(story, monkeypatch):
     story.edit("app", "[ ] **#1**", "[x] **#1**")
     first = story.space.ok("report")
     calls, popen = [], subprocess.Popen
-    monkeypatch.setattr(subprocess, "Popen", lambda words, **options: calls.append(words[3]) or popen(words, **options))
+    monkeypatch.setattr(subprocess, "Popen", lambda words, **options: calls.append(words) or popen(words, **options))
     assert story.space.ok("report") == first
-    assert calls == ["status"]
+    (only_call,) = calls
+    assert "status" in only_call
 
 
 def test_fetch_reports_what_was_pushed_even_late_and_touches_no_working_tree(story):

@@ -259,7 +259,8 @@ def test_once_git_hangs_no_more_repos_are_asked(space, tmp_path, monkeypatch):
         space.repo(f"r{number}")
     use_git(tmp_path, monkeypatch, f'echo >> "{tmp_path}/asked"; exec sleep 60')
     assert "Raise `git_timeout`" in warnings_of(space.ok("route", LIDAR))
-    assert len((tmp_path / "asked").read_text()) <= 8
+    # Once by each worker that reads commits, and once for the tracked files.
+    assert len((tmp_path / "asked").read_text()) <= 8 + 1
 
 
 def test_only_the_latest_commits_and_the_topmost_names_count(pair, monkeypatch):

@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from workspace_todo.errors import Refused
 from workspace_todo.history.comparing import tasks_as_written
 from workspace_todo.history.model import list_name_in
 from workspace_todo.history.reports.model import NEWS, Report
@@ -18,6 +17,7 @@ from workspace_todo.model import STATES, Ref, State, Task
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
 from workspace_todo.system.storage.files import relative_path
+from workspace_todo.system.storage.format_version import DAMAGE, check_format_version
 from workspace_todo.system.storage.state import file_name_for
 from workspace_todo.workspace.context import Context
 
@@ -152,12 +152,11 @@ class Bookmarks:
             return None
         try:
             stored = json.loads(data)
-            if stored["v"] > FORMAT:
-                raise Refused(f"{path} was written by a newer wtodo", "Upgrade wtodo, or delete that file.")
+            check_format_version(stored["v"], FORMAT, path, "Upgrade wtodo, or delete that file.")
             repos = {repo: _loaded(seen) for repo, seen in stored["repos"].items()}
             time = datetime.fromisoformat(stored["time"]).astimezone()
             return Bookmark(time, repos, [str(concern) for concern in stored["concerns"]], stored.get("output"))
-        except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
+        except DAMAGE:
             self._context.warn(None, f"{path} is damaged, so this report counts as the first.")
             return None
 

@@ -71,7 +71,7 @@ def build_report(
     awake = [history for history in ours if not (history.task and task_set.file_of(history.task) in dormant)]
     found += _about_tasks(task_set, by_name, awake, period, sections, unpushed)
     found += findings.fixed_but_open(task_set, repo_histories, set(files))
-    found += _about_repos(repo_histories, sources, sections["in_progress"])
+    found += _about_repos(task_set, repo_histories, sources, sections["in_progress"])
     order = {name: place for place, name in enumerate(by_name)}
     found.sort(key=lambda finding: (findings.KINDS.index(finding.kind), order[finding.repo]))
     for items in sections.values():
@@ -176,14 +176,16 @@ def _about_tasks(
         claim = claim_on(task_set, item.task)
         if not claim or clock.age(claim.seen) > findings.QUIET_AFTER:
             quiet[item.task.repo].append(item.task)
-    for idle in in_parallel(lambda name: list(findings.idle(repos[name], quiet[name])), list(quiet)):
+    for idle in in_parallel(lambda name: list(findings.idle(task_set, repos[name], quiet[name])), list(quiet)):
         yield from idle
 
 
-def _about_repos(repos: list[RepoHistory], sources: Sequence[str], in_progress: list[ReportEntry]) -> Iterator[Concern]:
+def _about_repos(
+    task_set: TaskSet, repos: list[RepoHistory], sources: Sequence[str], in_progress: list[ReportEntry]
+) -> Iterator[Concern]:
     busy = {item.task.repo for item in in_progress}
     for repo in repos:
         yield from findings.unreadable(repo, [file for file in repo.files.values() if in_sources(file.source, sources)])
         # A report on some sources cannot tell that no task is active.
         if not sources and repo.name not in busy:
-            yield from findings.dirty(repo)
+            yield from findings.dirty(task_set, repo)

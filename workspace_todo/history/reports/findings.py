@@ -9,12 +9,12 @@ from workspace_todo.history.reports.model import Concern
 from workspace_todo.history.reports.period import Period
 from workspace_todo.model import UNFINISHED, Action, State, Task
 from workspace_todo.operations.fixed_by_commits import FixFinder
-from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
 from workspace_todo.system.git.run import GitFailed
 from workspace_todo.tasks.claims import claim_on, is_stale
 from workspace_todo.tasks.task_set import TaskSet
+from workspace_todo.tasks.uncommitted import uncommitted_work
 from workspace_todo.workspace.model import INBOX
 
 QUIET_AFTER = 3 * 86400
@@ -78,7 +78,7 @@ def stale_claim(task_set: TaskSet, task: Task) -> Iterator[Concern]:
         yield about(task, "stale-claim", f"is claimed by {claim.agent}, who has been silent on it for {silence}")
 
 
-def idle(repo: RepoHistory, quiet: list[Task]) -> Iterator[Concern]:
+def idle(task_set: TaskSet, repo: RepoHistory, quiet: list[Task]) -> Iterator[Concern]:
     """`quiet` are the repo's active tasks that nobody has touched. Work on the code would excuse them."""
     if not (quiet and repo.branch and repo.branch.tip):
         return
@@ -87,7 +87,7 @@ def idle(repo: RepoHistory, quiet: list[Task]) -> Iterator[Concern]:
         times: list[float] = [checkout.time_of(repo.branch.tip)]
     except GitFailed:
         return  # the history of this repo has failed too, which is said
-    for name in _work_in_progress(repo)[:_MOST_FILES_DATED]:
+    for name in _work_in_progress(task_set, repo)[:_MOST_FILES_DATED]:
         if os.path.lexists(path := os.path.join(checkout.path, name)):
             times.append(os.lstat(path).st_mtime)
     if (silence := clock.now().timestamp() - max(times)) > QUIET_AFTER:
@@ -95,25 +95,17 @@ def idle(repo: RepoHistory, quiet: list[Task]) -> Iterator[Concern]:
         yield from (about(task, "idle", message) for task in quiet)
 
 
-def dirty(repo: RepoHistory) -> Iterator[Concern]:
+def dirty(task_set: TaskSet, repo: RepoHistory) -> Iterator[Concern]:
     """For a repo with no task in progress."""
     main = repo.files.get("")
     if repo.name == INBOX or (main and main.error) or not repo.repo.is_checkout:
         return
-    if files := _work_in_progress(repo):
+    if files := _work_in_progress(task_set, repo):
         named = ", ".join(files[:3]) + (f" and {len(files) - 3:,} more" if files[3:] else "")
         yield Concern("dirty", repo.name, f"has uncommitted changes but no active task: {named}")
 
 
-def _work_in_progress(repo: RepoHistory) -> list[str]:
-    """The uncommitted files, without those that only keep track of tasks. A README with no task is not one of those."""
-    if repo.pushed_only or not (repo.branch and repo.branch.git.dirty_files):
+def _work_in_progress(task_set: TaskSet, repo: RepoHistory) -> list[str]:
+    if repo.pushed_only or not repo.branch:
         return []
-    empty = repo.empty_sources()
-    listings = [listing for listing in repo.listings if listing.branch is repo.branch]
-    task_files = {path for one in listings for path, source in one.sources.items() if source.name not in empty}
-    return [
-        name
-        for name in repo.branch.git.dirty_files
-        if name not in task_files and not any(part in BOOKKEEPING_NAMES for part in name.split("/"))
-    ]
+    return uncommitted_work(task_set, repo.repo, repo.branch.git.dirty_files, repo.branch.checkout.path)

@@ -12,8 +12,9 @@ from workspace_todo.model import MAX_BYTES, Action
 from workspace_todo.operations.transaction.transaction import Revision
 from workspace_todo.sources.written import source_at
 from workspace_todo.system.storage.files import relative_path
+from workspace_todo.system.storage.format_version import DAMAGE, check_format_version
 from workspace_todo.system.storage.journal import Write
-from workspace_todo.tasks.events import Event, TooNew, event_from_json
+from workspace_todo.tasks.events import Event, event_from_json
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
@@ -61,8 +62,7 @@ def last_change_of(context: Context) -> UndoRecord | None:
     path = os.path.join(_folder(workspace), name)
     try:
         record = json.loads(workspace.state.gate.read(path, _MAX_RECORD_BYTES) or b"")
-        if record["version"] > FORMAT:
-            raise Refused(f"{path} was written by a newer wtodo", "Undo it with that version.")
+        check_format_version(record["version"], FORMAT, path, "Undo it with that version.")
         revisions = [
             Revision(
                 source_at(
@@ -79,7 +79,7 @@ def last_change_of(context: Context) -> UndoRecord | None:
         if all(event.action == Action.RENAME for event in events) or any("\0" in r.path for r in revisions):
             raise ValueError
         return UndoRecord(path, events, revisions)
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, TooNew, zlib.error):
+    except (*DAMAGE, zlib.error):
         raise Refused(
             f"{path} is damaged, so that change cannot be undone", "Delete it to reach earlier ones."
         ) from None

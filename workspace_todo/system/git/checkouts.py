@@ -7,6 +7,7 @@ import os
 
 from workspace_todo.errors import Refused, WtodoError
 from workspace_todo.system.git.environment import GIT_SECONDS
+from workspace_todo.system.git.lookups import look_up
 from workspace_todo.system.storage.files import folder_above_with, list_folder, read_regular
 
 _MAX_BYTES = 1024 * 1024
@@ -87,15 +88,14 @@ def _head_of(top: str) -> str:
 
 
 def _ask_for_ref(top: str, ref: str) -> str:
-    from workspace_todo.system.git.run import call_git
-
+    """The branch that the ref names, or else its commit. Empty if git cannot say."""
     try:
-        answer = call_git(top, "symbolic-ref", "--quiet", ref, timeout=GIT_SECONDS)
-        if answer.status:
-            answer = call_git(top, "rev-parse", "--verify", "--quiet", ref, timeout=GIT_SECONDS)
+        answer = look_up(top, "symbolic-ref", "--quiet", ref, timeout=GIT_SECONDS, may_say_no=True)
+        if not answer:
+            answer = look_up(top, "rev-parse", "--verify", "--quiet", ref, timeout=GIT_SECONDS)
     except WtodoError:
         return ""
-    return os.fsdecode(answer.output).strip()
+    return os.fsdecode(answer).strip()
 
 
 def _main_checkout(common: str) -> str:

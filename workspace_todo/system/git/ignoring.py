@@ -1,10 +1,11 @@
 """Whether git ignores a file. Hooks may ask this, so git's answer is cached until a file of rules changes."""
 
 import os
-from pathlib import Path
+import stat
 
+from workspace_todo.errors import WtodoError
 from workspace_todo.system.git.checkouts import common_folder_of, git_folder_of
-from workspace_todo.system.git.run import GitFailed, call_git
+from workspace_todo.system.git.lookups import look_up
 from workspace_todo.system.storage.cache import Cache
 from workspace_todo.system.storage.files import is_within
 from workspace_todo.system.storage.versions import Version, version_of
@@ -16,27 +17,37 @@ def is_ignored(top: str, path: str, cache: Cache, timeout: float) -> bool | None
     if answer is not None:
         return answer
     try:
-        own_rules = call_git(top, "config", "--path", "core.excludesFile", timeout=timeout).output
-        versions = _rule_files(top, path, os.fsdecode(own_rules).strip())
-        status = call_git(top, "check-ignore", "--quiet", "--no-index", "--", path, timeout=timeout).status
-    except GitFailed:
+        versions = _rule_files(top, path, _users_rule_file(top, timeout))
+        answer = bool(_ignored_among(top, [path], timeout))
+    except WtodoError:
         return None
-    if status not in (0, 1):
-        return None
-    cache.put(f"ignored {path}", path, status == 0, versions)
-    return status == 0
+    cache.put(f"ignored {path}", path, answer, versions)
+    return answer
 
 
 def ignored_folders(top: str, folders: list[str], timeout: float) -> tuple[set[str], list[Version]]:
     """Those that git ignores, and the files of rules that say so. If git cannot say, it ignores none."""
     try:
-        own_rules = os.fsdecode(call_git(top, "config", "--path", "core.excludesFile", timeout=timeout).output).strip()
+        own_rules = _users_rule_file(top, timeout)
         versions = [version for folder in folders for version in _rule_files(top, folder, own_rules)]
-        asked = b"".join(os.fsencode(folder) + b"\0" for folder in folders)
-        answer = call_git(top, "check-ignore", "--no-index", "--stdin", "-z", timeout=timeout, stdin=asked)
-    except GitFailed:
+        return _ignored_among(top, folders, timeout), list(dict.fromkeys(versions))
+    except WtodoError:
         return set(), []
-    return set(os.fsdecode(answer.output).split("\0")), list(dict.fromkeys(versions))
+
+
+def _ignored_among(top: str, paths: list[str], timeout: float) -> set[str]:
+    asked = b"".join(os.fsencode(path) + b"\0" for path in paths)
+    output = look_up(top, "check-ignore", "--no-index", "--stdin", "-z", timeout=timeout, stdin=asked, may_say_no=True)
+    return set(os.fsdecode(output).split("\0")[:-1])
+
+
+def _users_rule_file(top: str, timeout: float) -> str:
+    """Empty if no setting names one."""
+    return os.fsdecode(look_up(top, "config", "--path", "core.excludesFile", timeout=timeout, may_say_no=True)).strip()
+
+
+def _is_a_pipe(path: str) -> bool:
+    return os.path.exists(path) and stat.S_ISFIFO(os.stat(path).st_mode)
 
 
 def _rule_files(top: str, path: str, own_rules: str) -> list[Version]:
@@ -53,6 +64,6 @@ def _rule_files(top: str, path: str, own_rules: str) -> list[Version]:
     while path != top and is_within(path, top):
         path = os.path.dirname(path)
         paths.append(os.path.join(path, ".gitignore"))
-    if any(Path(rules).is_fifo() for rules in paths):
-        raise GitFailed("a file of ignore rules is a pipe, which git would wait on")
+    if any(map(_is_a_pipe, paths)):
+        raise WtodoError("a file of ignore rules is a pipe, which git would wait on")
     return [version_of(rules) for rules in paths]

@@ -4,11 +4,15 @@ Hooks ask this, so git's answer is cached until the index changes.
 """
 
 import os
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
 from unicodedata import normalize
 
-from workspace_todo.errors import Refused, WtodoError
+from workspace_todo.errors import Refused, WtodoError, from_os_error
 from workspace_todo.system.git.checkouts import checkout_above, git_folder_of
 from workspace_todo.system.git.environment import GIT_SECONDS
+from workspace_todo.system.git.lookups import look_up
 from workspace_todo.system.storage.cache import Cache
 from workspace_todo.system.storage.files import list_folder, read_regular, relative_path
 
@@ -17,58 +21,101 @@ _INDEXES_WITH_WHOLE_PATHS = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")
 _SKIP_WORKTREE = "S"
 
 
-def tracked_paths(top: str, timeout: float) -> dict[str, bool]:
-    """Each path from the top of the checkout, and whether git expects it on disk. Raises GitFailed."""
-    if not os.path.lexists(os.path.join(git_folder_of(top), "index")):
-        return {}  # nothing was ever added
-    from workspace_todo.system.git.run import run_git
+class _IndexStamp(NamedTuple):
+    """Git replaces its index and never edits it, so this shows every change."""
 
-    entries = os.fsdecode(run_git(top, "ls-files", "-t", "-z", timeout=timeout)).split("\0")[:-1]
-    return {entry[2:]: entry[0] != _SKIP_WORKTREE for entry in entries}
+    inode: int
+    size: int
+    modified: int
+    changed: int
 
 
-def is_tracked(path: str, cache: Cache, *, exactly: bool = False) -> bool:
+def tracked_paths(top: str, cache: Cache, timeout: float) -> Mapping[str, bool]:
+    """Each path from the top of the checkout, and whether git expects it on disk. Raises WtodoError."""
+    stamp = _index_stamp(top)
+    return _read_index(top, stamp, cache, timeout) if stamp else {}
+
+
+def is_tracked(path: str, cache: Cache, timeout: float = GIT_SECONDS, *, exactly: bool = False) -> bool:
     """Whether it exists, and the checkout around it tracks it. In doubt, it does.
 
     Unless `exactly` is set, a folder counts if anything below it is tracked.
     """
-    top = checkout_above(os.path.dirname(path)) if os.path.lexists(path) else None
-    if top is None:
+    top = checkout_above(os.path.dirname(path))
+    if top is None or not os.path.lexists(path):
         return False
     wanted = _folded(relative_path(path, top))
+
+    def is_among(paths: Mapping[str, bool]) -> bool:
+        names = [_folded(name) for name in paths]
+        if wanted in names:
+            return True
+        return not exactly and any(name.startswith(f"{wanted}/") for name in names)
+
     try:
-        key = (path, exactly, _index_stamp(top))
-        answer: bool | None = cache.get(f"tracked {path}", key)
-        if answer is None:
-            names = [_folded(name) for name in tracked_paths(top, GIT_SECONDS)]
-            answer = wanted in names or (not exactly and any(name.startswith(f"{wanted}/") for name in names))
-            cache.put(f"tracked {path}", key, answer)
-    except FileNotFoundError:
-        return False  # nothing was ever added
-    except (OSError, WtodoError):
+        return _cached_answer(f"tracked {exactly} {path}", is_among, top, cache, timeout)
+    except WtodoError:
         return _index_may_mention(git_folder_of(top), wanted)
+
+
+def is_surely_tracked(top: str, path: str, cache: Cache, timeout: float) -> bool:
+    """Whether git lists this very path. False if git cannot say."""
+    wanted = relative_path(path, top)
+    try:
+        return _cached_answer(f"in the index {path}", lambda paths: wanted in paths, top, cache, timeout)
+    except WtodoError:
+        return False
+
+
+def is_left_out(path: str, cache: Cache, timeout: float) -> bool:
+    """Whether git tracks the file, and a sparse checkout keeps it off the disk. False if git cannot say."""
+    top = checkout_above(os.path.dirname(path))
+    if top is None or os.path.lexists(path):
+        return False
+    if not os.path.exists(os.path.join(git_folder_of(top), "info", "sparse-checkout")):
+        return False
+    wanted = relative_path(path, top)
+    try:
+        return _cached_answer(f"left out {path}", lambda paths: paths.get(wanted) is False, top, cache, timeout)
+    except WtodoError:
+        return False
+
+
+def _cached_answer(
+    question: str, judge: Callable[[Mapping[str, bool]], bool], top: str, cache: Cache, timeout: float
+) -> bool:
+    """What `judge` makes of the tracked paths. Each answer has its own entry, since the paths may be many."""
+    stamp = _index_stamp(top)
+    if stamp is None:
+        return False
+    key = (question, top, *stamp)
+    answer: bool | None = cache.get(question, key)
+    if answer is None:
+        answer = judge(_read_index(top, stamp, cache, timeout))
+        cache.put(question, key, answer)
     return answer
 
 
-def is_left_out(path: str, cache: Cache) -> bool:
-    """Whether git tracks the file, and a sparse checkout keeps it off the disk. False if git cannot say."""
-    top = checkout_above(os.path.dirname(path))
-    if top is None or not os.path.exists(os.path.join(git_folder_of(top), "info", "sparse-checkout")):
-        return False
+@lru_cache(maxsize=1)
+def _read_index(top: str, stamp: _IndexStamp, cache: Cache, timeout: float) -> Mapping[str, bool]:
+    name, key = f"index {top}", (top, *stamp)
+    listing = cache.get(name, key)
+    if listing is None:
+        listing = look_up(top, "ls-files", "-t", "-z", timeout=timeout)
+        cache.put(name, key, listing)
+    entries = os.fsdecode(listing).split("\0")[:-1]
+    return {entry[2:]: entry[0] != _SKIP_WORKTREE for entry in entries}
+
+
+def _index_stamp(top: str) -> _IndexStamp | None:
+    """None if nothing was ever added. Raises WtodoError if the index cannot be looked at."""
     try:
-        key = (path, _index_stamp(top))
-        answer: bool | None = cache.get(f"left out {path}", key)
-        if answer is None:
-            answer = not tracked_paths(top, GIT_SECONDS).get(relative_path(path, top), True)
-            cache.put(f"left out {path}", key, answer)
-    except (OSError, WtodoError):
-        return False
-    return answer and not os.path.lexists(path)
-
-
-def _index_stamp(top: str) -> tuple[int, int, int, int]:
-    status = os.stat(os.path.join(git_folder_of(top), "index"))
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        status = os.stat(os.path.join(git_folder_of(top), "index"))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise from_os_error(error) from None
+    return _IndexStamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def _index_may_mention(git_folder: str, wanted: str) -> bool:

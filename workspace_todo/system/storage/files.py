@@ -59,6 +59,13 @@ def size_or_zero(path: str) -> int:
         return 0
 
 
+def modified_or_zero(path: str) -> float:
+    try:
+        return os.stat(path).st_mtime
+    except OSError:
+        return 0.0
+
+
 def list_folder(path: str) -> list[str]:
     """Sorted names, without hidden ones; none if the folder is missing, or is another user's private one."""
     try:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from workspace_todo.errors import WtodoError
+from workspace_todo.system.storage.format_version import DAMAGE, check_format_version
 from workspace_todo.system.storage.state import StateFolder
 
 FORMAT = 1
@@ -30,10 +31,12 @@ def incidents(state: StateFolder) -> list[Incident]:
     found = []
     for name in state.gate.names(_folder(state)):
         path = os.path.join(_folder(state), name)
-        with suppress(OSError, WtodoError, ValueError, KeyError, TypeError, RecursionError):
-            record, status = json.loads(state.gate.read(path) or b""), state.gate.stat(path)
+        with suppress(OSError, WtodoError, *DAMAGE):
+            record = json.loads(state.gate.read(path) or b"")
+            check_format_version(record["version"], FORMAT, path)
+            status = state.gate.stat(path)
             is_recent = status is not None and time.time() - status.st_mtime <= _REMARK_SECONDS
-            if record["version"] == FORMAT and (record["needs_a_look"] or is_recent):
+            if record["needs_a_look"] or is_recent:
                 found.append(Incident(path, str(record["message"]), bool(record["needs_a_look"])))
     return found
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from workspace_todo.errors import Refused
 from workspace_todo.system.storage import files
+from workspace_todo.system.storage.format_version import DAMAGE, TooNew, check_format_version
 from workspace_todo.system.storage.state import JOURNAL_PREFIX, StateFolder
 
 FORMAT = 3
@@ -74,19 +75,19 @@ def store_journal(state: StateFolder, journal: Journal, *, durable: bool) -> Non
 
 
 def load_journal(state: StateFolder, name: str, is_task_file: Callable[[str], bool]) -> Journal | None:
-    """Raises UnusableJournal for one that is damaged or names what it may not, and Refused for a newer one."""
+    """Raises UnusableJournal for one that is damaged or names what it may not, and TooNew for a newer one."""
     path = os.path.join(state.local, name)
     try:
         if (data := state.gate.read(path, MAX_FILE_BYTES)) is None:
             return None
         stored = json.loads(data)
-        journal = _from_json(state, stored) if stored["version"] <= FORMAT else None
-        if journal:
-            _check_paths(state, journal, is_task_file)
-    except (Refused, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        check_format_version(stored["version"], FORMAT, path, "Run any command of that version to finish its change.")
+        journal = _from_json(state, stored)
+        _check_paths(state, journal, is_task_file)
+    except TooNew:
+        raise
+    except (Refused, *DAMAGE):
         raise UnusableJournal("is damaged") from None
-    if journal is None:
-        raise Refused(f"{path} was left by a newer wtodo", "Run any command of that version to finish its change.")
     return _from_format_1(state, journal) if stored["version"] == 1 else journal
 
 
