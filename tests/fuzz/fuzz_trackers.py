@@ -15,9 +15,9 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 with atheris.instrument_imports(include=["workspace_todo"]):
     from tests.sources.trackers import check_sound, source_of
     from workspace_todo.errors import Refused
-    from workspace_todo.sources.backlog import BacklogFolder
-    from workspace_todo.sources.beads import BeadsExport
-    from workspace_todo.sources.taskmaster import TaskmasterFile
+    from workspace_todo.sources.kinds.backlog import BacklogFolder
+    from workspace_todo.sources.kinds.beads import BeadsExport
+    from workspace_todo.sources.kinds.taskmaster import TaskmasterFile
 
 NEXT_FILE = "\f"
 YAML_PIECES = (

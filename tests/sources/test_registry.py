@@ -6,8 +6,8 @@ from tests.support import warnings_of
 from workspace_todo.errors import Refused
 from workspace_todo.model import Action, State, Task
 from workspace_todo.sources import registry
+from workspace_todo.sources.kinds.todo import TodoFile
 from workspace_todo.sources.source import Contents, Found, Source
-from workspace_todo.sources.todo import TodoFile
 
 
 class Wishes(Source):

@@ -12,8 +12,8 @@ from workspace_todo.merge.trio import Side, Unsure
 from workspace_todo.merge.working_file import GIT_TIMEOUT, is_working_file, merge_working_file
 from workspace_todo.merge.write import Clash
 from workspace_todo.model import MAX_BYTES
-from workspace_todo.sources import aitodo
 from workspace_todo.sources.bookkeeping import AI_TODO_FOLDERS, ARCHIVE_NAME
+from workspace_todo.sources.kinds import aitodo
 from workspace_todo.system.git.run import GitFailed, call_git, run_git
 from workspace_todo.system.storage.files import read_regular, write_atomically
 from workspace_todo.system.text.quoting import shortened

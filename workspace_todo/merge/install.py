@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from workspace_todo.errors import Refused, WtodoError, explain
 from workspace_todo.model import MAX_BYTES
+from workspace_todo.sources.kinds.todo import MERGE_DRIVER
 from workspace_todo.sources.places import is_in_place
 from workspace_todo.sources.repo_sources import sources_of
-from workspace_todo.sources.todo import MERGE_DRIVER
 from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.run import GitFailed, call_git, run_git
 from workspace_todo.system.storage.files import is_within, read_regular, relative_path, remove, write_atomically

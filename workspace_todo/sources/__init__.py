@@ -1,1 +1,1 @@
-"""Where a repo keeps its tasks: a file for each kind of source, which says how it is found, read and edited."""
+"""Where a repo keeps its tasks: finding its sources, reading them, and caching what they hold."""

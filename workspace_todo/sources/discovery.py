@@ -11,7 +11,6 @@ from workspace_todo.sources.finder import MAX_FOLDERS, ListFinder, SourceFinder
 from workspace_todo.sources.naming import names_from, settle_names
 from workspace_todo.sources.registry import KINDS, kind_named
 from workspace_todo.sources.source import Found
-from workspace_todo.sources.todo import TodoFile
 from workspace_todo.system.git.ignoring import ignored_folders
 from workspace_todo.system.storage.files import is_within, size_or_zero
 from workspace_todo.system.storage.versions import Version
@@ -37,7 +36,7 @@ class Discovery(NamedTuple):
 
 def discover(workspace: Workspace, repo: Repo) -> Discovery:
     finder = SourceFinder(repo, workspace.cache, workspace.git_timeout)
-    kinds = [kind for kind in KINDS if repo.sources is not None or issubclass(kind_named(kind), TodoFile)]
+    kinds = [kind for kind in KINDS if repo.sources is not None or kind_named(kind).may_be_main]
     everything = [(kind, found) for kind in kinds for found in kind_named(kind).find(finder)]
     main_kind = next(kind for kind, found in everything if not found.names)
     others: dict[str, tuple[str, Found]] = {}

@@ -6,17 +6,17 @@ from workspace_todo.sources.source import Source
 
 # Where two kinds find one file, the first keeps it.
 KINDS = {
-    "ai-todo": "workspace_todo.sources.aitodo.AiTodoFile",
-    "kiro": "workspace_todo.sources.kiro.KiroPlan",
-    "openspec": "workspace_todo.sources.openspec.OpenSpecPlan",
-    "spec-kit": "workspace_todo.sources.speckit.SpecKitPlan",
-    "backlog": "workspace_todo.sources.backlog.BacklogFolder",
-    "beads": "workspace_todo.sources.beads.BeadsExport",
-    "taskmaster": "workspace_todo.sources.taskmaster.TaskmasterFile",
-    "todo": "workspace_todo.sources.todo.TodoFile",
-    "done.txt": "workspace_todo.sources.donetxt.DoneTxt",
-    "roadmap": "workspace_todo.sources.roadmap.Roadmap",
-    "readme": "workspace_todo.sources.readme.Readme",
+    "ai-todo": "workspace_todo.sources.kinds.aitodo.AiTodoFile",
+    "kiro": "workspace_todo.sources.kinds.kiro.KiroPlan",
+    "openspec": "workspace_todo.sources.kinds.openspec.OpenSpecPlan",
+    "spec-kit": "workspace_todo.sources.kinds.speckit.SpecKitPlan",
+    "backlog": "workspace_todo.sources.kinds.backlog.BacklogFolder",
+    "beads": "workspace_todo.sources.kinds.beads.BeadsExport",
+    "taskmaster": "workspace_todo.sources.kinds.taskmaster.TaskmasterFile",
+    "todo": "workspace_todo.sources.kinds.todo.TodoFile",
+    "done.txt": "workspace_todo.sources.kinds.donetxt.DoneTxt",
+    "roadmap": "workspace_todo.sources.kinds.roadmap.Roadmap",
+    "readme": "workspace_todo.sources.kinds.readme.Readme",
 }
 
 

@@ -47,6 +47,8 @@ class Source:
     """Its key in the registry, which JSON gives and `--source` takes."""
     actions: ClassVar[frozenset[Action]] = frozenset()
     """The changes that may be written into it."""
+    may_be_main: ClassVar[bool] = False
+    """A repo's main file may be of this kind."""
     is_plan: ClassVar[bool] = False
     """It holds the steps of one piece of work, and is left behind when that ends."""
     max_bytes: ClassVar[int] = MAX_BYTES

@@ -2,11 +2,11 @@
 
 import os
 
-from workspace_todo.sources.aitodo import AiTodoFile, state_folder_of
+from workspace_todo.sources.kinds.aitodo import AiTodoFile, state_folder_of
+from workspace_todo.sources.kinds.todo import TodoFile
 from workspace_todo.sources.places import writes_to
 from workspace_todo.sources.repo_sources import sources_of
 from workspace_todo.sources.source import Source
-from workspace_todo.sources.todo import TodoFile
 from workspace_todo.system.git.checkouts import linked_worktree
 from workspace_todo.workspace.model import Repo, Workspace
 from workspace_todo.workspace.worktrees import counterpart

@@ -7,7 +7,7 @@ from workspace_todo.merge.install import SettingEdit, Setup, set_up_driver
 from workspace_todo.operations.transaction.baseline import diff_of
 from workspace_todo.output.page import BAD, GOOD, QUIET, REF, Page, Row, Table
 from workspace_todo.output.tasklist import short_path
-from workspace_todo.sources.todo import MERGE_DRIVER
+from workspace_todo.sources.kinds.todo import MERGE_DRIVER
 
 _STYLES = {"installed": GOOD, "removed": GOOD, "failed": BAD}
 

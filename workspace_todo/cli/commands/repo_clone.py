@@ -8,9 +8,9 @@ import click
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.errors import WtodoError
+from workspace_todo.operations.cloning import Clone, Cloner, check_presence, not_accepted_clones, wants_a_person
 from workspace_todo.output.page import BAD, GOOD, QUIET, REF, Page, Row, Table
 from workspace_todo.output.tasklist import short_path
-from workspace_todo.workspace.cloning import Clone, Cloner, check_presence, not_accepted_clones, wants_a_person
 from workspace_todo.workspace.locate import remember_root
 from workspace_todo.workspace.model import Repo
 from workspace_todo.workspace.progress import ProgressMeter

@@ -9,8 +9,8 @@ from tests.sources.trackers import ANYTHING, IDS, check_sound, command_in, facts
 from tests.support import commit_all, snapshot, warnings_of
 from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_DEPTH
-from workspace_todo.sources.beads import BeadsExport
-from workspace_todo.sources.trackers import MAX_NOTES, MAX_PROBLEMS
+from workspace_todo.sources.kinds.beads import BeadsExport
+from workspace_todo.sources.kinds.common.trackers import MAX_NOTES, MAX_PROBLEMS
 
 FILE = ".beads/issues.jsonl"
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.sources.trackers import ANYTHING, IDS, check_sound, command_in, facts, put, source_of
 from tests.support import commit_all, snapshot, warnings_of
 from workspace_todo.errors import Refused
-from workspace_todo.sources.taskmaster import TaskmasterFile
+from workspace_todo.sources.kinds.taskmaster import TaskmasterFile
 
 FILE = ".taskmaster/tasks/tasks.json"
 

@@ -17,8 +17,8 @@ from workspace_todo.errors import Conflict
 from workspace_todo.model import MAX_BYTES, Action
 from workspace_todo.sources.bookkeeping import AI_TODO_FOLDERS
 from workspace_todo.sources.finder import SourceFinder
+from workspace_todo.sources.kinds.todo import MERGE_DRIVER, TodoFile
 from workspace_todo.sources.source import Found, Source
-from workspace_todo.sources.todo import MERGE_DRIVER, TodoFile
 from workspace_todo.system.storage.files import list_folder, read_regular
 from workspace_todo.system.storage.journal import Write
 from workspace_todo.workspace.privacy import may_copy

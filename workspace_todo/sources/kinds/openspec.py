@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from workspace_todo.sources.finder import SourceFinder
-from workspace_todo.sources.plan import Plan, plans_below
+from workspace_todo.sources.kinds.common.plan import Plan, plans_below
 from workspace_todo.sources.source import Found
 
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from workspace_todo.errors import Refused
 from workspace_todo.formats.todofile.fields import PRIORITY_WORDS
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, UNFINISHED, Action, Problem, State, Task
-from workspace_todo.sources import trackers
 from workspace_todo.sources.finder import SourceFinder
-from workspace_todo.sources.front_matter import Fields, fields_of, front_matter
+from workspace_todo.sources.kinds.common import trackers
+from workspace_todo.sources.kinds.common.front_matter import Fields, fields_of, front_matter
+from workspace_todo.sources.kinds.common.trackers import Note, Status, Tracker, as_day, as_line, as_names
 from workspace_todo.sources.places import check_place
 from workspace_todo.sources.source import Contents, Found, Source
-from workspace_todo.sources.trackers import Note, Status, Tracker, as_day, as_line, as_names
 from workspace_todo.system.storage.files import read_regular
 
 _FOLDER_NAMES = ("backlog", ".backlog")

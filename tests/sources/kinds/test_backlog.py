@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from tests.sources.trackers import check_sound, command_in, facts, put, source_of
 from tests.support import commit_all, snapshot, warnings_of
-from workspace_todo.sources.backlog import BacklogFolder
+from workspace_todo.sources.kinds.backlog import BacklogFolder
 
 CONFIG = 'project_name: "api"\nstatuses: ["To Do", "In Progress", "Done"]\n'
 BODY = """

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from workspace_todo.errors import Refused
 from workspace_todo.sources.finder import SourceFinder
-from workspace_todo.sources.plan import Plan, plans_below
+from workspace_todo.sources.kinds.common.plan import Plan, plans_below
 from workspace_todo.sources.source import Found
 from workspace_todo.system.storage.files import read_regular
 

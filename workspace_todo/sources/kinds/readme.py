@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from workspace_todo.formats.forms.readme import read_readme
 from workspace_todo.formats.todofile.scan import Document
 from workspace_todo.sources.finder import SourceFinder
-from workspace_todo.sources.roadmap import Roadmap, files_for_readers
+from workspace_todo.sources.kinds.roadmap import Roadmap, files_for_readers
 from workspace_todo.sources.source import Contents, Found
 
 # Without one of these in its lower-case bytes, a README holds no task, and need not be scanned.

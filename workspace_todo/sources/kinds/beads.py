@@ -8,10 +8,10 @@ from typing import Any
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, Action, Problem, State, Task
-from workspace_todo.sources import trackers
 from workspace_todo.sources.finder import SourceFinder
+from workspace_todo.sources.kinds.common import trackers
+from workspace_todo.sources.kinds.common.trackers import Status, Tracker, as_day, as_line, as_list
 from workspace_todo.sources.source import Contents, Found
-from workspace_todo.sources.trackers import Status, Tracker, as_day, as_line, as_list
 from workspace_todo.system.text.encoding import split_lines
 
 _FILE_NAMES = ("issues.jsonl", "beads.jsonl")  # some releases wrote the second

@@ -23,6 +23,7 @@ MERGE_DRIVER = "wtodo"
 
 class TodoFile(TextFile):
     kind = "todo"
+    may_be_main = True
     actions = frozenset(Action)
 
     @classmethod

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
+from workspace_todo.operations.clone_checks import clone_source, reason_not_to_clone
 from workspace_todo.system.git.run import GitFailed, GitProcess, git_process, run_git, stop_git
 from workspace_todo.system.storage.files import is_within
-from workspace_todo.workspace.clone_checks import clone_source, reason_not_to_clone
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
 

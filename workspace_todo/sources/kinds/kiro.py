@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 from workspace_todo.model import Action, State
 from workspace_todo.sources.finder import SourceFinder
-from workspace_todo.sources.plan import Plan, plans_below
+from workspace_todo.sources.kinds.common.plan import Plan, plans_below
 from workspace_todo.sources.source import Found
 
 
