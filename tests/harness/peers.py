@@ -27,6 +27,7 @@ def environment(home, **more):
     (home / "tmp").mkdir(exist_ok=True)
     folders = [PEERS / "node" / "bin", BIN, Path(sys.executable).parent, os.environ["PATH"]]
     path = os.pathsep.join(map(str, folders))
+    more["NODE_COMPILE_CACHE"] = str(home.parent / "compiled")  # for the whole run, so that Node starts sooner
     return {"HOME": str(home), "TMPDIR": str(home / "tmp"), "PATH": path, "LOGNAME": "robin", **more}
 
 

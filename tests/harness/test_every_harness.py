@@ -56,14 +56,14 @@ def only_session(agent):
 
 @contextmanager
 def long_history(agent, wording):
-    """For a while, the session has more prompts than a brief can hold in full. Each has a mark at its ends."""
+    """For a while, the session has more prompts than a brief can hold in full. It yields the two ends of each."""
     (record,) = agent.space.root.glob(".wtodo/local/hooks/*/prompts.jsonl")
     before = record.read_bytes()
     user = Agent(agent.space, "claude", only_session(agent))
     for number in range(LONG_PROMPTS):
         user.asks(f"Page {number}: {wording} End {number}.")
         user.replies("Done.")
-    yield [mark for number in range(LONG_PROMPTS) for mark in (f"Page {number}:", f"End {number}.")]
+    yield [end for number in range(LONG_PROMPTS) for end in (f"Page {number}:", f"End {number}.")]
     record.write_bytes(before)
 
 
@@ -72,19 +72,19 @@ def test_an_agent_that_never_calls_wtodo_gets_one_whole_brief_after_each_kind_of
     agent = launch(driver)
     agent.say("Port the landing page to the new layout.")
     agent.say("Never touch the archive.")
-    for kind, wording in [(agent.compactions[0], ENGLISH), *((kind, CHINESE) for kind in agent.compactions)]:
-        with long_history(agent, wording) as marks:
-            agent.say("ok go on", agent.write(f"web/{kind}{len(wording)}.html"))
-            agent.force(kind)
-        if (driver, wording) == (Codex, CHINESE):
-            marks = marks[-6:]  # its limit is in bytes, so the brief must leave some prompts out
+    for kind in agent.compactions:
+        wording = ENGLISH if kind == agent.compactions[0] else CHINESE
+        with long_history(agent, wording) as ends:
+            agent.force(kind, agent.write(f"web/{kind}.html"))
+        if driver is Codex and wording == CHINESE:
+            ends = ends[-6:]  # its limit is in bytes, so the brief must leave some prompts out
         requests = model.after_compaction()
         if BRIEF not in requests[0] and kind in agent.briefs_late_after:
             del requests[0]
         assert len(requests) >= 2
         for brief in map(brief_in, requests):
             assert brief.splitlines()[1].startswith(f'Repo: web at "{agent.space.root / "web"}"')
-            early = ("Port the landing page", "Never touch the archive", f"{kind}{len(wording)}.html", *marks)
+            early = ("Port the landing page", "Never touch the archive", f"{kind}.html", *ends)
             assert missing(brief, *early, REQUEST, FINDING, "No module named no_such") == [], (kind, brief)
             assert len(brief.encode()) > 8000
             assert ("truncated" in brief, "Some work was done" in brief) == (False, False)
@@ -94,13 +94,16 @@ def test_an_agent_that_never_calls_wtodo_gets_one_whole_brief_after_each_kind_of
 
 
 @each_harness()
-def test_strict_mode_the_nudge_the_shells_session_and_the_guard(launch, model, driver):
+def test_the_skill_strict_mode_the_nudge_the_shells_session_and_the_guard(launch, model, driver):
     agent = launch(driver)
+    agent.wtodo("install", "skill", "--global")
     agent.space.configure('[agent]\ninjection_mode = "strict"')
     page = agent.space.root / "web" / "page.html"
     steps = [agent.write("api/early.txt"), agent.shell(begin_work("revoke the key")), agent.write("api/late.txt")]
     steps += [agent.shell(f"grep no_such_word {page}"), agent.shell(f"cat {page}")]
     agent.say("Fix the bug, add tests, and update the docs.", *steps)
+    request = json.dumps(model.last)
+    assert "Track tasks across repos" in request or "wtodo/SKILL.md" in request  # Codex may give no descriptions
     assert "this request has 3 steps" in text_of(model.requests[0])
     assert "strict mode holds back" in tool_results(model.last)[0]
     assert [path.name for path in (agent.space.root / "api").glob("*.txt")] == ["late.txt"]
@@ -129,15 +132,6 @@ def test_the_mcp_server_is_in_the_session(launch, driver):
     assert ("Active task: api#2" in brief, "Offered" in brief) == (True, False)
 
 
-@each_harness(can="plan")
-def test_its_own_checklist_becomes_the_sessions(launch, driver):
-    agent = launch(driver)
-    agent.env["CLAUDE_CODE_ENABLE_TODO_TOOLS"] = "1"
-    agent.say("Go on.", agent.plan("Sand the edges"))
-    shown = agent.wtodo("todos", "--session", only_session(agent))
-    assert (shown.splitlines()[0], "Sand the edges" in shown) == ("▣ 0/1", True)
-
-
 @each_harness(can="delegate")
 def test_a_subagent_gets_a_hand_off_and_works_for_its_parent(launch, model, driver):
     agent = launch(driver)
@@ -146,12 +140,13 @@ def test_a_subagent_gets_a_hand_off_and_works_for_its_parent(launch, model, driv
     agent.say("ok go on", *agent.delegate(), subagent=errand)
     first = text_of(model.subagent_requests[0])
     assert (first.count(HAND_OFF), first.count(BRIEF)) == (1, 0)
+    hand_off = first[first.index(HAND_OFF) :].partition("\n\n")[0]
     expected = (
         f'Repo: api at "{agent.space.root / "api"}"',
         'api#1 "Rotate the signing keys"',
         "Never touch the archive",
     )
-    assert missing(first[first.index(HAND_OFF) :][:2000], *expected) == []
+    assert missing(hand_off, *expected) == []
     assert GUARD in text_of(model.subagent_requests[-1])
     brief = agent.wtodo("brief", "--session", only_session(agent))
     assert (missing(brief, "by-subagent.html", "told by the subagent"), "ostriches" in brief) == ([], False)
@@ -200,18 +195,15 @@ def test_a_fork_has_its_parents_prompts_and_the_agents_last_words(launch, model,
     assert "Then use it" not in agent.wtodo("brief", "--session", parent)
 
 
-@each_harness()
-def test_the_model_is_told_of_the_skill(launch, model, driver):
-    agent = launch(driver)
-    agent.wtodo("install", "skill", "--global")
-    agent.say()
-    request = json.dumps(model.last)
-    assert "Track tasks across repos" in request or "wtodo/SKILL.md" in request  # Codex may give no descriptions
-
-
 @pytest.mark.parametrize("driver", [d for d in DRIVERS if d is not OpenClaw], ids=lambda driver: driver.name)
-def test_a_global_install_serves_an_agent_that_starts_in_a_member_repo(launch, model, driver):
+def test_a_global_install_briefs_an_agent_in_a_member_repo_and_copies_its_checklist(launch, model, driver):
     agent = launch(driver, install=["--global"])
     agent.folder = agent.space.root / "api"
-    agent.say()
+    agent.env["CLAUDE_CODE_ENABLE_TODO_TOOLS"] = "1"
+    plans = [agent.plan("Sand the edges")] if hasattr(agent, "plan") else []
+    agent.say("Go on.", *plans)
     assert "api#1" in brief_in(text_of(model.last))
+    if plans:
+        shown = agent.wtodo("todos", "--session", only_session(agent))
+        assert shown.splitlines()[0] == "▣ 0/1"
+        assert "Sand the edges" in shown

@@ -18,9 +18,8 @@ BRIEF = "# wtodo brief"
 
 def test_claudes_env_file_names_the_session_once(launch):
     claude = launch(ClaudeCode)
-    claude.say()
     for _ in range(2):
-        claude.force("manual")
+        claude.force("manual", claude.failing())
     (file,) = claude.home.glob(".claude/session-env/*/*")
     assert file.read_text().count("WTODO_SESSION") == 1
 

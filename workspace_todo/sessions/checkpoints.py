@@ -27,7 +27,7 @@ _FILE_NAME = re.compile(r"[A-Za-z0-9-]{1,100}\.json")
 _MOST_UNLOGGED = 20
 
 
-class RepoMark(NamedTuple):
+class SavedGitState(NamedTuple):
     branch: str | None
     head: str | None
     dirty: list[str]
@@ -39,7 +39,7 @@ class Checkpoint(NamedTuple):
     session: str | None
     tasks: list[Ref]
     """The refs of the active tasks, the main one first."""
-    repos: dict[str, RepoMark]
+    repos: dict[str, SavedGitState]
     written: dict[Ref, Written]
     """By the ref at the top of a family, the current one first. Coming back to a family finds its notes again."""
 
@@ -129,7 +129,7 @@ def captured_exchange(context: Context) -> list[str]:
 def _build(record: dict[str, Any]) -> Checkpoint:
     datetime.fromisoformat(record["time"]).astimezone()
     repos = {
-        name: RepoMark(mark["branch"] and text(mark["branch"]), _commit_id(mark["head"]), texts(mark["dirty"]))
+        name: SavedGitState(mark["branch"] and text(mark["branch"]), _commit_id(mark["head"]), texts(mark["dirty"]))
         for name, mark in record["repos"].items()
     }
     written = {

@@ -49,8 +49,8 @@ _NAME_OF_A_SECRET = r"""(?x)
 _VERB = r"(?:is\ now|is\ set\ to|should\ be|will\ be|is|was|to|as|ist|lautet|es|est|é|je|это)"
 _CLOSING_QUOTES = {"“": "”", "‘": "’", "«": "»"}
 _LONGEST_VALUE = 400
-_A_WORD = re.compile(r"[^\s，。]+")
-_TO_THE_END_OF_THE_CLAUSE = re.compile(r"[^\s，。]+(?:(?<![.,;!?]) [^\s，。]+){0,7}")
+_A_WORD = r"[^\s，。]+"
+_TO_THE_END_OF_THE_CLAUSE = r"[^\s，。]+(?:(?<![.,;!?]) [^\s，。]+){0,7}"
 _SAID_OF_A_PASSWORD = frozenset(
     """a also always an at bad be being blank correct empty for in invalid kept long missing never no not null of ok on
     only optional plain right sent set short shown still string str the too true false none valid visible weak with
@@ -58,8 +58,8 @@ _SAID_OF_A_PASSWORD = frozenset(
 )
 _WORDS_AROUND_A_PASSWORD = 8
 
-_LONG_WORD = re.compile(rf"(?P<name>[A-Za-z_-]{{1,40}}=(?!=))?(?P<word>[A-Za-z0-9_+/.~%|:=-]{{{tokens.SHORTEST},}})")
-_COMMIT_ID = re.compile(r"[0-9a-f]{40}(?:(?:\.\.\.?[0-9a-f]{7,40})|[~:][\w./-]*)?")
+_LONG_WORD = rf"(?P<name>[A-Za-z_-]{{1,40}}=(?!=))?(?P<word>[A-Za-z0-9_+/.~%|:=-]{{{tokens.SHORTEST},}})"
+_COMMIT_ID = r"[0-9a-f]{40}(?:(?:\.\.\.?[0-9a-f]{7,40})|[~:][\w./-]*)?"
 _SPEAKS_OF_GIT = r"(?i)commit|\bgit|revert|cherry|\bsha|\bhash|merge|rebas|checkout|bisect|\bhead\b|\brev\b|\bdiff"
 _SHORT_COMMIT_ID = 12
 _SHORTEST_TOKEN_IN_A_PATH = 20
@@ -79,7 +79,7 @@ def masked(text: str) -> str:
         text = _without_named_secrets(text, names)
     if any(name in _PASSWORD_WORDS for name in names):
         text = "\n".join(_without_words_near_a_password(line) for line in text.split("\n"))
-    return _LONG_WORD.sub(_without_token, text)
+    return re.sub(_LONG_WORD, _without_token, text)
 
 
 def _without_named_secrets(text: str, names: list[str]) -> str:
@@ -102,12 +102,12 @@ def _value_after(name: re.Match[str]) -> str:
         closing = re.search(rf"(?<!\\){re.escape(_CLOSING_QUOTES.get(quote, quote))}", rest)
         if closing:
             return rest[: closing.start()]
-    first_word = _A_WORD.match(rest)
+    first_word = re.match(_A_WORD, rest)
     if not first_word:
         return ""
     may_hold_spaces = "phrase" in name["word"].lower() or (_is_password(name) and name["sign"] == ":")
     if may_hold_spaces and first_word[0].isalpha():
-        first_word = _TO_THE_END_OF_THE_CLAUSE.match(rest) or first_word
+        first_word = re.match(_TO_THE_END_OF_THE_CLAUSE, rest) or first_word
     return first_word[0].rstrip(".,;\"'`")
 
 
@@ -188,7 +188,7 @@ def _without_token(found: re.Match[str]) -> str:
 
 
 def _without_random_parts(word: str, before: str) -> str:
-    if _COMMIT_ID.fullmatch(word):
+    if re.fullmatch(_COMMIT_ID, word):
         # Some tokens look just like one. Where nothing speaks of git, only as much stays as names a commit.
         return word if re.search(_SPEAKS_OF_GIT, before) else word[:_SHORT_COMMIT_ID] + MASK
     parts = word.split("/")
@@ -198,7 +198,7 @@ def _without_random_parts(word: str, before: str) -> str:
         return MASK if _is_token(word) else word
     shown: list[str] = []
     for part in parts:
-        is_commit = _COMMIT_ID.fullmatch(part) and shown[-1:] in (["commit"], ["commits"], ["blob"], ["tree"])
+        is_commit = re.fullmatch(_COMMIT_ID, part) and shown[-1:] in (["commit"], ["commits"], ["blob"], ["tree"])
         follows_a_token = shown[-1:] == [MASK] and not tokens.is_readable(part)  # a token may hold a slash
         is_token = tokens.is_issued(part) or (len(part) >= _SHORTEST_TOKEN_IN_A_PATH and _is_token(part))
         shown.append(MASK if follows_a_token or (is_token and not is_commit) else part)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import sys
 import time
 from typing import Any
 
@@ -43,33 +42,27 @@ def all_sessions(workspace: Workspace) -> list[Session]:
 
 
 def is_another_running(context: Context, session: str | None) -> bool:
-    is_another = session is not None and session != context.actor.session
-    return is_another and Session.named(context.workspace, session or "").is_running()
+    """Whether that session is running, and is not the caller's."""
+    if session is None or session == context.actor.session:
+        return False
+    return Session.named(context.workspace, session).is_running()
 
 
 def session_behind(workspace: Workspace, parent: str) -> str:
     """The session that a subagent works for. Its event may name only its parent, which may be a subagent too."""
     if not Session.named(workspace, parent).exists():
         for session in all_sessions(workspace):
-            if session.has(f"parent of {parent}"):
+            if session.has_adopted(parent):
                 return str(session.read()["session"] or parent)
     return parent
 
 
-def is_alive(process: int) -> bool:
-    if process <= 0 or sys.platform == "win32":
-        return True  # there, signal 0 would be a Ctrl-C
-    try:
-        os.kill(process, 0)
-    except (ProcessLookupError, OverflowError):
-        return False
-    except PermissionError:
-        pass
-    return True
-
-
 class Session:
-    """Tool calls run side by side, so what they share is kept as marks: files that only one can make or take."""
+    """The folder in which the hooks keep one session.
+
+    Tool calls run side by side, so they tell each other things through latches. A latch is an empty file, which
+    only one of them can make and only one can remove.
+    """
 
     def __init__(self, workspace: Workspace, folder: str) -> None:
         self.workspace = workspace
@@ -83,29 +76,38 @@ class Session:
         return cls(workspace, os.path.join(sessions_folder(workspace), file_name_for(session)))
 
     def read(self) -> dict[str, Any]:
+        """Its state. A value that is missing, or of the wrong type, is blank."""
         stored = self.load(self.file)
-        return {key: stored[key] if type(stored.get(key)) is type(blank) else blank for key, blank in _BLANK.items()}
+        state = dict(_BLANK)
+        for key, blank in _BLANK.items():
+            if type(stored.get(key)) is type(blank):
+                state[key] = stored[key]
+        return state
 
     def exists(self) -> bool:
         """Whether a hook has ever seen it."""
         return self.gate.stat(self.file) is not None
 
     def is_running(self) -> bool:
-        """It has not ended, and its process is there. Where that is unknown, it was heard from within a day."""
+        """Whether it has not ended, and its process is there. With no known process, a day of silence ends it."""
         try:
             state = self.read()
-            if state["running"] and not state["host"]:
-                status = self.gate.stat(self.file)
-                return status is not None and time.time() - status.st_mtime <= RECOVERY_SECONDS
+            status = self.gate.stat(self.file)
         except (OSError, Refused):
             return True  # its state is not ours to read, so its task is not ours to take
-        return bool(state["running"]) and is_alive(state["host"])
+        if not state["running"] or status is None:
+            return False
+        if state["host"] <= 0:
+            return time.time() - status.st_mtime <= RECOVERY_SECONDS
+        from workspace_todo.sessions.host import is_alive
+
+        return is_alive(state["host"])
 
     def update(self, **changes: object) -> None:
         self.store(self.file, self.read() | changes)
 
     def load(self, path: str) -> dict[str, Any]:
-        """Empty if the file is missing or damaged: nothing here is worth stopping for."""
+        """The content of one of its JSON files. A missing or damaged one counts as empty."""
         try:
             stored = json.loads((self.gate.read(path) or b"{}").decode("utf-8", "replace"))
             if stored.get("version", FORMAT) > FORMAT:
@@ -129,42 +131,50 @@ class Session:
         self._is_prepared = False
 
     def touch(self) -> float | None:
-        """The state file's time says when the session was last alive. Returns the time that it had until now."""
+        """Note that the session is alive now, and return when it last was. The state file's time holds that."""
         status = self.gate.stat(self.file)
         self.gate.touch(self.file)
         return status.st_mtime if status else None
 
-    def mark(self, name: str) -> bool:
-        """False if the mark was there already."""
-        if self.gate.stat(path := self._mark_file(name)):
+    def latch(self, name: str) -> bool:
+        """Set a latch, and return whether this call was the one that set it."""
+        path = self._latch_file(name)
+        if self.gate.stat(path):
             return False
         self.prepare()
         return self.gate.mark(path)
 
-    def has(self, name: str) -> bool:
+    def is_latched(self, name: str) -> bool:
         try:
-            return self.gate.stat(self._mark_file(name)) is not None
+            return self.gate.stat(self._latch_file(name)) is not None
         except (OSError, Refused):
             return False
 
-    def take(self, name: str) -> bool:
-        """Remove a mark; False if there was none, or it cannot be removed."""
+    def unlatch(self, name: str) -> bool:
+        """Remove a latch, and return whether this call was the one that removed it."""
         try:
-            return self.gate.remove(self._mark_file(name))
+            return self.gate.remove(self._latch_file(name))
         except (OSError, Refused):
             return False
+
+    def adopt(self, subagent: str) -> None:
+        """Note that this subagent works for the session, so that its own subagents are known to do so too."""
+        self.latch(f"parent of {subagent}")
+
+    def has_adopted(self, subagent: str) -> bool:
+        return self.is_latched(f"parent of {subagent}")
 
     def subagents(self) -> list[str]:
-        """A mark for each that is running, oldest first. They are kept only where a harness does not name them."""
+        """A made-up name for each running subagent, oldest first. Kept only where a harness does not name them."""
         return self.gate.names(os.path.join(self.folder, "subagents"))
 
     def add_subagent(self) -> None:
         self.prepare()
         self.gate.mark(os.path.join(self.folder, "subagents", f"{time.time_ns()}-{os.getpid()}"))
 
-    def drop_subagents(self, marks: list[str]) -> None:
-        for mark in marks:
-            self.gate.remove(os.path.join(self.folder, "subagents", mark))
+    def drop_subagents(self, names: list[str]) -> None:
+        for name in names:
+            self.gate.remove(os.path.join(self.folder, "subagents", name))
 
-    def _mark_file(self, name: str) -> str:
+    def _latch_file(self, name: str) -> str:
         return os.path.join(self.folder, file_name_for(name))

@@ -75,10 +75,6 @@ def count_steps(prompt: str) -> int:
     return max(listed, _numbered_in_line(" ".join([*items, text])), _named_in_turn(text))
 
 
-def holds_an_order(sentence: str) -> bool:
-    return _orders_in(sentence.lower().replace("’", "'")) > 0
-
-
 def _lines_of_own_words(prompt: str) -> list[str]:
     """Without code and quotations, which are pasted and not asked for. Of a long text, the two ends."""
     text = "\n".join(prompt.split("```")[::2])

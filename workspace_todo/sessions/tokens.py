@@ -35,13 +35,12 @@ _USUALLY_NEXT = {
 _USUAL_PAIR, _NEW_CAPITAL, _ODD_PAIR = -1, 1, 3
 _RANDOM_FROM = 10
 """The least score of a random word. A name scores below 0, and a token about 1.5 for each character."""
-_LONGER_THAN_A_WORD = re.compile(r"[a-z0-9]{15,}|[A-Z0-9]{15,}")
-_SHORTER_THAN_A_WORD = re.compile(r"(?<=[A-Z])[a-z]{1,2}(?![a-z])")
-_UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
+_LONGER_THAN_A_WORD = r"[a-z0-9]{15,}|[A-Z0-9]{15,}"
+_SHORTER_THAN_A_WORD = r"(?<=[A-Z])[a-z]{1,2}(?![a-z])"
+_UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 
 # A short token may look like a name by chance, so an issuer's prefix settles it.
-_ISSUED = re.compile(
-    r"""(?x)(?<![A-Za-z0-9])(?:
+_ISSUED = r"""(?x)(?<![A-Za-z0-9])(?:
         (?: gh[pousr]_ | github_pat_ | gl(?:pat|dt|rt|ft|ptt|cbt|imt|oas|soat|ffct|agent)- | GR1348941
           | [sr]k_(?:live|test|prod)_ | sk-(?:ant|proj|or|svcacct|admin)- | whsec_ | xox[a-z][-.] | xapp-\d
           | AIza | ya29\. | eyJ | SG\. | hv[sb]\. | pscale_ | sm_[aps]at_ | sq0[a-z]{3}- | FLW[A-Z]{4}[-_]
@@ -49,13 +48,12 @@ _ISSUED = re.compile(
           | (?:hf_|api_org_|npm_|sk-|s\.)(?=[A-Za-z0-9]{24})
         )[\w.-]{8}
     )"""
-)
 SHORTEST = 14
 
 
 def is_issued(word: str) -> bool:
     """Whether it holds the prefix of a known issuer of tokens, or a UUID, which some issue as keys."""
-    return bool(_ISSUED.search(word) or _UUID.search(word))
+    return bool(re.search(_ISSUED, word) or re.search(_UUID, word))
 
 
 def is_random(word: str) -> bool:
@@ -69,9 +67,9 @@ def is_readable(word: str) -> bool:
 
 
 def _score(word: str) -> int:
-    long_runs = [run for run in _LONGER_THAN_A_WORD.findall(word) if not run.isdigit()]
+    long_runs = [run for run in re.findall(_LONGER_THAN_A_WORD, word) if not run.isdigit()]
     unbroken = sum(len(run) - SHORTEST for run in long_runs)
-    scraps = 2 * len(_SHORTER_THAN_A_WORD.findall(word))
+    scraps = 2 * len(re.findall(_SHORTER_THAN_A_WORD, word))
     return unbroken + scraps + sum(_oddness(first, second) for first, second in pairwise(word))
 
 

@@ -131,6 +131,13 @@ def test_a_prompt_that_cuts_in_brings_the_unfinished_one_and_the_agents_words(ag
     assert_in_order(section(agent.brief, REQUEST), "Port the parser.", "I am half way.", "Use the new lexer")
 
 
+def test_the_agents_last_words_outlive_a_go_ahead_whose_turn_broke_off(agent):
+    talk(agent, "Find the leak.", reply="It is the pool. Shall I mend it?")
+    agent.asks("ok")
+    agent.send("compacting")
+    assert 'Just before it, you said: "It is the pool. Shall I mend it?"' in agent.asks("ok go on")
+
+
 def test_a_short_answer_in_the_history_keeps_what_it_referred_to(agent):
     talk(agent, "Store the stamps somewhere.", reply="A is SQLite, B is flat files. Which?")
     talk(agent, "Let's take option A")

@@ -1,8 +1,15 @@
 import json
+import os
 
 import pytest
 
 from tests.agent import Agent, two_repos
+from workspace_todo.agents.harnesses.copilot import HARNESS
+from workspace_todo.agents.harnesses.event import HookEvent
+from workspace_todo.agents.harnesses.failures import recent_failures
+from workspace_todo.agents.hooks import hook_call
+from workspace_todo.sessions.state import Session
+from workspace_todo.workspace.actor import Actor
 
 
 @pytest.fixture
@@ -69,3 +76,34 @@ def test_a_subagents_subagent_works_for_the_session_too(copilot, space):
     assert "deep.txt" in copilot.brief
     answer = copilot.send("before_tool", tool_name="Bash", tool_input={"command": "wtodo done 1"}, **ids)
     assert answer == {"modifiedArgs": {"command": "wtodo done 1 --session s1"}}
+
+
+@pytest.mark.parametrize("order", [["start", "prompt"], ["prompt", "start"]], ids=" then ".join)
+def test_a_resume_after_a_compaction_brings_one_brief_whichever_hook_is_first(copilot, space, order):
+    copilot.send("start")
+    copilot.send("compacting")
+    Session.named(space.context().workspace, "s1").update(running=False, host=os.getpid())  # another process had it
+    heard = "".join(copilot.hears(kind, prompt="Go on.", source="resume") for kind in order)
+    assert heard.count("# wtodo brief") == 1
+    assert copilot.edits("api/x") == ""
+
+
+def test_a_start_that_comes_second_does_not_take_old_words_for_an_answer_to_the_new_prompt(copilot, tmp_path):
+    said = [("user", "Find the leak."), ("assistant", "It is the pool.")]
+    transcript = tmp_path / "events.jsonl"
+    entries = [{"type": f"{role}.message", "data": {"content": text}} for role, text in said]
+    transcript.write_text("\n".join(map(json.dumps, entries)))
+    copilot.asks("Find the leak.")
+    copilot.send("reply", transcript_path=str(transcript))
+    copilot.asks("Now mend the pipe.")
+    brief = copilot.hears("start", source="resume", transcript_path=str(transcript))
+    assert 'Just before it, you said: "It is the pool."' in brief
+    assert "Since then" not in brief
+
+
+def test_a_prompt_waits_for_the_start_that_runs_beside_it(copilot, space, monkeypatch):
+    monkeypatch.setattr(hook_call, "_LONGEST_WAIT_SECONDS", 0.01)
+    start = hook_call.HookCall(space.context().acting_as(Actor("robin", "s1")), HARNESS, HookEvent("start", "s1", ""))
+    with start.one_at_a_time():
+        assert "3 steps" in copilot.asks("Fix the bug, add tests, and update the docs"), "but not for ever"
+    assert [failure.content["code"] for failure in recent_failures()] == ["locked"]

@@ -12,8 +12,8 @@ from tests.agent import HARNESSES, KINDS, Agent, two_repos
 from tests.support import Space
 from workspace_todo.agents.harnesses.failures import recent_failures
 from workspace_todo.agents.hooks import run
+from workspace_todo.agents.hooks.handlers import prompt
 from workspace_todo.output.doctor.integrations import examine_integrations
-from workspace_todo.sessions import steps
 from workspace_todo.system.storage.locks import lock_folder
 
 ORDERS = "Fix the bug, add tests, and update the docs"
@@ -93,9 +93,9 @@ def test_the_brief_arrives_where_no_state_can_be_written(space):
 
 
 def test_a_bug_is_logged_without_the_prompt(space, monkeypatch):
-    monkeypatch.setattr(steps, "count_steps", int)
+    monkeypatch.setattr(prompt, "count_steps", int)
     assert Agent(space).asks("peel, slice and serve the tangerine") == ""
-    assert "ValueError at respond.py" in causes(space)
+    assert "ValueError at prompt.py" in causes(space)
     assert "tangerine" not in causes(space)
 
 
@@ -147,5 +147,5 @@ finally:
         [sys.executable, "-c", program, "hook", "claude"], input=event, capture_output=True, text=True
     )
     assert ("wtodo:" in done.stdout) == (kind != "before_tool")
-    heavy = ("click", "rich", "git", "tomlkit", "subprocess", "workspace_todo.cli", "workspace_todo.sources")
+    heavy = ("click", "rich", "git", "tomlkit", "psutil", "subprocess", "workspace_todo.cli", "workspace_todo.sources")
     assert [name for name in done.stderr.split() if name in heavy] == []

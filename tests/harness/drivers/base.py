@@ -26,6 +26,8 @@ class Driver:
     name: str
     compactions: tuple[str, ...]
     nearly_full = WINDOW - 1000
+    well_filled = WINDOW // 3
+    """A size that a summary is sure to be smaller than, and that brings on no compaction yet."""
     subagent_ends = ()
     briefs_late_after = ()
     """The kinds of compaction after which one request may go out before any hook can add text."""
@@ -46,28 +48,33 @@ class Driver:
         self.is_under_way = True
         wait_until(lambda: len(self.model.subagent_requests) >= len(subagent) + bool(subagent), lambda: "no subagent")
 
-    def force(self, kind):
-        """Compact while the agent is at `REQUEST`, or has just answered it.
+    def force(self, kind, first_step):
+        """Take `first_step`. Then compact while the agent is at `REQUEST`, or has just answered it.
 
-        It has said `FINDING`, and a command has failed.
-        Then the model uses a few tools, so that there are several requests to look at.
+        It has said `FINDING`, and a command has failed. Then it uses a few tools, so that there are several requests.
         """
-        steps = [self.failing(), self.failing(), self.failing()]
         if kind == "manual":
-            self.say(REQUEST, self.failing(), says(PADDING * 20 + FINDING, tokens=WINDOW // 3))
+            self.say(REQUEST, first_step, self.failing(), says(PADDING * 20 + FINDING, tokens=self.well_filled))
             self.model.will()
             self.compact()
             summaries = self.model.requests
-            self.say("ok go on", *steps)
+            self.say("ok go on", *self.retries(2))
             self.model.requests[:0] = summaries
             return
-        self.say("ok", says(PADDING * 20, tokens=WINDOW // 3))
+        self.say("ok", first_step, says(PADDING * 20, tokens=self.well_filled))
         finds = self.failing()._replace(text=PADDING + FINDING)
         cause = [finds, OVERFLOW] if kind == "overflow" else [finds._replace(tokens=self.nearly_full)]
-        self.say(REQUEST, *cause, *steps)
+        self.say(REQUEST, *cause, *self.retries(3))
 
-    def failing(self):
-        return self.shell("python3 -m no_such")
+    def failing(self, argument=""):
+        return self.shell(f"python3 -m no_such {argument}".strip())
+
+    def retries(self, count):
+        """Failing commands, which differ, or OpenClaw stops them as a loop.
+
+        They come with few words. A brief may follow one of them, and it holds only the end of what was said.
+        """
+        return [self.failing(number)._replace(text="Once more.") for number in range(count)]
 
     def quit(self):
         self.is_under_way = False

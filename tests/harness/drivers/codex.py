@@ -9,6 +9,9 @@ _TRUSTED = {"bypass_hook_trust": True}
 class Codex(Driver):
     name = "codex"
     compactions = ("threshold", "manual", "overflow")
+    # It compacts after an overflow only while the sum of all reported sizes is well below its model's window.
+    nearly_full = WINDOW // 2 + 1000
+    well_filled = 1000
 
     def configure(self):
         self.env["MOCK_KEY"] = "made-up"
@@ -44,16 +47,15 @@ class Codex(Driver):
             "codex", "exec", *self.options, *again, "--skip-git-repo-check", "--dangerously-bypass-hook-trust", message
         )
 
-    def force(self, kind):
+    def force(self, kind, first_step):
         if kind != "threshold" and not self.process:
             self._move_to_server()
-            self.say("ok")
         if kind == "overflow":
             # That turn fails, and the next begins by compacting.
-            self.say(REQUEST, self.failing()._replace(text=FINDING), OVERFLOW)
-            self.say("ok go on", self.shell("echo one"))
+            self.say(REQUEST, first_step, self.failing()._replace(text=FINDING), OVERFLOW)
+            self.say("ok go on", *self.retries(1))
         else:
-            super().force(kind)
+            super().force(kind, first_step)
 
     def compact(self):
         self._ask("thread/compact/start")

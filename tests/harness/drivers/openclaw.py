@@ -54,15 +54,15 @@ class OpenClaw(Driver):
     def compact(self):
         assert json.loads(self.run("openclaw", "sessions", "compact", self.session, "--json"))["compacted"]
 
-    def force(self, kind):
+    def force(self, kind, first_step):
         if kind != "threshold":
-            return super().force(kind)
+            super().force(kind, first_step)
+            return
         # It looks at the size between turns only.
-        self.say(REQUEST, self.failing(), says(PADDING + FINDING, tokens=self.nearly_full))
+        self.say(REQUEST, first_step, self.failing(), says(PADDING + FINDING, tokens=self.nearly_full))
         earlier = self.model.requests
-        self.say("ok go on", self.failing(), self.failing())
+        self.say("ok go on", *self.retries(1))
         self.model.requests[:0] = earlier
-        return None
 
     def fork(self):
         """It forks before a prompt, so one is said that the fork is to lack."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from workspace_todo.agents.brief.budget import Parts, Quote
-from workspace_todo.sessions.checkpoints import Checkpoint, RepoMark
+from workspace_todo.sessions.checkpoints import Checkpoint, SavedGitState
 from workspace_todo.system.git.run import GitFailed, run_git
 from workspace_todo.system.git.status import GitState
 from workspace_todo.system.text.quoting import name_for_model, ref_for_model
@@ -25,7 +25,7 @@ def closed_tasks(task_set: TaskSet, checkpoint: Checkpoint) -> Iterator[Parts]:
             yield (f"{ref_for_model(task.ref)} was closed ({task.state})", *who)
 
 
-def git_changes(task_set: TaskSet, name: str, mark: RepoMark, now: GitState) -> Iterator[Parts]:
+def git_changes(task_set: TaskSet, name: str, mark: SavedGitState, now: GitState) -> Iterator[Parts]:
     if now.branch != mark.branch:
         yield (
             f"{name_for_model(name)} switched branch, from ",

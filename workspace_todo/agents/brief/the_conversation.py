@@ -62,6 +62,7 @@ class Telling:
         self._conversation = conversation
         self._wording = wording
         *earlier, self._current = _numbered(conversation.prompts)
+        self._said_before = _last_words_before(conversation.prompts)
         self._lead_in = _lead_in(earlier, self._current.prompt)
         self._earlier = _without_repeats([one for one in earlier if one is not self._lead_in])
 
@@ -96,7 +97,7 @@ class Telling:
         number, prompt, _ = self._current
         agent = self._wording.agent
         words = cut_in_the_middle(prompt.with_pastes or prompt.words, length)
-        said_before = end_of(prompt.said_before, agent_length if is_short(prompt) else agent_length // 2)
+        said_before = end_of(self._said_before, agent_length if is_short(prompt) else agent_length // 2)
         said_since = end_of(self._conversation.reply, agent_length)
         lines = []
         if self._lead_in:
@@ -173,6 +174,14 @@ def _numbered(prompts: list[Prompt]) -> list[Numbered]:
         number += prompt.dropped_before + 1
         numbered.append(Numbered(number, prompt))
     return numbered
+
+
+def _last_words_before(prompts: list[Prompt]) -> str:
+    """What the agent last said before the latest prompt. A turn that broke off in silence is looked past."""
+    for prompt in reversed(prompts):
+        if prompt.said_before or not prompt.cut_in:
+            return prompt.said_before
+    return ""
 
 
 def _lead_in(earlier: list[Numbered], current: Prompt) -> Numbered | None:

@@ -1,10 +1,13 @@
 """Claude Code."""
 
 import os
+import shlex
 
 from workspace_todo.agents.harnesses import claude_transcript
+from workspace_todo.agents.harnesses.copilot import HARNESS as COPILOT
 from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind, text_at
-from workspace_todo.agents.harnesses.harness import Harness, folder_in, raw_text, shell_quoted, utf16_length
+from workspace_todo.agents.harnesses.failures import record_failure
+from workspace_todo.agents.harnesses.harness import Harness, folder_in, raw_text, utf16_length
 from workspace_todo.agents.harnesses.settings_hooks import Hook, SettingsHarness, as_one_command
 from workspace_todo.agents.harnesses.transcripts import last_exchange_in
 
@@ -45,18 +48,19 @@ class ClaudeCode(SettingsHarness):
         """Copilot CLI runs the hooks in these settings too."""
         if "timestamp" not in payload or not os.environ.get("COPILOT_CLI"):
             return self
-        from workspace_todo.agents.harnesses.copilot import HARNESS as COPILOT
-
         return None if COPILOT.has_own_hooks(text_at(payload, "cwd")) else COPILOT
 
     def read(self, payload: Payload) -> HookEvent | None:
-        if event := super().read(payload):
-            event.failed |= payload["hook_event_name"] == "PostToolUseFailure"
-            event.error = text_at(payload, "error")
-            if payload.get("source") == "fork":
-                event.forked_from = claude_transcript.parent_of_fork(payload)
-            if event.kind is EventKind.PROMPT and payload.get("source") not in (None, "user", "sdk"):
-                return None  # a notification or a timer, which is neither an order nor an exchange
+        event = super().read(payload)
+        if event is None:
+            return None
+        if event.kind is EventKind.PROMPT and payload.get("source") not in (None, "user", "sdk"):
+            return None  # a notification or a timer, which is neither an order nor an exchange
+        if payload["hook_event_name"] == "PostToolUseFailure":
+            event.failed = True
+        event.error = text_at(payload, "error")
+        if payload.get("source") == "fork":
+            event.forked_from = claude_transcript.parent_of_fork(payload)
         return event
 
     def answer(self, payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
@@ -75,22 +79,23 @@ class ClaudeCode(SettingsHarness):
         return folder_in("CLAUDE_CONFIG_DIR") or super().home_folder()
 
     def from_a_member_repo(self, folder: str) -> list[str]:
-        settings = shell_quoted(os.path.join(folder, self.settings_file))
+        settings = shlex.quote(os.path.join(folder, self.settings_file))
         return [*super().from_a_member_repo(folder), f"claude --settings {settings}   # or this, for one run"]
 
     def _export_session(self, event: HookEvent) -> None:
-        """Claude Code sources this file before each Bash command."""
-        if path := os.environ.get("CLAUDE_ENV_FILE"):
-            try:
-                export = f"export WTODO_SESSION={shell_quoted(event.session)}"
-                exports = [line for line in raw_text(path).splitlines() if line.startswith("export WTODO_SESSION=")]
-                if exports[-1:] != [export]:
-                    with open(path, "a", encoding="utf-8", errors="replace") as file:
-                        file.write(f"\n{export}\n")
-            except OSError as error:
-                from workspace_todo.agents.harnesses.failures import record_failure
-
-                record_failure(self.name, event.cwd, error)
+        """Put the session's id into the file that Claude Code runs before each Bash command."""
+        path = os.environ.get("CLAUDE_ENV_FILE")
+        if not path:
+            return
+        export = f"export WTODO_SESSION={shlex.quote(event.session)}"
+        earlier = [line for line in raw_text(path).splitlines() if line.startswith("export WTODO_SESSION=")]
+        if earlier and earlier[-1] == export:
+            return
+        try:
+            with open(path, "a", encoding="utf-8", errors="replace") as file:
+                file.write(f"\n{export}\n")
+        except OSError as error:
+            record_failure(self.name, event.cwd, error)
 
 
 HARNESS = ClaudeCode()

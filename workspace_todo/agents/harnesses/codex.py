@@ -1,10 +1,11 @@
 """Codex."""
 
 import os
+import shlex
 
 from workspace_todo.agents.harnesses import codex_transcript
 from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Payload, ToolKind, text_at
-from workspace_todo.agents.harnesses.harness import Advice, folder_in, shell_quoted
+from workspace_todo.agents.harnesses.harness import Advice, folder_in
 from workspace_todo.agents.harnesses.settings_hooks import Hook, SettingsHarness
 from workspace_todo.agents.harnesses.transcripts import last_exchange_in
 
@@ -65,7 +66,7 @@ class Codex(SettingsHarness):
         return self.home_folder()
 
     def from_a_member_repo(self, folder: str) -> list[str]:
-        root = shell_quoted(os.path.dirname(folder))
+        root = shlex.quote(os.path.dirname(folder))
         return [*super().from_a_member_repo(folder), f"codex --add-dir {root}   # or its sandbox stops each change"]
 
     def consent(self, root: str | None, folder: str) -> list[Advice]:

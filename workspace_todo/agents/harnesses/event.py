@@ -73,11 +73,11 @@ class HookEvent:
         self.transcript = ""
         self.summary = ""
         self.holds_brief = False
-        """The request has a brief already, after its summary. Or a shim will ask for one once this prompt is kept."""
+        """The model needs no brief from this event: the request has one already, or a shim is about to ask for it."""
         self.carries_text = True
-        """False for a start whose answer the harness throws away."""
+        """Whether the model gets the answer. A harness throws away the answer to some starts."""
         self.certain = True
-        """False where `compacting` only means that the harness is checking whether to."""
+        """Whether a compaction is sure to follow. A harness may send `compacting` when it only checks the size."""
         self.tool = ""
         self.tool_kind: ToolKind | None = None
         self.arguments: Payload = {}
@@ -90,19 +90,15 @@ class HookEvent:
 
 
 class Reply:
-    def __init__(self, *context: str, deny: str = "") -> None:
+    def __init__(self, *context: str, deny: str = "", checklist: Payload | None = None, enabled: bool = True) -> None:
         self.context = "\n\n".join(filter(None, context))
         """Text for the model."""
         self.deny = deny
         """Why the tool call is refused."""
-        self.checklist: Payload | None = None
-        self.enabled = True
-
-
-def clipped(text: str, limit: int) -> str:
-    """One printable line of at most `limit` characters."""
-    shown = text if len(text) <= limit else f"{text[: limit - 1]}…"
-    return "".join(char if char.isprintable() else " " for char in shown)
+        self.checklist = checklist
+        """The session's checklist, for a harness that shows it."""
+        self.enabled = enabled
+        """False where wtodo is turned off, or keeps out of this event."""
 
 
 def text_at(payload: Payload, key: str) -> str:
@@ -116,7 +112,7 @@ def table_at(payload: Payload, key: str) -> Payload:
 
 
 def event_kind(payload: Payload, key: str, kinds: dict[str, EventKind]) -> EventKind | None:
-    """None for an event that wtodo has no use for."""
+    """The kind of the event that is named under `key`. None for one that wtodo has no use for."""
     if not (name := text_at(payload, key)):
         raise Refused(f"the event has no `{key}`", "Check that the hook names the harness that calls it.")
     return kinds.get(name)

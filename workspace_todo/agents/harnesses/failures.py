@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from traceback import extract_tb
+from typing import NamedTuple
 
 from workspace_todo.errors import WtodoError, explain
 from workspace_todo.sessions.masking import masked
@@ -16,15 +16,23 @@ KEPT_SECONDS = 7 * 86400
 _KEYS = ("harness", "folder", "code", "message")
 
 
+class HookFailure(NamedTuple):
+    file: str
+    age: float
+    """In seconds."""
+    content: dict[str, str]
+
+
 def record_failure(harness: str, folder: str | None, error: Exception) -> None:
-    """One file for each harness, folder and kind of failure, so that repeating one fills no disk.
+    """Keep the cause. There is one file for each harness, folder and kind of failure, so repeats fill no disk.
 
     A failure that cannot be placed gets an empty folder, and is shown in every workspace.
     """
     code, message = _describe(error)
     try:
         folder = folder or root_above(current_folder()) or ""
-        path = os.path.join(_folder(), f"{file_name_for(f'{harness} {code} {folder}')}.json")
+        name = file_name_for(f"{harness} {code} {folder}")
+        path = os.path.join(_folder(), f"{name}.json")
         if not user_gate().stat(path):
             for old in _files():
                 if _age(old) > KEPT_SECONDS:
@@ -36,14 +44,13 @@ def record_failure(harness: str, folder: str | None, error: Exception) -> None:
         return  # there is nowhere left to say it
 
 
-def recent_failures() -> list[tuple[str, float, dict[str, str]]]:
-    """The file, the age in seconds and the content of each."""
+def recent_failures() -> list[HookFailure]:
     failures = []
     for path in _files():
         try:
             entry = json.loads(user_gate().read(path) or b"")
             if entry["version"] == FORMAT and (age := _age(path)) <= KEPT_SECONDS:
-                failures.append((path, age, {key: str(entry[key]) for key in _KEYS}))
+                failures.append(HookFailure(path, age, {key: str(entry[key]) for key in _KEYS}))
         except (OSError, WtodoError, ValueError, KeyError, TypeError, RecursionError):
             continue
     return failures
@@ -55,11 +62,16 @@ def _describe(error: Exception) -> tuple[str, str]:
     if isinstance(error, OSError):
         return "io", f"{explain(error)}. Check that it can be read and written."
     # The error's own text is left out, since it may quote a prompt.
-    frame = extract_tb(error.__traceback__)[-1]
-    return (
-        "bug",
-        f"{type(error).__name__} at {os.path.basename(frame.filename)}:{frame.lineno}. Please report this bug.",
-    )
+    return "bug", f"{type(error).__name__} at {_place_of_raise(error)}. Please report this bug."
+
+
+def _place_of_raise(error: Exception) -> str:
+    """The file and the line. Every hook loads this module, and `traceback` is slow to import."""
+    place, step = "", error.__traceback__
+    while step is not None:
+        place = f"{os.path.basename(step.tb_frame.f_code.co_filename)}:{step.tb_lineno}"
+        step = step.tb_next
+    return place
 
 
 def _folder() -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from shlex import quote
 from typing import NamedTuple
 
 from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind
@@ -145,10 +144,6 @@ def folder_in(variable: str) -> str:
     """The folder that an environment variable names; empty if it is not set."""
     value = os.environ.get(variable)
     return os.path.abspath(os.path.expanduser(value)) if value else ""
-
-
-def shell_quoted(word: str) -> str:
-    return quote(word)
 
 
 def raw_text(path: str) -> str:

@@ -2,9 +2,10 @@
 
 import os
 import re
+import shlex
 
 from workspace_todo.agents.harnesses.event import Payload, ToolKind
-from workspace_todo.agents.harnesses.harness import Advice, folder_in, raw_text, shell_quoted
+from workspace_todo.agents.harnesses.harness import Advice, folder_in, raw_text
 from workspace_todo.agents.harnesses.shim import PROTOCOL, ShimHarness
 from workspace_todo.errors import WtodoError
 
@@ -52,7 +53,7 @@ class OpenClaw(ShimHarness):
         return os.path.join(self.home_folder(), "workspace")
 
     def consent(self, root: str | None, folder: str) -> list[Advice]:
-        commands = (f"openclaw plugins install --link {shell_quoted(self.shim_folder(folder))}", _ALLOW)
+        commands = (f"openclaw plugins install --link {shlex.quote(self.shim_folder(folder))}", _ALLOW)
         advice = [Advice("OpenClaw needs your consent to load the plugin and to let it add to prompts:", commands)]
         if root is None:
             choice = "openclaw config set plugins.entries.wtodo.config.workspace ROOT"

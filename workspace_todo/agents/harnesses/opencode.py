@@ -1,9 +1,10 @@
 """OpenCode. Its shim is `shims/opencode.js`."""
 
 import os
+import shlex
 
 from workspace_todo.agents.harnesses.event import HookEvent, Payload
-from workspace_todo.agents.harnesses.harness import Advice, folder_in, shell_quoted
+from workspace_todo.agents.harnesses.harness import Advice, folder_in
 from workspace_todo.agents.harnesses.shim import ShimHarness
 
 
@@ -33,7 +34,7 @@ class OpenCode(ShimHarness):
         return [Advice(f"Start {self.name} in {root}.")] if root else []
 
     def from_a_member_repo(self, folder: str) -> list[str]:
-        one_run = f"OPENCODE_CONFIG_DIR={shell_quoted(folder)} opencode   # or this, for one run"
+        one_run = f"OPENCODE_CONFIG_DIR={shlex.quote(folder)} opencode   # or this, for one run"
         return [*super().from_a_member_repo(folder), one_run]
 
 

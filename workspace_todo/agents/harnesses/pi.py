@@ -1,8 +1,9 @@
 """pi. Its shim is `shims/pi.js`."""
 
 import os
+import shlex
 
-from workspace_todo.agents.harnesses.harness import folder_in, shell_quoted
+from workspace_todo.agents.harnesses.harness import folder_in
 from workspace_todo.agents.harnesses.shim import ShimHarness
 
 
@@ -21,7 +22,7 @@ class Pi(ShimHarness):
         return self.home_folder()
 
     def from_a_member_repo(self, folder: str) -> list[str]:
-        extension = shell_quoted(self.shim_file(folder))
+        extension = shlex.quote(self.shim_file(folder))
         return [*super().from_a_member_repo(folder), f"pi --extension {extension}   # or this, for one run"]
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from importlib import import_module
 
 from workspace_todo.agents.harnesses.harness import Harness
 from workspace_todo.errors import UsageError
@@ -10,10 +11,10 @@ NAMES = ("openclaw", "pi", "claude", "codex", "gemini", "cursor", "opencode", "c
 
 
 def harness_named(name: str) -> Harness:
-    """Loads that one file, since a hook has no time for the others."""
+    """The harness of that name. Only its file is loaded, since a hook has no time for the others."""
     if name not in NAMES:
         raise UsageError(f"there is no harness {name!r}", f"Use one of {', '.join(NAMES)}.")
-    harness: Harness = __import__(f"{__package__}.{name}", fromlist=["HARNESS"]).HARNESS
+    harness: Harness = import_module(f"{__package__}.{name}").HARNESS
     return harness
 
 

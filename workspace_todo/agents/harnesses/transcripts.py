@@ -6,7 +6,6 @@ These formats are internal, so a missing file or a line of another shape is pass
 import json
 import os
 from collections.abc import Callable, Iterator
-from datetime import datetime
 from typing import NamedTuple
 
 from workspace_todo.agents.harnesses.event import Payload, text_at
@@ -66,6 +65,8 @@ def texts_in(content: object) -> list[str]:
 
 def time_of(entry: Payload) -> float:
     """In seconds since the epoch, or 0 if it does not say."""
+    from datetime import datetime  # only a fork needs it, and every hook loads this module
+
     try:
         return datetime.fromisoformat(text_at(entry, "timestamp")).timestamp()
     except (ValueError, OverflowError, OSError):

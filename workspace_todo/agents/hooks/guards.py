@@ -2,13 +2,13 @@
 
 import os
 
-from workspace_todo.agents.harnesses.event import HookEvent, ToolKind, clipped
+from workspace_todo.agents.harnesses.event import HookEvent, ToolKind
 from workspace_todo.agents.hooks.touched import ToolCall
 from workspace_todo.sessions.focus.cached import cached_candidates
 from workspace_todo.sessions.focus.lead import Basis, Candidate, Lead, choose_lead, is_available
 from workspace_todo.sessions.state import Session
 from workspace_todo.system.storage.files import is_within
-from workspace_todo.system.text.quoting import name_for_model, quoted, ref_for_model
+from workspace_todo.system.text.quoting import name_for_model, quoted, ref_for_model, shortened
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
 
@@ -21,24 +21,29 @@ _HOW_IT_CAME_TO_BE_OFFERED = {
 
 
 def wrong_repo_warning(context: Context, session: Session, event: HookEvent, call: ToolCall, lead: Lead | None) -> str:
-    """One line, once for each repo and each piece of work. A task that is started again is a new piece."""
+    """One line for a call that strays from the lead's repos. It is given once for each repo and piece of work."""
     if lead is None or not lead.repos:
         return ""
     workspace = context.workspace
     task = next((task for task in lead.active_tasks if task.repo != INBOX), None)
     # Without a task, looking elsewhere is just looking.
     paths = call.edited + call.read if task else call.edited
-    right = {workspace.repo(name).home for name in lead.repos}
-    work = f"{task.ref} {task.since if task.basis == Basis.TASK else ''}" if task else lead.repo
-    for repo in filter(None, map(workspace.member_at, paths)):
-        if repo.home not in right and session.mark(f"told {repo.name} {work} {event.subagent}"):
+    right_homes = {workspace.repo(name).home for name in lead.repos}
+    for path in paths:
+        repo = workspace.member_at(path)
+        if repo is None or repo.home in right_homes:
+            continue
+        is_first_time = session.latch(f"told {repo.name} {_piece_of_work(lead, task)} {event.subagent}")
+        if is_first_time:
             return _warning(repo, task, workspace.repo(lead.repos[0]))
     return ""
 
 
 def reason_to_hold_back(context: Context, event: HookEvent) -> str:
     """Why strict mode refuses this call; empty if it does not."""
-    paths = ToolCall(event, context.cwd).edited if event.tool_kind is not ToolKind.SHELL else []
+    if event.tool_kind is ToolKind.SHELL:
+        return ""
+    paths = ToolCall(event, context.cwd).edited
     repos = [repo for path in paths if (repo := _repo_worked_on(context.workspace, path))]
     if not repos or _has_a_task(context, repos) or _has_a_checklist(context):
         return ""
@@ -49,12 +54,20 @@ def reason_to_hold_back(context: Context, event: HookEvent) -> str:
     )
 
 
+def _piece_of_work(lead: Lead, task: Candidate | None) -> str:
+    """A name for the work. A task that the session starts again gets a new one."""
+    if task is None:
+        return lead.repo
+    started = task.since if task.basis == Basis.TASK else ""
+    return f"{task.ref} {started}"
+
+
 def _warning(strayed_into: Repo, task: Candidate | None, right: Repo) -> str:
     here, there = name_for_model(strayed_into.name), f"{name_for_model(right.name)} ({quoted(right.path)})"
     if task is None:
         fact = f"wtodo: that is in {here}, but this session has been working in {there}."
         return f"{fact} Go on if you mean to be in {here}."
-    named = f"{ref_for_model(task.ref)} {quoted(clipped(task.title, _TITLE_CHARACTERS))}"
+    named = f"{ref_for_model(task.ref)} {quoted(shortened(task.title, _TITLE_CHARACTERS))}"
     if how := _HOW_IT_CAME_TO_BE_OFFERED.get(Basis(task.basis)):
         return (
             f"wtodo: that is in {here}. The task {named}, {how}, is in {there}. That matters only if it is your work."
@@ -64,18 +77,21 @@ def _warning(strayed_into: Repo, task: Candidate | None, right: Repo) -> str:
 
 
 def _repo_worked_on(workspace: Workspace, path: str) -> Repo | None:
-    """None for a file outside the workspace, and for those in which plans and notes are made."""
+    """The repo that an edit of this file is work on. None for plans, notes and files outside the workspace."""
     member = workspace.member_at(path)
-    repo = member or (workspace.inbox if is_within(path, workspace.root) else None)
-    if repo is None or path == repo.main_path() or os.path.basename(path).lower() == "todo.md":
+    if member is None and not is_within(path, workspace.root):
         return None
-    notes = os.path.dirname(workspace.working_file)
-    is_note = path == workspace.working_file or (not member and notes != workspace.root and is_within(path, notes))
-    return None if is_note else repo
+    repo = member or workspace.inbox
+    is_task_file = path == repo.main_path() or os.path.basename(path).lower() == "todo.md"
+    notes_folder = os.path.dirname(workspace.working_file)
+    is_among_notes = member is None and notes_folder != workspace.root and is_within(path, notes_folder)
+    if is_task_file or is_among_notes or path == workspace.working_file:
+        return None
+    return repo
 
 
 def _has_a_task(context: Context, repos: list[Repo]) -> bool:
-    """One that leads, or one on offer in the repo that is being edited."""
+    """Whether a task leads the session, or one is on offer in a repo that is being edited."""
     candidates = cached_candidates(context)
     lead = choose_lead(context, candidates)
     if lead and (lead.active_tasks or any(task.repo == INBOX for task in lead.left_open)):

@@ -2,15 +2,16 @@
 
 import os
 import time
+from typing import NamedTuple
 
-from workspace_todo.agents.harnesses.event import HookEvent, clipped
+from workspace_todo.agents.harnesses.event import HookEvent
 from workspace_todo.agents.hooks.touched import ToolCall
 from workspace_todo.sessions.activity import SessionRecord, ShellCommand, Touch
 from workspace_todo.sessions.masking import masked
 from workspace_todo.sessions.state import Session
 from workspace_todo.system.git.checkouts import linked_worktree
 from workspace_todo.system.storage.files import is_within, relative_path
-from workspace_todo.system.text.quoting import end_of
+from workspace_todo.system.text.quoting import end_of, shortened
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
@@ -20,53 +21,58 @@ _LONGEST_ERROR = 500
 _MOST_MASKED = 20_000
 
 
+class _FilePlace(NamedTuple):
+    """Where a file is, in the terms of a `Touch`."""
+
+    repo: str
+    path: str
+    worktree: str = ""
+
+
 def record_tool_call(context: Context, session: Session, call: ToolCall, event: HookEvent) -> None:
     record, state = SessionRecord(session), session.read()
     if state["agent"] != context.actor.agent:
         session.update(agent=context.actor.agent)  # its start was not seen
 
     def touch_of(path: str) -> Touch:
-        repo, file, worktree = _place_of(context.workspace, path)
-        return Touch(time.time(), repo, masked(file), worktree, state["prompted"], state["requested"])
+        place = _locate(context.workspace, path)
+        return Touch(time.time(), place.repo, masked(place.path), place.worktree, state["prompted"], state["requested"])
 
-    # Keeping the list of tasks is no work on the repo.
-    listing = [path for path in call.edited if os.path.basename(path).lower() == "todo.md"]
-    record.add("edits", [touch_of(path) for path in call.edited if path not in listing])
-    record.add("reads", [touch for path in call.read + listing if (touch := touch_of(path)).repo])
+    # Keeping the list of tasks is no work on the repo, so it counts as reading.
+    task_files = [path for path in call.edited if os.path.basename(path).lower() == "todo.md"]
+    record.add("edits", [touch_of(path) for path in call.edited if path not in task_files])
+    reads = [touch_of(path) for path in call.read + task_files]
+    record.add("reads", [read for read in reads if read.repo])
     # The command that asks to forget a text holds that text.
     if call.command and "--forget" not in call.command:
         record.add("commands", [_as_kept(context.workspace, call, event)])
 
 
 def _as_kept(workspace: Workspace, call: ToolCall, event: HookEvent) -> ShellCommand:
-    repo = _place_of(workspace, os.path.realpath(call.committed_in or call.folder))[0]
-    text = clipped(" ".join(masked(call.command[:_MOST_MASKED]).split()), _LONGEST_COMMAND)
-    commit = _latest_commit(workspace, call.committed_in) if call.committed_in and repo else ""
-    error = end_of(masked(event.error[-_MOST_MASKED:]).strip(), _LONGEST_ERROR) if event.failed else ""
-    return ShellCommand(time.time(), repo, text, event.failed, _cut_at_a_word(masked(commit)), error)
+    repo = _locate(workspace, os.path.realpath(call.committed_in or call.folder)).repo
+    line = " ".join(masked(call.command[:_MOST_MASKED]).split())
+    commit = error = ""
+    if call.committed_in and repo:
+        commit = shortened(masked(_latest_commit(workspace, call.committed_in)), _LONGEST_COMMIT)
+    if event.failed:
+        error = end_of(masked(event.error[-_MOST_MASKED:]).strip(), _LONGEST_ERROR)
+    return ShellCommand(time.time(), repo, shortened(line, _LONGEST_COMMAND), event.failed, commit, error)
 
 
-def _cut_at_a_word(commit: str) -> str:
-    shown = clipped(commit, _LONGEST_COMMIT)
-    whole_words = shown.rpartition(" ")[0]
-    # A subject with no space, as in Chinese, would leave only the hash.
-    return f"{whole_words}…" if len(commit) > _LONGEST_COMMIT and " " in whole_words else shown
-
-
-def _place_of(workspace: Workspace, path: str) -> tuple[str, str, str]:
-    """The repo, the path within its checkout, and the worktree if it is in one."""
+def _locate(workspace: Workspace, path: str) -> _FilePlace:
     repo = workspace.member_at(path)
     if repo is None:
-        return "", relative_path(path, workspace.root), ""
-    worktree = linked_worktree(path)
-    if not worktree or not is_within(repo.home, worktree[1]):
-        return repo.name, relative_path(path, repo.home), ""
-    top, main = worktree
-    checkout = top + repo.home[len(main) :]
-    return repo.name, relative_path(path, checkout), relative_path(checkout, workspace.root)
+        return _FilePlace("", relative_path(path, workspace.root))
+    if worktree := linked_worktree(path):
+        top, main = worktree
+        if is_within(repo.home, main):
+            checkout = top + repo.home[len(main) :]
+            return _FilePlace(repo.name, relative_path(path, checkout), relative_path(checkout, workspace.root))
+    return _FilePlace(repo.name, relative_path(path, repo.home))
 
 
 def _latest_commit(workspace: Workspace, folder: str) -> str:
+    """Its short hash and its subject. Empty if git cannot tell."""
     from workspace_todo.system.git.run import GitFailed, run_git
 
     try:

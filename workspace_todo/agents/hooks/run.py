@@ -1,7 +1,6 @@
 """`wtodo hook`: an event in, an answer or silence out, and never a failure.
 
-This runs on every prompt and tool call. What it imports at the top, and what those modules import, is kept
-to the lightest of the standard library; the rest is imported where it is needed.
+This runs on every prompt and tool call, so it loads neither click nor the tasks unless the event needs them.
 """
 
 import json
@@ -9,7 +8,8 @@ import os
 import sys
 from select import select
 
-from workspace_todo.agents.harnesses.event import Payload
+from workspace_todo.agents.harnesses.event import HookEvent, Payload
+from workspace_todo.agents.harnesses.failures import record_failure
 from workspace_todo.agents.harnesses.registry import harness_named
 from workspace_todo.agents.hooks.respond import respond
 from workspace_todo.errors import NotFound, Refused, UsageError
@@ -17,6 +17,7 @@ from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import current_folder, find_workspace
 from workspace_todo.workspace.locate import CONFIG_NAME, named_root
+from workspace_todo.workspace.model import Workspace
 from workspace_todo.workspace.worktrees import seen_from
 
 MAX_EVENT_BYTES = 32 * 1024 * 1024
@@ -36,22 +37,27 @@ def run_hook(name: str, root: str | None = None) -> None:
             return
         cwd = current_folder(event.cwd)
         folder = named_root(root) or cwd
-        folders = (cwd, *map(current_folder, event.other_folders))
-        workspace = next(filter(None, (find_workspace(root, one) for one in folders)), None)
+        workspace = _workspace_of(event, root, cwd)
         if workspace is None:
             raise NotFound(f"there is no {CONFIG_NAME} in or above {folder}", "Run `wtodo init` there.")
         workspace = seen_from(workspace, cwd)._replace(lock_timeout=min(workspace.lock_timeout, _LOCK_SECONDS))
         # Only the event can name the session: one in the environment may be that of an outer harness.
         context = Context(workspace, cwd, Actor(default_agent(), event.session or None))
-        if answer := harness.answer(payload, event, respond(context, harness, event)):
+        reply = respond(context, harness, event)
+        if answer := harness.answer(payload, event, reply):
             _write(json.dumps(answer, separators=(",", ":")).encode() + b"\n")
+    except UsageError as error:
+        print(f"wtodo hook: {error}", file=sys.stderr, flush=True)
     except Exception as error:
-        from workspace_todo.agents.harnesses.failures import record_failure
+        record_failure(name, folder, error)
 
-        if isinstance(error, UsageError):
-            print(f"wtodo hook: {error}", file=sys.stderr, flush=True)
-        else:
-            record_failure(name, folder, error)
+
+def _workspace_of(event: HookEvent, root: str | None, cwd: str) -> Workspace | None:
+    """The one around the agent's folder, or else around another folder that its editor has open."""
+    for folder in (cwd, *map(current_folder, event.other_folders)):
+        if workspace := find_workspace(root, folder):
+            return workspace
+    return None
 
 
 def _read_payload() -> Payload:
@@ -76,7 +82,11 @@ def _read_input() -> bytes:
         return sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
     # A caller that never closes the pipe must not hang on us.
     data = bytearray()
-    while len(data) <= MAX_EVENT_BYTES and select([0], [], [], _INPUT_SECONDS)[0] and (part := os.read(0, 1 << 20)):
+    while len(data) <= MAX_EVENT_BYTES:
+        is_ready, _, _ = select([0], [], [], _INPUT_SECONDS)
+        part = os.read(0, 1 << 20) if is_ready else b""
+        if not part:
+            break
         data += part
     return bytes(data)
 

@@ -13,7 +13,7 @@ _MOST_PATHS = 50
 
 
 class ToolCall:
-    """Its paths are absolute and resolved."""
+    """What one tool call edited, read and ran. Its paths are absolute and resolved."""
 
     def __init__(self, event: HookEvent, cwd: str, previous_event: float | None = None) -> None:
         """`previous_event` is when the session was last heard from. A file that is newer was written since."""
@@ -24,7 +24,8 @@ class ToolCall:
         self.folder = cwd
         self.committed_in: str | None = None
         kind, arguments = event.tool_kind, event.arguments
-        named = [joined(cwd, path) for key in _PATH_KEYS if (path := text_at(arguments, key)) and could_be_path(path)]
+        given = [text_at(arguments, key) for key in _PATH_KEYS]
+        named = [joined(cwd, path) for path in given if path and could_be_path(path)]
         if kind is ToolKind.SHELL:
             self._take_in_command(event, previous_event)
         elif kind is ToolKind.PATCH:
@@ -38,20 +39,28 @@ class ToolCall:
         elif kind is ToolKind.GLOB:
             self.read = named or [joined(cwd, text_at(arguments, "pattern").partition("*")[0])]
         if event.failed and kind is not ToolKind.SHELL:
-            self.edited, self.read = [], self.edited + self.read  # it only tried
-        self.edited, self.read = _resolved(self.edited), _resolved(self.read)
+            self.read = self.edited + self.read  # it only tried
+            self.edited = []
+        self.edited = _resolved(self.edited)
+        self.read = _resolved(self.read)
 
     def _take_in_command(self, event: HookEvent, previous_event: float | None) -> None:
         command = text_at(event.arguments, "command")
         start = next(filter(None, (text_at(event.arguments, key) for key in _FOLDER_KEYS)), "")
         shell = ShellReading(command, joined(self.folder, start))
-        self.folder, self.read = os.path.realpath(shell.folder), shell.read
-        self.command = command if shell.runs_something else ""
-        written = shell.written + (_paths_in_patch(command, shell.folder) if _PATCH_START in command else [])
-        # A command that failed may have stopped anywhere, so there the files alone can tell.
-        perhaps = shell.mentioned_files() + (written if event.failed else [])
-        if not event.failed:
-            self.edited, self.committed_in = written, shell.committed_in
+        self.folder = os.path.realpath(shell.folder)
+        self.read = shell.read
+        if shell.runs_something:
+            self.command = command
+        written = shell.written
+        if _PATCH_START in command:
+            written = written + _paths_in_patch(command, shell.folder)
+        perhaps = shell.mentioned_files()
+        if event.failed:
+            perhaps += written  # it may have stopped anywhere, so the files alone can tell
+        else:
+            self.edited = written
+            self.committed_in = shell.committed_in
         if previous_event is not None:
             self.edited += [path for path in perhaps if _is_a_file_newer_than(path, previous_event)]
 
@@ -69,6 +78,12 @@ def _is_a_file_newer_than(path: str, moment: float) -> bool:
 
 
 def _resolved(paths: list[str]) -> list[str]:
-    """A word with a variable in it names a file that only the shell knows."""
-    real = (os.path.realpath(path) for path in paths[:_MOST_PATHS] if "$" not in path and not path.startswith("/dev/"))
+    """The real path of each file, once."""
+    real = [os.path.realpath(path) for path in paths[:_MOST_PATHS] if _names_a_file(path)]
     return list(dict.fromkeys(real))
+
+
+def _names_a_file(path: str) -> bool:
+    has_a_variable = "$" in path  # only the shell knows its value
+    is_a_device = path.startswith("/dev/") and not path.startswith("/dev/shm/")
+    return not (has_a_variable or is_a_device)

@@ -17,7 +17,7 @@ from workspace_todo.sessions.checkpoints import (
     NEXT_NOTED_ON,
     NO_FAMILY,
     Checkpoint,
-    RepoMark,
+    SavedGitState,
     Written,
     write_checkpoint,
 )
@@ -71,7 +71,7 @@ def save_checkpoint(context: Context, notes: Notes, *, automatic: bool = False) 
         written_to += _record_decisions(focus.task_set.context, focus.family, decisions)
         focus, decisions = _focus_to_keep(TaskSet(context), automatic), []
     tasks = list(dict.fromkeys([focus.task, *held_by(focus.task_set)])) if focus.task else []
-    marks = _repo_marks(focus, tasks)
+    marks = _git_states(focus, tasks)
 
     with Transaction(context) as transaction:
         if "exchange" in given:
@@ -123,13 +123,17 @@ def _record_decisions(context: Context, family: str, decisions: list[str]) -> li
     return apply(context, operation).files
 
 
-def _repo_marks(focus: Focus, tasks: list[Task]) -> dict[str, RepoMark]:
-    place = focus.repo if focus.is_own else focus.task_set.context.here()
-    repos = dict.fromkeys(focus.task_set.repo_of(task) for task in tasks) or filter(None, [place])
-    states = GitSurvey(focus.task_set.context, list(repos)).states()
-    return {
-        name: RepoMark(git.branch, git.head, [*git.dirty_files[:_DIRTY_FILES_KEPT]]) for name, git in states.items()
-    }
+def _git_states(focus: Focus, tasks: list[Task]) -> dict[str, SavedGitState]:
+    """By repo: those of the tasks, or with no task, the one that the caller works or stands in."""
+    task_set = focus.task_set
+    repos = list(dict.fromkeys(task_set.repo_of(task) for task in tasks))
+    place = focus.repo if focus.is_own else task_set.context.here()
+    if place and not repos:
+        repos = [place]
+    saved = {}
+    for name, git in GitSurvey(task_set.context, repos).states().items():
+        saved[name] = SavedGitState(git.branch, git.head, list(git.dirty_files[:_DIRTY_FILES_KEPT]))
+    return saved
 
 
 def _carried(focus: Focus, actor: Actor, given: Written) -> dict[Ref, Written]:

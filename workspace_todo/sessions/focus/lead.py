@@ -82,24 +82,28 @@ class Lead(NamedTuple):
 
 
 def choose_lead(context: Context, candidates: Sequence[Candidate]) -> Lead | None:
-    """`candidates` are in order, the likeliest first."""
+    """What the caller is working on, or None if nothing leads. The likeliest of the `candidates` comes first."""
     own = [task for task in candidates if task.basis in (Basis.TASK, Basis.LAST_TASK)]
-    offers = [task for task in candidates if task not in own and is_available(context, task)]
+    offers = [task for task in candidates if task not in own]
     record = SessionRecord(Session.named(context.workspace, context.actor.key))
     edits = record.edits()
     if own:
         return _from_own_tasks(own, edits)
     if repo := edited_repo(edits):
-        return Lead(repo, Basis.EDITS, _first_hand([task for task in offers if task.repo == repo], offers), (), edits)
+        return Lead(repo, Basis.EDITS, _offered_tasks(context, offers, repo), touches=edits)
     reads = record.reads()
     if repo := read_repo(reads):
-        return Lead(repo, Basis.READS, _first_hand([task for task in offers if task.repo == repo], offers), (), reads)
-    return None if edits else _from_offers(context, offers)
+        return Lead(repo, Basis.READS, _offered_tasks(context, offers, repo), touches=reads)
+    if edits:
+        return None  # it works outside every repo
+    return _from_offers(context, offers)
 
 
 def edited_repo(edits: Sequence[Touch], own: Sequence[Candidate] = ()) -> str:
     """The repo that leads after these edits. It starts as that of the first of the session's active tasks, if any."""
-    lead, lead_edited = (own[0].repo, own[0].since) if own else ("", 0.0)
+    lead, lead_edited = "", 0.0
+    if own:
+        lead, lead_edited = own[0].repo, own[0].since
     task_repos = {task.repo for task in own}
     lead_is_settled = bool(own)
     counts: dict[str, int] = {}
@@ -108,7 +112,8 @@ def edited_repo(edits: Sequence[Touch], own: Sequence[Candidate] = ()) -> str:
         run = list(group)
         counts[repo] = counts.get(repo, 0) + len(run)
         if lead in task_repos and repo not in task_repos:
-            moves = sum(edit.prompted > own[0].since for edit in run) >= _EDITS_THAT_MOVE
+            after_a_new_prompt = [edit for edit in run if edit.prompted > own[0].since]
+            moves = len(after_a_new_prompt) >= _EDITS_THAT_MOVE
         else:
             serves_a_new_request = run[-1].requested > lead_edited
             outweighs = not lead_is_settled and counts[repo] > counts.get(lead, 0)
@@ -134,12 +139,12 @@ def _from_own_tasks(own: list[Candidate], edits: list[Touch]) -> Lead:
     if task := next((task for task in own if task.repo == repo), None):
         is_editing_on = not task.is_active and any(edit.repo == repo for edit in later)
         tasks = [task, *(other for other in active if other is not task)]
-        return Lead(repo, Basis.EDITS if is_editing_on else Basis(task.basis), tasks, (), edits)
-    return Lead(repo, Basis.EDITS, (), active, edits)
+        return Lead(repo, Basis.EDITS if is_editing_on else Basis(task.basis), tasks, touches=edits)
+    return Lead(repo, Basis.EDITS, left_open=active, touches=edits)
 
 
 def read_repo(reads: list[Touch]) -> str:
-    """The one that was read most: for the latest request, once that has led to more than a glance."""
+    """The repo that was read most. Once the latest request has led to more than a glance, only its reads count."""
     reads = [read for read in reads if read.repo][-_READS_WEIGHED:]
     for_latest_request = [read for read in reads if read.requested == reads[-1].requested]
     weighed = for_latest_request if len(for_latest_request) >= _EDITS_THAT_MOVE else reads
@@ -148,34 +153,37 @@ def read_repo(reads: list[Touch]) -> str:
 
 
 def is_available(context: Context, task: Candidate) -> bool:
-    """These two change with no file changing, so they are not part of what is cached."""
+    """Whether an offer still stands. That changes with no file changing, so it is not part of what is cached."""
     if task.basis == Basis.MARK:
         return time.time() - task.since < RECENT_SECONDS
     return not is_another_running(context, task.session)
 
 
-def _first_hand(fitting: list[Candidate], offers: list[Candidate]) -> list[Candidate]:
-    """The first that fits, with the other offers that the same hand started."""
-    if not fitting:
+def _offered_tasks(context: Context, offers: list[Candidate], repo: str | None = None) -> list[Candidate]:
+    """The first offer that stands, in `repo` if one is given, and then the others that the same hand started."""
+    fitting = (task for task in offers if repo is None or task.repo == repo)
+    first = next((task for task in fitting if is_available(context, task)), None)
+    if first is None:
         return []
-    first = fitting[0]
-    hand = (first.agent, first.session)
-    return [first, *(task for task in offers if task is not first and (task.agent, task.session) == hand)]
+    same_hand = [task for task in offers if task.agent == first.agent and task.session == first.session]
+    return [first, *(task for task in same_hand if task is not first and is_available(context, task))]
 
 
 def _from_offers(context: Context, offers: list[Candidate]) -> Lead | None:
+    """The offered task or the repo that an earlier session edited, whichever is the more recent."""
+    tasks = _offered_tasks(context, offers)
     edits = _edits_of_earlier_session(context)
     repo = edited_repo(edits)
-    if offers and not (repo and edits[-1].time > offers[0].since):
-        task = offers[0]
-        return Lead(task.repo, Basis(task.basis), _first_hand(offers, offers), (), edits if repo == task.repo else ())
-    if repo:
-        return Lead(repo, Basis.EARLIER_SESSION, _first_hand([t for t in offers if t.repo == repo], offers), (), edits)
-    return None
+    if repo and (not tasks or edits[-1].time > tasks[0].since):
+        return Lead(repo, Basis.EARLIER_SESSION, _offered_tasks(context, offers, repo), touches=edits)
+    if not tasks:
+        return None
+    first = tasks[0]
+    return Lead(first.repo, Basis(first.basis), tasks, touches=edits if repo == first.repo else ())
 
 
 def _edits_of_earlier_session(context: Context) -> list[Touch]:
-    """The same agent's latest that edited a repo. One that is still running keeps its work to itself."""
+    """The edits of the same agent's latest session that edited a repo, and that is no longer running."""
     edited = {session: SessionRecord(session).last_edited() for session in all_sessions(context.workspace)}
     recent = [session for session in edited if time.time() - edited[session] < RECENT_SECONDS]
     for session in sorted(recent, key=lambda session: -edited[session]):

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from workspace_todo.model import Task
@@ -16,6 +15,7 @@ from workspace_todo.system.git.run import GitFailed, GitHung
 from workspace_todo.tasks.claims import claim_on
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.parallel import in_parallel
 
 
 def unclaimed_marks(task_set: TaskSet, repos: Iterable[Repo] | None = None) -> dict[Task, float]:
@@ -51,9 +51,9 @@ def age_of_mark(marked: float) -> str:
 def _commit_times(workspace: Workspace, files: list[TaskFile]) -> dict[TaskFile, dict[str, float]]:
     """By key. A later commit of the same bytes makes no line newer, so the bytes are all that the answer rests on."""
     times = {file: workspace.cache.get(*_cache_entry(file)) for file in files}
-    if unknown := [file for file in files if times[file] is None]:
-        with ThreadPoolExecutor(8) as pool:
-            times |= zip(unknown, pool.map(partial(_ask_git, workspace), unknown), strict=True)
+    unknown = [file for file in files if times[file] is None]
+    answers = in_parallel(partial(_ask_git, workspace), unknown)
+    times.update(zip(unknown, answers, strict=True))
     return times
 
 

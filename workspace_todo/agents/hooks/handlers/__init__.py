@@ -1,0 +1,1 @@
+"""What wtodo does and says on each kind of event."""
