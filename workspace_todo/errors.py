@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from difflib import get_close_matches
-
 
 class WtodoError(Exception):
     code = "io"
@@ -76,6 +74,8 @@ def from_os_error(error: OSError, remedy: str = "") -> WtodoError:
 
 def did_you_mean(word: str, choices: list[str]) -> str:
     """A sentence that names the choices which start with the word, hold it or are near it; empty when there is none."""
+    from difflib import get_close_matches  # every hook loads this module, and few meet a slip
+
     by_folded = {choice.casefold(): choice for choice in choices}
     typed = word.casefold()[:200]
     # Nearly every name holds a given letter or two, and 12 is no part of task 112.

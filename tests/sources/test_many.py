@@ -1,4 +1,4 @@
-"""Workspaces that are large enough to be scanned on several cores, and sources that are saved by renaming."""
+"""Workspaces of many repos, and sources that are saved by renaming."""
 
 import json
 import os
@@ -6,7 +6,7 @@ import os
 from tests.support import commit_all, put
 
 
-def test_a_first_reading_on_several_cores_gives_what_one_core_gives(space):
+def test_a_first_reading_gives_what_one_with_no_cache_gives(space):
     for number in range(5):
         space.repo(f"r{number}", "".join(f"- [ ] Task {number}-{n} {'word ' * 200}\n" for n in range(250)))
     space.repo("broken", b"\0" * 100)
@@ -18,7 +18,7 @@ def test_a_first_reading_on_several_cores_gives_what_one_core_gives(space):
     assert [task["title"].split()[1] for task in first["tasks"][::250]] == ["0-0", "1-0", "2-0", "3-0", "4-0"]
 
 
-def test_a_first_report_on_several_cores_says_what_the_next_one_says(space):
+def test_a_first_report_says_what_the_next_one_says(space):
     for number in range(9):
         folder = space.repo(f"r{number}", f"- [ ] Task {number}\n", git=True)
         space.write(f"r{number}", f"- [x] Task {number}\n")

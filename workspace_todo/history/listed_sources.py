@@ -9,6 +9,7 @@ from workspace_todo.sources.naming import settle_names
 from workspace_todo.sources.registry import KINDS, kind_named
 from workspace_todo.sources.source import Found, Source
 from workspace_todo.system.git.history import GitCheckout
+from workspace_todo.system.git.patterns import Patterns
 from workspace_todo.system.storage.files import is_within, relative_path
 from workspace_todo.workspace.model import Repo, Workspace
 
@@ -81,19 +82,12 @@ def sources_among(workspace: Workspace, folder: RepoFolder, paths: Iterable[str]
         for found in kind_named(kind).find(finder):
             by_path.setdefault(found.path, (kind, found))
     inner = [one.path for one in workspace.repos if one.path != repo.path and is_within(one.path, repo.path)]
+    patterns = Patterns(repo.sources)
     listed = []
     for path, (kind, found) in by_path.items():
         is_anothers = any(is_within(finder.absolute(path), member) for member in inner)
-        if found.names and not is_anothers and (files := _not_left_out(repo, found.parts or (path,))):
+        files = [file for file in found.files if not patterns.leaves_out(file)]
+        if found.names and files and not is_anothers:
             names = settle_names({path: found.names})[path]
             listed.append(ListedSource(kind, prefix + path, names, [prefix + file for file in files]))
     return listed
-
-
-def _not_left_out(repo: Repo, paths: tuple[str, ...]) -> list[str]:
-    if not repo.sources:
-        return list(paths)
-    from pathspec import GitIgnoreSpec
-
-    spec = GitIgnoreSpec.from_lines(repo.sources)
-    return [path for path in paths if spec.check_file(path).include is not False]

@@ -51,8 +51,6 @@ class CommitListing:
         self.shallow_ends: list[str] = []
         self.too_slow_before: float | None = None
         self.failure: str | None = None
-        self.is_new = False
-        """The cache did not have these commits, so it is unlikely to have what they did."""
 
     def open(self) -> None:
         raise NotImplementedError
@@ -125,7 +123,6 @@ class MainListing(CommitListing):
                 self.too_slow_before, self.commits = stored[0], [Commit(*row) for row in stored[1]]
             else:
                 self.commits = self._ask_git(lambda *limits: TrackedFile(checkout, self._path).commits(tip, *limits))
-                self.is_new = True
                 self.cache.put(*entry, (self.too_slow_before, [tuple(commit) for commit in self.commits]))
         paths = {self._path, *(path for commit in self.commits for path, _, _ in commit.changes)}
         self.sources = dict.fromkeys(paths, source)

@@ -107,7 +107,7 @@ def _read(
     only: set[Place] | None = None,
 ) -> Log:
     check_source_names(task_set, repos, query.sources)
-    task_set.files(repos)  # before the meter starts its thread, which would keep a first reading to one core
+    task_set.files(repos)  # which warns of whatever is wrong with them
     with ProgressMeter(task_set.context, "Reading the history"):
         return _read_back(task_set, repos, query, wanted, only)
 

@@ -9,7 +9,7 @@ from workspace_todo.history.listed_sources import RepoFolder, SourceRow, is_fold
 from workspace_todo.history.listing import Branch
 from workspace_todo.sources.places import is_in_place
 from workspace_todo.sources.source import Source
-from workspace_todo.sources.taskfile import TaskFile, parse, parse_parts, summarise
+from workspace_todo.sources.taskfile import Summary, TaskFile, parse, parse_parts, summarise
 from workspace_todo.sources.written import source_at
 from workspace_todo.system.git.history import GitCheckout
 from workspace_todo.system.git.run import GitFailed
@@ -56,7 +56,7 @@ def pushed_other_files(main: Source, local: list[Source], branch: Branch) -> lis
         if isinstance(summary, str):
             files.append(TaskFile(source, None, error=Refused(summary, place=f"{branch.git.upstream}: {source.path}")))
         else:
-            files.append(TaskFile(source, None, summary))
+            files.append(TaskFile(source, None, Summary(*summary)))
     return files
 
 
@@ -70,7 +70,7 @@ def _read_others(main: Source, local: list[Source], branch: Branch) -> list[_Rea
         source = source_from(main.workspace, main.repo, row)
         parts = {part: blobs.get(tree[path], b"") for part, path in zip(source.parts, some, strict=True)}
         try:
-            readings.append((row, summarise(parse_parts(source, parts))))
+            readings.append((row, tuple(summarise(parse_parts(source, parts)))))
         except Refused as error:
             readings.append((row, error.cause))
     return readings

@@ -15,11 +15,8 @@ from workspace_todo.sources.source import Source
 from workspace_todo.tasks.events import Event, read_events
 from workspace_todo.tasks.query import in_sources
 from workspace_todo.tasks.task_set import TaskSet
-from workspace_todo.workspace.forking import fill_the_cache
 from workspace_todo.workspace.model import Repo
-from workspace_todo.workspace.parallel import in_parallel, in_parallel_with_progress
-
-_REPOS_WORTH_MORE_CORES = 8
+from workspace_todo.workspace.parallel import in_parallel_with_progress
 
 
 class HistoryReader:
@@ -34,7 +31,6 @@ class HistoryReader:
     def read(self, since: dict[RepoHistory, float], also_observed: Sequence[HistoryEntry] = ()) -> list[TaskHistory]:
         """Each repo is complete from its `since` on. Older entries may be there too, and so may other repos'."""
         starts = {repo: since[repo] - MOVE_WITHIN for repo in self.repos}
-        self._read_ahead(starts)
         observed = self._read_each(starts)
         destinations = self._destinations_of_moves(observed)
         starts |= destinations
@@ -63,12 +59,6 @@ class HistoryReader:
             return True
         source = self.source_of(ref)
         return in_sources(source, sources) if source else list_name_in(ref) in sources
-
-    def _read_ahead(self, starts: dict[RepoHistory, float]) -> None:
-        """Scanning many repos' old versions is most of a first report, so it is shared among the cores."""
-        new = [repo for repo in starts if any(listing.is_new for listing in repo.listings)]
-        if self.task_set.workspace.cache.folder and len(new) >= _REPOS_WORTH_MORE_CORES:
-            fill_the_cache(lambda share: in_parallel(lambda repo: repo.read(starts[repo]), share), new)
 
     def _last_source_name(self, ref: Ref) -> str:
         source = self.source_of(ref)

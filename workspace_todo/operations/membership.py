@@ -17,7 +17,7 @@ from workspace_todo.system.text.encoding import decode
 from workspace_todo.tasks.recovery import try_to_recover
 from workspace_todo.workspace.acceptance import accept
 from workspace_todo.workspace.actor import Actor
-from workspace_todo.workspace.config import config_text, is_valid_name, name_from_folder, parse_config
+from workspace_todo.workspace.config import config_text, parse_config
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.discover import checkouts_below, free_names
 from workspace_todo.workspace.load import (
@@ -29,6 +29,7 @@ from workspace_todo.workspace.load import (
     workspace_as_written,
 )
 from workspace_todo.workspace.model import Reach, Repo, Workspace
+from workspace_todo.workspace.names import is_valid_name, name_from_folder
 from workspace_todo.workspace.reach import reaches_of, reaches_of_config, reaches_of_repo, within_reach
 
 if TYPE_CHECKING:

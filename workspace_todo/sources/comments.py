@@ -1,7 +1,6 @@
 """The TODO and FIXME comments of a repo's tracked files. It is a source that is read only when it is asked for."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from workspace_todo.errors import Refused
@@ -14,13 +13,14 @@ from workspace_todo.sources.source import Contents, Source
 from workspace_todo.sources.taskfile import TaskFile, summarise
 from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.grep import GrepLine, grep
+from workspace_todo.system.git.patterns import Patterns
 from workspace_todo.system.git.run import GitFailed
 from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.parallel import in_parallel
 
 MAX_LINES = 200_000
 """Of git's answer, in which each comment takes up to four."""
 _LINES_AFTER = 3
-_WORKERS = 8
 
 
 class Comments(Source):
@@ -33,8 +33,7 @@ class Comments(Source):
 
 
 def read_comments(workspace: Workspace, repos: list[Repo]) -> list[TaskFile]:
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        return list(pool.map(partial(_read, workspace), repos))
+    return in_parallel(partial(_read, workspace), repos)
 
 
 def _read(workspace: Workspace, repo: Repo) -> TaskFile:
@@ -54,19 +53,20 @@ def _read(workspace: Workspace, repo: Repo) -> TaskFile:
 
 
 def _the_repos_own(workspace: Workspace, repo: Repo, lines: list[GrepLine]) -> list[GrepLine]:
+    """The lines of the repo's own code, each with its file's whole path."""
     prefix = repo.path.rstrip(os.sep) + os.sep
-    inner = tuple(other.path + os.sep for other in workspace.repos if other.path.startswith(prefix))
+    inner_repos = tuple(other.path + os.sep for other in workspace.repos if other.path.startswith(prefix))
     sources = (source for source in sources_of(workspace, repo) if source.kind != "readme")
     task_files = {path for source in sources for path in (*source.parts, *source.related_paths())}
-    paths = {path: os.path.join(repo.path, *path.split("/")) for path in {line.path for line in lines}}
-    own = {path for path, whole in paths.items() if not (whole.startswith(inner) or whole in task_files)}
-    if repo.sources:
-        from pathspec import GitIgnoreSpec
+    patterns = Patterns(repo.sources)
 
-        spec = GitIgnoreSpec.from_lines(repo.sources)
-        own = {path for path in own if spec.check_file(path).include is not False}
-    own = {path for path in own if not is_not_our_code(path)}
-    return [line._replace(path=paths[line.path]) for line in lines if line.path in own]
+    whole_paths = {}
+    for path in {line.path for line in lines}:
+        whole = os.path.join(repo.path, *path.split("/"))
+        is_left_out = patterns.leaves_out(path) or is_not_our_code(path)
+        if not (is_left_out or whole.startswith(inner_repos) or whole in task_files):
+            whole_paths[path] = whole
+    return [line._replace(path=whole_paths[line.path]) for line in lines if line.path in whole_paths]
 
 
 def _tasks_in(repo: Repo, lines: list[GrepLine]) -> list[Task]:
@@ -78,7 +78,9 @@ def _tasks_in(repo: Repo, lines: list[GrepLine]) -> list[Task]:
             section = path[len(repo.path) + 1 :].replace(os.sep, "/")
             title = comment.text[:MAX_TITLE] or f"{comment.word} in {section}"
             task = Task(repo.name, "", None, title, State.OPEN, False, False, number, number, section, None, file=path)
-            task.tags, task.owner = ("fixme",) if comment.word == "FIXME" else (), comment.owner
+            task.owner = comment.owner
+            if comment.word == "FIXME":
+                task.tags = ("fixme",)
             tasks.append(task)
     # With the file in it, a handle does not change when the same words turn up in another.
     assign_handles(tasks, {}, {task: f"{task.section}\n{task.title}" for task in tasks})

@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
 from workspace_todo.sources.finder import MAX_FOLDERS, ListFinder, SourceFinder
@@ -12,6 +12,7 @@ from workspace_todo.sources.naming import names_from, settle_names
 from workspace_todo.sources.registry import KINDS, kind_named
 from workspace_todo.sources.source import Found
 from workspace_todo.system.git.ignoring import ignored_folders
+from workspace_todo.system.git.patterns import Patterns
 from workspace_todo.system.storage.files import is_within, size_or_zero
 from workspace_todo.system.storage.versions import Version
 from workspace_todo.workspace.model import Repo, Workspace
@@ -21,34 +22,76 @@ MAX_TOTAL_BYTES = 256 * 1024 * 1024
 _TEXT_SUFFIXES = ("", ".md", ".markdown", ".mdx", ".txt", ".text", ".org", ".rst", ".todo")
 _HOW_TO_NARROW = 'Leave some out with `sources = ["!folder/"]` in WORKSPACE.toml.'
 
-Row = tuple[str, str, str, list[str], list[str]]
-"""A source as plain data: its kind, its path, its real path, its names with the present one first, and its parts."""
+
+class SourceEntry(NamedTuple):
+    """All that is needed to make a `Source`. Its paths are whole."""
+
+    kind: str
+    path: str
+    real_path: str
+    names: list[str]
+    """The present one first."""
+    parts: list[str]
 
 
 class Discovery(NamedTuple):
-    rows: list[Row]
+    entries: list[SourceEntry]
     """The main file first."""
     warnings: list[tuple[str, str]]
     """Each is a cause and a remedy."""
     versions: list[Version]
+    """Of the folders and files that the answer rests on."""
     top_checksum: int | None
+    """Of the names in the repo's own folder."""
+
+    def as_plain_data(self) -> tuple[Any, ...]:
+        return [tuple(entry) for entry in self.entries], self.warnings, self.versions, self.top_checksum
+
+    @classmethod
+    def from_plain_data(cls, data: tuple[Any, ...]) -> "Discovery":
+        entries, *others = data
+        return cls([SourceEntry(*entry) for entry in entries], *others)
+
+
+class _Candidate(NamedTuple):
+    kind: str
+    found: Found
 
 
 def discover(workspace: Workspace, repo: Repo) -> Discovery:
     finder = SourceFinder(repo, workspace.cache, workspace.git_timeout)
     kinds = [kind for kind in KINDS if repo.sources is not None or kind_named(kind).may_be_main]
-    everything = [(kind, found) for kind in kinds for found in kind_named(kind).find(finder)]
-    main_kind = next(kind for kind, found in everything if not found.names)
-    others: dict[str, tuple[str, Found]] = {}
+    everything = [_Candidate(kind, found) for kind in kinds for found in kind_named(kind).find(finder)]
+    main = next(candidate for candidate in everything if not candidate.found.names)
+    others: dict[str, _Candidate] = {}
     if repo.sources is not None:
-        for kind, found in everything:
-            others.setdefault(found.path, (kind, found))
+        for candidate in everything:
+            others.setdefault(candidate.found.path, candidate)
         del others[finder.main]
         for path in _ignored(finder, [found for _, found in others.values()], workspace.git_timeout):
             del others[path]
         others = _as_configured(finder, others)
     own = _the_repos_own(workspace, finder, list(others.values()))
 
+    warnings = _what_may_be_missed(workspace, finder, kinds)
+    if excess := _past_the_limits(finder, [found for _, found in own]):
+        warnings.append((f"only the main file of {repo.name} is read, since it has {excess}", _HOW_TO_NARROW))
+        own = []
+    names = settle_names({found.path: found.names for _, found in own})
+    entries = [_entry(finder, candidate, names[candidate.found.path]) for candidate in own]
+    entries.sort(key=lambda entry: entry.names[0].casefold())
+    entries.insert(0, _entry(finder, main, [""]))
+    return Discovery(entries, warnings, list(finder.versions.values()), finder.top_checksum)
+
+
+def _entry(finder: SourceFinder, candidate: _Candidate, names: list[str]) -> SourceEntry:
+    path = finder.absolute(candidate.found.path)
+    parts = [finder.absolute(part) for part in candidate.found.parts]
+    return SourceEntry(candidate.kind, path, os.path.realpath(path), names, parts)
+
+
+def _what_may_be_missed(workspace: Workspace, finder: SourceFinder, kinds: list[str]) -> list[tuple[str, str]]:
+    """A cause and a remedy for each place where the search fell short."""
     warnings = [
         (
             f"{finder.absolute(folder)} has over {MAX_FOLDERS:,} folders, so not all were searched",
@@ -63,19 +106,7 @@ def discover(workspace: Workspace, repo: Repo) -> Discovery:
     if failure := finder.git_failure:
         cause = f"task files in its subfolders may be missed: {failure.cause}"
         warnings.append((cause, failure.remedy or "Run `git ls-files` there to see why."))
-    if excess := _past_the_limits(finder, [found for _, found in own]):
-        warnings.append((f"only the main file of {repo.name} is read, since it has {excess}", _HOW_TO_NARROW))
-        own = []
-    names = settle_names({found.path: found.names for _, found in own})
-    rows = [_row(finder, kind, found, names[found.path]) for kind, found in own]
-    rows.sort(key=lambda row: row[3][0].casefold())
-    main = _row(finder, main_kind, Found(finder.main, ()), [""])
-    return Discovery([main, *rows], warnings, list(finder.versions.values()), finder.top_checksum)
-
-
-def _row(finder: SourceFinder, kind: str, found: Found, names: list[str]) -> Row:
-    path = finder.absolute(found.path)
-    return kind, path, os.path.realpath(path), names, [finder.absolute(part) for part in found.parts]
+    return warnings
 
 
 def _hidden_by_sparse_checkout(workspace: Workspace, finder: SourceFinder, kinds: list[str]) -> list[str]:
@@ -84,9 +115,11 @@ def _hidden_by_sparse_checkout(workspace: Workspace, finder: SourceFinder, kinds
     if reads_only_main or not finder.left_out:
         return []
     whole = ListFinder(finder.repo, finder.tracked)
-    sources = {found.path: (kind, found) for kind in kinds for found in kind_named(kind).find(whole) if found.names}
+    sources = {
+        found.path: _Candidate(kind, found) for kind in kinds for found in kind_named(kind).find(whole) if found.names
+    }
     own = _the_repos_own(workspace, finder, list(_as_configured(whole, sources).values()))
-    return sorted(finder.left_out.intersection(part for _, found in own for part in found.parts or [found.path]))
+    return sorted(finder.left_out.intersection(part for _, found in own for part in found.files))
 
 
 def _ignored(finder: SourceFinder, sources: list[Found], timeout: float) -> list[str]:
@@ -94,7 +127,7 @@ def _ignored(finder: SourceFinder, sources: list[Found], timeout: float) -> list
     folders = {
         found.path: finder.absolute(found.path if found.parts else posixpath.dirname(found.path))
         for found in sources
-        if (found.parts or "/" in found.path) and finder.tracked.isdisjoint(found.parts or [found.path])
+        if (found.parts or "/" in found.path) and finder.tracked.isdisjoint(found.files)
     }
     if not (folders and finder.checkout):
         return []
@@ -104,25 +137,24 @@ def _ignored(finder: SourceFinder, sources: list[Found], timeout: float) -> list
     return [] if finder.repo.path in ignored else [path for path, folder in folders.items() if folder in ignored]
 
 
-def _as_configured(finder: SourceFinder, found: dict[str, tuple[str, Found]]) -> dict[str, tuple[str, Found]]:
-    """The last pattern that matches a path decides, as in a .gitignore."""
+def _as_configured(finder: SourceFinder, found: dict[str, _Candidate]) -> dict[str, _Candidate]:
+    """With the files that the repo's `sources` patterns add, and without those that they leave out."""
     patterns = finder.repo.sources
     if not patterns:
         return found
-    from pathspec import GitIgnoreSpec
-
-    spec = GitIgnoreSpec.from_lines(patterns)
-    in_a_folder = {part for _, source in found.values() for part in source.parts}
+    rules = Patterns(patterns)
+    in_a_folder = {part for candidate in found.values() for part in candidate.found.parts}
     added = {
-        path: ("todo", _named_file(path))
+        path: _Candidate("todo", _named_file(path))
         for path in _files_that_may_match(finder, patterns)
-        if path != finder.main and path not in in_a_folder and spec.check_file(path).include
+        if path != finder.main and path not in in_a_folder and rules.selects(path)
     }
-    return {
-        path: (kind, source._replace(parts=tuple(p for p in source.parts if spec.check_file(p).include is not False)))
-        for path, (kind, source) in (added | found).items()
-        if any(spec.check_file(part).include is not False for part in source.parts or [path])
-    }
+    kept = {}
+    for path, (kind, source) in (added | found).items():
+        if not all(map(rules.leaves_out, source.files)):
+            parts = tuple(part for part in source.parts if not rules.leaves_out(part))
+            kept[path] = _Candidate(kind, source._replace(parts=parts))
+    return kept
 
 
 def _named_file(path: str) -> Found:
@@ -141,9 +173,7 @@ def _files_that_may_match(finder: SourceFinder, patterns: tuple[str, ...]) -> It
                 yield path
 
 
-def _the_repos_own(
-    workspace: Workspace, finder: SourceFinder, sources: list[tuple[str, Found]]
-) -> list[tuple[str, Found]]:
+def _the_repos_own(workspace: Workspace, finder: SourceFinder, sources: list[_Candidate]) -> list[_Candidate]:
     """Without what belongs to a repo inside it, to another member, or to wtodo, and with no file twice."""
     repo = finder.repo
     if not sources:
@@ -151,27 +181,20 @@ def _the_repos_own(
     others = [other for other in workspace.repos if other.name != repo.name]
     if next((one for one in workspace.repos if one.path == repo.path), repo).name != repo.name:
         # Of the members in one folder, the first has what the conventions find there.
-        sources = [(kind, found) for kind, found in sources if _is_named(repo, found.path)]
+        patterns = Patterns(repo.sources)
+        sources = [candidate for candidate in sources if patterns.selects(candidate.found.path)]
     inner = [other.path for other in others if other.path != repo.path and is_within(other.path, repo.path)]
     taken = {other.main_path() for other in others if other.todo or other.path == repo.path}
     taken |= {os.path.realpath(finder.absolute(finder.main)), workspace.working_file}
     own = []
-    for kind, found in sorted(sources, key=lambda source: os.path.islink(finder.absolute(source[1].path))):
+    for kind, found in sorted(sources, key=lambda one: os.path.islink(finder.absolute(one.found.path))):
         path = finder.absolute(found.path)
         real = os.path.realpath(path)
         is_anothers = any(is_within(path, folder) for folder in inner) or _is_in_a_nested_repo(finder, found.path)
         if not (is_anothers or real in taken or _is_bookkeeping(found.path)):
-            own.append((kind, found))
+            own.append(_Candidate(kind, found))
             taken.add(real)
     return own
-
-
-def _is_named(repo: Repo, path: str) -> bool:
-    if not repo.sources:
-        return False
-    from pathspec import GitIgnoreSpec
-
-    return GitIgnoreSpec.from_lines(repo.sources).match_file(path)
 
 
 def _is_in_a_nested_repo(finder: SourceFinder, path: str) -> bool:
@@ -187,7 +210,7 @@ def _is_bookkeeping(path: str) -> bool:
 
 
 def _past_the_limits(finder: SourceFinder, sources: list[Found]) -> str | None:
-    files = [(found, part) for found in sources for part in found.parts or [found.path]]
+    files = [(found, part) for found in sources for part in found.files]
     if len(files) > MAX_FILES:
         return f"{len(files):,} other files that may hold tasks, and the limit is {MAX_FILES:,}"
     # A file that is too large alone is refused alone.

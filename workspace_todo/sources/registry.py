@@ -1,6 +1,6 @@
 """The kinds of source. Each is imported only when a repo has one, or is searched."""
 
-import sys
+from importlib import import_module
 
 from workspace_todo.sources.source import Source
 
@@ -21,8 +21,6 @@ KINDS = {
 
 
 def kind_named(kind: str) -> type[Source]:
-    module, _, name = KINDS[kind].rpartition(".")
-    if module not in sys.modules:
-        __import__(module)
-    found: type[Source] = getattr(sys.modules[module], name)
+    module_name, _, class_name = KINDS[kind].rpartition(".")
+    found: type[Source] = getattr(import_module(module_name), class_name)
     return found

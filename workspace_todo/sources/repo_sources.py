@@ -6,36 +6,43 @@ While nothing has changed, a command opens that entry and no task file. It only 
 import os
 import zlib
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
+from workspace_todo.sources.discovery import Discovery, SourceEntry, discover
 from workspace_todo.sources.registry import kind_named
 from workspace_todo.sources.seen_ids import remember_ids
 from workspace_todo.sources.source import Contents, Source
-from workspace_todo.sources.taskfile import TaskFile, read_source, summarise
+from workspace_todo.sources.taskfile import Summary, TaskFile, read_source, summarise
 from workspace_todo.sources.undecoded import undecoded_problems
 from workspace_todo.system.storage.versions import Version, all_confirmed, confirmed, names_checksum, version_of
 from workspace_todo.workspace.model import Repo, Workspace
 
-_Stored = tuple[object, list[Version], int, Any]
-"""For one source: what it was read as, its files' versions, their checksum, and their summary."""
+
+class _Reading(NamedTuple):
+    """What the cache keeps of one source."""
+
+    read_as: object
+    """Whatever decides how its bytes are read."""
+    versions: list[Version]
+    checksum: int
+    summary: tuple[Any, ...]
+
+    def file(self, source: Source) -> TaskFile:
+        return TaskFile.unopened(source, self.checksum, Summary(*self.summary))
 
 
 class RepoSources:
     def __init__(self, workspace: Workspace, repo: Repo) -> None:
         self._workspace = workspace
-        self._entry = (f"sources:{repo.name}:{repo.path}", (repo.name, repo.path))
+        self._repo = repo
+        self._cache_name = f"sources:{repo.name}:{repo.path}"
         self._has_news = False
-        self._layout: int | None
-        self._discovery: Any
-        self._stored: dict[str, _Stored]
-        self._layout, self._discovery, self._stored = workspace.cache.get(*self._entry) or (None, None, {})
-        if self._layout != workspace.layout or not self._discovery_holds(repo):
-            self._discover(repo)
-        self.warnings: list[tuple[str, str]] = self._discovery[1]
-        self.sources = [
-            kind_named(kind)(workspace, repo, path, names[0], parts=parts, other_names=names[1:], real_path=real)
-            for kind, path, real, names, parts in self._discovery[0]
-        ]
+        self._has_lost_a_file = False
+        self._readings: dict[str, _Reading] = {}
+        """By the source's path."""
+        self._discovery = self._load_from_the_cache() or self._discover()
+        self.warnings = self._discovery.warnings
+        self.sources = [self._source_for(entry) for entry in self._discovery.entries]
         """The main file first. It is always there, even before the first `add` has made it."""
         self.by_name = {source.name: source for source in self.sources}
         self.versions: list[Version] = []
@@ -46,17 +53,6 @@ class RepoSources:
         self.save()
         return files
 
-    def unread_bytes(self) -> int:
-        """The size of the sources that the cache has never seen."""
-        unread = (source for source in self.sources if source.path not in self._stored)
-        stamps = (version_of(path)[1] for source in unread for path in source.parts)
-        return sum(stamp[0] for stamp in stamps if stamp)
-
-    def take_from_the_cache(self) -> None:
-        """What another process has read since this one looked."""
-        if entry := self._workspace.cache.get(*self._entry):
-            self._stored, self._has_news = entry[2], self._has_news and entry[:2] != (self._layout, self._discovery)
-
     def remember(self, source: Source, data: bytes, contents: Contents) -> TaskFile:
         """For bytes that were just written, so that the next command need not scan them."""
         problems = [*contents.problems, *undecoded_problems(source, {source.path: data}, contents)]
@@ -66,8 +62,10 @@ class RepoSources:
         return file
 
     def remember_written(self, file: TaskFile) -> None:
+        """Keeps the reading, unless another program has changed the file since we wrote it."""
         version = version_of(file.path)
-        if version[2] == zlib.crc32(file.data or b""):
+        _, _, checksum_on_disk = version
+        if checksum_on_disk == zlib.crc32(file.data or b""):
             self._keep(file, [version])
             self.save()
 
@@ -75,74 +73,104 @@ class RepoSources:
         """Whether a file that was read has changed, or a source has come or gone."""
         if not all_confirmed(self.versions):
             return True
-        if all_confirmed(self._discovery[2]):
+        if all_confirmed(self._discovery.versions):
             return False
-        now = RepoSources(self._workspace, self.sources[0].repo)
+        now = RepoSources(self._workspace, self._repo)
         now.save()
-        if now._discovery[:2] != self._discovery[:2]:
+        if now._discovery.entries != self._discovery.entries or now.warnings != self.warnings:
             return True
         self._discovery = now._discovery
         return False
 
     def forget(self, source: Source) -> None:
-        self._has_news |= self._stored.pop(source.path, None) is not None
+        if self._readings.pop(source.path, None):
+            self._has_news = True
         self.save()
 
     def save(self) -> None:
-        if self._has_news:
-            self._workspace.cache.put(*self._entry, (self._layout, self._discovery, self._stored))
-            self._has_news = False
+        if not self._has_news:
+            return
+        # With no layout, the next command looks for the sources again.
+        layout = None if self._has_lost_a_file else self._workspace.layout
+        readings = {path: tuple(reading) for path, reading in self._readings.items()}
+        stored = (layout, self._discovery.as_plain_data(), readings)
+        self._workspace.cache.put(self._cache_name, self._cache_name, stored)
+        self._has_news = False
 
-    def _discovery_holds(self, repo: Repo) -> bool:
-        """Saving a file by renaming gives the repo's folder a new version, but brings no new source."""
-        rows, warnings, versions, top_checksum = self._discovery
-        current = []
-        for version in versions:
-            now = confirmed(version)
-            if now is None and version[0] == repo.path and top_checksum is not None:
-                now = version_of(repo.path)
-                now = now if names_checksum(repo.path) == top_checksum else None
-            if now is None:
-                return False
-            current.append(now)
-        self._has_news |= current != versions
-        self._discovery = (rows, warnings, current, top_checksum)
-        return True
+    def _load_from_the_cache(self) -> Discovery | None:
+        """Takes in the cached readings. Returns the cached discovery, if that still holds."""
+        stored = self._workspace.cache.get(self._cache_name, self._cache_name)
+        if stored is None:
+            return None
+        layout, plain_discovery, readings = stored
+        self._readings = {path: _Reading(*reading) for path, reading in readings.items()}
+        if layout != self._workspace.layout:
+            return None
+        discovery = Discovery.from_plain_data(plain_discovery)
+        versions = self._confirmed(discovery.versions, discovery.top_checksum)
+        return None if versions is None else discovery._replace(versions=versions)
 
-    def _discover(self, repo: Repo) -> None:
-        from workspace_todo.sources.discovery import discover
+    def _discover(self) -> Discovery:
+        self._readings = {path: reading for path, reading in self._readings.items() if os.path.lexists(path)}
+        self._has_news = True
+        return discover(self._workspace, self._repo)
 
-        found = discover(self._workspace, repo)
-        self._layout, self._discovery, self._has_news = self._workspace.layout, tuple(found), True
-        self._stored = {path: stored for path, stored in self._stored.items() if os.path.lexists(path)}
+    def _source_for(self, entry: SourceEntry) -> Source:
+        name, *other_names = entry.names
+        return kind_named(entry.kind)(
+            self._workspace,
+            self._repo,
+            entry.path,
+            name,
+            parts=entry.parts,
+            other_names=other_names,
+            real_path=entry.real_path,
+        )
 
     def _read(self, source: Source) -> TaskFile:
-        stored = self._stored.get(source.path)
-        if stored and stored[0] == _reading_of(source) and (versions := self._confirmed(stored[1])):
-            self._stored[source.path] = (stored[0], versions, *stored[2:])
-            self.versions += versions
-            return TaskFile.unopened(source, *stored[2:])
+        earlier = None
+        reading = self._readings.get(source.path)
+        if reading and reading.read_as == _reading_of(source):
+            earlier = reading.file(source)
+            if versions := self._confirmed(reading.versions):
+                self._readings[source.path] = reading._replace(versions=versions)
+                self.versions += versions
+                return earlier
+
         versions = [version_of(path) for path in source.parts]
         self.versions += versions
-        file = read_source(source, stored[2:] if stored and stored[0] == _reading_of(source) else None)
+        file = read_source(source, earlier)
         if source.name and any(stamp is None for _, stamp, _ in versions):
-            self._layout, self._has_news = None, True  # a file has gone, so the next command looks again
+            self._has_lost_a_file = True
+            self._has_news = True
         elif file.data is not None:
             self._keep(file, versions)
         return file
 
     def _keep(self, file: TaskFile, versions: list[Version]) -> None:
-        self._stored[file.path] = (_reading_of(file.source), versions, file.checksum, file.summary)
+        self._readings[file.path] = _Reading(_reading_of(file.source), versions, file.checksum, tuple(file.summary))
         remember_ids(file)
         self._has_news = True
 
-    def _confirmed(self, versions: list[Version]) -> list[Version] | None:
+    def _confirmed(self, versions: list[Version], top_checksum: int | None = None) -> list[Version] | None:
+        """The versions as they are now, or None if anything has changed.
+
+        Saving a file by renaming gives the repo's folder a new version. That is no change, if the names in the folder
+        still have `top_checksum`.
+        """
         current = []
         for version in versions:
-            if (now := confirmed(version)) is None:
+            path, _, _ = version
+            now = confirmed(version)
+            if now is None and path == self._repo.path and top_checksum is not None:
+                now = version_of(path)
+                if names_checksum(path) != top_checksum:
+                    return None
+            if now is None:
                 return None
             current.append(now)
-        self._has_news |= current != versions  # without their checksums now, so the next reader can skip the files
+        if current != versions:
+            self._has_news = True  # without their checksums now, so the next reader can skip the files
         return current
 
 

@@ -1,16 +1,20 @@
 """What every kind of source has in common. A new kind subclasses `Source`, and is listed in `registry.py`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.todofile.draft import Draft
 from workspace_todo.model import MAX_BYTES, Action, Problem, Task
 from workspace_todo.sources.finder import SourceFinder
-from workspace_todo.system.storage.journal import Write
 from workspace_todo.system.text.encoding import Decoded, decode
 from workspace_todo.workspace.model import Repo, Workspace
+
+if TYPE_CHECKING:
+    from workspace_todo.formats.todofile.draft import Draft
+    from workspace_todo.system.storage.journal import Write
 
 
 class Contents(NamedTuple):
@@ -35,6 +39,10 @@ class Found(NamedTuple):
     """What refs may call it, the shortest first. It gets the first that no other source wants."""
     parts: tuple[str, ...] = ()
     """For a folder, the files to read."""
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return self.parts or (self.path,)
 
 
 class Source:
@@ -117,11 +125,11 @@ class Source:
         """Its tasks, by the keys that they had in another source or in an earlier release. It may be slow."""
         return {}
 
-    def archives(self) -> list["Source"]:
+    def archives(self) -> list[Source]:
         """The files that hold its pruned tasks."""
         return []
 
-    def archive_for(self, day: date) -> "Source":
+    def archive_for(self, day: date) -> Source:
         """Where tasks that are pruned on this day go."""
         raise self.refusal(Action.PRUNE)
 

@@ -7,9 +7,9 @@ from collections import Counter
 from contextlib import suppress
 from functools import cached_property
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
-from workspace_todo.errors import MissingRepo, Refused, WtodoError, from_os_error
+from workspace_todo.errors import Refused, WtodoError, from_os_error
 from workspace_todo.formats.todofile.fields import field_values
 from workspace_todo.model import (
     UNFINISHED,
@@ -22,19 +22,39 @@ from workspace_todo.model import (
     put_in_source,
 )
 from workspace_todo.sources.conflicted import read_both_sides
+from workspace_todo.sources.missing import why_missing
 from workspace_todo.sources.places import check_place
 from workspace_todo.sources.source import Contents, Source
 from workspace_todo.sources.undecoded import UNDECODED, readings_for_handles, undecoded_problems
-from workspace_todo.system.git.index import is_left_out, is_tracked
 from workspace_todo.system.storage.files import check_size, read_regular
 
-_ROW = attrgetter(*("state._value_" if name == "state" else name for name in Task.__slots__))
+# A task's fields as plain data, in the order in which `Task` takes them.
+_ROW = attrgetter(*("state.value" if name == "state" else name for name in Task.__slots__))
 _STATES = {state.value: state for state in State}
-_EMPTY: Any = (0, {}, [], False, False, False, 0, True, False, marshal.dumps([]))
+
+
+class Summary(NamedTuple):
+    """What a source held when it was read. Each field is plain data, so the cache can keep it as a tuple."""
+
+    total: int
+    counts: dict[str, int]
+    problems: list[tuple[Any, ...]]
+    has_links: bool
+    has_urgent: bool
+    inferred: bool
+    uncounted: int
+    marks_start: bool
+    is_generated: bool
+    packed_tasks: bytes
+    """They stay packed until they are asked for, since most commands need only a few files' worth."""
 
 
 class TaskFile:
-    def __init__(self, source: Source, data: bytes | None, summary: Any = _EMPTY, error: WtodoError | None = None):
+    def __init__(
+        self, source: Source, data: bytes | None, summary: Summary | None = None, error: WtodoError | None = None
+    ) -> None:
+        """With no summary, it has no task."""
+        summary = summary or summarise(Contents([], [], marks_start=True))
         self.source = source
         self.repo = source.repo
         self.path = source.path
@@ -42,24 +62,22 @@ class TaskFile:
         self.summary = summary
         self._data = data
         self._checksum: int | None = None
-        total, counts, problems, has_links, has_urgent, inferred, uncounted, marks_start, is_generated = summary[:-1]
-        self._rows = summary[-1]
-        self.total: int = total
-        self.counts: Counter[str] = Counter(counts)
+        self.total = summary.total
+        self.counts = Counter(summary.counts)
         """Tasks by state. One left unfinished in the archive counts nowhere."""
-        self.problems = [Problem(*problem) for problem in problems]
-        self.has_links: bool = has_links
-        self.has_urgent: bool = has_urgent
+        self.problems = [Problem(*problem) for problem in summary.problems]
+        self.has_links = summary.has_links
+        self.has_urgent = summary.has_urgent
         """Some unfinished task has a due date, or priority 0."""
-        self.inferred: bool = inferred
-        self.uncounted: int = uncounted
-        self.marks_start: bool = marks_start
-        self.is_generated: bool = is_generated
+        self.inferred = summary.inferred
+        self.uncounted = summary.uncounted
+        self.marks_start = summary.marks_start
+        self.is_generated = summary.is_generated
         self.started_unmarked: list[Task] = []
         """The tasks that are active by the event log alone, since the source has no mark for that."""
 
     @classmethod
-    def unopened(cls, source: Source, checksum: int, summary: Any) -> "TaskFile":
+    def unopened(cls, source: Source, checksum: int, summary: Summary) -> "TaskFile":
         """From the cache, for a source whose files still have the versions that they were read at."""
         file = cls(source, None, summary)
         file._checksum = checksum
@@ -116,7 +134,7 @@ class TaskFile:
 
     @cached_property
     def tasks(self) -> list[Task]:
-        return _unpacked(self._rows)
+        return _unpacked(self.summary.packed_tasks)
 
     @cached_property
     def by_key(self) -> dict[str, Task]:
@@ -188,16 +206,16 @@ class TaskFile:
         self.counts.update({State.OPEN: -len(self.started_unmarked), State.ACTIVE: len(self.started_unmarked)})
 
 
-def read_source(source: Source, earlier: tuple[int, Any] | None = None) -> TaskFile:
-    """`earlier` is the checksum and the summary of another reading, which serves if the bytes are the same."""
+def read_source(source: Source, earlier: TaskFile | None = None) -> TaskFile:
+    """The source as it is on disk. If its bytes are those of the `earlier` reading, they are not scanned again."""
     try:
         problems: list[Problem] = []
         parts = _load(source, problems)
         data = _joined(source, parts)
         if data is None:
-            return TaskFile(source, None, error=_why_missing(source))
-        if earlier and earlier[0] == _checksum_of(data) and not problems:
-            return TaskFile(source, data, earlier[1])
+            return TaskFile(source, None, error=why_missing(source))
+        if earlier and earlier.checksum == _checksum_of(data) and not problems:
+            return TaskFile(source, data, earlier.summary)
         contents = parse_parts(source, parts)
         contents.problems.extend([*problems, *undecoded_problems(source, parts, contents)])
         file = TaskFile(source, data, summarise(contents))
@@ -228,24 +246,26 @@ def parse_parts(source: Source, parts: dict[str, bytes]) -> Contents:
     return contents
 
 
-def summarise(contents: Contents) -> tuple[Any, ...]:
-    """Plain data for the cache. The tasks stay packed, since most commands need only a few files' worth."""
+def summarise(contents: Contents) -> Summary:
     tasks = contents.tasks
-    counts = Counter(
-        task.state for task in tasks if not (task.unlisted or (task.archived and task.state in UNFINISHED))
+    counts = Counter(task.state for task in tasks if _is_counted(task))
+    return Summary(
+        total=len(tasks),
+        counts={state.value: number for state, number in counts.items()},
+        problems=[tuple(problem) for problem in contents.problems],
+        has_links=any(task.links for task in tasks),
+        has_urgent=any((task.due or task.priority == 0) and task.unfinished for task in tasks),
+        inferred=contents.inferred,
+        uncounted=contents.uncounted,
+        marks_start=contents.marks_start,
+        is_generated=contents.is_generated,
+        packed_tasks=marshal.dumps([_ROW(task) for task in tasks]),
     )
-    return (
-        len(tasks),
-        {state.value: number for state, number in counts.items()},
-        [tuple(problem) for problem in contents.problems],
-        any(map(attrgetter("links"), tasks)),
-        any((task.due or task.priority == 0) and task.unfinished for task in tasks),
-        contents.inferred,
-        contents.uncounted,
-        contents.marks_start,
-        contents.is_generated,
-        marshal.dumps(list(map(_ROW, tasks))),
-    )
+
+
+def _is_counted(task: Task) -> bool:
+    was_left_unfinished = task.archived and task.state in UNFINISHED
+    return not (task.unlisted or was_left_unfinished)
 
 
 def _load(source: Source, problems: list[Problem]) -> dict[str, bytes]:
@@ -280,25 +300,3 @@ def _unpacked(rows: bytes) -> list[Task]:
     for task in tasks:
         task.state = _STATES[task.state]
     return tasks
-
-
-def _why_missing(source: Source) -> WtodoError | None:
-    workspace, repo, path = source.workspace, source.repo, source.path
-    if source.name:
-        return None
-    if not os.path.isdir(repo.path):
-        remedy = "Run `wtodo repo clone`" if repo.url else f"Correct its path in {workspace.config_file}"
-        return MissingRepo(f"the folder {repo.path} is missing", f"{remedy}, or run `wtodo repo remove {repo.name}`.")
-    if os.path.islink(path):
-        return WtodoError(f"{path} is a link to a file that does not exist", "Mend or remove the link.")
-    if _is_an_absent_submodule(source):
-        return MissingRepo(f"the submodule {repo.path} is not checked out", "Run `git submodule update --init`.")
-    if is_left_out(path, workspace.cache, workspace.git_timeout):
-        return WtodoError(f"the sparse checkout leaves out {path}", "Bring it in with `git sparse-checkout add`.")
-    return None
-
-
-def _is_an_absent_submodule(source: Source) -> bool:
-    """Git tracks no other empty folder. It would neither see a file there, nor check the submodule out over one."""
-    workspace, folder = source.workspace, source.repo.path
-    return not os.listdir(folder) and is_tracked(folder, workspace.cache, workspace.git_timeout, exactly=True)

@@ -1,8 +1,17 @@
-"""A source that is one file of lines, which `todofile` reads and edits."""
+"""A source that is one file of lines, which `formats` reads and edits.
 
-from workspace_todo.formats.todofile.draft import Draft
-from workspace_todo.formats.todofile.scan import Document
+Each kind imports its reader inside `scan`. The readers are slow to load, and are needed only when a file has changed.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from workspace_todo.sources.source import Contents, Source
+
+if TYPE_CHECKING:
+    from workspace_todo.formats.todofile.draft import Draft
+    from workspace_todo.formats.todofile.scan import Document
 
 _ARCHIVE_FOLDERS = ("archive", "archived", "archives")
 
@@ -22,6 +31,8 @@ class TextFile(Source):
         return contents
 
     def editor(self, data: bytes) -> Draft:
+        from workspace_todo.formats.todofile.draft import Draft
+
         return Draft(
             data, self.repo.name, self.name, managed=self.is_managed, reader=self.scan, encoding=self.repo.encoding
         )

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from workspace_todo.model import COMMENTS, Ref, State, Task
-from workspace_todo.sources.comments import read_comments
 from workspace_todo.sources.dormancy import long_untouched
 from workspace_todo.sources.repo_sources import RepoSources
 from workspace_todo.sources.source import Source, owners_among
@@ -13,7 +12,6 @@ from workspace_todo.system.git.checkouts import branch_at
 from workspace_todo.system.storage.versions import Version, version_of
 from workspace_todo.tasks.ledger import Ledger, load_ledger
 from workspace_todo.workspace.context import Context
-from workspace_todo.workspace.forking import fill_the_cache
 from workspace_todo.workspace.model import Repo
 
 # The other kinds are untidy but change no answer, so only `doctor` mentions them.
@@ -32,7 +30,6 @@ _PROBLEMS_WORTH_A_WARNING = (
 )
 _PROBLEMS_ALWAYS_SAID = ("conflict", "unreadable", "stray-byte")
 _MOST_WARNINGS_PER_FILE = 3
-_BYTES_WORTH_MORE_CORES = 1024 * 1024
 
 
 class WorkspaceFiles:
@@ -99,7 +96,6 @@ class WorkspaceFiles:
     def files(self, repos: Iterable[Repo] | None = None, only: Callable[[Source], bool] = bool) -> list[TaskFile]:
         """The files that an answer covers, by default all. Whatever is wrong with them becomes a warning."""
         repos = self.workspace.repos if repos is None else list(repos)
-        self._read_ahead(repos)
         files = _each_once([file for repo in repos for file in self.files_of(repo) if only(file.source)])
         for repo in repos:
             for cause, remedy in self.repo_sources(repo).warnings:
@@ -131,6 +127,8 @@ class WorkspaceFiles:
 
     def comments_in(self, repos: list[Repo]) -> list[TaskFile]:
         """The TODO and FIXME comments of each. They are part of no answer that does not ask for them."""
+        from workspace_todo.sources.comments import read_comments
+
         unread = [repo for repo in repos if (repo.name, COMMENTS) not in self._files]
         for file in read_comments(self.workspace, unread):
             self._take_in(file)
@@ -179,15 +177,6 @@ class WorkspaceFiles:
 
     def is_pruned(self, task: Task) -> bool:
         return task in self._archive_of
-
-    def _read_ahead(self, repos: Iterable[Repo]) -> None:
-        """A great deal that the cache has never seen is scanned on several cores."""
-        unread = (repo for repo in repos if repo.name not in self._files_by_repo)
-        sizes = {repo: size for repo in unread if (size := self.repo_sources(repo).unread_bytes())}
-        if self.workspace.cache.folder and sum(sizes.values()) > _BYTES_WORTH_MORE_CORES:
-            by_size = sorted(sizes, key=sizes.__getitem__)
-            for repo in fill_the_cache(lambda share: list(map(self.files_of, share)), by_size):
-                self.repo_sources(repo).take_from_the_cache()
 
     def _take_in(self, file: TaskFile) -> TaskFile:
         if file.source.is_archive:

@@ -5,7 +5,6 @@ from functools import partial
 
 from workspace_todo.errors import Locked, WtodoError, explain
 from workspace_todo.sources.written import is_task_file
-from workspace_todo.system.storage.journal import recover
 from workspace_todo.system.storage.state import JOURNAL_PREFIX
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
@@ -21,7 +20,11 @@ def journal_files(workspace: Workspace) -> list[str]:
 def recover_under_lock(context: Context) -> None:
     """For a writer, who holds the workspace's lock."""
     workspace = context.workspace
-    if journal_files(workspace) and (outcome := recover(workspace.state, partial(is_task_file, workspace))):
+    if not journal_files(workspace):
+        return
+    from workspace_todo.system.storage.journal import recover  # only a writer, or a reader after a crash, loads it
+
+    if outcome := recover(workspace.state, partial(is_task_file, workspace)):
         context.warn(None, outcome)
 
 

@@ -5,7 +5,6 @@ from functools import cached_property
 from workspace_todo.model import COMMENTS, Ref, Task, family_of, is_a_handle, siblings_name
 from workspace_todo.tasks.files import WorkspaceFiles
 from workspace_todo.tasks.ledger import Ledger
-from workspace_todo.tasks.rewording import reworded_task
 
 
 class TaskTree(WorkspaceFiles):
@@ -69,6 +68,8 @@ class TaskTree(WorkspaceFiles):
         source = self.repo_sources(repo).by_name.get(name) if repo else None
         if source is None or not is_a_handle(handle):
             return None
+        from workspace_todo.tasks.rewording import reworded_task  # it loads the reading of git's history
+
         return reworded_task(self.read(source), ref.key, self._logged.sighting_of(ref))
 
     def renumbered(self, ref: Ref, title: str) -> Ref:

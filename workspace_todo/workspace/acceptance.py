@@ -13,6 +13,8 @@ FORMAT = 1
 
 
 def not_accepted(root: str, reaches: list[Reach]) -> list[Reach]:
+    if not reaches:
+        return []
     try:
         accepted = _load(root) or []
     except (OSError, Refused):

@@ -1,5 +1,6 @@
 """Who is acting, and in which conversation."""
 
+import getpass
 import os
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -24,16 +25,12 @@ def default_agent() -> str:
 
 
 def session_in_environment(harness_variables: Iterable[str]) -> str | None:
-    """Ours, or else one in which a harness tells its shell the session."""
+    """The session that WTODO_SESSION names, or else the first of the harnesses' own variables that is set."""
     return next(filter(None, map(os.environ.get, ("WTODO_SESSION", *harness_variables))), None)
 
 
 def _login_name() -> str:
-    if name := os.environ.get("LOGNAME") or os.environ.get("USER") or os.environ.get("USERNAME"):
-        return name
     try:
-        import pwd
-
-        return pwd.getpwuid(os.getuid()).pw_name
-    except (ImportError, KeyError):
+        return getpass.getuser()
+    except (OSError, KeyError, ImportError):
         return "unknown"

@@ -2,13 +2,13 @@
 
 import re
 import tomllib
-import unicodedata
 from typing import Any
 
 from workspace_todo.errors import ConfigError, Refused, did_you_mean
 from workspace_todo.system.clock import parse_span
 from workspace_todo.system.text.encoding import UTF8, decode, is_usable_encoding
 from workspace_todo.workspace.model import DEFAULT_WORKING_FILE
+from workspace_todo.workspace.names import is_valid_name, name_from_folder
 
 FORMAT = 1
 DEFAULT_PLAN = ["Analysis", "Design", "Implement", "Test", "Verify", "Document"]
@@ -61,15 +61,6 @@ _BACKSLASH_HINT = "Write a Windows path with forward slashes, or in 'single quot
 _HINTS = {"\\": _BACKSLASH_HINT, "“": 'Use straight quotes (").', "```": "Take the code fence out."}
 
 
-def is_valid_name(name: str) -> bool:
-    """A name must survive in a ref, in a list of refs, and on a command line."""
-    return re.fullmatch(r"\w[\w.+@/-]{0,99}", name) is not None
-
-
-def name_from_folder(folder: str) -> str:
-    return re.sub(r"[^\w.+@/-]+", "-", unicodedata.normalize("NFC", folder)).strip(".+@/-")[:100] or "repo"
-
-
 def config_text(path: str, data: bytes) -> str:
     """The file's text as a TOML parser can take it."""
     try:
@@ -90,8 +81,8 @@ def parse_config(path: str, data: bytes) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         found = re.search(r" \(at line (\d+), column \d+\)", str(error))
         line = int(found[1]) if found else text.rstrip().count("\n") + 1
-        source = text.split("\n")[line - 1]
-        hint = next((hint for sign, hint in _HINTS.items() if sign in source), "Fix that line.")
+        bad_line = text.split("\n")[line - 1]
+        hint = next((hint for sign, hint in _HINTS.items() if sign in bad_line), "Fix that line.")
         cause = str(error).replace(found[0], "") if found else error
         raise ConfigError(f"not valid TOML: {cause}", hint, place=f"{path}:{line}") from None
     return _Checker(path, text).check(document)
@@ -205,8 +196,11 @@ class _Checker:
         headers = self.headers.get(table, [])
         start = headers[position] if position < len(headers) else 0
         assignment = re.compile(rf"""\s*+\[*["']?{re.escape(key)}["']?\s*+[=\]]""")
-        found = (number + 1 for number in range(start, len(self.lines)) if assignment.match(self.lines[number]))
-        return f"{self.path}:{next(found, max(start, 1)) if key else max(start, 1)}"
+        if key:
+            for index in range(start, len(self.lines)):
+                if assignment.match(self.lines[index]):
+                    return f"{self.path}:{index + 1}"
+        return f"{self.path}:{max(start, 1)}"
 
 
 def _fits(value: Any, kind: type) -> bool:

@@ -1,14 +1,16 @@
 """Finding the git repos below a folder."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import count
 
 from workspace_todo.errors import ConfigError
 from workspace_todo.system.git.checkouts import default_worktree, linked_worktree
 from workspace_todo.system.git.index import is_tracked
+from workspace_todo.system.git.patterns import Patterns
 from workspace_todo.system.storage.files import is_within, relative_path
-from workspace_todo.workspace.config import name_from_folder
 from workspace_todo.workspace.model import Workspace
+from workspace_todo.workspace.names import name_from_folder
 
 MAX_LEVELS = 4
 MAX_FOLDERS = 20_000
@@ -37,7 +39,11 @@ def checkouts_below(workspace: Workspace, warn: Callable[[str], None]) -> list[s
                 elif not entry.is_symlink():
                     level.append(entry.path)
     known = {*found, workspace.root, *(repo.home for repo in workspace.members)}
-    own = {path for path in found if not (worktree := linked_worktree(path)) or worktree[1] not in known}
+    own = set()
+    for path in found:
+        worktree = linked_worktree(path)
+        if worktree is None or worktree.main not in known:
+            own.add(path)
     return sorted(own - {workspace.root}, key=lambda path: (path.casefold(), path))
 
 
@@ -58,16 +64,24 @@ def free_names(workspace: Workspace, folders: list[str]) -> list[tuple[str, str]
     taken: set[str] = set()
     named = []
     for folder in folders:
-        short, long = name_from_folder(_telling_part(workspace, folder)), name_from_folder(folder.replace("/", "-"))
-        choices = (short if not attempt else long if attempt == 1 else f"{long}-{attempt}" for attempt in range(9999))
+        choices = _names_for(workspace, folder)
         name = next(name for name in choices if name.casefold() not in taken and not workspace.find_repo(name))
         taken.add(name.casefold())
         named.append((name, folder))
     return named
 
 
+def _names_for(workspace: Workspace, folder: str) -> Iterator[str]:
+    """For `apps/web`: `web`, `apps-web`, `apps-web-2`, and so on without end."""
+    yield name_from_folder(_telling_part(workspace, folder))
+    long_name = name_from_folder(folder.replace("/", "-"))
+    yield long_name
+    for number in count(2):
+        yield f"{long_name}-{number}"
+
+
 def _telling_part(workspace: Workspace, folder: str) -> str:
-    """The last, unless that is only the branch of a worktree in its bare repo's folder, as in `app/main`."""
+    """The part of the path that names the repo: the last, but `app` for a bare repo's worktree `app/main`."""
     above, _, last = folder.rpartition("/")
     if above and default_worktree(os.path.join(workspace.root, above)):
         return above.rpartition("/")[2].removesuffix(".git")
@@ -95,25 +109,23 @@ def _is_only_a_bare_repo(folder: str) -> bool:
 def _select(workspace: Workspace, patterns: list[str], folders: list[str]) -> list[str]:
     if patterns == ["*"]:
         return folders
-    import pathspec
-
     try:
         # One at a time, the last match winning: `!vendor` must exclude what lies under vendor, which git would not.
-        rules = [
-            (rule[0] != "!", pathspec.GitIgnoreSpec.from_lines([rule.removeprefix("!")])) for rule in patterns if rule
-        ]
+        rules = [(rule, Patterns([rule.removeprefix("!")])) for rule in patterns]
     except ValueError as error:
         raise ConfigError(f"`discover` has a bad pattern: {error}", "Fix it.", place=workspace.config_file) from None
-    return [
-        folder
-        for folder in folders
-        if next((wanted for wanted, spec in reversed(rules) if spec.match_file(f"{folder}/")), False)
-    ]
+    selected = []
+    for folder in folders:
+        matching = [rule for rule, pattern in rules if pattern.selects(f"{folder}/")]
+        if matching and not matching[-1].startswith("!"):
+            selected.append(folder)
+    return selected
 
 
 def _subfolders(folder: str) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
-            return [e for e in entries if not e.name.startswith(".") and e.name not in _NEVER_ENTERED and e.is_dir()]
+            visible = (entry for entry in entries if not entry.name.startswith("."))
+            return [entry for entry in visible if entry.name not in _NEVER_ENTERED and entry.is_dir()]
     except OSError:
         return []

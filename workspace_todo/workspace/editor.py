@@ -14,11 +14,18 @@ def open_in_editor(path: str, line: int) -> None:
     """Returns when the editor does. The path is absolute, so it cannot be taken for an option."""
     try:
         command = shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "") or ["vi"]
-        name = os.path.splitext(os.path.basename(command[0]))[0]
-        place = [f"{path}:{line}"] if name in (*_TAKE_A_GOTO, *_TAKE_A_COLON) else [f"+{line}", path]
-        status = subprocess.run([*command, *(["--goto"] if name in _TAKE_A_GOTO else []), *place]).returncode
+        status = subprocess.run([*command, *_arguments_for(command[0], path, line)]).returncode
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
+        cause = error.strerror if isinstance(error, OSError) else error
         raise WtodoError(f"the editor could not be started: {cause}", "Set EDITOR to one that is installed.") from None
     if status:
         raise WtodoError(f"{command[0]} exited with status {status}")
+
+
+def _arguments_for(program: str, path: str, line: int) -> list[str]:
+    name = os.path.splitext(os.path.basename(program))[0]
+    if name in _TAKE_A_GOTO:
+        return ["--goto", f"{path}:{line}"]
+    if name in _TAKE_A_COLON:
+        return [f"{path}:{line}"]
+    return [f"+{line}", path]

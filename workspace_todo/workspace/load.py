@@ -13,13 +13,14 @@ from workspace_todo.system.storage.state import StateFolder
 from workspace_todo.workspace import locate
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.discover import matching_checkouts
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
+from workspace_todo.workspace.names import name_from_folder
 from workspace_todo.workspace.private_state import state_of
 from workspace_todo.workspace.reach import check_config_is_within_reach, within_reach
 from workspace_todo.workspace.worktrees import seen_from as seen_from
 
 MAX_CONFIG_BYTES = 2 * 1024 * 1024
-_NOT_IN_A_PLAIN_NAME = frozenset("/\\~:")
 
 
 def open_context(actor: Actor, option: str | None = None, cwd: str | None = None) -> Context:
@@ -35,9 +36,8 @@ def reloaded(context: Context) -> Context:
     """The same request, with the configuration as it is now."""
     old = context.workspace
     has_config = os.path.exists(old.config_file)
-    return context.seeing(
-        seen_from(load_workspace(old.root) if has_config else _implicit_workspace(old.root), context.cwd)
-    )
+    workspace = load_workspace(old.root) if has_config else _implicit_workspace(old.root)
+    return context.seeing(seen_from(workspace, context.cwd))
 
 
 def find_workspace(option: str | None, cwd: str) -> Workspace | None:
@@ -77,11 +77,15 @@ def workspace_as_written(root: str) -> Workspace:
     data = read_config_bytes(path)
     config = cache.get("config", (path, data))
     if not config:
-        from workspace_todo.workspace.config import parse_config
-
-        config = parse_config(path, data)
+        config = _parsed(path, data)
         cache.put("config", (path, data), config)
     return _with_members(root, config, cache)
+
+
+def _parsed(path: str, data: bytes) -> dict[str, Any]:
+    from workspace_todo.workspace.config import parse_config  # it loads the TOML parser, which the cache mostly spares
+
+    return parse_config(path, data)
 
 
 def _with_members(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
@@ -99,9 +103,7 @@ def _with_members(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
 
 def blank_workspace(root: str) -> Workspace:
     """One with the default settings, no member and no cache."""
-    from workspace_todo.workspace.config import parse_config
-
-    return _from_config(root, parse_config("", b""), Cache(None)).with_members([])
+    return _from_config(root, _parsed("", b""), Cache(None)).with_members([])
 
 
 def current_folder(cwd: str | None = None) -> str:
@@ -111,25 +113,18 @@ def current_folder(cwd: str | None = None) -> str:
         return os.path.abspath(os.sep)  # deleted under the shell, which need not stop `-w`
 
 
-def _joined(written: str, root: str) -> str:
+def resolve_path(written: str, root: str) -> str:
+    """The real path of a folder as WORKSPACE.toml writes it, perhaps with `~` or with backslashes."""
     path = os.path.join(root, os.path.expanduser(written))
     if "\\" in written and not os.path.exists(path):
         path = os.path.join(root, os.path.expanduser(written.replace("\\", "/")))
-    return path
-
-
-def resolve_path(written: str, root: str) -> str:
-    # realpath looks at every part of the path, which is slow for 200 repos and needless for a plain child.
-    is_plain_name = written.strip(".") and _NOT_IN_A_PLAIN_NAME.isdisjoint(written)
-    if is_plain_name and not os.path.islink(child := root.rstrip(os.sep) + os.sep + written):
-        return child
-    return os.path.realpath(_joined(written, root))
+    return os.path.realpath(path)
 
 
 def working_folder(folder: str, todo: str) -> str:
-    """A bare repo has no files to work on, so the worktree of its default branch stands for it.
+    """The folder in which a member's tasks are kept.
 
-    One that has a task file of its own keeps it.
+    It is the member's own. For a bare repo with no task file, it is the worktree of the default branch.
     """
     if os.path.lexists(os.path.join(folder, todo or "TODO.md")):
         return folder
@@ -172,21 +167,20 @@ def _from_config(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
 
 def _member(root: str, settings: dict[str, Any]) -> Repo:
     home = working_folder(resolve_path(settings["path"], root), settings["todo"])
-    aliases, groups, keywords, paths = (tuple(settings[key]) for key in ("aliases", "groups", "keywords", "paths"))
     return Repo(
-        settings["name"],
-        home,
-        home,
-        settings["todo"],
-        settings["url"],
-        aliases,
-        groups,
-        keywords,
-        paths,
-        settings["protect"],
-        settings["auto_commit"],
-        _patterns(settings),
-        settings["encoding"],
+        name=settings["name"],
+        home=home,
+        path=home,
+        todo=settings["todo"],
+        url=settings["url"],
+        aliases=tuple(settings["aliases"]),
+        groups=tuple(settings["groups"]),
+        keywords=tuple(settings["keywords"]),
+        paths=tuple(settings["paths"]),
+        protect=settings["protect"],
+        auto_commit=settings["auto_commit"],
+        sources=_patterns(settings),
+        encoding=settings["encoding"],
     )
 
 
@@ -195,8 +189,6 @@ def _patterns(settings: dict[str, Any]) -> tuple[str, ...] | None:
 
 
 def _implicit_workspace(root: str) -> Workspace:
-    from workspace_todo.workspace.config import name_from_folder
-
     workspace = _with_discovered(blank_workspace(root), ["*"])
     inbox = workspace.inbox._replace(todo="")
     top = checkout_above(root)
@@ -210,8 +202,6 @@ def _implicit_workspace(root: str) -> Workspace:
 
 
 def _with_discovered(workspace: Workspace, patterns: Sequence[str]) -> Workspace:
-    from workspace_todo.workspace.discover import matching_checkouts
-
     notices = list(workspace.notices)
     found = [
         Repo(name, path, path, auto_commit=workspace.inbox.auto_commit, sources=workspace.inbox.sources)

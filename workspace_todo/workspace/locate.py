@@ -39,9 +39,8 @@ def root_above(folder: str) -> str | None:
     """The nearest root upward. A linked worktree shares its main checkout's, so that claims hold across both."""
     nearest = folder_above_with(folder, CONFIG_NAME)
     worktree = linked_worktree(folder)
-    if worktree and (nearest is None or len(nearest) >= len(worktree[0])):
-        top, main = worktree
-        return folder_above_with(main + folder[len(top) :], CONFIG_NAME) or nearest
+    if worktree and (nearest is None or len(nearest) >= len(worktree.top)):
+        return folder_above_with(worktree.in_main_checkout(folder), CONFIG_NAME) or nearest
     return nearest
 
 

@@ -129,8 +129,7 @@ class Workspace(NamedTuple):
         """The innermost member that holds an absolute, resolved path, in its main checkout or any worktree."""
         candidates = [path]
         if worktree := linked_worktree(path):
-            top, main = worktree
-            candidates.append(main + path[len(top) :])
+            candidates.append(worktree.in_main_checkout(path))
         for candidate in candidates:
             if holders := [repo for repo in self.members if is_within(candidate, repo.home)]:
                 return max(holders, key=lambda repo: len(repo.home))

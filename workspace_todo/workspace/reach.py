@@ -46,14 +46,14 @@ def reaches_of_config(root: str) -> list[Reach]:
 
 def check_config_is_within_reach(root: str) -> None:
     """Call before reading it. `repo add` would also write through a link."""
-    for reach in _not_accepted(root, reaches_of_config(root)):
+    for reach in not_accepted(root, reaches_of_config(root)):
         cause = f"it is a link to {reach.path}, outside the root"
         raise ConfigError(cause, f"If you trust it, run `wtodo init` in {root}.", place=os.path.join(root, CONFIG_NAME))
 
 
 def within_reach(workspace: Workspace) -> Workspace:
     """The workspace without what it may not reach yet, and with a warning that says so."""
-    withheld = _not_accepted(workspace.root, reaches_of(workspace))
+    withheld = not_accepted(workspace.root, reaches_of(workspace))
     if not withheld:
         return workspace
     skipped = {(reach.repo, reach.key) for reach in withheld}
@@ -66,12 +66,6 @@ def within_reach(workspace: Workspace) -> Workspace:
         withheld=tuple(withheld), notices=(*workspace.notices, _warning(workspace, withheld))
     )
     return workspace.with_members(repo for repo in workspace.members if repo.name not in names)
-
-
-def _not_accepted(root: str, reaches: list[Reach]) -> list[Reach]:
-    if not reaches:
-        return []
-    return not_accepted(root, reaches)
 
 
 def _warning(workspace: Workspace, withheld: list[Reach]) -> str:

@@ -15,12 +15,12 @@ def seen_from(workspace: Workspace, cwd: str) -> Workspace:
     A member whose task file git does not carry stays in the main checkout: `git worktree remove` would delete it.
     """
     worktree = linked_worktree(cwd)
-    if worktree is None or any(is_within(repo.home, worktree[0]) for repo in workspace.members):
+    if worktree is None or any(is_within(repo.home, worktree.top) for repo in workspace.members):
         return workspace
     members, notices = [], list(workspace.notices)
     for repo in workspace.members:
         there = counterpart(repo, *worktree)
-        if there and _keeps_its_own_tasks(workspace, repo, there, worktree[0]):
+        if there and _keeps_its_own_tasks(workspace, repo, there, worktree.top):
             members.append(there)
             continue
         members.append(repo)

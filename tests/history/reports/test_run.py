@@ -132,7 +132,7 @@ def test_the_crontab_line_holds_wherever_it_runs(space):
     space.repo("app", "- [ ] Parse\n")
     line = space.ok("install", "cron", "--schedule", "*/15 9-17 * * mon-fri", "-o", "r.html", "--repo", ".", cwd="app")
     assert line["line"].endswith(f"report --since 7d -o {space.root}/app/r.html --repo app")
-    for schedule in ("daily", "60 8 * * *", "0 8 * * * rm", "0 9-8 * * *", "0 8 * * ;"):
+    for schedule in ("daily", "@daily rm", "0 8 * * * rm", "0 8 * *", "0 8 * * ;", "0 8 * * %", "rm 8 * * *"):
         assert space.fails("install", "cron", "--schedule", schedule)["code"] == "usage"
     assert space.fails("install", "cron", "-o", "two\nlines")["code"] == "refused"
 

@@ -253,7 +253,7 @@ def test_without_git_the_texts_still_route(pair, monkeypatch, home):
 
 
 def test_once_git_hangs_no_more_repos_are_asked(space, tmp_path, monkeypatch):
-    space.configure("git_timeout = 0.2")
+    space.configure("[workspace]\ngit_timeout = 0.2")
     make_checkout(space.root)
     for number in range(20):
         space.repo(f"r{number}")

@@ -143,6 +143,7 @@ def test_a_task_is_the_same_when_read_alone():
         ('title: "\\UFFFFFFFF"', "title", "\\UFFFFFFFF"),
         ("title: !!python/name:os.system plain", "title", "plain"),
         ("x: &a [no]\nlabels: *a", "tags", ("no",)),
+        ("x: " + "[" * 950 + "]" * 950, "title", "task-1"),
         ("x: " + "[" * 30_000, "title", "task-1"),
         ("a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(99)), "tags", ()),
     ],
@@ -150,7 +151,7 @@ def test_a_task_is_the_same_when_read_alone():
 )
 def test_yaml_as_people_write_it(monkeypatch, parser, line, name, value):
     if parser == "Python":
-        monkeypatch.delattr(yaml, "CSafeLoader", raising=False)
+        monkeypatch.setattr(yaml, "__with_libyaml__", False)
     (task,) = read(f"---\r\nid: task-1\r\n{line}\r\nstatus: 'Done' # at last\r\n---\r\n").tasks
     assert (getattr(task, name), task.state) == (value, "done")
 

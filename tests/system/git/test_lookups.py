@@ -12,7 +12,7 @@ def hang(space, tmp_path, monkeypatch):
     """Call it with a shell pattern to make git hang in those folders. It returns a file with a line for each hang."""
 
     def in_folders(pattern):
-        space.configure("git_timeout = 0.3")
+        space.configure("[workspace]\ngit_timeout = 0.5")
         hanging = f'case "$2" in {pattern}) echo >> "{tmp_path}/hangs"; exec sleep 60;; esac'
         put(tmp_path, {"bin/git": f'#!/bin/sh\n{hanging}\nexec "{shutil.which("git")}" "$@"\n'})
         (tmp_path / "bin/git").chmod(0o755)

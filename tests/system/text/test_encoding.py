@@ -38,12 +38,13 @@ def test_damaged_utf_16_keeps_its_text_and_its_bytes():
         file.revised(file.text + "\nmore")
 
 
-def test_each_of_two_spellings_of_a_character_stays_where_it_was():
+def test_untouched_lines_keep_either_spelling_of_a_character():
     windows, python = b"\xfb\xfc", "髙".encode("cp932")
     data = b"a %b\r\nb %b%b\nd %b%b\nc %b" % (windows, python, windows, windows, python, windows)
     file = decode(data, "cp932")
     assert file.text == "a 髙\r\nb 髙髙\nd 髙髙\nc 髙"
-    assert file.revised("新\n" + file.text.replace("b", "x", 1)) == b"\x90V\n" + data.replace(b"b", b"x", 1)
+    edited = data.replace(b"b " + python + windows, b"x " + python + python)
+    assert file.revised("新\n" + file.text.replace("b", "x", 1)) == b"\x90V\n" + edited
 
 
 @pytest.mark.parametrize(("encoding", "character"), [("cp1252", "風"), ("shift_jis", "¥")])

@@ -4,13 +4,10 @@ import os
 from collections import defaultdict, deque
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
+from workspace_todo.system.git.patterns import Patterns
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 MOST_ENTRIES = 100_000
 MOST_PER_FOLDER = 5_000
@@ -33,9 +30,11 @@ class FileFinder:
         """The first of the paths that each repo's `paths` match."""
         if not paths:
             return {}
-        return {
-            repo: path for repo, rules in self._rules.items() if (path := next(filter(rules.match_file, paths), None))
-        }
+        matched = {}
+        for repo, rules in self._rules.items():
+            if path := next(filter(rules.selects, paths), None):
+                matched[repo] = path
+        return matched
 
     def holders(self, path: str) -> list[Repo]:
         """The repos that have a file or folder whose path ends like this."""
@@ -65,14 +64,12 @@ class FileFinder:
         return os.path.lexists(repo.path + tail) and self._workspace.member_at(repo.home + tail) is repo
 
     @cached_property
-    def _rules(self) -> dict[Repo, "GitIgnoreSpec"]:
+    def _rules(self) -> dict[Repo, Patterns]:
         rules = {}
         for repo in self._workspace.members:
             if repo.paths:
-                from pathspec import GitIgnoreSpec
-
                 try:
-                    rules[repo] = GitIgnoreSpec.from_lines(repo.paths)
+                    rules[repo] = Patterns(repo.paths)
                 except ValueError as error:
                     config = self._workspace.config_file
                     self._context.warn(repo.name, f"{config}: `paths` has a bad pattern, and is skipped: {error}")

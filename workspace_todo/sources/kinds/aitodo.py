@@ -1,8 +1,10 @@
 """A TODO.md that ai-todo writes too.
 
 ai-todo keeps a folder beside the file, with its serial, a checksum, a copy of the last text that it accepted, and
-its archives. Its layout of the Markdown itself is one of the dialects in `todofile`.
+its archives. Its layout of the Markdown itself is one of the dialects in `formats`.
 """
+
+from __future__ import annotations
 
 import os
 import posixpath
@@ -10,8 +12,7 @@ import re
 from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
-from hashlib import sha256
-from itertools import count
+from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Conflict
 from workspace_todo.model import MAX_BYTES, Action
@@ -20,8 +21,10 @@ from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.kinds.todo import MERGE_DRIVER, TodoFile
 from workspace_todo.sources.source import Found, Source
 from workspace_todo.system.storage.files import list_folder, read_regular
-from workspace_todo.system.storage.journal import Write
 from workspace_todo.workspace.privacy import may_copy
+
+if TYPE_CHECKING:
+    from workspace_todo.system.storage.journal import Write
 
 ARCHIVE_PREFIX = "TODO_ARCHIVE_"
 
@@ -69,9 +72,12 @@ class AiTodoFile(TodoFile):
         """ai-todo makes a new file for each pruning."""
         if self.name:
             raise self.refusal(Action.PRUNE)
-        names = (f"{ARCHIVE_PREFIX}{day}{f'_{number}' if number else ''}.md" for number in count())
-        paths = (os.path.join(self._folder, "archives", name) for name in names)
-        return self._archive(next(path for path in paths if not os.path.lexists(path)))
+        stem = os.path.join(self._folder, "archives", f"{ARCHIVE_PREFIX}{day}")
+        path, number = f"{stem}.md", 0
+        while os.path.lexists(path):
+            number += 1
+            path = f"{stem}_{number}.md"
+        return self._archive(path)
 
     def highest_issued(self) -> int:
         return serial_in(self._folder)
@@ -90,6 +96,8 @@ class AiTodoFile(TodoFile):
             )
 
     def companion_writes(self, data: bytes, highest_root: int) -> list[Write]:
+        from workspace_todo.system.storage.journal import Write
+
         wanted = {}
         if os.path.exists(self._checksum):
             wanted[self._checksum] = checksum_of(data) + b"\n"
@@ -128,8 +136,11 @@ def is_serial_file(path: str) -> bool:
 
 def todo_file_checked_by(path: str) -> str | None:
     """The TODO.md, if the path is that of its checksum or of its accepted copy."""
-    *above, folder, state, _ = ["", "", *path.split(os.sep)]
-    return os.sep.join([*above[2:], "TODO.md"]) if (folder, state) == (AI_TODO_FOLDERS[0], "state") else None
+    above, state = os.path.split(os.path.dirname(path))
+    beside, folder = os.path.split(above)
+    if state == "state" and folder == AI_TODO_FOLDERS[0]:
+        return os.path.join(beside, "TODO.md")
+    return None
 
 
 def accepted_copy_of(state_folder: str) -> str:
@@ -137,6 +148,8 @@ def accepted_copy_of(state_folder: str) -> str:
 
 
 def checksum_of(data: bytes) -> bytes:
+    from hashlib import sha256
+
     return sha256(data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")).hexdigest().encode()
 
 

@@ -1,17 +1,21 @@
 """`done.txt`, to which the todo.txt tools move finished lines."""
 
+from __future__ import annotations
+
 import os
 import posixpath
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from workspace_todo.formats.forms.todotxt import read_todo_txt
-from workspace_todo.formats.todofile.scan import Document
 from workspace_todo.model import Task
 from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.naming import names_of_file
 from workspace_todo.sources.repo_sources import sources_of
 from workspace_todo.sources.source import Found
 from workspace_todo.sources.text import TextFile
+
+if TYPE_CHECKING:
+    from workspace_todo.formats.todofile.scan import Document
 
 
 class DoneTxt(TextFile):
@@ -28,6 +32,8 @@ class DoneTxt(TextFile):
         return True
 
     def scan(self, lines: list[str]) -> Document:
+        from workspace_todo.formats.forms.todotxt import read_todo_txt
+
         return read_todo_txt(lines, self.repo.name)
 
     def former_keys(self, data: bytes, tasks: list[Task]) -> dict[str, Task]:

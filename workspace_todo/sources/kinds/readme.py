@@ -1,12 +1,16 @@
 """A README's sections that are headed TODO or Roadmap, or that have open boxes."""
 
-from collections.abc import Iterable
+from __future__ import annotations
 
-from workspace_todo.formats.forms.readme import read_readme
-from workspace_todo.formats.todofile.scan import Document
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
 from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.kinds.roadmap import Roadmap, files_for_readers
 from workspace_todo.sources.source import Contents, Found
+
+if TYPE_CHECKING:
+    from workspace_todo.formats.todofile.scan import Document
 
 # Without one of these in its lower-case bytes, a README holds no task, and need not be scanned.
 _SIGNS = (b"[ ]", b"[x]", b"todo", b"to do", b"to-do", b"road", b"\0")
@@ -31,4 +35,6 @@ class Readme(Roadmap):
         return []  # it is mostly about other things, so a change to it may well be work
 
     def scan(self, lines: list[str]) -> Document:
+        from workspace_todo.formats.forms.readme import read_readme
+
         return read_readme(lines, self.repo.name)

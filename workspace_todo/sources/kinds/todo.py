@@ -1,15 +1,14 @@
 """A TODO file in any of its forms, and the archive that `prune` writes beside it."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable
 from datetime import date
+from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.forms.reading import keys_as_a_list, read_todo_file
 from workspace_todo.formats.forms.trust import Trust
-from workspace_todo.formats.todofile.draft import Draft
-from workspace_todo.formats.todofile.foreign import refuse_unless_task_list
-from workspace_todo.formats.todofile.scan import Document
 from workspace_todo.model import Action, Task
 from workspace_todo.sources.bookkeeping import ARCHIVE_NAME
 from workspace_todo.sources.finder import SourceFinder
@@ -17,6 +16,10 @@ from workspace_todo.sources.naming import names_from, names_of_file
 from workspace_todo.sources.source import Found, Source
 from workspace_todo.sources.text import TextFile
 from workspace_todo.workspace.main_file import TODO_NAMES
+
+if TYPE_CHECKING:
+    from workspace_todo.formats.todofile.draft import Draft
+    from workspace_todo.formats.todofile.scan import Document
 
 MERGE_DRIVER = "wtodo"
 
@@ -38,6 +41,8 @@ class TodoFile(TextFile):
             yield Found(path, (*by_folder, *names_of_file(path)))
 
     def scan(self, lines: list[str]) -> Document:
+        from workspace_todo.formats.forms.reading import read_todo_file
+
         # Beside the main file, many a `tasks.md` is a page of its manual.
         name = os.path.basename(self.path)
         may_be_a_page = bool(self.name) and name == "tasks.md"
@@ -47,6 +52,8 @@ class TodoFile(TextFile):
         return document
 
     def former_keys(self, data: bytes, tasks: list[Task]) -> dict[str, Task]:
+        from workspace_todo.formats.forms.reading import keys_as_a_list
+
         return {} if self.name else keys_as_a_list(self.decode(data).lines, tasks)
 
     def refusal(self, action: Action, task: Task | None = None) -> Refused:
@@ -55,6 +62,8 @@ class TodoFile(TextFile):
         )
 
     def editor(self, data: bytes) -> Draft:
+        from workspace_todo.formats.todofile.foreign import refuse_unless_task_list
+
         draft = super().editor(data)
         refuse_unless_task_list(self.path, draft.texts(), draft.document)
         return draft

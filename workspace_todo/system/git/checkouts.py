@@ -4,6 +4,7 @@ Hooks ask this on every event, so git is run only to learn the branch of a repo 
 """
 
 import os
+from typing import NamedTuple
 
 from workspace_todo.errors import Refused, WtodoError
 from workspace_todo.system.git.environment import GIT_SECONDS
@@ -14,8 +15,18 @@ _MAX_BYTES = 1024 * 1024
 _REFTABLE_STUB = "refs/heads/.invalid"
 
 
+class LinkedWorktree(NamedTuple):
+    top: str
+    main: str
+    """The top of its main checkout."""
+
+    def in_main_checkout(self, path: str) -> str:
+        """The counterpart of a path that lies in the worktree."""
+        return self.main + path[len(self.top) :]
+
+
 def checkout_above(folder: str) -> str | None:
-    """Git never checks out anything named `.git`, so what has that name was made on this machine."""
+    """The top of the checkout that the folder lies in. No clone can fake one: git never checks out a `.git`."""
     return folder_above_with(folder, ".git")
 
 
@@ -44,8 +55,8 @@ def branch_at(folder: str) -> str | None:
         return None
 
 
-def linked_worktree(folder: str) -> tuple[str, str] | None:
-    """If the folder lies in a linked git worktree: the top of that worktree, and of its main checkout."""
+def linked_worktree(folder: str) -> LinkedWorktree | None:
+    """The linked git worktree that the folder lies in, if any."""
     top = checkout_above(folder)
     if top is None or not os.path.isfile(os.path.join(top, ".git")):
         return None
@@ -56,7 +67,7 @@ def linked_worktree(folder: str) -> tuple[str, str] | None:
         is_in_a_worktree = {"worktrees", "modules"} <= set(git_folder.split(os.sep))
         return linked_worktree(os.path.dirname(top)) if is_in_a_worktree and os.path.dirname(top) != top else None
     main = _main_checkout(common)
-    return None if main == top else (top, main)
+    return None if main == top else LinkedWorktree(top, main)
 
 
 def default_worktree(folder: str) -> str | None:

@@ -9,12 +9,11 @@ import os
 import re
 import shlex
 import signal
-import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from threading import Timer
-from typing import IO, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from workspace_todo.errors import Refused, WtodoError
 from workspace_todo.system.git.environment import (
@@ -28,15 +27,17 @@ from workspace_todo.system.git.environment import (
 )
 from workspace_todo.system.storage.files import folder_above_with, read_regular
 
+if TYPE_CHECKING:
+    import subprocess  # it is loaded only when git is started, which a command with a warm cache seldom does
+
+GitProcess: TypeAlias = "subprocess.Popen[bytes]"
+
 OLDEST_GIT = (2, 29)  # for `fetch --no-write-fetch-head`
 
 _READ_THROUGH_FILTERS = ("status", "blame", "diff")
 _LACKS_AN_OBJECT = r"from promisor remote|Cannot read blob|bad tree object|unable to read (tree|[0-9a-f]{40})"
 _MAX_CONFIG_BYTES = 1024 * 1024
 _MISSING = "git is not installed, or not on PATH"
-
-
-GitProcess = subprocess.Popen[bytes]
 
 
 class GitFailed(WtodoError):
@@ -90,6 +91,8 @@ def call_git(
     online: bool = False,
 ) -> GitAnswer:
     """For a caller that judges the exit status itself. With no timeout, the call is attended."""
+    import subprocess
+
     with git_process(folder, *arguments, attended=timeout is None, feed=bool(stdin), online=online) as process:
         try:
             output, complaint = process.communicate(stdin or None, timeout=timeout)
@@ -132,6 +135,8 @@ def git_process(
     folder: str, *arguments: str, attended: bool, feed: bool = False, online: bool = False
 ) -> Iterator[GitProcess]:
     """For a caller that reads git's output as it comes. `feed` opens a pipe to its standard input."""
+    import subprocess
+
     start = _safe_start(folder)
     command_name = next(word for word in arguments if not word.startswith("-") and "=" not in word)
     overrides = [] if attended else as_options(_overrides(start, command_name))

@@ -15,6 +15,9 @@ from contextlib import contextmanager
 
 from workspace_todo.errors import Locked
 
+if sys.platform != "win32":
+    import fcntl
+
 _POLL_SECONDS = 0.005
 
 
@@ -34,8 +37,6 @@ def lock_folder(folder: str, timeout: float) -> Iterator[None]:
 
 def _flock(descriptor: int, folder: str, timeout: float) -> bool:
     """False where folders cannot be locked, as on NFS."""
-    import fcntl
-
     deadline = time.monotonic() + timeout
     while True:
         try:

@@ -7,7 +7,6 @@ import codecs
 import io
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
@@ -15,7 +14,7 @@ from workspace_todo.errors import Refused
 UTF8 = "utf-8"
 BOTH_REMEDIES = "Save the file as UTF-8, or name its `encoding` in its [[repo]] of WORKSPACE.toml."
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
+# UTF-32's little-endian BOM starts with UTF-16's, so it comes first.
 _CODECS_BY_BOM = {
     codecs.BOM_UTF8: UTF8,
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -49,23 +48,22 @@ class Decoded(NamedTuple):
 
     def revised(self, text: str) -> bytes:
         """The file with this text in place of its own. Refused if it cannot take what is new."""
-        self.check_additions(text)
-        return encode(text, self)
-
-    def check_additions(self, text: str) -> None:
-        """Refuses a text that would mix two encodings in this file."""
         if line := self.undecoded_line:
-            added = Counter(re.findall(_NOT_ASCII, text)) - Counter(re.findall(_NOT_ASCII, self.text))
-            if added:
-                needed = legible(next(iter(added))[:20])
-                cause = f"line {line} is not {self.encoding.upper()}, so only ASCII is written to the file"
-                raise Refused(f"{cause}, and this change needs {needed!r}", BOTH_REMEDIES)
+            self._refuse_all_but_ascii(text, line)
         elif has_undecoded_bytes(text):
             garbled = next(filter(has_undecoded_bytes, split_lines(text))).strip()
             raise Refused(
                 f"{legible(garbled[:60])!r} has bytes that could not be decoded, so it is not copied here",
                 "Give it in UTF-8. If it is from a file, save that as UTF-8, or name the `encoding` of its [[repo]].",
             )
+        return encode(text, self)
+
+    def _refuse_all_but_ascii(self, text: str, undecoded_line: int) -> None:
+        added = Counter(re.findall(_NOT_ASCII, text)) - Counter(re.findall(_NOT_ASCII, self.text))
+        if added:
+            needed = legible(next(iter(added))[:20])
+            cause = f"line {undecoded_line} is not {self.encoding.upper()}, so only ASCII is written to the file"
+            raise Refused(f"{cause}, and this change needs {needed!r}", BOTH_REMEDIES)
 
 
 def decode(data: bytes, encoding: str = UTF8) -> Decoded:
@@ -85,7 +83,7 @@ def decode_part(data: bytes, encoding: str) -> str:
 
 
 def encode(text: str, original: Decoded, *others: Decoded) -> bytes:
-    """In the encoding of `original`. What the text shares with it, or with the `others`, keeps its bytes.
+    """In the encoding of `original`. Each line that it or one of the `others` has keeps its bytes.
 
     Refused if the result would mix encodings, or not read back as this text.
     """
@@ -96,7 +94,7 @@ def encode(text: str, original: Decoded, *others: Decoded) -> bytes:
     if all(bytes_of(version.text, encoding) == version.body for version in versions):
         body = bytes_of(text, encoding)
     else:
-        body = _in_former_spellings(text, versions)
+        body = _with_lines_as_they_were(text, versions)
     if decode_part(body, encoding) != text:
         raise _cannot_hold(text, encoding)
     return original.bom + body
@@ -154,8 +152,6 @@ codecs.register_error(_KEEP, _keep_bytes)
 
 def bytes_of(text: str, encoding: str) -> bytes:
     """With no check: a character that the encoding lacks becomes a question mark."""
-    if not has_undecoded_bytes(text):
-        return text.encode(encoding, "replace")
     pieces = []
     for piece in re.split(f"({_UNDECODED}+)", text):
         if has_undecoded_bytes(piece):
@@ -173,35 +169,20 @@ def _cannot_hold(text: str, encoding: str) -> Refused:
     return Refused("the change would alter how the bytes beside it are read", "Save the file as UTF-8.")
 
 
-def _in_former_spellings(text: str, versions: list[Decoded]) -> bytes:
-    """Windows-932 and Big5 have two spellings for some characters, and Python writes only one of them."""
+def _with_lines_as_they_were(text: str, versions: list[Decoded]) -> bytes:
+    """Each line that one of the versions has keeps its bytes.
+
+    Windows-932 and Big5 have two spellings for some characters, and Python writes only one of them.
+    """
     encoding = versions[0].encoding
-    unused_lines = _by_text((line for version in versions for line in version.body.splitlines()), encoding)
-    lines = [(line.rstrip("\r\n"), line_ending(line)) for line in split_lines(text)]
-    kept = [unused_lines[line].popleft() if unused_lines[line] else None for line, _ in lines]
-
-    # An edited line takes its characters from the lines that are gone.
-    gone = b"\n".join(line for twins in unused_lines.values() for line in twins)
-    unused = _by_text(_characters_in(gone, encoding), encoding)
-    pieces = []
-    for (line, ending), spelled in zip(lines, kept, strict=True):
-        if spelled is None:
-            spelled = b"".join(unused[each].popleft() if unused[each] else bytes_of(each, encoding) for each in line)
-        pieces += [spelled, ending.encode()]
-    return b"".join(pieces)
-
-
-def _by_text(spellings: Iterable[bytes], encoding: str) -> defaultdict[str, deque[bytes]]:
-    by_text: defaultdict[str, deque[bytes]] = defaultdict(deque)
-    for spelling in spellings:
-        by_text[decode_part(spelling, encoding)].append(spelling)
-    return by_text
-
-
-def _characters_in(data: bytes, encoding: str) -> Iterator[bytes]:
-    decoder = codecs.getincrementaldecoder(encoding)(_KEEP)
-    start = 0
-    for end in range(1, len(data) + 1):
-        if decoder.decode(data[end - 1 : end]):
-            yield data[start:end]
-            start = end
+    spellings: defaultdict[str, deque[bytes]] = defaultdict(deque)
+    for version in versions:
+        for spelling in version.body.splitlines():
+            spellings[decode_part(spelling, encoding)].append(spelling)
+    lines = []
+    for line in split_lines(text):
+        if unused := spellings[line.rstrip("\r\n")]:
+            lines.append(unused.popleft() + line_ending(line).encode())
+        else:
+            lines.append(bytes_of(line, encoding))
+    return b"".join(lines)

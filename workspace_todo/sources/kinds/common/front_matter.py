@@ -1,13 +1,13 @@
 """The fields of a page's YAML front matter, or of a small YAML file, as people really write them."""
 
-from typing import Any
-
 from workspace_todo.errors import Refused
 
 _LONGEST_YAML = 64 * 1024
 _DEEPEST_YAML = 16
+_NULLS = ("null", "~")
 
-Fields = dict[str, str | list[str]]
+Fields = dict[str, object]
+"""Each value is text, a list or a mapping. Through aliases one may be huge, so none is ever walked whole."""
 
 
 def front_matter(lines: list[str]) -> tuple[list[str], int]:
@@ -20,7 +20,7 @@ def front_matter(lines: list[str]) -> tuple[list[str], int]:
 
 
 def fields_of(lines: list[str]) -> Fields:
-    """People and agents write `assignee: @sam` and `title: Fix: this`. Such a field spoils no other."""
+    """The fields in these lines. One that is not valid YAML, as `title: Fix: this`, is taken as it is written."""
     text = "\n".join(lines)
     if len(text) > _LONGEST_YAML:
         raise Refused(f"its YAML is longer than {_LONGEST_YAML // 1024} KB", "Shorten it.")
@@ -39,41 +39,26 @@ def fields_of(lines: list[str]) -> Fields:
 
 
 def _valid_fields(text: str) -> Fields | None:
-    """The texts and lists of texts at the top of a YAML mapping, or None if it is not one.
-
-    Reading the parser's events builds no object and expands no alias, and it keeps `1.10` and `no` as they are written.
-    """
+    """The fields of a YAML mapping, or None if it is not one. `1.10` and `no` stay text, as they are written."""
     import yaml
 
-    anchors: dict[str, Any] = {}
-    document: list[Any] = []
-    open_nodes = [document]
+    loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
     try:
-        for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
-            if isinstance(event, yaml.AliasEvent):
-                open_nodes[-1].append(anchors.get(event.anchor or ""))
-            elif isinstance(event, yaml.ScalarEvent):
-                is_null = not event.style and event.value in ("null", "~")
-                anchors[event.anchor or ""] = value = "" if is_null else event.value
-                open_nodes[-1].append(value)
-            elif isinstance(event, yaml.CollectionStartEvent):
-                is_a_list_at_the_top = open_nodes[-1] is document and isinstance(event, yaml.SequenceStartEvent)
-                if is_a_list_at_the_top or len(open_nodes) > _DEEPEST_YAML:
-                    return None
-                # A mapping is its keys and values in turn. Of one below the top, nothing is kept.
-                node: list[Any] = []
-                is_kept = open_nodes[-1] is document or isinstance(event, yaml.SequenceStartEvent)
-                anchors[event.anchor or ""] = node if is_kept else None
-                open_nodes[-1].append(node if is_kept else None)
-                open_nodes.append(node)
+        # Loading is recursive, and deep nesting would overflow the stack. Parsing is not.
+        depth = 0
+        for event in yaml.parse(text, loader):
+            if isinstance(event, yaml.CollectionStartEvent):
+                depth += 1
             elif isinstance(event, yaml.CollectionEndEvent):
-                open_nodes.pop()
-    except (yaml.YAMLError, ValueError, OverflowError):  # the parser in Python lets a bad `\U` escape through
+                depth -= 1
+            if depth > _DEEPEST_YAML:
+                return None
+        document = yaml.load(text, loader)
+    except (yaml.YAMLError, ValueError, OverflowError):  # the last two come of a bad `\\U` escape
         return None
-    if not (document and isinstance(document[0], list)):
+    if not isinstance(document, dict):
         return None
-    pairs = zip(document[0][::2], document[0][1::2], strict=True)
-    return {name: value for name, value in pairs if isinstance(name, str) and value is not None}
+    return {name: "" if value in _NULLS and name != "title" else value for name, value in document.items()}
 
 
 def _field_as_written(entry: list[str]) -> Fields:

@@ -1,18 +1,21 @@
 """What the plans of spec tools have in common: one `tasks.md` in a folder that is named for the work."""
 
+from __future__ import annotations
+
 import posixpath
 from collections.abc import Iterator, Mapping
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.forms.plans import read_plan
-from workspace_todo.formats.todofile.scan import Document
 from workspace_todo.model import Action, State, Task
 from workspace_todo.sources.elsewhere import holds_no_tasks_of_ours
 from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.naming import names_from
 from workspace_todo.sources.source import Found
 from workspace_todo.sources.text import TextFile
+
+if TYPE_CHECKING:
+    from workspace_todo.formats.todofile.scan import Document
 
 _DEEPEST = 3
 
@@ -25,6 +28,8 @@ class Plan(TextFile):
     """The marks in a box that mean something else to this tool than in other files."""
 
     def scan(self, lines: list[str]) -> Document:
+        from workspace_todo.formats.forms.plans import read_plan
+
         document = read_plan(lines, self.repo.name, self.marks)
         document.marks_start = Action.START in self.actions and not document.is_boxless
         # A plan that is still being written has nothing wrong with it.
