@@ -21,8 +21,8 @@ from rich.terminal_theme import MONOKAI
 from workspace_todo.agents.harnesses.registry import harness_named
 from workspace_todo.agents.hooks.respond import respond
 from workspace_todo.cli.main import run, wtodo
-from workspace_todo.output.terminal import show_page
-from workspace_todo.output.views.status import status_of
+from workspace_todo.output.common.terminal import show_page
+from workspace_todo.output.status.view import status_of
 from workspace_todo.system import clock
 from workspace_todo.tasks.query import Filters
 from workspace_todo.tasks.task_set import TaskSet

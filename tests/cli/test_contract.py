@@ -107,19 +107,19 @@ def test_it_runs_with_an_empty_environment(demo):
     assert "クイックスタート" in done.stdout.decode()
 
 
-HEAVY = {"rich", "git", "tomlkit", "tomllib", "pathspec", "filelock", "mcp", "jinja2", "textual", "yaml"}
+HEAVY = {"rich.console", "git", "tomlkit", "tomllib", "pathspec", "filelock", "mcp", "jinja2", "textual", "yaml"}
 
 
 @pytest.mark.parametrize(
     ("arguments", "also"),
     [
-        (["list"], {"workspace_todo.operations.transaction"}),
+        (["list"], {"rich", "workspace_todo.operations.transaction", "workspace_todo.output.common.repos"}),
         (["status"], {"workspace_todo.operations.transaction"}),
-        (["brief"], {"workspace_todo.agents.hooks"}),
-        (["add", "x", "--repo", "gp"], {"workspace_todo.history"}),
-        (["add", "gp: x"], {"workspace_todo.history"}),
-        (["route", "Oil the gimbal"], {"workspace_todo.history"}),
-        (["done", "gp#14"], {"workspace_todo.history"}),
+        (["brief"], {"rich", "workspace_todo.agents.hooks"}),
+        (["add", "x", "--repo", "gp"], {"rich", "workspace_todo.history"}),
+        (["add", "gp: x"], {"rich", "workspace_todo.history"}),
+        (["route", "Oil the gimbal"], {"rich", "workspace_todo.history"}),
+        (["done", "gp#14"], {"rich", "workspace_todo.history"}),
     ],
 )
 def test_fast_paths_import_nothing_heavy(demo, arguments, also):

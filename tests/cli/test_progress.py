@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,9 @@ import pytest
 
 from tests.support import make_checkout, put
 
-ERASE = "\r\x1b[K"
+ERASE = "\x1b[2K"
+TAKE_AWAY = f"\r\x1b[1A{ERASE}"  # up to the line, and erase it
+CONTROL = r"\x1b\[[?0-9]*[A-Za-z]|[\r\n]"
 WITH_DELAY = (
     "import sys; from workspace_todo.cli import main, status_line; "
     "status_line.DELAY = float(sys.argv[1]); sys.exit(main.run(sys.argv[2:]))"
@@ -67,18 +70,25 @@ def on_terminal(space, *arguments, delay, until=""):
     ],
 )
 def test_slow_work_shows_progress_and_takes_it_away(slow, arguments, first, last):
-    seen, output = on_terminal(slow, *arguments, delay=0.01, until=first)
-    _, *drawn, afterwards = seen.split(ERASE)
+    seen, output = on_terminal(slow, *arguments, delay=0, until=first)
+    *displays, afterwards = seen.split(TAKE_AWAY)
+    drawn = re.split(CONTROL, "".join(displays))
     assert first in drawn
     assert last in drawn
-    assert "\n" not in "".join(drawn)
+    assert all(display.count("\n") == 1 for display in displays)
     assert "…" not in afterwards
     assert ERASE not in output
 
 
+def test_the_line_appears_while_git_is_still_silent(slow):
+    seen, _ = on_terminal(slow, "repo", "clone", delay=0.3, until="Cloning…  absent 0%")
+    assert "Cloning…  absent 0%" in seen
+
+
 def test_work_that_ends_within_the_delay_shows_nothing(slow):
     seen, output = on_terminal(slow, "route", "Oil the gimbal", delay=3600)
-    assert ("\x1b[K" in seen, "(unsure)" in output) == (False, True)
+    assert ERASE not in seen
+    assert "(unsure)" in output
 
 
 def test_json_a_dumb_terminal_and_a_pipe_get_none(slow, monkeypatch):
@@ -86,10 +96,10 @@ def test_json_a_dumb_terminal_and_a_pipe_get_none(slow, monkeypatch):
     assert on_terminal(slow, "report", "--format", "json", delay=0)[0] == ""
     assert b"\x1b" not in start(slow, 0, ["log"], subprocess.PIPE).communicate()[1]
     monkeypatch.setenv("TERM", "dumb")
-    assert "\x1b[K" not in on_terminal(slow, "log", delay=0)[0]
+    assert ERASE not in on_terminal(slow, "log", delay=0)[0]
 
 
 def test_a_long_line_is_cut_to_the_terminal(slow, tmp_path):
     slow.repo("窯" * 60, url=(tmp_path / "origin").as_uri()).rmdir()
-    seen, _ = on_terminal(slow, "repo", "clone", "窯" * 60, delay=0.01, until="窯")
+    seen, _ = on_terminal(slow, "repo", "clone", "窯" * 60, delay=0, until="窯")
     assert max(line.count("窯") for line in seen.split(ERASE)[:-1]) == 34

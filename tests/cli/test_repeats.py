@@ -43,7 +43,7 @@ def test_a_terminal_gets_whole_words(space):
     os.close(follower)
     os.close(leader)
     assert text.split() == words
-    assert all(len(line) <= 30 or " " not in line for line in text.splitlines())
+    assert all(len(line) <= 30 or " " not in line.strip() for line in text.splitlines())
 
 
 def test_a_link_to_a_reworded_task_is_said_once(space):

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import textwrap
 from collections.abc import Callable
 from functools import cached_property
 from importlib import import_module
@@ -11,11 +12,11 @@ import click
 
 from workspace_todo.agents.harnesses.registry import session_variables
 from workspace_todo.cli.repeats import warnings_to_say
+from workspace_todo.cli.status_line import TerminalStatusLine
 from workspace_todo.errors import WtodoError, did_you_mean
-from workspace_todo.output.data import answer_json
-from workspace_todo.output.page import Page, printable
-from workspace_todo.output.plain import plain_text, wrapped_at_spaces
-from workspace_todo.output.views.view import View
+from workspace_todo.output.common.plain import plain_text
+from workspace_todo.output.common.view import Data, View, answer_json
+from workspace_todo.system.text.quoting import printable
 from workspace_todo.tasks.task_set import TaskSet, open_task_set
 from workspace_todo.workspace.actor import Actor, default_agent, session_in_environment
 from workspace_todo.workspace.context import Context
@@ -34,15 +35,12 @@ class App:
         self.strict = False
         self.repeats_warnings = False
         """Whether the command's job is to tell all that is wrong, said before or not."""
-        self.status = 0
-        """The exit code of a command that answers and yet fails, such as `sync --check`."""
+        self.exit_code = 0
 
     @cached_property
     def context(self) -> Context:
         context = open_context(self.actor, self.root)
         if not self.as_json and sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
-            from workspace_todo.cli.status_line import TerminalStatusLine
-
             context.status_line = TerminalStatusLine()
         return context
 
@@ -56,11 +54,14 @@ class App:
 
     @cached_property
     def actor(self) -> Actor:
-        return Actor(self.agent or default_agent(), self.session or session_in_environment(session_variables()))
+        agent = self.agent or default_agent()
+        session = self.session or session_in_environment(session_variables())
+        return Actor(agent, session)
 
     @property
     def warnings(self) -> list[tuple[str | None, str]]:
-        return list(self.context.warnings) if "context" in vars(self) else []
+        has_opened_the_workspace = "context" in vars(self)
+        return list(self.context.warnings) if has_opened_the_workspace else []
 
     @property
     def on_terminal(self) -> bool:
@@ -72,31 +73,42 @@ class App:
         """Whether a person both types and reads here, as a pager, an editor and the board need."""
         return not self.as_json and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
+    @property
+    def may_ask(self) -> bool:
+        """Whether a person would see a question on standard error, and could answer it."""
+        return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
     def show(self, view: View) -> None:
-        self.emit(view.data, view.page)
-
-    def emit(self, data: Callable[[], dict[str, Any]], view: Callable[[], Page | str], *, paged: bool = False) -> None:
-        """Answer with the data as JSON, or with the view. A view that is a str must be safe to print as it is."""
+        """Give the command's answer, in the form that the caller wants."""
+        if view.fails(strict=self.strict):
+            self.exit_code = 1
         if self.as_json:
-            self._write_json(data())
-        elif isinstance(page := view(), str):
-            _write(page)
+            self._write_json(view.data())
+            return
+        page = view.page()
+        if isinstance(page, str):
+            _write(page, view.encoding())
         elif self.on_terminal:
-            from workspace_todo.output.terminal import show_page
+            from workspace_todo.output.common.terminal import show_page  # it loads rich
 
-            can_page = paged and self.is_interactive and _has_a_pager()
+            can_page = view.is_paged and self.is_interactive and _has_a_pager()
             show_page(page, pager=_send_to_pager if can_page else None)
         else:
             _write(plain_text(page))
+        for hint in view.hints():
+            self.hint(hint)
 
     def hint(self, text: str) -> None:
-        """A remark for a person that is no part of the data, such as what a limit left out."""
+        """Tell a person something on standard error. A program that asked for JSON is not told."""
         if not self.as_json:
             _complain("", text)
 
     def finish(self) -> int:
+        """Write the warnings, and return the exit code."""
         self._write_warnings()
-        return self.status or int(self.strict and bool(self.warnings))
+        if self.strict and self.warnings:
+            return self.exit_code or 1
+        return self.exit_code
 
     def fail(self, error: WtodoError) -> int:
         message = str(error)
@@ -106,8 +118,8 @@ class App:
         _complain("error: ", message, "red")
         return error.exit_code
 
-    def _write_json(self, data: dict[str, Any]) -> None:
-        _write(answer_json(data, self.warnings) + "\n", "utf-8")
+    def _write_json(self, data: Data) -> None:
+        _write(answer_json(data, self.warnings), "utf-8")
 
     def _write_warnings(self) -> None:
         if self.as_json:
@@ -116,37 +128,42 @@ class App:
         if warnings and not (self.strict or self.repeats_warnings):
             warnings = warnings_to_say(self.context)
         for repo, message in warnings:
-            _complain("warning: ", f"{repo}: {message}" if repo and not message.startswith(repo) else message, "yellow")
+            if repo and not message.startswith(repo):
+                message = f"{repo}: {message}"
+            _complain("warning: ", message, "yellow")
 
 
 class LazyGroup(click.Group):
     """Loads a command's file only when it is run, since start-up is most of what a command costs."""
 
-    def __init__(self, *arguments: Any, modules: dict[str, str], **options: Any) -> None:
-        """`modules` gives each command's file, which has it by that name or in a list `COMMANDS`."""
+    def __init__(self, *arguments: Any, modules: dict[str, str] | None = None, **options: Any) -> None:
+        """`modules` names the file in `commands/` of each command that is not added with `add_command`."""
         super().__init__(*arguments, **options)
-        self.modules = modules
+        self.modules = modules or {}
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.modules)
+        return [*self.commands, *self.modules]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.modules:
-            return None
+            return super().get_command(ctx, cmd_name)
         module = import_module(f"{__package__}.commands.{self.modules[cmd_name]}")
-        members = getattr(module, "COMMANDS", vars(module).values())
-        return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
+        commands = {member.name: member for member in vars(module).values() if isinstance(member, click.Command)}
+        return commands[cmd_name]
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in self.modules and not args[0].startswith("-") and not ctx.resilient_parsing:
-            ctx.fail(f"there is no command {args[0]!r}. {did_you_mean(args[0], list(self.modules))}")
+        typed = args[0]
+        names = self.list_commands(ctx)
+        is_completing = ctx.resilient_parsing
+        if typed not in names and not typed.startswith("-") and not is_completing:
+            ctx.fail(f"there is no command {typed!r}. {did_you_mean(typed, names)}")
         return super().resolve_command(ctx, args)
 
 
 def shared_options(*, hidden: bool = False) -> list[click.Parameter]:
-    """Accepted before and after a command's name, and listed once, in `wtodo --help`."""
+    """The options that every command takes, before or after its name. Each sets the App's attribute of its name."""
 
     def keep(ctx: click.Context, parameter: click.Parameter, value: object) -> None:
         if value and parameter.name:
@@ -200,7 +217,10 @@ def _send_to_pager(text: str) -> None:
 def _complain(label: str, message: str, colour: str | None = None) -> None:
     text = label + printable(message)
     if sys.stderr.isatty():
-        text = "\n".join(wrapped_at_spaces(text, _columns_of_stderr()))
+        # A terminal would break a line anywhere. A word that fits no line, such as a path, stays whole.
+        text = textwrap.fill(
+            text, _columns_of_stderr(), subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+        )
         if colour and not os.environ.get("NO_COLOR"):
             text = click.style(label.rstrip(), fg=colour, bold=True) + text.removeprefix(label.rstrip())
     print(text, file=sys.stderr)
@@ -208,4 +228,5 @@ def _complain(label: str, message: str, colour: str | None = None) -> None:
 
 def _columns_of_stderr() -> int:
     given = os.environ.get("COLUMNS", "")
-    return (int(given) if given.isdecimal() else os.get_terminal_size(sys.stderr.fileno()).columns) or 80
+    columns = int(given) if given.isdecimal() else os.get_terminal_size(sys.stderr.fileno()).columns
+    return columns or 80

@@ -3,6 +3,8 @@
 import io
 import os
 import sys
+from itertools import takewhile
+from typing import NamedTuple
 
 import click
 
@@ -10,18 +12,27 @@ from workspace_todo import __version__
 from workspace_todo.cli.app import App, LazyGroup, shared_options
 from workspace_todo.errors import UsageError, WtodoError, from_os_error
 
+
+class Job(NamedTuple):
+    """One group of commands in the help."""
+
+    example: str
+    commands: str
+
+
 JOBS = {
-    "Look": ("wtodo list --repo GoProX --ready", "status board list show merge search next"),
-    "Change": (
+    "Look": Job("wtodo list --repo GoProX --ready", "status board list show merge search next"),
+    "Change": Job(
         'wtodo add "Parse the GPMF track" --repo GoProX --plan',
         "add start stop done reopen cancel delete restore edit note archive prune convert undo",
     ),
-    "Route": ("wtodo link GoProX#12 --depends-on pi-infra#3", "route triage move link unlink"),
-    "Remember": ('wtodo checkpoint --decision "Target Python 3.14"', "brief checkpoint todos"),
-    "Review": ("wtodo report --since 7d --format html -o week.html", "report log time"),
-    "Set up": ("wtodo init && wtodo install claude", "init repo sync doctor verify install uninstall"),
-    "Called by programs": ("wtodo hook claude < event.json", "hook mcp merge-driver"),
+    "Route": Job("wtodo link GoProX#12 --depends-on pi-infra#3", "route triage move link unlink"),
+    "Remember": Job('wtodo checkpoint --decision "Target Python 3.14"', "brief checkpoint todos"),
+    "Review": Job("wtodo report --since 7d --format html -o week.html", "report log time"),
+    "Set up": Job("wtodo init && wtodo install claude", "init repo sync doctor verify install uninstall"),
+    "Called by programs": Job("wtodo hook claude < event.json", "hook mcp merge-driver"),
 }
+_MODULES = {name: name.replace("-", "_") for job in JOBS.values() for name in job.commands.split()}
 _ALIASES = {"ls": "list"}
 _INTERRUPTED = 130
 
@@ -33,16 +44,20 @@ class Wtodo(LazyGroup):
         return super().resolve_command(ctx, [_ALIASES.get(args[0], args[0]), *args[1:]])
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for job, (example, names) in JOBS.items():
-            commands = filter(None, (self.get_command(ctx, name) for name in names.split()))
-            with formatter.section(job):
-                formatter.write_dl([(f"{c.name:12}", c.get_short_help_str(formatter.width - 16)) for c in commands])
-                formatter.write(f"  {'e.g.':>12}  {example}\n")
+        for title, job in JOBS.items():
+            rows = []
+            for name in job.commands.split():
+                command = self.get_command(ctx, name)
+                assert command  # each has its file
+                rows.append((f"{name:12}", command.get_short_help_str(formatter.width - 16)))
+            with formatter.section(title):
+                formatter.write_dl(rows)
+                formatter.write(f"  {'e.g.':>12}  {job.example}\n")
 
 
 @click.group(
     cls=Wtodo,
-    modules={name: name.replace("-", "_") for _, names in JOBS.values() for name in names.split()},
+    modules=_MODULES,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     params=shared_options(),
@@ -58,13 +73,16 @@ def wtodo(ctx: click.Context) -> None:
 
 
 def run(arguments: list[str]) -> int:
-    sys.stdout, sys.stderr = (stream or _nowhere() for stream in (sys.stdout, sys.stderr))
+    """Run one command, and return its exit code."""
+    sys.stdout = sys.stdout or _nowhere()
+    sys.stderr = sys.stderr or _nowhere()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # ASCII only means that no locale is set, as under cron.
             stream.reconfigure(encoding="utf-8" if stream.encoding == "ascii" else None, errors="replace")
     # A mistake may stop click before it has seen --json, and a program still needs its answer as JSON.
-    app = App(as_json="--json" in (arguments[: arguments.index("--")] if "--" in arguments else arguments))
+    options = takewhile(lambda argument: argument != "--", arguments)
+    app = App(as_json="--json" in options)
     try:
         return _run(app, arguments)
     except BrokenPipeError:

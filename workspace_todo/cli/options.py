@@ -1,6 +1,5 @@
 """Arguments that several commands take."""
 
-import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -8,14 +7,20 @@ from typing import Any
 import click
 
 from workspace_todo.cli.app import App, Decorator
-from workspace_todo.cli.completion import complete_finished, complete_source, complete_tag, complete_unfinished
-from workspace_todo.cli.completion import complete_ref as complete_ref
-from workspace_todo.cli.completion import complete_repo as complete_repo
-from workspace_todo.errors import Refused, UsageError
+from workspace_todo.cli.completion import (
+    complete_finished,
+    complete_ref,
+    complete_repo,
+    complete_source,
+    complete_tag,
+    complete_unfinished,
+)
+from workspace_todo.errors import UsageError
 from workspace_todo.model import State
 from workspace_todo.operations.inputs import due_date, priority_level
-from workspace_todo.system.text.encoding import decode
 from workspace_todo.tasks.query import SORTS, Filters
+
+Refs = tuple[str, ...]
 
 
 def _priority(typed: object) -> int:
@@ -30,6 +35,8 @@ priority_type = click.types.FuncParamType(_priority)
 
 
 def stacked(*decorators: Decorator) -> Decorator:
+    """One decorator that does what these would, written above one another."""
+
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         for decorator in reversed(decorators):
             function = decorator(function)
@@ -38,11 +45,14 @@ def stacked(*decorators: Decorator) -> Decorator:
     return decorate
 
 
+def _refs_argument(complete: Callable[..., Any]) -> Decorator:
+    return click.argument("refs", metavar="REF...", nargs=-1, required=True, shell_complete=complete)
+
+
 ref_argument = click.argument("ref", shell_complete=complete_ref)
-refs_argument, unfinished_refs_argument, finished_refs_argument = (
-    click.argument("refs", metavar="REF...", nargs=-1, required=True, shell_complete=complete)
-    for complete in (complete_ref, complete_unfinished, complete_finished)
-)
+refs_argument = _refs_argument(complete_ref)
+unfinished_refs_argument = _refs_argument(complete_unfinished)
+finished_refs_argument = _refs_argument(complete_finished)
 repos_option = click.option(
     "-r",
     "--repo",
@@ -53,8 +63,6 @@ repos_option = click.option(
     help="Only this repo; `.` is where you are.",
 )
 groups_option = click.option("--group", "groups", multiple=True, metavar="GROUP", help="Only the repos of this group.")
-
-
 source_option = click.option(
     "--source",
     "sources",
@@ -121,36 +129,21 @@ def filter_options(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def link_options(function: Callable[..., Any]) -> Callable[..., Any]:
     """An option for each kind of link, passed on as one argument: `links`, in pairs of kind and ref."""
-    flags = {
-        "depends-on": ("--depends-on", "REF waits for this task."),
-        "blocks": ("--blocks", "This task waits for REF."),
-        "related-to": ("--related", "The two are related."),
-        "duplicate-of": ("--duplicate-of", "REF repeats this task."),
-    }
 
     @wraps(function)
-    def with_links(app: App, **arguments: Any) -> Any:
-        links = [(kind, ref) for kind in flags for ref in arguments.pop(kind.replace("-", "_"))]
+    def with_links(
+        app: App, depends_on: Refs, blocks: Refs, related: Refs, duplicate_of: Refs, **arguments: Any
+    ) -> Any:
+        by_kind = {"depends-on": depends_on, "blocks": blocks, "related-to": related, "duplicate-of": duplicate_of}
+        links = [(kind, ref) for kind, refs in by_kind.items() for ref in refs]
         return function(app, links=links, **arguments)
 
-    options = (
-        click.option(
-            flag, kind.replace("-", "_"), multiple=True, metavar="TASK", shell_complete=complete_ref, help=text
-        )
-        for kind, (flag, text) in flags.items()
-    )
-    return stacked(*options)(with_links)
+    def option(flag: str, meaning: str) -> Decorator:
+        return click.option(flag, multiple=True, metavar="TASK", shell_complete=complete_ref, help=meaning)
 
-
-def read_stdin(limit: int = 2 * 1024 * 1024) -> str:
-    """Standard input as text. It is what its BOM says, or else UTF-8."""
-    data = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
-    if len(data) > limit:
-        raise Refused(f"standard input is over the limit of {limit >> 20} MB", "Send it in parts.")
-    try:
-        decoded = decode(data)
-    except Refused as error:
-        raise error.at("standard input") from None
-    if line := decoded.undecoded_line:
-        raise Refused(f"line {line} of standard input is not {decoded.encoding.upper()}", "Send it as UTF-8.")
-    return decoded.text
+    return stacked(
+        option("--depends-on", "REF waits for this task."),
+        option("--blocks", "This task waits for REF."),
+        option("--related", "The two are related."),
+        option("--duplicate-of", "REF repeats this task."),
+    )(with_links)

@@ -15,8 +15,9 @@ from workspace_todo.errors import UsageError, WtodoError, from_os_error
 from workspace_todo.mcp.arguments import as_meant
 from workspace_todo.mcp.caller import Caller
 from workspace_todo.mcp.tools import NAMES, READ_ONLY, Tools
-from workspace_todo.output.page import Page, printable
-from workspace_todo.output.plain import plain_text
+from workspace_todo.output.common.page import Page
+from workspace_todo.output.common.plain import plain_text
+from workspace_todo.system.text.quoting import printable
 from workspace_todo.workspace.load import open_context
 
 MAX_ANSWER = 8000

@@ -15,12 +15,12 @@ from workspace_todo.operations.memory.checkpointing import Notes, save_checkpoin
 from workspace_todo.operations.placing import Destination, move_to
 from workspace_todo.operations.transaction.apply import Operation, apply
 from workspace_todo.operations.update import Update, update
-from workspace_todo.output.changes import outcome_page
-from workspace_todo.output.page import Page
-from workspace_todo.output.views.brief import brief_of
-from workspace_todo.output.views.detail import detail_of
-from workspace_todo.output.views.listing import listing_of
-from workspace_todo.output.views.picks import next_up
+from workspace_todo.output.brief import brief_of
+from workspace_todo.output.changes import ChangeView
+from workspace_todo.output.common.page import Page
+from workspace_todo.output.list import ListView
+from workspace_todo.output.next import next_up
+from workspace_todo.output.show.view import detail_of
 from workspace_todo.tasks.query import Filters
 from workspace_todo.tasks.task_set import open_task_set
 from workspace_todo.workspace.context import Context
@@ -73,7 +73,7 @@ class Tools:
             ready=ready,
             blocked=blocked,
         )
-        listing = listing_of(open_task_set(self.context), filters._replace(overdue=overdue, limit=limit))
+        listing = ListView(open_task_set(self.context), filters._replace(overdue=overdue, limit=limit))
         if listing.left_out:
             return f"{listing.page()}{listing.left_out} more. Narrow the filters, or raise limit.\n"
         return listing.page() or "No task matches.\n"
@@ -168,7 +168,7 @@ class Tools:
         return f"{write_checklist(self.context, items).tally}\n"
 
     def _change(self, operation: Operation) -> Page:
-        return outcome_page(apply(self.context, operation))
+        return ChangeView(apply(self.context, operation)).page()
 
 
 def _given(value: str | None) -> Texts:

@@ -1,13 +1,14 @@
 """`log`: a row for each thing that happened."""
 
+from dataclasses import dataclass
 from datetime import datetime
 
 from workspace_todo.history.log import Log, LogRow
 from workspace_todo.history.model import HistoryEntry, Origin
-from workspace_todo.model import Action, State
-from workspace_todo.output.changes import PAST_TENSE
-from workspace_todo.output.data import Data
-from workspace_todo.output.page import BAD, GOOD, NOTICE, QUIET, REF, TITLE, Page, Row, Table
+from workspace_todo.model import UNFINISHED, Action
+from workspace_todo.output.common.page import BAD, GOOD, NOTICE, QUIET, REF, TITLE, Page, Row, Table, aside
+from workspace_todo.output.common.task_rows import PAST_TENSE
+from workspace_todo.output.common.view import Data, View
 
 _VERBS = PAST_TENSE | {Action.REMOVE: "removed", Action.RENAME: "renumbered"}
 _STYLES = {
@@ -19,29 +20,31 @@ _STYLES = {
     Action.CANCEL: BAD,
 }
 _LONGEST_TEXT = 80
+# A commit may claim any time at all. These can be shown in every time zone.
+_EARLIEST_TIME = 86400
+_LATEST_TIME = 2**37
 
 
-def log_page(log: Log) -> Page:
-    return Page().table(Table(map(_row, log.rows)))
+@dataclass
+class LogView(View):
+    log: Log
 
+    def data(self) -> Data:
+        return {"entries": [_entry_data(row) for row in self.log.rows], "more": self.log.more}
 
-def entry_data(row: LogRow) -> Data:
-    entry, history = row
-    return {
-        "action": entry.action,
-        "ref": history.ref,
-        "repo": history.ref.repo,
-        "task_source": history.source_name or None,
-        "title": entry.title,
-        "exists": history.task is not None,
-        "from": _former_ref(entry),
-        "was": entry.old_title if entry.old_title != entry.title else None,
-        "text": entry.text,
-        **entry_origin_data(entry),
-    }
+    def page(self) -> Page:
+        return Page().table(Table([_row(row) for row in self.log.rows]))
+
+    def hints(self) -> list[str]:
+        if self.log.more:
+            return ["There is more: raise --limit, or give --since."]
+        if not self.log.rows:
+            return ["Nothing is on record."]
+        return []
 
 
 def entry_origin_data(entry: HistoryEntry) -> Data:
+    """When it happened, who did it, and how wtodo knows."""
     return {
         "time": local_time(entry.time).isoformat(timespec="seconds"),
         "estimated": entry.estimated,
@@ -51,31 +54,64 @@ def entry_origin_data(entry: HistoryEntry) -> Data:
     }
 
 
-def local_time(moment: float) -> datetime:
-    """A commit may claim any time at all."""
-    return datetime.fromtimestamp(min(max(moment, 86400), 2**37)).astimezone()
+def local_time(timestamp: float) -> datetime:
+    timestamp = min(max(timestamp, _EARLIEST_TIME), _LATEST_TIME)
+    return datetime.fromtimestamp(timestamp).astimezone()
+
+
+def _entry_data(row: LogRow) -> Data:
+    entry, history = row
+    return {
+        "action": entry.action,
+        "ref": history.ref,
+        "repo": history.ref.repo,
+        "task_source": history.source_name or None,
+        "title": entry.title,
+        "exists": history.task is not None,
+        "from": _former_ref(entry),
+        "was": _former_title(entry),
+        "text": entry.text,
+        **entry_origin_data(entry),
+    }
 
 
 def _row(row: LogRow) -> Row:
     entry, history = row
-    text = " ".join((entry.text or "").split())
-    asides = [
-        (_former_ref(entry), f"from {entry.old_ref}"),
-        (entry.old_title not in (None, entry.title), f"was: {entry.old_title}"),
-        (text, text[:_LONGEST_TEXT] + "..." * (len(text) > _LONGEST_TEXT)),
-        (entry.action == Action.REMOVE and entry.state in (State.OPEN, State.ACTIVE), "unfinished"),
-        (entry.origin is Origin.GIT, (entry.commit or "")[:7]),
-        (entry.origin is Origin.UNCOMMITTED, "uncommitted"),
-    ]
-    aside = "; ".join(words for applies, words in asides if applies)
+    time = f"{local_time(entry.time):%Y-%m-%d %H:%M}"
+    if entry.estimated:
+        time += "~"
     return [
-        (f"{local_time(entry.time):%Y-%m-%d %H:%M}{'~' * entry.estimated}", QUIET),
+        (time, QUIET),
         entry.agent or ("?", QUIET),
         (_VERBS.get(entry.action, entry.action), _STYLES.get(entry.action, "")),
         (history.ref, REF),
-        [(entry.title, TITLE), (f"  ({aside})" if aside else "", QUIET)],
+        [(entry.title, TITLE), aside("; ".join(_details(entry)))],
     ]
+
+
+def _details(entry: HistoryEntry) -> list[str]:
+    details = []
+    if _former_ref(entry):
+        details.append(f"from {entry.old_ref}")
+    if _former_title(entry) is not None:
+        details.append(f"was: {entry.old_title}")
+    text = " ".join((entry.text or "").split())
+    if len(text) > _LONGEST_TEXT:
+        details.append(f"{text[:_LONGEST_TEXT]}...")
+    elif text:
+        details.append(text)
+    if entry.action == Action.REMOVE and entry.state in UNFINISHED:
+        details.append("unfinished")
+    if entry.origin is Origin.GIT and entry.commit:
+        details.append(entry.commit[:7])
+    if entry.origin is Origin.UNCOMMITTED:
+        details.append("uncommitted")
+    return details
 
 
 def _former_ref(entry: HistoryEntry) -> str | None:
     return entry.old_ref if entry.action in (Action.MOVE, Action.RENAME) else None
+
+
+def _former_title(entry: HistoryEntry) -> str | None:
+    return entry.old_title if entry.old_title != entry.title else None

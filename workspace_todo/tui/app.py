@@ -1,12 +1,15 @@
 """The board as a Textual application."""
 
+import gc
 from typing import ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
 
+from workspace_todo.tasks.query import Filters
 from workspace_todo.tui.screen import BoardScreen
-from workspace_todo.tui.snapshot import Snapshot
+from workspace_todo.tui.snapshot import ALL, Snapshot, load_snapshot
+from workspace_todo.workspace.context import Context
 
 
 class BoardApp(App[None]):
@@ -22,3 +25,14 @@ class BoardApp(App[None]):
 
     def get_default_screen(self) -> BoardScreen:
         return self.main
+
+
+def run_board(context: Context, filters: Filters) -> int:
+    """Show the board until the user quits, and return the exit code."""
+    context.status_line = None  # it would write over the screen
+    gc.freeze()  # the modules stay, so no key need wait while they are searched for garbage
+    board = BoardApp(load_snapshot(context, filters, ALL))
+    gc.enable()  # other commands are over too soon to need it
+    board.run()
+    context.warnings.clear()  # the board has shown them
+    return board.return_code or 0

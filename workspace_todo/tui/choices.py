@@ -5,8 +5,8 @@ from itertools import islice
 
 from workspace_todo.model import Task
 from workspace_todo.operations.placing import Destination
-from workspace_todo.output.page import QUIET, REF
-from workspace_todo.output.tasklist import title_span
+from workspace_todo.output.common.page import QUIET, REF
+from workspace_todo.output.common.task_rows import title_span
 from workspace_todo.system.text.letters import folded
 from workspace_todo.tui.rows import ListRow, tasks_in
 from workspace_todo.tui.snapshot import ALL, Snapshot

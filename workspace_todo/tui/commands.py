@@ -9,10 +9,9 @@ from workspace_todo.errors import WtodoError, explain
 from workspace_todo.model import Action, Ref, Task
 from workspace_todo.operations.transaction.apply import Operation, Outcome, apply
 from workspace_todo.operations.transaction.undo import undo
-from workspace_todo.output.changes import PAST_TENSE
-from workspace_todo.output.page import BAD, GOOD, NOTICE, QUIET, REF, Span, counted
-from workspace_todo.output.tasklist import shown_title, title_span
-from workspace_todo.system.text.quoting import shortened
+from workspace_todo.output.common.page import BAD, GOOD, NOTICE, QUIET, REF, Span
+from workspace_todo.output.common.task_rows import PAST_TENSE, shown_title, title_span
+from workspace_todo.system.text.quoting import counted, shortened
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.tui import changes, choices
 from workspace_todo.tui.changes import SeenTask

@@ -14,12 +14,10 @@ from textual.strip import Strip
 from workspace_todo.errors import WtodoError
 from workspace_todo.history.log import LogQuery, log_of
 from workspace_todo.model import Ref, Task
-from workspace_todo.output.changes import PAST_TENSE
+from workspace_todo.output.common.page import BAD, GOOD, MAIN_TITLE, QUIET, REF, Line, Page, Row
+from workspace_todo.output.common.task_rows import PAST_TENSE, holder_of, labels_of, set_off, shown_title, title_span
+from workspace_todo.output.common.terminal import fitted_line
 from workspace_todo.output.log import local_time
-from workspace_todo.output.page import BAD, GOOD, MAIN_TITLE, QUIET, REF, Line, Page, Row
-from workspace_todo.output.status import holder_of
-from workspace_todo.output.tasklist import shown_title, task_marks, title_span
-from workspace_todo.output.terminal import page_lines
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.tasks.dependencies import LinkTarget
 from workspace_todo.tasks.task_set import TaskSet
@@ -63,8 +61,10 @@ class DetailPane(ScrollView, can_focus=True):
     def _draw(self) -> None:
         console = _console(max(self.size.width - 1, _NARROWEST))
         page = _page_of(*self._shown, self._history) if self._shown else Page()
-        wrapped = (line.wrap(console, console.width, overflow="fold") for line in page_lines(page, console))
-        self._lines = [line for lines in wrapped for line in lines]
+        self._lines = []
+        for block in page.blocks:
+            assert isinstance(block, Line)  # this page has no table
+            self._lines += fitted_line(block._replace(spans=readable(block.spans)), console)
         # A new size lays the whole screen out again, which a task that fits has no need of.
         self.virtual_size = Size(0, len(self._lines) if len(self._lines) > self.size.height else 0)
         self.refresh()
@@ -86,7 +86,7 @@ def _console(width: int) -> Console:
 
 def _page_of(snapshot: Snapshot, task: Task, history: list[Row]) -> Page:
     task_set = snapshot.task_set
-    page = Page().line((shown_title(task), MAIN_TITLE), task_marks(task_set, task))
+    page = Page().line((shown_title(task), MAIN_TITLE), set_off(labels_of(task_set, task)))
     holder = holder_of(task_set, task)
     page.line((task.ref, REF), f"  {task.state}", (" by " if holder else "", QUIET), holder)
     place = f"{relative_path(task_set.path_of(task), task_set.repo_of(task).path)}:{task.line}"
@@ -101,7 +101,6 @@ def _page_of(snapshot: Snapshot, task: Task, history: list[Row]) -> Page:
     _add_part(page, "Unblocks", map(_link_row, unblocked[:_MOST_LINKS]))
     _add_part(page, "Notes", ([note] for note in task.notes[:_MOST_NOTES]))
     _add_part(page, "History", history)
-    page.blocks = [one._replace(spans=readable(one.spans)) if isinstance(one, Line) else one for one in page.blocks]
     return page
 
 

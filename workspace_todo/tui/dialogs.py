@@ -13,7 +13,8 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Label, Static
 
 from workspace_todo.operations.transaction.apply import Operation
-from workspace_todo.output.page import BAD, QUIET, printable
+from workspace_todo.output.common.page import BAD, QUIET
+from workspace_todo.system.text.quoting import printable
 from workspace_todo.tui.drawing import as_text
 from workspace_todo.tui.keys import KEYS
 from workspace_todo.tui.rowlist import RowList

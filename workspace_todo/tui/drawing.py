@@ -7,9 +7,9 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from workspace_todo.model import State, Task
-from workspace_todo.output.page import BAD, GOOD, INFERRED, NOTICE, QUIET, Cell, Span, spans_of
-from workspace_todo.output.tasklist import task_marks, title_span
-from workspace_todo.output.terminal import text_of
+from workspace_todo.output.common.page import BAD, GOOD, INFERRED, NOTICE, QUIET, Cell, Span, spans_of
+from workspace_todo.output.common.task_rows import labels_of, title_span
+from workspace_todo.output.common.terminal import text_of
 from workspace_todo.tasks.task_set import TaskSet
 
 _SIGNS: dict[State, Span] = {
@@ -50,8 +50,8 @@ def spread(left: Text, right: Text, width: int) -> Text:
 def task_line(task_set: TaskSet, task: Task, depth: int, width: int, aside: list[Span], *, is_picked: bool) -> Text:
     """The title is cut before its marks are, since those say what is urgent."""
     lead = as_text([("▌" if is_picked else " ", "bold magenta"), ("  " * depth, ""), _SIGNS[task.state]])
-    marks = [mark for mark in task_marks(task_set, task)[1:] if mark[1] != INFERRED]
-    whole, right = lead + as_text([title_span(task), *marks]), as_text(aside)
+    labels = [(text, role) for text, role in labels_of(task_set, task) if role != INFERRED]
+    whole, right = lead + as_text([title_span(task), *labels]), as_text(aside)
     room = width - right.cell_len - 1
     if whole.cell_len > room:
         urgent = as_text(_most_urgent(task_set, task))

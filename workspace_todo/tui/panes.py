@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 
 from workspace_todo.model import Ref, Task
-from workspace_todo.output.page import GOOD, QUIET, Span
+from workspace_todo.output.common.page import GOOD, QUIET, Span
 from workspace_todo.system.git.status import GitState
 from workspace_todo.tui.detail import DetailPane
 from workspace_todo.tui.drawing import as_text, task_line

@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from workspace_todo.model import State, Task
-from workspace_todo.output.page import BAD, QUIET, Span
-from workspace_todo.output.tasklist import with_depths
+from workspace_todo.output.common.page import BAD, QUIET, Span
+from workspace_todo.output.common.task_rows import with_depths
 from workspace_todo.system.text.letters import folded
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.tui.snapshot import INBOX_VIEW, TODAY, Snapshot, words_of

@@ -13,7 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from workspace_todo.errors import WtodoError, explain
-from workspace_todo.output.page import BAD
+from workspace_todo.output.common.page import BAD
 from workspace_todo.tui.keys import KeyBar, bindings
 from workspace_todo.tui.panes import Panes
 from workspace_todo.tui.rowlist import RowList

@@ -2,16 +2,16 @@
 
 from rich.text import Text
 
-from workspace_todo.output.page import BAD, GOOD, NOTICE, QUIET, Span
-from workspace_todo.output.status import branch_of, git_news
-from workspace_todo.output.tasklist import title_span
+from workspace_todo.output.common.page import BAD, GOOD, NOTICE, QUIET, Span
+from workspace_todo.output.common.repos import DIRTY, TASKS_EDITED, branch_of, git_news
+from workspace_todo.output.common.task_rows import title_span
 from workspace_todo.system.git.status import GitState
 from workspace_todo.tasks.overview import RepoStatus
 from workspace_todo.tui.drawing import as_text, spread
 from workspace_todo.tui.rows import ListRow
 from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, TODAY, Snapshot
 
-_SIGN_OF_NEWS = {"dirty ": ("*", NOTICE), "tasks edited ": ("·", QUIET)}
+_SIGN_OF_NEWS = {DIRTY: ("*", NOTICE), TASKS_EDITED: ("·", QUIET)}
 _COUNT_WIDTH = 3
 _LONGEST_BRANCH = 14
 
@@ -55,7 +55,7 @@ def draw_scope(row: ListRow, width: int) -> Text:
 
 def _repo_spans(snapshot: Snapshot, status: RepoStatus, with_branch: bool) -> list[Span]:
     git = status.git
-    news = [_SIGN_OF_NEWS.get(text, (text.strip(), style)) for text, style in git_news(snapshot.task_set, status)]
+    news = [_SIGN_OF_NEWS.get(text, (text, style)) for text, style in git_news(snapshot.task_set, status)]
     is_on_a_side_branch = git is not None and git.branch not in ("main", "master")
     branch = [(f"{_short(branch_of(git))} ", QUIET)] if git and with_branch and is_on_a_side_branch else []
     return [(status.file.repo.name, ""), *branch, *news, (" ", "")]

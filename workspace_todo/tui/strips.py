@@ -3,9 +3,10 @@
 from rich.text import Text
 from textual.widgets import Static
 
-from workspace_todo.output.page import BAD, GOOD, NOTICE, QUIET, REF, Span, counted
-from workspace_todo.output.tasklist import title_span
+from workspace_todo.output.common.page import BAD, GOOD, NOTICE, QUIET, REF, Span
+from workspace_todo.output.common.task_rows import title_span
 from workspace_todo.sessions.focus.workers import Worker
+from workspace_todo.system.text.quoting import counted
 from workspace_todo.tui.drawing import as_text
 from workspace_todo.workspace.context import Context
 

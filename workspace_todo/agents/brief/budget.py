@@ -9,8 +9,7 @@ from itertools import accumulate, groupby, takewhile
 from typing import NamedTuple
 
 from workspace_todo.agents.brief.ranks import WORTH_SHORTER_QUOTES, Rank
-from workspace_todo.system.text.markdown import UNSAFE
-from workspace_todo.system.text.quoting import quoted
+from workspace_todo.system.text.quoting import UNSAFE, quoted
 
 # Tried in turn: the length that quotes are cut to, and down to which rank the facts must then fit.
 _CUTS = (

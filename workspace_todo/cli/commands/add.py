@@ -1,19 +1,18 @@
-from functools import partial
 from typing import Any
 
 import click
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_ref, complete_repo, complete_tag
-from workspace_todo.cli.options import priority_type, read_stdin
+from workspace_todo.cli.options import priority_type
+from workspace_todo.cli.stdin import read_stdin
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.errors import UsageError
 from workspace_todo.formats.todofile.outline import Outline
 from workspace_todo.operations import adding
+from workspace_todo.operations.add_request import AddRequest, add_a_copy, add_outlines
 from workspace_todo.operations.extras import Extras
 from workspace_todo.operations.transaction.apply import Operation
-from workspace_todo.operations.transaction.change import Change
-from workspace_todo.tasks.refs import is_outside_the_main_file
 
 
 @command(
@@ -57,16 +56,7 @@ from workspace_todo.tasks.refs import is_outside_the_main_file
 )
 @click.option("--start", is_flag=True, help="Start it too, or its first step if it has steps.")
 @changes_tasks
-def add(
-    app: App,
-    words: tuple[str, ...],
-    repo: str | None,
-    parent: str | None,
-    origin: str | None,
-    plan: str | None,
-    start: bool,
-    **details: Any,
-) -> Operation:
+def add(app: App, words: tuple[str, ...], origin: str | None, plan: str | None, **details: Any) -> Operation:
     """Add a task to the repo where it belongs.
 
     With - for the title, it reads an indented Markdown list from standard input. A step that starts with a repo's
@@ -77,31 +67,9 @@ def add(
     if not (words or origin):
         raise UsageError("give the task a title", "See `wtodo add --help`.")
     extras = Extras(**{name: details.pop(name) for name in Extras._fields})
-    steps = partial(adding.plan_steps, app.workspace, plan) if plan else list
-
-    def described(outlines: list[Outline]) -> list[Outline]:
-        for outline in outlines:
-            outline.children += steps()
-            adding.describe(outline, **details)
-        return outlines
-
-    def add_a_copy(change: Change) -> None:
-        original = change.resolve(origin or "", among=is_outside_the_main_file, comments=True)
-        if not (repo or parent):
-            adding.check_copy_stays_private(change, original)
-        if copy := adding.copy_of(change, original, " ".join(words), repo):
-            adding.add(
-                change,
-                described([copy]),
-                repo=repo or (None if parent else original.repo),
-                parent=parent,
-                start=start,
-                extras=extras,
-            )
-
+    request = AddRequest(extras, plan=plan, **details)
+    title = " ".join(words)
     if origin:
-        return add_a_copy
-    outlines = described(
-        adding.outlines_in(app.context, read_stdin()) if words == ("-",) else [Outline(" ".join(words))]
-    )
-    return lambda change: adding.add(change, outlines, repo=repo, parent=parent, start=start, extras=extras)
+        return add_a_copy(origin, title, request)
+    outlines = adding.outlines_in(app.context, read_stdin()) if title == "-" else [Outline(title)]
+    return add_outlines(app.workspace, outlines, request)

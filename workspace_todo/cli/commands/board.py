@@ -1,5 +1,3 @@
-import gc
-
 import click
 
 from workspace_todo.cli.app import App, command
@@ -18,13 +16,6 @@ def board(app: App, words: tuple[str, ...], filters: Filters) -> None:
     """
     if not app.is_interactive:
         raise UsageError("the board needs a terminal", "In a pipe or a script, use `wtodo list` or `wtodo status`.")
-    from workspace_todo.tui.app import BoardApp
-    from workspace_todo.tui.snapshot import ALL, load_snapshot
+    from workspace_todo.tui.app import run_board  # it loads Textual
 
-    app.context.status_line = None  # it would write over the screen
-    gc.freeze()  # the modules stay, so no key need wait while they are searched for garbage
-    screen = BoardApp(load_snapshot(app.context, filters._replace(text=" ".join(words)), ALL))
-    gc.enable()  # other commands are over too soon to need it
-    screen.run()
-    app.context.warnings.clear()  # it has shown them
-    app.status = screen.return_code or 0
+    app.exit_code = run_board(app.context, filters._replace(text=" ".join(words)))

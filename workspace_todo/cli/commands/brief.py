@@ -3,7 +3,7 @@ import click
 from workspace_todo.agents.brief.layout import MIN_CHARS
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_ref
-from workspace_todo.output.views.brief import brief_of
+from workspace_todo.output.brief import brief_of
 
 
 @command("brief", "wtodo brief", "wtodo brief GoProX#12.4   # to hand to a subagent")

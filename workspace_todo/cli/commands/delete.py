@@ -1,5 +1,3 @@
-import click
-
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import refs_argument
 from workspace_todo.cli.writing import changes_tasks
@@ -9,11 +7,10 @@ from workspace_todo.operations.transaction.apply import Operation
 
 @command("delete", "wtodo delete GoProX#14")
 @refs_argument
-@click.option("--with-subtasks", is_flag=True, expose_value=False, hidden=True)
 @changes_tasks
 def delete(app: App, refs: tuple[str, ...]) -> Operation:
     """Delete tasks and their subtasks, softly.
 
-    They stay in the file, marked as deleted, and `restore` brings them back.
+    They stay in the file as deleted tasks, and `restore` brings them back.
     """
     return lambda change: archiving.delete(change, change.resolve_all(refs))

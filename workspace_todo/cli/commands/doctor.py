@@ -1,10 +1,7 @@
 import click
 
 from workspace_todo.cli.app import App, command
-from workspace_todo.output.doctor.examine import examine, repair
-from workspace_todo.output.doctor.finding import Finding
-from workspace_todo.output.page import BAD, GOOD, QUIET, Page, counted
-from workspace_todo.output.tasklist import short_path
+from workspace_todo.output.doctor.view import examined
 
 
 @command("doctor", "wtodo doctor", "wtodo doctor --fix")
@@ -16,22 +13,4 @@ def doctor(app: App, fix: bool) -> None:
 
     It exits 1 if there is a problem. A mere remark does that only with --strict.
     """
-    fixed = repair(app.context) if fix else []
-    findings = examine(app.task_set)
-    app.status = int(any(app.strict or not finding.minor for finding in findings))
-    app.emit(
-        lambda: {"findings": [finding._asdict() for finding in findings], "fixed": fixed},
-        lambda: _page(findings, fixed, app.context.cwd),
-    )
-
-
-def _page(findings: list[Finding], fixed: list[str], cwd: str) -> Page:
-    page = Page()
-    for made in fixed:
-        page.line(("fixed: ", GOOD), made)
-    for finding in sorted(findings, key=lambda finding: finding.minor):
-        label = ("remark: ", QUIET) if finding.minor else ("problem: ", BAD)
-        page.line((f"{short_path(finding.file, cwd)}:{finding.line}: ", "bold"), label, f"{finding.message}.")
-        page.line((finding.remedy, QUIET), indent=2)
-    problems = sum(not finding.minor for finding in findings)
-    return page.line(f"{counted(problems, 'problem')}." if problems else ("No problems.", GOOD))
+    app.show(examined(app.context, fix=fix))

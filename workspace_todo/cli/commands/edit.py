@@ -5,10 +5,11 @@ import click
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_tag
 from workspace_todo.cli.options import refs_argument
-from workspace_todo.cli.writing import report, write_options
+from workspace_todo.cli.writing import write_options
 from workspace_todo.operations import editing
 from workspace_todo.operations.transaction.apply import apply
 from workspace_todo.operations.transaction.change import Change
+from workspace_todo.output.changes import ChangeView
 from workspace_todo.tasks.refs import resolve_to_read
 from workspace_todo.workspace.editor import open_in_editor
 
@@ -35,7 +36,8 @@ def edit(app: App, refs: tuple[str, ...], dry_run: bool, commit: bool | None, **
     With no option, on a terminal, it opens your editor at the task's line.
     """
     edits = editing.Edits(**given)
-    if edits == editing.Edits() and app.is_interactive and not (refs[1:] or dry_run):
+    has_no_option = edits == editing.Edits() and not dry_run
+    if has_no_option and len(refs) == 1 and app.is_interactive:
         task = resolve_to_read(app.task_set, refs[0], pruned=True)
         open_in_editor(app.task_set.path_of(task), task.line)
         return
@@ -43,4 +45,4 @@ def edit(app: App, refs: tuple[str, ...], dry_run: bool, commit: bool | None, **
     def operation(change: Change) -> None:
         editing.edit(change, change.resolve_all(refs), edits)
 
-    report(app, apply(app.context, operation, dry_run=dry_run, commit=commit))
+    app.show(ChangeView(apply(app.context, operation, dry_run=dry_run, commit=commit)))

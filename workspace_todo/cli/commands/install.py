@@ -1,10 +1,12 @@
+from collections.abc import Callable
+
 import click
 
-from workspace_todo.agents.harnesses.install.presence import installs_of
-from workspace_todo.agents.harnesses.install.targets import TARGETS
+from workspace_todo.agents.harnesses.install.targets import AGENTS_MD, SKILL, InstallTarget
 from workspace_todo.agents.harnesses.registry import all_harnesses
 from workspace_todo.cli.app import App, LazyGroup, command
-from workspace_todo.output.page import GOOD, QUIET, REF, Page, Table
+from workspace_todo.output.install import TargetsView
+from workspace_todo.output.install_harness import HarnessEditsView, installed
 
 
 @command(
@@ -13,7 +15,7 @@ from workspace_todo.output.page import GOOD, QUIET, REF, Page, Table
     "wtodo install claude --dry-run",
     "wtodo install git",
     cls=LazyGroup,
-    modules=dict.fromkeys(TARGETS, "install_harness") | {"git": "install_git", "cron": "install_cron"},
+    modules={"git": "install_git", "cron": "install_cron"},
     subcommand_metavar="[TARGET]",
     invoke_without_command=True,
 )
@@ -23,25 +25,28 @@ def install(app: App) -> None:
     With no target, list the harnesses on this machine, and what is installed for each.
     """
     if click.get_current_context().invoked_subcommand is None:
-        _list_targets(app)
+        app.show(TargetsView(app.workspace))
 
 
-def _list_targets(app: App) -> None:
-    root = None if app.workspace.implicit else app.workspace.root
-    found = {harness.name: harness.is_present() for harness in all_harnesses()}
-    places = {name: ["workspace" if one.root else "global" for one in installs_of(name, root)] for name in TARGETS}
+def add_target(
+    group: click.Group, name: str, summary: str, action: Callable[[InstallTarget, bool], HarnessEditsView]
+) -> None:
+    """Give `install` or `uninstall` a subcommand for one target."""
 
-    def view() -> Page:
-        missing = [name for name in found if not found[name] and not places[name]]
-        shown = [name for name in TARGETS if name not in missing]
-        page = Page().table(Table([(name, REF), _state(places[name])] for name in shown)).gap()
-        if missing:
-            page.line((f"Not found on this machine: {', '.join(missing)}.", QUIET))
-        return page.line("`wtodo install TARGET` installs one, and `wtodo doctor` checks them.")
+    @command(name, f"wtodo {group.name} {name} --dry-run", f"wtodo {group.name} {name} --global", help=summary)
+    @click.option("--global", "everywhere", is_flag=True, help="In the home folder, for every workspace and repo.")
+    @click.option("--dry-run", is_flag=True, help="Show the changes, and write nothing.")
+    def subcommand(app: App, everywhere: bool, dry_run: bool) -> None:
+        root = None
+        if not everywhere:
+            app.workspace.require_config()
+            root = app.workspace.root
+        app.show(action(InstallTarget(name, root), dry_run))
 
-    targets = [{"target": name, "found": found.get(name), "installed": places[name]} for name in TARGETS]
-    app.emit(lambda: {"targets": targets}, view)
+    group.add_command(subcommand)
 
 
-def _state(places: list[str]) -> tuple[str, str]:
-    return (f"installed: {', '.join(places)}", GOOD) if places else ("not installed", QUIET)
+for harness in all_harnesses():
+    add_target(install, harness.name, f"Add the {harness.integration} for {harness.title}.", installed)
+add_target(install, AGENTS_MD, "Keep a block of working habits in AGENTS.md.", installed)
+add_target(install, SKILL, "Add those habits as an Agent Skill.", installed)

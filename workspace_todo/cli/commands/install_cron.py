@@ -1,15 +1,12 @@
-import os
 import sys
 
 import click
 
-from workspace_todo.agents.harnesses.install.program import wtodo_command
 from workspace_todo.cli.app import App, command
-from workspace_todo.cli.commands.report import FORMATS, STANDARD_OUTPUT, period_start
+from workspace_todo.cli.commands.report import STANDARD_OUTPUT, period_start
 from workspace_todo.cli.options import groups_option, repos_option
-from workspace_todo.history.reports.crontab import checked_schedule, crontab_line, shell_command
-from workspace_todo.history.reports.run import check_output
-from workspace_todo.tasks.query import repos_in_scope
+from workspace_todo.output.install_cron import CronJob, cron_line_for
+from workspace_todo.output.report.view import FORMATS
 
 
 @command(
@@ -41,22 +38,12 @@ def cron(
 
     The line mails the news each morning, and stays quiet when there is none. Your crontab is not changed.
     """
-    workspace = app.workspace
-    workspace.require_config()
-    output = None if output in STANDARD_OUTPUT else output
-    since = since or ("7d" if output else "last")
-    period_start(since)
-    repos_in_scope(app.context, repos, groups)
-    arguments = [*wtodo_command(), "-w", workspace.root, "report", "--since", since]
-    if output:
-        check_output(workspace, output)
-    arguments += ["-o", os.path.abspath(output)] if output else ["--if-changed"]
-    arguments += ["--format", form] if form else []
-    arguments += ["--fetch"] * fetch
-    arguments += [word for name in repos for word in ("--repo", app.context.repo(name).name)]
-    arguments += [word for name in groups for word in ("--group", name)]
-    shell = shell_command(arguments)
-    line = crontab_line(checked_schedule(schedule), shell)
-    app.emit(lambda: {"line": line, "command": shell}, lambda: line + "\n")
+    app.workspace.require_config()
+    if output in STANDARD_OUTPUT:
+        output = None
+    if not since:
+        since = "7d" if output else "last"
+    period_start(since)  # to refuse now what the report would refuse
+    app.show(cron_line_for(app.context, CronJob(schedule, since, form, output, fetch, repos, groups)))
     if sys.stdout.isatty():
         app.hint("Nothing was changed. Add this line with `crontab -e`.")

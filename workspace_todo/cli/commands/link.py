@@ -4,6 +4,7 @@ from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.errors import UsageError
 from workspace_todo.operations import linking
 from workspace_todo.operations.transaction.apply import Operation
+from workspace_todo.operations.transaction.change import Change
 
 
 @command("link", "wtodo link GoProX#12 --depends-on pi-infra#3", "wtodo link GoProX#14 --duplicate-of GoProX#9")
@@ -13,10 +14,13 @@ from workspace_todo.operations.transaction.apply import Operation
 def link(app: App, ref: str, links: list[tuple[str, str]]) -> Operation:
     """Make a task wait for another, in any repo.
 
-    It can also mark tasks as related, or one as a duplicate. A cycle is refused.
+    It can also say that tasks are related, or that one is a duplicate. A cycle is refused.
     """
     if not links:
         raise UsageError("say how they are linked: --depends-on, --blocks, --related or --duplicate-of")
-    return lambda change: linking.link(
-        change, change.resolve(ref), [(kind, change.resolve(other)) for kind, other in links]
-    )
+
+    def operation(change: Change) -> None:
+        task = change.resolve(ref)
+        linking.link(change, task, [(kind, change.resolve(other)) for kind, other in links])
+
+    return operation

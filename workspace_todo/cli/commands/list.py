@@ -1,9 +1,9 @@
 import click
+from click.core import ParameterSource
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import filter_options
-from workspace_todo.output.page import printable
-from workspace_todo.output.views.listing import listing_of, listing_to_read
+from workspace_todo.output.list import ListToReadView, ListView, RefsView
 from workspace_todo.tasks.query import Filters
 
 
@@ -20,17 +20,10 @@ def list_tasks(app: App, words: tuple[str, ...], filters: Filters, only_refs: bo
     is given, and folds deferred ones into a count. `ls` is short for `list`.
     """
     filters = filters._replace(text=" ".join(words))
-    if app.on_terminal and not only_refs:
-        is_sorted = click.get_current_context().get_parameter_source("sort") != click.core.ParameterSource.DEFAULT
-        listing, page = listing_to_read(app.task_set, filters, by_repo=not is_sorted)
-        app.emit(listing.data, lambda: page, paged=True)
-        if not (listing.total or page.blocks):
-            app.hint("No task matches.")
-    elif only_refs:
-        listing = listing_of(app.task_set, filters)
-        app.emit(listing.data, lambda: "".join(f"{printable(task.ref)}\n" for task in listing.tasks))
+    if only_refs:
+        app.show(RefsView(app.task_set, filters))
+    elif app.on_terminal:
+        is_sorted = click.get_current_context().get_parameter_source("sort") != ParameterSource.DEFAULT
+        app.show(ListToReadView(app.task_set, filters, by_repo=not is_sorted))
     else:
-        listing = listing_of(app.task_set, filters)
-        app.show(listing)
-    if listing.left_out:
-        app.hint(f"{listing.left_out:,} more; raise --limit to see them.")
+        app.show(ListView(app.task_set, filters))

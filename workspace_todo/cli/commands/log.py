@@ -8,7 +8,7 @@ from workspace_todo.cli.options import groups_option, repos_option, source_optio
 from workspace_todo.errors import UsageError
 from workspace_todo.history.log import LogQuery, log_of, log_of_repos
 from workspace_todo.history.model import ALWAYS
-from workspace_todo.output.log import entry_data, log_page
+from workspace_todo.output.log import LogView
 from workspace_todo.system import clock
 from workspace_todo.tasks.query import repos_in_scope
 
@@ -40,15 +40,11 @@ def log(
     """
     if target and (repos or groups):
         raise UsageError(f"{target} already says what to show", "Leave it out, or leave out --repo and --group.")
-    start = since.timestamp() if since else ALWAYS
-    query = LogQuery(start, limit or (None if since else _USUAL_LIMIT), sources)
+    if not (since or limit):
+        limit = _USUAL_LIMIT
+    query = LogQuery(since.timestamp() if since else ALWAYS, limit, sources)
     if target:
         found = log_of(app.task_set, target, query)
     else:
-        scope = repos_in_scope(app.context, repos, groups)
-        found = log_of_repos(app.task_set, scope, query)
-    app.emit(lambda: {"entries": list(map(entry_data, found.rows)), "more": found.more}, lambda: log_page(found))
-    if found.more:
-        app.hint("There is more: raise --limit, or give --since.")
-    elif not found.rows:
-        app.hint("Nothing is on record.")
+        found = log_of_repos(app.task_set, repos_in_scope(app.context, repos, groups), query)
+    app.show(LogView(found))

@@ -2,7 +2,7 @@ import click
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import filter_options
-from workspace_todo.output.views.picks import next_up
+from workspace_todo.output.next import next_up
 from workspace_todo.tasks.query import Filters
 
 
@@ -15,7 +15,4 @@ def next_task(app: App, start: bool, filters: Filters) -> None:
     What you are working on comes first: your task, its family and your repo. Then come what is overdue, priority,
     how much a task unblocks, and plan order.
     """
-    view = next_up(app.context, filters, start=start)
-    app.show(view)
-    if not view.picks:
-        app.hint("Nothing is ready. `wtodo list --blocked` shows what waits, and `wtodo status` what others hold.")
+    app.show(next_up(app.context, filters, start=start))

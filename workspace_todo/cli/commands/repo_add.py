@@ -4,7 +4,7 @@ import click
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.operations.membership import add_repo
-from workspace_todo.output.page import GOOD, REF, Page
+from workspace_todo.output.repo import RepoAddedView
 
 
 @command("add", "wtodo repo add ~/src/goprox-python --name GoProX --alias gp --group media")
@@ -20,8 +20,4 @@ from workspace_todo.output.page import GOOD, REF, Page
 def add(app: App, path: str, name: str | None, **given: Any) -> None:
     """Make a folder a member. It needs neither git nor a TODO.md."""
     settings = {key: list(value) if isinstance(value, tuple) else value for key, value in given.items()}
-    repo = add_repo(app.context, path, name, settings)
-    app.emit(
-        lambda: {"repos": [{"name": repo.name, "path": repo.home}]},
-        lambda: Page().line(("member  ", GOOD), (repo.name, REF), f"  {repo.home}"),
-    )
+    app.show(RepoAddedView(add_repo(app.context, path, name, settings)))

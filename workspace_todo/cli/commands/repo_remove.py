@@ -3,7 +3,7 @@ import click
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_repo
 from workspace_todo.operations.membership import remove_repo
-from workspace_todo.output.page import GOOD, QUIET, REF, Page
+from workspace_todo.output.repo import RepoRemovedView
 
 
 @command("remove", "wtodo repo remove pi-oliver")
@@ -12,7 +12,4 @@ def remove(app: App, name: str) -> None:
     """Take a repo out of the workspace. Its files stay."""
     repo = app.context.repo(name)
     remove_repo(app.context, repo)
-    app.emit(
-        lambda: {"repos": [{"name": repo.name, "path": repo.home}]},
-        lambda: Page().line(("removed  ", GOOD), (repo.name, REF), (f"  ({repo.home} is untouched)", QUIET)),
-    )
+    app.show(RepoRemovedView(repo))

@@ -1,6 +1,4 @@
-import io
 import os
-import sys
 from datetime import datetime
 
 import click
@@ -9,33 +7,17 @@ from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option, source_option
 from workspace_todo.errors import UsageError
 from workspace_todo.history.reports.model import Report
-from workspace_todo.history.reports.privacy import fit_for
 from workspace_todo.history.reports.run import ReportRequest, check_output, run_report
-from workspace_todo.output.data import answer_json
-from workspace_todo.output.page import counted
-from workspace_todo.output.plain import plain_text
-from workspace_todo.output.report.csv import report_csv
-from workspace_todo.output.report.data import report_data
-from workspace_todo.output.report.markdown import report_markdown
-from workspace_todo.output.report.text import report_page
+from workspace_todo.output.report.view import FORMATS, delivered, format_of_file
 from workspace_todo.system import clock
-from workspace_todo.system.storage.files import write_atomically
 from workspace_todo.tasks.query import repos_in_scope
 
-FORMATS = ("text", "markdown", "html", "csv", "json")
 STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
-_BY_SUFFIX = {
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".html": "html",
-    ".htm": "html",
-    ".csv": "csv",
-    ".json": "json",
-}
+_EARLIEST_START = 2 * 86400  # a timestamp that every time zone can show
 
 
 def period_start(text: str) -> datetime | None:
-    """None for `last`."""
+    """The moment that `--since` names, or None for `last`."""
     if text.strip().lower() == "last":
         return None
     try:
@@ -44,7 +26,7 @@ def period_start(text: str) -> datetime | None:
         raise UsageError(f"--since takes a span such as 24h or 7d, a date, or `last`, not {text[:60]!r}") from None
     if moment > clock.now():
         raise UsageError(f"--since {text} is in the future", "Give a time that has passed.")
-    return max(moment, datetime.fromtimestamp(2 * 86400).astimezone())
+    return max(moment, datetime.fromtimestamp(_EARLIEST_START).astimezone())
 
 
 @command(
@@ -83,46 +65,24 @@ def report(
     Edits by hand and by other tools count too, since it reads each file's git history. `--since last` tells
     exactly what the previous report had not seen.
     """
-    path = os.path.abspath(output) if output and output not in STANDARD_OUTPUT else None
-    app.as_json |= form == "json" and not path
+    path = None
+    if output and output not in STANDARD_OUTPUT:
+        path = os.path.abspath(output)
+    if form == "json" and not path:
+        app.as_json = True
     start = period_start(since)
-    chosen = form or _BY_SUFFIX.get(os.path.splitext(path or "")[1].lower()) or ("json" if app.as_json else "text")
+    usual_form = "json" if app.as_json else "text"
+    chosen = form or format_of_file(path) or usual_form
     if path:
         check_output(app.workspace, path)
 
     def deliver(made: Report) -> bool:
-        if path:
-            fitted, left_out = fit_for(made, path)
-            write_atomically(path, _document(fitted, chosen).encode("utf-8", "replace"))
-            if left_out:
-                app.hint(
-                    f"The report leaves out {counted(len(left_out), 'private task file')}, such as {left_out[0]}. "
-                    "Without -o it is whole."
-                )
-            app.emit(lambda: report_data(made), lambda: "")
-        elif chosen == "text":
-            app.emit(lambda: report_data(made), lambda: report_page(made))
-        else:
-            if isinstance(sys.stdout, io.TextIOWrapper):
-                sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a document's, whatever the locale
-            app.emit(lambda: report_data(made), lambda: _document(made, chosen))
-        return not (app.strict and app.warnings)
+        app.show(delivered(made, chosen, path))
+        has_failed = app.strict and app.warnings
+        return not has_failed
 
     scope = repos_in_scope(app.context, repos, groups)
-    request = ReportRequest(scope, start, fetch, if_changed, chosen == "html", path, sources)
-    if not run_report(app.task_set, request, deliver):
+    request = ReportRequest(scope, start, fetch, if_changed, with_trend=chosen == "html", output=path, sources=sources)
+    had_news = run_report(app.task_set, request, deliver)
+    if not had_news:
         app.context.warnings.clear()  # cron mails standard error too
-
-
-def _document(made: Report, form: str) -> str:
-    if form == "json":
-        return answer_json(report_data(made), list(made.warnings)) + "\n"
-    if form == "html":
-        from workspace_todo.output.report.html import report_html
-
-        return report_html(made)
-    if form == "markdown":
-        return report_markdown(made)
-    if form == "csv":
-        return report_csv(made)
-    return plain_text(report_page(made, with_notes=True))

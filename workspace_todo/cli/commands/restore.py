@@ -1,5 +1,3 @@
-import click
-
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import refs_argument
 from workspace_todo.cli.writing import changes_tasks
@@ -10,7 +8,6 @@ from workspace_todo.tasks.refs import has_ended
 
 @command("restore", "wtodo restore GoProX#3")
 @refs_argument
-@click.option("--with-subtasks", is_flag=True, expose_value=False, hidden=True)
 @changes_tasks
 def restore(app: App, refs: tuple[str, ...]) -> Operation:
     """Bring back archived, deleted or pruned tasks.

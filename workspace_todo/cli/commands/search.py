@@ -2,10 +2,8 @@ import click
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option, source_option
-from workspace_todo.output.page import QUIET, REF, TITLE, Page, Row, Table
-from workspace_todo.output.search import Hit
-from workspace_todo.output.search import search as search_everything
-from workspace_todo.output.tasklist import short_path
+from workspace_todo.output.search.hits import search as search_everything
+from workspace_todo.output.search.view import SearchView
 from workspace_todo.tasks.query import repos_in_scope
 
 
@@ -29,19 +27,4 @@ def search(
     """
     scope = repos_in_scope(app.context, repos, groups)
     found = search_everything(app.task_set, " ".join(words), scope, sources)
-    hits = found[:limit]
-
-    def row(hit: Hit) -> Row:
-        place = f"  ({short_path(hit.file, app.context.cwd)}:{hit.line})"
-        return [
-            (hit.ref or hit.repo, REF),
-            (hit.kind, QUIET),
-            [(hit.text, TITLE if hit.kind in ("task", "heading") else ""), (place, QUIET)],
-        ]
-
-    app.emit(
-        lambda: {"hits": [hit._asdict() for hit in hits], "total": len(found)},
-        lambda: Page().table(Table(map(row, hits), padded=False)),
-    )
-    if len(found) > len(hits) or not found:
-        app.hint(f"{len(found) - len(hits):,} more; raise --limit to see them." if found else "Nothing was found.")
+    app.show(SearchView(found, limit, app.context.cwd))

@@ -3,7 +3,7 @@ import click
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_repo_or_ref
 from workspace_todo.cli.options import source_option
-from workspace_todo.output.views.detail import detail_of
+from workspace_todo.output.show.view import detail_of
 
 
 @command("show", "wtodo show GoProX", "wtodo show GoProX#12.3")

@@ -2,7 +2,7 @@ import click
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option, source_option
-from workspace_todo.output.views.status import status_of
+from workspace_todo.output.status.view import status_of
 from workspace_todo.tasks.query import repos_in_scope
 
 

@@ -5,7 +5,7 @@ import click
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import groups_option, repos_option
 from workspace_todo.history import timing
-from workspace_todo.output.views.timesheet import timesheet_of
+from workspace_todo.output.time import time_spent
 from workspace_todo.system import clock
 from workspace_todo.tasks.query import repos_in_scope
 
@@ -22,4 +22,4 @@ def time(app: App, by: str, since: datetime | None, repos: tuple[str, ...], grou
     one hour. An agent's timers that run together count once.
     """
     scope = repos_in_scope(app.context, repos, groups) if repos or groups else None
-    app.show(timesheet_of(app.task_set, by, since, scope))
+    app.show(time_spent(app.task_set, by, since, scope))

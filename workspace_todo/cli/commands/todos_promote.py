@@ -4,8 +4,9 @@ import click
 
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_ref, complete_repo
-from workspace_todo.cli.writing import report, write_options
+from workspace_todo.cli.writing import write_options
 from workspace_todo.operations.memory.promoting import promote as promote_items
+from workspace_todo.output.changes import ChangeView
 
 
 @command("promote", "wtodo todos promote", "wtodo todos promote --parent GoProX#12")
@@ -16,4 +17,4 @@ from workspace_todo.operations.memory.promoting import promote as promote_items
 @write_options
 def promote(app: App, **options: Any) -> None:
     """Turn the unfinished items into tasks."""
-    report(app, promote_items(app.context, **options))
+    app.show(ChangeView(promote_items(app.context, **options)))

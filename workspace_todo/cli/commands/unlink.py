@@ -21,4 +21,7 @@ def unlink(app: App, ref: str, other: str | None, links: list[tuple[str, str]]) 
     """
     if not links and not other:
         raise UsageError("name the other task", f"`wtodo show {ref}` lists its links.")
-    return lambda change: linking.unlink(change, change.resolve(ref), [*links, *([(None, other)] if other else [])])
+    unwanted: list[tuple[str | None, str]] = list(links)
+    if other:
+        unwanted.append((None, other))  # of any kind
+    return lambda change: linking.unlink(change, change.resolve(ref), unwanted)

@@ -4,10 +4,10 @@ import csv
 import io
 import re
 
-from workspace_todo.history.reports.model import SECTIONS, Report
+from workspace_todo.history.reports.model import SECTIONS, Concern, Report, ReportEntry
 from workspace_todo.output.log import entry_origin_data
-from workspace_todo.output.page import printable
 from workspace_todo.output.report import wording
+from workspace_todo.system.text.quoting import printable
 
 _COLUMNS = ("section", "repo", "ref", "title", "state", "time", "agent", "seconds", "due", "details")
 # Where a formula could begin. A spreadsheet set up for Europe also starts a cell at each semicolon.
@@ -15,16 +15,48 @@ _FORMULA = re.compile(r"(^|;)(?=[\s\"]*+[=+\-@＝＋－＠])")
 
 
 def report_csv(report: Report) -> str:
-    rows: list[tuple[str | None, ...]] = [_COLUMNS]
-    for section in SECTIONS:
-        for item in report.sections[section]:
-            task = item.task
-            time = entry_origin_data(item.news)["time"] if item.news else None
-            agent, seconds = wording.agent_of(report, section, item), str(round(item.seconds) or "")
-            details = [wording.remark(report, section, item) * (section == "blocked"), "inferred" * task.inferred]
-            about = (task.state, time, agent, seconds, task.due, ", ".join(filter(None, details)))
-            rows.append((section, task.repo, task.ref, task.title, *about))
-    rows += [(one.kind, one.repo, one.ref, one.title, *[None] * 5, one.message) for one in report.findings]
+    rows = [_entry_row(report, section, entry) for section in SECTIONS for entry in report.sections[section]]
+    rows += [_finding_row(finding) for finding in report.findings]
     text = io.StringIO()
-    csv.writer(text).writerows([_FORMULA.sub(r"\1'", printable(cell or "")) for cell in row] for row in rows)
+    writer = csv.DictWriter(text, _COLUMNS)
+    writer.writeheader()
+    for row in rows:
+        writer.writerow({column: _as_mere_text(cell or "") for column, cell in row.items()})
     return text.getvalue()
+
+
+def _entry_row(report: Report, section: str, entry: ReportEntry) -> dict[str, str | None]:
+    task = entry.task
+    details = []
+    if section == "blocked":
+        details.append(wording.what_it_waits_for(report.task_set, task))
+    if task.inferred:
+        details.append("inferred")
+    seconds = round(entry.seconds)
+    return {
+        "section": section,
+        "repo": task.repo,
+        "ref": task.ref,
+        "title": task.title,
+        "state": task.state,
+        "time": entry_origin_data(entry.news)["time"] if entry.news else None,
+        "agent": wording.agent_of(report, section, entry),
+        "seconds": str(seconds) if seconds else None,
+        "due": task.due,
+        "details": ", ".join(details),
+    }
+
+
+def _finding_row(finding: Concern) -> dict[str, str | None]:
+    return {
+        "section": finding.kind,
+        "repo": finding.repo,
+        "ref": finding.ref,
+        "title": finding.title,
+        "details": finding.message,
+    }
+
+
+def _as_mere_text(cell: str) -> str:
+    """With an apostrophe before whatever a spreadsheet would run as a formula."""
+    return _FORMULA.sub(r"\1'", printable(cell))

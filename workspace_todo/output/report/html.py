@@ -6,11 +6,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from workspace_todo.history.reports.model import Concern, Report
-from workspace_todo.output.page import INFERRED_MEANS, QUIET, counted, printable
+from workspace_todo.output.common.page import INFERRED_MEANS, QUIET
+from workspace_todo.output.common.repos import branch_of, git_news
+from workspace_todo.output.common.task_rows import shown_title
 from workspace_todo.output.report import wording
 from workspace_todo.output.report.chart import chart_of
-from workspace_todo.output.status import branch_of, git_news
-from workspace_todo.output.tasklist import shown_title
+from workspace_todo.system.text.quoting import counted, printable
 from workspace_todo.tasks.overview import RepoStatus
 
 _TILES = ("completed", "added", "in_progress", "blocked", "overdue", "stale")
@@ -76,7 +77,7 @@ def _without_controls(value: object) -> object:
 
 def _cards(report: Report) -> list[Card]:
     groups: dict[str, dict[str, list[CardRow]]] = {status.file.repo.name: {} for status in report.repos}
-    for name, rows in wording.lines_by_repo(report).items():
+    for name, rows in wording.rows_by_repo(report).items():
         for section, task, remark in rows:
             groups[name].setdefault(section, []).append(CardRow(task.ref, shown_title(task), remark))
     for task, *_ in report.sections["inbox"]:
@@ -91,10 +92,9 @@ def _cards(report: Report) -> list[Card]:
 def _chips(report: Report, status: RepoStatus) -> list[tuple[str, str]]:
     chips = []
     if status.git:
-        chips += [
-            ("", branch_of(status.git)),
-            *(("" if style == QUIET else "notice", text.strip()) for text, style in git_news(report.task_set, status)),
-        ]
+        chips.append(("", branch_of(status.git)))
+    for text, style in git_news(report.task_set, status):
+        chips.append(("" if style == QUIET else "notice", text))
     if status.file.error:
         chips.append(("failure", "unreadable"))
     return chips

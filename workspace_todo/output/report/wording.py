@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from workspace_todo.history.model import HistoryEntry
 from workspace_todo.history.reports.model import Report, ReportEntry
 from workspace_todo.model import Task
 from workspace_todo.output.log import local_time
-from workspace_todo.output.page import counted
 from workspace_todo.system import clock
+from workspace_todo.system.text.quoting import counted, first_few
 from workspace_todo.tasks.claims import claim_on
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import INBOX
 
 LABELS = {
@@ -18,9 +20,12 @@ LABELS = {
     "added": "added",
     "dropped": "dropped",
 }
-"""The sections that are shown by repo, in their order. A stale task is marked where it is in progress."""
+"""The sections that are shown by repo, in their order. A stale task is shown as in progress, with a remark."""
 
+_OF_RUNNING_TASKS = ("in_progress", "stale")
 _MOST_BLOCKERS = 3
+_LEAST_SECONDS_SHOWN = 60
+_DAYS_WITH_A_TIME_OF_DAY = 2
 
 
 class ReportRow(NamedTuple):
@@ -30,77 +35,112 @@ class ReportRow(NamedTuple):
 
 
 def headline(report: Report) -> str:
-    sizes = {name: len(items) for name, items in report.sections.items()}
-    parts = [f"{sizes[name]:,} {name.replace('_', ' ')}" for name in ("completed", "added", "in_progress")]
-    parts += [f"{sizes[name]:,} {name}" for name in ("dropped", "blocked", "overdue", "stale") if sizes[name]]
-    parts += [f"{sizes['inbox']:,} in the inbox"] * bool(sizes["inbox"])
-    parts += [f"{len(report.findings):,} to look into"] * bool(report.findings)
+    sizes = {section: len(entries) for section, entries in report.sections.items()}
+    parts = [f"{sizes[section]:,} {LABELS[section]}" for section in ("completed", "added", "in_progress")]
+    for section in ("dropped", "blocked", "overdue", "stale"):
+        if sizes[section]:
+            parts.append(f"{sizes[section]:,} {section}")
+    if sizes["inbox"]:
+        parts.append(f"{sizes['inbox']:,} in the inbox")
+    if report.findings:
+        parts.append(f"{len(report.findings):,} to look into")
     return ", ".join(parts)
 
 
 def period(report: Report) -> str:
-    parts = [f"{report.since:%Y-%m-%d %H:%M} to {report.until:%Y-%m-%d %H:%M %Z}".rstrip()]
-    parts += ["as pushed"] * report.fetched
-    parts += [f"{clock.spell_hours(report.seconds)} tracked"] * (report.seconds >= 60)
-    return ", ".join(parts)
+    text = f"{report.since:%Y-%m-%d %H:%M} to {report.until:%Y-%m-%d %H:%M %Z}".rstrip()
+    if report.fetched:
+        text += ", as pushed"
+    if report.seconds >= _LEAST_SECONDS_SHOWN:
+        text += f", {clock.spell_hours(report.seconds)} tracked"
+    return text
 
 
-def lines_by_repo(report: Report) -> dict[str, list[ReportRow]]:
-    """Every repo, in the workspace's order."""
-    found: dict[str, list[ReportRow]] = {status.file.repo.name: [] for status in report.repos}
-    stale = {item.task for item in report.sections["stale"]}
-    blocked = {item.task for item in report.sections["blocked"]}
-    inbox = {item.task for item in report.sections["inbox"]}
+def rows_by_repo(report: Report) -> dict[str, list[ReportRow]]:
+    """The rows of every repo, in the workspace's order."""
+    rows: dict[str, list[ReportRow]] = {status.file.repo.name: [] for status in report.repos}
+    stale = {entry.task for entry in report.sections["stale"]}
+    blocked = {entry.task for entry in report.sections["blocked"]}
+    inbox = {entry.task for entry in report.sections["inbox"]}
     for section in LABELS:
-        for item in report.sections[section]:
-            if section == "added" and item.task in inbox:
+        for entry in report.sections[section]:
+            task = entry.task
+            if section == "added" and task in inbox:
                 continue  # the inbox is listed whole
-            # A subtask that only shares its parent's wait would say the same again.
-            inherits = section == "blocked" and report.task_set.parent(item.task) in blocked
-            if not inherits or any(target.blocks for target in report.task_set.dependencies.of(item.task)):
-                marks = [remark(report, section, item), "stale" * (section == "in_progress" and item.task in stale)]
-                marks.append("inferred" * item.task.inferred)
-                found[item.task.repo].append(ReportRow(section, item.task, ", ".join(filter(None, marks))))
-    return found
+            if section == "blocked" and _only_shares_its_parents_wait(report.task_set, task, blocked):
+                continue  # its row would say the same again
+            details = _details(report, section, entry)
+            if section == "in_progress" and task in stale:
+                details.append("stale")
+            if task.inferred:
+                details.append("inferred")
+            rows[task.repo].append(ReportRow(section, task, ", ".join(details)))
+    return rows
 
 
-def quiet_repos(report: Report, lines: dict[str, list[ReportRow]]) -> list[str]:
+def quiet_repos(report: Report, rows: dict[str, list[ReportRow]]) -> list[str]:
+    """The members with no row and no finding."""
     spoken_of = {finding.repo for finding in report.findings} | {INBOX}
-    return [name for name, some in lines.items() if not some and name not in spoken_of]
+    return [repo for repo in rows if not rows[repo] and repo not in spoken_of]
 
 
-def remark(report: Report, section: str, item: ReportEntry) -> str:
-    task_set, task, news = report.task_set, item.task, item.news
-    if section == "overdue":
-        return f"due {task.due}"
-    if section == "blocked":
-        refs = [target.ref for target in task_set.dependencies.blockers(task)]
-        more = len(refs) - _MOST_BLOCKERS
-        below = sum(member.unfinished for member in task_set.family(task)[1:])
-        waiting = f"waits for {', '.join(refs[:_MOST_BLOCKERS])}" + (f" and {more} more" if more > 0 else "")
-        return waiting + (f", with {counted(below, 'subtask')}" if below else "")
-    running = section in ("in_progress", "stale")
-    moment = local_time(news.time) if news else None
-    timed = news and not news.estimated and moment and (report.until - moment).days < 2
-    parts = [
-        task.state if section == "dropped" else None,
-        agent_of(report, section, item),
-        moment and "since " * running + f"{moment:%b} {moment.day}" + (f" {moment:%H:%M}" if timed else ""),
-        f"{clock.spell_hours(item.seconds)} spent" if item.seconds >= 60 and section != "added" else None,
-    ]
-    return ", ".join(part for part in parts if part)
+def what_it_waits_for(task_set: TaskSet, task: Task) -> str:
+    refs = [target.ref for target in task_set.dependencies.blockers(task)]
+    text = f"waits for {first_few(refs, _MOST_BLOCKERS)}"
+    subtasks = sum(member.unfinished for member in task_set.family(task) if member is not task)
+    if subtasks:
+        text += f", with {counted(subtasks, 'subtask')}"
+    return text
 
 
-def agent_of(report: Report, section: str, item: ReportEntry) -> str | None:
-    claim = claim_on(report.task_set, item.task) if section in ("in_progress", "stale") else None
-    return claim.agent if claim else item.news.agent if item.news else None
+def agent_of(report: Report, section: str, entry: ReportEntry) -> str | None:
+    """Who holds the task if it is running, and otherwise who made the news."""
+    if section in _OF_RUNNING_TASKS and (claim := claim_on(report.task_set, entry.task)):
+        return claim.agent
+    return entry.news.agent if entry.news else None
 
 
 def notes(report: Report) -> list[str]:
     """The warnings, for a document that is read far from standard error. One that is a finding is left out."""
-    findings = [finding.message for finding in report.findings if finding.kind == "unreadable"]
-    return [
-        f"{repo}: {text}" if repo and not text.startswith(repo) else text
-        for repo, text in report.warnings
-        if not any(text in finding for finding in findings)
-    ]
+    unreadable = [finding.message for finding in report.findings if finding.kind == "unreadable"]
+    lines = []
+    for repo, text in report.warnings:
+        if any(text in finding for finding in unreadable):
+            continue
+        if repo and not text.startswith(repo):
+            text = f"{repo}: {text}"
+        lines.append(text)
+    return lines
+
+
+def _only_shares_its_parents_wait(task_set: TaskSet, task: Task, blocked: set[Task]) -> bool:
+    has_its_own_blocker = any(target.blocks for target in task_set.dependencies.of(task))
+    return task_set.parent(task) in blocked and not has_its_own_blocker
+
+
+def _details(report: Report, section: str, entry: ReportEntry) -> list[str]:
+    if section == "overdue":
+        return [f"due {entry.task.due}"]
+    if section == "blocked":
+        return [what_it_waits_for(report.task_set, entry.task)]
+    details: list[str] = []
+    if section == "dropped":
+        details.append(entry.task.state)
+    if agent := agent_of(report, section, entry):
+        details.append(agent)
+    if entry.news:
+        when = _when(report, entry.news)
+        details.append(f"since {when}" if section in _OF_RUNNING_TASKS else when)
+    if entry.seconds >= _LEAST_SECONDS_SHOWN and section != "added":
+        details.append(f"{clock.spell_hours(entry.seconds)} spent")
+    return details
+
+
+def _when(report: Report, news: HistoryEntry) -> str:
+    """The day, with the time of day if that is recent and known."""
+    moment = local_time(news.time)
+    day = f"{moment:%b} {moment.day}"
+    is_recent = (report.until - moment).days < _DAYS_WITH_A_TIME_OF_DAY
+    if is_recent and not news.estimated:
+        return f"{day} {moment:%H:%M}"
+    return day

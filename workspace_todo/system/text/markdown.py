@@ -3,9 +3,7 @@
 import re
 
 from workspace_todo.system.text.encoding import legible
-
-UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-"""Controls that a terminal obeys, marks that reorder text on screen, and what cannot be encoded."""
+from workspace_todo.system.text.quoting import UNSAFE
 
 _SPECIAL = r"[\\`*\[\]<>|~&]|(?<![^\W_])_|_(?![^\W_])"
 _UNSAFE_IN_LINK = r"[\x00-\x20\"#%()<>?\[\\\]|`]"

@@ -1,11 +1,21 @@
 """Putting other people's text into a message, or in front of a model, so that it cannot pass for wtodo's own words."""
 
+import re
 from collections.abc import Sequence
 
 _LONGEST_BARE_NAME = 30
 _MOST_PARTS_OF_A_BARE_NAME = 4
 _LONGEST_BARE_KEY = 12
 CUT = "[…]"
+UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+"""Controls that a terminal obeys, characters that reorder text on screen, and what cannot be encoded."""
+
+
+def printable(text: str) -> str:
+    """One line that cannot move the cursor, set a title or hide what follows."""
+    if text.isprintable():
+        return text
+    return re.sub(UNSAFE, lambda match: " " if match[0].isspace() else "\ufffd", text)
 
 
 def quoted(text: str) -> str:

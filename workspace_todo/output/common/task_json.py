@@ -1,0 +1,35 @@
+"""A task as JSON, the same in every answer."""
+
+from workspace_todo.model import Task
+from workspace_todo.output.common.view import Data
+from workspace_todo.tasks.task_set import TaskSet
+
+
+def task_data(task_set: TaskSet, task: Task) -> Data:
+    return {
+        "ref": task.ref,
+        "repo": task.repo,
+        "source": task.source or None,
+        "id": task.id,
+        "title": task.title,
+        "state": task.state,
+        "archived": task.archived,
+        "inferred": task.inferred,
+        "file": task_set.path_of(task),
+        "line": task.line,
+        "section": task.section,
+        "parent": task.parent_ref,
+        "tags": task.tags,
+        "priority": task.priority,
+        "due": task.due,
+        "defer": task.defer,
+        "every": task.every,
+        "owner": task.owner,
+        "notes": task.notes,
+        "depends_on": [target.ref for target in task_set.dependencies.of(task)],
+        "blocked": task_set.dependencies.is_blocked(task),
+    }
+
+
+def tasks_data(task_set: TaskSet, tasks: list[Task]) -> list[Data]:
+    return [task_data(task_set, task) for task in tasks]

@@ -1,0 +1,1 @@
+"""`search`: the answer is in `view.py`, and the finding of hits in `hits.py`."""

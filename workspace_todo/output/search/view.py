@@ -1,0 +1,28 @@
+"""`search`: the best hits, each with its ref and its place."""
+
+from workspace_todo.output.common.page import QUIET, REF, TITLE, Page, Row, Table, aside, short_path
+from workspace_todo.output.common.view import Data, View, limit_hints
+from workspace_todo.output.search.hits import Hit
+
+
+class SearchView(View):
+    def __init__(self, found: list[Hit], limit: int, cwd: str) -> None:
+        self._hits = found[:limit]
+        self._total = len(found)
+        self._cwd = cwd
+
+    def data(self) -> Data:
+        return {"hits": [hit._asdict() for hit in self._hits], "total": self._total}
+
+    def page(self) -> Page:
+        return Page().table(Table([self._row(hit) for hit in self._hits], padded=False))
+
+    def hints(self) -> list[str]:
+        if not self._total:
+            return ["Nothing was found."]
+        return limit_hints(self._total - len(self._hits))
+
+    def _row(self, hit: Hit) -> Row:
+        role = TITLE if hit.kind in ("task", "heading") else ""
+        place = aside(f"{short_path(hit.file, self._cwd)}:{hit.line}")
+        return [(hit.ref or hit.repo, REF), (hit.kind, QUIET), [(hit.text, role), place]]

@@ -1,1 +1,0 @@
-"""The answers to questions, each put together once for every front end. A view holds values, and can show them."""
