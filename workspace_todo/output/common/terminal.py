@@ -95,11 +95,12 @@ def _table_lines(table: Table, console: Console) -> list[ScreenLine]:
         return [[] for _ in table.rows]
     *leading, last = columns
     if table.shrink or last.is_of_numbers:
-        return _grid_lines(columns, table.indent, console)
-    room = console.width - table.indent - sum(column.width + _GAP for column in leading)
+        return [_cut(line, console.width) for line in _grid_lines(columns, table.indent, console)]
+    room = console.width - _margin_after(leading, table.indent)
     if leading and room < min(last.width, _NARROWEST_WRAP):
         return _stacked_lines(leading, last, table.indent, console)
-    return _grid_lines([*leading, last._replace(width=min(last.width, room))], table.indent, console)
+    wrapping = last._replace(width=min(last.width, room))
+    return _grid_lines([*leading, wrapping], table.indent, console)
 
 
 def _columns_to_show(table: Table, console: Console) -> list[_TableColumn]:
@@ -122,7 +123,12 @@ def _least_width(columns: list[_TableColumn]) -> int:
     return sum(column.least_width for column in columns) + _GAP * (len(columns) - 1)
 
 
+def _margin_after(columns: list[_TableColumn], indent: int) -> int:
+    return indent + sum(column.width + _GAP for column in columns)
+
+
 def _grid_lines(columns: list[_TableColumn], indent: int, console: Console) -> list[ScreenLine]:
+    """A cell that is wider than its column wraps, unless it may be cut."""
     grid = rich.table.Table.grid(padding=(0, _GAP, 0, 0))
     for column in columns:
         grid.add_column(
@@ -132,10 +138,10 @@ def _grid_lines(columns: list[_TableColumn], indent: int, console: Console) -> l
         )
     for row in zip(*map(_grid_cells, columns), strict=True):
         grid.add_row(*row)
-    # Given less than this, rich would cut the refs too. It is better to lose the end of a line.
+    # Given less than this, rich would cut the refs too.
     width = max(console.width - indent, _least_width(columns))
     lines = console.render_lines(grid, console.options.update_width(width), pad=False)
-    return [_trimmed([Segment(" " * indent), *line], console.width) for line in lines]
+    return [_without_trailing_spaces([Segment(" " * indent), *line]) for line in lines]
 
 
 def _grid_cells(column: _TableColumn) -> list[RenderableType]:
@@ -153,22 +159,30 @@ def _grid_cells(column: _TableColumn) -> list[RenderableType]:
 
 
 def _stacked_lines(leading: list[_TableColumn], last: _TableColumn, indent: int, console: Console) -> list[ScreenLine]:
-    """For a narrow terminal: each row's last cell stands below its other cells."""
+    """For a narrow terminal: a last cell that does not fit beside the other cells stands below them."""
+    margin = _margin_after(leading, indent)
     lines = []
     for start, end in zip(_grid_lines(leading, indent, console), last.cells, strict=True):
-        if start:
+        if not end:
             lines.append(start)
-        if end:
+        elif margin + end.cell_len <= console.width:
+            lines.append([*Segment.adjust_line_length(start, margin), *end.render(console)])
+        else:
+            if start:
+                lines.append(start)
             lines += [list(part.render(console)) for part in _wrapped(end, indent + _GAP, console)]
     return lines
 
 
-def _trimmed(line: ScreenLine, width: int) -> ScreenLine:
-    """Without the spaces at its end, and cut to the width."""
+def _without_trailing_spaces(line: ScreenLine) -> ScreenLine:
     while line and not line[-1].text.strip(" "):
         line.pop()
     if line:
         line[-1] = Segment(line[-1].text.rstrip(" "), line[-1].style)
-    if Segment.get_line_length(line) > width:
-        return [*Segment.adjust_line_length(line, width - 1), Segment("…")]
     return line
+
+
+def _cut(line: ScreenLine, width: int) -> ScreenLine:
+    if Segment.get_line_length(line) <= width:
+        return line
+    return [*Segment.adjust_line_length(line, width - 1), Segment("…")]
