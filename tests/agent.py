@@ -40,7 +40,8 @@ class Agent:
     def send(self, kind, **fields):
         """The answer, or None for silence. It runs elsewhere, since only the event says where the agent is."""
         result = self.space.run("hook", self.harness, stdin=json.dumps(self.payload(kind, **fields)), cwd="..")
-        assert (result.code, result.err) == (0, "")
+        assert result.code == 0
+        assert result.err == ""
         return result.json if result.out else None
 
     def hears(self, kind, **fields):

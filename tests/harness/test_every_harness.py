@@ -87,7 +87,8 @@ def test_an_agent_that_never_calls_wtodo_gets_one_whole_brief_after_each_kind_of
             early = ("Port the landing page", "Never touch the archive", f"{kind}.html", *ends)
             assert missing(brief, *early, REQUEST, FINDING, "No module named no_such") == [], (kind, brief)
             assert len(brief.encode()) > 8000
-            assert ("truncated" in brief, "Some work was done" in brief) == (False, False)
+            assert "truncated" not in brief
+            assert "Some work was done" not in brief
     findings = json.loads(agent.wtodo("doctor", "--json"))["findings"]
     messages = [finding["message"] for finding in findings if finding["kind"] in ("integration", "hook-failure")]
     assert [message for message in messages if "Copilot CLI runs these hooks too" not in message] == []
@@ -126,10 +127,12 @@ def test_the_mcp_server_is_in_the_session(launch, driver):
     )
     assert (agent.space.root / "api" / "planned.txt").exists()
     brief = agent.wtodo("brief", "--session", only_session(agent))
-    assert (missing(brief, "Sand the edges", "the newer step"), "the older step" in brief) == ([], False)
+    assert missing(brief, "Sand the edges", "the newer step") == []
+    assert "the older step" not in brief
     agent.say("Go on.", agent.mcp("update", ref="api#2", action="start"))
     brief = agent.wtodo("brief", "--session", only_session(agent))
-    assert ("Active task: api#2" in brief, "Offered" in brief) == (True, False)
+    assert "Active task: api#2" in brief
+    assert "Offered" not in brief
 
 
 @each_harness(can="delegate")
@@ -139,7 +142,8 @@ def test_a_subagent_gets_a_hand_off_and_works_for_its_parent(launch, model, driv
     errand = [agent.write("web/by-subagent.html"), agent.shell("wtodo checkpoint --next 'told by the subagent'")]
     agent.say("ok go on", *agent.delegate(), subagent=errand)
     first = text_of(model.subagent_requests[0])
-    assert (first.count(HAND_OFF), first.count(BRIEF)) == (1, 0)
+    assert first.count(HAND_OFF) == 1
+    assert first.count(BRIEF) == 0
     hand_off = first[first.index(HAND_OFF) :].partition("\n\n")[0]
     expected = (
         f'Repo: api at "{agent.space.root / "api"}"',
@@ -149,7 +153,8 @@ def test_a_subagent_gets_a_hand_off_and_works_for_its_parent(launch, model, driv
     assert missing(hand_off, *expected) == []
     assert GUARD in text_of(model.subagent_requests[-1])
     brief = agent.wtodo("brief", "--session", only_session(agent))
-    assert (missing(brief, "by-subagent.html", "told by the subagent"), "ostriches" in brief) == ([], False)
+    assert missing(brief, "by-subagent.html", "told by the subagent") == []
+    assert "ostriches" not in brief
     agent.say("ok go on", agent.write("web/by-parent.html"))
     assert len(words_kept(agent.space)) == 3
     assert text_of(model.last).count(GUARD) == 1
@@ -166,7 +171,8 @@ def test_work_begun_in_one_harness_is_offered_in_another(launch, model, driver):
     agent.quit()
     other.say()
     brief = brief_in(text_of(model.last))
-    assert (missing(brief, "api#1", "Offered", "revoke the key"), "recovery" in brief) == ([], False)
+    assert missing(brief, "api#1", "Offered", "revoke the key") == []
+    assert "recovery" not in brief
 
 
 @each_harness(can="clear")
@@ -176,7 +182,8 @@ def test_a_cleared_conversation_gets_one_brief_and_takes_the_mcp_server_along(la
     agent.clear()
     agent.say("Go on.", agent.mcp("update", ref="web#1", action="start"), agent.write("api/x.txt"))
     brief = brief_in(text_of(model.last))
-    assert (missing(brief, "api#1", "Offered"), "recovery" in brief) == ([], False)
+    assert missing(brief, "api#1", "Offered") == []
+    assert "recovery" not in brief
     assert "that is in api, but your active task web#1" in text_of(model.last)
 
 

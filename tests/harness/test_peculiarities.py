@@ -29,7 +29,8 @@ def test_codex_in_a_member_repo_is_told_how_to_get_past_its_sandbox(launch, mode
     codex.folder, before = space.root / "api", (space.root / "api" / "TODO.md").read_text()
     codex.say("Go on.", codex.shell("wtodo list"), codex.shell("wtodo done 'api#1'"))
     listed, refused = tool_results(model.last)
-    assert ("Rotate the signing keys" in listed, f"--add-dir {space.root}" in refused) == (True, True)
+    assert "Rotate the signing keys" in listed
+    assert f"--add-dir {space.root}" in refused
     assert (space.root / "api" / "TODO.md").read_text() == before
     codex.quit()
     codex.say("Go on.", codex.mcp("update", ref="api#2", action="done"))
@@ -54,8 +55,10 @@ def test_headless_gemini_keeps_the_users_allow_rule_and_words_and_the_commands_f
     model.will(gemini.shell("wtodo list"), calls("run_shell_command", command="wtodo start 1", dir_path="web"))
     gemini.run("gemini", "-p", "Darken the footer of @web/page.html")
     listed, started = tool_results(model.last)
-    assert ("Rotate the signing keys" in listed, "started  web#1" in started) == (True, True)
-    assert (text_of(model.last).count(BRIEF), "Plan first" in text_of(model.last)) == (1, False)
+    assert "Rotate the signing keys" in listed
+    assert "started  web#1" in started
+    assert text_of(model.last).count(BRIEF) == 1
+    assert "Plan first" not in text_of(model.last)
     assert words_kept(gemini.space) == ["Darken the footer of @web/page.html"]
 
 
@@ -65,7 +68,8 @@ def test_opencode_run_loads_one_of_two_installs_and_ends_its_session(launch, mod
     opencode.env["PWD"] = str(opencode.folder)
     model.will()
     opencode.run(opencode.program, "run", "--title", "t", 'Darken the "main" footer.')
-    assert (text_of(model.last).count(BRIEF), words_kept(opencode.space)) == (1, ['Darken the "main" footer.'])
+    assert text_of(model.last).count(BRIEF) == 1
+    assert words_kept(opencode.space) == ['Darken the "main" footer.']
     (state,) = opencode.space.root.glob(".wtodo/local/hooks/*/state.json")
     assert json.loads(state.read_text())["running"] is False
 
@@ -78,7 +82,8 @@ def test_copilot_runs_claudes_hooks_and_is_answered_once(launch, model, has_its_
     copilot.space.configure('[agent]\ninjection_mode = "strict"')
     model.will(copilot.write("api/early.txt"), copilot.shell("wtodo start 'api#1'"), copilot.write("api/late.txt"))
     copilot.run(*copilot.command, "-p", "Replace the keys.")
-    assert (text_of(model.last).count(BRIEF), words_kept(copilot.space)) == (1, ["Replace the keys."])
+    assert text_of(model.last).count(BRIEF) == 1
+    assert words_kept(copilot.space) == ["Replace the keys."]
     assert [path.name for path in (copilot.space.root / "api").glob("*.txt")] == ["late.txt"]
     assert ("wtodo install copilot" in copilot.wtodo("doctor")) != has_its_own
 
@@ -87,7 +92,8 @@ def test_copilots_autopilot_does_not_speak_for_the_user(launch, model):
     copilot = launch(CopilotCli)
     model.will()
     copilot.run(*copilot.command, "--autopilot", "--max-autopilot-continues", "1", "-p", "Darken the footer.")
-    assert (len(model.requests), words_kept(copilot.space)) == (2, ["Darken the footer."])
+    assert len(model.requests) == 2
+    assert words_kept(copilot.space) == ["Darken the footer."]
 
 
 def test_copilot_gives_one_brief_when_it_is_resumed_after_a_compaction(launch, model):
@@ -97,4 +103,6 @@ def test_copilot_gives_one_brief_when_it_is_resumed_after_a_compaction(launch, m
     for prompt in ("/compact", "Go on."):
         copilot.run(*copilot.command, "--continue", "-p", prompt)
     text = model.first_after_compaction()
-    assert ("x.html" in text[text.index(BRIEF) :], text.count(BRIEF), "is a recovery" in text) == (True, 1, False)
+    assert "x.html" in text[text.index(BRIEF) :]
+    assert text.count(BRIEF) == 1
+    assert "is a recovery" not in text

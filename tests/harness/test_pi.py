@@ -146,7 +146,8 @@ def test_a_resumed_session_is_briefed_on_its_new_prompt_and_told_of_a_crash(work
     working.process.wait()
     start("--continue").say("Now fix the footer.")
     (brief,) = [message["content"] for message in model.last["messages"] if "# wtodo brief" in message["content"]]
-    assert ("Now fix the footer" in brief, "recovery" in brief) == (True, True)
+    assert "Now fix the footer" in brief
+    assert "recovery" in brief
 
 
 def test_only_a_crash_is_a_recovery(working, start, model):
@@ -183,7 +184,8 @@ def test_strict_mode_holds_edits_until_there_is_a_plan(start, model, space):
     assert "strict mode" in tool_results(model.last)[0]
     assert [path.name for path in (space.root / "api").glob("*.txt")] == ["late.txt"]
     settings = {line.split()[0]: line.split()[1:] for line in pi.command("/todos config").splitlines()}
-    assert (settings["injection_mode"], settings["snapshot_every_call"]) == (['"strict"', "flag"], ["false", "flag"])
+    assert settings["injection_mode"] == ['"strict"', "flag"]
+    assert settings["snapshot_every_call"] == ["false", "flag"]
 
 
 def test_checklist_footer_command_and_fork(start, model, space, env):
@@ -246,7 +248,8 @@ def test_steps_aside_for_another_todo_extension(start, model, space, env, home, 
     pi = start("--extension", str(other), *options)
     model.will(calls("todo_write", todos=todos("in_progress")))
     pi.say()
-    assert (tool_results(model.last), pi.command("/todos")) == (["theirs"], "theirs")
+    assert tool_results(model.last) == ["theirs"]
+    assert pi.command("/todos") == "theirs"
     assert pi.shown("setStatus", "statusText") == []
     assert "◐ Step 1" in wtodo(space, env, "todos", "--session", pi.session)
 

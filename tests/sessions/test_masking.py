@@ -62,7 +62,8 @@ SECRETS = [
 @pytest.mark.parametrize(("text", "secret"), SECRETS)
 def test_a_secret_is_masked_and_the_rest_stays(text, secret):
     result = masked(text.format(secret))
-    assert (secret in result, "[masked]" in result) == (False, True)
+    assert secret not in result
+    assert "[masked]" in result
     assert text.startswith("-----") or result.startswith(text.partition("{}")[0].replace("{{", "{"))
 
 

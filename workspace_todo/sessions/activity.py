@@ -160,10 +160,13 @@ def _entries_in(data: bytes, entry_type: type[AnyEntry]) -> list[AnyEntry]:
         rows = json.loads(f"[{','.join(lines)}]")  # far quicker than line by line
     except (ValueError, RecursionError):
         rows = [_row_in(line) for line in lines]
-    types = [int, *map(type, entry_type())]
-    rows = [_upgraded(row, entry_type) for row in rows if type(row) is list]
-    ours = (row for row in rows if list(map(type, row)) == types and row[0] == FORMAT)
-    return [tuple.__new__(entry_type, row[1:]) for row in ours]
+    types = [int, *map(type, entry_type())]  # of the version, and of each field's default
+    entries = []
+    for stored in rows:
+        row = _upgraded(stored, entry_type) if type(stored) is list else []
+        if list(map(type, row)) == types and row[0] == FORMAT:
+            entries.append(entry_type(*row[1:]))
+    return entries
 
 
 def _upgraded(row: list[Any], entry_type: type[AnyEntry]) -> list[Any]:

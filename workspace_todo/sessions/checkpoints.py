@@ -28,6 +28,8 @@ _MOST_UNLOGGED = 20
 
 
 class SavedGitState(NamedTuple):
+    """A repo as it was at the checkpoint."""
+
     branch: str | None
     head: str | None
     dirty: list[str]
@@ -49,19 +51,22 @@ class Checkpoint(NamedTuple):
         return self._replace(tasks=[ref for ref in self.tasks if ref not in refs], written=written)
 
     def is_from(self, actor: Actor) -> bool:
-        return self.session == actor.session and (actor.session is not None or self.agent == actor.agent)
+        if actor.session is None:
+            return self.session is None and self.agent == actor.agent
+        return self.session == actor.session
 
     def key_for(self, task_set: TaskSet, family: Ref) -> Ref | None:
         """Under which ref it has notes on this family, which may have moved or been renamed since."""
         named = {ref: task for ref in self.written if ref and (task := task_set.follow(ref))}
-        same = (ref for ref, task in named.items() if task.ref == family)
+        for ref, task in named.items():
+            if task.ref == family:
+                return ref
         # After a merge, the ref may name another task, while ours says that it was renumbered from it.
-        former = (
-            ref
-            for ref, task in named.items()
-            if any(other.ref == family for other in task_set.file_of(task).former_ids.get(task.key, []))
-        )
-        return next(same, None) or next(former, None)
+        for ref, task in named.items():
+            renumbered = task_set.file_of(task).former_ids.get(task.key, [])
+            if any(other.ref == family for other in renumbered):
+                return ref
+        return None
 
 
 def own_checkpoint(context: Context) -> Checkpoint | None:
@@ -95,7 +100,7 @@ def read_checkpoint(context: Context, path: str) -> Checkpoint | None:
 
 
 def write_checkpoint(workspace: Workspace, path: str, checkpoint: Checkpoint, private_refs: set[Ref]) -> None:
-    """The file at `path` may be committed, so it gets nothing of private tasks. Its twin then has all."""
+    """Write it to `path`, which may be committed, without its private tasks. A private twin then has it whole."""
     whole = _private_twin(workspace, path)
     if private_refs:
         write_record(whole, _as_record(checkpoint), _build, mode=PRIVATE)
@@ -105,7 +110,7 @@ def write_checkpoint(workspace: Workspace, path: str, checkpoint: Checkpoint, pr
 
 
 def _as_record(checkpoint: Checkpoint) -> dict[str, Any]:
-    return checkpoint._asdict() | {"repos": {name: mark._asdict() for name, mark in checkpoint.repos.items()}}
+    return checkpoint._asdict() | {"repos": {name: git._asdict() for name, git in checkpoint.repos.items()}}
 
 
 def _private_twin(workspace: Workspace, path: str) -> str:
@@ -123,14 +128,16 @@ def captured_exchange(context: Context) -> list[str]:
     def build(record: dict[str, Any]) -> list[str]:
         return texts(record["exchange"]) if record["session"] == context.actor.session else []
 
-    return (read_record(context, private_file(context), build) if context.actor.session else None) or []
+    if not context.actor.session:
+        return []
+    return read_record(context, private_file(context), build) or []
 
 
 def _build(record: dict[str, Any]) -> Checkpoint:
     datetime.fromisoformat(record["time"]).astimezone()
     repos = {
-        name: SavedGitState(mark["branch"] and text(mark["branch"]), _commit_id(mark["head"]), texts(mark["dirty"]))
-        for name, mark in record["repos"].items()
+        name: SavedGitState(git["branch"] and text(git["branch"]), _commit_id(git["head"]), texts(git["dirty"]))
+        for name, git in record["repos"].items()
     }
     written = {
         Ref(family): {field: texts(fields[field]) for field in (*FIELDS, NEXT_NOTED_ON) if field in fields}
@@ -142,5 +149,5 @@ def _build(record: dict[str, Any]) -> Checkpoint:
 
 
 def _commit_id(value: str | None) -> str | None:
-    """It goes on git's command line, and the file may have come from someone else's clone."""
+    """The value if it is a commit's id. It goes on git's command line, and the file may have come with a clone."""
     return value if value and re.fullmatch("[0-9a-f]{7,64}", value) else None

@@ -82,7 +82,8 @@ def record_reply(session: Session, words: str, *, is_all: bool) -> None:
         return
     words = _masked_ends(words.strip())
     if not is_all:
-        words = f"{state['reply'].removesuffix(words).rstrip()}\n\n{words}".lstrip()
+        earlier = state["reply"].removesuffix(words).rstrip()  # a transcript may have told these very words
+        words = f"{earlier}\n\n{words}".lstrip()
     session.update(reply=end_of(words, _LONGEST_REPLY))
 
 
@@ -116,15 +117,16 @@ def _masked_ends(text: str) -> str:
     if len(text) > _MOST_READ:
         head, tail = text[: _MOST_READ // 2], text[-_MOST_READ // 2 :]
         border = "\n" if "\n" in head and "\n" in tail else " "
-        head, tail = head.rpartition(border)[0] or head, tail.partition(border)[2] or tail
+        head = head.rpartition(border)[0] or head
+        tail = tail.partition(border)[2] or tail
         # The cut may fall between the two ends of a code fence.
-        fences = "\n```" * (head.count("```") % 2) + "\n```" * (tail.count("```") % 2)
-        text = f"{head}{fences}\n{tail}"
+        fences = ["```" for end in (head, tail) if end.count("```") % 2 == 1]
+        text = "\n".join([head, *fences, tail])
     return masked(text)
 
 
 def _with_pastes(passages: list[Passage]) -> str:
-    """The pastes share one allowance, so that they never crowd out the user's own words between them."""
+    """The prompt with its pastes, or empty if it has none. They share one allowance, so the user's words stay."""
     pastes = sum(passage.is_pasted for passage in passages)
     if not pastes:
         return ""
@@ -153,7 +155,7 @@ def _as_shown_later(prompt: Prompt) -> Prompt:
 
 
 def _as_many_as_fit(prompts: list[Prompt], size: int) -> list[Prompt]:
-    """From the start, and at least one."""
+    """The first prompts that fit into `size` bytes, and at least one."""
     for count, prompt in enumerate(prompts):
         size -= len(json.dumps(prompt))
         if size < 0:

@@ -49,12 +49,14 @@ def _fenced(lines: list[str]) -> set[int]:
     opened_at = None
     for number, line in enumerate(lines):
         bare = line.strip()
-        if bare.count("```") % 2 == 0 and not bare.startswith("~~~"):
+        has_a_fence = bare.count("```") % 2 == 1 or bare.startswith("~~~")
+        if not has_a_fence:
             continue
         if opened_at is None:
             opened_at = number if bare.startswith(("```", "~~~")) else number + 1
         else:
-            fenced.update(range(opened_at, number + 1 if bare.endswith(("```", "~~~")) else number))
+            closed_at = number if bare.endswith(("```", "~~~")) else number - 1
+            fenced.update(range(opened_at, closed_at + 1))
             opened_at = None
     return fenced
 
@@ -73,5 +75,5 @@ def _looks_pasted(line: str, lines_alike: int) -> bool:
 
 
 def _shape_of(line: str) -> str:
-    """The lines of a log begin alike, apart from their numbers."""
+    """How the line begins, without its digits. The lines of a log have one shape."""
     return "".join(char for char in line[:40] if not char.isdigit())[:12]

@@ -4,7 +4,8 @@ import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from workspace_todo.errors import Refused, WtodoError, explain
+from workspace_todo.errors import WtodoError, explain
+from workspace_todo.system.storage.format_version import DAMAGE, TooNew, check_format_version
 from workspace_todo.system.storage.gate import Gate
 from workspace_todo.system.storage.state import gate_to
 from workspace_todo.system.text.encoding import decode
@@ -13,21 +14,21 @@ from workspace_todo.workspace.context import Context
 FORMAT = 1
 T = TypeVar("T")
 
-_DAMAGE = (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError, WtodoError)
-
 
 def read_record(context: Context, path: str, build: Callable[[dict[str, Any]], T]) -> T | None:
-    """`build` turns the parsed object into a value, and raises where its shape is wrong."""
+    """What `build` makes of the file's object. None if it is missing, and with a warning, if it cannot be used.
+
+    `build` raises where the object's shape is wrong.
+    """
     try:
-        if (data := context.workspace.state.gate.read(path)) is None:
-            return None
-        record = json.loads(decode(data).text)
-        if record["version"] <= FORMAT:
-            return build(record)
-        context.warn(None, f"{path} was written by a newer wtodo and is ignored. Upgrade wtodo.")
+        data = context.workspace.state.gate.read(path)
+        if data is not None:
+            return _built(path, data, build)
+    except TooNew as error:
+        context.warn(None, f"{error.cause} and is ignored. {error.remedy}")
     except OSError as error:
         context.warn(None, f"{explain(error)}, so it is ignored.")
-    except _DAMAGE:
+    except (*DAMAGE, WtodoError):
         context.warn(None, f"{path} is damaged and is ignored. Mend or delete it.")
     return None
 
@@ -35,24 +36,27 @@ def read_record(context: Context, path: str, build: Callable[[dict[str, Any]], T
 def write_record(
     path: str, record: dict[str, Any], build: Callable[[dict[str, Any]], object], *, mode: int | None = None
 ) -> None:
-    """A damaged predecessor is set aside rather than lost, and one from a newer wtodo is left alone."""
+    """Replace the file. A damaged one is set aside first, and one from a newer wtodo is refused."""
     gate = gate_to(path)
     if gate.stat(path):
         try:
-            earlier = json.loads(decode(gate.read(path) or b"").text)
-            if not (too_new := earlier["version"] > FORMAT):
-                build(earlier)
-        except _DAMAGE:
+            _built(path, gate.read(path) or b"", build)
+        except TooNew as error:
+            raise TooNew(f"{error.cause}, so it was not replaced", error.remedy) from None
+        except (*DAMAGE, WtodoError):
             gate.rename(path, f"{path}.damaged")
-        else:
-            if too_new:
-                raise Refused(f"{path} was written by a newer wtodo, so it was not replaced", "Upgrade wtodo.")
     text = json.dumps({"version": FORMAT, **record}, indent=1, ensure_ascii=False) + "\n"
     gate.write(path, text.encode("utf-8", "replace"), mode=mode, durable=True)
 
 
+def _built(path: str, data: bytes, build: Callable[[dict[str, Any]], T]) -> T:
+    record = json.loads(decode(data).text)
+    check_format_version(record["version"], FORMAT, path)
+    return build(record)
+
+
 def newest_first(gate: Gate, paths: list[str]) -> list[str]:
-    """Without those that another process has pruned just now."""
+    """The paths by the time of their files. One that another process has just pruned is left out."""
     times = {path: status.st_mtime_ns for path in paths if (status := gate.stat(path))}
     return sorted(times, key=lambda path: (times[path], path), reverse=True)
 

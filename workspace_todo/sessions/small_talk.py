@@ -24,12 +24,12 @@ _PUNCTUATION = dict.fromkeys(map(ord, ".,;:!?¡¿…()*~。，、！？"), " ")
 
 
 def is_small_talk(text: str) -> bool:
-    """Such as "ok go on". It says nothing about the work."""
+    """Whether it says nothing about the work, as "ok go on" does."""
     words = text.casefold().replace("’", "'").translate(_PUNCTUATION).split()
     return all(word in _SMALL_TALK_WORDS or not any(map(str.isalnum, word)) for word in words)
 
 
 def is_question(text: str) -> bool:
-    """A polite order, such as "can you add a test?", is none."""
+    """Whether it asks something. A polite order, such as "can you add a test?", does not."""
     polite = ("can you", "could you", "would you", "will you", "can we", "could we", "please")
     return text.rstrip().endswith(("?", "？", "؟")) and not text.casefold().startswith(polite)

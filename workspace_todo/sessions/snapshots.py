@@ -19,7 +19,7 @@ FORMAT = 1
 
 
 def take(context: Context, tally: str, lines: list[str], *, every_call: bool) -> None:
-    """Without `every_call`, a session has one snapshot for each day, which holds its latest list."""
+    """Write a snapshot. Without `every_call`, it replaces the session's earlier one of the same day."""
     now = clock.now()
     moment = f"{now:%Y-%m-%d-%H%M%S-%f}" if every_call else f"{now:%Y-%m-%d}"
     path = os.path.join(snapshot_folder(context.workspace), f"{moment}-{file_name_for(context.actor.key)}.md")

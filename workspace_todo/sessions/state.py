@@ -8,6 +8,7 @@ import time
 from typing import Any
 
 from workspace_todo.errors import Refused
+from workspace_todo.system.storage.format_version import DAMAGE, check_format_version
 from workspace_todo.system.storage.state import file_name_for
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
@@ -110,9 +111,8 @@ class Session:
         """The content of one of its JSON files. A missing or damaged one counts as empty."""
         try:
             stored = json.loads((self.gate.read(path) or b"{}").decode("utf-8", "replace"))
-            if stored.get("version", FORMAT) > FORMAT:
-                raise Refused(f"{path} was written by a newer wtodo", "Upgrade wtodo.")
-        except (ValueError, TypeError, AttributeError, RecursionError):
+            check_format_version(stored.get("version", FORMAT), FORMAT, path)
+        except DAMAGE:
             return {}
         return dict(stored)
 

@@ -66,7 +66,10 @@ def count_steps(prompt: str) -> int:
     prose: list[str] = []
     for line in _lines_of_own_words(prompt):
         is_plain = line[:1].isalpha() and line[:5].lower() != "step "  # which spares compiling the pattern
-        (items if not is_plain and re.match(_ITEM, line) else prose).append(line)
+        if not is_plain and re.match(_ITEM, line):
+            items.append(line)
+        else:
+            prose.append(line)
     text = "\n".join(prose).lower().replace("’", "'")
     orders = sum(map(_orders_in, re.split(_SENTENCE_END, text)))
     # The order that introduces a list ("Fix these:") is no step of its own.
@@ -103,18 +106,22 @@ def _named_in_turn(text: str) -> int:
             continue
         turn = re.match(rf"(?:(?:and|ok|so|please|do) ){{0,3}}({_ORDINAL}) ", clause)
         words = clause[turn.end() :].split()[:16] if turn else []
-        if turn and (_names_a_thing(words) or _is_order(words)):
-            run = 1 if turn[1] == "first" else run and run + 1
-        else:
+        if not (turn and (_names_a_thing(words) or _is_order(words))):
             run = 0
+        elif turn[1] == "first":
+            run = 1
+        elif run:
+            run += 1
         longest = max(longest, run)
     return longest if longest > 1 else 0
 
 
 def _names_a_thing(words: list[str]) -> bool:
-    """As "the parser" and "docs" do, and "the dog barked" does not."""
-    name = words[1:] if words[0] in _OBJECTS else words
-    if not 0 < len(name) <= (2 if words[0] in _OBJECTS else 1) or name[-1].endswith(("ed", "?")):
+    """Whether the words name a thing, as "the parser" and "docs" do, and "the dog barked" does not."""
+    name, most_words = words, 1
+    if words[0] in _OBJECTS:
+        name, most_words = words[1:], 2
+    if not name or len(name) > most_words or name[-1].endswith(("ed", "?")):
         return False
     # In "the dog barks" the last word is a verb, while "the unit tests" and "the api docs" are things.
     if len(name) == 2 and name[1].endswith("s") and name[1][:-1] not in _ALSO_NOUNS and name[1] not in _THINGS:
@@ -123,17 +130,19 @@ def _names_a_thing(words: list[str]) -> bool:
 
 
 def _orders_in(sentence: str) -> int:
-    """In "I tried to build, test and ship it", the later verbs belong to the first, and so are no orders."""
+    """How many orders it holds. In "I tried to build, test and ship it", the later verbs go with "tried"."""
     orders, chained = 0, False
     statement: list[str] = []
     for clause in re.split(_JOINT, sentence):
         words = [word.strip('.!?*_"()') for word in clause.split()[:16]]
         start, asked = _skip_lead_in(words)
         proper = words[start:]
-        if _is_order(proper) and (orders or asked or not statement or (not chained and _turns_to(proper, statement))):
+        expects_an_order = orders > 0 or asked or not statement
+        if _is_order(proper) and (expects_an_order or (not chained and _turns_to(proper, statement))):
             orders += 1
         elif proper and words[0] not in _SETTINGS:
-            statement, chained = statement or proper, chained or _opens_chain(proper)
+            statement = statement or proper
+            chained = chained or _opens_chain(proper)
     return orders
 
 
@@ -155,14 +164,24 @@ def _skip_lead_in(words: list[str]) -> tuple[int, bool]:
     """Where the clause proper starts, and whether what came before it was a request."""
     start, asked = 0, False
     while start < len(words):
-        rest = " ".join(words[start : start + 5]) + " " if words[start] in _REQUEST_OPENERS else ""
-        if request := rest and next((request for request in _REQUESTS if rest.startswith(request + " ")), ""):
-            start, asked = start + len(request.split()), True
+        if request := _request_at(words[start:]):
+            start += len(request)
+            asked = True
         elif words[start] in _LEAD_INS:
-            start, asked = start + 1, asked or words[start] == "please"
+            asked = asked or words[start] == "please"
+            start += 1
         else:
             break
     return start, asked
+
+
+def _request_at(words: list[str]) -> list[str]:
+    """The words of the request, such as "could you", that these begin with. Empty if there is none."""
+    if words[0] in _REQUEST_OPENERS:
+        for request in map(str.split, _REQUESTS):
+            if words[: len(request)] == request:
+                return request
+    return []
 
 
 def _is_order(words: list[str]) -> bool:
@@ -171,6 +190,7 @@ def _is_order(words: list[str]) -> bool:
     verb = words[0]
     if verb in _VERBS:
         return True
-    could_be_verb = verb.isalpha() and not verb.endswith(("ed", "ing", "ly")) and (verb[-1] != "s" or verb[-2:] == "ss")
+    is_inflected = verb.endswith(("ed", "ing", "ly", "s")) and not verb.endswith("ss")
+    could_be_verb = verb.isalpha() and not is_inflected
     known = verb in _NOT_ORDERS or verb in _SETTINGS
     return could_be_verb and not known and len(words) > 2 and words[1] in _OBJECTS

@@ -80,8 +80,11 @@ def test_two_sessions_each_get_their_own_even_between_steps(demo):
     demo.ok("start", "pi-infra#2.2", "--session", "two")
     demo.ok("checkpoint", "--progress", "exports written", "--session", "two")
     one, two = (brief(demo, "--session", session) for session in ("one", "two"))
-    assert ("Active task: GoProX#15.3" in one, "exports written" in one) == (True, False)
-    assert ("Active task: pi-infra#2.2" in two, "exports written" in two, "tar writer" in two) == (True, True, False)
+    assert "Active task: GoProX#15.3" in one
+    assert "exports written" not in one
+    assert "Active task: pi-infra#2.2" in two
+    assert "exports written" in two
+    assert "tar writer" not in two
     assert 'Held by others: pi-infra#2.2 "Export' in one
     demo.ok("done", "GoProX#15.3", "--session", "one")
     assert re.search(
@@ -114,6 +117,13 @@ def test_with_no_checkpoint_it_infers_and_says_so(space):
     )
     space.write("clean", "- [ ] a #inprogress\n")
     assert "draft.py" not in brief(space)
+
+
+def test_a_change_to_any_task_file_is_no_uncommitted_work(space):
+    folder = space.repo("api", "- [ ] a\n", git=True)
+    (folder / "TASKS.md").write_text("- [ ] b\n")
+    (folder / "draft.py").touch()
+    assert 'Uncommitted: api: "draft.py"\n' in brief(space)
 
 
 @pytest.mark.parametrize("content", ["{", "[]", '{"version": 1, "time": 5}', '{"version": 99}'])
@@ -169,7 +179,8 @@ def test_the_thread_is_kept_from_one_repo_to_the_next(chain):
 def test_unrelated_work_inherits_nothing_but_ones_own_recent_decisions(chain, set_clock):
     chain.ok("start", "lib#2", "--session", "other")
     assert not re.search("One decimal|favicon", brief(chain, "--session", "other"))
-    assert ('"One decimal" (of lib#1)' in brief(chain), "favicon" in brief(chain)) == (True, False)
+    assert '"One decimal" (of lib#1)' in brief(chain)
+    assert "favicon" not in brief(chain)
     set_clock("2099-01-01T09:00")
     assert not re.search("One decimal|favicon", brief(chain))
 

@@ -215,6 +215,13 @@ def test_long_prompts_are_shortened_before_any_is_dropped(agent):
     assert 8500 < len(agent.brief) <= 9000
 
 
+def test_the_first_and_the_latest_prompts_take_the_room_that_is_left(agent):
+    talk(agent, *(story(f"Number {number}", 600) for number in range(14)))
+    agent.asks("Now write the changelog.")
+    for limit in range(3200, 4400, 200):
+        assert limit - 300 < len(agent.runs("brief", "--max-chars", str(limit))["text"]) <= limit
+
+
 def test_of_too_many_prompts_the_small_talk_and_then_the_middle_go(agent):
     talk(agent, *(text for n in range(200) for text in (f"Use the colour c{n}x for the report number {n}.", "ok")))
     agent.asks("Now write the changelog.")
@@ -225,7 +232,8 @@ def test_of_too_many_prompts_the_small_talk_and_then_the_middle_go(agent):
     assert '"ok"' not in answer["text"]
     assert answer["left_out"]["Earlier prompts"] == 400 - len(shown)
     whole = agent.runs("brief", "--max-chars", answer["text"].split()[-1])
-    assert (len(re.findall(r"c\d+x", whole["text"])), whole["left_out"]) == (200, {})
+    assert len(re.findall(r"c\d+x", whole["text"])) == 200
+    assert whole["left_out"] == {}
 
 
 def test_the_first_overflow_asks_once_to_save_the_rules_and_they_then_stay(agent):

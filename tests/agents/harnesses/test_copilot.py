@@ -57,7 +57,8 @@ def test_a_patch_is_an_edit(copilot):
 def test_a_prompt_that_overtakes_its_start_is_no_crash(copilot):
     copilot.asks()
     brief = copilot.hears("start", source="resume")
-    assert ("api#1" in brief, "recovery" in brief) == (True, False)
+    assert "api#1" in brief
+    assert "recovery" not in brief
 
 
 def test_a_subagents_subagent_works_for_the_session_too(copilot, space):

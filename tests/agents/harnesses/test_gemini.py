@@ -20,23 +20,31 @@ def request(agent, *texts):
 
 
 def test_only_a_new_summary_brings_a_brief(gemini, space):
-    assert (request(gemini, "hello"), gemini.asks()) == ([], "")
+    assert request(gemini, "hello") == []
+    assert gemini.asks() == ""
     for summary in ("<state_snapshot>one", "<state_snapshot>two"):
         first, second = request(gemini, "setting", summary, "later")
-        assert (first, second.startswith(f"{summary}\n\n{BRIEF}")) == ("setting", True)
+        assert first == "setting"
+        assert second.startswith(f"{summary}\n\n{BRIEF}")
         assert BRIEF in gemini.edits("api/x")
-        assert (request(gemini, summary), gemini.edits("api/x"), gemini.asks()) == ([], "", "")
+        assert request(gemini, summary) == []
+        assert gemini.edits("api/x") == ""
+        assert gemini.asks() == ""
     assert not any("snapshot" in path.name for path in (space.root / ".wtodo").rglob("*"))
 
 
 def test_a_brief_that_came_with_the_prompt_is_not_repeated(gemini):
     gemini.send("compacting", trigger="manual")
     brief = gemini.asks()
-    assert (BRIEF in brief, request(gemini, "<state_snapshot>", brief), gemini.edits("api/x")) == (True, [], "")
+    assert BRIEF in brief
+    assert request(gemini, "<state_snapshot>", brief) == []
+    assert gemini.edits("api/x") == ""
 
 
 def test_after_clear_the_brief_waits_for_the_prompt(gemini):
-    assert (gemini.send("start", source="clear"), BRIEF in gemini.asks(), gemini.asks()) == (None, True, "")
+    assert gemini.send("start", source="clear") is None
+    assert BRIEF in gemini.asks()
+    assert gemini.asks() == ""
 
 
 def test_our_brief_in_front_of_a_prompt_is_no_part_of_it(gemini):
@@ -48,9 +56,12 @@ def test_our_brief_in_front_of_a_prompt_is_no_part_of_it(gemini):
 def test_a_subagent_uses_up_neither_the_guards_line_nor_a_brief(gemini, ends):
     call = {"tool_name": "invoke_agent", "tool_input": {"agent_name": "generalist", "prompt": "Count."}}
     given = gemini.send("before_tool", **call)["hookSpecificOutput"]["tool_input"]
-    assert (given["agent_name"], "api#1" in given["prompt"], given["prompt"][-8:]) == ("generalist", True, "\n\nCount.")
+    assert given["agent_name"] == "generalist"
+    assert "api#1" in given["prompt"]
+    assert given["prompt"][-8:] == "\n\nCount."
     assert "that is in web" in gemini.edits("web/x")
-    assert (request(gemini, "<state_snapshot>its own"), gemini.edits("web/x")) == ([], "")
+    assert request(gemini, "<state_snapshot>its own") == []
+    assert gemini.edits("web/x") == ""
     assert (gemini.hears("after_tool", **call) if ends else gemini.asks()) == ""
     assert "that is in web" in gemini.edits("web/x")
 

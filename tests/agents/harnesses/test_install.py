@@ -92,7 +92,8 @@ def test_a_hook_exits_0_and_says_nothing_where_wtodo_cannot_run(space, tmp_path,
         put(tmp_path / "bin" / "wtodo", script).chmod(0o755)
     line = line.replace(os.path.dirname(sys.executable), str(tmp_path / "bin"))
     ended = subprocess.run(["/bin/sh", "-c", line], input=b"{}", capture_output=True, env={}, check=False)
-    assert (ended.returncode, ended.stdout) == (0, b"")
+    assert ended.returncode == 0
+    assert ended.stdout == b""
 
 
 @pytest.mark.parametrize("harness", ["cursor", "claude"])
@@ -189,10 +190,13 @@ def test_a_users_own_line_is_left_alone_and_not_doubled(space, line, count):
     path = on_stop(space, line)
     original = path.read_text()
     space.ok("install", "codex")
-    assert (commands(path, "Stop")[0], len(commands(path, "Stop")), problems(space)) == (line, count, "")
+    assert commands(path, "Stop")[0] == line
+    assert len(commands(path, "Stop")) == count
+    assert problems(space) == ""
     assert actions(space.ok("install", "codex")) == {"unchanged"}
     space.ok("uninstall", "codex")
-    assert (path.read_text(), problems(space)) == (original, "")
+    assert path.read_text() == original
+    assert problems(space) == ""
 
 
 @pytest.mark.parametrize("program", ["wtodo", "'/old place/wtodo'", "/old/python -P -m workspace_todo"])
@@ -246,7 +250,8 @@ def test_a_linked_settings_file_stays_a_link(space, home):
     space.ok("install", "claude", "--global")
     assert "hook claude" in real.read_text()
     space.ok("uninstall", "claude", "--global")
-    assert ((home / SETTINGS["claude"]).is_symlink(), real.read_text()) == (True, "{}")
+    assert (home / SETTINGS["claude"]).is_symlink()
+    assert real.read_text() == "{}"
 
 
 @settings(max_examples=20)
@@ -375,11 +380,9 @@ def test_the_skill_has_the_front_matter_that_harnesses_read_and_is_kept_current(
     space.ok("install", "skill")
     shared, claudes = (space.root / folder / "skills/wtodo/SKILL.md" for folder in (".agents", ".claude"))
     front = yaml.safe_load(shared.read_text().split("---\n")[1])
-    assert (front["name"], 0 < len(front["description"]) <= 1024, claudes.read_text()) == (
-        "wtodo",
-        True,
-        shared.read_text(),
-    )
+    assert front["name"] == "wtodo"
+    assert 0 < len(front["description"]) <= 1024
+    assert claudes.read_text() == shared.read_text()
     claudes.write_text(claudes.read_text().replace("Plan in one call", "Plan later"))
     assert "wtodo's skill is out of date" in problems(space)
     shared.write_text("my own")

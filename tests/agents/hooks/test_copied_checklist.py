@@ -74,5 +74,6 @@ def test_a_fork_takes_its_branchs_list_and_a_resumed_session_keeps_its_own(space
     assert parent.hears("checklist", todos=late) == "▣ 0/1\n◐ Late"
     for session in (parent, fork):
         session.send("start", todos=early)
-    assert (checklist(parent), checklist(fork)) == ([("Late", "in_progress")], [("Early", "in_progress")])
+    assert checklist(parent) == [("Late", "in_progress")]
+    assert checklist(fork) == [("Early", "in_progress")]
     assert "item 1" in parent.send("checklist", todos=[{"content": "x", "status": "soon"}])["deny"]

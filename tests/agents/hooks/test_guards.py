@@ -24,7 +24,8 @@ def agent(space):
 def test_the_wrong_repo_is_named_once_for_each_repo_and_task(space, agent, harness):
     agent.harness = harness
     space.repo("docs")
-    assert (agent.edits("api/x"), agent.edits("notes.md")) == ("", "")
+    assert agent.edits("api/x") == ""
+    assert agent.edits("notes.md") == ""
     (line,) = agent.edits("web/page.html").splitlines()
     assert 'in web, but your active task api#1 "Rotate the signing keys" is in api' in line
     assert agent.edits("web/other.html") == ""
@@ -71,7 +72,8 @@ def test_what_counts_as_being_in_a_repo(space, agent, cwd, tool, arguments, warn
 
 def test_a_task_in_each_repo_or_a_goal_makes_no_repo_wrong(space, agent):
     agent.runs("start", "web#1")
-    assert (agent.edits("web/x"), agent.edits("api/x")) == ("", "")
+    assert agent.edits("web/x") == ""
+    assert agent.edits("api/x") == ""
     planner = Agent(space, session="s2")
     planner.runs("start", planner.runs("add", "Ship it all", "--repo", "workspace")["tasks"][0]["ref"])
     assert planner.edits("web/x") == ""
@@ -97,13 +99,16 @@ def test_another_sessions_task_is_not_mine_but_my_users_is(space, agent):
 )
 def test_a_session_with_no_claim_goes_by_the_task_that_its_brief_leads_with(strict, begin):
     heir = Agent(strict.space, session="s2")
-    assert (is_held(heir), heir.edits("web/a.py")) == (True, "")
+    assert is_held(heir)
+    assert heir.edits("web/a.py") == ""
     heir.send("start")
     begin(strict.space)
     heir = Agent(strict.space, session="s3")
     assert not any(is_held(heir, path) for path in ("api/x", "web/a.py"))
     line = heir.edits("web/a.py")
-    assert ("The task api#1" in line, "your active task" in line, "Work there" in line) == (True, False, False)
+    assert "The task api#1" in line
+    assert "your active task" not in line
+    assert "Work there" not in line
     strict.space.write("api", "- [x] **#1** Rotate the signing keys\n")
     assert is_held(heir)
 
@@ -116,7 +121,8 @@ def test_a_task_passes_on_only_when_its_session_is_over(strict, crashes):
         first.runs("start", "api#1")
         onlooker = Agent(strict.space, session="s3")
         onlooker.send("start")
-        assert (is_held(heir), onlooker.edits("web/x")) == (True, "")
+        assert is_held(heir)
+        assert onlooker.edits("web/x") == ""
         if crashes:
             host.communicate()
         else:
@@ -128,7 +134,8 @@ def test_a_task_passes_on_only_when_its_session_is_over(strict, crashes):
 def test_an_heir_may_work_in_every_repo_that_was_left_to_it(space, agent):
     agent.runs("start", "web#1")
     heir = Agent(space, session="s2")
-    assert (heir.edits("api/x"), heir.edits("web/x")) == ("", "")
+    assert heir.edits("api/x") == ""
+    assert heir.edits("web/x") == ""
 
 
 def test_an_edit_by_hand_is_seen_through_the_cache(space, agent):
@@ -181,7 +188,8 @@ def test_strict_mode_holds_edits_while_no_task_is_active(strict, harness, refusa
 
 def test_an_unfinished_checklist_of_ones_own_is_a_plan(strict):
     strict.uses("TodoWrite", todos=[{"content": "Do it", "activeForm": "Doing it", "status": "in_progress"}])
-    assert (is_held(strict), is_held(Agent(strict.space, session="s2"))) == (False, True)
+    assert not is_held(strict)
+    assert is_held(Agent(strict.space, session="s2"))
     strict.uses("TodoWrite", todos=[{"content": "Do it", "activeForm": "Doing it", "status": "completed"}])
     assert is_held(strict)
 
@@ -192,7 +200,8 @@ def test_a_task_that_no_running_session_holds_is_a_plan_for_its_repo(strict):
     busy.send("start")
     busy.runs("start", "web#1")
     strict.edits("web/x")
-    assert (is_held(strict, "api/x"), is_held(strict, "web/x")) == (False, True)
+    assert not is_held(strict, "api/x")
+    assert is_held(strict, "web/x")
 
 
 def test_strict_mode_lets_plans_be_made(strict):

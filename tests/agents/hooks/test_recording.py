@@ -135,7 +135,8 @@ def test_a_secret_is_never_stored(agent, space):
     shell(agent, f"API_TOKEN={key} false")
     agent.replies(f"I will use {key}.")
     agent.send("compacting")
-    assert (key.encode() in stored(space), b"tangerine" in stored(space)) == (False, False)
+    assert key.encode() not in stored(space)
+    assert b"tangerine" not in stored(space)
     assert "Always deploy with [masked]." in agent.brief
     assert {path.stat().st_mode & 0o777 for path in space.root.rglob("*s.jsonl")} == {0o600}
 
@@ -199,7 +200,8 @@ def test_the_words_can_be_turned_off(agent, space):
     agent.edits("api/fruit.py")
     agent.replies("The tangerine is renamed.")
     agent.send("compacting")
-    assert (b"tangerine" in stored(space), "fruit.py" in agent.brief) == (False, True)
+    assert b"tangerine" not in stored(space)
+    assert "fruit.py" in agent.brief
 
 
 @pytest.mark.parametrize("session", [["--session", "s1"], []])

@@ -44,7 +44,8 @@ def test_the_brief_follows_compaction_once(space, harness):
     brief = agent.hears("start", source="compact")
     assert "revoke the staging key" in brief
     assert "recovery" not in brief
-    assert (agent.edits("api/x"), agent.asks()) == ("", "")
+    assert agent.edits("api/x") == ""
+    assert agent.asks() == ""
 
 
 @every_harness
@@ -65,14 +66,17 @@ def test_an_event_with_no_session_is_answered_and_not_captured(space, harness, m
     agent = Agent(space, harness, session=None)
     for _ in range(2):
         brief = agent.hears("start")
-        assert ("api#1" in brief, "recovery" in brief) == (True, False)
+        assert "api#1" in brief
+        assert "recovery" not in brief
         assert "your active task api#1" in agent.edits("web/x")
         assert "3 steps" in agent.asks(f"{ORDERS} tangerine")
         agent.replies("tangerine")
         agent.send("compacting", prompt="tangerine")
         assert "api#1" in agent.asks("tangerine")
     kept = b"".join(path.read_bytes() for path in space.root.rglob("*") if path.is_file())
-    assert (b"tangerine" in kept, b"outer" in kept, (tmp_path / "env").exists()) == (False, False, False)
+    assert b"tangerine" not in kept
+    assert b"outer" not in kept
+    assert not (tmp_path / "env").exists()
 
 
 def test_a_subagent_leaves_the_brief_for_its_parent(space):
@@ -253,7 +257,9 @@ def test_codexs_late_end_offers_its_work_to_the_session_that_began_meanwhile(spa
     assert "page.html" not in new.hears("start") + busy.hears("start")
     busy.edits("api/x")
     old.send("end")
-    assert ("page.html" in new.asks(), new.asks(), busy.asks()) == (True, "", "")
+    assert "page.html" in new.asks()
+    assert new.asks() == ""
+    assert busy.asks() == ""
     Agent(space, "codex", "did nothing").send("end")
     assert new.asks() == ""
 

@@ -46,6 +46,8 @@ def test_it_obeys_brief_chars_and_keeps_no_words_when_told_not_to(space):
         agent.asks(f"Never touch the archive of the year {1900 + number}.")
     agent.edits("web/x")
     text = hand_off(agent)
-    assert (len(text) <= 1500, "Repo: web" in text, "1959" in text) == (True, True, True)
+    assert len(text) <= 1500
+    assert "Repo: web" in text
+    assert "1959" in text
     space.configure("remember_prompts = false")
     assert "archive" not in hand_off(agent)

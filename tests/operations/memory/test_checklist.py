@@ -33,7 +33,8 @@ def test_a_new_session_inherits_it_until_it_has_its_own(demo):
     demo.ok("todos", "write", "--session", "crashed", stdin=PAYLOAD)
     assert '▣ 1/3, from an earlier session\n- ◐ "GoProX: fix it"' in demo.run("brief", "--session", "new").out
     demo.ok("todos", "clear", "--session", "new")
-    assert (demo.ok("todos", "--session", "new")["total"], demo.ok("todos", "--session", "crashed")["total"]) == (0, 3)
+    assert demo.ok("todos", "--session", "new")["total"] == 0
+    assert demo.ok("todos", "--session", "crashed")["total"] == 3
     assert len(snapshots(demo)) == 1
 
 
@@ -68,7 +69,8 @@ def test_snapshots_are_private_pruned_and_the_only_files_shown(demo):
     os.utime(old, (0, 0))
     for _ in range(2):
         demo.ok("todos", "write", "--no-snapshot", stdin=PAYLOAD)
-    assert (len(snapshots(demo)), os.path.exists(old)) == (1, False)
+    assert len(snapshots(demo)) == 1
+    assert not os.path.exists(old)
 
 
 def test_snapshots_stay_out_of_a_member_that_holds_the_root(space, home):

@@ -32,7 +32,8 @@ def test_fields_carry_over_within_a_family_and_come_back_with_it(demo):
     demo.ok("done", "GoProX#12.3")
     demo.ok("start", "GoProX#12.4")
     demo.ok("checkpoint", "--pending", "")
-    assert ('"half"' in brief(demo), '"review"' in brief(demo)) == (True, False)
+    assert '"half"' in brief(demo)
+    assert '"review"' not in brief(demo)
     demo.ok("start", "pi-infra#2.2")
     demo.ok("checkpoint")
     assert '"half"' not in brief(demo)
@@ -76,12 +77,10 @@ def test_what_was_written_by_hand_is_read_and_kept(demo, encoding, newline):
     text = path.read_text(encoding)
     remaining = iter(text.splitlines())
     assert all(line in remaining for line in BY_HAND.splitlines() if line and "updated" not in line)
-    assert ("- first" in text, "- second" in text, "- ours, amended" in text, text.count("Last updated")) == (
-        False,
-        True,
-        True,
-        1,
-    )
+    assert "- first" not in text
+    assert "- second" in text
+    assert "- ours, amended" in text
+    assert text.count("Last updated") == 1
 
 
 @pytest.mark.parametrize(
@@ -110,9 +109,7 @@ def test_captured_text_is_private_and_an_automatic_checkpoint_erases_nothing(dem
     holders = [path for path in demo.root.rglob("*") if path.is_file() and b"secret" in path.read_bytes()]
     assert {(path.parents[2].name, stat.S_IMODE(path.stat().st_mode)) for path in holders} == {("local", 0o600)}
     assert all(part in brief(demo, "--session", "s") for part in ("secret of s", "written"))
-    assert (
-        "secret" in brief(demo, "--session", "new") + brief(demo),
-        "written" in brief(demo, "--session", "new"),
-    ) == (False, True)
+    assert "secret" not in brief(demo, "--session", "new") + brief(demo)
+    assert "written" in brief(demo, "--session", "new")
     assert demo.ok("search", "secret")["hits"] == []
     assert "- written" in (demo.root / "memory/working.md").read_text()

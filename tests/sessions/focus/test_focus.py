@@ -48,14 +48,16 @@ def test_a_new_session_prefers_its_own_agents_work_and_is_not_told_to_finish_ano
     shop.ok("checkpoint", "--agent", "bob", "--session", "Z")
     assert "Active task: api#2" in brief(shop, "--agent", "ann", "--session", "new")
     stranger = brief(shop, "--agent", "cat", "--session", "new")
-    assert ("not by you" in stranger, "Next step: api#1.1" in stranger) == (True, True)
+    assert "not by you" in stranger
+    assert "Next step: api#1.1" in stranger
 
 
 def test_a_subagent_does_not_take_over_its_leads_brief(shop):
     shop.ok("start", "api#2", "--session", "A", "--agent", "lead")
     shop.ok("start", shop.ref("login"), "--session", "A", "--agent", "sub")
     text = brief(shop, "--session", "A", "--agent", "lead")
-    assert ("Active task: api#2" in text, 'by "sub"' in text) == (True, True)
+    assert "Active task: api#2" in text
+    assert 'by "sub"' in text
 
 
 def test_work_in_a_worktree_is_shown_there_to_everyone(shop, tmp_path):
@@ -65,7 +67,9 @@ def test_work_in_a_worktree_is_shown_there_to_everyone(shop, tmp_path):
     shop.ok("checkpoint", "--decision", "REST", "--session", "A", cwd=side)
     for arguments in (["--session", "A"], ["--session", "new"], ["api#1.1"]):
         text = brief(shop, *arguments)
-        assert (f'api at "{side}"' in text, "REST" in text, "switched" in text) == (True, True, False)
+        assert f'api at "{side}"' in text
+        assert "REST" in text
+        assert "switched" not in text
     shop.ok("done", "api#1.1", "--session", "A", cwd=side)
     assert f'(done; nothing is started)\nRepo: api at "{side}"' in brief(shop, "--session", "A")
 
@@ -89,7 +93,9 @@ def test_an_inherited_checklist_goes_with_its_work(shop):
         shop.ok("todos", "write", "--session", session, stdin=json.dumps({"todos": items}))
     shop.ok("start", "api#2", "--session", "new")
     text = brief(shop, "--session", "new", "--max-chars", "9000")
-    assert ('◐ "step 25 of A"' in text, "9 more: wtodo todos" in text, "of B" in text) == (True, True, False)
+    assert '◐ "step 25 of A"' in text
+    assert "9 more: wtodo todos" in text
+    assert "of B" not in text
 
 
 def test_notes_follow_a_move_into_the_brief_and_the_search(shop):

@@ -100,7 +100,8 @@ def test_once_the_work_has_moved_everything_follows_it(agent, space):
 def test_after_a_start_outside_any_session_the_guard_route_and_bare_ids_agree(agent, space):
     space.ok("start", "api#1")
     assert focus(agent) == ("api", "api#1", "outside_start")
-    assert ("Offered:" in agent.brief, "finish api#1" in agent.brief) == (True, False)
+    assert "Offered:" in agent.brief
+    assert "finish api#1" not in agent.brief
     assert agent.runs("route", "Tidy up", cwd="web")["routes"][0]["repo"] is None
     assert "api#1" in space.fails("done", "1", "--session", "s1", cwd="web")["message"]
     assert agent.runs("next")["tasks"][0]["ref"] == "api#1"
@@ -153,7 +154,9 @@ def test_a_later_session_is_offered_the_repo_and_the_files_but_never_the_words(a
     agent.send("end")
     brief = later.hears("start")
     assert focus(later) == ("web", None, "earlier_session")
-    assert ("fruit.py" in brief, "Offered:" in brief, "tangerine" in brief) == (True, True, False)
+    assert "fruit.py" in brief
+    assert "Offered:" in brief
+    assert "tangerine" not in brief
     assert space.ok("brief", "--agent", "ann", "--session", "s3")["focus"] is None
 
 
@@ -176,4 +179,6 @@ def test_no_unrelated_next_step_competes_with_an_earlier_sessions_repo(space):
     earlier.edits("web/page.html")
     earlier.send("end")
     brief = Agent(space, session="s2").brief
-    assert ("Repo: web" in brief, "Next step" in brief, "Ready" in brief) == (True, False, True)
+    assert "Repo: web" in brief
+    assert "Next step" not in brief
+    assert "Ready" in brief

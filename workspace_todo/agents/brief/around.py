@@ -17,13 +17,15 @@ from workspace_todo.system import clock
 from workspace_todo.system.text.quoting import name_for_model
 from workspace_todo.tasks.claims import claimed_tasks, is_stale
 from workspace_todo.tasks.ledger import Claim
+from workspace_todo.tasks.task_set import TaskSet
+from workspace_todo.workspace.model import Repo
 
 _DONE_SHOWN = 3
 _MARKS_SHOWN = 5
 
 
 def facts(now: Situation) -> Iterator[Fact]:
-    """While a request is under way, other repos and unrelated tasks would only distract from it."""
+    """What goes on around the work. Other repos and unrelated tasks are left out while a request is under way."""
     yield from _changes(now)
     yield from _also_active(now)
     if not now.has_request:
@@ -37,10 +39,10 @@ def _changes(now: Situation) -> Iterator[Fact]:
         return
     closed = list(drift.closed_tasks(task_set, checkpoint))
     yield from listed("Since the checkpoint", closed, Rank.CHECKPOINT, Rank.MORE_NOTED)
-    marks = {name: mark for name, mark in checkpoint.repos.items() if name in now.git}
-    changes = [
-        change for name, mark in marks.items() for change in drift.git_changes(task_set, name, mark, now.git[name])
-    ]
+    changes: list[Parts] = []
+    for name, then in checkpoint.repos.items():
+        if name in now.git:
+            changes += drift.git_changes(task_set, name, then, now.git[name])
     yield from listed("Since the checkpoint", changes, Rank.GIT_DRIFT)
 
 
@@ -68,7 +70,7 @@ def _is_own(now: Situation, claim: Claim) -> bool:
 
 
 def _marks(now: Situation) -> list[Fact]:
-    """Those that nobody claims. Once the session has work of its own, only its repo's are worth asking git about."""
+    """The marked tasks that nobody claims. A session with work of its own is told only of those in its repo."""
     repo = now.focus.repo
     marks = unclaimed_marks(now.task_set, [repo] if repo and now.focus.is_own else None)
     told = _already_named(now)
@@ -80,13 +82,17 @@ def _marks(now: Situation) -> list[Fact]:
 
 
 def _already_named(now: Situation) -> set[Task]:
-    line = [*now.task_set.ancestors(now.task), now.task] if now.task else []
-    return {*line, *now.focus.left_open}
+    told = set(now.focus.left_open)
+    if now.task:
+        told.update([*now.task_set.ancestors(now.task), now.task])
+    return told
 
 
 def _ready_and_done(now: Situation) -> Iterator[Fact]:
     task_set = now.task_set
-    told = {suggested_task(now), *(task_set.family(task_set.top(now.task)) if now.task else ())}
+    told = {suggested_task(now)}
+    if now.task:
+        told.update(task_set.family(task_set.top(now.task)))
     ready = [named(task) for task in now.ready if task not in told]
     yield from listed("Ready", ready[:READY_SHOWN], Rank.READY)
     done = filter(None, (task_set.follow(event.ref) for event in reversed(task_set.ledger.recently_done)))
@@ -95,25 +101,40 @@ def _ready_and_done(now: Situation) -> Iterator[Fact]:
 
 
 def _repos(now: Situation) -> list[Fact]:
-    workspace, lead = now.task_set.workspace, now.focus.lead
-    counts: dict[TaskFile, Counter[str]] = {}
-    for repo in (repo for repo in workspace.repos if not (lead and repo.name == lead.repo)):
-        main, *others = now.task_set.files_of(repo)
-        counts[main] = sum((file.counts for file in others if not now.task_set.is_dormant(file)), main.counts)
-    for task in old_marks(now.task_set, [file.repo for file in counts if counts[file][State.ACTIVE]]):
-        main = now.task_set.main_file(now.task_set.repo_of(task))
-        counts[main] = counts[main] + Counter({State.OPEN: 1}) - Counter({State.ACTIVE: 1})
-    files = [file for file in counts if file.repo is not workspace.inbox or counts[file].total() or file.error]
+    """A line for each repo but the lead's: first those that cannot be read, then the busy ones."""
+    lead, inbox = now.focus.lead, now.task_set.workspace.inbox
+    repos = [repo for repo in now.task_set.workspace.repos if not (lead and repo.name == lead.repo)]
+    counts = _counts_by_main_file(now.task_set, repos)
+    files = [file for file in counts if file.repo is not inbox or counts[file].total() or file.error]
     files.sort(key=lambda file: (not file.error, not counts[file][State.ACTIVE], not counts[file][State.OPEN]))
     entries: list[Parts] = [(_summary(file, counts[file]),) for file in files]
     return listed("Other repos" if lead else "Repos", entries, Rank.OTHER_REPOS, rest="wtodo status")
+
+
+def _counts_by_main_file(task_set: TaskSet, repos: list[Repo]) -> dict[TaskFile, Counter[str]]:
+    """How many tasks each repo has in each state. One with an old mark counts as open."""
+    counts: dict[TaskFile, Counter[str]] = {}
+    for repo in repos:
+        main, *others = task_set.files_of(repo)
+        counts[main] = Counter(main.counts)
+        for file in others:
+            if not task_set.is_dormant(file):
+                counts[main].update(file.counts)
+    busy_repos = [file.repo for file in counts if counts[file][State.ACTIVE]]
+    for task in old_marks(task_set, busy_repos):
+        main = task_set.main_file(task_set.repo_of(task))
+        counts[main] += Counter({State.OPEN: 1, State.ACTIVE: -1})
+    return counts
 
 
 def _summary(file: TaskFile, counts: Counter[str]) -> str:
     name = name_for_model(file.repo.name)
     if file.error:
         return f"{name}: cannot be read"
-    return f"{name}: {counts[State.OPEN]} open" + (f", {counts[State.ACTIVE]} active" if counts[State.ACTIVE] else "")
+    summary = f"{name}: {counts[State.OPEN]} open"
+    if counts[State.ACTIVE]:
+        summary += f", {counts[State.ACTIVE]} active"
+    return summary
 
 
 def pointers(now: Situation) -> Iterator[Fact]:
@@ -123,12 +144,11 @@ def pointers(now: Situation) -> Iterator[Fact]:
     if now.task and now.task.unfinished and now.focus.task_is_own:
         ref = in_command(now.task.ref)
         file = now.task_set.file_of(now.task)
-        usable = [
-            f"wtodo show {ref}",
-            f'wtodo note {ref} "…" --context' * (file.takes(Action.CONTEXT) and file.marks_start),
-            f"wtodo done {ref} --next" * file.takes(Action.DONE),
-        ]
-        commands = " | ".join(filter(None, usable))
+        commands = f"wtodo show {ref}"
+        if file.takes(Action.CONTEXT) and file.marks_start:
+            commands += f' | wtodo note {ref} "…" --context'
+        if file.takes(Action.DONE):
+            commands += f" | wtodo done {ref} --next"
     elif now.has_request:
         commands = 'wtodo add "…" --repo REPO --start'
     else:

@@ -63,9 +63,12 @@ class Shortfall(NamedTuple):
 def fit(title: str, facts: list[Fact], limit: int, again: str, shortfall: Shortfall | None = None) -> Fitted:
     """The facts within `limit` characters. `again` is the command that gives the whole, short of its number."""
     whole = spelled(title, facts)
-    needed = max(len(whole), shortfall.characters if shortfall else 0)
+    needed = len(whole)
+    gone_already: Counter[str] = Counter()
+    if shortfall:
+        needed = max(needed, shortfall.characters)
+        gone_already.update(shortfall.left_out)
     command = f"{again} {math.ceil(needed / 500) * 500}"
-    gone_already = Counter(shortfall.left_out if shortfall else {})
     if shortfall:
         whole += _omissions(gone_already, command, limit - len(whole))
     if len(whole) <= limit:
@@ -95,7 +98,9 @@ def fit(title: str, facts: list[Fact], limit: int, again: str, shortfall: Shortf
     if count < len(essentials) and len(bare) <= limit:
         return Fitted(bare, dict(Counter(fact.section for fact in facts if fact.rank is not Rank.TASK_AND_REPO)))
     fitted = keeping(count, cut)
-    return fitted if len(fitted.text) <= limit else fitted._replace(text=f"For all: {command}\n")
+    if len(fitted.text) > limit:
+        return fitted._replace(text=f"For all: {command}\n")
+    return fitted
 
 
 def _least_length(fact: Fact) -> int:
@@ -121,19 +126,26 @@ def spelled(title: str, facts: list[Fact], cut: int | None = None) -> str:
 def _spell_part(part: str | Quote, cut: int | None) -> str:
     if isinstance(part, str):
         return part if part.isprintable() else re.sub(UNSAFE, " ", part)
-    text = part.text
-    if cut and len(text) > cut and not part.whole:
-        kept, _, broken = text[: cut + 1].rpartition(" ")
-        # Half a ref or a path is worse than none. Text without spaces, as in Chinese, is cut where it is.
-        text = f"{kept if broken.isascii() or re.search('[/#]', broken) else text[:cut]}…"
-    return quoted(text)
+    if cut is None or part.whole or len(part.text) <= cut:
+        return quoted(part.text)
+    return quoted(_cut_to(part.text, cut))
+
+
+def _cut_to(text: str, length: int) -> str:
+    """Its start, up to a whole word. Unlike `shortened`, this never leaves half a ref or path, however long."""
+    kept, _, broken_word = text[: length + 1].rpartition(" ")
+    is_unspaced_prose = not broken_word.isascii() and not re.search("[/#]", broken_word)  # as Chinese is
+    if is_unspaced_prose:
+        kept = text[:length]
+    return f"{kept}…"
 
 
 def _omissions(left_out: Counter[str], command: str, room: int) -> str:
     if not left_out:
         return f"Shortened at …; for all: {command}\n"
-    named = ", ".join(f"{section.partition(',')[0].lower()} ({count})" for section, count in left_out.items())
-    line = f"Left out: {named}. For all: {command}\n"
+    names = [f"{section.partition(',')[0].lower()} ({count})" for section, count in left_out.items()]
+    line = f"Left out: {', '.join(names)}. For all: {command}\n"
     # Naming every section could cost more than a tight budget's essentials.
-    counted = f"Left out: {left_out.total()} lines. For all: {command}\n"
-    return counted if len(line) > room and len(left_out) > _MOST_SECTIONS_NAMED else line
+    if len(line) > room and len(left_out) > _MOST_SECTIONS_NAMED:
+        return f"Left out: {left_out.total()} lines. For all: {command}\n"
+    return line

@@ -16,39 +16,51 @@ from workspace_todo.workspace.model import Repo
 
 MOST_LISTED = 20
 _LATEST_DECISIONS = 2
+_LONGEST_WHOLE_BRANCH = 100
+_FIELDS_SHOWN_ELSEWHERE = ("context", "decision", "depends-on")
 _INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md")
 
 
 def named(task: Task) -> Parts:
-    return (f"{ref_for_model(task.ref)} ", Quote(task.title), *([" (inferred)"] if task.inferred else []))
+    parts: Parts = (f"{ref_for_model(task.ref)} ", Quote(task.title))
+    if task.inferred:
+        parts += (" (inferred)",)
+    return parts
 
 
 def in_command(ref: Ref) -> str:
-    """A ref that must be quoted stands once, beside its title, and not in every command."""
+    """The ref as a suggested command spells it. One that would need quotes is spelled REF."""
     return ref if ref_for_model(ref) == ref else "REF"
 
 
 def listed(
     section: str, entries: list[Parts], first: Rank, others: Rank | None = None, *, rest: str = ""
 ) -> list[Fact]:
-    """`others` ranks all but the first. `rest` is the command that shows those past the cap."""
+    """A fact for each entry. The first has the rank `first`, and so have the others unless `others` is given.
+
+    With `rest`, a long list is cut short, and ends by naming that as the way to see more.
+    """
     shown = entries[:MOST_LISTED] if rest else entries
     if more := len(entries) - len(shown):
         shown = [*shown, (f"{more} more: {rest}",)]
-    return [
-        Fact(section, parts, (others or first) if position else first, position) for position, parts in enumerate(shown)
-    ]
+    facts = []
+    for position, parts in enumerate(shown):
+        rank = others if others and position > 0 else first
+        facts.append(Fact(section, parts, rank, position))
+    return facts
 
 
 def repo_line(repo: Repo, git: GitState | None, *more: str | Quote) -> Fact:
     parts: Parts = (f"{name_for_model(repo.name)} at ", Quote(repo.path, whole=True))
-    if git:
-        parts += (", branch ", Quote(git.branch, whole=len(git.branch) < 100)) if git.branch else (", detached",)
+    if git and git.branch:
+        parts += (", branch ", Quote(git.branch, whole=len(git.branch) < _LONGEST_WHOLE_BRANCH))
+    elif git:
+        parts += (", detached",)
     return Fact("Repo", parts + more, Rank.TASK_AND_REPO)
 
 
 def instructions_of(repo: Repo) -> Iterator[Fact]:
-    """A harness may have dropped them with the rest of the context, or never have loaded a member repo's."""
+    """A pointer to the repo's own instructions, which a harness may have dropped or never have loaded."""
     names = [name for name in _INSTRUCTION_FILES if os.path.isfile(os.path.join(repo.path, name))]
     if names:
         advice = f"read {' and '.join(names)} in that folder before you edit, unless you have that text already."
@@ -66,10 +78,12 @@ def whereabouts(task_set: TaskSet, task: Task, git: GitState | None) -> Iterator
 
 
 def blockers(task_set: TaskSet, task: Task) -> list[Fact]:
-    entries = [
-        named(target.task) if target.task and not target.problem else (Quote(target.ref), f" {target.problem}")
-        for target in task_set.dependencies.blockers(task)
-    ]
+    entries: list[Parts] = []
+    for target in task_set.dependencies.blockers(task):
+        if target.task and not target.problem:
+            entries.append(named(target.task))
+        else:
+            entries.append((Quote(target.ref), f" {target.problem}"))
     return listed("Blocked by", entries, Rank.BLOCKER, Rank.MORE_NOTED, rest=f"wtodo show {in_command(task.ref)}")
 
 
@@ -79,7 +93,7 @@ def needed_by(task_set: TaskSet, task: Task) -> list[Fact]:
 
 
 def working_context(task_set: TaskSet, task: Task) -> Iterator[Fact]:
-    """The task's own, or else its nearest ancestor's."""
+    """The latest `context` note of the task, or else of its nearest ancestor."""
     for holder in [task, *reversed(task_set.ancestors(task))]:
         if values := field_values(whole_notes(task_set, holder), "context"):
             yield Fact("Context", (Quote(values[-1]), "" if holder is task else of(holder.ref)), Rank.CONTEXT)
@@ -95,7 +109,7 @@ def decisions_on(task_set: TaskSet, task: Task) -> list[str]:
 
 
 def decisions(task_set: TaskSet, task: Task) -> dict[str, Fact]:
-    """By their text: those of its family and of the goals that it serves, then of the families that it depends on."""
+    """The decisions that bear on a task, by text: its goals', its family's, and those of families that it needs."""
     top = task_set.top(task)
     family = task_set.family(top)
     waiting = (waiter for member in family for waiter in task_set.dependencies.waiting_on(member))
@@ -106,9 +120,8 @@ def decisions(task_set: TaskSet, task: Task) -> dict[str, Fact]:
     for position, (text, holder) in enumerate(made.items()):
         later_ones = len(made) - 1 - position
         rank = Rank.DECISION if position == 0 or later_ones < _LATEST_DECISIONS else Rank.OLDER_DECISION
-        facts[text] = Fact(
-            "Decisions", (Quote(text), "" if holder.repo == task.repo else of(holder.ref)), rank, later_ones
-        )
+        whose = "" if holder.repo == task.repo else of(holder.ref)
+        facts[text] = Fact("Decisions", (Quote(text), whose), rank, later_ones)
     for other in dict.fromkeys(map(task_set.top, task_set.dependencies.prerequisites(task))):
         for text in decisions_on(task_set, other):
             facts.setdefault(text, Fact("Decisions", (Quote(text), of(other.ref)), Rank.OLDER_DECISION, len(facts)))
@@ -116,13 +129,12 @@ def decisions(task_set: TaskSet, task: Task) -> dict[str, Fact]:
 
 
 def plain_notes(task_set: TaskSet, task: Task, first: Rank) -> list[Fact]:
-    said_elsewhere = ("context", "decision", "depends-on")
-    notes = [
-        note
-        for note in whole_notes(task_set, task)
-        if note.strip() and (read_field(note) or ("",))[0] not in said_elsewhere
-    ]
-    entries: list[Parts] = [(Quote(note),) for note in notes]
+    entries: list[Parts] = []
+    for note in whole_notes(task_set, task):
+        field = read_field(note)
+        is_shown_elsewhere = field is not None and field[0] in _FIELDS_SHOWN_ELSEWHERE
+        if note.strip() and not is_shown_elsewhere:
+            entries.append((Quote(note),))
     return listed("Notes", entries, first, Rank.NOTES, rest=f"wtodo show {in_command(task.ref)}")
 
 

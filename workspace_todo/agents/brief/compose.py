@@ -13,7 +13,7 @@ from workspace_todo.agents.brief.layout import (
     limit_of,
 )
 from workspace_todo.agents.brief.ranks import Rank
-from workspace_todo.agents.brief.situation import gather
+from workspace_todo.agents.brief.situation import Situation, gather
 from workspace_todo.agents.brief.the_conversation import Telling, Wording
 from workspace_todo.sessions.conversation import Conversation
 from workspace_todo.sessions.focus.focus import Focus, find_focus
@@ -67,14 +67,21 @@ def compose_brief(
     may_ask_to_save: bool = False,
     has_room: HasRoom | None = None,
 ) -> Brief:
-    """`is_new_session` leaves the conversation out. `may_ask_to_save` allows the request to save the lasting rules."""
+    """The caller's brief, within `max_chars` and what `has_room` allows.
+
+    With `is_new_session`, the conversation is left out. With `may_ask_to_save`, a history that does not fit brings
+    the request to save the lasting rules.
+    """
     now = gather(find_focus(task_set))
     if is_new_session:
         now = now._replace(conversation=Conversation([]))
     prompts = now.conversation.prompts
+    lead = list(the_lead.facts(now))
+    if recovery:
+        lead.append(_RECOVERY)
     layout = Layout(
         title=_TITLE_WITH_PROMPTS if prompts else _TITLE,
-        lead=[*the_lead.facts(now), *([_RECOVERY] if recovery else [])],
+        lead=lead,
         work=[*the_work.decisions(now), *the_session.what_was_done(now), *the_work.facts(now), *around.facts(now)],
         closing=list(around.pointers(now)),
         telling=Telling(now.conversation, _WORDING) if prompts else None,
@@ -83,6 +90,13 @@ def compose_brief(
     is_continued = bool(task_set.actor.session) and now.has_request
     limit = limit_of(task_set.workspace, max_chars, CONTINUED_SESSION_CHARS if is_continued else NEW_SESSION_CHARS)
     text, left_out = lay_out(layout, limit, has_room)
-    known = (now.focus.lead, now.focus.checkpoint, now.checklist.items, now.ready, now.by_hand, now.captured)
-    request = (prompts[-1].with_pastes or prompts[-1].words) if prompts else None
-    return Brief(text, left_out, now.focus, any([*known, prompts, now.edits, now.decided]), request)
+    request = None
+    if prompts:
+        request = prompts[-1].with_pastes or prompts[-1].words
+    return Brief(text, left_out, now.focus, _has_news(now), request)
+
+
+def _has_news(now: Situation) -> bool:
+    of_the_work = (now.focus.lead, now.focus.checkpoint, now.checklist.items, now.ready, now.by_hand, now.decided)
+    of_the_session = (now.conversation.prompts, now.captured, now.edits)
+    return any(of_the_work) or any(of_the_session)

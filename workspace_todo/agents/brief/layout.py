@@ -33,8 +33,10 @@ class Layout(NamedTuple):
     """What is added where the history does not fit."""
 
     def facts(self, excerpt: Excerpt) -> list[Fact]:
-        warning = [self.on_overflow] if self.on_overflow and excerpt.overflows else []
-        return [*self.lead, *excerpt.request, *self.work, *excerpt.history, *warning, *self.closing]
+        facts = [*self.lead, *excerpt.request, *self.work, *excerpt.history]
+        if self.on_overflow and excerpt.overflows:
+            facts.append(self.on_overflow)
+        return facts + self.closing
 
 
 def limit_of(workspace: Workspace, max_chars: int | None, usual: int = NEW_SESSION_CHARS) -> int:

@@ -19,8 +19,13 @@ def whole_notes(task_set: TaskSet, task: Task) -> tuple[str, ...]:
     lines = _lines_of(task_set.file_of(task).data or b"", task_set.repo_of(task).encoding)
     notes: list[str] = []
     for position, (number, note) in enumerate(zip(task.note_lines, task.notes, strict=True)):
-        follows_directly = position > 0 and task.note_lines[position - 1] == number - 1 and number <= len(lines)
-        if follows_directly and notes and _continues(lines[number - 2], lines[number - 1], note):
+        follows_directly = position > 0 and task.note_lines[position - 1] == number - 1
+        if (
+            notes
+            and follows_directly
+            and number <= len(lines)
+            and _continues(lines[number - 2], lines[number - 1], note)
+        ):
             notes[-1] += f" {note.strip()}"
         elif note.strip():
             notes.append(note)

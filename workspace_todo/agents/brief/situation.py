@@ -1,5 +1,6 @@
 """Everything that a brief may speak of, read once."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -68,13 +69,14 @@ def gather(focus: Focus) -> Situation:
     task_set, context, lead = focus.task_set, focus.task_set.context, focus.lead
     session = Session.named(task_set.workspace, task_set.actor.key)
     record = SessionRecord(session)
-    edits = record.edits() or (list(lead.touches) if lead and lead.basis in OFFERS else [])
+    edits = record.edits()
+    if not edits and lead and lead.basis in OFFERS:
+        edits = list(lead.touches)
     commands = record.commands()
     checkouts = _checkouts(focus, edits, commands)
-    asking = GitSurvey(context, checkouts or task_set.workspace.repos)
+    survey = GitSurvey(context, checkouts or task_set.workspace.repos)
     ranking = Ranking(task_set, lead if task_set.actor.session else None)
-    open_tasks = (task for file in task_set.files() if file.counts[State.OPEN] for task in file.tasks)
-    ready = [pick.task for pick in ranking.best((t for t in open_tasks if t.state == State.OPEN), READY_SHOWN + 1)]
+    ready = [pick.task for pick in ranking.best(_open_tasks(task_set), READY_SHOWN + 1)]
     conversation = read_conversation(session)
     has_only_a_capture = task_set.workspace.agent_settings["remember_prompts"] and not conversation.prompts
     return Situation(
@@ -92,14 +94,16 @@ def gather(focus: Focus) -> Situation:
         commands=commands,
         decided=own_decisions(task_set),
         checkouts=checkouts,
-        git=asking.states(),
+        git=survey.states(),
     )
 
 
 def is_to_be_continued(focus: Focus) -> bool:
     """Whether the lead's task is still under way, and no other agent holds it."""
-    claim = claim_on(focus.task_set, focus.task) if focus.task else None
-    return focus.is_under_way and (focus.task_is_own or claim is None or claim.agent == focus.task_set.actor.agent)
+    if focus.task is None or not focus.is_under_way:
+        return False
+    claim = claim_on(focus.task_set, focus.task)
+    return focus.task_is_own or claim is None or claim.agent == focus.task_set.actor.agent
 
 
 def own_decisions(task_set: TaskSet) -> list[Decision]:
@@ -117,7 +121,15 @@ def own_decisions(task_set: TaskSet) -> list[Decision]:
     return recent[::-1]
 
 
+def _open_tasks(task_set: TaskSet) -> Iterator[Task]:
+    for file in task_set.files():
+        if file.counts[State.OPEN]:
+            yield from (task for task in file.tasks if task.state == State.OPEN)
+
+
 def _checkouts(focus: Focus, edits: list[Touch], commands: list[ShellCommand]) -> list[Repo]:
+    if not (focus.repo or edits):
+        return []
     task_set = focus.task_set
     worktrees = {edit.repo: edit.worktree for edit in edits}
     names = [*(edit.repo for edit in reversed(edits)), *(command.repo for command in reversed(commands))]
@@ -128,7 +140,7 @@ def _checkouts(focus: Focus, edits: list[Touch], commands: list[ShellCommand]) -
     for name in dict.fromkeys(names):
         if repo := in_worktree(task_set, name, worktrees.get(name)).workspace.find_repo(name):
             found.setdefault(repo.name, repo)
-    return list(found.values()) if found and (focus.repo or edits) else []
+    return list(found.values())
 
 
 def _is_own_and_recent(task_set: TaskSet, event: Event) -> bool:
@@ -149,7 +161,9 @@ def _following_step(focus: Focus, ranking: Ranking) -> Task | None:
         if picks := ranking.best(others, 1):
             return picks[0].task
     file = task_set.file_of(task)
-    picks = ranking.best((other for other in file.tasks if other is not task), 1) if file.source.is_plan else []
+    if not file.source.is_plan:
+        return None
+    picks = ranking.best((other for other in file.tasks if other is not task), 1)
     return picks[0].task if picks else None
 
 

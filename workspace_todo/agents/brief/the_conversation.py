@@ -70,7 +70,10 @@ class Telling:
         return Excerpt(self._request(UNCUT, UNCUT), self._history(UNCUT, questions=len(self._earlier)))
 
     def within(self, room: int) -> Excerpt:
-        """The user's words come first, and the request may take half of the room. The agent's get what is left."""
+        """The conversation in `room` characters, of which the request may take half.
+
+        The user's words are fitted first, and the agent's get what is left.
+        """
         history = self._history(EARLIER_PROMPT_LENGTH)
         request_room = max(room // 2, room - _size(history))
 
@@ -117,11 +120,18 @@ class Telling:
         ]
 
     def _shortened_history(self, room: int) -> tuple[list[Fact], int]:
-        """Long prompts are shortened before any is dropped. Gives the facts, and how many prompts they lack."""
+        """The history that fits, and how many prompts it lacks. Long prompts are shortened before any is dropped."""
         if _size(self._history(_SHORTEST_CUT)) <= room:
             length = _most_that_fits(range(_SHORTEST_CUT, EARLIER_PROMPT_LENGTH, 5), self._history, room)
             return self._history(length), 0
-        lines = self._history(_SHORTEST_CUT, ends_length=min(room // 10, EARLIER_PROMPT_LENGTH))
+
+        def with_ends(ends_length: int) -> list[Fact]:
+            return self._history(_SHORTEST_CUT, ends_length=ends_length)
+
+        ends_lengths = range(min(room // 10, EARLIER_PROMPT_LENGTH), EARLIER_PROMPT_LENGTH + 1, 5)
+        lines = with_ends(_most_that_fits(ends_lengths, with_ends, room))
+        if _size(lines) <= room:
+            return lines, 0
         room -= len(HISTORY) + len(self._wording.history) + 8
         kept = set()
         for place in sorted(range(len(lines)), key=self._dispensability):
@@ -133,9 +143,10 @@ class Telling:
         return [lines[place] for place in sorted(kept)], left_out
 
     def _dispensability(self, place: int) -> tuple[bool, int]:
-        """Small talk goes first, and then the middle. Two of the latest prompts stay for each of the first."""
+        """A key that sorts the prompts to keep first. Small talk is last, and before it the middle of the history."""
         from_the_end = len(self._earlier) - place
-        return is_small_talk(self._earlier[place].prompt.words), min(2 * place, from_the_end)
+        from_the_start = 2 * place  # so two of the latest prompts stay for each of the first
+        return is_small_talk(self._earlier[place].prompt.words), min(from_the_start, from_the_end)
 
     def _history(self, length: int, *, ends_length: int = EARLIER_PROMPT_LENGTH, questions: int = 0) -> list[Fact]:
         """Each prompt cut to `length`, but the first and the latest few to no less than `ends_length`.

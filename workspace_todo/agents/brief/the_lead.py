@@ -12,6 +12,7 @@ from workspace_todo.system import clock
 from workspace_todo.system.storage.files import is_within
 from workspace_todo.system.text.quoting import name_for_model
 from workspace_todo.tasks.claims import claim_on
+from workspace_todo.tasks.ledger import Claim
 from workspace_todo.workspace.model import INBOX
 
 _ONLY_IF_ASKED = "Continue it only if the user asks."
@@ -19,6 +20,10 @@ _WHY_OFFERED = {
     Basis.EARLIER_SESSION: "An earlier session worked on this.",
     Basis.OUTSIDE_START: "The task was started outside any session.",
     Basis.MARK: "Someone lately marked the task as in progress.",
+}
+_WHY_THIS_REPO = {
+    Basis.EDITS: " (this session edits that repo)",
+    Basis.READS: " (this session reads that repo most, and has edited none)",
 }
 
 
@@ -32,19 +37,9 @@ def facts(now: Situation) -> Iterator[Fact]:
         yield from common.whereabouts(now.task_set, now.task, now.git.get(now.task.repo))
     else:
         if focus.lost:
-            is_unreadable = focus.repo and now.task_set.main_file(focus.repo).error
-            fate = (
-                "is in a file that cannot be read"
-                if is_unreadable
-                else "is no longer in its file, or is on another branch"
-            )
-            yield Fact("Last task", (Quote(focus.lost), f" {fate}"), Rank.TASK_AND_REPO)
+            yield Fact("Last task", (Quote(focus.lost), f" {_fate_of_lost_task(now)}"), Rank.TASK_AND_REPO)
         if focus.repo:
-            seen = {
-                Basis.EDITS: " (this session edits that repo)",
-                Basis.READS: " (this session reads that repo most, and has edited none)",
-            }
-            yield common.repo_line(focus.repo, now.git.get(focus.repo.name), seen.get(lead.basis, ""))
+            yield common.repo_line(focus.repo, now.git.get(focus.repo.name), _WHY_THIS_REPO.get(lead.basis, ""))
     if focus.repo and focus.is_own:
         yield from common.instructions_of(focus.repo)
     if lead.basis in OFFERS:
@@ -53,10 +48,9 @@ def facts(now: Situation) -> Iterator[Fact]:
         why = _WHY_OFFERED[Basis(lead.tasks[0].basis)]
         yield Fact("Offered", (f"This session did not start that task. {why} {_ONLY_IF_ASKED}",), Rank.CAUTION)
     for position, task in enumerate(focus.left_open):
-        is_goal = task.repo == INBOX
-        yield Fact(
-            "Goal" if is_goal else "Left open", common.named(task), Rank.MORE_NOTED if position else Rank.CAUTION
-        )
+        label = "Goal" if task.repo == INBOX else "Left open"
+        rank = Rank.CAUTION if position == 0 else Rank.MORE_NOTED
+        yield Fact(label, common.named(task), rank)
     yield from _where_the_caller_stands(now)
 
 
@@ -69,18 +63,26 @@ def _without_a_lead(now: Situation) -> Iterator[Fact]:
         yield Fact("Work", ("no repo or task is in hand yet.",), Rank.TASK_AND_REPO)
 
 
+def _fate_of_lost_task(now: Situation) -> str:
+    if now.focus.repo and now.task_set.main_file(now.focus.repo).error:
+        return "is in a file that cannot be read"
+    return "is no longer in its file, or is on another branch"
+
+
 def _task_line(now: Situation, task: Task) -> Fact:
-    claim = claim_on(now.task_set, task)
-    label = "Active task" if claim or (task.unfinished and task.state == State.ACTIVE) else "Last task"
-    status: Parts = () if label == "Active task" else (f" ({task.state}; nothing is started)",)
-    if claim:
-        age = f"{clock.spell_span(clock.age(claim.since))} ago"
-        if now.actor.owns(claim.agent, claim.session):
-            status = (f" (started {age})",)
-        else:
-            whose = " in another session)" if claim.agent == now.actor.agent else ", not by you)"
-            status = (f" (started {age} by ", Quote(claim.agent), whose)
-    return Fact(label, (*common.named(task), *status), Rank.TASK_AND_REPO)
+    if claim := claim_on(now.task_set, task):
+        return Fact("Active task", (*common.named(task), *_who_started(now, claim)), Rank.TASK_AND_REPO)
+    if task.unfinished and task.state == State.ACTIVE:
+        return Fact("Active task", common.named(task), Rank.TASK_AND_REPO)
+    return Fact("Last task", (*common.named(task), f" ({task.state}; nothing is started)"), Rank.TASK_AND_REPO)
+
+
+def _who_started(now: Situation, claim: Claim) -> Parts:
+    age = f"{clock.spell_span(clock.age(claim.since))} ago"
+    if now.actor.owns(claim.agent, claim.session):
+        return (f" (started {age})",)
+    whose = " in another session)" if claim.agent == now.actor.agent else ", not by you)"
+    return (f" (started {age} by ", Quote(claim.agent), whose)
 
 
 def _where_the_caller_stands(now: Situation) -> Iterator[Fact]:

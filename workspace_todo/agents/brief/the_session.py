@@ -9,8 +9,8 @@ from workspace_todo.agents.brief.drift import file_names
 from workspace_todo.agents.brief.ranks import Rank
 from workspace_todo.agents.brief.situation import Situation
 from workspace_todo.sessions.activity import Touch
-from workspace_todo.system.storage.files import relative_path
 from workspace_todo.system.text.quoting import name_for_model, quoted_lines
+from workspace_todo.tasks.uncommitted import uncommitted_work
 from workspace_todo.workspace.model import INBOX
 
 _FILES_PER_LINE = 4
@@ -23,16 +23,21 @@ def what_was_done(now: Situation) -> Iterator[Fact]:
     yield from _files(now, "Edited, latest first" if is_own else "It edited, latest first", now.edits, Rank.LAST_FILES)
     last_edit = now.edits[-1].time if now.edits else 0
     reads = [read for read in now.reads if read.time > last_edit and read.path != "."]
-    section, rank = ("Read since", Rank.MORE_FILES) if now.edits else ("Read, latest first", Rank.LAST_FILES)
-    yield from _files(now, section, reads[-2 * _FILES_PER_LINE :], rank)
-    if now.commands and (last := now.commands[-1]).failed:
+    latest_reads = reads[-2 * _FILES_PER_LINE :]
+    if now.edits:
+        yield from _files(now, "Read since", latest_reads, Rank.MORE_FILES)
+    else:
+        yield from _files(now, "Read, latest first", latest_reads, Rank.LAST_FILES)
+    if now.commands and now.commands[-1].failed:
+        last = now.commands[-1]
         names_its_folder = last.text.startswith("cd ")
         place = f" (in {name_for_model(last.repo)})" if last.repo and not names_its_folder else ""
         yield Fact("Last command failed", (Quote(last.text), place), Rank.FAILED_COMMAND)
         if last.error:
             yield Fact("Its output ended", (quoted_lines(last.error),), Rank.ERROR)
     yield from _uncommitted(now)
-    commits: list[Parts] = [(f"{name_for_model(c.repo)} ", Quote(c.commit)) for c in reversed(now.commands) if c.commit]
+    committing = [command for command in reversed(now.commands) if command.commit]
+    commits: list[Parts] = [(f"{name_for_model(command.repo)} ", Quote(command.commit)) for command in committing]
     yield from listed("Committed", commits[:_COMMITS_SHOWN], Rank.COMMITS, Rank.MORE_FILES)
     edited = {edit.repo for edit in now.edits}
     others = [repo for repo in now.checkouts if repo.name in edited and repo is not now.focus.repo]
@@ -62,13 +67,17 @@ def _files(now: Situation, section: str, touches: list[Touch], rank: Rank) -> It
 
 
 def _uncommitted(now: Situation) -> list[Fact]:
-    """In every repo that the session touched. With no such repo, in all, since that may show where the work was."""
+    """The uncommitted work in each repo that the session touched. With none, in all, which may show where it was."""
+    workspace = now.task_set.workspace
     dirty: list[Parts] = []
-    for repo in now.checkouts or now.task_set.workspace.members:
-        # Ticking a task dirties its file, which says nothing about where the work is.
-        todo = relative_path(repo.main_path(), repo.path)
+    for repo in now.checkouts or workspace.members:
         git = now.git.get(repo.name)
-        if git and repo.name != INBOX and (paths := [path for path in git.dirty_files if path != todo]):
+        if git is None or repo.name == INBOX:
+            continue
+        # The task set may have read another checkout of this repo, in which the task files have the same names.
+        paths = uncommitted_work(now.task_set, workspace.repo(repo.name), git.dirty_files)
+        if paths:
             dirty.append((f"{name_for_model(repo.name)}: ", *file_names(paths)))
-    first, others = (Rank.UNCOMMITTED, None) if now.checkouts else (Rank.CHECKLIST, Rank.GIT_DRIFT)
-    return listed("Uncommitted", dirty, first, others, rest="wtodo status")
+    if now.checkouts:
+        return listed("Uncommitted", dirty, Rank.UNCOMMITTED, rest="wtodo status")
+    return listed("Uncommitted", dirty, Rank.CHECKLIST, Rank.GIT_DRIFT, rest="wtodo status")

@@ -72,13 +72,23 @@ def suggested_task(now: Situation) -> Task | None:
     """What stands under "Next step". An unrelated ready task does so only when nothing else is going on."""
     if is_to_be_continued(now.focus):
         return now.following
-    last = now.task if now.focus.task_is_own else None
-    sequels = now.task_set.dependencies.needing(last) if last else {}
-    related = (task for task in now.ready if any(up in sequels for up in [task, *now.task_set.ancestors(task)]))
     if now.has_request:
-        return next(related, None)
+        return _ready_sequel(now)
     is_repo_on_offer = now.focus.lead is not None and now.task is None and bool(now.edits)
-    return None if is_repo_on_offer else next(iter(now.ready), None)
+    if is_repo_on_offer or not now.ready:
+        return None
+    return now.ready[0]
+
+
+def _ready_sequel(now: Situation) -> Task | None:
+    """The first ready task that waited for the session's last one, or is a step of one that did."""
+    if now.task is None or not now.focus.task_is_own:
+        return None
+    sequels = now.task_set.dependencies.needing(now.task)
+    for task in now.ready:
+        if any(one in sequels for one in [task, *now.task_set.ancestors(task)]):
+            return task
+    return None
 
 
 def _next_steps(now: Situation) -> Iterator[Fact]:
@@ -87,13 +97,16 @@ def _next_steps(now: Situation) -> Iterator[Fact]:
     written = listed("Next step", said, Rank.PLANNED_STEP if outdated else Rank.NEXT_STEP, Rank.MORE_NOTED)
     is_all_there_is = (outdated or not said) and not now.conversation.prompts
     planned = list(_planned_step(now, Rank.NEXT_STEP if is_all_there_is else Rank.PLANNED_STEP))
-    yield from planned + written if outdated else written + planned
+    if outdated:
+        yield from planned + written
+    else:
+        yield from written + planned
     rank = Rank.MORE_NOTED if said or now.has_request else Rank.CONTEXT
     yield from _from_working_file(now, "Next step", now.by_hand.get("next", []), rank)
 
 
 def _why_outdated(now: Situation) -> str:
-    """A next step that was noted during a task which has ended since was probably taken."""
+    """A remark for a noted next step whose task has ended since, so that it was probably taken. Empty otherwise."""
     focus = now.focus
     during = filter(None, (now.task_set.follow(Ref(ref)) for ref in focus.written.get(NEXT_NOTED_ON, [])))
     if ended := next((task for task in during if not task.unfinished), None):
@@ -115,15 +128,14 @@ def _planned_step(now: Situation, rank: Rank) -> Iterator[Fact]:
         yield Fact("Next step", (condition if is_within else "after this task, ", *common.named(following)), rank)
     elif not now.task_set.children(task):
         if now.focus.task_is_own:
-            yield Fact(
-                "Next step", (f"{'finish' if is_active else 'start'} {ref_for_model(task.ref)}",), Rank.PLANNED_STEP
-            )
+            verb = "finish" if is_active else "start"
+            yield Fact("Next step", (f"{verb} {ref_for_model(task.ref)}",), Rank.PLANNED_STEP)
     elif following:
         yield Fact("Next step", (condition, *common.named(following)), rank)
 
 
 def _inherited_exchange(now: Situation, task: Task) -> list[Fact]:
-    """Work that spans repos passes from one family to the next, and what the user asked for still holds."""
+    """The exchange that was noted on a family which this task depends on. What the user asked there still holds."""
     task_set, checkpoint = now.task_set, now.focus.checkpoint
     if checkpoint is None:
         return []
@@ -144,7 +156,7 @@ def _written(now: Situation, section: str, field: str) -> Iterator[Fact]:
 
 
 def _from_working_file(now: Situation, section: str, lines: list[str], first: Rank) -> list[Fact]:
-    """Labelled, since the file is shared and its lines may be about other work."""
+    """Lines of the working file, labelled as such, since the file is shared and they may be about other work."""
     label = "" if section.startswith("Working file") else " (working file)"
     entries: list[Parts] = [(Quote(line), label) for line in lines]
     return listed(
@@ -177,10 +189,7 @@ def _checklist(now: Situation) -> list[Fact]:
     tally = Fact("Checklist", (checklist.tally, "" if checklist.own else ", from an earlier session"), Rank.CHECKLIST)
     left = [item for item in checklist.items if item.status != "completed"]
     left.sort(key=lambda item: item.status == "pending")
-    entries: list[Parts] = [
-        (f"{SYMBOLS[item.status]} ", Quote(f"{item.content} ({item.ref})" if item.ref else item.content))
-        for item in left
-    ]
+    entries: list[Parts] = [(f"{SYMBOLS[item.status]} ", Quote(item.with_ref)) for item in left]
     return [
         tally,
         *listed("Checklist", entries[:1], Rank.CHECKLIST),

@@ -30,7 +30,7 @@ def said_in(entry: Payload) -> Said | None:
 
 
 def parent_of_fork(payload: Payload) -> str:
-    """Empty if that cannot be told for sure."""
+    """The session that a fork was made from. Empty if that cannot be told for sure."""
     path = text_at(payload, "transcript_path")
     # `/branch` has copied the parent's entries by now, and marked each. `--fork-session` has written nothing yet.
     for entry in latest_entries(path):
@@ -40,7 +40,7 @@ def parent_of_fork(payload: Payload) -> str:
 
 
 def _session_that_responded(folder: str, payload: Payload) -> str:
-    """The event gives the age and the size of the parent's last response, which single out one transcript."""
+    """The one session whose last response has the age and the size that the event gives, or else empty."""
     age = payload.get("seconds_since_last_response")
     if not isinstance(age, int | float):
         return ""

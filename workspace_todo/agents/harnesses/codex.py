@@ -43,7 +43,7 @@ class Codex(SettingsHarness):
         event.prompt = _as_typed(event.prompt)
         if payload.get("source") == "fork":
             event.forked_from, event.forked_at = codex_transcript.origin_of_fork(event.transcript)
-        if (event.kind, event.tool) == (EventKind.AFTER_TOOL, "Bash"):
+        if event.kind is EventKind.AFTER_TOOL and event.tool == "Bash":
             event.failed |= codex_transcript.has_failed(event.transcript, text_at(payload, "tool_use_id"))
             event.error = text_at(payload, "tool_response")
         if isinstance(plan := event.arguments.get("plan"), list):

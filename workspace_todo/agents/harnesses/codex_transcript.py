@@ -43,7 +43,10 @@ def _shown_in(entry: Payload) -> Payload:
 
 
 def _end_of(inherited: Payload, path: str) -> float:
-    """A fork copies nothing: it names a thread, and a place in its transcript. That is in sessions/YEAR/MONTH/DAY."""
+    """The time of the last entry that a fork inherits, or 0.
+
+    A fork copies nothing. It names a thread and a place in its transcript, which is in sessions/YEAR/MONTH/DAY.
+    """
     thread, end = text_at(inherited, "thread_id"), inherited.get("end_byte_offset")
     if not thread.replace("-", "").isalnum() or not isinstance(end, int):
         return 0

@@ -60,12 +60,12 @@ class CopilotCli(SettingsHarness):
     def answer(self, payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
         if reply.context:
             return {"additionalContext": reply.context}
-        command = text_at(event.arguments, "command")
-        is_subagents_command = event.subagent and (event.kind, event.tool) == (EventKind.BEFORE_TOOL, "Bash")
-        named = with_session(command, event.session) if reply.enabled and is_subagents_command else command
-        if named != command:
+        if reply.enabled and event.subagent and event.kind is EventKind.BEFORE_TOOL and event.tool == "Bash":
             # A subagent's shell is given an id that no event names.
-            return {"modifiedArgs": event.arguments | {"command": named}}
+            command = text_at(event.arguments, "command")
+            named = with_session(command, event.session)
+            if named != command:
+                return {"modifiedArgs": event.arguments | {"command": named}}
         return super().answer(payload, event, reply)
 
     def entry(self, command: str, seconds: int) -> Payload:
@@ -90,7 +90,7 @@ class CopilotCli(SettingsHarness):
         return WtodoError(cause, f"If you use it here, run `wtodo install {self.name}`.", place=settings)
 
     def _transcript_of(self, session: str) -> str:
-        """Only some events name it."""
+        """The path of the session's transcript, which only some events name."""
         is_a_name = session.replace("-", "").isalnum()
         return os.path.join(self.home_folder(), "session-state", session, "events.jsonl") if is_a_name else ""
 
@@ -99,7 +99,7 @@ HARNESS = CopilotCli()
 
 
 def _has_failed(result: Payload) -> bool:
-    """A shell command counts as a success whatever its exit code, which is in the last line of its output."""
+    """Whether a tool failed. Copilot calls any shell command a success, and gives its exit code in the last line."""
     _, has_code, code = text_at(result, "text_result_for_llm").rpartition(" with exit code ")
     ended_badly = bool(has_code) and code.endswith(">") and code != "0>"
     return ended_badly or result.get("result_type", "success") != "success"

@@ -18,7 +18,7 @@ def said_in(entry: Payload) -> Said | None:
 
 
 def wait_for_end_of_turn(path: str) -> None:
-    """Copilot writes its transcript about 0.1 s late. The turn is all there once the start of this very hook is."""
+    """Wait until the transcript shows the start of this very hook. Copilot writes it about 0.1 s late."""
     for _ in range(_MOST_PAUSES):
         hooks = (table_at(entry, "data") for entry in latest_entries(path) if entry.get("type") == "hook.start")
         latest = next(hooks, None)

@@ -33,10 +33,7 @@ class Cursor(SettingsHarness):
         if kind is EventKind.REPLY and payload.get("status") in ("aborted", "error"):
             return None  # the turn was cut short, so its request is still unfinished
         # A hook from the home folder runs in ~/.cursor, and only tool events say where the agent is.
-        roots = payload.get("workspace_roots")
-        roots = (
-            [root for root in roots if isinstance(root, str) and "\0" not in root] if isinstance(roots, list) else []
-        )
+        roots = _open_folders(payload)
         session = text_at(payload, "conversation_id") or text_at(payload, "session_id")
         event = HookEvent(kind, session, text_at(payload, "cwd") or next(iter(roots), ""))
         event.other_folders = roots
@@ -53,7 +50,9 @@ class Cursor(SettingsHarness):
             return {"permission": "deny", "agent_message": reply.deny, "user_message": reply.deny}
         if not reply.context:
             return None
-        return {"additional_context": reply.context} | ({"continue": True} if event.kind is EventKind.PROMPT else {})
+        if event.kind is EventKind.PROMPT:
+            return {"additional_context": reply.context, "continue": True}
+        return {"additional_context": reply.context}
 
     def never_failing(self, command: str) -> str:
         """It appends the event to the line as a here-document, except in PowerShell."""
@@ -65,6 +64,13 @@ class Cursor(SettingsHarness):
 
 
 HARNESS = Cursor()
+
+
+def _open_folders(payload: Payload) -> list[str]:
+    roots = payload.get("workspace_roots")
+    if not isinstance(roots, list):
+        return []
+    return [root for root in roots if isinstance(root, str) and "\0" not in root]
 
 
 def _output_in(result: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from workspace_todo.errors import WtodoError, explain
 from workspace_todo.sessions.masking import masked
+from workspace_todo.system.storage.format_version import DAMAGE, check_format_version
 from workspace_todo.system.storage.state import file_name_for
 from workspace_todo.workspace.load import current_folder
 from workspace_todo.workspace.locate import root_above, user_gate, user_state_folder
@@ -49,9 +50,11 @@ def recent_failures() -> list[HookFailure]:
     for path in _files():
         try:
             entry = json.loads(user_gate().read(path) or b"")
-            if entry["version"] == FORMAT and (age := _age(path)) <= KEPT_SECONDS:
+            check_format_version(entry["version"], FORMAT, path)
+            age = _age(path)
+            if age <= KEPT_SECONDS:
                 failures.append(HookFailure(path, age, {key: str(entry[key]) for key in _KEYS}))
-        except (OSError, WtodoError, ValueError, KeyError, TypeError, RecursionError):
+        except (OSError, WtodoError, *DAMAGE):
             continue
     return failures
 

@@ -61,19 +61,21 @@ class GeminiCli(SettingsHarness):
     one_session_at_a_time = True
 
     def read(self, payload: Payload) -> HookEvent | None:
-        if event := super().read(payload):
-            event.prompt = _as_typed(event.prompt)
-            event.reply = text_at(payload, "prompt_response").removeprefix(_NO_REPLY)
-            event.error = _output_in(text_at(event.result, "llmContent"))
-            # PreCompress comes before the size is even checked. Only the next request shows whether it went ahead.
-            event.certain = payload.get("trigger") != "auto"
-            event.carries_text = payload.get("source") != "clear"
-            if event.tool == _SUBAGENT_TOOL:
-                event.kind = EventKind.SUBAGENT if event.kind is EventKind.BEFORE_TOOL else EventKind.SUBAGENT_END
-            if opening := _up_to_summary(payload):
-                event.summary = text_at(opening[-1], "content")
-                kept = _messages(payload)[len(opening) :]
-                event.holds_brief = any(BRIEF_TITLE in text_at(message, "content") for message in kept)
+        event = super().read(payload)
+        if event is None:
+            return None
+        event.prompt = _as_typed(event.prompt)
+        event.reply = text_at(payload, "prompt_response").removeprefix(_NO_REPLY)
+        event.error = _output_in(text_at(event.result, "llmContent"))
+        # PreCompress comes before the size is even checked. Only the next request shows whether it went ahead.
+        event.certain = payload.get("trigger") != "auto"
+        event.carries_text = payload.get("source") != "clear"
+        if event.tool == _SUBAGENT_TOOL:
+            event.kind = EventKind.SUBAGENT if event.kind is EventKind.BEFORE_TOOL else EventKind.SUBAGENT_END
+        if opening := _up_to_summary(payload):
+            event.summary = text_at(opening[-1], "content")
+            kept = _messages(payload)[len(opening) :]
+            event.holds_brief = any(BRIEF_TITLE in text_at(message, "content") for message in kept)
         return event
 
     def last_exchange(self, event: HookEvent) -> tuple[str, str]:
@@ -92,12 +94,12 @@ class GeminiCli(SettingsHarness):
             *before, summary = _up_to_summary(payload)
             summary = summary | {"content": f"{event.summary}\n\n{reply.context}"}
             return specific_output(payload, llm_request={"messages": [*before, summary]})
-        command = text_at(event.arguments, "command")
-        is_about_to_run = (event.kind, event.tool) == (EventKind.BEFORE_TOOL, "run_shell_command")
-        named = with_session(command, event.session) if reply.enabled and is_about_to_run else command
-        if named != command:
-            # What is returned replaces all of the call's arguments.
-            return specific_output(payload, tool_input=event.arguments | {"command": named})
+        if reply.enabled and event.kind is EventKind.BEFORE_TOOL and event.tool == "run_shell_command":
+            command = text_at(event.arguments, "command")
+            named = with_session(command, event.session)
+            if named != command:
+                # What is returned replaces all of the call's arguments.
+                return specific_output(payload, tool_input=event.arguments | {"command": named})
         return super().answer(payload, event, reply)
 
     def entry(self, command: str, seconds: int) -> Payload:
@@ -129,7 +131,9 @@ def _said_in(entry: Payload) -> Said | None:
     if entry.get("type") == "user":
         is_tools_result = isinstance(entry.get("content"), list) and any(map(_is_result, entry["content"]))
         return None if is_tools_result else Said(True, _as_typed(text))
-    return Said(False, text) if entry.get("type") == "gemini" and text != _IN_THE_AGENTS_PLACE else None
+    if entry.get("type") == "gemini" and text != _IN_THE_AGENTS_PLACE:
+        return Said(False, text)
+    return None
 
 
 def _is_result(part: object) -> bool:

@@ -80,7 +80,7 @@ class Harness:
         return self
 
     def read(self, payload: Payload) -> HookEvent | None:
-        """None for an event that wtodo has no use for."""
+        """The event in wtodo's terms. None for one that wtodo has no use for."""
         raise NotImplementedError
 
     def answer(self, payload: Payload, event: HookEvent, reply: Reply) -> Payload | None:
@@ -120,7 +120,7 @@ class Harness:
         return [Advice(f"Start {self.name} in {root}, and trust that folder and its hooks if it asks.")]
 
     def missing_consent(self, root: str | None, folder: str) -> WtodoError | None:
-        """For a harness whose consent can be seen in a file."""
+        """What the user has yet to allow, where a file shows that."""
         return None
 
     def remark_on_others(self, root: str, installed: list[str]) -> WtodoError | None:

@@ -61,7 +61,7 @@ class OpenClaw(ShimHarness):
         return advice
 
     def missing_consent(self, root: str | None, folder: str) -> WtodoError | None:
-        """The config is JSON5 and may include other files, so this only looks for the one thing that must be in it."""
+        """Looks for the one setting that must be there. It does not parse the config, which is JSON5 with includes."""
         path = os.environ.get("OPENCLAW_CONFIG_PATH") or os.path.join(self.home_folder(), "openclaw.json")
         text = raw_text(os.path.expanduser(path))
         if "$include" in text or re.search(_ALLOWED, text):

@@ -11,7 +11,7 @@ _ARGUMENTS = r"""(?sx)
 
 
 def with_session(command: str, session: str) -> str:
-    """The option goes last, since the user's allow rules match the start of the command as we leave it."""
+    """The line with `--session` at the end of each `wtodo` command, where it upsets none of the user's allow rules."""
     if "--session" in command or not re.fullmatch(r"\w[\w.:-]*", session):
         return command
     starts = [found.end() for found in re.finditer(_WTODO_COMMAND, command) if found[1]]

@@ -8,6 +8,7 @@ from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Payload,
 from workspace_todo.agents.harnesses.harness import Harness
 
 TIMEOUT_SECONDS = 15
+_BAD_EXIT_CODE = r'(?m)^(?:Exit [Cc]ode:?|Process exited with code) -?[1-9]|^\{"exitCode": ?-?[1-9]'
 
 
 class Hook(NamedTuple):
@@ -76,12 +77,9 @@ def reports_failure(result: object) -> bool:
     if isinstance(result, dict):
         in_a_field = any(result.get(key) for key in ("error", "exit_code", "exitCode"))
         return in_a_field or reports_failure(result.get("llmContent"))
-    if not isinstance(result, str) or "ode" not in result:
+    if not isinstance(result, str):
         return False
-    return (
-        re.search(r'(?m)^(?:Exit [Cc]ode:?|Process exited with code) -?[1-9]|^\{"exitCode": ?-?[1-9]', result)
-        is not None
-    )
+    return re.search(_BAD_EXIT_CODE, result) is not None
 
 
 def specific_output(payload: Payload, **fields: object) -> Payload:

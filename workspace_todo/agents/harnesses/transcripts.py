@@ -25,12 +25,16 @@ def last_exchange_in(path: str, said_in: Callable[[Payload], Said | None], *, be
     `said_in` reads one entry. `before` is a new prompt, which the transcript may or may not end with yet.
     A text that the transcript repeats is given once.
     """
-    prompt, words = "", []
+    prompt = ""
+    words: list[str] = []
     for said in filter(None, map(said_in, latest_entries(path))):
         text = said.text.strip()
-        if text and not said.by_user:
+        if not text:
+            continue
+        is_the_new_prompt = not words and text == before.strip()
+        if not said.by_user:
             words.append(text)
-        elif text and (words or text != before.strip()):
+        elif not is_the_new_prompt:
             prompt = text
             break
     return prompt, "\n\n".join(dict.fromkeys(reversed(words)))
@@ -41,7 +45,8 @@ def latest_entries(path: str, end: int | None = None) -> Iterator[Payload]:
     try:
         if os.path.isfile(path):
             size = os.path.getsize(path)
-            yield from filter(None, map(_parsed, _lines_before(path, size if end is None else min(end, size))))
+            end = size if end is None else min(end, size)
+            yield from filter(None, map(_parsed, _lines_before(path, end)))
     except OSError:
         return
 
@@ -58,8 +63,10 @@ def first_entry(path: str) -> Payload:
 
 def texts_in(content: object) -> list[str]:
     """A message's content is one text or a list of parts. Thoughts, tool calls and their results are left out."""
+    if isinstance(content, str):
+        return [content]
     if not isinstance(content, list):
-        return [content] if isinstance(content, str) else []
+        return []
     return [part["text"] for part in content if isinstance(part, dict) and _is_spoken(part)]
 
 

@@ -82,7 +82,7 @@ class ShellReading:
                 words.append(_unquoted(word))
 
     def _take_in_simple_command(self, words: list[str], piped: bool) -> None:
-        while words and (words[0] in _WRAPPERS or (words[0].partition("=")[0].isidentifier() and "=" in words[0])):
+        while words and (words[0] in _WRAPPERS or _sets_a_variable(words[0])):
             words = words[1:]
         if not words:
             return
@@ -94,7 +94,8 @@ class ShellReading:
         if program in ("cd", "pushd"):
             self.folder = operands[0] if operands else os.path.expanduser("~")
             return
-        self.runs_something |= program != "wtodo"
+        if program != "wtodo":
+            self.runs_something = True
         existing = [operand for operand in operands if os.path.exists(operand)]
         edits_in_place = program in ("sed", "perl") and any(_is_in_place_option(word) for word in rest)
         if program == "git":
@@ -106,8 +107,10 @@ class ShellReading:
         elif program in _WRITE_THE_LAST_OPERAND:
             self.read += existing[:-1]
             self.written += operands[-1:]
+        elif program in _FOLDER_READERS and not piped:
+            self.read += existing or [self.folder]
         elif program in _FILE_READERS or program in _FOLDER_READERS:
-            self.read += existing or ([self.folder] if program in _FOLDER_READERS and not piped else [])
+            self.read += existing
         elif program not in _WRITE_NOTHING:
             self._folders_of_unknown_programs.append(self.folder)
 
@@ -115,10 +118,12 @@ class ShellReading:
         folder = self.folder
         while len(words) > 1 and words[0].startswith("-"):
             takes_value = words[0] in ("-C", "-c")
-            folder = joined(folder, words[1]) if words[0] == "-C" else folder
+            if words[0] == "-C":
+                folder = joined(folder, words[1])
             words = words[2:] if takes_value else words[1:]
         verb = words[0] if words else ""
-        operands = [joined(folder, word) for word in _path_operands("grep" if verb == "grep" else "git", words[1:])]
+        takes_options_of = "grep" if verb == "grep" else "git"
+        operands = [joined(folder, word) for word in _path_operands(takes_options_of, words[1:])]
         if verb in ("mv", "rm", "restore") and not {"--cached", "--staged"}.intersection(words):
             self.written += operands
         else:
@@ -144,6 +149,11 @@ def _unquoted(word: str) -> str:
     return word.replace("'", "").replace('"', "").replace("\\ ", " ")
 
 
+def _sets_a_variable(word: str) -> bool:
+    name, sign, _ = word.partition("=")
+    return bool(sign) and name.isidentifier()
+
+
 def _is_in_place_option(word: str) -> bool:
     """`-i`, `-i.bak`, `-pi` and `--in-place`."""
     return word.startswith("--in-place") or (word.startswith("-") and word.lstrip("-Enprsuwz0").startswith("i"))
@@ -151,7 +161,8 @@ def _is_in_place_option(word: str) -> bool:
 
 def _path_operands(program: str, words: list[str]) -> list[str]:
     """Without options, their values, and the pattern: `grep api web/` does not look at api."""
-    with_value, with_pattern = (table.get(program, "").split() for table in (_VALUE_OPTIONS, _PATTERN_OPTIONS))
+    with_value = _VALUE_OPTIONS.get(program, "").split()
+    with_pattern = _PATTERN_OPTIONS.get(program, "").split()
     operands: list[str] = []
     pattern_is_first, rest = program in _PATTERN_OPTIONS, iter(words)
     for word in rest:
@@ -164,13 +175,17 @@ def _path_operands(program: str, words: list[str]) -> list[str]:
                 next(rest, None)
         else:
             operands.append(word)
-    # BSD sed's `-i ''` leaves an empty word before the script.
-    return [operand for operand in operands if operand or program != "sed"][pattern_is_first:]
+    if program == "sed":
+        operands = [operand for operand in operands if operand]  # BSD's `-i ''` leaves an empty word before the script
+    return operands[1:] if pattern_is_first else operands
 
 
 def _option_in(word: str, with_value: list[str]) -> tuple[str, str]:
     """The option and the value attached to it. Of a cluster such as `-rnA3`, the first that takes a value."""
     if word.startswith("--") or word in with_value:
-        return word.partition("=")[::2]
-    cluster = ((f"-{letter}", word[at + 1 :]) for at, letter in enumerate(word))
-    return next((pair for pair in cluster if pair[0] in with_value), (word, ""))
+        option, _, attached = word.partition("=")
+        return option, attached
+    for position, letter in enumerate(word):
+        if f"-{letter}" in with_value:
+            return f"-{letter}", word[position + 1 :]
+    return word, ""

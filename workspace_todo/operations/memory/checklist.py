@@ -30,15 +30,21 @@ class ChecklistItem(NamedTuple):
     status: str
     ref: str | None = None
 
+    @property
+    def with_ref(self) -> str:
+        return f"{self.content} ({self.ref})" if self.ref else self.content
+
     def as_json(self) -> dict[str, str]:
         fields = {"content": self.content, "activeForm": self.active_form, "status": self.status}
-        return fields | ({"ref": self.ref} if self.ref else {})
+        if self.ref:
+            fields["ref"] = self.ref
+        return fields
 
 
 class Checklist(NamedTuple):
     items: list[ChecklistItem]
     own: bool = True
-    """False for the unfinished list of the same agent's earlier session."""
+    """Whether it is the caller's. Otherwise it is the unfinished list of the same agent's earlier session."""
     agent: str = ""
     session: str | None = None
 
@@ -78,27 +84,28 @@ def read_checklist(context: Context, fits: Callable[[str | None], bool] = lambda
     path = checklist_file(context)
     if own := read_record(context, path, _build):
         return own
-    others = (read_record(context, other, _build) for other in _all_checklist_files(context)[:_MOST_OTHERS_READ])
-    latest = next(
-        (other for other in others if other and other.agent == context.actor.agent and fits(other.session)), None
-    )
-    return latest._replace(own=False) if latest and latest.done < len(latest.items) else Checklist([])
+    for other_path in _all_checklist_files(context)[:_MOST_OTHERS_READ]:
+        other = read_record(context, other_path, _build)
+        if other and other.agent == context.actor.agent and fits(other.session):
+            is_unfinished = other.done < len(other.items)
+            return other._replace(own=False) if is_unfinished else Checklist([])
+    return Checklist([])
 
 
 def write_checklist(context: Context, items: list[ChecklistItem], flags: dict[str, Any] | None = None) -> Checklist:
     """Replace the session's list, and leave a snapshot of it."""
     context.workspace.require_config()
     settings = agent_settings(context.workspace, flags)
-    if not settings["enabled"][0]:
-        raise Refused(
-            f"the checklist is turned off by {settings['enabled'][1]}", "`wtodo todos config` shows the settings."
-        )
+    is_enabled, set_by = settings["enabled"]
+    if not is_enabled:
+        raise Refused(f"the checklist is turned off by {set_by}", "`wtodo todos config` shows the settings.")
     context.workspace.state.prepare()
-    checklist, path = Checklist(items, True, context.actor.agent, context.actor.session), checklist_file(context)
+    checklist = Checklist(items, agent=context.actor.agent, session=context.actor.session)
+    path = checklist_file(context)
     record = {"time": clock.stamp(clock.now()), "agent": context.actor.agent, "session": context.actor.session}
     write_record(path, record | {"todos": [item.as_json() for item in items]}, _build, mode=PRIVATE)
     if items:
-        lines = [f"{SYMBOLS[item.status]} {item.content}{f' ({item.ref})' if item.ref else ''}" for item in items]
+        lines = [f"{SYMBOLS[item.status]} {item.with_ref}" for item in items]
         snapshots.take(context, checklist.tally, lines, every_call=settings["snapshot_every_call"][0])
     snapshots.prune(context.workspace, os.path.dirname(path), settings["prune_snapshots_days"][0])
     in_progress = sum(item.status == "in_progress" for item in items)
@@ -139,14 +146,18 @@ def _parse_item(number: int, entry: object) -> ChecklistItem:
 
     if not isinstance(entry, dict) or not isinstance(entry.get("content"), str) or not entry["content"].strip():
         raise fault('needs a text for "content"')
-    if not isinstance(status := entry.get("status"), str) or status not in SYMBOLS:
+    status = entry.get("status")
+    if not isinstance(status, str) or status not in SYMBOLS:
         raise fault(f"has the status {str(status)[:40]!r}, which is none of {', '.join(SYMBOLS)}")
-    active_form, ref = entry.get("activeForm") or entry["content"], entry.get("ref") or None
+    active_form = entry.get("activeForm") or entry["content"]
+    ref = entry.get("ref") or None
     if not isinstance(active_form, str) or not isinstance(ref, str | None):
         raise fault('needs texts for "activeForm" and "ref"')
     content = masked(one_line(entry["content"], f"content of item {number}"))
     active_form = masked(one_line(active_form, f"activeForm of item {number}"))
-    return ChecklistItem(content, active_form, status, ref and masked(one_line(ref, f"ref of item {number}")))
+    if ref:
+        ref = masked(one_line(ref, f"ref of item {number}"))
+    return ChecklistItem(content, active_form, status, ref)
 
 
 def _build(record: dict[str, Any]) -> Checklist:

@@ -61,7 +61,10 @@ class Saved(NamedTuple):
 
 
 def save_checkpoint(context: Context, notes: Notes, *, automatic: bool = False) -> Saved:
-    """An `automatic` one comes from a hook. It erases nothing that the agent wrote."""
+    """Save where the caller is, with its notes, and update the working file.
+
+    An `automatic` checkpoint comes from a hook. It erases nothing that the agent wrote.
+    """
     context.workspace.require_config()
     given = {name: _checked(name, values) for name, values in notes._asdict().items() if values}
     decisions = given.pop("decisions", [])
@@ -69,14 +72,16 @@ def save_checkpoint(context: Context, notes: Notes, *, automatic: bool = False) 
     written_to = []
     if decisions and focus.task:
         written_to += _record_decisions(focus.task_set.context, focus.family, decisions)
-        focus, decisions = _focus_to_keep(TaskSet(context), automatic), []
+        focus = _focus_to_keep(TaskSet(context), automatic)
+        decisions = []
     tasks = list(dict.fromkeys([focus.task, *held_by(focus.task_set)])) if focus.task else []
-    marks = _git_states(focus, tasks)
+    git_states = _git_states(focus, tasks)
 
     with Transaction(context) as transaction:
         if "exchange" in given:
             context.workspace.state.gate.remove(private_file(context))  # the one that 1.0 captured is not the last
-        if automatic and not tasks and not (focus.checkpoint and focus.checkpoint.is_from(context.actor)):
+        has_one_already = focus.checkpoint is not None and focus.checkpoint.is_from(context.actor)
+        if automatic and not tasks and not has_one_already:
             return Saved(focus.task_set, [], [])
         refs = [task.ref for task in tasks]
         checkpoint = Checkpoint(
@@ -84,7 +89,7 @@ def save_checkpoint(context: Context, notes: Notes, *, automatic: bool = False) 
             context.actor.agent,
             context.actor.session,
             refs,
-            marks,
+            git_states,
             _carried(focus, context.actor, given),
         )
         path = checkpoint_file(context)
@@ -103,7 +108,10 @@ def _checked(name: str, values: Sequence[str]) -> list[str]:
 
 
 def _focus_to_keep(task_set: TaskSet, automatic: bool) -> Focus:
-    """A brief may show a task that is only on offer. A hook's checkpoint must not make it this session's."""
+    """The caller's focus, without a task that a checkpoint must not make the caller's.
+
+    That is one which is over, one which another agent holds, or for a hook, one which is only on offer.
+    """
     focus = find_focus(task_set)
     claim = claim_on(focus.task_set, focus.task) if focus.task else None
     is_another_agents = claim is not None and claim.agent != task_set.actor.agent
@@ -114,7 +122,8 @@ def _focus_to_keep(task_set: TaskSet, automatic: bool) -> Focus:
 def _record_decisions(context: Context, family: str, decisions: list[str]) -> list[str]:
     def operation(change: Change) -> None:
         top = change.resolve(family)
-        new = [note for decision in dict.fromkeys(decisions) if (note := f"decision: {decision}") not in top.notes]
+        notes = [f"decision: {decision}" for decision in dict.fromkeys(decisions)]
+        new = [note for note in notes if note not in top.notes]
         if new and change.holds_notes(top):
             editing.add_note(change, top, "\n".join(new), action=Action.DECISION)
         elif new:
@@ -137,16 +146,23 @@ def _git_states(focus: Focus, tasks: list[Task]) -> dict[str, SavedGitState]:
 
 
 def _carried(focus: Focus, actor: Actor, given: Written) -> dict[Ref, Written]:
+    """The notes to keep, by family: the current one's with what was `given`, and then the caller's earlier ones."""
     earlier = focus.checkpoint
     own = dict(earlier.written) if earlier and earlier.is_from(actor) else {}
     if focus.task is None:
-        return {NO_FAMILY: own.pop(NO_FAMILY, {}) | given} | own if given else own
+        if not given:
+            return own
+        loose_notes = own.pop(NO_FAMILY, {})
+        return {NO_FAMILY: loose_notes | given, **own}
+
     key = earlier.key_for(focus.task_set, focus.family) if earlier else None
     # Notes that were made before any task was started belong to the first one that is.
-    own.pop(NO_FAMILY if key is None else key, None)
+    own.pop(key or NO_FAMILY, None)
+    current = focus.written | given
     if "next" in given:
-        given = given | {NEXT_NOTED_ON: [focus.task.ref] if given["next"] and focus.task.unfinished else []}
-    return dict([(focus.family, focus.written | given), *own.items()][:_FAMILIES_KEPT])
+        current[NEXT_NOTED_ON] = [focus.task.ref] if given["next"] and focus.task.unfinished else []
+    families = [(focus.family, current), *own.items()]
+    return dict(families[:_FAMILIES_KEPT])
 
 
 def _origins(task_set: TaskSet, checkpoint: Checkpoint) -> dict[Ref, str | None]:
@@ -164,10 +180,7 @@ def _update_working_file(
     family = next(iter(checkpoint.written), NO_FAMILY)
     notes = checkpoint.without(withheld).written.get(family, {})
     ours = {field: notes.get(field, []) for field in FIELDS}
-    folders = {task: files.relative_path(task_set.repo_of(task).path, task_set.workspace.root) for task in tasks}
-    ours["task"] = [
-        f"{task.ref}: {legible(task.title)} ({task.state}, in {folder})" for task, folder in folders.items()
-    ]
+    ours["task"] = [_task_line(task_set, task) for task in tasks]
     try:
         file = decode(read_memory_file(task_set.workspace, path) or b"")
         if automatic and not any(notes.values()) and working_file.has_our_lines(file.text):
@@ -182,8 +195,13 @@ def _update_working_file(
     return [path]
 
 
+def _task_line(task_set: TaskSet, task: Task) -> str:
+    folder = files.relative_path(task_set.repo_of(task).path, task_set.workspace.root)
+    return f"{task.ref}: {legible(task.title)} ({task.state}, in {folder})"
+
+
 def _log(transaction: Transaction, task_set: TaskSet, tasks: list[Task], name: str, loose_decisions: list[str]) -> None:
-    """A checkpoint is activity: it keeps a claim fresh and a timer honest."""
+    """Put the checkpoint into the event log, where it keeps a claim fresh and a timer running."""
     about = [Event(Action.CHECKPOINT, task.ref, task.title, task_set.top(task).ref, file=name) for task in tasks]
     events = about or [Event(Action.CHECKPOINT, Ref(INBOX), file=name)]
     events += [Event(Action.DECISION, Ref(INBOX), text=f"decision: {decision}") for decision in loose_decisions]

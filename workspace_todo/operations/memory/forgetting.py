@@ -90,7 +90,7 @@ def _forget_doings(session: Session, unwanted: Unwanted) -> int:
 
 
 def _forget_copied_tasks(session: Session, unwanted: Unwanted) -> None:
-    """These are the checklist's items once more, by the harness's ids."""
+    """Drop it from the copy of the checklist that is kept by the harness's ids."""
     path = copied_tasks_file(session)
     if not os.path.exists(path):
         return

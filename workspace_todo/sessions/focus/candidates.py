@@ -30,16 +30,19 @@ def in_worktree(task_set: TaskSet, repo_name: str, worktree: str | None) -> Task
     workspace = task_set.workspace
     repo = workspace.find_repo(repo_name)
     path = os.path.realpath(os.path.join(workspace.root, worktree or "."))
-    if not (worktree and repo and not repo.in_worktree and os.path.isdir(path) and workspace.member_at(path) is repo):
+    if not worktree or repo is None or repo.in_worktree:
+        return task_set
+    if not os.path.isdir(path) or workspace.member_at(path) is not repo:
         return task_set
     return TaskSet(task_set.context.in_worktree(repo, path))
 
 
 def _own_work(task_set: TaskSet) -> tuple[TaskSet, list[Candidate]]:
     last = _last_work(task_set)
-    claims = task_set.ledger.claims.items()
-    starts = [LastWork(ref, c.since, c.worktree) for ref, c in claims if task_set.actor.owns(c.agent, c.session)]
-    latest = starts[-1] if starts else last
+    latest = last
+    for ref, claim in task_set.ledger.claims.items():
+        if task_set.actor.owns(claim.agent, claim.session):
+            latest = LastWork(ref, claim.since, claim.worktree)
     if latest is None:
         return task_set, []
     task_set = in_worktree(task_set, latest.ref.repo, latest.worktree)
@@ -76,12 +79,7 @@ def _last_work(task_set: TaskSet) -> LastWork | None:
 def _own_task(task_set: TaskSet, held: list[Task], last_work: LastWork | None) -> Task | None:
     current = _current_step(task_set, held)
     last = task_set.follow(last_work.ref) if last_work else None
-    if (
-        last
-        and last_work
-        and last.ref == last_work.ref
-        and not is_the_same_task(task_set, last, last_work.title, last_work.branch)
-    ):
+    if last and last_work and _has_taken_its_ref(task_set, last, last_work):
         return current
     # A goal that is held while its steps are done in other repos says less than the last of those steps.
     is_between_steps = current and last and task_set.dependencies.is_blocked(current) and task_set.top(last).unfinished
@@ -96,6 +94,11 @@ def _own_task(task_set: TaskSet, held: list[Task], last_work: LastWork | None) -
     nearby = set(task_set.family(task_set.top(last)) if last else task_set.active_in(repo))
     marks = unclaimed_marks(task_set, [repo])
     return next((task for task, marked in marks.items() if task in nearby and is_recent(marked)), last)
+
+
+def _has_taken_its_ref(task_set: TaskSet, task: Task, work: LastWork) -> bool:
+    """Whether the task is another than the one that was worked on, and only has its ref now."""
+    return task.ref == work.ref and not is_the_same_task(task_set, task, work.title, work.branch)
 
 
 def _yields(task_set: TaskSet, ended: Candidate, offers: list[Candidate]) -> bool:
@@ -119,7 +122,7 @@ def _offers(task_set: TaskSet) -> list[Candidate]:
     started = sorted(claims, key=lambda task: claims[task].agent != agent)
     marks = unclaimed_marks(task_set)
     # Of a parent and its step, the step says what is going on.
-    marked = sorted(marks, key=lambda task: (any(c in marks for c in task_set.children(task)), -marks[task]))
+    marked = sorted(marks, key=lambda task: (any(step in marks for step in task_set.children(task)), -marks[task]))
 
     def offer(task: Task) -> Candidate:
         if task in marks:
@@ -133,7 +136,9 @@ def _offers(task_set: TaskSet) -> list[Candidate]:
     first = _current_step(task_set, started)
     noted, checkpoint = _latest_noted(task_set)
     if noted and checkpoint and first and noted in claims and claims[noted].agent == claims[first].agent:
-        first = noted if _seconds(checkpoint.time) >= _seconds(claims[first].since) else first
+        was_noted_later = _seconds(checkpoint.time) >= _seconds(claims[first].since)
+        if was_noted_later:
+            first = noted
     offers = [offer(task) for task in dict.fromkeys([first, *started, *marked]) if task]
     if noted and checkpoint and not started and noted not in marks and _is_between_steps(task_set, noted, checkpoint):
         since, basis = _seconds(checkpoint.time), str(Basis.EARLIER_SESSION)
@@ -154,12 +159,17 @@ def _is_between_steps(task_set: TaskSet, task: Task, checkpoint: Checkpoint) -> 
 def _latest_noted(task_set: TaskSet) -> tuple[Task | None, Checkpoint | None]:
     """The latest checkpoint of any session, and its task."""
     checkpoint = next(recent_checkpoints(task_set), None)
-    return task_set.follow(checkpoint.tasks[0]) if checkpoint and checkpoint.tasks else None, checkpoint
+    if checkpoint is None or not checkpoint.tasks:
+        return None, checkpoint
+    return task_set.follow(checkpoint.tasks[0]), checkpoint
 
 
 def _current_step(task_set: TaskSet, tasks: list[Task]) -> Task | None:
     """The first of them, or a step of it that is among them too."""
-    return next((task for task in tasks if tasks[0] in task_set.ancestors(task)), tasks[0]) if tasks else None
+    if not tasks:
+        return None
+    steps = (task for task in tasks if tasks[0] in task_set.ancestors(task))
+    return next(steps, tasks[0])
 
 
 def _seconds(timestamp: str) -> float:

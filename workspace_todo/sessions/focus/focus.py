@@ -32,8 +32,10 @@ class Focus(NamedTuple):
 
     @property
     def task_is_own(self) -> bool:
-        """A repo of the caller's own may come with a task that is only on offer."""
-        return self.lead is not None and any(task.basis not in OFFERS for task in self.lead.tasks[:1])
+        """Whether the caller started the lead's task. A repo of its own may come with one that is only on offer."""
+        if self.lead is None or not self.lead.tasks:
+            return False
+        return self.lead.tasks[0].basis not in OFFERS
 
     @property
     def lost(self) -> Ref | None:
@@ -73,8 +75,10 @@ def find_focus(task_set: TaskSet) -> Focus:
     if lead and not lead.tasks:
         latest = next((touch for touch in reversed(lead.touches) if touch.repo == lead.repo), None)
         there = in_worktree(task_set, lead.repo, latest.worktree if latest else None)
-    task = next(iter(_tasks_for(there, lead.tasks[:1])), None) if lead else None
-    return Focus(there, lead, task, own_checkpoint(task_set.context) or _anothers_checkpoint(there, lead, task))
+    leading = _tasks_for(there, lead.tasks[:1]) if lead else []
+    task = leading[0] if leading else None
+    checkpoint = own_checkpoint(task_set.context) or _anothers_checkpoint(there, lead, task)
+    return Focus(there, lead, task, checkpoint)
 
 
 def session_lead(task_set: TaskSet) -> Lead | None:
@@ -103,11 +107,13 @@ def describe_work(lead: Lead) -> str:
         return f"this session is working in {lead.repo}"
     if tasks[0].basis == Basis.MARK:
         return f"the task marked as in progress is {refs}"
-    return f"work was started on {refs}" if tasks[0].basis in OFFERS else f"this session is working on {refs}"
+    if tasks[0].basis in OFFERS:
+        return f"work was started on {refs}"
+    return f"this session is working on {refs}"
 
 
 def _tasks_for(task_set: TaskSet, candidates: Sequence[Candidate]) -> list[Task]:
-    """One with no title stands for a task that is gone, whose ref another may have by now."""
+    """Their tasks. A candidate with no title is passed over: its task is gone, and another may have its ref."""
     return [task for candidate in candidates if candidate.title and (task := task_set.at(Ref(candidate.ref)))]
 
 

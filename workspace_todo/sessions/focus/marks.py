@@ -1,6 +1,5 @@
 """When each task that nobody claims was marked as in progress."""
 
-import os
 import time
 from collections.abc import Iterable
 from functools import partial
@@ -12,6 +11,7 @@ from workspace_todo.system import clock
 from workspace_todo.system.git.blame import line_times
 from workspace_todo.system.git.history import tracked_file
 from workspace_todo.system.git.run import GitFailed, GitHung
+from workspace_todo.system.storage.files import modified_or_zero
 from workspace_todo.tasks.claims import claim_on
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo, Workspace
@@ -19,7 +19,7 @@ from workspace_todo.workspace.parallel import in_parallel
 
 
 def unclaimed_marks(task_set: TaskSet, repos: Iterable[Repo] | None = None) -> dict[Task, float]:
-    """The time at which each line last changed. It is 0 where a shallow clone has cut that off."""
+    """Each marked task that nobody claims, and when its line last changed. That is 0 where it is unknown."""
     files = task_set.files_with_marks(repos)
 
     def is_unclaimed(task: Task) -> bool:
@@ -27,12 +27,15 @@ def unclaimed_marks(task_set: TaskSet, repos: Iterable[Repo] | None = None) -> d
 
     unclaimed = {file: tasks for file in files if (tasks := list(filter(is_unclaimed, file.active)))}
     committed = _commit_times(task_set.workspace, list(unclaimed))
-    # A fresh clone has new files, so a file's own time serves only for the lines that git does not have.
-    return {
-        task: committed[file][task.key] if task.key in committed[file] else _modified(task_set.path_of(task))
-        for file, tasks in unclaimed.items()
-        for task in tasks
-    }
+    marked = {}
+    for file, tasks in unclaimed.items():
+        for task in tasks:
+            # A fresh clone has new files, so a file's own time serves only for the lines that git does not have.
+            if task.key in committed[file]:
+                marked[task] = committed[file][task.key]
+            else:
+                marked[task] = modified_or_zero(task_set.path_of(task))
+    return marked
 
 
 def old_marks(task_set: TaskSet, repos: Iterable[Repo] | None = None) -> list[Task]:
@@ -49,7 +52,7 @@ def age_of_mark(marked: float) -> str:
 
 
 def _commit_times(workspace: Workspace, files: list[TaskFile]) -> dict[TaskFile, dict[str, float]]:
-    """By key. A later commit of the same bytes makes no line newer, so the bytes are all that the answer rests on."""
+    """When each marked line was committed, by file and key. The answer is cached for as long as the bytes stay."""
     times = {file: workspace.cache.get(*_cache_entry(file)) for file in files}
     unknown = [file for file in files if times[file] is None]
     answers = in_parallel(partial(_ask_git, workspace), unknown)
@@ -74,15 +77,9 @@ def _ask_git(workspace: Workspace, file: TaskFile) -> dict[str, float]:
             return {task.key: 0.0 for task in file.active}  # unknown, and asked again next time
         except GitFailed:
             continue  # git does not have the file
-        is_all_committed = not lines and len(by_line) == max(by_line, default=-1)
-        times |= {task.key: max(by_line.values()) for task in tasks if is_all_committed}
-        times |= {task.key: by_line[task.line] for task in tasks if lines and task.line in by_line}
+        if lines:
+            times |= {task.key: by_line[task.line] for task in tasks if task.line in by_line}
+        elif by_line and len(by_line) == max(by_line):  # every line of the file is committed
+            times |= {task.key: max(by_line.values()) for task in tasks}
     workspace.cache.put(*_cache_entry(file), times)
     return times
-
-
-def _modified(path: str) -> float:
-    try:
-        return os.stat(path).st_mtime
-    except OSError:
-        return 0.0

@@ -68,19 +68,21 @@ def _by_claims(held: Held) -> Iterator[Worker]:
 
 def _in_session(task_set: TaskSet, session: Session, held: Held) -> list[Worker]:
     state, record, status = session.read(), SessionRecord(session), session.gate.stat(session.file)
-    silence = max(time.time() - max(status.st_mtime if status else 0.0, record.last_edited()), 0.0)
+    last_heard_from = max(status.st_mtime if status else 0.0, record.last_edited())
+    silence = max(time.time() - last_heard_from, 0.0)
     found = [worker._replace(running=True, silent_for=min(silence, worker.silent_for)) for worker in _by_claims(held)]
     # Edits from before its latest start say nothing about where it is now.
-    started = time.time() - min(clock.age(claim.since) for _, claim in held) if held else 0.0
+    started = max((time.time() - clock.age(claim.since) for _, claim in held), default=0.0)
     edited = edited_repo([edit for edit in record.edits() if edit.time > started])
     agent = state["agent"] or state["harness"] or "an agent"
     if edited and all(worker.repo != edited for worker in found):
         found.append(Worker(agent, edited, "edits", [], True, silence))
     if not found:
-        read = read_repo(record.reads())
         last_work = task_set.ledger.last_work_of(agent, state["session"]) if state["session"] else None
-        repo = read or (last_work.ref.repo if last_work else None)
-        found.append(Worker(agent, repo, "reads" if read else None, [], True, silence))
+        if read := read_repo(record.reads()):
+            found.append(Worker(agent, read, "reads", [], True, silence))
+        else:
+            found.append(Worker(agent, last_work.ref.repo if last_work else None, None, [], True, silence))
     touches = sorted([*record.latest_edits(), *record.reads()], key=lambda touch: touch.time)
     files = {touch.repo: touch.path for touch in touches}
     return [worker._replace(harness=state["harness"] or None, file=files.get(worker.repo or "")) for worker in found]

@@ -3,6 +3,7 @@
 import re
 
 from workspace_todo.errors import Refused
+from workspace_todo.system.storage.format_version import check_format_version
 
 FORMAT = 1
 _BEGIN, _END = f"<!-- wtodo:begin v{FORMAT} -->", "<!-- wtodo:end -->"
@@ -32,18 +33,27 @@ class AgentsBlock:
         newline = _newline_of(text)
         block = _BLOCK.replace("\n", newline)
         if span := _find(text):
-            return text[: span[0]] + block + text[span[1] :]
-        if _scan(text)[1]:
+            start, end = span
+            return text[:start] + block + text[end:]
+        _, ends_in_a_fence = _scan(text)
+        if ends_in_a_fence:
             raise Refused("a code fence is never closed, so the block would land inside it", "Close it, and try again.")
-        gap = "" if not text else newline if text.endswith(newline) else newline * 2
-        return text + gap + block + newline
+        if not text:
+            return block + newline
+        if not text.endswith(newline):
+            text += newline
+        return text + newline + block + newline
 
     def removed(self, text: str) -> str | None:
-        if not (span := _find(text)):
+        span = _find(text)
+        if span is None:
             return text
+        start, end = span
         newline = _newline_of(text)
-        before, after = text[: span[0]], text[span[1] :].removeprefix(newline)
-        return (before.removesuffix(newline) if before.endswith(newline * 2) else before) + after or None
+        before, after = text[:start], text[end:].removeprefix(newline)
+        if before.endswith(newline * 2):
+            before = before.removesuffix(newline)
+        return (before + after) or None
 
     def programs(self, text: str) -> list[str]:
         return []
@@ -66,9 +76,11 @@ def _scan(text: str) -> tuple[list[re.Match[str]], bool]:
             if inner.startswith(fence) and not inner.strip(fence[0]) and indent < margin + 4:
                 fence = ""
             continue
-        # A fence that opens a list item ends with that item at the latest.
-        opening = re.match(_FENCE, line[0])
-        fence, margin = (opening[2], opening.start(2) if opening[1] else 0) if opening else ("", 0)
+        fence, margin = "", 0
+        if opening := re.match(_FENCE, line[0]):
+            fence = opening[2]
+            if opening[1]:  # it opens a list item, and ends with that item at the latest
+                margin = opening.start(2)
         if found := marker.match(text, *line.span()):
             markers.append(found)
     return markers, bool(fence) and not margin
@@ -80,6 +92,5 @@ def _find(text: str) -> tuple[int, int] | None:
         return None
     if [bool(marker[1]) for marker in markers] != [True, False]:
         raise Refused(f"its markers are not one `{_BEGIN}` and then one `{_END}`", "Mend them, or delete the block.")
-    if int(markers[0][1]) > FORMAT:
-        raise Refused("its block was written by a newer wtodo", "Upgrade wtodo.")
+    check_format_version(int(markers[0][1]), FORMAT, "its block")
     return markers[0].start(), markers[1].end()

@@ -11,6 +11,7 @@ from workspace_todo.agents.harnesses.install.folders import note_new_folders, re
 from workspace_todo.agents.harnesses.install.targets import InstallTarget, Part
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.system.storage import files
+from workspace_todo.system.storage.format_version import DAMAGE, TooNew, check_format_version
 from workspace_todo.system.text.encoding import decode
 
 FORMAT = 1
@@ -27,7 +28,11 @@ class FileEdit(NamedTuple):
     def action(self) -> str:
         if self.before == self.after:
             return "unchanged"
-        return "created" if self.before is None else "removed" if self.after is None else "changed"
+        if self.before is None:
+            return "created"
+        if self.after is None:
+            return "removed"
+        return "changed"
 
 
 def plan_install(target: InstallTarget) -> list[FileEdit]:
@@ -95,16 +100,20 @@ def naming(part: Part) -> Iterator[None]:
 
 
 def _receipt(original: str | None, after_removal: str | None) -> bytes | None:
-    """Removal cannot tell an empty file, table or list that was there before from one that we made. This can."""
+    """A record of the original text, where taking our part out again would not give it back.
+
+    Removal cannot tell an empty file, table or list that was there before from one that we made.
+    """
     if original == after_removal:
         return None
     return json.dumps({"version": FORMAT, "instead_of": _digest(after_removal), "original": original}).encode()
 
 
 def _as_it_was(target: InstallTarget, path: str, rest: str | None) -> str | None:
-    with suppress(ValueError, KeyError, TypeError, RecursionError):
+    with suppress(TooNew, *DAMAGE):
         receipt = json.loads(target.read_record(_receipt_file(target, path)) or b"{}")
-        if receipt["version"] == FORMAT and receipt["instead_of"] == _digest(rest):
+        check_format_version(receipt["version"], FORMAT, path)
+        if receipt["instead_of"] == _digest(rest):
             return str(receipt["original"])
     return rest
 

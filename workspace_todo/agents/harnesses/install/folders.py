@@ -6,12 +6,13 @@ from contextlib import suppress
 
 from workspace_todo.agents.harnesses.install.targets import InstallTarget
 from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.storage.format_version import DAMAGE, TooNew, check_format_version
 
 FORMAT = 1
 
 
 def note_new_folders(target: InstallTarget, paths: list[str], *, afresh: bool) -> None:
-    """Call before the files are written. `afresh` forgets an earlier install, of which nothing is left."""
+    """Record the folders that writing these files will make. `afresh` first forgets those of an earlier install."""
     record = _record_file(target)
     if afresh:
         target.remove_record(record)
@@ -24,7 +25,7 @@ def note_new_folders(target: InstallTarget, paths: list[str], *, afresh: bool) -
 
 
 def remove_noted_folders(target: InstallTarget, paths: list[str]) -> None:
-    """Those above the files that were removed, unless something else is in them by now."""
+    """Remove the recorded folders above these files, unless something else is in them by now."""
     record = _record_file(target)
     if not (noted := _noted(target, record)):
         return
@@ -41,10 +42,10 @@ def _record_file(target: InstallTarget) -> str:
 
 
 def _noted(target: InstallTarget, record: str) -> set[str]:
-    with suppress(ValueError, KeyError, TypeError, RecursionError):
+    with suppress(TooNew, *DAMAGE):
         content = json.loads(target.read_record(record) or b"{}")
-        if content["version"] == FORMAT:
-            return set(map(str, content["folders"]))
+        check_format_version(content["version"], FORMAT, record)
+        return set(map(str, content["folders"]))
     return set()
 
 

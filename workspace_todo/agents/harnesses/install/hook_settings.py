@@ -27,7 +27,8 @@ class HookSettings:
         wanted = self._wanted(present)
         if text and self._ours(present) == wanted:
             return text
-        document = self._parse((text and self.removed(text)) or "")
+        without_ours = self.removed(text) if text else None
+        document = self._parse(without_ours or "")
         for key, value in self.harness.required_settings.items():
             if key not in document.value:
                 document.append((), value, key)
@@ -43,6 +44,8 @@ class HookSettings:
     def removed(self, text: str) -> str | None:
         document = self._parse(text)
         handlers = [path for path, _ in self._handlers(document)]
+        if not handlers:
+            return text
         for path in reversed(handlers):
             document.remove(path)
             # A group that has no handler left goes, and so do an event and the table of hooks with nothing in them.
@@ -52,8 +55,8 @@ class HookSettings:
                 if _at(document.value, container):
                     break
                 document.remove(container)
-        bare = "".join(document.text.split()) in ("{}", '{"version":1}')
-        return text if not handlers else None if bare else document.text
+        is_bare = "".join(document.text.split()) in ("{}", '{"version":1}')
+        return None if is_bare else document.text
 
     def programs(self, text: str) -> list[str]:
         return [program_in(line) for _, line in self._handlers(self._parse(text))]
@@ -71,13 +74,14 @@ class HookSettings:
         return self.harness.switched_off_by(self._parse(text).value)
 
     def _wanted(self, document: JsonText) -> list[tuple[str, Any]]:
-        """Nothing for an event on which a line of the user's runs the hook already, or it would run twice."""
+        """Our entry for each event. An event gets none if a line of the user's runs the hook there already."""
         calls = [(path[1], variables_of_our_line(line, self.harness.name)) for path, line in self._calls(document)]
         entries, command = [], hook_command(self.harness.name)
         for event, hook in self.harness.hooks.items():
             if (event, None) in calls:
                 continue
-            line = "".join(dict.fromkeys(variables for on, variables in calls if on == event and variables)) + command
+            kept_variables = dict.fromkeys(variables for on, variables in calls if on == event and variables)
+            line = "".join(kept_variables) + command
             matcher: Payload = {"matcher": hook.matcher} if hook.matcher else {}
             entries.append((event, matcher | self.harness.entry(self.harness.never_failing(line), hook.seconds)))
         return entries

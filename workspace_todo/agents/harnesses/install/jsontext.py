@@ -18,6 +18,14 @@ class _Member(NamedTuple):
     end: int
 
 
+class _Container(NamedTuple):
+    """An object or an array: where its brackets are, and what is between them."""
+
+    opening: int
+    entries: list[_Member]
+    closing: int
+
+
 class JsonText:
     def __init__(self, text: str, *, comments: bool = False) -> None:
         """Raises `json.JSONDecodeError`."""
@@ -59,7 +67,9 @@ class JsonText:
             after = self.text[closing:]
         # What follows must not slide into a comment that runs to the end of its line.
         in_comment = len(self._bare[:start].rstrip()) < len(self.text[:start].rstrip())
-        self._set((before if in_comment and not after.startswith(("\r", "\n")) else before.rstrip()) + after)
+        if not in_comment or after.startswith(("\r", "\n")):
+            before = before.rstrip()
+        self._set(before + after)
 
     def _set(self, text: str) -> None:
         def blank(found: re.Match[str]) -> str:
@@ -72,14 +82,15 @@ class JsonText:
     def _splice(self, start: int, end: int, new: str) -> None:
         self._set(self.text[:start] + new + self.text[end:])
 
-    def _container(self, path: Path) -> tuple[int, list[_Member], int]:
-        """Where its brackets are, and what is between them. Of two equal keys the last counts, as in JavaScript."""
-        opening = self._skip(0)
+    def _container(self, path: Path) -> _Container:
+        """The one at `path`. Of two equal keys the last counts, as in JavaScript."""
+        container = self._container_at(self._skip(0))
         for key in path:
-            opening = [entry for entry in self._entries(opening)[0] if entry.key == key][-1].value_start
-        return opening, *self._entries(opening)
+            matching = [entry for entry in container.entries if entry.key == key]
+            container = self._container_at(matching[-1].value_start)
+        return container
 
-    def _entries(self, opening: int) -> tuple[list[_Member], int]:
+    def _container_at(self, opening: int) -> _Container:
         entries: list[_Member] = []
         at = self._skip(opening + 1)
         while self._bare[at] not in "]}":
@@ -90,8 +101,9 @@ class JsonText:
             end = _DECODER.raw_decode(self._bare, at)[1]
             entries.append(_Member(key, start, at, end))
             at = self._skip(end)
-            at = self._skip(at + 1) if self._bare[at] == "," else at
-        return entries, at
+            if self._bare[at] == ",":
+                at = self._skip(at + 1)
+        return _Container(opening, entries, at)
 
     def _skip(self, at: int) -> int:
         space = _SPACE.match(self._bare, at)

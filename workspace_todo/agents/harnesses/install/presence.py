@@ -20,7 +20,7 @@ def _is_installed(target: InstallTarget) -> bool:
 
 
 def _holds_ours(part: Part) -> bool:
-    """A user's own line or an example is no install. A file that cannot be parsed may be one."""
+    """Whether `uninstall` would change the file. One that cannot be parsed counts too."""
     try:
         text = read_part(part)[1] or ""
         return part.removed(text) != text

@@ -12,13 +12,13 @@ _WORD = r"""(?:'[^']*+'|"(?:\\.|(?!\$\()[^"\\`])*+"|\\.|[^\s;&|()<>`'"\\])++"""
 
 
 def wtodo_command() -> list[str]:
-    """By its full path, since a harness that runs as a service has another PATH."""
+    """The words that run wtodo by its full path, since a harness that runs as a service has another PATH."""
     script = shutil.which("wtodo", path=sysconfig.get_path("scripts"))
     return [script] if script else [sys.executable, "-P", "-m", "workspace_todo"]
 
 
 def hook_command(harness: str) -> str:
-    """By its bare name where wtodo is on PATH for good, so that the settings can be shared."""
+    """The line that runs the hook. It names no path where wtodo is on PATH for good, so settings can be shared."""
     command, on_path = wtodo_command(), shutil.which("wtodo")
     # A virtual environment is on PATH only while it is active, and the harness may be started without it.
     only_for_now = on_path == command[0] and sys.prefix != sys.base_prefix
@@ -45,7 +45,7 @@ def variables_of_our_line(line: str, harness: str) -> str | None:
 
 
 def runs_our_hook(line: str, harness: str) -> bool:
-    """Also true of a user's own line that wraps the hook, or runs it among other commands."""
+    """Whether the line runs the hook, be it ours or a user's own that wraps it or has other commands too."""
     program = r"""(?:(?<![\w.-])wtodo(?:\.exe)?['"]?|-m workspace_todo)"""
     call = rf"""(?i){program}(?:\s++-\S++(?:\s++(?!-|hook\s){_WORD})?){{0,4}}\s++hook\s++{harness}(?![\w-]|\s++[a-z])"""
     commands = re.split(r"[;&|\n]", line)

@@ -67,7 +67,7 @@ class InstallTarget:
         return os.path.join(folder, "installed", f"{file_name_for(name)}.json")
 
     def read_record(self, path: str) -> bytes | None:
-        """None too where something else is in its place: an uninstall can do without."""
+        """The record's bytes. None if it is missing or something else is in its place: an uninstall can do without."""
         try:
             return self._gate.read(path)
         except Refused:
@@ -86,7 +86,7 @@ class InstallTarget:
             self._state.prepare()
 
     def check_place(self, path: str) -> None:
-        """In a workspace, a settings file or its folder may be a link that came with a clone."""
+        """Refuse a path that leads out of the workspace, as a link that came with a clone may."""
         if self.root is None:
             return
         real = os.path.realpath(path)
@@ -109,10 +109,11 @@ class InstallTarget:
         return any(part.path == path and isinstance(part, OwnFile) for part in self.parts())
 
     def advice_after_install(self) -> list[Advice]:
-        advice = self.harness.consent(self.root, self.folder) if self.harness else []
-        commands = (
-            self.harness.from_a_member_repo(self.folder) if self.harness else [f"{self.command('install')} --global"]
-        )
+        advice: list[Advice] = []
+        commands = [f"{self.command('install')} --global"]
+        if self.harness:
+            advice = self.harness.consent(self.root, self.folder)
+            commands = self.harness.from_a_member_repo(self.folder)
         if self.root and commands:
             text = "An agent that starts inside a member repo may not look here. To serve it too:"
             advice.append(Advice(text, tuple(commands)))
