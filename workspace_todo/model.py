@@ -84,7 +84,8 @@ ACTION_FOR_STATE = {
 }
 BLOCKED, IN_REVIEW, DEFERRED = ("blocked", "review", "deferred")
 """The tags that stand for other trackers' states of an unfinished task."""
-IN_PROGRESS, CANCELLED, DELETED = STATE_TAGS = ("inprogress", "cancelled", "deleted")
+IN_PROGRESS, CANCELLED, DELETED = "inprogress", "cancelled", "deleted"
+STATE_TAGS = (IN_PROGRESS, CANCELLED, DELETED)
 PRIORITY_TAGS = {f"{letter}{level}": level for letter in "pP" for level in range(4)}
 MAX_TITLE = 2_000
 MAX_DEPTH = 64
@@ -178,8 +179,10 @@ def put_in_source(tasks: list[Task], source: str) -> None:
     if not source:
         return
     for task in tasks:
-        task.source, task.key = source, f"{source}/{task.key}"
-        task.parent = task.parent and f"{source}/{task.parent}"
+        task.source = source
+        task.key = f"{source}/{task.key}"
+        if task.parent:
+            task.parent = f"{source}/{task.parent}"
 
 
 def children_by_parent(tasks: list[Task]) -> dict[str | None, list[Task]]:
@@ -219,7 +222,9 @@ def siblings_name(task: Task) -> str:
 
 def is_a_handle(key: str) -> bool:
     """Whether it has the shape of one. A word may have that too."""
-    return len(key) in (6, 12) and key.isascii() and key.isalnum() and key[0].isalpha() and set("ilou").isdisjoint(key)
+    if len(key) not in (6, 12) or not key[0].isalpha():
+        return False
+    return key.isascii() and key.isalnum() and set("ilou").isdisjoint(key)
 
 
 def split_written(text: str) -> tuple[str, str]:

@@ -142,7 +142,8 @@ class _Sorter:
             if root in accounted_for:
                 continue
             namesakes = self._current.namesakes(name)
-            if task := namesakes[-1] if namesakes else next(self._current.at(name.ref), None):
+            task = namesakes[-1] if namesakes else next(self._current.at(name.ref), None)
+            if task:
                 self._join_to_task(name, task)
 
     def histories(self) -> list[TaskHistory]:
@@ -206,14 +207,25 @@ class _Sorter:
 
 
 def _is_a_move(removal: HistoryEntry, arrival: HistoryEntry) -> bool:
-    """A finished task moves only within its repo, and stays finished. Anything else is a chore that came round."""
+    """Whether the two are one task that moved.
+
+    A finished task moves only within its repo, and stays finished. Anything else is a chore that came round.
+    """
     is_put_away = removal.repo == arrival.repo and arrival.state not in UNFINISHED
     return (removal.removes_unfinished or is_put_away) and removal.may_have_led_to(arrival)
 
 
-def _unlikeliness(removal: HistoryEntry, arrival: HistoryEntry) -> tuple[bool, float, bool]:
+class _Unlikeliness(NamedTuple):
+    """Sorts the likeliest move first."""
+
+    crosses_repos: bool
+    seconds_apart: float
+    has_another_key: bool
+
+
+def _unlikeliness(removal: HistoryEntry, arrival: HistoryEntry) -> _Unlikeliness:
     old_key, new_key = (entry.ref.key.rpartition("/")[2] for entry in (removal, arrival))
-    return removal.repo != arrival.repo, abs(removal.time - arrival.time), old_key != new_key
+    return _Unlikeliness(removal.repo != arrival.repo, abs(removal.time - arrival.time), old_key != new_key)
 
 
 def _time_seen(entry: HistoryEntry) -> float:

@@ -13,8 +13,14 @@ from workspace_todo.system.git.patterns import Patterns
 from workspace_todo.system.storage.files import is_within, relative_path
 from workspace_todo.workspace.model import Repo, Workspace
 
-SourceRow = tuple[str, str, str, list[str]]
-"""A source as plain data: its kind, its path, its name and its parts."""
+
+class SourceRow(NamedTuple):
+    """A source as plain data, which the cache can keep as a tuple. Its paths are whole."""
+
+    kind: str
+    path: str
+    name: str
+    parts: list[str]
 
 
 class RepoFolder(NamedTuple):
@@ -58,7 +64,7 @@ class ListedSource(NamedTuple):
         return next((name for name in self.names if name not in taken), None)
 
     def row(self, folder: RepoFolder, name: str) -> SourceRow:
-        return self.kind, folder.on_disk(self.path), name, [folder.on_disk(path) for path in self.files]
+        return SourceRow(self.kind, folder.on_disk(self.path), name, [folder.on_disk(path) for path in self.files])
 
 
 def is_folder(source: Source) -> bool:
@@ -66,8 +72,7 @@ def is_folder(source: Source) -> bool:
 
 
 def source_from(workspace: Workspace, repo: Repo, row: SourceRow) -> Source:
-    kind, path, name, parts = row
-    return kind_named(kind)(workspace, repo, path, name, parts=parts)
+    return kind_named(row.kind)(workspace, repo, row.path, row.name, parts=row.parts)
 
 
 def sources_among(workspace: Workspace, folder: RepoFolder, paths: Iterable[str]) -> list[ListedSource]:

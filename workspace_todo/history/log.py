@@ -151,7 +151,7 @@ def _time_at_depth(repos: list[RepoHistory], since: float, depth: int) -> float:
 
 
 def _is_news(entry: HistoryEntry) -> bool:
-    """A handle changes as a side effect, but a new id is news."""
+    """Whether it is worth showing. All are, but a new handle, which is only a side effect of another change."""
     if entry.action is not Action.RENAME:
         return True
     return entry.old_ref is not None and bool(number_in(entry.ref) and number_in(entry.old_ref))

@@ -43,7 +43,7 @@ class OtherListing(CommitListing):
         self._key = (tip, self.shallow_ends, self.pathspecs, layout, self.files[0].source.workspace.layout)
         if stored := self.cache.get(self.cache_name("commits"), self._key):
             self._listed_since, self._listed_count, self.too_slow_before, self.blobs_at_tip, rows, former = stored
-            self._take([Commit(*row) for row in rows], former)
+            self._take([Commit(*row) for row in rows], {path: SourceRow(*row) for path, row in former.items()})
         else:
             self.blobs_at_tip = self.branch.checkout.files_at(tip, self.pathspecs)
 
@@ -66,7 +66,8 @@ class OtherListing(CommitListing):
         former = former_sources(self._folder, self._present, missing, handovers)
         self._take(commits, former)
         rows = [tuple(commit) for commit in self.commits]
-        stored = (self._listed_since, self._listed_count, self.too_slow_before, self.blobs_at_tip, rows, former)
+        former_rows = {path: tuple(row) for path, row in former.items()}
+        stored = (self._listed_since, self._listed_count, self.too_slow_before, self.blobs_at_tip, rows, former_rows)
         self.cache.put(self.cache_name("commits"), self._key, stored)
 
     def paths_of(self, source: Source) -> list[str]:
@@ -87,7 +88,7 @@ class OtherListing(CommitListing):
         workspace = self.files[0].source.workspace
         folders = {file.source.name: file.source for file in self.files if is_folder(file.source)}
         self.sources = self._present | {
-            path: folders.get(row[2]) or source_from(workspace, self.repo, row) for path, row in former.items()
+            path: folders.get(row.name) or source_from(workspace, self.repo, row) for path, row in former.items()
         }
         self.commits = []
         for commit in commits:

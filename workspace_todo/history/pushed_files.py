@@ -19,8 +19,8 @@ from workspace_todo.workspace.model import Repo
 
 _LINK_MODE = "120000"
 
-_Reading = tuple[SourceRow, Any]
-"""A source, and its summary or why it cannot be read."""
+_Reading = tuple[tuple[Any, ...], tuple[Any, ...] | str]
+"""Plain data for the cache: a `SourceRow`, with its `Summary` or else why it cannot be read."""
 
 
 def pushed_main_file(source: Source, branch: Branch, local_path: str) -> tuple[TaskFile, str]:
@@ -51,8 +51,9 @@ def pushed_other_files(main: Source, local: list[Source], branch: Branch) -> lis
         workspace.cache.put(*entry, readings)
     as_on_disk = {source.path: source for source in local if not is_folder(source)}
     files = []
-    for row, summary in readings:
-        source = as_on_disk.get(row[1]) or source_from(workspace, repo, row)
+    for plain_row, summary in readings:
+        row = SourceRow(*plain_row)
+        source = as_on_disk.get(row.path) or source_from(workspace, repo, row)
         if isinstance(summary, str):
             files.append(TaskFile(source, None, error=Refused(summary, place=f"{branch.git.upstream}: {source.path}")))
         else:
@@ -70,9 +71,9 @@ def _read_others(main: Source, local: list[Source], branch: Branch) -> list[_Rea
         source = source_from(main.workspace, main.repo, row)
         parts = {part: blobs.get(tree[path], b"") for part, path in zip(source.parts, some, strict=True)}
         try:
-            readings.append((row, tuple(summarise(parse_parts(source, parts)))))
+            readings.append((tuple(row), tuple(summarise(parse_parts(source, parts)))))
         except Refused as error:
-            readings.append((row, error.cause))
+            readings.append((tuple(row), error.cause))
     return readings
 
 
@@ -88,7 +89,7 @@ def _sources_in(
             if pushed:
                 found[source.name] = pushed.row(folder, source.name), pushed.files
         elif (path := folder.paths_of(source)[0]) in tree and is_in_place(source, source.path):
-            found[source.name] = (source.kind, source.path, source.name, [source.path]), [path]
+            found[source.name] = SourceRow(source.kind, source.path, source.name, [source.path]), [path]
     for path, pushed in listed.items():
         # A file that is on disk and is no source was left out for a reason.
         is_new = path != main.path and not os.path.isfile(path)

@@ -66,7 +66,7 @@ def _in_order(logged: list[HistoryEntry], observed: list[HistoryEntry]) -> list[
 
 
 def _without_repeats(entries: list[HistoryEntry]) -> list[HistoryEntry]:
-    """A task cannot be added twice or ticked twice. Both sides of a merge did it, or clocks disagree."""
+    """Drops a second adding or ticking in a row, which comes of a merge whose sides both did it, or of bad clocks."""
     kept: dict[HistoryEntry, None] = {}
     last_state: HistoryEntry | None = None
     last_presence: dict[Place, HistoryEntry] = {}  # by place, the latest add or remove
@@ -125,7 +125,7 @@ def _name_pruning(entries: list[HistoryEntry], task: Task) -> None:
 
 
 def _backdate_endings(entries: list[HistoryEntry]) -> None:
-    """A task is often committed days after it was ticked. The date on its line is then the better evidence."""
+    """Moves each ending back to the date on its task's line. A task is often committed days after it was ticked."""
     for previous, entry in zip([None, *entries], entries, strict=False):
         if not (entry.closed and entry.action in ENDINGS):
             continue

@@ -42,9 +42,8 @@ def fetch_histories(task_set: TaskSet, repos: list[Repo]) -> Fetched:
     """A repo with no upstream is read as it is."""
     places = locate(task_set, repos)
     branches = {one for place in places for one in (place.home, place.of_main_file) if one and one.git.upstream}
-    fetched = dict(
-        zip(branches, in_parallel_with_progress(task_set.context, "Fetching", _fetch, branches), strict=True)
-    )
+    outcomes = in_parallel_with_progress(task_set.context, "Fetching", _fetch, branches)
+    fetched = dict(zip(branches, outcomes, strict=True))
     pushed: dict[Branch | None, Branch] = {local: branch for local, (branch, _) in fetched.items()}
     failures: dict[str, str] = {}
     local = []

@@ -24,13 +24,13 @@ def reason_not_to_clone(workspace: Workspace, repo: Repo) -> str | None:
         return f"its `path` leads into {part}, where no member may lie. Correct it"
     if (real := os.path.realpath(repo.home)) != repo.home:
         return f"its `path` leads through a link, to {real}. Correct it"
-    source = _local_path(workspace, repo.url)
-    if source and _came_as_files(workspace, source):
+    origin = _local_path(workspace, repo.url)
+    if origin and _came_as_files(workspace, origin):
         return "its `url` names files that came with a clone, and git is not run on those. Correct it"
     return None
 
 
-def clone_source(workspace: Workspace, url: str) -> str:
+def clone_origin(workspace: Workspace, url: str) -> str:
     """What git is given. A path is made whole, so that git takes the very one that was checked."""
     return url if url.startswith("file://") else _local_path(workspace, url) or url
 

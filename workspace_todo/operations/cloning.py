@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
-from workspace_todo.operations.clone_checks import clone_source, reason_not_to_clone
+from workspace_todo.operations.clone_checks import clone_origin, reason_not_to_clone
 from workspace_todo.system.git.run import GitFailed, GitProcess, git_process, run_git, stop_git
 from workspace_todo.system.storage.files import is_within
 from workspace_todo.workspace.context import Context
@@ -68,7 +68,7 @@ class Cloner:
         return clone
 
     def _clone(self, repo: Repo, *, attended: bool) -> Clone:
-        arguments = ("clone", "--progress", "--", clone_source(self._context.workspace, repo.url), repo.home)
+        arguments = ("clone", "--progress", "--", clone_origin(self._context.workspace, repo.url), repo.home)
         output = b""
         with git_process(self._context.workspace.root, *arguments, attended=attended) as process:
             assert process.stderr

@@ -26,11 +26,10 @@ class _Appearance(NamedTuple):
 def read_both_sides(source: Source, parts: dict[str, bytes]) -> Contents:
     """Every task of either side, on the line where it stands. The base of a diff3 conflict is no side."""
     # Markers are ASCII, and Latin-1 takes any byte.
-    markers = {
-        path: found
-        for path, data in parts.items()
-        if (found := markers_in(line.decode("latin-1") for line in data.splitlines()))
-    }
+    markers: _Markers = {}
+    for path, data in parts.items():
+        if found := markers_in(line.decode("latin-1") for line in data.splitlines()):
+            markers[path] = found
     if not markers:
         return source.read_parts(parts)
     try:

@@ -11,7 +11,10 @@ DORMANT_DAYS = 90
 
 
 def long_untouched(workspace: Workspace, repo: Repo, paths: list[str]) -> set[str]:
-    """A fresh clone has new files, so a file that seems recent is so only if git has a recent change of it too."""
+    """Those of the paths that have not changed for DORMANT_DAYS.
+
+    A fresh clone has new files, so one that seems recent is so only if git has a recent change of it too.
+    """
     now = clock.now().timestamp()
     since = now - DORMANT_DAYS * 86400
     times = {path: modified_or_zero(path) for path in paths}

@@ -20,14 +20,14 @@ _PROMPTS = frozenset(("commands", "prompts", "skills", "agents", "rules", "workf
 
 
 def is_not_our_code(path: str) -> bool:
-    """Tests and hidden folders have real comments, though they have no task lists."""
+    """Whether the file's TODO comments are someone else's. Those in tests and hidden folders are ours."""
     folders = path.lower().split("/")[:-1]
     is_bookkeeping = any(folder in BOOKKEEPING_NAMES for folder in folders)
     return is_bookkeeping or not _NOT_OUR_CODE.isdisjoint(folders) or path.endswith((".min.js", ".map", ".lock"))
 
 
 def holds_no_tasks_of_ours(path: str) -> bool:
-    """For a path relative to the repo. That of a folder ends in a slash."""
+    """Whether a task list there is someone else's, or a sample. The path is relative, and a folder's ends in `/`."""
     *folders, name = path.lstrip("/").split("/")
     folders = [folder.lower() for folder in folders]
     is_hidden = any(folder.startswith(".") and folder not in _HIDDEN_BUT_OURS for folder in folders)

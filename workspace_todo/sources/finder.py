@@ -73,7 +73,7 @@ class SourceFinder:
         return self._listings[folder]
 
     def is_file(self, path: str) -> bool:
-        """A file that goes away is noticed when it is read, so only a missing one needs its folder watched."""
+        """Whether the file is there. Only a missing one has its folder watched: reading notices one that goes away."""
         if os.path.isfile(self.absolute(path)):
             return True
         self._watch(self.absolute(posixpath.dirname(path)))
@@ -89,10 +89,10 @@ class SourceFinder:
     def folders(self, name: str) -> list[str]:
         """A tool's folders, by their one name: at the top, and wherever git tracks a file below one."""
         found = {name} if self.entries("").get(name) else set()
-        inner = f"/{name}/"
-        found.update(
-            folder[: folder.index(inner) + len(name) + 1] for folder in self._tracked_folders if inner in folder
-        )
+        for folder in self._tracked_folders:
+            above, is_below_one, _ = folder.partition(f"/{name}/")
+            if is_below_one:
+                found.add(f"{above}/{name}")
         return [folder for folder in sorted(found) if not holds_no_tasks_of_ours(f"{posixpath.dirname(folder)}/")]
 
     def subfolders(self, folder: str) -> list[str]:
@@ -161,11 +161,13 @@ class ListFinder(SourceFinder):
         self.tracked = paths
         self._tree: dict[str, dict[str, bool]] = {}
         for path in sorted(paths):
+            # Enter the file in its folder, and each folder in the one above, up to one that is known already.
             folder, name = posixpath.split(path)
-            holds_files = False
+            is_folder = False
             while name and name not in self._tree.setdefault(folder, {}):
-                self._tree[folder][name] = holds_files
-                (folder, name), holds_files = posixpath.split(folder), True
+                self._tree[folder][name] = is_folder
+                folder, name = posixpath.split(folder)
+                is_folder = True
 
     def entries(self, folder: str) -> dict[str, bool]:
         return self._tree.get(folder, {})

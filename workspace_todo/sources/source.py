@@ -107,7 +107,7 @@ class Source:
 
     @property
     def is_put_away(self) -> bool:
-        """Its tool has archived it, so none of its tasks is live work, whatever the marks say."""
+        """Its tool has archived it, so none of its tasks is live work, whatever their boxes say."""
         return False
 
     def editor(self, data: bytes) -> Draft | None:

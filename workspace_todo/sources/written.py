@@ -27,7 +27,10 @@ def is_task_file(workspace: Workspace, path: str) -> bool:
 def source_at(workspace: Workspace, repo: Repo, path: str) -> Source:
     """The source for a file that wtodo wrote for this repo. It may be an archive, or lie in another worktree."""
     worktree = linked_worktree(os.path.dirname(path))
-    for place in filter(None, [repo, worktree and counterpart(repo, *worktree), repo._replace(path=repo.home)]):
-        if known := next((source for source in sources_of(workspace, place) if source.path == path), None):
-            return known
+    in_that_worktree = counterpart(repo, *worktree) if worktree else None
+    in_the_main_checkout = repo._replace(path=repo.home)
+    for place in filter(None, [repo, in_that_worktree, in_the_main_checkout]):
+        for source in sources_of(workspace, place):
+            if source.path == path:
+                return source
     return AiTodoFile(workspace, repo, path) if state_folder_of(path) else TodoFile(workspace, repo, path)

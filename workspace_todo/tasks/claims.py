@@ -31,19 +31,25 @@ def is_the_same_task(task_set: TaskSet, task: Task, title: str, branch: str | No
 
 
 def _has_title(task: Task, logged: str) -> bool:
+    if not logged or task.title[:MAX_TITLE] == logged:
+        return True
     # Version 1.0 logged only the first line of a wrapped title.
-    return task.title[:MAX_TITLE] == logged or not logged or (not task.id and task.title.startswith(f"{logged} "))
+    return not task.id and task.title.startswith(f"{logged} ")
 
 
 def finished_elsewhere(task_set: TaskSet) -> dict[Task, str]:
     """Tasks that are open here but were finished in another checkout, which may be merged in yet, with its name."""
-    workspace, found = task_set.workspace, {}
+    workspace = task_set.workspace
+    found = {}
     for ref, worktree in task_set.ledger.finished_in.items():
         repo = workspace.find_repo(ref.repo)
-        elsewhere = repo is not None and worktree != worktree_of(workspace, repo)
-        if elsewhere and os.path.isdir(os.path.join(workspace.root, worktree or ".")) and (task := task_set.at(ref)):
+        if repo is None or worktree == worktree_of(workspace, repo):
+            continue
+        is_still_there = os.path.isdir(os.path.join(workspace.root, worktree or "."))
+        task = task_set.at(ref) if is_still_there else None
+        if task and task.unfinished:
             found[task] = worktree or "the main checkout"
-    return {task: place for task, place in found.items() if task.unfinished}
+    return found
 
 
 def is_stale(task_set: TaskSet, claim: Claim) -> bool:
@@ -58,8 +64,9 @@ def claimed_tasks(task_set: TaskSet) -> list[tuple[Task, Claim]]:
 
 def held_by(task_set: TaskSet) -> list[Task]:
     """The most recently started first, but the actor's own before those of a subagent in its session."""
-    own = [(task, claim) for task, claim in claimed_tasks(task_set) if task_set.actor.owns(claim.agent, claim.session)]
-    return [task for task, _ in sorted(own, key=lambda held: held[1].agent != task_set.actor.agent)]
+    actor = task_set.actor
+    held = {task: claim for task, claim in claimed_tasks(task_set) if actor.owns(claim.agent, claim.session)}
+    return sorted(held, key=lambda task: held[task].agent != actor.agent)
 
 
 def worktree_of(workspace: Workspace, repo: Repo) -> str | None:

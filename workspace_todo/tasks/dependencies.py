@@ -1,8 +1,7 @@
 """What each task waits for, across repos."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, reduce
-from operator import or_
+from functools import cached_property
 from typing import NamedTuple
 
 from workspace_todo.formats.todofile.handles import handle_of
@@ -10,6 +9,10 @@ from workspace_todo.model import Ref, State, Task, is_a_handle, split_written
 from workspace_todo.tasks.tree import TaskTree
 
 FIX_THE_LINK = "`wtodo doctor --fix` rewrites the link."
+
+_BitSet = int
+"""A set of tasks as a number, with one bit for each. In a chain of 3,000 tasks, Python's sets take a quarter second."""
+_NO_TASKS: _BitSet = 0
 
 
 class LinkTarget(NamedTuple):
@@ -27,9 +30,17 @@ class LinkTarget(NamedTuple):
         return self.problem is not None or (self.task is not None and self.task.unfinished)
 
 
+class WrittenLink(NamedTuple):
+    task: Task
+    kind: str
+    written: str
+    """The target as the file spells it."""
+    target: LinkTarget
+
+
 class Dependencies:
-    def __init__(self, task_set: TaskTree) -> None:
-        self._task_set = task_set
+    def __init__(self, tree: TaskTree) -> None:
+        self._tree = tree
         self._blocked: dict[Task, bool] = {}
         self._finished_by_handle: dict[str, dict[tuple[str, str], Task]] = {}
 
@@ -39,29 +50,27 @@ class Dependencies:
 
     def prerequisites(self, task: Task) -> list[Task]:
         """The tasks that it or an ancestor depends on, finished or not."""
-        line = [task, *self._task_set.ancestors(task)]
+        line = [task, *self._tree.ancestors(task)]
         return [target.task for link in line for target in self.of(link) if target.task]
 
     def is_blocked(self, task: Task) -> bool:
         if not self._targets or not task.unfinished:
             return False
         if task not in self._blocked:
-            parent = self._task_set.parent(task)
+            parent = self._tree.parent(task)
             own = any(target.blocks for target in self.of(task))
             self._blocked[task] = own or (parent is not None and self.is_blocked(parent))
         return self._blocked[task]
 
     def blockers(self, task: Task) -> list[LinkTarget]:
         """Its own and its ancestors'."""
-        chain = [task, *reversed(self._task_set.ancestors(task))] if self.is_blocked(task) else []
+        chain = [task, *reversed(self._tree.ancestors(task))] if self.is_blocked(task) else []
         return [target for link in chain if link.unfinished for target in self.of(link) if target.blocks]
 
     @cached_property
     def blocked_tasks(self) -> list[Task]:
         heads = [task for task in self._targets if self.is_blocked(task)]
-        return list(
-            dict.fromkeys(task for head in heads for task in self._task_set.family(head) if self.is_blocked(task))
-        )
+        return list(dict.fromkeys(task for head in heads for task in self._tree.family(head) if self.is_blocked(task)))
 
     @property
     def awaited(self) -> Iterable[Task]:
@@ -73,20 +82,26 @@ class Dependencies:
 
     def needing(self, task: Task) -> dict[Task, Task]:
         """The unfinished tasks that depend on this one or an ancestor, each with the one that it depends on."""
-        return {waiter: link for link in [task, *self._task_set.ancestors(task)] for waiter in self.waiting_on(link)}
+        return {waiter: link for link in [task, *self._tree.ancestors(task)] for waiter in self.waiting_on(link)}
 
     def count_unblocked_by(self, tasks: list[Task]) -> dict[Task, int]:
         """How many tasks wait for each or for an ancestor of it, directly or through others."""
         if not self._waiting:
             return dict.fromkeys(tasks, 0)
-        lines = {task: [task, *self._task_set.ancestors(task)] for task in tasks}
+        lines = {task: [task, *self._tree.ancestors(task)] for task in tasks}
         waiters = self._waiters_of_each([member for line in lines.values() for member in line])
-        return {task: reduce(or_, (waiters[member] for member in line)).bit_count() for task, line in lines.items()}
+        counts = {}
+        for task, line in lines.items():
+            of_the_line = _NO_TASKS
+            for member in line:
+                of_the_line |= waiters[member]
+            counts[task] = of_the_line.bit_count()
+        return counts
 
-    def _waiters_of_each(self, starts: list[Task]) -> dict[Task, int]:
-        """All that wait for each task, as the bits of a number, so that a long chain is walked only once."""
-        bits: dict[Task, int] = {}
-        waiters: dict[Task, int] = {}
+    def _waiters_of_each(self, starts: list[Task]) -> dict[Task, _BitSet]:
+        """All that wait for each task, directly or not. Each task is worked out once, after its waiters."""
+        positions: dict[Task, int] = {}
+        waiters: dict[Task, _BitSet] = {}
         entered: set[Task] = set()
         stack = list(starts)
         while stack:
@@ -96,56 +111,60 @@ class Dependencies:
                 stack += [waiter for waiter in self.waiting_on(task) if waiter not in entered]
                 continue
             stack.pop()
-            if task not in waiters:
-                waiters[task] = 0
-                for waiter in self.waiting_on(task):
-                    # In a cycle one waiter is not worked out yet, and counts for itself alone.
-                    waiters[task] |= 1 << bits.setdefault(waiter, len(bits)) | waiters.get(waiter, 0)
+            if task in waiters:
+                continue
+            waiters[task] = _NO_TASKS
+            for waiter in self.waiting_on(task):
+                position = positions.setdefault(waiter, len(positions))
+                waiters[task] |= 1 << position
+                # In a cycle one waiter is not worked out yet, and counts for itself alone.
+                waiters[task] |= waiters.get(waiter, _NO_TASKS)
         return waiters
 
-    def links(self) -> Iterator[tuple[Task, str, str, LinkTarget]]:
-        """Every link in the workspace: its task, its kind, the target as written, and what that stands for."""
-        for repo in self._task_set.workspace.repos:
-            linking = (task for file in self._task_set.files_of(repo) if file.has_links for task in file.tasks)
+    def links(self) -> Iterator[WrittenLink]:
+        """Every link in the workspace."""
+        for repo in self._tree.workspace.repos:
+            linking = (task for file in self._tree.files_of(repo) if file.has_links for task in file.tasks)
             for task in linking:
                 for kind, written in task.links:
-                    yield task, kind, written, self.target(task, written)
+                    yield WrittenLink(task, kind, written, self.target(task, written))
 
     def full_ref(self, repo: str, written: str) -> Ref:
         """A link's target with its repo's own name. Words such as `legal sign-off` stay as they are."""
         if " " in written or ":" in written:
             return Ref(written)
         name, key = split_written(written)
-        found = self._task_set.workspace.find_repo(name or repo)
+        found = self._tree.workspace.find_repo(name or repo)
         return Ref.of(found.name if found else name, key)
 
     def target(self, holder: Task, written: str) -> LinkTarget:
-        """A bare key names a task of the holder's own source."""
-        task_set, ref = self._task_set, self.full_ref(holder.repo, written)
+        """What a link of `holder` stands for. A bare key names a task of the holder's own source."""
+        tree, ref = self._tree, self.full_ref(holder.repo, written)
         if holder.source and ref.key and "#" not in written:
             own = Ref.of(holder.repo, f"{holder.source}/{ref.key}")
-            ref = own if "/" not in ref.key or task_set.at(own) else ref
-        if task := task_set.follow(ref):
-            return LinkTarget(task.ref, task, "was deleted" if task.state == State.DELETED else None)
-        ref = [ref, *task_set.ledger.forward(ref)][-1]
+            ref = own if "/" not in ref.key or tree.at(own) else ref
+        if task := tree.follow(ref):
+            return LinkTarget(task.ref, task, _problem_of(task))
+        if later_refs := tree.ledger.forward(ref):
+            ref = later_refs[-1]
         key = ref.key
-        home = task_set.workspace.find_repo(ref.repo) if key else None
+        home = tree.workspace.find_repo(ref.repo) if key else None
         if home is None:
             return LinkTarget(ref, None, "is in no repo of this workspace" if key else "is not a task")
-        if task_set.main_file(home).error:
+        if tree.main_file(home).error:
             return LinkTarget(ref, None, "is in a repo that cannot be read")
-        if any(file.error and key.startswith(f"{file.source.name}/") for file in task_set.files_of(home)):
+        if any(file.error and key.startswith(f"{file.source.name}/") for file in tree.files_of(home)):
             return LinkTarget(ref, None, "is in a source that cannot be read")
-        if task := task_set.pruned_at(ref) or self._finished_twin(ref):
-            return LinkTarget(ref, task, "was deleted" if task.state == State.DELETED else None)
-        if not task_set.ledger.was_pruned(ref) and (task := task_set.reworded(ref)):
+        if task := tree.pruned_at(ref) or self._finished_twin(ref):
+            return LinkTarget(ref, task, _problem_of(task))
+        if not tree.ledger.was_pruned(ref) and (task := tree.reworded(ref)):
             if holder.unfinished:
                 cause = f"{holder.ref} links to {ref}, which seems to be {task.ref} now, reworded by hand"
-                task_set.context.warn(holder.repo, f"{cause}. {FIX_THE_LINK}", topic=cause)
-            return LinkTarget(task.ref, task, "was deleted" if task.state == State.DELETED else None, is_reworded=True)
-        if key in task_set.main_file(home).ids:
+                tree.context.warn(holder.repo, f"{cause}. {FIX_THE_LINK}", topic=cause)
+            return LinkTarget(task.ref, task, _problem_of(task), is_reworded=True)
+        if key in tree.main_file(home).ids:
             return LinkTarget(ref, None, "is the id of several tasks")
-        return LinkTarget(ref, None, None if task_set.ledger.was_pruned(ref) else "does not exist")
+        return LinkTarget(ref, None, None if tree.ledger.was_pruned(ref) else "does not exist")
 
     def path_between(self, starts: list[Task], goals: set[Task]) -> list[Task] | None:
         """A chain in which each task must wait for the next, from one of `starts` to one of `goals`."""
@@ -168,7 +187,10 @@ class Dependencies:
         finished: set[Task] = set()
         found = []
         for start in self._targets:
-            trail = {start: iter(self._must_wait_for(start))} if start.unfinished and start not in finished else {}
+            if start in finished or not start.unfinished:
+                continue
+            # The path walked so far, with what each of its tasks still has to be followed to.
+            trail = {start: iter(self._must_wait_for(start))}
             while trail:
                 task = next(reversed(trail))
                 following = next(trail[task], None)
@@ -184,24 +206,24 @@ class Dependencies:
         return found
 
     def _finished_twin(self, ref: Ref) -> Task | None:
-        """A task loses its handle when another with its title is written in by hand. If it was finished, this is it."""
-        task_set = self._task_set
-        repo, (source, _, handle) = task_set.workspace.find_repo(ref.repo), ref.key.rpartition("/")
+        """The finished task that had this handle, until another with its title was written in by hand."""
+        tree = self._tree
+        repo, (source, _, handle) = tree.workspace.find_repo(ref.repo), ref.key.rpartition("/")
         if repo is None or not is_a_handle(handle):
             return None
         if repo.name not in self._finished_by_handle:
             # One that wtodo finished under its present ref was still open when the twin came, and may be either.
-            finished_as_twins = task_set.ledger.finished_in
+            finished_as_twins = tree.ledger.finished_in
             self._finished_by_handle[repo.name] = {
                 (task.source, handle_of(task.title)): task
-                for task in task_set.tasks_of(repo)
+                for task in tree.tasks_of(repo)
                 if task.state in (State.DONE, State.CANCELLED) and not task.id and task.ref not in finished_as_twins
             }
         return self._finished_by_handle[repo.name].get((source, handle))
 
     def _must_wait_for(self, task: Task) -> list[Task]:
         # A parent ends after its children, and a child starts after whatever its ancestors depend on.
-        return [*self.prerequisites(task), *self._task_set.children(task)]
+        return [*self.prerequisites(task), *self._tree.children(task)]
 
     @cached_property
     def _targets(self) -> dict[Task, list[LinkTarget]]:
@@ -221,3 +243,7 @@ class Dependencies:
                 if task.unfinished and target.task:
                     waiting.setdefault(target.task, []).append(task)
         return waiting
+
+
+def _problem_of(target: Task) -> str | None:
+    return "was deleted" if target.state == State.DELETED else None

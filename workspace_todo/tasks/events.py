@@ -131,10 +131,11 @@ def read_log(workspace: Workspace, since: datetime | None = None) -> tuple[list[
         if os.path.basename(path) < first_month:
             continue
         series = _series_of(path)
+        latest.setdefault(series, 0.0)
         for event in _read_file(workspace, path, problems):
             # Within one clone the order of lines is the truth, even where the clock was ahead or was set back.
             moment = event.moment.timestamp()
-            if latest.setdefault(series, 0.0) < moment < implausible_from:
+            if latest[series] < moment < implausible_from:
                 latest[series] = moment
             if moment >= earliest:
                 ordered.append((latest[series], event))

@@ -1,4 +1,4 @@
-"""The sources of a workspace at one moment. Each is read when it is first needed."""
+"""Reading a workspace's files, each at most once."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -33,6 +33,8 @@ _MOST_WARNINGS_PER_FILE = 3
 
 
 class WorkspaceFiles:
+    """The first layer of a `TaskSet`: its sources, each read when it is first needed, and which task is in which."""
+
     def __init__(self, context: Context, stand_ins: Iterable[TaskFile] = (), ledger: Ledger | None = None) -> None:
         """Each of `stand_ins` is taken in place of what is on disk for its source, and `ledger` for the event log."""
         self.context = context
@@ -87,7 +89,8 @@ class WorkspaceFiles:
         """The main file, and then each other source that holds anything."""
         if repo.name not in self._files_by_repo:
             sources = self.sources(repo)
-            for file in self.repo_sources(repo).read(s for s in sources if (repo.name, s.name) not in self._files):
+            unread = [source for source in sources if (repo.name, source.name) not in self._files]
+            for file in self.repo_sources(repo).read(unread):
                 self._take_in(file)
             files = (self._files[repo.name, source.name] for source in sources)
             self._files_by_repo[repo.name] = [file for file in files if not (file.source.name and file.is_empty)]
@@ -125,6 +128,9 @@ class WorkspaceFiles:
             }
         return file.path in self._dormant[file.repo.name]
 
+    def dormant_files(self, repo: Repo) -> set[TaskFile]:
+        return {file for file in self.files_of(repo) if self.is_dormant(file)}
+
     def comments_in(self, repos: list[Repo]) -> list[TaskFile]:
         """The TODO and FIXME comments of each. They are part of no answer that does not ask for them."""
         from workspace_todo.sources.comments import read_comments
@@ -138,7 +144,10 @@ class WorkspaceFiles:
         return files
 
     def listed(self, file: TaskFile) -> list[Task]:
-        """Its tasks, without ticked boxes that may only be features. A section in which wtodo ticked one is no such."""
+        """Its tasks, without the ticked boxes that may only be features.
+
+        Once wtodo has ticked a box in a section, all of that section's are tasks.
+        """
         if file.total == file.counts.total() or not any(task.unlisted for task in file.tasks):
             return file.tasks
         finished = self._logged.finished_in

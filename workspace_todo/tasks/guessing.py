@@ -95,8 +95,12 @@ def earlier_rounds(task_set: TaskSet, task: Task, finished: list[Task]) -> Itera
 def told_apart(task_set: TaskSet, candidates: list[Task]) -> dict[Task, str]:
     """For each of those that share a title in one repo, the parent or the section whose words would name it."""
     uses = Counter((task.repo, task.title) for task in candidates)
-    twins = (task for task in candidates if uses[task.repo, task.title] > 1)
-    return {task: parent.title if (parent := task_set.parent(task)) else task.section or "" for task in twins}
+    places = {}
+    for task in candidates:
+        if uses[task.repo, task.title] > 1:
+            parent = task_set.parent(task)
+            places[task] = parent.title if parent else task.section or ""
+    return places
 
 
 def _starts_its_handle(typed: str, task: Task) -> bool:

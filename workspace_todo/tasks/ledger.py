@@ -90,9 +90,11 @@ class Ledger:
     def forward(self, ref: str) -> list[Ref]:
         """The later refs of a task that was moved or renamed, in order."""
         chain: dict[str, None] = {}
-        while (ref := self._forwards.get(ref, "")) and ref not in chain and len(chain) < _MAX_HOPS:
-            chain[ref] = None
-        return [Ref(later) for later in chain]
+        later = self._forwards.get(ref)
+        while later and later not in chain and len(chain) < _MAX_HOPS:
+            chain[later] = None
+            later = self._forwards.get(later)
+        return [Ref(link) for link in chain]
 
     def earlier_holder(self, ref: Ref) -> Ref | None:
         """For a ref that is in use: the later ref of another task that had it before."""

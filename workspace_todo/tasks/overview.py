@@ -83,13 +83,21 @@ def survey(task_set: TaskSet, repos: list[Repo], *, git: bool = True, sources: S
 
 
 def total_of(counts: Iterable[Counts]) -> Counts:
-    return Counts(*map(sum, zip(Counts(0, 0, 0, 0), *counts, strict=True)))
+    each = list(counts)
+    return Counts(
+        open=sum(one.open for one in each),
+        active=sum(one.active for one in each),
+        blocked=sum(one.blocked for one in each),
+        done=sum(one.done for one in each),
+    )
 
 
 def _why_folded(task_set: TaskSet, file: TaskFile) -> str | None:
     if not file.source.name or file.error:
         return None
-    return FINISHED if not file.unfinished else DORMANT if task_set.is_dormant(file) else None
+    if not file.unfinished:
+        return FINISHED
+    return DORMANT if task_set.is_dormant(file) else None
 
 
 def only_tasks_changed(task_set: TaskSet, status: RepoStatus) -> bool:

@@ -2,11 +2,11 @@
 
 from workspace_todo.model import Action, Ref
 from workspace_todo.tasks.events import Event
-from workspace_todo.tasks.tree import TaskTree
+from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.privacy import is_private
 
 
-def path_behind(task_set: TaskTree, ref: Ref) -> str | None:
+def path_behind(task_set: TaskSet, ref: Ref) -> str | None:
     """The file that holds this ref's task, or held it. None if its repo or its source has left the workspace."""
     repo = task_set.workspace.find_repo(ref.repo)
     if repo is None:
@@ -19,19 +19,22 @@ def path_behind(task_set: TaskTree, ref: Ref) -> str | None:
     return source.path if source else None
 
 
-def is_private_origin(task_set: TaskTree, path: str | None) -> bool:
-    """For what `path_behind` gives. A file that is gone may have been private."""
+def is_private_origin(task_set: TaskSet, path: str | None) -> bool:
+    """Whether the file that `path_behind` gave is private. One that is gone may have been, so it counts."""
     return path is None or is_private(task_set.workspace, path)
 
 
-def by_privacy(task_set: TaskTree, events: list[Event]) -> tuple[list[Event], list[Event]]:
+def by_privacy(task_set: TaskSet, events: list[Event]) -> tuple[list[Event], list[Event]]:
     """Those that may be shared, and those that tell of a task in a private file."""
     paths = [{path_behind(task_set, ref) for ref in _refs_in(event)} for event in events]
     private_paths = {path for path in set().union(*paths) if is_private_origin(task_set, path)}
     shared: list[Event] = []
     private: list[Event] = []
     for event, its_paths in zip(events, paths, strict=True):
-        (private if its_paths & private_paths else shared).append(event)
+        if its_paths & private_paths:
+            private.append(event)
+        else:
+            shared.append(event)
     return shared, private
 
 

@@ -14,12 +14,12 @@ from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
 
-_STATE_ORDER = {state: rank for rank, state in enumerate((State.ACTIVE, *STATES))}
+_STATE_ORDER = (State.ACTIVE, State.OPEN, State.DONE, State.CANCELLED, State.DELETED)
 SORTS: dict[str, Callable[[Task], Any] | None] = {
     "file": None,
     "priority": lambda task: (task.priority is None, task.priority or 0),
     "due": lambda task: (task.due is None, task.due or ""),
-    "state": lambda task: task.state != State.ACTIVE and _STATE_ORDER[task.state],
+    "state": lambda task: _STATE_ORDER.index(task.state),
     "title": lambda task: folded(task.title),
     "repo": lambda task: task.repo.casefold(),
 }
@@ -65,11 +65,14 @@ def repos_in_scope(context: Context, repos: Sequence[str] = (), groups: Sequence
 
 def in_sources(source: Source, names: Sequence[str]) -> bool:
     """Whether it has one of these names or kinds. The main file is `main`. With no names, any source will do."""
-    return not names or not {(source.name or MAIN).casefold(), source.kind}.isdisjoint(map(str.casefold, names))
+    if not names:
+        return True
+    own_names = ((source.name or MAIN).casefold(), source.kind)
+    return any(name.casefold() in own_names for name in names)
 
 
 def check_source_names(task_set: TaskSet, repos: list[Repo], names: Sequence[str]) -> None:
-    """A name that none of these repos has is a slip, and must not look like an empty list."""
+    """Raises NotFound for a name that none of these repos has. Such a slip must not look like an empty list."""
     if not names:
         return
     known = [
@@ -86,8 +89,10 @@ def check_source_names(task_set: TaskSet, repos: list[Repo], names: Sequence[str
 def files_in_scope(task_set: TaskSet, repos: list[Repo], sources: Sequence[str]) -> list[TaskFile]:
     """The comments in code are among them only when they are named."""
     check_source_names(task_set, repos, sources)
-    files = task_set.files(repos, lambda source: in_sources(source, sources)) if sources else task_set.files(repos)
-    return files + task_set.comments_in(repos) if COMMENTS in map(str.casefold, sources) else files
+    files = task_set.files(repos, only=lambda source: in_sources(source, sources))
+    if COMMENTS in map(str.casefold, sources):
+        files += task_set.comments_in(repos)
+    return files
 
 
 def matching(task_set: TaskSet, filters: Filters) -> list[Task]:
@@ -119,23 +124,31 @@ def _tests(task_set: TaskSet, filters: Filters) -> list[Callable[[Task], bool]]:
         text = folded(" ".join([task.title, *task.tags, *task.notes]))
         return all(word in text for word in words)
 
-    tests: list[tuple[object, Callable[[Task], bool]]] = [
-        (True, in_state),
-        (words, has_words),
-        (wanted, lambda task: wanted.issubset(map(folded, task.tags))),
-        (unwanted, lambda task: unwanted.isdisjoint(map(folded, task.tags))),
-        (
-            filters.priority is not None,
-            lambda task: task.priority is not None and task.priority <= (filters.priority or 0),
-        ),
-        (owner, lambda task: folded(task.owner or "") == owner),
-        (filters.due_before, lambda task: task.due is not None and task.due < (filters.due_before or "")),
-        (filters.blocked, is_blocked),
-        (filters.overdue, lambda task: task_set.readiness.is_overdue(task)),
-        (section, lambda task: section in folded(" ".join(task.headings))),
-        (filters.ready, lambda task: task.unfinished and not (is_blocked(task) or task_set.readiness.hold_on(task))),
-    ]
-    return [test for applies, test in tests if applies]
+    def is_ready(task: Task) -> bool:
+        return task.unfinished and not is_blocked(task) and not task_set.readiness.hold_on(task)
+
+    tests: list[Callable[[Task], bool]] = [in_state]
+    if words:
+        tests.append(has_words)
+    if wanted:
+        tests.append(lambda task: wanted.issubset(map(folded, task.tags)))
+    if unwanted:
+        tests.append(lambda task: unwanted.isdisjoint(map(folded, task.tags)))
+    if (least_urgent := filters.priority) is not None:
+        tests.append(lambda task: task.priority is not None and task.priority <= least_urgent)
+    if owner:
+        tests.append(lambda task: folded(task.owner or "") == owner)
+    if day := filters.due_before:
+        tests.append(lambda task: task.due is not None and task.due < day)
+    if filters.blocked:
+        tests.append(is_blocked)
+    if filters.overdue:
+        tests.append(task_set.readiness.is_overdue)
+    if section:
+        tests.append(lambda task: section in folded(" ".join(task.headings)))
+    if filters.ready:
+        tests.append(is_ready)
+    return tests
 
 
 def _owner_named(typed: str) -> str:

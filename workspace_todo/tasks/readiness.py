@@ -30,15 +30,15 @@ class Attention(NamedTuple):
 class Readiness:
     """As of the day on which it is made. What holds for a task holds for its subtasks too."""
 
-    def __init__(self, task_set: TaskTree) -> None:
-        self._task_set = task_set
+    def __init__(self, tree: TaskTree) -> None:
+        self._tree = tree
         self.today = clock.today().isoformat()
 
     def deferred_until(self, task: Task) -> str | None:
         """The day from which it is offered, if that is still to come."""
         if not (task.defer or task.parent) or not task.unfinished:
             return None
-        latest, by_key = task.defer or "", self._task_set.file_of(task).by_key
+        latest, by_key = task.defer or "", self._tree.file_of(task).by_key
         while task.parent:
             task = by_key[task.parent]
             latest = max(latest, task.defer or "")
@@ -50,11 +50,11 @@ class Readiness:
 
     @cached_property
     def _copied(self) -> set[str]:
-        files = map(self._task_set.main_file, self._task_set.workspace.repos)
+        files = map(self._tree.main_file, self._tree.workspace.repos)
         return {ref for file in files for task in file.tasks if task.unfinished for ref in originals_of(task)}
 
     def hold_on(self, task: Task) -> str | None:
-        """`deferred`, `blocked`, `review`, `cancelled` or `taken_over`. A dependency is another matter."""
+        """What keeps it on hold: `deferred`, `blocked`, `review`, `cancelled` or `taken_over`. No dependency counts."""
         if self.is_taken_over(task):
             return TAKEN_OVER
         if not (task.defer or task.held or task.tags or task.parent):
@@ -62,12 +62,12 @@ class Readiness:
         if self.deferred_until(task):
             return DEFERRED
         for member in self._line(task):
-            held = member.held or next(
-                (_HELD_BY_TAG[t] for t in map(str.lower, member.tags) if t in _HELD_BY_TAG), None
-            )
+            if member.state == State.CANCELLED:
+                return State.CANCELLED
+            held = member.held or _held_by_a_tag(member)
             has_come_back = held == DEFERRED and member.defer is not None
-            if member.state == State.CANCELLED or (held and member.unfinished and not has_come_back):
-                return State.CANCELLED if member.state == State.CANCELLED else held
+            if held and member.unfinished and not has_come_back:
+                return held
         return None
 
     def is_overdue(self, task: Task) -> bool:
@@ -76,14 +76,12 @@ class Readiness:
     def attention(self, files: Iterable[TaskFile]) -> list[Attention]:
         """Overdue, the oldest first, then due today, then priority 0. A parent speaks for its subtasks."""
         found = {}
-        for file in (file for file in files if file.has_urgent and not self._task_set.is_dormant(file)):
+        for file in (file for file in files if file.has_urgent and not self._tree.is_dormant(file)):
             for task in file.tasks:
                 if (reason := self._reason_for(task)) and self.hold_on(task) not in _NEEDS_NO_ATTENTION:
                     found[task] = reason
         own = [
-            task
-            for task in found
-            if found[task] != PRIORITY_0 or found.keys().isdisjoint(self._task_set.ancestors(task))
+            task for task in found if found[task] != PRIORITY_0 or found.keys().isdisjoint(self._tree.ancestors(task))
         ]
         own.sort(key=lambda task: (found[task] == PRIORITY_0, task.due or "9", task.priority != 0))
         return [Attention(task, found[task]) for task in own]
@@ -96,7 +94,14 @@ class Readiness:
         return PRIORITY_0 if task.priority == 0 else None
 
     def _line(self, task: Task) -> list[Task]:
-        return [task, *self._task_set.ancestors(task)] if task.parent else [task]
+        return [task, *self._tree.ancestors(task)] if task.parent else [task]
+
+
+def _held_by_a_tag(task: Task) -> str | None:
+    for tag in task.tags:
+        if held := _HELD_BY_TAG.get(tag.lower()):
+            return held
+    return None
 
 
 def originals_of(task: Task) -> Iterator[str]:

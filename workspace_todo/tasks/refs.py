@@ -12,6 +12,7 @@ from workspace_todo.workspace.model import Repo
 
 MAX_REF_LENGTH = 1500
 _MOST_CANDIDATES = 8
+_MOST_KEYS_COMPARED = 5_000
 
 
 class _OnlyGuessed(Refused):
@@ -36,7 +37,7 @@ def is_outside_the_main_file(task: Task) -> bool:
 
 
 def is_in_progress(task_set: TaskSet, task: Task) -> bool:
-    """A claim outlives a mark that a checkout took away."""
+    """Whether it is marked or claimed. A claim outlives a mark that a checkout took away."""
     return task.unfinished and (task.state == State.ACTIVE or task.ref in task_set.ledger.claims)
 
 
@@ -107,9 +108,9 @@ def _guess_or_raise(task_set: TaskSet, typed: str, no_such_ref: NotFound, *, com
 
 
 def _the_only_one(task_set: TaskSet, typed: str, found: list[Task]) -> Task:
-    if found[1:]:
+    if len(found) > 1:
         found = [task for task in found if not task_set.readiness.is_taken_over(task)] or found
-    if found[1:]:
+    if len(found) > 1:
         candidates = listing(found, told_apart(task_set, found))
         remedy = "Add a word of its repo, section or parent, or give its ref."
         raise Ambiguous(f"{typed[:60]!r} could be {candidates}", remedy)
@@ -129,11 +130,12 @@ def resolve_ref(task_set: TaskSet, typed: str, *, pruned: bool = False) -> Task:
     if len(found) > 1:
         raise Ambiguous(f"{key} could be {listing(found)}", "Give the repo too.")
     if not found:
-        gone = (
-            _forwarded(task_set, repo, key) or (pruned and _among_pruned(task_set, repo, key))
-            for repo in workspace.repos
-        )
-        found = [task for task in gone if task]
+        for repo in workspace.repos:
+            task = _forwarded(task_set, repo, key)
+            if task is None and pruned:
+                task = _among_pruned(task_set, repo, key)
+            if task:
+                found.append(task)
     if len(found) != 1:
         raise NotFound(f"no repo has a task {key}", _by_title(task_set, workspace.repos, key) or "See `wtodo list`.")
     return found[0]
@@ -166,12 +168,10 @@ def split_ref(typed: str) -> tuple[str, str]:
 
 def listing(tasks: list[Task], places: dict[Task, str] | None = None) -> str:
     def described(task: Task) -> str:
-        place = (places or {}).get(task)
-        return (
-            f"{task.ref} ({shortened(task.title, 40)} ‹ {shortened(place, 40)})"
-            if place
-            else f"{task.ref} ({shortened(task.title, 40)})"
-        )
+        title = shortened(task.title, 40)
+        if places and places.get(task):
+            return f"{task.ref} ({title} ‹ {shortened(places[task], 40)})"
+        return f"{task.ref} ({title})"
 
     more = len(tasks) - _MOST_CANDIDATES
     shown = ", ".join(map(described, tasks[:_MOST_CANDIDATES]))
@@ -205,11 +205,11 @@ def _in_repo(task_set: TaskSet, repo: Repo, key: str, *, pruned: bool, bare: boo
     if task := task_set.reworded(Ref.of(repo.name, key)):
         raise _OnlyGuessed(Ref.of(repo.name, key), task)
     elsewhere = _everywhere(task_set, key) if bare else []
-    hint = (
-        (f"Did you mean {listing(elsewhere)}?" if elsewhere else "")
-        or _by_title(task_set, [repo], key)
-        or did_you_mean(key, [task.key for task in task_set.tasks_of(repo)[:5000]])
-    )
+    if elsewhere:
+        hint = f"Did you mean {listing(elsewhere)}?"
+    else:
+        keys = [task.key for task in task_set.tasks_of(repo)[:_MOST_KEYS_COMPARED]]
+        hint = _by_title(task_set, [repo], key) or did_you_mean(key, keys)
     raise NotFound(f"{repo.name} has no task {key}", f"{hint} See `wtodo list --repo {repo.name} --all`.".lstrip())
 
 
@@ -246,9 +246,11 @@ def _everywhere(task_set: TaskSet, key: str) -> list[Task]:
 
 def _forwarded(task_set: TaskSet, repo: Repo, key: str) -> Task | None:
     # A repo that was renamed keeps its old name as an alias, and the log knows it by that.
-    if task := next(filter(None, (task_set.follow(Ref.of(name, key)) for name in (repo.name, *repo.aliases))), None):
-        task_set.context.warn(repo.name, f"{repo.name}#{key} is now {task.ref}")
-    return task
+    for name in (repo.name, *repo.aliases):
+        if task := task_set.follow(Ref.of(name, key)):
+            task_set.context.warn(repo.name, f"{repo.name}#{key} is now {task.ref}")
+            return task
+    return None
 
 
 def _among_pruned(task_set: TaskSet, repo: Repo, key: str) -> Task | None:
@@ -260,7 +262,7 @@ def _among_pruned(task_set: TaskSet, repo: Repo, key: str) -> Task | None:
 
 
 def _by_title(task_set: TaskSet, repos: list[Repo], words: str) -> str:
-    """People type a word of the title where a ref belongs."""
+    """A hint that names the tasks whose titles hold these words, for someone who typed them in place of a ref."""
     if len(words) < 3 or words[0].isdigit():
         return ""
     found = [task for repo in repos for task in task_set.tasks_of(repo) if words.casefold() in task.title.casefold()]

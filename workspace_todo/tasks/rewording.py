@@ -4,6 +4,7 @@ A *sighting* is what the task was, and between which neighbours, in an earlier v
 event of a link, one from the copy that wtodo last wrote, and one from git.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
@@ -38,45 +39,72 @@ def sightings_in(tasks: list[Task]) -> dict[str, TaskSighting]:
     return sightings
 
 
+class _Memory(NamedTuple):
+    """One earlier version's evidence."""
+
+    sighting: TaskSighting
+    others: set[str]
+    """The keys of the tasks that were there beside it, and still are."""
+
+
 def reworded_task(file: TaskFile, key: str, logged: str | None) -> Task | None:
-    """None unless all the sightings that point to a task point to the same one."""
+    """The task that had this key, if all the sightings that point to a task point to the same one."""
     if file.error or not file.total or file.source.parts[0] != file.path:
         return None
+    memories = _remembered(file, key)
     parts = logged.split("\t") if logged else []
-    earlier = [*_remembered_sightings(file, key), *([(TaskSighting(*parts), set())] if len(parts) == 4 else [])]
-    now = sightings_in(file.tasks) if earlier else {}
-    verdicts = [
-        {new for new in now if new not in existing and _is_the_same(old, new, now[new])} for old, existing in earlier
-    ]
-    # A task that was there beside the old one is another, whatever the other sightings make of it.
-    found = set().union(*verdicts).difference(*(existing for _, existing in earlier))
-    task = file.by_key[found.pop()] if len(found) == 1 else None
-    return task if task and task.key != task.id else None
-
-
-def _remembered_sightings(file: TaskFile, key: str) -> list[tuple[TaskSighting, set[str]]]:
-    """Each with the keys of the tasks that were there beside it, and still are."""
-    cache, entry = file.source.workspace.cache, (f"sightings:{file.path}", (file.checksum, file.repo.encoding))
-    known = cache.get(*entry) or {}
-    if key not in known:
-        versions = ([last_written(file.source.workspace, file.path) or b""], committed_versions(file.source))
-        found = (next(filter(None, (_sighting_in(file, data, key) for data in some)), None) for some in versions)
-        known[key] = [(tuple(sighting), keys) for sighting, keys in filter(None, found)]
-        cache.put(*entry, known)
-    return [(TaskSighting(*sighting), keys) for sighting, keys in known[key]]
-
-
-def _sighting_in(file: TaskFile, data: bytes, key: str) -> tuple[TaskSighting, set[str]] | None:
-    try:
-        sightings = sightings_in(parse(file.source, data).tasks)
-    except Refused:
+    if len(parts) == len(TaskSighting._fields):
+        memories.append(_Memory(TaskSighting(*parts), set()))
+    if not memories:
         return None
-    return (sightings[key], sightings.keys() & file.by_key.keys()) if key in sightings else None
+
+    # A task that was there beside the old one is another, whatever the other sightings make of it.
+    others = {other for memory in memories for other in memory.others}
+    found = [
+        file.by_key[new_key]
+        for new_key, now in sightings_in(file.tasks).items()
+        if new_key not in others and any(_is_the_same(memory.sighting, new_key, now) for memory in memories)
+    ]
+    if len(found) != 1 or found[0].key == found[0].id:
+        return None
+    return found[0]
+
+
+def _remembered(file: TaskFile, key: str) -> list[_Memory]:
+    """From the copy that wtodo last wrote, and from the latest commit that has the key."""
+    workspace = file.source.workspace
+    cache_name, cache_key = f"sightings:{file.path}", (file.checksum, file.repo.encoding)
+    known = workspace.cache.get(cache_name, cache_key) or {}
+    if key not in known:
+        written = _first_memory_in(file, key, [last_written(workspace, file.path) or b""])
+        committed = _first_memory_in(file, key, committed_versions(file.source))
+        known[key] = [(tuple(memory.sighting), memory.others) for memory in (written, committed) if memory]
+        workspace.cache.put(cache_name, cache_key, known)
+    return [_Memory(TaskSighting(*sighting), others) for sighting, others in known[key]]
+
+
+def _first_memory_in(file: TaskFile, key: str, versions: Iterable[bytes]) -> _Memory | None:
+    for data in versions:
+        try:
+            sightings = sightings_in(parse(file.source, data).tasks)
+        except Refused:
+            continue
+        if key in sightings:
+            return _Memory(sightings[key], sightings.keys() & file.by_key.keys())
+    return None
 
 
 def _is_the_same(old: TaskSighting, key: str, new: TaskSighting) -> bool:
-    """In its place and between its neighbours, most of its words will do. Beside only one, it needs nearly all."""
-    same_neighbours = (old.above == new.above) + (old.below == new.below)
-    if old.place != new.place or not same_neighbours or key in (old.above, old.below):
+    """Whether the task that now has `key` is the old one, reworded.
+
+    It must be in the same place. Between both its old neighbours, most of its words will do. Beside only one, it needs
+    nearly all.
+    """
+    if old.place != new.place or key in (old.above, old.below):
         return False
-    return seems_reworded(old.title, new.title, keeping=MOST_WORDS if same_neighbours == 2 else NEARLY_ALL_WORDS)
+    same_above, same_below = old.above == new.above, old.below == new.below
+    if same_above and same_below:
+        return seems_reworded(old.title, new.title, keeping=MOST_WORDS)
+    if same_above or same_below:
+        return seems_reworded(old.title, new.title, keeping=NEARLY_ALL_WORDS)
+    return False

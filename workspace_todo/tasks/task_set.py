@@ -14,6 +14,13 @@ from workspace_todo.workspace.load import reloaded
 
 
 class TaskSet(TaskTree):
+    """What every command works with. It is built in three layers, and each uses only those before it.
+
+    1. `WorkspaceFiles` reads the sources.
+    2. `TaskTree` finds tasks by ref and by family.
+    3. This class adds `dependencies` and `readiness`, which are worked out from the tree.
+    """
+
     @cached_property
     def dependencies(self) -> Dependencies:
         return Dependencies(self)

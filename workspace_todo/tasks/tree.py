@@ -8,15 +8,19 @@ from workspace_todo.tasks.ledger import Ledger
 
 
 class TaskTree(WorkspaceFiles):
+    """The second layer of a `TaskSet`: the task that a ref means, and its family. It knows nothing of links."""
+
     @cached_property
     def ledger(self) -> Ledger:
         """With each claim under the ref that its task has now."""
         ledger = self._logged
-
-        moved = {ref: now for ref, claim in ledger.claims.items() if (now := self.renumbered(ref, claim.title)) != ref}
-        for ref, now in moved.items():
-            claim, task = ledger.claims.pop(ref), self.at(now)
-            ledger.claims.setdefault(now, claim._replace(family=self.top(task).ref if task else now))
+        present_refs = {ref: self.renumbered(ref, claim.title) for ref, claim in ledger.claims.items()}
+        for ref, now in present_refs.items():
+            if now != ref:
+                claim = ledger.claims.pop(ref)
+                task = self.at(now)
+                family = self.top(task).ref if task else now
+                ledger.claims.setdefault(now, claim._replace(family=family))
         return ledger
 
     def at(self, ref: Ref) -> Task | None:
@@ -44,7 +48,10 @@ class TaskTree(WorkspaceFiles):
         if task := self.at(ref):
             return task
         later = self.ledger.forward(ref)
-        return next(filter(None, map(self.at, reversed(later))), None) or self._formerly_at([ref, *later][-1])
+        for later_ref in reversed(later):
+            if task := self.at(later_ref):
+                return task
+        return self._formerly_at(later[-1] if later else ref)
 
     def _formerly_at(self, ref: Ref) -> Task | None:
         """For a ref that the event log knows nothing of: its source has another name, or its task another place."""
@@ -89,7 +96,8 @@ class TaskTree(WorkspaceFiles):
         return [*self.ancestors(parent), parent] if parent else []
 
     def top(self, task: Task) -> Task:
-        return (self.ancestors(task) or [task])[0]
+        ancestors = self.ancestors(task)
+        return ancestors[0] if ancestors else task
 
     def children(self, task: Task) -> list[Task]:
         return self.in_plan_order(self.file_of(task).children.get(task.key, []))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.ignoring import is_ignored
 from workspace_todo.system.git.index import is_surely_tracked
-from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.storage.files import PRIVATE, is_within
 from workspace_todo.workspace.model import Workspace
 
 _GROUP_AND_OTHERS = (stat.S_IRWXG, stat.S_IRWXO)
@@ -25,7 +25,10 @@ class Privacy(NamedTuple):
 
     def covers(self, other: "Privacy") -> bool:
         """Whether it is at least as private, in both ways."""
-        return self.is_ignored >= other.is_ignored and not other.shut_out & ~self.shut_out
+        if other.is_ignored and not self.is_ignored:
+            return False
+        let_in_only_here = other.shut_out & ~self.shut_out
+        return not let_in_only_here
 
 
 PUBLIC = Privacy(is_ignored=False, shut_out=0)
@@ -52,7 +55,10 @@ def may_copy(workspace: Workspace, *, origin: str, to: str) -> bool:
 def mode_for_a_copy(workspace: Workspace, origin: str) -> int | None:
     """For a new file that takes text from this one. None if any mode will do."""
     shut_out = _shut_out(workspace, os.path.realpath(origin))
-    return (_mode(origin) or 0) & 0o666 & ~shut_out | 0o600 if shut_out else None
+    if not shut_out:
+        return None
+    read_and_write = (_mode(origin) or 0) & 0o666
+    return (read_and_write & ~shut_out) | PRIVATE
 
 
 def _git_ignores(workspace: Workspace, path: str) -> bool:
@@ -73,7 +79,7 @@ def _shut_out(workspace: Workspace, real_path: str) -> int:
 
 
 def _can_read(users: int, path: str, root: str) -> bool:
-    """They must also get into each folder on the way there from the root."""
+    """Whether these users may read the file, and enter each folder on the way there from the root."""
     needed = _READ
     while not is_within(root, path) and path != os.path.dirname(path):
         mode = _mode(path)

@@ -40,6 +40,7 @@ def counterpart(repo: Repo, top: str, main: str) -> Repo | None:
 
 
 def _keeps_its_own_tasks(workspace: Workspace, repo: Repo, there: Repo, top: str) -> bool:
+    """Whether git carries the member's main file in this worktree, or would once it is added."""
     file, main_file = there.main_path(), repo.main_path()
     if not is_within(file, top):
         return False

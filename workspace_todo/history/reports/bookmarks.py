@@ -41,10 +41,10 @@ class Seen(NamedTuple):
     tasks: Rows | None
     """Those of the main file. None if no report could read it yet."""
     sources: dict[str, SeenSource] | None
-    """The others, by name. None in a mark from before they were read."""
+    """The others, by name. None in a bookmark from before they were read."""
 
     def tasks_in(self, source_name: str) -> Rows | None:
-        """None if the mark does not tell. A source that it does not name had no task."""
+        """None if the bookmark does not tell. A source that it does not name had no task."""
         if not source_name:
             return self.tasks
         if self.sources is None:
@@ -102,7 +102,11 @@ def _seen_in(files: list[TaskFile], branch: str | None, earlier: Seen | None) ->
     sources = {}
     for file in files:
         name = file.source.name
-        rows = (earlier.tasks_in(name) if earlier else None) if file.error else rows_of(file)
+        rows: Rows | None = None
+        if not file.error:
+            rows = rows_of(file)
+        elif earlier:
+            rows = earlier.tasks_in(name)
         if not name:
             main = rows
         elif rows != []:
@@ -110,29 +114,29 @@ def _seen_in(files: list[TaskFile], branch: str | None, earlier: Seen | None) ->
     return Seen(branch, main, sources)
 
 
-def has_news(report: Report, mark: Bookmark, previous: Bookmark) -> bool:
-    """Time passing is no news, and neither is a concern that went away by itself."""
+def has_news(report: Report, bookmark: Bookmark, previous: Bookmark) -> bool:
+    """Whether a task has changed, or a concern has come up. Time passing is no news, nor is a concern that ended."""
     unseen = {name for name, seen in previous.repos.items() if seen.sources is None}
 
     def was_out_of_sight(ref: Ref) -> bool:
-        """It lies in a source that the previous mark is too old to know of."""
+        """It lies in a source that the previous bookmark is too old to know of."""
         return ref.repo in unseen and bool(list_name_in(ref))
 
     entries = (item.news for name in NEWS for item in report.sections[name] if item.news)
     since = previous.time.timestamp()
     is_recent = any(one.time > since and (one.is_logged or was_out_of_sight(one.ref)) for one in entries)
-    new_concerns = set(mark.concerns).difference(previous.concerns)
+    new_concerns = set(bookmark.concerns).difference(previous.concerns)
     has_new_concern = not all(was_out_of_sight(Ref(concern.partition(" ")[2])) for concern in new_concerns)
-    return is_recent or has_new_concern or _tasks_in(mark, unseen) != _tasks_in(previous, unseen)
+    return is_recent or has_new_concern or _tasks_in(bookmark, unseen) != _tasks_in(previous, unseen)
 
 
-def _tasks_in(mark: Bookmark, main_only: set[str]) -> dict[str, Rows]:
-    tasks = {name: seen.tasks if name in main_only else seen.all_tasks for name, seen in mark.repos.items()}
+def _tasks_in(bookmark: Bookmark, main_only: set[str]) -> dict[str, Rows]:
+    tasks = {name: seen.tasks if name in main_only else seen.all_tasks for name, seen in bookmark.repos.items()}
     return {name: rows for name, rows in tasks.items() if rows}
 
 
 class Bookmarks:
-    """The marks of one workspace, each under a name that says which reports share it."""
+    """The bookmarks of one workspace, each under a name that says which reports share it."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -141,7 +145,7 @@ class Bookmarks:
 
     @contextmanager
     def locked(self, timeout: float) -> Iterator[None]:
-        """Held from reading a mark to moving it, so that of two reports at once only one tells the news."""
+        """Held from reading a bookmark to moving it, so that of two reports at once only one tells the news."""
         self._context.workspace.state.prepare()
         with self._gate.lock(self.folder, timeout):
             yield
@@ -160,10 +164,11 @@ class Bookmarks:
             self._context.warn(None, f"{path} is damaged, so this report counts as the first.")
             return None
 
-    def save(self, name: str, mark: Bookmark) -> None:
-        repos = {repo: _stored(seen) for repo, seen in mark.repos.items()}
-        stored = {"v": FORMAT, "time": clock.stamp(mark.time), "repos": repos, "concerns": mark.concerns}
-        stored |= {"output": mark.output} if mark.output else {}
+    def save(self, name: str, bookmark: Bookmark) -> None:
+        repos = {repo: _stored(seen) for repo, seen in bookmark.repos.items()}
+        stored = {"v": FORMAT, "time": clock.stamp(bookmark.time), "repos": repos, "concerns": bookmark.concerns}
+        if bookmark.output:
+            stored["output"] = bookmark.output
         self._gate.write(self._path(name), json.dumps(stored).encode() + b"\n", durable=True)
 
     def _path(self, name: str) -> str:

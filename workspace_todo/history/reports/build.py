@@ -36,7 +36,7 @@ def build_report(
     fetch: bool = False,
     with_trend: bool = False,
 ) -> Report:
-    """`since` is a time, or the mark of the previous report. `sources` are as `--source` names them."""
+    """`since` is a time, or the bookmark of the previous report. `sources` are as `--source` names them."""
     until = clock.now()
     previous, start = (since, since.time) if isinstance(since, Bookmark) else (None, since)
     if fetch:

@@ -43,9 +43,10 @@ def removed_unfinished(history: TaskHistory, period: Period, repo: RepoHistory) 
         return
     removal, added = history.last(Action.REMOVE), history.last(Action.ADD)
     if removal and period.has(history, removal):
-        message = "was removed unfinished" + (
-            f" by {removal.agent} in {removal.commit or '':.7}" if removal.agent else ""
-        )
+        message = "was removed unfinished"
+        if removal.agent:
+            short_hash = (removal.commit or "")[:7]
+            message += f" by {removal.agent} in {short_hash}"
     elif not removal and added and added.origin == Origin.WTODO and period.has(history, added):
         message = f"was added by {added.agent} but is gone: removed or reworded by hand, or on another branch"
     else:

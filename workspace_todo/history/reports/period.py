@@ -33,8 +33,8 @@ class Period:
         self.since = since
         self._task_set = task_set
         self._seen: dict[str, Seen] = {}
-        marked = previous.repos if previous else {}
-        for name, seen in marked.items():
+        bookmarked = previous.repos if previous else {}
+        for name, seen in bookmarked.items():
             repo = task_set.workspace.find_repo(name)
             self._seen[name] = _by_present_names(seen, task_set.sources(repo)) if repo and seen.sources else seen
         self._states = {

@@ -1,4 +1,4 @@
-"""One run of `report`: finding the period, and moving the marks once the report is out."""
+"""One run of `report`: finding the period, and moving the bookmarks once the report is out."""
 
 import os
 import re
@@ -41,15 +41,17 @@ class ReportRequest(NamedTuple):
 def run_report(task_set: TaskSet, request: ReportRequest, deliver: Callable[[Report], bool]) -> bool:
     """`deliver` says whether the run succeeded. Returns False if there was no news, and so nothing was delivered."""
     workspace = task_set.workspace
-    needs_marks = request.since is None or request.if_changed
-    if needs_marks:
+    needs_bookmarks = request.since is None or request.if_changed
+    if needs_bookmarks:
         workspace.require_config()
     with ExitStack() as stack:
-        marks = None if workspace.implicit else _hold_marks(task_set.context, request, stack, needed=needs_marks)
+        bookmarks = (
+            None if workspace.implicit else _hold_bookmarks(task_set.context, request, stack, needed=needs_bookmarks)
+        )
         output = request.output and relative_path(request.output, workspace.root)
-        shared, own = _mark_names(workspace, request, output)
-        watched = marks.load(own) if marks and request.if_changed else None
-        previous = watched or (marks.load(shared) if marks else None)
+        shared, own = _bookmark_names(workspace, request, output)
+        watched = bookmarks.load(own) if bookmarks and request.if_changed else None
+        previous = watched or (bookmarks.load(shared) if bookmarks else None)
         since = request.since or previous or clock.now() - _FIRST_PERIOD
         if not (request.since or previous):
             task_set.context.warn(None, "there is no previous report, so this one covers the last 24 hours.")
@@ -62,24 +64,24 @@ def run_report(task_set: TaskSet, request: ReportRequest, deliver: Callable[[Rep
                 fetch=request.fetch,
                 with_trend=request.with_trend,
             )
-        mark = bookmark_of(report, previous)._replace(output=output)
+        bookmark = bookmark_of(report, previous)._replace(output=output)
         # A job with dated names has a new file to write each day, and has not lost that one.
         lost = watched and request.output and watched.output == output and not os.path.exists(request.output)
-        if marks and watched and not lost and not has_news(report, mark, watched):
+        if bookmarks and watched and not lost and not has_news(report, bookmark, watched):
             # A concern that is gone is forgotten, so that it is news if it comes back.
-            # A mark that knew only the main files learns of the other sources.
-            if mark.concerns != watched.concerns or any(seen.sources is None for seen in watched.repos.values()):
-                marks.save(own, watched._replace(repos=mark.repos, concerns=mark.concerns))
+            # A bookmark that knew only the main files learns of the other sources.
+            if bookmark.concerns != watched.concerns or any(seen.sources is None for seen in watched.repos.values()):
+                bookmarks.save(own, watched._replace(repos=bookmark.repos, concerns=bookmark.concerns))
             return False
-        if deliver(report) and marks:
+        if deliver(report) and bookmarks:
             if request.if_changed:
-                marks.save(own, mark)
-            marks.save(shared, mark)
+                bookmarks.save(own, bookmark)
+            bookmarks.save(shared, bookmark)
     return True
 
 
 def check_output(workspace: Workspace, path: str) -> None:
-    """A slip of the shell's completion must not replace the tasks with a report on them.
+    """Raises Refused for one of the workspace's own files, which a slip of the shell's completion could name.
 
     Letter case is ignored, as some file systems do.
     """
@@ -97,22 +99,28 @@ def _own(workspace: Workspace) -> Iterator[str]:
             yield from (*source.parts, *source.related_paths())
 
 
-def _hold_marks(context: Context, request: ReportRequest, stack: ExitStack, *, needed: bool) -> Bookmarks | None:
-    marks = Bookmarks(context)
+def _hold_bookmarks(context: Context, request: ReportRequest, stack: ExitStack, *, needed: bool) -> Bookmarks | None:
+    bookmarks = Bookmarks(context)
+    timeout = context.workspace.lock_timeout
+    if request.fetch:
+        timeout += FETCH_TIMEOUT  # the report that holds the lock may be fetching too
     try:
-        stack.enter_context(marks.locked(context.workspace.lock_timeout + FETCH_TIMEOUT * request.fetch))
-        if not os.access(marks.folder, os.W_OK):
-            raise PermissionError(0, "Permission denied", marks.folder)
+        stack.enter_context(bookmarks.locked(timeout))
+        if not os.access(bookmarks.folder, os.W_OK):
+            raise PermissionError(0, "Permission denied", bookmarks.folder)
     except (OSError, Refused) as error:
         if needed:
             raise
         context.warn(None, f"`--since last` will not know of this report: {explain(error)}")
         return None
-    return marks
+    return bookmarks
 
 
-def _mark_names(workspace: Workspace, request: ReportRequest, output: str | None) -> tuple[str, str]:
-    """The mark of every report of this scope, and the one of this job: a report run by hand takes no job's news."""
+def _bookmark_names(workspace: Workspace, request: ReportRequest, output: str | None) -> tuple[str, str]:
+    """The name that all reports of this scope share, and this job's own.
+
+    There are two, so that a report which is run by hand takes no job's news.
+    """
     names = "all" if request.repos == workspace.repos else " ".join(repo.name for repo in request.repos)
     scope = f"{'fetched' if request.fetch else 'local'} {names}"
     if request.sources:

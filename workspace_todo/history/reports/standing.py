@@ -12,7 +12,6 @@ from workspace_todo.sources.dormancy import DORMANT_DAYS
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
 from workspace_todo.tasks.claims import claim_on, claimed_tasks, is_stale
-from workspace_todo.tasks.dormancy import dormant_files
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import INBOX
 
@@ -41,7 +40,7 @@ def standing(
 def dormant_plans(task_set: TaskSet, repo: RepoHistory) -> set[TaskFile]:
     """Those that nobody has touched for long. Of an upstream's plans, only the commits can tell."""
     if not repo.pushed_only:
-        return dormant_files(task_set, [repo.repo])
+        return task_set.dormant_files(repo.repo)
     plans = [file for file in repo.files.values() if file.source.is_plan and file.unfinished]
     touched = repo.sources_committed_to(clock.now().timestamp() - DORMANT_DAYS * 86400) if plans else set()
     return {plan for plan in plans if plan.source.name not in touched}

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
 from workspace_todo.history.model import OUTCOMES, TaskHistory
 from workspace_todo.history.reports.model import Point
@@ -13,6 +14,14 @@ _MOST_POINTS = 120
 _STATE_BEFORE = {Action.ADD: None, Action.REOPEN: State.DONE, Action.RESTORE: State.DELETED}
 
 
+class _StateChange(NamedTuple):
+    """None is the state of a task that the report does not cover."""
+
+    time: float
+    before: State | None
+    after: State | None
+
+
 def trend(
     histories: list[TaskHistory], is_covered: Callable[[Ref], bool], open_now: int, first: date, last: date
 ) -> list[Point]:
@@ -20,10 +29,16 @@ def trend(
     opened: Counter[date] = Counter()
     finished: Counter[date] = Counter()
     for history in histories:
-        for moment, before, after in _steps(history, is_covered):
+        for moment, before, after in _state_changes(history, is_covered):
             day = min(datetime.fromtimestamp(max(moment, 86400)).date(), last)
-            opened[day] += (after in UNFINISHED) - (before in UNFINISHED)
-            finished[day] += (after == State.DONE) - (before == State.DONE and after in UNFINISHED)
+            if after in UNFINISHED:
+                opened[day] += 1
+            if before in UNFINISHED:
+                opened[day] -= 1
+            if after == State.DONE:
+                finished[day] += 1
+            elif before == State.DONE and after in UNFINISHED:
+                finished[day] -= 1
     first = max(first, min([*opened, last - SHORTEST]) - timedelta(days=1))
     days = [first + timedelta(days=number) for number in range((last - first).days + 1)]
     unfinished, done = open_now - sum(opened[day] for day in days), 0
@@ -31,11 +46,12 @@ def trend(
     for day in days:
         unfinished, done = unfinished + opened[day], done + finished[day]
         points.append(Point(day, max(unfinished, 0), max(done, 0)))
-    return points[:: -(len(points) // _MOST_POINTS + 1)][::-1]
+    step = len(points) // _MOST_POINTS + 1
+    first_kept = (len(points) - 1) % step  # so that the last day is among them
+    return points[first_kept::step]
 
 
-def _steps(history: TaskHistory, is_covered: Callable[[Ref], bool]) -> Iterator[tuple[float, str | None, str | None]]:
-    """Each change of state, with its time. None is the state of a task that the report does not cover."""
+def _state_changes(history: TaskHistory, is_covered: Callable[[Ref], bool]) -> Iterator[_StateChange]:
     story = history.entries
     if history.task is None and not history.last(Action.REMOVE):
         return  # the log knows it, but no file that was read
@@ -52,5 +68,5 @@ def _steps(history: TaskHistory, is_covered: Callable[[Ref], bool]) -> Iterator[
             state = None
         now = state if is_covered(entry.ref) else None
         if now != counted:
-            yield entry.time, counted, now
+            yield _StateChange(entry.time, counted, now)
         counted = now

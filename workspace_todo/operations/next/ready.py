@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum, auto
 from functools import cached_property
 from itertools import groupby, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from workspace_todo.model import State, Task
 from workspace_todo.operations.next.plans import Nearness, SourceOrder
-from workspace_todo.operations.next.urgency import NO_PRIORITY, Urgencies
+from workspace_todo.operations.next.urgency import Urgencies
 from workspace_todo.sessions.focus.focus import session_lead
 from workspace_todo.sessions.focus.lead import Basis, Lead
 from workspace_todo.sessions.focus.marks import is_recent, unclaimed_marks
@@ -45,6 +45,34 @@ class Pick(NamedTuple):
     reason: str
 
 
+class _Rank(NamedTuple):
+    """The order of `next`. An earlier field outweighs all later ones, and the lesser value wins."""
+
+    is_dormant: bool
+    sure_involvement: Involvement
+    """A mark that nobody claims does not count here."""
+    started_order: int
+    due_by_today: str
+    involvement: Involvement
+    is_not_priority_0: bool
+    nearness: Nearness
+    priority: float
+    due: str
+    minus_unblocked: int
+    is_no_sequel: bool
+    repo_order: int
+    source: str
+    plan_positions: list[tuple[int, ...]]
+
+
+class _Peers(NamedTuple):
+    """What ordinary tasks share if nothing but plan order sets them apart."""
+
+    repo_order: int
+    source: str
+    priority: int | None
+
+
 class Ranking:
     def __init__(self, task_set: TaskSet, lead: Lead | None) -> None:
         self._task_set = task_set
@@ -75,7 +103,11 @@ class Ranking:
         return [Pick(task, self._reason(task, unblocks[task])) for task in best]
 
     def _contenders(self, candidates: Iterable[Task], limit: int) -> list[Task]:
-        """The ready tasks that could be among the best. Other sources are looked at only if they could matter."""
+        """The ready tasks that could be among the best. It must keep every task that `_rank` would put there.
+
+        Ranking all of 10,000 tasks would take eight times as long. Those of other sources than the main file are
+        looked at only if they could matter.
+        """
         near: list[Task] = []
         far: list[Task] = []
         special = {*self._started, *self._offered, *self._families, *self._urgencies.inheriting}
@@ -85,27 +117,32 @@ class Ranking:
                 continue
             for task in tasks:
                 may_be_urgent = task.due or task.priority == 0 or task.parent or task.state != State.OPEN
-                (near if may_be_urgent or task in special else far).append(task)
+                if may_be_urgent or task in special:
+                    near.append(task)
+                else:
+                    far.append(task)
         found = list(self._contenders_among(near, limit))
-        in_main_files = (task for task in found if not task.source)
-        ahead = sum(not task.parent or self._is_ordinary(task) for task in in_main_files) if far else 0
-        return found if ahead >= limit else [*found, *self._contenders_among(far, limit)]
+        ahead_of_far = [task for task in found if not task.source and (not task.parent or self._is_ordinary(task))]
+        if len(ahead_of_far) < limit:
+            found += self._contenders_among(far, limit)
+        return found
 
     def _contenders_among(self, candidates: list[Task], limit: int) -> Iterator[Task]:
-        """Most are set apart by plan order alone, and need no rank."""
-        ordinary: dict[tuple[int, str, int | None], list[Task]] = {}
+        """Every ready task that is not ordinary, and the first few of each group of ordinary ones."""
+        ordinary: dict[_Peers, list[Task]] = {}
         for task in candidates:
             if self._is_ordinary(task):
-                place = -1 if task.repo == self._repo else self._repo_order[task.repo]
-                source = task.source and f"{task.repo}#{task.source}"
-                ordinary.setdefault((place, source, task.priority), []).append(task)
+                repo_order = -1 if task.repo == self._repo else self._repo_order[task.repo]
+                source = f"{task.repo}#{task.source}" if task.source else ""
+                ordinary.setdefault(_Peers(repo_order, source, task.priority), []).append(task)
             elif self._is_ready(task):
                 yield task
         found: Counter[tuple[str, int | None]] = Counter()
-        for (_, source, priority), tasks in sorted(ordinary.items(), key=lambda group: group[0][0]):
-            if found[source, priority] < limit:
-                first = list(islice(filter(self._is_ready, sorted(tasks, key=self._plan_positions)), limit))
-                found[source, priority] += len(first)
+        for peers in sorted(ordinary, key=lambda peers: peers.repo_order):
+            if found[peers.source, peers.priority] < limit:
+                in_plan_order = sorted(ordinary[peers], key=self._plan_positions)
+                first = list(islice(filter(self._is_ready, in_plan_order), limit))
+                found[peers.source, peers.priority] += len(first)
                 yield from first
 
     def _is_ordinary(self, task: Task) -> bool:
@@ -129,62 +166,71 @@ class Ranking:
         has_open_steps = any(child.unfinished for child in self._task_set.file_of(task).children.get(task.key, ()))
         return not has_open_steps and self._task_set.readiness.hold_on(task) is None
 
-    def _rank(self, task: Task, unblocks: int) -> tuple[Any, ...]:
-        line = [*self._task_set.ancestors(task), task] if task.parent else [task]
+    def _rank(self, task: Task, unblocks: int) -> _Rank:
+        line = [*self._task_set.ancestors(task), task]
         nearness = self._sources.nearness(self._task_set.file_of(task))
         urgency = self._urgencies.of(task)
         due = urgency.due or _NEVER
         involvement = self._involvement(line)
-        return (
-            nearness is Nearness.DORMANT,
-            Involvement.FREE if involvement is Involvement.MARKED else involvement,
-            self._started.get(task, 0),
-            due if due <= self._today else _NEVER,
-            involvement,
-            urgency.priority != 0,
-            nearness,
-            NO_PRIORITY if urgency.priority is None else urgency.priority,
-            due,
-            -unblocks,
-            not self._prequel(line),
-            self._repo_order[task.repo],
-            task.source,
-            self._plan_positions(task),
+        return _Rank(
+            is_dormant=nearness is Nearness.DORMANT,
+            sure_involvement=Involvement.FREE if involvement is Involvement.MARKED else involvement,
+            started_order=self._started.get(task, 0),
+            due_by_today=due if due <= self._today else _NEVER,
+            involvement=involvement,
+            is_not_priority_0=urgency.priority != 0,
+            nearness=nearness,
+            priority=urgency.priority_rank,
+            due=due,
+            minus_unblocked=-unblocks,
+            is_no_sequel=self._prequel(line) is None,
+            repo_order=self._repo_order[task.repo],
+            source=task.source,
+            plan_positions=self._plan_positions(task),
         )
 
     def _reason(self, task: Task, unblocks: int) -> str:
-        line, file = [*self._task_set.ancestors(task), task], self._task_set.file_of(task)
-        prequel = self._prequel(line)
+        line = [*self._task_set.ancestors(task), task]
+        file = self._task_set.file_of(task)
+        reasons = [self._why_involved(line)]
+        if task in self._stale:
+            reasons.append(f"the claim of {self._stale[task].agent} is stale")
+        reasons += [self._why_due(task), self._sources.why_current(file)]
+        if self._task_set.is_dormant(file):
+            reasons.append(f"nothing else is ready, though nobody has touched {task.source} for long")
+        reasons.append(self._why_urgent(task))
+        if unblocks:
+            reasons.append(f"it unblocks {unblocks} {'task' if unblocks == 1 else 'tasks'}")
+        if prequel := self._prequel(line):
+            reasons.append(f"it follows {prequel.ref}, your last work")
+        if self._has_finished_steps(task):
+            reasons.append(f"its steps are finished, so `wtodo done {task.ref}` may be all it needs")
+        return ", ".join(reason for reason in reasons if reason) or "first in plan order"
+
+    def _why_involved(self, line: list[Task]) -> str | None:
+        repo = line[0].repo
         next_step = f"the next step of {line[0].ref}, which you are working on"
         by_involvement = {
             Involvement.STARTED: "you already started it",
             Involvement.STEP_OF_STARTED: next_step,
             Involvement.SAME_FAMILY: next_step,
-            Involvement.SAME_REPO: f"this session is working in {task.repo}",
-            Involvement.OFFERED_IN_SAME_REPO: f"it is marked in progress, and this session is working in {task.repo}",
+            Involvement.SAME_REPO: f"this session is working in {repo}",
+            Involvement.OFFERED_IN_SAME_REPO: f"it is marked in progress, and this session is working in {repo}",
             Involvement.OFFERED: "it is marked in progress",
             Involvement.MARKED: "it is marked in progress",
         }
-        reasons = [
-            by_involvement.get(self._involvement(line)),
-            task in self._stale and f"the claim of {self._stale[task].agent} is stale",
-            self._why_due(task),
-            self._sources.why_current(file),
-            self._task_set.is_dormant(file)
-            and f"nothing else is ready, though nobody has touched {task.source} for long",
-            self._why_urgent(task),
-            unblocks and f"it unblocks {unblocks} {'task' if unblocks == 1 else 'tasks'}",
-            prequel and f"it follows {prequel.ref}, your last work",
-            self._has_finished_steps(task)
-            and f"its steps are finished, so `wtodo done {task.ref}` may be all it needs",
-        ]
-        return ", ".join(reason for reason in reasons if reason) or "first in plan order"
+        return by_involvement.get(self._involvement(line))
 
     def _why_due(self, task: Task) -> str | None:
         urgency = self._urgencies.of(task)
-        if not (due := urgency.due):
+        if not urgency.due:
             return None
-        when = "due today" if due == self._today else f"overdue since {due}" if due < self._today else f"due {due}"
+        if urgency.due < self._today:
+            when = f"overdue since {urgency.due}"
+        elif urgency.due == self._today:
+            when = "due today"
+        else:
+            when = f"due {urgency.due}"
         return f"{urgency.due_from.ref} waits for it and is {when}" if urgency.due_from else when
 
     def _why_urgent(self, task: Task) -> str | None:

@@ -8,7 +8,7 @@ from workspace_todo.model import State, Task
 from workspace_todo.tasks.task_set import TaskSet
 
 NO_PRIORITY = 2.5
-"""An unmarked task ranks below a medium one, and above one that someone marked low."""
+"""A task with no priority ranks below a medium one, and above a low one."""
 
 Value = TypeVar("Value", bound=str | int)
 
@@ -20,6 +20,10 @@ class Urgency(NamedTuple):
     due_from: Task | None = None
     """The waiting task that gives it that value, if it is not its own."""
 
+    @property
+    def priority_rank(self) -> float:
+        return NO_PRIORITY if self.priority is None else self.priority
+
 
 class Urgencies:
     def __init__(self, task_set: TaskSet) -> None:
@@ -27,12 +31,14 @@ class Urgencies:
 
     def of(self, task: Task) -> Urgency:
         urgency = Urgency(self._own_priority(task), self._own_due(task))
-        if (lent := self._priorities.get(task)) and lent[0] < (
-            NO_PRIORITY if urgency.priority is None else urgency.priority
-        ):
-            urgency = urgency._replace(priority=lent[0], priority_from=lent[1])
-        if (date := self._dues.get(task)) and (urgency.due is None or date[0] < urgency.due):
-            urgency = urgency._replace(due=date[0], due_from=date[1])
+        if task in self._priorities:
+            priority, waiter = self._priorities[task]
+            if priority < urgency.priority_rank:
+                urgency = urgency._replace(priority=priority, priority_from=waiter)
+        if task in self._dues:
+            due, waiter = self._dues[task]
+            if urgency.due is None or due < urgency.due:
+                urgency = urgency._replace(due=due, due_from=waiter)
         return urgency
 
     @cached_property
@@ -48,7 +54,10 @@ class Urgencies:
         return self._passed_on(self._own_due)
 
     def _passed_on(self, value_of: Callable[[Task], Value | None]) -> dict[Task, tuple[Value, Task]]:
-        """The most urgent waiter goes first, so each task is reached only once, however long the chain."""
+        """For each task that others wait for: the most urgent of their values, and whose it is.
+
+        The most urgent waiter goes first, so each task is reached only once, however long the chain.
+        """
         task_set = self._task_set
         waiters = [
             one for one in task_set.dependencies.blocked_tasks if task_set.readiness.hold_on(one) != State.CANCELLED
@@ -68,7 +77,7 @@ class Urgencies:
         return reached
 
     def _own_priority(self, task: Task) -> int | None:
-        """Or else its nearest ancestor's. A plan's steps are in order already, and its P1 only ranks its stories."""
+        """Its priority, or else its nearest ancestor's. A plan's steps have none: its P1 only ranks its stories."""
         if task.source and self._task_set.file_of(task).source.is_plan:
             return None
         line = [task, *reversed(self._task_set.ancestors(task))] if task.parent else [task]

@@ -49,6 +49,9 @@ class StoredVocabulary:
         if not self.has(origin, key):
             self.keep(origin, key, count((line, 1) for line in lines()))
 
+    def empty(self, origin: WordOrigin) -> None:
+        self.refresh(origin, None, lambda: [])
+
     def save(self) -> None:
         if self._has_news:
             self._distinct = distinct_terms(self._counts().values())
@@ -96,7 +99,7 @@ def _learn_from_files(task_set: TaskSet, repo: Repo, stored: StoredVocabulary, m
 
     path = texts.readme_path(repo)
     if path is None or path == main.path:
-        stored.refresh(README, None, list)
+        stored.empty(README)
     elif not stored.has(README, version := version_of(path)):
         lines = texts.readme_lines(task_set.context, repo, path)
         # One that cannot be used is tried again next time, so that its warning is given again.
@@ -113,8 +116,8 @@ def _learn_from_git(task_set: TaskSet, stored: dict[Repo, StoredVocabulary]) -> 
     outdated = {}
     for repo, entry in stored.items():
         if repo not in checkouts:
-            entry.refresh(COMMITS, None, list)
-            entry.refresh(FILE_NAMES, None, list)
+            entry.empty(COMMITS)
+            entry.empty(FILE_NAMES)
         elif not entry.has(COMMITS, key := keys[checkouts[repo]]):
             outdated[repo] = key
     if not outdated:

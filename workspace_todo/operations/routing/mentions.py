@@ -59,8 +59,10 @@ class NameFinder:
                 if start in taken or _is_part_of_more(text, start, end):
                     continue
                 taken.update(range(start, end))
-                meant = not is_ordinary(name) or _is_used_as_a_name(text, start, end)
-                (certain if meant else possible).setdefault(repo, start)
+                if is_ordinary(name) and not _is_used_as_a_name(text, start, end):
+                    possible.setdefault(repo, start)
+                else:
+                    certain.setdefault(repo, start)
         rest = "".join(character for place, character in enumerate(text) if place not in taken)
         return Names(sorted(certain, key=certain.__getitem__), sorted(possible, key=possible.__getitem__), rest)
 

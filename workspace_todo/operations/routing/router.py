@@ -96,7 +96,7 @@ class Router:
         reason = f"the text names {listed_repos(named)}"
         if here and here not in named:
             return Verdict(None, f"{reason}, but you are in {here.name}", [*named, here])
-        return Verdict(None if named[1:] else named[0], reason, named)
+        return Verdict(_the_only(named), reason, named)
 
     def _by_place(self) -> Verdict | None:
         if self._here is None:
@@ -115,7 +115,7 @@ class Router:
     def _by_content(self, text: str) -> Verdict:
         """A file that just one repo has decides. One that several have leaves the choice among them to the words."""
         found = {path: repos for path in paths_in(text)[:_MOST_PATHS] if (repos := self._files.holders(path))}
-        reasons = {repos[0]: f"only {repos[0].name} has {path}" for path, repos in found.items() if not repos[1:]}
+        reasons = {repos[0]: f"only {repos[0].name} has {path}" for path, repos in found.items() if len(repos) == 1}
         return _unanimous(reasons) or self._by_vocabulary(text, found)
 
     def _by_vocabulary(self, text: str, files: dict[str, list[Repo]]) -> Verdict:
@@ -173,7 +173,11 @@ def _unanimous(reasons: dict[Repo, str]) -> Verdict | None:
     repos = list(reasons)
     if not repos:
         return None
-    return Verdict(None if repos[1:] else repos[0], listed_names(list(reasons.values())), repos)
+    return Verdict(_the_only(repos), listed_names(list(reasons.values())), repos)
+
+
+def _the_only(repos: list[Repo]) -> Repo | None:
+    return repos[0] if len(repos) == 1 else None
 
 
 def _distinct(*groups: Iterable[Repo]) -> list[Repo]:

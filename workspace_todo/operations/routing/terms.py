@@ -65,7 +65,10 @@ def stem(word: str) -> str:
             break
     if len(word) > 3:
         word = word.removesuffix("e")
-    return (word[:-1] if len(word) > 3 and word[-1] == word[-2] else word)[:_LONGEST_STEM]
+    ends_in_a_double_letter = len(word) > 3 and word[-1] == word[-2]
+    if ends_in_a_double_letter:
+        word = word[:-1]
+    return word[:_LONGEST_STEM]
 
 
 def _tokens(text: str) -> list[str]:

@@ -21,7 +21,8 @@ from workspace_todo.system.storage.files import read_regular
 _FOLDER_NAMES = ("backlog", ".backlog")
 _CONFIG_NAMES = ("config.yml", "config.yaml")
 _ROOT_CONFIG = "backlog.config.yml"
-_LIVE, _COMPLETED, _ARCHIVE = _TASK_FOLDERS = ("tasks", "completed", "archive/tasks")
+_LIVE, _COMPLETED, _ARCHIVE = "tasks", "completed", "archive/tasks"
+_TASK_FOLDERS = (_LIVE, _COMPLETED, _ARCHIVE)
 _TASK_FILE = r"(?i)[a-z]++-.+\.md"
 _SURELY_A_TASK_FILE = r"(?i)([a-z]++-[0-9.]++) - .*\.md"
 _OWN_SECTIONS = (
@@ -44,6 +45,13 @@ _STATUS_WORDS: dict[str, Status] = {
     **dict.fromkeys(("deferred", "onhold", "paused", "postponed", "later", "someday"), (State.OPEN, (DEFERRED,))),
     **dict.fromkeys(("done", "complete", "completed", "closed", "finished", "archived"), _DONE),
     **dict.fromkeys(("cancelled", "canceled", "wontdo", "wontfix", "rejected", "dropped", "abandoned"), _CANCELLED),
+}
+_STATUS_AFTER = {
+    Action.START: _ACTIVE,
+    Action.STOP: _OPEN,
+    Action.REOPEN: _OPEN,
+    Action.DONE: _DONE,
+    Action.CANCEL: _CANCELLED,
 }
 _COMMANDS = {
     Action.EDIT: "edit {id} --title TITLE",
@@ -77,6 +85,14 @@ class _BacklogConfig:
         return f"{prefix or self.prefix}-" + ".".join(part.lstrip("0") or "0" for part in number.split("."))
 
 
+class _Candidate(NamedTuple):
+    """A folder that may be Backlog.md's."""
+
+    project: str
+    folder: str
+    parts: tuple[str, ...]
+
+
 class _TaskPage(NamedTuple):
     task: Task
     folder: str
@@ -90,8 +106,8 @@ class BacklogFolder(Tracker):
 
     @classmethod
     def find(cls, finder: SourceFinder) -> Iterable[Found]:
-        found = [(project, folder, parts) for project, folder, parts in _candidates(finder) if parts]
-        projects = {project for project, _, _ in found}
+        found = list(_candidates(finder))
+        projects = {candidate.project for candidate in found}
         # The last name serves beside a BACKLOG.md.
         return [
             Found(folder, (*trackers.names_in(project, "backlog", projects), f"{folder}/{_LIVE}"), parts)
@@ -138,14 +154,7 @@ class BacklogFolder(Tracker):
 
     def command_for(self, action: Action, task: Task) -> str | None:
         config, task_id = self._config_on_disk(), trackers.id_for_shell(task)
-        meaning = {
-            Action.START: _ACTIVE,
-            Action.STOP: _OPEN,
-            Action.REOPEN: _OPEN,
-            Action.DONE: _DONE,
-            Action.CANCEL: _CANCELLED,
-        }.get(action)
-        if status := meaning and config.status_for(meaning):
+        if action in _STATUS_AFTER and (status := config.status_for(_STATUS_AFTER[action])):
             return f"backlog task edit {task_id} --status {trackers.for_shell(status)}"
         if action in (Action.ARCHIVE, Action.CANCEL, Action.DELETE):
             # Each of the two refuses the other's tasks.
@@ -184,7 +193,9 @@ class BacklogFolder(Tracker):
         if not (is_named_as_a_task or fields.keys() >= {"id", "status"}):
             return None
         id_in_name = re.fullmatch(_SURELY_A_TASK_FILE, name)
-        task_id = as_line(fields.get("id")) or (as_line(id_in_name[1]) if fields and id_in_name else "")
+        task_id = as_line(fields.get("id"))
+        if not task_id and fields and id_in_name:
+            task_id = as_line(id_in_name[1])
         if not task_id:
             raise Refused("it has no front matter with an id, so it is not read as a task", "Give it one.")
         if any(line.startswith("<<<<<<< ") for line in front):
@@ -209,30 +220,30 @@ class BacklogFolder(Tracker):
         return _TaskPage(task, folder, as_line(fields.get("parent_task_id")), as_names(fields.get("dependencies")))
 
 
-def _candidates(finder: SourceFinder) -> Iterator[tuple[str, str, tuple[str, ...]]]:
-    """A project, a folder of it, and the parts of that. A folder that is not Backlog.md's has none."""
+def _candidates(finder: SourceFinder) -> Iterator[_Candidate]:
     root_configs = {posixpath.dirname(path): path for path in finder.named([_ROOT_CONFIG])}
     projects = {folder: posixpath.dirname(folder) for name in _FOLDER_NAMES for folder in finder.folders(name)}
     for folder, project in projects.items():
         inner = [f"{folder}/{name}" for name in _CONFIG_NAMES if name in finder.entries(folder)]
         config = root_configs.get(project) or next(iter(inner), None)
         files = _task_files(finder, folder)
-        if config or _has_a_sure_task(files):
-            yield project, folder, (config, *files) if config else tuple(files)
+        if config:
+            yield _Candidate(project, folder, (config, *files))
+        elif _has_a_sure_task(files):
+            yield _Candidate(project, folder, tuple(files))
 
     # A configuration at the top may name any folder. The finder opens no file, so that is known by its tasks' names.
     homeless = root_configs.keys() - set(projects.values())
     if not homeless:
         return
-    for folder in dict.fromkeys(
-        posixpath.dirname(path) for name in (_LIVE, _COMPLETED) for path in finder.folders(name)
-    ):
+    with_task_folders = [posixpath.dirname(path) for name in (_LIVE, _COMPLETED) for path in finder.folders(name)]
+    for folder in dict.fromkeys(with_task_folders):
         above = [project for project in homeless if f"{folder}/".startswith(f"{project}/") or not project]
         is_anothers = any(f"{folder}/".startswith(f"{other}/") for other in projects)
         if folder and above and not is_anothers and _has_a_sure_task(files := _task_files(finder, folder)):
             project = max(above, key=len)
             homeless.remove(project)
-            yield project, folder, (root_configs[project], *files)
+            yield _Candidate(project, folder, (root_configs[project], *files))
 
 
 def _task_files(finder: SourceFinder, folder: str) -> list[str]:
@@ -260,7 +271,10 @@ def _config_in(source: Source, parts: dict[str, bytes], problems: list[Problem])
 
 
 def _meanings(statuses: list[str], default: str) -> list[Status]:
-    """The last is finished. Another that its words do not explain is under way if it comes after the start of work."""
+    """What each of a project's statuses means.
+
+    The last is finished. Any other means what its words say, or else is under way if it comes after the start of work.
+    """
     by_words = [_meaning_of_words(status) for status in statuses]
     if _ACTIVE in by_words:
         first_active = by_words.index(_ACTIVE)

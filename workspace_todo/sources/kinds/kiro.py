@@ -13,7 +13,7 @@ class KiroPlan(Plan):
     kind = "kiro"
     tool = "Kiro"
     actions = Plan.actions | {Action.START, Action.STOP}
-    marks = MappingProxyType({"-": State.ACTIVE, "~": State.OPEN})  # in progress, and queued
+    box_states = MappingProxyType({"-": State.ACTIVE, "~": State.OPEN})  # in progress, and queued
 
     @classmethod
     def find(cls, finder: SourceFinder) -> Iterable[Found]:

@@ -20,9 +20,12 @@ class OpenSpecPlan(Plan):
 def _changes_in(finder: SourceFinder, folder: str) -> Iterator[Found]:
     """An archived change keeps its name, so that links to it hold, unless a later change has taken that."""
     taken = set()
-    latest_first = sorted(plans_below(finder, folder), key=lambda plan: ("/archive/" not in plan.path, plan.path))[::-1]
-    for plan in latest_first:
+    oldest_first = sorted(plans_below(finder, folder), key=lambda plan: ("/archive/" not in plan.path, plan.path))
+    for plan in reversed(oldest_first):
         name = plan.names[0]
         undated = re.sub(r"^[0-9]{4}-[0-9]{2}-[0-9]{2}-(?=.)", "", name) if "/archive/" in plan.path else name
-        yield plan if undated in taken or undated == name else plan._replace(names=(undated, *plan.names))
+        if undated == name or undated in taken:
+            yield plan
+        else:
+            yield plan._replace(names=(undated, *plan.names))
         taken.add(undated)

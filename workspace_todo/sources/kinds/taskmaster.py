@@ -5,7 +5,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, Action, Problem, State, Task
@@ -53,6 +53,13 @@ _Spans = dict[int, tuple[int, int]]
 """The first and last line of each JSON object, by its `id()`."""
 
 
+class _Entry(NamedTuple):
+    task: Task
+    parent: Task | None
+    awaited: list[str]
+    """The keys that it depends on."""
+
+
 class TaskmasterFile(Tracker):
     kind = "taskmaster"
     tool = "Taskmaster"
@@ -84,7 +91,7 @@ class TaskmasterFile(Tracker):
                 message = f"the tasks of the tag {as_line(tag)} are no list"
                 trackers.add_problem(problems, spans[id(value)][0], message, _MEND)
         entries = [entry for tag in lists for entry in self._entries(tag, lists[tag], spans, problems)]
-        tasks = [task for task, _, _ in entries]
+        tasks = [entry.task for entry in entries]
         problems += map(trackers.shared_id, trackers.make_keys_unique(tasks))
         keys = {task.key for task in tasks}
         for task, parent, awaited in entries:
@@ -112,29 +119,27 @@ class TaskmasterFile(Tracker):
 
     @property
     def _is_in_the_old_place(self) -> bool:
-        """Other programs have a `tasks/tasks.json` too."""
+        """Whether it is `tasks/tasks.json`, a name that other programs use too."""
         return os.path.basename(os.path.dirname(os.path.dirname(self.path))) != _FOLDER
 
-    def _entries(
-        self, tag: str, records: list[Any], spans: _Spans, problems: list[Problem]
-    ) -> Iterator[tuple[Task, Task | None, list[str]]]:
-        """Each task of one tag, with its parent and the keys that it depends on."""
+    def _entries(self, tag: str, records: list[Any], spans: _Spans, problems: list[Problem]) -> Iterator[_Entry]:
+        """Each task of one tag, followed by its subtasks."""
         section = None if tag == _DEFAULT_TAG else as_line(tag)
         prefix = "" if tag == _DEFAULT_TAG else f"{key_for(tag)}/"
 
-        def entry(record: dict[str, Any], parent: Task | None) -> tuple[Task, Task | None, list[str]]:
+        def entry(record: dict[str, Any], parent: Task | None) -> _Entry:
             above = f"{parent.id}." if parent else ""
             task = self._task_of(above + as_line(record["id"]), record, spans[id(record)])
             task.key, task.section = prefix + task.key, section
             # For a subtask, a number without a dot is a sibling.
             awaited = (name if "." in name else above + name for name in trackers.as_names(record.get("dependencies")))
-            return task, parent, [prefix + key_for(name) for name in awaited]
+            return _Entry(task, parent, [prefix + key_for(name) for name in awaited])
 
         for record in _with_ids(records, 1, spans, problems):
             head = entry(record, None)
             yield head
             for subtask in _with_ids(as_list(record.get("subtasks")), spans[id(record)][0], spans, problems):
-                yield entry(subtask, head[0])
+                yield entry(subtask, head.task)
 
     def _task_of(self, task_id: str, record: dict[str, Any], span: tuple[int, int]) -> Task:
         status = _STATUSES.get(as_line(record.get("status")).lower(), (State.OPEN, ()))
@@ -198,7 +203,7 @@ def _holds_a_list(value: object) -> bool:
 
 
 def _is_its_own(record: object) -> bool:
-    """Many lists of tasks have an id, a title and a status. Taskmaster's have more."""
+    """Whether the record is surely Taskmaster's. An id, a title and a status are not enough to tell."""
     if not (isinstance(record, dict) and record.keys() >= {"id", "title", "status"}):
         return False
     is_numbered = as_line(record["id"]).isdigit()

@@ -38,8 +38,8 @@ def _contents(path: str) -> bytes:
         return b""
 
 
-def _stamp(path: str) -> tuple[int, int, int] | None:
-    """Enough for a file that git replaces, and never edits."""
+def _stamp(path: str) -> tuple[int, ...] | None:
+    """Numbers that change with a file which git replaces, and never edits. None if there is no such file."""
     try:
         status = os.stat(path)
     except OSError:

@@ -101,9 +101,8 @@ class GitCheckout(NamedTuple):
     def _hash_of(self, name: str) -> str:
         if ":" not in name:
             return name
-        return (
-            call_git(self.path, "rev-parse", "--verify", "--quiet", name, timeout=self.timeout).output.decode().strip()
-        )
+        answer = call_git(self.path, "rev-parse", "--verify", "--quiet", name, timeout=self.timeout)
+        return answer.output.decode().strip()
 
     def _read_blobs(self, wanted: list[str]) -> dict[str, bytes]:
         output = self.git("cat-file", "--batch", stdin=_as_lines(wanted)) if wanted else b""
@@ -166,9 +165,11 @@ class TrackedFile(NamedTuple):
         """Those that changed the file, under this name or an earlier one. Each comes before its parents."""
         found = self._commits_to(self.path, tip, limits)
         for _ in range(_MOST_RENAMES):
-            if not (found and (renamed_from := self._renamed_from(found[-1]))):
+            renamed_from = self._renamed_from(found[-1]) if found else None
+            if renamed_from is None:
                 break
-            first, (old_path, old_blob) = found[-1], renamed_from
+            first = found[-1]
+            old_path, old_blob = renamed_from
             path, _, after = first.changes[0]
             found[-1] = first._replace(changes=((path, old_blob, after),))
             found += self._commits_to(old_path, first.parents, limits)

@@ -10,9 +10,10 @@ _MOST_NAMED = 100
 
 def changed_since(checkout: str, paths: list[str], since: float, timeout: float) -> set[str]:
     """Those that a commit has changed since then, or that differ from the last commit, or that git does not have."""
-    named = (
-        paths if len(paths) <= _MOST_NAMED else sorted({posixpath.dirname(posixpath.dirname(p)) or "." for p in paths})
-    )
+    named = paths
+    if len(paths) > _MOST_NAMED:
+        # Too many for a command line, so git is asked about the folders two levels up.
+        named = sorted({posixpath.dirname(posixpath.dirname(path)) or "." for path in paths})
 
     def listed(*arguments: str) -> list[str]:
         output = run_git(checkout, "--literal-pathspecs", *arguments, "--", *named, timeout=timeout)

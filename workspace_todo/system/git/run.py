@@ -185,7 +185,9 @@ def _unattended_environment(command_name: str, online: bool) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if name not in dropped}
     if command_name == "clone":
         return inherited | UNATTENDED  # GIT_ASKPASS may be a script that hands over a token
-    return inherited | UNATTENDED | ({"GIT_ASKPASS": ""} if online else OFFLINE)
+    if online:
+        return inherited | UNATTENDED | {"GIT_ASKPASS": ""}
+    return inherited | UNATTENDED | OFFLINE
 
 
 def _overrides(folder: str, command_name: str) -> dict[str, str]:
@@ -216,7 +218,7 @@ def _filters_turned_off(folder: str) -> dict[str, str]:
 
 
 def _plainly_names_no_filter(top: str) -> bool:
-    """Spares most repos a second process."""
+    """Whether the repo's config file surely names no filter. This spares most repos a second process."""
     try:
         config = read_regular(os.path.join(top, ".git", "config"), _MAX_CONFIG_BYTES)
     except (OSError, Refused):
@@ -246,13 +248,13 @@ def _safe_start(folder: str) -> str:
 
 
 def _has_a_repository(folder: str) -> bool:
-    """Git passes over a `.git` folder that is incomplete."""
+    """Whether git would stop at its `.git`. It passes over one that is incomplete."""
     path = os.path.join(folder, ".git")
     return os.path.isfile(path) or _looks_like_a_git_folder(path)
 
 
 def _looks_like_a_git_folder(folder: str) -> bool:
-    """Git takes any such folder for a repository, and obeys its `config`, whatever its name and origin."""
+    """Whether git would take the folder for a repository, and obey its `config`, whatever its name and origin."""
     return os.path.lexists(os.path.join(folder, "HEAD")) and any(
         os.path.lexists(os.path.join(folder, name)) for name in ("objects", "commondir")
     )
@@ -269,6 +271,6 @@ def _gitpython() -> Any:
 
 @cache
 def _program(search_path: str) -> str:
-    """Found once, since otherwise each of 200 processes tries every folder of PATH in turn."""
+    """The path of git. It is found once, or else each of 200 processes would try every folder of PATH in turn."""
     candidates = (os.path.join(folder, "git") for folder in search_path.split(os.pathsep) if os.path.isabs(folder))
     return next((path for path in candidates if os.path.isfile(path) and os.access(path, os.X_OK)), "git")

@@ -34,7 +34,9 @@ def git_state(folder: str, timeout: float) -> GitState:
             dirty.append(entry.split(" ", _COLUMNS_BEFORE_PATH[entry[0]])[-1])
             if entry[0] == "2":
                 next(entries, None)  # the name it was renamed from
-    ahead, behind = (abs(int(n)) for n in headers["branch.ab"].split()) if "branch.ab" in headers else (None, None)
+    ahead = behind = None
+    if "branch.ab" in headers:
+        ahead, behind = (abs(int(count)) for count in headers["branch.ab"].split())
     branch, head = headers.get("branch.head"), headers.get("branch.oid")
     return GitState(
         None if branch == "(detached)" else branch,

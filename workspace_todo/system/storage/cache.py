@@ -84,7 +84,7 @@ def _checksum(payload: bytes | memoryview) -> bytes:
 
 @cache
 def _code_version() -> tuple[object, ...]:
-    """An install writes every file anew, so one tells. In a clone, any file may change alone."""
+    """Changes whenever wtodo's code does. An install writes every file anew, but in a clone any may change alone."""
     paths = [__file__]
     if os.path.exists(os.path.join(os.path.dirname(_PACKAGE), "pyproject.toml")):
         for folder, subfolders, names in os.walk(_PACKAGE):

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from contextlib import suppress
 
 from workspace_todo.errors import Refused
 
@@ -92,7 +93,7 @@ def reserved_part(path: str, root: str) -> str | None:
 
 
 def check_not_reserved(path: str, root: str) -> None:
-    """Text written into git's folder can make git run a command, and text in ours would be believed."""
+    """Refuses a path in `.git` or `.wtodo`. Text in the first can make git run a command, and ours is believed."""
     if part := reserved_part(path, root):
         raise Refused(f"it leads into {part}, where wtodo keeps no tasks or notes", "Name a file outside that folder.")
 
@@ -189,7 +190,7 @@ def _keep_owner_and_group(temporary: str, target: str, like: os.stat_result) -> 
 
 
 def _keep_attributes(temporary: str, target: str) -> None:
-    """Extended ones, which hold its access control list, as far as the system lets us."""
+    """Copies the extended attributes, which hold the access control list, as far as the system lets us."""
     try:
         names = os.listxattr(target) if hasattr(os, "listxattr") else []
     except OSError:
@@ -202,7 +203,5 @@ def _keep_attributes(temporary: str, target: str) -> None:
 
 
 def remove(path: str) -> None:
-    try:  # noqa: SIM105 - hooks import this module, and contextlib would slow them
+    with suppress(FileNotFoundError):
         os.unlink(path)
-    except FileNotFoundError:
-        pass

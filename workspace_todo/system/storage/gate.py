@@ -54,9 +54,9 @@ class Gate(NamedTuple):
             raise
 
     def append(self, path: str, data: bytes, *, mode: int = files.PRIVATE) -> None:
-        """In one write, so that what several processes append is not interleaved."""
+        """Add to the file, which is made if need be. It is one write, so several processes' data is not interleaved."""
         self.make_folder(os.path.dirname(path))
-        self._is_file(path)
+        self._is_file(path)  # refuses anything else that is there
         descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | files.NO_LINK | files.NO_WAIT, mode)
         with open(descriptor, "ab") as file:
             file.write(data)
@@ -83,7 +83,7 @@ class Gate(NamedTuple):
         return _lstat(path) if all(map(self._is_folder, folders)) else None
 
     def names(self, folder: str) -> list[str]:
-        """Sorted, without hidden ones. None if the folder is missing, is no folder, or is another user's."""
+        """The folder's names, sorted, without hidden ones. Empty if it is missing, no folder, or another user's."""
         try:
             is_there = all(map(self._is_folder, self._steps_to(folder)))
         except (Refused, PermissionError):
@@ -91,7 +91,7 @@ class Gate(NamedTuple):
         return files.list_folder(folder) if is_there else []
 
     def rename(self, path: str, new_path: str) -> None:
-        self.stat(path)
+        self.stat(path)  # refuses a path that leads out
         self.make_folder(os.path.dirname(new_path))
         self.check_replaceable(new_path)
         os.replace(path, new_path)
@@ -120,7 +120,7 @@ class Gate(NamedTuple):
             self.remove(path)
 
     def make_folder(self, folder: str, mode: int = 0o777) -> None:
-        """With those above it. `mode` is for the last one."""
+        """Make the folder, and those above it. `mode` is for the last one."""
         for step in self._steps_to(folder):
             if not self._is_folder(step):
                 os.makedirs(step, mode if step == folder else 0o777, exist_ok=True)
@@ -133,12 +133,12 @@ class Gate(NamedTuple):
         return lock_folder(folder, timeout)
 
     def check_folder(self, folder: str) -> None:
-        """For a caller who must tell an empty folder from one that `names` would not enter."""
+        """Raises Refused if something is in the folder's way. `names` would take it for empty."""
         for step in self._steps_to(folder):
             self._is_folder(step)
 
     def check_replaceable(self, path: str) -> os.stat_result | None:
-        """Returns the status of the regular file that is there, if one is."""
+        """Raises Refused for a folder. Returns the status of the regular file that is there, if one is."""
         status = self.stat(path)
         if status and stat.S_ISDIR(status.st_mode):
             raise _in_the_way(path, status, "file")

@@ -61,7 +61,8 @@ class _Progress(Enum):
 
 def commit(state: StateFolder, writes: list[Write], appends: Sequence[Append] = ()) -> None:
     """Apply `writes` in order, then append text to the logs. List a file that gains a task before one that loses it."""
-    theirs, ours = [write for write in writes if not write.ours], [write for write in writes if write.ours]
+    theirs = [write for write in writes if not write.ours]
+    ours = [write for write in writes if write.ours]
     journal = Journal(
         [_step_for(state, write, number, keep_original=len(theirs) > 1) for number, write in enumerate(theirs)],
         [_private_step_for(state, write, number) for number, write in enumerate(ours)],
@@ -119,7 +120,7 @@ def recover(state: StateFolder, is_task_file: Callable[[str], bool]) -> str | No
 
 
 def _step_for(state: StateFolder, write: Write, number: int, *, keep_original: bool) -> Step:
-    """One file alone is replaced or not, so it never needs to be put back."""
+    """`keep_original` gives it a backup. A change to one file needs none, since it is made whole or not at all."""
     target = os.path.realpath(write.path)
     staged = None if write.data is None else files.temporary_beside(target)
     backup = os.path.join(state.local, f"{JOURNAL_PREFIX}{number}.old") if keep_original else None
@@ -162,7 +163,7 @@ def _replace_files(steps: list[Step]) -> None:
 
 
 def _finish(state: StateFolder, journal: Journal) -> None:
-    """The user's files are as they should be. Bring ours into line."""
+    """Writes our own files and the logs, and removes the journal. Call it once the user's files are replaced."""
     for step in journal.private:
         # An undo record or a baseline that cannot be kept is no reason to hold up every later change.
         with suppress(OSError, WtodoError):
@@ -183,8 +184,10 @@ def _log_once(state: StateFolder, journal: Journal) -> None:
         data = text.encode("utf-8", "replace")
         end = state.gate.read_end(path, len(data))
         if end != data:
-            # A torn last line must not swallow the first new one.
-            _append(state, path, data if end[-1:] in (b"", b"\n") else b"\n" + data)
+            is_torn = bool(end) and not end.endswith(b"\n")
+            if is_torn:
+                data = b"\n" + data  # or the torn line would swallow the first new one
+            _append(state, path, data)
 
 
 def _progress(step: Step) -> _Progress:
@@ -202,7 +205,7 @@ def _has_changed_its_file(step: Step) -> bool:
 
 
 def _is_still_staged(step: Step) -> bool:
-    """Then it was certainly not made. That its staged file is gone proves nothing."""
+    """Whether its staged file is there, which proves that it was not made. A missing one proves nothing."""
     return step.staged is not None and os.path.lexists(step.staged)
 
 
@@ -214,9 +217,8 @@ def _obstacle(steps: list[Step]) -> str | None:
             return f"the new text of {step.target} is gone"
         if progress[position] is _Progress.EDITED:
             # Steps are made in order, so a later one vouches for this one. That is never enough to write a file on.
-            is_vouched_for = _Progress.WAITING not in progress and any(
-                map(_has_changed_its_file, steps[position + 1 :])
-            )
+            a_later_one_was_made = any(map(_has_changed_its_file, steps[position + 1 :]))
+            is_vouched_for = a_later_one_was_made and _Progress.WAITING not in progress
             if _is_still_staged(step) or not is_vouched_for:
                 return f"{step.target} has changed since"
     return None
@@ -241,6 +243,7 @@ def _roll_back(state: StateFolder, journal: Journal, obstacle: str) -> str | Non
 
 
 def _put_back(state: StateFolder, step: Step, earlier: list[Step]) -> bool:
+    """Takes one step back. Returns whether its file is now known to be free of the change."""
     if _progress(step) is _Progress.EDITED:
         # Whoever edited it may have gone by what the change had done so far, unless that is nothing.
         return all(map(_is_still_staged, [*earlier, step]))

@@ -65,8 +65,8 @@ def store_journal(state: StateFolder, journal: Journal, *, durable: bool) -> Non
         return path and files.relative_path(path, state.local)
 
     steps = [
-        step._replace(target=files.relative_path(step.target, state.local))._asdict()
-        | {"staged": relative(step.staged), "backup": relative(step.backup)}
+        step._asdict()
+        | {"target": relative(step.target), "staged": relative(step.staged), "backup": relative(step.backup)}
         for step in [*journal.steps, *journal.private]
     ]
     appends = [[relative(path), text] for path, text in journal.appends]
@@ -101,7 +101,10 @@ def _from_json(state: StateFolder, stored: dict[str, Any]) -> Journal:
     for entry in stored["steps"]:
         staged, backup = (whole(entry[key]) if entry.get(key) else None for key in ("staged", "backup"))
         step = Step(whole(entry["target"]), staged, entry["expects"], entry.get("makes"), backup)
-        (journal.private if step.expects is None else journal.steps).append(step)
+        if step.expects is None:
+            journal.private.append(step)
+        else:
+            journal.steps.append(step)
     # Before format 3 there was one log, and so at most one text.
     appends = stored["appends"] if stored["version"] >= 3 else filter(None, [stored["append"]])
     return journal._replace(appends=[Append(whole(log), str(text)) for log, text in appends])
@@ -126,7 +129,7 @@ def _check_paths(state: StateFolder, journal: Journal, is_task_file: Callable[[s
 
 
 def _from_format_1(state: StateFolder, journal: Journal) -> Journal:
-    """Format 1 does not say what a step makes. Its staged file tells, or else the baseline that goes with it."""
+    """Fills in what each step makes, which format 1 left out. Its staged file tells, or else its baseline."""
     baselines = set()
     for step in journal.private:
         try:

@@ -70,7 +70,7 @@ class StateFolder(NamedTuple):
         hide_from_git(self.local)
 
     def _check_writable(self) -> None:
-        """No change is made without its lock, journal, event and undo record, even where its task file is in reach."""
+        """Raises unless `.wtodo` can be written. Every change needs its lock, journal, event and undo record there."""
         folder = next(filter(os.path.isdir, (self.local, self.path)), self.root)
         if os.path.isdir(folder) and not os.access(folder, os.W_OK):
             remedy = (
@@ -94,7 +94,7 @@ class StateFolder(NamedTuple):
 
 
 def hide_from_git(folder: str) -> None:
-    """Give a folder in `.wtodo` the rule that has the last word. Rules that came with it may say anything."""
+    """Makes git ignore all of a folder in `.wtodo`, whatever rules came with a clone."""
     gate, path = gate_to(folder), os.path.join(folder, ".gitignore")
     is_a_file = gate.check_replaceable(path) is not None
     if not is_a_file or gate.read_end(path, len(_IGNORE_ALL) + 1) != _IGNORE_ALL:

@@ -11,7 +11,10 @@ import time
 import zlib
 
 Version = tuple[str, tuple[int, int, int, int] | None, int | None]
-"""A path, its stamp if it exists, and its checksum if the stamp could not be trusted yet."""
+"""A path, its stamp if it exists, and its checksum if the stamp could not be trusted yet.
+
+It is a plain tuple, because every entry of the cache holds some.
+"""
 
 _COARSEST_TICK_NS = 2_000_000_000  # FAT's
 _MOST_BYTES_SUMMED = 32 * 1024 * 1024
@@ -32,11 +35,14 @@ def confirmed(version: Version) -> Version | None:
     """None if the file has changed. Otherwise its version now, which may no longer need the checksum."""
     path, stamp, checksum = version
     now = version_of(path)
-    if now[1] != stamp:
+    _, stamp_now, checksum_now = now
+    if stamp_now != stamp:
         return None
     if checksum is None:
         return version
-    return now if checksum == (_checksum(path) if now[2] is None else now[2]) else None
+    if checksum_now is None:
+        checksum_now = _checksum(path)
+    return now if checksum_now == checksum else None
 
 
 def all_confirmed(versions: list[Version]) -> bool:

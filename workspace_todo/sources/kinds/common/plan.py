@@ -24,13 +24,13 @@ class Plan(TextFile):
     is_plan = True
     actions = frozenset({Action.DONE, Action.REOPEN})
     tool: ClassVar[str]
-    marks: ClassVar[Mapping[str, State]] = {}
-    """The marks in a box that mean something else to this tool than in other files."""
+    box_states: ClassVar[Mapping[str, State]] = {}
+    """The signs in a box that mean something else to this tool than in other files."""
 
     def scan(self, lines: list[str]) -> Document:
         from workspace_todo.formats.forms.plans import read_plan
 
-        document = read_plan(lines, self.repo.name, self.marks)
+        document = read_plan(lines, self.repo.name, self.box_states)
         document.marks_start = Action.START in self.actions and not document.is_boxless
         # A plan that is still being written has nothing wrong with it.
         document.problems = [problem for problem in document.problems if problem.kind != "no-tasks"]
