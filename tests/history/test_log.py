@@ -29,7 +29,9 @@ def test_hand_and_wtodo_edits_each_count_once(story):
         "03-04 09:00 None done app#3",
     ]
     newest, *_ = story.space.ok("log")["entries"]
-    assert (newest["source"], newest["estimated"], newest["commit"]) == ("uncommitted", True, None)
+    assert newest["source"] == "uncommitted"
+    assert newest["estimated"] is True
+    assert newest["commit"] is None
     assert story.space.ok("log", "app#1")["entries"][0]["commit"] == sha
     assert story.log("app#2") == ["03-01 09:00 Ada add app#2", "03-03 09:00 Bo remove app#2"]
     assert story.space.fails("log", "app#9")["code"] == "not_found"
@@ -167,7 +169,8 @@ def test_a_limit_gives_the_newest_whatever_git_is_set_to_print(story, home):
     for number in range(2, 9):
         story.at(f"04-{3 * number:02} 09:00").edit("app", "", f"- [ ] **#{number}** Task {number}\n").commit("app")
     answer = story.space.ok("log", "--limit", "2")
-    assert ([entry["ref"] for entry in answer["entries"]], answer["more"]) == (["app#8", "app#7"], True)
+    assert [entry["ref"] for entry in answer["entries"]] == ["app#8", "app#7"]
+    assert answer["more"] is True
     assert story.log("app#1") == ["03-01 09:00 Ada add app#1"]
 
 

@@ -57,7 +57,9 @@ def test_an_emptied_source_and_a_deleted_plan_tell_of_their_tasks(story, committ
     if committed:
         story.commit("api")
     completed, added, removed = story.news()
-    assert (completed, added, sorted(removed)) == (["api#003-login/T001"], [], ["api#003-login/T002", grow])
+    assert completed == ["api#003-login/T001"]
+    assert added == []
+    assert sorted(removed) == ["api#003-login/T002", grow]
     assert story.space.ok("report")["completed"][0]["file"] == str(folder / LOGIN)
     assert [line.split()[3] for line in story.log("api#003-login/T002")] == ["add", "remove"]
 
@@ -197,7 +199,8 @@ def test_source_narrows_the_log_by_name_or_kind(story):
         entries = story.space.ok("log", *(word for name in names for word in ("--source", name)))["entries"]
         return {entry["task_source"] for entry in entries}
 
-    assert (sources("spec-kit"), sources("main", "roadmap")) == ({"003-login"}, {None, "roadmap"})
+    assert sources("spec-kit") == {"003-login"}
+    assert sources("main", "roadmap") == {None, "roadmap"}
     assert story.space.fails("log", "--source", "004")["code"] == "not_found"
 
 

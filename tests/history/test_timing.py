@@ -38,7 +38,8 @@ def test_a_forgotten_timer_is_flagged_and_not_counted_as_days(at):
     at("01T09:00", "start", "a#1")
     at("01T11:00", "note", "a#1.1", "still at it")
     answer = at("09T09:00", "time")
-    assert (hours(answer), answer["forgotten"]) == ({"a#1": 3}, ["a#1"])
+    assert hours(answer) == {"a#1": 3}
+    assert answer["forgotten"] == ["a#1"]
 
 
 def test_a_clock_set_back_gives_no_negative_time(space, at):

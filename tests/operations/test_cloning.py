@@ -47,7 +47,8 @@ def test_each_failure_is_named_and_stops_no_other(space, hub, tmp_path):
     declare(space, "option", f"--upload-pack=touch {tmp_path}/ran")
     declare(space, "fine", hub)
     code, results = clone(space)
-    assert (code, results["fine"]) == (1, "cloned")
+    assert code == 1
+    assert results["fine"] == "cloned"
     assert "gone.git' does not exist" in results["gone"]
     assert "lies in gone" in results["within"]
     assert "no `url`" in results["unsaid"]

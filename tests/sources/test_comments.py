@@ -42,13 +42,12 @@ def test_a_comments_words_are_its_title(space, name, text, titles):
 
 def test_they_count_only_when_asked_for(space, api):
     (comment,) = space.tasks("--source", "comments")
-    assert (comment["source"], comment["owner"], comment["file"], comment["line"]) == (
-        "comments",
-        "sam",
-        str(api / "src/a.py"),
-        2,
-    )
-    assert (space.titles(), space.ok("status")["repos"][0]["counts"]["open"]) == (["Ship"], 1)
+    assert comment["source"] == "comments"
+    assert comment["owner"] == "sam"
+    assert comment["file"] == str(api / "src/a.py")
+    assert comment["line"] == 2
+    assert space.titles() == ["Ship"]
+    assert space.ok("status")["repos"][0]["counts"]["open"] == 1
     assert space.ok("show", "api")["comments"] == 1
     assert [(hit["kind"], hit["ref"]) for hit in space.ok("search", "upload")["hits"]] == [("comment", comment["ref"])]
 
@@ -58,7 +57,10 @@ def test_add_from_makes_a_task_of_one_once(space, api):
     before = snapshot(api / "src")
     assert f"add --from {ref}" in space.fails("done", ref)["message"]
     (task,) = space.ok("add", "--from", ref, "--priority", "1")["tasks"]
-    assert (task["repo"], task["source"], task["title"], task["priority"]) == ("api", None, "retry the upload", 1)
+    assert task["repo"] == "api"
+    assert task["source"] is None
+    assert task["title"] == "retry the upload"
+    assert task["priority"] == 1
     assert task["notes"] == ["owner: sam", f"from: {ref} (src/a.py:2)"]
     assert space.ok("add", "--from", ref)["changes"][0]["action"] == "unchanged"
     assert snapshot(api / "src") == before
@@ -69,10 +71,12 @@ def test_a_ref_outlives_a_move_within_its_file(space, api):
     space.ok("start", ref)
     put(api, {"src/a.py": "\n\n\n# TODO(sam): retry the upload\n"})
     (task,) = space.ok("show", ref)["tasks"]
-    assert (task["line"], task["state"]) == (4, "active")
+    assert task["line"] == 4
+    assert task["state"] == "active"
     assert "retry the upload" in space.run("brief").out
 
 
 def test_add_from_takes_a_comment_by_its_words_and_only_once(space, api):
     actions = [space.ok("add", "--from", "retry upload")["changes"][0]["action"] for _ in range(2)]
-    assert (actions, space.titles()) == (["add", "unchanged"], ["Ship", "retry the upload"])
+    assert actions == ["add", "unchanged"]
+    assert space.titles() == ["Ship", "retry the upload"]

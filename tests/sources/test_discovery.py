@@ -28,7 +28,9 @@ def repo_with(space, files, name="api", *, tracked=True, **settings):
 def test_add_writes_to_the_main_file_wherever_it_is(space, path):
     folder = repo_with(space, {path: BOX}, tracked=False)
     added = space.ok("add", "Sand the door", "--repo", "api")["tasks"][0]
-    assert (added["file"], added["source"], "/" in added["ref"]) == (str(folder / path), None, False)
+    assert added["file"] == str(folder / path)
+    assert added["source"] is None
+    assert "/" not in added["ref"]
     assert not (folder / "TODO.md").exists()
 
 
@@ -58,7 +60,8 @@ def test_a_main_file_that_version_1_0_found_stays_the_main_file(space):
 def test_a_source_has_a_short_name(space, path, name):
     repo_with(space, {"TODO.md": "## Tasks\n", path: BOX})
     (task,) = space.tasks()
-    assert (task["source"], task["ref"].rpartition("/")[0]) == (name, f"api#{name}")
+    assert task["source"] == name
+    assert task["ref"].rpartition("/")[0] == f"api#{name}"
     assert space.ok("show", task["ref"])["tasks"][0]["title"] == "Oil the hinge"
 
 
@@ -174,7 +177,8 @@ def test_a_bare_link_in_a_source_names_its_own_task(space):
 def test_one_broken_source_hides_no_other(space):
     repo_with(space, {"TODO.md": b"\0", "ROADMAP.md": BOX, "PLAN.md": b"- [ ] a\0"})
     answer = space.ok("list")
-    assert ([task["source"] for task in answer["tasks"]], warnings_of(answer).count("NUL bytes")) == (["roadmap"], 2)
+    assert [task["source"] for task in answer["tasks"]] == ["roadmap"]
+    assert warnings_of(answer).count("NUL bytes") == 2
     assert space.ok("done", answer["tasks"][0]["ref"])["tasks"][0]["state"] == "done"
     assert "NUL bytes" in space.fails("show", "api#plan/x")["message"]
     assert space.ok("show", "api")["repo"]["counts"]["done"] == 1

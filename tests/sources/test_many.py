@@ -14,7 +14,8 @@ def test_a_first_reading_gives_what_one_with_no_cache_gives(space):
     (space.root / ".wtodo/cache").rename(space.root / "old-cache")
     (space.root / ".wtodo/cache").write_text("in the way")
     assert json.loads(space.spawn("list", "--json").communicate()[0]) == first
-    assert (first["total"], [warning["repo"] for warning in first["warnings"]]) == (1250, ["broken"])
+    assert first["total"] == 1250
+    assert [warning["repo"] for warning in first["warnings"]] == ["broken"]
     assert [task["title"].split()[1] for task in first["tasks"][::250]] == ["0-0", "1-0", "2-0", "3-0", "4-0"]
 
 

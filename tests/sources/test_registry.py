@@ -55,7 +55,8 @@ def test_its_tasks_are_listed_counted_and_shown_under_their_source(space, api):
     assert [task["ref"] for task in space.tasks()] == ["api#1", "api#plan/1", "api#plan/1.1", "api#wishes/1"]
     assert space.ok("status")["repos"][0]["counts"]["open"] == 4
     (task,) = space.ok("show", "api#plan/1.1")["tasks"]
-    assert (task["parent"], task["file"]) == ("api#plan/1", str(api / "plan/tasks.md"))
+    assert task["parent"] == "api#plan/1"
+    assert task["file"] == str(api / "plan/tasks.md")
 
 
 def test_a_read_only_task_can_be_waited_for_but_not_changed(space, api):
@@ -77,4 +78,5 @@ def test_a_source_takes_only_the_changes_that_it_can_hold(space, api):
 def test_a_broken_source_hides_no_other(space, api):
     (api / "WISHES").write_bytes(b"\0")
     answer = space.ok("list")
-    assert (len(answer["tasks"]), warnings_of(answer)) == (3, f"{api / 'WISHES'}: it is binary.")
+    assert len(answer["tasks"]) == 3
+    assert warnings_of(answer) == f"{api / 'WISHES'}: it is binary."

@@ -55,7 +55,8 @@ def test_the_id_of_a_subtask_or_of_a_row_with_no_title_is_taken(space):
     space.repo("b", text_of("table", "Oil the gate", "Fix the vane", ""))
     space.ok("add", "Paint the shed", "--repo", "a")
     space.ok("add", "Sweep the yard", "--repo", "b")
-    assert (space.ref("Paint the shed"), space.ref("Sweep the yard")) == ("a#T3", "b#TD-04")
+    assert space.ref("Paint the shed") == "a#T3"
+    assert space.ref("Sweep the yard") == "b#TD-04"
 
 
 @pytest.mark.parametrize("damage", ["", "[]", '{"v": 1, "highest": {"": "x"}}', '{"v": 1, "highest": 4}'])

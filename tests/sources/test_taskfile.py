@@ -31,7 +31,8 @@ def test_one_broken_repo_keeps_its_row_and_hides_no_other(space, spoil, cause):
     answer = space.ok("status")
     broken, fine, _ = answer["repos"]
     assert cause in broken["error"]
-    assert (fine["counts"]["open"], [warning["repo"] for warning in answer["warnings"]]) == (1, ["broken"])
+    assert fine["counts"]["open"] == 1
+    assert [warning["repo"] for warning in answer["warnings"]] == ["broken"]
     assert "\nbroken " in space.run("status").out
     assert cause in space.fails("add", "x", "--repo", "broken")["message"]
     assert space.run("doctor").code == 1

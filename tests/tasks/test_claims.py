@@ -21,9 +21,16 @@ def test_a_claim_outlasts_its_mark_until_it_is_stale(space, api, set_clock, hide
     assert space.ok("next", "--agent", "bob")["tasks"][0]["ref"] == "api#1"
 
 
-@pytest.mark.parametrize("theirs", ["[ ]", "[/]"])
-@pytest.mark.parametrize("session", ["s", "new"])
-def test_the_same_id_on_another_branch_is_another_task(space, api, theirs, session):
+@pytest.mark.parametrize(
+    ("session", "theirs", "lead"),
+    [
+        ("s", "[ ]", {"repo": "api", "ref": None, "basis": "last_task", "files": []}),
+        ("s", "[/]", {"repo": "api", "ref": None, "basis": "last_task", "files": []}),
+        ("new", "[ ]", None),
+        ("new", "[/]", {"repo": "api", "ref": "api#3", "basis": "mark", "files": []}),
+    ],
+)
+def test_the_same_id_on_another_branch_is_another_task(space, api, session, theirs, lead):
     git(api, "branch", "feature")
     space.write("api", f"{space.text('api')}- {theirs} **#3** Drop the old table\n")
     commit_all(api)
@@ -32,8 +39,7 @@ def test_the_same_id_on_another_branch_is_another_task(space, api, theirs, sessi
     space.ok("checkpoint", "--next", "finish the feature", "--session", "s")
     commit_all(api)
     git(api, "switch", "-q", "main")
-    focus = space.ok("brief", "--session", session)["focus"]
-    assert focus is None or focus["ref"] is None or focus["basis"] == "mark"
+    assert space.ok("brief", "--session", session)["focus"] == lead
     assert space.ok("start", "api#3", "--agent", "bob", "--dry-run")["warnings"] == []
     git(api, "switch", "-q", "feature")
     assert space.ok("brief", "--session", session)["tasks"][0]["title"] == "Feature work"

@@ -89,7 +89,9 @@ def test_the_tasks_md_convention(space):
 
 def test_a_goal_shows_the_combined_progress(demo):
     (goal,) = demo.ok("status")["goals"]
-    assert (goal["done"], goal["total"], goal["repos"]) == (3, 9, ["GoProX", "pi-infra"])
+    assert goal["done"] == 3
+    assert goal["total"] == 9
+    assert goal["repos"] == ["GoProX", "pi-infra"]
     assert "3/9" in demo.run("status").out
 
 

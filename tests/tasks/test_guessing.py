@@ -42,7 +42,9 @@ def test_the_start_of_a_handle_names_it(space, api):
 
 def test_several_candidates_are_listed_and_nothing_changes(space, api):
     error = space.fails("done", "unit tests")
-    assert (error["code"], "api#7.1" in error["message"], "api#8.1" in error["message"]) == ("ambiguous", True, True)
+    assert error["code"] == "ambiguous"
+    assert "api#7.1" in error["message"]
+    assert "api#8.1" in error["message"]
     assert space.text("api") == TASKS
     assert space.ok("done", "lexer unit tests")["tasks"][0]["ref"] == "api#8.1"
 
@@ -93,7 +95,9 @@ def test_words_that_also_fit_a_finished_task_change_nothing(space, api, command,
         space.ok("prune", "--older-than", "0d")
     before = space.text("api")
     error = space.fails(command, "google ai")
-    assert (error["code"], "Drop the old" in error["message"], space.text("api")) == ("ambiguous", True, before)
+    assert error["code"] == "ambiguous"
+    assert "Drop the old" in error["message"]
+    assert space.text("api") == before
     assert space.ok("show", "google ai")["tasks"][0]["title"] == "Add the Google AI provider"
 
 

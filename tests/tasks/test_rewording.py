@@ -19,11 +19,14 @@ def test_the_ref_forwards_with_a_warning_and_doctor_rewrites_the_link(space, lin
     space.write("api", TASKS.replace("invoices", "receipts"))
     new = space.ref("Add the export endpoint for receipts")
     answer = space.ok("list", "--repo", "workspace")
-    assert (answer["tasks"][0]["depends_on"], "reworded" in warnings_of(answer)) == ([new], True)
+    assert answer["tasks"][0]["depends_on"] == [new]
+    assert "reworded" in warnings_of(answer)
     assert space.ok("show", linked)["tasks"][0]["ref"] == new
     assert [finding["kind"] for finding in space.run("doctor", "--json").json["findings"]] == ["reworded-link"]
     fixed = space.ok("doctor", "--fix")
-    assert (len(fixed["fixed"]), fixed["warnings"], new in space.text("workspace")) == (1, [], True)
+    assert len(fixed["fixed"]) == 1
+    assert fixed["warnings"] == []
+    assert new in space.text("workspace")
     space.write("api", TASKS.replace("invoices", "all receipts").replace("[ ] Add", "[x] Add"))
     assert not space.task("Goal")["blocked"]
 
@@ -77,5 +80,6 @@ def test_a_change_by_a_guessed_ref_is_refused_and_names_the_new_one(space, linke
     reworded = TASKS.replace("invoices", "receipts")
     space.write("api", reworded)
     error = space.fails(*command.replace("OLD", linked).split())
-    assert (error["code"], space.text("api")) == ("refused", reworded)
+    assert error["code"] == "refused"
+    assert space.text("api") == reworded
     assert space.ref("Add the export endpoint for receipts") in error["message"]

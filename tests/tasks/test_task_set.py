@@ -51,4 +51,5 @@ def test_each_request_has_its_own_warnings(space):
     space.repo("api", b"\0")
     first = space.context()
     TaskSet(first).files()
-    assert (len(first.warnings), Context(first.workspace, first.cwd, first.actor).warnings) == (1, {})
+    assert len(first.warnings) == 1
+    assert Context(first.workspace, first.cwd, first.actor).warnings == {}

@@ -34,7 +34,8 @@ def test_in_a_worktree_the_member_means_that_worktree(space, tmp_path):
     space.ok("sync")
     index = space.text("workspace")
     space.ok("done", "1", cwd=tmp_path / "side")
-    assert ((tmp_path / "side/TODO.md").read_text(), space.text("r")) == ("- [x] **#1** a\n", "- [ ] **#1** a\n")
+    assert (tmp_path / "side/TODO.md").read_text() == "- [x] **#1** a\n"
+    assert space.text("r") == "- [ ] **#1** a\n"
     assert "worktree" in warnings_of(space.ok("list", cwd=tmp_path / "side"))
     assert space.text("workspace") == index
 

@@ -110,7 +110,8 @@ def test_claims_time_the_log_forwards_and_undo_work_for_a_private_task(site, set
 
 def test_a_change_to_both_kinds_is_logged_and_undone_in_both_logs(site):
     site.ok("start", "own#1", "web#1", "--agent", "ada")
-    assert ("web#1" in shared_log(site), "own#" in shared_log(site)) == (True, False)
+    assert "web#1" in shared_log(site)
+    assert "own#" not in shared_log(site)
     site.ok("undo", "--agent", "ada")
     site.ok("start", "own#1", "--agent", "bob")
     shutil.rmtree(site.root / ".wtodo/local")  # as another clone sees it
@@ -147,14 +148,16 @@ def test_the_notes_on_a_private_source_stay_private_once_it_is_deleted(space):
 def test_a_new_archive_is_as_closed_as_its_file(space):
     with_a_private_repo(space, "for its group").ok("prune", "--older-than", "0d")
     archive = space.root / "own/TODO-archive.md"
-    assert (SECRET in archive.read_text(), stat.S_IMODE(archive.stat().st_mode)) == (True, 0o640)
+    assert SECRET in archive.read_text()
+    assert stat.S_IMODE(archive.stat().st_mode) == 0o640
 
 
 def test_prune_leaves_tasks_whose_archive_would_be_more_public(site):
     archive = site.root / "own/TODO-archive.md"
     archive.write_text("")
     assert "more public" in warnings_of(site.ok("prune", "--older-than", "0d"))
-    assert (archive.read_text(), site.text("own")) == ("", TASKS)
+    assert archive.read_text() == ""
+    assert site.text("own") == TASKS
     archive.chmod(0o600)
     put(site.root / "own", {".gitignore": "TODO*.md\n"})
     site.ok("prune", "--older-than", "0d")
@@ -164,7 +167,8 @@ def test_prune_leaves_tasks_whose_archive_would_be_more_public(site):
 def test_a_written_report_has_private_tasks_only_in_a_file_as_private(site):
     site.ok("done", "own#1", "web#1")
     assert "leaves out 1 private task file" in site.run("report", "-o", "open.md").err
-    assert ("Darken the page" in (site.root / "open.md").read_text(), leaks(site)) == (True, [])
+    assert "Darken the page" in (site.root / "open.md").read_text()
+    assert leaks(site) == []
     put(site.root, {".gitignore": "/own/\n/web/\nclosed.md\n", "closed.md": ""})
     (site.root / "closed.md").chmod(0o600)
     site.ok("report", "-o", "closed.md")

@@ -125,7 +125,8 @@ def test_a_config_reaches_outside_only_once_accepted(space, far, config, arrival
         clone.run(*command)  # none of these accepts it
 
     answer = clone.ok("list")
-    assert (answer["tasks"], "wtodo init" in warnings_of(answer)) == ([], True)
+    assert answer["tasks"] == []
+    assert "wtodo init" in warnings_of(answer)
     assert "not-accepted" in [finding["kind"] for finding in clone.run("doctor", "--json").json["findings"]]
     assert snapshot(far) == {"TODO.md": b"- [ ] secret\n"}
     assert str(far) in clone.run("init").out
@@ -138,12 +139,14 @@ def test_a_later_change_needs_accepting_again(space, far, tmp_path):
     assert clone.ok("init")["accepted"] == [{"repo": "far", "key": "path", "path": str(far), "url": "first"}]
     clone.configure('[workspace]\nworking_file = "../far/notes.md"')
     assert "`working_file`" in warnings_of(clone.ok("checkpoint", "--next", "x"))
-    assert (clone.titles(), list(snapshot(far))) == (["secret"], ["TODO.md"])
+    assert clone.titles() == ["secret"]
+    assert list(snapshot(far)) == ["TODO.md"]
     clone.config.write_text(clone.config.read_text().replace("first", "second"))
     assert clone.titles() == []
     clone.ok("init")
     clone.ok("checkpoint", "--next", "x")
-    assert (clone.titles(), (far / "notes.md").exists()) == (["secret"], True)
+    assert clone.titles() == ["secret"]
+    assert (far / "notes.md").exists()
 
 
 def test_what_the_user_adds_is_accepted(space, far):
@@ -156,8 +159,10 @@ def test_repo_add_accepts_that_listed_path_and_no_other(space, far):
     space.configure('[[repo]]\npath = "../far"\n[[repo]]\npath = "../home"')
     listed = space.config.read_text()
     warnings = warnings_of(space.ok("repo", "add", far))
-    assert ("`path` of home" in warnings, "`path` of far" in warnings) == (True, False)
-    assert (space.titles(), space.config.read_text()) == (["secret"], listed)
+    assert "`path` of home" in warnings
+    assert "`path` of far" not in warnings
+    assert space.titles() == ["secret"]
+    assert space.config.read_text() == listed
 
 
 def test_repo_add_does_not_accept_a_listed_todo_that_lies_elsewhere(space, far, home):
@@ -172,7 +177,8 @@ def test_a_hook_leaves_an_outside_working_file_alone(space, far):
     before, agent = snapshot(far), Agent(unpacked(space))
     agent.runs("start", "api#1")
     agent.send("compacting")
-    assert ("a diary line" in agent.brief, snapshot(far)) == (False, before)
+    assert "a diary line" not in agent.brief
+    assert snapshot(far) == before
 
 
 def test_what_1_1_accepted_stays_accepted(space, far, home):
@@ -186,7 +192,8 @@ def test_a_root_that_1_0_recorded_is_known_but_not_trusted(space, far, home):
     space.configure('[[repo]]\npath = "../far"')
     header = "# wtodo workspaces, format 1: one root on each line, newest last"
     put(home, {".local/state/wtodo/workspaces": f"{header}\n{space.root}\n"})
-    assert (space.titles(), known_roots()) == ([], [str(space.root)])
+    assert space.titles() == []
+    assert known_roots() == [str(space.root)]
 
 
 @pytest.mark.parametrize("command", [["list"], ["init"], ["repo", "add", "../far"]])
@@ -205,7 +212,9 @@ def test_ignore_rules_that_came_in_an_archive_expose_nothing(space):
     git(space.root, "init", "-q")
     space.ok("done", "api#1")
     status = git(space.root, "status", "--short", "--untracked-files=all")
-    assert ("local" in status, "cache" in status, "events" in status) == (False, False, True)
+    assert "local" not in status
+    assert "cache" not in status
+    assert "events" in status
 
 
 def test_a_link_in_a_member_does_not_lead_the_users_own_config_outside(space, far):
@@ -247,7 +256,9 @@ def test_repo_clone_stays_inside_until_accepted(space, far, home):
     space.configure(f'[[repo]]\npath = "~/.config/tool"\nurl = "{far}"')
     clone = clone_of(space)
     result = clone.run("repo", "clone")
-    assert (result.code, "wtodo init" in result.out, (home / ".config").exists()) == (1, True, False)
+    assert result.code == 1
+    assert "wtodo init" in result.out
+    assert not (home / ".config").exists()
     clone.ok("init")
     assert clone.ok("repo", "clone")["repos"][0]["result"] == "cloned"
 
@@ -275,7 +286,8 @@ def test_what_repo_clone_refuses(space, far, tmp_path, home, path, url, cause):
     space.configure(f'[[repo]]\nname = "y"\npath = "{path}"\nurl = "{url.replace("ROOT", str(tmp_path / "clone"))}"')
     clone = clone_of(space)
     first, second = clone.run("repo", "clone", "--json").json["repos"]
-    assert (first["result"], second["result"]) == ("cloned", "failed")
+    assert first["result"] == "cloned"
+    assert second["result"] == "failed"
     assert cause in second["error"]
     assert not (clone.root / path).exists()
 

@@ -116,7 +116,9 @@ def test_a_move_is_neither_an_addition_nor_a_loss(story):
     story.commit("a"), story.commit("b")
     for arguments in (["--since", "last"], [], ["--repo", "a"]):
         report = story.space.ok("report", *arguments)
-        assert (report["added"], report["completed"], report["findings"]) == ([], [], [])
+        assert report["added"] == []
+        assert report["completed"] == []
+        assert report["findings"] == []
 
 
 def test_work_on_the_code_excuses_a_quiet_task(story):
@@ -126,14 +128,16 @@ def test_work_on_the_code_excuses_a_quiet_task(story):
     (folder / "parse.py").write_text("pass\n")
     story.touch(folder / "parse.py")
     report = story.space.ok("report")
-    assert (findings(report), refs(report["stale"])) == ([], ["app#1"])
+    assert findings(report) == []
+    assert refs(report["stale"]) == ["app#1"]
 
 
 def test_a_broken_checkout_is_in_the_report_and_hides_no_other(story):
     story.repo("good", "[ ] **#1** Parse")
     (story.repo("bad", "[ ] **#1** Print") / ".git" / "HEAD").write_text("nonsense")
     report = story.space.ok("report")
-    assert (refs(report["added"]), findings(report)) == (["good#1"], [("unreadable", "bad")])
+    assert refs(report["added"]) == ["good#1"]
+    assert findings(report) == [("unreadable", "bad")]
 
 
 def test_a_second_report_asks_git_only_for_its_status(story, monkeypatch):
@@ -207,7 +211,8 @@ def test_fetch_finds_the_file_under_the_name_that_was_pushed(story, name, rename
     story.at("03-05 09:00").commit("peer", "Bo")
     story.git("peer", "push", "-q")
     report = space.ok("report", "--fetch")
-    assert ([(task["ref"], task["agent"]) for task in report["added"]], report["findings"]) == ([("app#2", "Bo")], [])
+    assert [(task["ref"], task["agent"]) for task in report["added"]] == [("app#2", "Bo")]
+    assert report["findings"] == []
 
 
 def test_fetch_keeps_to_a_configured_name(story):

@@ -125,7 +125,9 @@ def test_the_crontab_line_runs_as_cron_would_run_it(space):
     options = {"cwd": os.sep, "env": {"LC_ALL": "C"}, "stdin": subprocess.DEVNULL, "capture_output": True}
     first, second = (subprocess.run(["/bin/sh", "-c", as_cron_reads(line)], **options) for _ in range(2))
     assert "Café ☕" in first.stdout.decode()
-    assert (second.returncode, second.stdout, second.stderr) == (0, b"", b"")
+    assert second.returncode == 0
+    assert second.stdout == b""
+    assert second.stderr == b""
 
 
 def test_the_crontab_line_holds_wherever_it_runs(space):

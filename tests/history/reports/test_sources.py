@@ -103,7 +103,9 @@ def test_an_abandoned_plan_is_in_no_standing_section(story):
     story.publish("api")
     for arguments in ([], ["--fetch"]):
         report = story.space.ok("report", *arguments)
-        assert (refs(report["in_progress"]), report["stale"], findings(report)) == (["api#new/1"], [], [])
+        assert refs(report["in_progress"]) == ["api#new/1"]
+        assert report["stale"] == []
+        assert findings(report) == []
 
 
 def test_fetch_reads_the_sources_that_were_pushed(story):

@@ -81,7 +81,8 @@ def test_a_copy_stands_in_for_a_read_only_task_until_it_is_finished(space, main_
     assert f"add --from {original}" in space.fails("edit", "audit", "-p", "2")["message"]
     space.ok("add", "--from", "audit")
     space.ok("edit", "audit", "--defer", "next month")
-    assert (order(space), space.ok("status")["attention"]) == (["plain"], [])
+    assert order(space) == ["plain"]
+    assert space.ok("status")["attention"] == []
     space.ok("done", "audit")
     assert [task["ref"] for task in space.ok("status")["attention"]] == [original]
 

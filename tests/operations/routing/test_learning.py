@@ -76,7 +76,8 @@ def test_a_repo_with_no_git_or_no_commit_has_only_its_texts(space):
         put(space.repo(name, f"- [ ] {KILN if name == 'plain' else LIDAR}\n"), {"glaze/celadon.kt": ""})
     git(space.root / "unborn", "init", "-q")
     answer = space.ok("route", "-", stdin=f"{KILN}\n{LIDAR}\nA celadon glaze")
-    assert ([route["repo"] for route in answer["routes"]], answer["warnings"]) == (["plain", "unborn", None], [])
+    assert [route["repo"] for route in answer["routes"]] == ["plain", "unborn", None]
+    assert answer["warnings"] == []
     commit_all(space.root / "unborn")
     assert repo_for(space, "A celadon glaze") == "unborn"
 
@@ -92,7 +93,8 @@ def test_a_long_source_leaves_the_others_their_share(pair, monkeypatch):
     monkeypatch.setattr(texts, "MOST_OTHER_TASKS", 4)
     long_plan = "".join(f"- [ ] T00{n} Sweep shelf{n}\n" for n in range(8)) + f"- [ ] T009 {LIDAR}\n"
     put(pair.root / "pottery", {"specs/001-a/tasks.md": long_plan, "specs/002-b/tasks.md": f"- [ ] T001 {KILN}\n"})
-    assert (repo_for(pair, KILN), repo_for(pair, LIDAR)) == ("pottery", None)
+    assert repo_for(pair, KILN) == "pottery"
+    assert repo_for(pair, LIDAR) is None
 
 
 def test_a_move_outweighs_a_commit_until_it_is_undone(pair):
@@ -112,7 +114,8 @@ def test_a_moved_task_counts_after_it_is_gone_and_only_where_it_went_last(pair):
     pair.ok("move", ref, "pottery")
     pair.write("pottery", "- [ ] Add tests\n")
     answer = route(pair, "The kiln thermocouple lags")
-    assert (answer["repo"], answer["reason"].endswith("seen in its moved tasks")) == ("pottery", True)
+    assert answer["repo"] == "pottery"
+    assert answer["reason"].endswith("seen in its moved tasks")
 
 
 def test_recent_commits_count_for_more(pair, monkeypatch):
@@ -131,7 +134,8 @@ def test_merges_and_wtodos_own_commits_teach_nothing(pair):
     commit_all(rover)
     git(rover, "switch", "-q", "main")
     git(rover, "merge", "-q", "--no-ff", "-m", LIDAR, "side")
-    assert (repo_for(pair, KILN), repo_for(pair, LIDAR)) == (None, None)
+    assert repo_for(pair, KILN) is None
+    assert repo_for(pair, LIDAR) is None
 
 
 def test_members_that_share_a_checkout_get_their_own_commits_and_names(space):
@@ -150,7 +154,8 @@ def test_git_runs_only_for_a_repo_whose_head_has_moved(pair, git_calls):
     git_calls()
     pair.ok("add", KILN, "--repo", "pottery")
     pair.repo("newcomer")
-    assert (repo_for(pair, KILN), git_calls()) == ("pottery", [])
+    assert repo_for(pair, KILN) == "pottery"
+    assert git_calls() == []
     commit_all(pair.root / "rover", LIDAR)
     git_calls()
     assert repo_for(pair, LIDAR) == "rover"
@@ -179,7 +184,8 @@ def test_an_amended_commit_is_forgotten(pair):
     git(pair.root / "rover", "commit", "-q", "--amend", "--allow-empty", "-m", KILN)
     git(pair.root / "rover", "reflog", "expire", "--expire=now", "--all")
     git(pair.root / "rover", "gc", "-q", "--prune=now")
-    assert (repo_for(pair, LIDAR), repo_for(pair, KILN)) == (None, "rover")
+    assert repo_for(pair, LIDAR) is None
+    assert repo_for(pair, KILN) == "rover"
 
 
 def test_a_shallow_clone_and_its_deepening(space, tmp_path):
@@ -188,7 +194,8 @@ def test_a_shallow_clone_and_its_deepening(space, tmp_path):
     commit_all(origin, KILN)
     git(space.root, "clone", "-q", "--depth=1", origin.as_uri(), "rover")
     space.repo("rover")
-    assert (repo_for(space, KILN), repo_for(space, LIDAR)) == ("rover", None)
+    assert repo_for(space, KILN) == "rover"
+    assert repo_for(space, LIDAR) is None
     git(space.root / "rover", "fetch", "-q", "--unshallow")
     assert repo_for(space, LIDAR) == "rover"
 

@@ -40,7 +40,8 @@ def test_each_kind_of_evidence_outranks_those_after_it(two):
     ]
     for text, cwd, repo, reason in ladder:
         answer = route(two, text, cwd=cwd)
-        assert (answer["repo"], answer["candidates"]) == (repo, [repo])
+        assert answer["repo"] == repo
+        assert answer["candidates"] == [repo]
         assert reason in answer["reason"]
 
 
@@ -52,7 +53,8 @@ def test_a_parent_outranks_everything(two):
 @pytest.mark.parametrize("text", ["GoProX: Do it", "GP:Do it", "goprox：Do it", "**GoProX:** Do it", "`gp`: Do it"])
 def test_a_prefix_is_taken_off_the_title(two, text):
     (task,) = two.ok("add", text, cwd="pi-infra")["tasks"]
-    assert (task["repo"], task["title"]) == ("GoProX", "Do it")
+    assert task["repo"] == "GoProX"
+    assert task["title"] == "Do it"
 
 
 @pytest.mark.parametrize("text", ["gp://host is down", "gp::Clip leaks", "gp:8080 is closed", "Note: buy milk"])
@@ -62,14 +64,16 @@ def test_other_colons_stay_in_the_title(two, text):
 
 def test_the_workspace_prefix_means_the_inbox_but_the_word_does_not(two):
     (task,) = two.ok("add", "workspace: Plan the year", cwd="GoProX")["tasks"]
-    assert (task["repo"], task["title"]) == ("workspace", "workspace: Plan the year")
+    assert task["repo"] == "workspace"
+    assert task["title"] == "workspace: Plan the year"
     assert route(two, "Tidy the workspace", cwd="GoProX")["repo"] == "GoProX"
 
 
 def test_a_misspelt_prefix_does_not_land_where_you_stand(two):
     two.repo("core")
     answer = route(two, "GoPorX: do it", cwd="pi-infra")
-    assert (answer["repo"], answer["candidates"]) == (None, ["GoProX"])
+    assert answer["repo"] is None
+    assert answer["candidates"] == ["GoProX"]
     assert route(two, "chore: do it", cwd="pi-infra")["repo"] == "pi-infra"
 
 
@@ -82,7 +86,8 @@ def test_naming_one_repo_from_another_goes_to_the_inbox_with_both(two):
 @pytest.mark.parametrize("cwd", [".", "GoProX"])
 def test_naming_two_repos_decides_nothing(two, cwd):
     answer = route(two, "Run GoProX on pi-infra", cwd=cwd)
-    assert (answer["repo"], answer["candidates"]) == (None, ["GoProX", "pi-infra"])
+    assert answer["repo"] is None
+    assert answer["candidates"] == ["GoProX", "pi-infra"]
 
 
 @pytest.mark.parametrize(
@@ -125,7 +130,8 @@ def test_an_ordinary_word_alone_is_only_a_candidate(plain_names):
     assert route(plain_names, "Rewrite docs/intro.md", cwd="web")["repo"] == "web"
     assert route(plain_names, "Scrape the web for prices", cwd="api")["repo"] == "api"
     answer = route(plain_names, "Update the docs")
-    assert (answer["repo"], answer["candidates"]) == (None, ["docs"])
+    assert answer["repo"] is None
+    assert answer["candidates"] == ["docs"]
 
 
 def test_an_ordinary_word_counts_when_the_other_words_agree(plain_names):
@@ -137,7 +143,8 @@ def test_a_session_at_work_elsewhere_makes_the_place_doubtful(two):
     ref = two.ref("Export the NFS share")
     two.ok("start", ref, "--session", "one")
     answer = route(two, "Tidy up", "--session", "one", cwd="GoProX")
-    assert (answer["repo"], answer["candidates"]) == (None, ["GoProX", "pi-infra"])
+    assert answer["repo"] is None
+    assert answer["candidates"] == ["GoProX", "pi-infra"]
     assert ref in answer["reason"]
     assert route(two, "Tidy up", "--session", "one", cwd="pi-infra")["repo"] == "pi-infra"
     assert route(two, "Tidy up GoProX", "--session", "one", cwd="GoProX")["repo"] == "GoProX"

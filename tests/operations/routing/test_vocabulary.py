@@ -56,7 +56,8 @@ def test_repos_that_share_the_words_are_both_candidates(space):
     for name in ("left", "right", "other"):
         space.repo(f"{name}-1", "- [ ] Brew tea\n" if name == "other" else "- [ ] Decode GPMF telemetry\n")
     (route,) = space.ok("route", "Plot GPMF telemetry")["routes"]
-    assert (route["repo"], sorted(route["candidates"])) == (None, ["left-1", "right-1"])
+    assert route["repo"] is None
+    assert sorted(route["candidates"]) == ["left-1", "right-1"]
     assert "left-1" in route["reason"]
     assert "right-1" in route["reason"]
 
@@ -86,4 +87,5 @@ def test_a_readme_that_cannot_be_used_is_left_out_with_a_warning(space, home):
 
 def test_everyday_words_make_no_candidate(demo):
     (route,) = demo.ok("route", "Book the dentist")["routes"]
-    assert (route["reason"], route["candidates"]) == ("nothing points to a repo", [])
+    assert route["reason"] == "nothing points to a repo"
+    assert route["candidates"] == []

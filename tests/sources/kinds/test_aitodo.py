@@ -22,7 +22,8 @@ def test_serial_checksum_and_copy_follow_each_write(space, state):
     assert (state / "state/checksum").read_text() == sha256(space.read("r")).hexdigest() + "\n"
     assert (state / "state/TODO.md").read_bytes() == space.read("r")
     space.ok("undo")
-    assert ((state / ".ai-todo.serial").read_text(), (state / "state/TODO.md").read_text()) == ("8", AI_TODO)
+    assert (state / ".ai-todo.serial").read_text() == "8"
+    assert (state / "state/TODO.md").read_text() == AI_TODO
 
 
 def test_an_id_in_a_fence_is_taken_since_ai_todo_reads_it_as_a_task(space):
@@ -42,4 +43,5 @@ def test_the_old_state_folder_is_used_and_no_new_one_made(space):
     (folder / ".todo.ai").mkdir()
     (folder / ".todo.ai/.todo.ai.serial").write_text("11")
     space.ok("add", "x", "--repo", "r")
-    assert ((folder / ".todo.ai/.todo.ai.serial").read_text(), (folder / ".ai-todo").exists()) == ("12", False)
+    assert (folder / ".todo.ai/.todo.ai.serial").read_text() == "12"
+    assert not (folder / ".ai-todo").exists()

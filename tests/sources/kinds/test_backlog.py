@@ -119,7 +119,9 @@ def test_an_id_that_was_given_out_again_means_the_live_task(space, api):
     add(api, "task-1", folder="backlog/archive/tasks")
     add(api, "task-1")
     archived = facts(space, "archived")
-    assert (len(archived), archived["api#backlog/task-1"], space.ok("list")["warnings"]) == (2, False, [])
+    assert len(archived) == 2
+    assert archived["api#backlog/task-1"] is False
+    assert space.ok("list")["warnings"] == []
 
 
 def test_a_task_is_the_same_when_read_alone():
@@ -153,7 +155,8 @@ def test_yaml_as_people_write_it(monkeypatch, parser, line, name, value):
     if parser == "Python":
         monkeypatch.setattr(yaml, "__with_libyaml__", False)
     (task,) = read(f"---\r\nid: task-1\r\n{line}\r\nstatus: 'Done' # at last\r\n---\r\n").tasks
-    assert (getattr(task, name), task.state) == (value, "done")
+    assert getattr(task, name) == value
+    assert task.state == "done"
 
 
 @pytest.mark.parametrize(
@@ -179,7 +182,8 @@ def test_a_folder_that_only_has_the_name_is_no_source(space):
     put(api, "backlog/config.yml", "size: 128\n")
     put(api, "backlog/tasks/task-queue.md", "- [ ] How it works\n")
     answer = space.ok("list", "--all")
-    assert (answer["tasks"], answer["warnings"]) == ([], [])
+    assert answer["tasks"] == []
+    assert answer["warnings"] == []
 
 
 @pytest.mark.parametrize(

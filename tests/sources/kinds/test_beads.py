@@ -110,7 +110,8 @@ def test_of_two_versions_the_newer_has_the_ref(space, api):
 
 def test_notes_and_problems_are_bounded():
     contents = read((issue("a", description="line\n" * 1_000) + "\nx" * 5_000).encode())
-    assert (len(contents.tasks[0].notes), len(contents.problems)) == (MAX_NOTES + 1, MAX_PROBLEMS + 1)
+    assert len(contents.tasks[0].notes) == MAX_NOTES + 1
+    assert len(contents.problems) == MAX_PROBLEMS + 1
     assert "the rest is in the file" in contents.tasks[0].notes[-1]
 
 

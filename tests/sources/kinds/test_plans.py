@@ -90,10 +90,8 @@ def test_only_the_box_changes(space, api, command, ref, before, after):
     file = api / PATHS[ref.partition("/")[0]]
     original = file.read_text()
     state = space.ok(command, f"api#{ref}")["tasks"][0]["state"]
-    assert (file.read_text(), state) == (
-        original.replace(before, after),
-        {"start": "active", "done": "done"}.get(command, "open"),
-    )
+    assert file.read_text() == original.replace(before, after)
+    assert state == {"start": "active", "done": "done"}.get(command, "open")
     space.ok("undo")
     assert file.read_text() == original
 
@@ -181,7 +179,8 @@ def test_finished_and_long_untouched_plans_fold_away(space, api):
     (repo,) = space.ok("status", "--repo", "api")["repos"]
     folded = {source["name"]: source["folded"] for source in repo["sources"]}
     assert folded == {None: None, "003-login": "dormant", "004-out": "finished", "albums": "dormant", "chart": None}
-    assert (repo["counts"]["open"], repo["active"]) == (5, [])
+    assert repo["counts"]["open"] == 5
+    assert repo["active"] == []
     for page in (space.run("status").out, space.run("show", "api").out):
         assert "chart" in page and "003-login" not in page and "albums" not in page
     assert "003-login" in space.run("show", "api", "--all").out

@@ -19,7 +19,8 @@ def test_the_last_box_of_a_section_can_be_ticked_and_stays_known(space):
     space.ok("link", space.ref("Ship"), "--depends-on", ref)
     space.ok("done", ref)
     assert (folder / "README.md").read_text() == README.replace("[ ]", "[x]")
-    assert (space.titles("--all"), space.task("Ship")["blocked"]) == (["Ship", "Fast", "Small"], False)
+    assert space.titles("--all") == ["Ship", "Fast", "Small"]
+    assert space.task("Ship")["blocked"] is False
 
 
 def test_a_generated_file_is_read_only(space):

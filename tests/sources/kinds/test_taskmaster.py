@@ -42,7 +42,9 @@ def test_tags_and_subtasks_give_the_refs(space, api):
 def test_tags_that_are_spelled_alike_stay_apart():
     contents = read(tagged(**{"a b": [task(1)], "a-b": [task(1)], "a/b": [task(1)]}))
     check_sound(contents)
-    assert (len(contents.tasks), contents.problems, contents.tasks[1].key) == (3, [], "a-b/1")
+    assert len(contents.tasks) == 3
+    assert contents.problems == []
+    assert contents.tasks[1].key == "a-b/1"
 
 
 def test_a_task_has_its_own_lines_and_notes():
@@ -62,7 +64,8 @@ def test_a_task_has_its_own_lines_and_notes():
 
 def test_a_number_is_read_as_it_is_written():
     (read_task,) = read('{"tasks": [{"id": 2.0, "dependencies": [3.10]}]}').tasks
-    assert (read_task.id, read_task.links) == ("2", (("depends-on", "3.10"),))
+    assert read_task.id == "2"
+    assert read_task.links == (("depends-on", "3.10"),)
 
 
 def test_each_status_is_a_state():
@@ -103,7 +106,8 @@ def test_the_old_place_counts_unless_there_is_a_new_one(space, api):
 def test_another_programs_file_in_the_old_place_is_no_source(space, api, other):
     put(api, "tasks/tasks.json", other)
     answer = space.ok("list", "--all")
-    assert (answer["tasks"], answer["warnings"]) == ([], [])
+    assert answer["tasks"] == []
+    assert answer["warnings"] == []
 
 
 def test_it_is_found_in_a_monorepo_and_not_without_sources(space):

@@ -33,13 +33,16 @@ def test_a_change_back_to_what_is_committed_claims_no_commit(space):
     folder = space.repo("r", "- [ ] **#1** a\n", git=True)
     space.ok("done", "r#1")
     answer = space.ok("undo", "--commit")
-    assert (answer["committed"], warnings_of(answer), git(folder, "log", "--format=%s")) == ([], "", "start")
+    assert answer["committed"] == []
+    assert warnings_of(answer) == ""
+    assert git(folder, "log", "--format=%s") == "start"
 
 
 def test_a_file_that_git_skips_is_said_not_to_be_committed(space):
     git(space.repo("r", "- [ ] **#1** a\n", git=True), "update-index", "--skip-worktree", "TODO.md")
     answer = space.ok("done", "r#1", "--commit")
-    assert (answer["committed"], "git is told to skip" in warnings_of(answer)) == ([], True)
+    assert answer["committed"] == []
+    assert "git is told to skip" in warnings_of(answer)
 
 
 @pytest.mark.parametrize("obstacle", ["ignored", "hook", "no author", "outside the cone"])
@@ -62,4 +65,5 @@ def test_a_failed_commit_leaves_the_index_as_it_was(space, obstacle):
     before = git(folder, "ls-files", "--stage")
     with pytest.raises(GitFailed):
         commit_files([str(folder / name) for name in files], [], "wtodo: test", 1)
-    assert (git(folder, "ls-files", "--stage"), git(folder, "log", "--format=%s")) == (before, "start")
+    assert git(folder, "ls-files", "--stage") == before
+    assert git(folder, "log", "--format=%s") == "start"

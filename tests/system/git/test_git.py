@@ -42,7 +42,8 @@ def test_git_absent_or_hanging_costs_only_the_git_state(space, tmp_path, monkeyp
         (tmp_path / "git").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     answer = space.ok("status")
-    assert (answer["repos"][0]["counts"]["open"], answer["repos"][0]["git"]) == (1, None)
+    assert answer["repos"][0]["counts"]["open"] == 1
+    assert answer["repos"][0]["git"] is None
     assert cause in warnings_of(answer)
 
 
@@ -66,7 +67,8 @@ def test_when_git_cannot_commit_the_edit_stays(space, obstacle, cause):
     path.write_text("#!/bin/sh\necho lint failed; exit 1\n")
     os.chmod(path, 0o755)
     assert cause in warnings_of(space.ok("done", "r#1", "--commit"))
-    assert (space.text("r"), git(folder, "log", "--format=%s")) == ("- [x] **#1** a\n", "start")
+    assert space.text("r") == "- [x] **#1** a\n"
+    assert git(folder, "log", "--format=%s") == "start"
 
 
 def test_only_the_log_and_checkpoints_of_our_state_can_be_committed(demo):

@@ -57,10 +57,12 @@ def test_a_report_that_fetches_brings_the_versions_in_one_go(space, origin):
     commit_all(origin)
     before = packs(folder)
     report = space.ok("report", "--fetch")
-    assert ("Paint plank 0" in str(report), warnings_of(report)) == (True, "")
+    assert "Paint plank 0" in str(report)
+    assert warnings_of(report) == ""
     assert packs(folder) - before <= 4  # the commits, the file at the tip, a look at the rename, and the versions
     log = space.ok("log")
-    assert (len(log["entries"]), warnings_of(log)) == (PLANKS, "")
+    assert len(log["entries"]) == PLANKS
+    assert warnings_of(log) == ""
 
 
 def test_a_line_older_than_the_versions_at_hand_has_no_known_age(space, origin):

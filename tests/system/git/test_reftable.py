@@ -16,7 +16,8 @@ def folder(space, monkeypatch):
 
 def test_the_branch_is_the_real_one(space, folder, tmp_path):
     git(folder, "worktree", "add", "-q", "-b", "feature/x", tmp_path / "side")
-    assert (branch_at(str(folder)), branch_at(str(tmp_path / "side"))) == ("main", "feature/x")
+    assert branch_at(str(folder)) == "main"
+    assert branch_at(str(tmp_path / "side")) == "feature/x"
     space.ok("start", "r#1", "--commit")
     space.ok("checkpoint")
     assert not any(b".invalid" in path.read_bytes() for path in space.root.glob(".wtodo/**/*") if path.is_file())

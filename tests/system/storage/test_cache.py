@@ -32,7 +32,9 @@ def coarse_clock(monkeypatch):
 
 def test_an_entry_counts_only_under_an_equal_key(cache):
     cache.put("n", ("a", 1), [1])
-    assert (cache.get("n", ("a", 1)), cache.get("n", ("a", 2)), cache.get("m", ("a", 1))) == ([1], None, None)
+    assert cache.get("n", ("a", 1)) == [1]
+    assert cache.get("n", ("a", 2)) is None
+    assert cache.get("m", ("a", 1)) is None
 
 
 def test_new_code_empties_it(cache, monkeypatch):

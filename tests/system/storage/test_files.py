@@ -14,7 +14,9 @@ def test_a_replaced_file_keeps_its_mode_and_its_link(tmp_path):
     real.chmod(0o640)
     link.symlink_to(real)
     files.write_atomically(str(link), b"new")
-    assert (link.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (True, "new", 0o640)
+    assert link.is_symlink()
+    assert real.read_text() == "new"
+    assert real.stat().st_mode & 0o777 == 0o640
 
 
 def test_a_failed_write_leaves_the_old_bytes_and_no_litter(tmp_path, monkeypatch):

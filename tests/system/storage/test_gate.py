@@ -40,7 +40,9 @@ def outside(tmp_path):
     (file := tmp_path / "outside/file").write_text("precious")
     before = file.stat().st_mtime_ns
     yield file
-    assert (os.listdir(file.parent), file.read_text(), file.stat().st_mtime_ns) == (["file"], "precious", before)
+    assert os.listdir(file.parent) == ["file"]
+    assert file.read_text() == "precious"
+    assert file.stat().st_mtime_ns == before
 
 
 @pytest.mark.parametrize("use", USES)
@@ -77,7 +79,8 @@ def test_removing_a_tree_leaves_what_it_links_to(gate, top, outside):
 
 def test_a_read_is_bounded(gate, top):
     gate.write(path := str(top / "a/b"), b"x" * 11)
-    assert (gate.read(path, 11), gate.read(str(top / "c/d"))) == (b"x" * 11, None)
+    assert gate.read(path, 11) == b"x" * 11
+    assert gate.read(str(top / "c/d")) is None
     with pytest.raises(Refused, match="over the limit"):
         gate.read(path, 10)
 
@@ -87,6 +90,7 @@ def test_what_many_do_at_once(gate, top):
         marks = list(pool.map(gate.mark, [str(top / "new/mark")] * 40))
         taken = list(pool.map(gate.remove, [str(top / "new/mark")] * 40))
         list(pool.map(lambda number: gate.append(str(top / "log"), b"%d\n" % number), range(40)))
-    assert (sum(marks), sum(taken)) == (1, 1)
+    assert sum(marks) == 1
+    assert sum(taken) == 1
     assert sorted(map(int, (top / "log").read_text().split())) == list(range(40))
     assert stat.S_IMODE((top / "log").stat().st_mode) == 0o600

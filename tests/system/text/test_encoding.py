@@ -32,7 +32,8 @@ def test_binary_data_is_refused(data):
 def test_damaged_utf_16_keeps_its_text_and_its_bytes():
     data = "a\r\nb\n".encode("utf-16") + b"\x00\xd8c\x00!"
     file = decode(data)
-    assert (file.lines[:2], file.undecoded_line) == (["a\r\n", "b\n"], 3)
+    assert file.lines[:2] == ["a\r\n", "b\n"]
+    assert file.undecoded_line == 3
     assert file.revised(file.text.replace("b", "x")) == data.replace(b"b", b"x")
     with pytest.raises(Refused, match="bytes beside it"):
         file.revised(file.text + "\nmore")
