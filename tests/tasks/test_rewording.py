@@ -83,3 +83,18 @@ def test_a_change_by_a_guessed_ref_is_refused_and_names_the_new_one(space, linke
     assert error["code"] == "refused"
     assert space.text("api") == reworded
     assert space.ref("Add the export endpoint for receipts") in error["message"]
+
+
+@pytest.mark.parametrize(
+    ("title", "has_a_new_neighbour", "is_found"),
+    [
+        ("Add the import endpoint for receipts", False, True),
+        ("Add the import screen for receipts", False, False),
+        ("Add the export endpoint for receipts", True, True),
+        ("Add the import endpoint for receipts", True, False),
+    ],
+)
+def test_the_fewer_neighbours_a_task_keeps_the_more_words_it_needs(space, linked, title, has_a_new_neighbour, is_found):
+    below = "\n- [ ] Water plants" if has_a_new_neighbour else ""
+    space.write("api", TASKS.replace("Add the export endpoint for invoices", title + below))
+    assert space.task("Goal")["depends_on"] == [space.ref(title) if is_found else linked]

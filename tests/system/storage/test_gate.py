@@ -94,3 +94,19 @@ def test_what_many_do_at_once(gate, top):
     assert sum(taken) == 1
     assert sorted(map(int, (top / "log").read_text().split())) == list(range(40))
     assert stat.S_IMODE((top / "log").stat().st_mode) == 0o600
+
+
+def test_the_end_of_a_file_is_read(gate, top):
+    gate.write(path := str(top / "log"), b"abcdef")
+    assert gate.read_end(path, 2) == b"ef"
+    assert gate.read_end(path, 9) == b"abcdef"
+    assert gate.read_end(str(top / "missing"), 2) == b""
+
+
+def test_nothing_is_opened_below_a_folder_that_was_missing(gate, top, monkeypatch):
+    """The folder may become a link between the check and the opening."""
+    opened = []
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "open", lambda *arguments: opened.append(arguments))
+        assert gate.read(str(top / "missing/file")) is None
+    assert opened == []

@@ -1,6 +1,11 @@
+import errno
+import os
+
 import pytest
 
+from workspace_todo.errors import Refused, WtodoError
 from workspace_todo.system.storage import journal
+from workspace_todo.system.storage.incidents import incidents
 from workspace_todo.system.storage.journal import ChangedMeanwhile, Write
 from workspace_todo.system.storage.journal_format import Append
 from workspace_todo.system.storage.state import StateFolder
@@ -67,3 +72,103 @@ def test_a_file_that_only_looks_written_proves_no_earlier_step(pair, tmp_path, m
     (tmp_path / "serial").write_text("2")
     assert outcome in journal.recover(state, anywhere)
     assert "task" in (tmp_path / "b").read_text()
+
+
+@pytest.fixture
+def killed_at(pair, tmp_path, monkeypatch):
+    """Call it to commit the pair with a log entry, and be killed just before the file of that name is replaced."""
+
+    def commit(name):
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            fail_to_replace(patch, name, KeyboardInterrupt())
+            journal.commit(*pair, [Append(str(tmp_path / LOG), "moved\n")])
+
+    return commit
+
+
+def fail_to_replace(patch, name, error):
+    replace = os.replace
+
+    def failing(staged, target):
+        if os.path.basename(target) == name:
+            raise error
+        replace(staged, target)
+
+    patch.setattr(os, "replace", failing)
+
+
+@pytest.mark.parametrize("name", ["a", "b"])
+def test_the_steps_that_a_kill_left_waiting_are_made(pair, tmp_path, killed_at, name):
+    killed_at(name)
+    assert journal.recover(pair[0], anywhere) == "an interrupted change was finished"
+    assert contents(tmp_path) == {"a": "task", "b": "", "log": "moved\n"}
+
+
+def test_a_change_whose_new_text_is_gone_is_rolled_back(pair, tmp_path, killed_at):
+    killed_at("b")
+    next(tmp_path.glob(".b.*")).unlink()
+    assert "rolled back, because the new text" in journal.recover(pair[0], anywhere)
+    assert contents(tmp_path) == {"a": "", "b": "task", "log": ""}
+
+
+def test_a_change_that_is_left_half_made_is_logged_and_kept_for_doctor(pair, tmp_path, killed_at):
+    killed_at("b")
+    (tmp_path / "b").write_text("task, edited")
+    assert "could not be finished" in journal.recover(pair[0], anywhere)
+    assert contents(tmp_path) == {"a": "task", "b": "task, edited", "log": "moved\n"}
+    assert [incident.needs_a_look for incident in incidents(pair[0])] == [True]
+
+
+def test_a_file_that_cannot_be_replaced_puts_the_other_back(pair, tmp_path, monkeypatch):
+    fail_to_replace(monkeypatch, "b", OSError(errno.ENOSPC, "No space left"))
+    with pytest.raises(WtodoError, match=r"b: No space left\. Nothing was changed"):
+        journal.commit(*pair)
+    assert contents(tmp_path) == {"a": "", "b": "task"}
+
+
+def test_a_refusal_says_that_nothing_was_changed(pair, tmp_path):
+    (tmp_path / "b").chmod(0o444)
+    with pytest.raises(Refused, match=r"read-only.*Nothing was changed"):
+        journal.commit(*pair)
+    assert contents(tmp_path) == {"a": "", "b": "task"}
+
+
+def test_files_of_our_own_are_written_and_removed_with_the_change(pair, tmp_path):
+    state, _ = pair
+    new, old = f"{state.local}/new", f"{state.local}/old"
+    state.gate.write(old, b"old")
+    removal = Write(str(tmp_path / "b"), None, b"task")
+    journal.commit(state, [removal, Write(new, b"new", ours=True), Write(old, None, ours=True)])
+    assert contents(tmp_path) == {"a": ""}
+    assert contents(tmp_path / ".wtodo/local") == {"new": "new"}
+
+
+def test_a_log_that_fails_late_is_written_by_the_next_command(pair, tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    with monkeypatch.context() as patch, pytest.raises(WtodoError, match="not logged yet"):
+        patch.setattr(journal, "_log_once", full)
+        journal.commit(*pair, [Append(str(tmp_path / LOG), "moved\n")])
+    journal.recover(pair[0], anywhere)
+    assert contents(tmp_path) == {"a": "task", "b": "", "log": "moved\n"}
+
+
+def test_a_kill_while_tidying_up_does_not_decide_the_change_again(pair, tmp_path, monkeypatch):
+    def die(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(journal, "_remove_journal_files", die)
+        journal.commit(*pair)
+    (tmp_path / "a").write_text("edited since")
+    assert journal.recover(pair[0], anywhere) is None
+    assert contents(tmp_path) == {"a": "edited since", "b": ""}
+
+
+def test_a_damaged_journal_is_set_aside_whatever_lies_there(pair, tmp_path):
+    state, _ = pair
+    state.gate.write(f"{state.local}/journal.committed", b"{")
+    state.gate.make_folder(f"{state.local}/unusable-journal")
+    assert "is damaged" in journal.recover(state, anywhere)
+    assert contents(tmp_path / ".wtodo/local") == {"unusable-journal": "{"}
