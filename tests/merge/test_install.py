@@ -91,7 +91,7 @@ def test_one_repo_that_fails_stops_no_other(space):
     space.repo("app", git=True)
     result = space.run("install", "git", "--json")
     assert (result.code, results(result.json)) == (1, {"newer": "failed", "app": "installed", "workspace": "skipped"})
-    assert "too new" in result.json["repos"][0]["error"]
+    assert "newer wtodo" in result.json["repos"][0]["error"]
 
 
 def test_a_line_added_after_ours_stays_a_line_of_its_own(space):

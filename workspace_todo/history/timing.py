@@ -114,10 +114,10 @@ def _without_overlap(stints: list[Stint], since: datetime | None) -> Iterator[tu
             yield start, end
 
 
-def time_and_journal(task_set: TaskSet, task: Task) -> tuple[float, list[Event]]:
+def time_and_contexts(task_set: TaskSet, task: Task) -> tuple[float, list[Event]]:
     """The seconds spent on a task and its subtasks, and every working context that it has had, under any ref."""
     task_set.files([task_set.repo_of(task)])
     events, refs = read_events(task_set.context), {member.ref for member in task_set.family(task)}
     contexts = (event for event in events if event.action == Action.CONTEXT)
-    journal = [event for event in contexts if task.ref in (event.ref, *task_set.ledger.forward(event.ref))]
-    return seconds_in([stint for stint in stints_of(task_set, events) if stint.ref in refs]), journal
+    own = [event for event in contexts if task.ref in (event.ref, *task_set.ledger.forward(event.ref))]
+    return seconds_in([stint for stint in stints_of(task_set, events) if stint.ref in refs]), own

@@ -14,6 +14,7 @@ from workspace_todo.sources.repo_sources import sources_of
 from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.run import GitFailed, call_git, run_git
 from workspace_todo.system.storage.files import is_within, read_regular, relative_path, remove, write_atomically
+from workspace_todo.system.storage.format_version import check_format_version
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo, Workspace
 
@@ -160,8 +161,8 @@ def _checkout_of(workspace: Workspace, repo: Repo) -> str | None:
 def _with_rules(path: str, text: str | None, rules: list[str]) -> str | None:
     """Our block with these rules added, since another workspace may have put its own there. No rules removes it."""
     block = _BLOCK.search(text or "")
-    if block and int(block[1]) > FORMAT:
-        raise Refused(f"wtodo's part of {path} has version {block[1]}, which is too new", "Upgrade wtodo.")
+    if block:
+        check_format_version(int(block[1]), FORMAT, f"wtodo's part of {path}")
     if not rules:
         return _without(block) if block else text
     if text and "\0" in text:

@@ -142,7 +142,7 @@ class Session:
         if self.gate.stat(path):
             return False
         self.prepare()
-        return self.gate.mark(path)
+        return self.gate.create_empty(path)
 
     def is_latched(self, name: str) -> bool:
         try:
@@ -170,7 +170,7 @@ class Session:
 
     def add_subagent(self) -> None:
         self.prepare()
-        self.gate.mark(os.path.join(self.folder, "subagents", f"{time.time_ns()}-{os.getpid()}"))
+        self.gate.create_empty(os.path.join(self.folder, "subagents", f"{time.time_ns()}-{os.getpid()}"))
 
     def drop_subagents(self, names: list[str]) -> None:
         for name in names:

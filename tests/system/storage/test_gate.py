@@ -15,7 +15,7 @@ USES = {
     "make_folder": lambda gate, path: gate.make_folder(path),
     "lock": lambda gate, path: gate.lock(path, 0),
     "write": lambda gate, path: gate.write(path, b"x"),
-    "mark": lambda gate, path: gate.mark(path),
+    "create_empty": lambda gate, path: gate.create_empty(path),
     "stat": lambda gate, path: gate.stat(path),
     "rename": lambda gate, path: gate.rename(path, f"{gate.top}/new"),
     "remove": lambda gate, path: gate.remove(path),
@@ -87,10 +87,10 @@ def test_a_read_is_bounded(gate, top):
 
 def test_what_many_do_at_once(gate, top):
     with ThreadPoolExecutor(8) as pool:
-        marks = list(pool.map(gate.mark, [str(top / "new/mark")] * 40))
-        taken = list(pool.map(gate.remove, [str(top / "new/mark")] * 40))
+        made = list(pool.map(gate.create_empty, [str(top / "new/flag")] * 40))
+        taken = list(pool.map(gate.remove, [str(top / "new/flag")] * 40))
         list(pool.map(lambda number: gate.append(str(top / "log"), b"%d\n" % number), range(40)))
-    assert sum(marks) == 1
+    assert sum(made) == 1
     assert sum(taken) == 1
     assert sorted(map(int, (top / "log").read_text().split())) == list(range(40))
     assert stat.S_IMODE((top / "log").stat().st_mode) == 0o600

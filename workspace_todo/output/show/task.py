@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from workspace_todo.history.timing import time_and_journal
+from workspace_todo.history.timing import time_and_contexts
 from workspace_todo.model import Task
 from workspace_todo.output.common.page import BAD, MAIN_TITLE, QUIET, REF, Page, Row, Span, Table
 from workspace_todo.output.common.task_json import tasks_data
@@ -146,7 +146,7 @@ class TaskView(View):
 
 
 def task_view(task_set: TaskSet, task: Task) -> TaskView:
-    seconds, contexts = time_and_journal(task_set, task)
+    seconds, contexts = time_and_contexts(task_set, task)
     return TaskView(task_set, task, seconds, contexts)
 
 

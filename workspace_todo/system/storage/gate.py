@@ -61,7 +61,7 @@ class Gate(NamedTuple):
         with open(descriptor, "ab") as file:
             file.write(data)
 
-    def mark(self, path: str) -> bool:
+    def create_empty(self, path: str) -> bool:
         """Make an empty file. Of several who try at once, one gets True."""
         self.make_folder(os.path.dirname(path))
         if self.stat(path):
