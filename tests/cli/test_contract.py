@@ -13,7 +13,8 @@ COMMANDS = [name for _, names in JOBS.values() for name in names.split()]
 
 def test_a_task_as_json(demo):
     answer = demo.ok("show", "gp#13")
-    assert (answer["version"], answer["warnings"]) == (1, [])
+    assert answer["version"] == 1
+    assert answer["warnings"] == []
     assert answer["tasks"] == [
         {
             "ref": "GoProX#13",
@@ -44,8 +45,11 @@ def test_a_task_as_json(demo):
 def test_status_as_json(demo):
     first, *_, last = demo.ok()["repos"]
     assert first["counts"] == {"open": 5, "active": 1, "blocked": 1, "done": 6}
-    assert (first["path"], first["git"], first["error"]) == (str(demo.root / "GoProX"), None, None)
-    assert ([task["ref"] for task in first["active"]], last["name"]) == (["GoProX#12.3"], "workspace")
+    assert first["path"] == str(demo.root / "GoProX")
+    assert first["git"] is None
+    assert first["error"] is None
+    assert [task["ref"] for task in first["active"]] == ["GoProX#12.3"]
+    assert last["name"] == "workspace"
 
 
 @pytest.mark.parametrize(
@@ -59,8 +63,12 @@ def test_status_as_json(demo):
 )
 def test_a_failure_is_one_line_on_stderr_or_an_object(demo, arguments, status, code):
     plain, as_json = demo.run(*arguments), demo.run(*arguments, "--json")
-    assert (plain.code, plain.out, plain.err.count("\n")) == (status, "", 1)
-    assert (as_json.code, as_json.json["error"]["code"], as_json.json["version"]) == (status, code, 1)
+    assert plain.code == status
+    assert plain.out == ""
+    assert plain.err.count("\n") == 1
+    assert as_json.code == status
+    assert as_json.json["error"]["code"] == code
+    assert as_json.json["version"] == 1
 
 
 def test_help_groups_the_commands_and_each_has_an_example(space):
@@ -93,7 +101,8 @@ def test_a_closed_pipe_is_quiet(space):
     space.repo("r", "".join(f"- [ ] task {n}\n" for n in range(5000)))
     with space.spawn("list") as process:
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == ("", 0)
+        assert process.stderr.read() == ""
+        assert process.wait() == 0
 
 
 def test_a_closed_stream_is_no_failure(demo):

@@ -23,12 +23,16 @@ WITH_DELAY = (
 
 @pytest.fixture
 def slow(space, tmp_path, monkeypatch):
-    """A workspace in which git does nothing until the file `go` exists."""
+    """A workspace in which git waits until the file `go` exists.
+
+    Only `ls-files` answers at once, since the task files are found before any progress is shown.
+    """
     for name in ("one", "two"):
         space.repo(name, "- [ ] Sweep\n", git=True)
     make_checkout(tmp_path / "origin")
     space.repo("absent", url=(tmp_path / "origin").as_uri()).rmdir()
     waiting = f'until [ -e "{space.root}/go" ]; do sleep 0.02; done'
+    waiting = f'case " $* " in *" ls-files "*) ;; *) {waiting} ;; esac'
     put(tmp_path, {"bin/git": f'#!/bin/sh\n{waiting}\nexec "{shutil.which("git")}" "$@"\n'})
     (tmp_path / "bin/git").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")

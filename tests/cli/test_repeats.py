@@ -31,7 +31,9 @@ def test_a_conflict_and_an_unreadable_source_are_always_said(space):
     space.repo("broken", b"\0")
     space.run("list")
     again = space.run("list").err
-    assert ("conflict" in again, "NUL bytes" in again, "2026-13-45" in again) == (True, True, False)
+    assert "conflict" in again
+    assert "NUL bytes" in again
+    assert "2026-13-45" not in again
 
 
 def test_a_terminal_gets_whole_words(space):

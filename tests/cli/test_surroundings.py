@@ -20,7 +20,8 @@ def test_from_a_deleted_folder_only_a_named_workspace_works(space, arguments, co
     arguments = [argument.replace("ROOT", str(space.root)) for argument in arguments]
     process = space.spawn(*arguments, cwd=gone, preexec_fn=gone.rmdir)
     complaint = process.communicate()[1]
-    assert (process.returncode, "has been deleted" in complaint) == (code, bool(code))
+    assert process.returncode == code
+    assert ("has been deleted" in complaint) == bool(code)
 
 
 def test_dubious_ownership_names_the_setting(space, monkeypatch):

@@ -119,8 +119,12 @@ def test_arguments_as_models_send_them_erase_and_garble_nothing(space):
 
     converse(space, conversation)
     oil, added = space.task("Oil"), space.task("2027")
-    assert (oil["owner"], oil["due"], "42" in oil["notes"]) == ("sam", "2031-01-01", True)
-    assert (added["tags"], added["priority"], space.titles()[2:]) == (["a", "b", "p1"], 1, ["Buy", "Pour"])
+    assert oil["owner"] == "sam"
+    assert oil["due"] == "2031-01-01"
+    assert "42" in oil["notes"]
+    assert added["tags"] == ["a", "b", "p1"]
+    assert added["priority"] == 1
+    assert space.titles()[2:] == ["Buy", "Pour"]
 
 
 def test_hints_and_templates(space):

@@ -78,4 +78,6 @@ def test_only_a_long_list_goes_to_the_pager(space, tmp_path, tasks, is_paged):
 def test_inferred_is_explained_below_its_first_mention(space):
     space.repo("r", "- Paint the fence\n- Mend the gate\n")
     heading, legend, *rows = without_colour(on_a_terminal(space, 100, "list")).splitlines()
-    assert (heading, legend[:9], len(rows)) == ("r  2 tasks (inferred)", "inferred:", 2)
+    assert heading == "r  2 tasks (inferred)"
+    assert legend[:9] == "inferred:"
+    assert len(rows) == 2

@@ -24,5 +24,8 @@ def test_it_ranks_hits_from_every_source_and_each_line_is_right(space):
 def test_a_heading_over_tasks_is_one_hit(space):
     space.repo("r", "# Plan\n\n## Google AI\n\n### Checks\n\n- [x] **#1** One\n- [ ] **#2** Two\n\n## Google only\n")
     (hit,) = space.ok("search", "google")["hits"]
-    assert (hit["kind"], hit["ref"], hit["line"], hit["text"]) == ("heading", "r#2", 3, "Google AI")
+    assert hit["kind"] == "heading"
+    assert hit["ref"] == "r#2"
+    assert hit["line"] == 3
+    assert hit["text"] == "Google AI"
     assert space.titles("google") == []

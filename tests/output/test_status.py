@@ -25,8 +25,11 @@ def test_old_marks_fold_into_a_count_and_json_keeps_its_counts(space, monkeypatc
     assert "r: 2 open\n" in space.run("brief").out.replace(";", "\n")
     space.ok("start", "r#2")
     text, answer = space.run("status").out, space.ok("status")
-    assert ("Fresh" in text, "Forgotten" in text, "1 old in-progress mark" in text) == (True, False, True)
-    assert (answer["old_marks"], answer["repos"][0]["counts"]["active"]) == (["r#1"], 2)
+    assert "Fresh" in text
+    assert "Forgotten" not in text
+    assert "1 old in-progress mark" in text
+    assert answer["old_marks"] == ["r#1"]
+    assert answer["repos"][0]["counts"]["active"] == 2
 
 
 def test_it_says_who_works_where_in_no_word_of_the_users(space):
@@ -50,25 +53,29 @@ def test_it_says_who_works_where_in_no_word_of_the_users(space):
 def test_edited_tasks_are_told_from_uncommitted_work(space):
     folder = space.repo("r", "- [ ] **#1** One\n", git=True)
 
-    def seen():
+    def check(*, dirty, only_tasks):
         git = space.ok("status")["repos"][0]["git"]
-        return git["dirty"], git["only_tasks_changed"], "tasks edited" in space.run("status").out
+        assert git["dirty"] is dirty
+        assert git["only_tasks_changed"] is only_tasks
+        assert ("tasks edited" in space.run("status").out) is only_tasks
 
-    assert seen() == (False, False, False)
+    check(dirty=False, only_tasks=False)
     space.ok("done", "r#1")
     put(folder, {"docs/ROADMAP.md": "- [ ] Two\n"})
-    assert seen() == (True, True, True)
+    check(dirty=True, only_tasks=True)
     put(folder, {"docs/guide.md": "words"})
-    assert seen() == (True, False, False)
+    check(dirty=True, only_tasks=False)
     commit_all(folder)
-    assert seen() == (False, False, False)
+    check(dirty=False, only_tasks=False)
 
 
 def test_a_goal_loses_its_prefix_and_inferred_is_explained_once(space):
     space.repo("r", "- Paint the fence\n- Mend the gate\n")
     space.write("workspace", f"- [ ] workspace: Ship it\n  > depends-on: {space.ref('Mend the gate')}\n")
     text = space.run("status").out
-    assert ("  Ship it" in text, "workspace: Ship" in text, text.count("inferred: ")) == (True, False, 1)
+    assert "  Ship it" in text
+    assert "workspace: Ship" not in text
+    assert text.count("inferred: ") == 1
 
 
 def test_the_html_report_shows_goals_and_all_finished_tasks_outside_any_fold(space):

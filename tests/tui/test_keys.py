@@ -93,7 +93,9 @@ def test_e_edits_every_field(space, user, set_clock):
         user.press("tab")
     user.press("enter")
     task = space.task("Refresh tokens hourly")
-    assert (task["priority"], task["due"], task["defer"]) == (1, "2031-03-07", "2031-03-04")
+    assert task["priority"] == 1
+    assert task["due"] == "2031-03-07"
+    assert task["defer"] == "2031-03-04"
     assert {"auth", "urgent"} <= set(task["tags"])
 
 
@@ -104,7 +106,8 @@ def test_e_clears_a_field_and_keeps_what_someone_else_changed(space, user):
     space.ok("edit", "api#1", "--priority", "0")
     user.press("enter")
     task = space.task("Refresh tokens")
-    assert (task["priority"], task["due"]) == (0, None)
+    assert task["priority"] == 0
+    assert task["due"] is None
 
 
 def test_n_adds_a_note(space, user):
@@ -122,7 +125,8 @@ def test_m_moves_to_a_repo_a_section_or_a_new_section(space, user, typed, repo, 
     user.type(typed)
     user.press("enter")
     task = space.task("Refresh tokens")
-    assert (task["repo"], task["section"] or None) == (repo, section)
+    assert task["repo"] == repo
+    assert (task["section"] or None) == section
     assert user.selected == "Refresh tokens"
 
 
@@ -211,5 +215,6 @@ def test_keys_that_only_look_write_nothing(space, user):
     user.press("d", "escape", "c")
     assert user.sees("In progress 0")
     user.press("q")
-    assert not user.app.is_running or user.app.return_code == 0
+    user.wait_until(lambda: user.app.return_code is not None)
+    assert user.app.return_code == 0
     assert snapshot(space.root) == before

@@ -68,7 +68,8 @@ def test_the_cursor_moves_while_a_change_waits_for_a_lock(space):
     with at_the_board(space) as user:
         with lock_folder(str(api), 1):
             user.press_without_waiting("d", "G")
-            assert (user.selected, space.titles()) == ("Three", ["One", "Two", "Three"])
+            assert user.selected == "Three"
+            assert space.titles() == ["One", "Two", "Three"]
         user.wait_until(lambda: user.titles == ["Two", "Three"])
         assert user.selected == "Three"
 
@@ -87,5 +88,6 @@ def test_without_a_configuration_it_is_read_only_and_says_how_to_change_that(tmp
 
 def test_outside_a_terminal_it_says_so(space):
     result = space.run("board")
-    assert (result.code, result.out) == (2, "")
+    assert result.code == 2
+    assert result.out == ""
     assert "the board needs a terminal" in result.err

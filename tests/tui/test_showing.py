@@ -25,7 +25,8 @@ def test_a_change_from_outside_keeps_the_selection_where_it_was_on_the_screen(sp
         selected, line = user.selected, line_of_the_cursor(user)
         space.write("api", "- [ ] First\n- [ ] Second\n" + many(200))
         user.wait_until(lambda: "First" in user.titles)
-        assert (user.selected, line_of_the_cursor(user)) == (selected, line)
+        assert user.selected == selected
+        assert line_of_the_cursor(user) == line
 
 
 def test_the_cursor_follows_a_task_that_is_moved_or_retitled_elsewhere(space):

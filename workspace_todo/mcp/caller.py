@@ -17,19 +17,24 @@ class Caller(NamedTuple):
     """The user named the session, so nothing overrides it."""
 
     def in_session(self, context: Context, told: object) -> Context:
-        """`told` is the id that came with the call, if one did.
+        """The context of one call, acting in the session that the call belongs to.
 
+        That is the one which the user named, or else the id `told` with the call, or else our host's only session.
         A harness's variable counts last, since the server outlives a `/clear` and keeps the old value.
         """
         if self.is_fixed:
             return context
-        session = told if told and isinstance(told, str) else _session_of_our_host(context.workspace)
-        return context.acting_as(self.actor._replace(session=session)) if session else context
+        session = told if isinstance(told, str) else ""
+        session = session or _session_of_our_host(context.workspace)
+        if not session:
+            return context
+        return context.acting_as(self.actor._replace(session=session))
 
 
 def _session_of_our_host(workspace: Workspace) -> str:
     """The one that the hooks have seen running in the process that started us. Empty if it has none, or several."""
-    host, running = host_process(), []
+    host = host_process()
+    running = []
     for session in all_sessions(workspace):
         try:
             state = session.read()

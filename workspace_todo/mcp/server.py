@@ -14,10 +14,11 @@ from workspace_todo import __version__
 from workspace_todo.errors import UsageError, WtodoError, from_os_error
 from workspace_todo.mcp.arguments import as_meant
 from workspace_todo.mcp.caller import Caller
-from workspace_todo.mcp.tools import NAMES, READ_ONLY, Tools
+from workspace_todo.mcp.tools import DESTRUCTIVE, READ_ONLY, Tool, Tools
 from workspace_todo.output.common.page import Page
 from workspace_todo.output.common.plain import plain_text
-from workspace_todo.system.text.quoting import printable
+from workspace_todo.system.text.quoting import and_more, printable
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import open_context
 
 MAX_ANSWER = 8000
@@ -26,10 +27,12 @@ _INSTRUCTIONS = (
     "Tasks of several repos, kept in their TODO.md files. Call brief first and after compaction, and work in the "
     "repo that it names. Start a task before working on it, and mark it done after."
 )
-_BRIEF_URI, _REPO_URI = "wtodo://brief", "wtodo://repo/"
+_BRIEF_URI = "wtodo://brief"
+_REPO_URI = "wtodo://repo/"
 _MOST_WARNINGS = 5
-_DESTRUCTIVE = ("update",)
-"""It can delete a task, or replace its title and context."""
+_LONGEST_WARNING = 400
+_MOST_FAULTS = 5
+_ROOM_TO_SAY_IT_IS_CUT = 100
 
 
 def serve(root: str | None, caller: Caller) -> None:
@@ -44,8 +47,11 @@ def serve(root: str | None, caller: Caller) -> None:
 
 class _Handlers:
     def __init__(self, root: str | None, caller: Caller) -> None:
-        self._root, self._caller = root, caller
+        self._root = root
+        self._caller = caller
         self._one_at_a_time = threading.Lock()
+        tools = self._tools_for(session=None).by_name()
+        self._descriptions = {name: _describe(name, tool) for name, tool in tools.items()}
 
     def server(self) -> Server[Any]:
         return Server(
@@ -60,21 +66,21 @@ class _Handlers:
         )
 
     async def _list_tools(self, *_: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_describe(name) for name in NAMES])
+        return types.ListToolsResult(tools=list(self._descriptions.values()))
 
     async def _call_tool(self, _: object, request: types.CallToolRequestParams) -> types.CallToolResult:
-        if request.name not in NAMES:
-            raise MCPError(
-                types.INVALID_PARAMS, f"There is no tool {request.name!r}. The tools are {', '.join(NAMES)}."
-            )
+        if request.name not in self._descriptions:
+            names = ", ".join(self._descriptions)
+            raise MCPError(types.INVALID_PARAMS, f"There is no tool {request.name!r}. The tools are {names}.")
         arguments = dict(request.arguments or {})
         # A shim cannot reach `_meta`, and adds an argument instead.
         session = arguments.pop("wtodo_session", None) or _session_in(request)
         try:
-            text, failed = await anyio.to_thread.run_sync(self._answer, request.name, arguments, session), False
+            text = await anyio.to_thread.run_sync(self._answer, request.name, arguments, session)
         except WtodoError as error:
-            text, failed = f"error ({error.code}): {printable(str(error))[:MAX_ANSWER]}", True
-        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+            text = f"error ({error.code}): {printable(str(error))[:MAX_ANSWER]}"
+            return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True)
+        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=False)
 
     async def _list_resources(self, *_: object) -> types.ListResourcesResult:
         try:
@@ -91,9 +97,11 @@ class _Handlers:
 
     async def _read_resource(self, _: object, request: types.ReadResourceRequestParams) -> types.ReadResourceResult:
         uri = str(request.uri)
-        tool, arguments = (
-            ("brief", {}) if uri == _BRIEF_URI else ("show", {"ref": unquote(uri.removeprefix(_REPO_URI))})
-        )
+        tool = "brief"
+        arguments = {}
+        if uri != _BRIEF_URI:
+            tool = "show"
+            arguments["ref"] = unquote(uri.removeprefix(_REPO_URI))
         try:
             text = await anyio.to_thread.run_sync(self._answer, tool, arguments, _session_in(request))
         except WtodoError as error:
@@ -102,56 +110,83 @@ class _Handlers:
             contents=[types.TextResourceContents(uri=uri, text=text, mime_type="text/plain")]
         )
 
+    def _tools_for(self, session: object) -> Tools:
+        def open_the_workspace() -> Context:
+            return self._caller.in_session(open_context(self._caller.actor, self._root), session)
+
+        return Tools(open_the_workspace)
+
     def _answer(self, name: str, arguments: dict[str, Any], session: object) -> str:
+        tools = self._tools_for(session)
+        given = as_meant(arguments, self._descriptions[name].input_schema)
         try:
             with self._one_at_a_time:
-                tools = Tools(self._caller.in_session(open_context(self._caller.actor, self._root), session))
-                given = as_meant(arguments, _describe(name).input_schema)
-                answer: Page | str = TypeAdapter(getattr(tools, name)).validate_python(given)
+                answer: Page | str = _adapter_for(tools.by_name()[name]).validate_python(given)
         except ValidationError as error:
-            faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5])
-            raise UsageError("; ".join(faults)) from None
+            raise UsageError(_faults_in(error)) from None
         except OSError as error:
             raise from_os_error(error) from None
-        warnings = [f"warning: {printable(message)[:400]}\n" for _, message in tools.context.warnings]
-        if more := len(warnings[_MOST_WARNINGS:]):
-            warnings[_MOST_WARNINGS:] = [f"warning: and {more} more; `wtodo doctor` lists them.\n"]
         text = answer if isinstance(answer, str) else plain_text(answer)
-        return _bounded(text, MAX_ANSWER - sum(map(len, warnings))) + "".join(warnings)
+        warnings = _warnings_of(tools.context)
+        return _bounded(text, MAX_ANSWER - len(warnings)) + warnings
 
 
 def _session_in(request: types.RequestParams) -> object:
     return dict(request.meta or {}).get("sessionId")
 
 
+def _faults_in(error: ValidationError) -> str:
+    faults = []
+    for fault in error.errors()[:_MOST_FAULTS]:
+        argument = ".".join(map(str, fault["loc"]))
+        faults.append(f"{argument}: {fault['msg']}")
+    return "; ".join(faults)
+
+
+def _warnings_of(context: Context) -> str:
+    messages = [printable(message)[:_LONGEST_WARNING] for _, message in context.warnings]
+    shown = messages[:_MOST_WARNINGS]
+    if len(messages) > len(shown):
+        shown.append(f"{and_more(len(messages) - len(shown))}; `wtodo doctor` lists them.")
+    return "".join(f"warning: {message}\n" for message in shown)
+
+
 def _bounded(text: str, limit: int) -> str:
+    """The text in at most `limit` characters. If it must be cut, that is at the end of a line, and it says so."""
     if len(text) <= limit:
         return text
-    room = text[: limit - 100]
-    kept = room.rpartition("\n")[0] or room
-    return f"{kept}\nCut here, with {text.count(chr(10), len(kept) + 1)} more lines. Ask for one repo or one task.\n"
+    start = text[: limit - _ROOM_TO_SAY_IT_IS_CUT]
+    kept = start.rpartition("\n")[0] or start
+    lines_left = text.count("\n", len(kept) + 1)
+    return f"{kept}\nCut here, with {lines_left} more lines. Ask for one repo or one task.\n"
 
 
-def _describe(name: str) -> types.Tool:
-    method = getattr(Tools.__new__(Tools), name)
-    schema = TypeAdapter(method).json_schema()
+def _adapter_for(tool: Any) -> TypeAdapter[Any]:
+    """pydantic reads the schema from the tool's signature. Validating arguments against it calls the tool."""
+    return TypeAdapter(tool)
+
+
+def _describe(name: str, tool: Tool) -> types.Tool:
+    schema = _adapter_for(tool).json_schema()
     return types.Tool(
         name=name,
-        description=" ".join((method.__doc__ or "").split()),
+        description=" ".join((tool.__doc__ or "").split()),
         input_schema=_compact(schema, schema.get("$defs", {})),
         annotations=_hints(name),
     )
 
 
 def _hints(name: str) -> types.ToolAnnotations:
-    """A hint that equals the specification's default is left out, since every request would pay for it."""
+    """Only the hints that differ from the specification's defaults, since every request pays for each."""
     if name in READ_ONLY:
         return types.ToolAnnotations(read_only_hint=True)
-    return types.ToolAnnotations(destructive_hint=None if name in _DESTRUCTIVE else False, open_world_hint=False)
+    if name in DESTRUCTIVE:
+        return types.ToolAnnotations(open_world_hint=False)
+    return types.ToolAnnotations(destructive_hint=False, open_world_hint=False)
 
 
 def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
-    """Without titles, defaults, references and nulls, which every request to the model would pay for."""
+    """The schema without titles, defaults, references and nulls, which every request would pay for."""
     if "$ref" in schema:
         return _compact(definitions[schema["$ref"].rpartition("/")[2]], definitions)
     if "anyOf" in schema:

@@ -1,6 +1,7 @@
 """The MCP tools. A method's signature is its schema, and its docstring is what the model reads."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cached_property
 from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field
@@ -26,8 +27,10 @@ from workspace_todo.tasks.task_set import open_task_set
 from workspace_todo.workspace.context import Context
 
 READ_ONLY = ("brief", "list", "show")
-NAMES = (*READ_ONLY, "add", "update", "next", "move", "link", "checkpoint", "todo_write")
+DESTRUCTIVE = ("update",)
+"""It can delete a task, or replace its title and context."""
 
+Tool = Callable[..., Page | str]
 Texts = tuple[str, ...]
 Priority = Annotated[int, Field(ge=0, le=3)]
 StateName = Literal["open", "active", "done", "cancelled", "deleted"]
@@ -43,8 +46,27 @@ class Todo(TypedDict):
 class Tools:
     """Made anew for each call, so that every answer sees the files as they are."""
 
-    def __init__(self, context: Context) -> None:
-        self.context = context
+    def __init__(self, open_context: Callable[[], Context]) -> None:
+        """The workspace is opened only when a tool runs, so the tools can be listed without one."""
+        self._open_context = open_context
+
+    @cached_property
+    def context(self) -> Context:
+        return self._open_context()
+
+    def by_name(self) -> dict[str, Tool]:
+        return {
+            "brief": self.brief,
+            "list": self.list,
+            "show": self.show,
+            "add": self.add,
+            "update": self.update,
+            "next": self.next,
+            "move": self.move,
+            "link": self.link,
+            "checkpoint": self.checkpoint,
+            "todo_write": self.todo_write,
+        }
 
     def brief(self, ref: str = "", max_chars: Annotated[int, Field(le=8000)] = 0) -> str:
         """Where work stands: the active task, its repo and path, decisions and next step. Call it at session start
@@ -72,8 +94,10 @@ class Tools:
             states=_given(state),
             ready=ready,
             blocked=blocked,
+            overdue=overdue,
+            limit=limit,
         )
-        listing = ListView(open_task_set(self.context), filters._replace(overdue=overdue, limit=limit))
+        listing = ListView(open_task_set(self.context), filters)
         if listing.left_out:
             return f"{listing.page()}{listing.left_out} more. Narrow the filters, or raise limit.\n"
         return listing.page() or "No task matches.\n"
@@ -99,13 +123,11 @@ class Tools:
     ) -> Page:
         """Add a task, with subtasks in order. With no repo or parent it is routed by its text, or goes to the
         inbox. Priority 0 is highest. start starts it, or its first subtask."""
-        outline = Outline(title, children=[Outline(step) for step in subtasks if step.strip()])
-        adding.describe(
-            outline, tags=[tag for tag in tags if tag.strip()], priority=priority, due=due, notes=_given(note)
-        )
-        extras = Extras(defer=defer or None, every=every or None, depends_on=tuple(filter(str.strip, depends_on)))
+        outline = Outline(title, children=[Outline(step) for step in _not_blank(subtasks)])
+        adding.describe(outline, tags=_not_blank(tags), priority=priority, due=due, notes=_given(note))
+        extras = Extras(defer=defer or None, every=every or None, depends_on=_not_blank(depends_on))
         return self._change(
-            partial(adding.add, outlines=[outline], repo=repo, parent=parent, start=start, extras=extras)
+            lambda change: adding.add(change, [outline], repo=repo, parent=parent, start=start, extras=extras)
         )
 
     def update(
@@ -127,8 +149,15 @@ class Tools:
         """Change a task: its state by action, or its fields. note appends; context says where you are in the task
         and replaces the last. With done, next also finishes a completed parent and starts the next step. "none"
         clears due, defer or owner."""
-        tags, untags = (tuple(tag for tag in given if tag.strip()) for given in (tags, untags))
-        edits = editing.Edits(title, tags, untags, None if priority is None else str(priority), due, owner, defer)
+        edits = editing.Edits(
+            title=title,
+            tags=_not_blank(tags),
+            untags=_not_blank(untags),
+            priority=None if priority is None else str(priority),
+            due=due,
+            owner=owner,
+            defer=defer,
+        )
         wanted = Update(edits, note, context, Action(action) if action else None, with_subtasks, next)
         return self._change(lambda change: update(change, ref, wanted))
 
@@ -160,7 +189,8 @@ class Tools:
         """Save where you are for the next brief. Call it on a decision, before long work and every few exchanges.
         Decisions accumulate; other fields carry over unless given; [""] clears one."""
         saved = save_checkpoint(self.context, Notes(progress, decisions, exchange, pending, next))
-        return f"Checkpoint saved for {', '.join(task.ref for task in saved.tasks) or 'no active task'}.\n"
+        refs = ", ".join(task.ref for task in saved.tasks)
+        return f"Checkpoint saved for {refs or 'no active task'}.\n"
 
     def todo_write(self, todos: tuple[Todo, ...]) -> str:
         """Replace this session's checklist of small steps. Keep exactly one item in_progress."""
@@ -173,3 +203,7 @@ class Tools:
 
 def _given(value: str | None) -> Texts:
     return (value,) if value else ()
+
+
+def _not_blank(texts: Texts) -> Texts:
+    return tuple(text for text in texts if text.strip())

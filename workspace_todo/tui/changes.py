@@ -38,29 +38,36 @@ def finish_or_reopen(seen: list[SeenTask]) -> Operation:
 
 
 def add(text: str, repo: str | None) -> Operation:
-    """`repo` is the one that is on show, which a prefix overrules."""
+    """Add to `repo`, which is the one on show, unless the text starts with the name of another."""
 
     def operation(change: Change) -> None:
-        home = None if change.workspace.find_repo(split_prefix(text)[0]) else repo
+        home = None if _names_a_repo(change.task_set, text) else repo
         adding.add(change, [adding.describe(Outline(text))], repo=home)
 
     return operation
 
 
 def where_it_would_go(task_set: TaskSet, text: str, repo: str | None) -> str:
-    if repo and not task_set.workspace.find_repo(split_prefix(text)[0]):
+    if repo and not _names_a_repo(task_set, text):
         return f"→ {repo}: you are looking at it"
+    if not text.strip():
+        return "Start with “repo:” to choose its repo."
     route = Router(task_set).route(text)
-    return (
-        f"→ {route.repo or 'the inbox'}: {route.reason}" if text.strip() else "Start with “repo:” to choose its repo."
-    )
+    return f"→ {route.repo or 'the inbox'}: {route.reason}"
+
+
+def _names_a_repo(task_set: TaskSet, text: str) -> bool:
+    prefix = split_prefix(text)[0]
+    return task_set.workspace.find_repo(prefix) is not None
 
 
 def fields_to_edit(tasks: list[Task]) -> dict[str, str]:
-    """What they have in common."""
+    """The form's fields, each filled with what all the tasks have in common."""
 
     def shared(values: set[object]) -> str:
-        return str(next(iter(values))) if len(values) == 1 and None not in values else ""
+        if len(values) > 1 or None in values:
+            return ""
+        return str(values.pop())
 
     tags = [tag for tag in tasks[0].tags if all(tag in task.tags for task in tasks)]
     fields = {"Title": tasks[0].title} if len(tasks) == 1 else {}
@@ -75,7 +82,8 @@ def fields_to_edit(tasks: list[Task]) -> dict[str, str]:
 def edit(seen: list[SeenTask], before: dict[str, str], typed: dict[str, str]) -> Operation:
     """Only what was changed in the form is written, so someone else's change to another field stays."""
     changed = {name: value.strip() or editing.NONE for name, value in typed.items() if value != before[name]}
-    had, has = (fields["Tags"].replace(",", " ").replace("#", " ").split() for fields in (before, typed))
+    had = _tags_in(before["Tags"])
+    has = _tags_in(typed["Tags"])
     edits = editing.Edits(
         title=typed["Title"] if "Title" in changed else None,
         tags=tuple(tag for tag in has if tag not in had),
@@ -84,7 +92,16 @@ def edit(seen: list[SeenTask], before: dict[str, str], typed: dict[str, str]) ->
         due=changed.get("Due"),
         defer=changed.get("Defer"),
     )
-    return _on(seen, lambda change, tasks: editing.edit(change, tasks, edits) if edits != editing.Edits() else None)
+
+    def operation(change: Change, tasks: list[Task]) -> None:
+        if edits != editing.Edits():
+            editing.edit(change, tasks, edits)
+
+    return _on(seen, operation)
+
+
+def _tags_in(field: str) -> list[str]:
+    return field.replace(",", " ").replace("#", " ").split()
 
 
 def note(seen: list[SeenTask], text: str) -> Operation:
@@ -93,34 +110,41 @@ def note(seen: list[SeenTask], text: str) -> Operation:
 
 def move(seen: list[SeenTask], where: Destination) -> Operation:
     def operation(change: Change, tasks: list[Task]) -> None:
-        for task in (task for task in tasks if set(tasks).isdisjoint(change.task_set.ancestors(task))):
-            move_to(change, task, where)
+        chosen = set(tasks)
+        for task in tasks:
+            moves_with_an_ancestor = not chosen.isdisjoint(change.task_set.ancestors(task))
+            if not moves_with_an_ancestor:
+                move_to(change, task, where)
 
     return _on(seen, operation)
 
 
 def reorder(seen: SeenTask, step: int) -> Operation:
-    """Past the nearest unfinished sibling, as the file is now, so that a key that is held down keeps it moving."""
+    """Move a task past its nearest unfinished sibling: down if `step` is 1, and up if it is -1.
+
+    The sibling is found in the file as it is now, so that a key that is held down keeps the task moving.
+    """
 
     def operation(change: Change, task: Task) -> None:
         siblings = change.task_set.file_of(task).children[task.parent]
         shown = [sibling for sibling in siblings if sibling is task or sibling.unfinished]
         position = shown.index(task) + step
-        if not 0 <= position < len(shown):
-            raise Refused(f"{task.ref} is the {'last' if step > 0 else 'first'} of its list already")
-        # Into another section, it goes no further than that section's nearer end.
-        goes_after = (step > 0) == (shown[position].section == task.section)
-        move_to(
-            change,
-            task,
-            Destination(after=shown[position].ref) if goes_after else Destination(before=shown[position].ref),
-        )
+        if position < 0:
+            raise Refused(f"{task.ref} is the first of its list already")
+        if position >= len(shown):
+            raise Refused(f"{task.ref} is the last of its list already")
+        neighbour = shown[position]
+        goes_after = step > 0
+        if neighbour.section != task.section:
+            goes_after = not goes_after  # it goes no further than the other section's nearer end
+        where = Destination(after=neighbour.ref) if goes_after else Destination(before=neighbour.ref)
+        move_to(change, task, where)
 
     return _on_each([seen], operation)
 
 
 def link(seen: list[SeenTask], kind: str, target: SeenTask) -> Operation:
-    """A link that is there already is taken away."""
+    """Link each task to the target, or take that link away if it is there already."""
 
     def operation(change: Change, task: Task) -> None:
         (other,) = _still_there(change, [target], same_state=False)

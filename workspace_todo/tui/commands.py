@@ -11,7 +11,7 @@ from workspace_todo.operations.transaction.apply import Operation, Outcome, appl
 from workspace_todo.operations.transaction.undo import undo
 from workspace_todo.output.common.page import BAD, GOOD, NOTICE, QUIET, REF, Span
 from workspace_todo.output.common.task_rows import PAST_TENSE, shown_title, title_span
-from workspace_todo.system.text.quoting import counted, shortened
+from workspace_todo.system.text.quoting import and_more, counted, shortened
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.tui import changes, choices
 from workspace_todo.tui.changes import SeenTask
@@ -54,7 +54,9 @@ class Commands:
         }
         if name in without_tasks:
             return without_tasks[name]()
-        return with_tasks[name](self._panes.chosen) if self._panes.chosen else None
+        if not self._panes.chosen:
+            return None
+        return with_tasks[name](self._panes.chosen)
 
     def _add(self) -> Dialog:
         kind, _, name = self._panes.scope.partition(":")
@@ -124,10 +126,11 @@ class Commands:
         return await self._in_the_background(lambda context: _receipt_for(apply(context, operation)))
 
     async def _in_the_background(self, change: Callable[[Context], Receipt]) -> str | None:
-        """Returns why it was refused, if it was."""
+        """Make the change, say what it did, and reload. Returns why it was refused, if it was."""
         panes = self._panes
         async with self._one_at_a_time:
-            cursor, picked = panes.selected_ref, set(panes.picked)
+            cursor = panes.selected_ref
+            picked = set(panes.picked)
             told = set(panes.snapshot.task_set.context.warnings)
             try:
                 context = await asyncio.to_thread(self._watcher.fresh_context)
@@ -149,7 +152,7 @@ def _receipt_for(outcome: Outcome) -> Receipt:
     action, task, remark = outcome.effects[0]
     words = [(f"{PAST_TENSE.get(action, action)} ", GOOD), (f"{task.ref} ", REF), title_span(task)]
     if len(outcome.tasks) > 1:
-        words.append((f" and {len(outcome.tasks) - 1} more", ""))
+        words.append((f" {and_more(len(outcome.tasks) - 1)}", ""))
     if remark:
         words.append((f"  ({remark})", QUIET))
     if freed := outcome.unblocked[:_MOST_UNBLOCKED_NAMED]:
@@ -162,4 +165,6 @@ def _seen(tasks: list[Task]) -> list[SeenTask]:
 
 
 def _named(tasks: list[Task]) -> str:
-    return counted(len(tasks), "task") if len(tasks) > 1 else f"{tasks[0].ref} {shortened(shown_title(tasks[0]), 40)}"
+    if len(tasks) > 1:
+        return counted(len(tasks), "task")
+    return f"{tasks[0].ref} {shortened(shown_title(tasks[0]), 40)}"

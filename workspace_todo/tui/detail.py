@@ -1,7 +1,6 @@
 """The selected task in full."""
 
 import asyncio
-from collections.abc import Iterable
 from functools import lru_cache
 
 from rich.console import Console
@@ -26,7 +25,9 @@ from workspace_todo.tui.keys import bindings
 from workspace_todo.tui.snapshot import Snapshot
 from workspace_todo.workspace.context import Context
 
-_MOST_NOTES, _MOST_LINKS, _MOST_ENTRIES = 200, 20, 12
+_MOST_NOTES = 200
+_MOST_LINKS = 20
+_MOST_ENTRIES = 12
 _SECONDS_BEFORE_HISTORY = 0.3
 _NARROWEST = 20
 
@@ -51,7 +52,8 @@ class DetailPane(ScrollView, can_focus=True):
         shown = (snapshot, task) if task else None
         if shown == self._shown:
             return
-        if not (task and self._shown and self._shown[1].ref == task.ref):
+        is_the_same_task = task and self._shown and self._shown[1].ref == task.ref
+        if not is_the_same_task:
             self._history = []
             self.scroll_y = 0
         self._shown = shown
@@ -66,12 +68,13 @@ class DetailPane(ScrollView, can_focus=True):
             assert isinstance(block, Line)  # this page has no table
             self._lines += fitted_line(block._replace(spans=readable(block.spans)), console)
         # A new size lays the whole screen out again, which a task that fits has no need of.
-        self.virtual_size = Size(0, len(self._lines) if len(self._lines) > self.size.height else 0)
+        fits = len(self._lines) <= self.size.height
+        self.virtual_size = Size(0, 0 if fits else len(self._lines))
         self.refresh()
 
     @work(exclusive=True)
     async def _load_history(self) -> None:
-        """It asks git, so it waits until the cursor has come to rest."""
+        """Load the task's history once the cursor has come to rest, since that asks git."""
         await asyncio.sleep(_SECONDS_BEFORE_HISTORY)
         if self._shown:
             snapshot, task = self._shown
@@ -90,24 +93,29 @@ def _page_of(snapshot: Snapshot, task: Task, history: list[Row]) -> Page:
     holder = holder_of(task_set, task)
     page.line((task.ref, REF), f"  {task.state}", (" by " if holder else "", QUIET), holder)
     place = f"{relative_path(task_set.path_of(task), task_set.repo_of(task).path)}:{task.line}"
-    page.line((place if task_set.file_of(task).takes_changes else f"{place} (read-only)", QUIET))
-    if proposal := snapshot.proposals.get(task):
-        repo, reason = proposal.route.repo, proposal.route.reason
-        page.line((f"y moves it to {repo}: ", GOOD) if repo else "No repo is proposed: ", reason)
+    if not task_set.file_of(task).takes_changes:
+        place += " (read-only)"
+    page.line((place, QUIET))
+    proposal = snapshot.proposals.get(task)
+    if proposal and proposal.route.repo:
+        page.line((f"y moves it to {proposal.route.repo}: ", GOOD), proposal.route.reason)
+    elif proposal:
+        page.line("No repo is proposed: ", proposal.route.reason)
     if parent := task_set.parent(task):
         page.line(("part of ", QUIET), title_span(parent))
     unblocked = [LinkTarget(waiter.ref, waiter) for waiter in task_set.dependencies.needing(task)]
-    _add_part(page, "Blocked by", map(_link_row, task_set.dependencies.blockers(task)[:_MOST_LINKS]))
-    _add_part(page, "Unblocks", map(_link_row, unblocked[:_MOST_LINKS]))
-    _add_part(page, "Notes", ([note] for note in task.notes[:_MOST_NOTES]))
+    blockers = task_set.dependencies.blockers(task)
+    _add_part(page, "Blocked by", [_link_row(target) for target in blockers[:_MOST_LINKS]])
+    _add_part(page, "Unblocks", [_link_row(target) for target in unblocked[:_MOST_LINKS]])
+    _add_part(page, "Notes", [[note] for note in task.notes[:_MOST_NOTES]])
     _add_part(page, "History", history)
     return page
 
 
-def _add_part(page: Page, title: str, rows: Iterable[Row]) -> None:
-    for number, row in enumerate(rows):
-        if number == 0:
-            page.heading(title)
+def _add_part(page: Page, title: str, rows: list[Row]) -> None:
+    if rows:
+        page.heading(title)
+    for row in rows:
         page.line(*row, indent=1)
 
 
@@ -116,17 +124,17 @@ def _link_row(target: LinkTarget) -> Row:
 
 
 def _history_of(context: Context, ref: Ref) -> list[Row]:
-    """For a thread of its own, with a board of its own."""
+    """It runs in a thread, and so reads a task set of its own."""
     try:
         log = log_of(TaskSet(context), ref, LogQuery(float("-inf"), _MOST_ENTRIES))
     except (WtodoError, OSError) as error:
         return [[(str(error), QUIET)]]
-    return [
-        [
-            (f"{local_time(entry.time):%Y-%m-%d %H:%M} ", QUIET),
-            PAST_TENSE.get(entry.action, entry.action),
-            f" {history.ref}" if history.ref != ref else "",
-            (f" by {entry.agent}" if entry.agent else "", QUIET),
-        ]
-        for entry, history in log.rows
-    ]
+    rows = []
+    for entry, history in log.rows:
+        row: Row = [(f"{local_time(entry.time):%Y-%m-%d %H:%M} ", QUIET), PAST_TENSE.get(entry.action, entry.action)]
+        if history.ref != ref:
+            row.append(f" {history.ref}")
+        if entry.agent:
+            row.append((f" by {entry.agent}", QUIET))
+        rows.append(row)
+    return rows

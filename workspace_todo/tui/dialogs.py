@@ -43,7 +43,8 @@ class Dialog(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(id="dialog") as box:
-            box.border_title, box.border_subtitle = as_text(self._heading), Text(self._keys)
+            box.border_title = as_text(self._heading)
+            box.border_subtitle = Text(self._keys)
             yield from self.contents()
             yield Static(id="remark")
 
@@ -61,7 +62,7 @@ class Dialog(ModalScreen[None]):
         line.update(as_text((text, style)))
 
     def submit(self, operation: Operation) -> None:
-        """In the background, so that Escape still works while a lock is waited for."""
+        """Apply the operation in the background, so that Escape still works while a lock is waited for."""
         if not self._is_applying:
             self._is_applying = True
             self.app.run_worker(self._apply_and_close(operation), group="change")
@@ -87,9 +88,10 @@ class FormDialog(Dialog):
         explain: Callable[[str], str] | None = None,
     ) -> None:
         """`explain` says what the first field's text would do. It may be slow."""
-        super().__init__(
-            heading, apply, "Enter saves · Esc cancels" if len(fields) == 1 else "Tab next · Enter saves · Esc cancels"
-        )
+        keys = "Enter saves · Esc cancels"
+        if len(fields) > 1:
+            keys = f"Tab next · {keys}"
+        super().__init__(heading, apply, keys)
         self._fields = fields
         self._operation_for = operation_for
         self._explain = explain
@@ -142,7 +144,10 @@ class PickDialog(Dialog):
         modes: tuple[str, ...] = ("",),
     ) -> None:
         """Tab goes through the `modes`, and the one that is on is passed on with the choice."""
-        super().__init__(heading, apply, "Tab changes the kind · " * (len(modes) > 1) + "Enter picks · Esc cancels")
+        keys = "Enter picks · Esc cancels"
+        if len(modes) > 1:
+            keys = f"Tab changes the kind · {keys}"
+        super().__init__(heading, apply, keys)
         self._choices_for = choices_for
         self._operation_for = operation_for
         self._modes = list(modes)
@@ -158,7 +163,6 @@ class PickDialog(Dialog):
         yield self._choices
 
     def on_mount(self) -> None:
-
         self._choices.show(list(self._choices_for("")))
 
     def on_input_changed(self, event: Input.Changed) -> None:
@@ -197,7 +201,8 @@ class HelpDialog(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         lines = [Text.assemble((f"{key.shown:>7}  ", "bold cyan"), key.meaning) for key in KEYS]
         with VerticalScroll(id="dialog") as box:
-            box.border_title, box.border_subtitle = "Keys", "Esc closes"
+            box.border_title = "Keys"
+            box.border_subtitle = "Esc closes"
             yield Static(Text("\n").join([*lines, Text(self._SIGNS, "dim")]))
 
     def on_click(self) -> None:

@@ -27,7 +27,7 @@ def as_text(cell: Cell) -> Text:
 
 
 def readable(cell: Cell) -> list[Span]:
-    """Yellow cannot be read on a light terminal."""
+    """The same spans with blue for yellow, which cannot be read on a light terminal."""
     return [(text, style.replace(NOTICE, "blue")) for text, style in spans_of(cell)]
 
 
@@ -40,18 +40,21 @@ def strip_of(text: Text, pane: Widget) -> Strip:
 
 
 def spread(left: Text, right: Text, width: int) -> Text:
-    """One line of exactly this width. The right part goes first if there is no room for both."""
-    if not right or width - right.cell_len - 1 < min(_SHORTEST_TITLE, left.cell_len):
-        right = Text()
-    left.truncate(max(width - right.cell_len - bool(right), 0), overflow="ellipsis", pad=True)
-    return left + Text(" " * bool(right)) + right
+    """One line of exactly this width. The right part is left out if there is no room for both."""
+    room_for_left = width - right.cell_len - 1
+    if not right or room_for_left < min(_SHORTEST_TITLE, left.cell_len):
+        left.truncate(max(width, 0), overflow="ellipsis", pad=True)
+        return left
+    left.truncate(room_for_left, overflow="ellipsis", pad=True)
+    return left + Text(" ") + right
 
 
 def task_line(task_set: TaskSet, task: Task, depth: int, width: int, aside: list[Span], *, is_picked: bool) -> Text:
-    """The title is cut before its marks are, since those say what is urgent."""
+    """A task's row. Where room is short, the title is cut and the labels that say what is urgent stay."""
     lead = as_text([("▌" if is_picked else " ", "bold magenta"), ("  " * depth, ""), _SIGNS[task.state]])
     labels = [(text, role) for text, role in labels_of(task_set, task) if role != INFERRED]
-    whole, right = lead + as_text([title_span(task), *labels]), as_text(aside)
+    whole = lead + as_text([title_span(task), *labels])
+    right = as_text(aside)
     room = width - right.cell_len - 1
     if whole.cell_len > room:
         urgent = as_text(_most_urgent(task_set, task))
@@ -63,11 +66,16 @@ def task_line(task_set: TaskSet, task: Task, depth: int, width: int, aside: list
 
 
 def _most_urgent(task_set: TaskSet, task: Task) -> list[Span]:
-    """In few words, for a row that has little room."""
-    marks = {
-        f" p{task.priority}": task.priority in (0, 1),
-        " (overdue)": task_set.readiness.is_overdue(task),
-        " (today)": task.due == task_set.readiness.today,
-        " (blocked)": task_set.dependencies.is_blocked(task),
-    }
-    return [(mark, BAD) for mark, holds in marks.items() if holds and task.unfinished]
+    """The labels that say what is urgent, in few words."""
+    if not task.unfinished:
+        return []
+    labels = []
+    if task.priority in (0, 1):
+        labels.append(f" p{task.priority}")
+    if task_set.readiness.is_overdue(task):
+        labels.append(" (overdue)")
+    if task.due == task_set.readiness.today:
+        labels.append(" (today)")
+    if task_set.dependencies.is_blocked(task):
+        labels.append(" (blocked)")
+    return [(label, BAD) for label in labels]

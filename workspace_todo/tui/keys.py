@@ -41,14 +41,14 @@ KEYS = (
     Key("q", "app.quit", "q", "quit", "Quit"),
 )
 _UNLISTED = {"right": "pane(1)", "K": "change('move_up')", "enter": "enter", "escape": "clear"}
+SCREEN_ACTIONS = {key.keys: key.action for key in KEYS if key.keys} | _UNLISTED
 
 
-def bindings(actions: dict[str, str] | None = None) -> list[BindingType]:
-    """For these keys, or else for those of the screen.
+def bindings(actions: dict[str, str]) -> list[BindingType]:
+    """A binding for each key and its action.
 
     Textual runs a binding with priority before it takes the next key, so quick keys act in the order typed.
     """
-    actions = actions or {key.keys: key.action for key in KEYS if key.keys} | _UNLISTED
     return [Binding(keys, action, priority=True) for keys, action in actions.items()]
 
 

@@ -17,6 +17,7 @@ from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, TODAY, Snapshot
 
 _WIDE = 140
 _NARROWEST_WITH_KEYS = 70
+_LONGEST_REPO = 14
 _WHEN_EMPTY = {TODAY: "Nothing is due, in progress or ready.", INBOX_VIEW: "The inbox is empty."}
 
 
@@ -67,7 +68,9 @@ class Panes(Horizontal):
     @property
     def chosen(self) -> list[Task]:
         """Those that were picked with the space bar, or else the one under the cursor."""
-        if picked := [task for ref in self.picked if (task := self.snapshot.task_set.at(ref))]:
+        found = [self.snapshot.task_set.at(ref) for ref in self.picked]
+        picked = [task for task in found if task]
+        if picked:
             return sorted(picked, key=lambda task: (task.repo, task.source, task.line))
         return [self.selected] if self.selected else []
 
@@ -76,11 +79,12 @@ class Panes(Horizontal):
         return self.columns if self.in_columns else [self.tree_list]
 
     def take(self, snapshot: Snapshot, select: Ref | None = None) -> None:
-        """A task that was retitled or moved meanwhile keeps the cursor."""
-        task_set, ref = snapshot.task_set, self.selected_ref
-        successor = (task_set.follow(ref) or task_set.reworded(ref)) if ref else None
-        if select is None and successor and successor.ref != ref:
-            select = successor.ref
+        """Show a new snapshot. The cursor goes to `select`, or else follows its task through a new title or a move."""
+        old_ref = self.selected_ref
+        if select is None and old_ref:
+            successor = snapshot.task_set.follow(old_ref) or snapshot.task_set.reworded(old_ref)
+            if successor and successor.ref != old_ref:
+                select = successor.ref
         self.picked = {ref for ref in self.picked if _title_at(snapshot, ref) == _title_at(self.snapshot, ref)}
         self.snapshot = snapshot
         self.show_scopes()
@@ -153,9 +157,13 @@ class Panes(Horizontal):
         tree.border_title = as_text(self.scopes.current.spans[0] if self.scopes.current else "")
 
     def _show_the_selection(self) -> None:
-        in_force = [f"/{self.text}" if self.text else "", f"{len(self.picked)} selected" if self.picked else ""]
+        in_force = []
+        if self.text:
+            in_force.append(f"/{self.text}")
+        if self.picked:
+            in_force.append(f"{len(self.picked)} selected")
         for rows in self.task_lists:
-            rows.set_subtitle(" · ".join(filter(None, in_force)) if rows is self.active else "")
+            rows.set_subtitle(" · ".join(in_force) if rows is self.active else "")
         self.detail.show(self.snapshot, self.selected)
 
     def _turn_to(self, rows: RowList) -> None:
@@ -180,9 +188,15 @@ class Panes(Horizontal):
         if proposal and proposal.route.repo:
             return [(f"→ {proposal.route.repo} ", GOOD)]
         is_under_no_repo = self.scope == TODAY or self.snapshot.filters.sort != "file"
-        if width >= _NARROWEST_WITH_KEYS:
-            return [(f"{task.ref if is_under_no_repo else task.key.rpartition('/')[2]} ", QUIET)]
-        return [(f"{task.repo[:14]} ", QUIET)] if is_under_no_repo else []
+        has_room = width >= _NARROWEST_WITH_KEYS
+        if is_under_no_repo and has_room:
+            return [(f"{task.ref} ", QUIET)]
+        if is_under_no_repo:
+            return [(f"{task.repo[:_LONGEST_REPO]} ", QUIET)]
+        if has_room:
+            key_in_its_source = task.key.rpartition("/")[2]
+            return [(f"{key_in_its_source} ", QUIET)]
+        return []
 
 
 def _title_at(snapshot: Snapshot, ref: Ref) -> str | None:

@@ -1,6 +1,7 @@
 """A list with a cursor, which draws only the lines that are in view."""
 
 from collections.abc import Callable
+from itertools import chain
 
 from rich.text import Text
 from textual import events
@@ -56,25 +57,35 @@ class RowList(ScrollView, can_focus=True):
         return row if row and row.selectable else None
 
     def show(self, rows: list[ListRow], select: str | None = None) -> None:
-        """The cursor stays on its row, and that row on its line of the screen. If it is gone, its place is kept."""
-        wanted = select or (self.current.key if self.current else None)
+        """Show new rows, with the cursor on the row whose key is `select`.
+
+        Without that, the cursor stays on its row, and that row on its line of the screen. If the row is gone, the
+        cursor keeps its position.
+        """
+        wanted = select
+        if not wanted and self.current:
+            wanted = self.current.key
         line = self.cursor - self.scroll_offset.y
-        position = next((number for number, row in enumerate(rows) if row.key == wanted), None) if wanted else None
+        keys = [row.key for row in rows]
+        position = keys.index(wanted) if wanted in keys else min(self.cursor, len(rows) - 1)
         self.rows = rows
         self.virtual_size = Size(0, len(rows))
-        self.cursor = self._nearest(min(self.cursor, len(rows) - 1) if position is None else position, 1)
+        self.cursor = self._nearest(position, 1)
         if self.scroll_offset.y:
             self.scroll_to(y=self.cursor - line, animate=False, immediate=True)
-        if select or not self.current or 0 <= line < self.size.height:
+        was_in_view = 0 <= line < self.size.height
+        if select or was_in_view or not self.current:
             self._keep_the_cursor_in_view()
         self.redraw()
 
     def set_subtitle(self, text: str) -> None:
         if text != self._subtitle:  # setting it draws the whole list again
-            self._subtitle, self.border_subtitle = text, as_text(text)
+            self._subtitle = text
+            self.border_subtitle = as_text(text)
 
     def go_to(self, position: int, direction: int = 1) -> None:
-        earlier, self.cursor = self.cursor, self._nearest(max(min(position, len(self.rows) - 1), 0), direction)
+        earlier = self.cursor
+        self.cursor = self._nearest(min(position, len(self.rows) - 1), direction)
         self.refresh_line(earlier)
         self.refresh_line(self.cursor)
         self._keep_the_cursor_in_view()
@@ -88,11 +99,17 @@ class RowList(ScrollView, can_focus=True):
         self.go_to(self.cursor + direction * max(self.size.height - 1, 1), direction)
 
     def action_jump(self, end: int) -> None:
-        self.go_to(len(self.rows) if end else 0, -1 if end else 1)
+        """Go to the first row if `end` is 0, and to the last if it is -1."""
+        if end:
+            self.go_to(len(self.rows), -1)
+        else:
+            self.go_to(0)
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        position = offset.y + self.scroll_offset.y if offset else len(self.rows)
+        if offset is None:
+            return  # on the border
+        position = offset.y + self.scroll_offset.y
         if position < len(self.rows):
             self.go_to(position)
             self.post_message(self.Moved(self, event.chain))
@@ -105,7 +122,8 @@ class RowList(ScrollView, can_focus=True):
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        position, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        position = y + self.scroll_offset.y
+        width = self.scrollable_content_region.width
         if position >= len(self.rows):
             return strip_of(Text(f" {self.when_empty}" if y == 0 else "", "dim"), self)
         if position == self.cursor and self.current:
@@ -120,7 +138,7 @@ class RowList(ScrollView, can_focus=True):
         self.refresh()
 
     def _under_the_cursor(self, line: Text) -> Text:
-        """Reversed and in one colour, it shows on a light terminal, on a dark one, and with no colour at all."""
+        """The line with the cursor on it. Reversed video shows on a light terminal, a dark one, and with no colour."""
         if self.has_focus or not self.can_focus:
             return Text(line.plain, "reverse")
         if self.has_class("column") or not line.plain.startswith(" "):
@@ -129,15 +147,16 @@ class RowList(ScrollView, can_focus=True):
 
     def _nearest(self, position: int, direction: int) -> int:
         """The first row from there on that can be selected, or else the first the other way."""
-        for way in (direction, -direction):
-            onward = range(max(position, 0), len(self.rows) if way > 0 else -1, way)
-            found = next((number for number in onward if self.rows[number].selectable), None) if self.rows else None
-            if found is not None:
-                return found
-        return 0
+        if not self.rows:
+            return 0
+        position = max(position, 0)
+        downward = range(position, len(self.rows))
+        upward = range(position, -1, -1)
+        order = chain(downward, upward) if direction > 0 else chain(upward, downward)
+        return next((number for number in order if self.rows[number].selectable), 0)
 
     def _keep_the_cursor_in_view(self) -> None:
-        """With the headings that stand straight above it."""
+        """Scroll so that the cursor shows, with the headings that stand straight above it."""
         top = self.cursor
         while top > max(self.cursor - 3, 0) and not self.rows[top - 1].selectable:
             top -= 1

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from workspace_todo.model import State, Task
-from workspace_todo.output.common.page import BAD, QUIET, Span
+from workspace_todo.model import Ref, State, Task
+from workspace_todo.output.common.page import BAD, QUIET, Span, aside
 from workspace_todo.output.common.task_rows import with_depths
 from workspace_todo.system.text.letters import folded
 from workspace_todo.tasks.task_set import TaskSet
-from workspace_todo.tui.snapshot import INBOX_VIEW, TODAY, Snapshot, words_of
+from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, TODAY, Snapshot, words_of
 
 COLUMNS = ("Open", "In progress", "Blocked", "Done")
 
@@ -33,7 +33,9 @@ def tasks_in(snapshot: Snapshot, scope: str, text: str, *, with_finished: bool =
         tasks = [task for task in tasks if task.repo == name]
     elif kind == "goal":
         steps = _steps_of_goal(snapshot, name)
-        tasks = sorted((task for task in tasks if task in steps), key=lambda task: not name.startswith(f"{task.repo}#"))
+        tasks = [task for task in tasks if task in steps]
+        goals_repo = Ref(name).repo
+        tasks.sort(key=lambda task: task.repo != goals_repo)
     elif scope == INBOX_VIEW:
         tasks = snapshot.inbox
     elif scope == TODAY:
@@ -52,12 +54,14 @@ def tree_rows(snapshot: Snapshot, scope: str, text: str, toggled: set[str]) -> l
     if snapshot.filters.sort != "file":
         return [ListRow(task.ref, 0, task) for task in tasks]
     names_repos = not scope.startswith("repo:") and scope != INBOX_VIEW
+    depth = 1 if names_repos else 0
+    folding = None if text else toggled
     rows = [] if text else list(_broken_sources(snapshot, scope))
     for repo, of_repo in groupby(tasks, key=lambda task: task.repo):
         if names_repos:
             rows.append(_heading(f"{repo}:", repo, 0, "bold cyan"))
         for _, of_source in groupby(of_repo, key=lambda task: task.source):
-            rows += _rows_of_source(snapshot.task_set, list(of_source), int(names_repos), None if text else toggled)
+            rows += _rows_of_source(snapshot.task_set, list(of_source), depth, folding)
     return rows
 
 
@@ -85,12 +89,17 @@ def _column_of(task_set: TaskSet, task: Task) -> int:
 
 
 def _rows_of_source(task_set: TaskSet, tasks: list[Task], depth: int, toggled: set[str] | None) -> Iterator[ListRow]:
-    """A source folds as a whole, and the main file by its sections. A dormant plan starts out folded."""
+    """The rows of one source's tasks. With `toggled` as None, nothing is folded.
+
+    The main file folds by its sections, and any other source as a whole. A dormant plan starts out folded.
+    """
     file = task_set.file_of(tasks[0])
-    key, name = f"{file.repo.name}:{file.source.name}:", file.source.name
+    name = file.source.name
+    key = f"{file.repo.name}:{name}:"
     if name:
-        if toggled is not None and task_set.is_dormant(file) != (key in toggled):
-            yield _folded(key, name, depth, tasks, "dormant" if task_set.is_dormant(file) else "")
+        is_dormant = task_set.is_dormant(file)
+        if toggled is not None and is_dormant != (key in toggled):
+            yield _folded(key, name, depth, tasks, is_dormant=is_dormant)
             return
         yield _heading(key, name, depth, "bold magenta")
         depth += 1
@@ -102,8 +111,13 @@ def _rows_of_source(task_set: TaskSet, tasks: list[Task], depth: int, toggled: s
             continue
         if section and folded(section) != folded(name):
             yield _heading(own_key, section, depth, "bold")
-        group = key if name else own_key if section else ""
-        yield from (ListRow(task.ref, depth + below, task, (), group) for task, below in members)
+        group = ""
+        if name:
+            group = key
+        elif section:
+            group = own_key
+        for task, depth_in_family in members:
+            yield ListRow(task.ref, depth + depth_in_family, task, group=group)
 
 
 def _todays_rows(snapshot: Snapshot, shown: set[Task]) -> Iterator[ListRow]:
@@ -121,21 +135,25 @@ def _todays_rows(snapshot: Snapshot, shown: set[Task]) -> Iterator[ListRow]:
 def _broken_sources(snapshot: Snapshot, scope: str) -> Iterator[ListRow]:
     for status in snapshot.repos:
         repo = status.file.repo.name
-        if (scope.startswith("repo:") and scope != f"repo:{repo}") or scope.startswith(("goal:", INBOX_VIEW)):
+        if scope not in (ALL, f"repo:{repo}"):
             continue
-        for file in (source.file for source in status.sources if source.file.error):
-            name = "/".join(filter(None, [repo, file.source.name]))
-            cause = file.error.cause if file.error else ""
-            yield ListRow(f"broken:{name}", spans=((f"! {name} ", f"bold {BAD}"), (cause, BAD)), selectable=False)
+        for source in status.sources:
+            file = source.file
+            if file.error:
+                name = f"{repo}/{file.source.name}" if file.source.name else repo
+                spans = ((f"! {name} ", f"bold {BAD}"), (file.error.cause, BAD))
+                yield ListRow(f"broken:{name}", spans=spans, selectable=False)
 
 
 def _heading(key: str, title: str, depth: int, style: str) -> ListRow:
-    return ListRow(key, depth, None, ((title, style),), "", False)
+    return ListRow(key, depth, spans=((title, style),), selectable=False)
 
 
-def _folded(key: str, title: str, depth: int, tasks: list[Task], remark: str = "") -> ListRow:
-    aside = ", ".join(filter(None, [f"{len(tasks):,}", remark]))
-    return ListRow(key, depth, None, (("+ ", QUIET), (title, "bold"), (f"  ({aside})", QUIET)), key)
+def _folded(key: str, title: str, depth: int, tasks: list[Task], *, is_dormant: bool = False) -> ListRow:
+    remark = f"{len(tasks):,}"
+    if is_dormant:
+        remark += ", dormant"
+    return ListRow(key, depth, spans=(("+ ", QUIET), (title, "bold"), aside(remark)), group=key)
 
 
 def _steps_of_goal(snapshot: Snapshot, ref: str) -> set[Task]:

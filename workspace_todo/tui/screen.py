@@ -1,10 +1,7 @@
 """The board's one screen: it takes the keys and the watcher's news, and passes each on."""
 
 import asyncio
-import importlib
 from contextlib import nullcontext
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from textual import work
 from textual.app import ComposeResult
@@ -14,16 +11,15 @@ from textual.widgets import Input
 
 from workspace_todo.errors import WtodoError, explain
 from workspace_todo.output.common.page import BAD
-from workspace_todo.tui.keys import KeyBar, bindings
+from workspace_todo.tui.commands import Commands
+from workspace_todo.tui.dialogs import HelpDialog
+from workspace_todo.tui.keys import SCREEN_ACTIONS, KeyBar, bindings
 from workspace_todo.tui.panes import Panes
 from workspace_todo.tui.rowlist import RowList
 from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, TODAY, Snapshot
 from workspace_todo.tui.strips import READ_ONLY, AgentStrip, MessageLine
 from workspace_todo.tui.watcher import News, Watcher
 from workspace_todo.workspace.editor import open_in_editor
-
-if TYPE_CHECKING:
-    from workspace_todo.tui.commands import Commands
 
 
 class Refreshed(Message):
@@ -34,7 +30,7 @@ class Refreshed(Message):
 
 class BoardScreen(Screen[None]):
     AUTO_FOCUS = "#tree"
-    BINDINGS = bindings()
+    BINDINGS = bindings(SCREEN_ACTIONS)
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
@@ -44,6 +40,7 @@ class BoardScreen(Screen[None]):
         self._filter = Input(placeholder="Words to look for", id="filter", compact=True, select_on_focus=False)
         self._agents = AgentStrip()
         self._keys = KeyBar()
+        self._commands = Commands(self.panes, self.watcher, self.message)
 
     def compose(self) -> ComposeResult:
         yield from (self.panes, self._agents, self._filter, self.message, self._keys)
@@ -52,7 +49,7 @@ class BoardScreen(Screen[None]):
         self._filter.cursor_blink = False
         self.message.tell_warnings(self.panes.snapshot.task_set.context)
         self.call_after_refresh(self.watcher.start)
-        self.call_after_refresh(self._load_the_rest)
+        self.call_after_refresh(self._prepare_the_filter)
 
     def on_unmount(self) -> None:
         self.watcher.stop()
@@ -97,7 +94,8 @@ class BoardScreen(Screen[None]):
     def action_pane(self, step: int) -> None:
         order = [self.panes.scopes, *self.panes.task_lists]
         here = order.index(self.focused) if self.focused in order else len(order)
-        self.panes.focus_on(order[max(min(here + step, len(order) - 1), 0)])
+        there = max(min(here + step, len(order) - 1), 0)
+        self.panes.focus_on(order[there])
 
     def action_enter(self) -> None:
         if self.focused is self.panes.scopes:
@@ -112,10 +110,11 @@ class BoardScreen(Screen[None]):
         self.set_focus(self._filter)
 
     def action_clear(self) -> None:
-        """First the filter, and then the selection."""
+        """Clear the filter, or the selection if there is no filter."""
         if not (self._filter.display or self._filter.value):
             self.panes.pick(set())
-        self._filter.display, self._filter.value = False, ""
+        self._filter.display = False
+        self._filter.value = ""
         self.message.say()
         self.set_focus(self.panes.active)
         self.panes.filter_by("")
@@ -137,8 +136,6 @@ class BoardScreen(Screen[None]):
             self.panes.active.action_step(1)
 
     def action_help(self) -> None:
-        from workspace_todo.tui.dialogs import HelpDialog
-
         self.app.push_screen(HelpDialog())
 
     def action_open(self) -> None:
@@ -150,20 +147,13 @@ class BoardScreen(Screen[None]):
                     self.message.say((explain(error), BAD))
 
     async def action_change(self, name: str) -> None:
-        """It waits for a dialog to open, so that keys which were typed ahead land in it."""
+        """Run the command of that name. It waits for a dialog to open, so that keys typed ahead land in it."""
         if self.panes.snapshot.task_set.workspace.implicit:
             self.message.say((READ_ONLY, BAD))
         elif dialog := self._commands.run(name):
             await self.app.push_screen(dialog)
 
-    @cached_property
-    def _commands(self) -> "Commands":
-        from workspace_todo.tui.commands import Commands
-
-        return Commands(self.panes, self.watcher, self.message)
-
     @work
-    async def _load_the_rest(self) -> None:
-        """What the keys need is loaded after the first screen, and before the first key if there is time."""
+    async def _prepare_the_filter(self) -> None:
+        """Work out what `/` looks in after the first screen, and before the first key if there is time."""
         await asyncio.to_thread(lambda: self.panes.snapshot.words)
-        await asyncio.to_thread(importlib.import_module, "workspace_todo.tui.commands")

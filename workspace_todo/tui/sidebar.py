@@ -10,6 +10,7 @@ from workspace_todo.tasks.overview import RepoStatus
 from workspace_todo.tui.drawing import as_text, spread
 from workspace_todo.tui.rows import ListRow
 from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, TODAY, Snapshot
+from workspace_todo.workspace.model import INBOX
 
 _SIGN_OF_NEWS = {DIRTY: ("*", NOTICE), TASKS_EDITED: ("·", QUIET)}
 _COUNT_WIDTH = 3
@@ -17,7 +18,7 @@ _LONGEST_BRANCH = 14
 
 
 def scope_rows(snapshot: Snapshot, git: dict[str, GitState], *, with_branches: bool) -> list[ListRow]:
-    """A row's last span stands at its right edge."""
+    """A row for each scope. Its last span stands at its right edge."""
     task_set = snapshot.task_set
     counts = snapshot.counts
     rows = [
@@ -34,7 +35,8 @@ def scope_rows(snapshot: Snapshot, git: dict[str, GitState], *, with_branches: b
     rows += _heading("Repos")
     for status in snapshot.repos:
         repo = status.file.repo
-        if repo is not task_set.workspace.inbox or repo.name != "workspace" or status.sources[1:] or status.file.error:
+        is_only_the_inbox = repo is task_set.workspace.inbox and repo.name == INBOX and len(status.sources) <= 1
+        if status.file.error or not is_only_the_inbox:
             with_git = status._replace(git=git.get(repo.name))
             spans = _repo_spans(snapshot, with_git, with_branches)
             is_broken = any(source.file.error for source in status.sources)
@@ -54,15 +56,20 @@ def draw_scope(row: ListRow, width: int) -> Text:
 
 
 def _repo_spans(snapshot: Snapshot, status: RepoStatus, with_branch: bool) -> list[Span]:
+    spans = [(status.file.repo.name, "")]
     git = status.git
-    news = [_SIGN_OF_NEWS.get(text, (text, style)) for text, style in git_news(snapshot.task_set, status)]
-    is_on_a_side_branch = git is not None and git.branch not in ("main", "master")
-    branch = [(f"{_short(branch_of(git))} ", QUIET)] if git and with_branch and is_on_a_side_branch else []
-    return [(status.file.repo.name, ""), *branch, *news, (" ", "")]
+    if with_branch and git and git.branch not in ("main", "master"):
+        spans.append((f"{_short(branch_of(git))} ", QUIET))
+    for text, style in git_news(snapshot.task_set, status):
+        spans.append(_SIGN_OF_NEWS.get(text, (text, style)))
+    return [*spans, (" ", "")]
 
 
 def _short(branch: str) -> str:
-    return branch if len(branch) <= _LONGEST_BRANCH else f"…{branch[1 - _LONGEST_BRANCH :]}"
+    """A long name keeps its end, which tells it from others."""
+    if len(branch) <= _LONGEST_BRANCH:
+        return branch
+    return "…" + branch[1 - _LONGEST_BRANCH :]
 
 
 def _count(number: int, style: str = "") -> Span:

@@ -59,9 +59,11 @@ class Snapshot:
 
     @cached_property
     def inbox(self) -> list[Task]:
-        main, of_goals = self.task_set.main_file(self.task_set.workspace.inbox), {goal.task for goal in self.goals}
+        """The tasks of the meta-TODO that pass the filters, and are no part of a goal."""
+        main = self.task_set.main_file(self.task_set.workspace.inbox)
+        goal_tasks = {goal.task for goal in self.goals}
         passing = {task for task in self.tasks if task.repo == main.repo.name}
-        return [task for task in main.tasks if task in passing and self.task_set.top(task) not in of_goals]
+        return [task for task in main.tasks if task in passing and self.task_set.top(task) not in goal_tasks]
 
 
 def words_of(task: Task) -> str:
@@ -89,9 +91,8 @@ def load_snapshot(context: Context, filters: Filters, scope: str) -> Snapshot:
 def _add_todays_work(snapshot: Snapshot, passing: set[Task]) -> None:
     task_set = snapshot.task_set
     told = {task for task, _ in snapshot.attention}
-    old = set(old_marks(task_set))
-    snapshot.in_progress = [task for task in active_tasks(task_set) if task in passing and task not in old | told]
+    left_out = told | set(old_marks(task_set))
+    snapshot.in_progress = [task for task in active_tasks(task_set) if task in passing and task not in left_out]
     told.update(snapshot.in_progress)
-    snapshot.next_up = [
-        pick.task for pick in best_ready(task_set, (t for t in snapshot.tasks if t not in told), _NEXT_SHOWN)
-    ]
+    others = [task for task in snapshot.tasks if task not in told]
+    snapshot.next_up = [pick.task for pick in best_ready(task_set, others, _NEXT_SHOWN)]

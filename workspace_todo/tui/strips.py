@@ -6,7 +6,7 @@ from textual.widgets import Static
 from workspace_todo.output.common.page import BAD, GOOD, NOTICE, QUIET, REF, Span
 from workspace_todo.output.common.task_rows import title_span
 from workspace_todo.sessions.focus.workers import Worker
-from workspace_todo.system.text.quoting import counted
+from workspace_todo.system.text.quoting import and_more, counted
 from workspace_todo.tui.drawing import as_text
 from workspace_todo.workspace.context import Context
 
@@ -30,7 +30,10 @@ class AgentStrip(Static):
         lines = [_line_of(agent, self.app.size.width) for agent in shown]
         if rest := agents[len(shown) :]:
             repos = ", ".join(dict.fromkeys(agent.repo for agent in rest if agent.repo))
-            lines.append(as_text((f"   and {len(rest)} more{f', in {repos}' if repos else ''}", QUIET)))
+            remark = f"   {and_more(len(rest))}"
+            if repos:
+                remark += f", in {repos}"
+            lines.append(as_text((remark, QUIET)))
         return Text("\n", no_wrap=True).join(lines)
 
 
@@ -53,7 +56,7 @@ class MessageLine(Static):
         self._shows_a_failure = False
 
     def say(self, *spans: Span) -> None:
-        """With nothing else to say, a read-only board says that it is."""
+        """Replace the message. With no spans it goes, unless the board must say that it is read-only."""
         if not spans and self._is_read_only:
             spans = ((READ_ONLY, NOTICE),)
         self._shows_a_failure = False
@@ -61,7 +64,7 @@ class MessageLine(Static):
         self.update(as_text(list(spans)))
 
     def move_on(self) -> None:
-        """The user has read it. A failure stays until it is over."""
+        """Take the message away, since the user has read it. A failure stays until it is over."""
         if self.display and not self._shows_a_failure:
             self.say()
 

@@ -75,7 +75,8 @@ class Watcher:
                     self._failure = explain(error)
                     self._publish(News(failure=self._failure))
                 return
-            self._failure, self._session_times = None, None
+            self._failure = None
+            self._session_times = None
             self._publish(News(snapshot=self._snapshot, select=select))
 
     def _keep_looking(self, look: Callable[[], None]) -> None:
@@ -97,7 +98,8 @@ class Watcher:
         times = list(map(_time_of, paths))
         is_due = bool(sessions) and time.monotonic() - self._asked_for_agents > _SECONDS_BETWEEN_AGENTS
         if times != self._session_times or is_due:
-            self._session_times, self._asked_for_agents = times, time.monotonic()
+            self._session_times = times
+            self._asked_for_agents = time.monotonic()
             self._publish(News(agents=[worker for worker in workers(task_set) if worker.running]))
 
     def _look_at_git(self) -> None:

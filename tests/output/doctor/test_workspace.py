@@ -18,7 +18,8 @@ def test_each_finding_has_a_place_and_a_remedy(space):
         ("uncounted", "r/TODO.md", 1),
         ("no-tasks", "prose/TODO.md", 1),
     }
-    assert (result.code, all(finding["remedy"] for finding in findings)) == (1, True)
+    assert result.code == 1
+    assert all(finding["remedy"] for finding in findings)
 
 
 def test_fix_renumbers_duplicate_ids(space):

@@ -76,17 +76,18 @@ def _wrapped(text: Text, indent: int, console: Console) -> list[Text]:
     width = console.width - indent
     if text.cell_len <= width:
         return [Text(" " * indent) + text]
-    depth = _depth_of(text, width)
-    parts = text[depth:].wrap(console, max(width - depth, 1))
+    depth, words = _depth_and_words(text, width)
+    parts = words.wrap(console, max(width - depth, 1))
     for part in parts:
         part.rstrip()
     return [Text(" " * (indent + depth)) + part for part in parts]
 
 
-def _depth_of(text: Text, width: int) -> int:
-    """How far a wrapped text hangs. Its leading spaces show its depth in a tree, but must leave room for words."""
+def _depth_and_words(text: Text, width: int) -> tuple[int, Text]:
+    """Split off the leading spaces, which show a depth in a tree. The depth is bounded, to leave room for words."""
     leading_spaces = len(text) - len(text.plain.lstrip(" "))
-    return min(leading_spaces, max(width - _NARROWEST_CUT, 0))
+    deepest = max(width - _NARROWEST_CUT, 0)
+    return min(leading_spaces, deepest), text[leading_spaces:]
 
 
 def _table_lines(table: Table, console: Console) -> list[ScreenLine]:
@@ -151,8 +152,8 @@ def _grid_cells(column: _TableColumn) -> list[RenderableType]:
             text.no_wrap = True
             text.overflow = "ellipsis"
         if text.cell_len > column.width:
-            depth = _depth_of(text, column.width)
-            cells.append(Padding.indent(text[depth:], depth))
+            depth, words = _depth_and_words(text, column.width)
+            cells.append(Padding.indent(words, depth))
         else:
             cells.append(text)
     return cells

@@ -17,8 +17,9 @@ def examine_git(workspace: Workspace) -> Iterator[Finding]:
     try:
         said = run_git(os.sep, "version", timeout=workspace.git_timeout).decode("utf-8", "replace")
     except GitFailed as error:
+        if not isinstance(error, GitMissing):
+            remedy = "Run `git version` to see why."
         if checkouts:
-            remedy = remedy if isinstance(error, GitMissing) else "Run `git version` to see why."
             yield Finding("git", None, workspace.config_file, 1, error.cause, remedy)
         return
     version = re.search(r"([0-9]+)\.([0-9]+)", said)

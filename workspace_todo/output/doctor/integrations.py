@@ -35,7 +35,8 @@ def examine_integrations(workspace: Workspace) -> list[Finding]:
     if installed and not can_run("wtodo"):
         message = "`wtodo` is not on PATH, so an agent cannot run the commands that it is told to"
         remedy = "Link it into a folder on PATH, or install it with pipx."
-        findings.append(_finding(next(iter(installed.values())).parts()[0].path, message, remedy, minor=True))
+        first, *_ = installed.values()
+        findings.append(_finding(first.parts()[0].path, message, remedy, minor=True))
     return [*dict.fromkeys(findings), *_failures(workspace)]
 
 
@@ -50,7 +51,8 @@ def _faults(target: InstallTarget) -> Iterator[Finding]:
 
 
 def _faults_of_part(target: InstallTarget, part: Part) -> Iterator[Finding]:
-    again, text = f"Run `{target.command('install')}`.", read_part(part)[1]
+    again = f"Run `{target.command('install')}`."
+    text = read_part(part)[1]
     if target.harness is None:
         if text and part.removed(text) != text and not part.is_current(text):
             what = "skill" if target.owns_whole(part.path) else "block"
@@ -73,7 +75,7 @@ def _failures(workspace: Workspace) -> Iterator[Finding]:
         if here and (failure["code"] != "not_found" or workspace.implicit):
             message = f"the {failure['harness']} hook gave up {clock.spell_span(age)} ago: {failure['message']}"
             remedy = "This remark goes after a week, or when you delete that file."
-            yield Finding("hook-failure", None, path, 1, message.removesuffix("."), remedy, True)
+            yield Finding("hook-failure", None, path, 1, message.removesuffix("."), remedy, minor=True)
 
 
 def _finding(path: str, message: str, remedy: str, *, minor: bool = False) -> Finding:

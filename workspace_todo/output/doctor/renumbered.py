@@ -8,18 +8,22 @@ from workspace_todo.tasks.task_set import TaskSet
 
 
 def links_to_renumbered(task_set: TaskSet) -> list[Finding]:
-    """A merge rewrites the links in its own file. One in another repo could mean either task, so a person decides."""
+    """A finding for each link that names an id which a merge has taken from one task and left to another.
+
+    A merge rewrites the links in its own file. One in another repo could mean either task, so a person decides.
+    """
     renumbered: dict[str, dict[str, Task]] = {}
     findings = []
     for task, kind, written, target in task_set.dependencies.links():
         ref = task_set.dependencies.full_ref(task.repo, written)
-        name, key = ref.repo, ref.key
+        name = ref.repo
+        key = ref.key
         repo = task_set.workspace.find_repo(name) if "#" in written and task.unfinished else None
         if repo is None:
             continue
         if name not in renumbered:
             renumbered[name] = {old: moved for moved in task_set.main_file(repo).tasks for old in former_ids(moved)}
-        old = key
+        old = key  # its own id, or else the nearest ancestor's that was renumbered
         while old and old not in renumbered[name]:
             old = old.rpartition(".")[0]
         moved = renumbered[name].get(old)

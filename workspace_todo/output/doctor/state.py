@@ -21,7 +21,8 @@ def examine_state(context: Context) -> list[Finding]:
 
 def _interrupted(context: Context) -> Iterator[Finding]:
     workspace = context.workspace
-    if (failure := try_to_recover(context)) and (left := journal_files(workspace)):
+    failure = try_to_recover(context)
+    if failure and (left := journal_files(workspace)):
         remedy = "Mend that, and run `wtodo doctor` again."
         yield Finding("interrupted-change", None, left[-1], 1, failure.removesuffix("."), remedy)
     for path, message, needs_a_look in incidents(workspace.state):
@@ -29,7 +30,7 @@ def _interrupted(context: Context) -> Iterator[Finding]:
             remedy = "Delete this file once the tasks are right."
         else:
             remedy = "Make the change again. This remark goes after a week, or when you delete that file."
-        yield Finding("interrupted-change", None, path, 1, message.removesuffix("."), remedy, not needs_a_look)
+        yield Finding("interrupted-change", None, path, 1, message.removesuffix("."), remedy, minor=not needs_a_look)
 
 
 def _not_accepted(workspace: Workspace) -> Iterator[Finding]:

@@ -25,7 +25,7 @@ def examine_workspace(task_set: TaskSet) -> list[Finding]:
 
 
 def _every_file(task_set: TaskSet) -> list[TaskFile]:
-    """Unlike `task_set.files`, it warns of nothing, since each fault becomes a finding."""
+    """All task files, read with no warning, since each fault becomes a finding."""
     return [file for repo in task_set.workspace.repos for file in task_set.files_of(repo)]
 
 
@@ -33,12 +33,12 @@ def _membership(task_set: TaskSet) -> Iterator[Finding]:
     workspace = task_set.workspace
     for file in _every_file(task_set):
         repo = file.repo
-        if error := file.error:
-            if isinstance(error, MissingRepo):
-                kind, place = "missing-repo", (workspace.config_file, config_line_of(workspace, repo))
-            else:
-                kind, place = "unreadable", (file.path, 1)
-            yield Finding(kind, repo.name, *place, error.cause, error.remedy)
+        error = file.error
+        if isinstance(error, MissingRepo):
+            line = config_line_of(workspace, repo)
+            yield Finding("missing-repo", repo.name, workspace.config_file, line, error.cause, error.remedy)
+        elif error:
+            yield Finding("unreadable", repo.name, file.path, 1, error.cause, error.remedy)
     for repo in workspace.repos:
         for cause, remedy in task_set.repo_sources(repo).warnings:
             yield Finding("too-many-sources", repo.name, workspace.config_file, 1, cause, remedy)
@@ -47,9 +47,8 @@ def _membership(task_set: TaskSet) -> Iterator[Finding]:
     for _, path in matching_checkouts(workspace, patterns, partial(task_set.context.warn, None)):
         folder = relative_path(path, workspace.root)
         remedy = f'Run `wtodo repo add {path}`, or add "!{folder}" to `discover`.'
-        yield Finding(
-            "not-a-member", None, workspace.config_file, 1, f"the git repo {folder} is not a member", remedy, True
-        )
+        message = f"the git repo {folder} is not a member"
+        yield Finding("not-a-member", None, workspace.config_file, 1, message, remedy, minor=True)
 
 
 def _files(task_set: TaskSet) -> Iterator[Finding]:
@@ -60,14 +59,16 @@ def _files(task_set: TaskSet) -> Iterator[Finding]:
         is_for_tasks_alone = file.source.kind in ("todo", "ai-todo") and file.repo is not task_set.workspace.inbox
         if file.uncounted and file.total and is_for_tasks_alone:
             message = f"bullets with no box are not counted as tasks ({file.uncounted} here)"
-            yield Finding("uncounted", name, file.path, 1, message, "Put `[ ]` before those that are tasks.", True)
+            remedy = "Put `[ ]` before those that are tasks."
+            yield Finding("uncounted", name, file.path, 1, message, remedy, minor=True)
 
 
 def _links(task_set: TaskSet) -> Iterator[Finding]:
     for task, kind, written, target in task_set.dependencies.links():
         place = (task.repo, task_set.path_of(task), task.line)
         # "Related: see the wiki" is a remark. Only a dependency can do harm by naming no task.
-        is_remark = kind != "depends-on" and (not target.ref.key or " " in target.ref or ":" in target.ref)
+        looks_like_a_ref = target.ref.key and " " not in target.ref and ":" not in target.ref
+        is_remark = kind != "depends-on" and not looks_like_a_ref
         if target.is_reworded and task.unfinished:
             message = f"{task.ref} {kind} {written}, which was reworded by hand and seems to be {target.ref} now"
             yield Finding("reworded-link", *place, message, "Run `wtodo doctor --fix`.")

@@ -7,6 +7,7 @@ from workspace_todo.history.reports.model import Point
 
 _ROWS = 4
 _DATES = 5
+_ROUND_TENTHS = (10, 15, 20, 25, 30, 40, 50, 60, 80)
 
 
 class Column(NamedTuple):
@@ -51,8 +52,13 @@ def chart_of(points: list[Point], period_start: date) -> Chart | None:
 
 def _round_step(highest: int) -> int:
     """The smallest round distance between grid lines that leaves room for `highest`."""
-    steps = (tenths * 10**power // 10 for power in range(12) for tenths in (10, 15, 20, 25, 30, 40, 50, 60, 80))
-    return next(int(step) for step in steps if step * _ROWS >= highest)
+    magnitude = 1
+    while True:
+        for tenths in _ROUND_TENTHS:
+            step = magnitude * tenths // 10
+            if step * _ROWS >= highest:
+                return step
+        magnitude *= 10
 
 
 def _day(day: date, days_shown: int) -> str:

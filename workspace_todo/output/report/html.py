@@ -51,6 +51,7 @@ def report_html(report: Report) -> str:
     cards = _cards(report)
     with_tasks = {file.repo.name for file in report.files if file.total}
     worth_a_card = [card for card in cards if card.status.git or card.status.file.repo.name in with_tasks]
+    has_inferred = any(entry.task.inferred for entries in report.sections.values() for entry in entries)
     return environment.get_template("page.html").render(
         name=report.task_set.workspace.name,
         headline=wording.headline(report),
@@ -60,9 +61,7 @@ def report_html(report: Report) -> str:
         concerns=[_concern_row(concern) for concern in report.findings],
         goals=report.goals,
         finished=[row for card in cards for row in card.groups.get("completed", [])],
-        legend=INFERRED_MEANS
-        if any(item.task.inferred for items in report.sections.values() for item in items)
-        else "",
+        legend=INFERRED_MEANS if has_inferred else "",
         busy=[card for card in cards if card.groups],
         quiet=[card for card in worth_a_card if not card.groups],
         headings=_HEADINGS,
@@ -71,7 +70,7 @@ def report_html(report: Report) -> str:
 
 
 def _without_controls(value: object) -> object:
-    """Escaping leaves in the characters that reverse or hide text."""
+    """The value without the characters that reverse or hide text, which escaping leaves in."""
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
@@ -80,10 +79,10 @@ def _cards(report: Report) -> list[Card]:
     for name, rows in wording.rows_by_repo(report).items():
         for section, task, remark in rows:
             groups[name].setdefault(section, []).append(CardRow(task.ref, shown_title(task), remark))
-    for task, *_ in report.sections["inbox"]:
-        groups[task.repo].setdefault("inbox", []).append(
-            CardRow(task.ref, shown_title(task), "inferred" * task.inferred)
-        )
+    for entry in report.sections["inbox"]:
+        task = entry.task
+        remark = "inferred" if task.inferred else ""
+        groups[task.repo].setdefault("inbox", []).append(CardRow(task.ref, shown_title(task), remark))
     for concern in report.findings:
         groups[concern.repo].setdefault("concerns", []).append(_concern_row(concern))
     return [Card(status, _chips(report, status), groups[status.file.repo.name]) for status in report.repos]

@@ -20,6 +20,8 @@ from workspace_todo.workspace.model import INBOX, Repo, Workspace
 
 MAX_WORDS = 32
 _WEIGHTS = {"task": 4.0, "heading": 3.5, "note": 3.0, "checkpoint": 2.0, "memory": 2.0, "comment": 2.0, "pruned": 1.5}
+_BONUS_OF_AN_UNFINISHED_TASK = 2
+_BONUS_OF_AN_UNFINISHED_SECTION = 1
 _EXCERPT = 240
 
 
@@ -34,11 +36,15 @@ class Hit(NamedTuple):
 
 
 def search(task_set: TaskSet, text: str, repos: list[Repo], sources: Sequence[str] = ()) -> list[Hit]:
-    """Best first. A hit holds every word, however it is cased or composed; a task may hold them in title and notes."""
+    """All that holds every word of the text, the best first.
+
+    Letter case and Unicode form make no difference. A task may hold some words in its title and others in its notes.
+    """
     query = _Query(text)
-    files = (
-        files_in_scope(task_set, repos, sources) if sources else [*task_set.files(repos), *task_set.comments_in(repos)]
-    )
+    if sources:
+        files = files_in_scope(task_set, repos, sources)
+    else:
+        files = [*task_set.files(repos), *task_set.comments_in(repos)]
     files += [file for repo in repos for file in task_set.pruned_files(repo) if in_sources(file.source, sources)]
     hits = [hit for file in files for hit in _in_tasks(query, task_set, file)]
     hits += [hit for file in files if not file.source.is_archive for hit in _in_headings(query, task_set, file)]
@@ -63,25 +69,43 @@ class _Query:
     def score(self, text: str) -> float:
         """Higher for more of the words, for whole words, for the phrase itself, and for a short text."""
         plain = folded(text)
-        found = sum(word in plain for word in self.words) + sum(bool(w.search(plain)) for w in self._whole_words)
-        return found / len(self.words) + (self._phrase in plain) + len(self._phrase) / (len(plain) + len(self._phrase))
+        words_found = sum(word in plain for word in self.words)
+        whole_words_found = sum(bool(pattern.search(plain)) for pattern in self._whole_words)
+        score = (words_found + whole_words_found) / len(self.words)
+        if self._phrase in plain:
+            score += 1
+        shortness = len(self._phrase) / (len(plain) + len(self._phrase))
+        return score + shortness
 
     def hit(self, kind: str, repo: str, ref: str | None, file: str, line: int, text: str, bonus: float = 0) -> Hit:
         score = round(_WEIGHTS[kind] * self.score(text) + bonus, 2)
-        if len(text) > _EXCERPT:
-            text = composed(text)  # so that a place in the folded text is the same place in this one
-            start = max(folded(text).find(self.words[0]) - _EXCERPT // 4, 0)
-            text = f"{'…' * (start > 0)}{text[start : start + _EXCERPT]}…"
-        return Hit(kind, repo, ref, file, line, text.strip(), score)
+        return Hit(kind, repo, ref, file, line, self._excerpt(text).strip(), score)
+
+    def _excerpt(self, text: str) -> str:
+        """The part of a long text that lies around the first word."""
+        if len(text) <= _EXCERPT:
+            return text
+        text = composed(text)  # so that a place in the folded text is the same place in this one
+        start = max(folded(text).find(self.words[0]) - _EXCERPT // 4, 0)
+        excerpt = text[start : start + _EXCERPT] + "…"
+        return f"…{excerpt}" if start else excerpt
 
 
 def _in_tasks(query: _Query, task_set: TaskSet, file: TaskFile) -> Iterator[Hit]:
-    kind_of_all = "pruned" if file.source.is_archive else "comment" if file.source.kind == COMMENTS else None
     for task in task_set.listed(file):
         if query.is_in("\n".join([task.title, *task.tags, *task.notes])):
             line, text = _best_line(query, task)
-            kind = kind_of_all or ("task" if (line, text) == (task.line, task.title) else "note")
-            yield query.hit(kind, task.repo, task.ref, task_set.path_of(task), line, text, bonus=2 * task.unfinished)
+            kind = _kind_of_hit(file, is_in_the_title=line == task.line and text == task.title)
+            bonus = _BONUS_OF_AN_UNFINISHED_TASK if task.unfinished else 0
+            yield query.hit(kind, task.repo, task.ref, task_set.path_of(task), line, text, bonus)
+
+
+def _kind_of_hit(file: TaskFile, *, is_in_the_title: bool) -> str:
+    if file.source.is_archive:
+        return "pruned"
+    if file.source.kind == COMMENTS:
+        return "comment"
+    return "task" if is_in_the_title else "note"
 
 
 def _in_headings(query: _Query, task_set: TaskSet, file: TaskFile) -> Iterator[Hit]:
@@ -96,29 +120,28 @@ def _in_headings(query: _Query, task_set: TaskSet, file: TaskFile) -> Iterator[H
         if query.is_in(heading):
             first = next((task for task in tasks if task.unfinished), tasks[0])
             line = _line_of_heading(file, heading, tasks[0])
-            yield query.hit(
-                "heading", first.repo, first.ref, task_set.path_of(tasks[0]), line, heading, first.unfinished
-            )
+            bonus = _BONUS_OF_AN_UNFINISHED_SECTION if first.unfinished else 0
+            yield query.hit("heading", first.repo, first.ref, task_set.path_of(tasks[0]), line, heading, bonus)
 
 
 def _line_of_heading(file: TaskFile, heading: str, first: Task) -> int:
-    """A task knows its headings by their text alone. Where no line above has that text, the task's own line serves."""
+    """The nearest line above the task that has the heading's text, or else the task's own line."""
     if first.file:
         return first.line
     try:
         above = file.source.decode(file.data or b"").lines[: first.line - 1]
     except Refused:
         return first.line
-    holding = [(line.lstrip().startswith("#"), number) for number, line in enumerate(above, 1) if heading in line]
-    return max(holding)[1] if holding else first.line
+    holding = [number for number, line in enumerate(above, 1) if heading in line]
+    like_a_heading = [number for number in holding if above[number - 1].lstrip().startswith("#")]
+    return max(like_a_heading or holding, default=first.line)
 
 
 def _best_line(query: _Query, task: Task) -> tuple[int, str]:
     if query.is_in(" ".join([task.title, *task.tags])):
         return task.line, task.title
-    return max(
-        [(task.line, task.title), *zip(task.note_lines, task.notes, strict=True)], key=lambda line: query.score(line[1])
-    )
+    lines = [(task.line, task.title), *zip(task.note_lines, task.notes, strict=True)]
+    return max(lines, key=lambda line: query.score(line[1]))
 
 
 def _in_checkpoints(query: _Query, task_set: TaskSet) -> Iterator[Hit]:
@@ -126,12 +149,15 @@ def _in_checkpoints(query: _Query, task_set: TaskSet) -> Iterator[Hit]:
         lines = _lines_of(task_set, path)
         # JSON escapes these two, so only other words can rule a file out unparsed.
         may_match = query.is_in("".join(lines)) or any('"' in word or "\\" in word for word in query.words)
-        if not (may_match and (checkpoint := read_checkpoint(task_set.context, path))):
+        checkpoint = read_checkpoint(task_set.context, path) if may_match else None
+        if not checkpoint:
             continue
         numbers = {line.strip().rstrip(","): number for number, line in enumerate(lines, 1)}
         for written_for, fields in checkpoint.written.items():
-            family = task.ref if written_for and (task := task_set.follow(written_for)) else written_for
-            for text in (text for field in FIELDS for text in fields.get(field, []) if query.is_in(text)):
+            task = task_set.follow(written_for) if written_for else None
+            family = task.ref if task else written_for
+            texts = [text for field in FIELDS for text in fields.get(field, [])]
+            for text in filter(query.is_in, texts):
                 line = numbers.get(json.dumps(text, ensure_ascii=False), 1)
                 yield query.hit("checkpoint", family.repo or INBOX, family or None, path, line, text)
 
