@@ -56,6 +56,9 @@ SECRETS = [
     ("apiKey: '{}'", "marmalade"),
     ("the PIN is {}", "4821"),
     ("pw: {}", "marmalade"),
+    ('password: "{}', "marmalade"),
+    ("https://example.com/hooks/{}", "3f786850e387550fdab836ed7e6dc881de23001b"),
+    ("https://example.com/blob/{}", "Zq8xK2mV9fLwTb4RyH7cN3pJd"),
 ]
 
 
@@ -79,6 +82,7 @@ def test_a_secret_is_masked_and_the_rest_stays(text, secret):
         "export TOKEN=$GITHUB_TOKEN; mkdir -p build",
         "https://example.com/docs/api/v2/getting-started",
         "The key must be 32 bytes",
+        "Rename check_password_sha256 today",
         "Set max_tokens=4096 in src/auth/token.py, and never log the password in api#12.3",
         "git show 3f786850e387550fdab836ed7e6dc881de23001b:README.md, or 3f78685",
         "https://example.com/sam/api/commit/3f786850e387550fdab836ed7e6dc881de23001b",
@@ -94,6 +98,15 @@ def test_ordinary_text_is_left_alone(text):
 
 def test_what_only_looks_like_a_commit_id_keeps_as_much_as_names_one():
     assert masked("Use 3f786850e387550fdab836ed7e6dc881de23001b there") == "Use 3f786850e387[masked] there"
+
+
+@pytest.mark.parametrize(
+    "token",
+    ["Zq8xK2mV-9f/Lw_Tb4RyH7c", "Zq8xK2mV9f/rest/LwTb4RyH7c", "qZxKvJwQzXkP=Zq8xK2mV9fLwTb4R"],
+    ids=["a slash", "a word between slashes", "an equals sign"],
+)
+def test_a_token_goes_whole_although_it_looks_like_a_path_or_an_assignment(token):
+    assert masked(f"Use {token} there") == "Use [masked] there"
 
 
 ALPHABETS = {
