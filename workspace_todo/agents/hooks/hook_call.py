@@ -1,4 +1,4 @@
-"""One call of the hook: its event, its session, and what several handlers do with them."""
+"""One call of the hook: its event and its session, as every handler is given them."""
 
 import os
 from collections.abc import Iterator
@@ -9,9 +9,6 @@ from workspace_todo.agents.harnesses.event import HookEvent
 from workspace_todo.agents.harnesses.failures import record_failure
 from workspace_todo.agents.harnesses.harness import Harness
 from workspace_todo.errors import WtodoError
-from workspace_todo.sessions import conversation
-from workspace_todo.sessions.activity import SessionRecord
-from workspace_todo.sessions.own_words import own_words
 from workspace_todo.sessions.state import Session
 from workspace_todo.workspace.agent_settings import agent_settings
 from workspace_todo.workspace.context import Context
@@ -65,15 +62,3 @@ class HookCall:
                 folder = os.path.join(self.session.folder, "one-at-a-time")
                 held.enter_context(self.session.gate.lock(folder, _LONGEST_WAIT_SECONDS))
             yield
-
-    def catch_up_with_the_agent(self) -> None:
-        """Record what the agent has said in this turn, which most harnesses tell only when they are asked."""
-        state = self.session.read()
-        is_up_to_date = state["prompted"] and not state["answering"]
-        if not self.keeps_words or state["forgot"] or is_up_to_date:
-            return
-        prompt, reply = self.harness.last_exchange(self.event)
-        words = own_words(prompt)
-        if words and not SessionRecord(self.session).prompts():  # the hooks were installed after it was said
-            conversation.record_prompt(self.session, words)
-        conversation.record_reply(self.session, reply, is_all=True)

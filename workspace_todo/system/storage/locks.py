@@ -5,10 +5,8 @@ on disk, and the system releases it when its holder dies.
 """
 
 import errno
-import hashlib
 import os
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -53,6 +51,10 @@ def _flock(descriptor: int, folder: str, timeout: float) -> bool:
 
 @contextmanager
 def _lock_file_for(folder: str, timeout: float) -> Iterator[None]:
+    # These are slow to load, and some hooks take a lock on every prompt.
+    import hashlib
+    import tempfile
+
     import filelock
 
     name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(folder)))).hexdigest()[:16]

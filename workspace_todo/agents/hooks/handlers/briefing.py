@@ -8,6 +8,7 @@ from workspace_todo.agents.harnesses.event import EventKind, Reply
 from workspace_todo.agents.harnesses.harness import Harness
 from workspace_todo.agents.hooks.crashes import prompt_came_first
 from workspace_todo.agents.hooks.handlers.registry import Handlers
+from workspace_todo.agents.hooks.handlers.speech import catch_up_with_the_agent
 from workspace_todo.agents.hooks.hook_call import ASKED_TO_SAVE_RULES, BRIEF_OWED, RECOVERY_OWED, HookCall
 from workspace_todo.sessions.conversation import read_conversation
 from workspace_todo.tasks.task_set import open_task_set
@@ -48,7 +49,7 @@ def give_brief(hook: HookCall, *, recovery: bool = False) -> str:
     with hook.attempt():
         comes_with_a_prompt = comes_with_a_prompt or prompt_came_first(hook)
         if not comes_with_a_prompt:  # the agent has said nothing yet to a new prompt
-            hook.catch_up_with_the_agent()
+            catch_up_with_the_agent(hook)
     brief = compose_brief(
         open_task_set(hook.context),
         recovery=recovery,

@@ -5,6 +5,7 @@ import zlib
 
 from workspace_todo.agents.harnesses.event import EventKind, Reply
 from workspace_todo.agents.hooks.handlers.registry import Handlers, handle
+from workspace_todo.agents.hooks.handlers.speech import catch_up_with_the_agent
 from workspace_todo.agents.hooks.hook_call import BRIEF_OWED, HookCall
 from workspace_todo.agents.hooks.reminder import checkpoint_version, exchanges_since
 from workspace_todo.sessions.activity import SessionRecord
@@ -62,7 +63,7 @@ def _offer_to_successors(hook: HookCall) -> None:
 def _save_checkpoint(hook: HookCall) -> None:
     if hook.event.certain:
         with hook.attempt():
-            hook.catch_up_with_the_agent()
+            catch_up_with_the_agent(hook)
     elif hook.session.read()["saved"]:
         return  # such a harness asks before every request, and once for each prompt is enough
     from workspace_todo.operations.memory.checkpointing import Notes, save_checkpoint

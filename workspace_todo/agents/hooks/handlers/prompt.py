@@ -2,6 +2,7 @@
 
 from workspace_todo.agents.harnesses.event import EventKind, Reply
 from workspace_todo.agents.hooks.handlers.registry import Handlers, handle
+from workspace_todo.agents.hooks.handlers.speech import catch_up_with_the_agent
 from workspace_todo.agents.hooks.hook_call import BRIEF_OWED, STARTED, STARTED_BY_PROMPT, HookCall
 from workspace_todo.agents.hooks.reminder import count_exchange
 from workspace_todo.sessions import conversation
@@ -48,7 +49,7 @@ def _start_if_skipped(hook: HookCall) -> str:
 
 def _record(hook: HookCall, words: str) -> None:
     if hook.session.read()["answering"]:  # the agent was interrupted, so no event has told its last words
-        hook.catch_up_with_the_agent()
+        catch_up_with_the_agent(hook)
     conversation.record_prompt(hook.session, words)
 
 
