@@ -69,7 +69,8 @@ class Comparer:
             if (source := self._listing.sources.get(path)) and source.name in at_tip:
                 at_tip[source.name][path] = blob
         compared = {file: (at_tip[file.source.name], file.source.kind, file.path, file.checksum) for file in files}
-        new = [file for file in files if self._uncommitted.get(file.source.name, [None])[0] != compared[file]]
+        last_compared = {name: what for name, (what, _) in self._uncommitted.items()}
+        new = [file for file in files if last_compared.get(file.source.name) != compared[file]]
         edits = {file: self._edited(file, at_tip[file.source.name]) for file in new}
         self._fetch(before for file, (before, _) in edits.items() if not self._was_scanned(file.source.name, before))
         for file, (before, after) in edits.items():
@@ -78,14 +79,17 @@ class Comparer:
                 # If a version cannot be read, the commit that holds it is named in a warning.
                 with suppress(Refused):
                     found = differences(self._tasks_in(file.source.name, before), self._tasks_on_disk(file, after))
-            self._uncommitted[file.source.name], self._has_news = (compared[file], _packed(found)), True
+            self._uncommitted[file.source.name] = (compared[file], _packed(found))
+            self._has_news = True
         return {file: _unpacked(self._uncommitted[file.source.name][1]) for file in files}
 
     def save(self) -> None:
         if self._has_news:
             lasting = {step: rows for step, rows in self._by_step.items() if rows != _NOT_DOWNLOADED}
             self._listing.cache.put(*self._cache_entry, (lasting, self._uncommitted))
-        self._has_news, self._blobs, self._last_scans = False, {}, {}
+        self._has_news = False
+        self._blobs = {}
+        self._last_scans = {}
 
     @cached_property
     def _settings(self) -> dict[str, _Version]:
@@ -104,9 +108,11 @@ class Comparer:
         return self._checkout.is_partial()
 
     def _key(self, step: SourceCommit) -> object:
-        kind = self._listing.sources[step.changes[0][0]].kind
+        """All that the step's differences rest on, as plain data."""
+        kind = self._listing.sources[step.changes[0].path].kind
         settings = tuple(self._settings.get(step.source_name, {}).values())
-        return step.commit.sha, step.source_name, kind, step.changes, settings
+        changes = tuple(tuple(change) for change in step.changes)
+        return step.commit.sha, step.source_name, kind, changes, settings
 
     def _versions(self, step: SourceCommit) -> list[_Version]:
         """That of each parent, and then the commit's own."""
@@ -114,13 +120,13 @@ class Comparer:
         return [_without_absent(settings | version) for version in _sides_of(step.changes)]
 
     def _batches(self, steps: list[SourceCommit]) -> Iterator[list[SourceCommit]]:
-        paths = {path for step in steps for path, _, _ in step.changes}
+        paths = {change.path for step in steps for change in step.changes}
         sizes = {path: size_or_zero(self._listing.on_disk(path)) + _LEAST_BYTES for path in paths}
         batch: list[SourceCommit] = []
         total = 0
         for step in steps:
             batch.append(step)
-            total += sum(sizes[path] for path, _, _ in step.changes)
+            total += sum(sizes[change.path] for change in step.changes)
             if total > _BYTES_AT_ONCE:
                 yield batch
                 batch, total = [], 0
@@ -226,8 +232,8 @@ def dated_endings(rows: list[Difference]) -> list[Difference]:
 
 
 def _sides_of(changes: Sequence[FileChange]) -> list[_Version]:
-    paths = [path for path, _, _ in changes]
-    blobs = [[*before.split(), after] for _, before, after in changes]
+    paths = [change.path for change in changes]
+    blobs = [[*change.before.split(), change.after] for change in changes]
     return [dict(zip(paths, side, strict=True)) for side in zip(*blobs, strict=True)]
 
 

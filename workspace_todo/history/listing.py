@@ -73,7 +73,7 @@ class CommitListing:
     def steps_of(self, commit: Commit) -> list["SourceCommit"]:
         by_name: dict[str, list[FileChange]] = {}
         for change in commit.changes:
-            by_name.setdefault(self.sources[change[0]].name, []).append(change)
+            by_name.setdefault(self.sources[change.path].name, []).append(change)
         return [SourceCommit(commit, name, tuple(changes)) for name, changes in by_name.items()]
 
     @property
@@ -120,13 +120,14 @@ class MainListing(CommitListing):
             self.shallow_ends = checkout.shallow_ends()
             entry = (self.cache_name("commits"), (self._path, tip, self.shallow_ends))
             if stored := self.cache.get(*entry):
-                self.too_slow_before, self.commits = stored[0], [Commit(*row) for row in stored[1]]
+                self.too_slow_before, rows = stored
+                self.commits = [Commit.from_plain_data(row) for row in rows]
             else:
                 self.commits = self._ask_git(lambda *limits: TrackedFile(checkout, self._path).commits(tip, *limits))
-                self.cache.put(*entry, (self.too_slow_before, [tuple(commit) for commit in self.commits]))
-        paths = {self._path, *(path for commit in self.commits for path, _, _ in commit.changes)}
+                self.cache.put(*entry, (self.too_slow_before, [commit.as_plain_data() for commit in self.commits]))
+        paths = {self._path, *(change.path for commit in self.commits for change in commit.changes)}
         self.sources = dict.fromkeys(paths, source)
-        if self.commits and not is_absent(latest := self.commits[0].changes[0][2]):
+        if self.commits and not is_absent(latest := self.commits[0].changes[0].after):
             self.blobs_at_tip = {self._path: latest}
 
     def paths_of(self, source: Source) -> list[str]:

@@ -43,7 +43,9 @@ class OtherListing(CommitListing):
         self._key = (tip, self.shallow_ends, self.pathspecs, layout, self.files[0].source.workspace.layout)
         if stored := self.cache.get(self.cache_name("commits"), self._key):
             self._listed_since, self._listed_count, self.too_slow_before, self.blobs_at_tip, rows, former = stored
-            self._take([Commit(*row) for row in rows], {path: SourceRow(*row) for path, row in former.items()})
+            self._take(
+                [Commit.from_plain_data(row) for row in rows], {path: SourceRow(*row) for path, row in former.items()}
+            )
         else:
             self.blobs_at_tip = self.branch.checkout.files_at(tip, self.pathspecs)
 
@@ -65,7 +67,7 @@ class OtherListing(CommitListing):
         missing = {path for gone, _ in handovers for path in gone if self._is_missing(path)}
         former = former_sources(self._folder, self._present, missing, handovers)
         self._take(commits, former)
-        rows = [tuple(commit) for commit in self.commits]
+        rows = [commit.as_plain_data() for commit in self.commits]
         former_rows = {path: tuple(row) for path, row in former.items()}
         stored = (self._listed_since, self._listed_count, self.too_slow_before, self.blobs_at_tip, rows, former_rows)
         self.cache.put(self.cache_name("commits"), self._key, stored)
@@ -92,7 +94,7 @@ class OtherListing(CommitListing):
         }
         self.commits = []
         for commit in commits:
-            if changes := tuple(change for change in commit.changes if change[0] in self.sources):
+            if changes := tuple(change for change in commit.changes if change.path in self.sources):
                 self.commits.append(commit._replace(changes=changes))
 
     def _is_missing(self, path: str) -> bool:
@@ -106,8 +108,9 @@ class OtherListing(CommitListing):
         at_tip, present = self.blobs_at_tip.keys(), self._present.keys()
         yield Handover(sorted(at_tip - present), sorted(present - at_tip))
         for commit in commits:
-            gone = [path for path, _, after in commit.changes if is_absent(after)]
-            yield Handover(gone, [path for path, before, _ in commit.changes if is_absent(before)])
+            gone = [change.path for change in commit.changes if is_absent(change.after)]
+            new = [change.path for change in commit.changes if is_absent(change.before)]
+            yield Handover(gone, new)
 
     def _pathspecs_of(self, file: TaskFile) -> list[str]:
         """Wide enough to show where a file was before it moved, and narrow enough to spare git most of the tree."""

@@ -73,7 +73,7 @@ class RepoHistory:
             with _noting_failure(listing):
                 listing.reach(since, at_most)
             for commit in listing.commits:
-                if not (empty and all(listing.sources[path].name in empty for path, _, _ in commit.changes)):
+                if not (empty and all(listing.sources[change.path].name in empty for change in commit.changes)):
                     times.append(commit.latest_time)
         return times
 
@@ -149,7 +149,7 @@ class RepoHistory:
         for step in self._compare(comparer, steps):
             commit, rows = step.commit, comparer.made_by(step)
             if cause := comparer.why_unreadable(step):
-                self.unreadable[commit.sha] = f"{step.changes[0][0]}: {cause}" if step.source_name else cause
+                self.unreadable[commit.sha] = f"{step.changes[0].path}: {cause}" if step.source_name else cause
             elif commit.sha in listing.shallow_ends:
                 entries += [self.undated_entry(row, Origin.FILE, commit.authored) for row in rows]
             else:

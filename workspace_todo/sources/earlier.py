@@ -28,7 +28,7 @@ def committed_versions(source: Source) -> Iterator[bytes]:
     try:
         if tracked := tracked_file(source.path, source.workspace.git_timeout):
             for commit in tracked.commits("HEAD", f"--max-count={_MOST_COMMITS}")[:_MOST_COMMITS]:
-                blobs = (after for _, _, after in commit.changes)
+                blobs = (change.after for change in commit.changes)
                 yield from tracked.checkout.blobs(blobs).values()
     except GitFailed:
         return

@@ -192,18 +192,20 @@ class TaskFile:
 
     def show_as_started(self, titles: dict[str, str]) -> None:
         """Make these open tasks active, in place of any earlier ones. They are given by key, with their titles."""
-        for task in self.started_unmarked:
-            task.state = State.OPEN
-        self.counts.update({State.OPEN: len(self.started_unmarked), State.ACTIVE: -len(self.started_unmarked)})
+        self._set_state(self.started_unmarked, State.OPEN)
         held = [self.by_key[key] for key in titles if key in self.by_key]
         self.started_unmarked = [
             task
             for task in held
             if task.unfinished and task.state == State.OPEN and task.title.startswith(titles[task.key])
         ]
-        for task in self.started_unmarked:
-            task.state = State.ACTIVE
-        self.counts.update({State.OPEN: -len(self.started_unmarked), State.ACTIVE: len(self.started_unmarked)})
+        self._set_state(self.started_unmarked, State.ACTIVE)
+
+    def _set_state(self, tasks: list[Task], state: State) -> None:
+        for task in tasks:
+            self.counts[task.state] -= 1
+            task.state = state
+            self.counts[state] += 1
 
 
 def read_source(source: Source, earlier: TaskFile | None = None) -> TaskFile:

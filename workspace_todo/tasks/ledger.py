@@ -18,6 +18,9 @@ _MOST_KEPT = 200
 _MOST_DECISIONS = 100
 _MAX_HOPS = 1000
 
+_Row = tuple[Any, ...]
+"""The fields of a `Decision` or a `LastWork`, with the ref as plain text."""
+
 
 class Claim(NamedTuple):
     agent: str
@@ -73,8 +76,8 @@ class Ledger:
         """By ref, a number for the renamed task that last had it. A task keeps its number through every renaming."""
         self._renamed_tasks = 0
         self._issued: dict[str, int] = {}
-        self._decisions: dict[tuple[str, str], list[tuple[str, str, str]]] = {}
-        self._last_work: dict[tuple[str, str], tuple[str, str, str | None, str, str | None]] = {}
+        self._decisions: dict[tuple[str, str], list[_Row]] = {}
+        self._last_work: dict[tuple[str, str], _Row] = {}
 
     @property
     def finished_in(self) -> dict[Ref, str | None]:
@@ -103,12 +106,15 @@ class Ledger:
 
     def last_work_of(self, agent: str, session: str | None) -> LastWork | None:
         """The session's or, with none, the agent's."""
-        work = self._last_work.get(("session", session) if session else ("agent", agent))
-        return LastWork(Ref(work[0]), *work[1:]) if work else None
+        work = self._last_work.get(_caller_key(agent, session))
+        if work is None:
+            return None
+        ref, *other_fields = work
+        return LastWork(Ref(ref), *other_fields)
 
     def decisions_of(self, agent: str, session: str | None) -> list[Decision]:
         """Those that the session recorded or, with none, that the agent recorded outside any. Oldest first."""
-        rows = self._decisions.get(("session", session) if session else ("agent", agent), [])
+        rows = self._decisions.get(_caller_key(agent, session), [])
         return [Decision(text, Ref(ref), time) for text, ref, time in rows]
 
     def decisions_kept_for(self, ref: Ref) -> list[str]:
@@ -145,7 +151,9 @@ class Ledger:
     def from_plain_data(cls, data: dict[str, Any]) -> "Ledger":
         ledger = cls()
         vars(ledger).update(data)
-        ledger.claims = {Ref(ref): Claim(**c | {"family": Ref(c["family"])}) for ref, c in data["claims"].items()}
+        ledger.claims = {}
+        for ref, fields in data["claims"].items():
+            ledger.claims[Ref(ref)] = Claim(**fields)._replace(family=Ref(fields["family"]))
         ledger.recently_done = [event_from_json(event) for event in data["recently_done"]]
         return ledger
 
@@ -192,12 +200,11 @@ class Ledger:
         lines = (line.partition(":") for line in text.split("\n"))
         made = [(value.strip(), str(event.ref), event.time) for name, _, value in lines if name.lower() == "decision"]
         if made:
-            who = ("session", event.session) if event.session else ("agent", event.agent)
-            self._keep_decisions(who, made)
+            self._keep_decisions(_caller_key(event.agent, event.session), made)
         if event.was == IN_THE_LOG_ALONE:
             self._keep_decisions(("task", str(event.ref)), made)
 
-    def _keep_decisions(self, key: tuple[str, str], made: list[tuple[str, str, str]]) -> None:
+    def _keep_decisions(self, key: tuple[str, str], made: list[_Row]) -> None:
         _keep_latest(self._decisions, key, [*self._decisions.get(key, []), *made][-_MOST_DECISIONS:])
 
     def _follow_claims(self, event: Event) -> None:
@@ -230,6 +237,10 @@ class Ledger:
         if action in (Action.DONE, Action.REOPEN):
             others = [earlier for earlier in self.recently_done[-_RECENT:] if earlier.ref != ref]
             self.recently_done = [*others, event] if action == Action.DONE else others
+
+
+def _caller_key(agent: str, session: str | None) -> tuple[str, str]:
+    return ("session", session) if session else ("agent", agent)
 
 
 def _keep_latest(entries: dict[Any, Any], key: object, value: object) -> None:

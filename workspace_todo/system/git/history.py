@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workspace_todo.system.git.checkouts import checkout_above, common_folder_of, git_folder_of
 from workspace_todo.system.git.run import GitLacksObject, call_git, run_git
@@ -19,8 +19,14 @@ QUIET_FETCH = (
     *("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"),
 )
 
-FileChange = tuple[str, str, str]
-"""A path, its blob in each parent with spaces between them, and its blob afterwards. No file gives zeros."""
+
+class FileChange(NamedTuple):
+    """Where there is no file, the blob is all zeros."""
+
+    path: str
+    before: str
+    """Its blob in each parent, with spaces between them."""
+    after: str
 
 
 class Commit(NamedTuple):
@@ -35,6 +41,15 @@ class Commit(NamedTuple):
     @property
     def latest_time(self) -> int:
         return max(self.authored, self.committed)
+
+    def as_plain_data(self) -> tuple[Any, ...]:
+        changes = [tuple(change) for change in self.changes]
+        return self.sha, self.authored, self.committed, self.author, self.parents, changes
+
+    @classmethod
+    def from_plain_data(cls, data: tuple[Any, ...]) -> "Commit":
+        sha, authored, committed, author, parents, changes = data
+        return cls(sha, authored, committed, author, parents, tuple(FileChange(*change) for change in changes))
 
 
 class GitCheckout(NamedTuple):
@@ -61,7 +76,7 @@ class GitCheckout(NamedTuple):
         """The blob of each file in a commit. `ls-tree` takes no patterns, so it is compared with the empty tree."""
         nothing = object_id("tree", b"", like=tip)
         output = self.git("diff-tree", "-r", *_RAW, nothing, tip, "--", *pathspecs)
-        return {record[0]: record[2] for record in _records(output) if not isinstance(record, str)}
+        return {record.path: record.after for record in _records(output) if isinstance(record, FileChange)}
 
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
         """By hash or as `commit:path`. One that does not exist, or that a partial clone lacks, is left out."""
@@ -170,8 +185,7 @@ class TrackedFile(NamedTuple):
                 break
             first = found[-1]
             old_path, old_blob = renamed_from
-            path, _, after = first.changes[0]
-            found[-1] = first._replace(changes=((path, old_blob, after),))
+            found[-1] = first._replace(changes=(first.changes[0]._replace(before=old_blob),))
             found += self._commits_to(old_path, first.parents, limits)
         return found
 
@@ -235,7 +249,7 @@ def _records(output: bytes) -> Iterator[str | FileChange]:
             # A mode and then a hash for each parent and for the commit, and last a letter for the kind of change.
             columns = text.split()
             *before, after = columns[len(columns) // 2 : -1]
-            yield os.fsdecode(next(fields)), " ".join(before), after
+            yield FileChange(os.fsdecode(next(fields)), " ".join(before), after)
         elif text:
             yield text
 
