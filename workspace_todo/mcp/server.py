@@ -25,7 +25,7 @@ MAX_ANSWER = 8000
 
 _INSTRUCTIONS = (
     "Tasks of several repos, kept in their TODO.md files. Call brief first and after compaction, and work in the "
-    "repo that it names. Start a task before working on it, and mark it done after."
+    "repo that it names. Start a task before working on it, and set it to done after."
 )
 _BRIEF_URI = "wtodo://brief"
 _REPO_URI = "wtodo://repo/"

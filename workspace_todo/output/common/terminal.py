@@ -130,14 +130,17 @@ def _margin_after(columns: list[_TableColumn], indent: int) -> int:
 
 def _grid_lines(columns: list[_TableColumn], indent: int, console: Console) -> list[ScreenLine]:
     """A cell that is wider than its column wraps, unless it may be cut."""
-    grid = rich.table.Table.grid(padding=(0, _GAP, 0, 0))
+    grid = rich.table.Table.grid()
+    cells = []
     for column in columns:
+        gap = 0 if column is columns[-1] else _GAP
         grid.add_column(
             justify="right" if column.is_of_numbers else "default",
             overflow="fold",
-            width=None if column.may_be_cut else column.width,  # rich narrows those that have no width
+            width=None if column.may_be_cut else column.width + gap,  # rich narrows those that have no width
         )
-    for row in zip(*map(_grid_cells, columns), strict=True):
+        cells.append([_grid_cell(text, column, gap) for text in column.cells])
+    for row in zip(*cells, strict=True):
         grid.add_row(*row)
     # Given less than this, rich would cut the refs too.
     width = max(console.width - indent, _least_width(columns))
@@ -145,18 +148,16 @@ def _grid_lines(columns: list[_TableColumn], indent: int, console: Console) -> l
     return [_without_trailing_spaces([Segment(" " * indent), *line]) for line in lines]
 
 
-def _grid_cells(column: _TableColumn) -> list[RenderableType]:
-    cells: list[RenderableType] = []
-    for text in column.cells:
-        if column.may_be_cut:
-            text.no_wrap = True
-            text.overflow = "ellipsis"
-        if text.cell_len > column.width:
-            depth, words = _depth_and_words(text, column.width)
-            cells.append(Padding.indent(words, depth))
-        else:
-            cells.append(text)
-    return cells
+def _grid_cell(text: Text, column: _TableColumn, gap: int) -> RenderableType:
+    """Only the cells that need it are padded or wrapped, since each of those doubles what rich spends on a cell."""
+    if text.cell_len > column.width:
+        depth, words = _depth_and_words(text, column.width)
+        return Padding.indent(words, depth)
+    text.no_wrap = True
+    text.overflow = "ellipsis"
+    if column.may_be_cut or column.is_of_numbers:
+        return Padding(text, (0, gap, 0, 0))  # or it would reach into the gap
+    return text
 
 
 def _stacked_lines(leading: list[_TableColumn], last: _TableColumn, indent: int, console: Console) -> list[ScreenLine]:

@@ -62,7 +62,7 @@ class TaskView(View):
             self._add_blockers(page, task, "", {task})
         for heading, targets in self._links().items():
             _add_part(page, heading, [self._target_row(target) for target in targets])
-        _add_part(page, "Journal", [_context_row(event) for event in self.contexts])
+        _add_part(page, "Working contexts", [_context_row(event) for event in self.contexts])
         return page
 
     def _facts(self) -> list[Row]:
