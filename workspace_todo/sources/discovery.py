@@ -53,7 +53,7 @@ class Discovery(NamedTuple):
         return cls([SourceEntry(*entry) for entry in entries], *others)
 
 
-class _Candidate(NamedTuple):
+class _PossibleSource(NamedTuple):
     kind: str
     found: Found
 
@@ -61,9 +61,9 @@ class _Candidate(NamedTuple):
 def discover(workspace: Workspace, repo: Repo) -> Discovery:
     finder = SourceFinder(repo, workspace.cache, workspace.git_timeout)
     kinds = [kind for kind in KINDS if repo.sources is not None or kind_named(kind).may_be_main]
-    everything = [_Candidate(kind, found) for kind in kinds for found in kind_named(kind).find(finder)]
+    everything = [_PossibleSource(kind, found) for kind in kinds for found in kind_named(kind).find(finder)]
     main = next(candidate for candidate in everything if not candidate.found.names)
-    others: dict[str, _Candidate] = {}
+    others: dict[str, _PossibleSource] = {}
     if repo.sources is not None:
         for candidate in everything:
             others.setdefault(candidate.found.path, candidate)
@@ -84,7 +84,7 @@ def discover(workspace: Workspace, repo: Repo) -> Discovery:
     return Discovery(entries, warnings, list(finder.versions.values()), finder.top_checksum)
 
 
-def _entry(finder: SourceFinder, candidate: _Candidate, names: list[str]) -> SourceEntry:
+def _entry(finder: SourceFinder, candidate: _PossibleSource, names: list[str]) -> SourceEntry:
     path = finder.absolute(candidate.found.path)
     parts = [finder.absolute(part) for part in candidate.found.parts]
     return SourceEntry(candidate.kind, path, os.path.realpath(path), names, parts)
@@ -116,7 +116,10 @@ def _hidden_by_sparse_checkout(workspace: Workspace, finder: SourceFinder, kinds
         return []
     whole = ListFinder(finder.repo, finder.tracked)
     sources = {
-        found.path: _Candidate(kind, found) for kind in kinds for found in kind_named(kind).find(whole) if found.names
+        found.path: _PossibleSource(kind, found)
+        for kind in kinds
+        for found in kind_named(kind).find(whole)
+        if found.names
     }
     own = _the_repos_own(workspace, finder, list(_as_configured(whole, sources).values()))
     return sorted(finder.left_out.intersection(part for _, found in own for part in found.files))
@@ -137,7 +140,7 @@ def _ignored(finder: SourceFinder, sources: list[Found], timeout: float) -> list
     return [] if finder.repo.path in ignored else [path for path, folder in folders.items() if folder in ignored]
 
 
-def _as_configured(finder: SourceFinder, found: dict[str, _Candidate]) -> dict[str, _Candidate]:
+def _as_configured(finder: SourceFinder, found: dict[str, _PossibleSource]) -> dict[str, _PossibleSource]:
     """With the files that the repo's `sources` patterns add, and without those that they leave out."""
     patterns = finder.repo.sources
     if not patterns:
@@ -145,7 +148,7 @@ def _as_configured(finder: SourceFinder, found: dict[str, _Candidate]) -> dict[s
     rules = Patterns(patterns)
     in_a_folder = {part for candidate in found.values() for part in candidate.found.parts}
     added = {
-        path: _Candidate("todo", _named_file(path))
+        path: _PossibleSource("todo", _named_file(path))
         for path in _files_that_may_match(finder, patterns)
         if path != finder.main and path not in in_a_folder and rules.selects(path)
     }
@@ -153,7 +156,7 @@ def _as_configured(finder: SourceFinder, found: dict[str, _Candidate]) -> dict[s
     for path, (kind, source) in (added | found).items():
         if not all(map(rules.leaves_out, source.files)):
             parts = tuple(part for part in source.parts if not rules.leaves_out(part))
-            kept[path] = _Candidate(kind, source._replace(parts=parts))
+            kept[path] = _PossibleSource(kind, source._replace(parts=parts))
     return kept
 
 
@@ -173,7 +176,7 @@ def _files_that_may_match(finder: SourceFinder, patterns: tuple[str, ...]) -> It
                 yield path
 
 
-def _the_repos_own(workspace: Workspace, finder: SourceFinder, sources: list[_Candidate]) -> list[_Candidate]:
+def _the_repos_own(workspace: Workspace, finder: SourceFinder, sources: list[_PossibleSource]) -> list[_PossibleSource]:
     """Without what belongs to a repo inside it, to another member, or to wtodo, and with no file twice."""
     repo = finder.repo
     if not sources:
@@ -192,7 +195,7 @@ def _the_repos_own(workspace: Workspace, finder: SourceFinder, sources: list[_Ca
         real = os.path.realpath(path)
         is_anothers = any(is_within(path, folder) for folder in inner) or _is_in_a_nested_repo(finder, found.path)
         if not (is_anothers or real in taken or _is_bookkeeping(found.path)):
-            own.append(_Candidate(kind, found))
+            own.append(_PossibleSource(kind, found))
             taken.add(real)
     return own
 

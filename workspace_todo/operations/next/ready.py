@@ -45,7 +45,7 @@ class Pick(NamedTuple):
     reason: str
 
 
-class _Rank(NamedTuple):
+class _SortKey(NamedTuple):
     """The order of `next`. An earlier field outweighs all later ones, and the lesser value wins."""
 
     is_dormant: bool
@@ -166,13 +166,13 @@ class Ranking:
         has_open_steps = any(child.unfinished for child in self._task_set.file_of(task).children.get(task.key, ()))
         return not has_open_steps and self._task_set.readiness.hold_on(task) is None
 
-    def _rank(self, task: Task, unblocks: int) -> _Rank:
+    def _rank(self, task: Task, unblocks: int) -> _SortKey:
         line = [*self._task_set.ancestors(task), task]
         nearness = self._sources.nearness(self._task_set.file_of(task))
         urgency = self._urgencies.of(task)
         due = urgency.due or _NEVER
         involvement = self._involvement(line)
-        return _Rank(
+        return _SortKey(
             is_dormant=nearness is Nearness.DORMANT,
             sure_involvement=Involvement.FREE if involvement is Involvement.MARKED else involvement,
             started_order=self._started.get(task, 0),

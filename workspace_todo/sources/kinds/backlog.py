@@ -85,7 +85,7 @@ class _BacklogConfig:
         return f"{prefix or self.prefix}-" + ".".join(part.lstrip("0") or "0" for part in number.split("."))
 
 
-class _Candidate(NamedTuple):
+class _ProjectFolder(NamedTuple):
     """A folder that may be Backlog.md's."""
 
     project: str
@@ -220,7 +220,7 @@ class BacklogFolder(Tracker):
         return _TaskPage(task, folder, as_line(fields.get("parent_task_id")), as_names(fields.get("dependencies")))
 
 
-def _candidates(finder: SourceFinder) -> Iterator[_Candidate]:
+def _candidates(finder: SourceFinder) -> Iterator[_ProjectFolder]:
     root_configs = {posixpath.dirname(path): path for path in finder.named([_ROOT_CONFIG])}
     projects = {folder: posixpath.dirname(folder) for name in _FOLDER_NAMES for folder in finder.folders(name)}
     for folder, project in projects.items():
@@ -228,9 +228,9 @@ def _candidates(finder: SourceFinder) -> Iterator[_Candidate]:
         config = root_configs.get(project) or next(iter(inner), None)
         files = _task_files(finder, folder)
         if config:
-            yield _Candidate(project, folder, (config, *files))
+            yield _ProjectFolder(project, folder, (config, *files))
         elif _has_a_sure_task(files):
-            yield _Candidate(project, folder, tuple(files))
+            yield _ProjectFolder(project, folder, tuple(files))
 
     # A configuration at the top may name any folder. The finder opens no file, so that is known by its tasks' names.
     homeless = root_configs.keys() - set(projects.values())
@@ -243,7 +243,7 @@ def _candidates(finder: SourceFinder) -> Iterator[_Candidate]:
         if folder and above and not is_anothers and _has_a_sure_task(files := _task_files(finder, folder)):
             project = max(above, key=len)
             homeless.remove(project)
-            yield _Candidate(project, folder, (root_configs[project], *files))
+            yield _ProjectFolder(project, folder, (root_configs[project], *files))
 
 
 def _task_files(finder: SourceFinder, folder: str) -> list[str]:
