@@ -9,10 +9,11 @@ import re
 from tempfile import TemporaryDirectory
 
 from workspace_todo.errors import Refused
+from workspace_todo.merge.files import merged_bytes
 from workspace_todo.merge.order import merge_order
 from workspace_todo.merge.trio import clash, numbered, pick
 from workspace_todo.system.git.run import call_git
-from workspace_todo.system.text.encoding import decode, encode, line_ending, split_lines
+from workspace_todo.system.text.encoding import Decoded, decode, line_ending
 
 GIT_TIMEOUT = 30.0
 """A merge may have no workspace to ask for its `git_timeout`."""
@@ -23,20 +24,25 @@ _HEADING = re.compile(r"#{1,6} ")
 
 def is_working_file(versions: list[bytes]) -> bool:
     """Its name is a setting, and a merge may have no workspace to ask, so a checkpoint's signature tells."""
-    return any(_SIGNATURE.search(decode(data)[0]) for data in versions)
+    return any(_SIGNATURE.search(decode(data).text) for data in versions)
 
 
 def merge_working_file(versions: list[bytes]) -> bytes:
     """From base, ours and theirs. Both signatures stay, so the next checkpoint replaces the lines of both."""
-    texts, encodings = zip(*map(decode, versions), strict=True)
-    files = [split_lines(text) for text in texts]
-    newline = pick(*((line_ending(lines[0]) if lines else "") for lines in files)) or "\n"
-    base, ours, theirs = map(_sections, files)
+    files = [decode(data) for data in versions]
+    newline = pick(*map(_newline_of, files)) or "\n"
+    base, ours, theirs = (_sections(file.lines) for file in files)
     merged = {key: _union(base.get(key, ""), ours.get(key, ""), theirs.get(key, "")) for key in ours | theirs}
     kept = {key for key, text in merged.items() if text}
     order = merge_order(list(base), list(ours), list(theirs), kept, lambda _, our, their: our + their)
-    signatures = dict.fromkeys(found.strip() + "\n" for text in texts[1:] for found in _SIGNATURE.findall(text))
-    return encode("".join([*map(merged.__getitem__, order), *signatures]).replace("\n", newline), pick(*encodings))
+    signatures = dict.fromkeys(found.strip() + "\n" for side in files[1:] for found in _SIGNATURE.findall(side.text))
+    text = "".join([*(merged[key] for key in order), *signatures])
+    return merged_bytes(text.replace("\n", newline), *files)
+
+
+def _newline_of(file: Decoded) -> str:
+    lines = file.lines
+    return line_ending(lines[0]) if lines else ""
 
 
 def _sections(lines: list[str]) -> dict[object, str]:
