@@ -16,12 +16,12 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 
 with atheris.instrument_imports(include=["workspace_todo"]):
     # The readers load these only when a file needs them, which would be too late to instrument them.
-    import workspace_todo.formats.forms.boxless.choose
-    import workspace_todo.formats.forms.boxless.finish
-    import workspace_todo.formats.forms.todotxt  # noqa: F401
-    from tests.formats.forms.readers import PIECES, READERS, check_sound, read
+    import workspace_todo.formats.inferred.finish
+    import workspace_todo.formats.inferred.reader
+    import workspace_todo.formats.todotxt.reader  # noqa: F401
+    from tests.formats.readers import PIECES, READERS, check_sound, read
     from workspace_todo.errors import Refused
-    from workspace_todo.formats.forms.comments import read_comment
+    from workspace_todo.formats.comments import read_comment
     from workspace_todo.system.text.encoding import split_lines
 
 COMMENT_PIECES = ("TODO", "FIXME", "\n// ", "\n# ", "/* ", " */", "\n * ", "<!-- ", " -->", '"""', "(kim)", ": ", "é")

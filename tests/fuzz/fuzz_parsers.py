@@ -19,12 +19,13 @@ with atheris.instrument_imports(include=["workspace_todo"]):
     from workspace_todo.agents.harnesses.registry import all_harnesses
     from workspace_todo.agents.hooks.respond import respond
     from workspace_todo.errors import WtodoError
-    from workspace_todo.formats.todofile import details, values
-    from workspace_todo.formats.todofile.draft import Draft
-    from workspace_todo.formats.todofile.outline import Outline, write_outlines
-    from workspace_todo.formats.todofile.placement import spot_out_of_sight
-    from workspace_todo.formats.todofile.relocate import move_families
-    from workspace_todo.formats.todofile.states import set_state
+    from workspace_todo.formats.core.draft import Draft
+    from workspace_todo.formats.core.outline import Outline, write_outlines
+    from workspace_todo.formats.core.relocate import move_families
+    from workspace_todo.formats.markdown import notes as details
+    from workspace_todo.formats.markdown import values
+    from workspace_todo.formats.markdown.placement import spot_out_of_sight
+    from workspace_todo.formats.markdown.states import set_state
     from workspace_todo.sessions import working_file
     from workspace_todo.system.text.encoding import split_lines
     from workspace_todo.tasks.refs import repo_or_task

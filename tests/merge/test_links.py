@@ -1,7 +1,7 @@
 import pytest
 
 from tests.merge.test_files import merge, merged
-from workspace_todo.formats.todofile.handles import handle_of
+from workspace_todo.formats.core.handles import handle_of
 
 BASE = "- [ ] Build\n- [ ] Other\n- [ ] Ship\n"
 LINKED = f"{BASE}  > depends-on: #{handle_of('Build')} (first)\n"

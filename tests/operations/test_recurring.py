@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from tests.support import put, warnings_of
-from workspace_todo.formats.todofile.recurrence import read_rule
+from workspace_todo.formats.core.recurrence import read_rule
 
 
 @pytest.fixture(autouse=True)
@@ -61,7 +61,7 @@ def test_a_deferred_task_stays_out_of_sight_until_its_day(space, set_clock, mark
 
 def test_a_defer_mark_leaves_the_handle_as_it_was(space):
     space.repo("r", "- [ ] Renew it defer:2026-03-05\n")
-    from workspace_todo.formats.todofile.handles import handle_of
+    from workspace_todo.formats.core.handles import handle_of
 
     assert space.ref("Renew it") == f"r#{handle_of('Renew it defer:2026-03-05')}"
 

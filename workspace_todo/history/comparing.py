@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.todofile.differences import Difference, differences
+from workspace_todo.formats.core.differences import Difference, differences
 from workspace_todo.history.listed_sources import is_folder
 from workspace_todo.history.listing import CommitListing, SourceCommit
 from workspace_todo.model import Action, State, Task

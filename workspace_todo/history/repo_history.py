@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from workspace_todo.formats.todofile.differences import Difference, differences
+from workspace_todo.formats.core.differences import Difference, differences
 from workspace_todo.history.comparing import Comparer, dated_endings, tasks_as_written
 from workspace_todo.history.listed_sources import is_folder
 from workspace_todo.history.listing import Branch, CommitListing, MainListing, SourceCommit

@@ -7,10 +7,10 @@ from typing import Annotated, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from workspace_todo.formats.todofile.outline import Outline
+from workspace_todo.formats.core.outline import Outline
 from workspace_todo.model import Action
 from workspace_todo.operations import adding, editing, linking
-from workspace_todo.operations.extras import Extras
+from workspace_todo.operations.inputs import Extras
 from workspace_todo.operations.memory.checklist import parse_items, with_full_refs, write_checklist
 from workspace_todo.operations.memory.checkpointing import Notes, save_checkpoint
 from workspace_todo.operations.placing import Destination, move_to

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from workspace_todo.formats.todofile.dialect import Dialect
-from workspace_todo.formats.todofile.headings import OUT_OF_SIGHT
-from workspace_todo.formats.todofile.renumber import RENUMBERED_FROM
-from workspace_todo.formats.todofile.taskline import TaskLine
+from workspace_todo.formats.core.dialect import Dialect
+from workspace_todo.formats.core.headings import OUT_OF_SIGHT
+from workspace_todo.formats.markdown.renumber import RENUMBERED_FROM
+from workspace_todo.formats.markdown.taskline import TaskLine
 from workspace_todo.merge.heads import finisher, merge_heads, states_clash
 from workspace_todo.merge.order import merge_order
 from workspace_todo.merge.tables import later, merge_table

@@ -4,11 +4,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.todofile.convert import with_box
-from workspace_todo.formats.todofile.details import indent_under, spell_note
-from workspace_todo.formats.todofile.dialect import Dialect, bullet_of, dialect_of
-from workspace_todo.formats.todofile.renumber import RENUMBERED_FROM, relabelled
-from workspace_todo.formats.todofile.scan import scan
+from workspace_todo.formats.core.dialect import Dialect, bullet_of, dialect_of
+from workspace_todo.formats.core.document import scan
+from workspace_todo.formats.markdown.convert import with_box
+from workspace_todo.formats.markdown.notes import indent_under, spell_note
+from workspace_todo.formats.markdown.renumber import RENUMBERED_FROM, relabelled
 from workspace_todo.merge.decide import Decisions
 from workspace_todo.merge.identity import match_tasks, paired_by_id_alone
 from workspace_todo.merge.ids import Numbering, settle_ids

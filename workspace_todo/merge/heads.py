@@ -3,10 +3,10 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from workspace_todo.formats.todofile.inline import STRIKE, normalise
-from workspace_todo.formats.todofile.items import DONE_MARKS
-from workspace_todo.formats.todofile.marks import Mark, split_marks
-from workspace_todo.formats.todofile.taskline import TaskLine
+from workspace_todo.formats.core.badges import Mark, split_marks
+from workspace_todo.formats.core.inline import STRIKE, normalise
+from workspace_todo.formats.core.item_reader import DONE_MARKS
+from workspace_todo.formats.markdown.taskline import TaskLine
 from workspace_todo.merge.order import merge_order
 from workspace_todo.merge.tree import indent_of
 from workspace_todo.merge.trio import Side, clash, numbered, pick

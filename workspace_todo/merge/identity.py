@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Hashable
 from itertools import groupby, zip_longest
 
-from workspace_todo.formats.todofile.renumber import former_ids
-from workspace_todo.formats.todofile.same_title import is_surely_reworded
-from workspace_todo.formats.todofile.scan import Document
+from workspace_todo.formats.core.document import Document
+from workspace_todo.formats.core.same_title import is_surely_reworded
+from workspace_todo.formats.markdown.renumber import former_ids
 from workspace_todo.merge.trio import Pairing, Trio, trios_of
 from workspace_todo.model import Task
 

@@ -3,8 +3,8 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from workspace_todo.formats.todofile.renumber import Numbers, former_ids, id_under, parent_by_id
-from workspace_todo.formats.todofile.scan import Document
+from workspace_todo.formats.core.document import Document
+from workspace_todo.formats.markdown.renumber import Numbers, former_ids, id_under, parent_by_id
 from workspace_todo.merge.trio import Side, Trio
 from workspace_todo.model import Task
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from workspace_todo.formats.todofile.draft import Draft
-from workspace_todo.formats.todofile.links import replace_links
-from workspace_todo.formats.todofile.scan import Document
+from workspace_todo.formats.core.document import Document
+from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.links import replace_links
 from workspace_todo.merge.trio import Trio
 from workspace_todo.model import Task
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable
 
-from workspace_todo.formats.todofile.fields import RELATIONSHIP_ROW
+from workspace_todo.formats.core.fields import RELATIONSHIP_ROW
 from workspace_todo.merge.order import merge_order
 from workspace_todo.merge.trio import clash, numbered, pick
 from workspace_todo.system.text.encoding import line_ending, split_lines

@@ -4,10 +4,10 @@ import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
-from workspace_todo.formats.todofile.fields import RELATIONSHIPS_START, fenced, fields_in
-from workspace_todo.formats.todofile.headings import Heading
-from workspace_todo.formats.todofile.renumber import TIMESTAMPS_START
-from workspace_todo.formats.todofile.scan import Document
+from workspace_todo.formats.core.document import Document
+from workspace_todo.formats.core.fields import RELATIONSHIPS_START, fenced, fields_in
+from workspace_todo.formats.core.headings import Heading
+from workspace_todo.formats.markdown.renumber import TIMESTAMPS_START
 from workspace_todo.model import Task
 from workspace_todo.system.text.encoding import line_ending
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from workspace_todo.formats.todofile.scan import Document, scan
+from workspace_todo.formats.core.document import Document, scan
 from workspace_todo.merge.decide import Decisions, Merged
 from workspace_todo.merge.tree import Node, indent_of
 from workspace_todo.merge.trio import Unsure, pick

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from workspace_todo.formats.todofile.outline import Outline
+from workspace_todo.formats.core.outline import Outline
 from workspace_todo.operations import adding
-from workspace_todo.operations.extras import Extras
+from workspace_todo.operations.inputs import Extras
 from workspace_todo.operations.transaction.apply import Operation
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.tasks.refs import is_outside_the_main_file

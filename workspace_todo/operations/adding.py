@@ -5,20 +5,19 @@ from dataclasses import replace
 from functools import partial
 
 from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean
-from workspace_todo.formats.forms.writing.choose import writer_for
-from workspace_todo.formats.todofile.convert import read_list
-from workspace_todo.formats.todofile.dates import with_weekday
-from workspace_todo.formats.todofile.draft import Draft
-from workspace_todo.formats.todofile.outline import Outline, outline_from
-from workspace_todo.formats.todofile.recurrence import read_rule
+from workspace_todo.formats.choose import writer_for
+from workspace_todo.formats.core.dates import with_weekday
+from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.outline import Outline, outline_from
+from workspace_todo.formats.core.recurrence import read_rule
+from workspace_todo.formats.markdown.convert import read_list
 from workspace_todo.model import PRIORITY_TAGS, UNFINISHED, Action, Ref, State, Task, is_a_handle, split_written
 from workspace_todo.operations.editing import Edits, edit_steps
-from workspace_todo.operations.extras import Extras
 from workspace_todo.operations.goals import add_with_steps_elsewhere
-from workspace_todo.operations.inputs import due_date, note_lines, one_line, tag_names
+from workspace_todo.operations.inputs import Extras, due_date, note_lines, one_line, tag_names
 from workspace_todo.operations.linking import link_new_task
-from workspace_todo.operations.marking import mark
 from workspace_todo.operations.routing.router import Router
+from workspace_todo.operations.states import mark
 from workspace_todo.operations.transaction.change import Change, Record
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.storage.files import relative_path

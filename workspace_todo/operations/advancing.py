@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from workspace_todo.errors import UsageError
 from workspace_todo.model import Action, Ref, State, Task
 from workspace_todo.operations import lifecycle
-from workspace_todo.operations.marking import put_in_state
 from workspace_todo.operations.next.ready import Ranking
+from workspace_todo.operations.states import put_in_state
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sessions.focus.focus import find_focus
 from workspace_todo.tasks.claims import claim_on, is_stale

@@ -3,12 +3,11 @@
 from datetime import date
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.forms.writing.choose import writer_for
-from workspace_todo.formats.todofile.draft import Draft
-from workspace_todo.formats.todofile.placement import spot_for_child, spot_out_of_sight
-from workspace_todo.formats.todofile.relocate import move_families
+from workspace_todo.formats.choose import writer_for
+from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.relocate import move_families
+from workspace_todo.formats.markdown.placement import spot_for_child, spot_out_of_sight
 from workspace_todo.model import STATES, Action, Ref, State, Task
-from workspace_todo.operations.marking import put_in_state
 from workspace_todo.operations.prune import bring_back
 from workspace_todo.operations.returning import (
     former_place,
@@ -17,6 +16,7 @@ from workspace_todo.operations.returning import (
     place_for_the_log,
     spot_to_return_to,
 )
+from workspace_todo.operations.states import put_in_state
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.tasks.events import Event, read_events

@@ -5,12 +5,12 @@ from functools import partial
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused, UsageError
-from workspace_todo.formats.forms.writing.choose import writer_for
-from workspace_todo.formats.forms.writing.writer import TaskWriter
-from workspace_todo.formats.todofile.convert import add_boxes, add_ids
-from workspace_todo.formats.todofile.dates import with_weekday
-from workspace_todo.formats.todofile.draft import Draft
-from workspace_todo.formats.todofile.fields import field_values
+from workspace_todo.formats.choose import writer_for
+from workspace_todo.formats.core.dates import with_weekday
+from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.fields import field_values
+from workspace_todo.formats.markdown.convert import add_boxes, add_ids
+from workspace_todo.formats.markdown.writer import TaskWriter
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Action, Task
 from workspace_todo.operations.inputs import (
     MAX_NOTE,

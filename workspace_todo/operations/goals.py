@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from workspace_todo.formats.forms.writing.choose import writer_for
-from workspace_todo.formats.todofile.draft import Draft
-from workspace_todo.formats.todofile.outline import Outline
+from workspace_todo.formats.choose import writer_for
+from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.outline import Outline
 from workspace_todo.model import Action
-from workspace_todo.operations.extras import Extras
+from workspace_todo.operations.inputs import Extras
 from workspace_todo.operations.linking import sighting_of
 from workspace_todo.operations.routing.mentions import split_prefix
 from workspace_todo.operations.transaction.change import Change

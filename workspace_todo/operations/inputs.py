@@ -2,11 +2,12 @@
 
 import re
 from textwrap import dedent
+from typing import NamedTuple
 
 from workspace_todo.errors import Refused, UsageError
-from workspace_todo.formats.todofile.dates import parse_date
-from workspace_todo.formats.todofile.fields import PRIORITY_WORDS, fields_in
-from workspace_todo.formats.todofile.recurrence import Recurrence, read_rule
+from workspace_todo.formats.core.dates import parse_date
+from workspace_todo.formats.core.fields import PRIORITY_WORDS, fields_in
+from workspace_todo.formats.core.recurrence import Recurrence, read_rule
 from workspace_todo.model import MAX_TITLE
 from workspace_todo.operations.typed_dates import date_meant
 from workspace_todo.system import clock
@@ -16,6 +17,16 @@ MAX_NOTE = 20_000
 
 _LINE_BREAK = "\r\n|[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]"
 _CONTROL = "\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]"
+
+
+class Extras(NamedTuple):
+    """What a new top-level task gets beyond its own text."""
+
+    section: str | None = None
+    defer: str | None = None
+    every: str | None = None
+    depends_on: tuple[str, ...] = ()
+    blocks: tuple[str, ...] = ()
 
 
 def one_line(text: str, what: str = "text", limit: int = MAX_TITLE) -> str:

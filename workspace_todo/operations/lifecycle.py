@@ -3,12 +3,12 @@
 from collections.abc import Collection
 
 from workspace_todo.errors import Conflict, Refused
-from workspace_todo.formats.todofile.items import title_text
-from workspace_todo.formats.todofile.recurrence import recurrence_of
+from workspace_todo.formats.core.item_reader import title_text
+from workspace_todo.formats.core.recurrence import recurrence_of
 from workspace_todo.model import Action, Ref, State, Task
 from workspace_todo.operations.archiving import restore
-from workspace_todo.operations.marking import put_in_state
 from workspace_todo.operations.recurring import add_next
+from workspace_todo.operations.states import put_in_state
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sessions.focus.focus import session_lead
 from workspace_todo.system import clock

@@ -3,9 +3,9 @@
 from functools import partial
 
 from workspace_todo.errors import Conflict, Refused, WtodoError
-from workspace_todo.formats.forms.writing.choose import writer_for
-from workspace_todo.formats.todofile.draft import Draft
-from workspace_todo.formats.todofile.fields import LINK_KINDS
+from workspace_todo.formats.choose import writer_for
+from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.fields import LINK_KINDS
 from workspace_todo.model import Action, Task, is_a_handle
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.tasks.rewording import sightings_in

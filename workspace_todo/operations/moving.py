@@ -3,13 +3,13 @@
 from functools import partial
 from typing import NamedTuple
 
-from workspace_todo.formats.forms.writing.choose import writer_for
-from workspace_todo.formats.todofile.draft import Draft
-from workspace_todo.formats.todofile.fields import LINK_KINDS, is_only_refs
-from workspace_todo.formats.todofile.links import remove_rows
-from workspace_todo.formats.todofile.outline import Outline
-from workspace_todo.formats.todofile.placement import spot_out_of_sight
-from workspace_todo.formats.todofile.relocate import cut_families, move_families
+from workspace_todo.formats.choose import writer_for
+from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.fields import LINK_KINDS, is_only_refs
+from workspace_todo.formats.core.links import remove_rows
+from workspace_todo.formats.core.outline import Outline
+from workspace_todo.formats.core.relocate import cut_families, move_families
+from workspace_todo.formats.markdown.placement import spot_out_of_sight
 from workspace_todo.model import UNFINISHED, Action, State, Task
 from workspace_todo.operations.adding import write_into
 from workspace_todo.operations.transaction.change import Change

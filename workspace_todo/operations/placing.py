@@ -4,18 +4,18 @@ import re
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused, UsageError
-from workspace_todo.formats.forms.tables import tables_in
-from workspace_todo.formats.todofile.blocks import Form
-from workspace_todo.formats.todofile.draft import Draft
-from workspace_todo.formats.todofile.placement import (
+from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.relocate import move_families, number_in_order
+from workspace_todo.formats.core.sections import homes_among
+from workspace_todo.formats.inferred.tables import tables_in
+from workspace_todo.formats.markdown.blocks import Form
+from workspace_todo.formats.markdown.placement import (
     Spot,
     spot_for_a_heading,
     spot_for_child,
     spot_for_section,
     spot_next_to,
 )
-from workspace_todo.formats.todofile.relocate import move_families, number_in_order
-from workspace_todo.formats.todofile.sections import homes_among
 from workspace_todo.model import Action, State, Task, siblings_name
 from workspace_todo.operations import moving
 from workspace_todo.operations.linking import refuse_new_cycle

@@ -3,13 +3,13 @@
 import os
 from datetime import timedelta
 
-from workspace_todo.formats.todofile.convert import add_boxes, with_box
-from workspace_todo.formats.todofile.draft import DraftLine
-from workspace_todo.formats.todofile.inline import STRIKE
-from workspace_todo.formats.todofile.placement import Spot, put, spot_out_of_sight
-from workspace_todo.formats.todofile.relocate import cut_families
-from workspace_todo.formats.todofile.states import strike_through
-from workspace_todo.formats.todofile.taskline import TaskLine
+from workspace_todo.formats.core.draft import DraftLine
+from workspace_todo.formats.core.inline import STRIKE
+from workspace_todo.formats.core.relocate import cut_families
+from workspace_todo.formats.markdown.convert import add_boxes, with_box
+from workspace_todo.formats.markdown.placement import Spot, put, spot_out_of_sight
+from workspace_todo.formats.markdown.states import strike_through
+from workspace_todo.formats.markdown.taskline import TaskLine
 from workspace_todo.model import UNFINISHED, Action, State, Task
 from workspace_todo.operations.returning import former_place, keep_priority, place_for_the_log, spot_to_return_to
 from workspace_todo.operations.transaction.change import Change

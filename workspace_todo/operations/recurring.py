@@ -3,17 +3,17 @@
 import re
 from datetime import date
 
-from workspace_todo.formats.forms.writing.choose import writer_for
-from workspace_todo.formats.todofile.dates import with_weekday
-from workspace_todo.formats.todofile.details import field_lines
-from workspace_todo.formats.todofile.draft import Draft
-from workspace_todo.formats.todofile.outline import outline_from
-from workspace_todo.formats.todofile.placement import put, spot_next_to
-from workspace_todo.formats.todofile.recurrence import Recurrence, read_rule
-from workspace_todo.formats.todofile.title_lines import TitleLines
+from workspace_todo.formats.choose import writer_for
+from workspace_todo.formats.core.dates import with_weekday
+from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.outline import outline_from
+from workspace_todo.formats.core.recurrence import Recurrence, read_rule
+from workspace_todo.formats.markdown.notes import field_lines
+from workspace_todo.formats.markdown.placement import put, spot_next_to
+from workspace_todo.formats.markdown.title_lines import TitleLines
 from workspace_todo.model import Action, State, Task
 from workspace_todo.operations.adding import write_into
-from workspace_todo.operations.marking import mark
+from workspace_todo.operations.states import mark
 from workspace_todo.operations.transaction.change import Change
 
 _OF_ONE_OCCURRENCE = ("context", "id", "renumbered-from")

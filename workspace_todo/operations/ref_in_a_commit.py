@@ -2,8 +2,8 @@
 
 import os
 
-from workspace_todo.formats.todofile.renumber import former_ids
-from workspace_todo.formats.todofile.same_title import is_surely_reworded
+from workspace_todo.formats.core.same_title import is_surely_reworded
+from workspace_todo.formats.markdown.renumber import former_ids
 from workspace_todo.model import Action, Ref, Task
 from workspace_todo.sources.taskfile import parse
 from workspace_todo.system.git.closing import ClosingCommit

@@ -4,8 +4,8 @@ import os
 from functools import partial
 
 from workspace_todo.errors import Conflict, WtodoError
-from workspace_todo.formats.todofile.details import add_notes
-from workspace_todo.formats.todofile.renumber import RENUMBERED_FROM, relabelled, separate_twins
+from workspace_todo.formats.markdown.notes import add_notes
+from workspace_todo.formats.markdown.renumber import RENUMBERED_FROM, relabelled, separate_twins
 from workspace_todo.model import Action
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sources.taskfile import TaskFile

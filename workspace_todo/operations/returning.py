@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from workspace_todo.formats.todofile.blocks import Form
-from workspace_todo.formats.todofile.draft import Draft
-from workspace_todo.formats.todofile.headings import priority_in
-from workspace_todo.formats.todofile.items import stated_priority
-from workspace_todo.formats.todofile.placement import Spot, spot_for_root, spot_in_section
-from workspace_todo.formats.todofile.relocate import move_families
-from workspace_todo.formats.todofile.sections import end_of_section
-from workspace_todo.formats.todofile.values import set_priority
+from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.headings import priority_in
+from workspace_todo.formats.core.item_reader import stated_priority
+from workspace_todo.formats.core.relocate import move_families
+from workspace_todo.formats.core.sections import end_of_section
+from workspace_todo.formats.markdown.blocks import Form
+from workspace_todo.formats.markdown.placement import Spot, spot_for_root, spot_in_section
+from workspace_todo.formats.markdown.values import set_priority
 from workspace_todo.model import PRIORITY_TAGS, Action, Ref, Task
 from workspace_todo.operations.transaction.change import Change, EventDetails
 from workspace_todo.tasks.events import Event

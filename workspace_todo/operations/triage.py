@@ -5,8 +5,8 @@ import re
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.forms.writing.choose import writer_for
-from workspace_todo.formats.todofile.fields import read_field
+from workspace_todo.formats.choose import writer_for
+from workspace_todo.formats.core.fields import read_field
 from workspace_todo.model import MAX_TITLE, Task
 from workspace_todo.operations.adding import write_into
 from workspace_todo.operations.moving import move

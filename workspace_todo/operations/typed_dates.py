@@ -3,7 +3,7 @@
 import re
 from datetime import date, timedelta
 
-from workspace_todo.formats.todofile.dates import MONTHS, last_of_month, moved_on, weekday_named
+from workspace_todo.formats.core.dates import MONTHS, last_of_month, moved_on, weekday_named
 
 _DAYS_AHEAD = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _SPAN = r"(?:in |\+)?(?P<count>[0-9]{1,4}|an?(?= )) ?(?P<unit>d|days?|w|wks?|weeks?|m|mo|months?|y|yrs?|years?)"

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from workspace_todo.formats.todofile.inline import escape, normalise, unescape
+from workspace_todo.formats.core.inline import escape, normalise, unescape
 from workspace_todo.system.storage.format_version import check_format_version
 from workspace_todo.system.text.encoding import line_ending, split_lines
 

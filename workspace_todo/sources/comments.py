@@ -4,8 +4,8 @@ import os
 from functools import partial
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.forms.comments import WORDS, read_comment
-from workspace_todo.formats.todofile.handles import assign_handles
+from workspace_todo.formats.comments import WORDS, read_comment
+from workspace_todo.formats.core.handles import assign_handles
 from workspace_todo.model import COMMENTS, MAX_TITLE, Action, Problem, State, Task, put_in_source
 from workspace_todo.sources.elsewhere import is_not_our_code
 from workspace_todo.sources.repo_sources import sources_of

@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.todofile.conflicts import OURS, THEIRS, conflict_at, lines_of_side, markers_in
-from workspace_todo.formats.todofile.handles import handle_of
+from workspace_todo.formats.core.conflicts import OURS, THEIRS, conflict_at, lines_of_side, markers_in
+from workspace_todo.formats.core.handles import handle_of
 from workspace_todo.model import Problem, State, Task
 from workspace_todo.sources.source import Contents, Source
 

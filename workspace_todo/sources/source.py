@@ -13,7 +13,7 @@ from workspace_todo.system.text.encoding import Decoded, decode
 from workspace_todo.workspace.model import Repo, Workspace
 
 if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.draft import Draft
+    from workspace_todo.formats.core.draft import Draft
     from workspace_todo.system.storage.journal import Write
 
 

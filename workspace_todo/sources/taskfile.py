@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from workspace_todo.errors import Refused, WtodoError, from_os_error
-from workspace_todo.formats.todofile.fields import field_values
+from workspace_todo.formats.core.fields import field_values
 from workspace_todo.model import (
     UNFINISHED,
     Action,

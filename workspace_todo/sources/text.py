@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from workspace_todo.sources.source import Contents, Source
 
 if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.draft import Draft
-    from workspace_todo.formats.todofile.scan import Document
+    from workspace_todo.formats.core.document import Document
+    from workspace_todo.formats.core.draft import Draft
 
 _ARCHIVE_FOLDERS = ("archive", "archived", "archives")
 
@@ -31,7 +31,7 @@ class TextFile(Source):
         return contents
 
     def editor(self, data: bytes) -> Draft:
-        from workspace_todo.formats.todofile.draft import Draft
+        from workspace_todo.formats.core.draft import Draft
 
         return Draft(
             data, self.repo.name, self.name, managed=self.is_managed, reader=self.scan, encoding=self.repo.encoding

@@ -3,7 +3,7 @@
 import codecs
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.todofile.handles import as_windows_1252, undecoded_as_windows_1252
+from workspace_todo.formats.core.handles import as_windows_1252, undecoded_as_windows_1252
 from workspace_todo.model import Problem
 from workspace_todo.sources.source import Contents, Source
 from workspace_todo.system.text.encoding import BOTH_REMEDIES, decode

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from workspace_todo.formats.todofile.handles import handle_of
+from workspace_todo.formats.core.handles import handle_of
 from workspace_todo.model import Ref, State, Task, is_a_handle, split_written
 from workspace_todo.tasks.tree import TaskTree
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from workspace_todo.errors import NotFound, did_you_mean
-from workspace_todo.formats.todofile.fields import read_owner
+from workspace_todo.formats.core.fields import read_owner
 from workspace_todo.model import COMMENTS, MAIN, STATES, UNFINISHED, State, Task
 from workspace_todo.sources.registry import KINDS
 from workspace_todo.sources.source import Source

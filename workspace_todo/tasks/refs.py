@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from workspace_todo.errors import Ambiguous, NotFound, Refused, UsageError, did_you_mean
-from workspace_todo.formats.todofile.handles import handle_of
+from workspace_todo.formats.core.handles import handle_of
 from workspace_todo.model import Ref, State, Task, split_written
 from workspace_todo.system.text.quoting import shortened
 from workspace_todo.tasks.guessing import Guess, better_fit_of_late, earlier_rounds, guess_at, told_apart

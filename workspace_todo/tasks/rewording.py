@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.todofile.same_title import MOST_WORDS, NEARLY_ALL_WORDS, seems_reworded
+from workspace_todo.formats.core.same_title import MOST_WORDS, NEARLY_ALL_WORDS, seems_reworded
 from workspace_todo.model import MAX_TITLE, Task
 from workspace_todo.sources.earlier import committed_versions, last_written
 from workspace_todo.sources.taskfile import TaskFile, parse

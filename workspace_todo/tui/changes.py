@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from workspace_todo.errors import Conflict, Refused
-from workspace_todo.formats.todofile.outline import Outline
+from workspace_todo.formats.core.outline import Outline
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Ref, State, Task
 from workspace_todo.operations import adding, editing, lifecycle, linking, triage
 from workspace_todo.operations.placing import Destination, move_to

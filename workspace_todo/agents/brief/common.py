@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from workspace_todo.agents.brief.budget import Fact, Parts, Quote
 from workspace_todo.agents.brief.notes import whole_notes
 from workspace_todo.agents.brief.ranks import Rank
-from workspace_todo.formats.todofile.fields import field_values, read_field
+from workspace_todo.formats.core.fields import field_values, read_field
 from workspace_todo.model import Ref, State, Task
 from workspace_todo.system.git.status import GitState
 from workspace_todo.system.storage.files import relative_path

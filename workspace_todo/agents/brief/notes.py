@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from workspace_todo.formats.todofile.fields import read_field
+from workspace_todo.formats.core.fields import read_field
 from workspace_todo.model import Task
 from workspace_todo.sources.text import TextFile
 from workspace_todo.system.text.encoding import decode

@@ -8,10 +8,10 @@ from workspace_todo.cli.options import priority_type
 from workspace_todo.cli.stdin import read_stdin
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.errors import UsageError
-from workspace_todo.formats.todofile.outline import Outline
+from workspace_todo.formats.core.outline import Outline
 from workspace_todo.operations import adding
 from workspace_todo.operations.add_request import AddRequest, add_a_copy, add_outlines
-from workspace_todo.operations.extras import Extras
+from workspace_todo.operations.inputs import Extras
 from workspace_todo.operations.transaction.apply import Operation
 
 

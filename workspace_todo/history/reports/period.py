@@ -2,7 +2,7 @@
 
 import os
 
-from workspace_todo.formats.todofile.differences import Difference, differences
+from workspace_todo.formats.core.differences import Difference, differences
 from workspace_todo.history.comparing import tasks_as_written
 from workspace_todo.history.model import (
     ENDINGS,

@@ -1,6 +1,6 @@
 """Turning what is left of a checklist into tasks."""
 
-from workspace_todo.formats.todofile.outline import Outline
+from workspace_todo.formats.core.outline import Outline
 from workspace_todo.operations import adding
 from workspace_todo.operations.memory.checklist import read_checklist, write_checklist
 from workspace_todo.operations.transaction.apply import Outcome, apply

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from typing import NamedTuple, TypedDict, Unpack
 
 from workspace_todo.errors import Conflict, Refused
-from workspace_todo.formats.forms.writing.choose import writer_for
-from workspace_todo.formats.forms.writing.writer import TaskWriter
-from workspace_todo.formats.todofile.draft import Draft
-from workspace_todo.formats.todofile.scan import highest_number
+from workspace_todo.formats.choose import writer_for
+from workspace_todo.formats.core.document import highest_number
+from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.markdown.writer import TaskWriter
 from workspace_todo.model import MAX_TITLE, Action, Ref, Task, last_number
 from workspace_todo.operations.transaction.baseline import check_protection
 from workspace_todo.operations.transaction.keeping_words import refuse_lost_words

@@ -4,7 +4,7 @@ import os
 import re
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.todofile.blocks import INDEX_END, INDEX_START, read_blocks
+from workspace_todo.formats.markdown.blocks import INDEX_END, INDEX_START, read_blocks
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.system.text.encoding import line_ending

@@ -1,9 +1,9 @@
 """Refusing a change that would lose a word of a table's row or of a heading's task."""
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.forms.writing.lost_words import WordCheck
-from workspace_todo.formats.todofile.blocks import Form
-from workspace_todo.formats.todofile.draft import Draft
+from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.inferred.lost_words import WordCheck
+from workspace_todo.formats.markdown.blocks import Form
 from workspace_todo.model import Ref, Task
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.text.quoting import shortened

@@ -3,7 +3,7 @@
 import os
 
 from workspace_todo.errors import Conflict, NotFound, Refused
-from workspace_todo.formats.todofile.revert import revert
+from workspace_todo.formats.core.revert import revert
 from workspace_todo.model import Action
 from workspace_todo.operations.transaction.apply import Effect, Outcome, commit_revisions, diff_of_all, retrying
 from workspace_todo.operations.transaction.baseline import check_protection

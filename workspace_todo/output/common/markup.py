@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from workspace_todo.formats.todofile.marks import PRIORITY_EMOJI, Mark, split_marks
+from workspace_todo.formats.core.badges import PRIORITY_EMOJI, Mark, split_marks
 from workspace_todo.output.common.page import INFERRED, MAIN_TITLE, QUIET, TAG, TITLE, Span
 
 _TITLE_ROLES = (TITLE, MAIN_TITLE)

@@ -1,6 +1,6 @@
 """Links that a merge may have turned to another task."""
 
-from workspace_todo.formats.todofile.renumber import RENUMBERED_FROM, former_ids
+from workspace_todo.formats.markdown.renumber import RENUMBERED_FROM, former_ids
 from workspace_todo.model import Ref, Task
 from workspace_todo.output.doctor.finding import Finding
 from workspace_todo.system.text.quoting import shortened

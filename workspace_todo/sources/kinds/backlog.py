@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.todofile.fields import PRIORITY_WORDS
+from workspace_todo.formats.core.fields import PRIORITY_WORDS
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, UNFINISHED, Action, Problem, State, Task
 from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.kinds.common import trackers

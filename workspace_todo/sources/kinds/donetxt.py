@@ -15,7 +15,7 @@ from workspace_todo.sources.source import Found
 from workspace_todo.sources.text import TextFile
 
 if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.scan import Document
+    from workspace_todo.formats.core.document import Document
 
 
 class DoneTxt(TextFile):
@@ -32,7 +32,7 @@ class DoneTxt(TextFile):
         return True
 
     def scan(self, lines: list[str]) -> Document:
-        from workspace_todo.formats.forms.todotxt import read_todo_txt
+        from workspace_todo.formats.todotxt.reader import read_todo_txt
 
         return read_todo_txt(lines, self.repo.name)
 

@@ -10,7 +10,7 @@ from workspace_todo.sources.kinds.roadmap import Roadmap, files_for_readers
 from workspace_todo.sources.source import Contents, Found
 
 if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.scan import Document
+    from workspace_todo.formats.core.document import Document
 
 # Without one of these in its lower-case bytes, a README holds no task, and need not be scanned.
 _SIGNS = (b"[ ]", b"[x]", b"todo", b"to do", b"to-do", b"road", b"\0")
@@ -35,6 +35,6 @@ class Readme(Roadmap):
         return []  # it is mostly about other things, so a change to it may well be work
 
     def scan(self, lines: list[str]) -> Document:
-        from workspace_todo.formats.forms.readme import read_readme
+        from workspace_todo.formats.inferred.readme import read_readme
 
         return read_readme(lines, self.repo.name)

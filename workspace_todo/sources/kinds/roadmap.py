@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.forms.trust import Trust
+from workspace_todo.formats.core.form import Trust
 from workspace_todo.model import Action, Task
 from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.naming import names_of_file
@@ -15,7 +15,7 @@ from workspace_todo.sources.source import Found
 from workspace_todo.sources.text import TextFile
 
 if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.scan import Document
+    from workspace_todo.formats.core.document import Document
 
 # There, a `plan.md` or a README is the tool's own paperwork, and its boxes are gates.
 _TOOLS_FOLDERS = frozenset(("specs", "openspec", ".kiro", "backlog"))
@@ -30,7 +30,7 @@ class Roadmap(TextFile):
         return files_for_readers(finder, ("roadmap.md", "backlog.md", "plan.md"))
 
     def scan(self, lines: list[str]) -> Document:
-        from workspace_todo.formats.forms.markdown import read_markdown
+        from workspace_todo.formats.markdown.reader import read_markdown
 
         # Most files of this name explain a design, and their bullets are its points.
         is_plan = os.path.basename(self.path).lower() == "plan.md"

@@ -8,7 +8,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.forms.trust import Trust
+from workspace_todo.formats.core.form import Trust
 from workspace_todo.model import Action, Task
 from workspace_todo.sources.bookkeeping import ARCHIVE_NAME
 from workspace_todo.sources.finder import SourceFinder
@@ -18,8 +18,8 @@ from workspace_todo.sources.text import TextFile
 from workspace_todo.workspace.main_file import TODO_NAMES
 
 if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.draft import Draft
-    from workspace_todo.formats.todofile.scan import Document
+    from workspace_todo.formats.core.document import Document
+    from workspace_todo.formats.core.draft import Draft
 
 MERGE_DRIVER = "wtodo"
 
@@ -41,7 +41,7 @@ class TodoFile(TextFile):
             yield Found(path, (*by_folder, *names_of_file(path)))
 
     def scan(self, lines: list[str]) -> Document:
-        from workspace_todo.formats.forms.reading import read_todo_file
+        from workspace_todo.formats.registry import read_todo_file
 
         # Beside the main file, many a `tasks.md` is a page of its manual.
         name = os.path.basename(self.path)
@@ -52,7 +52,7 @@ class TodoFile(TextFile):
         return document
 
     def former_keys(self, data: bytes, tasks: list[Task]) -> dict[str, Task]:
-        from workspace_todo.formats.forms.reading import keys_as_a_list
+        from workspace_todo.formats.registry import keys_as_a_list
 
         return {} if self.name else keys_as_a_list(self.decode(data).lines, tasks)
 
@@ -62,7 +62,7 @@ class TodoFile(TextFile):
         )
 
     def editor(self, data: bytes) -> Draft:
-        from workspace_todo.formats.todofile.foreign import refuse_unless_task_list
+        from workspace_todo.formats.core.foreign import refuse_unless_task_list
 
         draft = super().editor(data)
         refuse_unless_task_list(self.path, draft.texts(), draft.document)

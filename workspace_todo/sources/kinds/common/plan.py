@@ -15,7 +15,7 @@ from workspace_todo.sources.source import Found
 from workspace_todo.sources.text import TextFile
 
 if TYPE_CHECKING:
-    from workspace_todo.formats.todofile.scan import Document
+    from workspace_todo.formats.core.document import Document
 
 _DEEPEST = 3
 
@@ -28,7 +28,7 @@ class Plan(TextFile):
     """The signs in a box that mean something else to this tool than in other files."""
 
     def scan(self, lines: list[str]) -> Document:
-        from workspace_todo.formats.forms.plans import read_plan
+        from workspace_todo.formats.plans.reader import read_plan
 
         document = read_plan(lines, self.repo.name, self.box_states)
         document.marks_start = Action.START in self.actions and not document.is_boxless

@@ -1,0 +1,189 @@
+"""A file being edited.
+
+Edits are queued against the line numbers of `document`, and `settle` applies them and scans again. Each
+line carries a token through all this, so a task can be found after its line, title and handle have changed.
+A line of the original file has its line number as its token.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import count
+from typing import NamedTuple
+
+from workspace_todo.errors import Refused
+from workspace_todo.formats.core.dialect import dialect_of
+from workspace_todo.formats.core.document import Document, scan
+from workspace_todo.model import MAX_BYTES, Task, put_in_source
+from workspace_todo.system.text.encoding import UTF8, Decoded, can_hold, decode, encode
+
+Reader = Callable[[list[str]], Document]
+
+
+class DraftLine(NamedTuple):
+    token: int
+    text: str
+    ending: str = ""
+
+
+class Draft:
+    def __init__(
+        self,
+        data: bytes,
+        repo: str = "",
+        source: str = "",
+        *,
+        managed: bool = False,
+        reader: Reader | None = None,
+        encoding: str = UTF8,
+    ) -> None:
+        """`managed` says that ai-todo also writes this file, and keeps only what it understands."""
+        self._file = decode(data, encoding)
+        self._is_decoded = self._file.undecoded_line is None
+        raw = self._file.lines
+        self.repo = repo
+        self.source = source
+        self.is_managed = managed
+        self._reader = reader or partial(scan, repo=repo)
+        texts = [line.rstrip("\r\n") for line in raw]
+        endings = [line[len(text) :] for line, text in zip(raw, texts, strict=True)]
+        self.lines = list(map(DraftLine._make, zip(count(1), texts, endings)))
+        self.original = self.document = self._scan(raw)
+        self.dialect = dialect_of(self.original, raw, managed)
+        self._original_length = len(raw)
+        self._ends_bare = bool(raw) and not self.lines[-1].ending
+        self._tokens = count(len(raw) + 1)
+        self._rewritten: set[int] = set()
+        self._placed: set[int] = set()
+        self._inserted: dict[int, list[DraftLine]] = defaultdict(list)
+        self._removed: set[int] = set()
+        self._pending = False
+        self.original_texts = self._texts = texts
+        self._by_token = {task.line: task for task in self.document.tasks}
+
+    def text(self, number: int) -> str:
+        """A line's text with any queued replacement; empty outside the file."""
+        return self.lines[number - 1].text if 1 <= number <= len(self.lines) else ""
+
+    def texts(self) -> list[str]:
+        """Of every line, as they were when the draft last settled."""
+
+        return self._texts
+
+    def last_text_line(self, end: int) -> int:
+        """The last line up to `end` that is not blank, or 0."""
+        while end and not self.text(end).strip():
+            end -= 1
+        return end
+
+    def token(self, task: Task) -> int:
+        return self.lines[task.line - 1].token
+
+    def line_of(self, token: int) -> int:
+        """Where a line stands now, also if it no longer reads as a task."""
+        return next(number for number, line in enumerate(self.lines, 1) if line.token == token)
+
+    def find(self, token: int) -> Task | None:
+        return self._by_token.get(token)
+
+    def task(self, token: int) -> Task:
+        if (task := self.find(token)) is None:
+            raise Refused("the edited text would not read back as a task", "Edit the file by hand.")
+        return task
+
+    def can_hold(self, text: str) -> bool:
+        """Whether these characters may be written to the file."""
+        return text.isascii() or (self._is_decoded and can_hold(self._file.encoding, text))
+
+    def new_line(self, text: str) -> DraftLine:
+        return DraftLine(next(self._tokens), text)
+
+    def replace(self, number: int, text: str) -> None:
+        line = self.lines[number - 1]
+        if text != line.text:
+            self.lines[number - 1] = line._replace(text=text)
+            self._rewritten.add(line.token)
+            self._pending = True
+
+    def expect_change(self, number: int) -> None:
+        """Let the task on this line read differently, though it is another of its lines that is edited."""
+        self._rewritten.add(self.lines[number - 1].token)
+
+    def insert(self, after: int, lines: Iterable[DraftLine | str]) -> None:
+        """Queue lines to follow line `after`; 0 is the top. A line of this file that is inserted again has moved."""
+        added = [self.new_line(line) if isinstance(line, str) else line for line in lines]
+        self._inserted[after] += added
+        self._rewritten.update(line.token for line in added)
+        self._placed.update(line.token for line in added)
+        self._pending = True
+
+    def remove(self, numbers: Iterable[int]) -> None:
+        self._removed.update(numbers)
+        self._pending = True
+
+    def settle(self) -> None:
+        if not self._pending:
+            return
+        ending = next((line.ending for line in self.lines if line.ending), "\n")
+        lines = [new if new.ending else new._replace(ending=ending) for new in self._inserted.get(0, [])]
+        for number, line in enumerate(self.lines, 1):
+            ending = line.ending or ending
+            if number not in self._removed:
+                lines.append(line if line.ending else line._replace(ending=ending))
+            if number in self._inserted:
+                lines += [new if new.ending else new._replace(ending=ending) for new in self._inserted[number]]
+        if self._ends_bare and lines:
+            lines[-1] = lines[-1]._replace(ending="")
+        self.lines, self._inserted, self._removed, self._pending = lines, defaultdict(list), set(), False
+        self._texts = [line.text for line in lines]
+        self.document = self._scan(self._texts)
+        self._by_token = {lines[task.line - 1].token: task for task in self.document.tasks}
+
+    def result(self, earlier: Decoded | None = None) -> bytes:
+        """The new file. Refused if a task or note that no edit touched would now read differently.
+
+        `earlier` is a version of the file whose lines were put back, with whatever bytes they had.
+        """
+        self.settle()
+        if harmed := self._first_side_effect():
+            raise Refused(f"the edit would change how line {harmed} is read", "Make it by hand.")
+        text = "".join(line.text + line.ending for line in self.lines)
+        data = encode(text, self._file, earlier) if earlier else self._file.revised(text)
+        if len(data) > MAX_BYTES:
+            raise Refused(f"the file would pass the limit of {MAX_BYTES >> 20} MB", "Run `wtodo prune` first.")
+        return data
+
+    def _scan(self, lines: list[str]) -> Document:
+        document = self._reader(lines)
+        put_in_source(document.tasks, self.source)
+        return document
+
+    def _first_side_effect(self) -> int | None:
+        if self.document is self.original:
+            return None
+        tokens = [0, *(line.token for line in self.lines)]
+        before = _readings(self.original, range(self._original_length + 1))
+        after = _readings(self.document, tokens)
+        # When a file loses its last box, its other bullets become inferred tasks. That is the rule, not an accident.
+        lost_last_box = self.document.is_boxless and not self.original.is_boxless
+        for token in tokens:
+            was, now = before.get(token), after.get(token)
+            if was != now and token not in self._rewritten and not (was is None and lost_last_box):
+                return token
+            if token in self._placed and isinstance(was, tuple) and not isinstance(now, tuple):
+                return token  # a task may read differently where it was moved to, but must still be one
+        return None
+
+
+def _readings(document: Document, tokens: range | list[int]) -> dict[int, object]:
+    """What each line means, by token: a task with its state and parent, or a note of some task."""
+    token_of = {task.key: tokens[task.line] for task in document.tasks}
+    readings: dict[int, object] = {}
+    for task in document.tasks:
+        # Ids name the parent by themselves; only a parent by indentation can change by accident.
+        parent = token_of[task.parent] if task.parent and not document.items[task].head["id"] else None
+        readings[tokens[task.line]] = (task.title, task.state, task.archived, parent)
+        if task.notes:
+            notes = zip(task.note_lines, task.notes, strict=True)
+            readings.update((tokens[number], tokens[task.line]) for number, note in notes if note)
+    return readings

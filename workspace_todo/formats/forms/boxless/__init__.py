@@ -1,1 +1,0 @@
-"""Which rows, headings, bullets or lines are the tasks of a Markdown file that has no box. Begin at `choose`."""

@@ -1,0 +1,1 @@
+"""Emacs's Org mode."""

@@ -1,0 +1,236 @@
+"""Org: a headline is a task if it starts with a keyword such as TODO, and so is a list item with a box."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from workspace_todo.errors import Refused
+from workspace_todo.formats.core.dates import parse_date
+from workspace_todo.formats.core.document import Document, scan
+from workspace_todo.formats.core.headings import Heading, read_heading
+from workspace_todo.formats.core.inline import normalise
+from workspace_todo.formats.core.vocabulary import STOCK, in_order, phrase_of
+from workspace_todo.formats.markdown.blocks import Blocks, Form, ListItem, Stated, indent_of, item_at
+from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, MAX_DEPTH, Problem, State
+
+URGENT = "p0"  # Org's letters stop at A
+LETTERS = {"A": 1, "B": 2, "C": 3}
+BOX_STATES = {" ": State.OPEN, "-": State.ACTIVE, "x": State.DONE, "X": State.DONE}
+HEADLINE = r"(?P<stars>\*++) ++(?P<rest>.*)"
+COOKIE = r"\[#([A-Z])\] *+"
+TAGS = r"[ \t]++:((?:[\w@#%-]++:)++)[ \t]*+$"
+DEADLINE = r"DEADLINE: *<([0-9]{4}-[0-9]{2}-[0-9]{2})[^<>]*+>"
+PLANNING = r"\s*+(?:DEADLINE|SCHEDULED|CLOSED):"
+_ITEM = r"(?:\s*+(?:[-+]|[0-9]{1,9}[.)])|\s++\*) ++(?:\[(?P<box>[ xX-])\] ++)?(?=\S)"
+_DECLARATION = r"(?i)#\+(?:seq_|typ_)?todo:(.*)"
+_STATISTICS = r"(?<! ) *+\[[0-9]*(?:%|/[0-9]*)\]"
+_ACTIVE = in_order("DOING, STARTED, STRT, WIP, INPROGRESS, IN-PROGRESS, IN_PROGRESS, PROGRESS, PROG, ACTIVE, REVIEW")
+_CANCELLED = ("CANCELLED", "CANCELED", "CANCEL", "KILL", "WONTFIX", "DROPPED", "ABANDONED", "NO")
+_TAG_OF_KEYWORD = {
+    "WAITING": BLOCKED,
+    "WAIT": BLOCKED,
+    "BLOCKED": BLOCKED,
+    "HOLD": DEFERRED,
+    "SOMEDAY": DEFERRED,
+    "REVIEW": IN_REVIEW,
+}
+_UNDECLARED = {*_ACTIVE, *_CANCELLED, *_TAG_OF_KEYWORD, "NEXT"} - {"NO", "REVIEW"}
+
+
+class Keyword(NamedTuple):
+    state: State
+    sequence: int
+    """Which `#+TODO:` line has it. Org finishes a task within its own sequence."""
+
+
+def keywords_of(lines: list[str]) -> dict[str, Keyword]:
+    """In the order in which they are declared, and then TODO and DONE."""
+    keywords: dict[str, Keyword] = {}
+    declared = (found[1] for line in lines if line.startswith("#+") and (found := re.match(_DECLARATION, line)))
+    for sequence, text in enumerate([*declared, "TODO DONE"]):
+        words = re.sub(r"\([^()]*\)", "", text).replace("|", " | ").split()
+        first_finished = words.index("|") if "|" in words else len(words) - 1
+        for position, word in enumerate(words):
+            if position >= first_finished:
+                state = State.CANCELLED if word.upper() in _CANCELLED else State.DONE
+            else:
+                state = State.ACTIVE if word.upper() in _ACTIVE else State.OPEN
+            keywords.setdefault(word, Keyword(state, sequence))
+    keywords.pop("|", None)
+    return keywords
+
+
+def read_org(lines: list[str], repo: str) -> Document:
+    reader = _OrgReader([normalise(line) for line in lines])
+    document = scan(lines, repo, lambda _, as_markdown: reader.read(as_markdown.conflict))
+    document.form, document.marks_start, document.uncounted = Form.ORG, False, 0
+    problems = [problem for problem in document.problems if problem.kind not in ("no-tasks", "checked")]
+    document.problems = sorted([*problems, *reader.problems[:1]])
+    return document
+
+
+@dataclass(eq=False)
+class _Headline:
+    item: ListItem
+    heading: Heading
+    outer: "_Headline | None"
+    is_commented: bool
+    has_children: bool = False
+    bullets: list[ListItem] = field(default_factory=list)
+
+
+class _OrgReader:
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
+        self._keywords = keywords_of(lines)
+        self._headlines: list[_Headline] = []
+        self._open: list[_Headline] = []
+        self._open_items: list[ListItem] = []
+        self._items: list[ListItem] = []
+        self.problems: list[Problem] = []
+
+    def read(self, conflict: int | None) -> tuple[Blocks, list[ListItem]]:
+        skipping_until = ""
+        for number, line in enumerate(self._lines, 1):
+            text = line.strip()
+            if headline := re.match(HEADLINE, line):
+                self._open_headline(number, headline)
+                skipping_until = ""
+            elif text and not (self._open and self._open[-1].is_commented):
+                skipping_until = self._read_body(number, line, skipping_until)
+            for item in [*(one.item for one in self._open), *self._open_items]:
+                item.end = number if text else item.end
+        tasks = [item for item in self._items if item.stated and item.stated.is_certain] or self._inferred()
+        return Blocks(
+            self._with_sections(set(tasks)), [one.heading for one in self._headlines], conflict=conflict
+        ), tasks
+
+    def _open_headline(self, number: int, found: re.Match[str]) -> None:
+        level, line = len(found["stars"]), found.string
+        self._open_items = []
+        while self._open and self._open[-1].heading.level >= level:
+            self._open.pop()
+        if len(self._open) >= MAX_DEPTH:
+            raise Refused(f"line {number} is nested over {MAX_DEPTH} levels deep", "Flatten the outline.")
+        outer = self._open[-1] if self._open else None
+        stated = self._stated(number, line, found.start("rest"))
+        stated.archived = "ARCHIVE" in stated.tags or bool(outer and outer.item.stated and outer.item.stated.archived)
+        item = item_at(line, number, Form.ORG, stated)
+        item.parent = outer.item if outer else None
+        heading = read_heading(number, number, level, item.text, None)
+        is_commented = item.text.startswith("COMMENT") or bool(outer and outer.is_commented)
+        if outer:
+            outer.has_children = True
+        self._open.append(_Headline(item, heading, outer, is_commented))
+        if not is_commented:
+            self._headlines.append(self._open[-1])
+            self._items.append(item)
+
+    def _stated(self, number: int, line: str, start: int) -> Stated:
+        word = line[start:].partition(" ")[0]
+        stated = Stated((start, len(line)))
+        if word in self._keywords and line[start + len(word) :].strip():
+            stated.state, stated.is_certain = self._keywords[word].state, True
+            stated.mark = (number, start, start + len(word))
+            stated.tags = (_TAG_OF_KEYWORD[word],) if word in _TAG_OF_KEYWORD and stated.state != State.DONE else ()
+            start = len(line) - len(line[start + len(word) :].lstrip())
+        elif word in _UNDECLARED:
+            message = f"{word} is no keyword in this file, so its headlines are not counted"
+            self.problems.append(Problem(number, "not-counted", message, "Declare it in a `#+TODO:` line."))
+        if cookie := re.match(COOKIE, line[start:]):
+            stated.priority, start = LETTERS.get(cookie[1], 3), start + cookie.end()
+        tags = re.search(TAGS, line[-300:]) if line.rstrip().endswith(":") else None
+        stated.span = (start, max(len(line) - len(tags[0]) if tags else len(line.rstrip()), start))
+        stated.tags += tuple(tags[1].strip(":").split(":")) if tags else ()
+        if URGENT in stated.tags:
+            stated.priority = 0
+        _take_words(stated, line)
+        return stated
+
+    def _read_body(self, number: int, line: str, skipping_until: str) -> str:
+        """Returns the line that ends the drawer or block which this one is in, if it is in one."""
+        text = line.strip()
+        headline = self._open[-1] if self._open else None
+        while self._open_items and indent_of(line) <= self._open_items[-1].indent and not skipping_until:
+            self._open_items.pop()
+        owner = self._open_items[-1] if self._open_items else headline.item if headline else None
+        if block := None if skipping_until else re.match(r"(?i)#\+begin(_\w+)|:[\w-]+:$", text):
+            return f"#+end{block[1].lower()}" if block[1] else ":end:"
+        if skipping_until:
+            if owner and skipping_until != ":end:" and text.lower() != skipping_until:
+                owner.body.append((number, text, "code"))
+            return "" if text.lower() == skipping_until else skipping_until
+        if bullet := re.match(_ITEM, line):
+            self._open_item(number, bullet, owner)
+        elif headline and headline.item.stated and re.match(PLANNING, line):
+            _take_dates(headline.item.stated, line)
+        elif owner and not text.startswith(("# ", "#+")):
+            owner.body.append((number, text.removeprefix(": "), "text"))
+        return ""
+
+    def _open_item(self, number: int, bullet: re.Match[str], owner: ListItem | None) -> None:
+        line = bullet.string
+        if len(self._open) + len(self._open_items) >= MAX_DEPTH:
+            raise Refused(f"line {number} is nested over {MAX_DEPTH} levels deep", "Flatten the list.")
+        stated = Stated((bullet.end(), len(line.rstrip())))
+        if bullet["box"]:
+            stated.state, stated.is_certain, stated.mark = (
+                BOX_STATES[bullet["box"]],
+                True,
+                (number, *bullet.span("box")),
+            )
+        _take_words(stated, line)
+        item = item_at(line, number, Form.ORG, stated)
+        item.parent = owner
+        if self._open and not self._open_items:
+            self._open[-1].bullets.append(item)
+        self._open_items.append(item)
+        self._items.append(item)
+
+    def _inferred(self) -> list[ListItem]:
+        """With no keyword and no box in the file: the bullets, and each headline that has nothing under it."""
+        leaves = [one for one in self._headlines if not one.has_children and phrase_of(one.item.text) not in STOCK]
+        chosen = {item for one in leaves for item in one.bullets or [one.item]}
+        chosen.update(item for item in self._items if item.parent is None and not item.head.string.startswith("*"))
+        return [item for item in self._items if item in chosen and item.text]
+
+    def _with_sections(self, tasks: set[ListItem]) -> list[ListItem]:
+        """The tasks, each under the nearest task and the nearest other headline. Other bullets become notes."""
+        headings = {one.item: one.heading for one in self._headlines}
+        for item in self._items:
+            above = []
+            parent = item.parent
+            while parent:
+                above.append(parent)
+                parent = parent.parent
+            item.heading = next((headings[up] for up in above if up in headings and up not in tasks), None)
+            owner = next((up for up in above if up in tasks), None)
+            if owner and item not in tasks and item not in headings:
+                owner.body += [(item.line, item.text, "text"), *item.body]
+            if item.heading and item.stated and item.stated.is_certain:
+                item.heading = replace(item.heading, kind=None)  # its keyword or box alone gives its state
+        for item in self._items:
+            while item.parent and item.parent not in tasks:
+                item.parent = item.parent.parent
+        return [item for item in self._items if item in tasks]
+
+
+def _take_words(stated: Stated, line: str) -> None:
+    words = re.sub(_STATISTICS, "", line[slice(*stated.span)]).strip()
+    is_struck = len(words) > 2 and words.startswith("+") and words.endswith("+") and not stated.is_certain
+    stated.words = words[1:-1] if is_struck else words or line[slice(*stated.span)]
+    if is_struck:
+        stated.state = State.DONE
+
+
+def _take_dates(stated: Stated, line: str) -> None:
+    deadline, closed = re.search(DEADLINE, line), re.search(r"CLOSED: *\[([0-9-]{10})", line)
+    scheduled = re.search(r"SCHEDULED: *<([0-9-]{10})", line)
+    if repeater := re.search(r" ([.+]?)\+([0-9]{1,3}[dwmy])[ >]", line):
+        stated.every = repeater[2] + " when done" * (repeater[1] == ".")
+    try:
+        stated.defer = parse_date(scheduled[1]) if scheduled else None
+        stated.due = parse_date(deadline[1]) if deadline else None
+        stated.closed = parse_date(closed[1]) if closed and stated.state == State.DONE else None
+    except ValueError:
+        return

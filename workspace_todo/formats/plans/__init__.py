@@ -1,0 +1,1 @@
+"""The task lists of spec-kit, Kiro and OpenSpec."""

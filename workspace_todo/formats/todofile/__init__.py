@@ -1,1 +1,0 @@
-"""Pure functions over the text of a TODO file: scan, dialects, splice, three-way merge."""
