@@ -4,21 +4,19 @@ from functools import partial
 
 from workspace_todo.formats.core.form import Trust
 from workspace_todo.formats.inferred.readme import read_readme
-from workspace_todo.formats.markdown.reader import read_markdown
 from workspace_todo.formats.org.reader import read_org
-from workspace_todo.formats.plans.reader import read_plan
-from workspace_todo.formats.registry import read_todo_file
+from workspace_todo.formats.registry import read_as, read_markdown, read_todo_file
 from workspace_todo.model import State
 from workspace_todo.system.text.encoding import split_lines
 
 READERS = {
     "todo": partial(read_todo_file, "TODO.md"),
     "roadmap": partial(read_markdown, trust=Trust.LISTS),
-    "design": partial(read_markdown, trust=Trust.MARKS),
+    "design": partial(read_markdown, trust=Trust.EXPLICIT),
     "readme": read_readme,
     "todotxt": partial(read_todo_file, "todo.txt"),
     "org": read_org,
-    "plan": partial(read_plan, marks={"-": State.ACTIVE}),
+    "plan": partial(read_as, "plan", trust=Trust.EXPLICIT, signs={"-": State.ACTIVE}),
 }
 MARKDOWN_PIECES = (
     *("\n", "\n\n", "\n# ", "\n## ", "\n### ", "\n- ", "\n  - ", "\n1. ", "\n-", "\n  ", "\n> ", "\n---\n", "\n```\n"),

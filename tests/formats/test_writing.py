@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import Space, put
-from workspace_todo.formats.core.document import scan
+from workspace_todo.formats.markdown.reader import scan
 
 FILES = {
     "words": ("TODO.md", "# TODO\n\n## [TODO] Fold code\nBy syntax.\n\n## [IN-PROGRESS] Hover\n\n## [DONE] Themes\n"),

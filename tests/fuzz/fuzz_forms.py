@@ -16,8 +16,8 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 
 with atheris.instrument_imports(include=["workspace_todo"]):
     # The readers load these only when a file needs them, which would be too late to instrument them.
-    import workspace_todo.formats.inferred.finish
     import workspace_todo.formats.inferred.reader
+    import workspace_todo.formats.plans.reader
     import workspace_todo.formats.todotxt.reader  # noqa: F401
     from tests.formats.readers import PIECES, READERS, check_sound, read
     from workspace_todo.errors import Refused

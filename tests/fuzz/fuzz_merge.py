@@ -15,7 +15,7 @@ import atheris
 sys.path.insert(0, str(Path(__file__).parents[2]))
 with atheris.instrument_imports(include=["workspace_todo.merge", "workspace_todo.formats.markdown.renumber"]):
     from workspace_todo.errors import Refused
-    from workspace_todo.formats.core.document import scan
+    from workspace_todo.formats.markdown.reader import scan
     from workspace_todo.merge import files
     from workspace_todo.merge.ids import Numbering
     from workspace_todo.merge.trio import Unsure

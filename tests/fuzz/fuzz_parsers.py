@@ -20,12 +20,9 @@ with atheris.instrument_imports(include=["workspace_todo"]):
     from workspace_todo.agents.hooks.respond import respond
     from workspace_todo.errors import WtodoError
     from workspace_todo.formats.core.draft import Draft
-    from workspace_todo.formats.core.outline import Outline, write_outlines
-    from workspace_todo.formats.core.relocate import move_families
-    from workspace_todo.formats.markdown import notes as details
-    from workspace_todo.formats.markdown import values
-    from workspace_todo.formats.markdown.placement import spot_out_of_sight
-    from workspace_todo.formats.markdown.states import set_state
+    from workspace_todo.formats.core.outline import Outline
+    from workspace_todo.formats.markdown.reader import scan
+    from workspace_todo.formats.markdown.writer import ListWriter
     from workspace_todo.sessions import working_file
     from workspace_todo.system.text.encoding import split_lines
     from workspace_todo.tasks.refs import repo_or_task
@@ -64,7 +61,7 @@ def spell(data):
 
 def scanner(data):
     source = spell(data).encode()
-    draft = Draft(source, "r")
+    draft = Draft(source, "r", reader=scan)
     tasks = draft.document.tasks
     assert draft.result() == source
     assert len({task.key for task in tasks}) == len(tasks)
@@ -72,22 +69,20 @@ def scanner(data):
     if draft.document.blocks.conflict:
         return
     new = Outline("new")
-    write_outlines(draft, [new], None, lambda _: 0, TODAY)
+    ListWriter(draft, TODAY).add([new], None, lambda _: 0)
     with suppress(WtodoError):
         assert (draft.task(new.token).title, draft.task(new.token).unfinished) == ("new", True)
-        assert len(Draft(draft.result()).document.tasks) == len(tasks) + 1
+        assert len(Draft(draft.result(), reader=scan).document.tasks) == len(tasks) + 1
     if tasks:
-        draft = Draft(source, "r")
+        draft = Draft(source, "r", reader=scan)
         line = tasks[len(data) % len(tasks)].line
-        set_state(draft, draft.task(line), ("done", "open", "active", "cancelled", "deleted")[data[-1] % 5], TODAY)
-        draft.settle()
-        for edit in (values.set_title, values.set_due):
-            edit(draft, draft.task(line), "2026-05-06")
-            draft.settle()
-        details.add_notes(draft, draft.task(line), ["note"])
-        draft.settle()
-        move_families(draft, [draft.task(line)], spot_out_of_sight(draft, "archive"))
-        assert len(Draft(draft.result()).document.tasks) >= len(tasks)
+        writer = ListWriter(draft, TODAY)
+        writer.set_state(draft.task(line), ("done", "open", "active", "cancelled", "deleted")[data[-1] % 5])
+        writer.set_title(draft.task(line), "2026-05-06")
+        writer.set_due(draft.task(line), "2026-05-06")
+        writer.add_notes(draft.task(line), ["note"])
+        writer.put_away([draft.task(line)], "archive")
+        assert len(Draft(draft.result(), reader=scan).document.tasks) >= len(tasks)
 
 
 def refs(data):

@@ -45,8 +45,10 @@ def read_comment(path: str, line: str, following: list[str]) -> CodeComment | No
         parts.append(re.sub(_CLOSER, "", more))
     who = (found["who"] or "").strip().removeprefix("@")
     is_a_name = re.fullmatch(r"[^\W\d][\w.@-]*", who) is not None
-    text = " ".join(" ".join([*parts, "" if is_a_name or not who else f"({who})"]).split())
-    return CodeComment(found["word"], text, who if is_a_name else None, len(parts))
+    words = " ".join(parts).split()
+    if who and not is_a_name:
+        words += f"({who})".split()
+    return CodeComment(found["word"], " ".join(words), who if is_a_name else None, len(parts))
 
 
 def _is_quoted(before: str) -> bool:

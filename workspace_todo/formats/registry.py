@@ -1,28 +1,74 @@
-"""Reading a TODO file in whichever form it has."""
+"""Which reader takes which file, and which writer which task. Each is loaded when it is first needed."""
 
-from workspace_todo.formats.core.document import Document, scan
+from datetime import date
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from workspace_todo.formats.core.document import Document
+from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.foreign import foreign_kind
 from workspace_todo.formats.core.form import Trust
-from workspace_todo.formats.markdown.blocks import Form
-from workspace_todo.formats.markdown.reader import read_markdown
-from workspace_todo.formats.org.reader import read_org
-from workspace_todo.formats.todotxt.reader import is_todo_txt, read_todo_txt
+from workspace_todo.formats.core.items import Blocks
+from workspace_todo.formats.markdown import reader as markdown
 from workspace_todo.model import Task
+
+if TYPE_CHECKING:
+    from workspace_todo.formats.core.writer import TaskWriter
+
+
+class FileFormat(NamedTuple):
+    reader: str
+    """As `module:function`. It takes the lines and the repo's name, and returns None for a file of another format."""
+    ending: str | None = None
+    """How the name of a TODO file in this format ends."""
+
+
+FORMATS = {
+    "org": FileFormat("org.reader:read_org", ending=".org"),
+    "todo.txt": FileFormat("todotxt.reader:read_if_todo_txt", ending="todo.txt"),
+    "done.txt": FileFormat("todotxt.reader:read_todo_txt"),
+    "plan": FileFormat("plans.reader:read_plan"),
+    "readme": FileFormat("inferred.readme:read_readme"),
+}
+"""Any other file is read as Markdown."""
 
 
 def read_todo_file(name: str, lines: list[str], repo: str, trust: Trust = Trust.LINES) -> Document:
-    """`name` is the file's, without its folder."""
-    if name.lower().endswith(".org"):
-        return read_org(lines, repo)
-    if name.lower().endswith("todo.txt") and is_todo_txt(lines):
-        return read_todo_txt(lines, repo)
-    document = read_markdown(lines, repo, trust)
-    if document.form is Form.LINE and foreign_kind(name, lines, document):
-        return scan(lines, repo)  # the lines of data or of code are no tasks
+    """Read a file in the format that its name suggests. `name` is without the folder."""
+    for format_name, file_format in FORMATS.items():
+        if file_format.ending and name.lower().endswith(file_format.ending):
+            document = read_as(format_name, lines, repo, trust)
+            break
+    else:
+        document = read_markdown(lines, repo, trust)
+    if document.form.is_plain_text and foreign_kind(name, lines, document):
+        return markdown.scan(lines, repo)  # the lines of data or of code are no tasks
     return document
 
 
-def keys_as_a_list(lines: list[str], tasks: list[Task]) -> dict[str, Task]:
-    """Version 1.0 read every file as a list. Each key of that reading, with the task that now holds its line."""
-    holders = {number: task for task in tasks for number in (*range(task.line, task.end + 1), *task.note_lines)}
-    return {old.key: holders[old.line] for old in scan(lines).tasks if old.line in holders}
+def read_as(format_name: str, lines: list[str], repo: str, trust: Trust = Trust.LINES, **options: object) -> Document:
+    """Read a file in one of FORMATS, or as Markdown if its reader declines it. `options` are for that reader."""
+    document: Document | None = _load(FORMATS[format_name].reader)(lines, repo, **options)
+    return document or read_markdown(lines, repo, trust)
+
+
+def read_markdown(lines: list[str], repo: str, trust: Trust) -> Document:
+    """Its boxes are its tasks. `trust` says what else may be taken for one in a file that has no box."""
+
+    def infer(lines: list[str], repo: str, blocks: Blocks) -> Document:
+        document: Document = _load("inferred.reader:read_inferred")(lines, repo, blocks, trust)
+        return document
+
+    return markdown.read_markdown(lines, repo, infer)
+
+
+def writer_for(draft: Draft, task: Task | None, today: date) -> "TaskWriter":
+    """The writer for a task's form. With no task, the one that adds new tasks to the file."""
+    form = draft.document.items[task].form if task else draft.document.form
+    writer: TaskWriter = _load(form.writer)(draft, today)
+    return writer
+
+
+def _load(name: str) -> Any:
+    module, _, attribute = name.partition(":")
+    return getattr(import_module(f"workspace_todo.formats.{module}"), attribute)

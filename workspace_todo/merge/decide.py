@@ -45,17 +45,17 @@ class Decisions:
 
     def _place(self, entry: Merged) -> None:
         base, ours, theirs = entry.trio.base, entry.trio.ours, entry.trio.theirs
-        source = entry.node
+        followed = entry.node
         if ours and theirs:
             old = base and (self.of.get(base.parent) or base.parent)
             parents = old, self.of[ours.parent], self.of[theirs.parent]
-            source = theirs if parents[1] is old else ours
+            followed = theirs if parents[1] is old else ours
             if clash(*parents) and ours.task and theirs.task:
                 if ended_by := finisher(base.task if base else None, ours.task, theirs.task):
-                    source = entry.trio.on(ended_by) or source
+                    followed = entry.trio.on(ended_by) or followed
                 elif base:
                     entry.conflict = f"ours moved it to {_where(ours)}, theirs to {_where(theirs)}"
-        entry.parent = self.of[source.parent]
+        entry.parent = self.of[followed.parent]
         entry.parent.children.append(entry)
 
     def _keep_what_holds_work(self, entry: Merged, out_of_sight: bool) -> None:
@@ -99,7 +99,13 @@ class Decisions:
             return run[:end], run[end:]
 
         runs = zip(split(ours), split(theirs), strict=True)
-        return [entry for pair in runs for run in sorted(pair, key=self._rank if all(pair) else len) for entry in run]
+        combined = []
+        for our_run, their_run in runs:
+            if our_run and their_run and self._rank(their_run) < self._rank(our_run):
+                combined += their_run + our_run
+            else:
+                combined += our_run + their_run
+        return combined
 
     def _rank(self, run: list[Merged]) -> int:
         """Ids stay in the file's order, and the archive comes before the trash."""
@@ -124,7 +130,10 @@ def _decide(trio: Trio[Node]) -> Merged:
     elif ours and theirs:
         entry.outdented = pick(base and base.outdented, ours.outdented, theirs.outdented) or False
         text = _merge_text(base, ours, theirs)
-        entry.text, entry.conflict = (node.text, "both sides changed it") if text is None else (text, None)
+        if text is None:
+            entry.conflict = "both sides changed it"
+        else:
+            entry.text = text
     elif base:
         entry.kept = node.text.strip() != base.text.strip() and node.kind != "footer"
         entry.conflict = _removal(trio) if entry.kept and node.kind != "section" else None
@@ -147,13 +156,19 @@ def _merge_text(base: Node | None, ours: Node, theirs: Node) -> str | None:
     if ours.kind == "section" and base is None:
         return ours.text  # the same heading, perhaps with a rule before it
     bare = old and old.strip(), ours.text.strip(), theirs.text.strip()
-    return None if clash(*bare) else theirs.text if bare[1] == bare[0] else ours.text
+    if clash(*bare):
+        return None
+    we_changed_only_spaces = bare[1] == bare[0]
+    return theirs.text if we_changed_only_spaces else ours.text
 
 
 def _is_out_of_sight(section: Trio[Node]) -> bool:
-    """A heading takes that from the one above it, so a side may have changed it without touching its line."""
+    """Whether it ends up in the archive or the trash. A side can change that by editing only the heading above."""
     kinds = [node.heading.kind for node in section.versions if node.heading]
-    return (pick(kinds[2], *kinds[:2]) if len(kinds) == 3 else kinds[0]) in OUT_OF_SIGHT
+    if len(kinds) < 3:
+        return kinds[0] in OUT_OF_SIGHT
+    ours, theirs, base = kinds
+    return pick(base, ours, theirs) in OUT_OF_SIGHT
 
 
 def _removal(trio: Trio[Node]) -> str:

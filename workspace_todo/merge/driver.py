@@ -105,7 +105,7 @@ def _doubt_edits_to_strangers(request: MergeRequest, merge: Merge) -> None:
 
 
 def _words(text: str) -> str:
-    """Without marks, escapes and line breaks, in which a title differs from its lines."""
+    """Without badges, escapes and line breaks, in which a title differs from its lines."""
     return f" {' '.join(_WORD.findall(text))} "
 
 

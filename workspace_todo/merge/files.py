@@ -4,10 +4,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.core.dialect import Dialect, bullet_of, dialect_of
-from workspace_todo.formats.core.document import scan
+from workspace_todo.formats.core.dialect import Dialect, dialect_of
 from workspace_todo.formats.markdown.convert import with_box
 from workspace_todo.formats.markdown.notes import indent_under, spell_note
+from workspace_todo.formats.markdown.reader import scan
 from workspace_todo.formats.markdown.renumber import RENUMBERED_FROM, relabelled
 from workspace_todo.merge.decide import Decisions
 from workspace_todo.merge.identity import match_tasks, paired_by_id_alone
@@ -53,7 +53,7 @@ def merge_files(
     marker_size: int = MARKER_SIZE,
     encoding: str = UTF8,
 ) -> Merge:
-    """With no `numbering`, tasks keep their ids even if that doubles one.
+    """Merge task by task. With no `numbering`, tasks keep their ids even if that doubles one.
 
     Raises Refused if a version cannot be read as tasks, and Unsure if the result would not mean what the sides meant.
     """
@@ -138,7 +138,7 @@ def _follow_conversions(base: _Version, ours: _Version, theirs: _Version) -> Non
 
 def _add_note(node: Node, version: _Version, note: str, dialect: Dialect) -> None:
     assert node.task
-    indent = indent_under(bullet_of(version.document.items[node.task]), dialect)
+    indent = indent_under(version.document.items[node.task].bullet, dialect)
     position = next((n for n, child in enumerate(node.children) if child.task), len(node.children))
     added = Node("note", node, indent + spell_note(note, dialect), node.ending, field_name=RENUMBERED_FROM)
     added.previous = node.children[position - 1] if position else node

@@ -3,9 +3,8 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from workspace_todo.formats.core.badges import Mark, split_marks
-from workspace_todo.formats.core.inline import STRIKE, normalise
-from workspace_todo.formats.core.item_reader import DONE_MARKS
+from workspace_todo.formats.core.badges import Badge, split_badges
+from workspace_todo.formats.core.inline import DONE_SIGNS, STRIKE, normalise
 from workspace_todo.formats.markdown.taskline import TaskLine
 from workspace_todo.merge.order import merge_order
 from workspace_todo.merge.tree import indent_of
@@ -23,13 +22,13 @@ class _Parts(NamedTuple):
     label: str
     struck: bool
     title: str
-    marks: dict[_Slot, str]
+    badges: dict[_Slot, str]
     block_id: str
     tail: str
 
 
 def states_clash(base: Task | None, ours: Task, theirs: Task) -> bool:
-    """Done against cancelled, or reopened against archived."""
+    """Whether the sides gave it states that exclude each other: done and cancelled, or reopened and archived."""
     was = (base.state, base.archived) if base else (State.OPEN, False)
     if not clash(was, (ours.state, ours.archived), (theirs.state, theirs.archived)) or finisher(base, ours, theirs):
         return False
@@ -46,11 +45,15 @@ def finisher(base: Task | None, ours: Task, theirs: Task) -> Side | None:
 
 
 def merge_heads(base: str | None, ours: str, theirs: str, ended_by: Side | None) -> str | None:
-    """None if both changed the same part. A task that both added counts as having been open and bare."""
+    """The merged line, or None if both changed the same part. A task that both added was open and bare before."""
     our, their = _parts(ours), _parts(theirs)
-    old = _parts(base) if base else our._replace(box=our.box and " ", struck=False, marks={}, block_id="")
-    marks = _merge_marks(old.marks, our.marks, their.marks, ended=ended_by is not None)
-    if marks is None or clash(old.title, our.title, their.title) or _boxes_clash(old.box, our.box, their.box, ended_by):
+    old = _parts(base) if base else our._replace(box=our.box and " ", struck=False, badges={}, block_id="")
+    badges = _merge_badges(old.badges, our.badges, their.badges, ended=ended_by is not None)
+    if (
+        badges is None
+        or clash(old.title, our.title, their.title)
+        or _boxes_clash(old.box, our.box, their.box, ended_by)
+    ):
         return None
     if clash(old.block_id, our.block_id, their.block_id):
         return None
@@ -58,8 +61,8 @@ def merge_heads(base: str | None, ours: str, theirs: str, ended_by: Side | None)
     line.lead = pick(old.indent, our.indent, their.indent) + pick(old.bullet, our.bullet, their.bullet)
     line.box = {"ours": our.box, "theirs": their.box, None: pick(old.box, our.box, their.box)}[ended_by]
     line.label = pick(old.label, our.label, their.label)
-    strike = STRIKE * pick(old.struck, our.struck, their.struck)
-    line.text = strike + pick(old.title, our.title, their.title) + strike + marks
+    strike = STRIKE if pick(old.struck, our.struck, their.struck) else ""
+    line.text = strike + pick(old.title, our.title, their.title) + strike + badges
     line.block_id = pick(old.block_id, our.block_id, their.block_id)
     return f"{line}{pick(old.tail, our.tail, their.tail)}"
 
@@ -67,35 +70,35 @@ def merge_heads(base: str | None, ours: str, theirs: str, ended_by: Side | None)
 def _boxes_clash(base: str | None, ours: str | None, theirs: str | None, ended_by: Side | None) -> bool:
     if base is None or ours is None or theirs is None:
         return (base, ours, theirs) != (None, None, None)
-    return not ended_by and clash(*("x" if box.strip() in DONE_MARKS else box for box in (base, ours, theirs)))
+    return not ended_by and clash(*("x" if box.strip() in DONE_SIGNS else box for box in (base, ours, theirs)))
 
 
 def _parts(text: str) -> _Parts:
     line = TaskLine(text)
-    end, every_mark = split_marks(normalise(line.text))
+    end, every_badge = split_badges(normalise(line.text))
     title = line.text[:end]
     struck = len(title) > 2 * len(STRIKE) and title.startswith(STRIKE) and title.endswith(STRIKE)
-    trailing = [mark for mark in every_mark if mark.start >= end]
-    marks = {}
-    for slot, mark in zip(
-        numbered(_slot(mark, line.text[mark.start : mark.end]) for mark in trailing), trailing, strict=True
+    trailing = [badge for badge in every_badge if badge.start >= end]
+    badges = {}
+    for slot, badge in zip(
+        numbered(_slot(badge, line.text[badge.start : badge.end]) for badge in trailing), trailing, strict=True
     ):
-        marks[slot], end = line.text[end : mark.end], mark.end
+        badges[slot], end = line.text[end : badge.end], badge.end
     title = title[len(STRIKE) : -len(STRIKE)] if struck else title
     tail = text[len(text.rstrip(" \t\xa0")) :]
     indent, bullet = indent_of(line.lead), line.lead.lstrip(" \t")
-    return _Parts(indent, bullet, line.box, line.label, struck, title, marks, line.block_id, tail)
+    return _Parts(indent, bullet, line.box, line.label, struck, title, badges, line.block_id, tail)
 
 
-def _slot(mark: Mark, written: str) -> Hashable:
-    if mark.kind in ("stamp", "other"):  # there are many of these, each known by its name or its emoji
+def _slot(badge: Badge, written: str) -> Hashable:
+    if badge.kind in ("stamp", "other"):  # there are many of these, each known by its name or its emoji
         return written.partition("::")[0] if "::" in written else written[0]
-    if mark.kind == "tag":
-        return "priority" if mark.value in PRIORITY_TAGS else f"#{mark.value}"
-    return _ENDED if mark.kind in ("closed", "ended", "deleted") else mark.kind
+    if badge.kind == "tag":
+        return "priority" if badge.value in PRIORITY_TAGS else f"#{badge.value}"
+    return _ENDED if badge.kind in ("closed", "ended", "deleted") else badge.kind
 
 
-def _merge_marks(base: dict[_Slot, str], ours: dict[_Slot, str], theirs: dict[_Slot, str], ended: bool) -> str | None:
+def _merge_badges(base: dict[_Slot, str], ours: dict[_Slot, str], theirs: dict[_Slot, str], ended: bool) -> str | None:
     merged = {}
     for slot in ours | theirs:
         values = base.get(slot), ours.get(slot), theirs.get(slot)

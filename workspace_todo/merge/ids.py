@@ -24,33 +24,33 @@ def settle_ids(
     numbers.note(str(numbering.issued))
     trio_of = {task: trio for trio in trios for task in trio.versions}
     parents = {task: parent_by_id(document, task) for document in documents for task in document.tasks if task.id}
-    sources = {trio: task for trio in trios if (task := _source(trio, numbering.keeper)).id}
+    versions = {trio: task for trio in trios if (task := _version_that_counts(trio, numbering.keeper)).id}
     ids: dict[Trio[Task], str] = {}
     holders: dict[str, Trio[Task]] = {}
     displaced = {}
 
     def depth(trio: Trio[Task]) -> int:
-        return str(sources[trio].id).count(".")
+        return str(versions[trio].id).count(".")
 
     def is_newcomer(trio: Trio[Task]) -> bool:
         task = trio.on(numbering.keeper)
-        return task is None or task.id != sources[trio].id
+        return task is None or task.id != versions[trio].id
 
-    for _, group in groupby(sorted(sources, key=depth), key=depth):
+    for _, group in groupby(sorted(versions, key=depth), key=depth):
         level = sorted(group, key=is_newcomer)
         for trio in level:
-            parent = parents[sources[trio]]
-            ids[trio] = id_under(sources[trio], parent, ids.get(trio_of[parent]) if parent else None)
+            parent = parents[versions[trio]]
+            ids[trio] = id_under(versions[trio], parent, ids.get(trio_of[parent]) if parent else None)
             numbers.note(ids[trio])
         for trio in level:
             holder = trio if trio.removed else holders.setdefault(ids[trio], trio)
             if holder is not trio and not _were_twins(holder, trio):
-                displaced[trio] = str(sources[trio].id)
+                displaced[trio] = str(versions[trio].id)
                 ids[trio] = numbers.next_beside(ids[trio])
     return ids, displaced
 
 
-def _source(trio: Trio[Task], keeper: Side) -> Task:
+def _version_that_counts(trio: Trio[Task], keeper: Side) -> Task:
     """The version whose id counts: one that changed it, then one that was renumbered, then the keeper's."""
     sides = trio.sides if keeper == "ours" else trio.sides[::-1]
     old = trio.base.id if trio.base else None

@@ -81,7 +81,12 @@ class _Checkout:
     def set_up(self, wanted: bool, shared: bool, dry_run: bool) -> tuple[SettingEdit, ...]:
         config, local = (self._git_path(name) for name in ("config", "info/attributes"))
         committed = os.path.join(self.top, ".gitattributes")
-        places = [committed if shared else local] if wanted else [local, committed] if shared else [local]
+        if not shared:
+            places = [local]
+        elif wanted:
+            places = [committed]
+        else:
+            places = [local, committed]
         current = self._git("config", "--local", "--default=", "--get", f"merge.{MERGE_DRIVER}.driver") or None
         edits = [SettingEdit(config, current, driver_command() if wanted else None)]
         for place in places:
@@ -127,11 +132,10 @@ class _Checkout:
                 self.context.warn(repo.name, message)
 
     def _configure(self, command: str | None) -> None:
-        change = (
-            ["--replace-all", f"merge.{MERGE_DRIVER}.driver", command]
-            if command
-            else ["--remove-section", f"merge.{MERGE_DRIVER}"]
-        )
+        if command:
+            change = ["--replace-all", f"merge.{MERGE_DRIVER}.driver", command]
+        else:
+            change = ["--remove-section", f"merge.{MERGE_DRIVER}"]
         answer = call_git(self.top, "config", "--local", *change, timeout=self.context.workspace.git_timeout)
         if answer.status:
             raise GitFailed(f"git could not change its settings in {self.top}: {answer.complaint}")
@@ -169,13 +173,15 @@ def _with_rules(path: str, text: str | None, rules: list[str]) -> str | None:
         raise Refused(f"{path} is not UTF-8 text, so git cannot read it", "Save it as UTF-8.")
     newline = "\r\n" if text and "\r\n" in text else "\n"
     present = re.findall(r"[^\r\n]+", block[2]) if block else []
-    unended = _BROKE_LINE in block[0] if block else bool(text and not text.endswith("\n"))
-    written = "".join(
-        line + newline for line in [_START + _BROKE_LINE * unended, *dict.fromkeys([*present, *rules]), _END]
-    )
+    rules = list(dict.fromkeys([*present, *rules]))
+    breaks_a_line = _BROKE_LINE in block[0] if block else bool(text and not text.endswith("\n"))
+    start = _START + _BROKE_LINE if breaks_a_line else _START
+    written = "".join(line + newline for line in [start, *rules, _END])
     if block:
         return block.string[: block.start()] + written + block.string[block.end() :]
-    return (text or "") + newline * unended + written
+    if breaks_a_line:
+        written = newline + written
+    return (text or "") + written
 
 
 def _without(block: re.Match[str]) -> str | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from workspace_todo.formats.core.document import Document
 from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.links import replace_links
+from workspace_todo.formats.markdown.reader import scan
 from workspace_todo.merge.trio import Trio
 from workspace_todo.model import Task
 
@@ -23,7 +24,7 @@ def repoint_links(
     base, *sides = documents
     if not any(task.links for side in sides for task in side.tasks):
         return Repointed(data, [])
-    draft = Draft(data, encoding=encoding)
+    draft = Draft(data, reader=scan, encoding=encoding)
     merged = {task: now for task, line in lines.items() if (now := draft.find(line))}
     replaced = {old: merged[new] for old, new in _replacements(trios, base, sides).items() if new in merged}
     document_of = {task: side for side in sides for task in side.tasks}

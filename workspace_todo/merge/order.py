@@ -25,7 +25,8 @@ def merge_order(base: list[T], ours: list[T], theirs: list[T], kept: Container[T
     merged = []
     for anchor, our_run in our_runs.items():
         their_run = their_runs[anchor]
-        merged += [] if anchor is None else [anchor]
+        if anchor is not None:
+            merged.append(anchor)
         merged += combine(anchor, our_run, their_run) if our_run and their_run else our_run + their_run
     return merged
 

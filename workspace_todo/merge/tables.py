@@ -31,12 +31,16 @@ def merge_table(kind: str, base: str | None, ours: str | None, theirs: str | Non
     order = merge_order(list(old), list(our), list(their), kept, lambda _, our_run, their_run: our_run + their_run)
     frames = [(lines[0], lines[-1]) if (lines := split_lines(text or "")) else None for text in (base, ours, theirs)]
     first, last = pick(*frames) or frames[1] or frames[2] or ("", "")
-    return first + "".join(merged[slot] for slot in order) + last if order or (ours and theirs) else None
+    if not order and not (ours and theirs):
+        return None
+    return first + "".join(merged[slot] for slot in order) + last
 
 
 def later(_: str | None, ours: str, theirs: str) -> str:
     """The one that holds the later time. A removal stands."""
-    return ours and theirs and max(ours, theirs, key=lambda text: max(_MOMENT.findall(text), default=""))
+    if not (ours and theirs):
+        return ""
+    return max(ours, theirs, key=lambda text: max(_MOMENT.findall(text), default=""))
 
 
 def _rows(text: str | None, slot_of: Callable[[str], str | None]) -> dict[Hashable, str]:

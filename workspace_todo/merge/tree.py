@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
 from workspace_todo.formats.core.document import Document
-from workspace_todo.formats.core.fields import RELATIONSHIPS_START, fenced, fields_in
+from workspace_todo.formats.core.fences import fenced
+from workspace_todo.formats.core.fields import RELATIONSHIPS_START, fields_in
 from workspace_todo.formats.core.headings import Heading
 from workspace_todo.formats.markdown.renumber import TIMESTAMPS_START
 from workspace_todo.model import Task
@@ -118,12 +119,10 @@ class _Builder:
         elif table := self._table_at(number):
             self._take(Node(table[0], self.section, slot=table[0]), number, table[1])
         else:
-            key = (
-                re.match(r"\w[\w .-]*+[:=]", self.lines[number - 1]) if number < self.blocks.front_matter_end else None
-            )
-            self._take(
-                Node("note" if number >= self.trailer else "text", self.section, slot=key and key[0]), number, number
-            )
+            is_front_matter = number < self.blocks.front_matter_end
+            key = re.match(r"\w[\w .-]*+[:=]", self.lines[number - 1]) if is_front_matter else None
+            kind = "note" if number >= self.trailer else "text"
+            self._take(Node(kind, self.section, slot=key[0] if key else None), number, number)
 
     def _table_at(self, number: int) -> tuple[str, int] | None:
         if self.blocks.index and self.blocks.index[0] == number:

@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from workspace_todo.formats.core.document import Document, scan
+from workspace_todo.formats.core.document import Document
+from workspace_todo.formats.markdown.reader import scan
 from workspace_todo.merge.decide import Decisions, Merged
 from workspace_todo.merge.tree import Node, indent_of
 from workspace_todo.merge.trio import Unsure, pick
@@ -57,8 +58,7 @@ class Writer:
             return
         ours, theirs = entry.trio.ours, entry.trio.theirs
         self.clashes.append(Clash(len(self.lines) + 1, entry.conflict))
-        for marker, node in (("<", ours), ("=", theirs), (">", None)):
-            label = {"<": " ours", "=": "", ">": " theirs"}[marker]
+        for marker, label, node in (("<", " ours", ours), ("=", "", theirs), (">", " theirs", None)):
             self.lines.append(marker * self._marker_size + label + entry.ending)
             if node and ours and theirs:
                 self.lines += split_lines(("" if node.outdented else indent) + node.text + entry.ending)
@@ -75,7 +75,9 @@ class Writer:
         self._write_children(entry, indent)
 
     def _write_children(self, entry: Merged, indent: str) -> None:
-        own = ("" if entry.outdented else indent) + indent_of(entry.text) if entry.node.task else ""
+        own = ""
+        if entry.node.task:
+            own = indent_of(entry.text) if entry.outdented else indent + indent_of(entry.text)
         for child in entry.children:
             self._write(child, own)
 
@@ -85,8 +87,10 @@ class Writer:
         old, our, their = (
             node.gap if node and self._comes_after(node, last) else None for node in (trio.base, trio.ours, trio.theirs)
         )
+        if our is not None and their is not None:
+            return pick(old, our, their) or ""
         if our is not None or their is not None:
-            return (their if our is None else our if their is None else pick(old, our, their)) or ""
+            return our or their or ""
         if last is None:
             return ""
         for node in trio.sides:

@@ -5,19 +5,18 @@ from dataclasses import replace
 from functools import partial
 
 from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean
-from workspace_todo.formats.choose import writer_for
 from workspace_todo.formats.core.dates import with_weekday
 from workspace_todo.formats.core.draft import Draft
-from workspace_todo.formats.core.outline import Outline, outline_from
+from workspace_todo.formats.core.outline import Outline, outline_from, walk_all
 from workspace_todo.formats.core.recurrence import read_rule
 from workspace_todo.formats.markdown.convert import read_list
 from workspace_todo.model import PRIORITY_TAGS, UNFINISHED, Action, Ref, State, Task, is_a_handle, split_written
-from workspace_todo.operations.editing import Edits, edit_steps
+from workspace_todo.operations.editing import Edits, write_edits
 from workspace_todo.operations.goals import add_with_steps_elsewhere
 from workspace_todo.operations.inputs import Extras, due_date, note_lines, one_line, tag_names
 from workspace_todo.operations.linking import link_new_task
 from workspace_todo.operations.routing.router import Router
-from workspace_todo.operations.states import mark
+from workspace_todo.operations.states import write_states
 from workspace_todo.operations.transaction.change import Change, Record
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.storage.files import relative_path
@@ -42,9 +41,13 @@ def describe(
         node.title = one_line(node.title, "title")
     if priority is not None:
         outline.tags = [tag for tag in outline.tags if tag not in PRIORITY_TAGS]
-    outline.tags += tag_names(list(tags)) + ([] if priority is None else [f"p{priority}"])
-    outline.notes += [f"due: {due_date(due)}"] if due else []
-    outline.notes += [f"owner: {one_line(owner, 'owner')}"] if owner else []
+    outline.tags += tag_names(list(tags))
+    if priority is not None:
+        outline.tags.append(f"p{priority}")
+    if due:
+        outline.notes.append(f"due: {due_date(due)}")
+    if owner:
+        outline.notes.append(f"owner: {one_line(owner, 'owner')}")
     outline.notes += [line for note in notes for line in note_lines(note)]
     return outline
 
@@ -77,7 +80,7 @@ def add(
     start: bool = False,
     extras: Extras = _NO_EXTRAS,
 ) -> None:
-    """With neither a repo nor a parent, each task is routed by its text. `start` starts the first step."""
+    """Add tasks to a repo or under a parent. With neither, each is routed by its text. `start` starts the first."""
     already = len(change.records)
     if parent:
         if extras.section:
@@ -95,7 +98,8 @@ def add(
 
 def _parent_named(change: Change, parent: str, repo: str | None) -> Task:
     its_repo, key = split_written(parent)
-    is_a_key = " " not in key and not (key.isalpha() and not is_a_handle(key))
+    is_a_word = key.isalpha() and not is_a_handle(key)
+    is_a_key = " " not in key and not is_a_word
     under = change.resolve(Ref.of(repo, key) if repo and not its_repo and is_a_key else parent)
     if repo and change.context.repo(repo) is not change.task_set.repo_of(under):
         raise UsageError(f"the parent {under.ref} is not in {repo}", "Leave out --repo.")
@@ -124,9 +128,11 @@ def copy_of(change: Change, task: Task, title: str, repo: str | None) -> Outline
         change.leave(twin, f"was already made from {task.ref}")
         return None
     outline = outline_from(task)
-    outline.title, outline.state, outline.closed, outline.source = title or task.title, State.OPEN, None, None
+    outline = replace(outline, title=title or task.title, state=State.OPEN, closed=None, original=None)
     outline.notes = [note for note in outline.notes if note not in task.notes]
-    if writer_for(change.draft(home), None, change.today).holds_notes:
+    with change.writing_to(change.draft(home)) as writer:
+        holds_notes = writer.holds_notes
+    if holds_notes:
         place = relative_path(task_set.path_of(task), task_set.repo_of(task).path)
         outline.notes.append(f"from: {task.ref} ({place}:{task.line})")
     else:
@@ -135,7 +141,7 @@ def copy_of(change: Change, task: Task, title: str, repo: str | None) -> Outline
 
 
 def check_copy_stays_private(change: Change, task: Task) -> None:
-    """For a copy whose place the caller has not named."""
+    """Refuses to copy a task to its repo's main file if that is more public than its own."""
     origin, home = change.task_set.path_of(task), change.task_set.repo_of(task).main_path()
     if not may_copy(change.workspace, origin=origin, to=home):
         raise Refused(f"{origin} is more private than {home}", f"To copy {task.ref} anyway, give --repo {task.repo}.")
@@ -145,33 +151,36 @@ def write_into(
     change: Change, file: TaskFile, outlines: list[Outline], parent: Task | None = None, section: str | None = None
 ) -> Draft:
     """Write the tasks, and see that they read back in the state that they were given."""
-    draft, under = change.edit(parent, Action.ADD) if parent else (change.draft(file), None)
-    try:
-        issued = partial(change.issued, file.repo, source=file.source)
-        writer_for(draft, under, change.today).add(outlines, under, issued, section and one_line(section, "section"))
-        for node in (node for outline in outlines for node in outline.walk()):
-            if node.source:
-                _keep_the_schedule(change, draft, node.token, node.source)
-            written = draft.task(node.token)
-            if written.state != node.state and not (written.state in UNFINISHED and node.state in UNFINISHED):
+    draft = change.locate(parent, Action.ADD)[0] if parent else change.draft(file)
+    issued = partial(change.issued, file.repo, source=file.source)
+    if parent:
+        with change.writing(parent, Action.ADD) as (writer, current):
+            writer.add(outlines, current, issued)
+    else:
+        with change.writing_to(draft) as writer:
+            writer.add(outlines, None, issued, section and one_line(section, "section"))
+    for node in walk_all(outlines):
+        with change.writing_at(draft, node.token) as (_, written):
+            are_both_unfinished = written.state in UNFINISHED and node.state in UNFINISHED
+            if written.state != node.state and not are_both_unfinished:
                 raise Refused(f"“{shortened(node.title)}” would count as {written.state} there", "Reword it.")
-    except Refused as error:
-        raise error.at(file.path) from None
+        if node.original:
+            _keep_the_schedule(change, draft, node.token, node.original)
     return draft
 
 
 def _keep_the_schedule(change: Change, draft: Draft, token: int, original: Task) -> None:
-    """Each form has its own way to say that a task is deferred or repeats, which another would not read."""
-    if original.defer and not (task := draft.task(token)).defer:
-        writer_for(draft, task, change.today).set_defer(task, original.defer)
-        draft.settle()
-    if original.every and not (task := draft.task(token)).every and (rule := read_rule(original.every)):
-        writer_for(draft, task, change.today).set_every(task, rule)
-        draft.settle()
+    """Say again that the task is deferred or repeats, where its new form does not read the old one's way."""
+    with change.writing_at(draft, token) as (writer, task):
+        if original.defer and not task.defer:
+            writer.set_defer(task, original.defer)
+    with change.writing_at(draft, token) as (writer, task):
+        if original.every and not task.every and (rule := read_rule(original.every)):
+            writer.set_every(task, rule)
 
 
-def _start_the_first_step(change: Change, records: list[Record]) -> None:
-    """Routing keeps the first of the outlines first, so the first leaf that waits for none is the plan's first step."""
+def _start_the_first_step(change: Change, records: Sequence[Record]) -> None:
+    """Start the first new task that has no steps of its own. A goal whose steps went to the repos has some."""
     is_spread_out = any(record.action is Action.LINK for record in records) and len({r.file for r in records}) > 1
     for record in (record for record in records if record.action is Action.ADD):
         draft, task = change.draft(record.file), change.task_of(record)
@@ -179,7 +188,7 @@ def _start_the_first_step(change: Change, records: list[Record]) -> None:
         is_of_the_goal = task.repo == INBOX and is_spread_out
         if task.unfinished and not has_steps and not is_of_the_goal:
             change.record(Action.START, draft, draft.token(task))
-            mark(change, draft, {draft.token(task): State.ACTIVE})
+            write_states(change, draft, {draft.token(task): State.ACTIVE})
             return
 
 
@@ -189,10 +198,7 @@ def _add_to(
     draft = write_into(change, file, list(reasons), parent, extras.section)
     tokens = [outline.token for outline in reasons]
     if extras.defer or extras.every:
-        for step in edit_steps(Edits(defer=extras.defer, every=extras.every)):
-            for task in [draft.task(token) for token in tokens]:
-                step(writer_for(draft, task, change.today), task)
-            draft.settle()
+        write_edits(change, draft, tokens, Edits(defer=extras.defer, every=extras.every))
     for outline, reason in reasons.items():
         remark = "; ".join(filter(None, [reason, *_worth_saying(draft, draft.task(outline.token), extras)]))
         for node in outline.walk():
@@ -205,14 +211,19 @@ def _add_to(
 
 def _worth_saying(draft: Draft, task: Task, extras: Extras) -> list[str]:
     """Where it went, if that may surprise, and the days that were meant."""
-    is_by_heading = task.priority is not None and f"p{task.priority}" not in task.tags and not task.parent
-    is_a_new_section = all(heading.title != task.section for heading in draft.original.blocks.headings) and bool(
-        draft.original.tasks
-    )
-    says_where = task.section and not task.parent and (is_by_heading or extras.section or is_a_new_section)
-    dates = [f"{name} {with_weekday(day)}" for name, day in (("due", task.due), ("deferred until", task.defer)) if day]
-    every = [f"every {task.every.removeprefix('every ')}"] if task.every else []
-    return [*([f"under {task.section}"] if says_where else []), *dates, *every]
+    has_priority_by_heading = task.priority is not None and f"p{task.priority}" not in task.tags
+    is_an_old_section = any(heading.title == task.section for heading in draft.original.blocks.headings)
+    is_a_new_section = bool(draft.original.tasks) and not is_an_old_section
+    said = []
+    if task.section and not task.parent and (has_priority_by_heading or extras.section or is_a_new_section):
+        said.append(f"under {task.section}")
+    if task.due:
+        said.append(f"due {with_weekday(task.due)}")
+    if task.defer:
+        said.append(f"deferred until {with_weekday(task.defer)}")
+    if task.every:
+        said.append(f"every {task.every.removeprefix('every ')}")
+    return said
 
 
 def _routed(change: Change, outlines: list[Outline]) -> dict[Repo, dict[Outline, str]]:
@@ -223,7 +234,6 @@ def _routed(change: Change, outlines: list[Outline]) -> dict[Repo, dict[Outline,
         home = change.context.repo(route.repo) if route.repo else change.workspace.inbox
         # In the inbox a prefix is kept, since it tells `triage` where the task is meant to be.
         title = route.text if home is change.workspace.inbox else route.title
-        homes.setdefault(home, {})[replace(outline, title=title)] = (
-            route.reason if route.repo else f"to the inbox: {route.reason}"
-        )
+        reason = route.reason if route.repo else f"to the inbox: {route.reason}"
+        homes.setdefault(home, {})[replace(outline, title=title)] = reason
     return homes

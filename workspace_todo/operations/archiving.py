@@ -3,19 +3,11 @@
 from datetime import date
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.choose import writer_for
 from workspace_todo.formats.core.draft import Draft
-from workspace_todo.formats.core.relocate import move_families
-from workspace_todo.formats.markdown.placement import spot_for_child, spot_out_of_sight
+from workspace_todo.formats.core.headings import OUT_OF_SIGHT
 from workspace_todo.model import STATES, Action, Ref, State, Task
 from workspace_todo.operations.prune import bring_back
-from workspace_todo.operations.returning import (
-    former_place,
-    keep_priority,
-    last_departures,
-    place_for_the_log,
-    spot_to_return_to,
-)
+from workspace_todo.operations.returning import last_departures, standing_before, standing_for_the_log
 from workspace_todo.operations.states import put_in_state
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sources.taskfile import TaskFile
@@ -40,9 +32,10 @@ def _can_be_tidied(change: Change, file: TaskFile) -> bool:
     """Only a main file is tidied unasked, and only a list has an archive."""
     if file.source.name or not file.takes_changes or file.error:
         return False
-    return (file.marks_start and not file.inferred) or writer_for(
-        change.draft(file), None, change.today
-    ).can_be_rearranged
+    if file.marks_start and not file.inferred:
+        return True  # a list of boxes, which need not be read again to tell
+    with change.writing_to(change.draft(file)) as writer:
+        return writer.can_be_rearranged
 
 
 def archive_finished(change: Change, repos: list[Repo]) -> None:
@@ -56,7 +49,7 @@ def archive(change: Change, tasks: list[Task]) -> None:
         if task.put_away:
             change.leave(task, "already archived" if task.archived else "is deleted")
             continue
-        change.rearranging(task, Action.ARCHIVE)
+        change.check_it_can_leave(task, Action.ARCHIVE)
         if unfinished := [member for member in task_set.family(task) if member.unfinished]:
             raise Refused(f"{task.ref} is not finished: {listing(unfinished)}", "Finish or cancel that first.")
         if task.parent and not _has_written_id(change, task):
@@ -64,12 +57,12 @@ def archive(change: Change, tasks: list[Task]) -> None:
                 f"{task.ref} has no id, so it would lose its parent", f"Archive {task_set.top(task).ref} instead."
             )
         heads.append(task)
-        change.record_for(Action.ARCHIVE, task, **place_for_the_log(change, task))
+        change.record_for(Action.ARCHIVE, task, **standing_for_the_log(change, task))
     _move_under(change, heads, "archive")
 
 
 def delete(change: Change, tasks: list[Task]) -> None:
-    """With all their subtasks. In ai-todo's layout they move to Deleted Tasks; elsewhere they are marked in place."""
+    """Delete tasks with all their subtasks. In ai-todo's layout they move to Deleted Tasks; elsewhere they stay."""
     heads = _topmost(change, tasks)
     members = [member for head in heads for member in change.task_set.family(head) if member.state != State.DELETED]
     for head in heads:
@@ -79,9 +72,8 @@ def delete(change: Change, tasks: list[Task]) -> None:
         section = None if member.archived else member.section
         change.record_for(Action.DELETE, member, was=member.state, closed=member.closed, section=section)
     put_in_state(change, dict.fromkeys(members, State.DELETED))
-    movable = [
-        head for head in heads if head.state != State.DELETED and change.edit(head, Action.DELETE)[0].dialect.layout
-    ]
+    newly_deleted = [head for head in heads if head.state != State.DELETED]
+    movable = [head for head in newly_deleted if change.locate(head, Action.DELETE)[0].dialect.layout]
     _move_under(change, [head for head in movable if not head.parent or _has_written_id(change, head)], "deleted")
 
 
@@ -104,38 +96,42 @@ def restore(change: Change, tasks: list[Task]) -> None:
 def _bring_out(
     change: Change, head: Task, last_events: dict[tuple[Action, Ref], Event], departure: Event | None
 ) -> None:
-    draft, current = change.edit(head, Action.RESTORE)
-    heading = draft.document.items[current].heading
-    parent = draft.document.by_key[current.parent] if current.parent else None
+    draft, _ = change.locate(head, Action.RESTORE)
     if head.archived:
-        change.rearranging(head, Action.RESTORE)
-    if heading and heading.kind in ("archive", "deleted"):
-        place = former_place(draft, departure)
-        spot = spot_for_child(draft, parent) if parent else spot_to_return_to(draft, current, place)
-        move_families(draft, [current], spot)
-        keep_priority(draft, head.line, place)
+        change.check_it_can_leave(head, Action.RESTORE)
+    with change.writing(head, Action.RESTORE) as (writer, current):
+        heading = draft.document.items[current].heading
+        if heading and heading.kind in OUT_OF_SIGHT:
+            writer.bring_out(current, standing_before(draft, departure))
 
-    unlogged = Event(Action.DELETE, head.ref)
-    deleted_with = last_events.get((Action.DELETE, head.ref), unlogged).change
-    for member in change.task_set.family(head):
-        deletion = last_events.get((Action.DELETE, member.ref), unlogged)
-        if member.state == State.DELETED and (head.state != State.DELETED or deletion.change != deleted_with):
-            continue  # it was deleted on its own, before the rest
-        was = deletion.was if member.state == State.DELETED else member.state
-        state = State(was) if was in STATES and was != State.ACTIVE else State.OPEN
-        if (now := draft.task(member.line)).state != state:
-            writer_for(draft, now, _day(deletion.closed or member.closed) or change.today).set_state(now, state)
+    family, unlogged = change.task_set.family(head), Event(Action.DELETE, head.ref)
+    deletions = {member: last_events.get((Action.DELETE, member.ref), unlogged) for member in family}
+
+    def comes_back(member: Task) -> bool:
+        """One that was deleted on its own, before the rest, stays deleted."""
+        went_with_the_head = head.state == State.DELETED and deletions[member].change == deletions[head].change
+        return member.state != State.DELETED or went_with_the_head
+
+    members = list(filter(comes_back, family))
+    with change.writing_each(draft, [member.line for member in members]) as currents:
+        for member, (writer, current) in zip(members, currents, strict=True):
+            was = deletions[member].was if member.state == State.DELETED else member.state
+            state = State(was) if was in STATES and was != State.ACTIVE else State.OPEN
+            if current.state != state:
+                day = _day(deletions[member].closed or member.closed) or change.today
+                writer.as_of(day).set_state(current, state)
+    for member in members:
         change.record_for(Action.RESTORE, member)
-    draft.settle()
 
 
 def _move_under(change: Change, heads: list[Task], kind: str) -> None:
     by_draft: dict[Draft, list[Task]] = {}
     for head in heads:
-        draft, current = change.edit(head)
+        draft, current = change.locate(head)
         by_draft.setdefault(draft, []).append(current)
     for draft, currents in by_draft.items():
-        move_families(draft, currents, spot_out_of_sight(draft, kind))
+        with change.writing_to(draft) as writer:
+            writer.put_away(currents, kind)
 
 
 def _topmost(change: Change, tasks: list[Task]) -> list[Task]:
@@ -148,7 +144,7 @@ def _is_put_away(change: Change, task: Task) -> bool:
 
 
 def _has_written_id(change: Change, task: Task) -> bool:
-    draft, current = change.edit(task)
+    draft, current = change.locate(task)
     return draft.document.items[current].head["id"] is not None
 
 

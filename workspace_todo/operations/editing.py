@@ -5,12 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused, UsageError
-from workspace_todo.formats.choose import writer_for
 from workspace_todo.formats.core.dates import with_weekday
 from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.fields import field_values
-from workspace_todo.formats.markdown.convert import add_boxes, add_ids
-from workspace_todo.formats.markdown.writer import TaskWriter
+from workspace_todo.formats.core.writer import TaskWriter
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Action, Task
 from workspace_todo.operations.inputs import (
     MAX_NOTE,
@@ -47,7 +45,6 @@ def add_note(change: Change, task: Task, text: str, *, action: Action = Action.N
         return
     with change.writing(task, Action.NOTE) as (writer, current):
         writer.add_notes(current, lines)
-    change.settle()
     change.record_for(action, task, text="\n".join(lines))
 
 
@@ -59,7 +56,6 @@ def set_context(change: Change, task: Task, text: str) -> None:
         return
     with change.writing(task, Action.CONTEXT) as (writer, current):
         writer.set_field(current, "context", context)
-    change.settle()
     change.record_for(Action.CONTEXT, task, text=context, was=next(reversed(field_values(task.notes, "context")), None))
 
 
@@ -68,13 +64,10 @@ def edit(change: Change, tasks: list[Task], edits: Edits) -> None:
         raise UsageError("say what to change: the title, a tag, the priority, a date, the rule or the owner")
     if edits.title is not None and tasks[1:]:
         raise UsageError("--title is for one task at a time")
-    drafts = {task: change.edit(task)[0] for task in tasks}
+    drafts = {task: change.locate(task)[0] for task in tasks}
     before = {task: _lines_of(draft, draft.task(task.line)) for task, draft in drafts.items()}
-    for step in edit_steps(edits):
-        for task in tasks:
-            with change.writing(task) as (writer, current):
-                step(writer, current)
-        change.settle()
+    for draft in dict.fromkeys(drafts.values()):
+        write_edits(change, draft, [task.line for task, its_draft in drafts.items() if its_draft is draft], edits)
     for task, draft in drafts.items():
         now = draft.task(task.line)
         if now.state != task.state and task not in change.task_set.file_of(task).started_unmarked:
@@ -84,22 +77,35 @@ def edit(change: Change, tasks: list[Task], edits: Edits) -> None:
         if _lines_of(draft, now) == before[task]:
             change.leave(task, "already so")
         else:
-            change.record_for(
-                Action.EDIT, task, what_changed(task, now), was=task.title if now.title != task.title else None
-            )
+            old_title = task.title if now.title != task.title else None
+            change.record_for(Action.EDIT, task, what_changed(task, now), was=old_title)
+
+
+def write_edits(change: Change, draft: Draft, tokens: list[int], edits: Edits) -> None:
+    """Make the edits to the tasks with these tokens. Each kind of edit sees the lines as the one before left them."""
+    for step in _steps_of(edits):
+        with change.writing_each(draft, tokens) as tasks:
+            for writer, task in tasks:
+                step(writer, task)
 
 
 def what_changed(was: Task, now: Task) -> str:
-    """A date comes with its weekday, which shows whether it is the day that was meant."""
-
-    def spelled(name: str, value: object) -> str:
-        return NONE if value is None else with_weekday(str(value)) if name in ("due", "defer") else str(value)
-
+    """The differences in words. A date comes with its weekday, which shows whether it is the day that was meant."""
     changes = [f"was “{shortened(was.title, 80)}”"] if was.title != now.title else []
-    for name in ("priority", "due", "defer", "every", "owner"):
-        old, new = getattr(was, name), getattr(now, name)
-        if old != new:
-            changes.append(f"{name} {spelled(name, new)}" + (f", was {old}" if old is not None else ""))
+    values = {
+        "priority": (was.priority, now.priority),
+        "due": (was.due, now.due),
+        "defer": (was.defer, now.defer),
+        "every": (was.every, now.every),
+        "owner": (was.owner, now.owner),
+    }
+    for name, (old, new) in values.items():
+        if old == new:
+            continue
+        spelled = NONE if new is None else str(new)
+        if new is not None and name in ("due", "defer"):
+            spelled = with_weekday(spelled)
+        changes.append(f"{name} {spelled}" if old is None else f"{name} {spelled}, was {old}")
     changes += [f"+#{tag}" for tag in now.tags if tag not in was.tags and tag not in PRIORITY_TAGS]
     changes += [f"-#{tag}" for tag in was.tags if tag not in now.tags and tag not in PRIORITY_TAGS]
     return "; ".join(changes)
@@ -115,19 +121,20 @@ def _lines_of(draft: Draft, task: Task) -> list[str]:
 def convert(change: Change, repo: Repo, *, ids: bool = False) -> None:
     file = change.task_set.files([repo])[0]
     draft = change.draft(file)
-    if not (writer := writer_for(draft, None, change.today)).can_be_rearranged:
-        cause = f"it is {writer.form}, which wtodo reads as it is"
-        raise Refused(cause, "Only a plain list is converted.", place=file.path)
-    before = [line.text for line in draft.lines]
-    add_boxes(draft)
+    before = draft.texts()
+    with change.writing_to(draft) as writer:
+        if not writer.can_be_rearranged:
+            raise Refused(f"it is {writer.description}, which wtodo reads as it is", "Only a plain list is converted.")
+        writer.add_boxes()
     if ids:
-        add_ids(draft, partial(change.issued, repo))
+        with change.writing_to(draft) as writer:
+            writer.add_ids(partial(change.issued, repo))
     for task in file.tasks:
         if draft.text(task.line) != before[task.line - 1]:
             change.record_for(Action.CONVERT, task)
 
 
-def edit_steps(edits: Edits) -> list[Callable[[TaskWriter, Task], None]]:
+def _steps_of(edits: Edits) -> list[Callable[[TaskWriter, Task], None]]:
     steps: list[Callable[[TaskWriter, Task], None]] = []
     if edits.title is not None:
         title = one_line(edits.title, "title")

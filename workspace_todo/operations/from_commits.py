@@ -23,21 +23,17 @@ def done_from_commits(change: Change, *, with_subtasks: bool = False) -> None:
         if task not in fixes:
             subject = shortened(fix.commit.subject, 60)
             change.context.warn(task.repo, f"{task.ref} stays open: {fix.name} ({subject}) only mentions it.")
-    lifecycle.done(change, list(fixes), with_subtasks=with_subtasks)
+    reasons = {task: fix.name for task, fix in fixes.items()}
+    lifecycle.done(change, list(fixes), with_subtasks=with_subtasks, reasons=reasons)
     for task, fix in fixes.items():
         if change.holds_notes(task):
             with change.writing(task, Action.NOTE) as (writer, current):
                 writer.add_notes(current, [_note_on(fix)])
-            change.settle()
-    for position, record in enumerate(change.records):
-        if isinstance(record.task, Task) and record.task in fixes:
-            remark = "; ".join(filter(None, [fixes[record.task].name, record.remark]))
-            change.records[position] = record._replace(remark=remark)
 
 
 def _can_finish(change: Change, task: Task, fix: Fix) -> bool:
     try:
-        change.edit(task, Action.DONE)
+        change.locate(task, Action.DONE)
     except (Refused, Conflict) as error:
         change.context.warn(task.repo, f"{task.ref} stays open, although {fix.name} names it: {error}")
         return False

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from workspace_todo.formats.choose import writer_for
 from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.links import NewLink
 from workspace_todo.formats.core.outline import Outline
 from workspace_todo.model import Action
 from workspace_todo.operations.inputs import Extras
@@ -35,18 +35,15 @@ def add_with_steps_elsewhere(
             others.append(outline)
             continue
         at_home = [replace(child, title=steps[child][1]) for child in outline.children if child not in abroad]
-        ((draft, goal),) = add(
-            [replace(outline, title=title if named is repo else outline.title, children=at_home)], repo, extras
-        )
-        added = [
-            step
-            for child, (there, bare) in abroad.items()
-            for step in add([replace(child, title=bare)], there, Extras())
-        ]
+        own_title = title if named is repo else outline.title
+        ((draft, goal),) = add([replace(outline, title=own_title, children=at_home)], repo, extras)
+        added = []
+        for child, (there, bare) in abroad.items():
+            added += add([replace(child, title=bare)], there, Extras())
         for its_draft, token in added:
-            task, step = draft.task(goal), its_draft.task(token)
-            writer_for(draft, task, change.today).add_links([(task, "depends-on", step.ref)])
-            draft.settle()
+            step = its_draft.task(token)
+            with change.writing_at(draft, goal) as (writer, task):
+                writer.add_links([NewLink(task, "depends-on", step.ref)])
             said = f"depends-on {step.ref}"
             change.record(Action.LINK, draft, goal, said, text=said, seen=sighting_of(its_draft.document.tasks, step))
     return others

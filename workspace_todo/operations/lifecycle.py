@@ -1,10 +1,10 @@
 """Starting, stopping, finishing and reopening tasks."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from workspace_todo.errors import Conflict, Refused
-from workspace_todo.formats.core.item_reader import title_text
 from workspace_todo.formats.core.recurrence import recurrence_of
+from workspace_todo.formats.core.wrapping import whole_text
 from workspace_todo.model import Action, Ref, State, Task
 from workspace_todo.operations.archiving import restore
 from workspace_todo.operations.recurring import add_next
@@ -55,39 +55,32 @@ def stop(change: Change, tasks: list[Task]) -> None:
     put_in_state(change, {task: State.OPEN for task in tasks if task.unfinished and task.state == State.ACTIVE})
 
 
-def done(change: Change, tasks: list[Task], *, with_subtasks: bool = False) -> None:
-    _finish(change, tasks, State.DONE, with_subtasks)
+def done(
+    change: Change, tasks: list[Task], *, with_subtasks: bool = False, reasons: Mapping[Task, str] | None = None
+) -> None:
+    """Finish the tasks. `reasons` are shown beside them in the answer."""
+    _finish(change, tasks, State.DONE, with_subtasks, reasons or {})
 
 
 def cancel(change: Change, tasks: list[Task], *, with_subtasks: bool = False) -> None:
-    _finish(change, tasks, State.CANCELLED, with_subtasks)
+    _finish(change, tasks, State.CANCELLED, with_subtasks, {})
 
 
-def _finish(change: Change, tasks: list[Task], state: State, with_subtasks: bool) -> None:
+def _finish(change: Change, tasks: list[Task], state: State, with_subtasks: bool, reasons: Mapping[Task, str]) -> None:
     task_set = change.task_set
     below = [member for task in tasks for member in task_set.family(task)[1:] if member.unfinished]
     chosen = dict.fromkeys([*tasks, *below] if with_subtasks else tasks)
-    parents = {
-        parent: task
-        for task in tasks
-        if (parent := task_set.parent(task)) and parent.unfinished and parent not in chosen
-    }
-    last_of = {
-        task: parent
-        for parent, task in parents.items()
-        if all(child in chosen or not child.unfinished for child in task_set.children(parent))
-    }
+    last_of = _last_steps(task_set, tasks, chosen)
     for task in chosen:
         if task.state == State.DELETED:
             raise Refused(f"{task.ref} is deleted", f"Run `wtodo restore {task.ref}` first.")
+        remarks = [reasons[task]] if task in reasons else []
         if task.state == state:
-            change.leave(task, f"already {state}")
-        else:
-            change.record_for(
-                _ACTION_FOR[state],
-                task,
-                f"the last step of {last_of[task].ref}, which is not yet done" if task in last_of else "",
-            )
+            change.leave(task, "; ".join([*remarks, f"already {state}"]))
+            continue
+        if task in last_of:
+            remarks.append(f"the last step of {last_of[task].ref}, which is not yet done")
+        change.record_for(_ACTION_FOR[state], task, "; ".join(remarks))
     _repeat(change, [task for task in chosen if task.unfinished], state)
     put_in_state(change, {task: state for task in chosen if task.state != state})
     if state == State.DONE:
@@ -98,6 +91,18 @@ def _finish(change: Change, tasks: list[Task], state: State, with_subtasks: bool
             change.context.warn(
                 task.repo, f"{task.ref} still has unfinished subtasks: {listing(left)}. --with-subtasks includes them."
             )
+
+
+def _last_steps(task_set: TaskSet, tasks: list[Task], ending: Collection[Task]) -> dict[Task, Task]:
+    """Those of the tasks that leave their parent open with no step left, each with that parent."""
+    last_named = {task_set.parent(task): task for task in tasks}
+    last_steps = {}
+    for parent, task in last_named.items():
+        if parent is None or not parent.unfinished or parent in ending:
+            continue
+        if all(child in ending or not child.unfinished for child in task_set.children(parent)):
+            last_steps[task] = parent
+    return last_steps
 
 
 def _warn_of_blockers(change: Change, finished: Collection[Task]) -> None:
@@ -111,11 +116,11 @@ def _warn_of_blockers(change: Change, finished: Collection[Task]) -> None:
 
 
 def _repeat(change: Change, ending: list[Task], state: State) -> None:
-    """A step that comes round with its parent is not copied a second time."""
+    """Add the next round of each task that repeats. A step that comes round with its parent is copied just once."""
     rules = {}
     for task in ending:
-        draft, current = change.edit(task, _ACTION_FOR[state])
-        if rule := recurrence_of(current, title_text(draft.document.items[current])):
+        draft, current = change.locate(task, _ACTION_FOR[state])
+        if rule := recurrence_of(current, whole_text(draft.document.items[current])):
             rules[task] = rule
     for task, rule in rules.items():
         if state == State.CANCELLED:
@@ -140,7 +145,7 @@ def reopen(change: Change, tasks: list[Task], *, with_subtasks: bool = False) ->
 
 
 def _was_left_open(task_set: TaskSet, task: Task) -> bool:
-    """The session's work has moved to another repo. Starting the task again brings it back."""
+    """Whether the session's work has moved on to another repo. Starting the task again brings it back."""
     lead = session_lead(task_set)
     return lead is not None and any(other.ref == task.ref for other in lead.left_open)
 

@@ -3,9 +3,9 @@
 from functools import partial
 
 from workspace_todo.errors import Conflict, Refused, WtodoError
-from workspace_todo.formats.choose import writer_for
 from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.fields import LINK_KINDS
+from workspace_todo.formats.core.links import NewLink
 from workspace_todo.model import Action, Task, is_a_handle
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.tasks.rewording import sightings_in
@@ -30,8 +30,7 @@ def link(change: Change, task: Task, links: list[tuple[str, Task]]) -> None:
     _refuse_cycles(change, task, [pair for pair in (_waiter_first(*link) for link in new) if pair])
     for holder, kind, target in new:
         with change.writing(holder, Action.LINK) as (writer, current):
-            writer.add_links([(current, kind, target.ref.written_in(holder.repo, holder.source))])
-        change.settle()
+            writer.add_links([NewLink(current, kind, target.ref.written_in(holder.repo, holder.source))])
         said = f"{kind} {target.ref}" if holder is task else f"{_CONVERSE[kind]} {holder.ref}"
         change.record_for(
             Action.LINK, task, said, text=said, seen=sighting_of(change.task_set.file_of(target).tasks, target)
@@ -55,8 +54,8 @@ def unlink(change: Change, task: Task, links: list[tuple[str | None, str]]) -> N
         for holder, kind, written in found:
             with change.writing(holder, Action.UNLINK) as (writer, current):
                 writer.replace_links(current, kind, dict.fromkeys(written))
-                change.settle()
-                if any((kind, target) in writer.draft.task(holder.line).links for target in written):
+            with change.writing(holder, Action.UNLINK) as (_, current):
+                if any((kind, target) in current.links for target in written):
                     raise Refused(f"{holder.ref} names {ref} in words", "Take them out by hand.")
         if found:
             change.record_for(Action.UNLINK, task, f"from {ref}", text=ref)
@@ -68,20 +67,16 @@ def unlink(change: Change, task: Task, links: list[tuple[str | None, str]]) -> N
 def link_new_task(change: Change, draft: Draft, token: int, links: list[tuple[str, Task]]) -> None:
     """As `link`, for a task that this change has added. The kinds are `depends-on` and `blocks`."""
     for kind, other in links:
-        task = draft.task(token)
-        is_on_the_other = (
-            kind == "blocks" or not writer_for(draft, task, change.today).holds_links(task)
-        ) and _holds_links(change, other)
-        if is_on_the_other:
-            with change.writing(other, Action.LINK) as (writer, current):
-                writer.add_links([(current, _CONVERSE[kind], task.ref.written_in(other.repo, other.source))])
+        with change.writing_at(draft, token) as (writer, task):
+            belongs_on_the_other = kind == "blocks" or not writer.holds_links(task)
+        if belongs_on_the_other and _holds_links(change, other):
             seen = sighting_of(draft.document.tasks, task)
+            with change.writing(other, Action.LINK) as (writer, current):
+                writer.add_links([NewLink(current, _CONVERSE[kind], task.ref.written_in(other.repo, other.source))])
         else:
-            writer_for(draft, task, change.today).add_links(
-                [(task, kind, other.ref.written_in(task.repo, task.source))]
-            )
             seen = sighting_of(change.task_set.file_of(other).tasks, other)
-        change.settle()
+            with change.writing_at(draft, token) as (writer, task):
+                writer.add_links([NewLink(task, kind, other.ref.written_in(task.repo, task.source))])
         change.record(Action.LINK, draft, token, f"{kind} {other.ref}", text=f"{kind} {other.ref}", seen=seen)
     refuse_new_cycle(change)
 
@@ -96,7 +91,8 @@ def refuse_new_cycle(change: Change) -> None:
 
 def sighting_of(tasks: list[Task], target: Task) -> str | None:
     """For a link's event, so that its target can be found after a rewording by hand."""
-    if target.key.rpartition("/")[2] == target.id or not is_a_handle(target.key.rpartition("/")[2]):
+    own_key = target.key.rpartition("/")[2]
+    if own_key == target.id or not is_a_handle(own_key):
         return None
     return f"{target.ref}\t{sightings_in(tasks)[target.key]}"
 
@@ -111,7 +107,6 @@ def repair_reworded_links(change: Change) -> None:
             except (Conflict, Refused) as error:
                 change.context.warn(task.repo, f"a link of {task.ref} was left as it is: {error}")
                 continue
-            change.settle()
             seen = sighting_of(change.task_set.file_of(target.task).tasks, target.task)
             change.record_for(Action.LINK, task, f"{kind} {target.ref}", text=f"{kind} {target.ref}", seen=seen)
 
@@ -124,8 +119,8 @@ def _are_linked(change: Change, task: Task, other: Task) -> bool:
 def _holds_links(change: Change, task: Task) -> bool:
     if not change.may(Action.LINK, task):
         return False
-    draft, current = change.edit(task, Action.LINK)
-    return writer_for(draft, current, change.today).holds_links(current)
+    with change.writing(task, Action.LINK) as (writer, current):
+        return writer.holds_links(current)
 
 
 def _waiter_first(holder: Task, kind: str, target: Task) -> tuple[Task, Task] | None:

@@ -4,8 +4,10 @@ import os
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import unquote
+
+import tomlkit
 
 from workspace_todo.errors import NotFound, Refused, UsageError, WtodoError, explain
 from workspace_todo.operations.sync import sync_workspace
@@ -31,9 +33,6 @@ from workspace_todo.workspace.load import (
 from workspace_todo.workspace.model import Reach, Repo, Workspace
 from workspace_todo.workspace.names import is_valid_name, name_from_folder
 from workspace_todo.workspace.reach import reaches_of, reaches_of_config, reaches_of_repo, within_reach
-
-if TYPE_CHECKING:
-    from tomlkit import TOMLDocument
 
 _TEMPLATE = """\
 # The repos whose TODO files `wtodo` shows as one. Paths are relative to this file.
@@ -154,7 +153,7 @@ def remove_repo(context: Context, repo: Repo) -> None:
         raise Refused("the meta-TODO is part of every workspace, and cannot be removed")
 
     def without(text: str) -> str:
-        document = _parse(text)
+        document = tomlkit.parse(text)
         listed = [settings["name"] for settings in parse_config(workspace.config_file, text.encode())["repos"]]
         if workspace.discover and repo.is_checkout and is_within(repo.home, workspace.root):
             folder = re.sub(r"[\\*?\[\]]", r"\\\g<0>", relative_path(repo.home, workspace.root))
@@ -194,14 +193,16 @@ def _rewrite(workspace: Workspace, revise: Callable[[str], str]) -> None:
 
 
 def _with_table(text: str, table: dict[str, Any]) -> str:
-    document = _parse(text)
+    document = tomlkit.parse(text)
     if "repo" in document and not _table_starts(text.split("\n")):
         document["repo"].append(table)  # written inline, as `repo = [{…}]`
         return document.as_string()
-    return text + ("\n" if text and not text.endswith("\n") else "") + _spell_table(table)
+    if text and not text.endswith("\n"):
+        text += "\n"
+    return text + _spell_table(table)
 
 
-def _without_table(document: "TOMLDocument", position: int) -> str:
+def _without_table(document: tomlkit.TOMLDocument, position: int) -> str:
     tables: Any = document["repo"]
     lines = document.as_string().split("\n")
     if not (starts := _table_starts(lines)):
@@ -243,15 +244,7 @@ def _origin_url(workspace: Workspace, path: str) -> str | None:
 
 
 def _spell_table(table: dict[str, Any]) -> str:
-    import tomlkit
-
     return f"\n[[repo]]\n{tomlkit.dumps(table)}"
-
-
-def _parse(text: str) -> "TOMLDocument":
-    import tomlkit
-
-    return tomlkit.parse(text)
 
 
 def _linked_todo_files(workspace: Workspace) -> dict[str, str | None]:

@@ -1,25 +1,13 @@
 """Moving a task to a place of the user's choice: before or after another, under one, or into a section."""
 
-import re
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused, UsageError
 from workspace_todo.formats.core.draft import Draft
-from workspace_todo.formats.core.relocate import move_families, number_in_order
-from workspace_todo.formats.core.sections import homes_among
-from workspace_todo.formats.inferred.tables import tables_in
-from workspace_todo.formats.markdown.blocks import Form
-from workspace_todo.formats.markdown.placement import (
-    Spot,
-    spot_for_a_heading,
-    spot_for_child,
-    spot_for_section,
-    spot_next_to,
-)
+from workspace_todo.formats.core.sections import standing_of
 from workspace_todo.model import Action, State, Task, siblings_name
 from workspace_todo.operations import moving
 from workspace_todo.operations.linking import refuse_new_cycle
-from workspace_todo.operations.returning import keep_priority, place_of
 from workspace_todo.operations.transaction.change import Change
 
 
@@ -32,44 +20,51 @@ class Destination(NamedTuple):
     parent: str | None = None
     section: str | None = None
 
+    @property
+    def places(self) -> list[str]:
+        """Those within a file that were given."""
+        return [place for place in (self.before, self.after, self.parent, self.section) if place]
+
+    @property
+    def is_beside_a_task(self) -> bool:
+        return bool(self.before or self.after)
+
 
 def move_to(change: Change, task: Task, where: Destination) -> None:
     task_set = change.task_set
-    if len(list(filter(None, where[1:]))) > 1:
+    if len(where.places) > 1:
         raise UsageError("give only one of --before, --after, --parent and --section")
-    if not any(where):
+    if not (where.repo or where.places):
         raise UsageError("say where to: a repo, or --before, --after, --parent or --section")
     repo = change.context.repo(where.repo) if where.repo else None
-    if repo and not any(where[1:]):
+    if repo and not where.places:
         moving.move(change, {task: repo})
         return
     named = where.before or where.after or where.parent
     anchor = change.resolve(named) if named else None
     _check(change, task, anchor, where)
-    is_elsewhere = repo is not None and repo.name != task.repo
-    file = (
-        task_set.file_of(anchor)
-        if anchor
-        else task_set.main_file(repo)
-        if repo and is_elsewhere
-        else task_set.file_of(task)
-    )
-    parent = anchor if where.parent else task_set.parent(anchor) if anchor else None
-    draft = change.edit(anchor, Action.MOVE)[0] if anchor else change.draft(file)
 
-    if file is task_set.file_of(task) and _can_keep_its_lines(change, task, parent, where):
-        if not _shift(change, draft, task, anchor, where):
-            change.leave(task, "already there")
-            return
-        token = task.line
-        change.record_for(Action.MOVE, task, _said(draft, task, anchor, where))
+    file, parent = task_set.file_of(task), None
+    if anchor:
+        change.locate(anchor, Action.MOVE)  # which refuses a file that takes no moves
+        file = task_set.file_of(anchor)
+        parent = anchor if where.parent else task_set.parent(anchor)
+    elif repo and repo.name != task.repo:
+        file = task_set.main_file(repo)
+    draft = change.draft(file)
+
+    if file is not task_set.file_of(task) or not _can_keep_its_lines(change, task, parent, where):
+        (token,) = moving.carry(
+            change, {task: file}, None, parent, where.section, sets_the_order=where.is_beside_a_task
+        )
+        if anchor and where.is_beside_a_task:
+            _put_beside(change, draft, token, anchor.line, before=bool(where.before))
+    elif _shift(change, draft, task, anchor, where):
+        ordered = siblings_name(draft.task(task.line)) if where.is_beside_a_task else None
+        change.record_for(Action.MOVE, task, _said(draft, task, anchor, where), ordered=ordered)
     else:
-        (token,) = moving.carry(change, {task: file}, None, parent, where.section)
-        if anchor and not where.parent:
-            _put_beside(draft, token, anchor.line, before=bool(where.before))
-    if where.before or where.after:
-        last = change.records[-1]
-        change.records[-1] = last._replace(details={**last.details, "ordered": siblings_name(draft.task(token))})
+        change.leave(task, "already there")
+        return
     if parent is not task_set.parent(task):
         refuse_new_cycle(change)
 
@@ -84,97 +79,80 @@ def _check(change: Change, task: Task, anchor: Task | None, where: Destination) 
 
 
 def _can_keep_its_lines(change: Change, task: Task, parent: Task | None, where: Destination) -> bool:
-    """Otherwise it is written anew, with an id that fits its new parent, or in the form of its new place."""
-    draft, current = change.edit(task, Action.MOVE)
-    item = draft.document.items[current]
-    if parent is change.task_set.parent(task):
-        if item.form is Form.BULLET or not (where.section or where.parent):
-            return True
-        return where.section is not None and _spot_in_section(draft, current, where.section) is not None
-    has_ids = any(draft.document.items[member].head["id"] for member in draft.document.family(current))
-    return item.has_box and item.form is Form.BULLET and not has_ids
+    """Whether its lines can move as they are. If not, it is written anew, in the form and with the id of its place."""
+    with change.writing(task, Action.MOVE) as (writer, current):
+        if parent is not change.task_set.parent(task):
+            return writer.can_change_parent(current)
+        return not where.section or writer.spot_in_section(current, where.section) is not None
 
 
 def _shift(change: Change, draft: Draft, task: Task, anchor: Task | None, where: Destination) -> bool:
     """Move its lines within their file. Returns whether that changed the file or the order of `next`."""
-    current, texts = draft.task(task.line), draft.texts()
-    place = place_of(draft, current)
+    token, texts = task.line, draft.texts()
+    former = standing_of(draft, draft.task(token))
     in_plan_order = change.task_set.in_plan_order(change.task_set.file_of(task).children.get(task.parent, []))
     is_in_file_order = in_plan_order == sorted(in_plan_order, key=lambda sibling: sibling.line)
-    if anchor and where.parent:
-        if task.parent != anchor.key:
-            move_families(draft, [current], spot_for_child(draft, draft.task(anchor.line)))
-    elif anchor:
+    if anchor and where.is_beside_a_task:
         if task.parent and task.parent == anchor.parent and not is_in_file_order:
-            _write_in_this_order(draft, in_plan_order)
-        _put_beside(draft, task.line, anchor.line, before=bool(where.before))
-    elif where.section and (spot := _spot_in_section(draft, current, where.section)):
-        _put_at(draft, current, spot)
-    if place_of(draft, draft.task(task.line)).priority is None:
-        keep_priority(draft, task.line, place)
-    return draft.texts() != texts or (bool(anchor) and not where.parent and not is_in_file_order)
+            _write_in_this_order(change, in_plan_order)
+        _put_beside(change, draft, token, anchor.line, before=bool(where.before))
+    elif anchor and task.parent != anchor.key:
+        with change.writing_at(draft, token) as (writer, current):
+            writer.move_under(current, draft.task(anchor.line))
+    elif where.section:
+        with change.writing_at(draft, token) as (writer, current):
+            if spot := writer.spot_in_section(current, where.section):
+                writer.move_to([current], spot)
+        _see_that_it_fits(change, draft, token, current.state)
+    with change.writing_at(draft, token) as (writer, current):
+        if standing_of(draft, current).priority is None:
+            writer.keep_priority(token, former)
+    return draft.texts() != texts or (where.is_beside_a_task and not is_in_file_order)
 
 
-def _spot_in_section(draft: Draft, task: Task, section: str) -> Spot | None:
-    """Where its lines can stand as they are. None if that section needs them in another shape."""
-    form = draft.document.items[task].form
-    if form is Form.BULLET:
-        return spot_for_section(draft, section)
-    if form not in (Form.HEADING, Form.ROW):
-        return None
-    roots = [root for root in draft.document.children[None] if root is not task]
-    if there := homes_among(draft, roots, None, section):
-        fits = _shape_of(draft, there[-1]) == _shape_of(draft, task)
-        return spot_next_to(draft, there[-1], before=False) if fits else None
-    return spot_for_a_heading(draft, task, section) if form is Form.HEADING else None
+def _write_in_this_order(change: Change, siblings: list[Task]) -> None:
+    """Put steps into the plan's order, since the file's is about to count. ai-todo lists them backwards."""
+    with change.writing(siblings[0], Action.MOVE) as (writer, first):
+        others = [writer.draft.task(sibling.line) for sibling in siblings[1:]]
+        if all(other.section == first.section for other in others):
+            writer.move_beside(others, first, before=False)
 
 
-def _write_in_this_order(draft: Draft, siblings: list[Task]) -> None:
-    """ai-todo lists steps backwards. The file's order is about to count, so it must first be the plan's."""
-    first, *others = (draft.task(sibling.line) for sibling in siblings)
-    if all(other.section == first.section for other in others):
-        move_families(draft, others, spot_next_to(draft, first, before=False))
-
-
-def _put_beside(draft: Draft, token: int, anchor_token: int, *, before: bool) -> None:
-    task, anchor = draft.task(token), draft.task(anchor_token)
-    if _shape_of(draft, task) != _shape_of(draft, anchor):
+def _put_beside(change: Change, draft: Draft, token: int, anchor_token: int, *, before: bool) -> None:
+    with change.writing_each(draft, [token, anchor_token]) as both:
+        (writer, task), (anchors_writer, anchor) = both
+        have_one_shape = writer.shape_of(task) == anchors_writer.shape_of(anchor)
+    if not have_one_shape:
         raise Refused(f"{task.ref} and {anchor.ref} are written in different forms", "Move it by hand.")
     siblings = draft.document.children.get(anchor.parent, [])
-    is_there = (
-        task in siblings
-        and task.section == anchor.section
-        and siblings.index(task) == siblings.index(anchor) + (-1 if before else 1)
-    )
-    if not is_there:
-        _put_at(draft, task, spot_next_to(draft, anchor, before=before))
+    if task in siblings and task.section == anchor.section:
+        wanted = siblings.index(anchor) + (-1 if before else 1)
+        if siblings.index(task) == wanted:
+            return
+    with change.writing_at(draft, token) as (writer, task):
+        writer.move_beside([task], anchor, before=before)
+    _see_that_it_fits(change, draft, token, task.state)
 
 
-def _put_at(draft: Draft, task: Task, spot: Spot) -> None:
-    token = draft.token(task)
-    move_families(draft, [task], spot)
+def _see_that_it_fits(change: Change, draft: Draft, token: int, state: State) -> None:
+    """For a task that has moved: refuse if it has lost this state, and mend the numbers of its list."""
     now = draft.task(token)
-    if now.state != task.state and State.DELETED not in (now.state, task.state):
-        raise Refused(
-            f"under “{now.section}”, {task.ref} would count as {now.state}", "Use start, stop, done or reopen."
-        )
-    number_in_order(draft, now)
-
-
-def _shape_of(draft: Draft, task: Task) -> object:
-    """Headings of one depth, or rows with the same columns, can change places."""
-    item = draft.document.items[task]
-    if item.form in (Form.HEADING, Form.ORG):
-        return re.findall(r"^[#*]*", draft.text(task.line))
-    if item.form is not Form.ROW:
-        return item.form
-    tables = tables_in(draft.texts(), draft.document.blocks.prose)
-    header = next(table.header for table in reversed(tables) if table.header.line < task.line)
-    return [name.lower() for name in header.cells]
+    if now.state != state and State.DELETED not in (now.state, state):
+        cause = f"under “{now.section}”, {now.ref} would count as {now.state}"
+        raise Refused(cause, "Use start, stop, done or reopen.")
+    with change.writing_at(draft, token) as (writer, now):
+        writer.number_in_order(now)
 
 
 def _said(draft: Draft, was: Task, anchor: Task | None, where: Destination) -> str:
     now = draft.task(was.line)
-    relation = "before" if where.before else "after" if where.after else "under"
-    said = f"{relation} {draft.task(anchor.line).ref if anchor else now.section}"
-    return said if now.priority == was.priority else f"{said}, which gives it priority {now.priority}"
+    if anchor is None:
+        said = f"under {now.section}"
+    elif where.parent:
+        said = f"under {draft.task(anchor.line).ref}"
+    else:
+        side = "before" if where.before else "after"
+        said = f"{side} {draft.task(anchor.line).ref}"
+    if now.priority != was.priority:
+        said += f", which gives it priority {now.priority}"
+    return said

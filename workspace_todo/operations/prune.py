@@ -3,33 +3,17 @@
 import os
 from datetime import timedelta
 
-from workspace_todo.formats.core.draft import DraftLine
-from workspace_todo.formats.core.inline import STRIKE
-from workspace_todo.formats.core.relocate import cut_families
-from workspace_todo.formats.markdown.convert import add_boxes, with_box
-from workspace_todo.formats.markdown.placement import Spot, put, spot_out_of_sight
-from workspace_todo.formats.markdown.states import strike_through
-from workspace_todo.formats.markdown.taskline import TaskLine
-from workspace_todo.model import UNFINISHED, Action, State, Task
-from workspace_todo.operations.returning import former_place, keep_priority, place_for_the_log, spot_to_return_to
+from workspace_todo.model import Action, Task
+from workspace_todo.operations.returning import standing_before, standing_for_the_log
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.tasks.events import Event, read_events
 from workspace_todo.workspace.privacy import privacy_of
 
-_HEADER = (
-    "# Task archive",
-    "",
-    "<!-- wtodo:archive v1. `wtodo restore REF` brings a task back. -->",
-    "",
-    "## Pruned Tasks",
-    "",
-)
-
 
 def prune(change: Change, finished: list[Task], older_than: timedelta) -> None:
-    """A family's age is that of its newest date, on a line or in the event log. One with neither stays."""
+    """Move the families that are old enough, by their newest date on a line or in the log. One with none stays."""
     task_set = change.task_set
     endings = (
         event
@@ -71,46 +55,28 @@ def _is_private_enough(archive: Source, file: TaskFile) -> bool:
 
 
 def bring_back(change: Change, head: Task, departure: Event | None) -> None:
-    archive, current = change.edit(head)
+    archive, current = change.locate(head)
     draft = change.draft(change.task_set.main_file(change.files[archive].repo))
-    states = {archive.token(member): member.state for member in archive.document.family(current)}
-    place = former_place(draft, departure)
-    spot = spot_to_return_to(draft, current, place)
-    (cut,) = cut_families(archive, [current], spot.indent)
-    lines = {}
-    for line in cut:
-        text = line.text
-        loses_its_box = line.token in states and not draft.dialect.boxes
-        lines[line.token] = draft.new_line(_without_box(text, states[line.token]) if loses_its_box else text)
-    put(draft, spot, [list(lines.values())])
-    change.settle()
-    keep_priority(draft, lines[head.line].token, place)
+    states = {archive.token(member): member.state for member in archive.family(head.line)}
+    with change.writing_to(archive) as writer:
+        (lines,) = writer.cut_out([current])
+    with change.writing_to(draft) as writer:
+        new_tokens = writer.take_back(current, lines, states, standing_before(draft, departure))
     for token in states:
-        change.record(Action.RESTORE, draft, lines[token].token)
+        change.record(Action.RESTORE, draft, new_tokens[token])
 
 
 def _move_to_archive(change: Change, file: TaskFile, destination: Source, roots: list[Task]) -> None:
     draft, archive = change.draft(file), change.draft(change.task_set.read(destination))
     if archive.document.is_boxless:
-        add_boxes(archive)  # someone began it by hand, and its bullets would stop being tasks beside ours
+        with change.writing_to(archive) as writer:
+            writer.add_boxes()  # someone began it by hand, and its bullets would stop being tasks beside ours
     members = {member.line: member for root in roots for member in change.task_set.family(root)}
-    families: list[list[DraftLine]] = []
-    for cut in cut_families(draft, [draft.task(root.line) for root in roots]):
-        families.append([])
-        for line in cut:
-            task, text = members.get(line.token), line.text
-            # The archive always has boxes, or a later `convert` would leave it with two dialects.
-            families[-1].append(archive.new_line(with_box(text, task.state) if task else text))
-            if task:
-                details = place_for_the_log(change, task)
-                details["ref"] = task.ref
-                change.record(Action.PRUNE, archive, families[-1][-1].token, **details)
-    put(archive, spot_out_of_sight(archive, "archive") if archive.lines else Spot(0, "", "", before=_HEADER), families)
-    change.settle()
-
-
-def _without_box(text: str, state: State) -> str:
-    line = TaskLine(text)
-    if state not in UNFINISHED and not line.text.startswith(STRIKE):
-        strike_through(line)
-    return f"{line.lead}{line.label.lstrip()}{line.text}{line.block_id}"
+    details = {token: standing_for_the_log(change, member) for token, member in members.items()}
+    with change.writing_to(draft) as writer:
+        families = writer.cut_out([draft.task(root.line) for root in roots])
+    with change.writing_to(archive) as writer:
+        new_tokens = writer.take_in_pruned(families, {token: member.state for token, member in members.items()})
+    for token, new_token in new_tokens.items():
+        details[token]["ref"] = members[token].ref
+        change.record(Action.PRUNE, archive, new_token, **details[token])

@@ -26,7 +26,7 @@ class RefInACommit:
         """The tasks whose notes say that they had to give up this id."""
 
     def task_meant(self, holder: Task | None) -> Task | None:
-        """`holder` is the task that the ref leads to now. None if there is a doubt. Raises GitFailed or Refused."""
+        """The task that was meant, or None in doubt. `holder` has the ref now. Raises GitFailed or Refused."""
         file = self._file
         is_one_text_file = file.takes_changes and os.path.isfile(file.path)
         tracked = tracked_file(file.path, self._task_set.workspace.git_timeout) if is_one_text_file else None
@@ -47,9 +47,8 @@ class RefInACommit:
         with_its_title = [task for task in (holder, *self.former_holders) if task and task.title == then.title]
         if with_its_title:
             return None if with_its_title[1:] else with_its_title[0]
-        is_contested = self._renumberings_in(file.tasks) > renumberings or any(
-            t.title == then.title for t in file.tasks
-        )
+        is_title_in_use = any(task.title == then.title for task in file.tasks)
+        is_contested = is_title_in_use or self._renumberings_in(file.tasks) > renumberings
         return holder if holder and not is_contested and self._was_retitled(then, holder) else None
 
     def _tasks_in(self, tracked: TrackedFile, blob: str) -> list[Task]:

@@ -4,8 +4,7 @@ import os
 from functools import partial
 
 from workspace_todo.errors import Conflict, WtodoError
-from workspace_todo.formats.markdown.notes import add_notes
-from workspace_todo.formats.markdown.renumber import RENUMBERED_FROM, relabelled, separate_twins
+from workspace_todo.formats.markdown.renumber import RENUMBERED_FROM, separate_twins
 from workspace_todo.model import Action
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sources.taskfile import TaskFile
@@ -43,11 +42,13 @@ def highest_issued(todo_file: str) -> int:
 def _repair(change: Change, file: TaskFile) -> None:
     draft = change.draft(file)
     new_ids, displaced = separate_twins(draft.document, partial(change.issued, file.repo))
-    for number, text in relabelled(draft.document, [line.text for line in draft.lines], new_ids).items():
-        draft.replace(number, text)
-    for task in displaced:
-        add_notes(draft, task, [f"{RENUMBERED_FROM}: {task.id}"])
-    for task in sorted(new_ids, key=lambda task: task.line):
-        was = f"was {task.repo}#{task.id}"
-        change.record(Action.RENUMBER, draft, draft.token(task), was, text=was)
-    draft.settle()
+    former_ids = {draft.token(task): task.id for task in new_ids}
+    gave_way = [draft.token(task) for task in displaced]
+    with change.writing_to(draft) as writer:
+        writer.change_ids(new_ids)
+    with change.writing_each(draft, gave_way) as tasks:
+        for writer, task in tasks:
+            writer.add_notes(task, [f"{RENUMBERED_FROM}: {former_ids[draft.token(task)]}"])
+    for token in sorted(former_ids):
+        was = f"was {file.repo.name}#{former_ids[token]}"
+        change.record(Action.RENUMBER, draft, token, was, text=was)

@@ -5,7 +5,6 @@ import re
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.choose import writer_for
 from workspace_todo.formats.core.fields import read_field
 from workspace_todo.model import MAX_TITLE, Task
 from workspace_todo.operations.adding import write_into
@@ -56,8 +55,10 @@ def carry_out(change: Change, proposals: list[Proposal]) -> list[Proposal]:
         else:
             obstacles[task.ref] = "it has changed meanwhile"
     for repo, tasks in arrivals.items():
-        obstacle = obstacle_in(task_set, repo)
-        obstacles |= {task.ref: obstacle for task in tasks} if obstacle else _refusals(change, repo, tasks)
+        if obstacle := obstacle_in(task_set, repo):
+            obstacles |= {task.ref: obstacle for task in tasks}
+        else:
+            obstacles |= _refusals(change, repo, tasks)
     for ref, obstacle in obstacles.items():
         change.context.warn(workspace.inbox.name, f"{ref} was not moved: {obstacle}")
 
@@ -126,10 +127,10 @@ def _links_to_a_todo_file(task_set: TaskSet, task: Task) -> bool:
 
 def _refusals(change: Change, repo: Repo, tasks: list[Task]) -> dict[str, str]:
     """By ref, why the repo's file cannot hold a task. Each is found by halving, so that it holds up no other."""
-    inbox = change.edit(tasks[0])[0]
-    currents = [inbox.task(task.line) for task in tasks]
+    inbox, _ = change.locate(tasks[0])
     try:
-        outlines = [writer_for(inbox, current, change.today).outline_of(current) for current in currents]
+        with change.writing_each(inbox, [task.line for task in tasks]) as currents:
+            outlines = [writer.outline_of(current) for writer, current in currents]
         write_into(Change(change.task_set), change.task_set.main_file(repo), outlines).result()
     except Refused as error:
         if len(tasks) == 1:

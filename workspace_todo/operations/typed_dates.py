@@ -3,18 +3,18 @@
 import re
 from datetime import date, timedelta
 
-from workspace_todo.formats.core.dates import MONTHS, last_of_month, moved_on, weekday_named
+from workspace_todo.formats.core.dates import LAST_DAY, MONTHS, moved_on, on_day_of_month, weekday_from, weekday_named
 
 _DAYS_AHEAD = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _SPAN = r"(?:in |\+)?(?P<count>[0-9]{1,4}|an?(?= )) ?(?P<unit>d|days?|w|wks?|weeks?|m|mo|months?|y|yrs?|years?)"
 _DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
 _MONTH = r"(?P<month>[a-z]{3,9})\.?"
 _FULL_MONTHS = "january february march april may june july august september october november december"
-_FRIDAY = 4
+_MONDAY, _FRIDAY = 0, 4
 
 
 def date_meant(typed: str, today: date) -> date | None:
-    """None if it is none of these spellings. Raises ValueError for a day that does not exist."""
+    """The day that the words name, or None if they are none of these spellings. Raises ValueError if there is none."""
     text = " ".join(typed.lower().split())
     if text in _DAYS_AHEAD:
         return today + timedelta(days=_DAYS_AHEAD[text])
@@ -26,11 +26,11 @@ def date_meant(typed: str, today: date) -> date | None:
 def _of_a_period(text: str, today: date) -> date | None:
     """`next week` is its Monday, and `next month` its first day."""
     periods = {
-        "next week": _after(today, 0),
-        "next month": last_of_month(today) + timedelta(days=1),
+        "next week": _next_monday(today),
+        "next month": on_day_of_month(today, LAST_DAY) + timedelta(days=1),
         "next year": date(today.year + 1, 1, 1),
-        "end of week": _after(today - timedelta(days=1), _FRIDAY),
-        "end of month": last_of_month(today),
+        "end of week": weekday_from(today, _FRIDAY),
+        "end of month": on_day_of_month(today, LAST_DAY),
         "end of year": date(today.year, 12, 31),
     }
     return periods.get(text.replace(" the ", " "))
@@ -43,8 +43,10 @@ def _of_a_weekday(text: str, today: date) -> date | None:
     if weekday is None or which not in ("", "this", "next", "on"):
         return None
     if which == "next":
-        return _after(today, 0) + timedelta(days=weekday)
-    return _after(today - timedelta(days=which == "this"), weekday)
+        return weekday_from(_next_monday(today), weekday)
+    if which == "this":
+        return weekday_from(today, weekday)
+    return weekday_from(today + timedelta(days=1), weekday)
 
 
 def _of_a_month(text: str, today: date) -> date | None:
@@ -54,10 +56,11 @@ def _of_a_month(text: str, today: date) -> date | None:
         return None
     month, day = MONTHS.index(found["month"][:3]) + 1, int(found["day"])
     for year in range(today.year, today.year + 9):  # the 29th of February may be eight years off
-        if 1 <= day <= last_of_month(date(year, month, 1)).day and date(year, month, day) >= today:
-            return date(year, month, day)
+        candidate = on_day_of_month(date(year, month, 1), day)
+        if candidate.day == day and candidate >= today:
+            return candidate
     raise ValueError(f"the date {text} does not exist")
 
 
-def _after(day: date, weekday: int) -> date:
-    return day + timedelta(days=(weekday - day.weekday() - 1) % 7 + 1)
+def _next_monday(today: date) -> date:
+    return weekday_from(today + timedelta(days=1), _MONDAY)

@@ -4,8 +4,8 @@ from unicodedata import normalize
 
 import pytest
 
-from workspace_todo.formats.core.document import scan
 from workspace_todo.formats.core.handles import handle_of
+from workspace_todo.formats.markdown.reader import scan
 from workspace_todo.system.text.encoding import split_lines
 
 

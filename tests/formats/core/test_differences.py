@@ -1,7 +1,7 @@
 import pytest
 
 from workspace_todo.formats.core.differences import differences
-from workspace_todo.formats.core.document import scan
+from workspace_todo.formats.markdown.reader import scan
 from workspace_todo.system.text.encoding import split_lines
 
 

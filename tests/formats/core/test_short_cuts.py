@@ -6,7 +6,7 @@ from unittest import mock
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from workspace_todo.formats.core import item_reader as items
+from workspace_todo.formats.core import item_reader
 from workspace_todo.formats.registry import read_todo_file
 
 WORDS = [
@@ -93,6 +93,6 @@ def read(lines):
 @given(st.lists(task_lines | st.sampled_from(OTHER_LINES), max_size=8))
 def test_a_plain_task_is_read_as_any_other(lines):
     lines = ["- [ ] Fix the bug #bug `#api`", *lines]
-    with mock.patch.object(items, "_plain_task", return_value=None):
+    with mock.patch.object(item_reader, "_plain_task", return_value=None):
         the_long_way = read(lines)
     assert read(lines) == the_long_way

@@ -2,7 +2,7 @@
 
 import pytest
 
-from workspace_todo.formats.core.document import scan
+from workspace_todo.formats.markdown.reader import scan
 
 WRAPPED = "- [ ] Install or add the\n  browser extension\n  - a note\n"
 FULL = "Replace the hand-written retry loop in the uploader with something like"

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from workspace_todo.formats.core.document import scan
+from workspace_todo.formats.markdown.reader import scan
 
 BOX = re.compile(r"\[([ xX])\] \S")
 decoys = st.lists(st.sampled_from(["- [ ] decoy", "  * [x] decoy", "", "# decoy", "``", "1. [ ] decoy"]), max_size=3)

@@ -3,7 +3,9 @@
 import pytest
 
 from tests.formats.readers import read, titles
-from workspace_todo.formats.markdown.blocks import Form
+from workspace_todo.formats.inferred.forms import BULLET, LINE
+from workspace_todo.formats.markdown.blocks import LIST
+from workspace_todo.formats.todotxt.reader import TODO_TXT
 
 
 @pytest.mark.parametrize(
@@ -33,13 +35,13 @@ def test_comments_and_blank_lines_are_passed_over():
 @pytest.mark.parametrize(
     ("text", "form"),
     [
-        ("", Form.TODO_TXT),
-        ("Pump\nHose\n", Form.TODO_TXT),
-        ("Pump +yard\n\nHose\n", Form.TODO_TXT),
-        ("- Pump\n- Hose\n", Form.BULLET),
-        ("[ ] Pump\n", Form.BULLET),
-        ("Yard:\nPump\n", Form.LINE),
-        ("Pump\n\nHose\n", Form.LINE),
+        ("", TODO_TXT),
+        ("Pump\nHose\n", TODO_TXT),
+        ("Pump +yard\n\nHose\n", TODO_TXT),
+        ("- Pump\n- Hose\n", BULLET),
+        ("[ ] Pump\n", LIST),
+        ("Yard:\nPump\n", LINE),
+        ("Pump\n\nHose\n", LINE),
     ],
 )
 def test_the_text_decides_and_not_the_name(text, form):

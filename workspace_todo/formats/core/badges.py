@@ -1,4 +1,4 @@
-"""The tags, dates and other marks in a task's text, including those of Obsidian's Tasks and Dataview plugins."""
+"""Badges: the tags, dates, emoji and inline fields in a task's text, including those of Obsidian's plugins."""
 
 import re
 from collections.abc import Iterator
@@ -60,11 +60,11 @@ _HIDING_OR_FIELD = (
 _TAG_WITHIN = rf"(?<!\S)#(?P<tag>{_TAG_NAME})"
 _SIGN_WITHIN = rf"{_DUE}|{_OTHER_SIGNS}|(?P<priority>[{''.join(PRIORITY_EMOJI)}])|(?P<check>{CHECK})"
 _SIGNS = frozenset([*PRIORITY_EMOJI, *"📅📆🗓✅❌➕⏳⌛🛫🔁⛔🆔🏁"])
-# A line of megabytes is no title. Bounds on where its marks are sought keep it cheap.
-_MOST_TRAILING, _LONGEST_MARK, _LONGEST_SEARCHED = 200, 200, 4000
+# A line of megabytes is no title. Bounds on where its badges are sought keep it cheap.
+_MOST_TRAILING, _LONGEST_BADGE, _LONGEST_SEARCHED = 200, 200, 4000
 
 
-class Mark(NamedTuple):
+class Badge(NamedTuple):
     """A tag, date, emoji or inline field in a task's text."""
 
     kind: str
@@ -75,24 +75,32 @@ class Mark(NamedTuple):
     end: int
 
 
-def split_marks(text: str) -> tuple[int, list[Mark]]:
-    """Where the title ends, and every mark within or after it, left to right."""
+class BadgedText(NamedTuple):
+    title_end: int
+    badges: list[Badge]
+    """Those within the title and those after it, left to right."""
+
+
+def split_badges(text: str) -> BadgedText:
     text = text.replace("\t", " ").replace("\u3000", " ").rstrip(" ")
     block_start = block_id_start(text)
-    block = [Mark("block", text[block_start:].strip(), text.rindex("^"), len(text))] if block_start < len(text) else []
+    block = []
+    if block_start < len(text):
+        block.append(Badge("block", text[block_start:].strip(), text.rindex("^"), len(text)))
     text = text[:block_start]
     if "#" not in text and not text.endswith(")") and not _has_sign(text):
-        return len(text), block
-    trailing = list(islice(_trailing_marks(text), _MOST_TRAILING))[::-1]
+        return BadgedText(len(text), block)
+    trailing = list(islice(_trailing_badges(text), _MOST_TRAILING))[::-1]
     title_end = len(text[: trailing[0].start].rstrip(" ")) if trailing else len(text)
-    return title_end, [*_marks_within(text[: min(title_end, _LONGEST_SEARCHED)]), *trailing, *block]
+    within = _badges_within(text[: min(title_end, _LONGEST_SEARCHED)])
+    return BadgedText(title_end, [*within, *trailing, *block])
 
 
 def block_id_start(text: str) -> int:
     """Where the gap before a closing `^block-id` starts. With no such id, the length of the text."""
     if "^" not in text:
         return len(text)
-    tail = text[-_LONGEST_MARK:]
+    tail = text[-_LONGEST_BADGE:]
     found = re.search(_BLOCK_ID, tail)
     return len(text) - len(found[0]) if found else len(text)
 
@@ -103,7 +111,7 @@ def _has_sign(text: str) -> bool:
     return has_a_date or "::" in text or "%%" in text or not (text.isascii() or _SIGNS.isdisjoint(text))
 
 
-def _marks_within(title: str) -> Iterator[Mark]:
+def _badges_within(title: str) -> Iterator[Badge]:
     has_sign = _has_sign(title)
     if "#" not in title and not has_sign:
         return
@@ -115,12 +123,12 @@ def _marks_within(title: str) -> Iterator[Mark]:
         if match.lastgroup == "markup" and CHECK in match[0]:
             # A ✅ in a link's text is still seen, and still says that the task is done.
             start = title.index(CHECK, match.start())
-            yield Mark("check", CHECK, start, start + len(CHECK))
+            yield Badge("check", CHECK, start, start + len(CHECK))
         elif match.lastgroup not in ("code", "markup"):
-            yield _mark_of(match, title, match.start(), 0)
+            yield _badge_of(match, title, match.start(), 0)
 
 
-def _trailing_marks(text: str) -> Iterator[Mark]:
+def _trailing_badges(text: str) -> Iterator[Badge]:
     # Word by word from the right: a pattern anchored at the end would take quadratic time on a long line.
     end = len(text)
     while start := text.rfind(" ", 0, end) + 1:
@@ -128,14 +136,14 @@ def _trailing_marks(text: str) -> Iterator[Mark]:
         if tag := _TAG_WORD.fullmatch(marks_as_letters(word)):
             if tag[1] and tag[1].isdigit():
                 return
-            yield Mark("tag", composed(word.strip("`#")), start, end)
+            yield Badge("tag", composed(word.strip("`#")), start, end)
         elif word in PRIORITY_EMOJI or word == CHECK:
-            yield Mark("check" if word == CHECK else "priority", word, start, end)
+            yield Badge("check" if word == CHECK else "priority", word, start, end)
         elif closed := _CLOSED.fullmatch(word):
-            yield Mark("closed", closed[1], start, end)
-        elif mark := _comment_ending_at(text, end) or _phrase_ending_at(text, end):
-            start = mark.start
-            yield mark
+            yield Badge("closed", closed[1], start, end)
+        elif badge := _comment_ending_at(text, end) or _phrase_ending_at(text, end):
+            start = badge.start
+            yield badge
         else:
             return
         end = start
@@ -143,25 +151,27 @@ def _trailing_marks(text: str) -> Iterator[Mark]:
             end -= 1
 
 
-def _comment_ending_at(text: str, end: int) -> Mark | None:
+def _comment_ending_at(text: str, end: int) -> Badge | None:
     if not text.endswith("%%", 0, end):
         return None
     start = text.rfind("%%", max(end - _LONGEST_SEARCHED, 0), end - 2)
-    return Mark("comment", text[start + 2 : end - 2], start, end) if start > 0 and text[start - 1] == " " else None
+    if start <= 0 or text[start - 1] != " ":
+        return None
+    return Badge("comment", text[start + 2 : end - 2], start, end)
 
 
-def _phrase_ending_at(text: str, end: int) -> Mark | None:
-    """A mark that may be several words long."""
-    offset = max(end - _LONGEST_MARK, 0)
+def _phrase_ending_at(text: str, end: int) -> Badge | None:
+    """A badge that may be several words long."""
+    offset = max(end - _LONGEST_BADGE, 0)
     tail = text[offset:end]
     match = re.search(_TRAILING, marks_as_letters(tail)) if "(deleted " in tail or _has_sign(tail) else None
-    return _mark_of(match, tail, match.start() + 1, offset) if match else None
+    return _badge_of(match, tail, match.start() + 1, offset) if match else None
 
 
-def _mark_of(match: re.Match[str], text: str, start: int, offset: int) -> Mark:
-    """The match was made in a stand-in for `text`, which itself begins at `offset` in the task's text."""
+def _badge_of(match: re.Match[str], text: str, start: int, offset: int) -> Badge:
+    """The badge that a pattern found in `text`, which begins at `offset` in the task's whole text."""
     kind = str(match.lastgroup)
     value = text[match.start(kind) : match.end(kind)]
     if kind == "field":
         kind, value = _KIND_OF_FIELD.get(match["name"].strip().lower(), "other"), value.strip(" []")
-    return Mark(kind, composed(value) if kind == "tag" else value, offset + start, offset + match.end())
+    return Badge(kind, composed(value) if kind == "tag" else value, offset + start, offset + match.end())

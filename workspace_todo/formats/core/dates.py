@@ -1,10 +1,13 @@
 """Dates as people spell them in task files."""
 
 import re
-from datetime import date, timedelta
+from datetime import date
+from typing import Any
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+UNITS = {"d": "day", "w": "week", "m": "month", "y": "year"}
+LAST_DAY = 31
 _MONTH = rf"(?i:{'|'.join(MONTHS)})[a-zA-Z]{{0,6}}\.?"
 _DAY = r"[0-9]{1,2}(?:st|nd|rd|th)?"
 _NUMERIC = r"[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}"
@@ -35,23 +38,42 @@ def parse_date(text: str) -> str:
         raise ValueError(f"the date {spelled} does not exist") from None
 
 
+def date_or_none(text: str | None) -> str | None:
+    """As `parse_date`, but None for what is no date."""
+    try:
+        return parse_date(text or "")
+    except ValueError:
+        return None
+
+
 def moved_on(day: date, count: int, unit: str) -> date:
-    """By days, weeks, months or years: `d`, `w`, `m` or `y`. A month that is too short gives its last day."""
-    if unit in ("d", "w"):
-        return day + timedelta(days=count * (7 if unit == "w" else 1))
-    year, month = divmod(day.year * 12 + day.month - 1 + count * (12 if unit == "y" else 1), 12)
-    first = date(year, month + 1, 1)
-    return first.replace(day=min(day.day, last_of_month(first).day))
+    """The day that is `count` of UNITS later. A month that is too short gives its last day."""
+    return _shifted(day, **{f"{UNITS[unit]}s": count})
 
 
-def last_of_month(day: date) -> date:
-    return (day.replace(day=28) + timedelta(days=4)).replace(day=1) - timedelta(days=1)
+def on_day_of_month(day: date, number: int) -> date:
+    """That day of the same month, or its last day if it has too few."""
+    return _shifted(day, day=number)
+
+
+def weekday_from(day: date, weekday: int) -> date:
+    """The first such weekday on or after the day."""
+    return _shifted(day, weekday=weekday)
+
+
+def _shifted(start: date, **delta: Any) -> date:
+    from dateutil.relativedelta import relativedelta  # every command reads dates, and few do sums with them
+
+    return start + relativedelta(**delta)
 
 
 def weekday_named(word: str) -> int | None:
     """0 for Monday. Three letters are enough."""
-    word = word.removesuffix("s") if word.endswith("days") else word
-    return next((number for number, name in enumerate(WEEKDAYS) if len(word) >= 3 and name.startswith(word)), None)
+    if len(word) < 3:
+        return None
+    if word.endswith("days"):
+        word = word.removesuffix("s")
+    return next((number for number, name in enumerate(WEEKDAYS) if name.startswith(word)), None)
 
 
 def with_weekday(iso: str) -> str:

@@ -7,70 +7,85 @@ from typing import NamedTuple
 
 from workspace_todo.formats.core.document import Document
 from workspace_todo.formats.core.headings import Heading
-from workspace_todo.formats.core.item_reader import DONE_MARKS
-from workspace_todo.formats.markdown.blocks import Form, ListItem
-from workspace_todo.model import State, Task, last_number
+from workspace_todo.formats.core.inline import DONE_SIGNS
+from workspace_todo.formats.core.items import Item
+from workspace_todo.model import Task, last_number
 
 _PAIRS_COMPARED = 500
+_NOTE_BULLETS = ("> ", "- ", "* ", "+ ")
 
 
 class Dialect(NamedTuple):
+    """The defaults are those of ai-todo's layout."""
+
     layout: bool
     """ai-todo's layout: ids under a Tasks heading, dates on finished tasks, sections for archive and trash."""
     managed: bool
-    ids: bool
+    """ai-todo writes the file too, and keeps only what it understands."""
     boxes: bool
-    open_box: str
-    done_box: str
-    backtick_tags: bool
-    bullet: str
-    """With the gap after it; empty where boxes stand bare."""
-    child_indent: str | None
-    note_bullet: str
     newest_first: bool
     newest_child_first: bool
     spaced: bool
     """A blank line stands between root tasks."""
+    ids: bool = True
+    open_box: str = " "
+    done_box: str = "x"
+    backtick_tags: bool = True
+    bullet: str = "- "
+    """With the gap after it; empty where boxes stand bare."""
+    child_indent: str = ""
+    """Empty if the file has no habit."""
+    note_bullet: str = "> "
 
 
 def dialect_of(document: Document, lines: list[str], managed: bool) -> Dialect:
-    tasks, items = document.tasks, list(document.items.values())
-    numbered = sum(item.head["id"] is not None for item in items)
-    has_section = tasks_heading(document) is not None
-    is_markdown = document.form not in (Form.TODO_TXT, Form.ORG)
-    layout = is_markdown and (not tasks or (has_section and (numbered > 0 or managed) and not document.is_boxless))
-    boxes = [(item.head["box"], item.head["mark"]) for item in items if item.head["box"] is not None]
-    roots = [task for task in tasks if task.parent is None and not task.archived and task.state != State.DELETED]
-    listed = [task for task in roots if document.items[task].form in (Form.BULLET, Form.LINE)]
+    tasks, items = document.tasks, document.items
+    numbered = sum(item.head["id"] is not None for item in items.values())
+    layout = _has_the_layout(document, is_numbered=numbered > 0 or managed)
+    roots = [task for task in tasks if task.parent is None and not task.put_away]
+    listed = [task for task in roots if items[task].form.is_listed]
     gaps = [later.line > earlier.end + 1 for earlier, later in pairwise(listed) if earlier.section == later.section]
-    siblings = [pair for pair in pairwise(task for task in tasks if task.parent) if pair[0].parent == pair[1].parent]
-    tag_styles = (f"`#{task.tags[0]}`" in lines[task.line - 1] for task in tasks if task.tags)
-    note_bullets = (lines[number - 1].lstrip()[:2] for task in tasks for number in task.note_lines)
-    return Dialect(
+    subtasks = (task for task in tasks if task.parent)
+    siblings = ((earlier, later) for earlier, later in pairwise(subtasks) if earlier.parent == later.parent)
+    dialect = Dialect(
         layout=layout,
         managed=managed,
-        ids=layout or (numbered > 0 and 2 * numbered >= len(items)),
         boxes=not document.is_boxless,
-        open_box=" " if layout else _commonest((box for box, mark in boxes if box and not mark), " "),
-        done_box="x" if layout else _commonest((box for box, mark in boxes if mark in DONE_MARKS), "x"),
-        backtick_tags=layout or _mostly(tag_styles, numbered > 0),
-        bullet="- " if layout else _commonest((bullet_of(document.items[task]) for task in listed), "- "),
-        child_indent=None if layout else _commonest(_indent_steps(document.blocks.items), "") or None,
-        note_bullet="> " if layout else _commonest((b for b in note_bullets if b in ("> ", "- ", "* ", "+ ")), "> "),
-        newest_first=_mostly(_descents(pairwise(roots)), layout),
-        newest_child_first=_mostly(_descents(siblings), layout),
-        spaced=_mostly(gaps, layout),
+        newest_first=_mostly(_descents(pairwise(roots)), default=layout),
+        newest_child_first=_mostly(_descents(siblings), default=layout),
+        spaced=_mostly(gaps, default=layout),
+    )
+    if layout:
+        return dialect
+
+    heads = [item.head for item in items.values() if item.has_box]
+    tag_styles = (f"`#{task.tags[0]}`" in lines[task.line - 1] for task in tasks if task.tags)
+    note_starts = (lines[number - 1].lstrip()[:2] for task in tasks for number in task.note_lines)
+    return dialect._replace(
+        ids=numbered > 0 and 2 * numbered >= len(items),
+        open_box=_commonest((head["box"] for head in heads if head["box"] and not head["sign"]), " "),
+        done_box=_commonest((head["box"] for head in heads if head["sign"] in DONE_SIGNS), "x"),
+        backtick_tags=_mostly(tag_styles, default=numbered > 0),
+        bullet=_commonest((items[task].bullet for task in listed), "- "),
+        child_indent=_commonest(_indent_steps(document.blocks.items), ""),
+        note_bullet=_commonest((start for start in note_starts if start in _NOTE_BULLETS), "> "),
     )
 
 
 def tasks_heading(document: Document) -> Heading | None:
-    return next(
-        (heading for heading in document.blocks.headings if heading.title == "Tasks" and heading.level <= 2), None
-    )
+    for heading in document.blocks.headings:
+        if heading.title == "Tasks" and heading.level <= 2:
+            return heading
+    return None
 
 
-def bullet_of(item: ListItem) -> str:
-    return f"{item.head['bullet']}{item.head['gap']}" if item.head["bullet"] else ""
+def _has_the_layout(document: Document, *, is_numbered: bool) -> bool:
+    """A Markdown file that has no task yet gets ai-todo's layout too."""
+    if not document.form.is_markdown:
+        return False
+    if not document.tasks:
+        return True
+    return is_numbered and not document.is_boxless and tasks_heading(document) is not None
 
 
 def _descents(pairs: Iterable[tuple[Task, Task]]) -> Iterable[bool]:
@@ -80,14 +95,12 @@ def _descents(pairs: Iterable[tuple[Task, Task]]) -> Iterable[bool]:
             yield first > second
 
 
-def _indent_steps(items: list[ListItem]) -> Iterable[str]:
+def _indent_steps(items: list[Item]) -> Iterable[str]:
     for item in items:
-        if (
-            item.parent
-            and item.parent.form is Form.BULLET
-            and item.head["indent"].startswith(item.parent.head["indent"])
-        ):
-            yield item.head["indent"][len(item.parent.head["indent"]) :]
+        if item.parent and item.parent.form.is_listed:
+            own, parents = item.head["indent"], item.parent.head["indent"]
+            if own.startswith(parents):
+                yield own.removeprefix(parents)
 
 
 def _commonest(choices: Iterable[str], default: str) -> str:
@@ -96,4 +109,6 @@ def _commonest(choices: Iterable[str], default: str) -> str:
 
 def _mostly(votes: Iterable[bool], default: bool) -> bool:
     tally = Counter(votes)
-    return default if tally[True] == tally[False] else tally[True] > tally[False]
+    if tally[True] == tally[False]:
+        return default
+    return tally[True] > tally[False]

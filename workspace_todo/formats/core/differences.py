@@ -14,7 +14,6 @@ _ALL_THAT_IS_COMPARED = attrgetter("key", "title", "state", "archived", "notes",
 
 class Difference(NamedTuple):
     action: Action
-
     key: str
     title: str
     state: State
@@ -56,14 +55,20 @@ def _changes(old: Task | None, new: Task, *, with_parent: bool) -> Iterator[tupl
         yield Action.RENAME, None
     if old.notes != new.notes and (gained := _notes_gained(old, new)):
         yield Action.NOTE, "\n".join(gained)
-    if old.state == State.DELETED != new.state:
-        yield Action.RESTORE, None
-    elif old.state != new.state:
-        yield ACTION_FOR_STATE.get(new.state) or (Action.STOP if old.state == State.ACTIVE else Action.REOPEN), None
+    if old.state != new.state:
+        yield _action_between(old.state, new.state), None
     elif old.archived and not new.archived and not with_parent:
         yield Action.RESTORE, None
     if new.archived and not old.archived and not with_parent:
         yield Action.ARCHIVE, None
+
+
+def _action_between(old: State, new: State) -> Action:
+    if old == State.DELETED:
+        return Action.RESTORE
+    if new == State.OPEN:
+        return Action.STOP if old == State.ACTIVE else Action.REOPEN
+    return ACTION_FOR_STATE[new]
 
 
 def _details(task: Task) -> tuple[object, ...]:
@@ -72,10 +77,15 @@ def _details(task: Task) -> tuple[object, ...]:
 
 
 def _notes_gained(old: Task, new: Task) -> list[str]:
-    """Links are left out, since they are rewritten whenever their target gets a new ref."""
+    """Its new notes. Links are left out, since they are rewritten whenever their target gets a new ref."""
     had = {note.strip() for note in old.notes}
     notes = (note.strip() for note in new.notes)
-    return [note for note in notes if note not in had and (read_field(note) or ("",))[0] not in (*LINK_KINDS, "id")]
+    return [note for note in notes if note not in had and not _names_a_task(note)]
+
+
+def _names_a_task(note: str) -> bool:
+    name, _ = read_field(note) or ("", "")
+    return name in (*LINK_KINDS, "id")
 
 
 def _pair(before: list[Task], after: list[Task]) -> dict[Task, Task]:
@@ -83,15 +93,12 @@ def _pair(before: list[Task], after: list[Task]) -> dict[Task, Task]:
     earlier = _same_rounds(before, after)
     spoken_for = set(earlier.values())
     by_name = {(task.key, task.title): task for task in before if task not in spoken_for}
-    earlier |= {task: old for task in after if task not in earlier and (old := by_name.get((task.key, task.title)))}
+    for task in after:
+        if task not in earlier and (task.key, task.title) in by_name:
+            earlier[task] = by_name[task.key, task.title]
     if len(earlier) == min(len(before), len(after)):
         return earlier
-    titles = ({task.key: task.title for task in tasks} for tasks in (before, after))
-    parent_title = {
-        task: by_key.get(task.parent or "")
-        for tasks, by_key in zip((before, after), titles, strict=True)
-        for task in tasks
-    }
+    parent_title = _parent_titles(before) | _parent_titles(after)
 
     def pair_by(trait: Callable[[Task], Hashable], fits: Callable[[Task, Task], bool] = lambda old, new: True) -> None:
         taken = set(earlier.values())
@@ -112,8 +119,13 @@ def _pair(before: list[Task], after: list[Task]) -> dict[Task, Task]:
     return earlier
 
 
+def _parent_titles(tasks: list[Task]) -> dict[Task, str | None]:
+    titles = {task.key: task.title for task in tasks}
+    return {task: titles.get(task.parent or "") for task in tasks}
+
+
 def _same_rounds(before: list[Task], after: list[Task]) -> dict[Task, Task]:
-    """The rounds of a repeating task share a title and pass their handles on, so only their dates tell them apart."""
+    """Pairs the rounds of repeating tasks by their dates, since they share a title and pass their handles on."""
 
     def by_round(tasks: list[Task]) -> dict[Hashable, Task]:
         rounds = {task: (task.title, task.due, task.defer) for task in tasks if task.every and not task.id}

@@ -1,20 +1,20 @@
 """A file being edited.
 
-Edits are queued against the line numbers of `document`, and `settle` applies them and scans again. Each
-line carries a token through all this, so a task can be found after its line, title and handle have changed.
-A line of the original file has its line number as its token.
+Edits are queued against the line numbers of `document`. They are applied, and the file is read again, when a task is
+next asked for by its token, and at the end of `editing`. Each line carries its token through all this, so a task can be
+found after its line, title and handle have changed. A line of the original file has its line number as its token.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
 from workspace_todo.formats.core.dialect import dialect_of
-from workspace_todo.formats.core.document import Document, scan
-from workspace_todo.model import MAX_BYTES, Task, put_in_source
+from workspace_todo.formats.core.document import Document
+from workspace_todo.model import MAX_BYTES, State, Task, put_in_source
 from workspace_todo.system.text.encoding import UTF8, Decoded, can_hold, decode, encode
 
 Reader = Callable[[list[str]], Document]
@@ -26,6 +26,13 @@ class DraftLine(NamedTuple):
     ending: str = ""
 
 
+class _TaskMeaning(NamedTuple):
+    title: str
+    state: State
+    archived: bool
+    parent: int | None
+
+
 class Draft:
     def __init__(
         self,
@@ -33,8 +40,8 @@ class Draft:
         repo: str = "",
         source: str = "",
         *,
+        reader: Reader,
         managed: bool = False,
-        reader: Reader | None = None,
         encoding: str = UTF8,
     ) -> None:
         """`managed` says that ai-todo also writes this file, and keeps only what it understands."""
@@ -43,18 +50,18 @@ class Draft:
         raw = self._file.lines
         self.repo = repo
         self.source = source
-        self.is_managed = managed
-        self._reader = reader or partial(scan, repo=repo)
+        self._reader = reader
         texts = [line.rstrip("\r\n") for line in raw]
         endings = [line[len(text) :] for line, text in zip(raw, texts, strict=True)]
         self.lines = list(map(DraftLine._make, zip(count(1), texts, endings)))
         self.original = self.document = self._scan(raw)
         self.dialect = dialect_of(self.original, raw, managed)
-        self._original_length = len(raw)
         self._ends_bare = bool(raw) and not self.lines[-1].ending
         self._tokens = count(len(raw) + 1)
         self._rewritten: set[int] = set()
+        """The tokens of the lines that may come to read differently."""
         self._placed: set[int] = set()
+        """The tokens of the lines that were inserted or moved."""
         self._inserted: dict[int, list[DraftLine]] = defaultdict(list)
         self._removed: set[int] = set()
         self._pending = False
@@ -66,8 +73,7 @@ class Draft:
         return self.lines[number - 1].text if 1 <= number <= len(self.lines) else ""
 
     def texts(self) -> list[str]:
-        """Of every line, as they were when the draft last settled."""
-
+        """The text of every line, as `document` was read from it."""
         return self._texts
 
     def last_text_line(self, end: int) -> int:
@@ -80,16 +86,36 @@ class Draft:
         return self.lines[task.line - 1].token
 
     def line_of(self, token: int) -> int:
-        """Where a line stands now, also if it no longer reads as a task."""
+        """Where a line stands after the edits so far, also if it no longer reads as a task."""
+        self._settle()
         return next(number for number, line in enumerate(self.lines, 1) if line.token == token)
 
     def find(self, token: int) -> Task | None:
+        """The task on a line after the edits so far."""
+        self._settle()
         return self._by_token.get(token)
 
     def task(self, token: int) -> Task:
-        if (task := self.find(token)) is None:
-            raise Refused("the edited text would not read back as a task", "Edit the file by hand.")
-        return task
+        """As `find`, but Refused if the line is no task any more."""
+        self._settle()
+        return self._as_last_read(token)
+
+    def family(self, token: int) -> list[Task]:
+        """The task on a line and its descendants, after the edits so far."""
+        task = self.task(token)
+        return self.document.family(task)
+
+    def each(self, tokens: Iterable[int]) -> Iterator[Task]:
+        """The tasks on these lines, for edits that do not touch each other. The file is not read again in between."""
+        self._settle()
+        for token in tokens:
+            yield self._as_last_read(token)
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """After this block, `document` shows the edits that were made in it."""
+        yield
+        self._settle()
 
     def can_hold(self, text: str) -> bool:
         """Whether these characters may be written to the file."""
@@ -121,30 +147,12 @@ class Draft:
         self._removed.update(numbers)
         self._pending = True
 
-    def settle(self) -> None:
-        if not self._pending:
-            return
-        ending = next((line.ending for line in self.lines if line.ending), "\n")
-        lines = [new if new.ending else new._replace(ending=ending) for new in self._inserted.get(0, [])]
-        for number, line in enumerate(self.lines, 1):
-            ending = line.ending or ending
-            if number not in self._removed:
-                lines.append(line if line.ending else line._replace(ending=ending))
-            if number in self._inserted:
-                lines += [new if new.ending else new._replace(ending=ending) for new in self._inserted[number]]
-        if self._ends_bare and lines:
-            lines[-1] = lines[-1]._replace(ending="")
-        self.lines, self._inserted, self._removed, self._pending = lines, defaultdict(list), set(), False
-        self._texts = [line.text for line in lines]
-        self.document = self._scan(self._texts)
-        self._by_token = {lines[task.line - 1].token: task for task in self.document.tasks}
-
     def result(self, earlier: Decoded | None = None) -> bytes:
         """The new file. Refused if a task or note that no edit touched would now read differently.
 
         `earlier` is a version of the file whose lines were put back, with whatever bytes they had.
         """
-        self.settle()
+        self._settle()
         if harmed := self._first_side_effect():
             raise Refused(f"the edit would change how line {harmed} is read", "Make it by hand.")
         text = "".join(line.text + line.ending for line in self.lines)
@@ -153,37 +161,77 @@ class Draft:
             raise Refused(f"the file would pass the limit of {MAX_BYTES >> 20} MB", "Run `wtodo prune` first.")
         return data
 
+    def _as_last_read(self, token: int) -> Task:
+        if token not in self._by_token:
+            raise Refused("the edited text would not read back as a task", "Edit the file by hand.")
+        return self._by_token[token]
+
+    def _settle(self) -> None:
+        """Apply the queued edits, and read the file again. This is the only place where that is done."""
+        if not self._pending:
+            return
+        self.lines = self._edited_lines()
+        self._inserted.clear()
+        self._removed.clear()
+        self._pending = False
+        self._texts = [line.text for line in self.lines]
+        self.document = self._scan(self._texts)
+        self._by_token = {self.token(task): task for task in self.document.tasks}
+
+    def _edited_lines(self) -> list[DraftLine]:
+        """A line that has no ending gets that of the line above it."""
+        ending = next((line.ending for line in self.lines if line.ending), "\n")
+        lines = [_ended(new, ending) for new in self._inserted.get(0, [])]
+        for number, line in enumerate(self.lines, 1):
+            ending = line.ending or ending
+            if number not in self._removed:
+                lines.append(_ended(line, ending))
+            if number in self._inserted:
+                lines += [_ended(new, ending) for new in self._inserted[number]]
+        if self._ends_bare and lines:
+            lines[-1] = lines[-1]._replace(ending="")
+        return lines
+
     def _scan(self, lines: list[str]) -> Document:
         document = self._reader(lines)
         put_in_source(document.tasks, self.source)
         return document
 
     def _first_side_effect(self) -> int | None:
+        """The token of the first line whose meaning has changed by accident."""
         if self.document is self.original:
             return None
         tokens = [0, *(line.token for line in self.lines)]
-        before = _readings(self.original, range(self._original_length + 1))
-        after = _readings(self.document, tokens)
+        before = _meanings(self.original, range(len(self.original_texts) + 1))
+        after = _meanings(self.document, tokens)
         # When a file loses its last box, its other bullets become inferred tasks. That is the rule, not an accident.
         lost_last_box = self.document.is_boxless and not self.original.is_boxless
         for token in tokens:
             was, now = before.get(token), after.get(token)
-            if was != now and token not in self._rewritten and not (was is None and lost_last_box):
+            if was == now or (was is None and lost_last_box):
+                continue
+            if token not in self._rewritten:
                 return token
-            if token in self._placed and isinstance(was, tuple) and not isinstance(now, tuple):
-                return token  # a task may read differently where it was moved to, but must still be one
+            # A task may read differently where it was moved to, but must still be one.
+            if token in self._placed and isinstance(was, _TaskMeaning) and not isinstance(now, _TaskMeaning):
+                return token
         return None
 
 
-def _readings(document: Document, tokens: range | list[int]) -> dict[int, object]:
-    """What each line means, by token: a task with its state and parent, or a note of some task."""
+def _ended(line: DraftLine, ending: str) -> DraftLine:
+    return line if line.ending else line._replace(ending=ending)
+
+
+def _meanings(document: Document, tokens: Sequence[int]) -> dict[int, _TaskMeaning | int]:
+    """What each line means, by its token. A note is given as the token of its task. `tokens` are by line number."""
     token_of = {task.key: tokens[task.line] for task in document.tasks}
-    readings: dict[int, object] = {}
-    for task in document.tasks:
+    meanings: dict[int, _TaskMeaning | int] = {}
+    for task, item in document.items.items():
+        token = tokens[task.line]
         # Ids name the parent by themselves; only a parent by indentation can change by accident.
-        parent = token_of[task.parent] if task.parent and not document.items[task].head["id"] else None
-        readings[tokens[task.line]] = (task.title, task.state, task.archived, parent)
-        if task.notes:
-            notes = zip(task.note_lines, task.notes, strict=True)
-            readings.update((tokens[number], tokens[task.line]) for number, note in notes if note)
-    return readings
+        parent = token_of[task.parent] if task.parent and not item.head["id"] else None
+        meanings[token] = _TaskMeaning(task.title, task.state, task.archived, parent)
+        for number, note in zip(task.note_lines, task.notes, strict=True):
+            if note:
+                meanings[tokens[number]] = token
+    return meanings

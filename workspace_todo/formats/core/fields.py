@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 from itertools import takewhile
+from typing import NamedTuple
+
+from workspace_todo.formats.core.fences import fenced
 
 LINK_KINDS = ("depends-on", "blocks", "related-to", "duplicate-of")
 PRIORITY_WORDS = {
@@ -18,16 +21,22 @@ _PLAIN = ("due", "defer", "every", "owner", "priority", "context", "decision", "
 _NAMES = {name: name for name in _PLAIN} | {"blocked-by": "depends-on", "related": "related-to", "due-date": "due"}
 _NAMES |= {"deferred-until": "defer", "defer-until": "defer"}
 # These two are ordinary words, so they count only as the TASKS.md convention writes them.
-_BOLD_NAMES = {"id": "id", "tags": "tags"}
+_BOLD_NAMES = ("id", "tags")
 _FIELD = re.compile(r"(\*\*|__)?([A-Za-z][A-Za-z -]{1,15}+)(?:\*\*|__)?::?(?:\*\*|__)? *+(.*)")
 _NOTHING = {"", "-", "–", "—", "none", "nothing", "n/a", "(none)"}
 _PRIORITY = r"(?i)\bp?([0-3])\b|([a-z]{3,})"
-_FENCE = r"`{3,}+(?!.*`)|~{3,}+"
 # Words that start a remark, where a name or another target might have stood.
 _CONNECTIVE = r"(?:because|since|as|so|but|which|who|until|while|when|once|after|before|unless|if|see|per|for)\b(?!-)"
 _OWNERS_REMARK = (
     rf" ++(?:[(\[^]|%%|<!--|[-–—|·•]++ |{_CONNECTIVE})|<br>|[;:] |, (?={_CONNECTIVE}|(?:[^ ,]++ ){{2}}[^ ,])"
 )
+
+
+class NoteField(NamedTuple):
+    position: int
+    """Among the notes."""
+    name: str
+    value: str
 
 
 def read_field(note: str) -> tuple[str, str] | None:
@@ -36,38 +45,23 @@ def read_field(note: str) -> tuple[str, str] | None:
     if not match:
         return None
     spelled = match[2].strip().lower().replace(" ", "-")
-    name = _NAMES.get(spelled) or (_BOLD_NAMES.get(spelled) if match[1] else None)
+    is_bold = match[1] is not None
+    name = spelled if is_bold and spelled in _BOLD_NAMES else _NAMES.get(spelled)
     return (name, match[3].strip()) if name else None
 
 
-def fenced(notes: Sequence[str]) -> set[int]:
-    """The positions of the notes that make up a fenced snippet. A fence that is never closed makes none."""
-    inside: set[int] = set()
-    fence, start = "", 0
-    for position, note in enumerate(notes):
-        if "```" not in note and "~~~" not in note:
-            continue
-        text = note.strip()
-        if fence and text.startswith(fence) and not text.strip(fence[0]):
-            inside.update(range(start, position + 1))
-            fence = ""
-        elif not fence and (opening := re.match(_FENCE, text)):
-            fence, start = opening[0], position
-    return inside
-
-
-def fields_in(notes: Sequence[str]) -> list[tuple[int, str, str]]:
-    """The position, name and value of each field. A line of a snippet is none, whatever it looks like."""
+def fields_in(notes: Sequence[str]) -> list[NoteField]:
+    """The fields among these notes. A line of fenced code is none, whatever it looks like."""
     code = fenced(notes)
-    return [
-        (position, *field)
-        for position, note in enumerate(notes)
-        if ":" in note and position not in code and (field := read_field(note.lstrip()))
-    ]
+    found = []
+    for position, note in enumerate(notes):
+        if ":" in note and position not in code and (field := read_field(note.lstrip())):
+            found.append(NoteField(position, *field))
+    return found
 
 
 def field_values(notes: tuple[str, ...], name: str) -> list[str]:
-    return [value for _, its_name, value in fields_in(notes) if its_name == name]
+    return [field.value for field in fields_in(notes) if field.name == name]
 
 
 def is_nothing(value: str) -> bool:
@@ -94,7 +88,9 @@ def owner_span(value: str) -> tuple[int, int]:
         if not is_full_name:
             return mention.span(1)
     remark = re.search(_OWNERS_REMARK, value[:200]) if " " in value or "<" in value else None
-    return int(value.startswith("@")), remark.start() if remark else len(value)
+    start = 1 if value.startswith("@") else 0
+    end = remark.start() if remark else len(value)
+    return start, end
 
 
 def read_owner(value: str) -> str:
@@ -129,7 +125,9 @@ def link_targets(value: str) -> list[str]:
     for piece in link_pieces(value):
         refs = [ref.strip("`*,;:") for ref in leading_refs(piece)]
         words = " ".join(word.strip("`*") for word in piece.split())
-        targets += [target.removeprefix("#").rstrip(".") for target in refs or [words] if not is_nothing(target)]
+        for target in refs or [words]:
+            if not is_nothing(target):
+                targets.append(target.removeprefix("#").rstrip("."))
     return [target for target in targets if target]
 
 

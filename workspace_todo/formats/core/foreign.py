@@ -5,7 +5,7 @@ import re
 
 from workspace_todo.errors import Refused
 from workspace_todo.formats.core.document import Document
-from workspace_todo.formats.markdown.blocks import Form
+from workspace_todo.formats.core.fences import FENCE_STARTS
 
 _MARKDOWN = {".md", ".markdown", ".mdown", ".mkd", ".mdx", ".mdc", ".rmd", ".qmd"}
 _TEXT = {".txt", ".text", ".rst", ".org", ".adoc", ".todo", ".taskpaper"}
@@ -31,7 +31,7 @@ _LINES_JUDGED, _LONGEST_JUDGED = 200, 300
 
 
 def refuse_unless_task_list(path: str, lines: list[str], document: Document) -> None:
-    """`path` may be a link, and then the name of what it leads to counts too."""
+    """Refuses a file that looks like data or code. If `path` is a link, the name of its target counts too."""
     for name in dict.fromkeys(os.path.basename(each) for each in (os.path.realpath(path), path)):
         if kind := foreign_kind(name, lines, document):
             raise Refused(
@@ -60,13 +60,13 @@ def _kind_by_name(name: str) -> str | None:
 def _kind_by_content(name: str, lines: list[str], document: Document) -> str | None:
     suffix = os.path.splitext(name)[1]
     has_boxes = bool(document.tasks) and not document.is_boxless
-    has_items = any(item.form is not Form.LINE for item in document.items.values())
+    has_items = any(not item.form.is_plain_text for item in document.items.values())
     if has_boxes and suffix in _MARKDOWN:
         return None
     start = [line.strip()[:_LONGEST_JUDGED] for line in lines[document.blocks.front_matter_end :][:_LINES_JUDGED]]
     if re.match(_OPENING, "\n".join(start)):
         return "data or code"
-    is_prose = any(line.startswith(("```", "~~~")) for line in start) or (suffix in _MARKDOWN and has_items)
+    is_prose = any(line.startswith(FENCE_STARTS) for line in start) or (suffix in _MARKDOWN and has_items)
     if has_boxes or is_prose:
         return None
     said = [line for line in start if line and not re.match(r"#++(?: |$)|//|;", line)]
@@ -78,4 +78,6 @@ def _kind_by_content(name: str, lines: list[str], document: Document) -> str | N
         data = 0
     if said and 2 * (code + data) > len(said):
         return "data, configuration or code"
-    return "something else" if said and not (is_named_as_text or has_items) else None
+    if said and not (is_named_as_text or has_items):
+        return "something else"
+    return None

@@ -1,7 +1,7 @@
 """Where the text that a handle is derived from ends.
 
-Links store handles, so these rules are part of the file format and never change. They know fewer marks than
-`marks.py`: a block id or an inline field is no part of a task's title, but does count towards its handle.
+Links store handles, so these rules are part of the file format and never change. They know fewer badges than
+`badges.py`: a block id or an inline field is no part of a task's title, but does count towards its handle.
 """
 
 import re
@@ -10,7 +10,7 @@ from workspace_todo.formats.core.dates import SPELLING
 
 _WORD = r"`#(?P<quoted>[\w-]++)`|#(?![0-9]++(?![\w-]))\w[\w/-]*+|[🔺⏫🔼🔽⏬✅]|\([0-9]{4}-[0-9]{2}-[0-9]{2}\)"
 _DATED = rf" (?:(?:[📅✅❌➕⏳🛫]\ufe0f? ?|(?i:due): ?){SPELLING}|\(deleted [0-9-]{{10}}(?:, expires [0-9-]{{10}})?\))$"
-_MOST_MARKS, _LONGEST_DATED = 200, 60
+_MOST_BADGES, _LONGEST_DATED = 200, 60
 
 
 def handle_title_end(text: str, title_end: int) -> int:
@@ -19,15 +19,15 @@ def handle_title_end(text: str, title_end: int) -> int:
         return title_end
     text = text.replace("\t", " ")
     end = _before_spaces(text, len(text))
-    for _ in range(_MOST_MARKS):
-        start = _start_of_mark(text, end)
+    for _ in range(_MOST_BADGES):
+        start = _start_of_badge(text, end)
         if not start:
             break
         end = _before_spaces(text, start)
     return end
 
 
-def _start_of_mark(text: str, end: int) -> int | None:
+def _start_of_badge(text: str, end: int) -> int | None:
     start = text.rfind(" ", 0, end) + 1
     if not start:
         return None

@@ -4,14 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache
+from hashlib import blake2b
 
 from workspace_todo.model import Task
 from workspace_todo.system.text.encoding import UTF8, bytes_of
-
-try:
-    from _blake2 import blake2b  # what hashlib gives, without the time that it takes to load OpenSSL
-except ImportError:
-    from hashlib import blake2b
 
 # Links store handles in users' files, so how one is derived must never change.
 _LETTERS = "abcdefghjkmnpqrstvwxyz"
@@ -34,7 +30,8 @@ def assign_handles(
     seeds = {task: titles[task] for task in tasks if not task.key}
     for twins in _sharing_a_seed(seeds):
         for task in twins:
-            seeds[task] += f"\n{task.id}\n{task.section}\n{titles[parents[task]] if task in parents else ''}"
+            parent_title = titles[parents[task]] if task in parents else ""
+            seeds[task] += f"\n{task.id}\n{task.section}\n{parent_title}"
     if identical := _sharing_a_seed(seeds):
         in_order = ["", *(titles[task] for task in tasks), ""]
         around = {task: f"{in_order[n][:200]}\n{in_order[n + 2][:200]}" for n, task in enumerate(tasks)}
@@ -44,7 +41,8 @@ def assign_handles(
 
     short = {task: _handle(seed, _LENGTH) for task, seed in seeds.items()}
     uses = Counter(short.values())
-    uses.update([task.key.lower() for task in tasks if task.key] if short else [])
+    if short:
+        uses.update(task.key.lower() for task in tasks if task.key)
     for task, handle in short.items():
         task.key = handle if uses[handle] == 1 else _handle(seeds[task], 2 * _LENGTH)
 

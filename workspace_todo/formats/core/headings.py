@@ -76,17 +76,25 @@ class Heading:
     def is_a_title(self) -> bool:
         """It names the document, or only says that these are its tasks."""
         names_a_list = re.search(r"(?i)\b(?:to.?dos?|tasks|roadmap|backlog)\b", self.title) is not None
-        return self.outer is None and ((self.level == 1 and self.line <= 3) or (names_a_list and self.line <= 10))
+        opens_the_file = self.level == 1 and self.line <= 3
+        return self.outer is None and (opens_the_file or (names_a_list and self.line <= 10))
 
 
 def read_heading(line: int, last_line: int, level: int, title: str, outer: Heading | None) -> Heading:
-    kind, priority = kind_of(title), priority_in(title)
-    if outer:
-        kind = outer.kind if outer.kind in OUT_OF_SIGHT and kind not in OUT_OF_SIGHT else kind or outer.kind
-        priority = outer.priority if priority is None else priority
-    held = next(filter(None, map(_HELD.get, phrases_in(title))), outer.held if outer else None)
-    outer_titles = (*outer.outer_titles, outer.title) if outer and not outer.is_a_title else ()
-    return Heading(line, last_line, level, title, kind, priority, held, outer, outer_titles)
+    """A heading takes from the one that it stands under whatever its own title does not say."""
+    held = next((_HELD[phrase] for phrase in phrases_in(title) if phrase in _HELD), None)
+    heading = Heading(line, last_line, level, title, kind_of(title), priority_in(title), held, outer)
+    if outer is None:
+        return heading
+    stays_out_of_sight = outer.kind in OUT_OF_SIGHT and heading.kind not in OUT_OF_SIGHT
+    if stays_out_of_sight or heading.kind is None:
+        heading.kind = outer.kind
+    if heading.priority is None:
+        heading.priority = outer.priority
+    heading.held = heading.held or outer.held
+    if not outer.is_a_title:
+        heading.outer_titles = (*outer.outer_titles, outer.title)
+    return heading
 
 
 @lru_cache(maxsize=64)
@@ -97,7 +105,7 @@ def phrases_in(title: str) -> tuple[str, ...]:
 
 
 def is_only_a_kind(title: str) -> bool:
-    """As `Done` is, and `Done - v0.5` and `Setup (done)` are not."""
+    """Whether the title names a kind and nothing else. `Done` does, but `Done - v0.5` and `Setup (done)` do not."""
     has_a_version = re.search(r"[0-9][.-][0-9]|[vV][0-9]|[0-9]{4}", title) is not None
     return len(phrases_in(title)) == 1 and kind_of(title) is not None and not has_a_version
 

@@ -3,16 +3,18 @@
 import re
 
 STRIKE = "~~"
+DONE_SIGNS = ("x", "X", "✓", "✔")
+"""What stands in the box of a task that is done."""
 
 ITEM = re.compile(
     r"(?P<indent>[ \t]*+)"
     r"(?:(?P<bullet>[-*+•]|[0-9]{1,9}[.)])(?P<gap>[ \t]++|$|(?=\[.\][ \t])))?"
-    r"(?:\[(?P<box>[ \t]*+(?P<mark>[^\s\]]?)\ufe0f?[ \t]*+)\](?:[ \t]++|$))?"
+    r"(?:\[(?P<box>[ \t]*+(?P<sign>[^\s\]]?)\ufe0f?[ \t]*+)\](?:[ \t]++|$))?"
     r"(?:\*\*#(?P<id>(?:\w++-)?[0-9]{1,18}+(?:\.[0-9]{1,18}+)*+)\*\*[ \t]*+)?"
 )
 """Matches the start of any line. A line is a list item if it has a bullet or a box; its text starts at the end."""
 
-NO_ITEM = re.compile(r"(?P<indent>[ \t]*+)(?:(?P<bullet>(?!))(?P<gap>)(?P<box>)(?P<mark>)(?P<id>))?")
+NO_ITEM = re.compile(r"(?P<indent>[ \t]*+)(?:(?P<bullet>(?!))(?P<gap>)(?P<box>)(?P<sign>)(?P<id>))?")
 """The same groups for a line that is no item: only its indent matches."""
 
 _ESCAPE = r"^([0-9]{0,9})\\(?=[-+*#>\[<`~_=.)•\\])|(?<=[*`])\\(?=#)|\\(?=\((?:deleted )?[0-9]{4}-)"
@@ -37,6 +39,11 @@ def unstrike(title: str) -> str:
     return inner.replace(STRIKE, "", 1)
 
 
+def without_last_strike(text: str) -> str:
+    """The last line of a title that is struck through, without the `~~` that closes it."""
+    return "".join(text.rsplit(STRIKE, 1))
+
+
 def escape(title: str, *, leads_item: bool) -> str:
     """Backslash whatever would be read as markup. `leads_item` says that only a bullet comes before it."""
     title = re.sub(r"\*\*(?=#[\w.-]++\*\*)", r"**\\", title)
@@ -44,7 +51,9 @@ def escape(title: str, *, leads_item: bool) -> str:
     block_start = r"[-+*•](?: |$)|#{1,6}(?: |$)|>|\[ *\S? *\]|<!--|```|[-*_= ]{3,}$"
     if title.startswith(STRIKE) or (leads_item and re.match(block_start, title)):
         return f"\\{title}"
-    return re.sub(r"^([0-9]{1,9})(?=[.)](?: |$))", r"\1\\", title) if leads_item else title
+    if leads_item:
+        return re.sub(r"^([0-9]{1,9})(?=[.)](?: |$))", r"\1\\", title)
+    return title
 
 
 def escape_code(line: str) -> str:

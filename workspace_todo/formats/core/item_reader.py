@@ -1,14 +1,16 @@
-"""One list item read as a task: its state, title and fields."""
+"""One item read as a task: its state, title and fields."""
 
 import re
 
 from workspace_todo.formats.core import fields
-from workspace_todo.formats.core.badges import CHECK, PRIORITY_EMOJI, Mark, split_marks
-from workspace_todo.formats.core.dates import parse_date
+from workspace_todo.formats.core.badges import CHECK, PRIORITY_EMOJI, Badge, split_badges
+from workspace_todo.formats.core.dates import date_or_none, parse_date
+from workspace_todo.formats.core.fences import fenced
 from workspace_todo.formats.core.handle_title import handle_title_end
-from workspace_todo.formats.core.inline import STRIKE, unescape, unescape_code, unstrike
+from workspace_todo.formats.core.headings import Heading
+from workspace_todo.formats.core.inline import DONE_SIGNS, STRIKE, unescape, unescape_code, unstrike
+from workspace_todo.formats.core.items import BodyLine, Item, Stated
 from workspace_todo.formats.core.wrapping import whole_text
-from workspace_todo.formats.markdown.blocks import Form, ListItem, Stated
 from workspace_todo.model import (
     BLOCKED,
     CANCELLED,
@@ -24,17 +26,16 @@ from workspace_todo.model import (
 )
 from workspace_todo.system.text.letters import composed, marks_as_letters
 
-DONE_MARKS = ("x", "X", "✓", "✔")
-
-_STATE_OF_MARK = dict.fromkeys(DONE_MARKS, State.DONE) | {
+_STATE_OF_SIGN = dict.fromkeys(DONE_SIGNS, State.DONE) | {
     "/": State.ACTIVE,
+    "~": State.ACTIVE,
     "-": State.CANCELLED,
     "✖": State.CANCELLED,
     "D": State.DELETED,
 }
-STATE_MARKS = {*_STATE_OF_MARK, "~"}
+STATE_SIGNS = set(_STATE_OF_SIGN)
 _PLAIN_BOXES = {"": State.OPEN, "x": State.DONE}
-# Printable ASCII, without the characters that a mark or an escape needs.
+# Printable ASCII, without the characters that a badge or an escape needs.
 _PLAIN_WORDS = re.compile(
     r"""(?P<title>[A-Za-z0-9](?:[A-Za-z0-9!"$&'*+,./;=?@_-]++| (?![`#]))*+)(?P<tags>(?: `#[a-z]++`| #[a-z]++)*+)"""
 )
@@ -48,58 +49,92 @@ _STATUS_NOTE = r"(?i)^[*_]*status[*_]*:[*_]*\W*(blocked|in review|review)"
 _ARCHIVE_REASON = r" \((?:obsolete|wontfix|duplicate|(?:completed-by|duplicate-of):[\w., -]{1,80})\)"
 
 
-def read_task(item: ListItem, repo: str, problems: list[Problem]) -> tuple[Task, str]:
+def read_task(item: Item, repo: str, problems: list[Problem]) -> tuple[Task, str]:
     """The task that the item's title makes, and the title that its handle comes from. It has no key or parent yet."""
     if task := _plain_task(item, repo):
         return task, task.title
     heading, stated = item.heading, item.stated
-    kind = heading.kind if heading else None
-    text = _without_archive_reason(item, title_text(item))
-    title_end, marks = split_marks(text)
-    tags = tuple(dict.fromkeys(mark.value for mark in marks if mark.kind == "tag")) if marks else ()
-    struck = STRIKE in text and closing_strike(item) is not None
-    title = _plain_title(text[:title_end], struck)
-    checked = CHECK in text and any(mark.kind == "check" or text[mark.start] == CHECK for mark in marks)
+    text = _without_archive_reason(item, whole_text(item))
+    title_end, badges = split_badges(text)
+    tags = tuple(dict.fromkeys(badge.value for badge in badges if badge.kind == "tag"))
+    is_struck = STRIKE in text and closing_strike(item) is not None
+    is_checked = CHECK in text and any(badge.kind == "check" or text[badge.start] == CHECK for badge in badges)
+    title = _plain_title(text[:title_end], is_struck)
 
-    if stated and stated.state:
-        state, checked = stated.state, False
-        if struck and state in UNFINISHED and not (item.has_box or stated.is_certain):
-            state = State.DONE
-    elif item.has_box:
-        state = _state_of_box(item.head["mark"], archived=kind == "archive")
-    else:
-        state = State.DONE if struck or checked or kind in ("done", "archive") else State.OPEN
-    state = _refine(state, tags, None if stated and stated.state and kind == "active" else kind, not item.has_box)
-
-    section = heading.title if heading else None
-    inferred = not (item.has_box or (stated and stated.is_certain))
     task = Task(
-        repo, "", item.head["id"], title, state, kind == "archive", inferred, item.line, item.end, section, None
+        repo,
+        key="",
+        id=item.head["id"],
+        title=title,
+        state=_state_of(item, tags, is_struck=is_struck, is_checked=is_checked),
+        archived=heading is not None and heading.kind == "archive",
+        inferred=not _is_certain(item),
+        line=item.line,
+        end=item.end,
+        section=None,
+        parent=None,
+        tags=tags,
+        held=_held_by(title, _SAYS_HELD),
     )
-    task.tags = tags
     if heading:
-        task.priority, task.outer_sections = heading.priority, heading.outer_titles
-    task.held = _held_by(title, _SAYS_HELD) or (heading.held if heading else None)
+        _apply_heading(task, heading)
     if stated:
         _apply_stated(task, stated)
-    for mark in marks:
-        _apply_mark(task, mark, problems)
-    if checked and task.unfinished:
-        problems.append(
-            Problem(item.line, "checked", f"an open box is marked {CHECK}", "Tick the box, or drop the mark.")
-        )
-    if item.wraps or stated:
-        return task, _first_line_for_handle(item, struck) if item.form is Form.BULLET else title
-    handle_end = handle_title_end(text, title_end)
-    return task, title if handle_end == title_end else _plain_title(text[:handle_end], struck)
+    for badge in badges:
+        _apply_badge(task, badge, problems)
+    if is_checked and task.unfinished and not (stated and stated.state):
+        message = f"an open box is marked {CHECK}"
+        problems.append(Problem(item.line, "checked", message, "Tick the box, or drop the mark."))
+
+    if not (item.wraps or stated):
+        return task, _plain_title(text[: handle_title_end(text, title_end)], is_struck)
+    if item.form.has_handle_of_first_line:
+        return task, _first_line_for_handle(item, is_struck)
+    return task, title
 
 
-def _plain_task(item: ListItem, repo: str) -> Task | None:
-    """A short cut for the commonest task: a box, and words that hold no mark, with perhaps some tags after them."""
+def _is_certain(item: Item) -> bool:
+    return item.has_box or (item.stated is not None and item.stated.is_certain)
+
+
+def _state_of(item: Item, tags: tuple[str, ...], *, is_struck: bool, is_checked: bool) -> State:
+    """By its status, its box or its looks, and then by its heading and its tags."""
+    heading_kind = item.heading.kind if item.heading else None
+    stated_state = item.stated.state if item.stated else None
+    if stated_state in UNFINISHED and is_struck and not _is_certain(item):
+        state = State.DONE
+    elif stated_state:
+        state = stated_state
+    elif item.has_box:
+        state = _state_of_box(item.head["sign"], archived=heading_kind == "archive")
+    elif is_struck or is_checked or heading_kind in ("done", "archive"):
+        state = State.DONE
+    else:
+        state = State.OPEN
+
+    if heading_kind == "deleted" or (state == State.DONE and DELETED in tags and not item.has_box):
+        return State.DELETED
+    if state == State.DONE and CANCELLED in tags:
+        return State.CANCELLED
+    is_active_by_heading = heading_kind == "active" and not stated_state
+    if state == State.OPEN and (is_active_by_heading or IN_PROGRESS in tags):
+        return State.ACTIVE
+    return state
+
+
+def _apply_heading(task: Task, heading: Heading) -> None:
+    task.section = heading.title
+    task.outer_sections = heading.outer_titles
+    task.priority = heading.priority
+    task.held = task.held or heading.held
+
+
+def _plain_task(item: Item, repo: str) -> Task | None:
+    """A short cut for the commonest task: a box, and words that hold no badge, with perhaps some tags after them."""
     head, heading = item.head, item.heading
-    mark, task_id = head.group("mark", "id")
+    sign, task_id = head.group("sign", "id")
     heading_sets_no_state = heading is None or heading.kind in (None, "open")
-    is_ordinary = mark in _PLAIN_BOXES and heading_sets_no_state and not (item.stated or item.wraps)
+    is_ordinary = sign in _PLAIN_BOXES and heading_sets_no_state and not (item.stated or item.wraps)
     words = _PLAIN_WORDS.fullmatch(head.string, head.end()) if is_ordinary else None
     if words is None:
         return None
@@ -107,46 +142,49 @@ def _plain_task(item: ListItem, repo: str) -> Task | None:
     tags = tuple(dict.fromkeys(words["tags"].replace("`", "").replace("#", "").split())) if words["tags"] else ()
     if not _MEANINGFUL_TAGS.isdisjoint(tags):
         return None
-    task = Task(repo, "", task_id, title, _PLAIN_BOXES[mark], False, False, item.line, item.end, None, None, tags)
+    task = Task(repo, "", task_id, title, _PLAIN_BOXES[sign], False, False, item.line, item.end, None, None, tags)
     task.held = _held_by(title, _SAYS_HELD)
     if heading:
-        task.section, task.outer_sections = heading.title, heading.outer_titles
-        task.priority, task.held = heading.priority, task.held or heading.held
+        _apply_heading(task, heading)
     return task
 
 
 def _held_by(text: str, pattern: str) -> str | None:
-    lowered = text[:300].lower()
-    found = re.search(pattern, text[:300]) if "blocked" in lowered or "review" in lowered else None
-    return None if found is None else BLOCKED if "blocked" in found[0].lower() else IN_REVIEW
+    """BLOCKED or IN_REVIEW, if the text says so in the way that the pattern describes."""
+    start = text[:300]
+    lowered = start.lower()
+    if "blocked" not in lowered and "review" not in lowered:
+        return None
+    found = re.search(pattern, start)
+    if found is None:
+        return None
+    return BLOCKED if "blocked" in found[0].lower() else IN_REVIEW
 
 
-def title_text(item: ListItem) -> str:
-    """Its title with all its marks, as one line."""
-    if not item.wraps:
-        return item.text
-    return whole_text(item)
-
-
-def _first_line_for_handle(item: ListItem, struck: bool) -> str:
-    """The format derives a bullet's handle from its first line alone, with any status mark on it."""
+def _first_line_for_handle(item: Item, struck: bool) -> str:
+    """The format derives a bullet's handle from its first line alone, with any status on it."""
     text = _without_archive_reason(item, item.head.string[item.head.end() :])
-    return _plain_title(
-        text[: handle_title_end(text, split_marks(text)[0])], struck and text.startswith((STRIKE, CHECK))
-    )
+    end = handle_title_end(text, split_badges(text).title_end)
+    return _plain_title(text[:end], struck and text.startswith((STRIKE, CHECK)))
 
 
-def _without_archive_reason(item: ListItem, text: str) -> str:
-    was_put_away = item.heading is not None and item.heading.kind == "archive" and item.head["mark"] in ("~", "-", ">")
+def _without_archive_reason(item: Item, text: str) -> str:
+    was_put_away = item.heading is not None and item.heading.kind == "archive" and item.head["sign"] in ("~", "-", ">")
     return re.sub(_ARCHIVE_REASON, "", text) if was_put_away else text
 
 
 def _apply_stated(task: Task, stated: Stated) -> None:
     task.id = task.id or stated.id
     task.tags = tuple(dict.fromkeys([*task.tags, *stated.tags]))
-    task.priority = task.priority if stated.priority is None else stated.priority
-    task.due, task.owner, task.closed, task.links = stated.due, stated.owner, stated.closed, stated.links
-    task.defer, task.every, task.archived = stated.defer, stated.every, task.archived or stated.archived
+    if stated.priority is not None:
+        task.priority = stated.priority
+    task.due = stated.due
+    task.defer = stated.defer
+    task.every = stated.every
+    task.owner = stated.owner
+    task.closed = stated.closed
+    task.links = stated.links
+    task.archived = task.archived or stated.archived
 
 
 def _plain_title(written: str, struck: bool) -> str:
@@ -158,19 +196,21 @@ def _plain_title(written: str, struck: bool) -> str:
     return unescape(title)
 
 
-def priority_of(mark: Mark) -> int | None:
-    if mark.kind == "tag":
-        return PRIORITY_TAGS.get(mark.value)
-    if mark.kind == "priority":
-        return PRIORITY_EMOJI[mark.value] if mark.value in PRIORITY_EMOJI else fields.read_priority(mark.value)
+def priority_of(badge: Badge) -> int | None:
+    if badge.kind == "tag":
+        return PRIORITY_TAGS.get(badge.value)
+    if badge.kind == "priority":
+        return PRIORITY_EMOJI[badge.value] if badge.value in PRIORITY_EMOJI else fields.read_priority(badge.value)
     return None
 
 
-def stated_priority(task: Task, item: ListItem) -> int | None:
-    """The priority that its own line or its notes give it, whatever its heading says."""
-    on_its_line = map(priority_of, split_marks(title_text(item))[1])
+def has_own_priority(task: Task, item: Item) -> bool:
+    """Whether its own line or its notes give it a priority, whatever its heading says."""
+    if item.stated and item.stated.priority is not None:
+        return True
+    on_its_line = map(priority_of, split_badges(whole_text(item)).badges)
     in_its_notes = map(fields.read_priority, fields.field_values(task.notes, "priority"))
-    return next((level for level in reversed([*on_its_line, *in_its_notes]) if level is not None), None)
+    return any(level is not None for level in [*on_its_line, *in_its_notes])
 
 
 def tag_spans(value: str) -> list[tuple[int, int]]:
@@ -179,26 +219,27 @@ def tag_spans(value: str) -> list[tuple[int, int]]:
     return [word.span() for word in words if word[1]]
 
 
-def closing_strike(item: ListItem) -> int | None:
+def closing_strike(item: Item) -> int | None:
     """The line on which a struck-through item's `~~` closes, or None if the item is not struck through."""
     text = item.text
     if STRIKE not in text or not text.lstrip(f"{CHECK}\ufe0f ").startswith(STRIKE):
         return None
     if text.count(STRIKE) % 2 == 0:
         return item.line
-    wrapped = (number for number, line, kind in reversed(item.body) if kind == "wrap" and STRIKE in line)
-    return next(wrapped, item.line if text.count(STRIKE) > 1 else None)
+    for line in reversed(item.body):
+        if line.kind == "wrap" and STRIKE in line.text:
+            return line.number
+    return item.line if text.count(STRIKE) > 1 else None
 
 
-def attach_notes(task: Task, notes: list[tuple[int, str, str]], problems: list[Problem]) -> None:
-    written = [position for position, (_, text, _) in enumerate(notes) if text]
-    notes = notes[written[0] : written[-1] + 1] if written else []  # a blank line counts only between two others
-    task.note_lines = tuple(number for number, _, _ in notes)
-    texts = [text for _, text, _ in notes]
-    snippets = fields.fenced(texts)
-    task.notes = tuple(
-        _as_read(text, kind, in_snippet=position in snippets) for position, (_, text, kind) in enumerate(notes)
-    )
+def attach_notes(task: Task, notes: list[BodyLine], problems: list[Problem]) -> None:
+    """Give the task its notes, and what the fields among them say. A blank line counts only between two others."""
+    written = [position for position, note in enumerate(notes) if note.text]
+    notes = notes[written[0] : written[-1] + 1] if written else []
+    texts = [note.text for note in notes]
+    snippets = fenced(texts)
+    task.note_lines = tuple(note.number for note in notes)
+    task.notes = tuple(_as_read(note, in_snippet=position in snippets) for position, note in enumerate(notes))
     links = list(task.links)
     for position, name, value in fields.fields_in(texts):
         number, _, kind = notes[position]
@@ -222,50 +263,40 @@ def attach_notes(task: Task, notes: list[tuple[int, str, str]], problems: list[P
         elif name == "id" and not task.id and re.fullmatch(r"\w[\w.-]{0,99}", value.strip("`")):
             task.id = value.strip("`")
     task.links = tuple(dict.fromkeys(links))
-    task.held = next(filter(None, (_held_by(text, _STATUS_NOTE) for text in texts)), task.held)
+    for text in texts:
+        if held := _held_by(text, _STATUS_NOTE):
+            task.held = held
+            break
 
 
-def _as_read(note: str, kind: str, *, in_snippet: bool) -> str:
-    if kind == "code":
-        return note
-    return unescape_code(note) if in_snippet else unescape(note)
+def _as_read(note: BodyLine, *, in_snippet: bool) -> str:
+    if note.kind == "code":
+        return note.text
+    return unescape_code(note.text) if in_snippet else unescape(note.text)
 
 
-def _state_of_box(mark: str, archived: bool) -> State:
-    if mark in ("~", ">"):
-        return State.CANCELLED if archived else State.ACTIVE if mark == "~" else State.OPEN
-    return _STATE_OF_MARK.get(mark, State.OPEN)
-
-
-def _refine(state: State, tags: tuple[str, ...], kind: str | None, inferred: bool) -> State:
-    if kind == "deleted" or (inferred and state == State.DONE and DELETED in tags):
-        return State.DELETED
-    if state == State.DONE and CANCELLED in tags:
+def _state_of_box(sign: str, archived: bool) -> State:
+    if archived and sign in ("~", ">"):
         return State.CANCELLED
-    if state == State.OPEN and (kind == "active" or IN_PROGRESS in tags):
-        return State.ACTIVE
-    return state
+    return _STATE_OF_SIGN.get(sign, State.OPEN)
 
 
-def _apply_mark(task: Task, mark: Mark, problems: list[Problem]) -> None:
-    if (priority := priority_of(mark)) is not None:
+def _apply_badge(task: Task, badge: Badge, problems: list[Problem]) -> None:
+    if (priority := priority_of(badge)) is not None:
         task.priority = priority
-    elif mark.kind == "owner" and not fields.is_nothing(mark.value):
-        task.owner = fields.read_owner(mark.value)
-    elif mark.kind == "waits" and task.unfinished:
-        message = f"Obsidian's dependency on {mark.value[:60]} is not followed, so the task does not count as blocked"
+    elif badge.kind == "owner" and not fields.is_nothing(badge.value):
+        task.owner = fields.read_owner(badge.value)
+    elif badge.kind == "waits" and task.unfinished:
+        message = f"Obsidian's dependency on {badge.value[:60]} is not followed, so the task does not count as blocked"
         problems.append(Problem(task.line, "obsidian-dependency", message, "Add it with `wtodo link`."))
-    elif mark.kind == "due" and not fields.is_nothing(mark.value):
-        _set_due(task, mark.value, task.line, problems)
-    elif mark.kind == "defer" and not fields.is_nothing(mark.value):
-        _set_defer(task, mark.value, task.line, problems)
-    elif mark.kind == "repeat":
-        task.every = mark.value
-    elif mark.kind in ("closed", "ended", "deleted") and not task.unfinished:
-        try:
-            task.closed = parse_date(mark.value)
-        except ValueError:
-            task.closed = None
+    elif badge.kind == "due" and not fields.is_nothing(badge.value):
+        _set_due(task, badge.value, task.line, problems)
+    elif badge.kind == "defer" and not fields.is_nothing(badge.value):
+        _set_defer(task, badge.value, task.line, problems)
+    elif badge.kind == "repeat":
+        task.every = badge.value
+    elif badge.kind in ("closed", "ended", "deleted") and not task.unfinished:
+        task.closed = date_or_none(badge.value)
 
 
 def _set_due(task: Task, spelled: str, line: int, problems: list[Problem]) -> None:

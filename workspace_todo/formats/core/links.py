@@ -1,8 +1,10 @@
 """Writing links between tasks: relationship rows where ai-todo manages the file, otherwise field notes."""
 
 import re
+from typing import NamedTuple
 
 from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.field_lines import field_lines, note_instead_of, remove_field, rewrite_field
 from workspace_todo.formats.core.fields import (
     RELATIONSHIP_ROW,
     RELATIONSHIPS_START,
@@ -10,27 +12,30 @@ from workspace_todo.formats.core.fields import (
     link_pieces,
     link_targets,
 )
-from workspace_todo.formats.markdown.notes import (
-    add_notes,
-    field_lines,
-    note_in_place_of,
-    remove_field,
-    rewrite_field,
-)
 from workspace_todo.model import Task
 
 _FOOTERS = ("**ai-todo**", "**todo-ai")
 
 
-def add_links(draft: Draft, links: list[tuple[Task, str, str]]) -> None:
-    """Add links given as task, kind and target. A target in the same file is its bare key."""
+class NewLink(NamedTuple):
+    task: Task
+    kind: str
+    target: str
+    """As `Ref.written_in` gives it: the bare key for a task of the same file."""
+
+
+def fits_a_row(draft: Draft, link: NewLink) -> bool:
+    """Whether ai-todo manages the file, and can read this link from a relationship row."""
+    task_id = draft.document.items[link.task].head["id"] or ""
+    is_known_by_its_number = task_id == link.task.key and task_id[0].isdigit()
+    return draft.dialect.managed and is_known_by_its_number and " " not in link.target
+
+
+def add_rows(draft: Draft, links: list[NewLink]) -> None:
+    """Write links that fit a row."""
     rows: dict[tuple[str, str], list[str]] = {}
-    for task, kind, target in links:
-        task_id = draft.document.items[task].head["id"] or ""
-        if draft.dialect.managed and task_id == task.key and task_id[0].isdigit() and " " not in target:
-            rows.setdefault((task_id, kind), []).append(target)
-        else:
-            add_notes(draft, task, [f"{kind}: {spell_target(target)}"])
+    for link in links:
+        rows.setdefault((link.task.key, link.kind), []).append(link.target)
     blocks = draft.document.blocks
     # ai-todo keeps one row for each id and kind.
     for number, row in blocks.relationship_rows.items():
@@ -75,7 +80,7 @@ def _changed(targets: list[str], changes: dict[str, str | None]) -> list[str]:
 
 
 def _revise_field(draft: Draft, number: int, value: str, changes: dict[str, str | None]) -> None:
-    """The remark on a link that is removed becomes a note, so that it is not taken for one on another link."""
+    """Change the links on one line. The remark on a removed link becomes a note, lest it be taken for another's."""
     removed = {target for target, new in changes.items() if new is None}
     kept, remarks = [], []
     for piece in link_pieces(value):
@@ -87,7 +92,7 @@ def _revise_field(draft: Draft, number: int, value: str, changes: dict[str, str 
     if not kept:
         remove_field(draft, number, remark)
         return
-    if note := note_in_place_of(draft, number, remark):
+    if note := note_instead_of(draft, number, remark):
         draft.insert(number - 1, [note])
     rewrite_field(draft, number, ",".join(kept).strip())
 
@@ -103,18 +108,19 @@ def _split_remark(piece: str, refs: list[str]) -> tuple[str, str]:
 def _without(piece: str, removed: set[str]) -> str:
     refs = leading_refs(piece)
     staying = [ref.rstrip(",;:") for ref in refs if removed.isdisjoint(link_targets(ref))]
-    return piece if len(staying) == len(refs) else f" {' '.join(staying)}{_split_remark(piece, refs)[1]}"
+    if len(staying) == len(refs):
+        return piece
+    _, remark = _split_remark(piece, refs)
+    return f" {' '.join(staying)}{remark}"
 
 
 def _repointed(piece: str, changes: dict[str, str | None]) -> str:
     """Targets are swapped in place, which keeps a remark such as `#4 (the schema)`."""
     moved = [target for target in link_targets(piece) if changes.get(target) not in (None, target)]
+    if not moved:
+        return piece
     pattern = rf"(?<![\w#.-])#?({'|'.join(map(re.escape, moved))})(?![\w#-]|\.\w)"
-    return (
-        re.sub(pattern, lambda match: spell_target(changes[match[1]] or ""), piece, count=len(moved))
-        if moved
-        else piece
-    )
+    return re.sub(pattern, lambda match: spell_target(changes[match[1]] or ""), piece, count=len(moved))
 
 
 def spell_target(target: str) -> str:
@@ -123,5 +129,6 @@ def spell_target(target: str) -> str:
 
 def _before_footer(draft: Draft) -> int:
     rules = draft.document.blocks.rules
-    end = rules[-1] - 1 if rules and draft.text(rules[-1] + 1).startswith(_FOOTERS) else len(draft.lines)
+    has_a_footer = bool(rules) and draft.text(rules[-1] + 1).startswith(_FOOTERS)
+    end = rules[-1] - 1 if has_a_footer else len(draft.lines)
     return draft.last_text_line(end)

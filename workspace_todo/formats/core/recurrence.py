@@ -1,12 +1,20 @@
 """The ways of saying that a task comes round again, and the day on which it next does."""
 
 import re
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
-from workspace_todo.formats.core.badges import split_marks
-from workspace_todo.formats.core.dates import WEEKDAYS, last_of_month, moved_on, weekday_named
-from workspace_todo.formats.core.fields import fenced
+from workspace_todo.formats.core.badges import split_badges
+from workspace_todo.formats.core.dates import (
+    LAST_DAY,
+    UNITS,
+    WEEKDAYS,
+    moved_on,
+    on_day_of_month,
+    weekday_from,
+    weekday_named,
+)
+from workspace_todo.formats.core.fences import fenced
 from workspace_todo.model import Task
 
 # Obsidian's emoji with any rule after it, todo.txt, TaskPaper and Org.
@@ -15,8 +23,6 @@ _ON_THE_LINE = (
 )
 _IN_A_NOTE = r"(?i)[*_]*+(?:repeats?|recurs?|recurrence|recurring)[*_]*+::?[*_]*+ *+(?!no\b|none|never|false)\S.*|🔁.*"
 
-
-_UNITS = {"d": "day", "w": "week", "m": "month", "y": "year"}
 _SHORTHANDS = {
     "daily": "day",
     "weekly": "week",
@@ -36,7 +42,6 @@ _INTERVAL = (
 )
 _DAY_OF_MONTH = r"(?:the )?(?:(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?|last(?: day)?)"
 _WORKING_DAYS = (0, 1, 2, 3, 4)
-_LAST = 31
 
 
 class Recurrence(NamedTuple):
@@ -49,28 +54,34 @@ class Recurrence(NamedTuple):
     """It counts from the day on which the task was finished, and not from its date."""
 
     def after(self, day: date) -> date:
+        """The day of the round that follows the one on this day."""
         if self.weekdays:
-            later_this_week = [weekday for weekday in self.weekdays if weekday > day.weekday()]
-            monday = day - timedelta(days=day.weekday())
-            start = monday if later_this_week else moved_on(monday, self.times, "w")
-            return start + timedelta(days=min(later_this_week or self.weekdays))
+            if later_this_week := [weekday for weekday in self.weekdays if weekday > day.weekday()]:
+                return weekday_from(day, min(later_this_week))
+            monday = moved_on(day, -day.weekday(), "d")
+            return weekday_from(moved_on(monday, self.times, "w"), min(self.weekdays))
         if self.day_of_month:
-            months = (day, moved_on(day, self.times, "m"))
-            days = (month.replace(day=min(self.day_of_month, last_of_month(month).day)) for month in months)
-            return next(candidate for candidate in days if candidate > day)
+            this_month = on_day_of_month(day, self.day_of_month)
+            if this_month > day:
+                return this_month
+            return on_day_of_month(moved_on(day, self.times, "m"), self.day_of_month)
         return moved_on(day, self.times, self.unit)
 
     def in_words(self) -> str:
         """As Obsidian's Tasks plugin reads it."""
-        interval = _UNITS[self.unit] if self.times == 1 else f"{self.times} {_UNITS[self.unit]}s"
-        weekdays = ", ".join(WEEKDAYS[weekday].capitalize() for weekday in self.weekdays)
-        on_a_day = f" on the {_ordinal(self.day_of_month)}" if self.day_of_month else ""
-        on = f" on {weekdays}" if weekdays else on_a_day
-        return f"every {interval}{on}{' when done' * self.when_done}"
+        unit = UNITS[self.unit]
+        words = f"every {unit}" if self.times == 1 else f"every {self.times} {unit}s"
+        if self.weekdays:
+            words += " on " + ", ".join(WEEKDAYS[weekday].capitalize() for weekday in self.weekdays)
+        elif self.day_of_month:
+            words += f" on the {_ordinal(self.day_of_month)}"
+        if self.when_done:
+            words += " when done"
+        return words
 
 
 def _ordinal(day: int) -> str:
-    if day == _LAST:
+    if day == LAST_DAY:
         return "last"
     ending = "th" if 10 < day < 14 else {1: "st", 2: "nd", 3: "rd"}.get(day % 10, "th")
     return f"{day}{ending}"
@@ -85,30 +96,44 @@ def read_rule(written: str) -> Recurrence | None:
     if weekdays := _weekdays_in(text):
         return Recurrence(1, "w", weekdays, when_done=when_done)
     found = re.fullmatch(_INTERVAL, text)
-    times = int(found["count"] or (2 if found["other"] else 1)) if found else 0
-    if not (found and times):
+    if found is None:
+        return None
+    times = 2 if found["other"] else int(found["count"] or 1)
+    if times == 0:
         return None
     rule = Recurrence(times, found["unit"][0], when_done=when_done)
-    if not found["on"]:
-        return rule
-    if rule.unit == "w" and (weekdays := _weekdays_in(found["on"])):
+    return _on_days(rule, found["on"]) if found["on"] else rule
+
+
+def _on_days(rule: Recurrence, days: str) -> Recurrence | None:
+    """The rule with the days that it names after `on`. None if they do not fit its unit."""
+    if rule.unit == "w" and (weekdays := _weekdays_in(days)):
         return rule._replace(weekdays=weekdays)
-    on = re.fullmatch(_DAY_OF_MONTH, found["on"]) if rule.unit == "m" else None
-    day = int(on["day"] or _LAST) if on else 0
-    return rule._replace(day_of_month=day) if 1 <= day <= _LAST else None
+    if rule.unit == "m" and (found := re.fullmatch(_DAY_OF_MONTH, days)):
+        day = int(found["day"] or LAST_DAY)
+        if 1 <= day <= LAST_DAY:
+            return rule._replace(day_of_month=day)
+    return None
 
 
 def _weekdays_in(text: str) -> tuple[int, ...]:
+    """Empty unless the text names weekdays and nothing else."""
     if text == "weekday":
         return _WORKING_DAYS
-    named = [weekday_named(word) for word in text.replace(",", " ").split() if word != "and"]
-    return () if None in named else tuple(sorted({weekday for weekday in named if weekday is not None}))
+    weekdays = set()
+    for word in text.replace(",", " ").split():
+        if (weekday := weekday_named(word)) is not None:
+            weekdays.add(weekday)
+        elif word != "and":
+            return ()
+    return tuple(sorted(weekdays))
 
 
 def recurrence_of(task: Task, text: str) -> str | None:
-    """The mark as it is written. `text` is that of the task's own line."""
-    if mark := next((mark for mark in split_marks(text)[1] if mark.kind == "repeat"), None):
-        return text[mark.start : mark.end]
+    """The task's rule as it is written, also if wtodo cannot follow it. `text` is that of the task's own line."""
+    for badge in split_badges(text).badges:
+        if badge.kind == "repeat":
+            return text[badge.start : badge.end]
     if task.every:
         return task.every
     if found := re.search(_ON_THE_LINE, re.sub(r"`[^`]*+`", "", text)):

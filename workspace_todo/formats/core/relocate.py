@@ -1,10 +1,53 @@
 """Taking whole families of tasks out of a file, or to another place in it, with every line that is theirs."""
 
+from typing import NamedTuple
+
 from workspace_todo.formats.core.document import Document
 from workspace_todo.formats.core.draft import Draft, DraftLine
-from workspace_todo.formats.markdown import placement
-from workspace_todo.formats.markdown.placement import Spot
 from workspace_todo.model import Task
+
+
+class Spot(NamedTuple):
+    """A place for tasks, and how they are to be written there."""
+
+    after: int
+    indent: str
+    bullet: str
+    reverse: bool = False
+    """Of several tasks put here, the last goes on top."""
+    spaced: bool = False
+    before: tuple[str, ...] = ()
+    """Lines that must come first, such as a new heading."""
+    behind: tuple[str, ...] = ()
+
+
+def put(draft: Draft, spot: Spot, families: list[list[DraftLine]]) -> None:
+    lines: list[DraftLine | str] = [*spot.before]
+    in_order = families[::-1] if spot.reverse else families
+    for position, family in enumerate(in_order):
+        if position and spot.spaced:
+            lines.append("")
+        lines += family
+    draft.insert(spot.after, [*lines, *spot.behind])
+
+
+def spot_next_to(draft: Draft, task: Task, *, before: bool) -> Spot:
+    item = draft.document.items[task]
+    is_spaced = item.form.stands_apart or (draft.dialect.spaced and task.parent is None)
+    gap = ("",) if is_spaced else ()
+    if before:
+        return Spot(task.line - 1, item.head["indent"], item.bullet, spaced=is_spaced, behind=gap)
+    return Spot(family_end(draft, task), item.head["indent"], item.bullet, spaced=is_spaced, before=gap)
+
+
+def family_end(draft: Draft, task: Task) -> int:
+    """The last line of a task and its descendants. Those by id need not be indented, and count if they follow on."""
+    family, end = set(draft.document.family(task)), task.end
+    following = draft.document.following(task)
+    while following and (following.line <= end or (following in family and following.section == task.section)):
+        end = max(end, following.end)
+        following = draft.document.following(following)
+    return end
 
 
 def cut_families(draft: Draft, heads: list[Task], indent: str = "") -> list[list[DraftLine]]:
@@ -21,7 +64,7 @@ def cut_families(draft: Draft, heads: list[Task], indent: str = "") -> list[list
     families, gone = [], set()
     for head in heads:
         numbers = sorted(number for task in document.family(head) for number in owned[task])
-        # v3 writes archived children above their parent, which then has to lead again.
+        # ai-todo 3 writes archived children above their parent, which then has to lead again.
         numbers = [n for n in numbers if n >= head.line] + [n for n in numbers if n < head.line]
         shifts = _shifts(document, head, indent)
         lines = ((draft.lines[number - 1], shifts[spans[number]]) for number in numbers)
@@ -32,8 +75,7 @@ def cut_families(draft: Draft, heads: list[Task], indent: str = "") -> list[list
 
 
 def move_families(draft: Draft, heads: list[Task], spot: Spot) -> None:
-    placement.put(draft, spot, cut_families(draft, heads, spot.indent))
-    draft.settle()
+    put(draft, spot, cut_families(draft, heads, spot.indent))
 
 
 def number_in_order(draft: Draft, moved: Task) -> None:
@@ -45,7 +87,6 @@ def number_in_order(draft: Draft, moved: Task) -> None:
     if is_numbered and len(set(bullets)) == len(bullets):
         for task, old, new in zip(siblings, bullets, sorted(bullets), strict=True):
             draft.replace(task.line, draft.text(task.line).replace(old, new, 1))
-        draft.settle()
 
 
 def _shifts(document: Document, head: Task, indent: str) -> dict[Task, tuple[str, str]]:
@@ -54,10 +95,11 @@ def _shifts(document: Document, head: Task, indent: str) -> dict[Task, tuple[str
     for task in document.family(head)[1:]:
         parent = document.by_key[task.parent or ""]
         under = _shift(document.items[parent].head["indent"] + "-", *shifts[parent])[:-1]
-        under += "  " if document.items[task].has_box else ""  # with no box, an indented item would be a note
-        shifts[task] = (
-            shifts[parent] if parent.line < task.line <= parent.end else (document.items[task].head["indent"], under)
-        )
+        item = document.items[task]
+        if item.has_box:  # with no box, an indented item would be a note
+            under += "  "
+        is_under_its_parent = parent.line < task.line <= parent.end
+        shifts[task] = shifts[parent] if is_under_its_parent else (item.head["indent"], under)
     return shifts
 
 

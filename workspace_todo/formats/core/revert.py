@@ -4,8 +4,8 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from workspace_todo.errors import Conflict, Refused
-from workspace_todo.formats.core.document import Document, scan
-from workspace_todo.formats.core.draft import Draft, DraftLine, Reader
+from workspace_todo.formats.core.document import Document
+from workspace_todo.formats.core.draft import Draft, Reader
 from workspace_todo.model import family_of
 from workspace_todo.system.text.encoding import UTF8, decode, line_ending
 from workspace_todo.system.text.hunks import Hunk, hunks_between
@@ -13,13 +13,14 @@ from workspace_todo.system.text.hunks import Hunk, hunks_between
 _LONGEST_NAME = 100
 
 
-def revert(before: bytes, after: bytes, current: bytes, reader: Reader = scan, encoding: str = UTF8) -> bytes:
+def revert(before: bytes, after: bytes, current: bytes, reader: Reader, encoding: str = UTF8) -> bytes:
     """`current` without the change from `before` to `after`. Raises Conflict if later edits are in the way."""
     if current == after:
         return before
     versions = [decode(data, encoding) for data in (before, after, current)]
     old, base, now = (version.lines for version in versions)
-    draft, was, became = Draft(current, reader=reader, encoding=encoding), reader(old), reader(base)
+    draft = Draft(current, reader=reader, encoding=encoding)
+    was, became = reader(old), reader(base)
     common = _comparable(base, became)
     later = _with_their_blank_lines(hunks_between(common, _comparable(now, draft.original)), base, now)
     later_ends = [hunk.end for hunk in later]
@@ -29,15 +30,14 @@ def revert(before: bytes, after: bytes, current: bytes, reader: Reader = scan, e
         if above < len(later) and later[above].start < end:
             raise Conflict(f"line {start + 1} has changed since")
         shift, lines = shifts[above], old[old_start:old_end]
-        restored = [(line.rstrip("\r\n"), line_ending(line)) for line in lines]
+        first = start + shift + 1
         if len(lines) == end - start:
-            for number, (text, _) in enumerate(restored, start + shift + 1):
-                draft.replace(number, text)
+            for number, line in enumerate(lines, first):
+                draft.replace(number, line.rstrip("\r\n"))
         else:
-            draft.remove(range(start + shift + 1, end + shift + 1))
-            draft.insert(
-                end + shift, [DraftLine(draft.new_line(text).token, text, ending) for text, ending in restored]
-            )
+            draft.remove(range(first, end + shift + 1))
+            restored = [draft.new_line(line.rstrip("\r\n"))._replace(ending=line_ending(line)) for line in lines]
+            draft.insert(end + shift, restored)
     try:
         result = draft.result(earlier=versions[0])
     except Refused:

@@ -1,6 +1,7 @@
 """Which section suits a new task: the one that was asked for, or one that says nothing false about it."""
 
 import re
+from typing import NamedTuple
 
 from workspace_todo.errors import Ambiguous, Refused
 from workspace_todo.formats.core.draft import Draft
@@ -37,25 +38,38 @@ _ONLY_SAY_A_PRIORITY = {
 _MOST_NAMED = 8
 
 
+class Standing(NamedTuple):
+    """The heading that a task stands under, and the priority which that gives it."""
+
+    section: str | None
+    priority: int | None
+
+
+def standing_of(draft: Draft, task: Task) -> Standing:
+    heading = draft.document.items[task].heading
+    return Standing(task.section, heading.priority if heading else None)
+
+
 def section_named(draft: Draft, text: str) -> Heading | None:
     """The heading with this text, or else the only one that has it within."""
     wanted = folded(section_title(text))
     task_lines = {task.line for task in draft.document.tasks}
     headings = [heading for heading in draft.document.blocks.headings if heading.line not in task_lines]
     found = [heading for heading in headings if wanted == folded(heading.title)]
-    found = found or [
-        heading
-        for heading in headings
-        if wanted in folded(" / ".join([*heading.outer_titles, heading.title]))
-        and wanted.rpartition(" / ")[2] in folded(heading.title)
-    ]
-    if found[1:]:
-        names = "; ".join(" / ".join([*heading.outer_titles, heading.title]) for heading in found[:_MOST_NAMED])
+    if not found:
+        innermost = wanted.rpartition(" / ")[2]
+        found = [one for one in headings if wanted in folded(_path_of(one)) and innermost in folded(one.title)]
+    if len(found) > 1:
+        names = "; ".join(map(_path_of, found[:_MOST_NAMED]))
         raise Ambiguous(f"the section {text!r} could be {names}", "Give more of it.")
     if found and found[0].kind not in (None, "open"):
         state = "in progress" if found[0].kind == "active" else "finished"
         raise Refused(f"a task under “{found[0].title}” counts as {state}", "Use start, done or archive for that.")
     return found[0] if found else None
+
+
+def _path_of(heading: Heading) -> str:
+    return " / ".join([*heading.outer_titles, heading.title])
 
 
 def is_neutral(draft: Draft, heading: Heading | None, priority: int | None) -> bool:
@@ -67,20 +81,23 @@ def is_neutral(draft: Draft, heading: Heading | None, priority: int | None) -> b
 
 
 def homes_among(draft: Draft, roots: list[Task], priority: int | None, section: str | None) -> list[Task]:
-    """Those that a new task may stand beside."""
+    """Those of the roots that a new task may stand beside: in the section that was named, or else in a neutral one."""
     headings = {task: draft.document.items[task].heading for task in roots}
+    lines = {task: heading.line if heading else 0 for task, heading in headings.items()}
     if section is None:
-        verdicts = {heading.line if heading else 0: heading for heading in headings.values()}
-        neutral = {line for line, heading in verdicts.items() if is_neutral(draft, heading, priority)}
-        return [task for task, heading in headings.items() if (heading.line if heading else 0) in neutral]
-    wanted = section_named(draft, section)
-    return [task for task, heading in headings.items() if wanted and heading and heading.line == wanted.line]
+        by_line = {lines[task]: heading for task, heading in headings.items()}
+        suitable = {line for line, heading in by_line.items() if is_neutral(draft, heading, priority)}
+    else:
+        named = section_named(draft, section)
+        suitable = {named.line} if named else set()
+    return [task for task in roots if lines[task] in suitable]
 
 
 def is_under_a_label(draft: Draft, task: Task) -> bool:
     """A line such as `Middleware:` over a list makes a topic of it, as a heading does."""
     heading, document = draft.document.items[task].heading, draft.document
-    above = [number for number in document.blocks.prose if (heading.line if heading else 0) < number < task.line]
+    section_start = heading.line if heading else 0
+    above = [number for number in document.blocks.prose if section_start < number < task.line]
     label = draft.text(above[-1]).strip() if above else ""
     is_short = 0 < len(label.split()) <= 4 and not label.endswith((".", "!"))
     return is_short and above[-1] not in {other.line for other in document.tasks} and not _says_only_todo(label)

@@ -2,10 +2,10 @@
 
 import re
 
-from workspace_todo.formats.core.badges import split_marks
+from workspace_todo.formats.core.badges import split_badges
 from workspace_todo.formats.core.fields import read_field
 from workspace_todo.formats.core.inline import STRIKE
-from workspace_todo.formats.markdown.blocks import ListItem
+from workspace_todo.formats.core.items import Item
 
 _MOST_LINES = 20
 _NARROWEST, _NARROWEST_AFTER_A_SENTENCE, _WIDEST = 60, 72, 125
@@ -15,7 +15,7 @@ _STANDS_ALONE = r"[|<]|!\[|[*_]{0,2}[A-Z][\w -]{1,24}[*_]{0,2}:[*_]{0,2}(?: |$)|
 _LEFT_HANGING = r"(?i)(?:[,(/&+—–-]|\b(?:an?|the|and|or|of|to|in|on|at|by|for|from|with|into|as|that|is|are|via))$"
 
 
-def wrapped_lines(item: ListItem) -> tuple[tuple[int, str], ...]:
+def wrapped_lines(item: Item) -> tuple[tuple[int, str], ...]:
     """The lines that follow on directly, up to one that starts something new, such as a field or a remark."""
     wraps: list[tuple[int, str]] = []
     previous, margin = item.text, len(item.head.string) - len(item.text)
@@ -38,7 +38,8 @@ def goes_on(line: str, following: str, margin: int = 0) -> bool:
         return False  # a bold title over its description
     width = margin + _columns(line)
     with_next_word = width + 1 + len(following.partition(" ")[0][:_WIDEST])
-    was_full = with_next_word >= (_NARROWEST_AFTER_A_SENTENCE if line.endswith((".", "!", "?", ":")) else _NARROWEST)
+    narrowest = _NARROWEST_AFTER_A_SENTENCE if line.endswith((".", "!", "?", ":")) else _NARROWEST
+    was_full = with_next_word >= narrowest
     return was_full and width <= _WIDEST and _columns(following) <= with_next_word + _RAGGED
 
 
@@ -46,22 +47,24 @@ def is_left_hanging(line: str) -> bool:
     return re.search(_LEFT_HANGING, line[-12:]) is not None
 
 
-def whole_text(item: ListItem) -> str:
-    """Its title's lines as one, followed by the marks that trail any of them."""
+def whole_text(item: Item) -> str:
+    """Its title's lines as one, followed by the badges that trail any of them."""
     if not item.wraps:
         return item.text
     title, trailing = "", []
     for text in (item.text, *(text for _, text in item.wraps)):
-        end = split_marks(text)[0]
+        end = split_badges(text).title_end
         # Chinese and Japanese put no space between words, and so none at the end of a line.
-        title += text[:end] if not title or (_is_wide(title[-1]) and _is_wide(text[0])) else f" {text[:end]}"
+        if title and not (_is_wide(title[-1]) and _is_wide(text[0])):
+            title += " "
+        title += text[:end]
         trailing.append(text[end:].strip())
     return " ".join(filter(None, [title, *trailing]))
 
 
 def _words_of(text: str) -> str:
     """Without what `start` and `done` add, which must not change where the title ends."""
-    return text[: split_marks(text)[0]].replace(STRIKE, "").strip()
+    return text[: split_badges(text).title_end].replace(STRIKE, "").strip()
 
 
 def _columns(text: str) -> int:

@@ -1,1 +1,1 @@
-"""Markdown and plain text with no box, where rows, headings, bullets or lines are taken for tasks. Begin at `reader`."""
+"""Markdown and plain text with no box, whose tasks are rows, headings, bullets or lines. Begin at `reader`."""

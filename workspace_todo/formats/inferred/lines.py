@@ -5,12 +5,13 @@ import re
 from workspace_todo.formats.core.fields import read_field
 from workspace_todo.formats.core.headings import LABEL_LEVEL, Heading, kind_of, read_heading
 from workspace_todo.formats.core.inline import STRIKE
+from workspace_todo.formats.core.items import Blocks, BodyLine, Item, Stated, indent_of, item_at
 from workspace_todo.formats.core.vocabulary import is_about_the_file, length_in_words, starts_with_a_verb
 from workspace_todo.formats.core.wrapping import goes_on, is_left_hanging
+from workspace_todo.formats.inferred.forms import LINE
 from workspace_todo.formats.inferred.legend import is_a_definition
 from workspace_todo.formats.inferred.status import Legend
-from workspace_todo.formats.inferred.title_status import read_mark
-from workspace_todo.formats.markdown.blocks import Blocks, Form, ListItem, Stated, indent_of, item_at
+from workspace_todo.formats.inferred.title_status import read_status
 from workspace_todo.system.text.encoding import has_undecoded_bytes
 from workspace_todo.system.text.letters import is_letter
 
@@ -27,14 +28,14 @@ _REMARKS = (
 _SAYS_NO_TASK = rf"(?i)[\W_]*(?:{'|'.join(_REMARKS)})"
 
 
-def line_items(lines: list[str], blocks: Blocks, legend: Legend) -> list[ListItem]:
-    """`blocks` must be read with no indented code. It gains the labels that serve as headings."""
+def line_items(lines: list[str], blocks: Blocks, legend: Legend) -> list[Item]:
+    """The lines that are tasks. `blocks` must be read with no indented code, and gains the labels that head them."""
     headings = {heading.line: heading for heading in blocks.headings if heading.level < LABEL_LEVEL}
     prose = set(blocks.prose)
-    items: list[ListItem] = []
+    items: list[Item] = []
     heading: Heading | None = None
     outer: Heading | None = None
-    current: ListItem | None = None
+    current: Item | None = None
     for number, line in enumerate(lines, 1):
         text = line.strip()
         if number in headings:
@@ -46,12 +47,12 @@ def line_items(lines: list[str], blocks: Blocks, legend: Legend) -> list[ListIte
             heading, current = read_heading(number, number, LABEL_LEVEL, text.strip("*:= "), outer), None
             blocks.headings.append(heading)
         elif number in prose:
-            current = item_at(line, number, Form.LINE, _after_a_dash(line), heading)
+            current = item_at(line, number, LINE, _after_a_dash(line), heading)
             items.append(current)
     blocks.headings = sorted({one.line: one for one in blocks.headings}.values(), key=lambda one: one.line)
     tasks = [item for item in items if _is_a_task(item)]
     for item in tasks:
-        read_mark(item, legend)
+        read_status(item, legend)
     return [] if _is_only_prose(tasks) else tasks
 
 
@@ -61,23 +62,23 @@ def _after_a_dash(line: str) -> Stated | None:
     return Stated((dash.end(), len(line.rstrip()))) if dash else None
 
 
-def _extend(item: ListItem, number: int, text: str) -> None:
-    is_unbroken = number == item.end + 1 and (not item.body or item.body[-1][2] == "wrap")
+def _extend(item: Item, number: int, text: str) -> None:
+    is_unbroken = number == item.end + 1 and (not item.body or item.body[-1].kind == "wrap")
     if text.startswith(">"):
-        item.body.append((number, text[1:].removeprefix(" "), "quote"))
+        item.body.append(BodyLine(number, text[1:].removeprefix(" "), "quote"))
     else:
-        item.body.append((number, text, "wrap" if is_unbroken else "quote"))
+        item.body.append(BodyLine(number, text, "wrap" if is_unbroken else "quote"))
     item.end = number
 
 
-def _is_only_prose(items: list[ListItem]) -> bool:
+def _is_only_prose(items: list[Item]) -> bool:
     """Mostly long paragraphs, or one sentence that asks for nothing."""
     if len(items) == 1 and items[0].text.rstrip("~ ").endswith(".") and not starts_with_a_verb(items[0].text):
         return True
     return 2 * sum(_length_of(item) > _LONGEST_TASK for item in items) > len(items)
 
 
-def _belongs_to(item: ListItem, line: str, number: int, *, in_prose: bool) -> bool:
+def _belongs_to(item: Item, line: str, number: int, *, in_prose: bool) -> bool:
     text = line.strip()
     if indent_of(line) > item.indent:
         return in_prose or text.startswith(">")
@@ -86,7 +87,7 @@ def _belongs_to(item: ListItem, line: str, number: int, *, in_prose: bool) -> bo
         return False
     # In a file that starts every task in lower case, that is no sign of a wrapped line.
     first = item.text.removeprefix(STRIKE)
-    previous = item.body[-1][1] if item.body else item.text
+    previous = item.body[-1].text if item.body else item.text
     reads_on = text.startswith("(") or (text[:1].islower() and first[:1].isupper()) or is_left_hanging(previous)
     return reads_on and len(previous.replace(STRIKE, "")) >= _SHORTEST_FULL_LINE and goes_on(previous, text)
 
@@ -102,11 +103,11 @@ def _is_a_label(text: str) -> bool:
     return text.endswith((":", ":**", "-*-")) or is_framed or is_a_word_or_two
 
 
-def _is_a_task(item: ListItem) -> bool:
+def _is_a_task(item: Item) -> bool:
     is_a_remark = is_a_definition(item.text) or (item.heading is not None and is_about_the_file(item.heading.title))
     has_words = sum(map(is_letter, item.text[:200])) >= 2 and "|" not in item.text[:1]
     return has_words and not is_a_remark and re.match(_SAYS_NO_TASK, item.text[:200]) is None
 
 
-def _length_of(item: ListItem) -> int:
+def _length_of(item: Item) -> int:
     return len(item.text) + sum(len(text) for _, text, kind in item.body if kind == "wrap")

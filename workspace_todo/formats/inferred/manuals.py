@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from workspace_todo.formats.core.headings import kind_of
 from workspace_todo.formats.core.vocabulary import OF_A_MANUAL, phrase_of
 from workspace_todo.formats.inferred.page import MarkdownPage
-from workspace_todo.formats.inferred.title_status import is_marked_unfinished
+from workspace_todo.formats.inferred.title_status import has_unfinished_status
 
 _TITLE_OF_A_MANUAL = r"(?i)\b(?:commands?|guide|manual|reference|format|tutorial|tool|api|usage|example|app)\W*$"
 _LEADS_IN_TO_TERMS = ("fields", "options", "flags", "parameters", "arguments", "syntax")
@@ -52,4 +52,4 @@ def _has_chapters_and_examples(page: MarkdownPage) -> bool:
 
 def _tracks_states(page: MarkdownPage) -> bool:
     by_section = any(kind_of(section.heading.title) in ("done", "active") for section in page.tree.sections)
-    return by_section or any(map(is_marked_unfinished, page.blocks.items))
+    return by_section or any(map(has_unfinished_status, page.blocks.items))

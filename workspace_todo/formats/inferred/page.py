@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import cached_property
 
 from workspace_todo.formats.core.inline import normalise
+from workspace_todo.formats.core.items import Blocks
 from workspace_todo.formats.core.vocabulary import is_about_the_file, names_a_legend
 from workspace_todo.formats.inferred.headed.evidence import WeighedHeading
 from workspace_todo.formats.inferred.legend import read_legend
 from workspace_todo.formats.inferred.section_tree import Section, SectionTree
 from workspace_todo.formats.inferred.status import Legend
 from workspace_todo.formats.inferred.tables import MarkdownTable, tables_in
-from workspace_todo.formats.markdown.blocks import Blocks
 
 
 class MarkdownPage:

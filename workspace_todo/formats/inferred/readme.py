@@ -1,14 +1,17 @@
 """The tasks in a README: its sections headed TODO or Roadmap, and those with open boxes. All else is left unread."""
 
 import re
+from functools import partial
 
 from workspace_todo.formats.core.document import Document
 from workspace_todo.formats.core.form import Trust
 from workspace_todo.formats.core.headings import LABEL_LEVEL
 from workspace_todo.formats.core.inline import normalise
+from workspace_todo.formats.core.items import Blocks, Item
 from workspace_todo.formats.core.vocabulary import in_order, words_of
+from workspace_todo.formats.inferred.reader import read_inferred
 from workspace_todo.formats.inferred.section_tree import SectionTree, top_of
-from workspace_todo.formats.markdown.blocks import Blocks, ListItem, read_blocks
+from workspace_todo.formats.markdown.blocks import read_blocks
 from workspace_todo.formats.markdown.reader import read_markdown
 
 _NAMES_A_LIST = r"\b(?:to ?dos?|road ?map)\b|待办|待辦|路线图|ロードマップ"
@@ -33,13 +36,13 @@ def read_readme(lines: list[str], repo: str) -> Document:
     tree = SectionTree([normalise(line) for line in lines], blocks)
     in_a_list = _lines_under_headings(tree) | _lines_under_labels(blocks)
     boxes = _boxes_elsewhere(tree, blocks, in_a_list)
-    with_open_boxes = {tree.at(box.line) for box in boxes if box.head["mark"] in ("", "/")}
+    with_open_boxes = {tree.at(box.line) for box in boxes if box.head["sign"] in ("", "/")}
     has_boxed_list = any(item.has_box for item in blocks.items if item.line in in_a_list)
     if in_a_list and not (has_boxed_list or with_open_boxes):
         boxes = []  # a list of features must not push out a Roadmap of plain bullets
     kept = in_a_list | {number for box in boxes for number in _lines_needed_by(box, tree)}
     all_else_blank = [line if number in kept else "" for number, line in enumerate(lines, 1)]
-    document = read_markdown(all_else_blank, repo, Trust.LISTS)
+    document = read_markdown(all_else_blank, repo, partial(read_inferred, trust=Trust.LISTS))
     for task in document.tasks:
         task.unlisted = task.line not in in_a_list and tree.at(task.line) not in with_open_boxes
     document.marks_start = False
@@ -47,7 +50,7 @@ def read_readme(lines: list[str], repo: str) -> Document:
     return document
 
 
-def _boxes_elsewhere(tree: SectionTree, blocks: Blocks, in_a_list: set[int]) -> list[ListItem]:
+def _boxes_elsewhere(tree: SectionTree, blocks: Blocks, in_a_list: set[int]) -> list[Item]:
     """Those that are in no section headed TODO or Roadmap, and in no checklist."""
     # The first heading is the project's name.
     checklists = {section for section in tree.sections[1:] if re.search(_A_CHECKLIST, section.heading.title)}
@@ -55,7 +58,7 @@ def _boxes_elsewhere(tree: SectionTree, blocks: Blocks, in_a_list: set[int]) -> 
     return [box for box in boxes if checklists.isdisjoint(tree.around(box.line))]
 
 
-def _lines_needed_by(box: ListItem, tree: SectionTree) -> list[int]:
+def _lines_needed_by(box: Item, tree: SectionTree) -> list[int]:
     """Its own, that of its top-level bullet, and those of the headings over it."""
     headings = (section.heading for section in tree.around(box.line))
     over_it = (number for heading in headings for number in (heading.line, heading.last_line))

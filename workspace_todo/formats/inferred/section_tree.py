@@ -5,7 +5,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 
 from workspace_todo.formats.core.headings import LABEL_LEVEL, Heading
-from workspace_todo.formats.markdown.blocks import Blocks, ListItem
+from workspace_todo.formats.core.items import Blocks, Item
 
 _RULE, _LINK_DEFINITION = r"([-*_])(?:\s*+\1){2,}+\s*+$", r"\[[^\]]++\]: "
 _NO_PART_OF_IT = rf"\s*+(?:$|{_RULE}|{_LINK_DEFINITION})"
@@ -18,7 +18,7 @@ class Section:
     end: int = 0
     """Its last line of text, subsections included."""
     children: list["Section"] = field(default_factory=list)
-    bullets: list[ListItem] = field(default_factory=list)
+    bullets: list[Item] = field(default_factory=list)
     """Those at the top level."""
     prose: list[int] = field(default_factory=list)
 
@@ -70,7 +70,7 @@ class SectionTree:
         return [section, *section.ancestors] if section else []
 
 
-def top_of(item: ListItem) -> ListItem:
+def top_of(item: Item) -> Item:
     """The top-level bullet that it lies under, or itself."""
     while item.parent:
         item = item.parent

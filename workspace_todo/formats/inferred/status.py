@@ -1,4 +1,4 @@
-"""The words and emoji in which people say how far a task is."""
+"""Statuses: the words and emoji in which people say how far a task is."""
 
 import re
 from collections.abc import Mapping
@@ -72,9 +72,9 @@ _ANY_SIGN = rf"(?:{_SIGN}|[{''.join(_IN_A_FIELD_ONLY)}]\ufe0f?)"
 _IN_CAPITALS = rf"(?=[A-Z]{{3}}){_WORD}"
 
 _SIGN_AND_WORD = rf"(?:(?P<sign>{_ANY_SIGN}) *+)?[*_`]*(?P<word>{_WORD})"
-_IN_A_FIELD = rf"[\s*_`\[~]*?(?P<mark>{_SIGN_AND_WORD}|(?P<alone>{_ANY_SIGN}))"
+_IN_A_FIELD = rf"[\s*_`\[~]*?(?P<status>{_SIGN_AND_WORD}|(?P<alone>{_ANY_SIGN}))"
 
-_MARKS_BEFORE = (
+_STATUSES_BEFORE = (
     rf"(?:\*\*|`)?\[(?:{_SIGN} ?)?{_WORD}\](?:\*\*|`)?:?",  # [done]
     rf"\({_IN_CAPITALS}\)",  # (DONE)
     rf"{_SIGN}(?: ?(?:\*\*)?{_IN_CAPITALS}(?:\*\*)?(?::| [-–—]))?",  # ✅, or ✅ DONE:
@@ -82,16 +82,16 @@ _MARKS_BEFORE = (
     r"(?:TODO|DONE)(?= [^A-Z]| [A-Z][^A-Z])",  # unless the title is in capitals too
 )
 _GAP = r"(?:\s++|(?<=[^\x00-\x7f]))"  # an emoji needs none
-_LEADING = rf"(?:{'|'.join(_MARKS_BEFORE)}){_GAP}(?=\S)"
+_LEADING = rf"(?:{'|'.join(_STATUSES_BEFORE)}){_GAP}(?=\S)"
 
 _WHEN = r"(?:,? \(?(?:in )?v?[0-9][\w./-]{0,20}\)?)?"  # a date or a version
-_MARKS_AFTER = (
+_STATUSES_AFTER = (
     rf" *+[-–—:] ++(?:{_SIGN} ?)?[*_]{{0,2}}{_IN_CAPITALS}[*_]{{0,2}}",  # — SHIPPED
     rf" ++[*_]{{0,2}}[(\[](?:{_SIGN} ?)?{_WORD}{_WHEN}[)\]][*_]{{0,2}}",  # (done in 1.2)
     rf" ++(?:[-–—] )?[✅✔☑✓🚧]\ufe0f?(?: ?[*_(]{{0,3}}{_WORD}[*_)]{{0,3}}{_WHEN})?",  # ✅, or ✅ Done
     r" ++(?:DONE|COMPLETED?|SHIPPED)",
 )
-_TRAILING = rf"(?<=\S)(?:{'|'.join(_MARKS_AFTER)})(?:(?<=[A-Z*]){_WHEN})?(?: ?✅)?\s*+$"
+_TRAILING = rf"(?<=\S)(?:{'|'.join(_STATUSES_AFTER)})(?:(?<=[A-Z*]){_WHEN})?(?: ?✅)?\s*+$"
 _LONGEST_TRAILING = 60
 
 
@@ -113,35 +113,36 @@ def in_a_field(text: str, legend: Legend = NO_LEGEND) -> SaidState | None:
     found = re.match(_IN_A_FIELD, text[:200])
     has_a_word = found is not None and found["word"]
     if text[:1] in legend and not has_a_word:
-        return SaidState(*legend[text[0]], 0, 2 if text[1:2] == "\ufe0f" else 1)
+        end = 2 if text[1:2] == "\ufe0f" else 1
+        return SaidState(*legend[text[0]], 0, end)
     if found is None:
         return None
     if found["word"]:
         state, tag = _STATE_OF_WORD.get(found["word"].lower(), (State.OPEN, ""))
     else:
         state, tag = _state_of_sign(found["alone"]), ""
-    return SaidState(state, tag, *found.span("mark"))
+    return SaidState(state, tag, *found.span("status"))
 
 
 def before_title(text: str, legend: Legend = NO_LEGEND) -> SaidState | None:
     if text[:1].islower() or (text[:1].isupper() and text[1:2].islower()):
-        return None  # as most titles begin, and no mark does
+        return None  # as most titles begin, and no status does
     found = re.match(_LEADING, text[:200])
     has_a_word = found is not None and any(map(str.isalpha, found[0]))
     if text[:1] in legend and not has_a_word and (title := text[1:].lstrip("\ufe0f ")):
         return SaidState(*legend[text[0]], 0, len(text) - len(title))
-    return _progress_in(found[0], *found.span()) if found else None
+    return _said_in(found[0], *found.span()) if found else None
 
 
 def after_title(text: str) -> SaidState | None:
-    """A word for "open" is passed over here, since "(new)" or "(planned)" belongs to the title."""
+    """The status that ends a text. A word for "open" is none here: "(new)" or "(planned)" belongs to the title."""
     if text[-2:].islower() and text[-1].isalpha() and text[-_LONGEST_TRAILING:].isascii():
         return None
     offset = max(len(text) - _LONGEST_TRAILING, 0)
     found = re.search(_TRAILING, text[offset:])
     if found is None:
         return None
-    said = _progress_in(found[0], offset + found.start(), len(text))
+    said = _said_in(found[0], offset + found.start(), len(text))
     says_only_open = said.state == State.OPEN and not said.tag
     return None if says_only_open and "TODO" not in found[0] else said
 
@@ -150,8 +151,8 @@ def is_only_a_state(text: str) -> bool:
     return " ".join(re.sub(r"[\W_]+", " ", text.lower()).split()) in _STATE_OF_WORD
 
 
-def restyled(mark: str, state: State) -> str:
-    """The mark for another state, in the same language, letter case and dress."""
+def restyled(status: str, state: State) -> str:
+    """The status for another state, in the same language, letter case and dress."""
     column = _STATES.index(state)
 
     def sign(found: re.Match[str]) -> str:
@@ -163,16 +164,18 @@ def restyled(mark: str, state: State) -> str:
         old = found[0]
         row = next((row for row in _WORDS if old.lower() in "|".join(row).split("|")), _WORDS[0])
         new = row[column].partition("|")[0]
-        return new.upper() if old.isupper() else new.capitalize() if old[0].isupper() else new
+        if old.isupper():
+            return new.upper()
+        return new.capitalize() if old[0].isupper() else new
 
-    without_remark = re.sub(r",? (?:\((?:in )?v?[0-9][\w./-]*\)|(?:in )?v?[0-9][\w./-]*)", "", mark)
+    without_remark = re.sub(r",? (?:\((?:in )?v?[0-9][\w./-]*\)|(?:in )?v?[0-9][\w./-]*)", "", status)
     with_new_sign = re.sub(rf"{_ANY_SIGN}|{PICTURE}\ufe0f?", sign, without_remark)
     return re.sub(rf"(?<![\w:]){_WORD}", word, with_new_sign, count=1)
 
 
-def _progress_in(mark: str, start: int, end: int) -> SaidState:
-    sign = re.search(_SIGN, mark)
-    if word := re.search(rf"(?<![a-zA-Z]){_WORD}", mark.replace(sign[0], " ") if sign else mark):
+def _said_in(status: str, start: int, end: int) -> SaidState:
+    sign = re.search(_SIGN, status)
+    if word := re.search(rf"(?<![a-zA-Z]){_WORD}", status.replace(sign[0], " ") if sign else status):
         return SaidState(*_STATE_OF_WORD.get(word[0].lower(), (State.OPEN, "")), start, end)
     return SaidState(_state_of_sign(sign[0]) if sign else State.OPEN, "", start, end)
 

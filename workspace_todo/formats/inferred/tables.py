@@ -74,7 +74,8 @@ class MarkdownTable:
         is_named_for_tasks = not names.isdisjoint(column_names.SURE_TITLE)
         if has_states or (STATUS in columns and is_named_for_tasks):
             return True
-        is_planned = not (columns.keys().isdisjoint((STATUS, PRIORITY, ID)) and names.isdisjoint(column_names.TARGET))
+        has_a_target = not names.isdisjoint(column_names.TARGET)
+        is_planned = has_a_target or any(kind in columns for kind in (STATUS, PRIORITY, ID))
         return by_title_alone and (is_named_for_tasks or is_planned)
 
     def _is_a_legend(self) -> bool:
@@ -99,7 +100,7 @@ class MarkdownTable:
 
 
 def tables_in(lines: list[str], prose: list[int]) -> list[MarkdownTable]:
-    """`prose` are the numbers of the lines that may be part of one."""
+    """The tables among the lines. `prose` are the numbers of the lines that may be part of one."""
     tables: list[MarkdownTable] = []
     piped = [number for number in prose if "|" in lines[number - 1]]
     last = 0
@@ -119,13 +120,18 @@ def tables_in(lines: list[str], prose: list[int]) -> list[MarkdownTable]:
 
 def row_at(line: str, number: int) -> TableRow:
     pipes = [found.start() for found in re.finditer(r"(?<!\\)\|", line)]
-    edges = [*([-1] if line[: pipes[0] if pipes else None].strip() else []), *pipes]
+    edges = list(pipes)
+    before_the_first = line[: pipes[0]] if pipes else line
+    if before_the_first.strip():
+        edges.insert(0, -1)
     if edges and line[edges[-1] + 1 :].strip():
         edges.append(len(line))
     spans = []
     for left, right in pairwise(edges):
         cell = line[left + 1 : right]
-        start = left + 1 + (len(cell) - len(cell.lstrip()) if cell.strip() else min(len(cell), 1))
+        # Text that is written into an empty cell goes after its first space.
+        padding = len(cell) - len(cell.lstrip()) if cell.strip() else min(len(cell), 1)
+        start = left + 1 + padding
         spans.append((start, start + len(cell.strip())))
     return TableRow(number, spans, [line[start:end] for start, end in spans])
 
@@ -139,8 +145,8 @@ def _columns_of(table: MarkdownTable) -> dict[str, int]:
     free = {column: name for column, name in enumerate(names) if column not in columns.values()}
 
     unnamed = (column for column, name in free.items() if name in ("", "progress"))
-    marks = (column for column in unnamed if _mostly(_is_a_state, table.rows, column))
-    if STATUS not in columns and (status := next(marks, None)) is not None:
+    of_states = (column for column in unnamed if _mostly(_is_a_state, table.rows, column))
+    if STATUS not in columns and (status := next(of_states, None)) is not None:
         columns[STATUS] = status
         del free[status]
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 
-from workspace_todo.formats.core.badges import split_marks
+from workspace_todo.formats.core.badges import split_badges
 from workspace_todo.formats.core.form import Trust
+from workspace_todo.formats.core.items import Item
 from workspace_todo.formats.core.vocabulary import phrase_of
 from workspace_todo.formats.inferred.headed.evidence import WeighedHeading
 from workspace_todo.formats.inferred.headed.items import as_notes
 from workspace_todo.formats.inferred.page import MarkdownPage
 from workspace_todo.formats.inferred.rows import row_items
 from workspace_todo.formats.inferred.section_tree import Section
-from workspace_todo.formats.markdown.blocks import ListItem
 
 
-def task_rows(page: MarkdownPage, trust: Trust) -> list[ListItem]:
+def task_rows(page: MarkdownPage, trust: Trust) -> list[Item]:
     rows = []
     for table in page.tables:
         if table.is_a_board or not table.holds_tasks(by_title_alone=trust >= Trust.LISTS):
@@ -29,7 +29,7 @@ def _is_surely_a_task(heading: WeighedHeading) -> bool:
     return heading.section.parent is not None and heading.has_a_form and not heading.is_a_period
 
 
-def attach_details(page: MarkdownPage, rows: list[ListItem]) -> set[Section]:
+def attach_details(page: MarkdownPage, rows: list[Item]) -> set[Section]:
     """A section that repeats a row becomes that row's notes. Returns those sections, with their subsections."""
     by_name = {name: row for row in rows for name in _names_of(row) if name}
     details: set[Section] = set()
@@ -38,17 +38,17 @@ def attach_details(page: MarkdownPage, rows: list[ListItem]) -> set[Section]:
         if row and not section.heading.line < row.line <= section.end:
             details.update(section.walk())
             notes = as_notes(page.lines, range(section.heading.last_line + 1, section.end + 1))
-            row.body += [(number, text, "code") for number, text, _ in notes]
+            row.body += [note._replace(kind="code") for note in notes]
     return details
 
 
-def _names_of(row: ListItem) -> list[str | None]:
+def _names_of(row: Item) -> list[str | None]:
     """A row that gains a tag or a date still has its section."""
-    title_end, _ = split_marks(row.text)
+    title_end, _ = split_badges(row.text)
     return [phrase_of(row.text), phrase_of(row.text[:title_end]), row.stated.id if row.stated else None]
 
 
-def _row_named_by(heading: WeighedHeading, by_name: Mapping[str, ListItem]) -> ListItem | None:
+def _row_named_by(heading: WeighedHeading, by_name: Mapping[str, Item]) -> Item | None:
     if row := by_name.get(heading.stated.id or phrase_of(heading.title)):
         return row
     first_word = heading.title.partition(" ")[0].strip("[]:.*")

@@ -1,12 +1,12 @@
 """Remarks on what looks like tasks and is not counted."""
 
+from workspace_todo.formats.core.items import Blocks, Item
 from workspace_todo.formats.inferred.headed.evidence import Evidence
 from workspace_todo.formats.inferred.headed.items import heading_items
 from workspace_todo.formats.inferred.headed.vote import task_headings
 from workspace_todo.formats.inferred.page import MarkdownPage
 from workspace_todo.formats.inferred.rows import row_items
-from workspace_todo.formats.inferred.title_status import is_marked_in_front, read_mark
-from workspace_todo.formats.markdown.blocks import Blocks, ListItem
+from workspace_todo.formats.inferred.title_status import has_status_in_front, read_status
 from workspace_todo.model import UNFINISHED, Problem
 
 
@@ -17,10 +17,10 @@ def remarks_on_boards(page: MarkdownPage) -> list[Problem]:
     return [Problem(table.header.line, "not-counted", message, remedy) for table in boards]
 
 
-def remarks_beside_boxes(lines: list[str], blocks: Blocks, boxes: list[ListItem]) -> list[Problem]:
+def remarks_beside_boxes(lines: list[str], blocks: Blocks, boxes: list[Item]) -> list[Problem]:
     """On what would be tasks if the file had no box."""
     page = MarkdownPage(lines, blocks)
-    found = {"table rows": _rows(page), "headings": _headings(page, boxes), "bullets": _marked_bullets(page)}
+    found = {"table rows": _rows(page), "headings": _headings(page, boxes), "bullets": _bullets_with_a_status(page)}
     remarks = remarks_on_boards(page)
     for name, items in found.items():
         is_a_legend = all(page.is_about_the_file(item.line) for item in items)
@@ -30,23 +30,23 @@ def remarks_beside_boxes(lines: list[str], blocks: Blocks, boxes: list[ListItem]
     return remarks
 
 
-def _rows(page: MarkdownPage) -> list[ListItem]:
+def _rows(page: MarkdownPage) -> list[Item]:
     tables = (table for table in page.tables if table.holds_tasks(by_title_alone=False))
     return [row for table in tables for row in row_items(table, page.lines, None)]
 
 
-def _headings(page: MarkdownPage, boxes: list[ListItem]) -> list[ListItem]:
+def _headings(page: MarkdownPage, boxes: list[Item]) -> list[Item]:
     over_boxes = {section for box in boxes for section in page.tree.around(box.line)}
     headings = task_headings(page.weighed, Evidence.STRONG, over_boxes)
     return heading_items([one for one in headings if one.evidence is Evidence.STRONG], page.lines)
 
 
-def _marked_bullets(page: MarkdownPage) -> list[ListItem]:
+def _bullets_with_a_status(page: MarkdownPage) -> list[Item]:
     plain = (item for item in page.blocks.items if not (item.has_box or item.parent))
-    return [item for item in plain if read_mark(item) and is_marked_in_front(item)]
+    return [item for item in plain if read_status(item) and has_status_in_front(item)]
 
 
-def _is_unfinished(item: ListItem) -> bool:
+def _is_unfinished(item: Item) -> bool:
     if item.stated and item.stated.state:
         return item.stated.state in UNFINISHED
     return item.heading is None or item.heading.kind not in ("done", "archive")

@@ -5,128 +5,34 @@ and an item stays an item at any indent unless a blank line turns it into code.
 """
 
 import re
-from dataclasses import dataclass, field
-from enum import StrEnum, auto
 from functools import cached_property
 
 from workspace_todo.errors import Refused
 from workspace_todo.formats.core.conflicts import markers_in
+from workspace_todo.formats.core.fences import FENCE_STARTS, closes_fence, opening_fence
 from workspace_todo.formats.core.fields import RELATIONSHIP_ROW, RELATIONSHIPS_START
+from workspace_todo.formats.core.form import Form
 from workspace_todo.formats.core.headings import LABEL_LEVEL, Heading, kind_of, read_heading
-from workspace_todo.formats.core.inline import ITEM, NO_ITEM, normalise
-from workspace_todo.model import MAX_DEPTH, State
+from workspace_todo.formats.core.inline import ITEM, normalise
+from workspace_todo.formats.core.items import Blocks, BodyLine, Item, indent_of
+from workspace_todo.model import MAX_DEPTH
+
+LIST = Form("list", "markdown.writer:ListWriter", is_listed=True, has_handle_of_first_line=True)
+"""An entry of a list, or a box with no bullet."""
 
 INDEX_START = "<!-- wtodo:index"
 INDEX_END = "<!-- /wtodo:index -->"
 
 # Most files need few of these, so `re` compiles each when it is first used.
-_FENCE = r"`{3,}+(?![^`]*+`)|~{3,}+"
 _ATX = re.compile(r"(#{1,6})(?:[ \t]|$)")
 _RULE = r"([-*_])[ \t]*+(?:\1[ \t]*+){2,}+$"
 _UNDERLINE = r"(?:=++|--++)[ \t]*+$"
 _LABEL = r"\*\*[^*]{1,60}\*\*:?|.{1,60}:"
 _CALLOUT = r">[ \t]*+\[![\w-]++\]"
 _QUOTED_BOX = r"(?:>[ \t]*+)++(?:(?:[-*+]|[0-9]{1,9}[.)])[ \t]++)\[[ /]\][ \t]++\S"
+_VERBATIM_STARTS = (*FENCE_STARTS, "<!--")
 _KANBAN_SETTINGS = "%% kanban:settings"
 _YAML_KEY = r"""[\w"'][\w "'.-]*+:(?:\s|$)"""
-
-
-class Form(StrEnum):
-    """How a task is written."""
-
-    BULLET = auto()
-    """Or a box with no bullet."""
-    LINE = auto()
-    HEADING = auto()
-    ROW = auto()
-    PLAN_BOX = auto()
-    TODO_TXT = auto()
-    ORG = auto()
-
-
-@dataclass(slots=True, eq=False, repr=False)
-class Stated:
-    """What a task's form says of it, apart from the words of its title."""
-
-    span: tuple[int, int]
-    """Where on its line those words are."""
-    words: str | None = None
-    """The words, if they do not read as they are written."""
-    id: str | None = None
-    state: State | None = None
-    tags: tuple[str, ...] = ()
-    priority: int | None = None
-    due: str | None = None
-    defer: str | None = None
-    every: str | None = None
-    owner: str | None = None
-    closed: str | None = None
-    links: tuple[tuple[str, str], ...] = ()
-    archived: bool = False
-    mark: tuple[int, int, int] | None = None
-    """The line that has its state in words or as an emoji, and where on that line."""
-    cells: dict[str, tuple[int, int]] = field(default_factory=dict)
-    """For a row, where each cell is, by what its column holds."""
-    is_certain: bool = False
-    """It is a task by a mark of its own, and by no guess."""
-
-
-@dataclass(slots=True, eq=False, repr=False)
-class ListItem:
-    """A list item, or a box with no bullet. `forms` presents headings, rows and lines as items too."""
-
-    line: int
-    end: int
-    head: re.Match[str]
-    indent: int
-    content_indent: int
-    parent: "ListItem | None"
-    heading: Heading | None
-    has_title: bool
-    """Not so for an empty item, or one that only opens a fence or a comment."""
-    body: list[tuple[int, str, str]] = field(default_factory=list)
-    """The lines under it that are no item: number, text, and `wrap`, `text`, `quote` or `code`."""
-
-    form: Form = Form.BULLET
-    stated: Stated | None = None
-    wraps: tuple[tuple[int, str], ...] = ()
-    """The number and the text of each further line of its title."""
-
-    @property
-    def text(self) -> str:
-        """On its first line."""
-        if self.stated is None:
-            return self.head.string[self.head.end() :]
-        return self.head.string[slice(*self.stated.span)] if self.stated.words is None else self.stated.words
-
-    @property
-    def has_box(self) -> bool:
-        return self.head["box"] is not None
-
-
-@dataclass(slots=True, eq=False, repr=False)
-class Blocks:
-    """What a file's lines are, before any is taken for a task."""
-
-    items: list[ListItem] = field(default_factory=list)
-    headings: list[Heading] = field(default_factory=list)
-    rules: list[int] = field(default_factory=list)
-    prose: list[int] = field(default_factory=list)
-    """The lines of text that lie in no item, such as paragraphs and tables."""
-    fences: int = 0
-    relationship_rows: dict[int, re.Match[str]] = field(default_factory=dict)
-    relationships_end: int | None = None
-    index: tuple[int, int] | None = None
-    front_matter_end: int = 0
-    conflict: int | None = None
-    unclosed: int | None = None
-    """The line of a fence or comment that swallows the rest of the file."""
-    quoted_boxes: list[int] = field(default_factory=list)
-    """The lines of open boxes in a callout, or in a quote that is no note."""
-    has_obsidian_comment: bool = False
-    """Whether lines were passed over between `%%` and `%%`."""
-    kanban_settings: int | None = None
-    """The line of the comment that Obsidian's Kanban plugin needs at the end of the file."""
 
 
 def read_blocks(lines: list[str], *, indented_code: bool = True, obsidian_comments: bool = True) -> Blocks:
@@ -134,12 +40,11 @@ def read_blocks(lines: list[str], *, indented_code: bool = True, obsidian_commen
     return _Reader(plain, indented_code, obsidian_comments).read()
 
 
-def item_at(line: str, number: int, form: Form, stated: Stated | None, heading: Heading | None = None) -> ListItem:
-    """For a task that is no list item. The line is normalised."""
-    head = NO_ITEM.match(line)
-    assert head  # the pattern matches any line
-    indent = indent_of(line)
-    return ListItem(number, number, head, indent, indent, None, heading, True, [], form, stated)
+def without_indented_code(lines: list[str], blocks: Blocks, *, obsidian_comments: bool = True) -> Blocks:
+    """The same lines read again as plain text, in which an indent makes no code."""
+    again = read_blocks(lines, indented_code=False, obsidian_comments=obsidian_comments)
+    again.has_obsidian_comment = blocks.has_obsidian_comment  # handles depend on what the first reading found
+    return again
 
 
 class _Reader:
@@ -150,7 +55,7 @@ class _Reader:
         self.in_callout = False
         self.blocks = Blocks(front_matter_end=_front_matter_end(lines))
         self.number = self.blocks.front_matter_end
-        self.open_items: list[ListItem] = []
+        self.open_items: list[Item] = []
         self.open_headings: list[Heading] = []
         self.previous = "start"
 
@@ -195,9 +100,9 @@ class _Reader:
             return "rule"
         head = ITEM.match(line)
         # A lone `[1]` starts a footnote, not a task.
-        if head and (head["bullet"] or (head["box"] is not None and not head["mark"].isdigit())):
+        if head and (head["bullet"] or (head["box"] is not None and not head["sign"].isdigit())):
             return self._open_item(head, indent)
-        if text.startswith(("```", "~~~", "<!--")) and self._skip_verbatim(text, self._margin(indent), indent):
+        if text.startswith(_VERBATIM_STARTS) and self._skip_verbatim(text, self._margin(indent), indent):
             return "verbatim"
         if text.startswith("%%") and self._skip_obsidian_comment(text, indent):
             return "verbatim"
@@ -259,21 +164,16 @@ class _Reader:
         above, number = self.open_items, self.number
         if len(above) >= MAX_DEPTH:
             raise Refused(f"line {number} is nested over {MAX_DEPTH} levels deep", "Flatten the list.")
-        bullet, gap, box = head.group("bullet", "gap", "box")
-        content_indent = indent + 2
-        if bullet:
-            bullet_end = indent + len(bullet)
-            width = 1 if gap == " " else len(head.string[: head.end("gap")].expandtabs(4)) - bullet_end
-            content_indent = bullet_end + (width if 1 <= width <= 4 else 1)
+        content_indent = _content_indent(head, indent)
         parent = above[-1] if above else None
         heading = self.open_headings[-1] if self.open_headings else None
         text = head.string[head.end() :]
-        item = ListItem(number, number, head, indent, content_indent, parent, heading, bool(text.strip()), [])
+        item = Item(LIST, number, number, head, indent, content_indent, parent, heading, bool(text.strip()))
         if above:
             self._extend_items()
         above.append(item)
         self.blocks.items.append(item)
-        opens_block = box is None and text.startswith(("```", "~~~", "<!--"))
+        opens_block = head["box"] is None and text.startswith(_VERBATIM_STARTS)
         if opens_block and self._skip_verbatim(text, content_indent, content_indent):
             item.has_title = False
             return "verbatim"
@@ -289,7 +189,7 @@ class _Reader:
 
     def _skip_verbatim(self, text: str, margin: int, indent: int) -> bool:
         """Pass over the fence, comment or index that starts here. It ends with its list item at the latest."""
-        fence = re.match(_FENCE, text)
+        fence = opening_fence(text)
         if not fence and not text.startswith("<!--"):
             return False
         self._close_items(indent)
@@ -309,7 +209,7 @@ class _Reader:
                 return True
             self.number += 1
             if fence:
-                closed = inner.startswith(fence[0]) and not inner.strip(fence[0][0]) and indent_of(line) < margin + 4
+                closed = closes_fence(fence, inner) and indent_of(line) < margin + 4
                 self._keep(line, "code")
             else:
                 closed = "-->" in line
@@ -356,19 +256,30 @@ class _Reader:
         item = self.open_items[-1]
         if kind == "code":
             text = text[min(len(text) - len(text.lstrip(" \t")), item.content_indent) :]
-        item.body.append((self.number, text.rstrip(), kind))
+        item.body.append(BodyLine(self.number, text.rstrip(), kind))
         if text.strip():
             self._extend_items()
 
 
-def indent_of(line: str) -> int:
-    return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))
+def _content_indent(head: re.Match[str], indent: int) -> int:
+    """The column at which an item's content starts. After a gap of over four columns, the rest is its content."""
+    bullet, gap = head.group("bullet", "gap")
+    if not bullet:
+        return indent + 2
+    bullet_end = indent + len(bullet)
+    if gap == " ":
+        return bullet_end + 1
+    gap_end = len(head.string[: head.end("gap")].expandtabs(4))
+    return gap_end if 1 <= gap_end - bullet_end <= 4 else bullet_end + 1
 
 
 def _front_matter_end(lines: list[str]) -> int:
-    """A file may also open with a rule, so front matter must close and must start like YAML or TOML."""
-    if not lines or (fence := lines[0].rstrip()) not in ("---", "+++"):
+    """The last line of the front matter, or 0. A file may also open with a rule, so it must start like YAML or TOML."""
+    opening = lines[0].rstrip() if lines else ""
+    if opening not in ("---", "+++"):
         return 0
-    end = next((n for n, line in enumerate(lines[1:], 2) if line.rstrip() in (fence, "...")), 0)
-    first = next((line for line in lines[1 : max(end - 1, 0)] if line.strip() and not line.startswith("#")), None)
-    return end if fence == "+++" or first is None or re.match(_YAML_KEY, first) else 0
+    end = next((number for number, line in enumerate(lines[1:], 2) if line.rstrip() in (opening, "...")), 0)
+    if not end or opening == "+++":
+        return end
+    settings = [line for line in lines[1 : end - 1] if line.strip() and not line.startswith("#")]
+    return end if not settings or re.match(_YAML_KEY, settings[0]) else 0

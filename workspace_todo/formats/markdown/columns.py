@@ -2,7 +2,6 @@
 
 from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.headings import LABEL_LEVEL, Heading, is_only_a_kind, phrases_in
-from workspace_todo.formats.markdown.blocks import Form
 from workspace_todo.model import State, Task
 
 _KIND_FOR = {State.OPEN: "open", State.ACTIVE: "active", State.DONE: "done"}
@@ -12,8 +11,7 @@ _FOR_LATER = ("backlog", "planned", "inbox")
 def column_for(draft: Draft, task: Task, state: State) -> Heading | None:
     """The column that a card moves to for this state. None if it is no card, or is there already."""
     item = draft.document.items[task]
-    is_a_card = task.parent is None and item.form in (Form.BULLET, Form.LINE, Form.HEADING)
-    if not is_a_card or state not in _KIND_FOR or draft.dialect.layout or draft.dialect.managed:
+    if task.parent or state not in _KIND_FOR or draft.dialect.layout or draft.dialect.managed:
         return None
     own = item.heading
     while own and not _is_a_column(own):
@@ -30,7 +28,6 @@ def column_for(draft: Draft, task: Task, state: State) -> Heading | None:
 
 
 def _is_a_column(heading: Heading) -> bool:
-    is_a_hold = (
-        heading.held is not None and len(phrases_in(heading.title)) == 1 and not (heading.outer and heading.outer.held)
-    )
+    is_held_by_another = heading.outer is not None and heading.outer.held is not None
+    is_a_hold = heading.held is not None and len(phrases_in(heading.title)) == 1 and not is_held_by_another
     return heading.level < LABEL_LEVEL and (is_a_hold or is_only_a_kind(heading.title))

@@ -1,30 +1,27 @@
 """Lifting a task out of its file's dialect, with all that it says, so that it can be written into another."""
 
-from collections.abc import Callable
 from textwrap import dedent
 
-from workspace_todo.formats.core.badges import split_marks
+from workspace_todo.formats.core.badges import split_badges
 from workspace_todo.formats.core.document import Document
+from workspace_todo.formats.core.fences import FENCE_STARTS
 from workspace_todo.formats.core.fields import fields_in
-from workspace_todo.formats.core.inline import STRIKE
-from workspace_todo.formats.core.item_reader import closing_strike, stated_priority, title_text
-from workspace_todo.formats.core.outline import Outline
+from workspace_todo.formats.core.inline import without_last_strike
+from workspace_todo.formats.core.item_reader import closing_strike, has_own_priority
+from workspace_todo.formats.core.outline import Outline, Unwanted, keep_every_field
+from workspace_todo.formats.core.wrapping import whole_text
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Task, in_plan_order
 
-Unwanted = Callable[[str, str], bool]
-"""Given a field's name and value, whether to leave it behind."""
 
-
-def outline_of(document: Document, lines: list[str], task: Task, unwanted: Unwanted = lambda *_: False) -> Outline:
+def outline_of(document: Document, lines: list[str], task: Task, unwanted: Unwanted = keep_every_field) -> Outline:
     """A task and all under it. A priority that its heading gave becomes a tag."""
-    text = title_text(document.items[task])
-    title_end, marks = split_marks(text)
-    tags = [
-        tag for tag in task.tags if tag not in STATE_TAGS and PRIORITY_TAGS.get(tag, task.priority) == task.priority
-    ]
-    if task.priority is not None and stated_priority(task, document.items[task]) is None:
+    text = whole_text(document.items[task])
+    title_end, badges = split_badges(text)
+    overruled = {tag for tag, level in PRIORITY_TAGS.items() if level != task.priority}
+    tags = [tag for tag in task.tags if tag not in STATE_TAGS and tag not in overruled]
+    if task.priority is not None and not has_own_priority(task, document.items[task]):
         tags.append(f"p{task.priority}")
-    outline = Outline(task.title, task.state, tags, closed=task.closed, source=task)
+    outline = Outline(task.title, task.state, tags, closed=task.closed, original=task)
 
     notes = dict(zip(task.note_lines, task.notes, strict=True))
     dropped = {task.note_lines[position] for position, name, value in fields_in(task.notes) if unwanted(name, value)}
@@ -36,9 +33,9 @@ def outline_of(document: Document, lines: list[str], task: Task, unwanted: Unwan
         outline.body = body
 
     # A ✅ alone is left out, since the state says it.
-    trailing = (mark for mark in marks if mark.start >= title_end and mark.kind not in ("tag", "check", "block"))
-    outline.marks = [(mark.kind, text[mark.start : mark.end]) for mark in trailing]
-    outline.block_id = next((f" {mark.value}" for mark in marks if mark.kind == "block"), "")
+    trailing = (badge for badge in badges if badge.start >= title_end and badge.kind not in ("tag", "check", "block"))
+    outline.badges = [(badge.kind, text[badge.start : badge.end]) for badge in trailing]
+    outline.block_id = next((f" {badge.value}" for badge in badges if badge.kind == "block"), "")
     children = in_plan_order(document.children.get(task.key, []))
     outline.children = [outline_of(document, lines, child, unwanted) for child in children]
     return outline
@@ -62,7 +59,8 @@ def _dedented(document: Document, lines: list[str], task: Task, numbers: list[in
     body = []
     for number in numbers:
         line = lines[number - 1].rstrip()
-        line = "".join(line.rsplit(STRIKE, 1)) if number == closing else line
+        if number == closing:
+            line = without_last_strike(line)
         text = line.lstrip(" \t\xa0")
         depth = len(line[: len(line) - len(text)].expandtabs(4)) - item.content_indent
         body.append(" " * max(depth, 0) + text)
@@ -71,8 +69,10 @@ def _dedented(document: Document, lines: list[str], task: Task, numbers: list[in
 
 def _are_plain_notes(body: list[str], notes: list[str | None]) -> bool:
     """Whether nothing but bullets would be lost: no comment, code, nesting or numbering."""
-    return all(
-        note is not None and not line.startswith((" ", "```", "~~~")) and not (line[0].isdigit() and line != note)
-        for line, note in zip(body, notes, strict=True)
-        if line
-    )
+    for line, note in zip(body, notes, strict=True):
+        if not line:
+            continue
+        is_numbered = line[0].isdigit() and line != note
+        if note is None or is_numbered or line.startswith((" ", *FENCE_STARTS)):
+            return False
+    return True

@@ -1,18 +1,18 @@
 """Where in a file a task belongs: among the open ones, under a parent, or out of sight in the archive or the trash."""
 
-from typing import NamedTuple
+from itertools import pairwise
 
-from workspace_todo.formats.core.dialect import bullet_of, tasks_heading
-from workspace_todo.formats.core.draft import Draft, DraftLine
+from workspace_todo.formats.core.dialect import tasks_heading
+from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.headings import LABEL_LEVEL, OUT_OF_SIGHT, Heading, kind_of
+from workspace_todo.formats.core.relocate import Spot, family_end
 from workspace_todo.formats.core.sections import (
     OTHER_TASKS,
-    end_of_section,
+    Standing,
     is_neutral,
     is_under_a_label,
     section_named,
 )
-from workspace_todo.formats.markdown.blocks import Form
 from workspace_todo.formats.markdown.notes import indent_under, notes_end
 from workspace_todo.model import Task, last_number
 from workspace_todo.system.text.letters import section_title
@@ -20,26 +20,6 @@ from workspace_todo.system.text.letters import section_title
 _TITLES_BY_KIND = {"archive": "Archived Tasks", "deleted": "Deleted Tasks"}
 # How well a section suits a new task, the best first.
 _ITS_PRIORITY, _FOR_OPEN_TASKS, _HAS_OPEN_TASKS, _ALL_FINISHED = range(4)
-
-
-class Spot(NamedTuple):
-    after: int
-    indent: str
-    bullet: str
-    reverse: bool = False
-    """Of several tasks put here, the last goes on top."""
-    spaced: bool = False
-    before: tuple[str, ...] = ()
-    """Lines that must come first, such as a new heading."""
-    behind: tuple[str, ...] = ()
-
-
-def put(draft: Draft, spot: Spot, families: list[list[DraftLine]]) -> None:
-    lines: list[DraftLine | str] = [*spot.before]
-    in_order = families[::-1] if spot.reverse else families
-    for position, family in enumerate(in_order):
-        lines += ["", *family] if position and spot.spaced else family
-    draft.insert(spot.after, [*lines, *spot.behind])
 
 
 def spot_for_root(draft: Draft, priority: int | None = None, former_section: str | None = None) -> Spot:
@@ -54,21 +34,19 @@ def spot_for_root(draft: Draft, priority: int | None = None, former_section: str
     # In ai-todo's layout all goes under Tasks, unless that would cost the task its priority.
     if former and (priority is not None or not dialect.layout):
         return spot_in_section(draft, former)
-    if (
-        dialect.layout
-        and (home := tasks_heading(document))
-        and home.kind == "open"
-        and home.priority in (None, priority)
-    ):
+    home = tasks_heading(document) if dialect.layout else None
+    if home and home.kind == "open" and home.priority in (None, priority):
         return spot_in_section(draft, home)
 
     def unsuitability(roots: list[Task]) -> tuple[int, int]:
         heading = document.items[roots[0]].heading
         if heading and heading.priority is not None:
             return _ITS_PRIORITY, 0
-        if any(task.unfinished for task in roots):
-            return (_FOR_OPEN_TASKS, 0) if heading and kind_of(heading.title) == "open" else (_HAS_OPEN_TASKS, 0)
-        return _ALL_FINISHED, -roots[0].line
+        if not any(task.unfinished for task in roots):
+            return _ALL_FINISHED, -roots[0].line
+        if heading and kind_of(heading.title) == "open":
+            return _FOR_OPEN_TASKS, 0
+        return _HAS_OPEN_TASKS, 0
 
     def is_suitable(roots: list[Task]) -> bool:
         return is_neutral(draft, document.items[roots[0]].heading, priority) and not is_under_a_label(draft, roots[-1])
@@ -77,11 +55,17 @@ def spot_for_root(draft: Draft, priority: int | None = None, former_section: str
     vacant = next((h for h in _vacant_open_sections(draft, groups) if is_neutral(draft, h, priority)), None)
     if best and not (vacant and unsuitability(best)[0] > _HAS_OPEN_TASKS):
         return _beside(draft, best)
-    return (
-        _in_empty_section(draft, vacant)
-        if vacant
-        else _new_open_section(draft, _title_for_a_new_section(draft, priority))
-    )
+    if vacant:
+        return _in_empty_section(draft, vacant)
+    return _new_open_section(draft, _title_for_a_new_section(draft, priority))
+
+
+def spot_to_return_to(draft: Draft, task: Task, former: Standing) -> Spot:
+    """Under the heading that a task left, if that is still there and open. Otherwise where a new task would go."""
+    for heading in draft.document.blocks.headings:
+        if Standing(heading.title, heading.priority) == former and heading.kind in (None, "open"):
+            return spot_for_root(draft, former.priority, former.section)
+    return spot_for_root(draft, former.priority if task.priority is None else task.priority)
 
 
 def spot_for_section(draft: Draft, text: str) -> Spot:
@@ -95,40 +79,21 @@ def spot_in_section(draft: Draft, heading: Heading) -> Spot:
     return _beside(draft, roots) if roots else _in_empty_section(draft, heading)
 
 
-def spot_for_a_heading(draft: Draft, task: Task, section: str) -> Spot | None:
-    """For a task that is a heading, in a section that has no task or is still to be made. None if it cannot fit."""
-    document = draft.document
-    home, named = document.items[task].heading, section_named(draft, section)
-    if home is None or home.is_a_title:
-        return None
-    if named:
-        return Spot(end_of_section(draft, named), "", "", before=("",)) if named.level == home.level else None
-    title = section_title(section)
-    return Spot(end_of_section(draft, home), "", "", before=("", f"{'#' * home.level} {title}", ""))
-
-
-def spot_next_to(draft: Draft, task: Task, *, before: bool) -> Spot:
-    item = draft.document.items[task]
-    is_spaced = item.form is Form.HEADING or (draft.dialect.spaced and task.parent is None)
-    gap = ("",) if is_spaced else ()
-    if before:
-        return Spot(task.line - 1, item.head["indent"], bullet_of(item), spaced=is_spaced, behind=gap)
-    return Spot(_family_end(draft, task), item.head["indent"], bullet_of(item), spaced=is_spaced, before=gap)
-
-
 def _roots_by_heading(draft: Draft) -> dict[int, list[Task]]:
     """By the heading's line, which is 0 for those under none."""
     groups: dict[int, list[Task]] = {}
     for task, item in draft.document.items.items():
-        if task.parent is None and item.form in (Form.BULLET, Form.LINE):
+        if task.parent is None and item.form.is_listed:
             groups.setdefault(item.heading.line if item.heading else 0, []).append(task)
     return groups
 
 
 def _title_for_a_new_section(draft: Draft, priority: int | None) -> str:
-    roots = [task for task in draft.document.tasks if task.parent is None and task.unfinished]
     is_ranked = any(heading.priority is not None for heading in draft.document.blocks.headings)
-    return "No priority" if is_ranked and priority is None else OTHER_TASKS if roots else "Tasks"
+    if is_ranked and priority is None:
+        return "No priority"
+    has_open_tasks = any(task.parent is None and task.unfinished for task in draft.document.tasks)
+    return OTHER_TASKS if has_open_tasks else "Tasks"
 
 
 def spot_for_child(draft: Draft, parent: Task) -> Spot:
@@ -139,14 +104,13 @@ def spot_for_child(draft: Draft, parent: Task) -> Spot:
     was_put_in_order = numbers != sorted(numbers, reverse=True) and numbers != sorted(numbers)
     newest_first = dialect.newest_child_first and item.head["id"] is not None and not was_put_in_order
     if not children:
-        indent = item.head["indent"] + indent_under(bullet_of(item), dialect)
-        bullet = "- " if bullet_of(item)[:1].isdigit() else bullet_of(item)
-        return Spot(parent.end, indent, bullet, newest_first)
+        indent = item.head["indent"] + indent_under(item.bullet, dialect)
+        return Spot(parent.end, indent, bullet_under(item.bullet), reverse=newest_first)
     if newest_first:
         first = document.items[children[0]]
-        return Spot(notes_end(draft, parent), first.head["indent"], bullet_of(first), reverse=True)
+        return Spot(notes_end(draft, parent), first.head["indent"], first.bullet, reverse=True)
     last = document.items[children[-1]]
-    return Spot(_family_end(draft, children[-1]), last.head["indent"], counted_on(bullet_of(last), 1))
+    return Spot(family_end(draft, children[-1]), last.head["indent"], counted_on(last.bullet, 1))
 
 
 def spot_out_of_sight(draft: Draft, kind: str) -> Spot:
@@ -164,7 +128,8 @@ def spot_out_of_sight(draft: Draft, kind: str) -> Spot:
         before: tuple[str, ...] = ("", "---", "", f"## {_TITLES_BY_KIND[kind]}")
     else:
         end = draft.last_text_line(_file_end(draft))
-        before = ("", f"{_section_marker(draft)} {'Archive' if kind == 'archive' else _TITLES_BY_KIND[kind]}", "")
+        title = "Archive" if kind == "archive" else _TITLES_BY_KIND[kind]
+        before = ("", f"{_section_marker(draft)} {title}", "")
     return Spot(end, "", dialect.bullet, before=before, behind=_blank_if_needed(draft, end))
 
 
@@ -173,24 +138,22 @@ def _beside(draft: Draft, roots: list[Task]) -> Spot:
     gap = ("",) if dialect.spaced else ()
     if dialect.newest_first and items[roots[0]].parent is None:
         first = items[roots[0]]
-        return Spot(first.line - 1, first.head["indent"], bullet_of(first), True, dialect.spaced, behind=gap)
-    numbered = bullet_of(items[roots[-1]])[:1].isdigit()
-    last = roots[-1] if numbered else next((task for task in reversed(roots) if task.unfinished), roots[-1])
-    item = items[last]
-    return Spot(
-        _family_end(draft, last), item.head["indent"], counted_on(bullet_of(item), 1), False, dialect.spaced, before=gap
-    )
+        return Spot(first.line - 1, first.head["indent"], first.bullet, reverse=True, spaced=dialect.spaced, behind=gap)
+    last = roots[-1]
+    is_numbered = items[last].bullet[:1].isdigit()
+    if not is_numbered:
+        last = next((task for task in reversed(roots) if task.unfinished), last)
+    bullet = counted_on(items[last].bullet, 1)
+    return Spot(family_end(draft, last), items[last].head["indent"], bullet, spaced=dialect.spaced, before=gap)
 
 
 def _vacant_open_sections(draft: Draft, groups: dict[int, list[Task]]) -> list[Heading]:
     if draft.dialect.layout:
         return []  # a file that had no task gets ai-todo's Tasks heading
     headings = draft.document.blocks.headings
-    return [
-        heading
-        for heading, following in zip(headings, [*headings[1:], None], strict=False)
-        if heading.line not in groups and kind_of(heading.title) and not (following and following.level > heading.level)
-    ]
+    over_others = {heading.line for heading, following in pairwise(headings) if following.level > heading.level}
+    vacant = (heading for heading in headings if heading.line not in groups and heading.line not in over_others)
+    return [heading for heading in vacant if kind_of(heading.title)]
 
 
 def _in_empty_section(draft: Draft, heading: Heading) -> Spot:
@@ -210,9 +173,13 @@ def _new_open_section(draft: Draft, title: str) -> Spot:
     end = draft.last_text_line(closed.line - 1 if closed else _file_end(draft))
     if end in document.blocks.rules and closed:
         end = draft.last_text_line(end - 1)
-    opening = ("",) if end else ("# TODO", "") if not draft.lines else ()
+    opening: tuple[str, ...] = ()
+    if end:
+        opening = ("",)
+    elif not draft.lines:
+        opening = ("# TODO", "")
     is_plain_text = bool(document.tasks) and title == OTHER_TASKS and all(h.level == LABEL_LEVEL for h in headings)
-    before = (*opening, f"{title}:") if is_plain_text else (*opening, f"{'#' * level} {title}", "")
+    before = (*opening, f"{title}:") if is_plain_text else (*opening, heading_line(level, title), "")
     return Spot(end, "", dialect.bullet, dialect.newest_first, dialect.spaced, before, _blank_if_needed(draft, end))
 
 
@@ -248,17 +215,16 @@ def _blank_if_needed(draft: Draft, after: int) -> tuple[str, ...]:
     return ("",) if draft.text(after + 1).strip() else ()
 
 
-def _family_end(draft: Draft, task: Task) -> int:
-    """Ids can make children of tasks that are not indented, so those that follow directly count too."""
-    family, end = set(draft.document.family(task)), task.end
-    following = draft.document.following(task)
-    while following and (following.line <= end or (following in family and following.section == task.section)):
-        end = max(end, following.end)
-        following = draft.document.following(following)
-    return end
-
-
 def counted_on(bullet: str, steps: int) -> str:
     """`3. ` two steps on is `5. `. Other bullets stay as they are."""
     digits = bullet[: len(bullet) - len(bullet.lstrip("0123456789"))]
     return f"{min(int(digits) + steps, 999_999_999)}{bullet[len(digits) :]}" if digits else bullet
+
+
+def bullet_under(bullet: str) -> str:
+    """The bullet for the subtasks of a task that has this one."""
+    return "- " if bullet[:1].isdigit() else bullet
+
+
+def heading_line(level: int, title: str) -> str:
+    return f"{'#' * level} {title}"

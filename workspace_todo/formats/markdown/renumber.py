@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from workspace_todo.formats.core.document import Document
 from workspace_todo.formats.core.fields import field_values, fields_in, link_targets
+from workspace_todo.formats.core.outline import Issued
 from workspace_todo.formats.markdown.taskline import TaskLine
 from workspace_todo.model import Task
 
@@ -52,7 +53,7 @@ def parent_by_id(document: Document, task: Task) -> Task | None:
     return parent if parent and task.id and task.id.startswith(f"{parent.id}.") else None
 
 
-def separate_twins(document: Document, issued: Callable[[str], int]) -> tuple[dict[Task, str], list[Task]]:
+def separate_twins(document: Document, issued: Issued) -> tuple[dict[Task, str], list[Task]]:
     """New ids that leave none doubled, and the tasks that gave way. The rest follow their parents.
 
     Of tasks that share an id, the first in the file keeps it. `issued` gives the highest number ever used under an id.
@@ -81,7 +82,9 @@ def separate_twins(document: Document, issued: Callable[[str], int]) -> tuple[di
 def id_under(task: Task, parent: Task | None, parents_new_id: str | None) -> str:
     """The task's id once its parent has a new one."""
     own = task.id or ""
-    return parents_new_id + own[len(parent.id or "") :] if parent and parents_new_id else own
+    if not (parent and parents_new_id):
+        return own
+    return parents_new_id + own.removeprefix(parent.id or "")
 
 
 def relabelled(document: Document, lines: list[str], new_ids: dict[Task, str]) -> dict[int, str]:
@@ -103,7 +106,8 @@ def relabelled(document: Document, lines: list[str], new_ids: dict[Task, str]) -
                 changed.update(_own_id(document, task, lines, new_ids[task]))
             for kind in dict.fromkeys(kind for kind, _ in task.links):
                 for number, value in _field_lines(task, kind):
-                    swaps = {old: new for old in link_targets(value) if (new := kin.get(old) or moved.get(old))}
+                    named = (old for old in link_targets(value) if old in kin or old in moved)
+                    swaps = {old: kin.get(old) or moved[old] for old in named}
                     changed[number] = _after_name(lines[number - 1], swaps)
     for number in document.blocks.relationship_rows:
         holder, _, rest = lines[number - 1].partition(":")

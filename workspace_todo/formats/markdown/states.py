@@ -4,10 +4,9 @@ from datetime import date, timedelta
 
 from workspace_todo.formats.core.dialect import Dialect
 from workspace_todo.formats.core.draft import Draft
-from workspace_todo.formats.core.inline import STRIKE, unstrike
-from workspace_todo.formats.core.item_reader import DONE_MARKS, STATE_MARKS, closing_strike
-from workspace_todo.formats.markdown.taskline import TaskLine
-from workspace_todo.formats.markdown.title_lines import TitleLines
+from workspace_todo.formats.core.inline import DONE_SIGNS, STRIKE, unstrike, without_last_strike
+from workspace_todo.formats.core.item_reader import STATE_SIGNS, closing_strike
+from workspace_todo.formats.markdown.taskline import TaskLine, TitleLines
 from workspace_todo.model import CANCELLED, DELETED, IN_PROGRESS, UNFINISHED, State, Task
 
 TRASH_DAYS = 30
@@ -20,21 +19,23 @@ def set_state(draft: Draft, task: Task, state: State, today: date) -> None:
     if state in UNFINISHED and struck_until and not task.unfinished:
         _remove_strike(draft, title, struck_until)
     if task.state not in UNFINISHED or state == State.DONE:
-        title.drop_tags(CANCELLED, *([] if item.has_box else [DELETED]))
+        title.drop_tags(CANCELLED)
+        if not item.has_box:
+            title.drop_tags(DELETED)
     if task.state not in UNFINISHED:
         says_done = state in UNFINISHED and (not item.has_box or task.state == State.DONE)
-        title.drop(lambda mark: mark.kind in ("ended", "deleted") or (mark.kind == "check" and says_done))
+        title.drop(lambda badge: badge.kind in ("ended", "deleted") or (badge.kind == "check" and says_done))
         if draft.dialect.layout:
             title.first.drop_last("closed")
     if state != State.ACTIVE:
         title.drop_tags(IN_PROGRESS)
-    mark_state(title.first, state, draft.dialect, today, title.end)
+    write_state(title.first, state, draft.dialect, today, title.end)
     if not item.has_box and state not in UNFINISHED and not struck_until:
         _add_strike(title)
     title.save()
 
 
-def mark_state(line: TaskLine, state: State, dialect: Dialect, day: date, end: TaskLine | None = None) -> None:
+def write_state(line: TaskLine, state: State, dialect: Dialect, day: date, end: TaskLine | None = None) -> None:
     """Write the box, tags and date that say `state`. A task with no box must be struck through as well.
 
     The tags of a wrapped title go on its `end` line.
@@ -56,9 +57,11 @@ def mark_state(line: TaskLine, state: State, dialect: Dialect, day: date, end: T
     # ai-todo erases a `[-]` line, and its layout may meet ai-todo later even where it does not manage the file now.
     ticked = state == State.DONE or (state == State.CANCELLED and (dialect.layout or dialect.managed))
     if ticked:
-        line.box = line.box if line.box.strip() in DONE_MARKS else _ticked(line.box, dialect)
+        if line.box.strip() not in DONE_SIGNS:
+            line.box = _ticked(line.box, dialect)
     elif state in UNFINISHED:
-        line.box = dialect.open_box if line.box.strip(" \ufe0f") in STATE_MARKS else line.box
+        if line.box.strip(" \ufe0f") in STATE_SIGNS:
+            line.box = dialect.open_box
     else:
         line.box = "D" if state == State.DELETED else "-"
     if ticked and state == State.CANCELLED:
@@ -92,6 +95,6 @@ def _remove_strike(draft: Draft, title: TitleLines, until: int) -> None:
     line.text = line.text[:start] + unstrike(line.text[start:end]) + line.text[end:]
     last = title.by_number.get(until)
     if last is None:
-        draft.replace(until, "".join(draft.text(until).rsplit(STRIKE, 1)))
+        draft.replace(until, without_last_strike(draft.text(until)))
     elif last is not line:
-        last.text = "".join(last.text.rsplit(STRIKE, 1))
+        last.text = without_last_strike(last.text)

@@ -1,11 +1,13 @@
-"""One task's line, taken apart so that a piece can change and the rest stay as written."""
+"""A task's own lines, taken apart so that a piece can change and the rest stay as written."""
 
 import re
 from collections.abc import Callable
 
-from workspace_todo.formats.core.badges import Mark, block_id_start, split_marks
+from workspace_todo.formats.core.badges import Badge, block_id_start, split_badges
+from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.handle_title import handle_title_end
 from workspace_todo.formats.core.inline import ITEM, normalise
+from workspace_todo.model import Task
 from workspace_todo.system.text.letters import composed
 
 
@@ -17,7 +19,9 @@ class TaskLine:
         start, end = span or (head.end(), len(line))
         self.box: str | None = head["box"]
         bare = max(head.end("gap"), head.end("indent"))
-        box_start, box_end = (bare, bare) if self.box is None else (head.start("box") - 1, head.end("box") + 1)
+        box_start = box_end = bare
+        if self.box is not None:
+            box_start, box_end = head.start("box") - 1, head.end("box") + 1
         self._written_box = line[box_start:box_end]
         self._original_box = self.box
         self.lead = line[:box_start]
@@ -37,14 +41,11 @@ class TaskLine:
 
     @property
     def title_end(self) -> int:
-        return split_marks(normalise(self.text))[0]
+        return split_badges(normalise(self.text)).title_end
 
     @property
-    def marks(self) -> list[Mark]:
-        return split_marks(normalise(self.text))[1]
-
-    def has(self, kind: str, value: str | None = None) -> bool:
-        return any(mark.kind == kind and value in (None, mark.value) for mark in self.marks)
+    def badges(self) -> list[Badge]:
+        return split_badges(normalise(self.text)).badges
 
     def set_id(self, task_id: str) -> None:
         self.label = re.sub(r"\*\*#.*", "", self.label) + f"**#{task_id}** "
@@ -55,38 +56,70 @@ class TaskLine:
     def add_tags(self, tags: list[str], *, backticks: bool) -> None:
         """After the other tags and before the dates, which is where ai-todo and Obsidian look."""
         text = normalise(self.text)
-        title_end, marks = split_marks(text)
-        present = {mark.value: mark.end for mark in marks if mark.kind == "tag"}
+        title_end, badges = split_badges(text)
+        present = {badge.value: badge.end for badge in badges if badge.kind == "tag"}
         # A tag in the midst of the text that the handle comes from would change the handle.
         end = max([title_end, handle_title_end(text, title_end), *present.values()])
         new = dict.fromkeys(map(composed, tags))
         added = "".join(f" {spell_tag(tag, backticks)}" for tag in new if tag not in present)
         self.text = self.text[:end] + added + self.text[end:]
 
-    def set_value(self, mark: Mark, value: str) -> None:
-        """Give a mark another value where it stands, and keep the way that it is written."""
-        start = normalise(self.text).rindex(mark.value, mark.start, mark.end)
-        self.text = self.text[:start] + value + self.text[start + len(mark.value) :]
+    def set_value(self, badge: Badge, value: str) -> None:
+        """Give a badge another value where it stands, and keep the way that it is written."""
+        start = normalise(self.text).rindex(badge.value, badge.start, badge.end)
+        self.text = self.text[:start] + value + self.text[start + len(badge.value) :]
 
-    def drop(self, unwanted: Callable[[Mark], bool]) -> None:
-        """Take marks out. A tag in mid-sentence loses only its `#`, since the word is part of the title."""
+    def drop(self, unwanted: Callable[[Badge], bool]) -> None:
+        """Take badges out. A tag in mid-sentence loses only its `#`, since the word is part of the title."""
         title_end = self.title_end
-        for mark in reversed(self.marks):
-            if unwanted(mark):
-                before, after = self.text[: mark.start], self.text[mark.end :].removeprefix("\ufe0f")
-                if mark.kind == "tag" and mark.start < title_end:
-                    self.text = before + self.text[mark.start + 1 :]
-                else:
-                    self.text = (before.rstrip(" \t\xa0") + after if before else after.lstrip()) or self.text
+        for badge in reversed(self.badges):
+            if not unwanted(badge):
+                continue
+            before, after = self.text[: badge.start], self.text[badge.end :].removeprefix("\ufe0f")
+            if badge.kind == "tag" and badge.start < title_end:
+                self.text = before + self.text[badge.start + 1 :]
+            elif before:
+                self.text = before.rstrip(" \t\xa0") + after or self.text
+            else:
+                self.text = after.lstrip() or self.text
 
     def drop_tags(self, *tags: str) -> None:
-        self.drop(lambda mark: mark.kind == "tag" and mark.value in tags)
+        self.drop(lambda badge: badge.kind == "tag" and badge.value in tags)
 
     def drop_last(self, kind: str) -> None:
-        self.drop_mark(next((mark for mark in reversed(self.marks) if mark.kind == kind), None))
+        self.drop_badge(next((badge for badge in reversed(self.badges) if badge.kind == kind), None))
 
-    def drop_mark(self, unwanted: Mark | None) -> None:
-        self.drop(lambda mark: mark == unwanted)
+    def drop_badge(self, unwanted: Badge | None) -> None:
+        self.drop(lambda badge: badge == unwanted)
+
+
+class TitleLines:
+    """All the lines of one task's title in a draft, for an edit that may touch any of them."""
+
+    def __init__(self, draft: Draft, task: Task) -> None:
+        self._draft = draft
+        item = draft.document.items[task]
+        self.first = TaskLine(draft.text(task.line), item.stated.span if item.stated else None)
+        self.by_number = {task.line: self.first} | {number: TaskLine(draft.text(number)) for number, _ in item.wraps}
+        # ai-todo reads a task's first line alone.
+        is_for_ai_todo = draft.dialect.layout or draft.dialect.managed
+        self.end = self.first if is_for_ai_todo else list(self.by_number.values())[-1]
+        """Where a new tag or date goes."""
+
+    def drop(self, unwanted: Callable[[Badge], bool]) -> None:
+        for line in self.by_number.values():
+            line.drop(unwanted)
+
+    def drop_tags(self, *tags: str) -> None:
+        self.drop(lambda badge: badge.kind == "tag" and badge.value in tags)
+
+    def badges(self, wanted: Callable[[Badge], bool]) -> list[tuple[TaskLine, Badge]]:
+        return [(line, badge) for line in self.by_number.values() for badge in line.badges if wanted(badge)]
+
+    def save(self) -> None:
+        self._draft.expect_change(min(self.by_number))
+        for number, line in self.by_number.items():
+            self._draft.replace(number, str(line))
 
 
 def spell_tag(tag: str, backticks: bool) -> str:

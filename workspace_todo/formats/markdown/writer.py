@@ -1,114 +1,143 @@
-"""Every edit of a task, as it is made in a list. A writer for another form overrides what is different there."""
+"""Editing a Markdown list. The writers of the other Markdown forms override what is different there."""
 
-from collections.abc import Callable
-from datetime import date, timedelta
+from collections.abc import Iterable
+from datetime import timedelta
 
-from workspace_todo.errors import Refused
-from workspace_todo.formats.core.draft import Draft
-from workspace_todo.formats.core.links import add_links, replace_links
-from workspace_todo.formats.core.outline import Outline, write_outlines
+from workspace_todo.formats.core.draft import DraftLine
+from workspace_todo.formats.core.field_lines import change_fields
+from workspace_todo.formats.core.headings import Heading
+from workspace_todo.formats.core.outline import Issued, Outline, Unwanted, keep_every_field
 from workspace_todo.formats.core.recurrence import Recurrence
-from workspace_todo.formats.markdown import notes as details
-from workspace_todo.formats.markdown.blocks import Form, ListItem
-from workspace_todo.formats.markdown.lift import outline_of
+from workspace_todo.formats.core.relocate import Spot
+from workspace_todo.formats.core.sections import Standing, standing_of
+from workspace_todo.formats.core.writer import TaskWriter
+from workspace_todo.formats.markdown import archive, columns, convert, lift, placement, values
+from workspace_todo.formats.markdown.adding import write_outlines
+from workspace_todo.formats.markdown.notes import add_notes
+from workspace_todo.formats.markdown.renumber import relabelled
 from workspace_todo.formats.markdown.states import set_state
-from workspace_todo.formats.markdown.values import (
-    change_tags,
-    set_defer,
-    set_due,
-    set_every,
-    set_owner,
-    set_priority,
-    set_title,
-    shift_dates,
-)
 from workspace_todo.model import State, Task
 
-Issued = Callable[[str], int]
-"""The highest number that was ever used in a series of ids. See `split_id`."""
 
-
-class TaskWriter:
-    """Each method queues its edit in the draft. The modules that only some commands need load when they are used."""
-
-    form = "a list"
-    """For a refusal: "it is …, which cannot hold …"."""
-    holds_notes = True
-    can_be_rearranged = True
-    """Its tasks can move under an archive heading, or to an archive file."""
-
-    def __init__(self, draft: Draft, today: date) -> None:
-        self.draft = draft
-        self.today = today
-
-    def item(self, task: Task) -> ListItem:
-        return self.draft.document.items[task]
-
-    def cannot_hold(self, what: str, remedy: str = "Edit it by hand.") -> Refused:
-        return Refused(f"it is {self.form}, which cannot hold {what}", remedy)
+class ListWriter(TaskWriter):
+    description = "a list"
 
     def set_state(self, task: Task, state: State) -> None:
         if state != State.ACTIVE or self.draft.document.marks_start:
             set_state(self.draft, task, state, self.today)
 
-    def move_among_the_open(self, task: Task) -> bool:
-        """For a reopened task whose heading overrules its mark. False leaves that to the rules for a list."""
-        return False
-
     def set_title(self, task: Task, title: str) -> None:
-        set_title(self.draft, task, title)
+        values.set_title(self.draft, task, title)
 
     def change_tags(self, task: Task, add: list[str], remove: list[str]) -> None:
-        change_tags(self.draft, task, add, remove)
+        values.change_tags(self.draft, task, add, remove)
 
     def set_priority(self, task: Task, priority: int | None) -> None:
-        set_priority(self.draft, task, priority)
+        values.set_priority(self.draft, task, priority)
 
     def set_due(self, task: Task, due: str | None) -> None:
-        set_due(self.draft, task, due)
+        self._set_value(task, "due", due)
 
     def set_defer(self, task: Task, day: str | None) -> None:
-        set_defer(self.draft, task, day)
+        if day:
+            values.defer_no_later_than(self.draft, task, day)
+        self._set_value(task, "defer", day)
 
     def set_every(self, task: Task, rule: Recurrence | None) -> None:
-        set_every(self.draft, task, rule)
-
-    def shift_dates(self, task: Task, by: timedelta) -> None:
-        if self.item(task).form in (Form.BULLET, Form.LINE, Form.HEADING):
-            shift_dates(self.draft, task, by, self.today)
-            return
-        token = self.draft.token(task)
-        for set_date, day in ((self.set_due, task.due), (self.set_defer, task.defer)):
-            if day:
-                set_date(self.draft.task(token), str(date.fromisoformat(day) + by))
-                self.draft.settle()
+        words = rule.in_words() if rule else None
+        has_a_badge = values.set_badge(self.draft, task, "repeat", words)
+        self._set_note(task, "every", words and words.removeprefix("every "), has_a_badge=has_a_badge)
 
     def set_owner(self, task: Task, owner: str | None) -> None:
-        set_owner(self.draft, task, owner)
+        self._set_value(task, "owner", owner)
+
+    def _set_value(self, task: Task, name: str, value: str | None) -> None:
+        """On the task's line and in its notes, wherever it has one. With none so far, it gets a note."""
+        has_a_badge = values.set_badge(self.draft, task, name, value)
+        self._set_note(task, name, value, has_a_badge=has_a_badge)
+
+    def _set_note(self, task: Task, name: str, value: str | None, *, has_a_badge: bool) -> None:
+        has_a_field = change_fields(self.draft, task, name, value)
+        if value and not (has_a_badge or has_a_field):
+            self.add_notes(task, [f"{name}: {value}"])
 
     def add_notes(self, task: Task, notes: list[str]) -> None:
-        details.add_notes(self.draft, task, notes)
+        add_notes(self.draft, task, notes)
 
-    def set_field(self, task: Task, name: str, value: str | None) -> None:
-        if value and not details.field_lines(self.draft, task, name):
-            self.add_notes(task, [f"{name}: {value}"])
-        else:
-            details.set_field(self.draft, task, name, value)
-
-    def holds_links(self, task: Task) -> bool:
-        return self.holds_notes
-
-    def add_links(self, links: list[tuple[Task, str, str]]) -> None:
-        """Each is a task, a kind and a target."""
-        add_links(self.draft, links)
-
-    def replace_links(self, task: Task, kind: str, changes: dict[str, str | None]) -> None:
-        replace_links(self.draft, task, kind, changes)
-
-    def outline_of(self, task: Task, unwanted: Callable[[str, str], bool] = lambda *_: False) -> Outline:
-        """The task and all under it, for another file. `unwanted` says which fields stay behind."""
-        return outline_of(self.draft.document, self.draft.texts(), task, unwanted)
-
-    def add(self, outlines: list["Outline"], parent: Task | None, issued: Issued, section: str | None = None) -> None:
-        """In the section that was asked for, or else in a neutral one. Gives each outline its token, and settles."""
+    def add(self, outlines: list[Outline], parent: Task | None, issued: Issued, section: str | None = None) -> None:
         write_outlines(self.draft, outlines, parent, issued, self.today, section)
+
+    def outline_of(self, task: Task, unwanted: Unwanted = keep_every_field) -> Outline:
+        return lift.outline_of(self.draft.document, self.draft.texts(), task, unwanted)
+
+    def start_afresh(self, task: Task, fields: Iterable[str]) -> None:
+        super().start_afresh(task, fields)
+        values.drop_obsidian_ids(self.draft, task)
+
+    def shift_dates(self, task: Task, by: timedelta) -> None:
+        values.shift_dates(self.draft, task, by, self.today)
+
+    def spot_in_section(self, task: Task, section: str) -> Spot | None:
+        if self.item(task).form.is_plain_text:
+            return None
+        return placement.spot_for_section(self.draft, section)
+
+    def can_change_parent(self, task: Task) -> bool:
+        has_ids = any(self.item(member).head["id"] for member in self.draft.document.family(task))
+        return self.item(task).has_box and not has_ids
+
+    def move_under(self, task: Task, parent: Task) -> None:
+        self.move_to([task], placement.spot_for_child(self.draft, parent))
+
+    @property
+    def can_be_rearranged(self) -> bool:
+        return all(item.form.is_listed for item in self.draft.document.items.values())
+
+    def column_for(self, task: Task, state: State) -> int | None:
+        heading = columns.column_for(self.draft, task, state)
+        return self.draft.lines[heading.line - 1].token if heading else None
+
+    def move_to_column(self, cards: list[Task], column: int) -> None:
+        line = self.draft.line_of(column)
+        heading = next(heading for heading in self.draft.document.blocks.headings if heading.line == line)
+        standings = {self.draft.token(card): standing_of(self.draft, card) for card in cards}
+        self.move_to(cards, self._spot_in_column(heading))
+        for token, former in standings.items():
+            self.keep_priority(token, former)
+
+    def _spot_in_column(self, heading: Heading) -> Spot:
+        return placement.spot_in_section(self.draft, heading)
+
+    def move_among_the_open(self, task: Task) -> None:
+        self.bring_out(task, standing_of(self.draft, task))
+
+    def put_away(self, heads: list[Task], kind: str) -> None:
+        self.move_to(heads, placement.spot_out_of_sight(self.draft, kind))
+
+    def bring_out(self, task: Task, former: Standing) -> None:
+        token = self.draft.token(task)
+        if task.parent:
+            self.move_under(task, self.draft.document.by_key[task.parent])
+        else:
+            self.move_to([task], placement.spot_to_return_to(self.draft, task, former))
+        self.keep_priority(token, former)
+
+    def take_in_pruned(self, families: list[list[DraftLine]], states: dict[int, State]) -> dict[int, int]:
+        return archive.take_in(self.draft, families, states)
+
+    def take_back(
+        self, head: Task, lines: list[DraftLine], states: dict[int, State], former: Standing
+    ) -> dict[int, int]:
+        tokens = archive.take_back(self.draft, lines, states, placement.spot_to_return_to(self.draft, head, former))
+        self.keep_priority(tokens[lines[0].token], former)
+        return tokens
+
+    def add_boxes(self) -> None:
+        convert.add_boxes(self.draft)
+
+    def add_ids(self, issued: Issued) -> None:
+        convert.add_ids(self.draft, issued)
+
+    def change_ids(self, new_ids: dict[Task, str]) -> None:
+        for number, text in relabelled(self.draft.document, self.draft.texts(), new_ids).items():
+            self.draft.replace(number, text)

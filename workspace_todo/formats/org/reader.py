@@ -5,14 +5,18 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.core.dates import parse_date
-from workspace_todo.formats.core.document import Document, scan
+from workspace_todo.formats.core.assembly import document_of, problems_of_any_text
+from workspace_todo.formats.core.conflicts import markers_in
+from workspace_todo.formats.core.dates import date_or_none
+from workspace_todo.formats.core.document import Document
+from workspace_todo.formats.core.form import Form
 from workspace_todo.formats.core.headings import Heading, read_heading
 from workspace_todo.formats.core.inline import normalise
+from workspace_todo.formats.core.items import Blocks, BodyLine, Item, Stated, StatusSpan, indent_of, item_at
 from workspace_todo.formats.core.vocabulary import STOCK, in_order, phrase_of
-from workspace_todo.formats.markdown.blocks import Blocks, Form, ListItem, Stated, indent_of, item_at
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, MAX_DEPTH, Problem, State
 
+ORG = Form("org", "org.writer:OrgWriter", is_markdown=False)
 URGENT = "p0"  # Org's letters stop at A
 LETTERS = {"A": 1, "B": 2, "C": 3}
 BOX_STATES = {" ": State.OPEN, "-": State.ACTIVE, "x": State.DONE, "X": State.DONE}
@@ -62,21 +66,22 @@ def keywords_of(lines: list[str]) -> dict[str, Keyword]:
 
 def read_org(lines: list[str], repo: str) -> Document:
     reader = _OrgReader([normalise(line) for line in lines])
-    document = scan(lines, repo, lambda _, as_markdown: reader.read(as_markdown.conflict))
-    document.form, document.marks_start, document.uncounted = Form.ORG, False, 0
-    problems = [problem for problem in document.problems if problem.kind not in ("no-tasks", "checked")]
-    document.problems = sorted([*problems, *reader.problems[:1]])
+    blocks, tasks = reader.read()
+    document = document_of(ORG, blocks, tasks, repo)
+    document.marks_start = False
+    problems = [problem for problem in document.problems if problem.kind != "checked"]
+    document.problems = sorted([*problems, *problems_of_any_text(lines, blocks), *reader.problems[:1]])
     return document
 
 
 @dataclass(eq=False)
 class _Headline:
-    item: ListItem
+    item: Item
     heading: Heading
     outer: "_Headline | None"
     is_commented: bool
     has_children: bool = False
-    bullets: list[ListItem] = field(default_factory=list)
+    bullets: list[Item] = field(default_factory=list)
 
 
 class _OrgReader:
@@ -85,11 +90,11 @@ class _OrgReader:
         self._keywords = keywords_of(lines)
         self._headlines: list[_Headline] = []
         self._open: list[_Headline] = []
-        self._open_items: list[ListItem] = []
-        self._items: list[ListItem] = []
+        self._open_items: list[Item] = []
+        self._items: list[Item] = []
         self.problems: list[Problem] = []
 
-    def read(self, conflict: int | None) -> tuple[Blocks, list[ListItem]]:
+    def read(self) -> tuple[Blocks, list[Item]]:
         skipping_until = ""
         for number, line in enumerate(self._lines, 1):
             text = line.strip()
@@ -98,12 +103,13 @@ class _OrgReader:
                 skipping_until = ""
             elif text and not (self._open and self._open[-1].is_commented):
                 skipping_until = self._read_body(number, line, skipping_until)
-            for item in [*(one.item for one in self._open), *self._open_items]:
-                item.end = number if text else item.end
+            if text:
+                for item in [*(one.item for one in self._open), *self._open_items]:
+                    item.end = number
         tasks = [item for item in self._items if item.stated and item.stated.is_certain] or self._inferred()
-        return Blocks(
-            self._with_sections(set(tasks)), [one.heading for one in self._headlines], conflict=conflict
-        ), tasks
+        headings = [headline.heading for headline in self._headlines]
+        conflict = min(markers_in(self._lines), default=None)
+        return Blocks(self._with_sections(set(tasks)), headings, conflict=conflict), tasks
 
     def _open_headline(self, number: int, found: re.Match[str]) -> None:
         level, line = len(found["stars"]), found.string
@@ -114,8 +120,9 @@ class _OrgReader:
             raise Refused(f"line {number} is nested over {MAX_DEPTH} levels deep", "Flatten the outline.")
         outer = self._open[-1] if self._open else None
         stated = self._stated(number, line, found.start("rest"))
-        stated.archived = "ARCHIVE" in stated.tags or bool(outer and outer.item.stated and outer.item.stated.archived)
-        item = item_at(line, number, Form.ORG, stated)
+        is_in_an_archive = bool(outer and outer.item.stated and outer.item.stated.archived)
+        stated.archived = "ARCHIVE" in stated.tags or is_in_an_archive
+        item = item_at(line, number, ORG, stated)
         item.parent = outer.item if outer else None
         heading = read_heading(number, number, level, item.text, None)
         is_commented = item.text.startswith("COMMENT") or bool(outer and outer.is_commented)
@@ -131,17 +138,20 @@ class _OrgReader:
         stated = Stated((start, len(line)))
         if word in self._keywords and line[start + len(word) :].strip():
             stated.state, stated.is_certain = self._keywords[word].state, True
-            stated.mark = (number, start, start + len(word))
-            stated.tags = (_TAG_OF_KEYWORD[word],) if word in _TAG_OF_KEYWORD and stated.state != State.DONE else ()
+            stated.status = StatusSpan(number, start, start + len(word))
+            if word in _TAG_OF_KEYWORD and stated.state != State.DONE:
+                stated.tags = (_TAG_OF_KEYWORD[word],)
             start = len(line) - len(line[start + len(word) :].lstrip())
         elif word in _UNDECLARED:
             message = f"{word} is no keyword in this file, so its headlines are not counted"
             self.problems.append(Problem(number, "not-counted", message, "Declare it in a `#+TODO:` line."))
         if cookie := re.match(COOKIE, line[start:]):
             stated.priority, start = LETTERS.get(cookie[1], 3), start + cookie.end()
-        tags = re.search(TAGS, line[-300:]) if line.rstrip().endswith(":") else None
-        stated.span = (start, max(len(line) - len(tags[0]) if tags else len(line.rstrip()), start))
-        stated.tags += tuple(tags[1].strip(":").split(":")) if tags else ()
+        end = len(line.rstrip())
+        if line.rstrip().endswith(":") and (tags := re.search(TAGS, line[-300:])):
+            end = len(line) - len(tags[0])
+            stated.tags += tuple(tags[1].strip(":").split(":"))
+        stated.span = (start, max(end, start))
         if URGENT in stated.tags:
             stated.priority = 0
         _take_words(stated, line)
@@ -153,48 +163,49 @@ class _OrgReader:
         headline = self._open[-1] if self._open else None
         while self._open_items and indent_of(line) <= self._open_items[-1].indent and not skipping_until:
             self._open_items.pop()
-        owner = self._open_items[-1] if self._open_items else headline.item if headline else None
-        if block := None if skipping_until else re.match(r"(?i)#\+begin(_\w+)|:[\w-]+:$", text):
-            return f"#+end{block[1].lower()}" if block[1] else ":end:"
+        owner = headline.item if headline else None
+        if self._open_items:
+            owner = self._open_items[-1]
         if skipping_until:
-            if owner and skipping_until != ":end:" and text.lower() != skipping_until:
-                owner.body.append((number, text, "code"))
-            return "" if text.lower() == skipping_until else skipping_until
+            if text.lower() == skipping_until:
+                return ""
+            if owner and skipping_until != ":end:":
+                owner.body.append(BodyLine(number, text, "code"))
+            return skipping_until
+        if block := re.match(r"(?i)#\+begin(_\w+)|:[\w-]+:$", text):
+            return f"#+end{block[1].lower()}" if block[1] else ":end:"
         if bullet := re.match(_ITEM, line):
             self._open_item(number, bullet, owner)
         elif headline and headline.item.stated and re.match(PLANNING, line):
             _take_dates(headline.item.stated, line)
         elif owner and not text.startswith(("# ", "#+")):
-            owner.body.append((number, text.removeprefix(": "), "text"))
+            owner.body.append(BodyLine(number, text.removeprefix(": "), "text"))
         return ""
 
-    def _open_item(self, number: int, bullet: re.Match[str], owner: ListItem | None) -> None:
+    def _open_item(self, number: int, bullet: re.Match[str], owner: Item | None) -> None:
         line = bullet.string
         if len(self._open) + len(self._open_items) >= MAX_DEPTH:
             raise Refused(f"line {number} is nested over {MAX_DEPTH} levels deep", "Flatten the list.")
         stated = Stated((bullet.end(), len(line.rstrip())))
         if bullet["box"]:
-            stated.state, stated.is_certain, stated.mark = (
-                BOX_STATES[bullet["box"]],
-                True,
-                (number, *bullet.span("box")),
-            )
+            stated.state, stated.is_certain = BOX_STATES[bullet["box"]], True
+            stated.status = StatusSpan(number, *bullet.span("box"))
         _take_words(stated, line)
-        item = item_at(line, number, Form.ORG, stated)
+        item = item_at(line, number, ORG, stated)
         item.parent = owner
         if self._open and not self._open_items:
             self._open[-1].bullets.append(item)
         self._open_items.append(item)
         self._items.append(item)
 
-    def _inferred(self) -> list[ListItem]:
+    def _inferred(self) -> list[Item]:
         """With no keyword and no box in the file: the bullets, and each headline that has nothing under it."""
         leaves = [one for one in self._headlines if not one.has_children and phrase_of(one.item.text) not in STOCK]
         chosen = {item for one in leaves for item in one.bullets or [one.item]}
         chosen.update(item for item in self._items if item.parent is None and not item.head.string.startswith("*"))
         return [item for item in self._items if item in chosen and item.text]
 
-    def _with_sections(self, tasks: set[ListItem]) -> list[ListItem]:
+    def _with_sections(self, tasks: set[Item]) -> list[Item]:
         """The tasks, each under the nearest task and the nearest other headline. Other bullets become notes."""
         headings = {one.item: one.heading for one in self._headlines}
         for item in self._items:
@@ -206,7 +217,7 @@ class _OrgReader:
             item.heading = next((headings[up] for up in above if up in headings and up not in tasks), None)
             owner = next((up for up in above if up in tasks), None)
             if owner and item not in tasks and item not in headings:
-                owner.body += [(item.line, item.text, "text"), *item.body]
+                owner.body += [BodyLine(item.line, item.text, "text"), *item.body]
             if item.heading and item.stated and item.stated.is_certain:
                 item.heading = replace(item.heading, kind=None)  # its keyword or box alone gives its state
         for item in self._items:
@@ -218,19 +229,18 @@ class _OrgReader:
 def _take_words(stated: Stated, line: str) -> None:
     words = re.sub(_STATISTICS, "", line[slice(*stated.span)]).strip()
     is_struck = len(words) > 2 and words.startswith("+") and words.endswith("+") and not stated.is_certain
-    stated.words = words[1:-1] if is_struck else words or line[slice(*stated.span)]
     if is_struck:
-        stated.state = State.DONE
+        stated.words, stated.state = words[1:-1], State.DONE
+    else:
+        stated.words = words or line[slice(*stated.span)]
 
 
 def _take_dates(stated: Stated, line: str) -> None:
     deadline, closed = re.search(DEADLINE, line), re.search(r"CLOSED: *\[([0-9-]{10})", line)
     scheduled = re.search(r"SCHEDULED: *<([0-9-]{10})", line)
     if repeater := re.search(r" ([.+]?)\+([0-9]{1,3}[dwmy])[ >]", line):
-        stated.every = repeater[2] + " when done" * (repeater[1] == ".")
-    try:
-        stated.defer = parse_date(scheduled[1]) if scheduled else None
-        stated.due = parse_date(deadline[1]) if deadline else None
-        stated.closed = parse_date(closed[1]) if closed and stated.state == State.DONE else None
-    except ValueError:
-        return
+        counts_from_the_end = repeater[1] == "."
+        stated.every = f"{repeater[2]} when done" if counts_from_the_end else repeater[2]
+    stated.defer = date_or_none(scheduled[1]) if scheduled else None
+    stated.due = date_or_none(deadline[1]) if deadline else None
+    stated.closed = date_or_none(closed[1]) if closed and stated.state == State.DONE else None

@@ -1,18 +1,18 @@
 """Editing an Org file."""
 
 import re
-from collections.abc import Callable
 
+from workspace_todo.errors import Refused
 from workspace_todo.formats.core.dates import with_weekday
 from workspace_todo.formats.core.draft import DraftLine
-from workspace_todo.formats.core.fields import field_values, fields_in
-from workspace_todo.formats.core.links import spell_target
-from workspace_todo.formats.core.new_task import fields_of
-from workspace_todo.formats.core.outline import Outline, outline_from
+from workspace_todo.formats.core.field_lines import change_fields
+from workspace_todo.formats.core.fields import fields_in
+from workspace_todo.formats.core.items import Stated
+from workspace_todo.formats.core.new_task import TaskFields, fields_of
+from workspace_todo.formats.core.outline import Issued, Outline, Unwanted, keep_every_field, outline_from
 from workspace_todo.formats.core.recurrence import Recurrence
 from workspace_todo.formats.core.sections import end_of_section, homes_among, section_named
-from workspace_todo.formats.markdown.blocks import Stated
-from workspace_todo.formats.markdown.writer import Issued, TaskWriter
+from workspace_todo.formats.core.writer import TaskWriter
 from workspace_todo.formats.org.reader import (
     BOX_STATES,
     COOKIE,
@@ -28,38 +28,38 @@ from workspace_todo.model import UNFINISHED, State, Task
 from workspace_todo.system.text.letters import folded
 
 _ONLY_PLANNED_DAYS = rf"(?: *(?:{DEADLINE}|SCHEDULED: *<[0-9-]{{10}}(?: [^\W\d]+\.?)?>))+"
+_BOX_OF = {state: box for box, state in BOX_STATES.items()}
 _LETTER_OF = {level: letter for letter, level in LETTERS.items()}
 
 
 class OrgWriter(TaskWriter):
-    form = "an Org file"
-    can_be_rearranged = False
+    description = "an Org file"
 
     def set_state(self, task: Task, state: State) -> None:
         stated, line = self._stated(task), self.draft.text(task.line)
-        if stated.mark is None:
-            new = self._struck(line[slice(*stated.span)], state)
+        if stated.status is None:
             start, end = stated.span
+            new = self._struck(line[start:end], state)
         else:
-            _, start, end = stated.mark
-            boxes = {its_state: box for box, its_state in BOX_STATES.items()}
-            new = self._keyword(state, line[start:end]) if self._level_of(task) else boxes.get(state)
-        if new is None and state != State.ACTIVE:
-            raise self.cannot_hold(
-                f"a {state} task without a keyword for that", "Add one after the `|` of a `#+TODO:` line."
-            )
+            _, start, end = stated.status
+            new = self._keyword(state, line[start:end]) if self._level_of(task) else _BOX_OF.get(state)
         if new is not None:
             self.draft.replace(task.line, line[:start] + new + line[end:])
+        elif state != State.ACTIVE:  # which the event log keeps
+            raise self._lacks_a_keyword(state)
 
-    def move_among_the_open(self, task: Task) -> bool:
-        return True
+    def shape_of(self, task: Task) -> object:
+        return self._level_of(task)
 
     def set_title(self, task: Task, title: str) -> None:
         line, stated = self.draft.text(task.line), self._stated(task)
-        is_struck = stated.mark is None and stated.state == State.DONE
+        is_struck = stated.status is None and stated.state == State.DONE
         counter = re.search(r" \[[0-9]*(?:%|/[0-9]*)\]$", line[slice(*stated.span)])
-        new = f"+{title}+" if is_struck else title + (counter[0] if counter else "")
-        self.draft.replace(task.line, line[: stated.span[0]] + new + line[stated.span[1] :])
+        if is_struck:
+            title = f"+{title}+"
+        elif counter:
+            title += counter[0]
+        self.draft.replace(task.line, line[: stated.span[0]] + title + line[stated.span[1] :])
 
     def change_tags(self, task: Task, add: list[str], remove: list[str]) -> None:
         line = self._headline(task, "tags").rstrip()
@@ -69,15 +69,20 @@ class OrgWriter(TaskWriter):
         kept = [tag for tag in present if folded(tag) not in unwanted]
         tags = list(dict.fromkeys([*kept, *add]))
         gap = found[0][: found[0].index(":")] if found else " "
-        self.draft.replace(
-            task.line, line[: found.start() if found else None] + (gap + self._spelled_tags(tags) if tags else "")
-        )
+        if found:
+            line = line[: found.start()]
+        if tags:
+            line += gap + self._spelled_tags(tags)
+        self.draft.replace(task.line, line)
 
     def set_priority(self, task: Task, priority: int | None) -> None:
         line, start = self._headline(task, "a priority"), self._stated(task).span[0]
-        cookie = f"[#{_LETTER_OF[max(priority, 1)]}] " if priority is not None else ""
+        cookie = "" if priority is None else f"{_cookie_for(priority)} "
         self.draft.replace(task.line, re.sub(f"{COOKIE}$", "", line[:start]) + cookie + line[start:])
-        self.change_tags(task, [URGENT] if priority == 0 else [], [] if priority == 0 else [URGENT])
+        if priority == 0:
+            self.change_tags(task, add=[URGENT], remove=[])
+        else:
+            self.change_tags(task, add=[], remove=[URGENT])
 
     def set_due(self, task: Task, due: str | None) -> None:
         self._set_planned(task, "DEADLINE", due)
@@ -95,13 +100,15 @@ class OrgWriter(TaskWriter):
         self._headline(task, "a date")
         planning = self.draft.text(task.line + 1)
         if not re.match(PLANNING, planning):
-            self.draft.insert(task.line, [self._indent_under(task) + _planned(keyword, day)] if day else [])
+            if day:
+                self.draft.insert(task.line, [self._indent_under(task) + _planned(keyword, day)])
             return
-        if day:  # a repeater or a warning period after the date stays
-            changed, found = re.subn(
-                rf"{keyword}: *<[0-9-]{{10}}(?: [^\W\d]+\.?)?", _planned(keyword, day)[:-1], planning
-            )
-            changed = changed if found else f"{planning.rstrip()} {_planned(keyword, day)}"
+        if day:
+            # Up to the weekday, so that a repeater or a warning period after it stays.
+            old_date = rf"{keyword}: *<[0-9-]{{10}}(?: [^\W\d]+\.?)?"
+            changed, found = re.subn(old_date, _planned(keyword, day).removesuffix(">"), planning)
+            if not found:
+                changed = f"{planning.rstrip()} {_planned(keyword, day)}"
         else:
             changed = re.sub(rf" ?{keyword}: *<[^>]*>", "", planning)
         if changed.strip():
@@ -110,25 +117,19 @@ class OrgWriter(TaskWriter):
             self.draft.remove([task.line + 1])
 
     def set_owner(self, task: Task, owner: str | None) -> None:
-        if field_values(task.notes, "owner"):
-            super().set_owner(task, owner)  # which keeps a remark beside the name
-        else:
-            self.set_field(task, "owner", owner)
+        has_a_field = change_fields(self.draft, task, "owner", owner)
+        if owner and not has_a_field:
+            self.add_notes(task, [f"owner: {owner}"])
 
     def add_notes(self, task: Task, notes: list[str]) -> None:
         following = self.draft.document.following(task)
         end = following.line - 1 if following and following.line <= task.end else task.end
         if self._level_of(task):
             end = next((n - 1 for n in range(task.line + 1, end + 1) if re.match(HEADLINE, self.draft.text(n))), end)
-        self.draft.insert(
-            self.draft.last_text_line(end), [self._indent_under(task) + _inert(note) for note in notes if note.strip()]
-        )
+        lines = [self._indent_under(task) + _inert(note) for note in notes if note.strip()]
+        self.draft.insert(self.draft.last_text_line(end), lines)
 
-    def add_links(self, links: list[tuple[Task, str, str]]) -> None:
-        for task, kind, target in links:
-            self.add_notes(task, [f"{kind}: {spell_target(target)}"])
-
-    def outline_of(self, task: Task, unwanted: Callable[[str, str], bool] = lambda *_: False) -> Outline:
+    def outline_of(self, task: Task, unwanted: Unwanted = keep_every_field) -> Outline:
         document = self.draft.document
         # Whatever is no note, such as a drawer or a plain headline below it, would be lost in another form.
         read = {number for member in document.family(task) for number in (member.line, *member.note_lines)}
@@ -138,66 +139,89 @@ class OrgWriter(TaskWriter):
                 "its drawers, dates and plain headlines when a task moves",
                 f"Copy it with `wtodo add --from {task.ref}`.",
             )
-        outline = outline_from(
-            task, [self.outline_of(child, unwanted) for child in document.children.get(task.key, [])]
-        )
+        children = [self.outline_of(child, unwanted) for child in document.children.get(task.key, [])]
+        outline = outline_from(task, children)
         dropped = {task.notes[position] for position, name, value in fields_in(task.notes) if unwanted(name, value)}
         outline.notes = [note for note in outline.notes if note not in dropped]
         return outline
 
     def add(self, outlines: list[Outline], parent: Task | None, issued: Issued, section: str | None = None) -> None:
         roots = [task for task in self.draft.document.tasks if task.parent is None and not task.archived]
-        homes = homes_among(self.draft, roots, fields_of(outlines[0]).priority, section)
+        homes = homes_among(self.draft, roots, outlines[0].priority, section)
         like = parent or max(homes, key=lambda task: (task.unfinished, task.line), default=None)
         heading = section_named(self.draft, section) if section else None
-        opening: list[DraftLine | str] = []
+        lines: list[DraftLine | str] = []
         if like:
-            after, lead = like.end, self._lead(like, below=bool(parent))
+            after, lead = like.end, self._lead_beside(like)
+            if parent:
+                lead = _deeper(lead)
         elif heading:
-            after, lead = end_of_section(self.draft, heading), "*" * (heading.level + 1)
+            after, lead = end_of_section(self.draft, heading), _stars(heading.level + 1)
         else:
-            after, lead = self.draft.last_text_line(len(self.draft.lines)), "**" if section else "*"
-            opening = [f"* {section}"] if section else []
-        self.draft.insert(after, [*opening, *(line for outline in outlines for line in self._spelled(outline, lead))])
-        self.draft.settle()
+            after, lead = self.draft.last_text_line(len(self.draft.lines)), _stars(1)
+            if section:
+                lines.append(f"{lead} {section}")
+                lead = _deeper(lead)
+        for outline in outlines:
+            lines += self._spelled(outline, lead)
+        self.draft.insert(after, lines)
 
-    def _lead(self, like: Task, *, below: bool) -> str:
-        """The stars, or the indent and the bullet, of a new task beside this one or below it."""
-        if level := self._level_of(like):
-            return "*" * (level + below)
-        return " " * (self.item(like).indent + 2 * below) + "-"
+    def _lead_beside(self, task: Task) -> str:
+        """The stars, or the indent and the bullet, of a new task beside this one."""
+        if level := self._level_of(task):
+            return _stars(level)
+        return "-".rjust(self.item(task).indent + 1)
 
     def _spelled(self, outline: Outline, lead: str) -> list[DraftLine]:
-        fields, is_inferred = fields_of(outline), self.draft.original.inferred
+        fields = fields_of(outline)
         is_headline = lead.startswith("*")
-        if is_inferred and outline.children:
-            raise self.cannot_hold("subtasks while it has no keywords", "Write TODO before each of its tasks.")
         state = State.OPEN if outline.state in UNFINISHED else outline.state
-        mark = (
-            "" if is_inferred else self._keyword(state, "") if is_headline else "[ ]" if state == State.OPEN else "[X]"
-        )
-        if mark is None:
-            raise self.cannot_hold(
-                f"a {state} task without a keyword for that", "Add one after the `|` of a `#+TODO:` line."
-            )
-        title = self._struck(fields.title, state) if is_inferred else fields.title
-        notes = [*([f"owner: {fields.owner}"] if fields.owner else []), *fields.notes]
-        if is_headline:
-            tags = [*fields.tags, *([URGENT] if fields.priority == 0 else [])]
-            cookie = "" if fields.priority is None else f"[#{_LETTER_OF[max(fields.priority, 1)]}]"
-            words = [lead, mark, cookie, title, self._spelled_tags(tags) if tags else ""]
-            under = [
-                *([_planned("DEADLINE", fields.due)] if fields.due else []),
-                *map(_inert, filter(str.strip, notes)),
-            ]
+        title: str | None
+        if not self.draft.original.inferred:
+            status, title = self._status_for_a_new_task(state, is_headline=is_headline), fields.title
+        elif outline.children:
+            raise self.cannot_hold("subtasks while it has no keywords", "Write TODO before each of its tasks.")
         else:
-            tags = [*fields.tags, *([] if fields.priority is None else [f"p{fields.priority}"])]
-            words = [lead, mark, title, *(f"#{tag}" for tag in tags), f"due:{fields.due}" if fields.due else ""]
-            under = [" " * (len(lead) + 1) + _inert(note) for note in notes if note.strip()]
-        lines = [self.draft.new_line(text) for text in [" ".join(filter(None, words)), *under]]
+            status, title = "", self._struck(fields.title, state)
+            if title is None:
+                raise self._lacks_a_keyword(state)
+        notes = [_inert(note) for note in fields.notes if note.strip()]
+        if fields.owner:
+            notes.insert(0, f"owner: {fields.owner}")
+
+        if is_headline:
+            words = [lead, status, *self._words_of_a_headline(title, fields)]
+            if fields.due:
+                notes.insert(0, _planned("DEADLINE", fields.due))
+        else:
+            words = [lead, status, *_words_of_a_list_item(title, fields)]
+            notes = [" " * (len(lead) + 1) + note for note in notes]
+        lines = [self.draft.new_line(text) for text in [" ".join(filter(None, words)), *notes]]
         outline.token = lines[0].token
-        deeper = f"{lead}*" if is_headline else f"  {lead}"
-        return [*lines, *(line for child in outline.children for line in self._spelled(child, deeper))]
+        for child in outline.children:
+            lines += self._spelled(child, _deeper(lead))
+        return lines
+
+    def _status_for_a_new_task(self, state: State, *, is_headline: bool) -> str:
+        if not is_headline:
+            return "[ ]" if state == State.OPEN else "[X]"
+        keyword = self._keyword(state, "")
+        if keyword is None:
+            raise self._lacks_a_keyword(state)
+        return keyword
+
+    def _words_of_a_headline(self, title: str, fields: TaskFields) -> list[str]:
+        words = [title]
+        if fields.priority is not None:
+            words.insert(0, _cookie_for(fields.priority))
+        tags = [*fields.tags, URGENT] if fields.priority == 0 else fields.tags
+        if tags:
+            words.append(self._spelled_tags(tags))
+        return words
+
+    def _lacks_a_keyword(self, state: State) -> Refused:
+        remedy = "Add one after the `|` of a `#+TODO:` line."
+        return self.cannot_hold(f"a {state} task without a keyword for that", remedy)
 
     def _keyword(self, state: State, current: str) -> str | None:
         """The first for that state, from the same `#+TODO:` line if that has one."""
@@ -207,7 +231,7 @@ class OrgWriter(TaskWriter):
         return min(fitting, key=lambda word: keywords[word].sequence != sequence, default=None)
 
     def _struck(self, title: str, state: State) -> str | None:
-        """With no keyword in the file, Org's strike-through says done. One keyword would make the rest no tasks."""
+        """The title, struck through if done. This serves where there is no keyword: one would hide the other tasks."""
         bare = title[1:-1] if len(title) > 2 and title[0] == title[-1] == "+" else title
         return {State.OPEN: bare, State.DONE: f"+{bare}+"}.get(state)
 
@@ -235,11 +259,33 @@ class OrgWriter(TaskWriter):
         if not self._level_of(task):
             return " " * (self.item(task).indent + 2)
         following = self.draft.text(task.line + 1) if task.end > task.line else ""
-        return (
-            following[: len(following) - len(following.lstrip())]
-            if not following.lstrip().startswith(("-", "+"))
-            else ""
-        )
+        text = following.lstrip()
+        if text.startswith(("-", "+")):
+            return ""
+        return following.removesuffix(text)
+
+
+def _stars(level: int) -> str:
+    return "*" * level
+
+
+def _deeper(lead: str) -> str:
+    """The stars, or the indent and the bullet, one level further in."""
+    return f"{lead}*" if lead.startswith("*") else f"  {lead}"
+
+
+def _cookie_for(priority: int) -> str:
+    return f"[#{_LETTER_OF[max(priority, 1)]}]"
+
+
+def _words_of_a_list_item(title: str, fields: TaskFields) -> list[str]:
+    """Org has no tags or dates there, so they are written as in Markdown."""
+    words = [title, *(f"#{tag}" for tag in fields.tags)]
+    if fields.priority is not None:
+        words.append(f"#p{fields.priority}")
+    if fields.due:
+        words.append(f"due:{fields.due}")
+    return words
 
 
 def _planned(keyword: str, day: str) -> str:
@@ -248,6 +294,6 @@ def _planned(keyword: str, day: str) -> str:
 
 
 def _inert(note: str) -> str:
-    """After `: `, Org takes a line as it is."""
+    """The note, after `: ` if Org would otherwise read it as markup."""
     is_markup = re.match(r"\s|[*#:+|-]|[0-9]+[.)] |DEADLINE|SCHEDULED|CLOSED", note)
     return f": {note}" if is_markup else note

@@ -1,20 +1,20 @@
-"""The task lists of spec-kit, Kiro and OpenSpec: boxes with the tool's own ids, and its own meaning for each mark."""
+"""The task lists of spec-kit, Kiro and OpenSpec: boxes with the tool's own ids, and its own meaning for each sign."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 
-from workspace_todo.formats.core.document import Document, scan
-from workspace_todo.formats.core.form import Trust
-from workspace_todo.formats.core.inline import ITEM
-from workspace_todo.formats.markdown.blocks import Blocks, Form, ListItem, Stated, read_blocks
-from workspace_todo.formats.markdown.reader import read_markdown
+from workspace_todo.formats.core.document import Document
+from workspace_todo.formats.core.form import Form
+from workspace_todo.formats.core.items import Item, Stated
+from workspace_todo.formats.markdown.blocks import read_blocks
+from workspace_todo.formats.markdown.reader import read_items
 from workspace_todo.model import Problem, State
 
+STEP = Form("step", "plans.writer:PlanWriter")
 OPTIONAL = "optional"
 # Kiro's star for an optional task stands between the box and the space. A formatter may have escaped it.
-STARRED_BOX = r"^([ \t]*+[-*+][ \t]++\[.\])(\\?\*)(?=[ \t])"
+_STARRED_BOX = r"^([ \t]*+[-*+][ \t]++\[.\])(\\?\*)(?=[ \t])"
 _ID = (
     r"(?:\*\*)?(?:(?P<id>T[0-9]{1,6}[a-z]?(?:[.-][0-9a-z]{1,3})?)|(?P<number>[0-9]{1,4}(?:\.[0-9]{1,4}){0,8}[a-z]?)\.?)"
 )
@@ -22,16 +22,19 @@ _LEAD = rf"(?:{_ID}:?(?:\*\*)?:?[ \t]++)?(?P<markers>(?:(?:\[(?:P|US[0-9]{{1,3}}
 _DEPENDS = r"[_*]Depends(?: on)?:([^_*]++)"
 
 
-def read_plan(lines: list[str], repo: str, marks: Mapping[str, State]) -> Document:
-    """`marks` are those that mean something else here than in other files."""
+def read_plan(lines: list[str], repo: str, signs: Mapping[str, State]) -> Document | None:
+    """None if the file has no step. `signs` are those in a box that mean something else here than in other files."""
     starred = {number for number, line in enumerate(lines, 1) if "]*" in line or "]\\*" in line}
     # With spaces in its place, the line is a box like any other, and every offset holds.
-    plain = [_without_star(line) if number in starred else line for number, line in enumerate(lines, 1)]
+    plain = [without_star(line) if number in starred else line for number, line in enumerate(lines, 1)]
     starred = {number for number in starred if plain[number - 1] != lines[number - 1]}
-    if not any(_is_a_step(item) for item in read_blocks(plain).items):
-        return read_markdown(lines, repo, Trust.MARKS)
-    document = scan(plain, repo, partial(_steps, marks=marks, starred=starred), whole_titles=True)
-    document.form, document.uncounted = Form.PLAN_BOX, 0
+    blocks = read_blocks(plain)
+    steps = [item for item in blocks.items if _is_a_step(item)]
+    if not steps:
+        return None
+    _read_steps(steps, signs, starred)
+    document = read_items(plain, repo, blocks, steps)
+    document.form, document.uncounted = STEP, 0
     for task in document.tasks:
         named = (number for note in task.notes if (found := re.match(_DEPENDS, note)) for number in _ids_in(found[1]))
         task.links = tuple(dict.fromkeys(("depends-on", key) for key in named if key in document.by_key))
@@ -39,20 +42,17 @@ def read_plan(lines: list[str], repo: str, marks: Mapping[str, State]) -> Docume
     return document
 
 
-def _without_star(line: str) -> str:
-    return re.sub(STARRED_BOX, lambda match: match[1] + " " * len(match[2]), line)
+def without_star(line: str) -> str:
+    return re.sub(_STARRED_BOX, lambda match: match[1] + " " * len(match[2]), line)
 
 
-def _is_a_step(item: ListItem) -> bool:
+def _is_a_step(item: Item) -> bool:
     """spec-kit's closing notes explain `[P]` in a bullet."""
-    return item.has_box and item.has_title and bool(item.head["bullet"]) and item.head["mark"] != "P"
+    return item.has_box and item.has_title and bool(item.head["bullet"]) and item.head["sign"] != "P"
 
 
-def _steps(
-    _: list[str], blocks: Blocks, marks: Mapping[str, State], starred: set[int]
-) -> tuple[Blocks, list[ListItem]]:
-    steps = [item for item in blocks.items if _is_a_step(item)]
-    by_id: dict[str, ListItem] = {}
+def _read_steps(steps: list[Item], signs: Mapping[str, State], starred: set[int]) -> None:
+    by_id: dict[str, Item] = {}
     for item in steps:
         line = item.head.string
         lead = re.compile(_LEAD).match(line, item.head.end())
@@ -61,18 +61,19 @@ def _steps(
         # In `**T001 Title**` the bold began before the id.
         if step_id and lead[0].count("**") == 1:
             words = f"**{words}"
-        stories = re.findall(r"US[0-9]+[a-z]?", lead["markers"])
-        tags = (*stories, *([OPTIONAL] if item.line in starred else []))
-        item.form = Form.PLAN_BOX
-        item.stated = Stated((lead.end(), len(line)), words or line[item.head.end() :], step_id, tags=tags)
+        tags = re.findall(r"US[0-9]+[a-z]?", lead["markers"])
+        if item.line in starred:
+            tags.append(OPTIONAL)
+        item.form = STEP
+        item.stated = Stated((lead.end(), len(line)), words or line[item.head.end() :], step_id, tags=tuple(tags))
         # To its tool, the box is all that gives a step its state.
-        item.stated.state = {" ": State.OPEN, "": State.OPEN, **marks}.get(item.head["mark"])
-        item.heading = item.heading and replace(item.heading, kind=None)
+        item.stated.state = {" ": State.OPEN, "": State.OPEN, **signs}.get(item.head["sign"])
+        if item.heading:
+            item.heading = replace(item.heading, kind=None)
         if step_id:
             # Kiro's subtasks are not always indented.
             item.parent = item.parent or by_id.get(step_id.rpartition(".")[0])
             by_id[step_id] = item
-    return blocks, steps
 
 
 def _ids_in(text: str) -> list[str]:
@@ -82,10 +83,3 @@ def _ids_in(text: str) -> list[str]:
 def _is_of_use(problem: Problem) -> bool:
     """An agent's ✅ or a date in a step's words is nothing that its reader could or should mend."""
     return problem.kind not in ("checked", "date", "obsidian-dependency")
-
-
-def with_mark(line: str, mark: str) -> str:
-    """The step's line with another mark in its box."""
-    head = ITEM.match(_without_star(line).replace("\xa0", " "))
-    assert head and head["box"] is not None  # it was read as a step
-    return line[: head.start("box")] + mark + line[head.end("box") :]

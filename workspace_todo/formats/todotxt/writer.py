@@ -1,12 +1,12 @@
 """Editing todo.txt, as its own tools would."""
 
 import re
-from collections.abc import Callable
 
+from workspace_todo.formats.core.links import NewLink
 from workspace_todo.formats.core.new_task import fields_of
-from workspace_todo.formats.core.outline import Outline, outline_from
+from workspace_todo.formats.core.outline import Issued, Outline, Unwanted, keep_every_field, outline_from
 from workspace_todo.formats.core.recurrence import Recurrence, read_rule
-from workspace_todo.formats.markdown.writer import Issued, TaskWriter
+from workspace_todo.formats.core.writer import TaskWriter
 from workspace_todo.formats.todotxt.reader import HEAD, LETTERS, title_end
 from workspace_todo.model import CANCELLED, UNFINISHED, State, Task
 from workspace_todo.system.text.letters import folded
@@ -15,9 +15,8 @@ _USE_A_LIST = "Move the task to a repo with a Markdown file, or say it in the ti
 
 
 class TodoTxtWriter(TaskWriter):
-    form = "a todo.txt"
+    description = "a todo.txt"
     holds_notes = False
-    can_be_rearranged = False
 
     def set_state(self, task: Task, state: State) -> None:
         if state == State.DELETED:
@@ -27,10 +26,9 @@ class TodoTxtWriter(TaskWriter):
         rest = re.sub(rf" \+{CANCELLED}(?!\S)", "", line[head.start("front") :])
         done = "" if state in UNFINISHED else head["done"] or f"x {self.today} "
         indent = line[: head.start("done") if head["done"] else head.start("front")]
-        self.draft.replace(task.line, indent + done + rest + f" +{CANCELLED}" * (state == State.CANCELLED))
-
-    def move_among_the_open(self, task: Task) -> bool:
-        return True
+        if state == State.CANCELLED:
+            rest += f" +{CANCELLED}"
+        self.draft.replace(task.line, indent + done + rest)
 
     def set_title(self, task: Task, title: str) -> None:
         line = self.draft.text(task.line)
@@ -61,9 +59,13 @@ class TodoTxtWriter(TaskWriter):
         self._set_key(task, "t", day)
 
     def set_every(self, task: Task, rule: Recurrence | None) -> None:
-        if rule and (rule.weekdays or rule.day_of_month):
+        if rule is None:
+            self._set_key(task, "rec", None)
+            return
+        if rule.weekdays or rule.day_of_month:
             raise self.cannot_hold("a rule that names days", "Give a span such as 1w, and a due date on that day.")
-        self._set_key(task, "rec", f"{'' if rule.when_done else '+'}{rule.times}{rule.unit}" if rule else None)
+        span = f"{rule.times}{rule.unit}"
+        self._set_key(task, "rec", span if rule.when_done else f"+{span}")
 
     def set_owner(self, task: Task, owner: str | None) -> None:
         self._set_key(task, "owner", owner)
@@ -71,10 +73,10 @@ class TodoTxtWriter(TaskWriter):
     def add_notes(self, task: Task, notes: list[str]) -> None:
         raise self.cannot_hold("notes", _USE_A_LIST)
 
-    def add_links(self, links: list[tuple[Task, str, str]]) -> None:
+    def add_links(self, new_links: list[NewLink]) -> None:
         raise self.cannot_hold("links", "Another task can link to this one.")
 
-    def outline_of(self, task: Task, unwanted: Callable[[str, str], bool] = lambda *_: False) -> Outline:
+    def outline_of(self, task: Task, unwanted: Unwanted = keep_every_field) -> Outline:
         outline = outline_from(task)
         line = self.draft.text(task.line)
         head = _head_of(line)
@@ -94,26 +96,33 @@ class TodoTxtWriter(TaskWriter):
         is_dated = 2 * sum("-" in head["front"] for head in heads) >= len(heads)
         lines = []
         for outline in outlines:
-            fields = fields_of(outline)
-            if any(not note.startswith("created: ") for note in fields.notes):
-                raise self.cannot_hold("notes", _USE_A_LIST)
-            created = next(
-                (note.removeprefix("created: ") for note in fields.notes), str(self.today) if is_dated else ""
-            )
-            words = [
-                "" if outline.state in UNFINISHED else f"x {outline.closed or self.today}",
-                "" if fields.priority is None else f"({LETTERS[fields.priority]})",
-                created,
-                self._checked(fields.title),
-                *map(self._spelled_tag, fields.tags),
-                f"due:{fields.due}" if fields.due else "",
-                f"owner:{self._one_word(fields.owner)}" if fields.owner else "",
-                f"+{CANCELLED}" if outline.state == State.CANCELLED else "",
-            ]
-            lines.append(self.draft.new_line(" ".join(filter(None, words))))
+            lines.append(self.draft.new_line(self._spelled(outline, is_dated=is_dated)))
             outline.token = lines[-1].token
         self.draft.insert(self.draft.last_text_line(len(self.draft.lines)), lines)
-        self.draft.settle()
+
+    def _spelled(self, outline: Outline, *, is_dated: bool) -> str:
+        """`is_dated` says that the file's tasks mostly have the day on which they were made."""
+        fields = fields_of(outline)
+        if any(not note.startswith("created: ") for note in fields.notes):
+            raise self.cannot_hold("notes", _USE_A_LIST)
+        words = []
+        if outline.state not in UNFINISHED:
+            words.append(f"x {outline.closed or self.today}")
+        if fields.priority is not None:
+            words.append(f"({LETTERS[fields.priority]})")
+        if fields.notes:
+            words.append(fields.notes[0].removeprefix("created: "))
+        elif is_dated:
+            words.append(str(self.today))
+        words.append(self._checked(fields.title))
+        words += map(self._spelled_tag, fields.tags)
+        if fields.due:
+            words.append(f"due:{fields.due}")
+        if fields.owner:
+            words.append(f"owner:{self._one_word(fields.owner)}")
+        if outline.state == State.CANCELLED:
+            words.append(f"+{CANCELLED}")
+        return " ".join(words)
 
     def _set_key(self, task: Task, key: str, value: str | None) -> None:
         new = f" {key}:{self._one_word(value)}" if value else ""
@@ -137,7 +146,12 @@ class TodoTxtWriter(TaskWriter):
 
 def _keys_of_the_schedule(task: Task) -> list[str]:
     """Those whose values were understood, and are written anew where the task arrives."""
-    return [key for key, value in (("t", task.defer), ("rec", task.every and read_rule(task.every))) if value]
+    keys = []
+    if task.defer:
+        keys.append("t")
+    if task.every and read_rule(task.every):
+        keys.append("rec")
+    return keys
 
 
 def _head_of(line: str) -> re.Match[str]:

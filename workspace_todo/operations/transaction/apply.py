@@ -8,6 +8,7 @@ from workspace_todo.errors import WtodoError
 from workspace_todo.model import Action, Task
 from workspace_todo.operations.transaction.baseline import diff_of
 from workspace_todo.operations.transaction.change import Change
+from workspace_todo.operations.transaction.conclusion import conclude
 from workspace_todo.operations.transaction.transaction import Revision, Transaction
 from workspace_todo.operations.transaction.undo_store import remember_for_undo
 from workspace_todo.sources.bookkeeping import COMMIT_PREFIX
@@ -15,6 +16,7 @@ from workspace_todo.sources.text import contents_of
 from workspace_todo.system.git.commit import commit_files
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.system.storage.journal import ChangedMeanwhile
+from workspace_todo.system.text.quoting import shortened
 from workspace_todo.tasks.events import Event, stamped
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.context import Context
@@ -53,13 +55,13 @@ class Outcome(NamedTuple):
 
 
 def apply(context: Context, operation: Operation, *, dry_run: bool = False, commit: bool | None = None) -> Outcome:
-    """`commit` overrides each repo's `auto_commit`."""
+    """Run the operation, and write what it did. `commit` overrides each repo's `auto_commit`."""
     workspace, actor = context.workspace, context.actor
     workspace.require_config()
     if dry_run:
         change = Change(TaskSet(context))
         operation(change)
-        revisions, _ = change.conclude()
+        revisions, _ = conclude(change)
         return _outcome(change, revisions)._replace(diff=diff_of_all(workspace, revisions))
 
     def attempt(number: int) -> tuple[Change, list[Revision], list[Event]]:
@@ -69,7 +71,7 @@ def apply(context: Context, operation: Operation, *, dry_run: bool = False, comm
         finally:
             if number < _WAITS_FOR_AN_EMPTY_FILE:
                 _distrust_half_written_files(change.task_set)
-        revisions, details = change.conclude()
+        revisions, details = conclude(change)
         events = stamped(actor, details)
         if events:
             ledger = change.task_set.ledger
@@ -86,7 +88,7 @@ def apply(context: Context, operation: Operation, *, dry_run: bool = False, comm
 
 
 def retrying(context: Context, attempt: Callable[[int], T]) -> T:
-    """The warnings of an attempt that is given up go with it."""
+    """Try until no other program writes meanwhile. The warnings of an attempt that is given up go with it."""
     warnings = dict(context.warnings)
     for number in range(_ATTEMPTS):
         try:
@@ -105,10 +107,11 @@ def diff_of_all(workspace: Workspace, revisions: list[Revision]) -> str:
 def commit_revisions(
     transaction: Transaction, revisions: list[Revision], events: list[Event], wanted: bool | None
 ) -> tuple[str, ...]:
-    """Call with the locks released, since a commit hook may itself run wtodo. Returns the repos committed in."""
+    """Commit the files, and return the repos' names. Release the locks first: a commit hook may itself run wtodo."""
     by_repo: dict[str, list[str]] = {}
     for revision in revisions:
-        if revision.repo.auto_commit if wanted is None else wanted:
+        is_wanted = revision.repo.auto_commit if wanted is None else wanted
+        if is_wanted:
             by_repo.setdefault(revision.repo.name, []).append(revision.path)
     if not by_repo:
         return ()
@@ -127,9 +130,8 @@ def commit_revisions(
 
 def _commit_message(lines: list[str]) -> str:
     """The subject ends at a whole word. The body has whatever that leaves out."""
-    subject = whole = f"{COMMIT_PREFIX}{lines[0]}"
-    if len(whole) > _LONGEST_SUBJECT:
-        subject = whole[:_LONGEST_SUBJECT].rpartition(" ")[0].rstrip(" ,;:") + "…"
+    whole = f"{COMMIT_PREFIX}{lines[0]}"
+    subject = shortened(whole, _LONGEST_SUBJECT)
     needs_a_body = len(lines) > 1 or subject != whole
     return "\n".join([subject, "", *lines[:50]]) if needs_a_body else subject
 

@@ -1,18 +1,15 @@
 """What one command does to the tasks, gathered in memory before anything is written."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple, TypedDict, Unpack
 
 from workspace_todo.errors import Conflict, Refused
-from workspace_todo.formats.choose import writer_for
-from workspace_todo.formats.core.document import highest_number
 from workspace_todo.formats.core.draft import Draft
-from workspace_todo.formats.markdown.writer import TaskWriter
-from workspace_todo.model import MAX_TITLE, Action, Ref, Task, last_number
+from workspace_todo.formats.core.writer import TaskWriter
+from workspace_todo.formats.registry import writer_for
+from workspace_todo.model import Action, Ref, Task, last_number
 from workspace_todo.operations.transaction.baseline import check_protection
-from workspace_todo.operations.transaction.keeping_words import refuse_lost_words
-from workspace_todo.operations.transaction.transaction import Revision
 from workspace_todo.sessions.focus.focus import describe_work, session_lead
 from workspace_todo.sources.seen_ids import highest_seen
 from workspace_todo.sources.source import Source
@@ -21,13 +18,10 @@ from workspace_todo.sources.text import contents_of
 from workspace_todo.system import clock
 from workspace_todo.system.storage.journal import ChangedMeanwhile
 from workspace_todo.tasks.claims import worktree_of
-from workspace_todo.tasks.events import Event
-from workspace_todo.tasks.ledger import OWN_WORK
 from workspace_todo.tasks.refs import is_unfinished, resolve, split_ref
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
-_MOST_TWINS_FORWARDED = 200
 _ON_ANY_TASK = (Action.START, Action.STOP, Action.DECISION, Action.LINK, Action.UNLINK)
 """These need not touch its file: the event log keeps them, or the task at the other end of the link."""
 
@@ -57,6 +51,8 @@ class Record(NamedTuple):
 
 
 class Change:
+    """An operation edits only through the writers that this hands out, and says what it did with `record`."""
+
     def __init__(self, task_set: TaskSet) -> None:
         self.task_set = task_set
         """The tasks as they were before the change."""
@@ -64,9 +60,13 @@ class Change:
         self.context = task_set.context
         self.actor = task_set.actor
         self.today = clock.today()
-        self.records: list[Record] = []
+        self._records: list[Record] = []
         self.files: dict[Draft, TaskFile] = {}
         self._drafts: dict[str, Draft] = {}
+
+    @property
+    def records(self) -> Sequence[Record]:
+        return self._records
 
     def resolve(
         self, typed: str, *, pruned: bool = False, among: Callable[[Task], bool] = is_unfinished, comments: bool = False
@@ -105,58 +105,88 @@ class Change:
         return self.task_set.file_of(task).takes(action)
 
     def holds_notes(self, task: Task) -> bool:
-        """Not so in a plan, nor in a file for readers, where an agent's notes would be out of place."""
+        """Whether an agent's notes belong under the task. In a plan, or in a file for readers, they do not."""
         if not self.may(Action.DECISION, task):
             return False
-        return writer_for(*self.edit(task, Action.DECISION), self.today).holds_notes
+        with self.writing(task, Action.DECISION) as (writer, _):
+            return writer.holds_notes
 
-    def edit(self, task: Task, action: Action = Action.EDIT) -> tuple[Draft, Task]:
-        """For a task of the task set: its file's draft, and the task as it now stands there."""
+    def locate(self, task: Task, action: Action = Action.EDIT) -> tuple[Draft, Task]:
+        """For a task of the task set: its file's draft, and the task as it now stands there.
+
+        Refused if its source does not take this action. In the draft, its token is the line that it has in the set.
+        """
         file = self.task_set.file_of(task)
         if not file.takes(action):
             raise file.refusal(action, task)
         draft = self.draft(file)
         return draft, draft.task(task.line)
 
+    def writing(self, task: Task, action: Action = Action.EDIT) -> AbstractContextManager[tuple[TaskWriter, Task]]:
+        """The writer for a task of the task set, and the task as it now stands."""
+        draft, _ = self.locate(task, action)
+        return self.writing_at(draft, task.line)
+
     @contextmanager
-    def writing(self, task: Task, action: Action = Action.EDIT) -> Iterator[tuple[TaskWriter, Task]]:
-        """The writer for a task of the task set, and the task as it now stands. A refusal names the file."""
-        draft, current = self.edit(task, action)
+    def writing_at(self, draft: Draft, token: int) -> Iterator[tuple[TaskWriter, Task]]:
+        """The same for the task with this token, which the change itself may have added."""
+        with self.writing_each(draft, [token]) as tasks:
+            yield next(tasks)
+
+    @contextmanager
+    def writing_each(self, draft: Draft, tokens: Iterable[int]) -> Iterator[Iterator[tuple[TaskWriter, Task]]]:
+        """The same for many tasks, whose edits must not touch each other's lines. The file is read again just once."""
+        with self._editing(draft):
+            yield ((writer_for(draft, task, self.today), task) for task in draft.each(tokens))
+
+    @contextmanager
+    def writing_to(self, draft: Draft) -> Iterator[TaskWriter]:
+        """The writer for a file as a whole."""
+        with self._editing(draft):
+            yield writer_for(draft, None, self.today)
+
+    @contextmanager
+    def _editing(self, draft: Draft) -> Iterator[None]:
+        """Afterwards the draft shows the edits. A refusal names the file."""
         try:
-            yield writer_for(draft, current, self.today), current
+            with draft.editing():
+                yield
         except Refused as error:
+            if error.place:
+                raise
             raise error.at(self.files[draft].path) from None
 
-    def rearranging(self, task: Task, action: Action) -> None:
-        """Refuses unless the task can leave its place for an archive."""
+    def check_it_can_leave(self, task: Task, action: Action) -> None:
+        """Refuses unless the task can leave its place for an archive, or come back from one."""
         with self.writing(task, action) as (writer, _):
             if not writer.can_be_rearranged:
-                raise Refused(f"wtodo cannot {action} a task in {writer.form}", "Move it by hand.")
-
-    def settle(self) -> None:
-        for draft in self.files:
-            draft.settle()
+                raise Refused(f"wtodo cannot {action} a task in {writer.description}", "Move it by hand.")
 
     def record(
         self, action: Action, draft: Draft, token: int, remark: str = "", **details: Unpack[EventDetails]
     ) -> None:
+        """Say what was done to the task with this token."""
         file = self.files[draft]
         if not file.takes(action):
             raise file.refusal(action)
-        self.records.append(Record(action, file, token, remark, details))
+        self._records.append(Record(action, file, token, remark, details))
 
     def record_for(self, action: Action, task: Task, remark: str = "", **details: Unpack[EventDetails]) -> None:
+        """Say what was done to a task of the task set."""
         if self.may(action, task) or action not in _ON_ANY_TASK:
-            self.edit(task, action)
-        self.records.append(Record(action, self.task_set.file_of(task), task, remark, details))
+            self.locate(task, action)
+        self._records.append(Record(action, self.task_set.file_of(task), task, remark, details))
 
     def leave(self, task: Task, remark: str) -> None:
         """Answer with a task that is already as the caller wants it."""
-        self.records.append(Record(Action.UNCHANGED, self.task_set.file_of(task), task, remark, {}))
+        self._records.append(Record(Action.UNCHANGED, self.task_set.file_of(task), task, remark, {}))
+
+    def draft_if_any(self, file: TaskFile) -> Draft | None:
+        return self._drafts.get(file.path)
 
     def task_of(self, record: Record) -> Task:
         """As it stands now."""
-        draft, task = self._drafts.get(record.file.path), record.task
+        draft, task = self.draft_if_any(record.file), record.task
         if isinstance(task, int):
             return self._drafts[record.file.path].task(task)
         return draft.task(task.line) if draft else task
@@ -173,108 +203,16 @@ class Change:
             numbers += (last_number(task_id) or 0 for task_id in pruned if task_id.rpartition(".")[0] == series)
         return max(numbers)
 
-    def conclude(self) -> tuple[list[Revision], list[Event]]:
-        """The files to write, a file that gains tasks first, and the events, which are not stamped yet."""
-        self.settle()
-        changed = [record for record in self.records if record.action is not Action.UNCHANGED]
-        events = [*self._renames(), *map(self._event, changed)]
-        # A handle that exists on one branch alone must not be written into other repos. The old one forwards.
-        lasting = (event for event in events if event.action is Action.MOVE or not event.worktree)
-        self._relink({event.ref: event.to for event in lasting if event.to})
-        self._refuse_lost_words()
-        revisions = []
-        for draft in sorted(self.files, key=lambda draft: len(draft.original.tasks) - len(draft.document.tasks)):
-            file = self.files[draft]
-            try:
-                data = draft.result()
-            except Refused as error:
-                raise error.at(file.path) from None
-            if draft.document.is_boxless and draft.original.tasks and not draft.original.is_boxless:
-                self.context.warn(
-                    file.repo.name, f"{file.path} has no box left, so its plain bullets now count as tasks"
-                )
-            if data != (file.data or b""):
-                revisions.append(Revision(file.source, file.data, data, _highest_root(draft)))
-        return revisions, events
-
     def task_set_after(self) -> TaskSet:
         """The tasks as they would be if the change ended here."""
-        self.settle()
         revised = [
             TaskFile(file.source, file.data, summarise(contents_of(draft.document)))
             for draft, file in self.files.items()
         ]
         return TaskSet(self.context, [*self.task_set.loaded_files(), *revised], self.task_set.ledger)
 
-    def _refuse_lost_words(self) -> None:
-        if not any(draft.original.is_boxless for draft in self.files):
-            return  # a file with boxes has no row and no heading for a task
-        arrivals = {
-            record.details["ref"]: (self._drafts[record.file.path], self.task_of(record))
-            for record in self.records
-            if record.action in (Action.MOVE, Action.PRUNE) and "ref" in record.details
-        }
-        edits = (record for record in self.records if record.action is Action.EDIT and record.details.get("was"))
-        refuse_lost_words(self.files, arrivals, {edit.task.ref for edit in edits if isinstance(edit.task, Task)})
-
     def _check_bare_id(self, typed: str, task: Task) -> None:
         lead = session_lead(self.task_set)
         if lead and lead.repos and task.repo not in lead.repos:
             cause = f"{typed} would change {task.ref}, but {describe_work(lead)}"
             raise Refused(cause, f"If you do mean {task.repo}, write {task.ref}.")
-
-    def _event(self, record: Record) -> Event:
-        task = top = self.task_of(record)
-        draft, repo = self._drafts.get(record.file.path), record.file.repo
-        while top.parent:
-            top = (draft.document if draft else record.file).by_key[top.parent]
-        event = Event(
-            record.action, task.ref, task.title[:MAX_TITLE], top.ref, worktree=worktree_of(self.workspace, repo)
-        )
-        if record.action in OWN_WORK:
-            event = event._replace(branch=self.task_set.branch_of(repo))
-        event = event._replace(**record.details)
-        return event._replace(to=task.ref) if record.action is Action.MOVE and event.ref != task.ref else event
-
-    def _renames(self) -> list[Event]:
-        """A handle changes with its title, and when the task gains or loses a twin."""
-        renamed = [
-            (draft, task, now)
-            for draft, file in self.files.items()
-            if not file.source.is_archive
-            for task in draft.original.tasks
-            if (now := draft.find(task.line)) and now.key != task.key
-        ]
-        twins = {task for _, task, now in renamed if now.title == task.title and now.key != now.id}
-        if len(twins) > _MOST_TWINS_FORWARDED:  # their handles go stale, rather than flood the log
-            renamed = [
-                record for record in renamed if record[1] not in twins or record[1].ref in self.task_set.ledger.claims
-            ]
-        return [
-            self._event(Record(Action.RENAME, self.files[draft], task.line, "", {"ref": task.ref, "to": now.ref}))
-            for draft, task, now in renamed
-        ]
-
-    def _relink(self, new_refs: dict[Ref, Ref]) -> None:
-        """Rewrite the links that point at tasks which have a new ref."""
-        if not new_refs:
-            return
-        changes: dict[tuple[Task, str], dict[str, str | None]] = {}
-        for task, kind, written, target in self.task_set.dependencies.links():
-            if (new := new_refs.get(target.ref)) and self.may(Action.LINK, task):
-                changes.setdefault((task, kind), {})[written] = new.written_in(task.repo, task.source)
-        for (task, kind), targets in changes.items():
-            try:
-                draft = self.draft(self.task_set.file_of(task))
-                if current := draft.find(task.line):
-                    writer_for(draft, current, self.today).replace_links(current, kind, targets)
-            except (Conflict, Refused) as error:
-                self.context.warn(task.repo, f"a link of {task.ref} keeps an old ref, which forwards: {error}")
-        self.settle()
-
-
-def _highest_root(draft: Draft) -> int:
-    """Only a program that shares the file keeps count of its ids."""
-    if not draft.is_managed:
-        return 0
-    return max(highest_number(document, "") for document in (draft.original, draft.document))

@@ -37,7 +37,9 @@ def with_index(lines: list[str], meta_file: str, files: list[TaskFile]) -> list[
     before, after = lines[:position], lines[position:]
     if before:
         before[-1:] = [before[-1] if line_ending(before[-1]) else before[-1] + newline, newline]
-    return [*before, *table, *([newline] if after and after[0].strip() else []), *after]
+    if after and after[0].strip():
+        table.append(newline)
+    return [*before, *table, *after]
 
 
 def with_rows(lines: list[str], meta_file: str, files: list[TaskFile]) -> list[str]:
@@ -80,5 +82,7 @@ def _row(meta_file: str, file: TaskFile) -> str:
     working_on = ""
     if active := file.active:
         title = active[0].title if len(active[0].title) <= _TITLE_LENGTH else f"{active[0].title[:_TITLE_LENGTH]}..."
-        working_on = f"`{active[0].ref}` {escape_text(title)}" + (f" (+{len(active) - 1})" if active[1:] else "")
+        working_on = f"`{active[0].ref}` {escape_text(title)}"
+        if len(active) > 1:
+            working_on += f" (+{len(active) - 1})"
     return f"| {link} | {file.counts['open']} | {file.counts['active']} | {file.counts['done']} | {working_on} |"

@@ -69,7 +69,7 @@ class Transaction(ExitStack):
         return self
 
     def write(self, revisions: list[Revision], events: list[Event], ours: list[Write]) -> None:
-        """Raises ChangedMeanwhile, with nothing written, if a file is no longer what a revision started from."""
+        """Write all of it or none. Raises ChangedMeanwhile if a file is no longer what a revision started from."""
         writes = self._with_companions(revisions)
         baselines = [new_baseline(self.workspace, revision.path, revision.after) for revision in revisions]
         state = self.workspace.state
@@ -136,5 +136,5 @@ def _has_a_row(workspace: Workspace, file: TaskFile) -> bool:
 
 
 def _is_unchanged(revision: Revision) -> bool:
-    """If not, the checksum may differ innocently, and the journal is about to ask for a fresh read anyway."""
+    """Whether the file still holds what the revision started from. If not, the journal will ask for a fresh read."""
     return read_regular(revision.path, MAX_BYTES) == revision.before

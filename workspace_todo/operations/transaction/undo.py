@@ -48,7 +48,8 @@ def _plan(context: Context) -> tuple[UndoRecord, list[Revision]]:
     workspace, actor = context.workspace, context.actor
     record = last_change_of(context)
     if record is None:
-        raise NotFound(f"there is nothing to undo for {f'session {actor.session}' if actor.session else actor.agent}")
+        caller = f"session {actor.session}" if actor.session else actor.agent
+        raise NotFound(f"there is nothing to undo for {caller}")
     try:
         # In reverse, so that here too the file that gains a task is written first.
         return record, [_reverse(workspace, revision) for revision in reversed(record.revisions)]

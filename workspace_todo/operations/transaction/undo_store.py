@@ -55,8 +55,8 @@ def remember_for_undo(context: Context, revisions: list[Revision], events: list[
 
 def last_change_of(context: Context) -> UndoRecord | None:
     workspace, actor = context.workspace, context.actor
-    mark = f"-{_tag(actor.session)}.json" if actor.session else f"-{_tag(actor.agent)}-"
-    name = next((name for name in reversed(_names(workspace)) if mark in name), None)
+    callers_tag = f"-{_tag(actor.session)}.json" if actor.session else f"-{_tag(actor.agent)}-"
+    name = next((name for name in reversed(_names(workspace)) if callers_tag in name), None)
     if name is None:
         return None
     path = os.path.join(_folder(workspace), name)

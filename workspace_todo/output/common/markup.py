@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from workspace_todo.formats.core.badges import PRIORITY_EMOJI, Mark, split_marks
+from workspace_todo.formats.core.badges import PRIORITY_EMOJI, Badge, split_badges
 from workspace_todo.output.common.page import INFERRED, MAIN_TITLE, QUIET, TAG, TITLE, Span
 
 _TITLE_ROLES = (TITLE, MAIN_TITLE)
@@ -41,18 +41,18 @@ def without_due_date(title: str) -> str:
     return _without(title, [part for part in _written_in(title) if part.kind == "due"])
 
 
-def _written_in(title: str) -> list[Mark]:
+def _written_in(title: str) -> list[Badge]:
     """The tags, dates and priorities that stand among a title's words."""
-    return split_marks(title)[1]
+    return split_badges(title).badges
 
 
-def _is_said_in(beside: str, part: Mark) -> bool:
+def _is_said_in(beside: str, part: Badge) -> bool:
     if part.kind == "priority":
         return part.value in PRIORITY_EMOJI and f" p{PRIORITY_EMOJI[part.value]}" in beside
     return part.kind in ("due", "defer", "repeat") and f"{part.value})" in beside
 
 
-def _without(title: str, parts: list[Mark]) -> str:
+def _without(title: str, parts: list[Badge]) -> str:
     """The title with these parts taken out. It stays whole if nothing else would be left."""
     if not parts:
         return title

@@ -32,9 +32,9 @@ class DoneTxt(TextFile):
         return True
 
     def scan(self, lines: list[str]) -> Document:
-        from workspace_todo.formats.todotxt.reader import read_todo_txt
+        from workspace_todo.formats.registry import read_as
 
-        return read_todo_txt(lines, self.repo.name)
+        return read_as("done.txt", lines, self.repo.name)
 
     def former_keys(self, data: bytes, tasks: list[Task]) -> dict[str, Task]:
         """A line keeps its handle when it moves here."""

@@ -35,6 +35,6 @@ class Readme(Roadmap):
         return []  # it is mostly about other things, so a change to it may well be work
 
     def scan(self, lines: list[str]) -> Document:
-        from workspace_todo.formats.inferred.readme import read_readme
+        from workspace_todo.formats.registry import read_as
 
-        return read_readme(lines, self.repo.name)
+        return read_as("readme", lines, self.repo.name)

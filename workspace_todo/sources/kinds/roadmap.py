@@ -30,11 +30,11 @@ class Roadmap(TextFile):
         return files_for_readers(finder, ("roadmap.md", "backlog.md", "plan.md"))
 
     def scan(self, lines: list[str]) -> Document:
-        from workspace_todo.formats.markdown.reader import read_markdown
+        from workspace_todo.formats.registry import read_markdown
 
         # Most files of this name explain a design, and their bullets are its points.
         is_plan = os.path.basename(self.path).lower() == "plan.md"
-        document = read_markdown(lines, self.repo.name, Trust.MARKS if is_plan else Trust.LISTS)
+        document = read_markdown(lines, self.repo.name, Trust.EXPLICIT if is_plan else Trust.LISTS)
         document.marks_start = False
         document.problems = [problem for problem in document.problems if problem.kind != "no-tasks"]
         return document

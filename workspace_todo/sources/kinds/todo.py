@@ -46,13 +46,13 @@ class TodoFile(TextFile):
         # Beside the main file, many a `tasks.md` is a page of its manual.
         name = os.path.basename(self.path)
         may_be_a_page = bool(self.name) and name == "tasks.md"
-        document = read_todo_file(name, lines, self.repo.name, Trust.MARKS if may_be_a_page else Trust.LINES)
+        document = read_todo_file(name, lines, self.repo.name, Trust.EXPLICIT if may_be_a_page else Trust.LINES)
         if may_be_a_page:
             document.problems = [problem for problem in document.problems if problem.kind != "no-tasks"]
         return document
 
     def former_keys(self, data: bytes, tasks: list[Task]) -> dict[str, Task]:
-        from workspace_todo.formats.registry import keys_as_a_list
+        from workspace_todo.formats.markdown.reader import keys_as_a_list
 
         return {} if self.name else keys_as_a_list(self.decode(data).lines, tasks)
 

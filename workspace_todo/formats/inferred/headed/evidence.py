@@ -4,9 +4,10 @@ import re
 from enum import IntEnum, auto
 from functools import cached_property
 
-from workspace_todo.formats.core.badges import split_marks
+from workspace_todo.formats.core.badges import split_badges
 from workspace_todo.formats.core.headings import kind_of, priority_in
 from workspace_todo.formats.core.inline import STRIKE
+from workspace_todo.formats.core.items import Stated
 from workspace_todo.formats.core.vocabulary import (
     FILING,
     STOCK,
@@ -20,8 +21,7 @@ from workspace_todo.formats.inferred.headed.fields import fields_under, is_a_fie
 from workspace_todo.formats.inferred.headed.title import names_a_period, read_heading_line
 from workspace_todo.formats.inferred.section_tree import Section
 from workspace_todo.formats.inferred.status import UNMISTAKABLE_EMOJI, is_only_a_state
-from workspace_todo.formats.inferred.title_status import written_mark
-from workspace_todo.formats.markdown.blocks import Stated
+from workspace_todo.formats.inferred.title_status import written_status
 
 _KINDS_OF_TASK = (" tasks", " todos", " todo", " items", " ideas", " features", " work", " goals")
 _DATE_AT_THE_END = r" [0-9]{4}-[0-9]{2}-[0-9]{2}\W*$"
@@ -48,11 +48,11 @@ class WeighedHeading:
         line = lines[section.heading.line - 1]
         self.stated, self.is_numbered = read_heading_line(section.heading, line)
         words = line[slice(*self.stated.span)]
-        self.title = words[: split_marks(words)[0]]
-        self.is_marked = _says_a_state(written_mark(self.stated, lines))
+        self.title = words[: split_badges(words).title_end]
+        self.has_status = _says_a_state(written_status(self.stated, lines))
         """On its own line."""
         self.fields = fields_under(section, lines)
-        if not self.is_marked:
+        if not self.has_status:
             self.stated = Stated(self.stated.span, id=self.stated.id)
             take_state(self.stated, self.fields, lines)
 
@@ -65,7 +65,7 @@ class WeighedHeading:
             return Evidence.STRONG
         if self._is_structure:
             return Evidence.STRUCTURE
-        if self._heads_marked_bullets:
+        if self._heads_bullets_with_a_status:
             return Evidence.AGAINST
         task_fields = self.fields.keys() & TASK_FIELDS
         if len(task_fields) >= 2 or (self._has_a_state and not self._is_a_topic):
@@ -101,11 +101,11 @@ class WeighedHeading:
     @property
     def _is_labelled(self) -> bool:
         """With an id, or with a state in brackets."""
-        return self.stated.id is not None or (self.is_marked and "[" in written_mark(self.stated, self._lines))
+        return self.stated.id is not None or (self.has_status and "[" in written_status(self.stated, self._lines))
 
     @property
     def _has_a_state(self) -> bool:
-        return self.stated.mark is not None or self.title.startswith(STRIKE)
+        return self.stated.status is not None or self.title.startswith(STRIKE)
 
     @cached_property
     def _is_short(self) -> bool:
@@ -142,7 +142,7 @@ class WeighedHeading:
         return length >= (_WORDS_OF_A_DESCRIPTION if self.section.bullets else 2)
 
     @property
-    def _heads_marked_bullets(self) -> bool:
+    def _heads_bullets_with_a_status(self) -> bool:
         return any(bullet.stated and not is_a_field(bullet.text) for bullet in self.section.bullets)
 
     @property
@@ -156,6 +156,6 @@ class WeighedHeading:
         return 2 * sum(starts_with_a_verb(bullet.text) for bullet in bullets) > len(bullets)
 
 
-def _says_a_state(mark: str) -> bool:
+def _says_a_state(status: str) -> bool:
     """📋 or 🔨 before a heading is mostly an ornament."""
-    return any(sign in mark for sign in f"{UNMISTAKABLE_EMOJI}[🚧❌⏳") or any(map(str.isalpha, mark))
+    return any(sign in status for sign in f"{UNMISTAKABLE_EMOJI}[🚧❌⏳") or any(map(str.isalpha, status))

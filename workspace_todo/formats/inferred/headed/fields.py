@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
+from workspace_todo.formats.core.items import Stated, StatusSpan
 from workspace_todo.formats.inferred import column_names
 from workspace_todo.formats.inferred.section_tree import Section
 from workspace_todo.formats.inferred.status import in_a_field
-from workspace_todo.formats.markdown.blocks import Stated
 from workspace_todo.model import State
 
 _BOLD_NAME = r"\*\*(?P<bold>[^*:：]{1,30}+)(?:[:：]\*\*|\*\*\s?[:：])"
@@ -44,7 +44,7 @@ def take_state(stated: Stated, fields: dict[str, HeadingField], lines: list[str]
     if status := next((fields[name] for name in _STATUS_NAMES if name in fields), None):
         if said := in_a_field(lines[status.line - 1][status.start :].rstrip()):
             stated.state, stated.tags = said.state, said.tags
-            stated.mark = (status.line, status.start + said.start, status.start + said.end)
+            stated.status = StatusSpan(status.line, status.start + said.start, status.start + said.end)
     elif completed := fields.get("completed"):
         says_when = any(map(str.isdigit, lines[completed.line - 1][completed.start :]))
         stated.state = State.DONE if says_when else None

@@ -1,22 +1,24 @@
 """Headings as items, with all that stands under them as their notes."""
 
-import re
 from collections.abc import Container, Iterable
 
+from workspace_todo.formats.core.fences import closes_fence, opening_fence
 from workspace_todo.formats.core.inline import ITEM
+from workspace_todo.formats.core.items import BodyLine, Item, item_at
+from workspace_todo.formats.inferred.forms import HEADING
 from workspace_todo.formats.inferred.headed.evidence import WeighedHeading
 from workspace_todo.formats.inferred.section_tree import Section
-from workspace_todo.formats.markdown.blocks import Form, ListItem, item_at
 
 
-def heading_items(chosen: list[WeighedHeading], lines: list[str]) -> list[ListItem]:
-    items: dict[Section, ListItem] = {}
+def heading_items(chosen: list[WeighedHeading], lines: list[str]) -> list[Item]:
+    items: dict[Section, Item] = {}
     for one in chosen:
         section = one.section
-        item = item_at(lines[section.heading.line - 1], section.heading.line, Form.HEADING, one.stated)
+        item = item_at(lines[section.heading.line - 1], section.heading.line, HEADING, one.stated)
         item.parent = next((items[above] for above in section.ancestors if above in items), None)
         item.heading = next((above.heading for above in section.ancestors if above not in items), None)
-        item.end, items[section] = section.end, item
+        item.end = section.end
+        items[section] = item
     for section, item in items.items():
         item.body = as_notes(lines, _description_of(section, items))
     return list(items.values())
@@ -31,21 +33,22 @@ def _description_of(section: Section, tasks: Container[Section]) -> list[int]:
     return numbers
 
 
-def as_notes(lines: list[str], numbers: Iterable[int]) -> list[tuple[int, str, str]]:
-    """The lines of a description, without their bullets and quote marks."""
+def as_notes(lines: list[str], numbers: Iterable[int]) -> list[BodyLine]:
+    """The lines of a description, without their bullets and the `>` of a quote."""
     notes, fence = [], ""
     for number in numbers:
         line = lines[number - 1].rstrip()
         text = line.lstrip()
         if fence:
-            notes.append((number, line, "code"))
-            fence = "" if text.startswith(fence) else fence
-        elif opening := re.match(r"```+|~~~+", text):
-            notes.append((number, line, "code"))
-            fence = opening[0]
+            notes.append(BodyLine(number, line, "code"))
+            if closes_fence(fence, text):
+                fence = ""
+        elif fence := opening_fence(text):
+            notes.append(BodyLine(number, line, "code"))
         elif text.startswith(">"):
-            notes.append((number, text[1:].removeprefix(" "), "quote"))
+            notes.append(BodyLine(number, text[1:].removeprefix(" "), "quote"))
         elif text.strip("-*_= "):
             head = ITEM.match(line)
-            notes.append((number, line[head.end("gap") :] if head and head["bullet"] else text.lstrip("# "), "text"))
+            words = line[head.end("gap") :] if head and head["bullet"] else text.lstrip("# ")
+            notes.append(BodyLine(number, words, "text"))
     return notes

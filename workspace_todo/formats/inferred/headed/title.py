@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from workspace_todo.formats.core.headings import Heading
+from workspace_todo.formats.core.items import Stated
 from workspace_todo.formats.inferred.title_status import stated_beside
-from workspace_todo.formats.markdown.blocks import Stated
 
 _SUBNUMBER = r"(?:\.[0-9]{1,4})"
 _CODE = rf"(?P<id>[A-Z]{{1,10}}(?:-[A-Z]{{1,10}})?-?[0-9]{{1,6}}{_SUBNUMBER}*)"  # T-001, API-UI-2
@@ -43,7 +43,7 @@ def read_heading_line(heading: Heading, line: str) -> HeadingLine:
         stated.span = (start + number.end(), end)
 
     has_a_label = stated.span[0] > start
-    if has_a_label and stated.mark is None:
+    if has_a_label and stated.status is None:
         after_label = stated_beside(line, heading.line, *stated.span)
         after_label.id = stated.id
         stated = after_label

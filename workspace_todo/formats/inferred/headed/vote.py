@@ -55,7 +55,7 @@ def _comment_lines(weighed: Weighed) -> set[Section]:
     """In plain text, lines in a row that start with one `#` are a comment, such as a licence."""
     by_line = {section.heading.line: section for section in weighed if section.heading.level == 1}
     in_a_row = (section for line, section in by_line.items() if line - 1 in by_line or line + 1 in by_line)
-    return {section for section in in_a_row if not weighed[section].is_marked}
+    return {section for section in in_a_row if not weighed[section].has_status}
 
 
 def _bare_and_filed_as_open(weighed: Weighed, levels: set[int]) -> set[Section]:
@@ -74,12 +74,8 @@ def _filed_as_finished(weighed: Weighed, levels: set[int]) -> set[Section]:
     found = set()
     for section, one in weighed.items():
         is_named = one.evidence is not Evidence.STRUCTURE and not (one.is_a_period or section.children)
-        if (
-            section.heading.level in levels
-            and _is_among_the_finished(section)
-            and is_named
-            and not _has_marked_bullets(section)
-        ):
+        is_placed_like_a_task = section.heading.level in levels and _is_among_the_finished(section)
+        if is_placed_like_a_task and is_named and not _has_bullets_with_a_status(section):
             found.add(section)
     return found
 
@@ -88,7 +84,7 @@ def _is_among_the_finished(section: Section) -> bool:
     return section.parent is not None and section.parent.heading.kind in ("done", "archive")
 
 
-def _has_marked_bullets(section: Section) -> bool:
+def _has_bullets_with_a_status(section: Section) -> bool:
     return any(bullet.stated for bullet in section.bullets)
 
 
@@ -134,7 +130,7 @@ class _Vote:
     def _is_a_task(self, section: Section, siblings_win: bool) -> bool:
         one = self._weighed[section]
         is_doubted = one.evidence is Evidence.AGAINST
-        if section.heading.level in self._levels_with_a_form and not _has_marked_bullets(section):
+        if section.heading.level in self._levels_with_a_form and not _has_bullets_with_a_status(section):
             return not is_doubted or siblings_win or _is_among_the_finished(section)
         if is_doubted:
             return siblings_win and one.is_numbered and not one.is_a_period

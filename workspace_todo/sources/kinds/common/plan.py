@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 from workspace_todo.errors import Refused
+from workspace_todo.formats.core.form import Trust
 from workspace_todo.model import Action, State, Task
 from workspace_todo.sources.elsewhere import holds_no_tasks_of_ours
 from workspace_todo.sources.finder import SourceFinder
@@ -28,9 +29,9 @@ class Plan(TextFile):
     """The signs in a box that mean something else to this tool than in other files."""
 
     def scan(self, lines: list[str]) -> Document:
-        from workspace_todo.formats.plans.reader import read_plan
+        from workspace_todo.formats.registry import read_as
 
-        document = read_plan(lines, self.repo.name, self.box_states)
+        document = read_as("plan", lines, self.repo.name, Trust.EXPLICIT, signs=self.box_states)
         document.marks_start = Action.START in self.actions and not document.is_boxless
         # A plan that is still being written has nothing wrong with it.
         document.problems = [problem for problem in document.problems if problem.kind != "no-tasks"]
