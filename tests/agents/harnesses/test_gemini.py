@@ -47,6 +47,15 @@ def test_after_clear_the_brief_waits_for_the_prompt(gemini):
     assert gemini.asks() == ""
 
 
+def test_a_start_that_the_first_prompt_overtook_is_a_new_sessions(space):
+    agent = Agent(two_repos(space), "gemini")
+    agent.asks("What is there to do?")
+    brief = agent.hears("start", source="startup")
+    assert "api#1" in brief
+    assert "Current request" not in brief
+    assert "recovery" not in brief
+
+
 def test_our_brief_in_front_of_a_prompt_is_no_part_of_it(gemini):
     assert gemini.asks("<hook_context>Do this:\n- oil\n- sand\n- wax</hook_context>\n\nPaint the door.") == ""
     assert '(prompt 1): "Paint the door."\n' in gemini.brief

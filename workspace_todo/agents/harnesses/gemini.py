@@ -58,6 +58,7 @@ class GeminiCli(SettingsHarness):
         "write_todos": ToolKind.CHECKLIST,
     }
     hides_subagents = True
+    starts_beside_prompt = True  # its terminal interface takes a prompt without waiting for the start
     one_session_at_a_time = True
 
     def read(self, payload: Payload) -> HookEvent | None:

@@ -63,7 +63,7 @@ class Harness:
     may_skip_start = False
     """The first prompt may come with no start before it."""
     starts_beside_prompt = False
-    """The hooks for a start and for its first prompt run at the same time."""
+    """The hooks for a start and for its first prompt may run at the same time."""
     ends_late = False
     """The end of a session may be told after the user has begun the next."""
     has_own_skills = False
