@@ -224,3 +224,11 @@ def test_a_row_moves_to_a_section_with_every_cell(space):
     space.repo("r", f"## Server\n\n{head}{one}{two}\n## Docs\n\n{head}{three}")
     space.ok("move", "one", "--section", "docs")
     assert space.text("r") == f"## Server\n\n{head}{two}\n## Docs\n\n{head}{three}{one}"
+
+
+def test_a_task_that_moves_keeps_the_priority_in_its_own_cell(space):
+    head = "| Task | Status | Priority |\n|---|---|---|\n"
+    high = f"## High priority\n\n{head}| Pump | todo | P3 |\n| Fan | todo | |\n"
+    space.repo("r", f"{high}\n## Shed\n\n{head}| Door | todo | |\n")
+    space.ok("move", space.ref("Pump"), "--after", space.ref("Door"))
+    assert space.task("Pump")["priority"] == 3

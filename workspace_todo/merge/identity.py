@@ -68,7 +68,10 @@ class _Matcher:
 
     def pair_additions(self, added: set[Task]) -> None:
         def key(task: Task) -> Hashable:
-            return (self._name(task), None if task.id or task.parent else _section(task)) if task in added else None
+            if task not in added:
+                return None
+            is_known_by_its_section = not task.id and not task.parent
+            return self._name(task), _section(task) if is_known_by_its_section else None
 
         for olds, news in self.levels:
             self.pairing.in_order(olds, news, key)

@@ -1,17 +1,15 @@
 """Finishing a step and taking up the next, as one change."""
 
-from collections.abc import Iterator
-
 from workspace_todo.errors import UsageError
 from workspace_todo.model import Action, Ref, State, Task
 from workspace_todo.operations import lifecycle
 from workspace_todo.operations.next.ready import Ranking
+from workspace_todo.operations.next.steps import next_step
 from workspace_todo.operations.states import put_in_state
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sessions.focus.focus import find_focus
 from workspace_todo.tasks.claims import claim_on, is_stale
 from workspace_todo.tasks.task_set import TaskSet
-from workspace_todo.workspace.model import INBOX
 
 
 def own_task(task_set: TaskSet) -> str:
@@ -35,19 +33,17 @@ def _in_hand(task_set: TaskSet, started: list[Ref]) -> list[Ref]:
 
 
 def done_and_next(change: Change, tasks: list[Task], *, with_subtasks: bool = False) -> None:
-    """Also finishes each parent whose last step this was, and starts the next step of the same family or goal."""
+    """Finish the tasks and each parent whose last step they were. Then start the next step of the family or goal."""
     task_set = change.task_set
     lifecycle.done(change, [*tasks, *_completed_parents(task_set, tasks)], with_subtasks=with_subtasks)
     after = change.task_set_after()
-    ranking = Ranking(after, None)
-    for scope in _scopes(after, after.at(tasks[-1].ref) or tasks[-1]):
-        picks = ranking.best((task for task in scope if not after.file_of(task).conflict), 1)
-        if picks and (following := task_set.at(picks[0].task.ref)):
-            _start(change, following)
-            return
-    change.context.warn(
-        tasks[-1].repo, f"nothing was started: no other step of the family or goal of {tasks[-1].ref} is ready"
-    )
+    last = tasks[-1]
+    step = next_step(after, Ranking(after, None), after.at(last.ref) or last, with_goals=True)
+    if step and (following := task_set.at(step.ref)):
+        _start(change, following)
+    else:
+        cause = f"no other step of the family or goal of {last.ref} is ready"
+        change.context.warn(last.repo, f"nothing was started: {cause}")
 
 
 def _completed_parents(task_set: TaskSet, tasks: list[Task]) -> list[Task]:
@@ -65,28 +61,8 @@ def _completed_parents(task_set: TaskSet, tasks: list[Task]) -> list[Task]:
     return parents
 
 
-def _scopes(task_set: TaskSet, task: Task) -> Iterator[list[Task]]:
-    """The families of its ancestors, from the nearest outward, its plan, and then each goal that it serves."""
-    for ancestor in reversed(task_set.ancestors(task)):
-        yield _steps_of(task_set, ancestor)
-    if (file := task_set.file_of(task)).source.is_plan:
-        yield file.tasks
-    waiting = (
-        waiter for member in task_set.family(task_set.top(task)) for waiter in task_set.dependencies.waiting_on(member)
-    )
-    for goal in dict.fromkeys(task_set.top(waiter) for waiter in waiting if waiter.repo == INBOX):
-        yield _steps_of(task_set, goal)
-
-
-def _steps_of(task_set: TaskSet, head: Task) -> list[Task]:
-    """Its subtasks, and the families of what they wait for in any repo."""
-    family = task_set.family(head)
-    awaited = [target.task for member in family for target in task_set.dependencies.of(member) if target.task]
-    return list(dict.fromkeys([*family[1:], *(step for task in awaited for step in task_set.family(task))]))
-
-
 def _start(change: Change, task: Task) -> None:
-    """It was chosen as ready once the others are done, so `lifecycle.start` would warn of what no longer holds."""
+    """Start a step without the warnings of `lifecycle.start`, which would name blockers that are now done."""
     claim, actor = claim_on(change.task_set, task), change.actor
     if claim and task.state == State.ACTIVE and (claim.agent, claim.session) == (actor.agent, actor.session):
         change.leave(task, "already started")

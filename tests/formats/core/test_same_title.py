@@ -13,6 +13,8 @@ from workspace_todo.formats.core.same_title import NEARLY_ALL_WORDS, is_surely_r
         ("Migrate the second shard 12", "Migrate the second shard 13", False),
         ("Enable the cache for the public api", "Disable the cache for the public api", False),
         ("Encrypt the nightly backups", "Decrypt the nightly backups", False),
+        ("Mend the valve", "Mend the valv", True),
+        ("Mend the pump", "Mend the bump", False),
         ("Get the flag", "Set the flag", False),
         ("Calibarte teh seperate probes", "Calibrate the separate probes", True),
         ("🎉", "🔥", False),

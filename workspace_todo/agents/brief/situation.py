@@ -8,6 +8,7 @@ from workspace_todo.errors import Refused
 from workspace_todo.model import State, Task
 from workspace_todo.operations.memory.checklist import Checklist, read_checklist
 from workspace_todo.operations.next.ready import Ranking
+from workspace_todo.operations.next.steps import next_step
 from workspace_todo.sessions import working_file
 from workspace_todo.sessions.activity import SessionRecord, ShellCommand, Touch
 from workspace_todo.sessions.checkpoints import captured_exchange
@@ -149,22 +150,7 @@ def _is_own_and_recent(task_set: TaskSet, event: Event) -> bool:
 
 
 def _following_step(focus: Focus, ranking: Ranking) -> Task | None:
-    """The best ready task under it, or what it waits for, or else the best under each ancestor in turn."""
-    task_set, task = focus.task_set, focus.task
-    if task is None:
-        return None
-    for scope in [task, *reversed(task_set.ancestors(task))]:
-        awaited = [target.task for target in task_set.dependencies.of(scope) if target.task and target.blocks]
-        others = dict.fromkeys(
-            other for head in [scope, *awaited] for other in task_set.family(head) if other is not task
-        )
-        if picks := ranking.best(others, 1):
-            return picks[0].task
-    file = task_set.file_of(task)
-    if not file.source.is_plan:
-        return None
-    picks = ranking.best((other for other in file.tasks if other is not task), 1)
-    return picks[0].task if picks else None
+    return next_step(focus.task_set, ranking, focus.task) if focus.task else None
 
 
 def _was_on_this_work(focus: Focus, session: str | None) -> bool:

@@ -111,7 +111,10 @@ def _top_level_bullets(blocks: Blocks) -> list[Item]:
 
 
 def _has_more_than_boxes(lines: list[str], blocks: Blocks) -> bool:
-    """Whether a table, headings or bullets stand beside the boxes, which might be meant as tasks too."""
+    """Whether a table, headings or bullets stand beside the boxes, which might be meant as tasks too.
+
+    This spares a plain list the loading of `inferred`, which costs each write about 20 ms.
+    """
     piped = (lines[number - 1] for number in blocks.prose if "|" in lines[number - 1])
     has_a_table = any("--" in line or ":-" in line or "-:" in line for line in piped)
 
