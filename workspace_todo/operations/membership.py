@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import tomlkit
@@ -55,11 +55,15 @@ _LINK_TO_A_TODO = re.compile(
 )
 
 
-def initialise(root: str, cwd: str, actor: Actor) -> tuple[Context, bool, list[Reach]]:
-    """A request to the workspace at `root`, whether its config had to be made, and what it reaches outside the root.
+class Initialised(NamedTuple):
+    context: Context
+    """A request to the workspace as it now is."""
+    wrote_config: bool
+    accepted: list[Reach]
 
-    All of that is accepted from now on. A config that is there stays as it is.
-    """
+
+def initialise(root: str, cwd: str, actor: Actor) -> Initialised:
+    """Make `root` a workspace, and accept all that it reaches outside the root. A config that is there stays."""
     blank = blank_workspace(root)
     context = Context(blank, cwd, actor)
     is_new = not os.path.exists(blank.config_file)
@@ -67,7 +71,7 @@ def initialise(root: str, cwd: str, actor: Actor) -> tuple[Context, bool, list[R
         _write_first_config(context)
     reaches = [*reaches_of_config(root), *reaches_of(workspace_as_written(root))]
     _accept(context, reaches, keep_others=False)
-    return reloaded(context), is_new, reaches
+    return Initialised(reloaded(context), is_new, reaches)
 
 
 def _accept(context: Context, reaches: list[Reach], *, keep_others: bool) -> None:

@@ -54,6 +54,12 @@ class Outcome(NamedTuple):
         return list(dict.fromkeys(effect.task for effect in self.effects))
 
 
+class _Written(NamedTuple):
+    change: Change
+    revisions: list[Revision]
+    events: list[Event]
+
+
 def apply(context: Context, operation: Operation, *, dry_run: bool = False, commit: bool | None = None) -> Outcome:
     """Run the operation, and write what it did. `commit` overrides each repo's `auto_commit`."""
     workspace, actor = context.workspace, context.actor
@@ -64,7 +70,7 @@ def apply(context: Context, operation: Operation, *, dry_run: bool = False, comm
         revisions, _ = conclude(change)
         return _outcome(change, revisions)._replace(diff=diff_of_all(workspace, revisions))
 
-    def attempt(number: int) -> tuple[Change, list[Revision], list[Event]]:
+    def attempt(number: int) -> _Written:
         change = Change(TaskSet(context))
         try:
             operation(change)
@@ -78,7 +84,7 @@ def apply(context: Context, operation: Operation, *, dry_run: bool = False, comm
             transaction.write(revisions, events, remember_for_undo(context, revisions, events))
             ledger.take_in(events)
             ledger.save(workspace)
-        return change, revisions, events
+        return _Written(change, revisions, events)
 
     with Transaction(context) as transaction:
         change, revisions, events = retrying(context, attempt)

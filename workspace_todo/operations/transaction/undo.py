@@ -1,6 +1,7 @@
 """Taking back the caller's last change."""
 
 import os
+from typing import NamedTuple
 
 from workspace_todo.errors import Conflict, NotFound, Refused
 from workspace_todo.formats.core.revert import revert
@@ -21,6 +22,12 @@ from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
 
+class _Undone(NamedTuple):
+    record: UndoRecord
+    revisions: list[Revision]
+    events: list[Event]
+
+
 def undo(context: Context, *, dry_run: bool = False, commit: bool | None = None) -> tuple[list[Event], Outcome]:
     """The events that were taken back, and the tasks of theirs that still exist."""
     workspace, actor = context.workspace, context.actor
@@ -29,13 +36,13 @@ def undo(context: Context, *, dry_run: bool = False, commit: bool | None = None)
         record, revisions = _plan(context)
         return _told(record), _outcome(context, record, revisions)._replace(diff=diff_of_all(workspace, revisions))
 
-    def attempt(_: int) -> tuple[UndoRecord, list[Revision], list[Event]]:
+    def attempt(_: int) -> _Undone:
         record, revisions = _plan(context)
         # Each log that tells of the change must also tell that it was undone.
         firsts = [told[0] for told in by_privacy(TaskSet(context), _told(record)) if told]
         events = stamped(actor, [Event(Action.UNDO, first.ref, first.title, undoes=first.change) for first in firsts])
         transaction.write(revisions, events, [Write(record.path, None, ours=True)])
-        return record, revisions, events
+        return _Undone(record, revisions, events)
 
     with Transaction(context) as transaction:
         record, revisions, events = retrying(context, attempt)
