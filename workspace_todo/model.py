@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -37,6 +38,8 @@ class Action(StrEnum):
     RENAME = auto()
     """The task got a new key as a side effect, such as a new handle with a new title."""
     RENUMBER = auto()
+    HIDE = auto()
+    UNHIDE = auto()
     CHECKPOINT = auto()
     ACCEPT = auto()
     UNDO = auto()
@@ -87,6 +90,8 @@ BLOCKED, IN_REVIEW, DEFERRED = ("blocked", "review", "deferred")
 IN_PROGRESS, CANCELLED, DELETED = "inprogress", "cancelled", "deleted"
 STATE_TAGS = (IN_PROGRESS, CANCELLED, DELETED)
 PRIORITY_TAGS = {f"{letter}{level}": level for letter in "pP" for level in range(4)}
+TASKS_HEADING = "Tasks"
+"""In ai-todo's layout, the tasks stand under it."""
 MAX_TITLE = 2_000
 MAX_DEPTH = 64
 MAX_BYTES = 20 * 1024 * 1024
@@ -134,6 +139,7 @@ class Task:
     """The rule by which it comes round again, as it is written."""
     held: str | None = None
     """`blocked`, `review` or `deferred`, where its heading or its words say so. A tag may say so too."""
+    priority_is_from_heading: bool = False
 
     @property
     def ref(self) -> Ref:
@@ -155,14 +161,10 @@ class Task:
     def put_away(self) -> bool:
         return self.archived or self.state == State.DELETED
 
-    def plan_position(self) -> tuple[int, ...]:
-        """Orders siblings as a plan: ai-todo lists the newest first, but step 1 comes first."""
-        number = last_number(self.id)
-        if number is None or self.id is None:
-            return (1, self.line)
-        # In a spec tool's plan, 1.2 and 2.1 may both be at the top.
-        group = last_number(self.id.rpartition(".")[0]) if self.source and not self.parent else None
-        return (0, number) if group is None else (0, group, number)
+    @property
+    def has_guessed_priority(self) -> bool:
+        """A heading such as "P0" may rank features, or name a phase. Only the task's own words are sure."""
+        return self.priority_is_from_heading or self.inferred
 
 
 class Problem(NamedTuple):
@@ -212,7 +214,27 @@ def split_id(task_id: str) -> tuple[str, int] | None:
 
 
 def in_plan_order(siblings: list[Task]) -> list[Task]:
-    return sorted(siblings, key=Task.plan_position)
+    """As in the file, unless it lists them newest first: step 1 then comes first, though it stands last."""
+    return in_order_of_ids(siblings) if _are_newest_first(siblings) else siblings
+
+
+def in_order_of_ids(siblings: list[Task]) -> list[Task]:
+    """Those with no number come last."""
+
+    def position(task: Task) -> tuple[int, ...]:
+        number = last_number(task.id)
+        return (1, task.line) if number is None else (0, number)
+
+    return sorted(siblings, key=position)
+
+
+def _are_newest_first(siblings: list[Task]) -> bool:
+    """Whether they stand as ai-todo's layout writes them. One that is out of step was moved there by hand."""
+    numbered = [task for task in siblings if last_number(task.id) is not None and not task.put_away]
+    is_that_layout = any(task.parent or TASKS_HEADING in task.headings for task in numbered)
+    neighbours = [(upper, lower) for upper, lower in pairwise(numbered) if upper.section == lower.section]
+    descents = [(last_number(upper.id) or 0) > (last_number(lower.id) or 0) for upper, lower in neighbours]
+    return is_that_layout and bool(descents) and all(descents)
 
 
 def siblings_name(task: Task) -> str:

@@ -24,6 +24,7 @@ def test_a_task_as_json(demo):
             "title": "Archive SD cards to the NAS",
             "state": "open",
             "archived": False,
+            "hidden": False,
             "inferred": False,
             "file": str(demo.file("GoProX")),
             "line": 10,

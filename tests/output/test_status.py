@@ -88,6 +88,9 @@ def test_the_html_report_shows_goals_and_all_finished_tasks_outside_any_fold(spa
         assert any(text.count("<details") == text.count("</details>") for text in before), words
 
 
-def test_the_word_inferred_is_explained_after_the_whole_list(space):
-    space.repo("r", "".join(f"- Fix fire {number} #p0\n" for number in range(7)))
-    assert "2 more of priority 0: wtodo list -p 0\ninferred: the file" in space.run("status").out
+def test_the_word_inferred_is_explained_after_the_whole_table(space):
+    space.repo("r", "- Fix the fire\n")
+    space.repo("s", "- [ ] Real\n")
+    before, _, after = space.run("status").out.partition("inferred: the file")
+    assert "Total" in before
+    assert after

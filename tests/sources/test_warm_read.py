@@ -15,7 +15,7 @@ from workspace_todo.workspace.load import open_context
 assert len(matching(open_task_set(open_context(Actor("ann"))), Filters())) == 3
 print(*{name.rpartition(".")[2] for name in sys.modules})
 """
-NOT_NEEDED = {"scan", "draft", "journal", "subprocess", "concurrent", "tomllib"}
+NOT_NEEDED = {"reader", "draft", "journal", "subprocess", "concurrent", "tomllib"}
 
 
 def test_a_warm_read_loads_no_scanner_journal_or_process(space):
@@ -26,5 +26,5 @@ def test_a_warm_read_loads_no_scanner_journal_or_process(space):
         command = [sys.executable, "-c", LIST_AND_NAME_THE_MODULES]
         return set(subprocess.check_output(command, cwd=space.root, text=True).split())
 
-    assert modules() >= {"scan", "subprocess", "tomllib"}
+    assert modules() >= {"reader", "subprocess", "tomllib"}
     assert modules() & NOT_NEEDED == set()

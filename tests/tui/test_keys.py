@@ -48,6 +48,13 @@ def test_d_reopens_a_card_in_the_done_column(space, user):
     assert space.text("api") == API
 
 
+def test_x_hides_a_task_and_leaves_its_file_alone(space, user):
+    user.press("x")
+    assert "Refresh tokens" not in user.titles
+    assert space.task("Refresh tokens")["hidden"]
+    assert space.text("api") == API
+
+
 def test_s_starts_and_stops(space, user):
     user.press("s")
     assert space.task("Refresh tokens")["state"] == "active"

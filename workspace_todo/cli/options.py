@@ -121,7 +121,7 @@ def filter_options(function: Callable[..., Any]) -> Callable[..., Any]:
         click.option(
             "--ready", is_flag=True, help="Unfinished, waiting for nothing, and neither deferred nor on hold."
         ),
-        click.option("--all", "everything", is_flag=True, help="Finished, archived and deleted tasks too."),
+        click.option("--all", "everything", is_flag=True, help="Finished, archived, deleted and hidden tasks too."),
         click.option("--sort", type=click.Choice(list(SORTS)), default="file", help="The order [default: file]."),
         click.option("--limit", type=click.IntRange(0), metavar="N", help="At most this many."),
     )(with_filters)

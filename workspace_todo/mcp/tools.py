@@ -161,9 +161,9 @@ class Tools:
         wanted = Update(edits, note, context, Action(action) if action else None, with_subtasks, next)
         return self._change(lambda change: update(change, ref, wanted))
 
-    def next(self, repo: str = "", start: bool = False) -> Page:
+    def next(self, repo: str = "", start: bool = False, goal: str = "") -> Page:
         """The best ready task, with its repo's path and the reason. start claims it, so no other agent gets it."""
-        view = next_up(self.context, Filters(repos=_given(repo)), start=start)
+        view = next_up(self.context, Filters(repos=_given(repo)), start=start, goal=goal)
         return view.page() if view.picks else Page().line("Nothing is ready.")
 
     def move(self, ref: str, repo: str = "", before: str = "", parent: str = "", section: str = "") -> Page:

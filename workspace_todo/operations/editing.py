@@ -10,6 +10,7 @@ from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.fields import field_values
 from workspace_todo.formats.core.writer import TaskWriter
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Action, Task
+from workspace_todo.operations import hiding
 from workspace_todo.operations.inputs import (
     MAX_NOTE,
     due_date,
@@ -36,6 +37,7 @@ class Edits(NamedTuple):
     owner: str | None = None
     defer: str | None = None
     every: str | None = None
+    hide: bool | None = None
 
 
 def add_note(change: Change, task: Task, text: str, *, action: Action = Action.NOTE) -> None:
@@ -64,6 +66,11 @@ def edit(change: Change, tasks: list[Task], edits: Edits) -> None:
         raise UsageError("say what to change: the title, a tag, the priority, a date, the rule or the owner")
     if edits.title is not None and tasks[1:]:
         raise UsageError("--title is for one task at a time")
+    if edits.hide is not None:
+        set_hidden = hiding.hide if edits.hide else hiding.unhide
+        set_hidden(change, tasks)
+        if edits == Edits(hide=edits.hide):
+            return
     drafts = {task: change.locate(task)[0] for task in tasks}
     before = {task: _lines_of(draft, draft.task(task.line)) for task, draft in drafts.items()}
     for draft in dict.fromkeys(drafts.values()):

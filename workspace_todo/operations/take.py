@@ -2,23 +2,23 @@
 
 from workspace_todo.operations import lifecycle
 from workspace_todo.operations.next.ready import Pick, best_ready
+from workspace_todo.operations.next.steps import candidates_for
 from workspace_todo.operations.transaction.apply import apply
 from workspace_todo.operations.transaction.change import Change
-from workspace_todo.tasks.query import Filters, matching
+from workspace_todo.tasks.query import Filters
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.context import Context
 
 
-def take_next(context: Context, filters: Filters) -> tuple[TaskSet, list[Pick]]:
+def take_next(context: Context, filters: Filters, goal: str | None = None) -> tuple[TaskSet, list[Pick]]:
     """The task set afterwards, and the task that was claimed, if any was ready."""
     picks: list[Pick] = []
 
     def operation(change: Change) -> None:
         task_set = change.task_set
         conflicted = {file for file in task_set.files() if file.conflict}
-        picks[:] = best_ready(
-            task_set, (task for task in matching(task_set, filters) if task_set.file_of(task) not in conflicted), 1
-        )
+        candidates = candidates_for(task_set, filters, goal)
+        picks[:] = best_ready(task_set, (task for task in candidates if task_set.file_of(task) not in conflicted), 1)
         lifecycle.start(change, [pick.task for pick in picks])
 
     outcome = apply(context, operation)

@@ -36,7 +36,8 @@ def propose(task_set: TaskSet) -> list[Proposal]:
     """One for each unfinished top-level task of the inbox. Where the caller stands says nothing about them."""
     inbox = task_set.files([task_set.workspace.inbox])[0]
     router = Router(task_set, by_text_alone=True)
-    return [_proposal(task_set, router, task) for task in inbox.children.get(None, []) if task.unfinished]
+    waiting = [task for task in task_set.listed(inbox) if task.unfinished and not task.parent]
+    return [_proposal(task_set, router, task) for task in waiting]
 
 
 def carry_out(change: Change, proposals: list[Proposal]) -> list[Proposal]:

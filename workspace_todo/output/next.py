@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 from workspace_todo.model import Task
 from workspace_todo.operations.next.ready import Pick, best_ready
+from workspace_todo.operations.next.steps import candidates_for
 from workspace_todo.operations.take import take_next
 from workspace_todo.output.common.page import GOOD, QUIET, Page, Row, Span, Table
 from workspace_todo.output.common.task_json import task_data
 from workspace_todo.output.common.task_rows import task_row, title_span
 from workspace_todo.output.common.view import Data, View
-from workspace_todo.tasks.query import Filters, matching
+from workspace_todo.tasks.query import Filters
 from workspace_todo.tasks.task_set import TaskSet, open_task_set
 from workspace_todo.workspace.context import Context
 
@@ -56,11 +57,11 @@ class NextView(View):
         return facts
 
 
-def next_up(context: Context, filters: Filters, *, start: bool = False) -> NextView:
+def next_up(context: Context, filters: Filters, *, start: bool = False, goal: str | None = None) -> NextView:
     """The best tasks that are ready. With `start`, the best one is also claimed."""
     if start:
-        task_set, picks = take_next(context, filters)
+        task_set, picks = take_next(context, filters, goal)
         return NextView(task_set, picks, started=True)
     task_set = open_task_set(context)
     limit = 1 if filters.limit is None else filters.limit
-    return NextView(task_set, best_ready(task_set, matching(task_set, filters), limit), started=False)
+    return NextView(task_set, best_ready(task_set, candidates_for(task_set, filters, goal), limit), started=False)

@@ -10,19 +10,23 @@ from workspace_todo.workspace.model import Repo, Workspace
 DORMANT_DAYS = 90
 
 
+def dormant_before() -> float:
+    """What has not been touched since this time is dormant."""
+    return clock.now().timestamp() - DORMANT_DAYS * 86400
+
+
 def long_untouched(workspace: Workspace, repo: Repo, paths: list[str]) -> set[str]:
     """Those of the paths that have not changed for DORMANT_DAYS.
 
     A fresh clone has new files, so one that seems recent is so only if git has a recent change of it too.
     """
-    now = clock.now().timestamp()
-    since = now - DORMANT_DAYS * 86400
+    since = dormant_before()
     times = {path: modified_or_zero(path) for path in paths}
     old = {path for path, modified in times.items() if modified < since}
     checkout = checkout_above(repo.path)
     if checkout is None or len(old) == len(paths):
         return old
-    entry = (f"dormant:{repo.name}:{repo.path}", (times, int(now // 86400)))
+    entry = (f"dormant:{repo.name}:{repo.path}", (times, int(since // 86400)))
     if (untouched := workspace.cache.get(*entry)) is None:
         relative = {path: relative_path(path, checkout) for path in paths if path not in old}
         try:

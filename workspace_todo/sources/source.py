@@ -59,6 +59,8 @@ class Source:
     """A repo's main file may be of this kind."""
     is_plan: ClassVar[bool] = False
     """It holds the steps of one piece of work, and is left behind when that ends."""
+    is_in_order_of_lines: ClassVar[bool] = False
+    """People can put its tasks in order by moving lines. Otherwise the ids give the order."""
     max_bytes: ClassVar[int] = MAX_BYTES
     """For each of its files."""
 

@@ -75,6 +75,8 @@ class TaskFile:
         self.is_generated = summary.is_generated
         self.started_unmarked: list[Task] = []
         """The tasks that are active by the event log alone, since the source has no mark for that."""
+        self.hidden: set[Task] = set()
+        """The tasks that the event log hides. They are in no count."""
 
     @classmethod
     def unopened(cls, source: Source, checksum: int, summary: Summary) -> "TaskFile":
@@ -188,7 +190,19 @@ class TaskFile:
     def active(self) -> list[Task]:
         if not self.counts[State.ACTIVE]:
             return []
-        return [task for task in self.tasks if task.state == State.ACTIVE and not task.archived]
+        marked = [task for task in self.tasks if task.state == State.ACTIVE and not task.archived]
+        return [task for task in marked if task not in self.hidden]
+
+    def hide(self, titles: dict[str, str]) -> None:
+        """Hide these tasks and their subtasks, in place of any earlier ones. `titles` is by key."""
+        self.counts.update(task.state for task in self.hidden if _is_counted(task))
+        self.hidden = set()
+        for key, title in titles.items():
+            # A merge may have given its id to another task.
+            renumbered = [task for task in self.former_ids.get(key.rpartition("/")[2], []) if task.title == title]
+            if task := (renumbered[0] if renumbered else self.by_key.get(key)):
+                self.hidden.update(family_of(task, self.children))
+        self.counts.subtract(task.state for task in self.hidden if _is_counted(task))
 
     def show_as_started(self, titles: dict[str, str]) -> None:
         """Make these open tasks active, in place of any earlier ones. They are given by key, with their titles."""
@@ -203,9 +217,10 @@ class TaskFile:
 
     def _set_state(self, tasks: list[Task], state: State) -> None:
         for task in tasks:
-            self.counts[task.state] -= 1
+            if task not in self.hidden:
+                self.counts[task.state] -= 1
+                self.counts[state] += 1
             task.state = state
-            self.counts[state] += 1
 
 
 def read_source(source: Source, earlier: TaskFile | None = None) -> TaskFile:

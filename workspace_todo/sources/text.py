@@ -17,6 +17,7 @@ _ARCHIVE_FOLDERS = ("archive", "archived", "archives")
 
 
 class TextFile(Source):
+    is_in_order_of_lines = True
     is_managed = False
     """Another program writes it too, and keeps only what it understands."""
 

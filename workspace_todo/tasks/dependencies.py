@@ -84,6 +84,18 @@ class Dependencies:
         """The unfinished tasks that depend on this one or an ancestor, each with the one that it depends on."""
         return {waiter: link for link in [task, *self._tree.ancestors(task)] for waiter in self.waiting_on(link)}
 
+    def awaited_by(self, waiters: Iterable[Task]) -> dict[Task, Task]:
+        """Every unfinished task that they wait for, directly or not, each with the first of them that does."""
+        reached: dict[Task, Task] = {}
+        for waiter in waiters:
+            stack = self.prerequisites(waiter)
+            while stack:
+                task = stack.pop()
+                if task.unfinished and task not in reached:
+                    reached[task] = waiter
+                    stack += self._must_wait_for(task)
+        return reached
+
     def count_unblocked_by(self, tasks: list[Task]) -> dict[Task, int]:
         """How many tasks wait for each or for an ancestor of it, directly or through others."""
         if not self._waiting:

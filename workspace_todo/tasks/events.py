@@ -14,7 +14,9 @@ from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
-FORMAT = 1
+FORMAT = 2
+_NEW_IN_FORMAT_2 = (Action.HIDE, Action.UNHIDE)
+"""Any other event is written as format 1, which every release reads."""
 _CLOCKS_MAY_DIFFER_BY = 86400
 _MAX_FILE_BYTES = 256 * 1024 * 1024
 
@@ -55,7 +57,8 @@ class Event(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         """In plain types, which the cache can hold too."""
-        head = {"v": FORMAT, "time": self.time, "change": self.change, "agent": self.agent, "session": self.session}
+        version = 2 if self.action in _NEW_IN_FORMAT_2 else 1
+        head = {"v": version, "time": self.time, "change": self.change, "agent": self.agent, "session": self.session}
         return head | {name: str(value) for name, value in self._asdict().items() if value is not None}
 
 

@@ -46,6 +46,7 @@ class WorkspaceFiles:
         self._files_by_repo: dict[str, list[TaskFile]] = {}
         self._archives: dict[str, list[TaskFile]] = {}
         self._archive_of: dict[Task, TaskFile] = {}
+        self._hidden: set[Task] = set()
         self._dormant: dict[str, set[str]] = {}
         self._branches: dict[str, str | None] = {}
         self._versions: list[Version] = []
@@ -143,11 +144,18 @@ class WorkspaceFiles:
             self._warn_about(file)
         return files
 
-    def listed(self, file: TaskFile) -> list[Task]:
-        """Its tasks, without the ticked boxes that may only be features.
+    def listed(self, file: TaskFile, *, with_hidden: bool = False) -> list[Task]:
+        """The tasks that views show."""
+        tasks = self._without_features(file)
+        if with_hidden or not file.hidden:
+            return tasks
+        return [task for task in tasks if task not in file.hidden]
 
-        Once wtodo has ticked a box in a section, all of that section's are tasks.
-        """
+    def is_hidden(self, task: Task) -> bool:
+        return task in self._hidden
+
+    def _without_features(self, file: TaskFile) -> list[Task]:
+        """A ticked box may only be a feature. Once wtodo has ticked one, all of its section's are tasks."""
         if file.total == file.counts.total() or not any(task.unlisted for task in file.tasks):
             return file.tasks
         finished = self._logged.finished_in
@@ -165,7 +173,7 @@ class WorkspaceFiles:
         return self._archives[repo.name]
 
     def tasks_of(self, repo: Repo) -> list[Task]:
-        return [task for file in self.files_of(repo) for task in self.listed(file)]
+        return [task for file in self.files_of(repo) for task in self.listed(file, with_hidden=True)]
 
     def active_in(self, repo: Repo) -> list[Task]:
         return [task for file in self.files_of(repo) for task in file.active]
@@ -194,7 +202,23 @@ class WorkspaceFiles:
             self._files[file.repo.name, file.source.name] = file
             if not file.marks_start and (file.counts[State.OPEN] or file.started_unmarked):
                 self._show_claims_in(file)
+            if (hidden := self._hidden_by_source.get((file.repo.name, file.source.name), {})) or file.hidden:
+                file.hide(hidden)
+                self._hidden |= file.hidden
         return file
+
+    @cached_property
+    def _hidden_by_source(self) -> dict[tuple[str, str], dict[str, str]]:
+        """By the names of the repo and of the source, the key and title of each hidden task."""
+        by_source: dict[tuple[str, str], dict[str, str]] = {}
+        for ref, title in self._logged.hidden.items():
+            repo, key = self.workspace.find_repo(Ref(ref).repo), Ref(ref).key
+            # A key may have a slash of its own, so each part before a slash may be its source's name.
+            name = key
+            while repo and name:
+                name = name.rpartition("/")[0]
+                by_source.setdefault((repo.name, name), {})[key] = title
+        return by_source
 
     def _show_claims_in(self, file: TaskFile) -> None:
         prefix = Ref.of(file.repo.name, f"{file.source.name}/" if file.source.name else "")

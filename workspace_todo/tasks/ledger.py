@@ -8,7 +8,7 @@ from workspace_todo.tasks.events import Event, event_from_json, log_files, read_
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Workspace
 
-ENDS_A_CLAIM = (Action.STOP, Action.DONE, Action.CANCEL, Action.DELETE, Action.ARCHIVE, Action.PRUNE)
+ENDS_A_CLAIM = (Action.STOP, Action.DONE, Action.CANCEL, Action.DELETE, Action.ARCHIVE, Action.PRUNE, Action.HIDE)
 OWN_WORK = (Action.START, Action.STOP, Action.DONE, Action.CANCEL)
 """These make a task the caller's last work."""
 IN_THE_LOG_ALONE = "unwritten"
@@ -67,6 +67,10 @@ class Ledger:
         """The groups of siblings that `move` has put in order."""
         self.moved: dict[str, str] = {}
         """By title, the repo that each task was lately moved to from another. Routing learns from these."""
+        self.hidden: dict[str, str] = {}
+        """By ref, the title of each task that is hidden."""
+        self.last_event_in: dict[str, str] = {}
+        """By repo, when wtodo last did something there. Hiding a task is no work on its repo."""
         self._sightings: dict[str, str] = {}
         self._pruned: set[str] = set()
         self._finished_in: dict[str, str | None] = {}
@@ -167,6 +171,9 @@ class Ledger:
         action, ref = event.action, str(event.ref)
         self._follow_claims(event)
         self._follow_progress(event)
+        self._follow_hiding(event)
+        if action not in (Action.HIDE, Action.UNHIDE):
+            self.last_event_in[str((event.to or event.ref).repo)] = event.time
         if action in (Action.DECISION, Action.NOTE) and event.text:
             self._follow_decisions(event, event.text)
         if event.seen:
@@ -224,6 +231,16 @@ class Ledger:
             # A new title on one branch leaves the task, and its claim, as they were on the others.
             if action == Action.MOVE or claim.worktree == worktree:
                 del self.claims[ref]
+
+    def _follow_hiding(self, event: Event) -> None:
+        ref = str(event.ref)
+        if event.action == Action.HIDE:
+            self.hidden[ref] = event.title
+        elif event.action in (Action.UNHIDE, Action.START, Action.ADD):
+            self.hidden.pop(ref, None)
+        elif event.to and ref in self.hidden:
+            del self.hidden[ref]
+            self.hidden[str(event.to)] = event.title
 
     def _follow_progress(self, event: Event) -> None:
         action, ref, worktree = event.action, str(event.ref), event.worktree

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from workspace_todo.model import State, Task
@@ -64,7 +65,7 @@ class Goal(NamedTuple):
 def survey(task_set: TaskSet, repos: list[Repo], *, git: bool = True, sources: Sequence[str] = ()) -> list[RepoStatus]:
     """With `sources`, only those are counted, and none of them is folded."""
     asking = GitSurvey(task_set.context, repos if git else [])
-    blocked = Counter(map(task_set.file_of, task_set.dependencies.blocked_tasks))
+    blocked = Counter(map(task_set.file_of, filterfalse(task_set.is_hidden, task_set.dependencies.blocked_tasks)))
     by_repo: dict[str, list[SourceStatus]] = {repo.name: [] for repo in repos}
     for file in files_in_scope(task_set, repos, sources):
         counts = Counts(file.counts[State.OPEN], file.counts[State.ACTIVE], blocked[file], file.counts[State.DONE])
@@ -122,7 +123,7 @@ def goals(task_set: TaskSet) -> list[Goal]:
     found = []
     for root in task_set.main_file(task_set.workspace.inbox).children.get(None, []):
         targets = [target for task in task_set.family(root) for target in task_set.dependencies.of(task)]
-        if not root.unfinished or not targets:
+        if not root.unfinished or not targets or task_set.is_hidden(root):
             continue
         members = {member for target in targets if target.task for member in task_set.family(target.task)}
         leaves = [

@@ -101,7 +101,7 @@ def matching(task_set: TaskSet, filters: Filters) -> list[Task]:
     files = files_in_scope(task_set, repos, filters.sources)
     if not (filters.everything or filters.states):
         files = [file for file in files if file.unfinished]
-    tasks = [task for file in files for task in task_set.listed(file)]
+    tasks = [task for file in files for task in task_set.listed(file, with_hidden=filters.everything)]
     for test in _tests(task_set, filters):
         tasks = list(filter(test, tasks))
     if key := SORTS[filters.sort]:

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 from functools import cached_property
 from typing import NamedTuple
 
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, State, Task
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
+from workspace_todo.tasks.activity import Activity
 from workspace_todo.tasks.tree import TaskTree
 
-OVERDUE, DUE_TODAY, PRIORITY_0 = "overdue", "due_today", "priority_0"
+OVERDUE, DUE_TODAY, PRIORITY_0, DUE_SOON = "overdue", "due_today", "priority_0", "due_soon"
+_REASONS_IN_ORDER = (OVERDUE, DUE_TODAY, PRIORITY_0, DUE_SOON)
+SOON_DAYS = 3
 TAKEN_OVER = "taken_over"
 _NEEDS_NO_ATTENTION = (DEFERRED, State.CANCELLED, TAKEN_OVER)
 _HELD_BY_TAG = {
@@ -30,9 +34,11 @@ class Attention(NamedTuple):
 class Readiness:
     """As of the day on which it is made. What holds for a task holds for its subtasks too."""
 
-    def __init__(self, tree: TaskTree) -> None:
+    def __init__(self, tree: TaskTree, activity: Activity) -> None:
         self._tree = tree
+        self._activity = activity
         self.today = clock.today().isoformat()
+        self._soon = (clock.today() + timedelta(SOON_DAYS)).isoformat()
 
     def deferred_until(self, task: Task) -> str | None:
         """The day from which it is offered, if that is still to come."""
@@ -73,25 +79,38 @@ class Readiness:
     def is_overdue(self, task: Task) -> bool:
         return task.due is not None and task.due < self.today and task.unfinished
 
+    def is_due_soon(self, due: str | None) -> bool:
+        """Whether that day is past, or at most SOON_DAYS away."""
+        return due is not None and due <= self._soon
+
     def attention(self, files: Iterable[TaskFile]) -> list[Attention]:
-        """Overdue, the oldest first, then due today, then priority 0. A parent speaks for its subtasks."""
+        """Overdue, the oldest first, then due today, priority 0, and due soon. No guess is among them."""
         found = {}
-        for file in (file for file in files if file.has_urgent and not self._tree.is_dormant(file)):
-            for task in file.tasks:
+        for file in files:
+            if not file.has_urgent:
+                continue
+            for task in self._tree.listed(file):
                 if (reason := self._reason_for(task)) and self.hold_on(task) not in _NEEDS_NO_ATTENTION:
                     found[task] = reason
-        own = [
-            task for task in found if found[task] != PRIORITY_0 or found.keys().isdisjoint(self._tree.ancestors(task))
-        ]
-        own.sort(key=lambda task: (found[task] == PRIORITY_0, task.due or "9", task.priority != 0))
-        return [Attention(task, found[task]) for task in own]
+        only_by_priority = [task for task in found if found[task] == PRIORITY_0]
+        left_out = {task for task in only_by_priority if not found.keys().isdisjoint(self._tree.ancestors(task))}
+        left_out |= self._dormant_among([task for task in only_by_priority if not self.is_due_soon(task.due)])
+        tasks = [task for task in found if task not in left_out]
+        tasks.sort(key=lambda task: (_REASONS_IN_ORDER.index(found[task]), task.due or "9", task.priority != 0))
+        return [Attention(task, found[task]) for task in tasks]
 
     def _reason_for(self, task: Task) -> str | None:
-        if not task.unfinished:
+        if not task.unfinished or task.inferred:
             return None
         if task.due and task.due <= self.today:
             return DUE_TODAY if task.due == self.today else OVERDUE
-        return PRIORITY_0 if task.priority == 0 else None
+        if task.priority == 0 and not task.has_guessed_priority:
+            return PRIORITY_0
+        return DUE_SOON if self.is_due_soon(task.due) else None
+
+    def _dormant_among(self, tasks: list[Task]) -> set[Task]:
+        repos = self._activity.dormant({self._tree.repo_of(task) for task in tasks})
+        return {task for task in tasks if task.repo in repos or self._tree.is_dormant(self._tree.file_of(task))}
 
     def _line(self, task: Task) -> list[Task]:
         return [task, *self._tree.ancestors(task)] if task.parent else [task]

@@ -5,6 +5,7 @@ from functools import cached_property
 from workspace_todo.errors import WtodoError, explain
 from workspace_todo.system import clock
 from workspace_todo.system.storage.versions import all_confirmed
+from workspace_todo.tasks.activity import Activity
 from workspace_todo.tasks.dependencies import Dependencies
 from workspace_todo.tasks.readiness import Readiness
 from workspace_todo.tasks.recovery import try_to_recover
@@ -18,7 +19,7 @@ class TaskSet(TaskTree):
 
     1. `WorkspaceFiles` reads the sources.
     2. `TaskTree` finds tasks by ref and by family.
-    3. This class adds `dependencies` and `readiness`, which are worked out from the tree.
+    3. This class adds `dependencies`, `readiness` and `activity`, which are worked out from the tree.
     """
 
     @cached_property
@@ -27,7 +28,11 @@ class TaskSet(TaskTree):
 
     @cached_property
     def readiness(self) -> Readiness:
-        return Readiness(self)
+        return Readiness(self, self.activity)
+
+    @cached_property
+    def activity(self) -> Activity:
+        return Activity(self)
 
     def is_stale(self) -> bool:
         """Whether a new task set could answer differently. A process that lives long asks this before it reuses one.

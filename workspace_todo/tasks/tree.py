@@ -2,7 +2,16 @@
 
 from functools import cached_property
 
-from workspace_todo.model import COMMENTS, Ref, Task, family_of, is_a_handle, siblings_name
+from workspace_todo.model import (
+    COMMENTS,
+    Ref,
+    Task,
+    family_of,
+    in_order_of_ids,
+    in_plan_order,
+    is_a_handle,
+    siblings_name,
+)
 from workspace_todo.tasks.files import WorkspaceFiles
 from workspace_todo.tasks.ledger import Ledger
 
@@ -103,12 +112,24 @@ class TaskTree(WorkspaceFiles):
         return self.in_plan_order(self.file_of(task).children.get(task.key, []))
 
     def in_plan_order(self, siblings: list[Task]) -> list[Task]:
-        return sorted(siblings, key=self.plan_position)
+        """For all the children of one parent, or all the top tasks of one source, as the source lists them."""
+        if len(siblings) < 2:
+            return list(siblings)
+        if not self.file_of(siblings[0]).source.is_in_order_of_lines:
+            return in_order_of_ids(siblings)
+        was_ordered_by_move = siblings_name(siblings[0]) in self._logged.ordered
+        return list(siblings if was_ordered_by_move else in_plan_order(siblings))
 
-    def plan_position(self, task: Task) -> tuple[int, ...]:
-        """By id, until `move` has put the task or a sibling in a place of its own. From then on, as in the file."""
-        was_ordered = task.id is not None and siblings_name(task) in self._logged.ordered
-        return (1, task.line) if was_ordered else task.plan_position()
+    def plan_position(self, task: Task) -> int:
+        """How many of its siblings come before it."""
+        if task not in self._plan_positions:
+            siblings = self.in_plan_order(self.file_of(task).children[task.parent])
+            self._plan_positions.update((sibling, position) for position, sibling in enumerate(siblings))
+        return self._plan_positions[task]
+
+    @cached_property
+    def _plan_positions(self) -> dict[Task, int]:
+        return {}
 
     def family(self, task: Task) -> list[Task]:
         return family_of(task, self.file_of(task).children)

@@ -37,6 +37,14 @@ def finish_or_reopen(seen: list[SeenTask]) -> Operation:
     return _on(seen, lifecycle.reopen if have_all_ended else lifecycle.done, same_state=True)
 
 
+def hide_or_unhide(seen: list[SeenTask]) -> Operation:
+    def operation(change: Change, tasks: list[Task]) -> None:
+        are_all_hidden = all(map(change.task_set.is_hidden, tasks))
+        editing.edit(change, tasks, editing.Edits(hide=not are_all_hidden))
+
+    return _on(seen, operation)
+
+
 def add(text: str, repo: str | None) -> Operation:
     """Add to `repo`, which is the one on show, unless the text starts with the name of another."""
 

@@ -44,6 +44,7 @@ class Commands:
         with_tasks: dict[str, Callable[[list[Task]], Dialog | None]] = {
             "start_or_stop": lambda tasks: self._at_once(changes.start_or_stop(_seen(tasks))),
             "finish": lambda tasks: self._at_once(changes.finish_or_reopen(_seen(tasks))),
+            "hide": lambda tasks: self._at_once(changes.hide_or_unhide(_seen(tasks))),
             "move_down": partial(self._reorder, 1),
             "move_up": partial(self._reorder, -1),
             "edit": self._edit,

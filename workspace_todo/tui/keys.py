@@ -31,6 +31,7 @@ KEYS = (
     Key("m", "change('move')", "m", "move", "Move to a repo or a section"),
     Key("J", "change('move_down')", "J/K", "order", "Move down or up among its siblings"),
     Key("l", "change('link')", "l", "link", "Link to another task, or take that link away"),
+    Key("x", "change('hide')", "x", "", "Hide from every view but --all, or unhide"),
     Key("space", "select", "space", "select", "Select several, for the next key. Esc lets go"),
     Key("y", "change('accept')", "y", "accept", "In the Inbox: move it to the proposed repo"),
     Key("o", "open", "o", "open", "Open your editor at its line"),

@@ -87,7 +87,7 @@ def test_among_equals_what_waited_for_your_last_work_comes_first(space):
     space.repo("b", "- [ ] **#1** unrelated too\n- [ ] **#2** caller\n  > depends-on: a#1\n")
     space.ok("done", "a#1")
     assert upcoming(space, "--limit", "2") == [("urgent", "priority 1"), ("caller", "it follows a#1, your last work")]
-    assert upcoming(space, "--agent", "ann")[1] == ("unrelated", "first in plan order")
+    assert upcoming(space, "--agent", "ann")[1] == ("unrelated too", "first in plan order")
 
 
 def test_a_parent_whose_steps_are_finished_says_so(space):

@@ -141,6 +141,7 @@ def plain_notes(task_set: TaskSet, task: Task, first: Rank) -> list[Fact]:
 def steps(section: str, task_set: TaskSet, parent: Task, current: Task | None = None) -> Iterator[Fact]:
     """A parent's children in plan order. The unfinished ones are kept longest."""
     children = [child for child in task_set.children(parent) if child.state != State.DELETED and child is not current]
+    children = [child for child in children if not task_set.is_hidden(child)]
     children = [child for child in children if not task_set.readiness.deferred_until(child)]
     shown = set(sorted(children, key=lambda child: not child.unfinished)[:MOST_LISTED])
     for position, child in enumerate(child for child in children if child in shown):

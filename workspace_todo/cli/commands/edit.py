@@ -29,6 +29,7 @@ from workspace_todo.workspace.editor import open_in_editor
 @click.option("--defer", metavar="DATE", help="Do not offer it before this day; or none.")
 @click.option("--every", metavar="RULE", help="Come round again, such as 1w or monday; or none.")
 @click.option("--owner", metavar="NAME", help="A name, or none.")
+@click.option("--hide/--unhide", default=None, help="Take it out of every view but --all, without touching its file.")
 @write_options
 def edit(app: App, refs: tuple[str, ...], dry_run: bool, commit: bool | None, **given: Any) -> None:
     """Change the title, tags, priority, dates or owner of tasks.

@@ -9,7 +9,7 @@ from workspace_todo.formats.core.document import Document
 from workspace_todo.formats.core.headings import Heading
 from workspace_todo.formats.core.inline import DONE_SIGNS
 from workspace_todo.formats.core.items import Item
-from workspace_todo.model import Task, last_number
+from workspace_todo.model import TASKS_HEADING, Task, last_number
 
 _PAIRS_COMPARED = 500
 _NOTE_BULLETS = ("> ", "- ", "* ", "+ ")
@@ -74,7 +74,7 @@ def dialect_of(document: Document, lines: list[str], managed: bool) -> Dialect:
 
 def tasks_heading(document: Document) -> Heading | None:
     for heading in document.blocks.headings:
-        if heading.title == "Tasks" and heading.level <= 2:
+        if heading.title == TASKS_HEADING and heading.level <= 2:
             return heading
     return None
 

@@ -10,6 +10,7 @@ from workspace_todo.formats.core.same_title import is_surely_reworded, seems_rew
 from workspace_todo.model import ACTION_FOR_STATE, STATE_TAGS, Action, State, Task
 
 _ALL_THAT_IS_COMPARED = attrgetter("key", "title", "state", "archived", "notes", "tags", "due", "owner")
+_MOST_COMPARISONS = 2_500
 
 
 class Difference(NamedTuple):
@@ -116,7 +117,32 @@ def _pair(before: list[Task], after: list[Task]) -> dict[Task, Task]:
     pair_by(lambda task: task.id)
     places = _places(before, {old: old for old in earlier.values()}) | _places(after, earlier)
     pair_by(lambda task: None if task.id else places.get(task), _reworded)
-    return earlier
+    return earlier | _finished_in_other_words(before, after, earlier, places)
+
+
+def _finished_in_other_words(
+    before: list[Task], after: list[Task], earlier: dict[Task, Task], places: dict[Task, tuple[Task | None]]
+) -> dict[Task, Task]:
+    """Pairs an unfinished task that is gone with a new one that is done. Whoever ticks a task often says what was done.
+
+    They are one if their words are alike, wherever they stand, or if each is the only change at one place.
+    """
+    taken = set(earlier.values())
+    gone = [task for task in before if task not in taken and task.unfinished and not task.id]
+    arrived = [task for task in after if task not in earlier and task.state == State.DONE and not task.id]
+    pairs: dict[Task, Task] = {}
+    if len(gone) * len(arrived) <= _MOST_COMPARISONS:
+        for new in arrived:
+            alike = [old for old in gone if _reworded(old, new)]
+            if len(alike) == 1:
+                pairs[new] = alike[0]
+                gone.remove(alike[0])
+    changes_at = Counter(places.values())
+    gone_from = {places[old]: old for old in gone}
+    for new in arrived:
+        if new not in pairs and changes_at[places[new]] == 2 and places[new] in gone_from:
+            pairs[new] = gone_from[places[new]]
+    return pairs
 
 
 def _parent_titles(tasks: list[Task]) -> dict[Task, str | None]:

@@ -126,6 +126,7 @@ def _apply_heading(task: Task, heading: Heading) -> None:
     task.section = heading.title
     task.outer_sections = heading.outer_titles
     task.priority = heading.priority
+    task.priority_is_from_heading = heading.priority is not None
     task.held = task.held or heading.held
 
 
@@ -177,7 +178,7 @@ def _apply_stated(task: Task, stated: Stated) -> None:
     task.id = task.id or stated.id
     task.tags = tuple(dict.fromkeys([*task.tags, *stated.tags]))
     if stated.priority is not None:
-        task.priority = stated.priority
+        _set_priority(task, stated.priority)
     task.due = stated.due
     task.defer = stated.defer
     task.every = stated.every
@@ -204,13 +205,9 @@ def priority_of(badge: Badge) -> int | None:
     return None
 
 
-def has_own_priority(task: Task, item: Item) -> bool:
-    """Whether its own line or its notes give it a priority, whatever its heading says."""
-    if item.stated and item.stated.priority is not None:
-        return True
-    on_its_line = map(priority_of, split_badges(whole_text(item)).badges)
-    in_its_notes = map(fields.read_priority, fields.field_values(task.notes, "priority"))
-    return any(level is not None for level in [*on_its_line, *in_its_notes])
+def _set_priority(task: Task, priority: int) -> None:
+    task.priority = priority
+    task.priority_is_from_heading = False
 
 
 def tag_spans(value: str) -> list[tuple[int, int]]:
@@ -256,7 +253,7 @@ def attach_notes(task: Task, notes: list[BodyLine], problems: list[Problem]) -> 
         elif name == "owner":
             task.owner = fields.read_owner(value)
         elif name == "priority" and (priority := fields.read_priority(value)) is not None:
-            task.priority = priority
+            _set_priority(task, priority)
         elif name == "tags":
             listed = (composed(value[start:end]) for start, end in tag_spans(value))
             task.tags = tuple(dict.fromkeys([*task.tags, *listed]))
@@ -283,7 +280,7 @@ def _state_of_box(sign: str, archived: bool) -> State:
 
 def _apply_badge(task: Task, badge: Badge, problems: list[Problem]) -> None:
     if (priority := priority_of(badge)) is not None:
-        task.priority = priority
+        _set_priority(task, priority)
     elif badge.kind == "owner" and not fields.is_nothing(badge.value):
         task.owner = fields.read_owner(badge.value)
     elif badge.kind == "waits" and task.unfinished:

@@ -9,7 +9,6 @@ from workspace_todo.formats.core import links
 from workspace_todo.formats.core.draft import Draft, DraftLine
 from workspace_todo.formats.core.field_lines import field_lines, rewrite_field
 from workspace_todo.formats.core.inline import escape
-from workspace_todo.formats.core.item_reader import has_own_priority
 from workspace_todo.formats.core.items import Item
 from workspace_todo.formats.core.links import NewLink
 from workspace_todo.formats.core.outline import Issued, Outline, Unwanted, keep_every_field
@@ -160,7 +159,8 @@ class TaskWriter(ABC):
         if former.priority is None:
             return
         for member in self.draft.each([self.draft.token(member) for member in self.draft.family(token)]):
-            if member.priority != former.priority and not has_own_priority(member, self.item(member)):
+            has_its_own = member.priority is not None and not member.priority_is_from_heading
+            if member.priority != former.priority and not has_its_own:
                 self.set_priority(member, former.priority)
 
     def cut_out(self, heads: list[Task]) -> list[list[DraftLine]]:

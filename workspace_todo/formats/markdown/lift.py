@@ -7,7 +7,7 @@ from workspace_todo.formats.core.document import Document
 from workspace_todo.formats.core.fences import FENCE_STARTS
 from workspace_todo.formats.core.fields import fields_in
 from workspace_todo.formats.core.inline import without_last_strike
-from workspace_todo.formats.core.item_reader import closing_strike, has_own_priority
+from workspace_todo.formats.core.item_reader import closing_strike
 from workspace_todo.formats.core.outline import Outline, Unwanted, keep_every_field
 from workspace_todo.formats.core.wrapping import whole_text
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Task, in_plan_order
@@ -19,7 +19,7 @@ def outline_of(document: Document, lines: list[str], task: Task, unwanted: Unwan
     title_end, badges = split_badges(text)
     overruled = {tag for tag, level in PRIORITY_TAGS.items() if level != task.priority}
     tags = [tag for tag in task.tags if tag not in STATE_TAGS and tag not in overruled]
-    if task.priority is not None and not has_own_priority(task, document.items[task]):
+    if task.priority_is_from_heading:
         tags.append(f"p{task.priority}")
     outline = Outline(task.title, task.state, tags, closed=task.closed, original=task)
 

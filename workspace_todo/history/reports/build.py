@@ -61,7 +61,8 @@ def build_report(
     def is_covered(ref: Ref) -> bool:
         return ref.repo in by_name and reader.lies_in(ref, sources)
 
-    ours = [history for history in histories if is_covered(history.ref)]
+    shown = [history for history in histories if not (history.task and task_set.is_hidden(history.task))]
+    ours = [history for history in shown if is_covered(history.ref)]
     dormant = {file for repo in repo_histories for file in dormant_plans(task_set, repo)}
     live_files = [file for file in files if file not in dormant]
     sections = _news(reader, ours, period) | standing(task_set, by_name, live_files, ours)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Container, Iterator
 
+from workspace_todo.formats.core.same_title import is_surely_reworded, seems_reworded
 from workspace_todo.history.model import Origin, TaskHistory
 from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.history.reports.model import Concern
@@ -21,6 +22,7 @@ QUIET_AFTER = 3 * 86400
 KINDS = ("unreadable", "fetch-failed", "removed", "fixed", "stale-claim", "idle", "unpushed", "dirty")
 
 _MOST_FILES_DATED = 200
+_MOST_TITLES_COMPARED = 500
 
 
 def about(task: Task, kind: str, message: str) -> Concern:
@@ -48,10 +50,18 @@ def removed_unfinished(history: TaskHistory, period: Period, repo: RepoHistory) 
             short_hash = (removal.commit or "")[:7]
             message += f" by {removal.agent} in {short_hash}"
     elif not removal and added and added.origin == Origin.WTODO and period.has(history, added):
+        if file and _seems_finished_in_other_words(history.title, file):
+            return
         message = f"was added by {added.agent} but is gone: removed or reworded by hand, or on another branch"
     else:
         return
     yield Concern("removed", repo.name, message, history.ref, history.title)
+
+
+def _seems_finished_in_other_words(title: str, file: TaskFile) -> bool:
+    """For a task of which no commit or earlier report has the wording, so that only its words can find it again."""
+    finished = [task.title for task in file.tasks if task.state == State.DONE and not task.id][-_MOST_TITLES_COMPARED:]
+    return any(is_surely_reworded(title, other) or seems_reworded(title, other) for other in finished)
 
 
 def unpushed(history: TaskHistory, commits: Container[str | None]) -> Iterator[Concern]:

@@ -8,7 +8,7 @@ from workspace_todo.history.repo_history import RepoHistory
 from workspace_todo.history.reports.findings import QUIET_AFTER
 from workspace_todo.history.reports.model import ReportEntry
 from workspace_todo.model import Action, State, Task
-from workspace_todo.sources.dormancy import DORMANT_DAYS
+from workspace_todo.sources.dormancy import dormant_before
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
 from workspace_todo.tasks.claims import claim_on, claimed_tasks, is_stale
@@ -19,7 +19,7 @@ from workspace_todo.workspace.model import INBOX
 def standing(
     task_set: TaskSet, repos: dict[str, RepoHistory], files: list[TaskFile], histories: list[TaskHistory]
 ) -> dict[str, list[ReportEntry]]:
-    tasks = [task for file in files if file.unfinished for task in file.tasks if task.unfinished]
+    tasks = [task for file in files if file.unfinished for task in task_set.listed(file) if task.unfinished]
     in_progress = {task for task in tasks if task.state == State.ACTIVE}
     if any(repo.pushed_only for repo in repos.values()):
         # A claim is not pushed.
@@ -42,7 +42,7 @@ def dormant_plans(task_set: TaskSet, repo: RepoHistory) -> set[TaskFile]:
     if not repo.pushed_only:
         return task_set.dormant_files(repo.repo)
     plans = [file for file in repo.files.values() if file.source.is_plan and file.unfinished]
-    touched = repo.sources_committed_to(clock.now().timestamp() - DORMANT_DAYS * 86400) if plans else set()
+    touched = repo.sources_committed_to(dormant_before()) if plans else set()
     return {plan for plan in plans if plan.source.name not in touched}
 
 

@@ -17,7 +17,6 @@ class Nearness(IntEnum):
     CURRENT_PLAN = auto()
     MAIN_FILE = auto()
     OTHER = auto()
-    DORMANT = auto()
 
 
 class SourceOrder:
@@ -34,9 +33,7 @@ class SourceOrder:
     def nearness(self, file: TaskFile) -> Nearness:
         if not file.source.name:
             return Nearness.MAIN_FILE
-        if self.why_current(file):
-            return Nearness.CURRENT_PLAN
-        return Nearness.DORMANT if self._task_set.is_dormant(file) else Nearness.OTHER
+        return Nearness.CURRENT_PLAN if self.why_current(file) else Nearness.OTHER
 
     def why_current(self, file: TaskFile) -> str | None:
         """Why this is the plan that the caller is in, if it is."""

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from workspace_todo.model import Task
 from workspace_todo.operations.next.ready import Ranking
+from workspace_todo.tasks.query import Filters, matching
+from workspace_todo.tasks.refs import resolve_to_read
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import INBOX
 
@@ -15,6 +17,16 @@ def next_step(task_set: TaskSet, ranking: Ranking, task: Task, *, with_goals: bo
         if picks := ranking.best(others, 1):
             return picks[0].task
     return None
+
+
+def candidates_for(task_set: TaskSet, filters: Filters, goal: str | None) -> list[Task]:
+    """The tasks that pass the filters. With a goal, only it, its subtasks and all that they wait for."""
+    tasks = matching(task_set, filters)
+    if not goal:
+        return tasks
+    family = task_set.family(resolve_to_read(task_set, goal))
+    steps = {*family, *task_set.dependencies.awaited_by(family)}
+    return [task for task in tasks if task in steps]
 
 
 def _scopes(task_set: TaskSet, task: Task, with_goals: bool) -> Iterator[list[Task]]:

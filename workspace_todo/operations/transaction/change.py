@@ -22,7 +22,7 @@ from workspace_todo.tasks.refs import is_unfinished, resolve, split_ref
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
-_ON_ANY_TASK = (Action.START, Action.STOP, Action.DECISION, Action.LINK, Action.UNLINK)
+_ON_ANY_TASK = (Action.START, Action.STOP, Action.DECISION, Action.LINK, Action.UNLINK, Action.HIDE, Action.UNHIDE)
 """These need not touch its file: the event log keeps them, or the task at the other end of the link."""
 
 
@@ -173,7 +173,8 @@ class Change:
 
     def record_for(self, action: Action, task: Task, remark: str = "", **details: Unpack[EventDetails]) -> None:
         """Say what was done to a task of the task set."""
-        if self.may(action, task) or action not in _ON_ANY_TASK:
+        is_written = self.may(action, task) and action not in (Action.HIDE, Action.UNHIDE)
+        if is_written or action not in _ON_ANY_TASK:
             self.locate(task, action)
         self._records.append(Record(action, self.task_set.file_of(task), task, remark, details))
 

@@ -14,6 +14,7 @@ def task_data(task_set: TaskSet, task: Task) -> Data:
         "title": task.title,
         "state": task.state,
         "archived": task.archived,
+        "hidden": task_set.is_hidden(task),
         "inferred": task.inferred,
         "file": task_set.path_of(task),
         "line": task.line,

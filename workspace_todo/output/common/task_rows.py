@@ -36,6 +36,8 @@ PAST_TENSE = {
     Action.LINK: "linked",
     Action.UNLINK: "unlinked",
     Action.RENUMBER: "renumbered",
+    Action.HIDE: "hidden",
+    Action.UNHIDE: "unhidden",
     Action.UNDO: "undone",
 }
 TAGS_SAID_ANOTHER_WAY = {*STATE_TAGS, *PRIORITY_TAGS}
@@ -96,6 +98,8 @@ def labels_of(task_set: TaskSet, task: Task) -> list[Span]:
         labels.append((" (blocked)", BAD))
     if task.archived:
         labels.append((" (archived)", QUIET))
+    if task_set.is_hidden(task):
+        labels.append((" (hidden)", QUIET))
     if task.inferred:
         labels.append((" (inferred)", INFERRED))
     return labels

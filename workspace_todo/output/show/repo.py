@@ -138,14 +138,17 @@ class RepoView(View):
         main_file = self.status.file
         remarks = []
         if any(source.file is main_file for source in self.status.sources):
-            hidden = len(self.task_set.listed(main_file)) - len(shown_of_main_file)
-            if hidden:
-                remarks.append(f"{counted(hidden, 'task')} archived or deleted: add --all.")
+            put_away = set(self.task_set.listed(main_file)) - set(shown_of_main_file)
+            if put_away:
+                remarks.append(f"{counted(len(put_away), 'task')} archived or deleted: add --all.")
             if main_file.inferred:
                 remarks.append(
                     "The file has no checkbox, so its tasks are inferred. "
                     f"`wtodo convert {main_file.repo.name}` gives a list boxes."
                 )
+        hidden = {task for source in self.status.sources for task in source.file.hidden} - set(self.tasks)
+        if hidden:
+            remarks.append(f"{counted(len(hidden), 'task')} hidden: add --all.")
         uncounted = self._uncounted_bullets()
         if uncounted:
             remarks.append(f"Not counted: {', '.join(uncounted[:_MOST_SOURCES])}.")
@@ -169,7 +172,8 @@ def repo_view(task_set: TaskSet, repo: Repo, *, everything: bool, sources: Seque
         raise main_file.error.at(f"{repo.name} cannot be read")
     (status,) = survey(task_set, [repo], sources=sources)
     files = [source.file for source in status.sources if everything or not source.folded]
-    tasks = [task for file in files for task in task_set.listed(file) if everything or not task.put_away]
+    listed = [task for file in files for task in task_set.listed(file, with_hidden=everything)]
+    tasks = [task for task in listed if everything or not task.put_away]
     return RepoView(task_set, status, tasks, _count_comments(task_set, repo), in_full=everything or bool(sources))
 
 

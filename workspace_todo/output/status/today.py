@@ -10,7 +10,7 @@ from workspace_todo.output.common.task_rows import holder_of, shown_title, title
 from workspace_todo.sessions.focus.workers import Worker
 from workspace_todo.system import clock
 from workspace_todo.system.text.quoting import and_more, counted
-from workspace_todo.tasks.readiness import DUE_TODAY, OVERDUE, PRIORITY_0, Attention
+from workspace_todo.tasks.readiness import DUE_SOON, DUE_TODAY, OVERDUE, PRIORITY_0, SOON_DAYS, Attention
 from workspace_todo.tasks.task_set import TaskSet
 
 _MOST_FOR_A_REASON = 5
@@ -20,6 +20,7 @@ _REST_OF = {
     OVERDUE: "overdue: wtodo list --overdue",
     DUE_TODAY: "due today: wtodo list --due-before tomorrow",
     PRIORITY_0: "of priority 0: wtodo list -p 0",
+    DUE_SOON: f"due soon: wtodo list --due-before +{SOON_DAYS + 1}d",
 }
 _DOING = {"edits": "editing", "reads": "reading", None: "between tasks"}
 
@@ -71,6 +72,9 @@ def _why(task: Task, reason: str) -> Span:
         return f"{late.days}d overdue", BAD
     if reason == DUE_TODAY:
         return "due today", NOTICE
+    if reason == DUE_SOON and task.due:
+        left = date.fromisoformat(task.due) - clock.today()
+        return "due tomorrow" if left.days == 1 else f"due in {left.days}d", ""
     return "priority 0", BAD
 
 

@@ -31,6 +31,14 @@ def head_stamp(top: str) -> tuple[object, ...]:
     return _contents(f"{own}/HEAD"), depth, _stamp(f"{common}/packed-refs"), *tables
 
 
+def branches_stamp(top: str) -> tuple[object, ...]:
+    """The same, for HEAD and every local branch. Git moves a branch by renaming a file into its folder."""
+    own = git_folder_of(top)
+    common = common_folder_of(own) or own
+    folders = sorted(folder for folder, _, _ in os.walk(f"{common}/refs/heads"))
+    return head_stamp(top), *map(_stamp, [*folders, f"{common}/packed-refs", f"{common}/reftable/tables.list"])
+
+
 def _contents(path: str) -> bytes:
     try:
         return (read_regular(path, _MAX_BYTES) or b"").strip()

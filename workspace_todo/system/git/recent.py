@@ -1,4 +1,4 @@
-"""Which of some files have changed lately."""
+"""What has changed lately in a checkout."""
 
 import os
 import posixpath
@@ -26,3 +26,17 @@ def changed_since(checkout: str, paths: list[str], since: float, timeout: float)
         log = ("log", "--format=", "--name-only", "-z", "--no-renames")
         changed.update(listed(*log, f"--max-age={int(since)}"))
     return changed.intersection(paths)
+
+
+def last_commit_time(checkout: str, folder: str, timeout: float) -> float:
+    """Of the latest commit on any local branch. For a folder inside the checkout, of the latest that changed it."""
+    only_there = [] if folder == checkout else ["."]
+    output = run_git(folder, "log", "-1", "--format=%ct", "--branches", "HEAD", "--", *only_there, timeout=timeout)
+    return float(output or 0)
+
+
+def uncommitted_paths(folder: str, timeout: float) -> list[str]:
+    """What differs from the last commit below this folder. The paths are relative to the checkout."""
+    options = ("--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty")
+    output = run_git(folder, "status", *options, "--", ".", timeout=timeout)
+    return [entry[3:] for entry in os.fsdecode(output).split("\0") if entry]
