@@ -5,6 +5,7 @@ import json
 import pytest
 from rich.cells import cell_len
 
+from tests.agent import Agent
 from tests.support import git, put
 from tests.tui.driving import at_the_board
 from workspace_todo.tui.keys import KEYS
@@ -82,7 +83,7 @@ def test_the_strip_shows_an_agents_repo_task_and_file_and_not_the_users_words(sp
         for event in events:
             space.run("hook", "claude", stdin=json.dumps({"session_id": "s1", "cwd": str(api), **event}))
         space.ok("--session", "s1", "start", "api#1")
-        assert user.sees("claude api#1 Rotate keys  vault.py")
+        assert user.sees("robin (claude) api#1 Rotate keys  vault.py")
         assert "swordfish" not in user.screen
 
 
@@ -91,9 +92,9 @@ def test_an_agent_that_has_finished_its_task_is_still_shown_in_that_repo(space):
     start = {"hook_event_name": "SessionStart", "source": "startup", "session_id": "s1", "cwd": str(space.root)}
     space.run("hook", "claude", stdin=json.dumps(start))
     with at_the_board(space) as user:
-        assert user.sees("claude in no repo yet")
+        assert user.sees("robin (claude) in no repo yet")
         space.ok("--session", "s1", "done", "api#1")
-        assert user.sees("claude api")
+        assert user.sees("robin (claude) api")
     assert "between tasks" in space.run("status").out
 
 
@@ -171,3 +172,17 @@ def test_with_no_colour_the_cursor_still_shows(space, monkeypatch):
             segment.text for segment in segments if segment.style.color and not segment.style.color.is_default
         ] == []
         assert any("Crash" in segment.text and segment.style.reverse for segment in segments)
+
+
+def test_what_needs_the_user_has_a_view_that_follows_the_agents(space):
+    space.repo("api", "- [ ] **#1** Rotate keys\n- [ ] **#2** Retire the endpoint #review\n")
+    agent = Agent(space)
+    agent.send("start")
+    agent.runs("start", "api#1")
+    with at_the_board(space) as user:
+        user.look_at("Needs you")
+        assert user.sees("api#2 in review")
+        agent.send("PermissionRequest", tool_name="Bash")
+        assert user.sees("api#1 robin (claude) asks for a permission")
+        agent.edits("api/vault.py")
+        user.wait_until(lambda: "asks for" not in user.screen)

@@ -18,9 +18,9 @@ AnyEntry = TypeVar("AnyEntry", "Touch", "ShellCommand", "Prompt")
 
 FORMAT = 2
 _LOCK_SECONDS = 0.5
-_ENOUGH_FOR_A_LEAD = 2000
+_ENOUGH_FOR_A_LEAD = 2800
 _REPOS_KEPT = 50
-_FULL_AT = {"edits": 12_000, "reads": 16_000, "commands": 48_000, "prompts": 600_000}
+_FULL_AT = {"edits": 16_000, "reads": 16_000, "commands": 48_000, "prompts": 600_000}
 """In bytes."""
 
 
@@ -38,6 +38,8 @@ class Touch(NamedTuple):
     """When the user last spoke."""
     requested: float = 0.0
     """When the user last said more than small talk or a question."""
+    head: str = ""
+    """The commit that an edit was made on. Empty where that is not known."""
 
     def as_text(self) -> str:
         return self.path
@@ -171,10 +173,10 @@ def _entries_in(data: bytes, entry_type: type[AnyEntry]) -> list[AnyEntry]:
 
 def _upgraded(row: list[Any], entry_type: type[AnyEntry]) -> list[Any]:
     """A row of format 1 in today's. Its texts passed a weaker mask."""
+    if entry_type is Touch and row[:1] in ([1], [FORMAT]) and len(row) == len(Touch._fields):
+        return [FORMAT, *row[1:], ""]  # it has no `head`
     if row[:1] != [1]:
         return row
-    if entry_type is Touch:
-        return [FORMAT, *row[1:]]
     row = [masked(value) if type(value) is str else value for value in row]
     if entry_type is Prompt and len(row) == 6:
         # It held the time, the repo, the words, the agent's question and whether it opened a job.

@@ -20,6 +20,7 @@ _BLANK = {
     "agent": "",
     "session": "",  # its id, which the folder's name only hints at
     "began": 0.0,  # when it last started or resumed
+    "folder": "",  # where it did so
     "running": False,
     "host": 0,
     "reply": "",  # the end of what the agent has said since the latest prompt

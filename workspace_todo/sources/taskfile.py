@@ -22,6 +22,7 @@ from workspace_todo.model import (
     put_in_source,
 )
 from workspace_todo.sources.conflicted import read_both_sides
+from workspace_todo.sources.holds import is_in_review
 from workspace_todo.sources.missing import why_missing
 from workspace_todo.sources.places import check_place
 from workspace_todo.sources.source import Contents, Source
@@ -41,6 +42,7 @@ class Summary(NamedTuple):
     problems: list[tuple[Any, ...]]
     has_links: bool
     has_urgent: bool
+    has_review: bool
     inferred: bool
     uncounted: int
     marks_start: bool
@@ -69,6 +71,7 @@ class TaskFile:
         self.has_links = summary.has_links
         self.has_urgent = summary.has_urgent
         """Some unfinished task has a due date, or priority 0."""
+        self.has_review = summary.has_review
         self.inferred = summary.inferred
         self.uncounted = summary.uncounted
         self.marks_start = summary.marks_start
@@ -272,6 +275,7 @@ def summarise(contents: Contents) -> Summary:
         problems=[tuple(problem) for problem in contents.problems],
         has_links=any(task.links for task in tasks),
         has_urgent=any((task.due or task.priority == 0) and task.unfinished for task in tasks),
+        has_review=any(is_in_review(task) for task in tasks),
         inferred=contents.inferred,
         uncounted=contents.uncounted,
         marks_start=contents.marks_start,

@@ -7,18 +7,23 @@ from textual.containers import Container, Horizontal
 
 from workspace_todo.model import Ref, Task
 from workspace_todo.output.common.page import GOOD, QUIET, Span
+from workspace_todo.sessions.needs.model import Need
 from workspace_todo.system.git.status import GitState
 from workspace_todo.tui.detail import DetailPane
 from workspace_todo.tui.drawing import as_text, task_line
 from workspace_todo.tui.rowlist import RowList
-from workspace_todo.tui.rows import COLUMNS, ListRow, column_rows, tree_rows
+from workspace_todo.tui.rows import COLUMNS, ListRow, column_rows, need_rows, tree_rows
 from workspace_todo.tui.sidebar import draw_scope, scope_rows
-from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, TODAY, Snapshot
+from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, NEEDS_YOU, TODAY, Snapshot
 
 _WIDE = 140
 _NARROWEST_WITH_KEYS = 70
 _LONGEST_REPO = 14
-_WHEN_EMPTY = {TODAY: "Nothing is due, in progress or ready.", INBOX_VIEW: "The inbox is empty."}
+_WHEN_EMPTY = {
+    TODAY: "Nothing is due, in progress or ready.",
+    INBOX_VIEW: "The inbox is empty.",
+    NEEDS_YOU: "Nothing waits for you.",
+}
 
 
 class Panes(Horizontal):
@@ -26,6 +31,7 @@ class Panes(Horizontal):
         super().__init__()
         self.snapshot = snapshot
         self.git: dict[str, GitState] = {}
+        self.needs: list[Need] = []
         self.scope = ALL
         self.text = ""
         self.picked: set[Ref] = set()
@@ -76,7 +82,12 @@ class Panes(Horizontal):
 
     @property
     def task_lists(self) -> list[RowList]:
-        return self.columns if self.in_columns else [self.tree_list]
+        return self.columns if self._shows_columns else [self.tree_list]
+
+    @property
+    def _shows_columns(self) -> bool:
+        """What waits for the user is not only tasks, so it is always a list."""
+        return self.in_columns and self.scope != NEEDS_YOU
 
     def take(self, snapshot: Snapshot, select: Ref | None = None) -> None:
         """Show a new snapshot. The cursor goes to `select`, or else follows its task through a new title or a move."""
@@ -89,6 +100,12 @@ class Panes(Horizontal):
         self.snapshot = snapshot
         self.show_scopes()
         self.show_tasks(select)
+
+    def take_needs(self, needs: list[Need]) -> None:
+        self.needs = needs
+        self.show_scopes()
+        if self.scope == NEEDS_YOU:
+            self.show_tasks()
 
     def filter_by(self, text: str) -> None:
         if text != self.text:
@@ -111,13 +128,13 @@ class Panes(Horizontal):
             self.active = rows
 
     def show_scopes(self) -> None:
-        self.scopes.show(scope_rows(self.snapshot, self.git, with_branches=self.has_class("wide")))
+        self.scopes.show(scope_rows(self.snapshot, self.git, len(self.needs), with_branches=self.has_class("wide")))
         self.scope = self.scopes.current.key if self.scopes.current else ALL
 
     def show_tasks(self, select: str | None = None) -> None:
         """The cursor goes to the row with the key `select`, and otherwise stays with its task."""
-        self.set_class(self.in_columns, "in-columns")
-        if self.in_columns:
+        self.set_class(self._shows_columns, "in-columns")
+        if self._shows_columns:
             self._show_columns(select)
         else:
             self._show_the_tree(select)
@@ -153,7 +170,10 @@ class Panes(Horizontal):
         if self.active is not tree:
             select = select or self.selected_ref
         tree.when_empty = "No task matches." if self.text else _WHEN_EMPTY.get(self.scope, "Press a to add a task.")
-        tree.show(tree_rows(self.snapshot, self.scope, self.text, self.toggled), select)
+        if self.scope == NEEDS_YOU:
+            tree.show(need_rows(self.snapshot, self.needs, self.text), select)
+        else:
+            tree.show(tree_rows(self.snapshot, self.scope, self.text, self.toggled), select)
         tree.border_title = as_text(self.scopes.current.spans[0] if self.scopes.current else "")
 
     def _show_the_selection(self) -> None:
@@ -179,7 +199,7 @@ class Panes(Horizontal):
     def _draw(self, row: ListRow, width: int) -> Text:
         if row.task is None:
             return as_text([(" " + "  " * row.depth, ""), *row.spans])
-        aside = [] if self.in_columns else self._aside(row.task, width)
+        aside = [] if self._shows_columns else self._aside(row.task, width)
         return task_line(self.snapshot.task_set, row.task, row.depth, width, aside, is_picked=row.key in self.picked)
 
     def _aside(self, task: Task, width: int) -> list[Span]:

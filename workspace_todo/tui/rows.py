@@ -5,8 +5,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from workspace_todo.model import Ref, State, Task
-from workspace_todo.output.common.page import BAD, QUIET, Span, aside
+from workspace_todo.output.common.needs import place_of, waited, what_is_needed
+from workspace_todo.output.common.page import BAD, QUIET, REF, Span, aside
 from workspace_todo.output.common.task_rows import with_depths
+from workspace_todo.sessions.needs.model import Need
 from workspace_todo.system.text.letters import folded
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, TODAY, Snapshot, words_of
@@ -62,6 +64,24 @@ def tree_rows(snapshot: Snapshot, scope: str, text: str, toggled: set[str]) -> l
             rows.append(_heading(f"{repo}:", repo, 0, "bold cyan"))
         for _, of_source in groupby(of_repo, key=lambda task: task.source):
             rows += _rows_of_source(snapshot.task_set, list(of_source), depth, folding)
+    return rows
+
+
+def need_rows(snapshot: Snapshot, needs: list[Need], text: str) -> list[ListRow]:
+    """For each need, a line that says what it is, and then its task. They may be of an earlier snapshot."""
+    rows = []
+    for position, need in enumerate(needs):
+        task = snapshot.task_set.at(need.task.ref) if need.task else None
+        spans = ((f"{place_of(need)} ", REF), what_is_needed(need), aside(waited(need)))
+        words = folded(" ".join(words for words, _ in spans)) + (words_of(task) if task else "")
+        if not all(word in words for word in folded(text).split()):
+            continue
+        rows.append(ListRow(f"need:{position}", spans=spans, selectable=task is None))
+        if task:
+            is_first = all(row.task is not task for row in rows)
+            rows.append(ListRow(task.ref if is_first else f"need:{position}:task", 1, task))
+        if need.command:
+            rows.append(ListRow(f"need:{position}:command", 1, spans=((need.command, QUIET),), selectable=False))
     return rows
 
 

@@ -55,7 +55,7 @@ class BoardScreen(Screen[None]):
         self.watcher.stop()
 
     def on_refreshed(self, event: Refreshed) -> None:
-        snapshot, git, agents, failure, select = event.news
+        snapshot, git, agents, needs, failure, select = event.news
         if snapshot:
             self.panes.take(snapshot, select)
             self.message.tell_warnings(snapshot.task_set.context)
@@ -64,6 +64,8 @@ class BoardScreen(Screen[None]):
             self.panes.show_scopes()
         if agents is not None:
             self._agents.show(agents)
+        if needs is not None:
+            self.panes.take_needs(needs)
         if failure:
             self.message.tell_failure(failure)
 

@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from workspace_todo.output.common.needs import HEADING
 from workspace_todo.output.common.page import BAD, GOOD, NOTICE, QUIET, Span
 from workspace_todo.output.common.repos import DIRTY, TASKS_EDITED, branch_of, git_news
 from workspace_todo.output.common.task_rows import title_span
@@ -9,7 +10,7 @@ from workspace_todo.system.git.status import GitState
 from workspace_todo.tasks.overview import RepoStatus
 from workspace_todo.tui.drawing import as_text, spread
 from workspace_todo.tui.rows import ListRow
-from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, TODAY, Snapshot
+from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, NEEDS_YOU, TODAY, Snapshot
 from workspace_todo.workspace.model import INBOX
 
 _SIGN_OF_NEWS = {DIRTY: ("*", NOTICE), TASKS_EDITED: ("·", QUIET)}
@@ -17,7 +18,7 @@ _COUNT_WIDTH = 3
 _LONGEST_BRANCH = 14
 
 
-def scope_rows(snapshot: Snapshot, git: dict[str, GitState], *, with_branches: bool) -> list[ListRow]:
+def scope_rows(snapshot: Snapshot, git: dict[str, GitState], needs: int, *, with_branches: bool) -> list[ListRow]:
     """A row for each scope. Its last span stands at its right edge."""
     task_set = snapshot.task_set
     counts = snapshot.counts
@@ -25,6 +26,7 @@ def scope_rows(snapshot: Snapshot, git: dict[str, GitState], *, with_branches: b
         ListRow(ALL, spans=(("All", ""), _count(len(snapshot.tasks)))),
         ListRow(TODAY, spans=(("Today", ""), _count(len(snapshot.attention), BAD))),
         ListRow(INBOX_VIEW, spans=(("Inbox", ""), _count(sum(task.parent is None for task in snapshot.inbox)))),
+        ListRow(NEEDS_YOU, spans=((HEADING, ""), _count(needs, f"bold {NOTICE}"))),
     ]
     if snapshot.goals:
         rows += _heading("Goals")

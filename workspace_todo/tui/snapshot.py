@@ -18,7 +18,7 @@ from workspace_todo.tasks.readiness import Attention
 from workspace_todo.tasks.task_set import TaskSet, open_task_set
 from workspace_todo.workspace.context import Context
 
-ALL, TODAY, INBOX_VIEW = "view:all", "view:today", "view:inbox"
+ALL, TODAY, INBOX_VIEW, NEEDS_YOU = "view:all", "view:today", "view:inbox", "view:needs"
 """The scopes that are always there. A repo's is `repo:NAME`, and a goal's is `goal:REF`."""
 _NEXT_SHOWN = 5
 

@@ -3,9 +3,11 @@
 from rich.text import Text
 from textual.widgets import Static
 
+from workspace_todo.output.common.needs import agent_name
 from workspace_todo.output.common.page import BAD, GOOD, NOTICE, QUIET, REF, Span
 from workspace_todo.output.common.task_rows import title_span
 from workspace_todo.sessions.focus.workers import Worker
+from workspace_todo.sessions.needs.gather import WAIT_IN_WORDS
 from workspace_todo.system.text.quoting import and_more, counted
 from workspace_todo.tui.drawing import as_text
 from workspace_todo.workspace.context import Context
@@ -39,13 +41,17 @@ class AgentStrip(Static):
 
 def _line_of(agent: Worker, width: int) -> Text:
     place = (f" {agent.repo}", REF) if agent.repo else (" in no repo yet", QUIET)
-    who = as_text([(" ● ", GOOD), (agent.harness or agent.agent, "bold"), place])
+    sign = (" ◆ ", f"bold {NOTICE}") if agent.wait else (" ● ", GOOD)
+    who = as_text([sign, (agent_name(agent.agent, agent.harness, agent.branch), "bold"), place])
     if agent.tasks:
         who += as_text([(f"#{agent.tasks[0].key} ", REF), title_span(agent.tasks[0])])
-    file = as_text((f"  {agent.file}" if agent.file else "", QUIET))
-    file.truncate(width // 3, overflow="ellipsis")
-    who.truncate(width - file.cell_len, overflow="ellipsis")
-    return who + file
+    if agent.wait:
+        doing = as_text((f"  {WAIT_IN_WORDS[agent.wait.awaited]}", NOTICE))
+    else:
+        doing = as_text((f"  {agent.file}" if agent.file else "", QUIET))
+    doing.truncate(width // 3, overflow="ellipsis")
+    who.truncate(width - doing.cell_len, overflow="ellipsis")
+    return who + doing
 
 
 class MessageLine(Static):

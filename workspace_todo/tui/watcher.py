@@ -10,7 +10,9 @@ from workspace_todo.errors import WtodoError, explain
 from workspace_todo.model import Ref
 from workspace_todo.sessions.activity import SessionRecord
 from workspace_todo.sessions.focus.workers import Worker, workers
-from workspace_todo.sessions.state import all_sessions
+from workspace_todo.sessions.needs.gather import needs_you
+from workspace_todo.sessions.needs.model import Need
+from workspace_todo.sessions.state import Session, all_sessions
 from workspace_todo.system import clock
 from workspace_todo.system.git.checkouts import git_folder_of
 from workspace_todo.system.git.status import GitState
@@ -34,6 +36,7 @@ class News(NamedTuple):
     snapshot: Snapshot | None = None
     git: dict[str, GitState] | None = None
     agents: list[Worker] | None = None
+    needs: list[Need] | None = None
     failure: str | None = None
     select: Ref | None = None
     """The task of that snapshot to put the cursor on."""
@@ -46,8 +49,10 @@ class Watcher:
         self._filters: Filters = snapshot.filters
         self._publish = publish
         self._git: dict[str, GitState] = {}
+        self._agents: list[Worker] = []
         self._git_times: dict[str, object] = {}
         self._session_times: object = None
+        self._needs_rest_on: object = None
         self._failure: str | None = None
         self._surveyed = self._asked_for_agents = 0.0
         self._loading = threading.Lock()
@@ -94,13 +99,13 @@ class Watcher:
             self.reload()
         task_set = self._snapshot.task_set
         sessions = all_sessions(task_set.workspace)
-        paths = (path for one in sessions for path in (one.file, *map(SessionRecord(one).path_of, ("edits", "reads"))))
-        times = list(map(_time_of, paths))
+        times = [_time_of(path) for session in sessions for path in _signs_of_life(session)]
         is_due = bool(sessions) and time.monotonic() - self._asked_for_agents > _SECONDS_BETWEEN_AGENTS
         if times != self._session_times or is_due:
             self._session_times = times
             self._asked_for_agents = time.monotonic()
-            self._publish(News(agents=[worker for worker in workers(task_set) if worker.running]))
+            self._agents = [worker for worker in workers(task_set) if worker.running]
+            self._publish(News(agents=self._agents))
 
     def _look_at_git(self) -> None:
         snapshot = self._snapshot
@@ -115,6 +120,17 @@ class Watcher:
         if self._git | states != self._git:
             self._git = self._git | states
             self._publish(News(git=self._git))
+        self._look_at_needs(snapshot)
+
+    def _look_at_needs(self, snapshot: Snapshot) -> None:
+        """They may ask git, so they are worked out again only when something that they rest on has changed."""
+        agents = self._agents
+        waits = {(agent.session, agent.repo, agent.wait) for agent in agents}
+        rest_on = (snapshot, self._git, waits, self._surveyed)
+        if rest_on != self._needs_rest_on:
+            self._needs_rest_on = rest_on
+            statuses = [status._replace(git=self._git.get(status.file.repo.name)) for status in snapshot.repos]
+            self._publish(News(needs=needs_you(snapshot.task_set, statuses, agents, sources=snapshot.filters.sources)))
 
     def _signs_of_change(self, snapshot: Snapshot, repo: Repo) -> object:
         """The repo's top folder and its task files, and what a commit, a checkout or a fetch writes."""
@@ -123,6 +139,12 @@ class Watcher:
         folder = git_folder_of(repo.path)
         paths = [repo.path, *(os.path.join(folder, name) for name in ("HEAD", "index", "logs/HEAD", "FETCH_HEAD"))]
         return [*map(_time_of, paths), *(file.checksum for file in snapshot.task_set.files_of(repo))]
+
+
+def _signs_of_life(session: Session) -> list[str]:
+    """The folder changes when a wait begins or ends."""
+    record = SessionRecord(session)
+    return [session.folder, session.file, record.path_of("edits"), record.path_of("reads")]
 
 
 def _time_of(path: str) -> int:

@@ -12,6 +12,9 @@ from workspace_todo.agents.harnesses.settings_hooks import Hook, SettingsHarness
 from workspace_todo.agents.harnesses.transcripts import last_exchange_in
 
 _EDITS = "Edit|MultiEdit|Write|NotebookEdit"
+_RECORDED = f"{_EDITS}|Read|Grep|Glob|Bash|TodoWrite|TaskCreate|TaskUpdate"
+# No event tells that the user has answered. The end of the tool that asked does.
+_MAY_ASK = "AskUserQuestion|ExitPlanMode|WebFetch|WebSearch|mcp__.*"
 
 
 class ClaudeCode(SettingsHarness):
@@ -21,16 +24,20 @@ class ClaudeCode(SettingsHarness):
     hooks = {
         "SessionStart": Hook(EventKind.START),
         "UserPromptSubmit": Hook(EventKind.PROMPT),
-        "PreToolUse": Hook(EventKind.BEFORE_TOOL, _EDITS),
-        "PostToolUse": Hook(EventKind.AFTER_TOOL, f"{_EDITS}|Read|Grep|Glob|Bash|TodoWrite|TaskCreate|TaskUpdate"),
+        "PreToolUse": Hook(EventKind.BEFORE_TOOL, f"{_EDITS}|AskUserQuestion"),
+        "PostToolUse": Hook(EventKind.AFTER_TOOL, f"{_RECORDED}|{_MAY_ASK}"),
         # A command that fails sends no PostToolUse.
         "PostToolUseFailure": Hook(EventKind.AFTER_TOOL, "Bash"),
         "SubagentStart": Hook(EventKind.SUBAGENT),
         "Stop": Hook(EventKind.REPLY),
+        "StopFailure": Hook(EventKind.WAITING),
+        "PermissionRequest": Hook(EventKind.WAITING),
+        "Notification": Hook(EventKind.WAITING),
         "PreCompact": Hook(EventKind.COMPACTING),
         "SessionEnd": Hook(EventKind.END),
     }
     tools = {
+        "askuserquestion": ToolKind.QUESTION,
         "multiedit": ToolKind.EDIT,
         "notebookedit": ToolKind.EDIT,
         "taskcreate": ToolKind.CHECKLIST_ITEM,

@@ -11,6 +11,7 @@ from workspace_todo.agents.harnesses.transcripts import last_exchange_in
 
 # Its editor extension puts the open files and the selection in front of this line.
 _REQUEST_HEADING = "## My request for Codex:"
+_MOST_SECONDS_AT_AN_END = 3
 
 
 class Codex(SettingsHarness):
@@ -20,14 +21,16 @@ class Codex(SettingsHarness):
     hooks = {
         "SessionStart": Hook(EventKind.START),
         "UserPromptSubmit": Hook(EventKind.PROMPT),
-        "PreToolUse": Hook(EventKind.BEFORE_TOOL, "apply_patch"),
-        "PostToolUse": Hook(EventKind.AFTER_TOOL, "apply_patch|Bash|update_plan"),
+        "PreToolUse": Hook(EventKind.BEFORE_TOOL, "apply_patch|request_user_input"),
+        "PostToolUse": Hook(EventKind.AFTER_TOOL, "apply_patch|Bash|update_plan|request_user_input|mcp__.*"),
         "SubagentStart": Hook(EventKind.SUBAGENT),
         "Stop": Hook(EventKind.REPLY),
+        "PermissionRequest": Hook(EventKind.WAITING),
+        "Interrupt": Hook(EventKind.WAITING, seconds=_MOST_SECONDS_AT_AN_END),
         "PreCompact": Hook(EventKind.COMPACTING),
-        "SessionEnd": Hook(EventKind.END, seconds=3),  # the most that it allows
+        "SessionEnd": Hook(EventKind.END, seconds=_MOST_SECONDS_AT_AN_END),
     }
-    tools = {"update_plan": ToolKind.CHECKLIST}
+    tools = {"update_plan": ToolKind.CHECKLIST, "request_user_input": ToolKind.QUESTION}
     # A subagent has a thread of its own. Older versions set only the second.
     session_variables = ("CODEX_SESSION_ID", "CODEX_THREAD_ID")
     runs_repeated_hooks = True

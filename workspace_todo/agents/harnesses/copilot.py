@@ -25,6 +25,8 @@ class CopilotCli(SettingsHarness):
         "PostToolUse": Hook(EventKind.AFTER_TOOL),
         "SubagentStart": Hook(EventKind.SUBAGENT),
         "Stop": Hook(EventKind.REPLY),
+        # Its PermissionRequest comes before its own rules are asked, and so for tools that the user never sees.
+        "Notification": Hook(EventKind.WAITING),
         "PreCompact": Hook(EventKind.COMPACTING),
         "SessionEnd": Hook(EventKind.END),
     }
@@ -37,8 +39,12 @@ class CopilotCli(SettingsHarness):
         return utf16_length(text)
 
     def read(self, payload: Payload) -> HookEvent | None:
-        if "agentName" in payload and "hook_event_name" not in payload:
-            payload = payload | {"hook_event_name": "SubagentStart", "session_id": payload.get("sessionId")}
+        # Some events come in its own spelling, and a few with no name.
+        payload = {"session_id": payload.get("sessionId")} | payload
+        if "agentName" in payload:
+            payload.setdefault("hook_event_name", "SubagentStart")
+        if "hookName" in payload:
+            payload.setdefault("hook_event_name", payload["hookName"])
         event = super().read(payload)
         if not event or event.prompt.startswith(_AUTOPILOTS_PROMPT):
             return None

@@ -31,7 +31,7 @@ class Cursor(SettingsHarness):
         if not (kind := self.kind_of_event(payload)):
             return None
         if kind is EventKind.REPLY and payload.get("status") in ("aborted", "error"):
-            return None  # the turn was cut short, so its request is still unfinished
+            kind = EventKind.WAITING  # the turn was cut short, so its request is still unfinished
         # A hook from the home folder runs in ~/.cursor, and only tool events say where the agent is.
         roots = _open_folders(payload)
         session = text_at(payload, "conversation_id") or text_at(payload, "session_id")

@@ -4,6 +4,7 @@ from enum import StrEnum, auto
 from typing import Any
 
 from workspace_todo.errors import Refused
+from workspace_todo.sessions.waiting import Awaited
 
 Payload = dict[str, Any]
 BRIEF_TITLE = "# wtodo brief"
@@ -19,6 +20,10 @@ class EventKind(StrEnum):
     """The agent said `reply`, and its turn goes on."""
     REPLY = auto()
     """The agent has ended its turn."""
+    WAITING = auto()
+    """The agent asks its user for something, or its turn was cut short. `awaited` says which."""
+    ANSWERED = auto()
+    """The user has answered, and the turn goes on."""
     BEFORE_TOOL = auto()
     AFTER_TOOL = auto()
     CHECKLIST = auto()
@@ -40,6 +45,8 @@ class ToolKind(StrEnum):
     GLOB = auto()
     """A search whose pattern is a path."""
     SHELL = auto()
+    QUESTION = auto()
+    """Asks the user, and waits for the answer."""
     CHECKLIST = auto()
     """Replaces the harness's own checklist."""
     CHECKLIST_ITEM = auto()
@@ -70,6 +77,7 @@ class HookEvent:
         """The conversation is over, and the next one will have the same id."""
         self.prompt = ""
         self.reply = ""
+        self.awaited = Awaited.PROMPT
         self.transcript = ""
         self.summary = ""
         self.holds_brief = False

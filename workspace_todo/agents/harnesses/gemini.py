@@ -16,6 +16,7 @@ from workspace_todo.agents.harnesses.harness import folder_in
 from workspace_todo.agents.harnesses.session_option import with_session
 from workspace_todo.agents.harnesses.settings_hooks import Hook, SettingsHarness, specific_output
 from workspace_todo.agents.harnesses.transcripts import Said, last_exchange_in, texts_in
+from workspace_todo.sessions.waiting import Awaited
 
 _START_CONTEXT = "<hook_context>"
 _MENTIONED_FILES = "\n--- Content from referenced files ---"
@@ -45,6 +46,7 @@ class GeminiCli(SettingsHarness):
         "BeforeTool": Hook(EventKind.BEFORE_TOOL, "^(write_file|replace|run_shell_command|invoke_agent)$"),
         "AfterTool": Hook(EventKind.AFTER_TOOL),
         "AfterAgent": Hook(EventKind.REPLY),
+        "Notification": Hook(EventKind.WAITING),
         "PreCompress": Hook(EventKind.COMPACTING),
         "SessionEnd": Hook(EventKind.END),
     }
@@ -71,6 +73,8 @@ class GeminiCli(SettingsHarness):
         # PreCompress comes before the size is even checked. Only the next request shows whether it went ahead.
         event.certain = payload.get("trigger") != "auto"
         event.carries_text = payload.get("source") != "clear"
+        if table_at(payload, "details").get("type") == "ask_user":
+            event.awaited = Awaited.ANSWER
         if event.tool == _SUBAGENT_TOOL:
             event.kind = EventKind.SUBAGENT if event.kind is EventKind.BEFORE_TOOL else EventKind.SUBAGENT_END
         if opening := _up_to_summary(payload):

@@ -6,9 +6,17 @@ from typing import NamedTuple
 
 from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Payload, Reply, event_kind, table_at, text_at
 from workspace_todo.agents.harnesses.harness import Harness
+from workspace_todo.sessions.waiting import Awaited
 
 TIMEOUT_SECONDS = 15
 _BAD_EXIT_CODE = r'(?m)^(?:Exit [Cc]ode:?|Process exited with code) -?[1-9]|^\{"exitCode": ?-?[1-9]'
+
+_AWAITED_BY_NOTIFICATION = {
+    "permission_prompt": Awaited.PERMISSION,
+    "ToolPermission": Awaited.PERMISSION,
+    "elicitation_dialog": Awaited.ANSWER,
+    "idle_prompt": Awaited.PROMPT,
+}
 
 
 class Hook(NamedTuple):
@@ -33,6 +41,10 @@ class SettingsHarness(Harness):
         if kind is EventKind.START and payload.get("source") == "compact":
             kind = EventKind.RESTORE
         event = HookEvent(kind, text_at(payload, "session_id"), text_at(payload, "cwd"))
+        if kind is EventKind.WAITING:
+            if not (awaited := _awaited_in(payload)):
+                return None
+            event.awaited = awaited
         event.subagent = text_at(payload, "agent_id")
         event.prompt = text_at(payload, "prompt")
         event.reply = text_at(payload, "last_assistant_message")
@@ -65,6 +77,14 @@ class SettingsHarness(Harness):
     def switched_off_by(self, settings: Payload) -> str | None:
         """The setting that turns its hooks off, if one does."""
         return "disableAllHooks" if settings.get("disableAllHooks") is True else None
+
+
+def _awaited_in(payload: Payload) -> Awaited | None:
+    """None for a notification that tells of no wait."""
+    name = payload["hook_event_name"]
+    if name == "Notification":
+        return _AWAITED_BY_NOTIFICATION.get(text_at(payload, "notification_type"))
+    return Awaited.PERMISSION if name == "PermissionRequest" else Awaited.PROMPT
 
 
 def as_one_command(commands: str) -> str:

@@ -5,9 +5,11 @@ import os
 from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Payload, Reply, event_kind, table_at, text_at
 from workspace_todo.agents.harnesses.harness import Harness
 from workspace_todo.errors import Refused
+from workspace_todo.sessions.waiting import Awaited
 
 PROTOCOL = 1
 _KINDS: dict[str, EventKind] = {kind: kind for kind in EventKind if kind is not EventKind.REQUEST}
+_AWAITED: dict[str, Awaited] = {awaited: awaited for awaited in Awaited}
 
 
 class ShimHarness(Harness):
@@ -32,6 +34,7 @@ class ShimHarness(Harness):
         event.flags = table_at(payload, "flags")
         event.prompt = text_at(payload, "prompt")
         event.reply = text_at(payload, "reply")
+        event.awaited = _AWAITED.get(text_at(payload, "awaited"), Awaited.PROMPT)
         event.tool = text_at(payload, "tool_name")
         event.arguments = table_at(payload, "tool_input")
         event.failed = payload.get("failed") is True

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from workspace_todo.agents.harnesses.event import HookEvent
 from workspace_todo.agents.hooks.touched import ToolCall
 from workspace_todo.sessions.activity import SessionRecord, ShellCommand, Touch
+from workspace_todo.sessions.edits import PARENT
 from workspace_todo.sessions.masking import masked
 from workspace_todo.sessions.state import Session
-from workspace_todo.system.git.checkouts import linked_worktree
+from workspace_todo.system.git.checkouts import checkout_above, linked_worktree
+from workspace_todo.system.git.head import head_commit
 from workspace_todo.system.storage.files import is_within, relative_path
 from workspace_todo.system.text.quoting import end_of, shortened
 from workspace_todo.workspace.context import Context
@@ -31,8 +33,8 @@ class _FilePlace(NamedTuple):
 
 def record_tool_call(context: Context, session: Session, call: ToolCall, event: HookEvent) -> None:
     record, state = SessionRecord(session), session.read()
-    if state["agent"] != context.actor.agent:
-        session.update(agent=context.actor.agent)  # its start was not seen
+    if state["agent"] != context.actor.agent or state["session"] != event.session:
+        session.update(agent=context.actor.agent, session=event.session)  # its start was not seen
 
     def touch_of(path: str) -> Touch:
         place = _locate(context.workspace, path)
@@ -40,12 +42,20 @@ def record_tool_call(context: Context, session: Session, call: ToolCall, event: 
 
     # Keeping the list of tasks is no work on the repo, so it counts as reading.
     task_files = [path for path in call.edited if os.path.basename(path).lower() == "todo.md"]
-    record.add("edits", [touch_of(path) for path in call.edited if path not in task_files])
+    edited = [path for path in call.edited if path not in task_files]
+    record.add("edits", [touch_of(path)._replace(head=_head_before(call, path)) for path in edited])
     reads = [touch_of(path) for path in call.read + task_files]
     record.add("reads", [read for read in reads if read.repo])
     # The command that asks to forget a text holds that text.
     if call.command and "--forget" not in call.command:
         record.add("commands", [_as_kept(context.workspace, call, event)])
+
+
+def _head_before(call: ToolCall, path: str) -> str:
+    """The commit on which the file was edited. The same command may have gone on to commit."""
+    top = checkout_above(os.path.dirname(path))
+    head = head_commit(top) if top else ""
+    return f"{head}{PARENT}" if head and call.committed_in else head
 
 
 def _as_kept(workspace: Workspace, call: ToolCall, event: HookEvent) -> ShellCommand:

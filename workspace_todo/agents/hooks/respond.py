@@ -8,8 +8,14 @@ from workspace_todo.sessions.state import session_behind
 from workspace_todo.workspace.context import Context
 
 # A subagent shares its parent's session, and must neither take its brief nor speak for it in a checkpoint.
-_ANSWERED_FOR_A_SUBAGENT = (EventKind.BEFORE_TOOL, EventKind.AFTER_TOOL, EventKind.SUBAGENT)
-_MAY_BE_A_SUBAGENTS = (EventKind.AFTER_TOOL, EventKind.COMPACTING, EventKind.REQUEST)
+_ANSWERED_FOR_A_SUBAGENT = (
+    EventKind.BEFORE_TOOL,
+    EventKind.AFTER_TOOL,
+    EventKind.SUBAGENT,
+    EventKind.WAITING,
+    EventKind.ANSWERED,
+)
+_MAY_BE_A_SUBAGENTS = (EventKind.AFTER_TOOL, EventKind.WAITING, EventKind.COMPACTING, EventKind.REQUEST)
 
 
 def respond(context: Context, harness: Harness, event: HookEvent) -> Reply:

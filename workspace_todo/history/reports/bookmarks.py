@@ -14,6 +14,7 @@ from workspace_todo.history.comparing import tasks_as_written
 from workspace_todo.history.model import list_name_in
 from workspace_todo.history.reports.model import NEWS, Report
 from workspace_todo.model import STATES, Ref, State, Task
+from workspace_todo.sessions.needs.model import NeedKind
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
 from workspace_todo.system.storage.files import relative_path
@@ -90,6 +91,9 @@ def bookmark_of(report: Report, previous: Bookmark | None) -> Bookmark:
             repos[name] = earlier
     concerns = [f"{name} {item.task.ref}" for name in ("blocked", "overdue", "stale") for item in report.sections[name]]
     concerns += [f"{finding.kind} {finding.ref or finding.repo}" for finding in report.findings]
+    # An agent waits after each of its turns, which is no news for a scheduled report.
+    lasting = [need for need in report.needs if need.kind is not NeedKind.WAITING]
+    concerns += [f"{need.kind} {need.task.ref if need.task else need.repo}" for need in lasting]
     # No file shows these starts, so no row does.
     unmarked = {task for file in report.files for task in file.started_unmarked}
     concerns += [f"started {item.task.ref}" for item in report.sections["in_progress"] if item.task in unmarked]

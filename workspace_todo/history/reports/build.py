@@ -18,6 +18,8 @@ from workspace_todo.history.reports.standing import dormant_plans, standing
 from workspace_todo.history.reports.trend import SHORTEST, trend
 from workspace_todo.history.upstream import fetch_histories
 from workspace_todo.model import UNFINISHED, Action, Ref, State, Task
+from workspace_todo.sessions.focus.workers import workers
+from workspace_todo.sessions.needs.gather import needs_you
 from workspace_todo.system import clock
 from workspace_todo.tasks.claims import claim_on
 from workspace_todo.tasks.overview import Goal, RepoStatus, goals, survey
@@ -82,7 +84,11 @@ def build_report(
     seconds = timing.seconds_in(stints, start)
     its_goals = _goals_for(task_set, repos) if with_trend else []
     warnings = task_set.context.warnings
-    return Report(task_set, start, until, fetch, statuses, files, sections, found, seconds, points, its_goals, warnings)
+    # A report on what was pushed is for others, and what waits on this machine is no part of it.
+    needs = [] if fetch else needs_you(task_set, statuses, workers(task_set), sources=sources)
+    return Report(
+        task_set, start, until, fetch, statuses, files, sections, found, seconds, points, its_goals, warnings, needs
+    )
 
 
 def _goals_for(task_set: TaskSet, repos: list[Repo]) -> list[Goal]:

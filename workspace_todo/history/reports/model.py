@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from workspace_todo.history.model import HistoryEntry
 from workspace_todo.model import Task
+from workspace_todo.sessions.needs.model import Need
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.tasks.overview import Goal, RepoStatus
 from workspace_todo.tasks.task_set import TaskSet
@@ -58,3 +59,4 @@ class Report(NamedTuple):
     goals: list[Goal]
     """Those that it covers, or that wait for a repo that it covers. They come with the trend."""
     warnings: Warnings
+    needs: list[Need]

@@ -37,6 +37,7 @@ def fit_for(report: Report, output: str) -> tuple[Report, list[str]]:
             name: [item for item in items if may_tell_of(item.task.ref)] for name, items in report.sections.items()
         },
         findings=[finding for finding in report.findings if may_tell_of(finding.ref)],
+        needs=[need for need in report.needs if need.task is None or is_allowed(task_set.path_of(need.task))],
         goals=[goal for goal in report.goals if may_tell_of(goal.task.ref)],
         warnings={
             (repo, message): topic

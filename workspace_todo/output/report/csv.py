@@ -5,8 +5,10 @@ import io
 import re
 
 from workspace_todo.history.reports.model import SECTIONS, Concern, Report, ReportEntry
+from workspace_todo.output.common.needs import in_one_sentence, need_data
 from workspace_todo.output.log import entry_origin_data
 from workspace_todo.output.report import wording
+from workspace_todo.sessions.needs.model import Need
 from workspace_todo.system.text.quoting import printable
 
 _COLUMNS = ("section", "repo", "ref", "title", "state", "time", "agent", "seconds", "due", "details")
@@ -15,7 +17,8 @@ _FORMULA = re.compile(r"(^|;)(?=[\s\"]*+[=+\-@＝＋－＠])")
 
 
 def report_csv(report: Report) -> str:
-    rows = [_entry_row(report, section, entry) for section in SECTIONS for entry in report.sections[section]]
+    rows = [_need_row(need) for need in report.needs]
+    rows += [_entry_row(report, section, entry) for section in SECTIONS for entry in report.sections[section]]
     rows += [_finding_row(finding) for finding in report.findings]
     text = io.StringIO()
     writer = csv.DictWriter(text, _COLUMNS)
@@ -44,6 +47,17 @@ def _entry_row(report: Report, section: str, entry: ReportEntry) -> dict[str, st
         "seconds": str(seconds) if seconds else None,
         "due": task.due,
         "details": ", ".join(details),
+    }
+
+
+def _need_row(need: Need) -> dict[str, str | None]:
+    data = need_data(need)
+    return {
+        "section": "needs_you",
+        **{column: data[column] for column in ("repo", "ref", "title", "agent")},
+        "state": need.kind,
+        "time": data["since"],
+        "details": in_one_sentence(need),
     }
 
 

@@ -6,11 +6,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from workspace_todo.history.reports.model import Concern, Report
+from workspace_todo.output.common.needs import in_one_sentence, place_of
 from workspace_todo.output.common.page import INFERRED_MEANS, QUIET
 from workspace_todo.output.common.repos import branch_of, git_news
 from workspace_todo.output.common.task_rows import shown_title
 from workspace_todo.output.report import wording
 from workspace_todo.output.report.chart import chart_of
+from workspace_todo.sessions.needs.model import Need
 from workspace_todo.system.text.quoting import counted, printable
 from workspace_todo.tasks.overview import RepoStatus
 
@@ -58,6 +60,7 @@ def report_html(report: Report) -> str:
         period=wording.period(report),
         tiles={section: len(report.sections[section]) for section in _TILES},
         chart=chart_of(report.trend, report.since.date()),
+        needs=[_need_row(need) for need in report.needs],
         concerns=[_concern_row(concern) for concern in report.findings],
         goals=report.goals,
         finished=[row for card in cards for row in card.groups.get("completed", [])],
@@ -97,6 +100,12 @@ def _chips(report: Report, status: RepoStatus) -> list[tuple[str, str]]:
     if status.file.error:
         chips.append(("failure", "unreadable"))
     return chips
+
+
+def _need_row(need: Need) -> CardRow:
+    if need.task is None:
+        return CardRow("", place_of(need), in_one_sentence(need), "concern")
+    return CardRow(need.task.ref, shown_title(need.task), in_one_sentence(need), "concern")
 
 
 def _concern_row(concern: Concern) -> CardRow:

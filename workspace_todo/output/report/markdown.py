@@ -3,8 +3,10 @@
 import re
 
 from workspace_todo.history.reports.model import Concern, Report
+from workspace_todo.output.common import needs
 from workspace_todo.output.common.page import INFERRED_MEANS
 from workspace_todo.output.report import wording
+from workspace_todo.sessions.needs.model import Need
 from workspace_todo.system.text.markdown import escape_text
 
 _PLAIN_REF = re.compile(r"[\w#./ +-]+")
@@ -12,6 +14,8 @@ _PLAIN_REF = re.compile(r"[\w#./ +-]+")
 
 def report_markdown(report: Report) -> str:
     blocks = [f"# {escape_text(report.task_set.workspace.name)}: {wording.headline(report)}", wording.period(report)]
+    if report.needs:
+        blocks += [f"## {needs.HEADING}", _bullets([_need(need) for need in report.needs])]
     if report.findings:
         blocks += ["## To look into", _bullets([_finding(finding) for finding in report.findings])]
     rows_by_repo = wording.rows_by_repo(report)
@@ -34,6 +38,13 @@ def report_markdown(report: Report) -> str:
 
 def _bullets(items: list[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
+
+
+def _need(need: Need) -> str:
+    words = needs.in_one_sentence(need)
+    if need.task:
+        words = f'"{need.task.title}": {words}'
+    return f"{_ref(needs.place_of(need))} {escape_text(words)}"
 
 
 def _finding(finding: Concern) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from workspace_todo.history.reports.model import SECTIONS, Concern, Report, ReportEntry
 from workspace_todo.history.reports.privacy import fit_for
+from workspace_todo.output.common.needs import add_needs, need_data
 from workspace_todo.output.common.page import BAD, GOOD, INFERRED, NOTICE, QUIET, REF, TITLE, Page, Row, Table, aside
 from workspace_todo.output.common.plain import plain_text
 from workspace_todo.output.common.repos import repo_data
@@ -107,6 +108,7 @@ def _report_data(report: Report) -> Data:
         "until": report.until.isoformat(timespec="seconds"),
         "fetched": report.fetched,
         "seconds": round(report.seconds),
+        "needs_you": [need_data(need) for need in report.needs],
     }
     for section in SECTIONS:
         data[section] = [_entry_data(report, section, entry) for entry in report.sections[section]]
@@ -132,6 +134,7 @@ def _report_page(report: Report, *, with_notes: bool) -> Page:
     """For a terminal or a mail. Its own words are ASCII, which every locale can print."""
     page = Page().line((f"{report.task_set.workspace.name}: {wording.headline(report)}", "bold"))
     page.line((wording.period(report), QUIET))
+    add_needs(page, report.needs)
     _add_part(page, "To look into", [_finding_row(finding) for finding in report.findings])
     rows_by_repo = wording.rows_by_repo(report)
     for repo, rows in rows_by_repo.items():

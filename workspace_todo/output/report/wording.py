@@ -79,8 +79,8 @@ def rows_by_repo(report: Report) -> dict[str, list[ReportRow]]:
 
 
 def quiet_repos(report: Report, rows: dict[str, list[ReportRow]]) -> list[str]:
-    """The members with no row and no finding."""
-    spoken_of = {finding.repo for finding in report.findings} | {INBOX}
+    """The members with no row, no finding and nothing that waits for the user."""
+    spoken_of = {INBOX, *(finding.repo for finding in report.findings), *(need.repo for need in report.needs)}
     return [repo for repo in rows if not rows[repo] and repo not in spoken_of]
 
 

@@ -1,10 +1,12 @@
 """The top of `status`: what needs attention, what is in progress, and who is at work where."""
 
+import time
 from collections import Counter
 from datetime import date
 
 from workspace_todo.model import Task
 from workspace_todo.output.common.markup import without_due_date
+from workspace_todo.output.common.needs import agent_name
 from workspace_todo.output.common.page import BAD, INFERRED, NOTICE, QUIET, REF, TITLE, Page, Row, Span, Table
 from workspace_todo.output.common.task_rows import holder_of, shown_title, title_span
 from workspace_todo.sessions.focus.workers import Worker
@@ -101,10 +103,7 @@ def _work_row(task_set: TaskSet, task: Task) -> Row:
 
 
 def _worker_row(worker: Worker) -> Row:
-    who = worker.agent
-    # An agent that was given no name acts under the user's login.
-    if worker.harness and worker.harness != worker.agent:
-        who += f" ({worker.harness})"
+    who = agent_name(worker.agent, worker.harness, worker.branch)
     if worker.tasks:
         doing = f"holds {', '.join(task.ref for task in worker.tasks)}"
     elif worker.repo:
@@ -112,6 +111,8 @@ def _worker_row(worker: Worker) -> Row:
     else:
         doing = "in no repo yet"
     seen = f"seen {clock.spell_span(worker.silent_for)} ago"
-    if worker.running:
+    if worker.wait:
+        seen = f"waiting for {clock.spell_span(time.time() - worker.wait.since)}"
+    elif worker.running:
         seen = f"running, {seen}"
     return [who, (worker.repo or "", REF), doing, (seen, QUIET)]

@@ -6,6 +6,7 @@ from functools import partial
 
 from workspace_todo.model import Task
 from workspace_todo.sessions.focus.lead import RECENT_SECONDS
+from workspace_todo.sources.holds import is_in_review
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
 from workspace_todo.system.git.blame import line_times
@@ -25,17 +26,21 @@ def unclaimed_marks(task_set: TaskSet, repos: Iterable[Repo] | None = None) -> d
     def is_unclaimed(task: Task) -> bool:
         return not claim_on(task_set, task) and not task_set.readiness.deferred_until(task)
 
-    unclaimed = {file: tasks for file in files if (tasks := list(filter(is_unclaimed, file.active)))}
-    committed = _commit_times(task_set.workspace, list(unclaimed))
-    marked = {}
-    for file, tasks in unclaimed.items():
+    return last_changed(task_set, {file: tasks for file in files if (tasks := list(filter(is_unclaimed, file.active)))})
+
+
+def last_changed(task_set: TaskSet, marked: dict[TaskFile, list[Task]]) -> dict[Task, float]:
+    """When the line of each of these tasks, which are active or in review, last changed. 0 where that is unknown."""
+    committed = _commit_times(task_set.workspace, list(marked))
+    times = {}
+    for file, tasks in marked.items():
         for task in tasks:
             # A fresh clone has new files, so a file's own time serves only for the lines that git does not have.
             if task.key in committed[file]:
-                marked[task] = committed[file][task.key]
+                times[task] = committed[file][task.key]
             else:
-                marked[task] = modified_or_zero(task_set.path_of(task))
-    return marked
+                times[task] = modified_or_zero(task_set.path_of(task))
+    return times
 
 
 def old_marks(task_set: TaskSet, repos: Iterable[Repo] | None = None) -> list[Task]:
@@ -61,20 +66,26 @@ def _commit_times(workspace: Workspace, files: list[TaskFile]) -> dict[TaskFile,
 
 
 def _cache_entry(file: TaskFile) -> tuple[str, object]:
-    return f"marks:{file.path}", (file.checksum, [task.key for task in file.active])
+    return f"marks:{file.path}", (file.checksum, [task.key for task in _marked_in(file)])
+
+
+def _marked_in(file: TaskFile) -> list[Task]:
+    in_review = [task for task in file.tasks if is_in_review(task)] if file.has_review else []
+    return list(dict.fromkeys([*file.active, *in_review]))
 
 
 def _ask_git(workspace: Workspace, file: TaskFile) -> dict[str, float]:
     times: dict[str, float] = {}
-    for path in dict.fromkeys(task.file or file.path for task in file.active):
-        tasks = [task for task in file.active if (task.file or file.path) == path]
+    marked = _marked_in(file)
+    for path in dict.fromkeys(task.file or file.path for task in marked):
+        tasks = [task for task in marked if (task.file or file.path) == path]
         # A task with a file of its own says its state anywhere in it.
         lines = [task.line for task in tasks if not task.file]
         try:
             tracked = tracked_file(path, workspace.git_timeout)
             by_line = line_times(tracked, lines) if tracked else {}
         except GitHung:
-            return {task.key: 0.0 for task in file.active}  # unknown, and asked again next time
+            return {task.key: 0.0 for task in marked}  # unknown, and asked again next time
         except GitFailed:
             continue  # git does not have the file
         if lines:

@@ -39,6 +39,26 @@ def branches_stamp(top: str) -> tuple[object, ...]:
     return head_stamp(top), *map(_stamp, [*folders, f"{common}/packed-refs", f"{common}/reftable/tables.list"])
 
 
+def head_commit(top: str) -> str:
+    """The hash of the commit that is checked out. Empty if there is none yet, or if the refs are in a reftable."""
+    own = git_folder_of(top)
+    common = common_folder_of(own) or own
+    target = _contents(f"{own}/HEAD")
+    if target.startswith(_SYMBOLIC):
+        ref = target.removeprefix(_SYMBOLIC)
+        target = _contents(os.path.join(common, os.fsdecode(ref))) or _packed(common, ref)
+    return target.decode() if is_a_hash(target.decode("ascii", "replace")) else ""
+
+
+def is_a_hash(text: str) -> bool:
+    return len(text) in (40, 64) and not text.strip("0123456789abcdef")
+
+
+def _packed(common: str, ref: bytes) -> bytes:
+    before, is_there, _ = (_contents(f"{common}/packed-refs") + b"\n").partition(b" " + ref + b"\n")
+    return before.rpartition(b"\n")[2] if is_there else b""
+
+
 def _contents(path: str) -> bytes:
     try:
         return (read_regular(path, _MAX_BYTES) or b"").strip()

@@ -122,7 +122,7 @@ export default {
     });
 
     api.on("agent_end", async ({ messages }, ctx) => {
-      if (sessionOf(ctx).byUser && endsTurn(messages)) await tell(ctx, "reply");
+      if (sessionOf(ctx).byUser) await tell(ctx, endsTurn(messages) ? "reply" : "waiting");
     });
 
     api.on("before_compaction", async (_event, ctx) => {

@@ -5,6 +5,8 @@ const LOADED = Symbol.for("wtodo.opencode");
 const EDITS = ["edit", "write", "apply_patch"];
 const WATCHED = [...EDITS, "read", "grep", "glob", "bash", "todowrite"];
 const OUR_MCP_TOOLS = /^wtodo_(brief|list|show|add|update|next|move|link|checkpoint|todo_write)$/;
+const AWAITED = { "permission.asked": "permission", "question.asked": "answer" };
+const ANSWERS = ["permission.replied", "question.replied", "question.rejected"];
 const MOST_SESSIONS_SEARCHED = 20;
 
 export const Wtodo = async ({ client, directory }) => {
@@ -139,13 +141,15 @@ export const Wtodo = async ({ client, directory }) => {
 
     event: async ({ event }) => {
       const session = sessions.get(event.properties?.sessionID);
+      if (session && AWAITED[event.type]) await tell(session, "waiting", { awaited: AWAITED[event.type] });
+      if (session && ANSWERS.includes(event.type)) await tell(session, "answered");
       if (!session?.started) return;
       if (event.type === "session.error") session.failed = true; // an interruption is one too
       if (event.type !== "session.idle") return;
       session.idle = true;
       session.isEndingTurn = session.answering && !session.failed;
       session.answering = false;
-      if (session.isEndingTurn) await tell(session, "reply");
+      await tell(session, session.isEndingTurn ? "reply" : "waiting");
       session.isEndingTurn = false;
     },
 

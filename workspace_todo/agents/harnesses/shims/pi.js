@@ -104,6 +104,20 @@ export default function (pi) {
     else if (reply) await tell(ctx, "speech", { reply });
   });
 
+  // A run that was interrupted, or that failed, has told no end of its turn.
+  pi.on("agent_settled", async (_event, ctx) => {
+    await tell(ctx, "waiting");
+  });
+
+  // pi itself never asks, but its extensions do. A dialog between runs is one that the user opened.
+  pi.on("ui_prompt_start", async ({ kind }, ctx) => {
+    if (!ctx.isIdle()) await tell(ctx, "waiting", { awaited: kind === "confirm" ? "permission" : "answer" });
+  });
+
+  pi.on("ui_prompt_end", async (_event, ctx) => {
+    if (!ctx.isIdle()) await tell(ctx, "answered");
+  });
+
   // Of pi's channels only this one reaches the very next request when compaction happens in mid-run.
   // The brief keeps its place from one request to the next, so that the provider's cache stays valid.
   pi.on("context", async ({ messages }, ctx) => {

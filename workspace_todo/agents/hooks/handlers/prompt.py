@@ -8,12 +8,15 @@ from workspace_todo.agents.hooks.reminder import count_exchange
 from workspace_todo.sessions import conversation
 from workspace_todo.sessions.own_words import own_words
 from workspace_todo.sessions.steps import count_steps
+from workspace_todo.sessions.waiting import end_wait
 from workspace_todo.system.text.quoting import counted
 
 
 def on_prompt(hook: HookCall) -> Reply:
     session = hook.session
     brief = _start_if_skipped(hook)
+    with hook.attempt():
+        end_wait(session)
     if hook.harness.hides_subagents:
         with hook.attempt():
             session.drop_subagents(session.subagents())  # one that the user interrupted has sent no end

@@ -19,6 +19,8 @@ _FILES = {
     EventKind.PROMPT: "prompt",
     EventKind.SPEECH: "speech",
     EventKind.REPLY: "speech",
+    EventKind.WAITING: "waiting",
+    EventKind.ANSWERED: "waiting",
     EventKind.BEFORE_TOOL: "tools",
     EventKind.AFTER_TOOL: "tools",
     EventKind.CHECKLIST: "checklist",

@@ -1,7 +1,7 @@
 """The agent has said something."""
 
 from workspace_todo.agents.harnesses.event import EventKind, Reply
-from workspace_todo.agents.hooks.handlers.registry import Handlers
+from workspace_todo.agents.hooks.handlers.registry import Handlers, handle
 from workspace_todo.agents.hooks.hook_call import HookCall
 from workspace_todo.sessions.activity import SessionRecord
 from workspace_todo.sessions.conversation import record_prompt, record_reply
@@ -15,6 +15,8 @@ def on_speech(hook: HookCall) -> Reply:
 
 
 def on_end_of_turn(hook: HookCall) -> Reply:
+    with hook.attempt():
+        handle(EventKind.WAITING, hook)
     if not hook.keeps_words:
         return Reply()
     if hook.event.reply:

@@ -11,6 +11,7 @@ from workspace_todo.agents.hooks.hook_call import BRIEF_OWED, RECOVERY_OWED, STA
 from workspace_todo.sessions import conversation
 from workspace_todo.sessions.host import host_process
 from workspace_todo.sessions.state import Session
+from workspace_todo.sessions.waiting import end_wait
 
 
 def on_start(hook: HookCall) -> Reply:
@@ -54,7 +55,9 @@ def _note_as_running(hook: HookCall, host: int) -> None:
         began=time.time(),
         running=bool(hook.event.session),
         host=host,
+        folder=hook.context.cwd,
     )
+    end_wait(hook.session)
 
 
 HANDLERS: Handlers = {EventKind.START: on_start}

@@ -8,9 +8,12 @@ from workspace_todo.agents.hooks.recording import record_tool_call
 from workspace_todo.agents.hooks.touched import ToolCall
 from workspace_todo.sessions.focus.cached import cached_candidates
 from workspace_todo.sessions.focus.lead import OFFERS, Lead, choose_lead
+from workspace_todo.sessions.waiting import note_work
 
 
 def on_before_tool(hook: HookCall) -> Reply:
+    if hook.event.tool_kind is ToolKind.QUESTION:
+        return handle(EventKind.WAITING, hook)
     if hook.settings["injection_mode"] != "strict":
         return Reply()
     return Reply(deny=reason_to_hold_back(hook.context, hook.event))
@@ -21,6 +24,7 @@ def on_after_tool(hook: HookCall) -> Reply:
     last_heard_from = None
     with hook.attempt():
         last_heard_from = hook.session.touch()
+        note_work(hook.session, event.subagent)
     call = ToolCall(event, hook.context.cwd, last_heard_from)
     if event.tool_kind in (ToolKind.CHECKLIST, ToolKind.CHECKLIST_ITEM) and not event.failed:
         with hook.attempt():
