@@ -76,6 +76,9 @@ class Driver:
         """
         return [self.failing(number)._replace(text="Once more.") for number in range(count)]
 
+    def stay_open(self):
+        """Keep the session running between prompts, as most drivers do anyway."""
+
     def quit(self):
         self.is_under_way = False
 

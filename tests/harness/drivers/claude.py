@@ -24,6 +24,11 @@ class ClaudeCode(Driver):
         said = {"type": "user", "message": {"role": "user", "content": message}}
         self._lines.send(said, until=lambda event: event["type"] == "result")
 
+    def must_ask(self):
+        """Set it up so that it asks for a permission, and return the step at which it does."""
+        self.options = ["--permission-prompt-tool", "stdio"]
+        return calls("WebFetch", url=self.model.url, prompt="Read it.")
+
     def compact(self):
         self.prompt("/compact")
 

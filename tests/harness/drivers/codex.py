@@ -57,6 +57,15 @@ class Codex(Driver):
         else:
             super().force(kind, first_step)
 
+    def stay_open(self, **settings):
+        self._connect()
+        self._thread = self._call("thread/start", cwd=str(self.folder), config=_TRUSTED, **settings)["thread"]["id"]
+
+    def must_ask(self):
+        self.stay_open(approvalPolicy="on-request")
+        asking = {"sandbox_permissions": "require_escalated", "justification": "May I?"}
+        return self._script("exec_command", {"cmd": "touch tidy", **asking})
+
     def compact(self):
         self._ask("thread/compact/start")
 
@@ -66,11 +75,14 @@ class Codex(Driver):
 
     def _move_to_server(self):
         """Codex's own interfaces use it. `codex exec` cannot compact on request, and exits on an overflow."""
+        self._connect()
+        self._thread = self._call("thread/list", sourceKinds=["exec"])["data"][0]["id"]
+        self._call("thread/resume", threadId=self._thread, config=_TRUSTED)
+
+    def _connect(self):
         self._lines = JsonLines(["codex", "app-server"], self.folder, self.env)
         self.process = self._lines.process
         self._call("initialize", clientInfo={"name": "test", "version": "1"})
-        self._thread = self._call("thread/list", sourceKinds=["exec"])["data"][0]["id"]
-        self._call("thread/resume", threadId=self._thread, config=_TRUSTED)
 
     def _call(self, method, **params):
         return self._lines.send({"id": 1, "method": method, "params": params}, until=lambda e: "result" in e)["result"]

@@ -28,6 +28,10 @@ class CopilotCli(Driver):
             self._session = self._call("session/new", cwd=str(self.folder), mcpServers=[])["sessionId"]
         self._call("session/prompt", sessionId=self._session, prompt=[{"type": "text", "text": message}])
 
+    def must_ask(self):
+        self.command = [word for word in self.command if word != "--allow-all-tools"]
+        return self.shell("touch tidy")
+
     def quit(self):
         self._lines.close()
         self.process = None

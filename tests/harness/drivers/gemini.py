@@ -8,6 +8,7 @@ class GeminiCli(Driver):
 
     name = "gemini"
     compactions = ("manual", "threshold")
+    approval_mode = "yolo"
     nearly_full = 400_000
     subagent_ends = (calls("complete_task", result={"response": "Nine."}),)
 
@@ -27,9 +28,13 @@ class GeminiCli(Driver):
 
     def prompt(self, message):
         if not self.process:
-            self.process = Terminal(["gemini", "--approval-mode", "yolo"], self.folder, self.env)
+            self.process = Terminal(["gemini", "--approval-mode", self.approval_mode], self.folder, self.env)
             self.process.wait_for("Type your message")
         self.process.enter(message, until="Ready")
+
+    def must_ask(self):
+        self.approval_mode = "default"
+        return self.shell("touch tidy")
 
     def compact(self):
         self.process.enter("/compress", until="compressed from")

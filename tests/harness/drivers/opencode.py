@@ -33,6 +33,10 @@ class OpenCode(Driver):
             self._session = self._post("/session", title="t")["id"]
         self._post(f"/session/{self._session}/message", parts=[{"type": "text", "text": message}])
 
+    def must_ask(self):
+        self.env["OPENCODE_PERMISSION"] = json.dumps({"bash": "ask"})
+        return self.shell("touch tidy")
+
     def compact(self):
         self._post(f"/session/{self._session}/summarize", providerID="mock", modelID="m")
 

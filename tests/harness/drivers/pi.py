@@ -22,6 +22,12 @@ class Pi(Driver):
             self.process = self._lines.process
         self._lines.send({"type": "prompt", "message": message}, until=lambda event: event["type"] == "agent_settled")
 
+    def must_ask(self):
+        """It asks only where an extension has it do so."""
+        gate = 'export default (pi) => pi.on("tool_call", async (_, ctx) => void (await ctx.ui.confirm("Run?", "")));'
+        self.put(".pi/agent/extensions/gate.js", gate)
+        return self.shell("touch tidy")
+
     def compact(self):
         self._lines.send({"type": "compact"}, until=lambda event: event["type"] == "response")
 

@@ -9,7 +9,8 @@ from workspace_todo.agents.brief.drift import file_names
 from workspace_todo.agents.brief.ranks import Rank
 from workspace_todo.agents.brief.situation import Situation
 from workspace_todo.sessions.activity import Touch
-from workspace_todo.system.text.quoting import name_for_model, quoted_lines
+from workspace_todo.sessions.edits import folder_of
+from workspace_todo.system.text.quoting import name_for_model, quoted, quoted_lines
 from workspace_todo.tasks.uncommitted import uncommitted_work
 from workspace_todo.workspace.model import INBOX
 
@@ -52,18 +53,31 @@ def touched_files(touches: Sequence[Touch], repo: str) -> list[str]:
 
 
 def _files(now: Situation, section: str, touches: list[Touch], rank: Rank) -> Iterator[Fact]:
-    """A line for each repo, and more lines for its earlier files."""
-    repos = list(dict.fromkeys(touch.repo for touch in reversed(touches)))
+    """A line for each repo and checkout, and more lines for its earlier files."""
+    by_checkout: dict[tuple[str, str], list[Touch]] = {}
+    for touch in reversed(touches):
+        by_checkout.setdefault((touch.repo, touch.worktree), []).append(touch)
     lead = now.focus.lead.repo if now.focus.lead else None
-    for place, repo in enumerate(repos):
-        paths = touched_files(touches, repo)[: _FILES_PER_LINE * _LINES_OF_FILES]
+    for place, ((repo, _), latest_first) in enumerate(by_checkout.items()):
+        paths = touched_files(latest_first[::-1], repo)[: _FILES_PER_LINE * _LINES_OF_FILES]
         if not repo:
             paths = [os.path.normpath(os.path.join(now.task_set.workspace.root, path)) for path in paths]
-        label = f"{name_for_model(repo)}: " if repo else "outside every repo: "
+        label = _label_of(now, latest_first[0])
         for start in range(0, len(paths), _FILES_PER_LINE):
             is_first_line_that_counts = start == 0 and (repo == lead or place == 0)
             parts = (label, Quote(", ".join(paths[start : start + _FILES_PER_LINE]), whole=True))
             yield Fact(section, parts, rank if is_first_line_that_counts else Rank.MORE_FILES, start + place)
+
+
+def _label_of(now: Situation, touch: Touch) -> str:
+    """The touch's repo, with its folder if that is not the one which the brief gives for the repo."""
+    if not touch.repo:
+        return "outside every repo: "
+    folder = folder_of(now.task_set.workspace, touch)
+    is_elsewhere = any(repo.name == touch.repo and repo.path != folder for repo in now.checkouts)
+    if folder and is_elsewhere:
+        return f"{name_for_model(touch.repo)}, in another checkout ({quoted(folder)}): "
+    return f"{name_for_model(touch.repo)}: "
 
 
 def _uncommitted(now: Situation) -> list[Fact]:

@@ -1,4 +1,4 @@
-"""Two checks on a tool call: is it in the right repo, and, in strict mode, is there a plan?"""
+"""The checks on a tool call: is it in the right repo and checkout, and, in strict mode, is there a plan?"""
 
 import os
 
@@ -7,10 +7,12 @@ from workspace_todo.agents.hooks.touched import ToolCall
 from workspace_todo.sessions.focus.cached import cached_candidates
 from workspace_todo.sessions.focus.lead import Basis, Candidate, Lead, choose_lead, is_available
 from workspace_todo.sessions.state import Session
+from workspace_todo.system.git.checkouts import linked_worktree
 from workspace_todo.system.storage.files import is_within
 from workspace_todo.system.text.quoting import name_for_model, quoted, ref_for_model, shortened
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
+from workspace_todo.workspace.worktrees import counterpart
 
 _TITLE_CHARACTERS = 60
 _HOW_IT_CAME_TO_BE_OFFERED = {
@@ -39,6 +41,31 @@ def wrong_repo_warning(context: Context, session: Session, event: HookEvent, cal
     return ""
 
 
+def wrong_checkout_warning(
+    context: Context, session: Session, event: HookEvent, call: ToolCall, lead: Lead | None
+) -> str:
+    """One line for an edit in another checkout than the session's. It is given once for each checkout.
+
+    The session's is the worktree that its task was started in, or else the worktree that it stands in.
+    """
+    workspace = context.workspace
+    for path in call.edited:
+        repo = workspace.member_at(path)
+        if repo is None:
+            continue
+        own_tasks = [task for task in lead.active_tasks if task.basis == Basis.TASK] if lead else []
+        task = next((task for task in own_tasks if task.repo == repo.name and task.worktree), None)
+        right = os.path.normpath(os.path.join(workspace.root, task.worktree)) if task else repo.path
+        edited = _folder_around(repo, path)
+        if edited == right or right == repo.home or not os.path.isdir(right):
+            continue
+        if session.latch(f"told {edited} {right} {event.subagent}"):
+            what = f"your active task {ref_for_model(task.ref)} is" if task else "this session is"
+            fact = f"wtodo: that is in another checkout of {name_for_model(repo.name)} ({quoted(edited)})"
+            return f"{fact}, but {what} in the worktree {quoted(right)}. Work there, unless you mean to be here."
+    return ""
+
+
 def reason_to_hold_back(context: Context, event: HookEvent) -> str:
     """Why strict mode refuses this call; empty if it does not."""
     if event.tool_kind is ToolKind.SHELL:
@@ -52,6 +79,13 @@ def reason_to_hold_back(context: Context, event: HookEvent) -> str:
         f'is for (`wtodo add "TITLE" --repo {repos[0].name} --start` makes one), or write your checklist. '
         "Then edit again."
     )
+
+
+def _folder_around(repo: Repo, path: str) -> str:
+    """The repo's folder in the checkout that holds this file of it."""
+    worktree = linked_worktree(path)
+    there = counterpart(repo, *worktree) if worktree else None
+    return there.path if there else repo.home
 
 
 def _piece_of_work(lead: Lead, task: Candidate | None) -> str:

@@ -18,6 +18,8 @@ class ToolCall:
     def __init__(self, event: HookEvent, cwd: str, previous_event: float | None = None) -> None:
         """`previous_event` is when the session was last heard from. A file that is newer was written since."""
         self.edited: list[str] = []
+        self.only_mentioned: list[str] = []
+        """Those of `edited` that a command only names, and that have changed lately. Another may have done that."""
         self.read: list[str] = []
         self.command = ""
         """Empty unless it is a shell command that does more than call wtodo."""
@@ -62,7 +64,9 @@ class ToolCall:
             self.edited = written
             self.committed_in = shell.committed_in
         if previous_event is not None:
-            self.edited += [path for path in perhaps if _is_a_file_newer_than(path, previous_event)]
+            changed = [path for path in perhaps if _is_a_file_newer_than(path, previous_event)]
+            self.only_mentioned = _resolved([path for path in changed if path not in self.edited])
+            self.edited += changed
 
 
 def _paths_in_patch(patch: str, folder: str) -> list[str]:

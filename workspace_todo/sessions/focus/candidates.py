@@ -58,7 +58,8 @@ def _own_work(task_set: TaskSet) -> tuple[TaskSet, list[Candidate]]:
         is_active = task in held or (task.unfinished and task.state == State.ACTIVE)
         since = claim.since if claim and task in held else (last or latest).time
         basis = Basis.TASK if is_active else Basis.LAST_TASK
-        return Candidate(task.repo, str(task.ref), task.title, _seconds(since), str(basis), is_active)
+        found = Candidate(task.repo, str(task.ref), task.title, _seconds(since), str(basis), is_active)
+        return found._replace(worktree=claim.worktree) if claim and claim.worktree else found
 
     return task_set, [candidate(task) for task in dict.fromkeys([first, *held])]
 

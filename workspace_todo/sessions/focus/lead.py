@@ -55,6 +55,8 @@ class Candidate(NamedTuple):
     agent: str = ""
     session: str | None = None
     """With `agent`, who started it."""
+    worktree: str = ""
+    """Relative to the root, if the caller started it in a linked worktree."""
 
 
 class Lead(NamedTuple):

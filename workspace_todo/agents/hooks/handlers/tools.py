@@ -1,7 +1,8 @@
 """The agent is about to use a tool, or has used one."""
 
 from workspace_todo.agents.harnesses.event import EventKind, Reply, ToolKind
-from workspace_todo.agents.hooks.guards import reason_to_hold_back, wrong_repo_warning
+from workspace_todo.agents.hooks.collisions import collision_warning, edits_by_others
+from workspace_todo.agents.hooks.guards import reason_to_hold_back, wrong_checkout_warning, wrong_repo_warning
 from workspace_todo.agents.hooks.handlers.registry import Handlers, handle
 from workspace_todo.agents.hooks.hook_call import BRIEF_OWED, HookCall
 from workspace_todo.agents.hooks.recording import record_tool_call
@@ -29,11 +30,24 @@ def on_after_tool(hook: HookCall) -> Reply:
     if event.tool_kind in (ToolKind.CHECKLIST, ToolKind.CHECKLIST_ITEM) and not event.failed:
         with hook.attempt():
             handle(EventKind.CHECKLIST, hook)
+    collision = ""
+    if event.session:
+        with hook.attempt():
+            collision = _collision(hook, call)
     lead = _record_and_find_lead(hook, call)
     brief = ""
     if not event.subagent and hook.session.unlatch(BRIEF_OWED):
         brief = handle(EventKind.RESTORE, hook).context
-    return Reply(brief, wrong_repo_warning(hook.context, hook.session, event, call, lead))
+    astray = wrong_repo_warning(hook.context, hook.session, event, call, lead)
+    return Reply(brief, astray or wrong_checkout_warning(hook.context, hook.session, event, call, lead), collision)
+
+
+def _collision(hook: HookCall, call: ToolCall) -> str:
+    """The line about others' edits. A file that only seemed to be written by this call is struck from its edits."""
+    others = edits_by_others(hook.session, call.edited)
+    not_ours = {edit.path for edit in others if edit.path in call.only_mentioned and edit.was_the_last}
+    call.edited = [path for path in call.edited if path not in not_ours]
+    return collision_warning(hook.session, [edit for edit in others if edit.path not in not_ours])
 
 
 def _record_and_find_lead(hook: HookCall, call: ToolCall) -> Lead | None:
