@@ -27,7 +27,10 @@ test-packaging: setup
 
 test-interop: setup .peers/ai-todo-3.0.2/bin/ai-todo .peers/ai-todo-4.0.0b5/bin/ai-todo .peers/git/bin/git
 	tests/harness/setup trackers
+	tests/harness/debian
 	$(BIN)/pytest -q -rfEs -n auto -m interop
+
+test-interop: .peers/topydo/bin/topydo
 
 test-harness: setup
 	tests/harness/setup
@@ -47,6 +50,10 @@ bench:
 .peers/ai-todo-%/bin/ai-todo:
 	$(PYTHON) -m venv .peers/ai-todo-$*
 	.peers/ai-todo-$*/bin/$(PIP_INSTALL) ai-todo==$*
+
+.peers/topydo/bin/topydo:
+	$(PYTHON) -m venv .peers/topydo
+	.peers/topydo/bin/$(PIP_INSTALL) topydo==0.16
 
 # For reftable repos, which need git 2.45.
 .peers/git/bin/git:

@@ -100,6 +100,22 @@ def hook(**event: object) -> Callable[[], Contender]:
     return contender
 
 
+def finishing_rounds(count: int) -> Callable[[], Contender]:
+    """`done` on so many repeating tasks, in a file with four times as many."""
+
+    def contender() -> Contender:
+        root = make_workspace(HOME / f"rounds-{count}", repos=1, tasks=1)
+        text = "".join(f"- [ ] **#{n}** Job {n} 🔁 every week 📅 2091-03-01\n" for n in range(1, 4 * count + 1))
+
+        def prepare() -> None:
+            shutil.rmtree(root / ".wtodo", ignore_errors=True)
+            (root / "repo0/TODO.md").write_text(text)
+
+        return Contender([BIN / "wtodo", "done", *(f"repo0#{n}" for n in range(1, count + 1))], root, prepare=prepare)
+
+    return contender
+
+
 def start_up() -> Contender:
     return Contender([sys.executable, "-c", "pass"])
 
@@ -170,6 +186,7 @@ def rows() -> Iterator[Row]:
     yield Row(
         "`list`, 10 × the tasks", wtodo("list", tasks=100_000), "10,000 tasks", wtodo("list", tasks=10_000), 10, 5
     )
+    yield Row("`done`, 10 × the repeating tasks", finishing_rounds(1000), "100 tasks", finishing_rounds(100), 10, 5)
     yield Row("`status`, 10 × the repos", wtodo("status", repos=500, tasks=10_000), "50 repos", wtodo("status"), 10, 7)
     yield Row("`time`, 10 × the events", wtodo("time", past_days=365), "36 days", wtodo("time", past_days=36), 10, 3)
     yield Row("`status` after a year of events", wtodo("status", past_days=365), "no events", wtodo("status"), 1.1)

@@ -75,7 +75,10 @@ def test_the_command_in_a_refusal_makes_the_change(space, backlog, shell):
         (["stop", one], "state", "open"),
         (["done", one], "state", "done"),
         (["reopen", one], "state", "open"),
-        (["edit", one, "--title", "New"], "title", "TITLE"),
+        (["edit", one, "--title", "It's new"], "title", "It's new"),
+        (["edit", one, "--priority", "0"], "priority", 1),
+        (["edit", one, "--tag", "ops", "--tag", "ui", "--due", "2091-03-01"], "tags", ["ops", "ui"]),
+        (["edit", one, "--due", "none", "--untag", "ui", "--owner", "sam"], "due", None),
         (["link", one, "--depends-on", two], "blocked", True),
         (["unlink", one, "--depends-on", two], "blocked", False),
         (["cancel", two], "archived", True),
@@ -104,3 +107,15 @@ def test_openspec_counts_what_we_ticked_and_its_archive_keeps_the_ref(space, api
     shell("openspec archive add-login --yes --skip-specs")
     (task,) = space.ok("show", "api#add-login/1.1")["tasks"]
     assert (task["ref"], task["state"], task["archived"]) == ("api#add-login/1.1", "done", True)
+
+
+def test_openspec_takes_the_same_boxes_for_done(space, api, shell):
+    shell("openspec init --tools none && openspec new change add-login")
+    signs = ["x", "X", " x ", " ", "", "-", "~", "/", "✓", "D"]
+    put(api, "openspec/changes/add-login/tasks.md", "".join(f"- [{sign}] 1.{n} Step\n" for n, sign in enumerate(signs)))
+    (change,) = json.loads(shell("openspec list --json"))["changes"]
+    states = [task["state"] for task in space.tasks()]
+    assert (states.count("done"), states.count("open")) == (
+        change["completedTasks"],
+        change["totalTasks"] - change["completedTasks"],
+    )

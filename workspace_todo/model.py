@@ -87,6 +87,8 @@ ACTION_FOR_STATE = {
 }
 BLOCKED, IN_REVIEW, DEFERRED = ("blocked", "review", "deferred")
 """The tags that stand for other trackers' states of an unfinished task."""
+NOT_WORK = "not_work"
+"""What holds back a record that its tracker never offers, such as a gate. Its subtasks are work."""
 IN_PROGRESS, CANCELLED, DELETED = "inprogress", "cancelled", "deleted"
 STATE_TAGS = (IN_PROGRESS, CANCELLED, DELETED)
 PRIORITY_TAGS = {f"{letter}{level}": level for letter in "pP" for level in range(4)}
@@ -144,6 +146,11 @@ class Task:
     @property
     def ref(self) -> Ref:
         return Ref(f"{self.repo}#{self.key}")
+
+    @property
+    def planned(self) -> str | None:
+        """The day that it is due or, failing that, deferred to. The rounds of a repeating task go by this."""
+        return self.due or self.defer
 
     @property
     def headings(self) -> tuple[str, ...]:

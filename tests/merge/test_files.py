@@ -323,3 +323,38 @@ def test_the_work_is_linear(versions):
 def test_new_ids_in_the_place_of_a_pruned_task_are_new_tasks():
     result = merged("- [x] **#1** a\n", "- [ ] **#2** b\n", "- [ ] **#2** c\n")
     assert result == "- [ ] **#2** b\n- [ ] **#3** c\n  > renumbered-from: 2\n"
+
+
+ROUND = "- [{}] {}Water 🔁 every week 📅 2091-03-{:02}\n"
+
+
+def rounds(*lines):
+    return "".join(ROUND.format(box, f"**#{number}** " if number else "", day) for box, number, day in lines)
+
+
+def test_a_round_that_both_sides_finished_is_followed_once_whatever_ids_they_gave():
+    base, ours = rounds((" ", 1, 1)), rounds(("x", 1, 1), (" ", 2, 8))
+    theirs = rounds(("x", 1, 1)) + "- [ ] **#2** Buy soil\n" + rounds((" ", 3, 8))
+    for one, other in ((ours, theirs), (theirs, ours)):
+        text = merged(base, one, other)
+        assert (text.count("[ ]"), text.count("2091-03-08"), text.count("Buy soil")) == (2, 1, 1)
+
+
+@pytest.mark.parametrize("ids", [(0, 0, 0), (1, 2, 3)])
+def test_one_side_may_be_a_round_ahead(ids):
+    first, second, third = ids
+    ahead = rounds((" ", third, 15), ("x", second, 8), ("x", first, 1))
+    behind = rounds((" ", second, 8), ("x", first, 1))
+    assert merged(rounds((" ", first, 1)), ahead, behind) == ahead
+    assert merged(rounds((" ", first, 1)), behind, ahead) == ahead
+
+
+def test_a_note_on_a_round_stays_with_it_when_the_other_side_finishes_it():
+    base, finished = rounds((" ", 0, 1)), rounds((" ", 0, 8), ("x", 0, 1))
+    assert merged(base, finished, f"{base}  > dry\n") == f"{finished}  > dry\n"
+
+
+def test_two_series_with_one_title_both_go_on_after_a_merge():
+    base = rounds((" ", 1, 1), (" ", 2, 3))
+    ours, theirs = rounds(("x", 1, 1), (" ", 2, 3), (" ", 3, 8)), rounds((" ", 1, 1), ("x", 2, 3), (" ", 3, 10))
+    assert merged(base, ours, theirs).count("[ ]") == 2

@@ -126,3 +126,11 @@ def test_checkpoints_of_two_clones_merge_and_the_next_one_tidies_up(space, tmp_p
     assert hand_written(text) == {"pending": ["bob asks", "ann asks"], "decisions": ["bob decides", "ann decides"]}
     assert ("stale" in text, text.count("## Next Steps"), text.count("wtodo:working")) == (False, 1, 1)
     assert text.count("\n") == text.count(newline)
+
+
+def test_the_driver_of_a_file_that_is_not_ours_is_not_said_to_be_displaced(space):
+    api = space.repo("api", "- [ ] a\n", git=True)
+    (api / ".beads").mkdir()
+    (api / ".beads/issues.jsonl").write_text('{"id": "a-1", "title": "Oil it"}\n')
+    (api / ".gitattributes").write_text(".beads/issues.jsonl merge=beads\n")
+    assert space.ok("install", "git")["warnings"] == []

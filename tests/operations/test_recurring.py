@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 from tests.support import put, warnings_of
+from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.recurrence import read_rule
 
 
@@ -78,6 +79,18 @@ def test_a_defer_mark_leaves_the_handle_as_it_was(space):
         ("every 2 weeks on Monday", "2026-03-02", "2026-03-16"),
         ("every month on the last", "2026-02-28", "2026-03-31"),
         ("every month on the 1st", "2026-03-04", "2026-04-01"),
+        ("month on the 30th", "2026-01-30", "2026-02-28"),
+        ("month on the 30th", "2026-02-28", "2026-03-30"),
+        ("month on the last friday", "2026-03-27", "2026-04-24"),
+        ("month on the 2nd tuesday", "2026-03-04", "2026-03-10"),
+        ("every 6 months on the second Wednesday", "2026-03-11", "2026-09-09"),
+        ("every month on the 2nd last Friday", "2026-03-20", "2026-04-17"),
+        ("month on the last business day", "2026-04-30", "2026-05-29"),
+        ("every April and December on the 1st and 24th", "2026-04-24", "2026-12-01"),
+        ("every February on the last", "2027-02-28", "2028-02-29"),
+        ("every other monday", "2026-03-02", "2026-03-16"),
+        ("3 business days", "2026-03-05", "2026-03-10"),
+        ("rec:+1b", "2026-03-07", "2026-03-09"),
         ("@repeat(1y)", "2028-02-29", "2029-02-28"),
     ],
 )
@@ -126,7 +139,6 @@ def test_finishing_adds_the_next_one_and_one_undo_takes_both_back(space, before,
         ("TODO.md", "# TODO\n\n## [TODO] Other\n"),
         ("TODO.md", "| ID | Task | Status |\n|-|-|-|\n| A-1 | Other | Open |\n"),
         ("todo.txt", "(A) Other\n"),
-        ("TODO.org", "* TODO Other\n"),
     ],
 )
 def test_every_form_can_defer_and_repeat(space, name, text):
@@ -158,3 +170,205 @@ def test_none_ends_a_rule_and_a_deferral(space):
     space.repo("r", "- [ ] Water 🔁 every week 🛫 2026-04-01\n  - defer: 2026-05-01\n")
     space.ok("edit", "water", "--every", "none", "--defer", "none")
     assert space.text("r") == "- [ ] Water\n"
+
+
+def open_dates(space):
+    return sorted(task["due"] for task in space.tasks("--state", "open") if task["every"])
+
+
+def finish_the_open_round(space):
+    (task,) = (task for task in space.tasks("--state", "open") if task["every"])
+    return space.ok("done", task["ref"])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "days"),
+    [
+        ("TODO.md", "- [ ] Rent 🔁 every month 📅 2091-01-30\n", ["2091-02-28", "2091-03-30", "2091-04-30"]),
+        ("TODO.md", "- [ ] Rent\n  - every: 1m\n  - due: 2091-01-31\n", ["2091-02-28", "2091-03-31", "2091-04-30"]),
+        ("todo.txt", "Rent rec:+1m due:2091-01-30\n", ["2091-02-28", "2091-03-30", "2091-04-30"]),
+        ("todo.txt", "Leap rec:+2y due:2088-02-29\n", ["2090-02-28", "2092-02-29"]),
+        ("TODO.md", "- [ ] Leap 🔁 every 2 years 📅 2088-02-29\n", ["2090-02-28", "2092-02-29"]),
+    ],
+)
+def test_the_day_of_the_month_comes_back_after_a_short_one(space, name, text, days):
+    put(space.repo("r"), {name: text})
+    assert [finish_the_open_round(space)["tasks"][1]["due"] for _ in days] == days
+
+
+@pytest.mark.parametrize("rule", ["every year", "every month on the last Friday", "every weekday"])
+def test_a_date_out_of_range_gets_a_message(space, rule):
+    space.repo("r", f"- [ ] Water 🔁 {rule} 📅 9999-12-31\n")
+    assert "past the year 9999" in warnings_of(space.ok("done", "water"))
+
+
+def test_two_series_that_look_alike_both_go_on(space):
+    space.repo("r", "- [ ] Water 🔁 every week 📅 2026-03-03\n- [ ] Water 🔁 every week 📅 2026-03-10\n")
+    space.ok("done", space.tasks()[0]["ref"])
+    assert open_dates(space) == ["2026-03-10", "2026-03-10"]
+
+
+@pytest.mark.parametrize("label", ["", "**#1** "])
+@pytest.mark.parametrize(
+    "meanwhile", [["edit", "--title", "Soak"], ["edit", "--due", "2026-03-01"], ["move", "other"], ["done"]]
+)
+def test_a_reopened_round_finds_the_next_whatever_became_of_that(space, label, meanwhile):
+    space.repo("r", f"- [ ] {label}Water 🔁 every week 📅 2026-03-03\n")
+    space.repo("other", "- [ ] a\n")
+    first, second = space.ok("done", "water")["tasks"]
+    space.ok(meanwhile[0], second["ref"], *meanwhile[1:])
+    before = open_dates(space)
+    space.ok("reopen", first["ref"])
+    space.ok("done", first["ref"])
+    assert open_dates(space) == before
+
+
+def test_a_round_that_was_unticked_by_hand_is_not_followed_twice(space):
+    space.repo("r", "- [ ] Water 🔁 every week 📅 2026-03-03\n")
+    first = space.ok("done", "water")["tasks"][0]
+    space.write("r", space.text("r").replace("[x]", "[ ]"))
+    space.ok("done", first["ref"])
+    assert open_dates(space) == ["2026-03-10"]
+
+
+def test_a_round_that_obsidian_finished_is_not_followed_twice(space):
+    space.repo("r", "- [ ] Water 🔁 every week 📅 2026-03-10\n- [x] Water 🔁 every week 📅 2026-03-03\n")
+    space.ok("done", space.ok("reopen", "water")["tasks"][0]["ref"])
+    assert open_dates(space) == ["2026-03-10"]
+
+
+@pytest.mark.parametrize("label", ["", "**#1** "])
+def test_a_round_is_added_again_if_a_checkout_took_it_away(space, label):
+    text = f"- [ ] {label}Water 🔁 every week 📅 2026-03-03\n"
+    space.repo("r", text)
+    finish_the_open_round(space)
+    space.write("r", text)
+    finish_the_open_round(space)
+    assert open_dates(space) == ["2026-03-10"]
+
+
+def test_no_round_or_step_has_the_handle_of_an_earlier_one(space):
+    space.repo("r", "## Todo\n- [ ] Test 🔁 every month 📅 2099-01-10\n  - [ ] Restore\n## In Progress\n## Done\n")
+    seen = []
+    for _ in range(4):
+        refs = [task["ref"] for task in space.tasks("--state", "open")]
+        seen += refs
+        space.ok("done", refs[0], "--with-subtasks")
+        space.ok("done", refs[0], "--with-subtasks")
+    assert (len(set(seen)), open_dates(space)) == (8, ["2099-05-10"])
+
+
+def test_the_handles_that_version_1_1_gave_to_rounds_forward(space):
+    space.repo("r", "- [ ] Water 🔁 every week 📅 2026-03-10\n- [x] Water 🔁 every week 📅 2026-03-03\n")
+    assert [space.ok("show", ref)["tasks"][0]["due"] for ref in ("r#b5ajvy", "r#q91t3n")] == [
+        "2026-03-10",
+        "2026-03-03",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "last", "following"),
+    [
+        (
+            "TODO.md",
+            "- [ ] Water 🆔 abc123 ⛔ def456 ➕ 2026-01-01 🔁 every week 📅 2026-03-03\n",
+            "- [ ] Water ➕ 2026-03-04 🔁 every week 📅 2026-03-10\n",
+        ),
+        (
+            "TODO.md",
+            "- [ ] Water [id:: abc] [dependsOn:: def] [repeat:: every week] [due:: 2026-03-03]\n",
+            "- [ ] Water [repeat:: every week] [due:: 2026-03-10]\n",
+        ),
+        (
+            "TODO.md",
+            "- [ ] Water\n  - every: 1w\n  - depends-on: rain\n  - created: 2026-01-01\n  - due: 2026-03-03\n",
+            "- [ ] Water\n  - every: 1w\n  - created: 2026-03-04\n  - due: 2026-03-10\n",
+        ),
+        (
+            "todo.txt",
+            "(A) 2026-01-01 Water id:3 p:2 rec:+1w due:2026-03-03\n",
+            "(A) 2026-03-04 Water rec:+1w due:2026-03-10\n",
+        ),
+    ],
+)
+def test_the_next_round_inherits_nothing_of_the_last_ones_own(space, name, last, following):
+    folder = space.repo("r")
+    put(folder, {name: last})
+    finish_the_open_round(space)
+    assert following in (folder / name).read_text()
+
+
+def test_a_step_that_repeats_by_itself_is_copied_once(space):
+    step = "  - [{}] Mist 🔁 every day 📅 2026-03-0{}\n"
+    space.repo("r", "- [ ] Water 🔁 every week 📅 2026-03-03\n" + step.format(" ", 2) + step.format("x", 1))
+    space.ok("done", "water", "--with-subtasks")
+    assert space.titles() == ["Water", "Mist"]
+
+
+@pytest.mark.parametrize("command", ["cancel", "delete"])
+def test_ending_a_series_is_said(space, command):
+    space.repo("r", "- [ ] Garden\n  - [ ] Water 🔁 every week\n")
+    assert f"`{command}` ends that" in warnings_of(space.ok(command, "water"))
+
+
+def test_doctor_names_a_series_that_was_ticked_by_hand(space):
+    space.repo("r", "- [x] Water 🔁 every week 📅 2026-03-03\n- [ ] Feed 🔁 every week\n")
+    space.ok("done", "feed")
+    assert [finding["line"] for finding in space.ok("doctor")["findings"] if "no next one" in finding["message"]] == [1]
+
+
+def test_a_rule_that_obsidian_would_misread_is_not_written_for_it(space):
+    space.repo("r", "- [ ] Water 🔁 every week\n")
+    assert "Obsidian" in space.fails("edit", "water", "--every", "3 business days")["message"]
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("TODO.md", "- [ ] Job {n} 🔁 every month 📅 2091-01-30\n"),
+        ("TODO.md", "- [ ] **#{n}** Host\n  - [ ] **#{n}.1** Job 🔁 every week\n"),
+        ("TODO.md", "- [ ] **#{n}** Job\n  - every: 1w\n"),
+        ("todo.txt", "(A) Job {n} rec:+1w due:2091-01-30 t:2091-01-29\n"),
+        ("TODO.org", "* TODO Job {n}\nSCHEDULED: <2091-01-30 Tue +1w>\n"),
+    ],
+)
+def test_the_file_is_read_no_more_often_for_more_rounds(space, monkeypatch, name, line):
+    folder, readings = space.repo("r"), []
+    scan = Draft._scan
+    monkeypatch.setattr(Draft, "_scan", lambda *arguments: readings.append(1) or scan(*arguments))
+
+    def readings_for(count):
+        put(folder, {name: "".join(line.format(n=count * 100 + n) for n in range(count))})
+        readings.clear()
+        space.ok("done", *(task["ref"] for task in space.tasks() if task["every"]))
+        return len(readings)
+
+    assert readings_for(12) == readings_for(3)
+
+
+@pytest.mark.parametrize(
+    ("typed", "title", "due", "defer"),
+    [
+        ("Call due:friday", "Call", "2026-03-06", None),
+        ("due:+2w Call the bank defer:next-week", "Call the bank", "2026-03-18", "2026-03-09"),
+        ('Call due:"end of month" back', "Call back", "2026-03-31", None),
+        ("Call due:2026-04-01", "Call", "2026-04-01", None),
+        ("Parse `a due:friday b` and due:foo", "Parse `a due:friday b` and due:foo", None, None),
+    ],
+)
+@pytest.mark.parametrize(("name", "text"), [("TODO.md", "- [ ] a\n"), ("todo.txt", "a\n"), ("TODO.org", "* TODO a\n")])
+def test_a_day_in_a_new_title_is_understood(space, name, text, typed, title, due, defer):
+    put(space.repo("r"), {name: text})
+    (task,) = space.ok("add", typed, "--repo", "r")["tasks"]
+    assert (task["title"], task["due"], task["defer"]) == (title, due, defer)
+
+
+def test_a_day_is_understood_in_a_list_and_in_an_edit_and_the_option_outranks_it(space):
+    space.repo("r", "- [ ] a\n")
+    space.ok("add", "-", "--repo", "r", "--due", "today", stdin="- b due:friday\n  - c due:tomorrow\n")
+    space.ok("edit", space.ref("a"), "--title", "d due:friday")
+    assert {task["title"]: task["due"] for task in space.tasks()} == {
+        "d": "2026-03-06",
+        "b": "2026-03-04",
+        "c": "2026-03-05",
+    }

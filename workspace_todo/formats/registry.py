@@ -2,8 +2,10 @@
 
 from datetime import date
 from importlib import import_module
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from workspace_todo.formats.core.assembly import handles_without_days
 from workspace_todo.formats.core.document import Document
 from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.foreign import foreign_kind
@@ -54,12 +56,30 @@ def read_as(format_name: str, lines: list[str], repo: str, trust: Trust = Trust.
 
 def read_markdown(lines: list[str], repo: str, trust: Trust) -> Document:
     """Its boxes are its tasks. `trust` says what else may be taken for one in a file that has no box."""
+    if _is_a_kanban_board(lines):
+        board: Document = _load("kanban.reader:read_board")(lines, repo)
+        return board
 
     def infer(lines: list[str], repo: str, blocks: Blocks) -> Document:
         document: Document = _load("inferred.reader:read_inferred")(lines, repo, blocks, trust)
         return document
 
     return markdown.read_markdown(lines, repo, infer)
+
+
+def _is_a_kanban_board(lines: list[str]) -> bool:
+    if not lines or lines[0].rstrip() != "---":
+        return False
+    front_matter = takewhile(lambda line: line.rstrip() != "---", islice(lines, 1, None))
+    return any(line.startswith("kanban-plugin:") for line in front_matter)
+
+
+def former_keys(lines: list[str], tasks: list[Task], document: Document, source: str) -> dict[str, Task]:
+    """A TODO file's tasks by the keys that earlier releases gave them. `document` is a fresh reading of its lines."""
+    by_line = {task.line: task for task in tasks}
+    prefix = f"{source}/" if source else ""
+    undated = {prefix + key: by_line[line] for key, line in handles_without_days(document).items() if line in by_line}
+    return undated if source else markdown.keys_as_a_list(lines, tasks) | undated
 
 
 def writer_for(draft: Draft, task: Task | None, today: date) -> "TaskWriter":

@@ -9,22 +9,35 @@ from collections.abc import Hashable
 from itertools import groupby, zip_longest
 
 from workspace_todo.formats.core.document import Document
+from workspace_todo.formats.core.recurrence import recurrence_of
 from workspace_todo.formats.core.same_title import is_surely_reworded
 from workspace_todo.formats.markdown.renumber import former_ids
 from workspace_todo.merge.trio import Pairing, Trio, trios_of
-from workspace_todo.model import Task
+from workspace_todo.model import State, Task
 
 _COMPARED_LENGTH = 120
 
 
 def match_tasks(base: Document, ours: Document, theirs: Document) -> list[Trio[Task]]:
     def pair_additions(across: Pairing[Task], our_tasks: list[Task], their_tasks: list[Task]) -> None:
-        _Matcher(ours, theirs, across).pair_additions({*our_tasks, *their_tasks})
+        rounds = _pair_next_rounds(across, to_ours, to_theirs)
+        _Matcher(ours, theirs, across).pair_additions({*our_tasks, *their_tasks} - rounds)
 
     to_ours, to_theirs = _Matcher(base, ours, Pairing()), _Matcher(base, theirs, Pairing())
     edits = to_ours.pair_edits(), to_theirs.pair_edits()
     _pair_rivals(to_ours, to_theirs)
     return trios_of(base.tasks, ours.tasks, theirs.tasks, edits, pair_additions)
+
+
+def _pair_next_rounds(across: Pairing[Task], ours: "_Matcher", theirs: "_Matcher") -> set[Task]:
+    """Where both sides finished one round, the rounds that they added after it are the same, whatever their ids.
+
+    Returns all the added rounds. Those of two series are two tasks, however alike they look.
+    """
+    our_rounds, their_rounds = ours.added_rounds(), theirs.added_rounds()
+    for finished in our_rounds.keys() & their_rounds.keys():
+        across.add(zip(our_rounds[finished], their_rounds[finished], strict=False))
+    return {task for rounds in (*our_rounds.values(), *their_rounds.values()) for task in rounds}
 
 
 def _pair_rivals(ours: "_Matcher", theirs: "_Matcher") -> None:
@@ -87,6 +100,30 @@ class _Matcher:
         self._pair_by_id(olds, news)
         self._pair_retitled(olds, news)
 
+    def added_rounds(self) -> dict[Task, list[Task]]:
+        """For each old round of a repeating task that this side finished, the rounds that it added after it."""
+        added: dict[Hashable, list[Task]] = {}
+        for task in self.new.tasks:
+            if not self.pairing.is_paired(task) and (series := self._series(task)):
+                added.setdefault(series, []).append(task)
+        finished: dict[Hashable, list[Task]] = {}
+        for old in self.old.tasks:
+            new = self.pairing.new_of.get(old)
+            if new and old.unfinished and new.state == State.DONE and (series := self._series(new)):
+                finished.setdefault(series, []).append(old)
+        rounds = {}
+        for series, olds in finished.items():
+            # Several series may look the same. Their rounds then take turns.
+            by_day = sorted(added.get(series, []), key=_day)
+            for turn, old in enumerate(sorted(olds, key=_day)):
+                rounds[old] = by_day[turn :: len(olds)]
+        return rounds
+
+    def _series(self, task: Task) -> Hashable:
+        """What a new round has from the last. A version of a file holds no other sign that they belong together."""
+        repeats = recurrence_of(task, self.new.items[task].text) is not None
+        return (self._parent(task), task.title) if repeats else None
+
     def replacements(self, olds: list[Task], news: list[Task], gone: set[Task], titles: set[str]) -> dict[Task, Task]:
         """The new task, with one of these titles, that stands where each of `gone` stood. Two ids are two tasks."""
         rows = (list(row) for tasks in (olds, news) for _, row in groupby(tasks, lambda t: (t.parent, t.section)))
@@ -123,6 +160,7 @@ class _Matcher:
         if len(olds) == len(news) == 1:
             pairing.add([(olds[0], news[0])])
             return
+        pairing.unique(olds, news, lambda task: task.every and (task.planned, task.id))
         pairing.unique(olds, news, lambda task: task.notes or None)
         pairing.evenly(olds, news, _section)
         pairing.unique(olds, news, lambda task: (_section(task), self._title_after(task)))
@@ -178,6 +216,10 @@ def _levels(document: Document) -> list[list[Task]]:
 
 def _section(task: Task) -> str:
     return (task.section or "")[:_COMPARED_LENGTH]
+
+
+def _day(task: Task) -> str:
+    return task.planned or ""
 
 
 def _looks(task: Task) -> Hashable:

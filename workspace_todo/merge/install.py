@@ -126,6 +126,8 @@ class _Checkout:
     def _warn_of_other_drivers(self) -> None:
         for source in self.sources:
             repo, file = source.repo, os.path.realpath(source.path)
+            if not source.merge_drivers():
+                continue
             driver = self._git("check-attr", "merge", "--", file).rpartition(": ")[2]
             if driver not in (MERGE_DRIVER, "unspecified", "set", "text"):
                 message = f"{file} had the attribute merge={driver}. `wtodo uninstall git` puts that back in force."

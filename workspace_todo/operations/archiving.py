@@ -7,6 +7,7 @@ from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.headings import OUT_OF_SIGHT
 from workspace_todo.model import STATES, Action, Ref, State, Task
 from workspace_todo.operations.prune import bring_back
+from workspace_todo.operations.recurring import warn_of_ended_series
 from workspace_todo.operations.returning import last_departures, standing_before, standing_for_the_log
 from workspace_todo.operations.states import put_in_state
 from workspace_todo.operations.transaction.change import Change
@@ -71,6 +72,7 @@ def delete(change: Change, tasks: list[Task]) -> None:
     for member in members:
         section = None if member.archived else member.section
         change.record_for(Action.DELETE, member, was=member.state, closed=member.closed, section=section)
+    warn_of_ended_series(change, members, Action.DELETE)
     put_in_state(change, dict.fromkeys(members, State.DELETED))
     newly_deleted = [head for head in heads if head.state != State.DELETED]
     movable = [head for head in newly_deleted if change.locate(head, Action.DELETE)[0].dialect.layout]

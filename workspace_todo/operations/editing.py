@@ -13,6 +13,7 @@ from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Action, Task
 from workspace_todo.operations import hiding
 from workspace_todo.operations.inputs import (
     MAX_NOTE,
+    dates_in_title,
     due_date,
     note_lines,
     one_line,
@@ -21,6 +22,7 @@ from workspace_todo.operations.inputs import (
     tag_names,
 )
 from workspace_todo.operations.transaction.change import Change
+from workspace_todo.sources.kinds.common.trackers import Tracker
 from workspace_todo.system.text.quoting import shortened
 from workspace_todo.workspace.model import Repo
 
@@ -71,6 +73,13 @@ def edit(change: Change, tasks: list[Task], edits: Edits) -> None:
         set_hidden(change, tasks)
         if edits == Edits(hide=edits.hide):
             return
+    if edits.title:
+        dated = dates_in_title(one_line(edits.title, "title"))
+        edits = edits._replace(title=dated.title, due=edits.due or dated.due, defer=edits.defer or dated.defer)
+    for task in tasks:
+        source = change.task_set.file_of(task).source
+        if isinstance(source, Tracker):
+            raise source.refusal_of_edits(task, _values_of(edits))
     drafts = {task: change.locate(task)[0] for task in tasks}
     before = {task: _lines_of(draft, draft.task(task.line)) for task, draft in drafts.items()}
     for draft in dict.fromkeys(drafts.values()):
@@ -86,6 +95,17 @@ def edit(change: Change, tasks: list[Task], edits: Edits) -> None:
         else:
             old_title = task.title if now.title != task.title else None
             change.record_for(Action.EDIT, task, what_changed(task, now), was=old_title)
+
+
+def _values_of(edits: Edits) -> dict[str, list[str]]:
+    """Those that were asked for, with each date and priority in its one spelling."""
+    spellings: dict[str, Callable[[str], object]] = {"priority": priority_level, "due": due_date, "defer": due_date}
+    values = {"tags": tag_names(list(edits.tags)), "untags": tag_names(list(edits.untags))}
+    for name, typed in edits._asdict().items():
+        if isinstance(typed, str):
+            is_taken_away = typed in (NONE, "") and name != "title"
+            values[name] = ["" if is_taken_away else str(spellings.get(name, str)(typed))]
+    return values
 
 
 def write_edits(change: Change, draft: Draft, tokens: list[int], edits: Edits) -> None:

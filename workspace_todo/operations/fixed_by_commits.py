@@ -18,11 +18,11 @@ from workspace_todo.system.git.history import GitCheckout, exactly, is_absent
 from workspace_todo.system.git.run import GitFailed, call_git
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.tasks.events import Event, read_events
+from workspace_todo.tasks.series import LEAST_BETWEEN_ROUNDS
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.parallel import in_parallel
 
 RECENT = timedelta(days=30)
-_LEAST_BETWEEN_ROUNDS = timedelta(hours=12)
 
 
 class Fix(NamedTuple):
@@ -190,4 +190,4 @@ def _end_of_round(done: Event, following: Task) -> float:
     days_left = (date.fromisoformat(day) - done.moment.date()).days if day else 0
     since_midnight = done.moment - done.moment.replace(hour=0, minute=0, second=0, microsecond=0)
     left = timedelta(days=days_left + 1) - since_midnight
-    return finished + max(left / 2, _LEAST_BETWEEN_ROUNDS).total_seconds()
+    return finished + max(left / 2, LEAST_BETWEEN_ROUNDS).total_seconds()

@@ -16,6 +16,7 @@ from workspace_todo.system.text.letters import composed, marks_as_letters
 MAX_NOTE = 20_000
 
 _LINE_BREAK = "\r\n|[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]"
+_CODE_OR_A_DAY = r"""`[^`]*+`|(?:^| )(?P<name>(?i:due|defer)):(?P<day>"[^"]++"|'[^']++'|[^\s,;]++)(?!\S)"""
 _CONTROL = "\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]"
 
 
@@ -64,10 +65,39 @@ def due_date(typed: str) -> str:
         raise UsageError(str(error), "Write it as 2026-03-31, tomorrow, friday, next month, +2w or Jan 15.") from None
 
 
+class DatedTitle(NamedTuple):
+    title: str
+    due: str | None = None
+    defer: str | None = None
+
+
+def dates_in_title(title: str) -> DatedTitle:
+    """Take words such as `due:friday` and `defer:next-week` out of a typed title. Any other `due:` word stays."""
+    days = {}
+
+    def taken(found: re.Match[str]) -> str:
+        typed = re.sub(r"(?<=[A-Za-z])[-_]|[-_](?=[A-Za-z])", " ", (found["day"] or "").strip("\"'"))
+        if not typed or not _names_a_day(typed):
+            return found[0]
+        days[found["name"].lower()] = due_date(typed)
+        return ""
+
+    rest = re.sub(_CODE_OR_A_DAY, taken, title).strip()
+    return DatedTitle(rest, **days) if rest else DatedTitle(title)
+
+
+def _names_a_day(typed: str) -> bool:
+    try:
+        return date_meant(typed, clock.today()) is not None
+    except ValueError:
+        return True  # one that does not exist, which `due_date` will say
+
+
 def repeat_rule(typed: str) -> Recurrence:
     if (rule := read_rule(typed)) is None:
         remedy = (
-            "Write it as 1w, 3d, monthly, friday, weekday or `month on the 1st`, perhaps with `when done` after it."
+            "Write it as 1w, monthly, friday, weekday, `3 business days`, `month on the 1st` or "
+            "`month on the last friday`, perhaps with `when done` after it."
         )
         raise UsageError(f"wtodo cannot follow the rule {typed[:60]!r}", remedy)
     return rule

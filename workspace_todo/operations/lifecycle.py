@@ -3,17 +3,16 @@
 from collections.abc import Collection, Mapping
 
 from workspace_todo.errors import Conflict, Refused
-from workspace_todo.formats.core.recurrence import recurrence_of
-from workspace_todo.formats.core.wrapping import whole_text
 from workspace_todo.model import Action, Ref, State, Task
+from workspace_todo.operations import recurring
 from workspace_todo.operations.archiving import restore
-from workspace_todo.operations.recurring import add_next
 from workspace_todo.operations.states import put_in_state
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sessions.focus.focus import session_lead
 from workspace_todo.system import clock
 from workspace_todo.tasks.claims import claim_on, finished_elsewhere, is_stale
 from workspace_todo.tasks.refs import listing
+from workspace_todo.tasks.series import Series
 from workspace_todo.tasks.task_set import TaskSet
 
 _ACTION_FOR = {State.DONE: Action.DONE, State.CANCELLED: Action.CANCEL}
@@ -70,19 +69,28 @@ def _finish(change: Change, tasks: list[Task], state: State, with_subtasks: bool
     task_set = change.task_set
     below = [member for task in tasks for member in task_set.family(task)[1:] if member.unfinished]
     chosen = dict.fromkeys([*tasks, *below] if with_subtasks else tasks)
-    last_of = _last_steps(task_set, tasks, chosen)
-    for task in chosen:
-        if task.state == State.DELETED:
-            raise Refused(f"{task.ref} is deleted", f"Run `wtodo restore {task.ref}` first.")
+    if deleted := next((task for task in chosen if task.state == State.DELETED), None):
+        raise Refused(f"{deleted.ref} is deleted", f"Run `wtodo restore {deleted.ref}` first.")
+    rules: dict[Task, str] = {}
+    if state == State.DONE:
+        rules = recurring.rules_of(change, (task for task in chosen if task.unfinished), Action.DONE)
+    else:
+        recurring.warn_of_ended_series(change, chosen, Action.CANCEL)
+    in_place = {task: rule for task, rule in rules.items() if _repeats_in_place(change, task)}
+    staying = _finish_in_place(change, in_place)
+    ending = dict.fromkeys(task for task in chosen if task not in staying)
+    last_of = _last_steps(task_set, [task for task in tasks if task in ending], ending)
+    for task in ending:
         remarks = [reasons[task]] if task in reasons else []
         if task.state == state:
             change.leave(task, "; ".join([*remarks, f"already {state}"]))
             continue
-        if task in last_of:
+        if task in last_of and task not in rules:
             remarks.append(f"the last step of {last_of[task].ref}, which is not yet done")
         change.record_for(_ACTION_FOR[state], task, "; ".join(remarks))
-    _repeat(change, [task for task in chosen if task.unfinished], state)
-    put_in_state(change, {task: state for task in chosen if task.state != state})
+    rounds = recurring.add_next_rounds(change, {task: rule for task, rule in rules.items() if task not in in_place})
+    put_in_state(change, {task: state for task in ending if task.state != state})
+    recurring.record_rounds(change, rounds)
     if state == State.DONE:
         _warn_of_blockers(change, chosen)
 
@@ -91,6 +99,23 @@ def _finish(change: Change, tasks: list[Task], state: State, with_subtasks: bool
             change.context.warn(
                 task.repo, f"{task.ref} still has unfinished subtasks: {listing(left)}. --with-subtasks includes them."
             )
+
+
+def _repeats_in_place(change: Change, task: Task) -> bool:
+    return change.draft(change.task_set.file_of(task)).document.form.repeats_in_place
+
+
+def _finish_in_place(change: Change, rules: dict[Task, str]) -> set[Task]:
+    """Finish a round of each of these tasks, which repeat in place. Returns those that stay unfinished."""
+    series = Series(change.task_set)
+    retried = {task for task in rules if task in change.typed and series.was_just_moved_on(task, change.typed[task])}
+    for task in filter(retried.__contains__, rules):
+        change.leave(task, f"that round is already done; `wtodo done {task.ref}` finishes the next")
+    moved = recurring.move_on_in_place(change, {task: rule for task, rule in rules.items() if task not in retried})
+    for task in moved:
+        days = recurring.days_of(change.locate(task, Action.DONE)[1])
+        change.record_for(Action.DONE, task, f"it comes round again, {days}".rstrip(", "), ref=task.ref)
+    return {*retried, *moved}
 
 
 def _last_steps(task_set: TaskSet, tasks: list[Task], ending: Collection[Task]) -> dict[Task, Task]:
@@ -113,22 +138,6 @@ def _warn_of_blockers(change: Change, finished: Collection[Task]) -> None:
         if blockers and not (task.parent and told.issuperset(blockers)):
             change.context.warn(task.repo, f"{task.ref} is done, but was still blocked by {', '.join(blockers)}")
             told.update(blockers)
-
-
-def _repeat(change: Change, ending: list[Task], state: State) -> None:
-    """Add the next round of each task that repeats. A step that comes round with its parent is copied just once."""
-    rules = {}
-    for task in ending:
-        draft, current = change.locate(task, _ACTION_FOR[state])
-        if rule := recurrence_of(current, whole_text(draft.document.items[current])):
-            rules[task] = rule
-    for task, rule in rules.items():
-        if state == State.CANCELLED:
-            change.context.warn(
-                task.repo, f"{task.ref} recurs ({rule[:60]}), and cancelling it ends that. `done` makes the next one."
-            )
-        elif rules.keys().isdisjoint(change.task_set.ancestors(task)):
-            add_next(change, task, rule)
 
 
 def reopen(change: Change, tasks: list[Task], *, with_subtasks: bool = False) -> None:

@@ -3,13 +3,20 @@
 import re
 from datetime import date, timedelta
 
-from workspace_todo.formats.core.dates import LAST_DAY, MONTHS, moved_on, on_day_of_month, weekday_from, weekday_named
+from workspace_todo.formats.core.dates import (
+    LAST_DAY,
+    MONTH_NAMES,
+    MONTHS,
+    moved_on,
+    on_day_of_month,
+    weekday_from,
+    weekday_named,
+)
 
 _DAYS_AHEAD = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _SPAN = r"(?:in |\+)?(?P<count>[0-9]{1,4}|an?(?= )) ?(?P<unit>d|days?|w|wks?|weeks?|m|mo|months?|y|yrs?|years?)"
 _DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
 _MONTH = r"(?P<month>[a-z]{3,9})\.?"
-_FULL_MONTHS = "january february march april may june july august september october november december"
 _MONDAY, _FRIDAY = 0, 4
 
 
@@ -52,7 +59,7 @@ def _of_a_weekday(text: str, today: date) -> date | None:
 def _of_a_month(text: str, today: date) -> date | None:
     """`Jan 15` and `15 January`, with no year: the next such day."""
     found = re.fullmatch(f"{_MONTH} ?{_DAY}", text) or re.fullmatch(f"{_DAY}(?: of)? ?{_MONTH}", text)
-    if not found or not any(name.startswith(found["month"]) for name in _FULL_MONTHS.split()):
+    if not found or not any(name.startswith(found["month"]) for name in MONTH_NAMES):
         return None
     month, day = MONTHS.index(found["month"][:3]) + 1, int(found["day"])
     for year in range(today.year, today.year + 9):  # the 29th of February may be eight years off

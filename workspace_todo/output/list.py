@@ -1,5 +1,6 @@
 """`list`: the tasks that pass some filters. A pipe gets a line for each, and a terminal gets them by repo."""
 
+import os
 import re
 from itertools import groupby
 
@@ -8,6 +9,7 @@ from workspace_todo.output.common.page import INFERRED, QUIET, REF, Page, Row, T
 from workspace_todo.output.common.task_json import tasks_data
 from workspace_todo.output.common.task_rows import STATE_STYLES, labels_of, set_off, title_span, with_depths
 from workspace_todo.output.common.view import Data, View, limit_hints
+from workspace_todo.system.storage.files import relative_path
 from workspace_todo.system.text.quoting import counted, printable, shortened
 from workspace_todo.tasks.query import Filters, matching
 from workspace_todo.tasks.task_set import TaskSet
@@ -20,8 +22,8 @@ _CHINESE_OR_JAPANESE = "[\u3040-\u30ff\u4e00-\u9fff]"
 _BOLD_CODE_OR_LINK = r"\*\*|`|\[(?P<label>[^\[\]]*+)\]\([^\s()]*+\)"
 
 
-class _Listing(View):
-    """What the three forms of the list share."""
+class Listing(View):
+    """What the forms of the list share."""
 
     def __init__(self, task_set: TaskSet, found: list[Task], limit: int | None) -> None:
         self.task_set = task_set
@@ -36,7 +38,7 @@ class _Listing(View):
         return limit_hints(self.left_out)
 
 
-class ListView(_Listing):
+class ListView(Listing):
     """For a pipe. Scripts read it, so each title is as it is written."""
 
     def __init__(self, task_set: TaskSet, filters: Filters) -> None:
@@ -59,7 +61,18 @@ class RefsView(ListView):
         return "".join(f"{printable(task.ref)}\n" for task in self.tasks)
 
 
-class ListToReadView(_Listing):
+class LocationsView(ListView):
+    """For an editor's quickfix list, which looks for each file from where the command was run."""
+
+    def page(self) -> str:
+        lines = []
+        for task in self.tasks:
+            path = relative_path(self.task_set.path_of(task), os.getcwd())
+            lines.append(printable(f"{path}:{task.line}: {task.ref} {task.title}") + "\n")
+        return "".join(lines)
+
+
+class ListToReadView(Listing):
     """For a person at a terminal. Deferred tasks are only counted, and the caller's repo comes first."""
 
     is_paged = True

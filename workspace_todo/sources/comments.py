@@ -1,10 +1,10 @@
 """The TODO and FIXME comments of a repo's tracked files. It is a source that is read only when it is asked for."""
 
 import os
-from functools import partial
+from functools import cache, partial
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.comments import WORDS, read_comment
+from workspace_todo.formats.comments import WORDS, CodeComment, lines_in_comments, read_comment
 from workspace_todo.formats.core.handles import assign_handles
 from workspace_todo.model import COMMENTS, MAX_TITLE, Action, Problem, State, Task, put_in_source
 from workspace_todo.sources.elsewhere import is_not_our_code
@@ -15,12 +15,14 @@ from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.grep import GrepLine, grep
 from workspace_todo.system.git.patterns import Patterns
 from workspace_todo.system.git.run import GitFailed
+from workspace_todo.system.storage.files import read_regular
 from workspace_todo.workspace.model import Repo, Workspace
 from workspace_todo.workspace.parallel import in_parallel
 
 MAX_LINES = 200_000
 """Of git's answer, in which each comment takes up to four."""
 _LINES_AFTER = 3
+_MOST_BYTES_LEXED = 512 * 1024
 
 
 class Comments(Source):
@@ -71,10 +73,12 @@ def _the_repos_own(workspace: Workspace, repo: Repo, lines: list[GrepLine]) -> l
 
 def _tasks_in(repo: Repo, lines: list[GrepLine]) -> list[Task]:
     texts = {(path, number): text for path, number, text in lines}
+    in_comments = cache(_lines_in_comments)
     tasks = []
     for path, number, text in lines:
         following = [texts.get((path, number + step), "") for step in range(1, _LINES_AFTER + 1)]
-        if comment := read_comment(path, text, following):
+        comment = read_comment(path, text, following)
+        if comment and (comment.is_certain or _is_a_comment(comment, number, in_comments(path))):
             section = path[len(repo.path) + 1 :].replace(os.sep, "/")
             title = comment.text[:MAX_TITLE] or f"{comment.word} in {section}"
             task = Task(repo.name, "", None, title, State.OPEN, False, False, number, number, section, None, file=path)
@@ -86,3 +90,16 @@ def _tasks_in(repo: Repo, lines: list[GrepLine]) -> list[Task]:
     assign_handles(tasks, {}, {task: f"{task.section}\n{task.title}" for task in tasks})
     put_in_source(tasks, COMMENTS)
     return tasks
+
+
+def _is_a_comment(comment: CodeComment, number: int, in_comments: set[int] | None) -> bool:
+    return comment.has_an_opener if in_comments is None else number in in_comments
+
+
+def _lines_in_comments(path: str) -> set[int] | None:
+    """None if the file cannot be taken apart."""
+    try:
+        data = read_regular(path, _MOST_BYTES_LEXED)
+    except (OSError, Refused):
+        return None
+    return lines_in_comments(path, (data or b"").decode("utf-8-sig", "replace"))

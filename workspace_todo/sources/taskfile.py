@@ -161,8 +161,8 @@ class TaskFile:
 
     @cached_property
     def former_keys(self) -> dict[str, Task]:
-        # A list of boxes is read as it always was, and holds nothing from elsewhere.
-        is_worth_asking = self.inferred or not self.marks_start
+        # A list of boxes in which nothing repeats is read as it always was, and holds nothing from elsewhere.
+        is_worth_asking = self.inferred or not self.marks_start or any(task.every for task in self.tasks)
         keys = self.source.former_keys(self.data or b"", self.tasks) if self.total and is_worth_asking else {}
         return self._keys_while_undecoded() | keys
 

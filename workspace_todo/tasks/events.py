@@ -30,7 +30,7 @@ class Event(NamedTuple):
     family: Ref | None = None
     """The ref of the task's top ancestor."""
     to: Ref | None = None
-    """The new ref, after a move or a rename."""
+    """The new ref, after a move or a rename, or after `done` on a task that repeats in place."""
     text: str | None = None
     was: str | None = None
     """The title, context or state that this replaced."""
@@ -44,6 +44,8 @@ class Event(NamedTuple):
     """For a link to a task with no id: where and what that task was. See `rewording.py`."""
     ordered: str | None = None
     """For a move among siblings: their `siblings_name`."""
+    follows: Ref | None = None
+    """For a new round of a repeating task: the round before it. These links are what makes a series."""
     undoes: str | None = None
     time: str = ""
     change: str = ""
@@ -69,7 +71,7 @@ def event_from_json(stored: dict[str, Any]) -> Event:
     if not all(type(value) is str for value in fields.values()) or not fields.keys() >= _REQUIRED:
         raise ValueError
     fields["action"] = Action(fields["action"])
-    for name in ("ref", "family", "to"):
+    for name in ("ref", "family", "to", "follows"):
         if name in fields:
             fields[name] = Ref(fields[name])
     event = Event(**fields)

@@ -11,13 +11,13 @@ from workspace_todo.model import Action, Task, is_a_handle, split_written
 from workspace_todo.system import clock
 from workspace_todo.system.text.letters import folded
 from workspace_todo.tasks.events import Event, read_events
+from workspace_todo.tasks.series import LEAST_BETWEEN_ROUNDS
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
 _SHORTEST_START, _WHOLE_HANDLE = 3, 6
 _PUNCTUATION = "*_~`'\"()[].,:;!?"
 _FORMER_TITLES_COUNT_FOR = timedelta(days=7)
-_LEAST_BETWEEN_ROUNDS = timedelta(hours=12)
 
 
 class Fit(IntEnum):
@@ -87,7 +87,7 @@ def earlier_rounds(task_set: TaskSet, task: Task, finished: list[Task]) -> Itera
     """Those of `finished` that are this repeating task in a round that is long over. They are no other task."""
     if not any(one.every for one in [task, *task_set.ancestors(task)]):
         return
-    lately = read_events(task_set.context, since=clock.now() - _LEAST_BETWEEN_ROUNDS)
+    lately = read_events(task_set.context, since=clock.now() - LEAST_BETWEEN_ROUNDS)
     if not any(event.action == Action.DONE and _is_about(event, task) for event in lately):
         yield from (one for one in finished if (one.repo, one.title) == (task.repo, task.title))
 

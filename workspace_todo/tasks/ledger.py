@@ -73,8 +73,11 @@ class Ledger:
         """By repo, when wtodo last did something there. Hiding a task is no work on its repo."""
         self._sightings: dict[str, str] = {}
         self._pruned: set[str] = set()
+        self._next_rounds: dict[str, str] = {}
+        """For each task that has been finished before, the round that was added after it. Empty if none is known."""
         self._finished_in: dict[str, str | None] = {}
         self._forwards: dict[str, str] = {}
+        self._first_names: dict[str, str] = {}
         self._earlier_holders: dict[str, str] = {}
         self._holders: dict[str, int] = {}
         """By ref, a number for the renamed task that last had it. A task keeps its number through every renaming."""
@@ -91,6 +94,15 @@ class Ledger:
     def sighting_of(self, ref: Ref) -> str | None:
         return self._sightings.get(ref)
 
+    def was_finished_before(self, ref: Ref) -> bool:
+        """Whether it was reopened, or is a round that another was added after."""
+        return ref in self._next_rounds
+
+    def round_after(self, ref: Ref) -> Ref | None:
+        """By the ref that it had when it was added."""
+        following = self._next_rounds.get(ref)
+        return Ref(following) if following else None
+
     def was_pruned(self, ref: Ref) -> bool:
         return ref in self._pruned
 
@@ -102,6 +114,10 @@ class Ledger:
             chain[later] = None
             later = self._forwards.get(later)
         return [Ref(link) for link in chain]
+
+    def first_name_of(self, ref: Ref) -> str:
+        """What outlasts every move and renaming: its first ref, with a number if another task had that before."""
+        return self._first_names.get(ref, ref)
 
     def earlier_holder(self, ref: Ref) -> Ref | None:
         """For a ref that is in use: the later ref of another task that had it before."""
@@ -179,6 +195,10 @@ class Ledger:
         if event.seen:
             seen_ref, _, sighting = event.seen.partition("\t")
             self._sightings[seen_ref] = sighting
+        if event.follows:
+            self._next_rounds[str(event.follows)] = ref
+        elif action == Action.REOPEN:
+            self._next_rounds.setdefault(ref, "")
         if event.ordered:
             self.ordered.add(event.ordered)
         if action == Action.MOVE and event.to and event.to.repo != event.ref.repo:
@@ -193,6 +213,10 @@ class Ledger:
             self.checkpoints = list(dict.fromkeys([name, *self.checkpoints]))[:_RECENT]
 
     def _follow_renaming(self, ref: str, target: str) -> None:
+        if ref in self._next_rounds:
+            self._next_rounds[target] = self._next_rounds.pop(ref)
+        first_name = self.first_name_of(Ref(ref))
+        self._first_names[ref], self._first_names[target] = f"{ref} {self._renamed_tasks}", str(first_name)
         # A ref that already forwards was taken by a new task since.
         if ref in self._forwards or ref not in self._holders:
             self._renamed_tasks += 1

@@ -43,4 +43,4 @@ def _refs_in(event: Event) -> list[Ref]:
         return [event.ref]  # it names a repo, and tells of an edit to its file
     # A link's event has the titles of its target and of that task's neighbours.
     seen = Ref(event.seen.partition("\t")[0]) if event.seen else None
-    return [ref for ref in (event.ref, event.to, seen) if ref and ref.key]
+    return [ref for ref in (event.ref, event.to, event.follows, seen) if ref and ref.key]

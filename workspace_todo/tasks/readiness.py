@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, State, Task
+from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, NOT_WORK, State, Task
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
 from workspace_todo.tasks.activity import Activity
@@ -16,7 +16,7 @@ OVERDUE, DUE_TODAY, PRIORITY_0, DUE_SOON = "overdue", "due_today", "priority_0",
 _REASONS_IN_ORDER = (OVERDUE, DUE_TODAY, PRIORITY_0, DUE_SOON)
 SOON_DAYS = 3
 TAKEN_OVER = "taken_over"
-_NEEDS_NO_ATTENTION = (DEFERRED, State.CANCELLED, TAKEN_OVER)
+_NEEDS_NO_ATTENTION = (DEFERRED, State.CANCELLED, NOT_WORK, TAKEN_OVER)
 _HELD_BY_TAG = {
     **dict.fromkeys((BLOCKED, "waiting", "on-hold"), BLOCKED),
     **dict.fromkeys((IN_REVIEW, "in-review", "inreview", "in_review", "needs-review"), IN_REVIEW),
@@ -72,7 +72,8 @@ class Readiness:
                 return State.CANCELLED
             held = member.held or _held_by_a_tag(member)
             has_come_back = held == DEFERRED and member.defer is not None
-            if held and member.unfinished and not has_come_back:
+            is_its_own_alone = held == NOT_WORK and member is not task
+            if held and member.unfinished and not (has_come_back or is_its_own_alone):
                 return held
         return None
 

@@ -65,7 +65,7 @@ def test_each_status_is_a_state():
     [
         ("blocks", "open", True),
         ("conditional-blocks", "open", True),
-        ("waits-for", "open", True),
+        ("waits-for", "open", False),
         ("discovered-from", "open", False),
         ("parent-child", "open", False),
         *(("blocks", target, False) for target in ("closed", "pinned", "tombstone", "missing")),
@@ -160,3 +160,48 @@ ISSUE = st.fixed_dictionaries({"id": IDS, "dependencies": st.lists(DEPENDENCY | 
 def test_any_records_are_read_soundly_or_refused(records):
     with suppress(Refused):
         check_sound(read("\n".join(map(json.dumps, records)).encode()))
+
+
+@pytest.mark.parametrize(
+    ("children", "gate", "is_blocked"),
+    [
+        (["closed", "open"], "all-children", True),
+        (["closed", "pinned"], "all-children", False),
+        (["closed", "open"], "any-children", False),
+        (["open", "open"], "any-children", True),
+    ],
+)
+def test_waits_for_is_a_gate_on_the_children(space, api, children, gate, is_blocked):
+    waits = {"depends_on_id": "all", "type": "waits-for", "metadata": json.dumps({"gate": gate})}
+    rooms = (issue(f"room{n}", status, [("parent-child", "all")]) for n, status in enumerate(children))
+    export(api, issue("all", "closed"), *rooms, issue("it", dependencies=[waits]))
+    assert space.task("Do it")["blocked"] == is_blocked
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"issue_type": "gate"}, {"issue_type": "molecule"}, {"status": "pinned"}, {"pinned": True}, {"ephemeral": True}],
+)
+def test_what_is_no_work_is_not_offered_but_its_children_are(space, api, fields):
+    export(api, issue("a", priority=0, **fields), issue("b", **fields), issue("b.1"))
+    assert space.titles("--ready") == ["Do b.1"]
+    assert [task["title"] for task in space.ok("next", "--limit", "9")["tasks"]] == ["Do b.1"]
+
+
+def test_an_open_gate_blocks(space, api):
+    export(api, issue("gate", issue_type="gate"), issue("it", needs=[("blocks", "gate")]))
+    assert space.task("Do it")["blocked"]
+
+
+def test_a_database_with_no_export_is_said_each_time_until_it_is_exported(space, api):
+    put(api, ".beads/metadata.json", '{"backend": "dolt"}')
+    assert "bd config set export.auto true" in space.run("status").err
+    export(api, issue("a"))
+    assert (space.titles(), space.ok("status")["warnings"]) == (["Do a"], [])
+
+
+def test_a_refused_edit_names_the_options_for_that_edit(space, api):
+    export(api, issue("a"))
+    refusal = space.fails("edit", "api#beads/a", "-p", "high", "--tag", "ui", "--due", "none", "--owner", "Sam Lee")
+    assert command_in(refusal)[0].startswith("bd update a --add-label ui --priority 1 --due '' --assignee 'Sam Lee' &&")
+    assert "has no command" in space.fails("edit", "api#beads/a", "--every", "1w")["message"]

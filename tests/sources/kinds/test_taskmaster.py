@@ -162,3 +162,16 @@ LIST = st.fixed_dictionaries({"tasks": st.lists(TASK | ANYTHING, max_size=3)})
 def test_any_document_is_read_soundly_or_refused(document):
     with suppress(Refused):
         check_sound(read(json.dumps(document)))
+
+
+def test_a_subtask_whose_id_is_stored_whole_keeps_it(space, api):
+    steps = [task("1.1", "done"), task("1.2", needs=["1.1"]), task(3, needs=[2])]
+    put(api, ".taskmaster/tasks/tasks.json", json.dumps({"master": {"tasks": [task(1, subtasks=steps)]}}))
+    blocked = {ref.rpartition("/")[2]: value for ref, value in facts(space, "blocked").items()}
+    assert blocked == {"1": False, "1.1": False, "1.2": False, "1.3": True}
+
+
+def test_a_refused_edit_says_that_edit_in_the_prompt(space, api):
+    put(api, ".taskmaster/tasks/tasks.json", json.dumps({"master": {"tasks": [task(1)]}}))
+    command, _ = command_in(space.fails("edit", "api#taskmaster/1", "--priority", "1"))
+    assert command == "task-master update-task --id=1 --prompt='Set the priority to high.' --tag=master"

@@ -8,9 +8,11 @@ from workspace_todo.cli.options import priority_type
 from workspace_todo.cli.stdin import read_stdin
 from workspace_todo.cli.writing import changes_tasks
 from workspace_todo.errors import UsageError
+from workspace_todo.formats import taskwarrior
 from workspace_todo.formats.core.outline import Outline
 from workspace_todo.operations import adding
 from workspace_todo.operations.add_request import AddRequest, add_a_copy, add_outlines
+from workspace_todo.operations.importing import import_tasks
 from workspace_todo.operations.inputs import Extras
 from workspace_todo.operations.transaction.apply import Operation
 
@@ -21,6 +23,7 @@ from workspace_todo.operations.transaction.apply import Operation
     'wtodo add "Handle gusts" --parent GoProX#12',
     'wtodo add "Port the firmware commands" --repo GoProX --plan',
     "wtodo add - --repo GoProX < plan.md",
+    "task export | wtodo add -",
     "wtodo add --from GoProX#comments/k3f9ab",
 )
 @click.argument("words", metavar="TITLE", nargs=-1)
@@ -60,7 +63,8 @@ def add(app: App, words: tuple[str, ...], origin: str | None, plan: str | None, 
     """Add a task to the repo where it belongs.
 
     With - for the title, it reads an indented Markdown list from standard input. A step that starts with a repo's
-    name, as in "api: add the endpoint", goes to that repo, and its parent waits for it.
+    name, as in "api: add the endpoint", goes to that repo, and its parent waits for it. It also reads what
+    Taskwarrior's `task export` prints.
     """
     if plan and plan != "default" and not words:
         words, plan = (plan,), "default"  # in `add --plan TITLE`, the title was taken for a plan's name
@@ -71,5 +75,9 @@ def add(app: App, words: tuple[str, ...], origin: str | None, plan: str | None, 
     title = " ".join(words)
     if origin:
         return add_a_copy(origin, title, request)
-    outlines = adding.outlines_in(app.context, read_stdin()) if title == "-" else [Outline(title)]
-    return add_outlines(app.workspace, outlines, request)
+    if title != "-":
+        return add_outlines(app.workspace, [Outline(title)], request)
+    text = read_stdin()
+    if taskwarrior.is_json(text):
+        return import_tasks(taskwarrior.read_export(text), request)
+    return add_outlines(app.workspace, adding.outlines_in(app.context, text), request)

@@ -1,13 +1,14 @@
 """From items to a document: what belongs to each task, what it is called, and how the tasks are related."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from workspace_todo.errors import Refused
 from workspace_todo.formats.core.conflicts import conflict_at
 from workspace_todo.formats.core.document import Document
 from workspace_todo.formats.core.fields import LINK_KINDS, link_targets
 from workspace_todo.formats.core.form import Form
-from workspace_todo.formats.core.handles import assign_handles
+from workspace_todo.formats.core.handles import assign_handles, with_day
 from workspace_todo.formats.core.inline import unescape, without_last_strike
 from workspace_todo.formats.core.item_reader import attach_notes, closing_strike, read_task
 from workspace_todo.formats.core.items import Blocks, BodyLine, Item
@@ -21,7 +22,7 @@ def document_of(form: Form, blocks: Blocks, chosen: list[Item], repo: str, *, wh
     With `whole_titles`, a title that wraps takes in its further lines. Otherwise those are notes.
     """
     document = Document(form, blocks)
-    tasks, handle_titles = {}, {}
+    tasks, handle_titles = {}, document.handle_titles
     for item in chosen:
         if whole_titles and item.body and item.body[0].kind == "wrap":
             item.wraps = wrapped_lines(item)
@@ -33,11 +34,37 @@ def document_of(form: Form, blocks: Blocks, chosen: list[Item], repo: str, *, wh
     indented_under = _gather_notes(document, tasks)
     by_id = _index_ids(document)
     parents = _find_parents(document, by_id, indented_under)
-    assign_handles(document.tasks, parents, handle_titles, lambda task: _line_under(task, document.items[task]))
+    _assign_handles(document, parents)
     for task, parent in parents.items():
         task.parent = parent.key
     _attach_relationships(blocks, by_id)
     return document
+
+
+def _assign_handles(document: Document, parents: dict[Task, Task]) -> None:
+    titles = document.handle_titles
+    days = {task: task.planned for task in document.tasks if task.every and task.planned}
+    if days and document.form.repeats_in_place:
+        # Such a round has no twin, and must not have the last one's handle either.
+        titles = {task: with_day(title, days.get(task)) for task, title in titles.items()}
+        days = {}
+    for task, parent in parents.items():
+        if parent in days:
+            days.setdefault(task, days[parent])
+    assign_handles(document.tasks, parents, titles, lambda task: _line_under(task, document.items[task]), days)
+
+
+def handles_without_days(document: Document) -> dict[str, int]:
+    """The line of each task by the handle that it had up to version 1.1, where no round's day counted."""
+    copies = {task: replace(task, key="") for task in document.tasks}
+    for task, copy in copies.items():
+        if task.key == task.id:
+            copy.key = task.key
+    parents = {copy: copies[document.by_key[task.parent]] for task, copy in copies.items() if task.parent}
+    titles = {copy: document.handle_titles[task] for task, copy in copies.items()}
+    items = {copy: document.items[task] for task, copy in copies.items()}
+    assign_handles(list(copies.values()), parents, titles, lambda copy: _line_under(copy, items[copy]))
+    return {copy.key: copy.line for copy in copies.values()}
 
 
 def _line_under(task: Task, item: Item) -> tuple[str, ...]:

@@ -81,7 +81,7 @@ def tasks_heading(document: Document) -> Heading | None:
 
 def _has_the_layout(document: Document, *, is_numbered: bool) -> bool:
     """A Markdown file that has no task yet gets ai-todo's layout too."""
-    if not document.form.is_markdown:
+    if not document.form.is_markdown or document.form.has_a_layout_of_its_own:
         return False
     if not document.tasks:
         return True

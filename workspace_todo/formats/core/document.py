@@ -18,6 +18,8 @@ class Document:
     blocks: Blocks
     tasks: list[Task] = field(default_factory=list)
     items: dict[Task, Item] = field(default_factory=dict)
+    handle_titles: dict[Task, str] = field(default_factory=dict)
+    """The text that each task's handle comes from."""
     problems: list[Problem] = field(default_factory=list)
     uncounted: int = 0
     """Bullets that are neither a task nor part of one."""

@@ -19,6 +19,10 @@ class Form(NamedTuple):
     """Its handle is derived from its first line as that is written, rather than from its title."""
     stands_apart: bool = False
     """Blank lines set it off from its neighbours."""
+    has_a_layout_of_its_own: bool = False
+    """A file in this form never gets ai-todo's layout, even while it has no task."""
+    repeats_in_place: bool = False
+    """A task that repeats is not copied for its next round: it stays, and its dates move."""
     holds_free_text: bool = False
     """Words that wtodo does not read may stand beside its values, so each edit is checked for lost words."""
 

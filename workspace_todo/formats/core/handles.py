@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from hashlib import blake2b
 
@@ -14,6 +14,7 @@ _LETTERS = "abcdefghjkmnpqrstvwxyz"
 _SYMBOLS = "0123456789" + _LETTERS
 _LENGTH = 6
 _TO_SYMBOL = (_SYMBOLS * (256 // len(_SYMBOLS))).encode()
+_NO_DAYS: Mapping[Task, str] = {}
 
 
 def assign_handles(
@@ -21,13 +22,18 @@ def assign_handles(
     parents: dict[Task, Task],
     titles: dict[Task, str],
     first_note: Callable[[Task], tuple[str, ...]] = lambda task: task.notes[:1],
+    days: Mapping[Task, str] = _NO_DAYS,
 ) -> None:
     """Give a key to every task that has none. `titles` has the title that counts for each: see `handle_title.py`.
 
     A unique title is all that its handle depends on. Twins add their section and parent, and twins that
     share those too add their place among each other, so that a stale handle matches nothing rather than a twin.
+    Before that, the rounds of a repeating task and their steps add their `days`, so that no round has an earlier one's.
     """
     seeds = {task: titles[task] for task in tasks if not task.key}
+    if days:
+        for twins in _sharing_a_seed(seeds):
+            seeds.update((task, with_day(seeds[task], days.get(task))) for task in twins)
     for twins in _sharing_a_seed(seeds):
         for task in twins:
             parent_title = titles[parents[task]] if task in parents else ""
@@ -45,6 +51,11 @@ def assign_handles(
         uses.update(task.key.lower() for task in tasks if task.key)
     for task, handle in short.items():
         task.key = handle if uses[handle] == 1 else _handle(seeds[task], 2 * _LENGTH)
+
+
+def with_day(title: str, day: str | None) -> str:
+    """What the handle of one round comes from."""
+    return f"{title}\n{day}" if day else title
 
 
 def handle_of(title: str) -> str:

@@ -1,5 +1,6 @@
 """What a new task says, taken apart for a form that has a place of its own for each thing."""
 
+import re
 from typing import NamedTuple
 
 from workspace_todo.formats.core.dates import date_or_none, parse_date
@@ -22,6 +23,10 @@ def fields_of(outline: Outline) -> TaskFields:
     original = outline.original
     due = original.due if original else None
     owner = original.owner if original else None
+    title = outline.title
+    inline = re.search(r" due:([0-9]{4}-[0-9]{2}-[0-9]{2})$", title)
+    if inline and date_or_none(inline[1]):
+        title, due = title[: inline.start()], inline[1]
     notes = []
     for note in [*(line.removeprefix("> ") for line in outline.body), *outline.notes]:
         name, value = read_field(note) or ("", "")
@@ -34,7 +39,7 @@ def fields_of(outline: Outline) -> TaskFields:
     # A badge that has no place of its own, such as a start date, stays with the title.
     kept = [written for kind, written in outline.badges if kind not in ("due", "priority", "owner", "closed")]
     tags = [tag for tag in outline.tags if tag not in PRIORITY_TAGS]
-    return TaskFields(" ".join([outline.title, *kept]), tags, outline.priority, due, owner, notes)
+    return TaskFields(" ".join([title, *kept]), tags, outline.priority, due, owner, notes)
 
 
 def _is_written_anew(name: str, original: Task) -> bool:

@@ -31,6 +31,8 @@ class Outline:
     badges: list[tuple[str, str]] = field(default_factory=list)
     """What trailed its title apart from tags, such as dates and comments: the kind, and the badge as it was written."""
     block_id: str = ""
+    defer: str | None = None
+    """For a new task. It is set once the task is written, since each form has its own way."""
     original: Task | None = None
     """The task that it was made from."""
 

@@ -75,6 +75,10 @@ class TaskWriter(ABC):
     def outline_of(self, task: Task, unwanted: Unwanted = keep_every_field) -> Outline:
         """The task and all under it, to be written anew elsewhere."""
 
+    def nearest_tag(self, tag: str) -> str:
+        """The tag itself or, if the format cannot hold that, one like it."""
+        return tag
+
     # Fields and links, which are notes unless the format has a place for them.
 
     @property
@@ -109,7 +113,7 @@ class TaskWriter(ABC):
 
     # The next round of a task that repeats.
 
-    def copy_above(self, task: Task) -> int:
+    def copy_for_next_round(self, task: Task) -> int:
         """Copy a family's lines to straight above it, where Obsidian puts the next round. Returns the copy's token."""
         lines = [self.draft.new_line(self.draft.text(number)) for number in range(task.line, task.end + 1)]
         put(self.draft, spot_next_to(self.draft, task, before=True), [lines])
@@ -120,12 +124,27 @@ class TaskWriter(ABC):
         numbers = [number for name in fields for number, _ in field_lines(self.draft, task, name)]
         self.draft.remove(number for number in numbers if number != task.line)
 
+    def keep_day_of_month(self, task: Task, rule: Recurrence) -> None:
+        """For a round that a short month has brought forward: write the rule, which now names the day to return to."""
+        self.set_every(task, rule)
+
+    def move_on(self, task: Task, rule: Recurrence | None) -> bool:
+        """Finish a round in a form that repeats in place. Says whether it could. `rule` is as wtodo reads it.
+
+        Raises OverflowError, and changes nothing, if the next round would be past the year 9999.
+        """
+        return False
+
     def shift_dates(self, task: Task, by: timedelta) -> None:
         token = self.draft.token(task)
         if task.due:
             self.set_due(task, str(date.fromisoformat(task.due) + by))
         if task.defer:
             self.set_defer(self.draft.task(token), str(date.fromisoformat(task.defer) + by))
+
+    def bring_up_to_date(self) -> None:
+        """After all the edits of a change: rewrite what the file derives from its tasks, such as counts."""
+        return
 
     # Moving a task's lines as they are. Where that is not possible, the caller writes it anew from its outline.
 

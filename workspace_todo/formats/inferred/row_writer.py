@@ -1,6 +1,7 @@
 """Editing a table whose rows are tasks."""
 
 import re
+from collections.abc import Iterable
 from datetime import timedelta
 
 from workspace_todo.formats.core.inline import normalise
@@ -55,6 +56,14 @@ class RowWriter(BoxlessWriter):
         if there and self.item(there[-1]).form is ROW and self.shape_of(there[-1]) == self.shape_of(task):
             return spot_next_to(self.draft, there[-1], before=False)
         return None
+
+    def start_afresh(self, task: Task, fields: Iterable[str]) -> None:
+        cells = self._cells(task)
+        for kind in sorted({tables.NOTES, tables.NEEDS} & set(cells), key=cells.__getitem__, reverse=True):
+            pieces = self._cell(task, kind).split("<br>") if kind == tables.NOTES else []
+            kept = [piece for piece in pieces if piece.partition(": ")[0] not in fields]
+            if task.links or kind == tables.NOTES:
+                self._set_cell(task, kind, "<br>".join(kept))
 
     def shift_dates(self, task: Task, by: timedelta) -> None:
         TaskWriter.shift_dates(self, task, by)  # a date may be in a cell, which a list's writer would not see

@@ -24,6 +24,8 @@ from workspace_todo.model import Task
 from workspace_todo.system.text.letters import folded
 
 _EMOJI_OF_PRIORITY = {level: emoji for emoji, level in reversed(PRIORITY_EMOJI.items())}
+_AN_ID = r"🆔|[\[(]id::"
+_CREATED = r"(?i)[*_]*+created[*_]*+::?[*_]*+ *+([0-9]{4}-[0-9]{2}-[0-9]{2})"
 _WORD_OF_PRIORITY = ("highest", "high", "medium", "low")
 
 
@@ -141,12 +143,20 @@ def shift_dates(draft: Draft, task: Task, by: timedelta, today: date) -> None:
 
 
 def drop_obsidian_ids(draft: Draft, task: Task) -> None:
-    """Take out its 🆔 and its block id, which only one task may have."""
+    """Take out its 🆔 and its block id, which only one task may have, and the ids that it waits for."""
     title = TitleLines(draft, task)
-    title.drop(lambda badge: badge.kind == "other" and badge.value.startswith("🆔"))
     for line in title.by_number.values():
+        ids = [badge for badge in line.badges if badge.kind == "waits" or re.match(_AN_ID, line.text[badge.start :])]
+        line.drop(ids.__contains__)
         line.block_id = ""
     title.save()
+
+
+def renew_creation_note(draft: Draft, task: Task, today: date) -> None:
+    """Make a note such as `created: 2026-03-01` say today."""
+    for number, note in zip(task.note_lines, task.notes, strict=True):
+        if found := re.match(_CREATED, note):
+            draft.replace(number, draft.text(number).replace(found[1], str(today), 1))
 
 
 def spell_title(title: str, dialect: Dialect, *, leads_item: bool) -> str:

@@ -46,6 +46,8 @@ class ListWriter(TaskWriter):
     def set_every(self, task: Task, rule: Recurrence | None) -> None:
         words = rule.in_words() if rule else None
         has_a_badge = values.set_badge(self.draft, task, "repeat", words)
+        if has_a_badge and rule and not rule.is_known_to_obsidian:
+            raise self.cannot_hold("that rule in a 🔁, since Obsidian would misread it", "Give `--every none` first.")
         self._set_note(task, "every", words and words.removeprefix("every "), has_a_badge=has_a_badge)
 
     def set_owner(self, task: Task, owner: str | None) -> None:
@@ -73,6 +75,7 @@ class ListWriter(TaskWriter):
     def start_afresh(self, task: Task, fields: Iterable[str]) -> None:
         super().start_afresh(task, fields)
         values.drop_obsidian_ids(self.draft, task)
+        values.renew_creation_note(self.draft, task, self.today)
 
     def shift_dates(self, task: Task, by: timedelta) -> None:
         values.shift_dates(self.draft, task, by, self.today)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from workspace_todo.errors import Refused
 from workspace_todo.formats.core.assembly import document_of, problems_of_any_text
@@ -13,23 +12,22 @@ from workspace_todo.formats.core.form import Form
 from workspace_todo.formats.core.headings import Heading, read_heading
 from workspace_todo.formats.core.inline import normalise
 from workspace_todo.formats.core.items import Blocks, BodyLine, Item, Stated, StatusSpan, indent_of, item_at
-from workspace_todo.formats.core.vocabulary import STOCK, in_order, phrase_of
+from workspace_todo.formats.core.vocabulary import STOCK, phrase_of
+from workspace_todo.formats.org.settings import ACTIVE, CANCELLED, settings_of
+from workspace_todo.formats.org.timestamps import REPEATING, rule_of
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, MAX_DEPTH, Problem, State
 
-ORG = Form("org", "org.writer:OrgWriter", is_markdown=False)
+ORG = Form("org", "org.writer:OrgWriter", is_markdown=False, repeats_in_place=True)
 URGENT = "p0"  # Org's letters stop at A
-LETTERS = {"A": 1, "B": 2, "C": 3}
 BOX_STATES = {" ": State.OPEN, "-": State.ACTIVE, "x": State.DONE, "X": State.DONE}
 HEADLINE = r"(?P<stars>\*++) ++(?P<rest>.*)"
-COOKIE = r"\[#([A-Z])\] *+"
+COOKIE = r"\[#([A-Z]|[0-9]{1,2})\] *+"
 TAGS = r"[ \t]++:((?:[\w@#%-]++:)++)[ \t]*+$"
 DEADLINE = r"DEADLINE: *<([0-9]{4}-[0-9]{2}-[0-9]{2})[^<>]*+>"
 PLANNING = r"\s*+(?:DEADLINE|SCHEDULED|CLOSED):"
-_ITEM = r"(?:\s*+(?:[-+]|[0-9]{1,9}[.)])|\s++\*) ++(?:\[(?P<box>[ xX-])\] ++)?(?=\S)"
-_DECLARATION = r"(?i)#\+(?:seq_|typ_)?todo:(.*)"
-_STATISTICS = r"(?<! ) *+\[[0-9]*(?:%|/[0-9]*)\]"
-_ACTIVE = in_order("DOING, STARTED, STRT, WIP, INPROGRESS, IN-PROGRESS, IN_PROGRESS, PROGRESS, PROG, ACTIVE, REVIEW")
-_CANCELLED = ("CANCELLED", "CANCELED", "CANCEL", "KILL", "WONTFIX", "DROPPED", "ABANDONED", "NO")
+ITEM = r"(?:\s*+(?:[-+]|[0-9]{1,9}[.)])|\s++\*) ++(?:\[@[0-9]++\] *+)?(?:\[(?P<box>[ xX-])\] ++)?(?=\S)"
+COUNTER = r"\[[0-9]*(?:%|/[0-9]*)\]"
+LOGGED_STATE = r'\s*+- State "[^"]*+" ++from\b'
 _TAG_OF_KEYWORD = {
     "WAITING": BLOCKED,
     "WAIT": BLOCKED,
@@ -38,30 +36,7 @@ _TAG_OF_KEYWORD = {
     "SOMEDAY": DEFERRED,
     "REVIEW": IN_REVIEW,
 }
-_UNDECLARED = {*_ACTIVE, *_CANCELLED, *_TAG_OF_KEYWORD, "NEXT"} - {"NO", "REVIEW"}
-
-
-class Keyword(NamedTuple):
-    state: State
-    sequence: int
-    """Which `#+TODO:` line has it. Org finishes a task within its own sequence."""
-
-
-def keywords_of(lines: list[str]) -> dict[str, Keyword]:
-    """In the order in which they are declared, and then TODO and DONE."""
-    keywords: dict[str, Keyword] = {}
-    declared = (found[1] for line in lines if line.startswith("#+") and (found := re.match(_DECLARATION, line)))
-    for sequence, text in enumerate([*declared, "TODO DONE"]):
-        words = re.sub(r"\([^()]*\)", "", text).replace("|", " | ").split()
-        first_finished = words.index("|") if "|" in words else len(words) - 1
-        for position, word in enumerate(words):
-            if position >= first_finished:
-                state = State.CANCELLED if word.upper() in _CANCELLED else State.DONE
-            else:
-                state = State.ACTIVE if word.upper() in _ACTIVE else State.OPEN
-            keywords.setdefault(word, Keyword(state, sequence))
-    keywords.pop("|", None)
-    return keywords
+_UNDECLARED = {*ACTIVE, *CANCELLED, *_TAG_OF_KEYWORD, "NEXT"} - {"NO", "REVIEW"}
 
 
 def read_org(lines: list[str], repo: str) -> Document:
@@ -87,7 +62,7 @@ class _Headline:
 class _OrgReader:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
-        self._keywords = keywords_of(lines)
+        self._keywords, self._priorities, _ = settings_of(lines)
         self._headlines: list[_Headline] = []
         self._open: list[_Headline] = []
         self._open_items: list[Item] = []
@@ -125,7 +100,7 @@ class _OrgReader:
         item = item_at(line, number, ORG, stated)
         item.parent = outer.item if outer else None
         heading = read_heading(number, number, level, item.text, None)
-        is_commented = item.text.startswith("COMMENT") or bool(outer and outer.is_commented)
+        is_commented = item.text.partition(" ")[0] == "COMMENT" or bool(outer and outer.is_commented)
         if outer:
             outer.has_children = True
         self._open.append(_Headline(item, heading, outer, is_commented))
@@ -146,7 +121,7 @@ class _OrgReader:
             message = f"{word} is no keyword in this file, so its headlines are not counted"
             self.problems.append(Problem(number, "not-counted", message, "Declare it in a `#+TODO:` line."))
         if cookie := re.match(COOKIE, line[start:]):
-            stated.priority, start = LETTERS.get(cookie[1], 3), start + cookie.end()
+            stated.priority, start = self._priorities.level_of(cookie[1]), start + cookie.end()
         end = len(line.rstrip())
         if line.rstrip().endswith(":") and (tags := re.search(TAGS, line[-300:])):
             end = len(line) - len(tags[0])
@@ -155,6 +130,7 @@ class _OrgReader:
         if URGENT in stated.tags:
             stated.priority = 0
         _take_words(stated, line)
+        _take_repeater(stated, line)
         return stated
 
     def _read_body(self, number: int, line: str, skipping_until: str) -> str:
@@ -166,6 +142,8 @@ class _OrgReader:
         owner = headline.item if headline else None
         if self._open_items:
             owner = self._open_items[-1]
+        if headline and skipping_until in ("", ":end:"):
+            _take_repeater(headline.item.stated, line)
         if skipping_until:
             if text.lower() == skipping_until:
                 return ""
@@ -174,7 +152,9 @@ class _OrgReader:
             return skipping_until
         if block := re.match(r"(?i)#\+begin(_\w+)|:[\w-]+:$", text):
             return f"#+end{block[1].lower()}" if block[1] else ":end:"
-        if bullet := re.match(_ITEM, line):
+        if re.match(LOGGED_STATE, line):
+            return ""
+        if bullet := re.match(ITEM, line):
             self._open_item(number, bullet, owner)
         elif headline and headline.item.stated and re.match(PLANNING, line):
             _take_dates(headline.item.stated, line)
@@ -227,7 +207,7 @@ class _OrgReader:
 
 
 def _take_words(stated: Stated, line: str) -> None:
-    words = re.sub(_STATISTICS, "", line[slice(*stated.span)]).strip()
+    words = re.sub(rf"(?<! ) *+{COUNTER}", "", line[slice(*stated.span)]).strip()
     is_struck = len(words) > 2 and words.startswith("+") and words.endswith("+") and not stated.is_certain
     if is_struck:
         stated.words, stated.state = words[1:-1], State.DONE
@@ -236,11 +216,23 @@ def _take_words(stated: Stated, line: str) -> None:
 
 
 def _take_dates(stated: Stated, line: str) -> None:
-    deadline, closed = re.search(DEADLINE, line), re.search(r"CLOSED: *\[([0-9-]{10})", line)
-    scheduled = re.search(r"SCHEDULED: *<([0-9-]{10})", line)
-    if repeater := re.search(r" ([.+]?)\+([0-9]{1,3}[dwmy])[ >]", line):
-        counts_from_the_end = repeater[1] == "."
-        stated.every = f"{repeater[2]} when done" if counts_from_the_end else repeater[2]
-    stated.defer = date_or_none(scheduled[1]) if scheduled else None
-    stated.due = date_or_none(deadline[1]) if deadline else None
-    stated.closed = date_or_none(closed[1]) if closed and stated.state == State.DONE else None
+    if deadline := re.search(DEADLINE, line):
+        stated.due = date_or_none(deadline[1])
+    if scheduled := re.search(r"SCHEDULED: *<([0-9-]{10})", line):
+        stated.defer = date_or_none(scheduled[1])
+    if (closed := re.search(r"CLOSED: *\[([0-9-]{10})", line)) and stated.state == State.DONE:
+        stated.closed = date_or_none(closed[1])
+
+
+def _take_repeater(stated: Stated | None, line: str) -> None:
+    """Any active timestamp in a headline's own text makes it repeat, and the first gives the rule."""
+    if stated and not stated.every and (stamp := next(iter(repeating_stamps(line)), None)):
+        stated.every = rule_of(stamp)
+
+
+def repeating_stamps(line: str) -> list[re.Match[str]]:
+    """Those of a line outside any block. One in a comment, in fixed-width text or in code is only text."""
+    if "<" not in line or re.match(r"\s*+(?:#[ +]|: )", line):
+        return []
+    found = re.finditer(rf"(?<!\w)(?:=[^=]{{1,200}}=|~[^~]{{1,200}}~)(?!\w)|{REPEATING}", line)
+    return [stamp for stamp in found if stamp["day"]]

@@ -1,35 +1,31 @@
 """Editing an Org file."""
 
 import re
+from datetime import date
+from functools import cached_property
 
 from workspace_todo.errors import Refused
-from workspace_todo.formats.core.dates import with_weekday
 from workspace_todo.formats.core.draft import DraftLine
 from workspace_todo.formats.core.field_lines import change_fields
 from workspace_todo.formats.core.fields import fields_in
 from workspace_todo.formats.core.items import Stated
 from workspace_todo.formats.core.new_task import TaskFields, fields_of
-from workspace_todo.formats.core.outline import Issued, Outline, Unwanted, keep_every_field, outline_from
-from workspace_todo.formats.core.recurrence import Recurrence
+from workspace_todo.formats.core.outline import Issued, Outline, Unwanted, keep_every_field, outline_from, walk_all
+from workspace_todo.formats.core.recurrence import BUSINESS_DAYS, Recurrence
 from workspace_todo.formats.core.sections import end_of_section, homes_among, section_named
 from workspace_todo.formats.core.writer import TaskWriter
-from workspace_todo.formats.org.reader import (
-    BOX_STATES,
-    COOKIE,
-    DEADLINE,
-    HEADLINE,
-    LETTERS,
-    PLANNING,
-    TAGS,
-    URGENT,
-    keywords_of,
-)
+from workspace_todo.formats.org import planning
+from workspace_todo.formats.org.counters import update_counters
+from workspace_todo.formats.org.entry import OrgEntry
+from workspace_todo.formats.org.reader import BOX_STATES, COOKIE, COUNTER, HEADLINE, PLANNING, TAGS, URGENT
+from workspace_todo.formats.org.settings import Settings, settings_of
+from workspace_todo.formats.org.timestamps import inactive_stamp
 from workspace_todo.model import UNFINISHED, State, Task
-from workspace_todo.system.text.letters import folded
+from workspace_todo.system import clock
+from workspace_todo.system.text.letters import folded, marks_as_letters
 
-_ONLY_PLANNED_DAYS = rf"(?: *(?:{DEADLINE}|SCHEDULED: *<[0-9-]{{10}}(?: [^\W\d]+\.?)?>))+"
+_ONLY_PLANNED_DAYS = r"(?: *(?:DEADLINE|SCHEDULED): *<[0-9-]{10}(?: [^\W\d]+\.?)?(?: \.?\+[0-9]{1,3}[dwmy])?>)+"
 _BOX_OF = {state: box for box, state in BOX_STATES.items()}
-_LETTER_OF = {level: letter for letter, level in LETTERS.items()}
 
 
 class OrgWriter(TaskWriter):
@@ -47,6 +43,12 @@ class OrgWriter(TaskWriter):
             self.draft.replace(task.line, line[:start] + new + line[end:])
         elif state != State.ACTIVE:  # which the event log keeps
             raise self._lacks_a_keyword(state)
+        if not (stated.status and self._level_of(task)):
+            return
+        if state in UNFINISHED:
+            self._write_planning(task, planning.with_closed(self._planning(task), None))
+        elif task.unfinished and {"logdone", "lognotedone"}.intersection(self._settings.startup):
+            self._write_planning(task, planning.with_closed(self._planning(task), inactive_stamp(clock.now())))
 
     def shape_of(self, task: Task) -> object:
         return self._level_of(task)
@@ -54,11 +56,13 @@ class OrgWriter(TaskWriter):
     def set_title(self, task: Task, title: str) -> None:
         line, stated = self.draft.text(task.line), self._stated(task)
         is_struck = stated.status is None and stated.state == State.DONE
-        counter = re.search(r" \[[0-9]*(?:%|/[0-9]*)\]$", line[slice(*stated.span)])
+        counter = re.search(f" ?{COUNTER}", line[slice(*stated.span)])
+        if self._level_of(task):
+            self._checked(title)
         if is_struck:
             title = f"+{title}+"
         elif counter:
-            title += counter[0]
+            title += f" {counter[0].lstrip()}"
         self.draft.replace(task.line, line[: stated.span[0]] + title + line[stated.span[1] :])
 
     def change_tags(self, task: Task, add: list[str], remove: list[str]) -> None:
@@ -75,46 +79,108 @@ class OrgWriter(TaskWriter):
             line += gap + self._spelled_tags(tags)
         self.draft.replace(task.line, line)
 
+    def nearest_tag(self, tag: str) -> str:
+        return re.sub("[-/]", "_", tag)
+
     def set_priority(self, task: Task, priority: int | None) -> None:
         line, start = self._headline(task, "a priority"), self._stated(task).span[0]
-        cookie = "" if priority is None else f"{_cookie_for(priority)} "
+        if priority == task.priority:
+            return
+        cookie = "" if priority is None else f"{self._cookie_for(priority)} "
         self.draft.replace(task.line, re.sub(f"{COOKIE}$", "", line[:start]) + cookie + line[start:])
         if priority == 0:
             self.change_tags(task, add=[URGENT], remove=[])
-        else:
+        elif URGENT in task.tags:
             self.change_tags(task, add=[], remove=[URGENT])
 
     def set_due(self, task: Task, due: str | None) -> None:
-        self._set_planned(task, "DEADLINE", due)
+        self._headline(task, "a date")
+        self._write_planning(task, planning.with_day(self._planning(task), "DEADLINE", due))
 
     def set_defer(self, task: Task, day: str | None) -> None:
-        self._set_planned(task, "SCHEDULED", day)
+        self._headline(task, "a date")
+        self._write_planning(task, planning.with_day(self._planning(task), "SCHEDULED", day))
 
     def set_every(self, task: Task, rule: Recurrence | None) -> None:
-        planning = self.draft.text(task.line + 1)
-        if re.match(PLANNING, planning):
-            self.draft.replace(task.line + 1, re.sub(r" [.+]?\+[0-9]+[dwmy](?=[ >])", "", planning))
-        self.set_field(task, "every", rule.in_words().removeprefix("every ") if rule else None)
-
-    def _set_planned(self, task: Task, keyword: str, day: str | None) -> None:
-        self._headline(task, "a date")
-        planning = self.draft.text(task.line + 1)
-        if not re.match(PLANNING, planning):
-            if day:
-                self.draft.insert(task.line, [self._indent_under(task) + _planned(keyword, day)])
+        """A repeater stands in a timestamp, so a task with no date is scheduled for its first round."""
+        self.set_field(task, "every", None)
+        if rule is None and not self._level_of(task):
             return
-        if day:
-            # Up to the weekday, so that a repeater or a warning period after it stays.
-            old_date = rf"{keyword}: *<[0-9-]{{10}}(?: [^\W\d]+\.?)?"
-            changed, found = re.subn(old_date, _planned(keyword, day).removesuffix(">"), planning)
-            if not found:
-                changed = f"{planning.rstrip()} {_planned(keyword, day)}"
+        self._headline(task, "a repeater")
+        entry = OrgEntry(self.draft, task)
+        elsewhere = [number for number in entry.repeating_lines() if number != entry.planning]
+        dates, span = self._planning(task), None
+        if rule:
+            day = date.fromisoformat(task.planned) if task.planned else rule.first_from(self.today)
+            span = rule.as_span_from(day)
+            if span is None or span.unit == BUSINESS_DAYS or (rule.names_days and elsewhere):
+                raise self.cannot_hold("a rule that names days", "Give a span such as 1w, and a date on that day.")
+            if not (task.planned or elsewhere):
+                dates = planning.with_day(dates, "SCHEDULED", str(day))
+        for number in elsewhere:
+            self.draft.replace(number, planning.with_repeater(self.draft.text(number), span, adding=False))
+        self._write_planning(task, planning.with_repeater(dates, span, adding=not elsewhere))
+
+    def move_on(self, task: Task, rule: Recurrence | None) -> bool:
+        status = self._stated(task).status
+        if not self._level_of(task):
+            return False
+        entry, now = OrgEntry(self.draft, task), clock.now().replace(tzinfo=None, second=0, microsecond=0)
+        indent = self._indent_under(task)
+        if entry.repeating_lines():
+            entry.move_repeating_stamps(now)
+            self._write_planning(task, planning.without_spent_dates(self._planning(task)))
+        elif rule:
+            self._follow_a_note(task, rule)
         else:
-            changed = re.sub(rf" ?{keyword}: *<[^>]*>", "", planning)
-        if changed.strip():
-            self.draft.replace(task.line + 1, changed)
-        else:
+            return False
+        self.set_field(task, "context", None)
+        if status is None:
+            return True
+        line = self.draft.text(task.line)
+        former = line[status.start : status.end]
+        self.draft.replace(
+            task.line, line[: status.start] + self._keyword_to_return_to(entry, former) + line[status.end :]
+        )
+        if "nologrepeat" not in self._settings.startup:
+            finished = self._keyword(State.DONE, former) or "DONE"
+            entry.log_round(finished, former, now, indent, in_a_drawer="logdrawer" in self._settings.startup)
+        return True
+
+    def _follow_a_note(self, task: Task, rule: Recurrence) -> None:
+        """For a rule in a note such as `every: 1w`, which Emacs knows nothing of."""
+        planned = date.fromisoformat(task.planned) if task.planned else self.today
+        following = rule.after(self.today if rule.when_done else planned)
+        dates = self._planning(task)
+        for keyword, day in (("DEADLINE", task.due), ("SCHEDULED", task.defer)):
+            if day:
+                dates = planning.with_day(dates, keyword, str(date.fromisoformat(day) + (following - planned)))
+        self._write_planning(task, dates if task.planned else planning.with_day(dates, "DEADLINE", str(following)))
+
+    def _keyword_to_return_to(self, entry: OrgEntry, former: str) -> str:
+        keywords = self._settings.keywords
+        if (wanted := entry.property("REPEAT_TO_STATE")) in keywords:
+            return wanted
+        if keywords[former].is_a_type:
+            return former
+        return next(word for word, keyword in keywords.items() if keyword.sequence == keywords[former].sequence)
+
+    def bring_up_to_date(self) -> None:
+        update_counters(self.draft)
+
+    def _planning(self, task: Task) -> str:
+        """The line with a headline's dates. Empty if it has none."""
+        following = self.draft.text(task.line + 1)
+        return following if re.match(PLANNING, following) else ""
+
+    def _write_planning(self, task: Task, dates: str) -> None:
+        has_the_line = bool(self._planning(task))
+        if has_the_line and dates.strip():
+            self.draft.replace(task.line + 1, dates)
+        elif has_the_line:
             self.draft.remove([task.line + 1])
+        elif dates:
+            self.draft.insert(task.line, [self._indent_under(task) + dates])
 
     def set_owner(self, task: Task, owner: str | None) -> None:
         has_a_field = change_fields(self.draft, task, "owner", owner)
@@ -147,6 +213,8 @@ class OrgWriter(TaskWriter):
 
     def add(self, outlines: list[Outline], parent: Task | None, issued: Issued, section: str | None = None) -> None:
         roots = [task for task in self.draft.document.tasks if task.parent is None and not task.archived]
+        if any(map(_needs_a_headline, walk_all(outlines))):
+            roots = [task for task in roots if self._level_of(task)]
         homes = homes_among(self.draft, roots, outlines[0].priority, section)
         like = parent or max(homes, key=lambda task: (task.unfinished, task.line), default=None)
         heading = section_named(self.draft, section) if section else None
@@ -154,7 +222,7 @@ class OrgWriter(TaskWriter):
         if like:
             after, lead = like.end, self._lead_beside(like)
             if parent:
-                lead = _deeper(lead)
+                after, lead = self._place_under(parent, outlines)
         elif heading:
             after, lead = end_of_section(self.draft, heading), _stars(heading.level + 1)
         else:
@@ -165,6 +233,14 @@ class OrgWriter(TaskWriter):
         for outline in outlines:
             lines += self._spelled(outline, lead)
         self.draft.insert(after, lines)
+
+    def _place_under(self, parent: Task, outlines: list[Outline]) -> tuple[int, str]:
+        """The line that new subtasks follow, and their lead. Where the others are boxes, so are they if they can be."""
+        steps = self.draft.document.children.get(parent.key, [])
+        are_boxes = bool(steps) and not any(map(self._level_of, steps))
+        if are_boxes and not any(map(_needs_a_headline, walk_all(outlines))):
+            return steps[-1].end, self._lead_beside(steps[-1])
+        return parent.end, _deeper(self._lead_beside(parent))
 
     def _lead_beside(self, task: Task) -> str:
         """The stars, or the indent and the bullet, of a new task beside this one."""
@@ -192,9 +268,11 @@ class OrgWriter(TaskWriter):
         if is_headline:
             words = [lead, status, *self._words_of_a_headline(title, fields)]
             if fields.due:
-                notes.insert(0, _planned("DEADLINE", fields.due))
+                notes.insert(0, planning.with_day("", "DEADLINE", fields.due))
+        elif _needs_a_headline(outline):
+            raise self.cannot_hold("a tag, a priority or a date on an item of a list", "Make its parent a headline.")
         else:
-            words = [lead, status, *_words_of_a_list_item(title, fields)]
+            words = [lead, status, title]
             notes = [" " * (len(lead) + 1) + note for note in notes]
         lines = [self.draft.new_line(text) for text in [" ".join(filter(None, words)), *notes]]
         outline.token = lines[0].token
@@ -211,9 +289,9 @@ class OrgWriter(TaskWriter):
         return keyword
 
     def _words_of_a_headline(self, title: str, fields: TaskFields) -> list[str]:
-        words = [title]
+        words = [self._checked(title)]
         if fields.priority is not None:
-            words.insert(0, _cookie_for(fields.priority))
+            words.insert(0, self._cookie_for(fields.priority))
         tags = [*fields.tags, URGENT] if fields.priority == 0 else fields.tags
         if tags:
             words.append(self._spelled_tags(tags))
@@ -225,10 +303,25 @@ class OrgWriter(TaskWriter):
 
     def _keyword(self, state: State, current: str) -> str | None:
         """The first for that state, from the same `#+TODO:` line if that has one."""
-        keywords = keywords_of([line.text for line in self.draft.lines])
+        keywords = self._settings.keywords
         sequence = keywords[current].sequence if current in keywords else 0
         fitting = [word for word, keyword in keywords.items() if keyword.state == state]
         return min(fitting, key=lambda word: keywords[word].sequence != sequence, default=None)
+
+    @cached_property
+    def _settings(self) -> Settings:
+        return settings_of(self.draft.texts())
+
+    def _cookie_for(self, priority: int) -> str:
+        if cookie := self._settings.priorities.cookie_for(priority):
+            return cookie
+        raise self.cannot_hold(f"priority {priority}", "Widen the range of its `#+PRIORITIES:` line.")
+
+    def _checked(self, title: str) -> str:
+        """For a headline."""
+        if re.match(rf"{COOKIE}|COMMENT(?: |$)", title) or re.search(TAGS, title):
+            raise self.cannot_hold("a title that reads as a priority, as COMMENT or as tags", "Reword it.")
+        return title
 
     def _struck(self, title: str, state: State) -> str | None:
         """The title, struck through if done. This serves where there is no keyword: one would hide the other tasks."""
@@ -236,8 +329,8 @@ class OrgWriter(TaskWriter):
         return {State.OPEN: bare, State.DONE: f"+{bare}+"}.get(state)
 
     def _spelled_tags(self, tags: list[str]) -> str:
-        if odd := next((tag for tag in tags if not re.fullmatch(r"[\w@#%-]+", tag)), None):
-            raise self.cannot_hold(f"the tag {odd}", "Use letters, digits and _.")
+        if odd := next((tag for tag in tags if not re.fullmatch(r"[\w@#%]+", marks_as_letters(tag))), None):
+            raise self.cannot_hold(f"the tag {odd}", f"Use letters, digits and _, as in {self.nearest_tag(odd)}.")
         return f":{':'.join(tags)}:"
 
     def _stated(self, task: Task) -> Stated:
@@ -274,23 +367,10 @@ def _deeper(lead: str) -> str:
     return f"{lead}*" if lead.startswith("*") else f"  {lead}"
 
 
-def _cookie_for(priority: int) -> str:
-    return f"[#{_LETTER_OF[max(priority, 1)]}]"
-
-
-def _words_of_a_list_item(title: str, fields: TaskFields) -> list[str]:
-    """Org has no tags or dates there, so they are written as in Markdown."""
-    words = [title, *(f"#{tag}" for tag in fields.tags)]
-    if fields.priority is not None:
-        words.append(f"#p{fields.priority}")
-    if fields.due:
-        words.append(f"due:{fields.due}")
-    return words
-
-
-def _planned(keyword: str, day: str) -> str:
-    weekday, _, _ = with_weekday(day).partition(" ")
-    return f"{keyword}: <{day} {weekday}>"
+def _needs_a_headline(outline: Outline) -> bool:
+    """Org has no tags, priorities or dates on an item of a list."""
+    fields = fields_of(outline)
+    return bool(fields.tags or fields.due) or fields.priority is not None
 
 
 def _inert(note: str) -> str:

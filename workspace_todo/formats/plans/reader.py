@@ -1,7 +1,7 @@
 """The task lists of spec-kit, Kiro and OpenSpec: boxes with the tool's own ids, and its own meaning for each sign."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from workspace_todo.formats.core.document import Document
@@ -9,7 +9,7 @@ from workspace_todo.formats.core.form import Form
 from workspace_todo.formats.core.items import Item, Stated
 from workspace_todo.formats.markdown.blocks import read_blocks
 from workspace_todo.formats.markdown.reader import read_items
-from workspace_todo.model import Problem, State
+from workspace_todo.model import Problem, State, Task
 
 STEP = Form("step", "plans.writer:PlanWriter")
 OPTIONAL = "optional"
@@ -20,10 +20,19 @@ _ID = (
 )
 _LEAD = rf"(?:{_ID}:?(?:\*\*)?:?[ \t]++)?(?P<markers>(?:(?:\[(?:P|US[0-9]{{1,3}}[a-z]?)\]|\(P\))[ \t]++)*+)"
 _DEPENDS = r"[_*]Depends(?: on)?:([^_*]++)"
+_NAMED = r"T?[0-9]++(?:\.[0-9]++)*+[a-z]?\b"
+_UP_TO = r"(?: ?(?:[-–]|\.\.) ?| through | to )"
+_DEPENDS_IN_WORDS = (
+    rf"\b(?i:depends(?: on)?)\W{{1,4}}(T[0-9]++[a-z]?(?:(?:{_UP_TO}|,? and |[,/&+ ]{{1,3}})T[0-9]++[a-z]?)*+)"
+)
+_LONGEST_RANGE = 100
 
 
-def read_plan(lines: list[str], repo: str, signs: Mapping[str, State]) -> Document | None:
-    """None if the file has no step. `signs` are those in a box that mean something else here than in other files."""
+def read_plan(lines: list[str], repo: str, signs: Mapping[str, State], other: State | None = None) -> Document | None:
+    """None if the file has no step.
+
+    `signs` are those in a box that mean something else here than in other files, and `other` is what any other means.
+    """
     starred = {number for number, line in enumerate(lines, 1) if "]*" in line or "]\\*" in line}
     # With spaces in its place, the line is a box like any other, and every offset holds.
     plain = [without_star(line) if number in starred else line for number, line in enumerate(lines, 1)]
@@ -32,12 +41,14 @@ def read_plan(lines: list[str], repo: str, signs: Mapping[str, State]) -> Docume
     steps = [item for item in blocks.items if _is_a_step(item)]
     if not steps:
         return None
-    _read_steps(steps, signs, starred)
+    _read_steps(steps, signs, other, starred)
     document = read_items(plain, repo, blocks, steps)
     document.form, document.uncounted = STEP, 0
+    keys = [task.key for task in document.tasks]
+    places = {key: place for place, key in enumerate(keys)}
     for task in document.tasks:
-        named = (number for note in task.notes if (found := re.match(_DEPENDS, note)) for number in _ids_in(found[1]))
-        task.links = tuple(dict.fromkeys(("depends-on", key) for key in named if key in document.by_key))
+        awaited = (key for text in _dependencies_of(task) for key in _steps_named(text, keys, places))
+        task.links = tuple(dict.fromkeys(("depends-on", key) for key in awaited if key != task.key))
     document.problems = [problem for problem in document.problems if _is_of_use(problem)]
     return document
 
@@ -51,7 +62,7 @@ def _is_a_step(item: Item) -> bool:
     return item.has_box and item.has_title and bool(item.head["bullet"]) and item.head["sign"] != "P"
 
 
-def _read_steps(steps: list[Item], signs: Mapping[str, State], starred: set[int]) -> None:
+def _read_steps(steps: list[Item], signs: Mapping[str, State], other: State | None, starred: set[int]) -> None:
     by_id: dict[str, Item] = {}
     for item in steps:
         line = item.head.string
@@ -67,7 +78,7 @@ def _read_steps(steps: list[Item], signs: Mapping[str, State], starred: set[int]
         item.form = STEP
         item.stated = Stated((lead.end(), len(line)), words or line[item.head.end() :], step_id, tags=tuple(tags))
         # To its tool, the box is all that gives a step its state.
-        item.stated.state = {" ": State.OPEN, "": State.OPEN, **signs}.get(item.head["sign"])
+        item.stated.state = {" ": State.OPEN, "": State.OPEN, **signs}.get(item.head["sign"], other)
         if item.heading:
             item.heading = replace(item.heading, kind=None)
         if step_id:
@@ -76,8 +87,22 @@ def _read_steps(steps: list[Item], signs: Mapping[str, State], starred: set[int]
             by_id[step_id] = item
 
 
-def _ids_in(text: str) -> list[str]:
-    return re.findall(r"T?[0-9]++(?:\.[0-9]++)*+", text)
+def _dependencies_of(task: Task) -> Iterator[str]:
+    """The words that name what it waits for: spec-kit's `(depends on T012, T013)`, and Kiro's `_Depends: 1.1_`."""
+    for note in task.notes:
+        if found := re.match(_DEPENDS, note):
+            yield found[1]
+    for text in (task.title, *task.notes):
+        yield from re.findall(_DEPENDS_IN_WORDS, text)
+
+
+def _steps_named(text: str, keys: list[str], places: dict[str, int]) -> Iterator[str]:
+    """Those of the plan's `keys` that the text names, alone or in a range such as `T012-T015`."""
+    for first, last in re.findall(rf"({_NAMED})(?:{_UP_TO}({_NAMED}))?", text):
+        if first in places and last in places:
+            yield from keys[places[first] : places[last] + 1][-_LONGEST_RANGE:]
+        else:
+            yield from (key for key in (first, last) if key in places)
 
 
 def _is_of_use(problem: Problem) -> bool:

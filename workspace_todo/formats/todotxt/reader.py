@@ -1,6 +1,7 @@
 """todo.txt: a task on each line, with `x` for done, `(A)` for a priority, dates, `+tags` and `key:value`."""
 
 import re
+from calendar import monthrange
 
 from workspace_todo.formats.core.assembly import document_of, problems_of_any_text
 from workspace_todo.formats.core.conflicts import markers_in
@@ -9,6 +10,7 @@ from workspace_todo.formats.core.document import Document
 from workspace_todo.formats.core.form import Form
 from workspace_todo.formats.core.inline import ITEM, normalise
 from workspace_todo.formats.core.items import Blocks, Stated, item_at
+from workspace_todo.formats.core.recurrence import Recurrence
 from workspace_todo.model import CANCELLED, State
 from workspace_todo.system.text.letters import is_letter_or_digit
 
@@ -20,7 +22,9 @@ _DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 HEAD = rf"\s*+(?P<done>x (?:(?P<closed>{_DATE}) )?)?(?P<front>(?:(?:\((?P<letter>[A-Z])\)|{_DATE}) ++){{0,3}})"
 TAG = r"(?<!\S)[+@](\w[\w./-]*+)(?!\S)"
 FIELD = r"(?<!\S)([A-Za-z][\w-]{0,20}+):(?!//)([^\s:]++)(?!\S)"
-_KNOWN_FIELDS = ("due", "pri", "owner", "t", "rec", "id", "dep", "from", "h")
+DAY_TO_RETURN_TO = "recday"
+"""Our own key, on a monthly round that a short month has brought forward. `rec:` cannot name a day."""
+_KNOWN_FIELDS = ("due", "pri", "owner", "t", "rec", "id", "dep", "from", "h", DAY_TO_RETURN_TO)
 _SURE_SIGN = rf"x {_DATE} |\([A-Z]\) |{_DATE} \S"
 
 
@@ -93,6 +97,19 @@ def _stated(line: str) -> Stated:
     if rule := fields.get("rec"):
         # Without a plus, todo.txt counts from the day on which the task was finished.
         stated.every = rule[1:] if rule.startswith("+") else f"{rule} when done"
+        stated.every = _with_its_day(stated.every, fields.get(DAY_TO_RETURN_TO, ""), stated.due or stated.defer)
     if stated.due is None and "due" in fields and not head["done"]:
         stated.words += f" due:{fields['due']}"  # where it is seen, rather than lost
     return stated
+
+
+def _with_its_day(rule: str, day: str, planned: str | None) -> str:
+    """The rule with the day to return to, unless the task's date has since been moved off the end of its month."""
+    span = re.fullmatch(r"([0-9]{1,2})([my])", rule)
+    if not (span and planned and day in ("29", "30", "31")):
+        return rule
+    year, month, planned_day = map(int, planned.split("-"))
+    if planned_day != min(int(day), monthrange(year, month)[1]):
+        return rule
+    months = 12 * int(span[1]) if span[2] == "y" else int(span[1])
+    return Recurrence(months, "m", days_of_month=(int(day),)).in_words().removeprefix("every ")

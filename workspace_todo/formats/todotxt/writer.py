@@ -1,17 +1,51 @@
 """Editing todo.txt, as its own tools would."""
 
 import re
+from collections.abc import Iterable
+from datetime import date, timedelta
+from functools import cached_property
+from typing import NamedTuple
 
 from workspace_todo.formats.core.links import NewLink
 from workspace_todo.formats.core.new_task import fields_of
 from workspace_todo.formats.core.outline import Issued, Outline, Unwanted, keep_every_field, outline_from
 from workspace_todo.formats.core.recurrence import Recurrence, read_rule
 from workspace_todo.formats.core.writer import TaskWriter
-from workspace_todo.formats.todotxt.reader import HEAD, LETTERS, title_end
+from workspace_todo.formats.todotxt.reader import DAY_TO_RETURN_TO, HEAD, LETTERS, title_end
 from workspace_todo.model import CANCELLED, UNFINISHED, State, Task
 from workspace_todo.system.text.letters import folded
 
+_PRIORITY_KEY = r" pri:([A-Z])(?!\S)"
+_ID_OR_DEPENDENCY = r" (?:id|p|dep):[^\s:]+(?!\S)"  # topydo writes the first two
 _USE_A_LIST = "Move the task to a repo with a Markdown file, or say it in the title."
+
+
+class _TodoLine(NamedTuple):
+    """A task's line, which is written in the order that the format specifies."""
+
+    indent: str
+    is_done: bool
+    closed: str | None
+    letter: str | None
+    created: str | None
+    text: str
+
+    def __str__(self) -> str:
+        if self.is_done:
+            # Nothing may stand before the x or between the dates, so the priority becomes a key.
+            words = ["x", self.closed, self.created, self.text.rstrip(), self.letter and f"pri:{self.letter}"]
+            return " ".join(filter(None, words))
+        return self.indent + " ".join(filter(None, [self.letter and f"({self.letter})", self.created, self.text]))
+
+
+def _taken_apart(line: str) -> _TodoLine:
+    head = _head_of(line)
+    text = line[head.end() :]
+    as_a_key = re.search(_PRIORITY_KEY, text)
+    letter = head["letter"] or (as_a_key[1] if as_a_key else None)
+    created = " ".join(re.findall(r"[0-9-]{10}", head["front"])) or None
+    indent = line[: len(line) - len(line.lstrip())]
+    return _TodoLine(indent, bool(head["done"]), head["closed"], letter, created, re.sub(_PRIORITY_KEY, "", text))
 
 
 class TodoTxtWriter(TaskWriter):
@@ -21,14 +55,14 @@ class TodoTxtWriter(TaskWriter):
     def set_state(self, task: Task, state: State) -> None:
         if state == State.DELETED:
             raise self.cannot_hold("a deleted task", f"Use `wtodo cancel {task.ref}`.")
-        line = self.draft.text(task.line)
-        head = _head_of(line)
-        rest = re.sub(rf" \+{CANCELLED}(?!\S)", "", line[head.start("front") :])
-        done = "" if state in UNFINISHED else head["done"] or f"x {self.today} "
-        indent = line[: head.start("done") if head["done"] else head.start("front")]
+        if state in UNFINISHED and task.unfinished:
+            return
+        line = _taken_apart(self.draft.text(task.line))
+        text = re.sub(rf" \+{CANCELLED}(?!\S)", "", line.text)
         if state == State.CANCELLED:
-            rest += f" +{CANCELLED}"
-        self.draft.replace(task.line, indent + done + rest)
+            text += f" +{CANCELLED}"
+        closed = None if state in UNFINISHED else line.closed or str(self.today)
+        self.draft.replace(task.line, str(line._replace(closed=closed, is_done=closed is not None, text=text)))
 
     def set_title(self, task: Task, title: str) -> None:
         line = self.draft.text(task.line)
@@ -46,11 +80,9 @@ class TodoTxtWriter(TaskWriter):
         self.draft.replace(task.line, " ".join([line.rstrip(), *map(self._spelled_tag, new)]))
 
     def set_priority(self, task: Task, priority: int | None) -> None:
-        line = re.sub(r" pri:[A-Z](?!\S)", "", self.draft.text(task.line))
-        head = _head_of(line)
-        letter = "" if priority is None else f"({LETTERS[priority]}) "
-        front = re.sub(r"\([A-Z]\) +", letter, head["front"], count=1) if head["letter"] else letter + head["front"]
-        self.draft.replace(task.line, line[: head.start("front")] + front + line[head.end() :])
+        if priority != task.priority:
+            letter = None if priority is None else LETTERS[priority]
+            self.draft.replace(task.line, str(_taken_apart(self.draft.text(task.line))._replace(letter=letter)))
 
     def set_due(self, task: Task, due: str | None) -> None:
         self._set_key(task, "due", due)
@@ -61,11 +93,35 @@ class TodoTxtWriter(TaskWriter):
     def set_every(self, task: Task, rule: Recurrence | None) -> None:
         if rule is None:
             self._set_key(task, "rec", None)
+            self._set_key(task, DAY_TO_RETURN_TO, None)
             return
-        if rule.weekdays or rule.day_of_month:
+        day = date.fromisoformat(task.planned) if task.planned else rule.first_from(self.today)
+        span = rule.as_span_from(day)
+        if span is None:
             raise self.cannot_hold("a rule that names days", "Give a span such as 1w, and a due date on that day.")
-        span = f"{rule.times}{rule.unit}"
-        self._set_key(task, "rec", span if rule.when_done else f"+{span}")
+        if rule.names_days and not task.planned:
+            self.set_due(task, str(day))
+        self._set_key(task, "rec", f"{span.times}{span.unit}" if span.when_done else f"+{span.times}{span.unit}")
+        self._set_key(task, DAY_TO_RETURN_TO, None)
+
+    def copy_for_next_round(self, task: Task) -> int:
+        """To the end of the file, since todo.txt's tools name each task by its line's number."""
+        copy = self.draft.new_line(self.draft.text(task.line))
+        self.draft.insert(self.draft.last_text_line(len(self.draft.lines)), [copy])
+        return copy.token
+
+    def start_afresh(self, task: Task, fields: Iterable[str]) -> None:
+        line = _taken_apart(self.draft.text(task.line))
+        text = re.sub(_ID_OR_DEPENDENCY, "", line.text)
+        self.draft.replace(task.line, str(line._replace(created=line.created and str(self.today), text=text)))
+
+    def keep_day_of_month(self, task: Task, rule: Recurrence) -> None:
+        self._set_key(task, DAY_TO_RETURN_TO, str(rule.days_of_month[0]))
+
+    def shift_dates(self, task: Task, by: timedelta) -> None:
+        for key, day in (("due", task.due), ("t", task.defer)):
+            if day:
+                self._set_key(task, key, str(date.fromisoformat(day) + by))
 
     def set_owner(self, task: Task, owner: str | None) -> None:
         self._set_key(task, "owner", owner)
@@ -105,16 +161,10 @@ class TodoTxtWriter(TaskWriter):
         fields = fields_of(outline)
         if any(not note.startswith("created: ") for note in fields.notes):
             raise self.cannot_hold("notes", _USE_A_LIST)
-        words = []
-        if outline.state not in UNFINISHED:
-            words.append(f"x {outline.closed or self.today}")
-        if fields.priority is not None:
-            words.append(f"({LETTERS[fields.priority]})")
+        created = str(self.today) if is_dated else None
         if fields.notes:
-            words.append(fields.notes[0].removeprefix("created: "))
-        elif is_dated:
-            words.append(str(self.today))
-        words.append(self._checked(fields.title))
+            created = fields.notes[0].removeprefix("created: ")
+        words = [self._checked(fields.title)]
         words += map(self._spelled_tag, fields.tags)
         if fields.due:
             words.append(f"due:{fields.due}")
@@ -122,7 +172,10 @@ class TodoTxtWriter(TaskWriter):
             words.append(f"owner:{self._one_word(fields.owner)}")
         if outline.state == State.CANCELLED:
             words.append(f"+{CANCELLED}")
-        return " ".join(words)
+        is_done = outline.state not in UNFINISHED
+        closed = (outline.closed or str(self.today)) if is_done else None
+        letter = None if fields.priority is None else LETTERS[fields.priority]
+        return str(_TodoLine("", is_done, closed, letter, created, " ".join(words)))
 
     def _set_key(self, task: Task, key: str, value: str | None) -> None:
         new = f" {key}:{self._one_word(value)}" if value else ""
@@ -131,7 +184,11 @@ class TodoTxtWriter(TaskWriter):
 
     def _spelled_tag(self, tag: str) -> str:
         """As a context, if the file has it as one."""
-        return f"@{tag}" if any(f"@{tag}" in line.text.split() for line in self.draft.lines) else f"+{tag}"
+        return f"@{tag}" if f"@{tag}" in self._words else f"+{tag}"
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return {word for text in self.draft.texts() for word in text.split()}
 
     def _one_word(self, value: str) -> str:
         if not re.fullmatch(r"[^\s:]+", value):
@@ -150,7 +207,7 @@ def _keys_of_the_schedule(task: Task) -> list[str]:
     if task.defer:
         keys.append("t")
     if task.every and read_rule(task.every):
-        keys.append("rec")
+        keys += ["rec", DAY_TO_RETURN_TO]
     return keys
 
 

@@ -1,11 +1,12 @@
 """What one command does to the tasks, gathered in memory before anything is written."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import NamedTuple, TypedDict, Unpack
+from typing import NamedTuple, TypedDict, TypeVar, Unpack
 
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.form import Form
 from workspace_todo.formats.core.writer import TaskWriter
 from workspace_todo.formats.registry import writer_for
 from workspace_todo.model import Action, Ref, Task, last_number
@@ -22,6 +23,8 @@ from workspace_todo.tasks.refs import is_unfinished, resolve, split_ref
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
+T = TypeVar("T")
+
 _ON_ANY_TASK = (Action.START, Action.STOP, Action.DECISION, Action.LINK, Action.UNLINK, Action.HIDE, Action.UNHIDE)
 """These need not touch its file: the event log keeps them, or the task at the other end of the link."""
 
@@ -37,6 +40,7 @@ class EventDetails(TypedDict, total=False):
     section: str | None
     seen: str | None
     ordered: str | None
+    follows: Ref
 
 
 class Record(NamedTuple):
@@ -63,6 +67,8 @@ class Change:
         self._records: list[Record] = []
         self.files: dict[Draft, TaskFile] = {}
         self._drafts: dict[str, Draft] = {}
+        self.typed: dict[Task, str] = {}
+        """What the caller wrote to name each task."""
 
     @property
     def records(self) -> Sequence[Record]:
@@ -78,6 +84,7 @@ class Change:
             self.context.warn(task.repo, f"{task.ref} was started in the worktree {claim.worktree}, not in {here.path}")
         if not split_ref(typed)[0]:
             self._check_bare_id(typed, task)
+        self.typed[task] = typed
         return task
 
     def resolve_all(
@@ -137,7 +144,22 @@ class Change:
     def writing_each(self, draft: Draft, tokens: Iterable[int]) -> Iterator[Iterator[tuple[TaskWriter, Task]]]:
         """The same for many tasks, whose edits must not touch each other's lines. The file is read again just once."""
         with self._editing(draft):
-            yield ((writer_for(draft, task, self.today), task) for task in draft.each(tokens))
+            yield self._with_writers(draft, draft.each(tokens))
+
+    def _with_writers(self, draft: Draft, tasks: Iterable[Task]) -> Iterator[tuple[TaskWriter, Task]]:
+        """Tasks of one form share a writer, which then learns the file's habits just once."""
+        writers: dict[Form, TaskWriter] = {}
+        for task in tasks:
+            form = draft.document.items[task].form
+            if form not in writers:
+                writers[form] = writer_for(draft, task, self.today)
+            yield writers[form], task
+
+    def write_each(self, draft: Draft, values: Mapping[int, T], edit: Callable[[TaskWriter, Task, T], None]) -> None:
+        """Make one edit to many tasks, each with its own value. `values` go by the tasks' tokens."""
+        with self.writing_each(draft, values) as tasks:
+            for (writer, task), value in zip(tasks, values.values(), strict=True):
+                edit(writer, task, value)
 
     @contextmanager
     def writing_to(self, draft: Draft) -> Iterator[TaskWriter]:

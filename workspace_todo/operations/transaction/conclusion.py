@@ -34,6 +34,9 @@ def conclude(change: Change) -> tuple[list[Revision], list[Event]]:
     # A handle that exists on one branch alone must not be written into other repos. The old one forwards.
     lasting = (event for event in events if event.action is Action.MOVE or not event.worktree)
     _relink(change, {event.ref: event.to for event in lasting if event.to})
+    for draft in change.files:
+        with change.writing_to(draft) as writer:
+            writer.bring_up_to_date()
     _refuse_lost_words(change)
     drafts = sorted(change.files, key=lambda draft: len(draft.original.tasks) - len(draft.document.tasks))
     revisions = (_revision(change, draft) for draft in drafts)
@@ -71,7 +74,7 @@ def _event(change: Change, record: Record) -> Event:
     if record.action in OWN_WORK:
         event = event._replace(branch=change.task_set.branch_of(repo))
     event = event._replace(**record.details)
-    if record.action is Action.MOVE and event.ref != task.ref:
+    if record.action in (Action.MOVE, Action.DONE) and event.ref != task.ref:
         event = event._replace(to=task.ref)
     return event
 
@@ -79,12 +82,13 @@ def _event(change: Change, record: Record) -> Event:
 def _renames(change: Change) -> list[Record]:
     """A record for each new key. A handle changes with its title, and when the task gains or loses a twin."""
     renamings = []
+    said_already = {record.details.get("ref") for record in change.records if record.action is Action.DONE}
     for draft, file in change.files.items():
         if file.source.is_archive:
             continue
         for task in draft.original.tasks:
             now = draft.find(task.line)
-            if now and now.key != task.key:
+            if now and now.key != task.key and task.ref not in said_already:
                 renamings.append(_Renaming(file, task, now))
     twins = {was for _, was, now in renamings if now.title == was.title and now.key != now.id}
     if len(twins) > _MOST_TWINS_FORWARDED:  # their handles go stale, rather than flood the log

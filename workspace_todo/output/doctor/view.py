@@ -11,6 +11,7 @@ from workspace_todo.output.common.view import Data, View
 from workspace_todo.output.doctor.finding import Finding
 from workspace_todo.output.doctor.git import examine_git
 from workspace_todo.output.doctor.integrations import examine_integrations
+from workspace_todo.output.doctor.series import series_broken_off
 from workspace_todo.output.doctor.state import examine_state
 from workspace_todo.output.doctor.workspace import examine_workspace
 from workspace_todo.system.text.quoting import counted
@@ -54,6 +55,7 @@ def examined(context: Context, *, fix: bool) -> DoctorView:
     findings = [
         *examine_state(context),
         *examine_workspace(task_set),
+        *series_broken_off(task_set),
         *examine_git(context.workspace),
         *examine_integrations(context.workspace),
     ]

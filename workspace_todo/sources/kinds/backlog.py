@@ -54,10 +54,17 @@ _STATUS_AFTER = {
     Action.CANCEL: _CANCELLED,
 }
 _COMMANDS = {
-    Action.EDIT: "edit {id} --title TITLE",
     Action.NOTE: "edit {id} --append-notes TEXT",
     Action.CONTEXT: "edit {id} --description TEXT",
     Action.ADD: "create TITLE --parent {id}",
+}
+_EDIT_OPTIONS = {
+    "title": "--title",
+    "tags": "--add-label",
+    "untags": "--remove-label",
+    "priority": "--priority",
+    "due": "--due-date",
+    "owner": "--assignee",
 }
 
 
@@ -75,6 +82,11 @@ class _BacklogConfig:
         """The one to set. Where several mean the same, the tool's own choice comes first."""
         names = (self.default, self.statuses[-1], *self.statuses)
         return next((name for name in names if self.meanings.get(name.lower()) == meaning), None)
+
+    def priority_named(self, level: int) -> str:
+        """The configured priority that comes nearest to this level."""
+        names = list(self._priorities) or ["high", "medium", "low"]
+        return min(names, key=lambda name: abs((self.priority_of(name) or 0) - level))
 
     def priority_of(self, name: str) -> int | None:
         return PRIORITY_WORDS.get(name.lower(), self._priorities.get(name.lower()))
@@ -169,6 +181,18 @@ class BacklogFolder(Tracker):
                 )
             return f"backlog task edit {task_id} {'--depends-on IDS_TO_KEEP' if awaited[1:] else '--clear-deps'}"
         return f"backlog task {_COMMANDS[action].format(id=task_id)}" if action in _COMMANDS else None
+
+    def command_with(self, task: Task, options: list[str]) -> str | None:
+        return " ".join(["backlog task edit", trackers.id_for_shell(task), *options])
+
+    def option_for(self, field: str, value: str) -> str | None:
+        if field == "due" and not value:
+            return "--clear-due-date"
+        if field == "priority":
+            if not value:
+                return None
+            value = self._config_on_disk().priority_named(int(value))
+        return f"{_EDIT_OPTIONS[field]} {trackers.for_shell(value)}" if field in _EDIT_OPTIONS else None
 
     def _config_on_disk(self) -> _BacklogConfig:
         parts = {}

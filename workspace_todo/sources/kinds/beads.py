@@ -4,10 +4,10 @@ import json
 import os
 import posixpath
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from workspace_todo.errors import Refused
-from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, Action, Problem, State, Task
+from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, NOT_WORK, Action, Problem, State, Task
 from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.kinds.common import trackers
 from workspace_todo.sources.kinds.common.trackers import Status, Tracker, as_day, as_line, as_list
@@ -15,6 +15,7 @@ from workspace_todo.sources.source import Contents, Found
 from workspace_todo.system.text.encoding import split_lines
 
 _FILE_NAMES = ("issues.jsonl", "beads.jsonl")  # some releases wrote the second
+_SIGNS_OF_A_DATABASE = ("metadata.json", "config.yaml")
 _PINNED = "pinned"
 _STATUSES: dict[str, Status] = {
     "in_progress": (State.ACTIVE, ()),
@@ -28,7 +29,9 @@ _STATUSES: dict[str, Status] = {
     "tombstone": (State.DELETED, ()),
 }
 _PRIORITIES = {"0": 0, "1": 1, "2": 2, "3": 3, "4": 3}
-_BLOCKING = ("blocks", "conditional-blocks", "waits-for")
+_BLOCKING = ("blocks", "conditional-blocks")
+_TYPES_THAT_ARE_NO_WORK = ("gate", "molecule", "message", "merge-request", "agent", "role", "rig")
+_MOST_CHILDREN_AWAITED = 100
 _COMMANDS = {
     Action.START: "bd update {id} --status in_progress",
     Action.STOP: "bd update {id} --status open",
@@ -36,17 +39,30 @@ _COMMANDS = {
     Action.CANCEL: "bd close {id} --reason cancelled",
     Action.REOPEN: "bd reopen {id}",
     Action.DELETE: "bd delete {id} --force",
-    Action.EDIT: "bd update {id} --title TITLE",
     Action.NOTE: "bd update {id} --append-notes TEXT",
     Action.CONTEXT: "bd update {id} --description TEXT",
     Action.ADD: "bd create TITLE --parent {id}",
     Action.LINK: "bd dep add {id} OTHER_ID",
     Action.UNLINK: "bd dep remove {id} OTHER_ID",
 }
-_EXPORT_AGAIN = "Export it again with `bd export -o .beads/issues.jsonl`."
+_EDIT_OPTIONS = {
+    "title": "--title",
+    "tags": "--add-label",
+    "untags": "--remove-label",
+    "priority": "--priority",
+    "due": "--due",
+    "defer": "--defer",
+    "owner": "--assignee",
+}
+_EXPORT = "bd export -o .beads/issues.jsonl"
+_EXPORT_AGAIN = f"Export it again with `{_EXPORT}`."
 
-_Dependencies = list[tuple[str, str]]
-"""Pairs of a type and the id at the far end."""
+
+class _Dependency(NamedTuple):
+    type: str
+    target_id: str
+    any_child_will_do: bool
+    """For `waits-for`, which otherwise waits for all the children of its target."""
 
 
 class BeadsExport(Tracker):
@@ -58,13 +74,17 @@ class BeadsExport(Tracker):
     def find(cls, finder: SourceFinder) -> Iterable[Found]:
         paths = {}
         for folder in finder.folders(".beads"):
-            if name := next((name for name in _FILE_NAMES if finder.is_file(f"{folder}/{name}")), None):
+            names = (*_FILE_NAMES, *_SIGNS_OF_A_DATABASE)
+            if name := next((name for name in names if finder.is_file(f"{folder}/{name}")), None):
                 paths[posixpath.dirname(folder)] = f"{folder}/{name}"
         return [Found(path, trackers.names_in(project, "beads", paths)) for project, path in paths.items()]
 
     def read(self, data: bytes) -> Contents:
+        if not self._is_exported:
+            remedy = f"Run `{_EXPORT}` in {self.project_folder}. `bd config set export.auto true` keeps it up to date."
+            raise Refused("beads has not exported its issues, and wtodo cannot read its database", remedy)
         problems: list[Problem] = []
-        dependencies: dict[Task, _Dependencies] = {}
+        dependencies: dict[Task, list[_Dependency]] = {}
         updated: dict[Task, str] = {}
         pinned: set[Task] = set()
         for line, issue in _issues_in(self.decode(data).text, problems):
@@ -82,7 +102,16 @@ class BeadsExport(Tracker):
         by_id = {task.id: task for task in reversed(newest_first)}
         for task in tasks:
             _relate(task, dependencies[task], by_id, pinned)
+        _wait_for_children(dependencies, by_id, pinned)
         return Contents(tasks, problems + trackers.cut_bad_parents(tasks))
+
+    @property
+    def _is_exported(self) -> bool:
+        return os.path.basename(self.path) in _FILE_NAMES
+
+    @property
+    def error_in_brief(self) -> str:
+        return "error" if self._is_exported else f"run `{_EXPORT}`"
 
     @property
     def project_folder(self) -> str:
@@ -92,11 +121,23 @@ class BeadsExport(Tracker):
         return [*super().bookkeeping_paths(), os.path.dirname(self.path)]  # the tool's own state lies beside it
 
     def command_for(self, action: Action, task: Task) -> str | None:
-        if action not in _COMMANDS or task.state == State.DELETED:
+        if action not in _COMMANDS:
+            return None
+        return self._then_exporting(_COMMANDS[action].format(id=trackers.id_for_shell(task)), task)
+
+    def command_with(self, task: Task, options: list[str]) -> str | None:
+        return self._then_exporting(" ".join(["bd update", trackers.id_for_shell(task), *options]), task)
+
+    def option_for(self, field: str, value: str) -> str | None:
+        if field not in _EDIT_OPTIONS or (field == "priority" and not value):
+            return None
+        return f"{_EDIT_OPTIONS[field]} {trackers.for_shell(value)}"
+
+    def _then_exporting(self, command: str, task: Task) -> str | None:
+        if task.state == State.DELETED:
             return None
         # beads changes its database, and by default leaves the file that we read as it was.
-        export = f"bd export -o .beads/{os.path.basename(self.path)}"
-        return f"{_COMMANDS[action].format(id=trackers.id_for_shell(task))} && {export}"
+        return f"{command} && bd export -o .beads/{os.path.basename(self.path)}"
 
     def _task_of(self, issue: dict[str, Any], line: int) -> Task:
         status = _STATUSES.get(as_line(issue.get("status")).lower(), (State.OPEN, ()))
@@ -109,7 +150,15 @@ class BeadsExport(Tracker):
         texts = (issue.get(field) for field in ("description", "acceptance_criteria", "notes"))
         trackers.set_notes(task, trackers.as_notes(line, *texts))
         task.defer = as_day(issue.get("defer_until"))
+        if _is_no_work(issue):
+            task.held = NOT_WORK
         return task
+
+
+def _is_no_work(issue: dict[str, Any]) -> bool:
+    """Whether `bd ready` never offers it, or it is a template that cannot be changed."""
+    is_flagged = any(issue.get(flag) is True for flag in (_PINNED, "ephemeral", "is_template"))
+    return is_flagged or issue.get("status") == _PINNED or as_line(issue.get("issue_type")) in _TYPES_THAT_ARE_NO_WORK
 
 
 def _issues_in(text: str, problems: list[Problem]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -131,15 +180,22 @@ def _issues_in(text: str, problems: list[Problem]) -> Iterator[tuple[int, dict[s
             trackers.add_problem(problems, number, "this issue has no id, and is left out", _EXPORT_AGAIN)
 
 
-def _dependencies_of(issue: dict[str, Any]) -> _Dependencies:
-    entries = (entry for entry in as_list(issue.get("dependencies")) if isinstance(entry, dict))
-    return [(as_line(entry.get("type")) or "blocks", as_line(entry.get("depends_on_id"))) for entry in entries]
+def _dependencies_of(issue: dict[str, Any]) -> list[_Dependency]:
+    return [
+        _Dependency(
+            as_line(entry.get("type")) or "blocks",
+            as_line(entry.get("depends_on_id")),
+            any_child_will_do='"any-children"' in as_line(entry.get("metadata")),  # which is JSON in a string
+        )
+        for entry in as_list(issue.get("dependencies"))
+        if isinstance(entry, dict)
+    ]
 
 
-def _relate(task: Task, dependencies: _Dependencies, by_id: dict[str | None, Task], pinned: set[Task]) -> None:
+def _relate(task: Task, dependencies: list[_Dependency], by_id: dict[str | None, Task], pinned: set[Task]) -> None:
     """In beads nothing waits for an issue that is missing, deleted or pinned."""
     links = []
-    for kind, target_id in dependencies:
+    for kind, target_id, _ in dependencies:
         target = by_id.get(target_id)
         if target is None or target is task or target.state == State.DELETED:
             continue
@@ -152,3 +208,23 @@ def _relate(task: Task, dependencies: _Dependencies, by_id: dict[str | None, Tas
     parent_by_id = by_id.get((task.id or "").rpartition(".")[0])
     if task.parent is None and parent_by_id and parent_by_id.state != State.DELETED:
         task.parent = parent_by_id.key
+
+
+def _wait_for_children(
+    dependencies: dict[Task, list[_Dependency]], by_id: dict[str | None, Task], pinned: set[Task]
+) -> None:
+    """`waits-for` is a gate on the children of its target, whatever the state of the target itself."""
+    open_children: dict[str | None, list[Task]] = {}
+    with_a_closed_child = set()
+    for task in dependencies:
+        if task.state == State.DONE:
+            with_a_closed_child.add(task.parent)
+        elif task.unfinished and task not in pinned:
+            open_children.setdefault(task.parent, []).append(task)
+    for task, its_dependencies in dependencies.items():
+        for kind, target_id, any_child_will_do in its_dependencies:
+            target = by_id.get(target_id)
+            if kind != "waits-for" or target is None or (any_child_will_do and target.key in with_a_closed_child):
+                continue
+            awaited = open_children.get(target.key, [])[:_MOST_CHILDREN_AWAITED]
+            task.links += tuple(("depends-on", child.key) for child in awaited if child is not task)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from types import MappingProxyType
 
+from workspace_todo.model import State
 from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.kinds.common.plan import Plan, plans_below
 from workspace_todo.sources.source import Found
@@ -11,6 +13,8 @@ from workspace_todo.sources.source import Found
 class OpenSpecPlan(Plan):
     kind = "openspec"
     tool = "OpenSpec"
+    box_states = MappingProxyType({"x": State.DONE, "X": State.DONE})
+    any_other_box = State.OPEN
 
     @classmethod
     def find(cls, finder: SourceFinder) -> Iterable[Found]:

@@ -37,7 +37,6 @@ _COMMANDS = {
 }
 _TASK_COMMANDS = _COMMANDS | {
     Action.DELETE: "remove-task --id={id}",
-    Action.EDIT: "update-task --id={id} --prompt=TEXT",
     Action.NOTE: "update-task --id={id} --append --prompt=TEXT",
     Action.CONTEXT: "update-task --id={id} --append --prompt=TEXT",
     Action.ADD: "add-subtask --parent={id} --title=TITLE",
@@ -111,10 +110,25 @@ class TaskmasterFile(Tracker):
         commands = _SUBTASK_COMMANDS if task.parent else _TASK_COMMANDS
         if action not in commands:
             return None
+        return self._spelled(commands[action].format(id=trackers.id_for_shell(task)), task)
+
+    def command_with(self, task: Task, options: list[str]) -> str | None:
+        """Taskmaster has a model rewrite a task by a prompt, and can only append to a subtask."""
+        if task.parent:
+            return None
+        prompt = trackers.for_shell(" ".join(options))
+        return self._spelled(f"update-task --id={trackers.id_for_shell(task)} --prompt={prompt}", task)
+
+    def option_for(self, field: str, value: str) -> str | None:
+        if field == "priority" and value:
+            return f"Set the priority to {list(_PRIORITIES)[int(value)]}."
+        return f"Set the title to: {value}" if field == "title" else None
+
+    def _spelled(self, arguments: str, task: Task) -> str:
         # Without a tag it would change the task of that id in whichever list is current.
         tag = trackers.for_shell(task.section or _DEFAULT_TAG)
-        command = f"task-master {commands[action].format(id=trackers.id_for_shell(task))}"
-        has_no_tag_option = commands[action].startswith("set-status")
+        command = f"task-master {arguments}"
+        has_no_tag_option = arguments.startswith("set-status")
         return f"TASKMASTER_TAG={tag} {command}" if has_no_tag_option else f"{command} --tag={tag}"
 
     @property
@@ -129,7 +143,8 @@ class TaskmasterFile(Tracker):
 
         def entry(record: dict[str, Any], parent: Task | None) -> _Entry:
             above = f"{parent.id}." if parent else ""
-            task = self._task_of(above + as_line(record["id"]), record, spans[id(record)])
+            # Some of its releases store a subtask's id whole, as 1.2.
+            task = self._task_of(above + as_line(record["id"]).removeprefix(above), record, spans[id(record)])
             task.key, task.section = prefix + task.key, section
             # For a subtask, a number without a dot is a sibling.
             awaited = (name if "." in name else above + name for name in trackers.as_names(record.get("dependencies")))

@@ -52,9 +52,10 @@ class TodoFile(TextFile):
         return document
 
     def former_keys(self, data: bytes, tasks: list[Task]) -> dict[str, Task]:
-        from workspace_todo.formats.markdown.reader import keys_as_a_list
+        from workspace_todo.formats.registry import former_keys
 
-        return {} if self.name else keys_as_a_list(self.decode(data).lines, tasks)
+        lines = self.decode(data).lines
+        return former_keys(lines, tasks, self.scan(lines), self.name)
 
     def refusal(self, action: Action, task: Task | None = None) -> Refused:
         return Refused(

@@ -27,11 +27,15 @@ class Plan(TextFile):
     tool: ClassVar[str]
     box_states: ClassVar[Mapping[str, State]] = {}
     """The signs in a box that mean something else to this tool than in other files."""
+    any_other_box: ClassVar[State | None] = None
+    """What every other sign means to it. None if it means what it does in other files."""
 
     def scan(self, lines: list[str]) -> Document:
         from workspace_todo.formats.registry import read_as
 
-        document = read_as("plan", lines, self.repo.name, Trust.EXPLICIT, signs=self.box_states)
+        document = read_as(
+            "plan", lines, self.repo.name, Trust.EXPLICIT, signs=self.box_states, other=self.any_other_box
+        )
         document.marks_start = Action.START in self.actions and not document.is_boxless
         # A plan that is still being written has nothing wrong with it.
         document.problems = [problem for problem in document.problems if problem.kind != "no-tasks"]

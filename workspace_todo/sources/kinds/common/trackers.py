@@ -6,7 +6,7 @@ A record's fields may hold anything, so each is read through a function here tha
 import shlex
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from itertools import islice
 from typing import ClassVar
@@ -42,10 +42,31 @@ class Tracker(Source):
         """The tool's own, if it has one. Capitals stand for what the user fills in."""
         raise NotImplementedError
 
+    def command_with(self, task: Task, options: list[str]) -> str | None:
+        """The tool's command that edits the task with these options."""
+        return self.command_for(Action.EDIT, task)
+
+    def option_for(self, field: str, value: str) -> str | None:
+        """What that command takes to give a field of `refusal_of_edits` this value. None if the tool cannot."""
+        return None
+
+    def refusal_of_edits(self, task: Task, edits: Mapping[str, Sequence[str]]) -> Refused:
+        """It names the command for these very edits.
+
+        `edits` has the new values of `title`, `tags`, `untags`, `priority`, `due`, `defer`, `every` and `owner`, as
+        far as they were asked for. An empty text takes a value away.
+        """
+        options = [self.option_for(field, value) for field, values in edits.items() for value in values]
+        command = self.command_with(task, list(filter(None, options))) if all(options) else None
+        return self._refusal_with(command, Action.EDIT, task)
+
     def refusal(self, action: Action, task: Task | None = None) -> Refused:
         if task is None:
             return self.read_only(f"Make the change with {self.tool}, in {self.project_folder}.", task)
-        if command := self.command_for(action, task):
+        return self._refusal_with(self.command_for(action, task), action, task)
+
+    def _refusal_with(self, command: str | None, action: Action, task: Task) -> Refused:
+        if command:
             remedy = f"Run `{command}` in {self.project_folder}."
             if action == Action.LINK:
                 remedy += f" To link it to a task outside {self.tool}, copy it with `{copy_command(task)}`."
