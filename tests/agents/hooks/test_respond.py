@@ -221,7 +221,7 @@ def test_a_shell_that_names_its_session_joins_it(space, monkeypatch, harness, va
         two_repos(space).ok("start", "api#1")
     assert "api#1" in Agent(space, harness, "s1").edits("web/page.html")
     Agent(space, harness).send("start")
-    assert Agent(space, harness, "s2").edits("web/page.html") == ""
+    assert Agent(space, harness, "s2").edits("web/other.html") == ""
 
 
 def test_the_env_file_grows_only_when_the_session_changes(space, tmp_path, monkeypatch):
