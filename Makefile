@@ -25,12 +25,11 @@ lint: setup
 test-packaging: setup
 	$(BIN)/pytest -q -rfEs -m packaging
 
+test-interop: .peers/topydo/bin/topydo
 test-interop: setup .peers/ai-todo-3.0.2/bin/ai-todo .peers/ai-todo-4.0.0b5/bin/ai-todo .peers/git/bin/git
 	tests/harness/setup trackers
 	tests/harness/debian
 	$(BIN)/pytest -q -rfEs -n auto -m interop
-
-test-interop: .peers/topydo/bin/topydo
 
 test-harness: setup
 	tests/harness/setup

@@ -372,3 +372,15 @@ def test_a_day_is_understood_in_a_list_and_in_an_edit_and_the_option_outranks_it
         "b": "2026-03-04",
         "c": "2026-03-05",
     }
+
+
+def test_a_link_with_a_handle_of_version_1_1_outlasts_the_next_round(space):
+    space.repo("r", "- [ ] Water 🔁 every week 📅 2026-03-10\n- [x] Water 🔁 every week 📅 2026-03-03\n")
+    space.repo("other", "- [ ] Pick\n  - depends-on: r#b5ajvy\n")
+    assert [task["title"] for task in finish_the_open_round(space)["unblocked"]] == ["Pick"]
+
+
+def test_a_step_goes_on_by_itself_if_its_parents_rule_cannot_be_followed(space):
+    space.repo("r", "- [ ] Water 🔁 every blue moon\n  - [ ] Mist 🔁 every day 📅 2026-03-02\n")
+    space.ok("done", "water", "--with-subtasks")
+    assert open_dates(space) == ["2026-03-03"]

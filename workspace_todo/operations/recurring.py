@@ -74,7 +74,8 @@ def add_next_rounds(change: Change, rules: dict[Task, str]) -> list[Round]:
     """Add a copy of each task, with every step open and its dates moved on. Call this before they are finished."""
     series = Series(change.task_set)
     # A step that comes round with its parent is copied with that.
-    heads = [task for task in rules if rules.keys().isdisjoint(change.task_set.ancestors(task))]
+    followed = {task for task, rule in rules.items() if read_rule(rule)}
+    heads = [task for task in rules if followed.isdisjoint(change.task_set.ancestors(task))]
     added = []
     for draft, tasks in _by_draft(change, heads).items():
         rounds = [one for task in tasks if (one := _round_after(change, series, task, rules[task]))]

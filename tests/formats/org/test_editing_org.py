@@ -140,3 +140,10 @@ def test_a_timestamp_in_code_or_in_a_comment_repeats_nothing(space, file):
     stamp = "<2026-03-02 Mon +1w>"
     file.write_text(f"* TODO a\n# {stamp}\n: {stamp}\n={stamp}=\n#+begin_src\n{stamp}\n#+end_src\n")
     assert space.ok("done", "a")["tasks"][0]["state"] == "done"
+
+
+@pytest.mark.parametrize("stamp", ["<2026-03-02 Mon 08:00 +1w>", "SCHEDULED: <2026-03-02 Mon 08:00 +2h>"])
+def test_a_retry_does_nothing_where_no_date_of_the_task_has_moved(space, file, stamp):
+    file.write_text(f"* TODO Water\n{stamp}\n")
+    ref = space.ref("Water")
+    assert [space.ok("done", ref)["changes"][0]["action"] for _ in range(2)] == ["done", "unchanged"]

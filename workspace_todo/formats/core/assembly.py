@@ -16,10 +16,19 @@ from workspace_todo.formats.core.wrapping import wrapped_lines
 from workspace_todo.model import MAX_DEPTH, Problem, Task
 
 
-def document_of(form: Form, blocks: Blocks, chosen: list[Item], repo: str, *, whole_titles: bool = False) -> Document:
+def document_of(
+    form: Form,
+    blocks: Blocks,
+    chosen: list[Item],
+    repo: str,
+    *,
+    whole_titles: bool = False,
+    rounds: dict[Item, str] | None = None,
+) -> Document:
     """Make a task of each of `chosen`, which are among the blocks' items and in order.
 
     With `whole_titles`, a title that wraps takes in its further lines. Otherwise those are notes.
+    In a form that repeats in place, `rounds` has what tells each repeating task's present round from its others.
     """
     document = Document(form, blocks)
     tasks, handle_titles = {}, document.handle_titles
@@ -34,18 +43,19 @@ def document_of(form: Form, blocks: Blocks, chosen: list[Item], repo: str, *, wh
     indented_under = _gather_notes(document, tasks)
     by_id = _index_ids(document)
     parents = _find_parents(document, by_id, indented_under)
-    _assign_handles(document, parents)
+    _assign_handles(document, parents, rounds or {})
     for task, parent in parents.items():
         task.parent = parent.key
     _attach_relationships(blocks, by_id)
     return document
 
 
-def _assign_handles(document: Document, parents: dict[Task, Task]) -> None:
+def _assign_handles(document: Document, parents: dict[Task, Task], rounds: dict[Item, str]) -> None:
     titles = document.handle_titles
     days = {task: task.planned for task in document.tasks if task.every and task.planned}
-    if days and document.form.repeats_in_place:
+    if document.form.repeats_in_place:
         # Such a round has no twin, and must not have the last one's handle either.
+        days |= {task: rounds[item] for task, item in document.items.items() if item in rounds}
         titles = {task: with_day(title, days.get(task)) for task, title in titles.items()}
         days = {}
     for task, parent in parents.items():

@@ -42,7 +42,7 @@ _UNDECLARED = {*ACTIVE, *CANCELLED, *_TAG_OF_KEYWORD, "NEXT"} - {"NO", "REVIEW"}
 def read_org(lines: list[str], repo: str) -> Document:
     reader = _OrgReader([normalise(line) for line in lines])
     blocks, tasks = reader.read()
-    document = document_of(ORG, blocks, tasks, repo)
+    document = document_of(ORG, blocks, tasks, repo, rounds=reader.rounds)
     document.marks_start = False
     problems = [problem for problem in document.problems if problem.kind != "checked"]
     document.problems = sorted([*problems, *problems_of_any_text(lines, blocks), *reader.problems[:1]])
@@ -68,6 +68,7 @@ class _OrgReader:
         self._open_items: list[Item] = []
         self._items: list[Item] = []
         self.problems: list[Problem] = []
+        self.rounds: dict[Item, str] = {}
 
     def read(self) -> tuple[Blocks, list[Item]]:
         skipping_until = ""
@@ -98,6 +99,7 @@ class _OrgReader:
         is_in_an_archive = bool(outer and outer.item.stated and outer.item.stated.archived)
         stated.archived = "ARCHIVE" in stated.tags or is_in_an_archive
         item = item_at(line, number, ORG, stated)
+        self._take_repeater(item, line)
         item.parent = outer.item if outer else None
         heading = read_heading(number, number, level, item.text, None)
         is_commented = item.text.partition(" ")[0] == "COMMENT" or bool(outer and outer.is_commented)
@@ -130,7 +132,6 @@ class _OrgReader:
         if URGENT in stated.tags:
             stated.priority = 0
         _take_words(stated, line)
-        _take_repeater(stated, line)
         return stated
 
     def _read_body(self, number: int, line: str, skipping_until: str) -> str:
@@ -143,7 +144,7 @@ class _OrgReader:
         if self._open_items:
             owner = self._open_items[-1]
         if headline and skipping_until in ("", ":end:"):
-            _take_repeater(headline.item.stated, line)
+            self._take_repeater(headline.item, line)
         if skipping_until:
             if text.lower() == skipping_until:
                 return ""
@@ -161,6 +162,12 @@ class _OrgReader:
         elif owner and not text.startswith(("# ", "#+")):
             owner.body.append(BodyLine(number, text.removeprefix(": "), "text"))
         return ""
+
+    def _take_repeater(self, headline: Item, line: str) -> None:
+        """Any active timestamp in a headline's own text makes it repeat, and the first gives the rule."""
+        if headline.stated and headline not in self.rounds and (stamps := repeating_stamps(line)):
+            headline.stated.every = rule_of(stamps[0])
+            self.rounds[headline] = " ".join(filter(None, stamps[0].group("day", "start")))
 
     def _open_item(self, number: int, bullet: re.Match[str], owner: Item | None) -> None:
         line = bullet.string
@@ -222,12 +229,6 @@ def _take_dates(stated: Stated, line: str) -> None:
         stated.defer = date_or_none(scheduled[1])
     if (closed := re.search(r"CLOSED: *\[([0-9-]{10})", line)) and stated.state == State.DONE:
         stated.closed = date_or_none(closed[1])
-
-
-def _take_repeater(stated: Stated | None, line: str) -> None:
-    """Any active timestamp in a headline's own text makes it repeat, and the first gives the rule."""
-    if stated and not stated.every and (stamp := next(iter(repeating_stamps(line)), None)):
-        stated.every = rule_of(stamp)
 
 
 def repeating_stamps(line: str) -> list[re.Match[str]]:

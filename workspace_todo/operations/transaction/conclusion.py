@@ -33,7 +33,7 @@ def conclude(change: Change) -> tuple[list[Revision], list[Event]]:
     events = [_event(change, record) for record in [*_renames(change), *records]]
     # A handle that exists on one branch alone must not be written into other repos. The old one forwards.
     lasting = (event for event in events if event.action is Action.MOVE or not event.worktree)
-    _relink(change, {event.ref: event.to for event in lasting if event.to})
+    _relink(change, _rounds_with_older_handles(change) | {event.ref: event.to for event in lasting if event.to})
     for draft in change.files:
         with change.writing_to(draft) as writer:
             writer.bring_up_to_date()
@@ -95,6 +95,12 @@ def _renames(change: Change) -> list[Record]:
         claims = change.task_set.ledger.claims
         renamings = [one for one in renamings if one.was not in twins or one.was.ref in claims]
     return [Record(Action.RENAME, file, was.line, "", {"ref": was.ref, "to": now.ref}) for file, was, now in renamings]
+
+
+def _rounds_with_older_handles(change: Change) -> dict[Ref, Ref]:
+    """Each with its own ref. A handle from version 1.1 forwards only until a round is added, so links get the new."""
+    files = {record.file for record in change.records if "follows" in record.details}
+    return {task.ref: task.ref for file in files for key, task in file.former_keys.items() if key != task.key}
 
 
 def _relink(change: Change, new_refs: dict[Ref, Ref]) -> None:
