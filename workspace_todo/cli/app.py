@@ -36,6 +36,7 @@ class App:
         self.repeats_warnings = False
         """Whether the command's job is to tell all that is wrong, said before or not."""
         self.exit_code = 0
+        self._has_counted_warnings = False
 
     @cached_property
     def context(self) -> Context:
@@ -85,18 +86,27 @@ class App:
         if self.as_json:
             self._write_json(view.data())
             return
-        page = view.page()
-        if isinstance(page, str):
+        if self.on_terminal:
+            self._show_on_terminal(view)
+        elif isinstance(page := view.page(), str):
             _write(page, view.encoding())
-        elif self.on_terminal:
-            from workspace_todo.output.common.terminal import show_page  # it loads rich
-
-            can_page = view.is_paged and self.is_interactive and _has_a_pager()
-            show_page(page, pager=_send_to_pager if can_page else None)
         else:
             _write(plain_text(page))
         for hint in view.hints():
             self.hint(hint)
+
+    def _show_on_terminal(self, view: View) -> None:
+        page = view.page()
+        if isinstance(page, str):
+            _write(page, view.encoding())
+            return
+        from workspace_todo.output.common.terminal import screen_size, show_page  # it loads rich
+
+        if sys.stdout.isatty():
+            page = view.fitted(page, screen_size())
+        self._has_counted_warnings = page.counts_the_warnings
+        can_page = view.is_paged and self.is_interactive and _has_a_pager()
+        show_page(page, pager=_send_to_pager if can_page else None)
 
     def hint(self, text: str) -> None:
         """Tell a person something on standard error. A program that asked for JSON is not told."""
@@ -122,7 +132,7 @@ class App:
         _write(answer_json(data, self.warnings), "utf-8")
 
     def _write_warnings(self) -> None:
-        if self.as_json:
+        if self.as_json or (self._has_counted_warnings and not self.strict):
             return
         warnings = self.warnings
         if warnings and not (self.strict or self.repeats_warnings):

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from workspace_todo.history.comparing import tasks_as_written
 from workspace_todo.history.model import list_name_in
-from workspace_todo.history.reports.model import NEWS, Report
+from workspace_todo.history.reports.model import NEWS, Concern, Report, ReportEntry
 from workspace_todo.model import STATES, Ref, State, Task
 from workspace_todo.sessions.needs.model import NeedKind
 from workspace_todo.sources.taskfile import TaskFile
@@ -89,15 +89,23 @@ def bookmark_of(report: Report, previous: Bookmark | None) -> Bookmark:
             repos[name] = _seen_in(files.get(name, []), status.git.branch if status.git else None, earlier)
         elif earlier:
             repos[name] = earlier
-    concerns = [f"{name} {item.task.ref}" for name in ("blocked", "overdue", "stale") for item in report.sections[name]]
-    concerns += [f"{finding.kind} {finding.ref or finding.repo}" for finding in report.findings]
+    concerns = [concern_in(name, item) for name in ("blocked", "overdue", "stale") for item in report.sections[name]]
+    concerns += [concern_about(finding) for finding in report.findings]
     # An agent waits after each of its turns, which is no news for a scheduled report.
     lasting = [need for need in report.needs if need.kind is not NeedKind.WAITING]
     concerns += [f"{need.kind} {need.task.ref if need.task else need.repo}" for need in lasting]
     # No file shows these starts, so no row does.
     unmarked = {task for file in report.files for task in file.started_unmarked}
-    concerns += [f"started {item.task.ref}" for item in report.sections["in_progress"] if item.task in unmarked]
+    concerns += [concern_in("started", item) for item in report.sections["in_progress"] if item.task in unmarked]
     return Bookmark(report.until, repos, concerns)
+
+
+def concern_in(section: str, entry: ReportEntry) -> str:
+    return f"{section} {entry.task.ref}"
+
+
+def concern_about(finding: Concern) -> str:
+    return f"{finding.kind} {finding.ref or finding.repo}"
 
 
 def _seen_in(files: list[TaskFile], branch: str | None, earlier: Seen | None) -> Seen:

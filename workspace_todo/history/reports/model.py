@@ -24,6 +24,8 @@ class ReportEntry(NamedTuple):
     seconds: float = 0.0
     """Time spent on it, in all."""
     seconds_in_period: float = 0.0
+    told_before: bool = False
+    """The previous report said the same. Only `--since last` looks for that."""
 
 
 class Concern(NamedTuple):
@@ -33,6 +35,7 @@ class Concern(NamedTuple):
     """About a task, it continues the task's title: `is done but not pushed`."""
     ref: str | None = None
     title: str | None = None
+    told_before: bool = False
 
 
 class Point(NamedTuple):

@@ -11,6 +11,7 @@ from workspace_todo.errors import Refused, explain
 from workspace_todo.history.reports.bookmarks import Bookmarks, bookmark_of, has_news
 from workspace_todo.history.reports.build import build_report
 from workspace_todo.history.reports.model import Report
+from workspace_todo.history.reports.told import with_told_marked
 from workspace_todo.history.upstream import FETCH_TIMEOUT
 from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
 from workspace_todo.sources.repo_sources import sources_of
@@ -64,6 +65,8 @@ def run_report(task_set: TaskSet, request: ReportRequest, deliver: Callable[[Rep
                 fetch=request.fetch,
                 with_trend=request.with_trend,
             )
+        if previous and not request.since:
+            report = with_told_marked(report, previous)
         bookmark = bookmark_of(report, previous)._replace(output=output)
         # A job with dated names has a new file to write each day, and has not lost that one.
         lost = watched and request.output and watched.output == output and not os.path.exists(request.output)

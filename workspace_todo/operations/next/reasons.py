@@ -30,7 +30,7 @@ def reason_for(task_set: TaskSet, work: CallersWork, prospect: Prospect) -> str:
         reasons.append(f"the claim of {work.stale[task].agent} is stale")
     reasons += [_why_due(prospect.urgency, task_set.readiness.today), prospect.why_current]
     if prospect.dormant_place:
-        reasons.append(f"nothing else is ready, though nobody has touched {prospect.dormant_place} for long")
+        reasons.append(f"nobody has touched {prospect.dormant_place} for long")
     reasons.append(_why_urgent(prospect.urgency))
     if prospect.goal and prospect.goal not in (prospect.urgency.priority_from, prospect.urgency.due_from):
         reasons.append(f"a step of the goal {prospect.goal.ref}")

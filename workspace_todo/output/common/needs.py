@@ -68,14 +68,17 @@ def add_needs(page: Page, needs: list[Need], *, most_of_a_kind: int | None = Non
         return
     by_kind = {kind: [need for need in needs if need.kind is kind] for kind in NeedKind}
     shown = [need for some in by_kind.values() for need in some[:most_of_a_kind]]
-    cut = () if most_of_a_kind is None else (2,)
-    page.heading(HEADING).table(Table([_row(need) for need in shown], numbers=(1,), shrink=cut, indent=2))
-    # A command has a line of its own, since it is of no use once it is cut.
-    for command, place in {need.command: place_of(need) for need in shown if need.command}.items():
-        page.line((f"for {place}: ", QUIET), command, indent=2)
+    add_need_rows(page.heading(HEADING), shown, may_cut=most_of_a_kind is not None)
     if left_out := Counter(need.kind for need in needs) - Counter(need.kind for need in shown):
         kinds = ", ".join(f"{number:,} {kind}" for kind, number in left_out.items())
         page.line((f"{and_more(left_out.total())} ({kinds}): wtodo report", QUIET), indent=2)
+
+
+def add_need_rows(page: Page, needs: list[Need], *, may_cut: bool = True) -> None:
+    page.table(Table([_row(need) for need in needs], numbers=(1,), shrink=(2,) if may_cut else (), indent=2))
+    # A command has a line of its own, since it is of no use once it is cut.
+    for command, place in {need.command: place_of(need) for need in needs if need.command}.items():
+        page.line((f"for {place}: ", QUIET), command, indent=2)
 
 
 def _row(need: Need) -> Row:

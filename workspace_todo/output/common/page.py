@@ -22,7 +22,7 @@ MAIN_TITLE = "main title"  # at the head of a page about its task
 TAG = "tag"
 INFERRED = "inferred"
 
-INFERRED_MEANS = "inferred: the file has no checkboxes, so wtodo worked out which lines are tasks."
+INFERRED_MEANS = "inferred: the file has no checkboxes, so wtodo guessed which lines are tasks."
 DRY_RUN: Span = ("Dry run: nothing was written.", QUIET)
 
 _STYLE_OF_DIFF_SIGN = {"+": GOOD, "-": BAD, "@": REF}
@@ -56,6 +56,8 @@ class Page:
     def __init__(self) -> None:
         self.blocks: list[Line | Table] = []
         self.explains_inferred = False
+        self.counts_the_warnings = False
+        """It says how many there are and how to see them, so they are not written below it."""
 
     def line(self, *cells: Cell, indent: int = 0) -> "Page":
         spans = [span for cell in cells for span in spans_of(cell)]

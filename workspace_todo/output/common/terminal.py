@@ -1,6 +1,7 @@
 """A page on a terminal: in colour, and fitted to its width."""
 
 from collections.abc import Callable
+from os import terminal_size
 from typing import NamedTuple
 
 import rich.table
@@ -31,6 +32,10 @@ class _TableColumn(NamedTuple):
     @property
     def least_width(self) -> int:
         return min(self.width, _NARROWEST_CUT) if self.may_be_cut else self.width
+
+
+def screen_size() -> terminal_size:
+    return terminal_size(Console().size)
 
 
 def show_page(page: Page, console: Console | None = None, *, pager: Callable[[str], None] | None = None) -> None:

@@ -3,6 +3,7 @@
 import json
 import re
 from abc import ABC, abstractmethod
+from os import terminal_size
 from typing import Any
 
 from workspace_todo.output.common.page import Page
@@ -27,6 +28,10 @@ class View(ABC):
     @abstractmethod
     def page(self) -> Page | str:
         """The answer for people and models. A str is printed as it is, so it must be safe to print."""
+
+    def fitted(self, page: Page, screen: terminal_size) -> Page:
+        """What a terminal of this size gets in place of its `page`."""
+        return page
 
     def hints(self) -> list[str]:
         """Remarks for a person that are no part of the answer, such as what a limit left out."""

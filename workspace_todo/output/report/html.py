@@ -61,12 +61,13 @@ def report_html(report: Report) -> str:
         tiles={section: len(report.sections[section]) for section in _TILES},
         chart=chart_of(report.trend, report.since.date()),
         needs=[_need_row(need) for need in report.needs],
-        concerns=[_concern_row(concern) for concern in report.findings],
+        concerns=[_concern_row(concern) for concern in wording.new_findings(report)],
         goals=report.goals,
         finished=[row for card in cards for row in card.groups.get("completed", [])],
         legend=INFERRED_MEANS if has_inferred else "",
         busy=[card for card in cards if card.groups],
         quiet=[card for card in worth_a_card if not card.groups],
+        told_before=wording.told_before(report),
         headings=_HEADINGS,
         notes=wording.notes(report),
     )
@@ -82,11 +83,10 @@ def _cards(report: Report) -> list[Card]:
     for name, rows in wording.rows_by_repo(report).items():
         for section, task, remark in rows:
             groups[name].setdefault(section, []).append(CardRow(task.ref, shown_title(task), remark))
-    for entry in report.sections["inbox"]:
-        task = entry.task
+    for task in wording.new_in_inbox(report):
         remark = "inferred" if task.inferred else ""
         groups[task.repo].setdefault("inbox", []).append(CardRow(task.ref, shown_title(task), remark))
-    for concern in report.findings:
+    for concern in wording.new_findings(report):
         groups[concern.repo].setdefault("concerns", []).append(_concern_row(concern))
     return [Card(status, _chips(report, status), groups[status.file.repo.name]) for status in report.repos]
 

@@ -16,18 +16,20 @@ def report_markdown(report: Report) -> str:
     blocks = [f"# {escape_text(report.task_set.workspace.name)}: {wording.headline(report)}", wording.period(report)]
     if report.needs:
         blocks += [f"## {needs.HEADING}", _bullets([_need(need) for need in report.needs])]
-    if report.findings:
-        blocks += ["## To look into", _bullets([_finding(finding) for finding in report.findings])]
+    if findings := wording.new_findings(report):
+        blocks += ["## To look into", _bullets([_finding(finding) for finding in findings])]
     rows_by_repo = wording.rows_by_repo(report)
     for repo, rows in rows_by_repo.items():
         if rows:
             blocks += [f"## {escape_text(repo)}", _table(rows)]
-    inbox = [entry.task for entry in report.sections["inbox"]]
+    inbox = wording.new_in_inbox(report)
     if inbox:
         blocks += ["## Inbox", _bullets([f"{_ref(task.ref)} {escape_text(task.title)}" for task in inbox])]
     quiet = wording.quiet_repos(report, rows_by_repo)
     if quiet:
         blocks.append(f"No news in {escape_text(', '.join(quiet))}.")
+    if told_before := wording.told_before(report):
+        blocks.append(told_before)
     if any(row.task.inferred for rows in rows_by_repo.values() for row in rows):
         blocks.append(INFERRED_MEANS)
     notes = wording.notes(report)

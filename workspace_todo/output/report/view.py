@@ -125,6 +125,7 @@ def _entry_data(report: Report, section: str, entry: ReportEntry) -> Data:
         "line": entry.task.line or None,
         **origin,
         "agent": wording.agent_of(report, section, entry),
+        "told_before": entry.told_before,
         "seconds": round(entry.seconds),
         "seconds_in_period": round(entry.seconds_in_period),
     }
@@ -135,15 +136,17 @@ def _report_page(report: Report, *, with_notes: bool) -> Page:
     page = Page().line((f"{report.task_set.workspace.name}: {wording.headline(report)}", "bold"))
     page.line((wording.period(report), QUIET))
     add_needs(page, report.needs)
-    _add_part(page, "To look into", [_finding_row(finding) for finding in report.findings])
+    _add_part(page, "To look into", [_finding_row(finding) for finding in wording.new_findings(report)])
     rows_by_repo = wording.rows_by_repo(report)
     for repo, rows in rows_by_repo.items():
         _add_part(page, repo, [_task_row(row) for row in rows])
-    inbox = [entry.task for entry in report.sections["inbox"]]
+    inbox = wording.new_in_inbox(report)
     _add_part(page, "Inbox", [[(task.ref, REF), title_span(task)] for task in inbox])
     quiet = wording.quiet_repos(report, rows_by_repo)
     if quiet:
         page.gap().line((f"No news in {', '.join(quiet)}.", QUIET))
+    if told_before := wording.told_before(report):
+        page.gap().line((told_before, QUIET))
     notes = wording.notes(report)
     if with_notes and notes:
         page.heading("Notes")

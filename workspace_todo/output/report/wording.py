@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from workspace_todo.history.model import HistoryEntry
-from workspace_todo.history.reports.model import Report, ReportEntry
+from workspace_todo.history.reports.model import Concern, Report, ReportEntry
 from workspace_todo.model import Task
 from workspace_todo.output.log import local_time
 from workspace_todo.system import clock
@@ -61,12 +61,14 @@ def rows_by_repo(report: Report) -> dict[str, list[ReportRow]]:
     rows: dict[str, list[ReportRow]] = {status.file.repo.name: [] for status in report.repos}
     stale = {entry.task for entry in report.sections["stale"]}
     blocked = {entry.task for entry in report.sections["blocked"]}
-    inbox = {entry.task for entry in report.sections["inbox"]}
+    inbox = set(new_in_inbox(report))
     for section in LABELS:
         for entry in report.sections[section]:
             task = entry.task
+            if entry.told_before:
+                continue
             if section == "added" and task in inbox:
-                continue  # the inbox is listed whole
+                continue  # the inbox lists it
             if section == "blocked" and _only_shares_its_parents_wait(report.task_set, task, blocked):
                 continue  # its row would say the same again
             details = _details(report, section, entry)
@@ -78,9 +80,28 @@ def rows_by_repo(report: Report) -> dict[str, list[ReportRow]]:
     return rows
 
 
+def new_in_inbox(report: Report) -> list[Task]:
+    return [entry.task for entry in report.sections["inbox"] if not entry.told_before]
+
+
+def new_findings(report: Report) -> list[Concern]:
+    return [finding for finding in report.findings if not finding.told_before]
+
+
+def told_before(report: Report) -> str:
+    """One sentence that counts what is left out because the previous report said it. Empty if nothing is."""
+    labels = {**LABELS, "inbox": "in the inbox"}
+    sizes = {label: sum(entry.told_before for entry in report.sections[name]) for name, label in labels.items()}
+    sizes["to look into"] = sum(finding.told_before for finding in report.findings)
+    counts = [f"{size:,} {label}" for label, size in sizes.items() if size]
+    if not counts:
+        return ""
+    return f"As in the previous report: {', '.join(counts)}. A report with --since 1d lists them."
+
+
 def quiet_repos(report: Report, rows: dict[str, list[ReportRow]]) -> list[str]:
     """The members with no row, no finding and nothing that waits for the user."""
-    spoken_of = {INBOX, *(finding.repo for finding in report.findings), *(need.repo for need in report.needs)}
+    spoken_of = {INBOX, *(finding.repo for finding in new_findings(report)), *(need.repo for need in report.needs)}
     return [repo for repo in rows if not rows[repo] and repo not in spoken_of]
 
 

@@ -16,6 +16,7 @@ from workspace_todo.system.text.quoting import counted
 from workspace_todo.tasks.overview import DORMANT, FINISHED, Goal, RepoStatus, SourceStatus, total_of
 from workspace_todo.tasks.task_set import TaskSet
 
+GOALS = "Goals"
 _MOST_IDLE_NAMED = 5
 _MOST_SOURCES = 3
 _GOAL_TITLE, _GOAL_REPOS = 1, 3
@@ -24,29 +25,18 @@ _REPO, _OPEN, _ACTIVE, _BLOCKED, _PROGRESS, _BRANCH = range(6)
 
 def add_goals(page: Page, goals: list[Goal]) -> None:
     if goals:
-        rows = [_goal_row(goal) for goal in goals]
-        page.heading("Goals").table(Table(rows, shrink=(_GOAL_TITLE, _GOAL_REPOS), optional=(_GOAL_REPOS,), indent=2))
+        page.heading(GOALS).table(goals_table(goals))
+
+
+def goals_table(goals: list[Goal]) -> Table:
+    rows = [_goal_row(goal) for goal in goals]
+    return Table(rows, shrink=(_GOAL_TITLE, _GOAL_REPOS), optional=(_GOAL_REPOS,), indent=2)
 
 
 def add_repos(page: Page, task_set: TaskSet, repos: list[RepoStatus], *, with_idle: bool) -> None:
     """A row for each repo. Idle ones are only named, unless `with_idle`."""
     shown = [status for status in repos if with_idle or not status.is_idle]
-    rows: list[Row] = []
-    for status in shown:
-        rows.append(_repo_row(task_set, status))
-        if has_other_sources(status):
-            rows += _source_rows(status.sources)
-    total = total_of(status.counts for status in repos)
-    rows.append([("Total", "bold"), *count_cells(total), "", ""])
-    branch = "Branch" if any(status.git for status in shown) else ""
-    table = Table(
-        rows,
-        header=("Repo", "Open", "Active", "Blocked", "Progress", branch, ""),
-        numbers=(_OPEN, _ACTIVE, _BLOCKED),
-        shrink=(_REPO, _BRANCH),
-        optional=(_PROGRESS, _BRANCH, _BLOCKED),
-    )
-    page.gap().table(table)
+    page.gap().table(repos_table(task_set, shown, repos, with_sources=True))
 
     idle = [status.file.repo.name for status in repos if status.is_idle]
     if idle and not with_idle:
@@ -54,6 +44,25 @@ def add_repos(page: Page, task_set: TaskSet, repos: list[RepoStatus], *, with_id
         if len(idle) > _MOST_IDLE_NAMED:
             names += ", …"
         page.line((f"{counted(len(idle), 'idle repo')}: {names} (--idle shows them)", QUIET))
+
+
+def repos_table(task_set: TaskSet, shown: list[RepoStatus], repos: list[RepoStatus], *, with_sources: bool) -> Table:
+    """The total is of all `repos`."""
+    rows: list[Row] = []
+    for status in shown:
+        rows.append(_repo_row(task_set, status))
+        if with_sources and has_other_sources(status):
+            rows += _source_rows(status.sources)
+    total = total_of(status.counts for status in repos)
+    rows.append([("Total", "bold"), *count_cells(total), "", ""])
+    branch = "Branch" if any(status.git for status in shown) else ""
+    return Table(
+        rows,
+        header=("Repo", "Open", "Active", "Blocked", "Progress", branch, ""),
+        numbers=(_OPEN, _ACTIVE, _BLOCKED),
+        shrink=(_REPO, _BRANCH),
+        optional=(_PROGRESS, _BRANCH, _BLOCKED),
+    )
 
 
 def _goal_row(goal: Goal) -> Row:

@@ -15,6 +15,7 @@ from workspace_todo.system.text.quoting import and_more, counted
 from workspace_todo.tasks.readiness import DUE_SOON, DUE_TODAY, OVERDUE, PRIORITY_0, SOON_DAYS, Attention
 from workspace_todo.tasks.task_set import TaskSet
 
+ATTENTION, WORK, WORKERS = "Needs attention", "Working on", "Agents"
 _MOST_FOR_A_REASON = 5
 _MOST_ACTIVE = 12
 _MOST_WORKERS = 8
@@ -32,13 +33,12 @@ def add_attention(page: Page, task_set: TaskSet, attention: list[Attention]) -> 
     if not attention:
         return
     seen: Counter[str] = Counter()
-    rows: list[Row] = []
-    for task, reason in attention:
-        seen[reason] += 1
-        if seen[reason] <= _MOST_FOR_A_REASON:
-            title = [*_before_the_title(task_set, task), _title_without_date(task)]
-            rows.append([(task.ref, REF), _why(task, reason), title])
-    page.heading("Needs attention").table(Table(rows, shrink=(2,), indent=2))
+    shown = []
+    for item in attention:
+        seen[item.reason] += 1
+        if seen[item.reason] <= _MOST_FOR_A_REASON:
+            shown.append(item)
+    page.heading(ATTENTION).table(attention_table(task_set, shown))
     for reason, number in seen.items():
         if number > _MOST_FOR_A_REASON:
             page.line((f"{and_more(number - _MOST_FOR_A_REASON)} {_REST_OF[reason]}", QUIET), indent=2)
@@ -46,8 +46,7 @@ def add_attention(page: Page, task_set: TaskSet, attention: list[Attention]) -> 
 
 def add_work(page: Page, task_set: TaskSet, active: list[Task], old_marks: list[Task]) -> None:
     if active:
-        rows = [_work_row(task_set, task) for task in active[:_MOST_ACTIVE]]
-        page.heading("Working on").table(Table(rows, shrink=(1,), optional=(2,), indent=2))
+        page.heading(WORK).table(work_table(task_set, active[:_MOST_ACTIVE]))
     else:
         page.gap().line(("Nothing is in progress.", "bold"), (" `wtodo next` suggests a task.", QUIET))
     if len(active) > _MOST_ACTIVE:
@@ -57,15 +56,28 @@ def add_work(page: Page, task_set: TaskSet, active: list[Task], old_marks: list[
         page.line((f"{marks}, counted as open: wtodo list --state active", QUIET), indent=2)
 
 
-def add_workers(page: Page, task_set: TaskSet, workers: list[Worker]) -> None:
-    # Callers know where they are themselves.
-    others = [worker for worker in workers if worker.running or worker.agent != task_set.actor.agent]
-    if not others:
+def add_workers(page: Page, workers: list[Worker]) -> None:
+    if not workers:
         return
-    rows = [_worker_row(worker) for worker in others[:_MOST_WORKERS]]
-    page.heading("Agents").table(Table(rows, shrink=(2,), indent=2))
-    if len(others) > _MOST_WORKERS:
-        page.line((f"{and_more(len(others) - _MOST_WORKERS)}: wtodo status --json", QUIET), indent=2)
+    page.heading(WORKERS).table(workers_table(workers[:_MOST_WORKERS]))
+    if len(workers) > _MOST_WORKERS:
+        page.line((f"{and_more(len(workers) - _MOST_WORKERS)}: wtodo status --json", QUIET), indent=2)
+
+
+def attention_table(task_set: TaskSet, attention: list[Attention]) -> Table:
+    rows: list[Row] = []
+    for task, reason in attention:
+        title = [*_before_the_title(task_set, task), _title_without_date(task)]
+        rows.append([(task.ref, REF), _why(task, reason), title])
+    return Table(rows, shrink=(2,), indent=2)
+
+
+def work_table(task_set: TaskSet, active: list[Task]) -> Table:
+    return Table([_work_row(task_set, task) for task in active], shrink=(1,), optional=(2,), indent=2)
+
+
+def workers_table(workers: list[Worker]) -> Table:
+    return Table([_worker_row(worker) for worker in workers], shrink=(2,), indent=2)
 
 
 def _why(task: Task, reason: str) -> Span:

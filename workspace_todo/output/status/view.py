@@ -4,20 +4,35 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
+from os import terminal_size
 
 from workspace_todo.model import Task
-from workspace_todo.output.common.needs import add_needs, need_data
+from workspace_todo.output.common.needs import HEADING as NEEDS_YOU
+from workspace_todo.output.common.needs import add_need_rows, add_needs, need_data
 from workspace_todo.output.common.page import Page
 from workspace_todo.output.common.repos import repo_data
 from workspace_todo.output.common.task_json import task_data
 from workspace_todo.output.common.view import Data, View
-from workspace_todo.output.status.progress import add_goals, add_repos
-from workspace_todo.output.status.today import add_attention, add_work, add_workers
+from workspace_todo.output.status.progress import GOALS, add_goals, add_repos, goals_table, repos_table
+from workspace_todo.output.status.screen import StatusSection, fits, one_screen, some_of_each_kind
+from workspace_todo.output.status.today import (
+    ATTENTION,
+    WORK,
+    WORKERS,
+    add_attention,
+    add_work,
+    add_workers,
+    attention_table,
+    work_table,
+    workers_table,
+)
 from workspace_todo.sessions.focus.marks import old_marks
 from workspace_todo.sessions.focus.workers import Worker, workers
 from workspace_todo.sessions.needs.gather import needs_you
 from workspace_todo.sessions.needs.model import Need
 from workspace_todo.system import clock
+from workspace_todo.system.text.quoting import counted
 from workspace_todo.tasks.claims import active_tasks, claim_on
 from workspace_todo.tasks.overview import Goal, RepoStatus, goals, survey, with_marks_as_open
 from workspace_todo.tasks.query import in_sources
@@ -26,6 +41,7 @@ from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
 _MOST_NEEDS_OF_A_KIND = 5
+_LINES_OF_A_WARNING = 2
 
 
 @dataclass
@@ -40,7 +56,7 @@ class StatusView(View):
     goals: list[Goal]
     repos: list[RepoStatus]
     with_idle: bool
-    """Whether an idle repo gets a row of its own."""
+    """Whether every repo gets a row of its own, even if it is idle or the screen is full."""
 
     def data(self) -> Data:
         return {
@@ -59,14 +75,72 @@ class StatusView(View):
         add_needs(page, self.needs, most_of_a_kind=_MOST_NEEDS_OF_A_KIND)
         add_attention(page, task_set, self.attention)
         add_work(page, task_set, self.active, self.old_marks)
-        add_workers(page, task_set, self.workers)
+        add_workers(page, self._other_workers)
         add_goals(page, self.goals)
-        marks_by_file = Counter(task_set.file_of(task) for task in self.old_marks)
-        repos = self.repos
-        if marks_by_file:
-            repos = [with_marks_as_open(status, marks_by_file) for status in repos]
-        add_repos(page, task_set, repos, with_idle=self.with_idle)
+        add_repos(page, task_set, self._repos_as_shown, with_idle=self.with_idle)
         return page.explaining_inferred()
+
+    def fitted(self, page: Page, screen: terminal_size) -> Page:
+        warnings = len(self.task_set.context.warnings)
+        if self.with_idle or fits(page, screen, more_lines=_LINES_OF_A_WARNING * warnings):
+            return page
+        repos = self._repos_as_shown
+
+        def last_line(repos_shown: int) -> str:
+            rest = [counted(len(repos) - repos_shown, "more repo")]
+            if warnings:
+                rest.append(counted(warnings, "warning"))
+            return f"{' and '.join(rest)}. `wtodo status --all` shows everything."
+
+        shorter = one_screen(self._sections(), last_line, screen)
+        shorter.counts_the_warnings = True
+        return shorter
+
+    def _sections(self) -> list[StatusSection]:
+        task_set, workers, repos = self.task_set, self._other_workers, self._most_active_first()
+
+        def needs(page: Page, number: int) -> None:
+            add_need_rows(page, some_of_each_kind(self.needs, lambda need: need.kind, number))
+
+        def attention(page: Page, number: int) -> None:
+            page.table(attention_table(task_set, some_of_each_kind(self.attention, lambda one: one.reason, number)))
+
+        def rows_of_repos(page: Page, number: int) -> None:
+            page.table(repos_table(task_set, repos[:number], self._repos_as_shown, with_sources=False))
+
+        return [
+            StatusSection(NEEDS_YOU, len(self.needs), needs),
+            StatusSection(ATTENTION, len(self.attention), attention),
+            StatusSection(WORK, len(self.active), lambda page, n: page.table(work_table(task_set, self.active[:n]))),
+            StatusSection(WORKERS, len(workers), lambda page, n: page.table(workers_table(workers[:n]))),
+            StatusSection(GOALS, len(self.goals), lambda page, n: page.table(goals_table(self.goals[:n]))),
+            StatusSection("", len(repos), rows_of_repos),
+        ]
+
+    def _most_active_first(self) -> list[RepoStatus]:
+        """Without the idle ones. One that cannot be read comes first, since its tasks are missing everywhere."""
+        busy = [status for status in self._repos_as_shown if not status.is_idle]
+        last_work: dict[str, float] = {}
+        if states := {status.file.repo.name: status.git for status in self.repos if status.git}:
+            last_work = self.task_set.activity.last_work([status.file.repo for status in busy], states)
+
+        def rank(status: RepoStatus) -> tuple[float, ...]:
+            latest = last_work.get(status.file.repo.name, 0)
+            return not status.file.error, not status.counts.active, -latest, -status.counts.open
+
+        return sorted(busy, key=rank)
+
+    @cached_property
+    def _repos_as_shown(self) -> list[RepoStatus]:
+        marks_by_file = Counter(self.task_set.file_of(task) for task in self.old_marks)
+        if not marks_by_file:
+            return self.repos
+        return [with_marks_as_open(status, marks_by_file) for status in self.repos]
+
+    @property
+    def _other_workers(self) -> list[Worker]:
+        """Callers know where they are themselves."""
+        return [worker for worker in self.workers if worker.running or worker.agent != self.task_set.actor.agent]
 
 
 def status_of(
