@@ -145,11 +145,11 @@ class RepoSources:
             self._has_news = True
         elif file.data is not None:
             self._keep(file, versions)
+            remember_ids(file)
         return file
 
     def _keep(self, file: TaskFile, versions: list[Version]) -> None:
         self._readings[file.path] = _Reading(_reading_of(file.source), versions, file.checksum, tuple(file.summary))
-        remember_ids(file)
         self._has_news = True
 
     def _confirmed(self, versions: list[Version], top_checksum: int | None = None) -> list[Version] | None:

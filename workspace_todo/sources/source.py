@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from datetime import date
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -112,7 +112,7 @@ class Source:
         """Its tool has archived it, so none of its tasks is live work, whatever their boxes say."""
         return False
 
-    def editor(self, data: bytes) -> Draft | None:
+    def editor(self, data: bytes, unread: Set[int] = frozenset()) -> Draft | None:
         return None
 
     def refusal(self, action: Action, task: Task | None = None) -> Refused:

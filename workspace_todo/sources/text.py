@@ -5,6 +5,7 @@ Each kind imports its reader inside `scan`. The readers are slow to load, and ar
 
 from __future__ import annotations
 
+from collections.abc import Set
 from typing import TYPE_CHECKING
 
 from workspace_todo.sources.source import Contents, Source
@@ -31,11 +32,17 @@ class TextFile(Source):
                 task.archived = True
         return contents
 
-    def editor(self, data: bytes) -> Draft:
+    def editor(self, data: bytes, unread: Set[int] = frozenset()) -> Draft:
         from workspace_todo.formats.core.draft import Draft
 
         return Draft(
-            data, self.repo.name, self.name, managed=self.is_managed, reader=self.scan, encoding=self.repo.encoding
+            data,
+            self.repo.name,
+            self.name,
+            managed=self.is_managed,
+            reader=self.scan,
+            encoding=self.repo.encoding,
+            unread=unread,
         )
 
     @property

@@ -6,7 +6,7 @@ found after its line, title and handle have changed. A line of the original file
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
@@ -18,6 +18,10 @@ from workspace_todo.model import MAX_BYTES, State, Task, put_in_source
 from workspace_todo.system.text.encoding import UTF8, Decoded, can_hold, decode, encode
 
 Reader = Callable[[list[str]], Document]
+
+
+class NeedsTheWholeFile(Exception):
+    """A draft that leaves lines unread cannot make this edit, or cannot prove it harmless."""
 
 
 class DraftLine(NamedTuple):
@@ -43,8 +47,13 @@ class Draft:
         reader: Reader,
         managed: bool = False,
         encoding: str = UTF8,
+        unread: Set[int] = frozenset(),
     ) -> None:
-        """`managed` says that ai-todo also writes this file, and keeps only what it understands."""
+        """`managed` says that ai-todo also writes this file, and keeps only what it understands.
+
+        The lines whose numbers are in `unread` are kept, and read as if they were blank. See `excerpt.py`.
+        """
+        self._unread = unread
         self._file = decode(data, encoding)
         self._is_decoded = self._file.undecoded_line is None
         raw = self._file.lines
@@ -65,6 +74,8 @@ class Draft:
         self._inserted: dict[int, list[DraftLine]] = defaultdict(list)
         self._removed: set[int] = set()
         self._pending = False
+        self.touched: list[tuple[int, str]] = []
+        """Each text that was written or taken away, with the token of its line, or of the line that it follows."""
         self.original_texts = self._texts = texts
         self._by_token = {task.line: task for task in self.document.tasks}
 
@@ -93,6 +104,8 @@ class Draft:
     def find(self, token: int) -> Task | None:
         """The task on a line after the edits so far."""
         self._settle()
+        if token in self._unread:
+            raise NeedsTheWholeFile
         return self._by_token.get(token)
 
     def task(self, token: int) -> Task:
@@ -129,6 +142,7 @@ class Draft:
         if text != line.text:
             self.lines[number - 1] = line._replace(text=text)
             self._rewritten.add(line.token)
+            self.touched += [(line.token, line.text), (line.token, text)]
             self._pending = True
 
     def expect_change(self, number: int) -> None:
@@ -139,12 +153,16 @@ class Draft:
         """Queue lines to follow line `after`; 0 is the top. A line of this file that is inserted again has moved."""
         added = [self.new_line(line) if isinstance(line, str) else line for line in lines]
         self._inserted[after] += added
+        above = self.lines[after - 1].token if after else 0
+        self.touched += [(above, line.text) for line in added]
         self._rewritten.update(line.token for line in added)
         self._placed.update(line.token for line in added)
         self._pending = True
 
     def remove(self, numbers: Iterable[int]) -> None:
-        self._removed.update(numbers)
+        for number in numbers:
+            self._removed.add(number)
+            self.touched.append((self.lines[number - 1].token, self.text(number)))
         self._pending = True
 
     def result(self, earlier: Decoded | None = None) -> bytes:
@@ -162,6 +180,8 @@ class Draft:
         return data
 
     def _as_last_read(self, token: int) -> Task:
+        if token in self._unread:
+            raise NeedsTheWholeFile
         if token not in self._by_token:
             raise Refused("the edited text would not read back as a task", "Edit the file by hand.")
         return self._by_token[token]
@@ -185,7 +205,7 @@ class Draft:
         for number, line in enumerate(self.lines, 1):
             ending = line.ending or ending
             if number not in self._removed:
-                lines.append(_ended(line, ending))
+                lines.append(line if line.ending else _ended(line, ending))
             if number in self._inserted:
                 lines += [_ended(new, ending) for new in self._inserted[number]]
         if self._ends_bare and lines:
@@ -193,6 +213,8 @@ class Draft:
         return lines
 
     def _scan(self, lines: list[str]) -> Document:
+        if unread := self._unread:
+            lines = ["" if line.token in unread else line.text for line in self.lines]
         document = self._reader(lines)
         put_in_source(document.tasks, self.source)
         return document
@@ -206,9 +228,10 @@ class Draft:
         after = _meanings(self.document, tokens)
         # When a file loses its last box, its other bullets become inferred tasks. That is the rule, not an accident.
         lost_last_box = self.document.is_boxless and not self.original.is_boxless
-        for token in tokens:
+        remaining = set(tokens)
+        for token in sorted(before.keys() | after.keys()):
             was, now = before.get(token), after.get(token)
-            if was == now or (was is None and lost_last_box):
+            if was == now or token not in remaining or (was is None and lost_last_box):
                 continue
             if token not in self._rewritten:
                 return token

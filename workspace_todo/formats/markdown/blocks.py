@@ -71,8 +71,10 @@ class _Reader:
         while self.number < len(self.lines):
             line = self.lines[self.number]
             self.number += 1
+            if not line:
+                self.previous = "blank"
             # Most lines are items in a row, and one that starts like this can be nothing else.
-            if self.previous not in ("blank", "code") and line.lstrip(" ").startswith(("- [", "* [")):
+            elif self.previous not in ("blank", "code") and line.lstrip(" ").startswith(("- [", "* [")):
                 head = ITEM.match(line)
                 assert head  # the pattern matches any line
                 self.previous = self._open_item(head, head.end("indent"))

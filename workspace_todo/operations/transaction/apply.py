@@ -4,7 +4,8 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from workspace_todo.errors import WtodoError
+from workspace_todo.errors import Refused, WtodoError
+from workspace_todo.formats.core.draft import NeedsTheWholeFile
 from workspace_todo.model import Action, Task
 from workspace_todo.operations.transaction.baseline import diff_of
 from workspace_todo.operations.transaction.change import Change
@@ -12,7 +13,6 @@ from workspace_todo.operations.transaction.conclusion import conclude
 from workspace_todo.operations.transaction.transaction import Revision, Transaction
 from workspace_todo.operations.transaction.undo_store import remember_for_undo
 from workspace_todo.sources.bookkeeping import COMMIT_PREFIX
-from workspace_todo.sources.text import contents_of
 from workspace_todo.system.git.commit import commit_files
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.system.storage.journal import ChangedMeanwhile
@@ -54,7 +54,7 @@ class Outcome(NamedTuple):
         return list(dict.fromkeys(effect.task for effect in self.effects))
 
 
-class _Written(NamedTuple):
+class _WorkedOut(NamedTuple):
     change: Change
     revisions: list[Revision]
     events: list[Event]
@@ -65,32 +65,47 @@ def apply(context: Context, operation: Operation, *, dry_run: bool = False, comm
     workspace, actor = context.workspace, context.actor
     workspace.require_config()
     if dry_run:
-        change = Change(TaskSet(context))
-        operation(change)
-        revisions, _ = conclude(change)
+        change, revisions, _ = _worked_out(context, operation, is_wary=False)
         return _outcome(change, revisions)._replace(diff=diff_of_all(workspace, revisions))
 
-    def attempt(number: int) -> _Written:
-        change = Change(TaskSet(context))
-        try:
-            operation(change)
-        finally:
-            if number < _WAITS_FOR_AN_EMPTY_FILE:
-                _distrust_half_written_files(change.task_set)
-        revisions, details = conclude(change)
+    def attempt(number: int) -> _WorkedOut:
+        change, revisions, details = _worked_out(context, operation, is_wary=number < _WAITS_FOR_AN_EMPTY_FILE)
         events = stamped(actor, details)
         if events:
             ledger = change.task_set.ledger
             transaction.write(revisions, events, remember_for_undo(context, revisions, events))
             ledger.take_in(events)
             ledger.save(workspace)
-        return _Written(change, revisions, events)
+        return _WorkedOut(change, revisions, events)
 
     with Transaction(context) as transaction:
         change, revisions, events = retrying(context, attempt)
         outcome = _outcome(change, revisions)
         transaction.refresh_index([outcome.task_set.main_file(revision.repo) for revision in revisions])
     return outcome._replace(committed=commit_revisions(transaction, revisions, events, commit))
+
+
+def _worked_out(context: Context, operation: Operation, *, is_wary: bool) -> _WorkedOut:
+    """What the operation would write. With `is_wary`, an empty file may be one that another program is saving."""
+
+    def run(change: Change) -> _WorkedOut:
+        try:
+            operation(change)
+        finally:
+            if is_wary:
+                _distrust_half_written_files(change.task_set)
+        return _WorkedOut(change, *conclude(change))
+
+    warnings = dict(context.warnings)
+    quick = Change(TaskSet(context), may_use_excerpts=True)
+    try:
+        return run(quick)
+    except (NeedsTheWholeFile, Refused):
+        if not quick.excerpts:
+            raise
+    context.warnings.clear()
+    context.warnings.update(warnings)
+    return run(Change(TaskSet(context)))
 
 
 def retrying(context: Context, attempt: Callable[[int], T]) -> T:
@@ -152,7 +167,7 @@ def _outcome(change: Change, revisions: list[Revision]) -> Outcome:
     before, written = change.task_set, {revision.path: revision.after for revision in revisions}
     revised = [
         before.repo_sources(file.repo).remember(
-            file.source, written.get(file.path, file.data) or b"", contents_of(draft.document)
+            file.source, written.get(file.path, file.data) or b"", change.contents(draft)
         )
         for draft, file in change.files.items()
     ]

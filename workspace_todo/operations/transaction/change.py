@@ -5,15 +5,16 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple, TypedDict, TypeVar, Unpack
 
 from workspace_todo.errors import Conflict, Refused
-from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.draft import Draft, NeedsTheWholeFile
 from workspace_todo.formats.core.form import Form
 from workspace_todo.formats.core.writer import TaskWriter
 from workspace_todo.formats.registry import writer_for
 from workspace_todo.model import Action, Ref, Task, last_number
 from workspace_todo.operations.transaction.baseline import check_protection
+from workspace_todo.operations.transaction.excerpt import Excerpt
 from workspace_todo.sessions.focus.focus import describe_work, session_lead
 from workspace_todo.sources.seen_ids import highest_seen
-from workspace_todo.sources.source import Source
+from workspace_todo.sources.source import Contents, Source
 from workspace_todo.sources.taskfile import TaskFile, summarise
 from workspace_todo.sources.text import contents_of
 from workspace_todo.system import clock
@@ -27,6 +28,11 @@ T = TypeVar("T")
 
 _ON_ANY_TASK = (Action.START, Action.STOP, Action.DECISION, Action.LINK, Action.UNLINK, Action.HIDE, Action.UNHIDE)
 """These need not touch its file: the event log keeps them, or the task at the other end of the link."""
+_IN_PLACE = (
+    *(Action.START, Action.STOP, Action.DONE, Action.CANCEL, Action.REOPEN),
+    *(Action.EDIT, Action.NOTE, Action.CONTEXT, Action.DECISION),
+)
+"""These mostly change nothing but a task's own lines."""
 
 
 class EventDetails(TypedDict, total=False):
@@ -57,7 +63,8 @@ class Record(NamedTuple):
 class Change:
     """An operation edits only through the writers that this hands out, and says what it did with `record`."""
 
-    def __init__(self, task_set: TaskSet) -> None:
+    def __init__(self, task_set: TaskSet, *, may_use_excerpts: bool = False) -> None:
+        """With `may_use_excerpts`, any method may raise NeedsTheWholeFile. See `excerpt.py`."""
         self.task_set = task_set
         """The tasks as they were before the change."""
         self.workspace = task_set.workspace
@@ -65,10 +72,12 @@ class Change:
         self.actor = task_set.actor
         self.today = clock.today()
         self._records: list[Record] = []
-        self.files: dict[Draft, TaskFile] = {}
-        self._drafts: dict[str, Draft] = {}
         self.typed: dict[Task, str] = {}
         """What the caller wrote to name each task."""
+        self.files: dict[Draft, TaskFile] = {}
+        self._drafts: dict[str, Draft] = {}
+        self._may_use_excerpts = may_use_excerpts
+        self.excerpts: dict[Draft, Excerpt] = {}
 
     @property
     def records(self) -> Sequence[Record]:
@@ -79,12 +88,12 @@ class Change:
     ) -> Task:
         """Like reading a ref, but a bare id must not lead an agent out of the repo that it is working in."""
         task = resolve(self.task_set, typed, pruned=pruned, among=among, comments=comments)
+        self.typed[task] = typed
         claim, here = self.task_set.ledger.claims.get(task.ref), self.task_set.file_of(task).repo
         if claim and claim.worktree and claim.worktree != worktree_of(self.workspace, here):
             self.context.warn(task.repo, f"{task.ref} was started in the worktree {claim.worktree}, not in {here.path}")
         if not split_ref(typed)[0]:
             self._check_bare_id(typed, task)
-        self.typed[task] = typed
         return task
 
     def resolve_all(
@@ -93,19 +102,29 @@ class Change:
         return list(dict.fromkeys(self.resolve(ref, pruned=pruned, among=among) for ref in refs))
 
     def draft(self, file: TaskFile) -> Draft:
-        if file.path not in self._drafts:
-            if file.error:
-                raise file.error.at(f"{file.repo.name} cannot be written")
-            if file.has_changed_since:
-                self.task_set.repo_sources(file.repo).forget(file.source)
-                raise ChangedMeanwhile("it changed while it was being read", "Try again.", place=file.path)
-            if conflict := file.conflict:
-                raise Conflict(f"{file.path}:{conflict.line} has git conflict markers", "Resolve them first.")
-            check_protection(self.workspace, file)
-            if (draft := file.source.editor(file.data or b"")) is None or not file.takes_changes:
-                raise file.refusal(Action.EDIT)
-            self._drafts[file.path], self.files[draft] = draft, file
-        return self._drafts[file.path]
+        """With every task of the file in its `document`."""
+        draft = self._drafts.get(file.path) or self._open(file, None)
+        if draft in self.excerpts:
+            raise NeedsTheWholeFile
+        return draft
+
+    def _open(self, file: TaskFile, excerpt: Excerpt | None) -> Draft:
+        if file.error:
+            raise file.error.at(f"{file.repo.name} cannot be written")
+        if file.has_changed_since:
+            self.task_set.repo_sources(file.repo).forget(file.source)
+            raise ChangedMeanwhile("it changed while it was being read", "Try again.", place=file.path)
+        if conflict := file.conflict:
+            raise Conflict(f"{file.path}:{conflict.line} has git conflict markers", "Resolve them first.")
+        check_protection(self.workspace, file)
+        draft = file.source.editor(file.data or b"", excerpt.unread if excerpt else frozenset())
+        if draft is None or not file.takes_changes:
+            raise file.refusal(Action.EDIT)
+        self._drafts[file.path], self.files[draft] = draft, file
+        if excerpt:
+            self.excerpts[draft] = excerpt
+            excerpt.check_original(draft)
+        return draft
 
     def may(self, action: Action, task: Task) -> bool:
         """Whether its source lets this be written into it."""
@@ -126,7 +145,11 @@ class Change:
         file = self.task_set.file_of(task)
         if not file.takes(action):
             raise file.refusal(action, task)
-        draft = self.draft(file)
+        draft = self._drafts.get(file.path) if action in _IN_PLACE else self.draft(file)
+        if draft is None:
+            named = [other for other in self.typed if self.task_set.file_of(other) is file]
+            is_worth_it = self._may_use_excerpts and Excerpt.suits(file)
+            draft = self._open(file, Excerpt(file, [task, *named]) if is_worth_it else None)
         return draft, draft.task(task.line)
 
     def writing(self, task: Task, action: Action = Action.EDIT) -> AbstractContextManager[tuple[TaskWriter, Task]]:
@@ -226,11 +249,16 @@ class Change:
             numbers += (last_number(task_id) or 0 for task_id in pruned if task_id.rpartition(".")[0] == series)
         return max(numbers)
 
+    def contents(self, draft: Draft) -> Contents:
+        """All that the file holds after the edits so far."""
+        if excerpt := self.excerpts.get(draft):
+            return excerpt.contents_after(draft)
+        return contents_of(draft.document)
+
     def task_set_after(self) -> TaskSet:
         """The tasks as they would be if the change ended here."""
         revised = [
-            TaskFile(file.source, file.data, summarise(contents_of(draft.document)))
-            for draft, file in self.files.items()
+            TaskFile(file.source, file.data, summarise(self.contents(draft))) for draft, file in self.files.items()
         ]
         return TaskSet(self.context, [*self.task_set.loaded_files(), *revised], self.task_set.ledger)
 

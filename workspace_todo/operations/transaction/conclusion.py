@@ -50,6 +50,8 @@ def _revision(change: Change, draft: Draft) -> Revision | None:
         data = draft.result()
     except Refused as error:
         raise error.at(file.path) from None
+    if excerpt := change.excerpts.get(draft):
+        excerpt.check_edits(draft)
     if draft.document.is_boxless and draft.original.tasks and not draft.original.is_boxless:
         change.context.warn(file.repo.name, f"{file.path} has no box left, so its plain bullets now count as tasks")
     if data == (file.data or b""):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -62,10 +62,10 @@ class TodoFile(TextFile):
             f"only a repo's main file has an archive to {action} to", "Use `wtodo archive`.", place=self.path
         )
 
-    def editor(self, data: bytes) -> Draft:
+    def editor(self, data: bytes, unread: Set[int] = frozenset()) -> Draft:
         from workspace_todo.formats.core.foreign import refuse_unless_task_list
 
-        draft = super().editor(data)
+        draft = super().editor(data, unread)
         refuse_unless_task_list(self.path, draft.texts(), draft.document)
         return draft
 

@@ -152,6 +152,8 @@ codecs.register_error(_KEEP, _keep_bytes)
 
 def bytes_of(text: str, encoding: str) -> bytes:
     """With no check: a character that the encoding lacks becomes a question mark."""
+    if not has_undecoded_bytes(text):
+        return text.encode(encoding, "replace")
     pieces = []
     for piece in re.split(f"({_UNDECODED}+)", text):
         if has_undecoded_bytes(piece):
