@@ -8,6 +8,9 @@ import sys
 
 def main() -> None:
     _leave_an_ascii_locale()
+    if sys.platform == "win32":
+        # Or Windows would seek each program in the current folder first, which may be a stranger's clone.
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     # A command is over before its garbage matters, and collecting while 100,000 tasks load doubles the time.
     gc.disable()
     arguments = sys.argv[1:]

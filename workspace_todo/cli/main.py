@@ -78,8 +78,7 @@ def run(arguments: list[str]) -> int:
     sys.stderr = sys.stderr or _nowhere()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # ASCII only means that no locale is set, as under cron.
-            stream.reconfigure(encoding="utf-8" if stream.encoding == "ascii" else None, errors="replace")
+            stream.reconfigure(encoding=_encoding_for(stream), errors="replace", newline="\n")
     # A mistake may stop click before it has seen --json, and a program still needs its answer as JSON.
     options = takewhile(lambda argument: argument != "--", arguments)
     app = App(as_json="--json" in options)
@@ -88,6 +87,13 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+
+
+def _encoding_for(stream: io.TextIOWrapper) -> str:
+    """The stream's own where the user chose it, and otherwise UTF-8."""
+    has_no_locale = stream.encoding == "ascii"  # as under cron
+    has_an_old_code_page = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+    return "utf-8" if has_no_locale or has_an_old_code_page else stream.encoding
 
 
 def _nowhere() -> io.TextIOWrapper:

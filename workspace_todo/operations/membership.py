@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 import tomlkit
 
+from workspace_todo.system.storage.spelling import real_path
 from workspace_todo.errors import NotFound, Refused, UsageError, WtodoError, explain
 from workspace_todo.operations.sync import sync_workspace
 from workspace_todo.sources.repo_sources import read_main_file
@@ -120,7 +121,7 @@ def add_repo(context: Context, typed_path: str, name: str | None, settings: dict
 
 def _list_repo(context: Context, typed_path: str, name: str | None, settings: dict[str, Any]) -> str:
     workspace = context.workspace
-    path = os.path.realpath(os.path.join(context.cwd, os.path.expanduser(typed_path)))
+    path = real_path(os.path.join(context.cwd, os.path.expanduser(typed_path)))
     if part := reserved_part(path, workspace.root):
         raise Refused(f"{path} leads into {part}, where no member may lie", "Name the repo's own folder.")
     path = working_folder(path, settings.get("todo") or "")
@@ -256,7 +257,7 @@ def _linked_todo_files(workspace: Workspace) -> dict[str, str | None]:
     linked: dict[str, str | None] = {}
     for target in _LINK_TO_A_TODO.findall(decode(read_main_file(workspace, workspace.inbox).data or b"")[0]):
         file = os.path.join(workspace.root, os.path.expanduser(unquote(target)))
-        folder = os.path.realpath(os.path.dirname(file))
+        folder = real_path(os.path.dirname(file))
         checkout = checkout_above(folder)
         home = checkout if checkout and not is_within(workspace.root, checkout) else folder
         if os.path.isfile(file) and home != workspace.root:

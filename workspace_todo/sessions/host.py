@@ -6,6 +6,7 @@ import sys
 import psutil
 
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "ash", "fish")
+_WINDOWS_LAUNCHERS = (*_SHELLS, "cmd", "powershell", "pwsh", "wtodo", "py", "python", "pythonw")
 
 
 def host_process(told: int = 0) -> int:
@@ -13,12 +14,23 @@ def host_process(told: int = 0) -> int:
     if told:
         return told
     if sys.platform == "win32":
-        return 0  # there, our parent is a launcher that ends with us
+        return _first_ancestor_past_the_launchers()
     try:
         parent = psutil.Process(os.getppid())
         return parent.ppid() if parent.name() in _SHELLS else parent.pid
     except psutil.Error:
         return os.getppid()
+
+
+def _first_ancestor_past_the_launchers() -> int:
+    """Windows has no exec, so each shell and launcher between the harness and us is still there, and ends with us."""
+    try:
+        ancestor = psutil.Process().parent()
+        while ancestor and ancestor.name().lower().removesuffix(".exe") in _WINDOWS_LAUNCHERS:
+            ancestor = ancestor.parent()
+    except psutil.Error:
+        return 0
+    return ancestor.pid if ancestor else 0
 
 
 def is_alive(process: int) -> bool:

@@ -6,6 +6,7 @@ from workspace_todo.errors import ConfigError, Refused
 from workspace_todo.system.git.checkouts import linked_worktree
 from workspace_todo.system.storage.files import folder_above_with
 from workspace_todo.system.storage.gate import Gate
+from workspace_todo.system.storage.spelling import real_path
 
 CONFIG_NAME = "WORKSPACE.toml"
 _ROOTS_HEADER = "# wtodo roots, format 1: one on each line, newest last"
@@ -21,7 +22,7 @@ def named_root(option: str | None) -> str | None:
     path = os.path.expanduser(named)
     if not os.path.isabs(path):
         require_current_folder()
-    root = os.path.realpath(os.path.dirname(path) if os.path.basename(path) == CONFIG_NAME else path)
+    root = real_path(os.path.dirname(path) if os.path.basename(path) == CONFIG_NAME else path)
     if not os.path.isdir(root):
         raise ConfigError(f"the workspace {root} is not a folder", f"Check {'-w' if option else 'WTODO_WORKSPACE'}.")
     return root

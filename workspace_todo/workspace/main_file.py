@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 
+from workspace_todo.system.storage.spelling import as_on_disk
+
 _FIRST_NAMES = ("todo.md", "tasks.md", "todo", "todo.txt")
 _LATER_NAMES = ("todos.md", "todo.org")
 TODO_NAMES = (*_FIRST_NAMES, *_LATER_NAMES)
@@ -32,7 +34,8 @@ def main_file_on_disk(top: str) -> str | None:
             return []
 
     paths = (os.path.join(top, *path.split("/")) for path in main_file_candidates(names_in))
-    return next(filter(os.path.isfile, paths), None)
+    found = next(filter(os.path.isfile, paths), None)
+    return found and as_on_disk(found)
 
 
 def _spellings(wanted: Iterable[str], present: list[str]) -> list[str]:

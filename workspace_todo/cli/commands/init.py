@@ -2,6 +2,7 @@ import os
 
 import click
 
+from workspace_todo.system.storage.spelling import real_path
 from workspace_todo.cli.app import App, command
 from workspace_todo.operations.membership import initialise
 from workspace_todo.operations.sync import sync_workspace
@@ -21,7 +22,7 @@ def init(app: App, folder: str | None) -> None:
     It also lists and accepts the paths that WORKSPACE.toml names outside this folder. They are skipped
     until then.
     """
-    root = os.path.realpath(folder) if folder else named_root(app.root)
+    root = real_path(folder) if folder else named_root(app.root)
     if not root:
         require_current_folder()
     cwd = current_folder()

@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from functools import cached_property
 from itertools import islice
 
+from workspace_todo.system.storage.spelling import real_path
 from workspace_todo.system.git.patterns import Patterns
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
@@ -57,7 +58,7 @@ class FileFinder:
         return [repo for repo in workspace.members if repo in found or self._has(repo, tail)]
 
     def _owner(self, path: str) -> list[Repo]:
-        repo = self._workspace.member_at(os.path.realpath(path)) if os.path.exists(path) else None
+        repo = self._workspace.member_at(real_path(path)) if os.path.exists(path) else None
         return [repo] if repo else []
 
     def _has(self, repo: Repo, tail: str) -> bool:

@@ -7,7 +7,6 @@ import os
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
-from unicodedata import normalize
 
 from workspace_todo.errors import Refused, WtodoError, from_os_error
 from workspace_todo.system.git.checkouts import checkout_above, git_folder_of
@@ -15,6 +14,7 @@ from workspace_todo.system.git.environment import GIT_SECONDS
 from workspace_todo.system.git.lookups import look_up
 from workspace_todo.system.storage.cache import Cache
 from workspace_todo.system.storage.files import list_folder, read_regular, relative_path
+from workspace_todo.system.storage.spelling import folded
 
 _MAX_INDEX_BYTES = 1024 * 1024 * 1024
 _INDEXES_WITH_WHOLE_PATHS = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")
@@ -44,10 +44,10 @@ def is_tracked(path: str, cache: Cache, timeout: float = GIT_SECONDS, *, exactly
     top = checkout_above(os.path.dirname(path))
     if top is None or not os.path.lexists(path):
         return False
-    wanted = _folded(relative_path(path, top))
+    wanted = folded(relative_path(path, top))  # `.WTODO` in a clone may be our `.wtodo`
 
     def is_among(paths: Mapping[str, bool]) -> bool:
-        names = [_folded(name) for name in paths]
+        names = [folded(name) for name in paths]
         if wanted in names:
             return True
         return not exactly and any(name.startswith(f"{wanted}/") for name in names)
@@ -125,11 +125,4 @@ def _index_may_mention(git_folder: str, wanted: str) -> bool:
     except (OSError, Refused):
         return True
     is_split = any(name.startswith("sharedindex.") for name in list_folder(git_folder))
-    return is_split or not index.startswith(_INDEXES_WITH_WHOLE_PATHS) or wanted in _folded(os.fsdecode(index))
-
-
-def _folded(name: str) -> str:
-    """Some file systems ignore letter case and Unicode form, so `.WTODO` in a clone may be our `.wtodo`."""
-    if name.isascii():
-        return name.lower()
-    return normalize("NFC", name).casefold()
+    return is_split or not index.startswith(_INDEXES_WITH_WHOLE_PATHS) or wanted in folded(os.fsdecode(index))

@@ -9,10 +9,11 @@ import os
 import re
 import shlex
 import signal
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
-from threading import Timer
+from threading import Event, Timer
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from workspace_todo.errors import Refused, WtodoError
@@ -25,7 +26,8 @@ from workspace_todo.system.git.environment import (
     as_options,
     dropped_variables,
 )
-from workspace_todo.system.storage.files import folder_above_with, read_regular
+from workspace_todo.system.storage.search_path import find_program, is_batch_file
+from workspace_todo.system.storage.files import folder_above_with, read_regular, with_slashes
 
 if TYPE_CHECKING:
     import subprocess  # it is loaded only when git is started, which a command with a warm cache seldom does
@@ -103,7 +105,7 @@ def call_git(
         top = folder_above_with(os.path.abspath(folder), ".git") or folder
         raise GitNotOwner(
             f"git refuses {top} for its dubious ownership: it is another user's, and `safe.directory` does not list it",
-            f"If you trust it, run `git config --global --add safe.directory {shlex.quote(top)}`.",
+            f"If you trust it, run `git config --global --add safe.directory {shlex.quote(with_slashes(top))}`.",
         )
     return GitAnswer(process.returncode, output, complaint.decode("utf-8", "replace").strip())
 
@@ -113,7 +115,13 @@ def git_output(folder: str, *arguments: str, timeout: float, worst_status: int =
     """For a caller that may want only the start of a long output. It closes the stream once it has enough."""
     with git_process(folder, *arguments, attended=False) as process:
         assert process.stdout and process.stderr
-        alarm = Timer(timeout, _stop_if_running, [process])
+        has_hung = Event()
+
+        def give_up() -> None:
+            has_hung.set()
+            _stop_if_running(process)
+
+        alarm = Timer(timeout, give_up)
         alarm.start()
         try:
             yield process.stdout
@@ -124,9 +132,9 @@ def git_output(folder: str, *arguments: str, timeout: float, worst_status: int =
         finally:
             alarm.cancel()
             _stop_if_running(process)
-    if status < 0:
+    if status and has_hung.is_set():
         raise GitHung(f"git gave no answer in {timeout:g}s in {folder}")
-    if status > worst_status:
+    if not 0 <= status <= worst_status:
         raise GitFailed(f"git failed in {folder}: {complaint.removeprefix('fatal: ')}")
 
 
@@ -140,7 +148,7 @@ def git_process(
     start = _safe_start(folder)
     command_name = next(word for word in arguments if not word.startswith("-") and "=" not in word)
     overrides = [] if attended else as_options(_overrides(start, command_name))
-    command = [_program(os.environ.get("PATH", os.defpath)), "-C", start, *overrides, *arguments]
+    command = [_program(os.environ.get("PATH")), "-C", start, *overrides, *arguments]
     stdin = subprocess.PIPE if feed else subprocess.DEVNULL
     try:
         if attended:
@@ -169,10 +177,19 @@ def git_process(
 
 def stop_git(process: GitProcess, *, force: bool = False) -> None:
     """Stop an unattended git, and all that it started. Unless forced, it first removes what it left half done."""
-    if hasattr(os, "killpg"):
-        os.killpg(process.pid, signal.SIGKILL if force else signal.SIGTERM)
+    if sys.platform == "win32":
+        import psutil  # it loads slowly, and hooks import this file
+
+        # The git on PATH is a launcher there, and the real one would keep our pipes open.
+        with suppress(psutil.Error):
+            for child in psutil.Process(process.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    child.kill()
+        process.kill()
     else:
-        process.terminate()
+        # macOS refuses a signal to a group whose last process has just ended.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL if force else signal.SIGTERM)
 
 
 def _stop_if_running(process: GitProcess) -> None:
@@ -270,7 +287,9 @@ def _gitpython() -> Any:
 
 
 @cache
-def _program(search_path: str) -> str:
-    """The path of git. It is found once, or else each of 200 processes would try every folder of PATH in turn."""
-    candidates = (os.path.join(folder, "git") for folder in search_path.split(os.pathsep) if os.path.isabs(folder))
-    return next((path for path in candidates if os.path.isfile(path) and os.access(path, os.X_OK)), "git")
+def _program(search_path: str | None) -> str:
+    """The path of git. It is found once for each PATH, or else each of 200 processes would try every folder."""
+    program = find_program("git")
+    if program is None or is_batch_file(program):
+        raise GitMissing(_MISSING)
+    return program

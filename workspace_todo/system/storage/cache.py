@@ -23,6 +23,8 @@ from workspace_todo.system.storage.versions import Version, confirmed
 
 _PACKAGE = os.path.dirname(workspace_todo.__file__)
 _MAX_BYTES = 512 * 1024 * 1024
+# On Windows a file's mode shuts nobody out, but Python gives a folder of mode 700 an access list that does.
+_FOLDER_MODE = 0o700 if sys.platform == "win32" else 0o777
 
 
 class Cache(NamedTuple):
@@ -60,6 +62,7 @@ class Cache(NamedTuple):
         payload = marshal.dumps((_code_version(), key, list(files), value))  # type: ignore[arg-type]
         gate = gate_to(self.folder)
         try:
+            gate.make_folder(self.folder, _FOLDER_MODE)
             hide_from_git(self.folder)
             gate.write(self._path(name), self._seal() + _checksum(payload) + payload)
         except (OSError, WtodoError):

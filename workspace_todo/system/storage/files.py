@@ -5,6 +5,8 @@ import stat
 from contextlib import suppress
 
 from workspace_todo.errors import Refused
+from workspace_todo.system.storage.access import keep_access
+from workspace_todo.system.storage.busy import patiently, replace_users_file
 
 PRIVATE = 0o600
 NO_LINK = getattr(os, "O_NOFOLLOW", 0)
@@ -84,6 +86,8 @@ def reserved_part(path: str, root: str) -> str | None:
     shared = root
     while not is_within(path, shared) and os.path.dirname(shared) != shared:
         shared = os.path.dirname(shared)
+    if not is_within(path, shared):
+        shared = ""  # it is on another drive
     for part in path[len(shared) :].split(os.sep):
         # Some file systems ignore letter case, dots and spaces at the end, or characters that are not printed.
         name = part if part.isprintable() else "".join(filter(str.isprintable, part))
@@ -110,9 +114,14 @@ def folder_above_with(folder: str, name: str) -> str | None:
 def relative_path(path: str, start: str) -> str:
     """A path to store: relative, with forward slashes. Only another drive leaves it absolute."""
     try:
-        return os.path.relpath(path, start).replace(os.sep, "/")
+        return with_slashes(os.path.relpath(path, start))
     except ValueError:
         return path
+
+
+def with_slashes(path: str) -> str:
+    """A path to show. Windows takes forward slashes too, and no shell or quotation reads them as escapes."""
+    return path.replace(os.sep, "/")
 
 
 def write_atomically(path: str, data: bytes, *, mode: int | None = None, durable: bool = True) -> None:
@@ -121,7 +130,7 @@ def write_atomically(path: str, data: bytes, *, mode: int | None = None, durable
     temporary = temporary_beside(target)
     try:
         stage(temporary, target, data, mode=mode, durable=durable)
-        os.replace(temporary, target)
+        replace_users_file(temporary, target)
     except BaseException:
         remove(temporary)
         raise
@@ -164,44 +173,14 @@ def write_new(
             file.flush()
             if durable:
                 os.fsync(file.fileno())
-        if like and hasattr(os, "chown"):
-            _keep_owner_and_group(temporary, target, like)
-            _keep_attributes(temporary, target)
+        if like:
+            keep_access(temporary, target, like)
         if mode is not None:
             os.chmod(temporary, mode)
     except OSError as error:
         raise OSError(error.errno, error.strerror, target) from None
 
 
-def _keep_owner_and_group(temporary: str, target: str, like: os.stat_result) -> None:
-    # Only root can give a file away, but anyone can give it to a group of their own.
-    for owner in (like.st_uid, -1):
-        try:
-            os.chown(temporary, owner, like.st_gid)
-        except OSError:
-            continue
-        return
-    group_has_more_access = (like.st_mode >> 3) & ~like.st_mode & 0o6
-    if group_has_more_access and os.stat(temporary).st_gid != like.st_gid:
-        raise Refused(
-            f"{target} belongs to a group that you are not in, which would lose its access",
-            "Join that group, or give the file to one of yours with `chgrp`.",
-        )
-
-
-def _keep_attributes(temporary: str, target: str) -> None:
-    """Copies the extended attributes, which hold the access control list, as far as the system lets us."""
-    try:
-        names = os.listxattr(target) if hasattr(os, "listxattr") else []
-    except OSError:
-        return
-    for name in names:
-        try:
-            os.setxattr(temporary, name, os.getxattr(target, name))
-        except OSError:
-            continue
-
-
 def remove(path: str) -> None:
     with suppress(FileNotFoundError):
-        os.unlink(path)
+        patiently(lambda: os.unlink(path))

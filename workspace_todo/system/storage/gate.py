@@ -6,11 +6,16 @@ reads, and stays inside its folder. Hooks import this.
 
 import os
 import stat
+import sys
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
 from workspace_todo.system.storage import files
+from workspace_todo.system.storage.busy import patiently
+
+if sys.platform == "win32":
+    from workspace_todo.system.storage import windows
 
 DEFAULT_LIMIT = 8 * 1024 * 1024
 
@@ -48,7 +53,7 @@ class Gate(NamedTuple):
         temporary = files.temporary_beside(path)
         try:
             files.write_new(temporary, path, data, like=None if mode else old, mode=mode, durable=durable)
-            os.replace(temporary, path)
+            patiently(lambda: os.replace(temporary, path))
         except BaseException:
             files.remove(temporary)
             raise
@@ -57,7 +62,10 @@ class Gate(NamedTuple):
         """Add to the file, which is made if need be. It is one write, so several processes' data is not interleaved."""
         self.make_folder(os.path.dirname(path))
         self._is_file(path)  # refuses anything else that is there
-        descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | files.NO_LINK | files.NO_WAIT, mode)
+        if sys.platform == "win32":
+            descriptor = windows.open_to_append(path)
+        else:
+            descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | files.NO_LINK | files.NO_WAIT, mode)
         with open(descriptor, "ab") as file:
             file.write(data)
 
@@ -94,7 +102,7 @@ class Gate(NamedTuple):
         self.stat(path)  # refuses a path that leads out
         self.make_folder(os.path.dirname(new_path))
         self.check_replaceable(new_path)
-        os.replace(path, new_path)
+        patiently(lambda: os.replace(path, new_path))
 
     def remove(self, path: str) -> bool:
         """Remove a file, or a link itself. Of several who try at once, one gets True."""
@@ -104,7 +112,7 @@ class Gate(NamedTuple):
         if stat.S_ISDIR(status.st_mode):
             raise _in_the_way(path, status, "file")
         try:
-            os.unlink(path)
+            patiently(lambda: os.unlink(path))
         except FileNotFoundError:
             return False
         return True

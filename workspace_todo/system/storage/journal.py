@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from workspace_todo.errors import Conflict, WtodoError, explain, from_os_error
 from workspace_todo.system.storage import files
+from workspace_todo.system.storage.busy import replace_users_file
 from workspace_todo.system.storage.incidents import note_incident
 from workspace_todo.system.storage.journal_format import (
     COMMITTED,
@@ -155,7 +156,7 @@ def _replace_files(steps: list[Step]) -> None:
     for step in steps:
         try:
             if step.staged:
-                os.replace(step.staged, step.target)
+                replace_users_file(step.staged, step.target)
             else:
                 files.remove(step.target)
         except OSError as error:
@@ -260,7 +261,7 @@ def _put_back(state: StateFolder, step: Step, earlier: list[Step]) -> bool:
             temporary = step.staged or files.temporary_beside(step.target)
             files.remove(temporary)
             files.stage(temporary, step.target, original)
-            os.replace(temporary, step.target)
+            replace_users_file(temporary, step.target)
     except (OSError, WtodoError):
         return False
     return True

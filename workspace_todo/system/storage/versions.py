@@ -3,10 +3,13 @@
 A file's size, times and inode are its stamp. The change time cannot be set back, so the stamp shows every edit but
 one: a second edit of the same size, within the same tick of the file system's clock. So the version of a file that
 was changed just now also has a checksum. Git's index uses the same rule.
+
+On Windows, Python gives the time of creation as the change time, so the time of the last write stands in for it.
 """
 
 import os
 import stat
+import sys
 import time
 import zlib
 
@@ -27,7 +30,8 @@ def version_of(path: str) -> Version:
     except OSError:
         return path, None, None
     stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
-    changed_just_now = abs(time.time_ns() - status.st_ctime_ns) < _COARSEST_TICK_NS
+    changed = status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns
+    changed_just_now = abs(time.time_ns() - changed) < _COARSEST_TICK_NS
     return path, stamp, _checksum(path) if changed_just_now else None
 
 

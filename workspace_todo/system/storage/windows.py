@@ -1,0 +1,38 @@
+"""The calls of Windows that Python does not offer. Import it only there."""
+
+import sys
+
+assert sys.platform == "win32"
+
+import ctypes
+import msvcrt
+import os
+from ctypes import wintypes
+
+_FILE_APPEND_DATA_AND_SYNCHRONIZE = 0x100004
+_SHARE_EVERYTHING = 7
+_OPEN_OR_CREATE = 4
+_INVALID_HANDLE = wintypes.HANDLE(-1).value
+_ACCESS_LIST = 4  # DACL_SECURITY_INFORMATION
+
+
+def open_to_append(path: str) -> int:
+    """A descriptor whose every write goes to the file's end in one step. O_APPEND seeks first, and then writes."""
+    create_file = ctypes.WinDLL("kernel32", use_last_error=True).CreateFileW
+    create_file.restype = wintypes.HANDLE
+    handle = create_file(path, _FILE_APPEND_DATA_AND_SYNCHRONIZE, _SHARE_EVERYTHING, None, _OPEN_OR_CREATE, 0, None)
+    if handle == _INVALID_HANDLE:
+        error = ctypes.WinError(ctypes.get_last_error())
+        error.filename = path
+        raise error
+    return msvcrt.open_osfhandle(handle, os.O_WRONLY | os.O_NOINHERIT)
+
+
+def copy_access_list(origin: str, copy: str) -> None:
+    """Gives the copy the origin's list of who may use it. It does nothing where the file system keeps no lists."""
+    security = ctypes.WinDLL("advapi32")
+    size = wintypes.DWORD()
+    security.GetFileSecurityW(origin, _ACCESS_LIST, None, 0, ctypes.byref(size))
+    descriptor = ctypes.create_string_buffer(size.value)
+    if security.GetFileSecurityW(origin, _ACCESS_LIST, descriptor, size, ctypes.byref(size)):
+        security.SetFileSecurityW(copy, _ACCESS_LIST, descriptor)
