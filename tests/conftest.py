@@ -1,11 +1,15 @@
 import os
 import shutil
+import sys
 from datetime import datetime
+from functools import partialmethod
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import PROJECT, Space
+from tests.systems import ON_WINDOWS
 from workspace_todo.system import clock
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
@@ -26,7 +30,17 @@ _INHERITED = (
     "PI_",
     "FORCE_",
     "NO_COLOR",
+    "PYTHONUTF8",
 )
+
+
+def pytest_configure():
+    if not ON_WINDOWS:
+        return
+    if not sys.flags.utf8_mode:
+        raise pytest.UsageError("the tests read and write their files as UTF-8. Set PYTHONUTF8=1.")
+    # So that a test writes the same bytes on each system. wtodo itself never calls this.
+    Path.write_text = partialmethod(Path.write_text, newline="\n")
 
 
 @pytest.fixture(autouse=True)
@@ -38,6 +52,10 @@ def home(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith(_INHERITED)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))
+    if ON_WINDOWS:
+        monkeypatch.setenv("LOCALAPPDATA", str(folder / ".local" / "state"))
+        monkeypatch.setenv("APPDATA", str(folder / ".config"))
     monkeypatch.setenv("LOGNAME", "robin")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.chdir(folder)

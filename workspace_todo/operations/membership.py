@@ -9,13 +9,13 @@ from urllib.parse import unquote
 
 import tomlkit
 
-from workspace_todo.system.storage.spelling import real_path
 from workspace_todo.errors import NotFound, Refused, UsageError, WtodoError, explain
 from workspace_todo.operations.sync import sync_workspace
 from workspace_todo.sources.repo_sources import read_main_file
 from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.run import GitFailed, run_git
 from workspace_todo.system.storage.files import is_within, relative_path, reserved_part, write_atomically
+from workspace_todo.system.storage.spelling import real_path
 from workspace_todo.system.text.encoding import decode
 from workspace_todo.tasks.recovery import try_to_recover
 from workspace_todo.workspace.acceptance import accept

@@ -1,12 +1,10 @@
-import os
-
 import click
 
-from workspace_todo.system.storage.spelling import real_path
 from workspace_todo.cli.app import App, command
 from workspace_todo.operations.membership import initialise
 from workspace_todo.operations.sync import sync_workspace
 from workspace_todo.output.init import InitView
+from workspace_todo.system.storage.spelling import real_path
 from workspace_todo.workspace.load import current_folder
 from workspace_todo.workspace.locate import named_root, require_current_folder
 

@@ -5,8 +5,8 @@ from collections import defaultdict, deque
 from functools import cached_property
 from itertools import islice
 
-from workspace_todo.system.storage.spelling import real_path
 from workspace_todo.system.git.patterns import Patterns
+from workspace_todo.system.storage.spelling import real_path
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
 

@@ -26,8 +26,8 @@ from workspace_todo.system.git.environment import (
     as_options,
     dropped_variables,
 )
-from workspace_todo.system.storage.search_path import find_program, is_batch_file
 from workspace_todo.system.storage.files import folder_above_with, read_regular, with_slashes
+from workspace_todo.system.storage.search_path import find_program, is_batch_file
 
 if TYPE_CHECKING:
     import subprocess  # it is loaded only when git is started, which a command with a warm cache seldom does

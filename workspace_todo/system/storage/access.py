@@ -18,11 +18,11 @@ def keep_access(temporary: str, target: str, like: os.stat_result) -> None:
     """As far as the system lets us. `like` is the status of the target."""
     if sys.platform == "win32":
         windows.copy_access_list(target, temporary)
-    elif sys.platform == "darwin":
-        _keep_owner_and_group(temporary, target, like)
+        return
+    _keep_owner_and_group(temporary, target, like)
+    if sys.platform == "darwin":
         ctypes.CDLL(None).copyfile(os.fsencode(target), os.fsencode(temporary), None, _COPYFILE_ACL_AND_XATTR)
-    else:
-        _keep_owner_and_group(temporary, target, like)
+    elif sys.platform == "linux":
         _keep_attributes(temporary, target)
 
 
@@ -45,7 +45,7 @@ def _keep_owner_and_group(temporary: str, target: str, like: os.stat_result) -> 
 def _keep_attributes(temporary: str, target: str) -> None:
     """Copies the extended attributes, in which Linux holds the access list."""
     try:
-        names = os.listxattr(target) if hasattr(os, "listxattr") else []
+        names = os.listxattr(target)
     except OSError:
         return
     for name in names:

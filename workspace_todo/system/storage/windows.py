@@ -1,13 +1,12 @@
 """The calls of Windows that Python does not offer. Import it only there."""
 
-import sys
-
-assert sys.platform == "win32"
-
 import ctypes
 import msvcrt
 import os
+import sys
 from ctypes import wintypes
+
+assert sys.platform == "win32"  # which tells mypy to pass over the rest elsewhere
 
 _FILE_APPEND_DATA_AND_SYNCHRONIZE = 0x100004
 _SHARE_EVERYTHING = 7
