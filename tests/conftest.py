@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import PROJECT, Space
-from tests.systems import ON_WINDOWS
+from tests.systems import ON_WINDOWS, UNDER_WINE
 from workspace_todo.system import clock
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
@@ -41,6 +41,8 @@ def pytest_configure():
         raise pytest.UsageError("the tests read and write their files as UTF-8. Set PYTHONUTF8=1.")
     # So that a test writes the same bytes on each system. wtodo itself never calls this.
     Path.write_text = partialmethod(Path.write_text, newline="\n")
+    if UNDER_WINE:
+        del sys.modules["_winapi"].CopyFile2  # wine lacks it, and shutil can do without
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,4 @@
 import os
-import pty
 import subprocess
 
 import pytest
@@ -13,7 +12,7 @@ def test_edit_with_no_option_opens_the_editor_at_the_line(space, home, name, arg
     editor = home / name
     editor.write_text(f'#!/bin/sh\necho "$@" > {home}/arguments\n')
     editor.chmod(0o755)
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     environment = os.environ | {"VISUAL": "", "EDITOR": f"{editor} --wait"}
     subprocess.run([*WTODO, "edit", "two"], cwd=space.root, stdin=theirs, stdout=theirs, env=environment, check=True)
     os.close(ours)

@@ -1,7 +1,6 @@
 """Git is held back until the test has seen what it waits for, so nothing here depends on speed."""
 
 import os
-import pty
 import re
 import shutil
 import subprocess
@@ -47,7 +46,7 @@ def start(space, delay, arguments, stderr):
 
 def on_terminal(space, *arguments, delay, until=""):
     """What the terminal on standard error gets, and the standard output."""
-    leader, follower = pty.openpty()
+    leader, follower = os.openpty()
     process = start(space, delay, arguments, follower)
     os.close(follower)
     seen = b""

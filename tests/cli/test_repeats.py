@@ -1,5 +1,4 @@
 import os
-import pty
 
 BAD_DATE = "- [ ] Pay due:2026-13-45\n"
 
@@ -39,7 +38,7 @@ def test_a_conflict_and_an_unreadable_source_are_always_said(space):
 def test_a_terminal_gets_whole_words(space):
     space.repo("r", BAD_DATE)
     words = space.run("list", "--strict").err.split()
-    leader, follower = pty.openpty()
+    leader, follower = os.openpty()
     space.spawn("list", "--strict", stderr=follower, env=os.environ | {"COLUMNS": "30", "NO_COLOR": "1"}).communicate()
     text = os.read(leader, 65536).decode()
     os.close(follower)

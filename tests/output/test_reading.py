@@ -1,7 +1,6 @@
 """`list` and titles on a terminal."""
 
 import os
-import pty
 import re
 
 import pytest
@@ -66,7 +65,7 @@ def test_tags_and_dates_are_said_once(space, shown):
 @pytest.mark.parametrize(("tasks", "is_paged"), [(3, False), (40, True)])
 def test_only_a_long_list_goes_to_the_pager(space, tmp_path, tasks, is_paged):
     space.repo("r", "".join(f"- [ ] task {n}\n" for n in range(tasks)))
-    paged, (leader, follower) = tmp_path / "paged", pty.openpty()
+    paged, (leader, follower) = tmp_path / "paged", os.openpty()
     environment = os.environ | {"PAGER": f"tee {paged}", "LINES": "24", "TERM": "xterm"}
     with space.spawn("list", stdin=follower, stdout=follower, env=environment) as process:
         assert process.wait() == 0

@@ -1,5 +1,4 @@
 import os
-import pty
 import re
 
 import pytest
@@ -21,7 +20,7 @@ VIEWS = [
 
 
 def on_a_terminal(space, columns, *arguments, **environment):
-    leader, follower = pty.openpty()
+    leader, follower = os.openpty()
     process = space.spawn(
         *arguments, stdout=follower, env=os.environ | {"COLUMNS": str(columns), "TERM": "xterm"} | environment
     )

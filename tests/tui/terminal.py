@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import pty
 import select
 import subprocess
 
@@ -31,7 +30,7 @@ class RunningBoard:
 
 @contextlib.contextmanager
 def on_a_terminal(command, folder):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "100", "LINES": "30"}
     with subprocess.Popen(command, cwd=folder, env=environment, stdin=theirs, stdout=theirs, stderr=theirs) as process:
         try:

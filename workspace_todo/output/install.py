@@ -1,5 +1,6 @@
 """`install` with no target: the harnesses on this machine, and what is installed for each."""
 
+from workspace_todo.agents.harnesses.install import plugin
 from workspace_todo.agents.harnesses.install.presence import installs_of
 from workspace_todo.agents.harnesses.install.targets import TARGETS
 from workspace_todo.agents.harnesses.registry import all_harnesses
@@ -13,6 +14,9 @@ class TargetsView(View):
         root = None if workspace.implicit else workspace.root
         self._is_present = {harness.name: harness.is_present() for harness in all_harnesses()}
         self._places = {name: _places_of(name, root) for name in TARGETS}
+        for harness in all_harnesses():
+            if plugin.is_enabled(harness, workspace.root):
+                self._places[harness.name].append("plugin")
 
     def data(self) -> Data:
         targets = [

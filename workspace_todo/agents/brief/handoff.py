@@ -11,7 +11,7 @@ from workspace_todo.agents.brief.ranks import Rank
 from workspace_todo.model import STATE_TAGS, State, Task
 from workspace_todo.sessions.focus.candidates import in_worktree
 from workspace_todo.sessions.focus.focus import Focus
-from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.storage.files import is_within, with_slashes
 from workspace_todo.system.text.quoting import name_for_model
 from workspace_todo.tasks.claims import claim_on
 from workspace_todo.tasks.task_set import TaskSet
@@ -59,7 +59,7 @@ def _facts(task_set: TaskSet, task: Task) -> Iterator[Fact]:
 def _how_to_report(task_set: TaskSet, task: Task, *, needs_start: bool) -> Iterator[Fact]:
     repo, root, ref = task_set.repo_of(task), task_set.workspace.root, common.in_command(task.ref)
     # From inside the repo, wtodo finds the workspace by itself only if the root is above it or on record.
-    wtodo = "wtodo" if is_within(repo.path, root) else f"wtodo -w {shlex.quote(root)}"
+    wtodo = "wtodo" if is_within(repo.path, root) else f"wtodo -w {shlex.quote(with_slashes(root))}"
     if needs_start:
         yield Fact("Report back", (f"first: {wtodo} start {ref}",), Rank.PLANNED_STEP)
     yield Fact("Report back", (f'as you go, or if stuck: {wtodo} note {ref} "…" --context',), Rank.PLANNED_STEP)

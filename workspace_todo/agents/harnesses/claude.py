@@ -12,7 +12,7 @@ from workspace_todo.agents.harnesses.settings_hooks import Hook, SettingsHarness
 from workspace_todo.agents.harnesses.transcripts import last_exchange_in
 
 _EDITS = "Edit|MultiEdit|Write|NotebookEdit"
-_RECORDED = f"{_EDITS}|Read|Grep|Glob|Bash|TodoWrite|TaskCreate|TaskUpdate"
+_RECORDED = f"{_EDITS}|Read|Grep|Glob|Bash|PowerShell|TodoWrite|TaskCreate|TaskUpdate"
 # No event tells that the user has answered. The end of the tool that asked does.
 _MAY_ASK = "AskUserQuestion|ExitPlanMode|WebFetch|WebSearch|mcp__.*"
 
@@ -27,7 +27,7 @@ class ClaudeCode(SettingsHarness):
         "PreToolUse": Hook(EventKind.BEFORE_TOOL, f"{_EDITS}|AskUserQuestion"),
         "PostToolUse": Hook(EventKind.AFTER_TOOL, f"{_RECORDED}|{_MAY_ASK}"),
         # A command that fails sends no PostToolUse.
-        "PostToolUseFailure": Hook(EventKind.AFTER_TOOL, "Bash"),
+        "PostToolUseFailure": Hook(EventKind.AFTER_TOOL, "Bash|PowerShell"),
         "SubagentStart": Hook(EventKind.SUBAGENT),
         "Stop": Hook(EventKind.REPLY),
         "StopFailure": Hook(EventKind.WAITING),
@@ -46,6 +46,8 @@ class ClaudeCode(SettingsHarness):
     session_variables = ("CLAUDE_CODE_SESSION_ID",)
     one_session_at_a_time = True
     has_own_skills = True
+    has_git_bash = True
+    plugin_variable = "CLAUDE_PLUGIN_ROOT"
     most_injected = 10_000
 
     def size_of(self, text: str) -> int:
@@ -84,6 +86,13 @@ class ClaudeCode(SettingsHarness):
 
     def home_folder(self) -> str:
         return folder_in("CLAUDE_CONFIG_DIR") or super().home_folder()
+
+    def settings_beside_plugin(self, folder: str | None = None) -> list[str]:
+        paths = [os.path.join(self.home_folder(), self.settings_file)]
+        if project := folder or folder_in("CLAUDE_PROJECT_DIR"):
+            own = self.workspace_folder(project)
+            paths += [os.path.join(own, self.settings_file), os.path.join(own, "settings.local.json")]
+        return paths
 
     def from_a_member_repo(self, folder: str) -> list[str]:
         settings = shlex.quote(os.path.join(folder, self.settings_file))

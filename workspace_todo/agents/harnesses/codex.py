@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 
 from workspace_todo.agents.harnesses import codex_transcript
 from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Payload, ToolKind, text_at
@@ -59,7 +60,9 @@ class Codex(SettingsHarness):
         return _as_typed(prompt), words
 
     def never_failing(self, command: str) -> str:
-        """On Windows it runs the line in cmd, where `;` does not end a command."""
+        """Its user must trust a changed line anew, so this stays as it is. The PowerShell of Windows has no `||`."""
+        if sys.platform == "win32":
+            return super().never_failing(command)
         return f"{command} || exit 0"
 
     def home_folder(self) -> str:

@@ -1,7 +1,6 @@
 """Cursor."""
 
 import json
-import sys
 
 from workspace_todo.agents.harnesses.event import EventKind, HookEvent, Payload, Reply, ToolKind, table_at, text_at
 from workspace_todo.agents.harnesses.settings_hooks import Hook, SettingsHarness, as_one_command, reports_failure
@@ -56,8 +55,7 @@ class Cursor(SettingsHarness):
 
     def never_failing(self, command: str) -> str:
         """It appends the event to the line as a here-document, except in PowerShell."""
-        line = super().never_failing(command)
-        return line if sys.platform == "win32" else as_one_command(line)
+        return as_one_command(super().never_failing(command))
 
     def entry(self, command: str, seconds: int) -> Payload:
         return {"command": command, "timeout": seconds}

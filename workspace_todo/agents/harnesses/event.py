@@ -88,6 +88,8 @@ class HookEvent:
         """Whether a compaction is sure to follow. A harness may send `compacting` when it only checks the size."""
         self.tool = ""
         self.tool_kind: ToolKind | None = None
+        self.in_powershell = False
+        """A shell tool's command is PowerShell's, and not that of a POSIX shell."""
         self.arguments: Payload = {}
         self.result: Payload = {}
         self.failed = False

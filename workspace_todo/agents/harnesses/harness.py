@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ _COMMON_TOOLS = {
     "glob": ToolKind.GLOB,
     "bash": ToolKind.SHELL,
     "shell": ToolKind.SHELL,
+    "powershell": ToolKind.SHELL,
     "todowrite": ToolKind.CHECKLIST,
     "todo_write": ToolKind.CHECKLIST,
 }
@@ -68,6 +70,10 @@ class Harness:
     """The end of a session may be told after the user has begun the next."""
     has_own_skills = False
     """It reads skills from its own folder, and not from the shared `.agents`."""
+    has_git_bash = False
+    """On Windows its usual shell tool runs Git Bash. Most run PowerShell there, whatever they call the tool."""
+    plugin_variable = ""
+    """If wtodo has a plugin for it: a variable that is set for a plugin's hooks, and for no others."""
 
     most_injected = 0
     """The most text from a hook that it passes to the model uncut, as `size_of` measures it. 0 if it has no limit."""
@@ -88,6 +94,16 @@ class Harness:
 
     def kind_of_tool(self, tool: str) -> ToolKind | None:
         return self.tools.get(tool.lower()) or _COMMON_TOOLS.get(tool.lower())
+
+    def is_powershell(self, shell_tool: str) -> bool:
+        return shell_tool.lower() == "powershell" or (sys.platform == "win32" and not self.has_git_bash)
+
+    def settings_beside_plugin(self, folder: str | None = None) -> list[str]:
+        """The files that may turn its plugin on, or hold our hooks too, for an agent that starts in this folder.
+
+        The weakest comes first. With no folder, they are those of the agent whose hook is running.
+        """
+        return []
 
     def last_exchange(self, event: HookEvent) -> tuple[str, str]:
         """The user's latest prompt, and all that the agent has said since. Either is empty where it is not known.

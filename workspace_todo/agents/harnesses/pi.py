@@ -10,6 +10,7 @@ from workspace_todo.agents.harnesses.shim import ShimHarness
 class Pi(ShimHarness):
     name = "pi"
     title = "pi"
+    has_git_bash = True
     integration = "extension"
     checklist_tool = "todo_write"
     one_session_at_a_time = True

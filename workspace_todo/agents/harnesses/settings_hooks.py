@@ -1,6 +1,7 @@
 """Harnesses that run `wtodo hook` from a file of settings. The defaults are Claude Code's, which the others copied."""
 
 import re
+import sys
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -74,6 +75,10 @@ class SettingsHarness(Harness):
         """What stands in the settings for one event, apart from its matcher."""
         return {"hooks": [{"type": "command", "command": command, "timeout": seconds}]}
 
+    def entry_for(self, hook: Hook, line: str) -> Payload:
+        matcher = {"matcher": hook.matcher} if hook.matcher else {}
+        return matcher | self.entry(line, hook.seconds)
+
     def switched_off_by(self, settings: Payload) -> str | None:
         """The setting that turns its hooks off, if one does."""
         return "disableAllHooks" if settings.get("disableAllHooks") is True else None
@@ -88,7 +93,12 @@ def _awaited_in(payload: Payload) -> Awaited | None:
 
 
 def as_one_command(commands: str) -> str:
-    """The commands as a group of sh, so that all of them see input that is redirected after it."""
+    """The commands as a group of sh, so that all of them see input that is redirected after it.
+
+    On Windows they stay as they are. PowerShell may run them there, and would only print what stands in braces.
+    """
+    if sys.platform == "win32":
+        return commands
     return f"{{ {commands}; }}"
 
 

@@ -21,6 +21,7 @@ _MAY_BE_A_SUBAGENTS = (EventKind.AFTER_TOOL, EventKind.WAITING, EventKind.COMPAC
 def respond(context: Context, harness: Harness, event: HookEvent) -> Reply:
     """Do what the event calls for, and return what the harness is to be told."""
     event.tool_kind = harness.kind_of_tool(event.tool)
+    event.in_powershell = harness.is_powershell(event.tool)
     if event.subagent and event.session:
         event.session = session_behind(context.workspace, event.session)
         context = context.acting_as(context.actor._replace(session=event.session))

@@ -10,9 +10,10 @@ from select import select
 
 from workspace_todo.agents.harnesses.event import HookEvent, Payload
 from workspace_todo.agents.harnesses.failures import record_failure
+from workspace_todo.agents.harnesses.harness import Harness, raw_text
 from workspace_todo.agents.harnesses.registry import harness_named
 from workspace_todo.agents.hooks.respond import respond
-from workspace_todo.errors import NotFound, Refused, UsageError
+from workspace_todo.errors import NotFound, Refused, UsageError, is_a_closed_pipe
 from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import current_folder, find_workspace
@@ -33,7 +34,7 @@ def run_hook(name: str, root: str | None = None) -> None:
         payload = _read_payload()
         harness = named.sender_of(payload)
         event = harness.read(payload) if harness else None
-        if harness is None or event is None:
+        if harness is None or event is None or _is_a_plugins_repeat(named, payload):
             return
         cwd = current_folder(event.cwd)
         folder = named_root(root) or cwd
@@ -50,6 +51,18 @@ def run_hook(name: str, root: str | None = None) -> None:
         print(f"wtodo hook: {error}", file=sys.stderr, flush=True)
     except Exception as error:
         record_failure(name, folder, error)
+
+
+def _is_a_plugins_repeat(harness: Harness, payload: Payload) -> bool:
+    """Whether the plugin sent an event that a hook of `wtodo install` gets too."""
+    if not os.environ.get(harness.plugin_variable):
+        return False
+    paths = [path for path in harness.settings_beside_plugin() if f"hook {harness.name}" in raw_text(path)]
+    if not paths:
+        return False
+    from workspace_todo.agents.harnesses.install.plugin import settings_answer_too  # few users have both
+
+    return any(settings_answer_too(harness, path, payload) for path in paths)
 
 
 def _workspace_of(event: HookEvent, root: str | None, cwd: str) -> Workspace | None:
@@ -95,5 +108,7 @@ def _write(data: bytes) -> None:
     try:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if not is_a_closed_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -3,6 +3,9 @@
 import os
 import re
 
+from workspace_todo.system.storage.files import with_slashes
+from workspace_todo.system.storage.spelling import native_path
+
 # With no path, these work on the folder that they run in.
 _FOLDER_READERS = ("ag", "fd", "find", "git", "grep", "ls", "rg", "tree")
 _FILE_READERS = ("awk", "bat", "cat", "diff", "head", "less", "nl", "sed", "stat", "tail", "wc")
@@ -37,6 +40,7 @@ _VALUE_OPTIONS = {
 _SHELL_WORD = r"""(?:'[^']*+'|"(?:\\.|[^"\\])*+"|\\.|[^\s;&|()<>'"\\])++|&?>>?[&|]?|<+|\|\||[;&|()\n]"""
 _SEPARATORS = ("||", ";", "&", "|", "(", ")", "\n")
 _HERE_DOCUMENT = r"""(?s)<<-? ?\\?["']?(\w+)["']?([^\n]*+)\n.*?(?:\n[ \t]*\1(?!\S)|\Z)"""
+_MENTIONED_NAME = r"(?:\b[A-Za-z]:(?=/))?[\w./~+@-]{3,300}"
 _MOST_CHARACTERS = 20_000
 _MOST_WORDS_TRIED = 100
 _LONGEST_PATH = 4096
@@ -57,7 +61,7 @@ class ShellReading:
 
     def mentioned_files(self) -> list[str]:
         """What a program that is not understood, such as a script, may have written: any file that its text names."""
-        words = dict.fromkeys(re.findall(r"[\w./~+@-]{3,300}", self._command[:_MOST_CHARACTERS]))
+        words = dict.fromkeys(re.findall(_MENTIONED_NAME, with_slashes(self._command[:_MOST_CHARACTERS])))
         names = [word for word in words if "." in word or "/" in word][:_MOST_WORDS_TRIED]
         return [joined(folder, name) for folder in dict.fromkeys(self._folders_of_unknown_programs) for name in names]
 
@@ -86,7 +90,7 @@ class ShellReading:
             words = words[1:]
         if not words:
             return
-        program, rest = os.path.basename(words[0]), words[1:]
+        program, rest = program_name(words[0]), words[1:]
         if program in _SHELLS and len(rest) > 1 and rest[0].startswith("-") and rest[0].endswith("c"):
             self._take_in(rest[1])
             return
@@ -136,7 +140,15 @@ class ShellReading:
 
 def joined(folder: str, path: str) -> str:
     """The path as seen from the folder. A tool call may hold anything, and what is no path gives the folder itself."""
-    return os.path.join(folder, os.path.expanduser(path)) if could_be_path(path) else folder
+    if not could_be_path(path):
+        return folder
+    if path.startswith("/dev/"):
+        return path  # on Windows too, where it is on no drive
+    return os.path.join(folder, native_path(os.path.expanduser(path)))
+
+
+def program_name(word: str) -> str:
+    return os.path.basename(word).removesuffix(".exe")
 
 
 def could_be_path(text: str) -> bool:

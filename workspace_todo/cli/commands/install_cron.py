@@ -37,6 +37,8 @@ def cron(
     """Print a crontab line that runs `wtodo report`.
 
     The line mails the news each morning, and stays quiet when there is none. Your crontab is not changed.
+
+    On Windows it is a line of PowerShell for the Task Scheduler, hourly or daily, and needs -o.
     """
     app.workspace.require_config()
     if output in STANDARD_OUTPUT:
@@ -46,4 +48,5 @@ def cron(
     period_start(since)  # to refuse now what the report would refuse
     app.show(cron_line_for(app.context, CronJob(schedule, since, form, output, fetch, repos, groups)))
     if sys.stdout.isatty():
-        app.hint("Nothing was changed. Add this line with `crontab -e`.")
+        step = "Run this line in PowerShell" if sys.platform == "win32" else "Add this line with `crontab -e`"
+        app.hint(f"Nothing was changed. {step}.")

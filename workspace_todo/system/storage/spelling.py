@@ -5,13 +5,22 @@ from a person, an agent or a setting is given the spelling that it has on disk.
 """
 
 import os
+import re
+import sys
 from functools import lru_cache
 from unicodedata import normalize
 
 
 def real_path(path: str) -> str:
     """Whole, without links, and spelled as on disk. It need not exist."""
-    return as_on_disk(os.path.realpath(path))
+    return as_on_disk(os.path.realpath(native_path(path)))
+
+
+def native_path(path: str) -> str:
+    """On Windows, `C:/src` for the `/c/src` of Git Bash, the `/cygdrive/c/src` of Cygwin and the `/c:/src` of a URL."""
+    if sys.platform == "win32":
+        return re.sub(r"^/(?:cygdrive/)?([A-Za-z]):?(?:/|$)", r"\1:/", path)
+    return path
 
 
 def as_on_disk(path: str) -> str:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from workspace_todo.agents.harnesses.event import Payload
+from workspace_todo.agents.harnesses.event import text_at
 from workspace_todo.agents.harnesses.install.jsontext import JsonText, Path
 from workspace_todo.agents.harnesses.install.program import (
     command_in,
@@ -70,6 +70,12 @@ class HookSettings:
         never_fails = all(line.strip() == self.harness.never_failing(command_in(line)) for line in lines)
         return hooked >= hooks.keys() and sees_every_tool and never_fails
 
+    def lines_by_matcher(self, text: str, event: str) -> dict[str, str]:
+        """The lines that run our hook on this event."""
+        document = self._parse(text)
+        calls = [(_at(document.value, path[:3]), line) for path, line in self._calls(document) if path[1] == event]
+        return {text_at(entry, "matcher"): line for entry, line in calls}
+
     def switched_off_by(self, text: str) -> str | None:
         return self.harness.switched_off_by(self._parse(text).value)
 
@@ -82,8 +88,7 @@ class HookSettings:
                 continue
             kept_variables = dict.fromkeys(variables for on, variables in calls if on == event and variables)
             line = "".join(kept_variables) + command
-            matcher: Payload = {"matcher": hook.matcher} if hook.matcher else {}
-            entries.append((event, matcher | self.harness.entry(self.harness.never_failing(line), hook.seconds)))
+            entries.append((event, self.harness.entry_for(hook, self.harness.never_failing(line))))
         return entries
 
     def _ours(self, document: JsonText) -> list[tuple[str, Any]]:

@@ -3,9 +3,11 @@
 import os
 import re
 import shlex
-import shutil
 import sys
 import sysconfig
+
+from workspace_todo.system.storage.files import with_slashes
+from workspace_todo.system.storage.search_path import find_program
 
 # One word of a shell command, in which no other command is run.
 _WORD = r"""(?:'[^']*+'|"(?:\\.|(?!\$\()[^"\\`])*+"|\\.|[^\s;&|()<>`'"\\])++"""
@@ -13,18 +15,35 @@ _WORD = r"""(?:'[^']*+'|"(?:\\.|(?!\$\()[^"\\`])*+"|\\.|[^\s;&|()<>`'"\\])++"""
 
 def wtodo_command() -> list[str]:
     """The words that run wtodo by its full path, since a harness that runs as a service has another PATH."""
-    script = shutil.which("wtodo", path=sysconfig.get_path("scripts"))
+    script = find_program(os.path.join(sysconfig.get_path("scripts"), "wtodo"))
     return [script] if script else [sys.executable, "-P", "-m", "workspace_todo"]
 
 
 def hook_command(harness: str) -> str:
     """The line that runs the hook. It names no path where wtodo is on PATH for good, so settings can be shared."""
-    command, on_path = wtodo_command(), shutil.which("wtodo")
+    command, on_path = wtodo_command(), find_program("wtodo")
     # A virtual environment is on PATH only while it is active, and the harness may be started without it.
     only_for_now = on_path == command[0] and sys.prefix != sys.base_prefix
     if on_path and os.path.samefile(on_path, command[0]) and not only_for_now:
         command = ["wtodo"]
-    return shlex.join([*(word.replace(os.sep, "/") for word in command), "hook", harness])
+    program, *arguments = command
+    first_word = path_for_any_shell(with_slashes(program)) if sys.platform == "win32" else shlex.quote(program)
+    return " ".join([first_word, *arguments, "hook", harness])
+
+
+def path_for_any_shell(path: str) -> str:
+    """A program's whole path as the first word of a line, for Git Bash, PowerShell and cmd alike.
+
+    PowerShell takes a word that starts with a quote for mere text, so only the names inside the path are quoted.
+    """
+    return "/".join(map(_name_for_any_shell, path.split("/")))
+
+
+def _name_for_any_shell(name: str) -> str:
+    if re.fullmatch(r"[\w.:+~-]*", name):
+        return name
+    # Both shells expand `$` and a backtick between double quotes. cmd knows no others, but is the last resort.
+    return "".join(f"'{part}'" if part in "$`" else f'"{part}"' for part in re.findall(r"[$`]|[^$`]+", name))
 
 
 def command_in(line: str) -> str:
@@ -60,4 +79,4 @@ def program_in(line: str) -> str:
 
 
 def can_run(program: str) -> bool:
-    return shutil.which(os.path.expandvars(os.path.expanduser(program))) is not None
+    return find_program(os.path.expandvars(os.path.expanduser(program))) is not None
