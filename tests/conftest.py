@@ -34,6 +34,10 @@ _INHERITED = (
 )
 
 
+# The real harnesses run only on Linux, and their drivers import what Windows lacks.
+collect_ignore = ["harness"] if ON_WINDOWS else []
+
+
 def pytest_configure():
     if not ON_WINDOWS:
         return

@@ -51,7 +51,7 @@ def test_a_day_of_commands(space):
     assert "Größe" in space.run("next").out
     assert "Rotate the keys" in space.run("log", "api#1").out
     assert "api/TODO.md:" in space.run("search", "keys").out
-    assert "pad it" in space.run("todos", "promote", "--help").out + space.run("list", "--comments").out
+    assert "pad it" in space.run("list", "--source", "code").out
     space.ok("report", "--since", "7d", "-o", "week.html")
     assert "Rotate the keys" in (space.root / "week.html").read_text()
     assert space.ok("doctor")["findings"] == []
@@ -78,8 +78,8 @@ def test_a_write_goes_through_while_an_editor_keeps_the_file_open(space):
     with space.file("api").open("rb"):
         space.ok("note", "api#1", "A longer file")
         space.ok("undo")
-        space.ok("done", "api#1")
-    assert space.text("api") == TASKS.replace("[ ]", "[x]", 1)
+        space.ok("edit", "api#1", "--title", "Rotate the key")
+    assert space.text("api") == TASKS.replace("keys", "key")
     assert os.listdir(folder) == ["TODO.md"]
 
 

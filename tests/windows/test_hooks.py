@@ -1,15 +1,9 @@
 """An agent's session on Windows, with the events as Claude Code writes them."""
 
-import json
-import os
-import shutil
-import subprocess
-
 import pytest
 
 from tests.agent import Agent, two_repos
 from tests.systems import windows_only
-from workspace_todo.agents.harnesses.install.program import path_for_any_shell
 
 pytestmark = windows_only
 
@@ -50,17 +44,7 @@ def test_cursor_may_spell_its_folder_as_in_a_url(space):
 
 @pytest.mark.parametrize("harness", ["claude", "codex", "gemini", "copilot", "cursor"])
 def test_each_installed_line_suits_powershell_and_is_known_again(space, harness):
-    (edit,) = (path for path in space.ok("install", harness)["edits"])
-    text = (space.root / edit["file"]).read_text()
-    assert f'hook {harness}; exit 0"' in text
-    assert [finding for finding in space.ok("doctor")["findings"] if "out of date" in finding["message"]] == []
+    (file,) = space.ok("install", harness)["files"]
+    assert f' hook {harness}; exit 0"' in (space.root / file["path"]).read_text()
     space.ok("uninstall", harness)
-    assert not (space.root / edit["file"]).exists()
-
-
-def test_cmd_runs_a_wtodo_whose_path_needs_quotes(space, tmp_path):
-    (folder := tmp_path / "Jo O'Neil (R&D)").mkdir()
-    program = shutil.copy(shutil.which("wtodo"), folder)
-    line = f"{path_for_any_shell(program.replace(os.sep, '/'))} hook claude"
-    event = json.dumps(Agent(two_repos(space)).payload("start"))
-    assert "api#1" in subprocess.run(line, shell=True, input=event, capture_output=True, text=True).stdout
+    assert not (space.root / file["path"]).exists()

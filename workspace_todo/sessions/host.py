@@ -28,7 +28,7 @@ def _first_ancestor_past_the_launchers() -> int:
         ancestor = psutil.Process().parent()
         while ancestor and ancestor.name().lower().removesuffix(".exe") in _WINDOWS_LAUNCHERS:
             ancestor = ancestor.parent()
-    except psutil.Error:
+    except (psutil.Error, OSError):
         return 0
     return ancestor.pid if ancestor else 0
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import shutil
 import stat
 import subprocess
@@ -16,6 +15,7 @@ from unittest import mock
 import pytest
 
 from tests.support import Space, snapshot, warnings_of
+from tests.systems import ON_WINDOWS
 from workspace_todo.system.storage import files
 from workspace_todo.system.storage.locks import lock_folder
 
@@ -238,7 +238,7 @@ def test_an_editor_that_saves_meanwhile_is_not_overwritten(space, monkeypatch):
     assert space.titles() == ["a", "from the editor", "ours"]
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
+@pytest.mark.skipif(ON_WINDOWS or os.geteuid() != 0, reason="only root can act as another user")
 @pytest.mark.parametrize(("owner", "groups", "content"), [(1, [2], "new"), (65534, [], "old")])
 def test_a_file_keeps_its_group_or_is_not_replaced(owner, groups, content):
     with tempfile.TemporaryDirectory() as folder:
@@ -270,6 +270,7 @@ def test_where_folders_cannot_be_locked_a_lock_file_serves(space, monkeypatch, t
 
 
 def test_a_full_disk_leaves_every_file_as_it_was(space):
+    resource = pytest.importorskip("resource")
     space.repo("r", "- [ ] filler\n" * 1000)
     before = snapshot(space.root)
     writer = space.spawn(

@@ -8,7 +8,7 @@ from workspace_todo.sessions.focus.cached import cached_candidates
 from workspace_todo.sessions.focus.lead import Basis, Candidate, Lead, choose_lead, is_available
 from workspace_todo.sessions.state import Session
 from workspace_todo.system.git.checkouts import linked_worktree
-from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.storage.files import is_within, with_slashes
 from workspace_todo.system.text.quoting import name_for_model, quoted, ref_for_model, shortened
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
@@ -97,7 +97,8 @@ def _piece_of_work(lead: Lead, task: Candidate | None) -> str:
 
 
 def _warning(strayed_into: Repo, task: Candidate | None, right: Repo) -> str:
-    here, there = name_for_model(strayed_into.name), f"{name_for_model(right.name)} ({quoted(right.path)})"
+    here = name_for_model(strayed_into.name)
+    there = f"{name_for_model(right.name)} ({quoted(with_slashes(right.path))})"
     if task is None:
         fact = f"wtodo: that is in {here}, but this session has been working in {there}."
         return f"{fact} Go on if you mean to be in {here}."

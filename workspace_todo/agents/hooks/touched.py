@@ -4,7 +4,9 @@ import os
 import re
 
 from workspace_todo.agents.harnesses.event import HookEvent, ToolKind, text_at
+from workspace_todo.agents.hooks.powershell import PowerShellReading
 from workspace_todo.agents.hooks.shell import ShellReading, could_be_path, joined
+from workspace_todo.system.storage.spelling import real_path
 
 _PATH_KEYS = ("file_path", "path", "notebook_path", "dir_path", "target_directory")
 _FOLDER_KEYS = ("workdir", "working_directory", "dir_path", "cwd")
@@ -49,8 +51,9 @@ class ToolCall:
     def _take_in_command(self, event: HookEvent, previous_event: float | None) -> None:
         command = text_at(event.arguments, "command")
         start = next(filter(None, (text_at(event.arguments, key) for key in _FOLDER_KEYS)), "")
-        shell = ShellReading(command, joined(self.folder, start))
-        self.folder = os.path.realpath(shell.folder)
+        reading = PowerShellReading if event.in_powershell else ShellReading
+        shell = reading(command, joined(self.folder, start))
+        self.folder = real_path(shell.folder)
         self.read = shell.read
         if shell.runs_something:
             self.command = command
@@ -83,7 +86,7 @@ def _is_a_file_newer_than(path: str, moment: float) -> bool:
 
 def _resolved(paths: list[str]) -> list[str]:
     """The real path of each file, once."""
-    real = [os.path.realpath(path) for path in paths[:_MOST_PATHS] if _names_a_file(path)]
+    real = [real_path(path) for path in paths[:_MOST_PATHS] if _names_a_file(path)]
     return list(dict.fromkeys(real))
 
 

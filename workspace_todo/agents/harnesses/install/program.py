@@ -32,7 +32,7 @@ def hook_command(harness: str) -> str:
 
 
 def path_for_any_shell(path: str) -> str:
-    """A program's whole path as the first word of a line, for Git Bash, PowerShell and cmd alike.
+    """A program's whole path as the first word of a line, for Git Bash and PowerShell alike.
 
     PowerShell takes a word that starts with a quote for mere text, so only the names inside the path are quoted.
     """
@@ -42,8 +42,8 @@ def path_for_any_shell(path: str) -> str:
 def _name_for_any_shell(name: str) -> str:
     if re.fullmatch(r"[\w.:+~-]*", name):
         return name
-    # Both shells expand `$` and a backtick between double quotes. cmd knows no others, but is the last resort.
-    return "".join(f"'{part}'" if part in "$`" else f'"{part}"' for part in re.findall(r"[$`]|[^$`]+", name))
+    # PowerShell takes curly apostrophes for quotes too.
+    return "'" + re.sub("['‘’‚‛]+", lambda found: f"'\"{found[0]}\"'", name) + "'"
 
 
 def command_in(line: str) -> str:
