@@ -51,7 +51,7 @@ def test_a_day_of_commands(space):
     assert "Größe" in space.run("next").out
     assert "Rotate the keys" in space.run("log", "api#1").out
     assert "api/TODO.md:" in space.run("search", "keys").out
-    assert "pad it" in space.run("list", "--source", "code").out
+    assert "pad it" in space.run("list", "--source", "comments").out
     space.ok("report", "--since", "7d", "-o", "week.html")
     assert "Rotate the keys" in (space.root / "week.html").read_text()
     assert space.ok("doctor")["findings"] == []

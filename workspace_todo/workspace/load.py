@@ -9,6 +9,7 @@ from workspace_todo.errors import ConfigError, Refused, WtodoError, explain
 from workspace_todo.system.git.checkouts import checkout_above, default_worktree
 from workspace_todo.system.storage.cache import Cache
 from workspace_todo.system.storage.files import read_regular
+from workspace_todo.system.storage.spelling import as_on_disk, real_path
 from workspace_todo.system.storage.state import StateFolder
 from workspace_todo.workspace import locate
 from workspace_todo.workspace.actor import Actor
@@ -57,7 +58,7 @@ def find_workspace(option: str | None, cwd: str) -> Workspace | None:
 
 def encoding_at(path: str) -> str:
     """That of the member which holds this file. A merge must work without a workspace, so UTF-8 will do."""
-    folder = os.path.dirname(os.path.realpath(path))
+    folder = os.path.dirname(real_path(path))
     try:
         workspace = find_workspace(None, folder)
         member = seen_from(workspace, folder).member_at(folder) if workspace else None
@@ -108,7 +109,7 @@ def blank_workspace(root: str) -> Workspace:
 
 def current_folder(cwd: str | None = None) -> str:
     try:
-        return os.path.realpath(cwd) if cwd else os.getcwd()
+        return real_path(cwd or os.getcwd())
     except FileNotFoundError:
         return os.path.abspath(os.sep)  # deleted under the shell, which need not stop `-w`
 
@@ -118,7 +119,7 @@ def resolve_path(written: str, root: str) -> str:
     path = os.path.join(root, os.path.expanduser(written))
     if "\\" in written and not os.path.exists(path):
         path = os.path.join(root, os.path.expanduser(written.replace("\\", "/")))
-    return os.path.realpath(path)
+    return real_path(path)
 
 
 def working_folder(folder: str, todo: str) -> str:
@@ -151,7 +152,7 @@ def _from_config(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
             INBOX, root, root, settings["todo"], auto_commit=settings["auto_commit"], sources=_patterns(settings)
         ),
         discover=tuple(settings["discover"]),
-        working_file=os.path.normpath(os.path.join(root, settings["working_file"])),
+        working_file=as_on_disk(os.path.normpath(os.path.join(root, settings["working_file"]))),
         stale_after=settings["stale_after"],
         lock_timeout=settings["lock_timeout"],
         git_timeout=settings["git_timeout"],

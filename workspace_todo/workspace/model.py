@@ -12,6 +12,7 @@ from workspace_todo.errors import ConfigError, NotFound, did_you_mean
 from workspace_todo.system.git.checkouts import linked_worktree
 from workspace_todo.system.storage.cache import Cache
 from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.storage.spelling import as_on_disk, name_on_disk
 from workspace_todo.system.storage.state import StateFolder
 from workspace_todo.workspace.locate import CONFIG_NAME
 from workspace_todo.workspace.main_file import main_file_on_disk
@@ -61,8 +62,8 @@ class Repo(NamedTuple):
     def main_path(self) -> str:
         """The path of its main file, which is where `add` writes. The file need not exist yet."""
         if self.todo:
-            return os.path.normpath(os.path.join(self.path, self.todo.replace("\\", "/")))
-        usual = os.path.join(self.path, "TODO.md")
+            return as_on_disk(os.path.normpath(os.path.join(self.path, self.todo.replace("\\", "/"))))
+        usual = os.path.join(self.path, name_on_disk(self.path, "TODO.md"))
         if os.path.lexists(usual):
             return usual
         return main_file_on_disk(self.path) or usual

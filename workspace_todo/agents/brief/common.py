@@ -9,7 +9,7 @@ from workspace_todo.agents.brief.ranks import Rank
 from workspace_todo.formats.core.fields import field_values, read_field
 from workspace_todo.model import Ref, State, Task
 from workspace_todo.system.git.status import GitState
-from workspace_todo.system.storage.files import relative_path
+from workspace_todo.system.storage.files import relative_path, with_slashes
 from workspace_todo.system.text.quoting import name_for_model, ref_for_model
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
@@ -51,7 +51,7 @@ def listed(
 
 
 def repo_line(repo: Repo, git: GitState | None, *more: str | Quote) -> Fact:
-    parts: Parts = (f"{name_for_model(repo.name)} at ", Quote(repo.path, whole=True))
+    parts: Parts = (f"{name_for_model(repo.name)} at ", Quote(with_slashes(repo.path), whole=True))
     if git and git.branch:
         parts += (", branch ", Quote(git.branch, whole=len(git.branch) < _LONGEST_WHOLE_BRANCH))
     elif git:
