@@ -13,7 +13,7 @@ import click
 from workspace_todo.agents.harnesses.registry import session_variables
 from workspace_todo.cli.repeats import warnings_to_say
 from workspace_todo.cli.status_line import TerminalStatusLine
-from workspace_todo.errors import WtodoError, did_you_mean
+from workspace_todo.errors import WtodoError, did_you_mean, is_a_closed_pipe
 from workspace_todo.output.common.plain import plain_text
 from workspace_todo.output.common.view import Data, View, answer_json
 from workspace_todo.system.text.quoting import printable
@@ -24,6 +24,8 @@ from workspace_todo.workspace.load import open_context
 from workspace_todo.workspace.model import Workspace
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+_DEFAULT_PAGER = "" if sys.platform == "win32" else "less"  # its `more` shows neither colour nor UTF-8
 
 
 class App:
@@ -209,14 +211,16 @@ def _write(text: str, encoding: str | None = None) -> None:
     try:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if not is_a_closed_pipe(error):
+            raise
         # The reader has all it wants, as `head` does. That is no failure, and the exit must not try again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _has_a_pager() -> bool:
     """As for git, an empty PAGER or `cat` means none."""
-    return os.environ.get("PAGER", "less").strip() not in ("", "cat")
+    return os.environ.get("PAGER", _DEFAULT_PAGER).strip() not in ("", "cat")
 
 
 def _send_to_pager(text: str) -> None:

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.storage.files import is_within, relative_path, with_slashes
 
 Span = tuple[str, str]
 """A text, and either a rich style or one of the roles below."""
@@ -120,9 +120,9 @@ def aside(text: str, style: str = QUIET) -> Span:
 
 def short_path(path: str, cwd: str) -> str:
     """A path that can be pasted: relative if it lies below the caller's folder, and otherwise whole."""
-    if is_within(path, cwd) and cwd != os.sep:
-        return os.path.relpath(path, cwd)
-    return path
+    if is_within(path, cwd) and cwd != os.path.dirname(cwd):
+        return relative_path(path, cwd)
+    return with_slashes(path)
 
 
 def _says_inferred(block: Line | Table) -> bool:
