@@ -72,8 +72,14 @@ def test_the_dates_order_forwards_and_links_of_1_1(of_1_1):
     assert of_1_1.task("Ship exports")["depends_on"] == [of_1_1.ref("Add a download link to the export page")]
 
 
+def test_the_index_of_1_1_gains_the_sources_that_it_left_out(of_1_1):
+    of_1_1.ok("sync")
+    assert "[001-export](api/specs/001-export/tasks.md)" in of_1_1.text("workspace")
+    assert "| [web](web/TODO.md) | 4 | 0 | 0 |  |\n" in of_1_1.text("workspace")
+
+
 def test_the_undo_record_archive_and_report_mark_of_1_1(of_1_1):
-    assert of_1_1.run("sync", "--check").code == of_1_1.run("verify").code == 0
+    assert of_1_1.run("verify").code == 0
     assert of_1_1.ok("report", "--since", "last")["added"] == []
     of_1_1.ok("undo", "--session", "s1")
     assert "To be undone" not in of_1_1.text("api")

@@ -165,7 +165,7 @@ def test_only_a_list_is_archived_or_converted(space, form):
 def test_a_heading_that_is_reopened_leaves_the_completed_ones(space):
     file, _ = set_up(space, "filed")
     space.ok("reopen", space.ref("Themes"))
-    assert file.read_text().endswith("Long files\n\n## Other tasks\n\n### [TODO] Themes\n- dark\n\n## Completed\n")
+    assert file.read_text().endswith("Long files\n\n## Other tasks\n\n### Themes\n- dark\n\n## Completed\n")
 
 
 def test_the_last_open_mark_of_a_plan_can_be_ticked(space):
@@ -295,3 +295,10 @@ def test_an_org_repeater_moves_with_its_task(space):
     space.repo("b", "- [ ] Plain\n")
     space.ok("move", "pay rent", "b")
     assert space.text("b") == "- [ ] Plain\n- [ ] Pay rent\n  > due: 2031-03-04\n  > every: month\n"
+
+
+def test_a_ref_to_a_bullet_that_is_now_a_note_changes_no_task(space):
+    file, text = set_up(space, "prose")
+    error = space.fails("done", f"r#{scan(text.splitlines()).tasks[0].key}")
+    assert space.ref("Fold code") in error["message"]
+    assert file.read_text() == text

@@ -15,9 +15,7 @@ def test_init_finds_repos_keeps_the_todo_and_can_run_twice(tmp_path):
     meta = space.text("workspace")
     assert meta.startswith("# Mine\r\n\r\n<!-- wtodo:index v1")
     assert meta.endswith(BY_HAND.removeprefix("# Mine"))
-    assert (
-        f"(my%20app/TODO.md) | 0 | 0 | 0 |  |\r\n| [notes](notes/TODO.md) | 0 | 1 | 0 | `{space.ref('a')}` a |" in meta
-    )
+    assert f"| my-app | 0 | 0 | 0 |  |\r\n| [notes](notes/TODO.md) | 0 | 1 | 0 | `{space.ref('a')}` a |" in meta
     assert space.titles() == ["a", "keep me"]
     before = snapshot(space.root)
     assert space.ok("init")["files"] == []

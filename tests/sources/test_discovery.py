@@ -220,3 +220,17 @@ def test_source_narrows_every_listing(space):
     assert [hit["text"] for hit in space.ok("search", "hinge", "--source", "1-a")["hits"]] == ["Plan hinge"]
     assert space.ok("status", "--source", "roadmap")["repos"][0]["counts"]["open"] == 1
     assert "Did you mean roadmap" in space.fails("list", "--source", "roadmp")["message"]
+
+
+@pytest.mark.parametrize("path", ["tasks/todo.md", ".claude/TODO.md"])
+def test_with_no_main_file_add_writes_to_the_only_list(space, path):
+    folder = repo_with(space, {path: BOX, "ROADMAP.md": "- [ ] Other\n"})
+    ref = space.ref("Oil the hinge")
+    added = space.ok("add", "Sand the door", "--repo", "api")["tasks"][0]
+    assert added["file"] == str(folder / path)
+    assert space.ref("Oil the hinge") == ref
+
+
+def test_with_two_lists_add_starts_a_main_file(space):
+    folder = repo_with(space, {"web/TODO.md": BOX, "cli/TODO.md": BOX})
+    assert space.ok("add", "Sand the door", "--repo", "api")["tasks"][0]["file"] == str(folder / "TODO.md")

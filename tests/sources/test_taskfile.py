@@ -41,7 +41,7 @@ def test_one_broken_repo_keeps_its_row_and_hides_no_other(space, spoil, cause):
 def test_text_with_no_task_is_never_a_bare_zero(space):
     space.repo("r", "We should paint it.\n")
     assert "no task was recognised" in warnings_of(space.ok("list"))
-    assert "no tasks found" in space.run("status").out
+    assert "1 not counted" in space.run("status").out
 
 
 def test_the_cache_sees_an_edit_of_the_same_size_and_time(space):

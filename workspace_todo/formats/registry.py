@@ -1,5 +1,6 @@
 """Which reader takes which file, and which writer which task. Each is loaded when it is first needed."""
 
+import os
 from datetime import date
 from importlib import import_module
 from itertools import islice, takewhile
@@ -10,6 +11,7 @@ from workspace_todo.formats.core.document import Document
 from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.foreign import foreign_kind
 from workspace_todo.formats.core.form import Trust
+from workspace_todo.formats.core.inline import STRIKE
 from workspace_todo.formats.core.items import Blocks
 from workspace_todo.formats.markdown import reader as markdown
 from workspace_todo.model import Task
@@ -33,6 +35,7 @@ FORMATS = {
     "readme": FileFormat("inferred.readme:read_readme"),
 }
 """Any other file is read as Markdown."""
+_PLAIN_SUFFIXES = ("", ".txt", ".text", ".rst")
 
 
 def read_todo_file(name: str, lines: list[str], repo: str, trust: Trust = Trust.LINES) -> Document:
@@ -43,9 +46,17 @@ def read_todo_file(name: str, lines: list[str], repo: str, trust: Trust = Trust.
             break
     else:
         document = read_markdown(lines, repo, trust)
+    document.blocks.is_plain_text = _is_plain_text(name, lines, document)
     if document.form.is_plain_text and foreign_kind(name, lines, document):
         return markdown.scan(lines, repo)  # the lines of data or of code are no tasks
     return document
+
+
+def _is_plain_text(name: str, lines: list[str], document: Document) -> bool:
+    if not document.form.is_markdown or os.path.splitext(name)[1].lower() not in _PLAIN_SUFFIXES:
+        return False
+    has_a_heading = any(lines[heading.line - 1].startswith("#") for heading in document.blocks.headings)
+    return not (has_a_heading or any(item.text.startswith(STRIKE) for item in document.items.values()))
 
 
 def read_as(format_name: str, lines: list[str], repo: str, trust: Trust = Trust.LINES, **options: object) -> Document:

@@ -14,6 +14,7 @@ from workspace_todo.sources.written import source_at
 from workspace_todo.system.git.history import GitCheckout
 from workspace_todo.system.git.run import GitFailed
 from workspace_todo.system.storage.files import is_within
+from workspace_todo.workspace.edited import MARKDOWN_SUFFIXES
 from workspace_todo.workspace.main_file import main_file_candidates
 from workspace_todo.workspace.model import Repo
 
@@ -88,6 +89,9 @@ def _sources_in(
         if is_folder(source):
             if pushed:
                 found[source.name] = pushed.row(folder, source.name), pushed.files
+            elif source.is_found_by_content and (paths := _markdown_below(folder.in_checkout(source.path), tree)):
+                parts = [folder.on_disk(path) for path in paths]
+                found[source.name] = SourceRow(source.kind, source.path, source.name, parts), paths
         elif (path := folder.paths_of(source)[0]) in tree and is_in_place(source, source.path):
             found[source.name] = SourceRow(source.kind, source.path, source.name, [source.path]), [path]
     for path, pushed in listed.items():
@@ -96,6 +100,10 @@ def _sources_in(
         if is_new and (name := pushed.free_name(found)):
             found[name] = pushed.row(folder, name), pushed.files
     return [found[name] for name in sorted(found, key=str.casefold)]
+
+
+def _markdown_below(top: str, tree: dict[str, str]) -> list[str]:
+    return [path for path in tree if path.startswith(f"{top}/") and path.lower().endswith(MARKDOWN_SUFFIXES)]
 
 
 def _main_path_at(repo: Repo, checkout: GitCheckout, tip: str, local: str) -> str:

@@ -9,7 +9,7 @@ from workspace_todo.merge.trio import clash, numbered, pick
 from workspace_todo.system.text.encoding import line_ending, split_lines
 
 _MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]++)?")
-_INDEX_ROW = re.compile(r"(\| \[.{1,1000}?\)) \| ([0-9]{1,9}) \| ([0-9]{1,9}) \| ([0-9]{1,9}) \| (.*)")
+_INDEX_ROW = re.compile(r"(\| .{1,1000}?) \| ([0-9]{1,9}) \| ([0-9]{1,9}) \| ([0-9]{1,9}) \| (.*)")
 
 
 def merge_table(kind: str, base: str | None, ours: str | None, theirs: str | None) -> str | None:
@@ -49,7 +49,7 @@ def _rows(text: str | None, slot_of: Callable[[str], str | None]) -> dict[Hashab
 
 
 def _index_slot(row: str) -> str:
-    return row.partition("](")[0]
+    return row.partition(" | ")[0].partition("](")[0].replace("[", "", 1)  # a repo's name may have no link
 
 
 def _settle_index(base: str, ours: str, theirs: str) -> str:

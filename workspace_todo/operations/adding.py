@@ -121,14 +121,14 @@ def _add_roots(change: Change, outlines: list[Outline], repo: Repo | None, extra
     return [
         added
         for home, reasons in homes.items()
-        for added in _add_to(change, change.task_set.main_file(home), reasons, extras)
+        for added in _add_to(change, change.task_set.file_to_add_to(home), reasons, extras)
     ]
 
 
 def copy_of(change: Change, task: Task, title: str, repo: str | None) -> Outline | None:
     """A new task that says what this one says, and where it came from. None if the repo has such a one already."""
     task_set = change.task_set
-    home = task_set.main_file(change.context.repo(repo or task.repo))
+    home = task_set.file_to_add_to(change.context.repo(repo or task.repo))
     if twin := next((t for t in home.tasks if t.unfinished and task.ref in originals_of(t)), None):
         change.leave(twin, f"was already made from {task.ref}")
         return None
@@ -147,7 +147,8 @@ def copy_of(change: Change, task: Task, title: str, repo: str | None) -> Outline
 
 def check_copy_stays_private(change: Change, task: Task) -> None:
     """Refuses to copy a task to its repo's main file if that is more public than its own."""
-    origin, home = change.task_set.path_of(task), change.task_set.repo_of(task).main_path()
+    task_set = change.task_set
+    origin, home = task_set.path_of(task), task_set.file_to_add_to(task_set.repo_of(task)).path
     if not may_copy(change.workspace, origin=origin, to=home):
         raise Refused(f"{origin} is more private than {home}", f"To copy {task.ref} anyway, give --repo {task.repo}.")
 

@@ -26,7 +26,7 @@ class _Traveller(NamedTuple):
 
 def move(change: Change, moves: dict[Task, Repo], remarks: dict[Task, str] | None = None) -> None:
     """To the main files of these repos."""
-    files = {task: change.task_set.main_file(repo) for task, repo in moves.items()}
+    files = {task: change.task_set.file_to_add_to(repo) for task, repo in moves.items()}
     for task in [task for task, file in files.items() if change.task_set.file_of(task) is file]:
         change.leave(task, f"already in {task.repo}")
         del files[task]

@@ -50,7 +50,7 @@ def move_to(change: Change, task: Task, where: Destination) -> None:
         file = task_set.file_of(anchor)
         parent = anchor if where.parent else task_set.parent(anchor)
     elif repo and repo.name != task.repo:
-        file = task_set.main_file(repo)
+        file = task_set.file_to_add_to(repo)
     draft = change.draft(file)
 
     if file is not task_set.file_of(task) or not _can_keep_its_lines(change, task, parent, where):

@@ -98,7 +98,7 @@ def _proposal(task_set: TaskSet, router: Router, task: Task) -> Proposal:
 
 def _stays_as_private(task_set: TaskSet, task: Task, repo: str) -> bool:
     workspace = task_set.workspace
-    return may_copy(workspace, origin=task_set.path_of(task), to=workspace.repo(repo).main_path())
+    return may_copy(workspace, origin=task_set.path_of(task), to=task_set.file_to_add_to(workspace.repo(repo)).path)
 
 
 def _repos_spanned(task_set: TaskSet, router: Router, family: list[Task], route: Route) -> list[str]:
@@ -132,7 +132,7 @@ def _refusals(change: Change, repo: Repo, tasks: list[Task]) -> dict[str, str]:
     try:
         with change.writing_each(inbox, [task.line for task in tasks]) as currents:
             outlines = [writer.outline_of(current) for writer, current in currents]
-        write_into(Change(change.task_set), change.task_set.main_file(repo), outlines).result()
+        write_into(Change(change.task_set), change.task_set.file_to_add_to(repo), outlines).result()
     except Refused as error:
         if len(tasks) == 1:
             return {tasks[0].ref: str(error)}

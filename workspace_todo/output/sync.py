@@ -36,5 +36,5 @@ def synced(task_set: TaskSet, *, only_check: bool) -> SyncView:
     context = task_set.context
     context.workspace.require_config()
     task_set.files()  # for its warnings
-    was_stale = index_revision(context.workspace) is not None if only_check else sync_workspace(context)
+    was_stale = index_revision(context) is not None if only_check else sync_workspace(context)
     return SyncView(context.workspace.inbox.main_path(), was_stale, only_check, context.cwd)

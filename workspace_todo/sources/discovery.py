@@ -2,8 +2,6 @@
 
 import os
 import posixpath
-import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
@@ -12,14 +10,12 @@ from workspace_todo.sources.naming import names_from, settle_names
 from workspace_todo.sources.registry import KINDS, kind_named
 from workspace_todo.sources.source import Found
 from workspace_todo.system.git.ignoring import ignored_folders
-from workspace_todo.system.git.patterns import Patterns
 from workspace_todo.system.storage.files import is_within, size_or_zero
 from workspace_todo.system.storage.versions import Version
 from workspace_todo.workspace.model import Repo, Workspace
 
 MAX_FILES = 10_000
 MAX_TOTAL_BYTES = 256 * 1024 * 1024
-_TEXT_SUFFIXES = ("", ".md", ".markdown", ".mdx", ".txt", ".text", ".org", ".rst", ".todo")
 _HOW_TO_NARROW = 'Leave some out with `sources = ["!folder/"]` in WORKSPACE.toml.'
 
 
@@ -32,11 +28,14 @@ class SourceEntry(NamedTuple):
     names: list[str]
     """The present one first."""
     parts: list[str]
+    is_selected: bool
 
 
 class Discovery(NamedTuple):
     entries: list[SourceEntry]
     """The main file first."""
+    omitted: list[tuple[tuple[Any, ...], tuple[Any, ...]]]
+    """The candidates that do not count: each a `SourceEntry` and an `Omission` as plain data."""
     warnings: list[tuple[str, str]]
     """Each is a cause and a remedy."""
     versions: list[Version]
@@ -45,7 +44,7 @@ class Discovery(NamedTuple):
     """Of the names in the repo's own folder."""
 
     def as_plain_data(self) -> tuple[Any, ...]:
-        return [tuple(entry) for entry in self.entries], self.warnings, self.versions, self.top_checksum
+        return [tuple(entry) for entry in self.entries], *self[1:]
 
     @classmethod
     def from_plain_data(cls, data: tuple[Any, ...]) -> "Discovery":
@@ -59,9 +58,9 @@ class _PossibleSource(NamedTuple):
 
 
 def discover(workspace: Workspace, repo: Repo) -> Discovery:
-    finder = SourceFinder(repo, workspace.cache, workspace.git_timeout)
+    finder = SourceFinder(repo, workspace)
     kinds = [kind for kind in KINDS if repo.sources is not None or kind_named(kind).may_be_main]
-    everything = [_PossibleSource(kind, found) for kind in kinds for found in kind_named(kind).find(finder)]
+    everything = _found_by_each(finder, kinds)
     main = next(candidate for candidate in everything if not candidate.found.names)
     others: dict[str, _PossibleSource] = {}
     if repo.sources is not None:
@@ -74,20 +73,45 @@ def discover(workspace: Workspace, repo: Repo) -> Discovery:
     own = _the_repos_own(workspace, finder, list(others.values()))
 
     warnings = _what_may_be_missed(workspace, finder, kinds)
-    if excess := _past_the_limits(finder, [found for _, found in own]):
+    if excess := _past_the_limits(finder, [found for _, found in own if not found.omission]):
         warnings.append((f"only the main file of {repo.name} is read, since it has {excess}", _HOW_TO_NARROW))
         own = []
-    names = settle_names({found.path: found.names for _, found in own})
-    entries = [_entry(finder, candidate, names[candidate.found.path]) for candidate in own]
+    names = _names_of(own)
+    entries, omitted = [], []
+    for candidate in own:
+        entry = _entry(finder, candidate, names[candidate.found.path])
+        if omission := candidate.found.omission:
+            omitted.append((tuple(entry), tuple(omission)))
+        else:
+            entries.append(entry)
     entries.sort(key=lambda entry: entry.names[0].casefold())
     entries.insert(0, _entry(finder, main, [""]))
-    return Discovery(entries, warnings, list(finder.versions.values()), finder.top_checksum)
+    return Discovery(entries, omitted, warnings, list(finder.versions.values()), finder.top_checksum)
+
+
+def _found_by_each(finder: SourceFinder, kinds: list[str]) -> list[_PossibleSource]:
+    everything = []
+    for kind in kinds:
+        source_class = kind_named(kind)
+        for found in list(source_class.find(finder)):
+            everything.append(_PossibleSource(kind, found))
+            # What lies beside a plan is its tool's paperwork.
+            finder.take([posixpath.dirname(found.path) if source_class.is_plan else found.path])
+    return everything
+
+
+def _names_of(sources: list[_PossibleSource]) -> dict[str, list[str]]:
+    """What is found by content comes and goes, so it must not change what the others are called."""
+    by_content = {found.path: found.names for kind, found in sources if kind_named(kind).is_found_by_content}
+    names = settle_names({found.path: found.names for _, found in sources if found.path not in by_content})
+    return names | settle_names(by_content, taken=[name for some in names.values() for name in some])
 
 
 def _entry(finder: SourceFinder, candidate: _PossibleSource, names: list[str]) -> SourceEntry:
     path = finder.absolute(candidate.found.path)
     parts = [finder.absolute(part) for part in candidate.found.parts]
-    return SourceEntry(candidate.kind, path, os.path.realpath(path), names, parts)
+    is_selected = candidate.found.path in finder.selected
+    return SourceEntry(candidate.kind, path, os.path.realpath(path), names, parts, is_selected)
 
 
 def _what_may_be_missed(workspace: Workspace, finder: SourceFinder, kinds: list[str]) -> list[tuple[str, str]]:
@@ -99,6 +123,7 @@ def _what_may_be_missed(workspace: Workspace, finder: SourceFinder, kinds: list[
         )
         for folder in finder.cut_short
     ]
+    warnings += [(cause, _HOW_TO_NARROW) for cause in finder.shortfalls]
     if hidden := _hidden_by_sparse_checkout(workspace, finder, kinds):
         more = f" and {len(hidden) - 1} more" if len(hidden) > 1 else ""
         cause = f"its sparse checkout leaves out {hidden[0]}{more}, so any tasks there are not shown"
@@ -131,6 +156,7 @@ def _ignored(finder: SourceFinder, sources: list[Found], timeout: float) -> list
         found.path: finder.absolute(found.path if found.parts else posixpath.dirname(found.path))
         for found in sources
         if (found.parts or "/" in found.path) and finder.tracked.isdisjoint(found.files)
+        if finder.selected.isdisjoint(found.parts)
     }
     if not (folders and finder.checkout):
         return []
@@ -142,15 +168,14 @@ def _ignored(finder: SourceFinder, sources: list[Found], timeout: float) -> list
 
 def _as_configured(finder: SourceFinder, found: dict[str, _PossibleSource]) -> dict[str, _PossibleSource]:
     """With the files that the repo's `sources` patterns add, and without those that they leave out."""
-    patterns = finder.repo.sources
-    if not patterns:
+    if not finder.repo.sources:
         return found
-    rules = Patterns(patterns)
+    rules = finder.patterns
     in_a_folder = {part for candidate in found.values() for part in candidate.found.parts}
     added = {
         path: _PossibleSource("todo", _named_file(path))
-        for path in _files_that_may_match(finder, patterns)
-        if path != finder.main and path not in in_a_folder and rules.selects(path)
+        for path in sorted(finder.selected)
+        if path != finder.main and path not in in_a_folder
     }
     kept = {}
     for path, (kind, source) in (added | found).items():
@@ -165,17 +190,6 @@ def _named_file(path: str) -> Found:
     return Found(path, (*names_from(posixpath.splitext(name)[0].lower(), folder), path))
 
 
-def _files_that_may_match(finder: SourceFinder, patterns: tuple[str, ...]) -> Iterator[str]:
-    for pattern in (pattern for pattern in patterns if not pattern.startswith("!")):
-        literal = re.split(r"[*?\[\\]", pattern.lstrip("/"))[0]
-        if literal == pattern.lstrip("/") and "/" in pattern and finder.is_file(literal):
-            yield literal
-            continue
-        for path in finder.files_below(posixpath.dirname(literal)):
-            if posixpath.splitext(path)[1].lower() in _TEXT_SUFFIXES and not posixpath.basename(path).startswith("."):
-                yield path
-
-
 def _the_repos_own(workspace: Workspace, finder: SourceFinder, sources: list[_PossibleSource]) -> list[_PossibleSource]:
     """Without what belongs to a repo inside it, to another member, or to wtodo, and with no file twice."""
     repo = finder.repo
@@ -184,8 +198,7 @@ def _the_repos_own(workspace: Workspace, finder: SourceFinder, sources: list[_Po
     others = [other for other in workspace.repos if other.name != repo.name]
     if next((one for one in workspace.repos if one.path == repo.path), repo).name != repo.name:
         # Of the members in one folder, the first has what the conventions find there.
-        patterns = Patterns(repo.sources)
-        sources = [candidate for candidate in sources if patterns.selects(candidate.found.path)]
+        sources = [candidate for candidate in sources if finder.patterns.selects(candidate.found.path)]
     inner = [other.path for other in others if other.path != repo.path and is_within(other.path, repo.path)]
     taken = {other.main_path() for other in others if other.todo or other.path == repo.path}
     taken |= {os.path.realpath(finder.absolute(finder.main)), workspace.working_file}

@@ -1,14 +1,12 @@
 """Earlier versions of a source's file."""
 
-import os
 from collections.abc import Iterator
 
 from workspace_todo.model import MAX_BYTES
 from workspace_todo.sources.source import Source
 from workspace_todo.system.git.history import tracked_file
 from workspace_todo.system.git.run import GitFailed
-from workspace_todo.system.storage.files import relative_path
-from workspace_todo.system.storage.state import file_name_for
+from workspace_todo.workspace.edited import baseline_path
 from workspace_todo.workspace.model import Workspace
 
 _MOST_COMMITS = 20
@@ -17,10 +15,6 @@ _MOST_COMMITS = 20
 def last_written(workspace: Workspace, path: str) -> bytes | None:
     """The file's *baseline*: its bytes as wtodo last wrote them on this machine."""
     return workspace.state.gate.read(baseline_path(workspace, path), 2 * MAX_BYTES)
-
-
-def baseline_path(workspace: Workspace, path: str) -> str:
-    return os.path.join(workspace.state.local, "baselines-v1", file_name_for(relative_path(path, workspace.root)))
 
 
 def committed_versions(source: Source) -> Iterator[bytes]:

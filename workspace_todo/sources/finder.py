@@ -1,41 +1,45 @@
-"""Looking for a repo's files by their names. Paths are relative to the repo, with forward slashes.
+"""Looking for a repo's files. Paths are relative to the repo, with forward slashes.
 
 The finder notes each folder that an answer rests on, so that what was found can be cached until one of them changes.
 """
 
 import os
 import posixpath
-from collections.abc import Collection, Iterator, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from workspace_todo.errors import WtodoError
-from workspace_todo.sources.elsewhere import holds_no_tasks_of_ours
+from workspace_todo.sources.elsewhere import holds_no_tasks_of_ours, is_worth_a_walk
 from workspace_todo.system.git.checkouts import checkout_above, git_folder_of
-from workspace_todo.system.git.environment import GIT_SECONDS
 from workspace_todo.system.git.index import tracked_paths
-from workspace_todo.system.storage.cache import Cache
+from workspace_todo.system.git.patterns import Patterns
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.system.storage.versions import Version, names_checksum, version_of
 from workspace_todo.workspace.main_file import DOC_FOLDERS
-from workspace_todo.workspace.model import Repo
+from workspace_todo.workspace.model import Repo, Workspace
 
 MAX_FOLDERS = 5_000
 """How many folders one walk lists."""
+_TEXT_SUFFIXES = ("", ".md", ".markdown", ".mdx", ".txt", ".text", ".org", ".rst", ".todo")
 
 
 class SourceFinder:
-    def __init__(self, repo: Repo, cache: Cache, git_timeout: float) -> None:
+    def __init__(self, repo: Repo, workspace: Workspace | None) -> None:
+        """With no workspace, it asks git nothing and looks into no file."""
         self.repo = repo
+        self.workspace = workspace
+        self.patterns = Patterns(repo.sources)
         self.checkout = checkout_above(repo.path)
         self.versions: dict[str, Version] = {}
         self.top_checksum: int | None = None
         """Of the names in the repo's own folder, where files are saved most often."""
         self.cut_short: list[str] = []
         """The folders whose walk passed the limit."""
+        self.shortfalls: list[str] = []
+        """The other limits that the search has passed."""
         self.git_failure: WtodoError | None = None
-        """Why git did not list its files."""
-        self._cache = cache
-        self._git_timeout = git_timeout
+        self._taken: set[str] = set()
         self._listings: dict[str, dict[str, bool]] = {}
 
     def absolute(self, path: str) -> str:
@@ -60,11 +64,27 @@ class SourceFinder:
         skipped = (path for path, is_expected in self._index.items() if not is_expected)
         return {path for path in skipped if not os.path.lexists(self.absolute(path))}
 
+    @cached_property
+    def selected(self) -> set[str]:
+        """The files that the repo's `sources` patterns add."""
+        adding = (pattern for pattern in self.repo.sources or () if not pattern.startswith("!"))
+        return {path for pattern in adding for path in self._may_match(pattern) if self.patterns.selects(path)}
+
+    def take(self, paths: Iterable[str]) -> None:
+        """Note that these files and folders belong to a source."""
+        self._taken.update(paths)
+
+    def is_taken(self, path: str) -> bool:
+        """Whether an earlier kind has taken it, or a folder above it."""
+        while path and path not in self._taken:
+            path = path.rpartition("/")[0]
+        return bool(path)
+
     def entries(self, folder: str) -> dict[str, bool]:
         """The names in a folder, in order, and whether each is a folder itself. A link to a folder counts as none."""
         if folder not in self._listings:
             path = self.absolute(folder)
-            self._watch(path)
+            self.watch(path)
             try:
                 with os.scandir(path) as found:
                     self._listings[folder] = dict(sorted((e.name, e.is_dir(follow_symlinks=False)) for e in found))
@@ -76,7 +96,7 @@ class SourceFinder:
         """Whether the file is there. Only a missing one has its folder watched: reading notices one that goes away."""
         if os.path.isfile(self.absolute(path)):
             return True
-        self._watch(self.absolute(posixpath.dirname(path)))
+        self.watch(self.absolute(posixpath.dirname(path)))
         return False
 
     def named(self, names: Collection[str]) -> list[str]:
@@ -93,7 +113,7 @@ class SourceFinder:
             above, is_below_one, _ = folder.partition(f"/{name}/")
             if is_below_one:
                 found.add(f"{above}/{name}")
-        return [folder for folder in sorted(found) if not holds_no_tasks_of_ours(f"{posixpath.dirname(folder)}/")]
+        return [folder for folder in sorted(found) if is_worth_a_walk(posixpath.dirname(folder))]
 
     def subfolders(self, folder: str) -> list[str]:
         return [posixpath.join(folder, name) for name, is_folder in self.entries(folder).items() if is_folder]
@@ -106,24 +126,40 @@ class SourceFinder:
             if folder != top and ".git" in entries:
                 continue
             yield from (posixpath.join(folder, name) for name, is_folder in entries.items() if not is_folder)
-            below = (path for path in self.subfolders(folder) if not holds_no_tasks_of_ours(f"{path[len(top) :]}/"))
+            below = (path for path in self.subfolders(folder) if is_worth_a_walk(path[len(top) :]))
             queue += below
             if len(queue) > MAX_FOLDERS:
                 self.cut_short.append(top)
                 return
 
+    def note_git_failure(self, error: WtodoError) -> None:
+        """The answer is then incomplete, so the next command asks again."""
+        self.git_failure = error
+        self.versions[self._index_file] = (self._index_file, None, None)  # which is never confirmed
+
+    def _may_match(self, pattern: str) -> Iterator[str]:
+        literal = re.split(r"[*?\[\\]", pattern.lstrip("/"))[0]
+        if literal == pattern.lstrip("/") and "/" in pattern and self.is_file(literal):
+            yield literal
+            return
+        for path in self.files_below(posixpath.dirname(literal)):
+            if posixpath.splitext(path)[1].lower() in _TEXT_SUFFIXES and not posixpath.basename(path).startswith("."):
+                yield path
+
+    @property
+    def _index_file(self) -> str:
+        return os.path.join(git_folder_of(self.checkout or self.repo.path), "index")
+
     @cached_property
     def _index(self) -> Mapping[str, bool]:
         """The tracked files below the repo, and whether git expects each on disk."""
-        if self.checkout is None:
+        if self.checkout is None or self.workspace is None:
             return {}
-        index = os.path.join(git_folder_of(self.checkout), "index")
-        self._watch(index)
+        self.watch(self._index_file)
         try:
-            paths = tracked_paths(self.checkout, self._cache, self._git_timeout)
+            paths = tracked_paths(self.checkout, self.workspace.cache, self.workspace.git_timeout)
         except WtodoError as error:
-            self.git_failure = error
-            self.versions[index] = (index, None, None)  # never confirmed, so the next command asks again
+            self.note_git_failure(error)
             return {}
         if self.checkout == self.repo.path:
             return paths
@@ -146,7 +182,8 @@ class SourceFinder:
         """Each with a slash at its end."""
         return {path[: path.rfind("/") + 1] for path in self.tracked}
 
-    def _watch(self, path: str) -> None:
+    def watch(self, path: str) -> None:
+        """Have the search made again when this file or folder changes. The path is whole."""
         if path not in self.versions:
             self.versions[path] = version_of(path)
             if path == self.repo.path:
@@ -157,7 +194,7 @@ class ListFinder(SourceFinder):
     """Looks among the given paths, whose files need not be on disk."""
 
     def __init__(self, repo: Repo, paths: set[str]) -> None:
-        super().__init__(repo, Cache(None), GIT_SECONDS)
+        super().__init__(repo, None)
         self.tracked = paths
         self._tree: dict[str, dict[str, bool]] = {}
         for path in sorted(paths):

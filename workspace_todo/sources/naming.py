@@ -4,6 +4,7 @@ import posixpath
 import re
 import zlib
 from collections import Counter
+from collections.abc import Collection
 
 from workspace_todo.model import COMMENTS, MAIN
 
@@ -24,16 +25,16 @@ def names_of_file(path: str) -> tuple[str, ...]:
     return (*names[1:], path) if folder else (*names, path)
 
 
-def settle_names(wanted: dict[str, tuple[str, ...]]) -> dict[str, list[str]]:
+def settle_names(wanted: dict[str, tuple[str, ...]], taken: Collection[str] = ()) -> dict[str, list[str]]:
     """By path: the name that each source gets, followed by its other names.
 
     All that want one name give it up, so that a ref from before the clash fails rather than lands on a stranger.
-    Only one that has no longer name keeps it.
+    Only one that has no longer name keeps it. `taken` are the names of other sources, which keep them.
     """
     choices = {path: [*map(_spelled, names), _last_resort(path)] for path, names in wanted.items()}
     left = {path: list(dict.fromkeys(names)) for path, names in choices.items()}
     while True:
-        uses = Counter([*_RESERVED, *(names[0].casefold() for names in left.values())])
+        uses = Counter([*_RESERVED, *map(str.casefold, taken), *(names[0].casefold() for names in left.values())])
         clashing = [path for path, names in left.items() if uses[names[0].casefold()] > 1 and names[1:]]
         if not clashing:
             return {path: list(dict.fromkeys([left[path][0], *choices[path][:-1]])) for path in wanted}

@@ -6,12 +6,13 @@ While nothing has changed, a command opens that entry and no task file. It only 
 import os
 import zlib
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from workspace_todo.sources.discovery import Discovery, SourceEntry, discover
 from workspace_todo.sources.registry import kind_named
 from workspace_todo.sources.seen_ids import remember_ids
-from workspace_todo.sources.source import Contents, Source
+from workspace_todo.sources.source import Contents, Omission, Source
 from workspace_todo.sources.taskfile import Summary, TaskFile, read_source, summarise
 from workspace_todo.sources.undecoded import undecoded_problems
 from workspace_todo.system.storage.versions import Version, all_confirmed, confirmed, names_checksum, version_of
@@ -32,7 +33,8 @@ class _Reading(NamedTuple):
 
 
 class RepoSources:
-    def __init__(self, workspace: Workspace, repo: Repo) -> None:
+    def __init__(self, workspace: Workspace, repo: Repo, *, afresh: bool = False) -> None:
+        """`afresh` searches the repo again, and so also sees an edit of a Markdown file that was no candidate."""
         self._workspace = workspace
         self._repo = repo
         self._cache_name = f"sources:{repo.name}:{repo.path}"
@@ -40,13 +42,24 @@ class RepoSources:
         self._has_lost_a_file = False
         self._readings: dict[str, _Reading] = {}
         """By the source's path."""
-        self._discovery = self._load_from_the_cache() or self._discover()
+        cached = self._load_from_the_cache()
+        self._discovery = cached if cached and not afresh else self._discover()
         self.warnings = self._discovery.warnings
         self.sources = [self._source_for(entry) for entry in self._discovery.entries]
         """The main file first. It is always there, even before the first `add` has made it."""
-        self.by_name = {source.name: source for source in self.sources}
         self.versions: list[Version] = []
         """Of every file that has been read, as it was then."""
+
+    @cached_property
+    def by_name(self) -> dict[str, Source]:
+        """With the candidates that do not count, so that a ref or a link outlives the work on its file."""
+        omitted = (self._source_for(SourceEntry(*entry)) for entry, _ in self._discovery.omitted)
+        return {source.name: source for source in (*self.sources, *omitted)}
+
+    @property
+    def omissions(self) -> dict[str, Omission]:
+        """By path, the candidates that do not count."""
+        return {SourceEntry(*entry).path: Omission(*omission) for entry, omission in self._discovery.omitted}
 
     def read(self, sources: Iterable[Source]) -> list[TaskFile]:
         files = [self._read(source) for source in sources]
@@ -77,7 +90,8 @@ class RepoSources:
             return False
         now = RepoSources(self._workspace, self._repo)
         now.save()
-        if now._discovery.entries != self._discovery.entries or now.warnings != self.warnings:
+        has_other_sources = now._discovery.entries != self._discovery.entries or now.omissions != self.omissions
+        if has_other_sources or now.warnings != self.warnings:
             return True
         self._discovery = now._discovery
         return False
@@ -125,6 +139,7 @@ class RepoSources:
             parts=entry.parts,
             other_names=other_names,
             real_path=entry.real_path,
+            is_selected=entry.is_selected,
         )
 
     def _read(self, source: Source) -> TaskFile:
@@ -175,7 +190,7 @@ class RepoSources:
 
 
 def _reading_of(source: Source) -> object:
-    return source.kind, source.name, list(source.parts), source.repo.encoding
+    return source.kind, source.name, list(source.parts), source.repo.encoding, source.is_selected
 
 
 def sources_of(workspace: Workspace, repo: Repo) -> list[Source]:

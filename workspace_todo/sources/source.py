@@ -30,6 +30,14 @@ class Contents(NamedTuple):
     """A program wrote it from something else, so an edit would be lost."""
 
 
+class Omission(NamedTuple):
+    """Why a file that may hold tasks is not counted."""
+
+    reason: str
+    """Empty if there is nothing to tell, since it holds nothing unfinished."""
+    unfinished: int
+
+
 class Found(NamedTuple):
     """A source that a kind has found. Its paths are relative to the repo, with forward slashes."""
 
@@ -39,6 +47,8 @@ class Found(NamedTuple):
     """What refs may call it, the shortest first. It gets the first that no other source wants."""
     parts: tuple[str, ...] = ()
     """For a folder, the files to read."""
+    omission: Omission | None = None
+    """With one it is in no view, and only its refs work."""
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -61,6 +71,8 @@ class Source:
     """It holds the steps of one piece of work, and is left behind when that ends."""
     is_in_order_of_lines: ClassVar[bool] = False
     """People can put its tasks in order by moving lines. Otherwise the ids give the order."""
+    is_found_by_content: ClassVar[bool] = False
+    """It takes no file and no name that another kind wants."""
     max_bytes: ClassVar[int] = MAX_BYTES
     """For each of its files."""
 
@@ -75,6 +87,7 @@ class Source:
         parts: Sequence[str] = (),
         other_names: Sequence[str] = (),
         real_path: str = "",
+        is_selected: bool = False,
     ):
         self.workspace = workspace
         self.repo = repo
@@ -89,6 +102,8 @@ class Source:
         """What it may have been called before another source came or went."""
         self.real_path = real_path or path
         """Where it leads, if it is a link."""
+        self.is_selected = is_selected
+        """The repo's `sources` setting names it."""
 
     @classmethod
     def find(cls, finder: SourceFinder) -> Iterable[Found]:
@@ -110,6 +125,16 @@ class Source:
     @property
     def is_put_away(self) -> bool:
         """Its tool has archived it, so none of its tasks is live work, whatever their boxes say."""
+        return False
+
+    @property
+    def promises_tasks(self) -> bool:
+        """Its name says that it holds work, so its reader is told if none is recognised."""
+        return False
+
+    @property
+    def is_read_with_caution(self) -> bool:
+        """Its plain bullets are taken for no tasks, until `sources` names it."""
         return False
 
     def editor(self, data: bytes, unread: Set[int] = frozenset()) -> Draft | None:

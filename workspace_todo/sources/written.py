@@ -5,7 +5,7 @@ import os
 from workspace_todo.sources.kinds.aitodo import AiTodoFile, state_folder_of
 from workspace_todo.sources.kinds.todo import TodoFile
 from workspace_todo.sources.places import writes_to
-from workspace_todo.sources.repo_sources import sources_of
+from workspace_todo.sources.repo_sources import RepoSources, sources_of
 from workspace_todo.sources.source import Source
 from workspace_todo.system.git.checkouts import linked_worktree
 from workspace_todo.workspace.model import Repo, Workspace
@@ -20,7 +20,7 @@ def is_task_file(workspace: Workspace, path: str) -> bool:
     if worktree := linked_worktree(os.path.dirname(path)):
         repos += [there for repo in repos if (there := counterpart(repo, *worktree))]
     repos.sort(key=lambda repo: not path.startswith(repo.path))  # the likeliest first
-    sources = (source for repo in repos for source in sources_of(workspace, repo))
+    sources = (source for repo in repos for source in RepoSources(workspace, repo).by_name.values())
     return any(source.actions and writes_to(source, path) for source in sources)
 
 

@@ -1,9 +1,10 @@
 """Reading a workspace's files, each at most once."""
 
+import os
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from workspace_todo.model import COMMENTS, Ref, State, Task
+from workspace_todo.model import COMMENTS, Action, Ref, State, Task
 from workspace_todo.sources.dormancy import long_untouched
 from workspace_todo.sources.repo_sources import RepoSources
 from workspace_todo.sources.source import Source, owners_among
@@ -12,6 +13,7 @@ from workspace_todo.system.git.checkouts import branch_at
 from workspace_todo.system.storage.versions import Version, version_of
 from workspace_todo.tasks.ledger import Ledger, load_ledger
 from workspace_todo.workspace.context import Context
+from workspace_todo.workspace.main_file import TODO_NAMES
 from workspace_todo.workspace.model import Repo
 
 # The other kinds are untidy but change no answer, so only `doctor` mentions them.
@@ -74,6 +76,11 @@ class WorkspaceFiles:
             self._sources[repo.name] = RepoSources(self.workspace, repo)
         return self._sources[repo.name]
 
+    def search_afresh(self, repo: Repo) -> None:
+        """Look into each of its Markdown files again, unless its sources are in use already."""
+        if repo.name not in self._sources:
+            self._sources[repo.name] = RepoSources(self.workspace, repo, afresh=True)
+
     def sources(self, repo: Repo) -> list[Source]:
         return self.repo_sources(repo).sources
 
@@ -83,8 +90,16 @@ class WorkspaceFiles:
         return self._take_in(self.repo_sources(source.repo).read([source])[0])
 
     def main_file(self, repo: Repo) -> TaskFile:
-        """The one that `add` writes to. Its error, if any, stands for the repo's."""
+        """It need not exist. Its error, if any, stands for the repo's."""
         return self.read(self.sources(repo)[0])
+
+    def file_to_add_to(self, repo: Repo) -> TaskFile:
+        """The main file. While there is none, the repo's only list with a main file's name serves, if it has one."""
+        main = self.main_file(repo)
+        if main.error or repo.todo or repo is self.workspace.inbox or os.path.lexists(main.path):
+            return main
+        lists = [file for file in map(self.read, self.sources(repo)[1:]) if _could_be_main(file)]
+        return lists[0] if len(lists) == 1 else main
 
     def files_of(self, repo: Repo) -> list[TaskFile]:
         """The main file, and then each other source that holds anything."""
@@ -107,6 +122,14 @@ class WorkspaceFiles:
         for file in files:
             self._warn_about(file)
         return files
+
+    def files_counted_for(self, repo: Repo) -> list[TaskFile]:
+        """Its own share of `files()`: without one that it links to and another member has. It warns of nothing."""
+        files = self.files_of(repo)
+        if all(file.source.real_path == file.path for file in files):
+            return files
+        everything = _each_once([file for other in self.workspace.repos for file in self.files_of(other)])
+        return [file for file in files if file in everything]
 
     def files_with_marks(self, repos: Iterable[Repo] | None = None) -> list[TaskFile]:
         """Those with an active task, but for dormant plans. It warns of nothing."""
@@ -243,6 +266,12 @@ class WorkspaceFiles:
         if (more := len(problems) - _MOST_WARNINGS_PER_FILE) > 0:
             message = f"{file.path} has {more} more such problems. `wtodo doctor` lists them."
             warn(name, message, topic=message)
+
+
+def _could_be_main(file: TaskFile) -> bool:
+    has_such_a_name = file.source.may_be_main and os.path.basename(file.path).lower() in TODO_NAMES
+    is_only_a_page = file.source.is_read_with_caution and not file.total
+    return has_such_a_name and file.takes(Action.ADD) and not (is_only_a_page or file.error)
 
 
 def _each_once(files: list[TaskFile]) -> list[TaskFile]:

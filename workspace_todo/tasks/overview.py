@@ -8,6 +8,7 @@ from typing import NamedTuple
 from workspace_todo.model import State, Task
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.git.status import GitState
+from workspace_todo.tasks.not_counted import NotCounted, not_counted_in
 from workspace_todo.tasks.query import files_in_scope
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.tasks.uncommitted import uncommitted_work
@@ -39,6 +40,7 @@ class RepoStatus(NamedTuple):
     """Of all the repo's sources, but for its dormant plans."""
     git: GitState | None
     sources: list[SourceStatus]
+    not_counted: list[NotCounted]
 
     @property
     def active(self) -> list[Task]:
@@ -46,11 +48,10 @@ class RepoStatus(NamedTuple):
 
     @property
     def is_idle(self) -> bool:
-        """Nothing to do, nothing to commit, push or pull, and nothing wrong."""
+        """Nothing to do, nothing to commit, push or pull, nothing left uncounted, and nothing wrong."""
         git_news = self.git is not None and bool(self.git.dirty_files or self.git.ahead or self.git.behind)
-        unread = any(problem.kind == "no-tasks" for problem in self.file.problems)
         is_broken = self.file.error or any(source.file.error for source in self.sources)
-        return not (self.counts.open or self.counts.active or git_news or unread or is_broken)
+        return not (self.counts.open or self.counts.active or git_news or self.not_counted or is_broken)
 
 
 class Goal(NamedTuple):
@@ -78,6 +79,7 @@ def survey(task_set: TaskSet, repos: list[Repo], *, git: bool = True, sources: S
             total_of(source.counts for source in by_repo[repo.name] if source.folded != DORMANT),
             states.get(repo.name),
             by_repo[repo.name],
+            [] if sources else not_counted_in(task_set, repo),
         )
         for repo in repos
     ]

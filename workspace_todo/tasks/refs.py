@@ -16,11 +16,11 @@ _MOST_KEYS_COMPARED = 5_000
 
 
 class _OnlyGuessed(Refused):
-    """A ref that is gone, and whose task seems to have been reworded by hand."""
+    """A ref that is gone, and the task that seems to have taken its place. That may be read, but not changed."""
 
-    def __init__(self, ref: Ref, task: Task) -> None:
+    def __init__(self, task: Task, guess: str) -> None:
         self.task = task
-        self.guess = f"{ref} seems to be {task.ref} now, reworded by hand"
+        self.guess = guess
         super().__init__(f"{self.guess}: “{shortened(task.title, 80)}”", f"If you mean that task, write {task.ref}.")
 
 
@@ -203,7 +203,7 @@ def _in_repo(task_set: TaskSet, repo: Repo, key: str, *, pruned: bool, bare: boo
             f"{task.ref} was pruned to {task_set.file_of(task).path}", f"`wtodo restore {task.ref}` brings it back."
         )
     if task := task_set.reworded(Ref.of(repo.name, key)):
-        raise _OnlyGuessed(Ref.of(repo.name, key), task)
+        raise _OnlyGuessed(task, f"{repo.name}#{key} seems to be {task.ref} now, reworded by hand")
     elsewhere = _everywhere(task_set, key) if bare else []
     if elsewhere:
         hint = f"Did you mean {listing(elsewhere)}?"
@@ -248,6 +248,9 @@ def _forwarded(task_set: TaskSet, repo: Repo, key: str) -> Task | None:
     # A repo that was renamed keeps its old name as an alias, and the log knows it by that.
     for name in (repo.name, *repo.aliases):
         if task := task_set.follow(Ref.of(name, key)):
+            file = task_set.file_of(task)
+            if file.inferred and not task.source and file.former_keys.get(key) is task:
+                raise _OnlyGuessed(task, f"the line of {repo.name}#{key} is now part of {task.ref}")
             task_set.context.warn(repo.name, f"{repo.name}#{key} is now {task.ref}")
             return task
     return None

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.formats.readers import read, titles
-from workspace_todo.formats.inferred.status import restyled
+from workspace_todo.formats.core.status import restyled
 from workspace_todo.formats.markdown.reader import scan
 from workspace_todo.model import State
 

@@ -76,12 +76,15 @@ def test_a_design_needs_a_status_column():
 
 
 @pytest.mark.parametrize(
-    "text",
-    [table("To do | Done", "Pump | Hose"), table("Task | Status", "Pump | Open", "Hose | Open") + "\n- [ ] Oil\n"],
+    ("text", "remark"),
+    [
+        (table("To do | Done", "Pump | Hose"), "no-tasks"),
+        (table("Task | Status", "Pump | Open", "Hose | Open") + "\n- [ ] Oil\n", "not-counted"),
+    ],
 )
-def test_a_board_and_rows_beside_a_box_are_only_remarked_on(text):
+def test_a_board_and_rows_beside_a_box_are_only_remarked_on(text, remark):
     assert "Pump" not in titles(text)
-    assert [kind for _, kind in remarks(text)] == ["not-counted"]
+    assert [kind for _, kind in remarks(text)] == [remark]
 
 
 def test_a_table_made_from_comments_is_generated():

@@ -15,7 +15,8 @@ from workspace_todo.system.git.head import head_commit
 from workspace_todo.system.storage.files import is_within, relative_path
 from workspace_todo.system.text.quoting import end_of, shortened
 from workspace_todo.workspace.context import Context
-from workspace_todo.workspace.model import Workspace
+from workspace_todo.workspace.edited import MARKDOWN_SUFFIXES, note_edit
+from workspace_todo.workspace.model import INBOX, Workspace
 
 _LONGEST_COMMAND = 300
 _LONGEST_COMMIT = 100
@@ -44,6 +45,8 @@ def record_tool_call(context: Context, session: Session, call: ToolCall, event: 
     task_files = [path for path in call.edited if os.path.basename(path).lower() == "todo.md"]
     edited = [path for path in call.edited if path not in task_files]
     record.add("edits", [touch_of(path)._replace(head=_head_before(call, path)) for path in edited])
+    for place in (_locate(context.workspace, path) for path in call.edited if path.lower().endswith(MARKDOWN_SUFFIXES)):
+        note_edit(context.workspace, place.repo or INBOX, place.path)
     reads = [touch_of(path) for path in call.read + task_files]
     record.add("reads", [read for read in reads if read.repo])
     # The command that asks to forget a text holds that text.

@@ -35,7 +35,7 @@ def document_of(
     for item in chosen:
         if whole_titles and item.body and item.body[0].kind == "wrap":
             item.wraps = wrapped_lines(item)
-        task, handle_title = read_task(item, repo, document.problems)
+        task, handle_title = read_task(item, repo, blocks.legend, document.problems)
         tasks[item], handle_titles[task] = task, handle_title
     document.tasks = list(tasks.values())
     document.items = {task: item for item, task in tasks.items()}

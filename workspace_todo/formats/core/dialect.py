@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from workspace_todo.formats.core.boxes import NO_LEGEND, Legend
 from workspace_todo.formats.core.document import Document
 from workspace_todo.formats.core.headings import Heading
 from workspace_todo.formats.core.inline import DONE_SIGNS
@@ -36,6 +37,9 @@ class Dialect(NamedTuple):
     child_indent: str = ""
     """Empty if the file has no habit."""
     note_bullet: str = "> "
+    """Empty in plain text, where the indent alone makes a note."""
+    legend: Legend = NO_LEGEND
+    is_plain_text: bool = False
 
 
 def dialect_of(document: Document, lines: list[str], managed: bool) -> Dialect:
@@ -54,6 +58,8 @@ def dialect_of(document: Document, lines: list[str], managed: bool) -> Dialect:
         newest_first=_mostly(_descents(pairwise(roots)), default=layout),
         newest_child_first=_mostly(_descents(siblings), default=layout),
         spaced=_mostly(gaps, default=layout),
+        legend=document.blocks.legend,
+        is_plain_text=document.blocks.is_plain_text,
     )
     if layout:
         return dialect
@@ -61,6 +67,7 @@ def dialect_of(document: Document, lines: list[str], managed: bool) -> Dialect:
     heads = [item.head for item in items.values() if item.has_box]
     tag_styles = (f"`#{task.tags[0]}`" in lines[task.line - 1] for task in tasks if task.tags)
     note_starts = (lines[number - 1].lstrip()[:2] for task in tasks for number in task.note_lines)
+    plainest_note = "" if dialect.is_plain_text else "> "
     return dialect._replace(
         ids=numbered > 0 and 2 * numbered >= len(items),
         open_box=_commonest((head["box"] for head in heads if head["box"] and not head["sign"]), " "),
@@ -68,7 +75,7 @@ def dialect_of(document: Document, lines: list[str], managed: bool) -> Dialect:
         backtick_tags=_mostly(tag_styles, default=numbered > 0),
         bullet=_commonest((items[task].bullet for task in listed), "- "),
         child_indent=_commonest(_indent_steps(document.blocks.items), ""),
-        note_bullet=_commonest((start for start in note_starts if start in _NOTE_BULLETS), "> "),
+        note_bullet=_commonest((start for start in note_starts if start in _NOTE_BULLETS), plainest_note),
     )
 
 
@@ -81,7 +88,7 @@ def tasks_heading(document: Document) -> Heading | None:
 
 def _has_the_layout(document: Document, *, is_numbered: bool) -> bool:
     """A Markdown file that has no task yet gets ai-todo's layout too."""
-    if not document.form.is_markdown or document.form.has_a_layout_of_its_own:
+    if not document.form.is_markdown or document.form.has_a_layout_of_its_own or document.blocks.is_plain_text:
         return False
     if not document.tasks:
         return True

@@ -14,7 +14,7 @@ OUT_OF_SIGHT = ("archive", "deleted")
 _DONE = [
     f"{before}{word}{after}"
     for before in ("", "already ", "recently ")
-    for word in ("done", "complete", "completed", "finished", "implemented", "shipped", "fixed", "resolved")
+    for word in ("done", "complete", "completed", "finished", "implemented", "shipped", "released", "fixed", "resolved")
     for after in ("", " tasks", " items", " features", " work", " so far")
 ]
 _PHRASES = {
@@ -46,6 +46,7 @@ _HELD = {
     **dict.fromkeys(("blocked", "blocked tasks", "blocked items", "waiting", "waiting for", "on hold"), BLOCKED),
     **dict.fromkeys(("in review", "under review", "needs review", "awaiting review", "ready for review"), IN_REVIEW),
     **dict.fromkeys(("deferred", "postponed", "parked", "abandoned", "cancelled", "canceled", "rejected"), DEFERRED),
+    **dict.fromkeys(("out of scope", "non goals", "not planned", "won t do"), DEFERRED),
 }
 # "DONE - v0.5", "Phase 1: Setup (complete)": a status may be any one of the parts.
 _PARTS = re.compile(r"[():\[\]|]| -+ ")

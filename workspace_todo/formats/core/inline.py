@@ -3,7 +3,7 @@
 import re
 
 STRIKE = "~~"
-DONE_SIGNS = ("x", "X", "✓", "✔")
+DONE_SIGNS = ("x", "X", "✓", "✔", "✅", "☑")
 """What stands in the box of a task that is done."""
 
 ITEM = re.compile(
@@ -13,6 +13,10 @@ ITEM = re.compile(
     r"(?:\*\*#(?P<id>(?:\w++-)?[0-9]{1,18}+(?:\.[0-9]{1,18}+)*+)\*\*[ \t]*+)?"
 )
 """Matches the start of any line. A line is a list item if it has a bullet or a box; its text starts at the end."""
+
+_WIDE_SIGN = r"(?![0-9]++\]|\^)[^\s\[\]]{2,4}|(?i:doing|partial|in.progress|blocked|skipped|cancell?ed)"
+ITEM_WITH_A_WIDE_BOX = ITEM.pattern.replace(r"[^\s\]]?", _WIDE_SIGN)
+"""The same, for a box such as `[WIP]` or `[??]`. That is one only among other boxes, and elsewhere a label."""
 
 NO_ITEM = re.compile(r"(?P<indent>[ \t]*+)(?:(?P<bullet>(?!))(?P<gap>)(?P<box>)(?P<sign>)(?P<id>))?")
 """The same groups for a line that is no item: only its indent matches."""

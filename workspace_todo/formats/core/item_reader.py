@@ -4,11 +4,12 @@ import re
 
 from workspace_todo.formats.core import fields
 from workspace_todo.formats.core.badges import CHECK, PRIORITY_EMOJI, Badge, split_badges
+from workspace_todo.formats.core.boxes import Legend, state_of_sign, tag_of_sign
 from workspace_todo.formats.core.dates import date_or_none, parse_date
 from workspace_todo.formats.core.fences import fenced
 from workspace_todo.formats.core.handle_title import handle_title_end
 from workspace_todo.formats.core.headings import Heading
-from workspace_todo.formats.core.inline import DONE_SIGNS, STRIKE, unescape, unescape_code, unstrike
+from workspace_todo.formats.core.inline import STRIKE, unescape, unescape_code, unstrike
 from workspace_todo.formats.core.items import BodyLine, Item, Stated
 from workspace_todo.formats.core.wrapping import whole_text
 from workspace_todo.model import (
@@ -26,14 +27,6 @@ from workspace_todo.model import (
 )
 from workspace_todo.system.text.letters import composed, marks_as_letters
 
-_STATE_OF_SIGN = dict.fromkeys(DONE_SIGNS, State.DONE) | {
-    "/": State.ACTIVE,
-    "~": State.ACTIVE,
-    "-": State.CANCELLED,
-    "✖": State.CANCELLED,
-    "D": State.DELETED,
-}
-STATE_SIGNS = set(_STATE_OF_SIGN)
 _PLAIN_BOXES = {"": State.OPEN, "x": State.DONE}
 # Printable ASCII, without the characters that a badge or an escape needs.
 _PLAIN_WORDS = re.compile(
@@ -49,9 +42,9 @@ _STATUS_NOTE = r"(?i)^[*_]*status[*_]*:[*_]*\W*(blocked|in review|review)"
 _ARCHIVE_REASON = r" \((?:obsolete|wontfix|duplicate|(?:completed-by|duplicate-of):[\w., -]{1,80})\)"
 
 
-def read_task(item: Item, repo: str, problems: list[Problem]) -> tuple[Task, str]:
+def read_task(item: Item, repo: str, legend: Legend, problems: list[Problem]) -> tuple[Task, str]:
     """The task that the item's title makes, and the title that its handle comes from. It has no key or parent yet."""
-    if task := _plain_task(item, repo):
+    if not legend and (task := _plain_task(item, repo)):
         return task, task.title
     heading, stated = item.heading, item.stated
     text = _without_archive_reason(item, whole_text(item))
@@ -66,7 +59,7 @@ def read_task(item: Item, repo: str, problems: list[Problem]) -> tuple[Task, str
         key="",
         id=item.head["id"],
         title=title,
-        state=_state_of(item, tags, is_struck=is_struck, is_checked=is_checked),
+        state=_state_of(item, tags, legend, is_struck=is_struck, is_checked=is_checked),
         archived=heading is not None and heading.kind == "archive",
         inferred=not _is_certain(item),
         line=item.line,
@@ -74,7 +67,7 @@ def read_task(item: Item, repo: str, problems: list[Problem]) -> tuple[Task, str
         section=None,
         parent=None,
         tags=tags,
-        held=_held_by(title, _SAYS_HELD),
+        held=_held_by(title, _SAYS_HELD) or tag_of_sign(item.head["sign"] or " ", legend),
     )
     if heading:
         _apply_heading(task, heading)
@@ -97,7 +90,7 @@ def _is_certain(item: Item) -> bool:
     return item.has_box or (item.stated is not None and item.stated.is_certain)
 
 
-def _state_of(item: Item, tags: tuple[str, ...], *, is_struck: bool, is_checked: bool) -> State:
+def _state_of(item: Item, tags: tuple[str, ...], legend: Legend, *, is_struck: bool, is_checked: bool) -> State:
     """By its status, its box or its looks, and then by its heading and its tags."""
     heading_kind = item.heading.kind if item.heading else None
     stated_state = item.stated.state if item.stated else None
@@ -106,7 +99,7 @@ def _state_of(item: Item, tags: tuple[str, ...], *, is_struck: bool, is_checked:
     elif stated_state:
         state = stated_state
     elif item.has_box:
-        state = _state_of_box(item.head["sign"], archived=heading_kind == "archive")
+        state = _state_of_box(item.head["sign"], legend, archived=heading_kind == "archive")
     elif is_struck or is_checked or heading_kind in ("done", "archive"):
         state = State.DONE
     else:
@@ -272,10 +265,10 @@ def _as_read(note: BodyLine, *, in_snippet: bool) -> str:
     return unescape_code(note.text) if in_snippet else unescape(note.text)
 
 
-def _state_of_box(sign: str, archived: bool) -> State:
+def _state_of_box(sign: str, legend: Legend, *, archived: bool) -> State:
     if archived and sign in ("~", ">"):
         return State.CANCELLED
-    return _STATE_OF_SIGN.get(sign, State.OPEN)
+    return state_of_sign(sign, legend)
 
 
 def _apply_badge(task: Task, badge: Badge, problems: list[Problem]) -> None:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from workspace_todo.formats.core.boxes import Legend
 from workspace_todo.formats.core.form import Form
 from workspace_todo.formats.core.headings import Heading
 from workspace_todo.formats.core.inline import NO_ITEM
@@ -116,6 +117,9 @@ class Blocks:
     """Whether lines were passed over between `%%` and `%%`."""
     kanban_settings: int | None = None
     """The line of the comment that Obsidian's Kanban plugin needs at the end of the file."""
+    legend: Legend = field(default_factory=dict)
+    is_plain_text: bool = False
+    """Neither the file's name nor its lines say that it is Markdown, so none is written into it."""
 
 
 def item_at(line: str, number: int, form: Form, stated: Stated | None, heading: Heading | None = None) -> Item:

@@ -19,13 +19,14 @@ ABOUT_THE_FILE = _listed(
     "further reading, contributing, how to contribute, get involved, feedback, license, licence, credits, "
     "acknowledgements, acknowledgments, how to use, how to use this file, how to read this, how this works, format, "
     "task format, task states, statuses, conventions, definitions, priority definitions, priority levels, "
-    "principles, core principles, guiding principles, philosophy, non goals, out of scope, disclaimer, process, "
+    "principles, core principles, guiding principles, philosophy, disclaimer, process, "
     "vision, mission, glossary, contact, questions, about, changelog, history, revision history, 目录, 图例, 说明"
 )
 OF_A_MANUAL = _listed(
     "quick start, quickstart, getting started, usage, basic usage, commands, available commands, available tasks, "
-    "examples, example, faq, installation, install, options, flags, parameters, arguments, configuration, syntax, "
-    "philosophy, troubleshooting, prerequisites, design rationale, how it works, best practices, api reference, tips"
+    "examples, example, faq, installation, install, options, flags, fields, parameters, arguments, configuration, "
+    "syntax, philosophy, troubleshooting, prerequisites, design rationale, how it works, best practices, "
+    "api reference, tips"
 )
 # The parts of one task's description, or of the document.
 STOCK = (
@@ -47,6 +48,8 @@ STOCK = (
         "architecture decisions, design decisions, key decisions, 决策, 架构决策, 设计决策"
     )
 )
+REMARKS = STOCK - {"goals", "objectives", "plan", "priorities", "issue", "steps", "implementation plan", "details"}
+"""Those of them that are seldom over work."""
 # Headings under which tasks are filed, though they say nothing of their state.
 FILING = _listed(
     "bugs, bug fixes, fixes, features, new features, enhancements, improvements, ideas, issues, known issues, misc, "
@@ -74,9 +77,15 @@ _VERBS = _listed(
 )
 _SMALL_WORDS = (
     "about|after|all|and|around|at|before|behind|beyond|but|by|for|from|how|if|in|inside|into|not|of|on|only|or|over|"
-    "to|under|what|when|where|why|with|without|option|part|phase|plan|step|tier"
+    "to|under|what|when|where|who|why|with|without|option|part|phase|plan|step|tier"
 )
 _NO_VERB = rf"^(?:{_SMALL_WORDS}|.)$|ing$|ed$|[^s]s$|[^a-z]"
+_NO_WORK = (
+    r"\b(?:out of scope|not in scope|non goals?|anti goals|not (?:planned|doing)|(?:won t|will not) (?:do|fix|build)"
+    r"|what works)\b"
+    r"|(?:strengths|principles|(?:execution|implementation|suggested|recommended) order|success (?:criteria|metrics))$"
+)
+_LONGEST_LABEL = 7
 _THIS_FILE = r"\bthis (?:file|document|list|page|roadmap|backlog)$"
 _WHAT_IS_EXPLAINED = r"(?:status|state|priority|column|emoji|symbol|size|effort|task|entry)"
 _AN_EXPLANATION = r"(?:key|definitions|descriptions|meanings|conventions?|guidelines)"
@@ -101,6 +110,12 @@ def is_about_the_file(title: str) -> bool:
     phrase = phrase_of(title)
     names_the_file = re.search(_THIS_FILE, phrase) is not None and not starts_with_a_verb(title)
     return phrase in ABOUT_THE_FILE or names_the_file or names_a_legend(title)
+
+
+def says_no_work(title: str) -> bool:
+    """Such as `Out of scope` or `Strengths`. An order of work only repeats what stands elsewhere."""
+    is_a_label = length_in_words(title) <= _LONGEST_LABEL and not starts_with_a_verb(title)
+    return is_a_label and re.search(_NO_WORK, phrase_of(title)) is not None
 
 
 def names_a_legend(title: str) -> bool:

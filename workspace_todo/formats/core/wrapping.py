@@ -10,6 +10,7 @@ from workspace_todo.formats.core.items import Item
 _MOST_LINES = 20
 _NARROWEST, _NARROWEST_AFTER_A_SENTENCE, _WIDEST = 60, 72, 125
 """The columns at which people wrap their text."""
+_LONGEST_SHORT_TITLE = 50
 _RAGGED = 10
 _STANDS_ALONE = r"[|<]|!\[|[*_]{0,2}[A-Z][\w -]{1,24}[*_]{0,2}:[*_]{0,2}(?: |$)|https?://\S++$"
 _LEFT_HANGING = r"(?i)(?:[,(/&+—–-]|\b(?:an?|the|and|or|of|to|in|on|at|by|for|from|with|into|as|that|is|are|via))$"
@@ -18,7 +19,7 @@ _LEFT_HANGING = r"(?i)(?:[,(/&+—–-]|\b(?:an?|the|and|or|of|to|in|on|at|by|fo
 def wrapped_lines(item: Item) -> tuple[tuple[int, str], ...]:
     """The lines that follow on directly, up to one that starts something new, such as a field or a remark."""
     wraps: list[tuple[int, str]] = []
-    previous, margin = item.text, len(item.head.string) - len(item.text)
+    previous, margin = item.text, item.head.end()
     for number, text, kind in item.body[:_MOST_LINES]:
         if kind != "wrap" or number != item.line + len(wraps) + 1 or not goes_on(previous, text, margin):
             break
@@ -32,12 +33,12 @@ def goes_on(line: str, following: str, margin: int = 0) -> bool:
     if line.endswith(("  ", "\\")) or read_field(following) or re.match(_STANDS_ALONE, following):
         return False
     line, following = _words_of(line), _words_of(following)
-    if following[:1].islower() or is_left_hanging(line):
+    width = margin + _columns(line)
+    with_next_word = width + 1 + len(following.partition(" ")[0][:_WIDEST])
+    if is_left_hanging(line) or (following[:1].islower() and with_next_word > _LONGEST_SHORT_TITLE):
         return True
     if line.startswith("**") and line.endswith("**") and following[:1].isupper():
         return False  # a bold title over its description
-    width = margin + _columns(line)
-    with_next_word = width + 1 + len(following.partition(" ")[0][:_WIDEST])
     narrowest = _NARROWEST_AFTER_A_SENTENCE if line.endswith((".", "!", "?", ":")) else _NARROWEST
     was_full = with_next_word >= narrowest
     return was_full and width <= _WIDEST and _columns(following) <= with_next_word + _RAGGED

@@ -1,84 +1,119 @@
-"""Which of the bullets that describe no other task are tasks themselves."""
+"""Which bullets could be tasks, by the words over them."""
 
 import re
-from functools import cached_property
 
 from workspace_todo.formats.core.form import Trust
 from workspace_todo.formats.core.headings import kind_of
 from workspace_todo.formats.core.inline import STRIKE
-from workspace_todo.formats.core.items import Item
-from workspace_todo.formats.core.vocabulary import FILING, STOCK, is_a_placeholder, phrase_of, starts_with_a_verb
-from workspace_todo.formats.inferred.legend import is_a_definition
+from workspace_todo.formats.core.items import Item, Stated
+from workspace_todo.formats.core.vocabulary import (
+    REMARKS,
+    is_a_placeholder,
+    names_a_legend,
+    phrase_of,
+    says_no_work,
+    starts_with_a_verb,
+)
+from workspace_todo.formats.inferred.forms import BULLET
 from workspace_todo.formats.inferred.page import MarkdownPage
-from workspace_todo.formats.inferred.section_tree import Section, top_of
-from workspace_todo.formats.inferred.title_status import has_status_in_front, has_unfinished_status, written_status
+from workspace_todo.formats.inferred.section_tree import top_of
+from workspace_todo.formats.inferred.title_status import (
+    has_status_in_front,
+    has_unfinished_status,
+    is_ticked,
+    read_status,
+    written_status,
+)
+from workspace_todo.model import State
 
 _ONLY_A_LINK_WITHIN_THE_FILE = r"\[[^\]]*+\]\(#[^()]*+\)\W*+$"
-_HEADS_REMARKS = STOCK - {"goals", "plan", "objectives"}
+_LONGEST_LABEL = 80
 
 
-class BulletJudge:
-    def __init__(self, page: MarkdownPage, trust: Trust, *, beside_rows: bool, beside_headings: bool) -> None:
-        self._page = page
-        self._trust = trust
-        self._beside_rows = beside_rows
-        self._beside_headings = beside_headings
+def read_bullets(page: MarkdownPage) -> None:
+    """Give each its status. To Markdown one space makes no child, but its writer meant one."""
+    top = None
+    for item in page.blocks.items:
+        item.form = BULLET
+        read_status(item, page.blocks.legend)
+        if item.parent is None and top and item.line == top.end + 1 and item.indent == top.indent + 1:
+            item.parent = top
+        if item.parent is None:
+            top = item
+        elif top:
+            top.end = max(top.end, item.end)
 
-    def tasks_among(self, bullets: list[Item]) -> list[Item]:
-        """Those of these top-level bullets that are tasks, and their subtasks."""
-        chosen = {bullet for bullet in bullets if self._is_a_task(bullet)}
-        return [*chosen, *(step for step in self._steps_with_a_status() if top_of(step) in chosen)]
 
-    def _is_a_task(self, bullet: Item) -> bool:
-        is_of_a_legend = self._page.is_in_a_legend(bullet.line) or is_a_definition(bullet.head.string)
-        if is_of_a_legend or is_a_placeholder(bullet.text):
-            return False
-        is_a_plain_todo_list = self._trust is Trust.LINES and not (self._beside_rows or self._beside_headings)
-        if is_a_plain_todo_list:
-            return True
-        if self._page.is_about_the_file(bullet.line) or re.match(_ONLY_A_LINK_WITHIN_THE_FILE, bullet.text):
-            return False
-        if self._trust is Trust.EXPLICIT:
-            return bullet.stated is not None and self._ticks_mean_done
-        section = self._page.tree.at(bullet.line)
-        if self._beside_rows:
-            return _files_tasks(section) or (has_status_in_front(bullet) and self._ticks_mean_done)
-        return bullet.stated is not None or not self._holds_remarks(section)
+def possible_bullets(page: MarkdownPage, top_level: list[Item], trust: Trust) -> list[Item]:
+    """Those of the top-level bullets that nothing speaks against. A tick beside a list's label finishes its bullets."""
+    possible = []
+    for label, bullets in _lists_among(page, [item for item in top_level if item.parent is None]):
+        if not _holds_no_work(page, label, bullets, trust):
+            possible += [bullet for bullet in bullets if _says_something(bullet)]
+        titles = [section.heading.title for section in page.tree.around(bullets[0].line)[:1] if section.parent]
+        if any(map(is_ticked, [label, *titles])):
+            for bullet in (bullet for bullet in bullets if bullet.stated is None):
+                bullet.stated = Stated((bullet.head.end(), len(bullet.head.string.rstrip())), state=State.DONE)
+    if trust is not Trust.EXPLICIT:
+        return possible
+    return [bullet for bullet in possible if written_status(bullet.stated, page.lines)] if ticks_mean_done(page) else []
 
-    def _holds_remarks(self, section: Section | None) -> bool:
-        is_preamble = section is None or (section.parent is None and bool(section.children))
-        is_stock = section is not None and phrase_of(section.heading.title) in _HEADS_REMARKS
-        return is_stock or (is_preamble and self._beside_headings)
 
-    @cached_property
-    def _ticks_mean_done(self) -> bool:
-        """With no open status beside it, a tick is mostly a boast. Under a heading such as Tasks it is none."""
-        with_a_status = [item for item in self._page.blocks.items if has_status_in_front(item)]
-        return any(map(self._is_tracked, with_a_status)) or _were_things_to_do(with_a_status)
+def steps_under(page: MarkdownPage, tasks: list[Item]) -> list[Item]:
+    """Under a task, a bullet with a status in front is a subtask, if it is not a list of what was achieved."""
+    steps = [item for item in page.blocks.items if item.parent and has_status_in_front(item)]
+    all_parents_have_one = all(has_status_in_front(step.parent) for step in steps if step.parent)
+    if not (all_parents_have_one or any(map(has_unfinished_status, steps)) or _were_things_to_do(steps)):
+        return []
+    chosen = set(tasks)
+    return [step for step in steps if top_of(step) in chosen]
 
-    def _is_tracked(self, item: Item) -> bool:
-        status = written_status(item.stated, self._page.lines)
+
+def ticks_mean_done(page: MarkdownPage) -> bool:
+    """With no open status beside it, a tick is mostly a boast. Under a heading such as Tasks it is none."""
+
+    def is_tracked(item: Item) -> bool:
+        status = written_status(item.stated, page.lines)
         is_filed_as_open = item.heading is not None and item.heading.level > 1 and kind_of(item.heading.title) == "open"
-        is_open = has_unfinished_status(item) and "❌" not in status  # which also statuses a drawback
+        is_open = has_unfinished_status(item) and "❌" not in status  # which also marks a drawback
         return is_filed_as_open or is_open or status.startswith("[")
 
-    def _steps_with_a_status(self) -> list[Item]:
-        """Under a task, a bullet with a status in front is a subtask, if it is not a list of what was achieved."""
-        steps = [item for item in self._page.blocks.items if item.parent and has_status_in_front(item)]
-        all_parents_have_one = all(has_status_in_front(step.parent) for step in steps if step.parent)
-        return (
-            steps if all_parents_have_one or any(map(has_unfinished_status, steps)) or _were_things_to_do(steps) else []
-        )
+    with_a_status = [item for item in page.blocks.items if has_status_in_front(item)]
+    return any(map(is_tracked, with_a_status)) or _were_things_to_do(with_a_status)
+
+
+def _lists_among(page: MarkdownPage, bullets: list[Item]) -> list[tuple[str, list[Item]]]:
+    """Each run of bullets, with the short line that leads in to it, if there is one."""
+    prose = set(page.blocks.prose)
+    lists: list[tuple[str, list[Item]]] = []
+    for bullet in bullets:
+        above = next((number for number in range(bullet.line - 1, 0, -1) if page.lines[number - 1].strip()), 0)
+        if lists and above <= lists[-1][1][-1].end:
+            lists[-1][1].append(bullet)
+        else:
+            is_a_label = above in prose and len(page.lines[above - 1]) <= _LONGEST_LABEL
+            lists.append((page.lines[above - 1].strip() if is_a_label else "", [bullet]))
+    return lists
+
+
+def _holds_no_work(page: MarkdownPage, label: str, bullets: list[Item], trust: Trust) -> bool:
+    around = page.tree.around(bullets[0].line)
+    if any(says_no_work(title) or names_a_legend(title) for title in (label, *(one.heading.title for one in around))):
+        return True
+    if any(map(has_status_in_front, bullets)) and page.without_work.isdisjoint(around):
+        return False
+    # In a TODO file, a title such as Links or Design may be a topic like any other.
+    if trust is Trust.LINES and any(starts_with_a_verb(bullet.text) for bullet in bullets):
+        return False
+    titles = [label, *(section.heading.title for section in around[:1])]
+    return not (page.without_work.isdisjoint(around) and REMARKS.isdisjoint(map(phrase_of, titles)))
+
+
+def _says_something(bullet: Item) -> bool:
+    return not (is_a_placeholder(bullet.text) or re.match(_ONLY_A_LINK_WITHIN_THE_FILE, bullet.text))
 
 
 def _were_things_to_do(items: list[Item]) -> bool:
     """This still holds when the last of them is ticked. A boast does not begin with a verb, and is not struck out."""
     is_one_struck = any(item.text.startswith(STRIKE) for item in items)
     return is_one_struck or 2 * sum(starts_with_a_verb(item.text) for item in items) > len(items)
-
-
-def _files_tasks(section: Section | None) -> bool:
-    """Such as Done, Bugs or Later."""
-    if section is None or section.parent is None:
-        return False
-    return kind_of(section.heading.title) is not None or phrase_of(section.heading.title) in FILING

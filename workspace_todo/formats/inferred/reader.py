@@ -1,28 +1,22 @@
-"""Reading a file that has no box. Rows claim its lines first, then headings, then bullets, and failing all, lines."""
+"""Reading a Markdown file that is more than a list of boxes."""
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from workspace_todo.formats.core.document import Document
 from workspace_todo.formats.core.fields import field_values
 from workspace_todo.formats.core.form import Form, Trust
 from workspace_todo.formats.core.inline import normalise
+from workspace_todo.formats.core.item_reader import read_task
 from workspace_todo.formats.core.items import Blocks, Item
 from workspace_todo.formats.core.vocabulary import phrase_of
-from workspace_todo.formats.inferred.bullets import BulletJudge
+from workspace_todo.formats.inferred.bullets import read_bullets
+from workspace_todo.formats.inferred.choice import FormChoice
 from workspace_todo.formats.inferred.forms import BULLET, HEADING, ROW
-from workspace_todo.formats.inferred.headed.evidence import Evidence
-from workspace_todo.formats.inferred.headed.items import heading_items
-from workspace_todo.formats.inferred.headed.vote import task_headings
-from workspace_todo.formats.inferred.lines import line_items
-from workspace_todo.formats.inferred.manuals import is_a_manual
+from workspace_todo.formats.inferred.legend import take_legend
 from workspace_todo.formats.inferred.page import MarkdownPage
 from workspace_todo.formats.inferred.rows import priority_in_words
-from workspace_todo.formats.inferred.tables import tables_in
-from workspace_todo.formats.inferred.task_tables import attach_details, task_rows
-from workspace_todo.formats.inferred.title_status import read_status
-from workspace_todo.formats.inferred.uncounted import remarks_beside_boxes, remarks_on_boards
-from workspace_todo.formats.markdown.blocks import without_indented_code
 from workspace_todo.formats.markdown.reader import boxes_in, list_items, read_items, take_handles_of_the_list
 from workspace_todo.model import Problem, Task
 
@@ -32,63 +26,41 @@ _AFTER_A_HASH = r"#([\w./-]*\w)"
 
 def read_inferred(lines: list[str], repo: str, blocks: Blocks, trust: Trust) -> Document:
     """In a file that does have boxes, they alone are the tasks, and what else looks like one gets a remark."""
+    blocks, top_level = list_items(lines, blocks)
+    plain = [normalise(line) for line in lines]
+    take_legend(plain, blocks)
     if boxes := boxes_in(blocks):
-        remarks = remarks_beside_boxes(lines, blocks, boxes)
         document = read_items(lines, repo, blocks, boxes)
+        remarks = _remarks_beside_boxes(plain, blocks, boxes)
     else:
-        remarks = []
-        blocks, chosen = _choose_tasks(lines, blocks, trust, remarks)
-        document = read_items(lines, repo, blocks, chosen)
+        page = MarkdownPage(plain, blocks)
+        read_bullets(page)
+        if page.only_explains:
+            return read_items(lines, repo, blocks, [])
+        not_of_the_legend = set(top_level).intersection(blocks.items)
+        choice = FormChoice(page, [item for item in top_level if item in not_of_the_legend], trust)
+        document, remarks = read_items(lines, repo, choice.blocks, choice.tasks), choice.remarks
         if document.tasks:
-            _finish_reading(document, lines)
+            _finish_reading(document, lines, page)
     if remarks:
-        others = [problem for problem in document.problems if problem.kind != "no-tasks"]
-        document.problems = sorted([*others, *remarks])
+        document.problems = sorted([*(one for one in document.problems if one.kind != "no-tasks"), *remarks])
     return document
 
 
-def _choose_tasks(lines: list[str], blocks: Blocks, trust: Trust, remarks: list[Problem]) -> tuple[Blocks, list[Item]]:
-    """The blocks, which now hold every form as items, and those items that are tasks. Adds to `remarks`."""
-    blocks, bullets = list_items(lines, blocks)
-    page = MarkdownPage(lines, blocks)
-    for item in blocks.items:
-        item.form = BULLET
-        read_status(item, page.legend)
-    if is_a_manual(page):
-        if trust is Trust.LINES:
-            message = "it reads as a manual, so its headings and bullets are not counted"
-            remarks.append(Problem(1, "no-tasks", message, "Write tasks as `- [ ] title`."))
-        return blocks, []
-    remarks += remarks_on_boards(page)
-
-    rows = task_rows(page, trust)
-    details = attach_details(page, rows)
-    over_rows = {section for row in rows for section in page.tree.around(row.line)}
-    least = Evidence.STRONG if rows or trust is Trust.EXPLICIT else Evidence.SOME
-    chosen = task_headings(page.weighed, least, over_rows | details)
-    headings = heading_items(chosen, page.lines)
-
-    if trust is Trust.LINES and not (page.tables or headings or bullets):
-        blocks = without_indented_code(lines, blocks)
-        blocks.items = line_items(page.lines, blocks, page.legend)
-        return blocks, blocks.items
-
-    descriptions = details | {below for one in chosen for below in one.section.walk()}
-
-    def outside_descriptions(items: list[Item]) -> list[Item]:
-        return [item for item in items if page.tree.at(item.line) not in descriptions]
-
-    judge = BulletJudge(page, trust, beside_rows=bool(rows), beside_headings=bool(headings))
-    listed = judge.tasks_among(outside_descriptions(bullets))
-    blocks.items = _in_order(*rows, *headings, *outside_descriptions(blocks.items))
-    return blocks, _in_order(*rows, *headings, *listed)
+def _remarks_beside_boxes(lines: list[str], blocks: Blocks, boxes: list[Item]) -> list[Problem]:
+    """On what has the marks of a task, and would be one if the file had no box."""
+    bullets = [replace(item) for item in blocks.items if item.has_title and not (item.has_box or item.parent)]
+    page = MarkdownPage(lines, replace(blocks, items=bullets))
+    read_bullets(page)
+    over_boxes = (section for box in boxes for section in page.tree.around(box.line))
+    others = FormChoice(page, bullets, Trust.EXPLICIT, over_boxes).tasks
+    if len(others) < 2 or not any(read_task(item, "", {}, [])[0].unfinished for item in others):
+        return []
+    message = f"{len(others)} {others[0].form.name}s look like tasks, and are not counted, since the file has boxes"
+    return [Problem(others[0].line, "not-counted", message, "Give a box to those that are.")]
 
 
-def _in_order(*items: Item) -> list[Item]:
-    return sorted(items, key=lambda item: item.line)
-
-
-def _finish_reading(document: Document, lines: list[str]) -> None:
+def _finish_reading(document: Document, lines: list[str], page: MarkdownPage) -> None:
     """Add what can be known only once the tasks have their keys."""
     if _has_bullets_among_other_things(document):
         take_handles_of_the_list(document, lines)
@@ -104,8 +76,7 @@ def _finish_reading(document: Document, lines: list[str]) -> None:
             _resolve_links(task, document, by_title)
     if any(item.form is ROW for item in document.items.values()):
         document.marks_start = False
-        tables = tables_in([normalise(line) for line in lines], document.blocks.prose)
-        document.is_generated = any(table.is_generated for table in tables)
+        document.is_generated = any(table.is_generated for table in page.tables)
 
 
 def _has_bullets_among_other_things(document: Document) -> bool:

@@ -11,12 +11,12 @@ from workspace_todo.formats.core.outline import Issued, Outline, Unwanted, keep_
 from workspace_todo.formats.core.recurrence import Recurrence
 from workspace_todo.formats.core.relocate import Spot, spot_next_to
 from workspace_todo.formats.core.sections import OTHER_TASKS, homes_among
+from workspace_todo.formats.core.status import restyled
 from workspace_todo.formats.core.writer import TaskWriter
 from workspace_todo.formats.inferred import tables
 from workspace_todo.formats.inferred.cells import value_in, with_value
 from workspace_todo.formats.inferred.forms import ROW
 from workspace_todo.formats.inferred.rows import TARGET, id_of, priority_in_words
-from workspace_todo.formats.inferred.status import restyled
 from workspace_todo.formats.inferred.tables import MarkdownTable, tables_in
 from workspace_todo.formats.inferred.writer import APART, BoxlessWriter
 from workspace_todo.formats.markdown.placement import spot_for_section

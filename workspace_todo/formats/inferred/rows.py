@@ -2,15 +2,16 @@
 
 import re
 
+from workspace_todo.formats.core.boxes import NO_LEGEND, Legend
 from workspace_todo.formats.core.dates import date_or_none
 from workspace_todo.formats.core.fields import is_nothing, read_owner, read_priority
 from workspace_todo.formats.core.headings import Heading
 from workspace_todo.formats.core.items import BodyLine, Item, Stated, StatusSpan, item_at
+from workspace_todo.formats.core.status import in_a_field
 from workspace_todo.formats.core.vocabulary import phrase_of
 from workspace_todo.formats.inferred import tables
 from workspace_todo.formats.inferred.cells import PRIORITY_SIGNS, is_blank
 from workspace_todo.formats.inferred.forms import ROW
-from workspace_todo.formats.inferred.status import NO_LEGEND, Legend, in_a_field
 from workspace_todo.formats.inferred.tables import MarkdownTable, TableRow
 from workspace_todo.formats.inferred.title_status import stated_beside
 from workspace_todo.system.text.letters import is_letter_or_digit

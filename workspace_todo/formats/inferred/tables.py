@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from workspace_todo.formats.core.status import in_a_field, is_only_a_state
 from workspace_todo.formats.core.vocabulary import phrase_of
 from workspace_todo.formats.inferred import column_names
-from workspace_todo.formats.inferred.status import in_a_field, is_only_a_state
 from workspace_todo.system.text.letters import is_letter
 
 TITLE, STATUS, PRIORITY, ID = "title", "status", "priority", "id"
@@ -53,19 +53,10 @@ class MarkdownTable:
         names = set(map(phrase_of, self.header.cells))
         return "filename" in names and "line" in names
 
-    @property
-    def is_a_board(self) -> bool:
-        """Its columns are states, and its tasks are in the cells."""
-        states = sum(map(is_only_a_state, self.header.cells))
-        return states >= max(2, len(self.header.cells) - 1) and not self._has_figures
-
-    @property
-    def _has_figures(self) -> bool:
-        return any(cell.strip("*% ").isdigit() for row in self.rows for cell in row.cells)
-
     def holds_tasks(self, *, by_title_alone: bool) -> bool:
         columns = self.columns
-        if TITLE not in columns or not self.rows or self._is_a_legend() or self._is_a_matrix():
+        is_a_board = sum(map(is_only_a_state, self.header.cells)) >= max(2, len(self.header.cells) - 1)
+        if TITLE not in columns or not self.rows or is_a_board or self._is_a_legend() or self._is_a_matrix():
             return False
         if not _mostly(_has_letters, self.rows, columns[TITLE]):
             return False

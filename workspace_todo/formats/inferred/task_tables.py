@@ -6,8 +6,9 @@ from workspace_todo.formats.core.badges import split_badges
 from workspace_todo.formats.core.form import Trust
 from workspace_todo.formats.core.items import Item
 from workspace_todo.formats.core.vocabulary import phrase_of
-from workspace_todo.formats.inferred.headed.evidence import WeighedHeading
+from workspace_todo.formats.inferred.headed.evidence import Evidence, WeighedHeading
 from workspace_todo.formats.inferred.headed.items import as_notes
+from workspace_todo.formats.inferred.headed.title import names_a_period
 from workspace_todo.formats.inferred.page import MarkdownPage
 from workspace_todo.formats.inferred.rows import row_items
 from workspace_todo.formats.inferred.section_tree import Section
@@ -16,17 +17,17 @@ from workspace_todo.formats.inferred.section_tree import Section
 def task_rows(page: MarkdownPage, trust: Trust) -> list[Item]:
     rows = []
     for table in page.tables:
-        if table.is_a_board or not table.holds_tasks(by_title_alone=trust >= Trust.LISTS):
+        if not table.holds_tasks(by_title_alone=trust >= Trust.LISTS):
             continue
         around = page.tree.around(table.header.line)
         describes_a_task = any(_is_surely_a_task(page.weighed[section]) for section in around)
-        if not (describes_a_task or page.is_about_the_file(table.header.line)):
-            rows += row_items(table, page.lines, around[0].heading if around else None, page.legend)
+        if not (describes_a_task or page.tree.at(table.header.line) in page.without_work):
+            rows += row_items(table, page.lines, around[0].heading if around else None, page.blocks.legend)
     return rows
 
 
 def _is_surely_a_task(heading: WeighedHeading) -> bool:
-    return heading.section.parent is not None and heading.has_a_form and not heading.is_a_period
+    return bool(heading.section.parent) and heading.evidence is Evidence.SURE and not names_a_period(heading.title)
 
 
 def attach_details(page: MarkdownPage, rows: list[Item]) -> set[Section]:

@@ -1,8 +1,13 @@
 """A title with its status beside it, as in `⬜ Release the code`, `[DONE] Themes` or `Themes — SHIPPED`."""
 
+import re
+
+from workspace_todo.formats.core.boxes import NO_LEGEND, Legend
 from workspace_todo.formats.core.items import Item, Stated, StatusSpan
-from workspace_todo.formats.inferred.status import NO_LEGEND, Legend, after_title, before_title
-from workspace_todo.model import UNFINISHED
+from workspace_todo.formats.core.status import after_title, before_title
+from workspace_todo.model import UNFINISHED, State
+
+_TICK_AFTER_A_LABEL = r"(?:\*\*[^*]{1,100}+\*\*|[^:]{1,60}+:):? *+(?:[-–—] *+)?[✅✔☑✓]"
 
 
 def stated_beside(line: str, number: int, start: int, end: int, legend: Legend = NO_LEGEND) -> Stated:
@@ -23,9 +28,17 @@ def read_status(item: Item, legend: Legend = NO_LEGEND) -> bool:
     line = item.head.string
     start = item.stated.span[0] if item.stated else item.head.end()
     stated = stated_beside(line, item.line, start, len(line), legend)
-    if stated.status:
+    if not stated.status and not line.isascii() and re.match(_TICK_AFTER_A_LABEL, line[start:]):
+        stated.state = State.DONE
+    if stated.state:
         item.stated = stated
     return stated.status is not None
+
+
+def is_ticked(label: str) -> bool:
+    """Whether a heading or a label says that what it stands over is done."""
+    words = label.replace("**", "").strip(" :")
+    return stated_beside(words, 0, 0, len(words)).state == State.DONE
 
 
 def has_status_in_front(item: Item) -> bool:

@@ -8,9 +8,9 @@ from workspace_todo.formats.core.form import Form
 from workspace_todo.formats.core.item_reader import closing_strike
 from workspace_todo.formats.core.items import StatusSpan
 from workspace_todo.formats.core.outline import Issued, Outline
+from workspace_todo.formats.core.status import restyled
 from workspace_todo.formats.inferred.cells import with_value
 from workspace_todo.formats.inferred.forms import BULLET, HEADING, LINE, ROW
-from workspace_todo.formats.inferred.status import restyled
 from workspace_todo.formats.markdown.states import set_state
 from workspace_todo.formats.markdown.taskline import TitleLines
 from workspace_todo.formats.markdown.writer import ListWriter
@@ -27,6 +27,10 @@ class WrittenStatus(NamedTuple):
     @property
     def is_in_words(self) -> bool:
         return any(map(str.isalpha, self.text))
+
+
+_IN_PLAIN_TEXT = WrittenStatus(BEFORE, "DONE: ")
+"""Where a strike would only be four tildes."""
 
 
 class BoxlessWriter(ListWriter):
@@ -108,10 +112,10 @@ class BoxlessWriter(ListWriter):
         if own := self.status_of(task):
             return own
         usual = self.usual_status(task, state) if state == State.DONE else None
-        if usual is None or usual.place == APART:
-            return None
-        would_split_the_title = usual.place == AFTER and bool(self.item(task).wraps)
-        return None if would_split_the_title else usual
+        would_split_the_title = usual is not None and usual.place == AFTER and bool(self.item(task).wraps)
+        if usual and usual.place != APART and not would_split_the_title:
+            return usual
+        return _IN_PLAIN_TEXT if self.draft.dialect.is_plain_text and state not in UNFINISHED else None
 
     def _can_say_active(self, task: Task) -> bool:
         """Whether its status can say so. A bullet's handle changes with that, so the file must have the habit."""
@@ -167,7 +171,8 @@ class BoxlessWriter(ListWriter):
             return False
         others = [other for other in self._tasks_in(item.form) if other.state in UNFINISHED and other is not task]
         if not others:
-            return style.place != BEFORE  # there, the status may be all that makes it a task
+            # A status in front may be all that makes it a task.
+            return style.place != BEFORE or self.draft.dialect.is_plain_text
         return not any(map(self.status_of, others))
 
     def _put(self, task: Task, status: WrittenStatus) -> None:

@@ -13,7 +13,7 @@ from workspace_todo.formats.core.fences import FENCE_STARTS, closes_fence, openi
 from workspace_todo.formats.core.fields import RELATIONSHIP_ROW, RELATIONSHIPS_START
 from workspace_todo.formats.core.form import Form
 from workspace_todo.formats.core.headings import LABEL_LEVEL, Heading, kind_of, read_heading
-from workspace_todo.formats.core.inline import ITEM, normalise
+from workspace_todo.formats.core.inline import ITEM, ITEM_WITH_A_WIDE_BOX, normalise
 from workspace_todo.formats.core.items import Blocks, BodyLine, Item, indent_of
 from workspace_todo.model import MAX_DEPTH
 
@@ -27,11 +27,12 @@ INDEX_END = "<!-- /wtodo:index -->"
 _ATX = re.compile(r"(#{1,6})(?:[ \t]|$)")
 _RULE = r"([-*_])[ \t]*+(?:\1[ \t]*+){2,}+$"
 _UNDERLINE = r"(?:=++|--++)[ \t]*+$"
-_LABEL = r"\*\*[^*]{1,60}\*\*:?|.{1,60}:"
+_LABEL = r"\*\*[^*]{1,60}\*\*:?|.{1,60}:|[-=* ]*+(?:DONE|COMPLETED|FINISHED|TODO)[-=* ]*+"
 _CALLOUT = r">[ \t]*+\[![\w-]++\]"
 _QUOTED_BOX = r"(?:>[ \t]*+)++(?:(?:[-*+]|[0-9]{1,9}[.)])[ \t]++)\[[ /]\][ \t]++\S"
 _VERBATIM_STARTS = (*FENCE_STARTS, "<!--")
 _KANBAN_SETTINGS = "%% kanban:settings"
+_FARTHEST_SIBLING = 40
 _YAML_KEY = r"""[\w"'][\w "'.-]*+:(?:\s|$)"""
 
 
@@ -75,8 +76,7 @@ class _Reader:
                 self.previous = "blank"
             # Most lines are items in a row, and one that starts like this can be nothing else.
             elif self.previous not in ("blank", "code") and line.lstrip(" ").startswith(("- [", "* [")):
-                head = ITEM.match(line)
-                assert head  # the pattern matches any line
+                head = self._head_of(line)
                 self.previous = self._open_item(head, head.end("indent"))
             else:
                 text = line.strip(" \t")
@@ -100,15 +100,38 @@ class _Reader:
             self._close_items(indent)
             self.blocks.rules.append(self.number)
             return "rule"
-        head = ITEM.match(line)
+        head = self._head_of(line)
         # A lone `[1]` starts a footnote, not a task.
-        if head and (head["bullet"] or (head["box"] is not None and not head["sign"].isdigit())):
+        if head["bullet"] or (head["box"] is not None and not head["sign"].isdigit()):
             return self._open_item(head, indent)
         if text.startswith(_VERBATIM_STARTS) and self._skip_verbatim(text, self._margin(indent), indent):
             return "verbatim"
         if text.startswith("%%") and self._skip_obsidian_comment(text, indent):
             return "verbatim"
         return self._read_text(text, indent)
+
+    def _head_of(self, line: str) -> re.Match[str]:
+        head = ITEM.match(line)
+        assert head  # the pattern matches any line
+        if head["box"] is not None or not line.startswith("[", head.end()):
+            return head
+        wide = re.match(ITEM_WITH_A_WIDE_BOX, line)
+        return wide if wide and wide["box"] is not None and self._has_a_sibling_with_a_box(head) else head
+
+    def _has_a_sibling_with_a_box(self, head: re.Match[str]) -> bool:
+        """Whether the nearest plain entry above or below it, in its own list, has one."""
+        above = reversed(self.lines[max(self.number - 1 - _FARTHEST_SIBLING, 0) : self.number - 1])
+        for lines in (above, self.lines[self.number : self.number + _FARTHEST_SIBLING]):
+            for line in lines:
+                other = ITEM.match(line)
+                if other is None or not line.strip() or len(other["indent"]) > len(head["indent"]):
+                    continue
+                is_a_sibling = other["indent"] == head["indent"] and bool(other["bullet"]) == bool(head["bullet"])
+                if is_a_sibling and other["box"] is not None:
+                    return True
+                if not (is_a_sibling and line.startswith("[", other.end())):
+                    break
+        return False
 
     def _read_quote(self, text: str, indent: int) -> None:
         opens_callout = "[!" in text and re.match(_CALLOUT, text) is not None
@@ -142,7 +165,7 @@ class _Reader:
             self._read_quote(text, indent)
             return "quote"
         atx = _ATX.match(text)
-        label = indent == 0 and text[-1] in ":*" and re.fullmatch(_LABEL, text)
+        label = indent == 0 and text[-1] in ":*-=EDO" and re.fullmatch(_LABEL, text)
         wraps = self.previous in ("item", "wrap") and not (atx or label or self._is_underlined(indent))
         if wraps:
             self._keep(text, "wrap")
@@ -156,7 +179,7 @@ class _Reader:
             self._open_heading(self.number, len(atx[1]), bare.rstrip() if bare.endswith(" ") else title)
             return "heading"
         elif label and not self._is_underlined(indent):
-            self._open_heading(self.number, LABEL_LEVEL, text.strip("*: "))
+            self._open_heading(self.number, LABEL_LEVEL, text.strip("*:=- "))
         if not self.open_items:
             self.blocks.prose.append(self.number)
         return "text"

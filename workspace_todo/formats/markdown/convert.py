@@ -8,7 +8,7 @@ from workspace_todo.formats.core.outline import Issued, Outline
 from workspace_todo.formats.markdown.blocks import read_blocks
 from workspace_todo.formats.markdown.lift import outline_of
 from workspace_todo.formats.markdown.reader import scan
-from workspace_todo.formats.markdown.taskline import TaskLine
+from workspace_todo.formats.markdown.taskline import TaskLine, TitleLines
 from workspace_todo.model import IN_PROGRESS, State, Task
 from workspace_todo.system.text.encoding import split_lines
 
@@ -44,7 +44,7 @@ def add_ids(draft: Draft, issued: Issued) -> None:
             if task.id is None:
                 last += 1
                 task_id = f"{parent_id}.{last}".lstrip(".")
-                line = TaskLine(draft.text(task.line))
+                line = TitleLines(draft, task).first
                 line.set_id(task_id)
                 draft.replace(task.line, str(line))
             if task_id and task.key in document.children:

@@ -129,7 +129,7 @@ def spot_out_of_sight(draft: Draft, kind: str) -> Spot:
     else:
         end = draft.last_text_line(_file_end(draft))
         title = "Archive" if kind == "archive" else _TITLES_BY_KIND[kind]
-        before = ("", f"{_section_marker(draft)} {title}", "")
+        before = ("", f"{title}:") if dialect.is_plain_text else ("", f"{_section_marker(draft)} {title}", "")
     return Spot(end, "", dialect.bullet, before=before, behind=_blank_if_needed(draft, end))
 
 
@@ -176,10 +176,14 @@ def _new_open_section(draft: Draft, title: str) -> Spot:
     opening: tuple[str, ...] = ()
     if end:
         opening = ("",)
-    elif not draft.lines:
+    elif not (draft.lines or dialect.is_plain_text):
         opening = ("# TODO", "")
-    is_plain_text = bool(document.tasks) and title == OTHER_TASKS and all(h.level == LABEL_LEVEL for h in headings)
-    before = (*opening, f"{title}:") if is_plain_text else (*opening, heading_line(level, title), "")
+    has_only_labels = bool(document.tasks) and title == OTHER_TASKS and all(h.level == LABEL_LEVEL for h in headings)
+    before = (*opening, heading_line(level, title), "")
+    if dialect.is_plain_text and any(heading.level < LABEL_LEVEL for heading in headings):
+        before = (*opening, title, ("=" if level == 1 else "-") * max(len(title), 3), "")
+    elif dialect.is_plain_text or has_only_labels:
+        before = (*opening, f"{title}:")
     return Spot(end, "", dialect.bullet, dialect.newest_first, dialect.spaced, before, _blank_if_needed(draft, end))
 
 

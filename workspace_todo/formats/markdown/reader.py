@@ -20,6 +20,7 @@ _STARTS_LIKE_A_TASK = r"\[[A-Z]|(?:[A-Z-]++|Task )[0-9]"  # [DONE], T-1 or Task 
 _LINK_TO_A_TODO = (
     r"(?i)(?:\S{1,60}+(?<=[:*]) |\S{1,60}+ [-–—] )?\*{0,2}\[[^\]]{0,200}+\]\([^()]{1,300}/(?:TODO|TASKS)\.md>?\)"
 )
+_LEGEND = r"(?i)legend|\bkey\b|status|states|图例"
 _GENERATED, _DO_NOT_EDIT = r"\bgenerated\b", r"(?:do not|don't) (?:edit|modify)"
 _SAYS_GENERATED = "(?is)" + "|".join(
     (
@@ -111,7 +112,7 @@ def _top_level_bullets(blocks: Blocks) -> list[Item]:
 
 
 def _has_more_than_boxes(lines: list[str], blocks: Blocks) -> bool:
-    """Whether a table, headings or bullets stand beside the boxes, which might be meant as tasks too.
+    """Whether a table, headings or bullets stand beside the boxes, which might be meant as tasks too, or a legend.
 
     This spares a plain list the loading of `inferred`, which costs each write about 20 ms.
     """
@@ -124,7 +125,15 @@ def _has_more_than_boxes(lines: list[str], blocks: Blocks) -> bool:
 
     bullets = (item for item in blocks.items if not item.parent and not item.has_box)
     has_a_bullet_with_an_emoji = any(not item.text[:1].isascii() for item in bullets)
-    return has_a_table or len(like_tasks) > 1 or has_a_bullet_with_an_emoji
+    return has_a_table or len(like_tasks) > 1 or has_a_bullet_with_an_emoji or _may_have_a_legend(lines, blocks)
+
+
+def _may_have_a_legend(lines: list[str], blocks: Blocks) -> bool:
+    if any(item.head["sign"] not in (None, "", "x", "X", "D") for item in blocks.items):
+        return True
+    texts = [*(heading.title for heading in blocks.headings), *(lines[number - 1] for number in blocks.prose)]
+    defines_a_box = any(item.text.startswith(("=", ":", "- ")) for item in blocks.items)
+    return defines_a_box or any(re.search(_LEGEND, text) for text in texts)
 
 
 def _says_it_is_generated(lines: list[str], tasks: list[Task]) -> bool:

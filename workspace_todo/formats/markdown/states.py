@@ -2,10 +2,11 @@
 
 from datetime import date, timedelta
 
+from workspace_todo.formats.core.boxes import sign_for, state_of_sign
 from workspace_todo.formats.core.dialect import Dialect
 from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.inline import DONE_SIGNS, STRIKE, unstrike, without_last_strike
-from workspace_todo.formats.core.item_reader import STATE_SIGNS, closing_strike
+from workspace_todo.formats.core.item_reader import closing_strike
 from workspace_todo.formats.markdown.taskline import TaskLine, TitleLines
 from workspace_todo.model import CANCELLED, DELETED, IN_PROGRESS, UNFINISHED, State, Task
 
@@ -41,6 +42,10 @@ def write_state(line: TaskLine, state: State, dialect: Dialect, day: date, end: 
     The tags of a wrapped title go on its `end` line.
     """
     end = end or line
+    own_sign = sign_for(state, dialect.legend) if state in (State.ACTIVE, State.CANCELLED) else None
+    if own_sign and line.box is not None and not (dialect.layout or dialect.managed):
+        line.box = own_sign
+        return
     # Before a block id, a tag would change the handle. Obsidian has a box for a task in progress.
     has_handle = "#" not in line.label
     if state == State.ACTIVE and line.block_id and has_handle and line.box is not None and not dialect.managed:
@@ -55,12 +60,13 @@ def write_state(line: TaskLine, state: State, dialect: Dialect, day: date, end: 
             end.add_tag(state, backticks=dialect.backtick_tags)
         return
     # ai-todo erases a `[-]` line, and its layout may meet ai-todo later even where it does not manage the file now.
-    ticked = state == State.DONE or (state == State.CANCELLED and (dialect.layout or dialect.managed))
+    dash_is_unfit = dialect.layout or dialect.managed or state_of_sign("-", dialect.legend) != State.CANCELLED
+    ticked = state == State.DONE or (state == State.CANCELLED and dash_is_unfit)
     if ticked:
         if line.box.strip() not in DONE_SIGNS:
             line.box = _ticked(line.box, dialect)
     elif state in UNFINISHED:
-        if line.box.strip(" \ufe0f") in STATE_SIGNS:
+        if state_of_sign(line.box.strip(" \ufe0f"), dialect.legend) != State.OPEN:
             line.box = dialect.open_box
     else:
         line.box = "D" if state == State.DELETED else "-"

@@ -12,9 +12,9 @@ from workspace_todo.system.text.letters import composed
 
 
 class TaskLine:
-    def __init__(self, line: str, span: tuple[int, int] | None = None) -> None:
+    def __init__(self, line: str, span: tuple[int, int] | None = None, pattern: re.Pattern[str] = ITEM) -> None:
         """`span` says where the title's words are, on a line that has more than a bullet, a box and an id beside."""
-        head = ITEM.match(normalise(line if span is None else line[: span[0]]))
+        head = pattern.match(normalise(line if span is None else line[: span[0]]))
         assert head  # the pattern matches any line
         start, end = span or (head.end(), len(line))
         self.box: str | None = head["box"]
@@ -99,7 +99,8 @@ class TitleLines:
     def __init__(self, draft: Draft, task: Task) -> None:
         self._draft = draft
         item = draft.document.items[task]
-        self.first = TaskLine(draft.text(task.line), item.stated.span if item.stated else None)
+        span = item.stated.span if item.stated else None
+        self.first = TaskLine(draft.text(task.line), span, item.head.re if item.has_box else ITEM)
         self.by_number = {task.line: self.first} | {number: TaskLine(draft.text(number)) for number, _ in item.wraps}
         # ai-todo reads a task's first line alone.
         is_for_ai_todo = draft.dialect.layout or draft.dialect.managed

@@ -10,7 +10,7 @@ from workspace_todo.workspace.model import Repo
 
 def obstacle_in(task_set: TaskSet, repo: Repo) -> str | None:
     """Why it cannot, in a few words. A longer cause, with its remedy, becomes a warning."""
-    file = task_set.main_file(repo)
+    file = task_set.file_to_add_to(repo)
     if file.error:
         task_set.context.warn(repo.name, str(file.error))
         return f"{repo.name} cannot be read"

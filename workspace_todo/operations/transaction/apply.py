@@ -81,7 +81,9 @@ def apply(context: Context, operation: Operation, *, dry_run: bool = False, comm
     with Transaction(context) as transaction:
         change, revisions, events = retrying(context, attempt)
         outcome = _outcome(change, revisions)
-        transaction.refresh_index([outcome.task_set.main_file(revision.repo) for revision in revisions])
+        # A task may be started or hidden by an event alone, with no file changed.
+        touched = [*(revision.repo for revision in revisions), *(record.file.repo for record in change.records)]
+        transaction.refresh_index(outcome.task_set, touched if events else [])
     return outcome._replace(committed=commit_revisions(transaction, revisions, events, commit))
 
 

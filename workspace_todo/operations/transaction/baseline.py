@@ -4,11 +4,12 @@ from difflib import unified_diff
 
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.operations.transaction.index import without_index
-from workspace_todo.sources.earlier import baseline_path, last_written
+from workspace_todo.sources.earlier import last_written
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.system.storage.journal import Write
 from workspace_todo.system.text.encoding import UTF8, decode, split_lines
+from workspace_todo.workspace.edited import baseline_path
 from workspace_todo.workspace.model import Workspace
 
 

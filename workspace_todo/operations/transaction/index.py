@@ -1,29 +1,23 @@
 """The meta-TODO's index: a table of the repos between two markers. It is derived, and holds no timestamp."""
 
-import os
 import re
+from collections.abc import Iterable
 
 from workspace_todo.errors import Refused
 from workspace_todo.formats.markdown.blocks import INDEX_END, INDEX_START, read_blocks
-from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.system.storage.files import relative_path
 from workspace_todo.system.text.encoding import line_ending
-from workspace_todo.system.text.markdown import escape_text, link_target
-from workspace_todo.workspace.privacy import may_copy
 
 FORMAT = 1
-_HEAD = [
-    f"{INDEX_START} v{FORMAT} (written by `wtodo sync`; edits here are overwritten) -->",
-    "| Repo | Open | Active | Done | Working on |",
-    "|---|--:|--:|--:|---|",
-]
-_TITLE_LENGTH = 80
+_OPENING = f"{INDEX_START} v{FORMAT} (written by `wtodo sync`; edits here are overwritten) -->"
+_HEAD = ("| Repo | Open | Active | Done | Working on |", "|---|--:|--:|--:|---|")
+_WIDE_HEAD = (f"{_HEAD[0]} Also in |", f"{_HEAD[1]}---|")
+"""For an index in which some repo has more than its main file."""
 
 
-def with_index(lines: list[str], meta_file: str, files: list[TaskFile]) -> list[str]:
+def with_index(lines: list[str], meta_file: str, rows: list[str]) -> list[str]:
     """The meta-TODO with a fresh index: in place of the old one, or else under its title."""
     newline = (line_ending(lines[0]) if lines else "") or "\n"
-    table = [row + newline for row in [*_HEAD, *(_row(meta_file, file) for file in files), "", INDEX_END]]
+    table = [row + newline for row in [_OPENING, *_head_for(rows), *rows, "", INDEX_END]]
     if span := _index_span(lines):
         table[-1] = INDEX_END + line_ending(lines[span[1] - 1])
         return [*lines[: span[0] - 1], *table, *lines[span[1] :]]
@@ -42,21 +36,31 @@ def with_index(lines: list[str], meta_file: str, files: list[TaskFile]) -> list[
     return [*before, *table, *after]
 
 
-def with_rows(lines: list[str], meta_file: str, files: list[TaskFile]) -> list[str]:
+def with_rows(lines: list[str], rows: Iterable[str]) -> list[str]:
     """The meta-TODO with these repos' rows refreshed. Without an index, or a row, there is nothing to do."""
     if not (span := _index_span(lines)):
         return lines
-    rows = {f"| [{escape_text(file.repo.name)}]": _row(meta_file, file) for file in files}
+    by_name = {_name_in(row): row for row in rows}
     refreshed = list(lines)
     for position in range(*span):
-        if row := rows.get(lines[position].partition("(")[0]):
+        if not lines[position].startswith(_HEAD) and (row := by_name.get(_name_in(lines[position]))):
             refreshed[position] = row + line_ending(lines[position])
+    first, last = span
+    if lines[first].startswith(_HEAD[0]) and lines[first + 1].startswith(_HEAD[1]):
+        for position, line in enumerate(_head_for(refreshed[first + 2 : last]), first):
+            refreshed[position] = line + line_ending(lines[position])
     return refreshed
 
 
 def without_index(lines: list[str]) -> list[str]:
     span = _index_span(lines)
     return [*lines[: span[0] - 1], *lines[span[1] :]] if span else lines
+
+
+def with_only_main_links(lines: list[str]) -> list[str]:
+    """With each row of the index cut to its first cell, which links to the repo's main file."""
+    rows = range(*(_index_span(lines) or (0, 0)))
+    return [line.partition(" | ")[0] + "\n" if position in rows else line for position, line in enumerate(lines)]
 
 
 def index_line(lines: list[str]) -> int | None:
@@ -72,17 +76,12 @@ def _index_span(lines: list[str]) -> tuple[int, int] | None:
     return span
 
 
-def _row(meta_file: str, file: TaskFile) -> str:
-    target = link_target(relative_path(file.path, os.path.dirname(meta_file)))
-    link = f"[{escape_text(file.repo.name)}]({target})"
-    if file.error:
-        return f"| {link} | | | | cannot be read |"
-    if file.total and not may_copy(file.source.workspace, origin=file.path, to=meta_file):
-        return f"| {link} | | | | private |"
-    working_on = ""
-    if active := file.active:
-        title = active[0].title if len(active[0].title) <= _TITLE_LENGTH else f"{active[0].title[:_TITLE_LENGTH]}..."
-        working_on = f"`{active[0].ref}` {escape_text(title)}"
-        if len(active) > 1:
-            working_on += f" (+{len(active) - 1})"
-    return f"| {link} | {file.counts['open']} | {file.counts['active']} | {file.counts['done']} | {working_on} |"
+def _head_for(rows: list[str]) -> tuple[str, str]:
+    is_wide = any(row.count(" | ") > _HEAD[0].count(" | ") for row in rows)
+    return _WIDE_HEAD if is_wide else _HEAD
+
+
+def _name_in(row: str) -> str:
+    """The repo's, as it is written: with a link or without."""
+    first_cell = row.removeprefix("| ").partition(" | ")[0]
+    return first_cell.partition("](")[0].removeprefix("[")

@@ -1,6 +1,7 @@
 """The one way that TODO files get written: under locks, checked, journalled, and with their companions."""
 
 import os
+from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import NamedTuple, Self
 
@@ -8,6 +9,7 @@ from workspace_todo.errors import Refused, WtodoError, explain
 from workspace_todo.model import MAX_BYTES
 from workspace_todo.operations.transaction.baseline import new_baseline
 from workspace_todo.operations.transaction.index import with_rows
+from workspace_todo.operations.transaction.index_row import index_row
 from workspace_todo.sources.repo_sources import RepoSources, read_main_file
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
@@ -81,16 +83,17 @@ class Transaction(ExitStack):
         """For the index, which has no event, no undo and no bearing on tamper detection."""
         journal.commit(self.workspace.state, self._with_companions([revision]))
 
-    def refresh_index(self, files: list[TaskFile]) -> None:
+    def refresh_index(self, task_set: TaskSet, repos: Iterable[Repo]) -> None:
         """Bring these repos' rows up to date. The change is already made, so a failure here is only a warning."""
         workspace = self.workspace
-        files = [file for file in files if _has_a_row(workspace, file)]
-        meta = read_main_file(workspace, workspace.inbox) if files else None
+        with_a_row = [repo for repo in dict.fromkeys(repos) if _has_a_row(workspace, repo)]
+        meta = read_main_file(workspace, workspace.inbox) if with_a_row else None
         if meta is None or not meta.data:
             return
         try:
             decoded = decode(meta.data)
-            refreshed = decoded.revised("".join(with_rows(decoded.lines, meta.path, files)))
+            rows = (index_row(task_set, repo, meta.path) for repo in with_a_row)
+            refreshed = decoded.revised("".join(with_rows(decoded.lines, rows)))
             if refreshed != meta.data:
                 self.write_derived(Revision(meta.source, meta.data, refreshed))
                 # Only rows of the index have changed, so the next reader can do with the tasks as they were read.
@@ -130,9 +133,9 @@ class Transaction(ExitStack):
                 self._folder_locks.enter_context(lock_folder(folder, self._timeout))
 
 
-def _has_a_row(workspace: Workspace, file: TaskFile) -> bool:
-    """The index describes each member's main file, in its main checkout."""
-    return file.repo is not workspace.inbox and not file.repo.in_worktree
+def _has_a_row(workspace: Workspace, repo: Repo) -> bool:
+    """The index describes each member in its main checkout."""
+    return repo is not workspace.inbox and not repo.in_worktree
 
 
 def _is_unchanged(revision: Revision) -> bool:

@@ -10,7 +10,6 @@ from workspace_todo.operations.transaction.apply import Effect, Outcome, commit_
 from workspace_todo.operations.transaction.baseline import check_protection
 from workspace_todo.operations.transaction.transaction import Revision, Transaction
 from workspace_todo.operations.transaction.undo_store import UndoRecord, last_change_of
-from workspace_todo.sources.repo_sources import read_main_file
 from workspace_todo.sources.taskfile import read_source
 from workspace_todo.sources.text import TextFile
 from workspace_todo.sources.written import is_task_file
@@ -46,7 +45,8 @@ def undo(context: Context, *, dry_run: bool = False, commit: bool | None = None)
 
     with Transaction(context) as transaction:
         record, revisions, events = retrying(context, attempt)
-        transaction.refresh_index([read_main_file(workspace, revision.repo) for revision in revisions])
+        told_of = filter(None, (workspace.find_repo(event.ref.repo) for event in record.events))
+        transaction.refresh_index(TaskSet(context), [*(revision.repo for revision in revisions), *told_of])
     committed = commit_revisions(transaction, revisions, events, commit)
     return _told(record), _outcome(context, record, revisions)._replace(committed=committed)
 

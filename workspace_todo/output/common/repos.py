@@ -6,6 +6,7 @@ from workspace_todo.output.common.task_json import tasks_data
 from workspace_todo.output.common.view import Data
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.git.status import GitState
+from workspace_todo.tasks.not_counted import NotCounted
 from workspace_todo.tasks.overview import Counts, RepoStatus, SourceStatus, only_tasks_changed
 from workspace_todo.tasks.task_set import TaskSet
 
@@ -25,6 +26,7 @@ def repo_data(task_set: TaskSet, status: RepoStatus) -> Data:
         "active": tasks_data(task_set, status.active),
         "inferred": any(source.file.inferred for source in status.sources),
         "sources": [_source_data(source) for source in status.sources],
+        "not_counted": [_not_counted_data(one) for one in status.not_counted],
         "git": _git_data(task_set, status),
         "error": error_text(file),
     }
@@ -105,6 +107,10 @@ def _git_data(task_set: TaskSet, status: RepoStatus) -> Data | None:
         "ahead": git.ahead,
         "behind": git.behind,
     }
+
+
+def _not_counted_data(one: NotCounted) -> Data:
+    return {"file": one.path, "reason": one.reason, "unfinished": one.unfinished}
 
 
 def _source_data(status: SourceStatus) -> Data:

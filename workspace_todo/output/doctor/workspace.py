@@ -87,9 +87,8 @@ def _index(task_set: TaskSet) -> Iterator[Finding]:
     meta = task_set.main_file(task_set.workspace.inbox)
     try:
         line = None if task_set.workspace.implicit else index_start(task_set.workspace)
-        if line and index_revision(task_set.workspace):
-            yield Finding(
-                "stale-index", meta.repo.name, meta.path, line, "the index is out of date", "Run `wtodo sync`."
-            )
+        if line and index_revision(task_set.context):
+            message, remedy = "the index is out of date", "Run `wtodo sync`."
+            yield Finding("stale-index", meta.repo.name, meta.path, line, message, remedy, minor=True)
     except WtodoError as error:
         yield Finding("stale-index", meta.repo.name, meta.path, 1, "the index cannot be written", str(error))

@@ -16,6 +16,7 @@ from workspace_todo.output.common.repos import (
 from workspace_todo.output.common.task_json import tasks_data
 from workspace_todo.output.common.task_rows import tree_rows
 from workspace_todo.output.common.view import Data, View
+from workspace_todo.output.show.not_counted import add_not_counted
 from workspace_todo.sources.dormancy import DORMANT_DAYS
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.git.status import GitState
@@ -71,6 +72,7 @@ class RepoView(View):
             page.gap().line((f"`wtodo show {repo.name} --source NAME` shows the tasks of another source.", QUIET))
         for remark in self._remarks(by_file.get(main_file, [])):
             page.gap().line((remark, QUIET))
+        add_not_counted(page, repo, self.status.not_counted, in_full=self.in_full)
         page.explains_inferred = main_file.inferred  # one of the remarks does
         return page
 
@@ -167,6 +169,7 @@ class RepoView(View):
 
 def repo_view(task_set: TaskSet, repo: Repo, *, everything: bool, sources: Sequence[str]) -> RepoView:
     """`everything` includes its archived and deleted tasks, and the sources that would be folded."""
+    task_set.search_afresh(repo)
     main_file, *others = task_set.files_of(repo)
     if main_file.error and not others:
         raise main_file.error.at(f"{repo.name} cannot be read")

@@ -87,8 +87,8 @@ def _repo_notes(status: RepoStatus) -> list[Span]:
     notes = []
     if file.error or any(source.file.error for source in status.sources):
         notes.append(("error", BAD))
-    if any(problem.kind == "no-tasks" for problem in file.problems):
-        notes.append(("no tasks found", NOTICE))
+    if status.not_counted:
+        notes.append((f"{len(status.not_counted):,} not counted", NOTICE))
     if file.inferred and len(status.sources) == 1:
         notes.append(("inferred", INFERRED))
     if file.repo.in_worktree:

@@ -24,6 +24,10 @@ class Readme(Roadmap):
     def find(cls, finder: SourceFinder) -> Iterable[Found]:
         return files_for_readers(finder, ("readme.md", "readme.markdown", "readme"))
 
+    @property
+    def promises_tasks(self) -> bool:
+        return False
+
     def read(self, data: bytes) -> Contents:
         lowered = data.lower()
         if any(sign in lowered for sign in _SIGNS):

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import posixpath
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from workspace_todo.errors import Refused
 from workspace_todo.formats.core.form import Trust
 from workspace_todo.model import Action, Task
+from workspace_todo.sources.elsewhere import is_among_prompts, is_hidden
 from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.naming import names_of_file
 from workspace_todo.sources.source import Found
@@ -27,14 +29,26 @@ class Roadmap(TextFile):
 
     @classmethod
     def find(cls, finder: SourceFinder) -> Iterable[Found]:
-        return files_for_readers(finder, ("roadmap.md", "backlog.md", "plan.md"))
+        # A plan with a list of tasks beside it is that list's design, so it is left to be found by its content.
+        with_a_list = {posixpath.dirname(path) for path in finder.named(["tasks.md"])} - {""}
+        plans = (
+            one for one in files_for_readers(finder, ("plan.md",)) if posixpath.dirname(one.path) not in with_a_list
+        )
+        return [*files_for_readers(finder, ("roadmap.md", "backlog.md")), *plans]
+
+    @property
+    def promises_tasks(self) -> bool:
+        return True
+
+    @property
+    def is_read_with_caution(self) -> bool:
+        # Most files of this name explain a design, and their bullets are its points.
+        return os.path.basename(self.path).lower() == "plan.md" and not self.is_selected
 
     def scan(self, lines: list[str]) -> Document:
         from workspace_todo.formats.registry import read_markdown
 
-        # Most files of this name explain a design, and their bullets are its points.
-        is_plan = os.path.basename(self.path).lower() == "plan.md"
-        document = read_markdown(lines, self.repo.name, Trust.EXPLICIT if is_plan else Trust.LISTS)
+        document = read_markdown(lines, self.repo.name, Trust.EXPLICIT if self.is_read_with_caution else Trust.LISTS)
         document.marks_start = False
         document.problems = [problem for problem in document.problems if problem.kind != "no-tasks"]
         return document
@@ -46,5 +60,10 @@ class Roadmap(TextFile):
 
 
 def files_for_readers(finder: SourceFinder, names: tuple[str, ...]) -> list[Found]:
-    paths = (path for path in finder.named(names) if _TOOLS_FOLDERS.isdisjoint(path.split("/")))
-    return [Found(path, names_of_file(path)) for path in paths]
+    return [Found(path, names_of_file(path)) for path in finder.named(names) if _is_for_readers(path)]
+
+
+def _is_for_readers(path: str) -> bool:
+    is_a_tools_own = is_hidden(path) or not _TOOLS_FOLDERS.isdisjoint(path.split("/"))
+    explains_prompts = is_among_prompts(path) and "readme" in os.path.basename(path).lower()
+    return not (is_a_tools_own or explains_prompts)

@@ -40,14 +40,21 @@ class TodoFile(TextFile):
             by_folder = names_from(folder, "/".join(above)) if folder else ()
             yield Found(path, (*by_folder, *names_of_file(path)))
 
+    @property
+    def promises_tasks(self) -> bool:
+        return self.is_read_with_caution
+
+    @property
+    def is_read_with_caution(self) -> bool:
+        # Beside the main file, many a `tasks.md` is a page of its manual.
+        return bool(self.name) and os.path.basename(self.path) == "tasks.md" and not self.is_selected
+
     def scan(self, lines: list[str]) -> Document:
         from workspace_todo.formats.registry import read_todo_file
 
-        # Beside the main file, many a `tasks.md` is a page of its manual.
-        name = os.path.basename(self.path)
-        may_be_a_page = bool(self.name) and name == "tasks.md"
-        document = read_todo_file(name, lines, self.repo.name, Trust.EXPLICIT if may_be_a_page else Trust.LINES)
-        if may_be_a_page:
+        trust = Trust.EXPLICIT if self.is_read_with_caution else Trust.LINES
+        document = read_todo_file(os.path.basename(self.path), lines, self.repo.name, trust)
+        if self.is_read_with_caution:
             document.problems = [problem for problem in document.problems if problem.kind != "no-tasks"]
         return document
 

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from workspace_todo.formats.core.items import Stated, StatusSpan
+from workspace_todo.formats.core.status import in_a_field
 from workspace_todo.formats.inferred import column_names
 from workspace_todo.formats.inferred.section_tree import Section
-from workspace_todo.formats.inferred.status import in_a_field
 from workspace_todo.model import State
 
 _BOLD_NAME = r"\*\*(?P<bold>[^*:：]{1,30}+)(?:[:：]\*\*|\*\*\s?[:：])"

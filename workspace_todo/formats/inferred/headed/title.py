@@ -19,7 +19,7 @@ NUMBER_LABEL = rf"[0-9]{{1,4}}(?:[.)]|{_SUBNUMBER}+\.?) +(?=\S)"
 _STAGE = r"(?:phase|stage|sprint|milestone|version|release|week|iteration|tier|wave|part|阶段)\b"
 _VERSION = r"v[0-9]|unreleased|[0-9]+\.[0-9x]+(?:\.[0-9x]+)?\W*+(?:$|[(\[—–-])"
 _QUARTER_OR_YEAR = r"q[1-4]\b|20[0-9]{2}\b"
-_PERIOD = rf"(?i)\W*+(?:{_STAGE}|{_VERSION}|{_QUARTER_OR_YEAR})"
+_PERIOD = rf"(?i)\W*+(?:{_STAGE}|{_VERSION}|{_QUARTER_OR_YEAR}|.{{0,200}} 20[0-9-]{{8}}\W*$)"
 
 
 class HeadingLine(NamedTuple):
@@ -51,5 +51,5 @@ def read_heading_line(heading: Heading, line: str) -> HeadingLine:
 
 
 def names_a_period(title: str) -> bool:
-    """Such as `Phase 2`, `v1.4` or `Q3`."""
+    """Such as `Phase 2`, `v1.4`, `Q3`, or a dated entry."""
     return re.match(_PERIOD, title) is not None

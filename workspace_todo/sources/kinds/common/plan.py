@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar
 from workspace_todo.errors import Refused
 from workspace_todo.formats.core.form import Trust
 from workspace_todo.model import Action, State, Task
-from workspace_todo.sources.elsewhere import holds_no_tasks_of_ours
+from workspace_todo.sources.elsewhere import is_worth_a_walk
 from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.naming import names_from
 from workspace_todo.sources.source import Found
@@ -57,5 +57,5 @@ def plans_below(finder: SourceFinder, top: str, depth: int = 1) -> Iterator[Foun
         if finder.is_file(path := f"{folder}/tasks.md"):
             if name.lower() not in ("template", "templates", "_template") and not name.startswith("."):
                 yield Found(path, names_from(name, top))
-        elif depth < _DEEPEST and not holds_no_tasks_of_ours(f"{name}/"):
+        elif depth < _DEEPEST and is_worth_a_walk(name):
             yield from plans_below(finder, folder, depth + 1)

@@ -1,15 +1,11 @@
 """Statuses: the words and emoji in which people say how far a task is."""
 
 import re
-from collections.abc import Mapping
-from types import MappingProxyType
 from typing import NamedTuple
 
+from workspace_todo.formats.core.boxes import NO_LEGEND, Legend
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, State
 
-Legend = Mapping[str, tuple[State, str]]
-"""The state and the tag that each of a file's own emoji stands for."""
-NO_LEGEND: Legend = MappingProxyType({})
 PICTURE = r"[\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]"
 
 _STATES = (State.OPEN, State.ACTIVE, State.DONE, State.CANCELLED)
@@ -19,7 +15,7 @@ _WORDS = (
         "todo|to do|to-do|open|pending|planned|not started|not done|not implemented|backlog|new|ready|proposed|idea"
         "|next|queued|draft|unstarted|incomplete|missing|future",
         "in progress|in-progress|in_progress|inprogress|wip|doing|started|ongoing|active|partial|partially done"
-        "|in development|underway",
+        "|in development|underway|work in progress",
         "done|complete|completed|finished|fixed|resolved|closed|shipped|implemented|merged|released|delivered|landed",
         "cancelled|canceled|wontfix|won't fix|won't do|dropped|rejected|obsolete|skipped|abandoned|duplicate"
         "|superseded|removed",
