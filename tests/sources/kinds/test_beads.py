@@ -195,7 +195,7 @@ def test_an_open_gate_blocks(space, api):
 
 def test_a_database_with_no_export_is_said_each_time_until_it_is_exported(space, api):
     put(api, ".beads/metadata.json", '{"backend": "dolt"}')
-    assert "bd config set export.auto true" in space.run("status").err
+    assert ["bd export -o .beads/issues.jsonl" in space.run("status").err for _ in range(2)] == [True, True]
     export(api, issue("a"))
     assert (space.titles(), space.ok("status")["warnings"]) == (["Do a"], [])
 
@@ -205,3 +205,12 @@ def test_a_refused_edit_names_the_options_for_that_edit(space, api):
     refusal = space.fails("edit", "api#beads/a", "-p", "high", "--tag", "ui", "--due", "none", "--owner", "Sam Lee")
     assert command_in(refusal)[0].startswith("bd update a --add-label ui --priority 1 --due '' --assignee 'Sam Lee' &&")
     assert "has no command" in space.fails("edit", "api#beads/a", "--every", "1w")["message"]
+
+
+def test_history_says_nothing_of_commits_from_before_the_first_export(space):
+    api = space.repo("api", git=True)
+    put(api, ".beads/config.yaml", "# defaults\n")
+    commit_all(api)
+    export(api, issue("a"))
+    commit_all(api)
+    assert space.ok("log")["warnings"] == []

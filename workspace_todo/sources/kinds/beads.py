@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from workspace_todo.errors import Refused
 from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, NOT_WORK, Action, Problem, State, Task
-from workspace_todo.sources.finder import SourceFinder
+from workspace_todo.sources.finder import ListFinder, SourceFinder
 from workspace_todo.sources.kinds.common import trackers
 from workspace_todo.sources.kinds.common.trackers import Status, Tracker, as_day, as_line, as_list
 from workspace_todo.sources.source import Contents, Found
@@ -72,9 +72,10 @@ class BeadsExport(Tracker):
 
     @classmethod
     def find(cls, finder: SourceFinder) -> Iterable[Found]:
+        # In a list of past paths, a missing export is nothing that anyone can mend.
+        names = _FILE_NAMES if isinstance(finder, ListFinder) else (*_FILE_NAMES, *_SIGNS_OF_A_DATABASE)
         paths = {}
         for folder in finder.folders(".beads"):
-            names = (*_FILE_NAMES, *_SIGNS_OF_A_DATABASE)
             if name := next((name for name in names if finder.is_file(f"{folder}/{name}")), None):
                 paths[posixpath.dirname(folder)] = f"{folder}/{name}"
         return [Found(path, trackers.names_in(project, "beads", paths)) for project, path in paths.items()]
@@ -108,10 +109,6 @@ class BeadsExport(Tracker):
     @property
     def _is_exported(self) -> bool:
         return os.path.basename(self.path) in _FILE_NAMES
-
-    @property
-    def error_in_brief(self) -> str:
-        return "error" if self._is_exported else f"run `{_EXPORT}`"
 
     @property
     def project_folder(self) -> str:
