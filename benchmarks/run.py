@@ -154,7 +154,7 @@ def rows() -> Iterator[Row]:
     yield Row("`hook` on a shell command", shell, "start-up", start_up, 3.5)
     yield Row("`list`, 50 repos, 1,000 tasks", wtodo("list"), "start-up", start_up, 7)
     with_sources = wtodo("list", commits=20, plans=1)
-    yield Row("`list`, 50 git repos, each with a README and a plan", with_sources, "start-up", start_up, 7)
+    yield Row("`list`, 50 git repos, each with a README, a plan and 40 pages", with_sources, "start-up", start_up, 7)
     many_plans = wtodo("status", repos=1, tasks=20, commits=20, plans=600)
     yield Row("`status`, one repo with 600 plans", many_plans, "start-up", start_up, None, 11)
     yield Row("`add --repo`", after(["undo"], "add", "New", "--repo", "repo2"), "start-up", start_up, 10)

@@ -38,7 +38,7 @@ def todo_text(repo: int, count: int, ticked: int = 0) -> str:
 
 
 def make_workspace(root: Path, repos: int, tasks: int, commits: int = 0, plans: int = 0) -> Path:
-    """With `plans`, each repo also has a README with a roadmap, and that many plans of ten steps."""
+    """With `plans`, each repo also has a README with a roadmap, that many plans of ten steps, and 40 other pages."""
     config = "version = 1\n"
     for repo in range(repos):
         folder = root / f"repo{repo}"
@@ -61,6 +61,10 @@ def _add_sources(folder: Path, repo: int, plans: int) -> None:
         steps = (f"- [{'X' if n < 4 else ' '}] T{n + 1:03} [P] {title}\n" for n, title in enumerate(titles(plan, 10)))
         (folder / f"specs/{plan + 1:03}-feature").mkdir(parents=True)
         (folder / f"specs/{plan + 1:03}-feature/tasks.md").write_text(f"# Tasks\n\n## Phase 1\n\n{''.join(steps)}")
+    (folder / "docs").mkdir()
+    for page in range(40):  # five are candidates, and one of those counts
+        boxes = f"- [{' ' if page else 'x'}] Draw it\n- [ ] Build it\n" if page < 5 else ""
+        (folder / f"docs/page{page}.md").write_text(f"# Page {page}\n\n{prose}{boxes}")
     subprocess.run(["git", "add", "-A"], cwd=folder, check=True)
     who = ["-c", "user.name=Robin", "-c", "user.email=robin@example.com"]
     subprocess.run(["git", *who, "commit", "-qm", "Plan the work"], cwd=folder, check=True)

@@ -8,6 +8,7 @@ FILES = {
     "entries": "ferry TODO\n====\n\nTimetable export\n    CSV\n\nMail alerts\n    On delays\n\nFare history\n",
     "bullets": "Soon:\n- Timetable export\n- Mail alerts\n",
     "underlined": "Web\n---\n\n* Timetable export\n\nPost\n----\n\n* Mail alerts\n",
+    "headings": "Web\n===\n\nExport\n---\n\nIt needs CSV.\n\nMail alerts\n---\n\nOne a day.\n\nManual\n===\n",
     "boxes": "Soon:\n[ ] Timetable export\n[ ] Mail alerts\n",
 }
 COMMANDS = [
@@ -47,6 +48,13 @@ def test_a_word_says_that_an_entry_is_done(space):
     file = plain_file(space, "oil it\ndry it\n")
     space.ok("done", "oil it")
     assert file.read_text() == "DONE: oil it\ndry it\n"
+
+
+def test_a_note_under_a_long_title_does_not_join_it(space):
+    title = "Find out why the pump in the north yard keeps losing its prime"
+    plain_file(space, f"{title}\n\nDry it\n")
+    space.ok("note", "north yard", "ask Kim")
+    assert space.task(title)["notes"] == ["ask Kim"]
 
 
 def test_an_empty_file_gets_a_plain_list(space):

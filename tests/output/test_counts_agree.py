@@ -72,3 +72,15 @@ def test_a_stale_index_is_only_a_remark(space, app):
     result = space.run("doctor")
     assert result.code == 0
     assert "out of date" in result.out
+
+
+def test_the_report_ends_its_chart_at_the_same_number(space, app):
+    unfinished = space.ok("list")["total"]
+    assert f"to {unfinished}, and" in space.run("report", "--format", "html").out
+
+
+def test_init_takes_no_other_source_in_the_index_for_a_main_file(space, app):
+    ref = space.ref("Cache the tides")
+    space.config.unlink()
+    space.ok("init")
+    assert space.ref("Cache the tides") == ref

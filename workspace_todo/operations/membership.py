@@ -11,6 +11,7 @@ import tomlkit
 
 from workspace_todo.errors import NotFound, Refused, UsageError, WtodoError, explain
 from workspace_todo.operations.sync import sync_workspace
+from workspace_todo.operations.transaction.index import with_only_main_links
 from workspace_todo.sources.repo_sources import read_main_file
 from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.run import GitFailed, run_git
@@ -255,7 +256,8 @@ def _spell_table(table: dict[str, Any]) -> str:
 def _linked_todo_files(workspace: Workspace) -> dict[str, str | None]:
     """The folders whose TODO files a hand-written meta-TODO links to, each with its `todo` if unusual."""
     linked: dict[str, str | None] = {}
-    for target in _LINK_TO_A_TODO.findall(decode(read_main_file(workspace, workspace.inbox).data or b"")[0]):
+    lines = with_only_main_links(decode(read_main_file(workspace, workspace.inbox).data or b"").lines)
+    for target in _LINK_TO_A_TODO.findall("".join(lines)):
         file = os.path.join(workspace.root, os.path.expanduser(unquote(target)))
         folder = real_path(os.path.dirname(file))
         checkout = checkout_above(folder)

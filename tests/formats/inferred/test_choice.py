@@ -26,7 +26,7 @@ def test_a_long_list_outvotes_a_few_headings():
 
 
 def test_a_close_choice_counts_nothing_and_says_so():
-    text = f"# Roadmap\n## Yard\n{bullets(11)}## Plumbing\n{HEADINGS}"
+    text = f"# TODO\n## Yard\n{bullets(11)}## Plumbing\n{HEADINGS}"
     assert (titles(text), [kind for _, kind in remarks(text)]) == ([], ["not-counted"])
 
 

@@ -13,6 +13,7 @@ CASES = {
     "prose in it": ("## TODO\nMuch remains\n", []),
     "open boxes anywhere": ("## Parts\n- [x] Pump\n- [ ] Hose\n", ["done: Pump", "Hose"]),
     "a checklist": ("## Before you submit\n- [ ] Run the tests\n", []),
+    "a step of a procedure": ("## Step 5: Look at the answer\n- [ ] Cause found\n", []),
     "ticked features beside a roadmap": ("## Features\n- [x] Quiet\n## Roadmap\n- Pump\n", ["Pump"]),
     "ticks outside it": ("## Features\n- ✅ Quiet\n- ⬜ Cheap\n", []),
     "a box in a fence": ("```\n- [ ] Pump\n```\n", []),

@@ -43,7 +43,8 @@ class FormChoice:
         least = Evidence.STRONG if self._rows or trust is Trust.EXPLICIT else Evidence.SOME
         weighed = task_headings(page.weighed, least, over_rows.union(self._details, page.without_work, taken))
         self._headings = heading_items(weighed, page.lines)
-        self._marked_headings = {one.section.heading.line for one in weighed if one.evidence >= Evidence.STRONG}
+        marked = (one for one in weighed if one.evidence >= Evidence.STRONG or one.section.is_filed_by_state)
+        self._marked_headings = {one.section.heading.line for one in marked}
         self._bullets = possible_bullets(page, top_level, trust)
         self._ticks_mean_done = ticks_mean_done(page)
         self.tasks = (trust is Trust.LINES and self._as_plain_text()) or self._as_markdown()
@@ -91,8 +92,7 @@ class FormChoice:
 
     def _is_marked(self, item: Item) -> bool:
         if item.form is HEADING:
-            is_filed = item.heading is not None and item.heading.level > 1 and item.heading.kind is not None
-            return is_filed or item.line in self._marked_headings
+            return item.line in self._marked_headings
         section = self._page.tree.at(item.line)
         if section and section.parent and _files_tasks(section.heading.title):
             return True

@@ -26,7 +26,7 @@ _BESIDE_THE_NAME = in_order(
 # Their boxes are ticked anew by each reader, or for each release.
 _A_CHECKLIST = (
     r"(?i)check ?list|pull request|\bPRs?\b|contribut|releasing|release (?:process|steps)|how to"
-    r"|before (?:you|submit|commit|deploy)"
+    r"|before (?:you|submit|commit|deploy)|\bstep [0-9]|verif|\bcheck\b|review"
     r"|template|prerequisite|requirements|install|getting started|quick ?start|\bsetup\b|usage|example|syntax|markdown"
 )
 

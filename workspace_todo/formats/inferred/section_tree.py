@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
-from workspace_todo.formats.core.headings import LABEL_LEVEL, Heading
+from workspace_todo.formats.core.headings import LABEL_LEVEL, Heading, kind_of
 from workspace_todo.formats.core.items import Blocks, Item
 
 _RULE, _LINK_DEFINITION = r"([-*_])(?:\s*+\1){2,}+\s*+$", r"\[[^\]]++\]: "
@@ -30,6 +30,11 @@ class Section:
     def ancestors(self) -> list["Section"]:
         """The nearest first."""
         return [self.parent, *self.parent.ancestors] if self.parent else []
+
+    @property
+    def is_filed_by_state(self) -> bool:
+        """It stands straight under a heading such as Done or Backlog, which is not the file's title."""
+        return bool(self.parent and self.parent.parent and kind_of(self.parent.heading.title))
 
     def walk(self) -> list["Section"]:
         return [self, *(section for child in self.children for section in child.walk())]

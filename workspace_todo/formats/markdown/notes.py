@@ -4,13 +4,18 @@ from workspace_todo.formats.core.dialect import Dialect
 from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.fences import fenced
 from workspace_todo.formats.core.inline import escape, escape_code
+from workspace_todo.formats.core.wrapping import goes_on
 from workspace_todo.model import Task
 
 
 def add_notes(draft: Draft, task: Task, notes: list[str]) -> None:
     item = draft.document.items[task]
     indent = item.head["indent"] + indent_under(item.bullet, draft.dialect)
-    draft.insert(notes_end(draft, task), [indent + note for note in spell_notes(notes, draft.dialect)])
+    end, lines = notes_end(draft, task), [indent + note for note in spell_notes(notes, draft.dialect)]
+    is_bare = bool(notes) and not draft.dialect.note_bullet
+    if is_bare and end not in task.note_lines and goes_on(draft.text(end), notes[0]):
+        lines.insert(0, "")  # or it would read as the rest of the title
+    draft.insert(end, lines)
 
 
 def notes_end(draft: Draft, task: Task) -> int:

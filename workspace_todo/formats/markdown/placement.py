@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from workspace_todo.formats.core.dialect import tasks_heading
+from workspace_todo.formats.core.dialect import Dialect, tasks_heading
 from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.headings import LABEL_LEVEL, OUT_OF_SIGHT, Heading, kind_of
 from workspace_todo.formats.core.relocate import Spot, family_end
@@ -179,10 +179,8 @@ def _new_open_section(draft: Draft, title: str) -> Spot:
     elif not (draft.lines or dialect.is_plain_text):
         opening = ("# TODO", "")
     has_only_labels = bool(document.tasks) and title == OTHER_TASKS and all(h.level == LABEL_LEVEL for h in headings)
-    before = (*opening, heading_line(level, title), "")
-    if dialect.is_plain_text and any(heading.level < LABEL_LEVEL for heading in headings):
-        before = (*opening, title, ("=" if level == 1 else "-") * max(len(title), 3), "")
-    elif dialect.is_plain_text or has_only_labels:
+    before = (*opening, *heading_lines(dialect, level, title), "")
+    if has_only_labels or (dialect.is_plain_text and all(heading.level == LABEL_LEVEL for heading in headings)):
         before = (*opening, f"{title}:")
     return Spot(end, "", dialect.bullet, dialect.newest_first, dialect.spaced, before, _blank_if_needed(draft, end))
 
@@ -230,5 +228,8 @@ def bullet_under(bullet: str) -> str:
     return "- " if bullet[:1].isdigit() else bullet
 
 
-def heading_line(level: int, title: str) -> str:
-    return f"{'#' * level} {title}"
+def heading_lines(dialect: Dialect, level: int, title: str) -> list[str]:
+    """In plain text it is underlined, which gives only two levels."""
+    if dialect.is_plain_text:
+        return [title, ("=" if level <= 1 else "-") * max(len(title), 3)]
+    return [f"{'#' * level} {title}"]

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 
 from workspace_todo.errors import Refused
 from workspace_todo.formats.core.fields import read_priority
+from workspace_todo.formats.core.inline import normalise
 from workspace_todo.formats.core.status import SaidState, in_a_field, is_only_a_state
 from workspace_todo.model import UNFINISHED, Action, Problem, State, Task
 from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.kinds.common import trackers
 from workspace_todo.sources.kinds.common.front_matter import Fields, fields_of, front_matter
-from workspace_todo.sources.kinds.common.glances import glances_in
 from workspace_todo.sources.kinds.common.trackers import Tracker, as_day, as_line, as_names
 from workspace_todo.sources.naming import names_from
 from workspace_todo.sources.source import Contents, Found
@@ -33,8 +33,13 @@ class TicketFolder(Tracker):
 
     @classmethod
     def find(cls, finder: SourceFinder) -> Iterable[Found]:
+        from workspace_todo.sources.kinds.common.glances import glances_in  # a warm read never needs it
+
+        glances = glances_in(finder)
+        if not any(glance.status for glance in glances.values()):
+            return
         statuses: dict[str, dict[str, str]] = defaultdict(dict)
-        for path, glance in glances_in(finder).items():
+        for path, glance in glances.items():
             if _may_be_a_ticket(path) and not finder.is_taken(path):
                 statuses[_home_of(path)][path] = glance.status
         with_a_list = {posixpath.dirname(path) for path in finder.named(["tasks.md"])} - {""}
@@ -49,7 +54,7 @@ class TicketFolder(Tracker):
         fields_by_task: dict[Task, Fields] = {}
         for path, data in parts.items():
             try:
-                lines = [line.rstrip() for line in self.decode(data).lines]
+                lines = [normalise(line).rstrip() for line in self.decode(data).lines]
                 front, body_start = front_matter(lines)
                 fields = {name.lower().replace("-", "_"): value for name, value in fields_of(front).items()}
                 if _first_of(fields, "status", "state"):

@@ -70,7 +70,7 @@ class WeighedHeading:
         if names_a_period(self.title) or self._heads_things_to_do:
             return Evidence.GROUP
         is_a_job = self.says_what_to_do and (self.is_numbered or not bullets)
-        is_filed = self.is_numbered and bool(self.section.parent and self.section.parent.heading.kind)
+        is_filed = self.is_numbered and self.section.is_filed_by_state
         return Evidence.SOME if self._is_described or self._task_fields or is_a_job or is_filed else Evidence.NONE
 
     @property

@@ -23,7 +23,7 @@ def task_headings(weighed: Weighed, least: Evidence, passed_over: set[Section]) 
     # Under Done or Inbox, a title may be all that there is to a task.
     jobs = (weighed[section] for section in chosen)
     levels = {one.section.heading.level for one in jobs if one.says_what_to_do or one.evidence >= Evidence.STRONG}
-    filed = (section for section in weighed if section.parent and section.parent.heading.kind and not section.children)
+    filed = (section for section in weighed if section.is_filed_by_state and not section.children)
     chosen.update(section for section in filed if section.heading.level in levels and vote.may_join(section))
     return [one for section, one in weighed.items() if section in chosen]
 

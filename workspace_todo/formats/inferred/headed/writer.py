@@ -12,8 +12,8 @@ from workspace_todo.formats.core.sections import OTHER_TASKS, end_of_section, ho
 from workspace_todo.formats.inferred.forms import HEADING
 from workspace_todo.formats.inferred.headed.title import NUMBER_LABEL
 from workspace_todo.formats.inferred.writer import APART, BEFORE, BoxlessWriter
-from workspace_todo.formats.markdown.notes import notes_end, quoted, spell_notes
-from workspace_todo.formats.markdown.placement import heading_line
+from workspace_todo.formats.markdown.notes import notes_end, spell_notes
+from workspace_todo.formats.markdown.placement import heading_lines
 from workspace_todo.formats.markdown.taskline import spell_tag
 from workspace_todo.formats.markdown.values import spell_title
 from workspace_todo.model import State, Task
@@ -53,12 +53,16 @@ class HeadingWriter(BoxlessWriter):
     def add_notes(self, task: Task, notes: list[str]) -> None:
         """In a quote, where no note can turn into a heading, a task or a row."""
         end = notes_end(self.draft, task)
-        lines = spell_notes(notes, self.draft.dialect._replace(note_bullet="> "))
+        lines = self._as_notes(notes)
         if not self.draft.text(end).startswith(">"):
             lines.insert(0, "")
         if self.draft.text(end + 1).strip():
             lines.append("")
         self.draft.insert(end, lines)
+
+    def _as_notes(self, notes: list[str]) -> list[str]:
+        dialect = self.draft.dialect
+        return spell_notes(notes, dialect._replace(note_bullet="  " if dialect.is_plain_text else "> "))
 
     def shape_of(self, task: Task) -> object:
         return HEADING, re.findall(r"^#*", self.draft.text(task.line))
@@ -72,8 +76,8 @@ class HeadingWriter(BoxlessWriter):
         if home is None or home.is_a_title:
             return None
         if named is None:
-            new_heading = heading_line(home.level, section_title(section))
-            return Spot(end_of_section(self.draft, home), "", "", before=("", new_heading, ""))
+            new_heading = heading_lines(self.draft.dialect, home.level, section_title(section))
+            return Spot(end_of_section(self.draft, home), "", "", before=("", *new_heading, ""))
         if named.level == home.level:
             return Spot(end_of_section(self.draft, named), "", "", before=("",))
         return None
@@ -134,7 +138,7 @@ class HeadingWriter(BoxlessWriter):
         finished = (self.item(task).heading for task in roots)
         first = next((heading for heading in finished if heading and heading.kind in ("done", "archive")), None)
         after = self.draft.last_text_line(first.line - 1) if first else roots[-1].end
-        return _Opening(after, level, ("", heading_line(level - 1, section or OTHER_TASKS)))
+        return _Opening(after, level, ("", *heading_lines(self.draft.dialect, level - 1, section or OTHER_TASKS)))
 
     def _level_of(self, task: Task) -> int:
         return next(heading.level for heading in self.draft.document.blocks.headings if heading.line == task.line)
@@ -167,13 +171,14 @@ class HeadingWriter(BoxlessWriter):
         ]
         words += [written for _, written in outline.badges]
         front = status.text if status and status.place == BEFORE else ""
-        line = self.draft.new_line(heading_line(level, front + label + " ".join(words)))
+        text, *underline = heading_lines(self.draft.dialect, level, front + label + " ".join(words))
+        line = self.draft.new_line(text)
         outline.token = line.token
-        lines: list[DraftLine | str] = ["", line]
+        lines: list[DraftLine | str] = ["", line, *underline]
         if status and status.place == APART:
             lines += ["", self._status_field(status.text)]
         if notes := [*(text.removeprefix("> ") for text in outline.body), *outline.notes]:
-            lines += ["", *map(quoted, notes)]
+            lines += ["", *self._as_notes(notes)]
         return [*lines, *(line for child in outline.children for line in self._spelled(child, level + 1, ""))]
 
     def _status_field(self, value: str) -> str:

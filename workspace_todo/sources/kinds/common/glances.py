@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 MAX_GLANCES = 20_000
 # The rest of these folders is the paperwork of a tool whose tasks another kind reads.
 _TOOLS_FOLDERS = frozenset(("openspec", ".kiro", ".specify", ".taskmaster", ".beads"))
-_BOX = r"(?m)^[ \t]*+(?:[-*+•]|[0-9]{1,9}[.)])?[ \t]*+\[.?\][ \t\xa0]"
+_BOX = r"(?m)^[ \t]*+(?:[-*+•]|[0-9]{1,9}[.)])?[ \t]*+\[.?\][ \t]"
 _LIST_OR_TABLE = r"(?m)^[ \t]*+(?:[-*+•] |[0-9]{1,9}[.)] |\||## )"
 _STATUS = r"\s*+---[ \t]*+\n(?:(?!---).*+\n){0,200}?(?i:status|state)[ \t]*+:[ \t\"']*+([^\n\"'#]{1,40})"
 
@@ -46,17 +46,16 @@ def glances_in(finder: SourceFinder) -> dict[str, Glance]:
     if finder.workspace is None:
         return {}
     paths = [path for path in finder.tracked | finder.selected if path.lower().endswith(MARKDOWN_SUFFIXES)]
-    paths = [path for path in paths if not finder.patterns.leaves_out(path) and _could_be_ours(path)]
+    cache, name = finder.workspace.cache, f"glances {finder.repo.path}"
+    earlier = (cache.get(name, (name, finder.repo.encoding)) if paths else None) or {}
+    paths = [path for path in paths if not finder.patterns.leaves_out(path)]
+    paths = [path for path in paths if path in earlier or _could_be_ours(path)]
     paths.sort(key=lambda path: (path.count("/"), path))
     if len(paths) > MAX_GLANCES:
         cause = f"it has {len(paths):,} Markdown files, and only {MAX_GLANCES:,} were searched for tasks"
         finder.shortfalls.append(cause)
         del paths[MAX_GLANCES:]
-    if not paths:
-        return {}
 
-    cache, name = finder.workspace.cache, f"glances {finder.repo.path}"
-    earlier = cache.get(name, (name, finder.repo.encoding)) or {}
     rows: dict[str, tuple[Version, tuple[int, int, bool, str]]] = {}
     for path in paths:
         if path in earlier and (version := confirmed(earlier[path][0])):
@@ -75,16 +74,16 @@ def _could_be_ours(path: str) -> bool:
 
 
 def _glance_at(file: str, encoding: str) -> Glance:
-    """A link, and a file that cannot be read, seem empty."""
+    """A link seems empty."""
     try:
         data = None if os.path.islink(file) else read_regular(file, MAX_BYTES)
         decoded = decode(data or b"", encoding)
-        text = decoded.text.replace("\r\n", "\n").replace("\r", "\n")
+        text = decoded.text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
         has_boxes = re.search(_BOX, text) is not None
         may_have_statuses = PathWords(os.path.basename(file)).has_the_name_of_a_plan
         document = _read(decoded.lines) if has_boxes or may_have_statuses else None
     except (OSError, WtodoError):
-        return Glance()
+        return Glance(has_a_list=True)  # for all we know, so a plan that cannot be read is still named
     unfinished = sum(task.unfinished for task in document.tasks) if document else 0
     ticked = sum(task.state == State.DONE for task in document.tasks) if document else 0
     # Statuses are a guess, which is trusted only if the file has both kinds.
