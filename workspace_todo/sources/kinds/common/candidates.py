@@ -41,8 +41,10 @@ def _is_a_candidate(path: str, glance: Glance) -> bool:
     if not (has_boxes or glance.has_a_list):
         return False
     words = PathWords(path)
-    if words.is_put_away or words.is_a_plan:
-        return not words.is_put_away
+    if words.is_put_away:
+        return False
+    if words.is_a_plan:
+        return True
     # A how-to's boxes are for each reader to tick, so one that has ticks in it may be someone's work.
     return bool(has_boxes) and not words.is_a_readme and bool(glance.ticked or not words.is_a_how_to)
 
@@ -66,8 +68,9 @@ def _being_worked_on(
     worked_on.update(path for path, revised in is_revised.items() if revised)
     only_added = {path for path, revised in is_revised.items() if not revised and candidates[path].ticked}
     # Reports and transcripts are added in piles, with their ticks already in them.
-    pile = {path for path in only_added if not PathWords(path).is_a_plan}
-    return worked_on | (only_added - pile if len(pile) >= _SMALLEST_PILE else only_added)
+    not_plans = {path for path in only_added if not PathWords(path).is_a_plan}
+    is_a_pile = sum(candidates[path].unfinished > 0 for path in not_plans) >= _SMALLEST_PILE
+    return worked_on | (only_added - not_plans if is_a_pile else only_added)
 
 
 def _may_count(words: PathWords, glance: Glance) -> bool:
