@@ -25,9 +25,10 @@ lint: setup
 test-packaging: setup
 	$(BIN)/pytest -q -rfEs -m packaging
 
-test-interop: .peers/topydo/bin/topydo .peers/tools/bin/pwsh
+test-interop: .peers/forges/bin/gitea .peers/topydo/bin/topydo .peers/tools/bin/pwsh
 test-interop: setup .peers/ai-todo-3.0.2/bin/ai-todo .peers/ai-todo-4.0.0b5/bin/ai-todo .peers/git/bin/git
 	tests/harness/setup trackers
+	tests/harness/setup github-api
 	tests/harness/debian
 	.peers/tools/bin/actionlint -shellcheck .peers/tools/bin/shellcheck
 	$(BIN)/pytest -q -rfEs -n auto -m interop
@@ -70,6 +71,11 @@ bench:
 .peers/git/bin/git:
 	micromamba create --yes --quiet --root-prefix "$(CURDIR)/.peers/mamba" --prefix "$(CURDIR)/.peers/git" \
 		--override-channels --channel conda-forge 'git>=2.45'
+
+# Each is one program that needs no library.
+.peers/forges/bin/gitea:
+	micromamba create --yes --quiet --root-prefix "$(CURDIR)/.peers/mamba" --prefix "$(CURDIR)/.peers/forges" \
+		--override-channels --channel conda-forge --no-deps gitea=1.25.5 gh=2.102.0
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

@@ -10,14 +10,14 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from board import board_table
 from growth import growth_table
 from measure import Contender, race
-from workspaces import add_long_session, add_past, add_topics, make_taskwarrior, make_workspace
+from workspaces import add_issues, add_long_session, add_past, add_topics, make_taskwarrior, make_workspace
 
 BIN = Path(sys.executable).parent
 TASKWARRIOR = shutil.which("task", path=f"{BIN.parent}/taskwarrior/usr/bin{os.pathsep}{os.environ['PATH']}")
@@ -80,6 +80,13 @@ def workspace_with_topics() -> Path:
     root = make_workspace(HOME / "topics", repos=50, tasks=1000)
     add_topics(root, commits=500)
     subprocess.run([BIN / "wtodo", "sync"], cwd=root, capture_output=True, check=True)
+    return root
+
+
+@cache
+def workspace_with_issues() -> Path:
+    root = make_workspace(HOME / "issues", repos=1, tasks=20, commits=20)
+    add_issues(root, 5000)
     return root
 
 
@@ -155,6 +162,8 @@ def rows() -> Iterator[Row]:
     yield Row("`list`, 50 repos, 1,000 tasks", wtodo("list"), "start-up", start_up, 7)
     with_sources = wtodo("list", commits=20, plans=1)
     yield Row("`list`, 50 git repos, each with a README, a plan and 40 pages", with_sources, "start-up", start_up, 7)
+    with_issues = partial(Contender, [BIN / "wtodo", "list"])
+    yield Row("`list`, 5,000 open issues", lambda: with_issues(workspace_with_issues()), "start-up", start_up, 10)
     many_plans = wtodo("status", repos=1, tasks=20, commits=20, plans=600)
     yield Row("`status`, one repo with 600 plans", many_plans, "start-up", start_up, None, 11)
     yield Row("`add --repo`", after(["undo"], "add", "New", "--repo", "repo2"), "start-up", start_up, 10)

@@ -11,6 +11,9 @@ from pathlib import Path
 
 from workspace_todo.agents.harnesses.registry import harness_named
 from workspace_todo.agents.hooks.respond import respond
+from workspace_todo.sources.forges.issue import ISSUES, Issue
+from workspace_todo.sources.forges.stored import PARTS, StoredCopy, SyncRecord
+from workspace_todo.system.storage.state import StateFolder
 from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.load import open_context
 
@@ -51,6 +54,22 @@ def make_workspace(root: Path, repos: int, tasks: int, commits: int = 0, plans: 
         config += f'\n[[repo]]\nname = "repo{repo}"\npath = "repo{repo}"\n'
     (root / "WORKSPACE.toml").write_text(config)
     return root
+
+
+def add_issues(root: Path, count: int) -> None:
+    """Give the first repo a copy of so many open issues, each with about 1,000 characters of text."""
+    config = root / "WORKSPACE.toml"
+    config.write_text(config.read_text().replace('path = "repo0"', 'path = "repo0"\nissues = true'))
+    now, url = int(time.time()), "https://forge.example/sam/repo0"
+    issues = []
+    for number, title in enumerate(titles(0, count), 1):
+        body = "\n".join(f"{line}, as it was seen in issue {number}." for line in titles(number, 15))
+        labels = ("bug", "priority: high")[: number % 3]
+        blockers = (f"{url}/issues/{number - 1}",) if number % 50 == 0 else ()
+        issues.append(Issue(ISSUES, number, title, now, now, body=body, labels=labels, blocked_by=blockers))
+    pages = {part: part for part in PARTS}
+    record = SyncRecord("gitea", url, 1, [url], pages, {}, False, False, "", now, now, now, 0, False)
+    StoredCopy(StateFolder(str(root)), "repo0").save(record, issues, is_private=False)
 
 
 def _add_sources(folder: Path, repo: int, plans: int) -> None:

@@ -28,6 +28,7 @@ def test_a_task_as_json(demo):
             "inferred": False,
             "file": str(demo.file("GoProX")),
             "line": 10,
+            "url": None,
             "section": "Tasks",
             "parent": None,
             "tags": ["storage"],

@@ -220,10 +220,11 @@ class Comparer:
 
 
 def tasks_as_written(file: TaskFile) -> list[Task]:
-    """Without the starts that only the event log knows of."""
+    """Without the starts that only the event log knows of, and the issues that are not the user's."""
+    tasks = [task for task in file.tasks if not task.unlisted] if file.source.is_copy else file.tasks
     if not file.started_unmarked:
-        return file.tasks
-    return [replace(task, state=State.OPEN) if task in file.started_unmarked else task for task in file.tasks]
+        return tasks
+    return [replace(task, state=State.OPEN) if task in file.started_unmarked else task for task in tasks]
 
 
 def dated_endings(rows: list[Difference]) -> list[Difference]:

@@ -33,7 +33,7 @@ def listed(names: list[str], most: int = _MOST_NAMED) -> str:
 
 def _outside_git(history: RepoHistory) -> str | None:
     """The repo's name, with the sources meant if git has its others."""
-    with_tasks = [file for file in history.files.values() if file.total]
+    with_tasks = [file for file in history.files.values() if file.total and not file.source.is_copy]
     untraced = [file.source.name or "main" for file in with_tasks if not history.is_traced(file)]
     if not untraced:
         return None

@@ -36,6 +36,7 @@ class Origin(StrEnum):
     UNCOMMITTED = auto()
     FILE = auto()
     """The file's own text: a date on a line, or a difference from what a report last saw."""
+    FORGE = auto()
 
 
 def list_name_in(ref: Ref) -> str:

@@ -89,5 +89,7 @@ def _listings(place: Whereabouts, files: list[TaskFile]) -> list[CommitListing]:
 
 def _lies_in(file: TaskFile, checkout: GitCheckout) -> bool:
     source = file.source
+    if source.is_copy:
+        return False
     may_be_read = not file.error or is_in_place(source, source.path)
     return may_be_read and (source.real_path == source.path or is_within(source.real_path, checkout.path))

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from workspace_todo.formats.core.differences import Difference, differences
 from workspace_todo.history.comparing import Comparer, dated_endings, tasks_as_written
+from workspace_todo.history.forge_changes import forge_changes
 from workspace_todo.history.listed_sources import is_folder
 from workspace_todo.history.listing import Branch, CommitListing, MainListing, SourceCommit
 from workspace_todo.history.model import NEVER, HistoryEntry, Origin, list_name_in, source_with
@@ -116,7 +117,9 @@ class RepoHistory:
             with _noting_failure(listing):
                 entries += self._read_listing(listing, since, until)
         for file in self.files.values():
-            if file.total and not self.is_traced(file):
+            if file.source.is_copy:
+                entries += forge_changes(file, since)
+            elif file.total and not self.is_traced(file):
                 dated = [task for task in tasks_as_written(file) if task.closed]
                 entries += self.edits_of(file, dated_endings(differences([], dated)), Origin.FILE)
         return entries

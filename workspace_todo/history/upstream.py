@@ -40,17 +40,20 @@ class _PushedTasks(TaskSet):
 
 def fetch_histories(task_set: TaskSet, repos: list[Repo]) -> Fetched:
     """A repo with no upstream is read as it is."""
+    failures: dict[str, str] = {}
+    if any(repo.issues for repo in repos):
+        failures = _refresh_issues(task_set, repos)
+        task_set = TaskSet(task_set.context)
     places = locate(task_set, repos)
     branches = {one for place in places for one in (place.home, place.of_main_file) if one and one.git.upstream}
     outcomes = in_parallel_with_progress(task_set.context, "Fetching", _fetch, branches)
     fetched = dict(zip(branches, outcomes, strict=True))
     pushed: dict[Branch | None, Branch] = {local: branch for local, (branch, _) in fetched.items()}
-    failures: dict[str, str] = {}
     local = []
     for place in places:
         own = [fetched[branch] for branch in (place.home, place.of_main_file) if branch in fetched]
         if failure := next((failure for _, failure in own if failure), None):
-            failures[place.repo.name] = failure
+            failures[place.repo.name] = f"{failure}. {failures.get(place.repo.name, '')}".removesuffix(". ")
         if not own and place.repo.name != INBOX and any(file.total for file in task_set.files_of(place.repo)):
             local.append(place.repo.name)
     if local:
@@ -65,6 +68,14 @@ def fetch_histories(task_set: TaskSet, repos: list[Repo]) -> Fetched:
     turned = in_parallel(lambda place: _as_pushed(place, on_disk[place.repo]), places)
     task_set = _PushedTasks(task_set.context, {place.repo.name: files for place, files in turned})
     return Fetched(task_set, histories_at(task_set, [place for place, _ in turned]), failures)
+
+
+def _refresh_issues(task_set: TaskSet, repos: list[Repo]) -> dict[str, str]:
+    """By repo, what went wrong."""
+    from workspace_todo.operations.sync_issues import sync_issues  # it loads the HTTP client
+
+    failed = [sync for sync in sync_issues(task_set, repos) if sync.error]
+    return {sync.repo: f"{sync.error} Its issues are reported as last synced" for sync in failed}
 
 
 def _fetch(branch: Branch) -> tuple[Branch, str | None]:
@@ -90,5 +101,7 @@ def _as_pushed(place: Whereabouts, on_disk: list[TaskFile]) -> tuple[Whereabouts
         main, path = pushed_main_file(main.source, place.of_main_file, place.main_path)
         place = place._replace(main_path=path)
     if place.home and place.home.pushed_tip:
-        others = pushed_other_files(main.source, [file.source for file in others], place.home)
+        copies = [file for file in others if file.source.is_copy]
+        in_the_repo = [file.source for file in others if file not in copies]
+        others = [*pushed_other_files(main.source, in_the_repo, place.home), *copies]
     return place, [main, *others]

@@ -9,6 +9,7 @@ from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean
 from workspace_todo.formats.core.dates import with_weekday
 from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.outline import Outline, outline_from, walk_all
+from workspace_todo.formats.core.plain_title import as_plain_title
 from workspace_todo.formats.core.recurrence import read_rule
 from workspace_todo.formats.core.writer import TaskWriter
 from workspace_todo.formats.markdown.convert import read_list
@@ -133,16 +134,23 @@ def copy_of(change: Change, task: Task, title: str, repo: str | None) -> Outline
         change.leave(twin, f"was already made from {task.ref}")
         return None
     outline = outline_from(task)
-    outline = replace(outline, title=title or task.title, state=State.OPEN, closed=None, original=None)
+    outline = replace(
+        outline, title=title or _title_to_copy(change, task), state=State.OPEN, closed=None, original=None
+    )
     outline.notes = [note for note in outline.notes if note not in task.notes]
     with change.writing_to(change.draft(home)) as writer:
         holds_notes = writer.holds_notes
     if holds_notes:
         place = relative_path(task_set.path_of(task), task_set.repo_of(task).path)
-        outline.notes.append(f"from: {task.ref} ({place}:{task.line})")
+        outline.notes.append(f"from: {task.ref} ({task_set.url_of(task) or f'{place}:{task.line}'})")
     else:
         outline.title += f" (from {task.ref})"
     return outline
+
+
+def _title_to_copy(change: Change, task: Task) -> str:
+    """Anyone can open an issue, and its title must set no priority or date, and bring no HTML or image."""
+    return as_plain_title(task.title) if change.task_set.is_from_a_forge(task) else task.title
 
 
 def check_copy_stays_private(change: Change, task: Task) -> None:
@@ -150,7 +158,9 @@ def check_copy_stays_private(change: Change, task: Task) -> None:
     task_set = change.task_set
     origin, home = task_set.path_of(task), task_set.file_to_add_to(task_set.repo_of(task)).path
     if not may_copy(change.workspace, origin=origin, to=home):
-        raise Refused(f"{origin} is more private than {home}", f"To copy {task.ref} anyway, give --repo {task.repo}.")
+        url = change.task_set.url_of(task)
+        cause = f"{url} is private, and {home} is not" if url else f"{origin} is more private than {home}"
+        raise Refused(cause, f"To copy {task.ref} anyway, give --repo {task.repo}.")
 
 
 class Batch(NamedTuple):

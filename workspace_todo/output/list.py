@@ -5,6 +5,7 @@ import re
 from itertools import groupby
 
 from workspace_todo.model import State, Task
+from workspace_todo.output.common.copies import copy_hints
 from workspace_todo.output.common.page import INFERRED, QUIET, REF, Page, Row, Table
 from workspace_todo.output.common.task_json import tasks_data
 from workspace_todo.output.common.task_rows import STATE_STYLES, labels_of, set_off, title_span, with_depths
@@ -35,7 +36,7 @@ class Listing(View):
         return {"tasks": tasks_data(self.task_set, self.tasks), "total": self.total}
 
     def hints(self) -> list[str]:
-        return limit_hints(self.left_out)
+        return [*limit_hints(self.left_out), *copy_hints(self.task_set)]
 
 
 class ListView(Listing):
@@ -106,7 +107,7 @@ class ListToReadView(Listing):
 
     def hints(self) -> list[str]:
         if not self.total and not self._deferred_until:
-            return ["No task matches."]
+            return ["No task matches.", *copy_hints(self.task_set)]
         return super().hints()
 
     def _add_repo(self, page: Page, repo: str, tasks: list[Task]) -> None:

@@ -59,7 +59,9 @@ class MergeView(View):
 
     def _item(self, task: Task, indent: str) -> list[str]:
         box = " " if task.state in UNFINISHED else "x"
-        link = f"[`{task.ref}`]({self._link_to[self._task_set.path_of(task)]}#L{task.line})"
+        url = self._task_set.url_of(task)
+        target = link_target(url) if url else f"{self._link_to[self._task_set.path_of(task)]}#L{task.line}"
+        link = f"[`{task.ref}`]({target})"
         labels = "".join(text for text, _ in labels_of(self._task_set, task))
         line = f"{indent}- [{box}] {link} {escape_text(task.title + labels)}"
         if task.state not in (State.OPEN, State.DONE):

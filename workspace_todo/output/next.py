@@ -6,6 +6,7 @@ from workspace_todo.model import Task
 from workspace_todo.operations.next.ready import Pick, best_ready
 from workspace_todo.operations.next.steps import candidates_for
 from workspace_todo.operations.take import take_next
+from workspace_todo.output.common.copies import copy_hints
 from workspace_todo.output.common.page import GOOD, QUIET, Page, Row, Span, Table
 from workspace_todo.output.common.task_json import task_data
 from workspace_todo.output.common.task_rows import task_row, title_span
@@ -38,9 +39,12 @@ class NextView(View):
         return page
 
     def hints(self) -> list[str]:
-        if self.picks:
-            return []
-        return ["Nothing is ready. `wtodo list --blocked` shows what waits, and `wtodo status` what others hold."]
+        hints = copy_hints(self.task_set)
+        if not self.picks:
+            hints.append(
+                "Nothing is ready. `wtodo list --blocked` shows what waits, and `wtodo status` what others hold."
+            )
+        return hints
 
     def _facts(self, task: Task, reason: str) -> list[Row]:
         trail: list[Span] = []
@@ -52,6 +56,8 @@ class NextView(View):
         if trail:
             facts.append([("part of", QUIET), trail])
         facts.append([("in", QUIET), self.task_set.repo_of(task).path])
+        if url := self.task_set.url_of(task):
+            facts.append([("url", QUIET), url])
         if reason:
             facts.append([("why", QUIET), reason])
         return facts

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from workspace_todo.sources.bookkeeping import BOOKKEEPING_NAMES
 from workspace_todo.sources.finder import MAX_FOLDERS, ListFinder, SourceFinder
+from workspace_todo.sources.forges.stored import PARTS, StoredCopy
 from workspace_todo.sources.naming import names_from, settle_names
 from workspace_todo.sources.registry import KINDS, kind_named
 from workspace_todo.sources.source import Found
 from workspace_todo.system.git.ignoring import ignored_folders
 from workspace_todo.system.storage.files import is_within, size_or_zero
-from workspace_todo.system.storage.versions import Version
+from workspace_todo.system.storage.versions import Version, version_of
 from workspace_todo.workspace.model import Repo, Workspace
 
 MAX_FILES = 10_000
@@ -76,6 +77,7 @@ def discover(workspace: Workspace, repo: Repo) -> Discovery:
     if excess := _past_the_limits(finder, [found for _, found in own if not found.omission]):
         warnings.append((f"only the main file of {repo.name} is read, since it has {excess}", _HOW_TO_NARROW))
         own = []
+    own += _copies(workspace, finder)
     names = _names_of(own)
     entries, omitted = [], []
     for candidate in own:
@@ -103,8 +105,21 @@ def _found_by_each(finder: SourceFinder, kinds: list[str]) -> list[_PossibleSour
 def _names_of(sources: list[_PossibleSource]) -> dict[str, list[str]]:
     """What is found by content comes and goes, so it must not change what the others are called."""
     by_content = {found.path: found.names for kind, found in sources if kind_named(kind).is_found_by_content}
+    # A copy may come later still, and its numbers must not take over the refs of a folder that is called `issues`.
+    copies = {kind for kind, _ in sources if kind in PARTS}
+    by_content = {path: names for path, names in by_content.items() if names[0].casefold() not in copies}
     names = settle_names({found.path: found.names for _, found in sources if found.path not in by_content})
     return names | settle_names(by_content, taken=[name for some in names.values() for name in some])
+
+
+def _copies(workspace: Workspace, finder: SourceFinder) -> list[_PossibleSource]:
+    """The parts of the copy of its forge's issues. Their paths are whole."""
+    if not finder.repo.issues:
+        return []
+    paths = {part: StoredCopy(workspace.state, finder.repo.name).path_of(part) for part in PARTS}
+    finder.versions.update((path, version_of(path)) for path in paths.values())
+    present = {part: path for part, path in paths.items() if os.path.lexists(path)}
+    return [_PossibleSource(part, Found(path, (part, f"forge/{part}"))) for part, path in present.items()]
 
 
 def _entry(finder: SourceFinder, candidate: _PossibleSource, names: list[str]) -> SourceEntry:

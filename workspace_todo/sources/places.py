@@ -12,6 +12,8 @@ def check_place(source: Source, path: str) -> None:
     workspace, repo = source.workspace, source.repo
     is_plain = os.path.dirname(path) == repo.path and not os.path.islink(path)
     real = path if is_plain else os.path.realpath(path)
+    if source.is_copy and real == path:
+        return
     if real != path and not (is_within(real, repo.path) or is_within(real, workspace.root)):
         raise Refused(f"it links to {real}, outside both the repo and the workspace", "Put the file itself there.")
     check_not_reserved(real, workspace.root)

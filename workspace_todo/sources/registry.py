@@ -17,6 +17,8 @@ KINDS = {
     "done.txt": "workspace_todo.sources.kinds.donetxt.DoneTxt",
     "roadmap": "workspace_todo.sources.kinds.roadmap.Roadmap",
     "readme": "workspace_todo.sources.kinds.readme.Readme",
+    "issues": "workspace_todo.sources.kinds.issues.ForgeIssues",
+    "pulls": "workspace_todo.sources.kinds.issues.ForgePulls",
     "tickets": "workspace_todo.sources.kinds.tickets.TicketFolder",
     "document": "workspace_todo.sources.kinds.document.WorkingDocument",
 }

@@ -190,7 +190,7 @@ class RepoSources:
 
 
 def _reading_of(source: Source) -> object:
-    return source.kind, source.name, list(source.parts), source.repo.encoding, source.is_selected
+    return source.kind, source.name, list(source.parts), source.repo.encoding, source.repo.issues, source.is_selected
 
 
 def sources_of(workspace: Workspace, repo: Repo) -> list[Source]:

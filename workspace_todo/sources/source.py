@@ -73,6 +73,8 @@ class Source:
     """People can put its tasks in order by moving lines. Otherwise the ids give the order."""
     is_found_by_content: ClassVar[bool] = False
     """It takes no file and no name that another kind wants."""
+    is_copy: ClassVar[bool] = False
+    """It is wtodo's copy of what a forge holds. It lies in `.wtodo/`, and in no commit."""
     max_bytes: ClassVar[int] = MAX_BYTES
     """For each of its files."""
 
@@ -143,6 +145,13 @@ class Source:
     def refusal(self, action: Action, task: Task | None = None) -> Refused:
         """For a change that is not among its `actions`. A kind that another tool owns names that tool's command."""
         return Refused("wtodo cannot make that change in this kind of file", "Edit it by hand.", place=self.path)
+
+    def url_of(self, task: Task) -> str | None:
+        """For a task whose real home is a page on the web."""
+        return None
+
+    def complete_notes(self, data: bytes, tasks: Iterable[Task]) -> None:
+        """For a copy, whose tasks are read with only the start of a long text: gives these the whole."""
 
     def is_current(self) -> bool:
         """For a plan: whether its tool says that this is the one being worked on."""

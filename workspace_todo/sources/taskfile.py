@@ -4,6 +4,7 @@ import marshal
 import os
 import zlib
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from operator import attrgetter
@@ -207,6 +208,11 @@ class TaskFile:
                 self.hidden.update(family_of(task, self.children))
         self.counts.subtract(task.state for task in self.hidden if _is_counted(task))
 
+    def complete_notes(self, tasks: Iterable[Task]) -> None:
+        """Call before showing or searching the whole text of these tasks. Only an issue's is ever cut short."""
+        if self.source.is_copy:
+            self.source.complete_notes(self.data or b"", tasks)
+
     def show_as_started(self, titles: dict[str, str]) -> None:
         """Make these open tasks active, in place of any earlier ones. They are given by key, with their titles."""
         self._set_state(self.started_unmarked, State.OPEN)
@@ -216,6 +222,10 @@ class TaskFile:
             for task in held
             if task.unfinished and task.state == State.OPEN and task.title.startswith(titles[task.key])
         ]
+        for task in self.started_unmarked:
+            if task.unlisted and task not in self.hidden:  # an issue that was not the user's until they started it
+                task.unlisted = False
+                self.counts[task.state] += 1
         self._set_state(self.started_unmarked, State.ACTIVE)
 
     def _set_state(self, tasks: list[Task], state: State) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from workspace_todo.formats.core.handles import handle_of
 from workspace_todo.model import Ref, State, Task, is_a_handle, split_written
+from workspace_todo.tasks.forge_refs import forge_target
 from workspace_todo.tasks.tree import TaskTree
 
 FIX_THE_LINK = "`wtodo doctor --fix` rewrites the link."
@@ -155,6 +156,8 @@ class Dependencies:
         if holder.source and ref.key and "#" not in written:
             own = Ref.of(holder.repo, f"{holder.source}/{ref.key}")
             ref = own if "/" not in ref.key or tree.at(own) else ref
+        if "/" in ref and (on_a_forge := forge_target(tree, holder, ref)):
+            return LinkTarget(*on_a_forge)
         if task := tree.follow(ref):
             return LinkTarget(task.ref, task, _problem_of(task))
         if later_refs := tree.ledger.forward(ref):

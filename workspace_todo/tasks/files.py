@@ -6,6 +6,7 @@ from functools import cached_property
 
 from workspace_todo.model import COMMENTS, Action, Ref, State, Task
 from workspace_todo.sources.dormancy import long_untouched
+from workspace_todo.sources.forges.stored import StoredCopy
 from workspace_todo.sources.repo_sources import RepoSources
 from workspace_todo.sources.source import Source, owners_among
 from workspace_todo.sources.taskfile import TaskFile
@@ -207,6 +208,20 @@ class WorkspaceFiles:
     def path_of(self, task: Task) -> str:
         return task.file or self.file_of(task).path
 
+    def path_to_edit(self, task: Task) -> str:
+        """For the user's editor. Refused for a copy, in which an edit would be lost."""
+        if self.is_from_a_forge(task):
+            raise self.file_of(task).refusal(Action.EDIT, task)
+        return self.path_of(task)
+
+    def url_of(self, task: Task) -> str | None:
+        file = self._files.get((task.repo, task.source))
+        return file.source.url_of(task) if file else None
+
+    def is_from_a_forge(self, task: Task) -> bool:
+        file = self._files.get((task.repo, task.source))
+        return file is not None and file.source.is_copy
+
     def repo_of(self, task: Task) -> Repo:
         return self.file_of(task).repo
 
@@ -223,7 +238,7 @@ class WorkspaceFiles:
             self._archive_of.update(dict.fromkeys(file.tasks, file))
         else:
             self._files[file.repo.name, file.source.name] = file
-            if not file.marks_start and (file.counts[State.OPEN] or file.started_unmarked):
+            if not file.marks_start and (file.counts[State.OPEN] or file.started_unmarked or file.source.is_copy):
                 self._show_claims_in(file)
             if (hidden := self._hidden_by_source.get((file.repo.name, file.source.name), {})) or file.hidden:
                 file.hide(hidden)
@@ -246,6 +261,8 @@ class WorkspaceFiles:
     def _show_claims_in(self, file: TaskFile) -> None:
         prefix = Ref.of(file.repo.name, f"{file.source.name}/" if file.source.name else "")
         titles = {ref.key: claim.title for ref, claim in self._logged.claims.items() if ref.startswith(prefix)}
+        if file.source.is_copy:
+            titles = dict.fromkeys(titles, "")  # a forge gives no number out twice, so any title will do
         if titles or file.started_unmarked:
             file.show_as_started(titles)
 
@@ -255,6 +272,10 @@ class WorkspaceFiles:
             warn(name, str(file.error))
         elif file.repo.in_worktree and not file.source.name:
             warn(name, f"in this worktree, {name} means {file.path}", topic=f"worktree {file.path}")
+        elif file.source.is_copy:
+            copy = StoredCopy(self.workspace.state, name)
+            if warning := copy.warning_if_older(self.workspace.stale_after):
+                warn(name, warning, topic=f"copy of {name}")
         problems = [problem for problem in file.problems if problem.kind in _PROBLEMS_WORTH_A_WARNING]
         problems.sort(key=lambda problem: problem.kind not in _PROBLEMS_ALWAYS_SAID)
         for problem in problems[:_MOST_WARNINGS_PER_FILE]:

@@ -101,6 +101,9 @@ def matching(task_set: TaskSet, filters: Filters) -> list[Task]:
     files = files_in_scope(task_set, repos, filters.sources)
     if not (filters.everything or filters.states):
         files = [file for file in files if file.unfinished]
+    if filters.text:
+        for file in files:
+            file.complete_notes(file.tasks)
     tasks = [task for file in files for task in task_set.listed(file, with_hidden=filters.everything)]
     for test in _tests(task_set, filters):
         tasks = list(filter(test, tasks))

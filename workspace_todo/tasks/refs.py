@@ -6,6 +6,7 @@ from workspace_todo.errors import Ambiguous, NotFound, Refused, UsageError, did_
 from workspace_todo.formats.core.handles import handle_of
 from workspace_todo.model import Ref, State, Task, split_written
 from workspace_todo.system.text.quoting import shortened
+from workspace_todo.tasks.forge_refs import after_transfers, is_a_forge_address, ref_for_address, why_not_copied
 from workspace_todo.tasks.guessing import Guess, better_fit_of_late, earlier_rounds, guess_at, told_apart
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
@@ -22,6 +23,10 @@ class _OnlyGuessed(Refused):
         self.task = task
         self.guess = guess
         super().__init__(f"{self.guess}: “{shortened(task.title, 80)}”", f"If you mean that task, write {task.ref}.")
+
+
+class _NotCopied(NotFound):
+    """An issue that no copy has. Its words are not to be taken for those of some other task."""
 
 
 def is_unfinished(task: Task) -> bool:
@@ -98,6 +103,8 @@ def resolve_to_read(task_set: TaskSet, typed: str, *, pruned: bool = False, by_w
 
 
 def _guess_or_raise(task_set: TaskSet, typed: str, no_such_ref: NotFound, *, comments: bool = False) -> Guess:
+    if isinstance(no_such_ref, _NotCopied):
+        raise no_such_ref
     guess = guess_at(task_set, typed, comments=comments)
     if guess.tasks:
         return guess
@@ -119,7 +126,7 @@ def _the_only_one(task_set: TaskSet, typed: str, found: list[Task]) -> Task:
 
 def resolve_ref(task_set: TaskSet, typed: str, *, pruned: bool = False) -> Task:
     """`repo#key`, or a bare key: in the caller's repo, or elsewhere in the only repo that has it. It never guesses."""
-    name, key = split_ref(typed)
+    name, key = split_ref(_address_as_a_ref(task_set, typed))
     workspace = task_set.workspace
     if not name and (named := workspace.find_repo(key)) and not _everywhere(task_set, key):
         raise NotFound(f"{key} is a repo, and a task is needed here", f"See `wtodo list --repo {named.name}`.")
@@ -150,7 +157,7 @@ def repo_or_task(task_set: TaskSet, typed: str) -> Repo | Task:
         starts_a_name = any(repo.name.casefold().startswith(typed.casefold()) for repo in workspace.repos)
         return resolve_to_read(task_set, typed, pruned=True, by_words=not starts_a_name)
     except NotFound:
-        if "#" not in typed and not typed.strip()[0].isdigit():
+        if "#" not in typed and not typed.strip()[0].isdigit() and not is_a_forge_address(typed):
             hint = did_you_mean(typed, [repo.name for repo in workspace.repos]) or _by_title(
                 task_set, workspace.repos, typed
             )
@@ -178,11 +185,25 @@ def listing(tasks: list[Task], places: dict[Task, str] | None = None) -> str:
     return f"{shown} and {more} more" if more > 0 else shown
 
 
+def _address_as_a_ref(task_set: TaskSet, typed: str) -> str:
+    """For an issue's URL or `owner/repo#12`. Anything else stays as it is."""
+    address = typed.strip()[:MAX_REF_LENGTH]
+    if not is_a_forge_address(address):
+        return typed
+    if ref := ref_for_address(task_set, address):
+        return ref
+    remedy = "Set `issues = true` for its repo in WORKSPACE.toml, and run `wtodo sync`."
+    raise _NotCopied(f"{address} is in no project that this workspace has a copy of", remedy)
+
+
 def _in_repo(task_set: TaskSet, repo: Repo, key: str, *, pruned: bool, bare: bool) -> Task:
     file = task_set.main_file(repo)
     if file.error and "/" not in key:
         raise file.error.at(f"{repo.name} cannot be read")
     if task := task_set.at(Ref.of(repo.name, key)) or task_set.at(Ref.of(repo.name, key.lower())):
+        if task_set.is_from_a_forge(task) and (moved := after_transfers(task_set, task)) is not task:
+            task_set.context.warn(repo.name, f"{task.ref} is now {moved.ref}")
+            return moved
         # A handle comes from a title, so a new task with an old title gets the old one's handle.
         earlier = None if task.id else task_set.ledger.earlier_holder(task.ref)
         if earlier and (other := task_set.follow(earlier)) and other is not task:
@@ -204,6 +225,8 @@ def _in_repo(task_set: TaskSet, repo: Repo, key: str, *, pruned: bool, bare: boo
         )
     if task := task_set.reworded(Ref.of(repo.name, key)):
         raise _OnlyGuessed(task, f"{repo.name}#{key} seems to be {task.ref} now, reworded by hand")
+    if missing := why_not_copied(task_set, Ref.of(repo.name, key)):
+        raise _NotCopied(f"{repo.name}#{key} {missing}")
     elsewhere = _everywhere(task_set, key) if bare else []
     if elsewhere:
         hint = f"Did you mean {listing(elsewhere)}?"

@@ -13,6 +13,7 @@ from textual.strip import Strip
 from workspace_todo.errors import WtodoError
 from workspace_todo.history.log import LogQuery, log_of
 from workspace_todo.model import Ref, Task
+from workspace_todo.output.common.copies import copy_age
 from workspace_todo.output.common.page import BAD, GOOD, MAIN_TITLE, QUIET, REF, Line, Page, Row
 from workspace_todo.output.common.task_rows import PAST_TENSE, holder_of, labels_of, set_off, shown_title, title_span
 from workspace_todo.output.common.terminal import fitted_line
@@ -89,11 +90,14 @@ def _console(width: int) -> Console:
 
 def _page_of(snapshot: Snapshot, task: Task, history: list[Row]) -> Page:
     task_set = snapshot.task_set
+    task_set.file_of(task).complete_notes([task])
     page = Page().line((shown_title(task), MAIN_TITLE), set_off(labels_of(task_set, task)))
     holder = holder_of(task_set, task)
     page.line((task.ref, REF), f"  {task.state}", (" by " if holder else "", QUIET), holder)
     place = f"{relative_path(task_set.path_of(task), task_set.repo_of(task).path)}:{task.line}"
-    if not task_set.file_of(task).takes_changes:
+    if url := task_set.url_of(task):
+        place = f"{url} ({copy_age(task_set.file_of(task))})"
+    elif not task_set.file_of(task).takes_changes:
         place += " (read-only)"
     page.line((place, QUIET))
     proposal = snapshot.proposals.get(task)

@@ -144,7 +144,7 @@ class BoardScreen(Screen[None]):
         if task := self.panes.selected:
             with nullcontext() if self.app.is_headless else self.app.suspend():
                 try:
-                    open_in_editor(self.panes.snapshot.task_set.path_of(task), task.line)
+                    open_in_editor(self.panes.snapshot.task_set.path_to_edit(task), task.line)
                 except WtodoError as error:
                     self.message.say((explain(error), BAD))
 

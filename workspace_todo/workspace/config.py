@@ -7,7 +7,7 @@ from typing import Any
 from workspace_todo.errors import ConfigError, Refused, did_you_mean
 from workspace_todo.system.clock import parse_span
 from workspace_todo.system.text.encoding import UTF8, decode, is_usable_encoding
-from workspace_todo.workspace.model import DEFAULT_WORKING_FILE
+from workspace_todo.workspace.model import DEFAULT_WORKING_FILE, MINE
 from workspace_todo.workspace.names import is_valid_name, name_from_folder
 
 FORMAT = 1
@@ -25,6 +25,7 @@ WORKSPACE_KEYS: dict[str, Any] = {
     "lock_timeout": 15.0,
     "git_timeout": 10.0,
     "sources": [],
+    "issues": False,
 }
 REPO_KEYS: dict[str, Any] = {
     "name": "",
@@ -37,6 +38,7 @@ REPO_KEYS: dict[str, Any] = {
     "keywords": [],
     "paths": [],
     "sources": [],
+    "issues": False,
     "protect": False,
     "auto_commit": False,
 }
@@ -128,7 +130,7 @@ class _Checker:
     def repos(self, tables: object, shared: dict[str, Any]) -> list[dict[str, Any]]:
         if not isinstance(tables, list):
             raise self.error("repo", 0, "", "each repo needs its own [[repo]] heading, with double brackets.")
-        defaults = REPO_KEYS | {"auto_commit": shared["auto_commit"]}
+        defaults = REPO_KEYS | {"auto_commit": shared["auto_commit"], "issues": shared["issues"]}
         repos = [self.table(table, defaults, "repo", n) for n, table in enumerate(tables)]
         for repo, table in zip(repos, tables, strict=True):
             if "sources" not in table:
@@ -163,6 +165,9 @@ class _Checker:
         for key, value in values.items():
             if key == "sources" and name != "plans":
                 values[key] = self.source_patterns(value, name, position)
+            elif key == "issues" and name != "plans":
+                if not (isinstance(value, bool) or value == MINE):
+                    raise self.error(name, position, key, f'`issues` must be true, false or "{MINE}".')
             elif not _fits(value, type(defaults[key])):
                 raise self.error(name, position, key, f"`{key}` must be {_TYPE_NAMES[type(defaults[key])]}.")
             if isinstance(value, str) and re.search(r"[\x00-\x1f]", value):

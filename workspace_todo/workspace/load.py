@@ -149,7 +149,13 @@ def _from_config(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
         root=root,
         name=settings["name"] or os.path.basename(root),
         inbox=Repo(
-            INBOX, root, root, settings["todo"], auto_commit=settings["auto_commit"], sources=_patterns(settings)
+            INBOX,
+            root,
+            root,
+            settings["todo"],
+            auto_commit=settings["auto_commit"],
+            sources=_patterns(settings),
+            issues=settings["issues"],
         ),
         discover=tuple(settings["discover"]),
         working_file=as_on_disk(os.path.normpath(os.path.join(root, settings["working_file"]))),
@@ -182,6 +188,7 @@ def _member(root: str, settings: dict[str, Any]) -> Repo:
         auto_commit=settings["auto_commit"],
         sources=_patterns(settings),
         encoding=settings["encoding"],
+        issues=settings["issues"],
     )
 
 
@@ -203,9 +210,9 @@ def _implicit_workspace(root: str) -> Workspace:
 
 
 def _with_discovered(workspace: Workspace, patterns: Sequence[str]) -> Workspace:
-    notices = list(workspace.notices)
+    notices, shared = list(workspace.notices), workspace.inbox
     found = [
-        Repo(name, path, path, auto_commit=workspace.inbox.auto_commit, sources=workspace.inbox.sources)
+        Repo(name, path, path, auto_commit=shared.auto_commit, sources=shared.sources, issues=shared.issues)
         for name, path in matching_checkouts(workspace, list(patterns), notices.append)
     ]
     return workspace._replace(notices=tuple(notices)).with_members([*workspace.members, *found])

@@ -18,6 +18,7 @@ from workspace_todo.workspace.locate import CONFIG_NAME
 from workspace_todo.workspace.main_file import main_file_on_disk
 
 INBOX = "workspace"
+MINE = "mine"
 
 DEFAULT_WORKING_FILE = "memory/working.md"
 
@@ -50,6 +51,8 @@ class Repo(NamedTuple):
     """The patterns that add sources or leave them out. With None it has only its main file."""
     encoding: str = "utf-8"
     """Of its files that have no BOM."""
+    issues: bool | str = False
+    """Whether its forge's issues are shown. MINE keeps to those that concern the user."""
 
     @property
     def in_worktree(self) -> bool:
@@ -107,7 +110,9 @@ class Workspace(NamedTuple):
         members = tuple(members)
         by_name = {name.casefold(): repo for repo in (self.inbox, *members) for name in (repo.name, *repo.aliases)}
         repos = (self.inbox, *members)
-        places = "\0".join(f"{repo.path}\0{repo.todo}\0{repo.sources}\0{repo.encoding}" for repo in repos)
+        places = "\0".join(
+            f"{repo.path}\0{repo.todo}\0{repo.sources}\0{repo.encoding}\0{repo.issues}" for repo in repos
+        )
         return self._replace(
             members=members,
             by_name=MappingProxyType({INBOX: self.inbox} | by_name),

@@ -1,7 +1,8 @@
 """Whether a file is private, and where what comes from it may be written.
 
 A file is private if git ignores it, or if it shuts out users who can read the workspace. The second is relative, so
-that someone whose every file is closed to others still shares tasks through git.
+that someone whose every file is closed to others still shares tasks through git. The copy of a forge's issues is
+as private as their project.
 """
 
 import os
@@ -12,6 +13,7 @@ from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.ignoring import is_ignored
 from workspace_todo.system.git.index import is_surely_tracked
 from workspace_todo.system.storage.files import PRIVATE, is_within
+from workspace_todo.system.storage.state import PUBLIC_MARK
 from workspace_todo.workspace.model import Workspace
 
 _GROUP_AND_OTHERS = (stat.S_IRWXG, stat.S_IRWXO)
@@ -36,6 +38,9 @@ PUBLIC = Privacy(is_ignored=False, shut_out=0)
 
 def privacy_of(workspace: Workspace, path: str) -> Privacy:
     """The file need not exist yet. A link is private if it or its target is."""
+    if is_within(path, workspace.state.forge_copies):
+        is_public = os.path.exists(os.path.join(os.path.dirname(path), PUBLIC_MARK))
+        return PUBLIC if is_public else Privacy(is_ignored=True, shut_out=_shut_out(workspace, path))
     real = os.path.realpath(path)
     link = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
     is_kept_out_of_git = any(_git_ignores(workspace, place) for place in {real, link})

@@ -62,7 +62,10 @@ def _how_to_report(task_set: TaskSet, task: Task, *, needs_start: bool) -> Itera
     wtodo = "wtodo" if is_within(repo.path, root) else f"wtodo -w {shlex.quote(with_slashes(root))}"
     if needs_start:
         yield Fact("Report back", (f"first: {wtodo} start {ref}",), Rank.PLANNED_STEP)
-    yield Fact("Report back", (f'as you go, or if stuck: {wtodo} note {ref} "…" --context',), Rank.PLANNED_STEP)
+    is_read_only = not task_set.file_of(task).takes_changes
+    note = 'checkpoint --progress "…"' if is_read_only else f'note {ref} "…" --context'
+    yield Fact("Report back", (f"as you go, or if stuck: {wtodo} {note}",), Rank.PLANNED_STEP)
     other_work = f'for other work that you find: {wtodo} add "…" --repo {name_for_model(repo.name)}'
     yield Fact("Report back", (other_work,), Rank.COMMANDS)
-    yield Fact("Report back", (f"when finished: {wtodo} done {ref}",), Rank.NEXT_STEP)
+    finish = f"stop {ref}, and say so, since wtodo cannot close it" if is_read_only else f"done {ref}"
+    yield Fact("Report back", (f"when finished: {wtodo} {finish}",), Rank.NEXT_STEP)

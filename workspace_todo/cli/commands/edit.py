@@ -40,7 +40,7 @@ def edit(app: App, refs: tuple[str, ...], dry_run: bool, commit: bool | None, **
     has_no_option = edits == editing.Edits() and not dry_run
     if has_no_option and len(refs) == 1 and app.is_interactive:
         task = resolve_to_read(app.task_set, refs[0], pruned=True)
-        open_in_editor(app.task_set.path_of(task), task.line)
+        open_in_editor(app.task_set.path_to_edit(task), task.line)
         return
 
     def operation(change: Change) -> None:

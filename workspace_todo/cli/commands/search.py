@@ -27,4 +27,4 @@ def search(
     """
     scope = repos_in_scope(app.context, repos, groups)
     found = search_everything(app.task_set, " ".join(words), scope, sources)
-    app.show(SearchView(found, limit, app.context.cwd))
+    app.show(SearchView(app.task_set, found, limit))

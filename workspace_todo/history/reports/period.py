@@ -16,12 +16,12 @@ from workspace_todo.history.model import (
 )
 from workspace_todo.history.reading import HistoryReader
 from workspace_todo.history.repo_history import RepoHistory
-from workspace_todo.history.reports.bookmarks import Bookmark, Seen, rows_of, tasks_from
+from workspace_todo.history.reports.bookmarks import Bookmark, Seen, SeenSource, rows_of, tasks_from
 from workspace_todo.model import Action, Ref
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
-from workspace_todo.system.storage.files import relative_path
+from workspace_todo.system.storage.files import is_within, relative_path
 from workspace_todo.tasks.task_set import TaskSet
 
 LOOK_BACK = 30 * 86400
@@ -36,7 +36,9 @@ class Period:
         bookmarked = previous.repos if previous else {}
         for name, seen in bookmarked.items():
             repo = task_set.workspace.find_repo(name)
-            self._seen[name] = _by_present_names(seen, task_set.sources(repo)) if repo and seen.sources else seen
+            if repo and seen.sources is not None:
+                seen = _with_new_copies(_by_present_names(seen, task_set.sources(repo)), task_set.sources(repo))
+            self._seen[name] = seen
         self._states = {
             TaskName(Ref.of(name, key), title): state
             for name, seen in self._seen.items()
@@ -65,10 +67,14 @@ class Period:
             rows = seen.tasks_in(name)
             if rows is not None and file in covered and not (file.error or file.conflict) and rows != rows_of(file):
                 found = differences(tasks_from(rows, repo.name), tasks_as_written(file))
+                if file.source.is_copy:
+                    found = [row for row in found if row.action is Action.EDIT]  # the forge dates the rest
                 entries += repo.edits_of(file, list(filter(_is_told_by_a_bookmark, found)), Origin.FILE)
         for name, source in (seen.sources or {}).items():
             # One that is still there has only been left out of the workspace.
-            if name not in repo.files and not os.path.lexists(os.path.join(repo.repo.path, source.path)):
+            path = os.path.normpath(os.path.join(repo.repo.path, source.path))
+            was_a_copy = is_within(path, self._task_set.workspace.state.forge_copies)
+            if name not in repo.files and not (was_a_copy or os.path.lexists(path)):
                 found = differences(tasks_from(source.tasks or [], repo.name), [])
                 entries += [repo.undated_entry(row, Origin.FILE, clock.now().timestamp()) for row in found]
         for entry in entries:
@@ -99,6 +105,12 @@ def _is_told_by_a_bookmark(row: Difference) -> bool:
     if row.action is Action.EDIT:
         return (row.key, row.title) != (row.old_key, row.old_title)
     return row.action not in (Action.NOTE, Action.ARCHIVE)
+
+
+def _with_new_copies(seen: Seen, sources: list[Source]) -> Seen:
+    """A first sync brings years of issues. Their own dates say which are news."""
+    unseen = {source.name: SeenSource(source.path, None) for source in sources if source.is_copy}
+    return seen._replace(sources=unseen | (seen.sources or {}))
 
 
 def _by_present_names(seen: Seen, sources: list[Source]) -> Seen:

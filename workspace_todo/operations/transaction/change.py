@@ -20,6 +20,7 @@ from workspace_todo.sources.text import contents_of
 from workspace_todo.system import clock
 from workspace_todo.system.storage.journal import ChangedMeanwhile
 from workspace_todo.tasks.claims import worktree_of
+from workspace_todo.tasks.forge_refs import is_a_forge_address
 from workspace_todo.tasks.refs import is_unfinished, resolve, split_ref
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
@@ -92,7 +93,7 @@ class Change:
         claim, here = self.task_set.ledger.claims.get(task.ref), self.task_set.file_of(task).repo
         if claim and claim.worktree and claim.worktree != worktree_of(self.workspace, here):
             self.context.warn(task.repo, f"{task.ref} was started in the worktree {claim.worktree}, not in {here.path}")
-        if not split_ref(typed)[0]:
+        if not (split_ref(typed)[0] or is_a_forge_address(typed)):
             self._check_bare_id(typed, task)
         return task
 

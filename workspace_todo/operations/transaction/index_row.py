@@ -19,7 +19,8 @@ _MOST_LINKS = 5
 def index_row(task_set: TaskSet, repo: Repo, meta_file: str) -> str:
     """Nothing in it comes from a file that is more private than the meta-TODO."""
     main = task_set.main_file(repo)
-    files = task_set.files_counted_for(repo)
+    # The index is shared, and each machine has its own copy of the issues.
+    files = [file for file in task_set.files_counted_for(repo) if not file.source.is_copy]
     broken = [file for file in files if file.error]
     private = [file for file in files if file.total and not _may_tell_of(task_set, file, meta_file)]
     public = [file for file in files if file not in broken and file not in private]
@@ -43,6 +44,8 @@ def index_row(task_set: TaskSet, repo: Repo, meta_file: str) -> str:
     also_in += [counted(number, noun) for number, noun in left_out if number]
     if not_counted := not_counted_in(task_set, repo):
         also_in.append(f"{counted(len(not_counted), 'file')} not counted")
+    if repo.issues:
+        also_in.append("its forge (not counted)")
     numbers = (sum(file.counts[state] for file in shown) for state in (State.OPEN, State.ACTIVE, State.DONE))
     active = [task for file in shown for task in file.active]
     cells = [name, *map(str, numbers), _working_on(active)]

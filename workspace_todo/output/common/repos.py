@@ -1,6 +1,7 @@
 """A repo's counts, sources and git state, as JSON and as cells."""
 
 from workspace_todo.model import MAIN
+from workspace_todo.output.common.copies import synced_at
 from workspace_todo.output.common.page import BAD, GOOD, NOTICE, QUIET, Row, Span
 from workspace_todo.output.common.task_json import tasks_data
 from workspace_todo.output.common.view import Data
@@ -123,5 +124,6 @@ def _source_data(status: SourceStatus) -> Data:
         "folded": status.folded,
         "inferred": file.inferred,
         "read_only": not file.takes_changes,
+        "synced": synced_at(file),
         "error": error_text(file),
     }

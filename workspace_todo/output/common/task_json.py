@@ -18,6 +18,7 @@ def task_data(task_set: TaskSet, task: Task) -> Data:
         "inferred": task.inferred,
         "file": task_set.path_of(task),
         "line": task.line,
+        "url": task_set.url_of(task),
         "section": task.section,
         "parent": task.parent_ref,
         "tags": task.tags,

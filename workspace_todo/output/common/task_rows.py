@@ -128,7 +128,8 @@ def holder_of(task_set: TaskSet, task: Task) -> list[Span]:
 
 
 def file_and_line(task_set: TaskSet, task: Task) -> str:
-    return f"{short_path(task_set.path_of(task), task_set.context.cwd)}:{task.line}"
+    """Or the URL, for a task of a forge."""
+    return task_set.url_of(task) or f"{short_path(task_set.path_of(task), task_set.context.cwd)}:{task.line}"
 
 
 def with_depths(tasks: list[Task]) -> Iterator[tuple[Task, int]]:

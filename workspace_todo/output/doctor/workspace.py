@@ -72,7 +72,7 @@ def _links(task_set: TaskSet) -> Iterator[Finding]:
         if target.is_reworded and task.unfinished:
             message = f"{task.ref} {kind} {written}, which was reworded by hand and seems to be {target.ref} now"
             yield Finding("reworded-link", *place, message, "Run `wtodo doctor --fix`.")
-        if target.problem and task.unfinished and not is_remark:
+        if target.problem and task.unfinished and not (is_remark or task_set.is_from_a_forge(task)):
             remedy = f"Bring it back, or run `wtodo unlink {task.ref} '{target.ref}'`."
             yield Finding("dangling-link", *place, f"{task.ref} {kind} {target.ref}, which {target.problem}", remedy)
     for cycle in task_set.dependencies.cycles():

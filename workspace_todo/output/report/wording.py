@@ -5,6 +5,7 @@ from typing import NamedTuple
 from workspace_todo.history.model import HistoryEntry
 from workspace_todo.history.reports.model import Concern, Report, ReportEntry
 from workspace_todo.model import Task
+from workspace_todo.output.common.copies import oldest_copy_age
 from workspace_todo.output.log import local_time
 from workspace_todo.system import clock
 from workspace_todo.system.text.quoting import counted, first_few
@@ -53,6 +54,8 @@ def period(report: Report) -> str:
         text += ", as pushed"
     if report.seconds >= _LEAST_SECONDS_SHOWN:
         text += f", {clock.spell_hours(report.seconds)} tracked"
+    if age := oldest_copy_age(report.files):
+        text += f", issues {age}"
     return text
 
 

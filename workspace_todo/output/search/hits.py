@@ -33,6 +33,7 @@ class Hit(NamedTuple):
     line: int
     text: str
     score: float
+    url: str | None = None
 
 
 def search(task_set: TaskSet, text: str, repos: list[Repo], sources: Sequence[str] = ()) -> list[Hit]:
@@ -92,12 +93,14 @@ class _Query:
 
 
 def _in_tasks(query: _Query, task_set: TaskSet, file: TaskFile) -> Iterator[Hit]:
+    file.complete_notes(task_set.listed(file))
     for task in task_set.listed(file):
         if query.is_in("\n".join([task.title, *task.tags, *task.notes])):
             line, text = _best_line(query, task)
             kind = _kind_of_hit(file, is_in_the_title=line == task.line and text == task.title)
             bonus = _BONUS_OF_AN_UNFINISHED_TASK if task.unfinished else 0
-            yield query.hit(kind, task.repo, task.ref, task_set.path_of(task), line, text, bonus)
+            hit = query.hit(kind, task.repo, task.ref, task_set.path_of(task), line, text, bonus)
+            yield hit._replace(url=task_set.url_of(task))
 
 
 def _kind_of_hit(file: TaskFile, *, is_in_the_title: bool) -> str:
@@ -121,12 +124,13 @@ def _in_headings(query: _Query, task_set: TaskSet, file: TaskFile) -> Iterator[H
             first = next((task for task in tasks if task.unfinished), tasks[0])
             line = _line_of_heading(file, heading, tasks[0])
             bonus = _BONUS_OF_AN_UNFINISHED_SECTION if first.unfinished else 0
-            yield query.hit("heading", first.repo, first.ref, task_set.path_of(tasks[0]), line, heading, bonus)
+            hit = query.hit("heading", first.repo, first.ref, task_set.path_of(tasks[0]), line, heading, bonus)
+            yield hit._replace(url=task_set.url_of(first))
 
 
 def _line_of_heading(file: TaskFile, heading: str, first: Task) -> int:
     """The nearest line above the task that has the heading's text, or else the task's own line."""
-    if first.file:
+    if first.file or file.source.is_copy:
         return first.line
     try:
         above = file.source.decode(file.data or b"").lines[: first.line - 1]

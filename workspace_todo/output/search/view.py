@@ -1,15 +1,17 @@
 """`search`: the best hits, each with its ref and its place."""
 
+from workspace_todo.output.common.copies import copy_hints
 from workspace_todo.output.common.page import QUIET, REF, TITLE, Page, Row, Table, aside, short_path
 from workspace_todo.output.common.view import Data, View, limit_hints
 from workspace_todo.output.search.hits import Hit
+from workspace_todo.tasks.task_set import TaskSet
 
 
 class SearchView(View):
-    def __init__(self, found: list[Hit], limit: int, cwd: str) -> None:
+    def __init__(self, task_set: TaskSet, found: list[Hit], limit: int) -> None:
         self._hits = found[:limit]
         self._total = len(found)
-        self._cwd = cwd
+        self._task_set = task_set
 
     def data(self) -> Data:
         return {"hits": [hit._asdict() for hit in self._hits], "total": self._total}
@@ -19,10 +21,10 @@ class SearchView(View):
 
     def hints(self) -> list[str]:
         if not self._total:
-            return ["Nothing was found."]
-        return limit_hints(self._total - len(self._hits))
+            return ["Nothing was found.", *copy_hints(self._task_set)]
+        return [*limit_hints(self._total - len(self._hits)), *copy_hints(self._task_set)]
 
     def _row(self, hit: Hit) -> Row:
         role = TITLE if hit.kind in ("task", "heading") else ""
-        place = aside(f"{short_path(hit.file, self._cwd)}:{hit.line}")
+        place = aside(hit.url or f"{short_path(hit.file, self._task_set.context.cwd)}:{hit.line}")
         return [(hit.ref or hit.repo, REF), (hit.kind, QUIET), [(hit.text, role), place]]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workspace_todo.model import Task
+from workspace_todo.output.common.copies import copy_age
 from workspace_todo.output.common.page import INFERRED, QUIET, REF, Page, Row, Span, Table, aside, short_path
 from workspace_todo.output.common.repos import (
     branch_of,
@@ -16,6 +17,7 @@ from workspace_todo.output.common.repos import (
 from workspace_todo.output.common.task_json import tasks_data
 from workspace_todo.output.common.task_rows import tree_rows
 from workspace_todo.output.common.view import Data, View
+from workspace_todo.output.show.forge import forge_facts
 from workspace_todo.output.show.not_counted import add_not_counted
 from workspace_todo.sources.dormancy import DORMANT_DAYS
 from workspace_todo.sources.taskfile import TaskFile
@@ -90,7 +92,7 @@ class RepoView(View):
             facts.append([("git", QUIET), self._git_spans(git)])
         if git and git.dirty_files:
             facts.append([("dirty", QUIET), first_few(git.dirty_files, _MOST_DIRTY_FILES)])
-        return facts
+        return facts + forge_facts(self.task_set.workspace, file.repo)
 
     def _git_spans(self, git: GitState) -> list[Span]:
         spans = [(branch_of(git), "")]
@@ -208,5 +210,5 @@ def _source_row(source: SourceStatus) -> Row:
     if file.error:
         notes.append("error")
     style = INFERRED if file.inferred else QUIET
-    place = [(short_path(file.path, file.repo.path), ""), aside(", ".join(notes), style)]
+    place = [(copy_age(file) or short_path(file.path, file.repo.path), ""), aside(", ".join(notes), style)]
     return [(source_name(file), REF), *source_cells(source), place]

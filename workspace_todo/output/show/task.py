@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from workspace_todo.history.timing import time_and_contexts
 from workspace_todo.model import Task
+from workspace_todo.output.common.copies import copy_age
 from workspace_todo.output.common.page import BAD, MAIN_TITLE, QUIET, REF, Page, Row, Span, Table
 from workspace_todo.output.common.task_json import tasks_data
 from workspace_todo.output.common.task_rows import (
@@ -14,12 +15,14 @@ from workspace_todo.output.common.task_rows import (
     set_off,
     shown_title,
     task_row,
+    title_span,
     tree_rows,
 )
 from workspace_todo.output.common.view import Data, View
 from workspace_todo.system import clock
 from workspace_todo.tasks.dependencies import LinkTarget
 from workspace_todo.tasks.events import Event
+from workspace_todo.tasks.pulls import pulls_of
 from workspace_todo.tasks.task_set import TaskSet
 
 _MOST_BLOCKERS = 40
@@ -70,8 +73,13 @@ class TaskView(View):
         facts: list[Row] = [
             [("state", QUIET), self._state()],
             [("repo", QUIET), task_set.repo_of(task).path],
-            [("file", QUIET), file_and_line(task_set, task)],
+            [("url" if task_set.url_of(task) else "file", QUIET), file_and_line(task_set, task)],
         ]
+        if age := copy_age(task_set.file_of(task)):
+            facts.append([("copy", QUIET), age])
+        for pull in pulls_of(task_set, task_set.repo_of(task)):
+            if pull.task is task:
+                facts.append([("branch", QUIET), pull.branch])
         if task.section:
             facts.append([("section", QUIET), task.section])
         if self.seconds:
@@ -138,6 +146,9 @@ class TaskView(View):
                 page.line((f"{stem_below}└─ more: wtodo show {target.ref}", QUIET), indent=2)
 
     def _target_row(self, target: LinkTarget) -> Row:
+        if target.task and target.problem and self.task_set.is_from_a_forge(target.task):
+            ref, state, _ = task_row(self.task_set, target.task)
+            return [ref, state, [title_span(target.task), (f"  {target.problem}", BAD)]]
         if target.task:
             return task_row(self.task_set, target.task)
         if target.problem:
@@ -146,6 +157,7 @@ class TaskView(View):
 
 
 def task_view(task_set: TaskSet, task: Task) -> TaskView:
+    task_set.file_of(task).complete_notes([task])
     seconds, contexts = time_and_contexts(task_set, task)
     return TaskView(task_set, task, seconds, contexts)
 

@@ -1,5 +1,6 @@
 """The lower part of `status`: how far each goal and each repo has come."""
 
+from workspace_todo.output.common.copies import oldest_copy_age
 from workspace_todo.output.common.page import BAD, INFERRED, NOTICE, QUIET, REF, Page, Row, Span, Table
 from workspace_todo.output.common.repos import (
     UNKNOWN_COUNTS,
@@ -93,6 +94,8 @@ def _repo_notes(status: RepoStatus) -> list[Span]:
         notes.append(("inferred", INFERRED))
     if file.repo.in_worktree:
         notes.append(("worktree", QUIET))
+    if age := oldest_copy_age(source.file for source in status.sources):
+        notes.append((age, QUIET))
     return notes
 
 

@@ -10,6 +10,7 @@ from workspace_todo.sessions.waiting import Awaited
 from workspace_todo.sources.holds import is_in_review
 from workspace_todo.system.storage.files import modified_or_zero
 from workspace_todo.tasks.overview import RepoStatus
+from workspace_todo.tasks.pulls import pulls_of
 from workspace_todo.tasks.query import in_sources
 from workspace_todo.tasks.task_set import TaskSet
 
@@ -70,7 +71,7 @@ def _tasks_in_review(search: NeedSearch) -> Iterator[Need]:
     marked = {
         file: [task for task in file.tasks if is_in_review(task) and not task_set.readiness.deferred_until(task)]
         for file in files
-        if not (task_set.is_dormant(file) or file.source.is_put_away)
+        if not (task_set.is_dormant(file) or file.source.is_put_away or file.source.is_copy)
     }
     if search.git is None:
         times = {task: modified_or_zero(task_set.path_of(task)) for tasks in marked.values() for task in tasks}
@@ -80,4 +81,11 @@ def _tasks_in_review(search: NeedSearch) -> Iterator[Need]:
         yield Need(NeedKind.REVIEW, task.repo, task, since, "in review")
 
 
-_FINDERS = (_waiting_agents, _tasks_in_review, abandoned_edits)
+def _pulls_to_review(search: NeedSearch) -> Iterator[Need]:
+    for repo in search.repos:
+        for pull in pulls_of(search.task_set, repo):
+            if pull.review_asked and not search.task_set.is_hidden(pull.task):
+                yield Need(NeedKind.REVIEW, repo.name, pull.task, pull.review_asked, "awaits your review")
+
+
+_FINDERS = (_waiting_agents, _tasks_in_review, _pulls_to_review, abandoned_edits)

@@ -9,6 +9,8 @@ from workspace_todo.system.storage.gate import Gate
 
 STATE_NAME = ".wtodo"
 JOURNAL_PREFIX = "journal."
+PUBLIC_MARK = "public"
+"""An empty file in the copy of a project that anyone may read. A copy without it is private."""
 
 _IGNORE_ALL = b"*\n"
 _GIT_FILES = {
@@ -54,6 +56,10 @@ class StateFolder(NamedTuple):
     @property
     def private_checkpoints(self) -> str:
         return os.path.join(self.local, "checkpoints")
+
+    @property
+    def forge_copies(self) -> str:
+        return os.path.join(self.local, "issues")
 
     @property
     def _clone_id_file(self) -> str:
