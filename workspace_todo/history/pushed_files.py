@@ -14,6 +14,7 @@ from workspace_todo.sources.written import source_at
 from workspace_todo.system.git.history import GitCheckout
 from workspace_todo.system.git.run import GitFailed
 from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.text.raw import from_raw
 from workspace_todo.workspace.edited import MARKDOWN_SUFFIXES
 from workspace_todo.workspace.main_file import main_file_candidates
 from workspace_todo.workspace.model import Repo
@@ -115,7 +116,7 @@ def _main_path_at(repo: Repo, checkout: GitCheckout, tip: str, local: str) -> st
 
     def names_in(below: str) -> list[str]:
         wanted = f"{folder}{below}/" if below else folder or "."
-        listing = os.fsdecode(checkout.git("--literal-pathspecs", "ls-tree", "-z", tip, "--", wanted))
+        listing = from_raw(checkout.git("--literal-pathspecs", "ls-tree", "-z", tip, "--", wanted))
         entries = [entry.partition("\t") for entry in listing.split("\0") if entry]
         files.update({path: about.split() for about, _, path in entries if " blob " in about})
         return [posixpath.basename(path) for _, _, path in entries]
@@ -129,6 +130,6 @@ def _main_path_at(repo: Repo, checkout: GitCheckout, tip: str, local: str) -> st
         return path
     if os.path.islink(os.path.join(checkout.path, path)):
         return local
-    target = os.fsdecode(checkout.blobs([blob]).get(blob, b""))
+    target = from_raw(checkout.blobs([blob]).get(blob, b""))
     path = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
     return path if path.isprintable() and not path.startswith(("/", "../")) else local

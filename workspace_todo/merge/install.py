@@ -15,6 +15,7 @@ from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.run import GitFailed, call_git, run_git
 from workspace_todo.system.storage.files import is_within, read_regular, relative_path, remove, write_atomically
 from workspace_todo.system.storage.format_version import check_format_version
+from workspace_todo.system.text.raw import from_raw, to_raw
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo, Workspace
 
@@ -92,7 +93,7 @@ class _Checkout:
         for place in places:
             if place == committed and os.path.islink(place):
                 raise Refused(f"{place} is a link, which git does not follow", "Leave out --shared.")
-            before = None if (data := read_regular(place, MAX_BYTES)) is None else os.fsdecode(data)
+            before = None if (data := read_regular(place, MAX_BYTES)) is None else from_raw(data)
             edits.append(SettingEdit(place, before, _with_rules(place, before, self._rules() if wanted else [])))
         edits = [edit for edit in edits if edit.before != edit.after]
         if wanted and edits:
@@ -105,7 +106,7 @@ class _Checkout:
             elif edit.after is None:
                 remove(edit.file)
             else:
-                write_atomically(edit.file, os.fsencode(edit.after))
+                write_atomically(edit.file, to_raw(edit.after))
         return tuple(edits)
 
     def _rules(self) -> list[str]:
@@ -146,7 +147,7 @@ class _Checkout:
         return os.path.normpath(os.path.join(self.top, self._git("rev-parse", "--git-path", name)))
 
     def _git(self, *arguments: str) -> str:
-        return os.fsdecode(run_git(self.top, *arguments, timeout=self.workspace.git_timeout)).removesuffix("\n")
+        return from_raw(run_git(self.top, *arguments, timeout=self.workspace.git_timeout)).removesuffix("\n")
 
 
 def _checkout_of(workspace: Workspace, repo: Repo) -> str | None:

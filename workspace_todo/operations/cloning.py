@@ -10,6 +10,7 @@ from typing import NamedTuple
 from workspace_todo.operations.clone_checks import clone_origin, reason_not_to_clone
 from workspace_todo.system.git.run import GitFailed, GitProcess, git_process, run_git, stop_git
 from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.text.raw import from_raw
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import Repo
 
@@ -89,7 +90,7 @@ class Cloner:
         if os.listdir(repo.home) != [".git"]:
             return
         timeout = self._context.workspace.git_timeout
-        refs = os.fsdecode(run_git(repo.home, "for-each-ref", "--format=%(refname)", timeout=timeout)).split()
+        refs = from_raw(run_git(repo.home, "for-each-ref", "--format=%(refname)", timeout=timeout)).split()
         branches = [ref.split("/", 3)[3] for ref in refs if ref.startswith("refs/remotes/")]
         if branches and "HEAD" not in branches and not any(ref.startswith("refs/heads/") for ref in refs):
             self._context.warn(

@@ -7,6 +7,7 @@ from workspace_todo.errors import WtodoError
 from workspace_todo.sessions.activity import Touch
 from workspace_todo.system.git.head import head_commit, is_a_hash
 from workspace_todo.system.git.lookups import look_up
+from workspace_todo.system.text.raw import from_raw
 from workspace_todo.workspace.model import Workspace
 
 PARENT = "~"
@@ -37,7 +38,7 @@ def not_yet_committed(top: str, edits: Mapping[str, Touch], timeout: float) -> l
     for commits, paths in by_range.items():
         command = ("--literal-pathspecs", "log", "--format=", "--name-only", "--no-renames", "-z", commits, "HEAD")
         try:
-            names = os.fsdecode(look_up(top, *command, "--", *paths, timeout=timeout))
+            names = from_raw(look_up(top, *command, "--", *paths, timeout=timeout))
         except WtodoError:
             continue
         committed.update(names.split("\0"))

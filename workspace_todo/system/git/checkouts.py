@@ -10,6 +10,7 @@ from workspace_todo.errors import Refused, WtodoError
 from workspace_todo.system.git.environment import GIT_SECONDS
 from workspace_todo.system.git.lookups import look_up
 from workspace_todo.system.storage.files import folder_above_with, list_folder, read_regular
+from workspace_todo.system.text.raw import from_raw
 
 _MAX_BYTES = 1024 * 1024
 _REFTABLE_STUB = "refs/heads/.invalid"
@@ -106,7 +107,7 @@ def _ask_for_ref(top: str, ref: str) -> str:
             answer = look_up(top, "rev-parse", "--verify", "--quiet", ref, timeout=GIT_SECONDS)
     except WtodoError:
         return ""
-    return os.fsdecode(answer).strip()
+    return from_raw(answer).strip()
 
 
 def _main_checkout(common: str) -> str:
@@ -134,6 +135,6 @@ def _first_line(path: str) -> str:
 
 def _text(path: str) -> str:
     try:
-        return os.fsdecode(read_regular(path, _MAX_BYTES) or b"").replace("\0", "")
+        return from_raw(read_regular(path, _MAX_BYTES) or b"").replace("\0", "")
     except (OSError, Refused):
         return ""

@@ -5,6 +5,7 @@ import os
 from workspace_todo.system.git.history import exactly
 from workspace_todo.system.git.run import GitFailed, call_git
 from workspace_todo.system.storage.locks import lock_folder
+from workspace_todo.system.text.raw import from_raw
 
 _OPERATION_BY_FILE = {"rebase-merge": "rebase", "rebase-apply": "rebase", "MERGE_HEAD": "merge"}
 # In a reftable these are no files.
@@ -74,7 +75,7 @@ def _resolved(folder: str, ref: str) -> bytes:
 
 def _git(folder: str, *arguments: str) -> str:
     answer = call_git(folder, *arguments, timeout=None)
-    output = os.fsdecode(answer.output).removesuffix("\n")
+    output = from_raw(answer.output).removesuffix("\n")
     if answer.status:
         raise GitFailed(" ".join((answer.complaint or output or "a git hook refused it").split())[:300])
     return output

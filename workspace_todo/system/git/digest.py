@@ -3,12 +3,12 @@
 The work is bounded, however many commits and files there are.
 """
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from workspace_todo.system.git.history import exactly
 from workspace_todo.system.git.run import git_output, run_git
+from workspace_todo.system.text.raw import from_raw
 
 MOST_SUBJECTS = 500
 MOST_SEARCHED = 5_000
@@ -63,7 +63,7 @@ class TrackedFolder(NamedTuple):
             listing = output.read(MOST_LISTED_BYTES)
             if is_cut := len(listing) == MOST_LISTED_BYTES:
                 output.close()
-        return os.fsdecode(listing).split("\0")[:-1], is_cut
+        return from_raw(listing).split("\0")[:-1], is_cut
 
     def _git(self, *arguments: str, stdin: bytes | None = None) -> str:
         output = run_git(self.path, *arguments, timeout=self.timeout, stdin=stdin)

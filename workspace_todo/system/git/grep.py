@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from workspace_todo.system.git.environment import as_options
 from workspace_todo.system.git.run import git_output
+from workspace_todo.system.text.raw import from_raw
 
 _LONGEST_LINE = 1000
 _NO_MATCH = 1
@@ -29,7 +30,7 @@ def grep(folder: str, pattern: str, *, after: int, limit: int, timeout: float) -
             path, _, rest = line.partition(b"\0")
             number, _, text = rest.partition(b"\0")
             if number.isdigit() and len(text) <= _LONGEST_LINE:
-                lines.append(GrepLine(os.fsdecode(path), int(number), _decoded(text).rstrip()))
+                lines.append(GrepLine(from_raw(path), int(number), _decoded(text).rstrip()))
             if len(lines) >= limit:
                 output.close()
                 return lines, True

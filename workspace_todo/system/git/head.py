@@ -5,6 +5,7 @@ import os
 from workspace_todo.errors import Refused
 from workspace_todo.system.git.checkouts import common_folder_of, git_folder_of
 from workspace_todo.system.storage.files import read_regular
+from workspace_todo.system.text.raw import from_raw
 
 _MAX_BYTES = 1024 * 1024
 _SYMBOLIC = b"ref: "
@@ -22,7 +23,7 @@ def head_stamp(top: str) -> tuple[object, ...]:
     for _ in range(_MOST_HOPS):
         if not target.startswith(_SYMBOLIC):
             break
-        target = _contents(os.path.join(common, os.fsdecode(target.removeprefix(_SYMBOLIC))))
+        target = _contents(os.path.join(common, from_raw(target.removeprefix(_SYMBOLIC))))
     depth = _stamp(f"{common}/shallow")
     if target:
         return target, depth
@@ -46,7 +47,7 @@ def head_commit(top: str) -> str:
     target = _contents(f"{own}/HEAD")
     if target.startswith(_SYMBOLIC):
         ref = target.removeprefix(_SYMBOLIC)
-        target = _contents(os.path.join(common, os.fsdecode(ref))) or _packed(common, ref)
+        target = _contents(os.path.join(common, from_raw(ref))) or _packed(common, ref)
     return target.decode() if is_a_hash(target.decode("ascii", "replace")) else ""
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from workspace_todo.system.git.checkouts import checkout_above, common_folder_of, git_folder_of
 from workspace_todo.system.git.run import GitLacksObject, call_git, run_git
 from workspace_todo.system.storage.files import list_folder, read_if_there, relative_path
+from workspace_todo.system.text.raw import from_raw, to_raw
 
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-renames")
 _MOST_RENAMES = 8
@@ -163,7 +164,7 @@ class GitCheckout(NamedTuple):
 
     def _own_settings(self) -> list[str]:
         """Their names. The user's settings for every repo may mention a remote that this one does not have."""
-        return os.fsdecode(self.git("config", "--local", "--includes", "--list", "--name-only", "-z")).split("\0")
+        return from_raw(self.git("config", "--local", "--includes", "--list", "--name-only", "-z")).split("\0")
 
 
 class TrackedFile(NamedTuple):
@@ -203,7 +204,7 @@ class TrackedFile(NamedTuple):
             output = self.git(*renames_only, "-M", commit.sha)
         except GitLacksObject:
             output = self.git(*renames_only, "-M100%", commit.sha)  # this compares no contents
-        fields = os.fsdecode(output).split("\0")
+        fields = from_raw(output).split("\0")
         renames = zip(fields[::3], fields[1::3], fields[2::3], strict=False)
         return next(((old, change.split()[2]) for change, old, new in renames if new == path), None)
 
@@ -237,7 +238,7 @@ def anywhere_below(folder: str, name: str) -> str:
 
 
 def _as_lines(names: Iterable[str]) -> bytes:
-    return os.fsencode("".join(f"{name}\n" for name in names))
+    return to_raw("".join(f"{name}\n" for name in names))
 
 
 def _records(output: bytes) -> Iterator[str | FileChange]:
@@ -249,7 +250,7 @@ def _records(output: bytes) -> Iterator[str | FileChange]:
             # A mode and then a hash for each parent and for the commit, and last a letter for the kind of change.
             columns = text.split()
             *before, after = columns[len(columns) // 2 : -1]
-            yield FileChange(os.fsdecode(next(fields)), " ".join(before), after)
+            yield FileChange(from_raw(next(fields)), " ".join(before), after)
         elif text:
             yield text
 

@@ -9,6 +9,7 @@ from workspace_todo.system.git.lookups import look_up
 from workspace_todo.system.storage.cache import Cache
 from workspace_todo.system.storage.files import is_within
 from workspace_todo.system.storage.versions import Version, version_of
+from workspace_todo.system.text.raw import from_raw, to_raw
 
 
 def is_ignored(top: str, path: str, cache: Cache, timeout: float) -> bool | None:
@@ -36,14 +37,14 @@ def ignored_folders(top: str, folders: list[str], timeout: float) -> tuple[set[s
 
 
 def _ignored_among(top: str, paths: list[str], timeout: float) -> set[str]:
-    asked = b"".join(os.fsencode(path) + b"\0" for path in paths)
+    asked = b"".join(to_raw(path) + b"\0" for path in paths)
     output = look_up(top, "check-ignore", "--no-index", "--stdin", "-z", timeout=timeout, stdin=asked, may_say_no=True)
-    return set(os.fsdecode(output).split("\0")[:-1])
+    return set(from_raw(output).split("\0")[:-1])
 
 
 def _users_rule_file(top: str, timeout: float) -> str:
     """Empty if no setting names one."""
-    return os.fsdecode(look_up(top, "config", "--path", "core.excludesFile", timeout=timeout, may_say_no=True)).strip()
+    return from_raw(look_up(top, "config", "--path", "core.excludesFile", timeout=timeout, may_say_no=True)).strip()
 
 
 def _is_a_pipe(path: str) -> bool:

@@ -15,6 +15,7 @@ from workspace_todo.system.git.lookups import look_up
 from workspace_todo.system.storage.cache import Cache
 from workspace_todo.system.storage.files import list_folder, read_regular, relative_path
 from workspace_todo.system.storage.spelling import folded
+from workspace_todo.system.text.raw import from_raw
 
 _MAX_INDEX_BYTES = 1024 * 1024 * 1024
 _INDEXES_WITH_WHOLE_PATHS = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")
@@ -103,7 +104,7 @@ def _read_index(top: str, stamp: _IndexStamp, cache: Cache, timeout: float) -> M
     if listing is None:
         listing = look_up(top, "ls-files", "-t", "-z", timeout=timeout)
         cache.put(name, key, listing)
-    entries = os.fsdecode(listing).split("\0")[:-1]
+    entries = from_raw(listing).split("\0")[:-1]
     return {entry[2:]: entry[0] != _SKIP_WORKTREE for entry in entries}
 
 
@@ -125,4 +126,4 @@ def _index_may_mention(git_folder: str, wanted: str) -> bool:
     except (OSError, Refused):
         return True
     is_split = any(name.startswith("sharedindex.") for name in list_folder(git_folder))
-    return is_split or not index.startswith(_INDEXES_WITH_WHOLE_PATHS) or wanted in folded(os.fsdecode(index))
+    return is_split or not index.startswith(_INDEXES_WITH_WHOLE_PATHS) or wanted in folded(from_raw(index))

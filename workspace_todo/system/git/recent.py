@@ -1,9 +1,9 @@
 """What has changed lately in a checkout."""
 
-import os
 import posixpath
 
 from workspace_todo.system.git.run import run_git
+from workspace_todo.system.text.raw import from_raw
 
 _MOST_NAMED = 100
 
@@ -17,7 +17,7 @@ def changed_since(checkout: str, paths: list[str], since: float, timeout: float)
 
     def listed(*arguments: str) -> list[str]:
         output = run_git(checkout, "--literal-pathspecs", *arguments, "--", *named, timeout=timeout)
-        return [name.lstrip("\n") for name in os.fsdecode(output).split("\0")]
+        return [name.lstrip("\n") for name in from_raw(output).split("\0")]
 
     everything = ("--untracked-files=all", "--ignored=traditional", "--ignore-submodules=dirty")
     status = listed("status", "--porcelain", "-z", "--no-renames", *everything)
@@ -39,4 +39,4 @@ def uncommitted_paths(folder: str, timeout: float) -> list[str]:
     """What differs from the last commit below this folder. The paths are relative to the checkout."""
     options = ("--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty")
     output = run_git(folder, "status", *options, "--", ".", timeout=timeout)
-    return [entry[3:] for entry in os.fsdecode(output).split("\0") if entry]
+    return [entry[3:] for entry in from_raw(output).split("\0") if entry]

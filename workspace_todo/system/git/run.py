@@ -28,6 +28,7 @@ from workspace_todo.system.git.environment import (
 )
 from workspace_todo.system.storage.files import folder_above_with, read_regular, with_slashes
 from workspace_todo.system.storage.search_path import find_program, is_batch_file
+from workspace_todo.system.text.raw import from_raw
 
 if TYPE_CHECKING:
     import subprocess  # it is loaded only when git is started, which a command with a warm cache seldom does
@@ -221,7 +222,7 @@ def _filters_turned_off(folder: str) -> dict[str, str]:
     if _plainly_names_no_filter(folder):
         return {}
     listing = run_git(folder, "config", "--list", "--show-scope", "--name-only", "-z", timeout=GIT_SECONDS)
-    fields = os.fsdecode(listing).split("\0")
+    fields = from_raw(listing).split("\0")
     scopes, names = fields[:-1:2], fields[1::2]
     own = [name for scope, name in zip(scopes, names, strict=True) if scope in ("local", "worktree")]
     # The user's own filter for Git LFS would run the repo's extensions.
