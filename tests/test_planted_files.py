@@ -17,6 +17,7 @@ from unittest import mock
 
 from tests.agent import KINDS, Agent
 from tests.support import Space, git
+from tests.systems import posix_only
 from workspace_todo.agents.harnesses.failures import recent_failures
 from workspace_todo.cli.main import JOBS
 
@@ -187,6 +188,7 @@ def test_every_command_is_among_the_steps():
     assert commands - NOT_RUN == {step.split()[0] for step in STEPS}
 
 
+@posix_only
 def test_a_link_a_pipe_a_folder_or_junk_at_any_path_does_no_harm(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: None)
     site, chance = Site(tmp_path), random.Random(13)

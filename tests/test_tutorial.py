@@ -11,6 +11,7 @@ import pytest
 
 from tests.manual import blocks_of, shows
 from tests.support import WTODO
+from tests.systems import posix_only
 
 pty = pytest.importorskip("pty")
 
@@ -57,6 +58,7 @@ def follow(shell, home, tools):
     return printed.replace(str(home.resolve()), "~").split(f"{_END_OF_STEP}\n")[:-1]
 
 
+@posix_only
 @pytest.mark.parametrize("shell", ["bash", "zsh"])
 def test_the_tutorial_prints_what_it_shows(shell, home, tmp_path):
     if not shutil.which(shell):

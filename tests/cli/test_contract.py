@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.support import WTODO
+from tests.systems import posix_only
 from workspace_todo.cli.main import JOBS
 
 COMMANDS = [name for _, names in JOBS.values() for name in names.split()]
@@ -107,6 +108,7 @@ def test_a_closed_pipe_is_quiet(space):
         assert process.wait() == 0
 
 
+@posix_only
 def test_a_closed_stream_is_no_failure(demo):
     assert subprocess.run(["sh", "-c", '"$@" list >&-', "sh", *WTODO], cwd=demo.root).returncode == 0
 

@@ -4,8 +4,10 @@ import subprocess
 import pytest
 
 from tests.support import WTODO
+from tests.systems import posix_only
 
 
+@posix_only
 @pytest.mark.parametrize(("name", "arguments"), [("vim", "--wait +2 FILE"), ("code", "--wait --goto FILE:2")])
 def test_edit_with_no_option_opens_the_editor_at_the_line(space, home, name, arguments):
     space.repo("r", "- [ ] one\n- [ ] two\n")

@@ -10,6 +10,7 @@ from contextlib import suppress
 import pytest
 
 from tests.support import make_checkout, put
+from tests.systems import posix_only
 
 ERASE = "\x1b[2K"
 TAKE_AWAY = f"\r\x1b[1A{ERASE}"  # up to the line, and erase it
@@ -63,6 +64,7 @@ def on_terminal(space, *arguments, delay, until=""):
     return seen.decode(), output
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("arguments", "first", "last"),
     [
@@ -83,17 +85,20 @@ def test_slow_work_shows_progress_and_takes_it_away(slow, arguments, first, last
     assert ERASE not in output
 
 
+@posix_only
 def test_the_line_appears_while_git_is_still_silent(slow):
     seen, _ = on_terminal(slow, "repo", "clone", delay=0.3, until="Cloning…  absent 0%")
     assert "Cloning…  absent 0%" in seen
 
 
+@posix_only
 def test_work_that_ends_within_the_delay_shows_nothing(slow):
     seen, output = on_terminal(slow, "route", "Oil the gimbal", delay=3600)
     assert ERASE not in seen
     assert "(unsure)" in output
 
 
+@posix_only
 def test_json_a_dumb_terminal_and_a_pipe_get_none(slow, monkeypatch):
     assert on_terminal(slow, "log", "--json", delay=0)[0] == ""
     assert on_terminal(slow, "report", "--format", "json", delay=0)[0] == ""
@@ -102,6 +107,7 @@ def test_json_a_dumb_terminal_and_a_pipe_get_none(slow, monkeypatch):
     assert ERASE not in on_terminal(slow, "log", delay=0)[0]
 
 
+@posix_only
 def test_a_long_line_is_cut_to_the_terminal(slow, tmp_path):
     slow.repo("窯" * 60, url=(tmp_path / "origin").as_uri()).rmdir()
     seen, _ = on_terminal(slow, "repo", "clone", "窯" * 60, delay=0, until="窯")

@@ -1,5 +1,7 @@
 import os
 
+from tests.systems import posix_only
+
 BAD_DATE = "- [ ] Pay due:2026-13-45\n"
 
 
@@ -35,6 +37,7 @@ def test_a_conflict_and_an_unreadable_source_are_always_said(space):
     assert "2026-13-45" not in again
 
 
+@posix_only
 def test_a_terminal_gets_whole_words(space):
     space.repo("r", BAD_DATE)
     words = space.run("list", "--strict").err.split()

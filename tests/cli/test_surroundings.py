@@ -6,12 +6,14 @@ import os
 import pytest
 
 from tests.support import Space, make_checkout, warnings_of
+from tests.systems import posix_only
 
 
 def findings(space):
     return " ".join(f"{f['message']}. {f['remedy']}" for f in space.run("doctor", "--json").json["findings"])
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("arguments", "code"), [(["list"], 1), (["init"], 1), (["list", "-w", "."], 1), (["list", "-w", "ROOT"], 0)]
 )
@@ -33,6 +35,7 @@ def test_dubious_ownership_names_the_setting(space, monkeypatch):
     assert remedy in findings(space)
 
 
+@posix_only
 @pytest.mark.parametrize(("version", "is_too_old"), [("2.28.1", True), ("2.9.5", True), ("2.29.0.windows.1", False)])
 def test_doctor_checks_the_version_of_git(space, tmp_path, monkeypatch, version, is_too_old):
     (tmp_path / "git").write_text(f"#!/bin/sh\necho git version {version}\n")

@@ -5,6 +5,7 @@ import pytest
 
 from tests.history.sources_story import LOGIN, STEPS, SourcesStory, record_git_calls
 from tests.support import git, warnings_of
+from tests.systems import posix_only
 from workspace_todo.system.git.history import GitCheckout
 
 NOTHING = ([], [], [])
@@ -162,6 +163,7 @@ def test_a_broken_source_hides_no_other_and_gaps_are_said_once(story):
     assert warnings_of(story.space.ok("log")).count("no history") == 1
 
 
+@posix_only
 def test_a_file_that_two_members_link_to_counts_once(story):
     folder = story.api({"ROADMAP.md": "- [ ] **#1** Grow\n- [ ] **#2** Rest\n"})
     web = story.repo("web", "[ ] **#1** Style")

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.support import git, make_checkout, warnings_of
+from tests.systems import posix_only
 
 
 @pytest.fixture
@@ -65,6 +66,7 @@ def test_only_the_named_repos_are_cloned_and_files_are_never_overwritten(space, 
     assert not (space.root / "other").exists()
 
 
+@posix_only
 def test_git_gets_no_way_to_ask_for_a_password(space, tmp_path, monkeypatch):
     """git runs `git-remote-NAME` for a `NAME::` url, so this one stands in for a server that wants a login."""
     helper = tmp_path / "bin" / "git-remote-login"

@@ -5,6 +5,7 @@ from unicodedata import normalize
 import pytest
 
 from tests.support import warnings_of
+from tests.systems import posix_only
 
 SNIPPET = "```yaml\njob:\n  steps:\n    - lint\n\nowner: nobody\n\\[ **#1** (2031-03-01)\n<!-- x\n```"
 RANKED = (
@@ -152,6 +153,7 @@ def test_a_file_that_is_no_task_list_is_not_written_to(space, name, content):
     assert file.read_text() == content
 
 
+@posix_only
 def test_a_link_to_data_is_not_written_through(space):
     folder = space.repo("r")
     (folder / "ci.yml").write_text("- one\n")

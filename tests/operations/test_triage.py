@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.support import snapshot, warnings_of
+from tests.systems import posix_only
 from workspace_todo.operations.transaction.apply import apply
 from workspace_todo.operations.triage import carry_out, propose
 from workspace_todo.tasks.task_set import TaskSet
@@ -109,6 +110,7 @@ def test_a_task_that_changed_since_the_proposal_is_left(inbox):
     assert ("workspace", "workspace#1 was not moved: it has changed meanwhile") in context.warnings
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("typed", "homes"),
     [

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.output.test_views import on_a_terminal, without_colour
+from tests.systems import posix_only
 
 
 @pytest.fixture
@@ -35,6 +36,7 @@ def test_twins_get_what_tells_them_apart(space, shown):
     assert re.findall("‹ (.*)", text) == ["Parser", "Lexer", "Ship the beta"]
 
 
+@posix_only
 def test_deferred_tasks_are_counted_on_a_terminal_and_marked_in_a_pipe(space, shown):
     space.repo("r", "- [ ] **#1** Renew defer:2999-01-01\n- [ ] **#2** Sweep 🔁 every week\n")
     assert "Renew" not in shown("list")
@@ -62,6 +64,7 @@ def test_tags_and_dates_are_said_once(space, shown):
     assert "Pay the #infra bill  #money (due 2999-01-01)\n" in without_colour(shown("list"))
 
 
+@posix_only
 @pytest.mark.parametrize(("tasks", "is_paged"), [(3, False), (40, True)])
 def test_only_a_long_list_goes_to_the_pager(space, tmp_path, tasks, is_paged):
     space.repo("r", "".join(f"- [ ] task {n}\n" for n in range(tasks)))
@@ -74,6 +77,7 @@ def test_only_a_long_list_goes_to_the_pager(space, tmp_path, tasks, is_paged):
     assert (paged.exists() and "task 39" in paged.read_text()) == is_paged
 
 
+@posix_only
 def test_inferred_is_explained_below_its_first_mention(space):
     space.repo("r", "- Paint the fence\n- Mend the gate\n")
     heading, legend, *rows = without_colour(on_a_terminal(space, 100, "list")).splitlines()

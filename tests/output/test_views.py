@@ -5,6 +5,8 @@ import pytest
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
+from tests.systems import posix_only
+
 NASTY = "evil\x1b]0;title\x07\x9b2J\u202e [bold] [/tmp] <b>|</b>"
 VIEWS = [
     ["status"],
@@ -48,6 +50,7 @@ def test_control_characters_never_get_out(space, view, flags):
     assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]", result.out + result.err)
 
 
+@posix_only
 def test_on_a_terminal_text_is_not_markup_and_no_color_holds(space):
     space.repo("r", f"- [/] **#1** {NASTY}\n")
     coloured = on_a_terminal(space, 100, "list")
@@ -57,6 +60,7 @@ def test_on_a_terminal_text_is_not_markup_and_no_color_holds(space):
     assert not re.search("\x1b\\[[0-9;]*3[0-9]m", on_a_terminal(space, 100, "list", NO_COLOR="1"))
 
 
+@posix_only
 @pytest.mark.parametrize("columns", [40, 80])
 @pytest.mark.parametrize("view", [["status"], ["list"], ["show", "GoProX"]])
 def test_views_fit_the_width_and_keep_their_refs(demo, columns, view):

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from tests.support import commit_all, git, make_checkout, put, warnings_of
+from tests.systems import posix_only
 from workspace_todo.sources import discovery
 
 BOX = "- [ ] Oil the hinge\n"
@@ -122,6 +123,7 @@ def test_a_file_belongs_to_the_innermost_member(space):
     ]
 
 
+@posix_only
 def test_a_file_that_two_members_share_counts_once(space):
     first, second = space.repo("a", "- [ ] Own\n"), repo_with(space, {"ROADMAP.md": BOX}, "b")
     (first / "ROADMAP.md").symlink_to(second / "ROADMAP.md")
@@ -184,6 +186,7 @@ def test_one_broken_source_hides_no_other(space):
     assert space.ok("show", "api")["repo"]["counts"]["done"] == 1
 
 
+@posix_only
 def test_a_source_that_links_out_of_the_workspace_is_not_read(space, home):
     (home / "secret.md").write_text(BOX)
     (space.repo("api") / "ROADMAP.md").symlink_to(home / "secret.md")

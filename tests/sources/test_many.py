@@ -4,6 +4,7 @@ import json
 import os
 
 from tests.support import commit_all, put
+from tests.systems import posix_only
 
 
 def test_a_first_reading_gives_what_one_with_no_cache_gives(space):
@@ -29,6 +30,7 @@ def test_a_first_report_says_what_the_next_one_says(space):
     assert space.ok("report")["completed"] == first["completed"]
 
 
+@posix_only
 def test_a_file_that_a_link_replaces_is_looked_at_again(space):
     api = space.repo("api", "- [ ] Main\n")
     put(api, {"ROADMAP.md": "- [ ] Planned\n"})

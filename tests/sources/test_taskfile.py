@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from tests.support import snapshot, warnings_of
+from tests.systems import posix_only
 
 
 def make_huge(file):
@@ -11,11 +12,12 @@ def make_huge(file):
         handle.truncate(21 * 1024 * 1024)
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
         (lambda file: file.write_bytes(b"- [ ] a\0"), "binary"),
-        (os.mkfifo, "not a regular file"),
+        (lambda file: os.mkfifo(file), "not a regular file"),
         (os.mkdir, "not a regular file"),
         (make_huge, "20 MB"),
         (lambda file: file.symlink_to(file.parents[2] / "home/.gitconfig"), "outside both"),

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import put, snapshot
+from tests.systems import posix_only
 from tests.tui.driving import at_the_board
 
 API = (
@@ -194,6 +195,7 @@ def test_y_accepts_the_proposed_repo(space, user):
     assert user.sees("The inbox is empty.")
 
 
+@posix_only
 def test_o_opens_the_editor_at_the_line(space, user, monkeypatch, tmp_path):
     put(tmp_path, {"editor": '#!/bin/sh\nsed -i.old "${1#+}s/Lock/Unlock/" "$2"\n'})
     (tmp_path / "editor").chmod(0o755)

@@ -4,9 +4,11 @@ import subprocess
 import sys
 
 from tests.support import WTODO
+from tests.systems import posix_only
 from tests.tui.terminal import on_a_terminal
 
 
+@posix_only
 def test_keys_that_are_typed_ahead_act_in_their_order(space):
     space.repo("api", "- [ ] One\n- [ ] Two\n- [ ] Three\n")
     with on_a_terminal([*WTODO, "board"], space.root) as board:

@@ -1,9 +1,11 @@
 import pytest
 
+from tests.systems import posix_only
 from workspace_todo.errors import Refused
 from workspace_todo.workspace.memory_files import read_memory_file, write_working_file
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("link", "target"), [("memory", "../home"), ("memory/working.md", "../../home/x"), ("memory", ".git")]
 )
@@ -18,6 +20,7 @@ def test_a_link_does_not_lead_the_working_file_astray(space, link, target):
     assert not (space.root / "memory/working.md").exists()
 
 
+@posix_only
 @pytest.mark.parametrize("setting", ["linked/working.md", "../home/working.md"])
 def test_it_may_lie_behind_a_link_within_the_root_or_where_the_user_says(space, setting):
     (space.root / "notes").mkdir()

@@ -8,6 +8,7 @@ import pytest
 
 from tests.agent import Agent
 from tests.support import commit_all, git, make_checkout, put, warnings_of
+from tests.systems import posix_only
 from workspace_todo.workspace.privacy import is_private
 
 SECRET = "zebra"
@@ -62,6 +63,7 @@ def shared_log(space):
     return "".join(path.read_text() for path in (space.root / ".wtodo/events").iterdir())
 
 
+@posix_only
 @pytest.mark.parametrize("way", WAYS)
 def test_no_command_spreads_a_private_task(space, way):
     with_a_private_repo(space, way)
@@ -118,6 +120,7 @@ def test_a_change_to_both_kinds_is_logged_and_undone_in_both_logs(site):
     assert "ada" not in site.run("log", "web#1").out
 
 
+@posix_only
 def test_a_private_checkpoint_is_read_back_and_the_rest_is_still_shared(site):
     site.ok("start", "own#1", "--session", "s1")
     site.ok("checkpoint", "--next", f"Find the {SECRET}", "--session", "s1")
@@ -132,6 +135,7 @@ def test_a_private_checkpoint_is_read_back_and_the_rest_is_still_shared(site):
     assert leaks(site) == []
 
 
+@posix_only
 def test_the_notes_on_a_private_source_stay_private_once_it_is_deleted(space):
     folder = space.repo("web", "- [ ] **#1** Darken the page\n")
     put(folder, {"ROADMAP.md": f"- [ ] **#1** Feed the {SECRET}\n"})
@@ -145,6 +149,7 @@ def test_the_notes_on_a_private_source_stay_private_once_it_is_deleted(space):
     assert leaks(space) == []
 
 
+@posix_only
 def test_a_new_archive_is_as_closed_as_its_file(space):
     with_a_private_repo(space, "for its group").ok("prune", "--older-than", "0d")
     archive = space.root / "own/TODO-archive.md"
@@ -152,6 +157,7 @@ def test_a_new_archive_is_as_closed_as_its_file(space):
     assert stat.S_IMODE(archive.stat().st_mode) == 0o640
 
 
+@posix_only
 def test_prune_leaves_tasks_whose_archive_would_be_more_public(site):
     archive = site.root / "own/TODO-archive.md"
     archive.write_text("")
@@ -164,6 +170,7 @@ def test_prune_leaves_tasks_whose_archive_would_be_more_public(site):
     assert SECRET in archive.read_text()
 
 
+@posix_only
 def test_a_written_report_has_private_tasks_only_in_a_file_as_private(site):
     site.ok("done", "own#1", "web#1")
     assert "leaves out 1 private task file" in site.run("report", "-o", "open.md").err
@@ -176,6 +183,7 @@ def test_a_written_report_has_private_tasks_only_in_a_file_as_private(site):
     assert SECRET in site.run("report").out
 
 
+@posix_only
 def test_only_a_command_that_names_the_place_takes_a_task_out_of_a_private_file(space):
     folder = space.repo("web", "- [ ] **#1** Darken the page\n")
     put(space.root, {"TODO.md": f"- [ ] **#1** web: Feed the {SECRET}\n", "web/ROADMAP.md": f"- [ ] **#1** {SECRET}\n"})
@@ -189,6 +197,7 @@ def test_only_a_command_that_names_the_place_takes_a_task_out_of_a_private_file(
     assert space.text("web").count(SECRET) == 2
 
 
+@posix_only
 def test_an_index_as_private_as_the_file_describes_it(site):
     site.file("workspace").chmod(0o600)
     put(site.root, {".git/info/exclude": "/TODO.md\n"})
@@ -215,6 +224,7 @@ def test_a_file_is_private_only_while_git_ignores_it(space):
     assert not is_private(workspace, path)
 
 
+@posix_only
 def test_a_workspace_that_is_closed_as_a_whole_still_shares_its_log(space):
     space.repo("own", TASKS, git=True)
     for path in (space.root, space.config, space.root / "own", space.file("own")):

@@ -9,6 +9,7 @@ import pytest
 
 from tests.agent import Agent, two_repos
 from tests.support import Space, commit_all, git, make_checkout, put, snapshot, warnings_of
+from tests.systems import posix_only
 from workspace_todo.system.storage.journal_format import fingerprint
 from workspace_todo.system.storage.state import file_name_for
 from workspace_todo.workspace.locate import known_roots
@@ -103,6 +104,7 @@ def test_a_clones_ignore_rules_cannot_expose_private_files(space):
     assert "local" not in git(clone.root, "status", "--short", "--untracked-files=all")
 
 
+@posix_only
 @pytest.mark.parametrize(
     "config",
     [
@@ -171,6 +173,7 @@ def test_repo_add_does_not_accept_a_listed_todo_that_lies_elsewhere(space, far, 
     assert space.titles() == []
 
 
+@posix_only
 def test_a_hook_leaves_an_outside_working_file_alone(space, far):
     two_repos(space).configure('[workspace]\nworking_file = "../far/diary.md"')
     (far / "diary.md").write_text("## Next Steps\n- a diary line\n")
@@ -217,6 +220,7 @@ def test_ignore_rules_that_came_in_an_archive_expose_nothing(space):
     assert "events" in status
 
 
+@posix_only
 def test_a_link_in_a_member_does_not_lead_the_users_own_config_outside(space, far):
     (space.repo("app") / "docs").symlink_to(far)
     space.configure('[[repo]]\npath = "app/docs"')
@@ -225,6 +229,7 @@ def test_a_link_in_a_member_does_not_lead_the_users_own_config_outside(space, fa
     assert space.titles() == ["secret"]
 
 
+@posix_only
 def test_with_no_config_a_link_to_an_outside_repo_is_not_followed(space, far):
     make_checkout(far)
     space.config.unlink()
@@ -234,6 +239,7 @@ def test_with_no_config_a_link_to_an_outside_repo_is_not_followed(space, far):
     assert space.titles() == ["secret"]
 
 
+@posix_only
 def test_a_config_that_links_outside_needs_accepting(space, far):
     (far / "other.toml").touch()
     space.config.unlink()
@@ -245,6 +251,7 @@ def test_a_config_that_links_outside_needs_accepting(space, far):
     assert space.titles("--strict") == ["secret"]
 
 
+@posix_only
 @pytest.mark.parametrize("pattern", ["../../far/TODO.md", "/../../far/*", "link/TODO.md", "**/*.md"])
 def test_a_sources_pattern_does_not_lead_outside(space, far, pattern):
     (space.repo("a", "- [ ] one\n", sources=[pattern]) / "link").symlink_to(far)
@@ -263,6 +270,7 @@ def test_repo_clone_stays_inside_until_accepted(space, far, home):
     assert clone.ok("repo", "clone")["repos"][0]["result"] == "cloned"
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("path", "url", "cause"),
     [
@@ -304,6 +312,7 @@ def test_git_is_not_run_on_a_repository_that_came_as_files(space, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@posix_only
 @pytest.mark.parametrize("way", ["setting", "link"])
 def test_no_task_is_written_into_gits_folder(space, way):
     folder = space.repo("a", git=True, **({"todo": ".git/hooks/pre-commit"} if way == "setting" else {}))
@@ -312,6 +321,7 @@ def test_no_task_is_written_into_gits_folder(space, way):
     assert not (folder / ".git/hooks/pre-commit").exists()
 
 
+@posix_only
 def test_an_install_follows_no_link_out(space, far):
     (space.root / ".claude").symlink_to(far)
     assert "outside the workspace" in space.fails("install", "claude")["message"]
@@ -336,6 +346,7 @@ def test_an_undo_record_may_name_only_task_files(space):
     assert "no longer part of the workspace" in space.fails("undo")["message"]
 
 
+@posix_only
 def test_git_is_not_asked_about_a_file_that_a_link_leads_out_to(space, far):
     make_checkout(far)
     space.repo("a")

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from tests.agent import Agent, two_repos
 from tests.support import Space, snapshot
+from tests.systems import posix_only
 from workspace_todo.agents.harnesses.install.jsontext import JsonText
 from workspace_todo.agents.harnesses.install.targets import TARGETS
 from workspace_todo.output.doctor.integrations import examine_integrations
@@ -67,6 +68,7 @@ def test_install_twice_and_uninstall(space, home, target, scope):
     assert "is not installed" in space.run("uninstall", target, *scope).out
 
 
+@posix_only
 @pytest.mark.parametrize("harness", SETTINGS)
 def test_the_installed_command_answers_from_inside_a_member_repo(space, home, harness):
     two_repos(space).ok("install", harness, "--global")
@@ -83,6 +85,7 @@ def lines_in(path):
     return {entry.get("hooks", [entry])[0]["command"] for entry in entries}
 
 
+@posix_only
 @pytest.mark.parametrize("harness", [*SETTINGS, "copilot"])
 @pytest.mark.parametrize("script", [None, "#!/gone/python\n", "#!/bin/sh\nexit 2\n"], ids=["gone", "stale", "broken"])
 def test_a_hook_exits_0_and_says_nothing_where_wtodo_cannot_run(space, tmp_path, harness, script):
@@ -96,6 +99,7 @@ def test_a_hook_exits_0_and_says_nothing_where_wtodo_cannot_run(space, tmp_path,
     assert ended.stdout == b""
 
 
+@posix_only
 @pytest.mark.parametrize("harness", ["cursor", "claude"])
 def test_a_line_that_cursor_runs_reads_its_event_from_a_here_document(space, home, harness):
     two_repos(space).ok("install", harness)
@@ -114,6 +118,7 @@ def test_doctor_says_to_install_again_over_a_line_that_can_fail(space):
     assert path.read_text() == current
 
 
+@posix_only
 def test_where_wtodo_is_on_path_for_good_the_settings_can_be_shared(space, tmp_path, monkeypatch):
     (tmp_path / "wtodo").symlink_to(os.path.join(os.path.dirname(sys.executable), "wtodo"))
     space.ok("install", "claude")
@@ -243,6 +248,7 @@ def test_geminis_comments_are_kept(space):
     assert path.read_text() == original
 
 
+@posix_only
 def test_a_linked_settings_file_stays_a_link(space, home):
     real = put(home / "dotfiles" / "claude.json", "{}")
     (home / ".claude").mkdir()
@@ -354,6 +360,7 @@ def test_doctor_finds_hooks_that_run_twice_and_a_missing_command(space, monkeypa
     assert "not on PATH" in problems(space)
 
 
+@posix_only
 def test_with_no_target_it_lists_what_is_found_and_installed(space, home, tmp_path, monkeypatch):
     put(tmp_path / "bin" / "opencode", "").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from tests.agent import Agent
+from tests.systems import posix_only
 from workspace_todo.sessions.activity import SessionRecord, Touch
 from workspace_todo.sessions.state import Session
 
@@ -32,6 +33,7 @@ def shell(agent, command):
     )
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("command", "edited"),
     [
@@ -57,6 +59,7 @@ def test_edits_through_the_shell(agent, command, edited):
     assert [(edit.repo, edit.path) for edit in record_of(agent).edits()] == [("web", path) for path in edited]
 
 
+@posix_only
 def test_the_last_command_is_told_only_while_it_is_the_last_and_failed(agent):
     agent.edits("api/old.py")
     shell(agent, "cd api && python3 -m unittest no_such_test")
@@ -83,6 +86,7 @@ def test_each_harness_has_its_way_to_report_a_failure(agent, harness, tool, fail
     assert [command.failed for command in record_of(agent).commands()] == [True, False]
 
 
+@posix_only
 def test_commits_and_what_is_uncommitted_in_every_repo_that_it_touched(agent):
     for name in ("api", "web", "docs"):
         shell(agent, f"echo x > {name}/new.py")
@@ -129,6 +133,7 @@ def stored(space):
     return b"".join(path.read_bytes() for path in space.root.rglob("*") if path.is_file())
 
 
+@posix_only
 def test_a_secret_is_never_stored(agent, space):
     key = "ghp_" + "x7Yz" * 9
     agent.asks(f"Always deploy with {key}. The password is tangerine.")
@@ -163,6 +168,7 @@ def kept_by_wtodo(space, home):
     return b"".join(path.read_bytes() for path in files if path.is_file())
 
 
+@posix_only
 def test_all_that_a_hook_stores_is_masked(agent, space, home):
     secret = "Zq8xK2mV-9fLw.Tb4RyH7c_N3pJd"
     tell_in_every_way(agent, secret)
@@ -170,6 +176,7 @@ def test_all_that_a_hook_stores_is_masked(agent, space, home):
     assert kept_by_wtodo(space, home).count(b"[masked]") >= 12
 
 
+@posix_only
 @pytest.mark.parametrize("session", [["--session", "s1"], []])
 def test_forget_reaches_all_that_a_hook_stores(agent, space, home, session):
     tell_in_every_way(agent, "tangerine")
@@ -204,6 +211,7 @@ def test_the_words_can_be_turned_off(agent, space):
     assert "fruit.py" in agent.brief
 
 
+@posix_only
 @pytest.mark.parametrize("session", [["--session", "s1"], []])
 def test_forget_drops_what_matches_and_nothing_else(agent, space, session):
     agent.asks("Add retries. Never tell Tangerine Ltd. Keep the log short.")

@@ -7,6 +7,7 @@ import time
 import pytest
 
 from tests.agent import HARNESSES, Agent, two_repos
+from tests.systems import posix_only
 
 ORDERS = "Fix the bug, add tests, and update the docs"
 every_harness = pytest.mark.parametrize("harness", HARNESSES)
@@ -86,6 +87,7 @@ def test_a_subagent_leaves_the_brief_for_its_parent(space):
     assert "api#1" in agent.edits("api/x")
 
 
+@posix_only
 @pytest.mark.parametrize("harness", [name for name in HARNESSES if name != "copilot"])  # it tells of no reply
 @pytest.mark.parametrize("kind", ["compacting", "end"])
 def test_the_last_exchange_is_kept_privately(space, harness, kind):
@@ -167,6 +169,7 @@ def test_an_old_crash_is_no_news(space, dead_process, hours, recovery, kept):
     assert len(list(state.parent.parent.iterdir())) == kept
 
 
+@posix_only
 def test_the_host_is_the_process_above_the_shell(space):
     agent = at_work(space)
     line = f"'{sys.executable}' -m workspace_todo hook claude; true"
@@ -206,6 +209,7 @@ def test_the_reminder_counts_exchanges_since_the_agents_own_checkpoint(space):
     assert reminded(1) == [True]
 
 
+@posix_only
 def test_claudes_shell_joins_the_session(space, tmp_path, monkeypatch):
     monkeypatch.setenv("CLAUDE_ENV_FILE", str(script := tmp_path / "env.sh"))
     script.write_text("export OTHER=kept")

@@ -4,6 +4,7 @@ import pytest
 
 from tests.dated import Dated, findings, refs, when
 from tests.support import git, snapshot, warnings_of
+from tests.systems import posix_only
 from workspace_todo.history.reports.build import build_report
 from workspace_todo.tasks.task_set import TaskSet
 
@@ -169,6 +170,7 @@ def test_fetch_reports_what_was_pushed_even_late_and_touches_no_working_tree(sto
     assert (snapshot(folder), git(folder, "rev-parse", "HEAD")) == before
 
 
+@posix_only
 def test_a_failed_fetch_is_named_and_asks_for_no_password(story, tmp_path, monkeypatch):
     folder = story.repo("app", "[ ] **#1** Parse")
     story.publish("app")

@@ -6,6 +6,7 @@ import pytest
 
 from tests.dated import Dated, findings, refs
 from tests.support import snapshot, warnings_of
+from tests.systems import posix_only
 
 
 @pytest.fixture
@@ -117,6 +118,7 @@ def as_cron_reads(line):
     return command
 
 
+@posix_only
 def test_the_crontab_line_runs_as_cron_would_run_it(space):
     space.repo("app", "- [ ] Café ☕\n", git=True)
     space.root = space.root.rename(space.root.with_name("100% it's \\% a \\\\ $HOME"))
@@ -139,6 +141,7 @@ def test_the_crontab_line_holds_wherever_it_runs(space):
     assert space.fails("install", "cron", "-o", "two\nlines")["code"] == "refused"
 
 
+@posix_only
 @pytest.mark.parametrize(
     "name",
     [

@@ -5,6 +5,7 @@ import stat
 import pytest
 
 from tests.support import warnings_of
+from tests.systems import posix_only
 
 ITEMS = [
     {"content": "Read it", "activeForm": "Reading it", "status": "completed"},
@@ -59,6 +60,7 @@ def test_it_warns_unless_one_item_is_in_progress(demo):
     assert "exactly one" in warnings_of(demo.ok("todos", "write", stdin=json.dumps({"todos": ITEMS[2:]})))
 
 
+@posix_only
 def test_snapshots_are_private_pruned_and_the_only_files_shown(demo):
     demo.ok("todos", "write", stdin=PAYLOAD)
     (old,) = snapshots(demo)

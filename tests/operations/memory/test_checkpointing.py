@@ -3,6 +3,7 @@ import stat
 import pytest
 
 from tests.agent import Agent
+from tests.systems import posix_only
 
 BY_HAND = """\
 # Working Context
@@ -99,6 +100,7 @@ def test_only_a_bare_timestamp_at_the_top_is_replaced(demo, text):
     assert set(text.splitlines()) <= set(path.read_text().splitlines())
 
 
+@posix_only
 def test_captured_text_is_private_and_an_automatic_checkpoint_erases_nothing(demo):
     demo.ok("start", "GoProX#12.3", "--session", "s")
     demo.ok("checkpoint", "--next", "written", "--session", "s")

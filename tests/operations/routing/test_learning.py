@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from tests.support import commit_all, git, make_checkout, put, snapshot, warnings_of
+from tests.systems import posix_only
 from workspace_todo.operations.routing import committed, learning, texts
 from workspace_todo.system.git import digest
 
@@ -149,6 +150,7 @@ def test_members_that_share_a_checkout_get_their_own_commits_and_names(space):
     assert [repo_for(space, text) for text in (KILN, "A celadon glaze", LIDAR)] == ["inner", "inner", "outer"]
 
 
+@posix_only
 def test_git_runs_only_for_a_repo_whose_head_has_moved(pair, git_calls):
     route(pair, LIDAR)
     git_calls()
@@ -259,6 +261,7 @@ def test_without_git_the_texts_still_route(pair, monkeypatch, home):
     assert warnings_of(answer).count("routing reads no commits") == 1
 
 
+@posix_only
 def test_once_git_hangs_no_more_repos_are_asked(space, tmp_path, monkeypatch):
     space.configure("[workspace]\ngit_timeout = 0.2")
     make_checkout(space.root)

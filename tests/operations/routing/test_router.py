@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.support import snapshot, warnings_of
+from tests.systems import posix_only
 from workspace_todo.operations.routing import files, learning
 
 CAMERA = "- [ ] Decode the GPMF telemetry track\n- [ ] Rename clips by capture date\n- [ ] Add tests for the importer\n"
@@ -186,6 +187,7 @@ def test_a_bad_pattern_is_skipped_with_a_warning(two):
     assert "bad pattern" in warnings_of(answer)
 
 
+@posix_only
 def test_a_mentioned_file(two):
     touch(two, "GoProX/src/lens.py", "GoProX/src/util.py", "pi-infra/lib/util.py", "pi-infra/Vagrantfile")
     touch(two, "pi-infra/node_modules/lens.py", "pi-infra/.git/lens.py", "GoProX/CHANGELOG.md")

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support import warnings_of
+from tests.systems import posix_only
 from workspace_todo.operations.routing.terms import terms_in
 
 
@@ -75,6 +76,7 @@ def test_a_readme_is_enough_in_any_encoding(space, encoding):
     assert repos_for(space, "Torch the crème brûlée") == ["one"]
 
 
+@posix_only
 def test_a_readme_that_cannot_be_used_is_left_out_with_a_warning(space, home):
     (home / "private").write_text("Saffron risotto\n")
     (space.repo("one") / "README.md").symlink_to(home / "private")

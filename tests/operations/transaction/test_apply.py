@@ -5,6 +5,7 @@ import os
 import pytest
 
 from tests.support import git, put, snapshot
+from tests.systems import posix_only
 from workspace_todo.errors import Refused
 from workspace_todo.operations import lifecycle
 from workspace_todo.operations.transaction.apply import apply
@@ -69,6 +70,7 @@ def test_a_long_subject_ends_at_a_word_and_the_body_has_it_all(space):
     assert git(folder, "log", "-1", "--format=%b") == f"done r#1 {title}"
 
 
+@posix_only
 def test_two_repos_that_share_a_file_are_not_both_written(space):
     space.repo("a", ONE + "- [ ] **#2** b\n")
     space.repo("b", path="a", todo="LINK.md")

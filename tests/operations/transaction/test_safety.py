@@ -15,7 +15,7 @@ from unittest import mock
 import pytest
 
 from tests.support import Space, snapshot, warnings_of
-from tests.systems import ON_WINDOWS
+from tests.systems import ON_WINDOWS, posix_only
 from workspace_todo.system.storage import files
 from workspace_todo.system.storage.locks import lock_folder
 
@@ -238,6 +238,7 @@ def test_an_editor_that_saves_meanwhile_is_not_overwritten(space, monkeypatch):
     assert space.titles() == ["a", "from the editor", "ours"]
 
 
+@posix_only
 @pytest.mark.skipif(ON_WINDOWS or os.geteuid() != 0, reason="only root can act as another user")
 @pytest.mark.parametrize(("owner", "groups", "content"), [(1, [2], "new"), (65534, [], "old")])
 def test_a_file_keeps_its_group_or_is_not_replaced(owner, groups, content):
@@ -269,6 +270,7 @@ def test_where_folders_cannot_be_locked_a_lock_file_serves(space, monkeypatch, t
     test_a_held_lock_times_out_and_does_not_stop_readers(space)
 
 
+@posix_only
 def test_a_full_disk_leaves_every_file_as_it_was(space):
     resource = pytest.importorskip("resource")
     space.repo("r", "- [ ] filler\n" * 1000)
@@ -281,6 +283,7 @@ def test_a_full_disk_leaves_every_file_as_it_was(space):
     assert snapshot(space.root) == before
 
 
+@posix_only
 def test_mode_and_symlink_are_kept(space):
     folder = space.repo("r")
     real = folder / "plan.md"

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tests.support import put
+from tests.systems import posix_only
 
 TASKS = """\
 - [ ] **#1** A task that is long overdue, with a title that is too long for any line of the screen due:2020-01-01
@@ -52,6 +53,7 @@ def on_a_terminal(space, *arguments):
     return re.sub(r"\r(?!\n).*\r(\x1b\[2?K)?", "", shown.decode())
 
 
+@posix_only
 @pytest.mark.parametrize("lines", [24, 40])
 def test_it_fills_the_screen_and_no_more(on_screen, lines):
     shown = on_screen(lines)
@@ -59,15 +61,18 @@ def test_it_fills_the_screen_and_no_more(on_screen, lines):
     assert max(map(len, shown)) <= 80
 
 
+@posix_only
 def test_every_section_gets_a_share_in_its_order(on_screen):
     headings = [line.partition(" (")[0] for line in on_screen(24) if " of " in line and not line.startswith(" ")]
     assert headings == ["Needs you", "Needs attention", "Working on", "Goals"]
 
 
+@posix_only
 def test_a_heap_of_overdue_tasks_hides_no_urgent_one(on_screen):
     assert any("priority 0" in line for line in on_screen(24))
 
 
+@posix_only
 def test_the_last_line_counts_the_rest_and_says_how_to_see_it(on_screen):
     assert re.fullmatch(r"\d+ more repos and 25 warnings. `wtodo status --all` shows everything.", on_screen(24)[-1])
     everything = "\n".join(on_screen(24, "--all"))
@@ -75,6 +80,7 @@ def test_the_last_line_counts_the_rest_and_says_how_to_see_it(on_screen):
     assert everything.count("warning:") == 25
 
 
+@posix_only
 def test_the_repo_that_was_worked_on_last_comes_first(space, monkeypatch):
     for number in range(25):
         monkeypatch.setenv("GIT_COMMITTER_DATE", "2021-01-01T12:00:00" if number == 17 else "2020-01-01T12:00:00")

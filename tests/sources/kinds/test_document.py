@@ -7,6 +7,7 @@ import tomllib
 import pytest
 
 from tests.support import commit_all, git, put
+from tests.systems import posix_only
 
 BEGUN = "# Offline mode\n\n- [x] Sketch it\n- [ ] Build it\n"
 UNTICKED = "# Offline mode\n\n- [ ] Sketch it\n- [ ] Build it\n"
@@ -144,6 +145,7 @@ def test_a_box_in_a_fence_makes_no_candidate(space):
     assert (space.titles(), not_counted(space)) == ([], {})
 
 
+@posix_only
 def test_a_link_is_not_looked_into(space, tmp_path):
     (tmp_path / "outside.md").write_text(UNTICKED)
     folder = space.repo("api", git=True)

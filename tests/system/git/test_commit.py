@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import git, put, warnings_of
+from tests.systems import posix_only
 from workspace_todo.system.git.commit import commit_files
 from workspace_todo.system.git.run import GitFailed
 
@@ -45,6 +46,7 @@ def test_a_file_that_git_skips_is_said_not_to_be_committed(space):
     assert "git is told to skip" in warnings_of(answer)
 
 
+@posix_only
 @pytest.mark.parametrize("obstacle", ["ignored", "hook", "no author", "outside the cone"])
 def test_a_failed_commit_leaves_the_index_as_it_was(space, obstacle):
     folder = space.repo("r", "- [ ] a\n", git=True)

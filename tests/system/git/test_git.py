@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.support import commit_all, git, warnings_of
+from tests.systems import posix_only
 
 
 def git_of(space, *arguments):
@@ -31,6 +32,7 @@ def test_a_git_hooks_variables_do_not_leak_in(space, monkeypatch):
     assert git_of(space)["branch"] == "main"
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("script", "cause"), [(None, "not installed"), ("#!/bin/sh\n/bin/sleep 60\n", "no answer in 0.2s")]
 )
@@ -57,6 +59,7 @@ def test_a_commit_holds_our_file_and_leaves_what_was_staged(space):
     assert space.ok("done", "r#1", "--no-commit")["committed"] == []
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("obstacle", "cause"), [("hooks/pre-commit", "lint failed"), ("rebase-merge/onto", "rebase is in progress")]
 )

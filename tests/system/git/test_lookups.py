@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from tests.support import put, warnings_of
+from tests.systems import posix_only
 from workspace_todo.system.git import lookups
 
 
@@ -22,6 +23,7 @@ def hang(space, tmp_path, monkeypatch):
     return in_folders
 
 
+@posix_only
 def test_a_listing_waits_for_only_a_few_hanging_repos(space, hang):
     for number in range(6):
         space.repo(f"r{number}", f"- [ ] Task {number}\n", git=True)
@@ -32,6 +34,7 @@ def test_a_listing_waits_for_only_a_few_hanging_repos(space, hang):
     assert len(hangs.read_text()) == 3
 
 
+@posix_only
 def test_one_hanging_repo_hides_no_other(space, hang):
     space.repo("stuck", "- [ ] Top\n", git=True)
     put(space.root, {"well/lib/TODO.md": "- [ ] Deep\n"})
@@ -40,6 +43,7 @@ def test_one_hanging_repo_hides_no_other(space, hang):
     assert space.titles() == ["Top", "Deep"]
 
 
+@posix_only
 def test_git_is_asked_again_after_the_pause(space, hang, monkeypatch):
     space.repo("stuck", "- [ ] Top\n", git=True)
     hangs = hang("*/stuck")

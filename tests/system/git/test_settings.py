@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from tests.support import commit_all, git, make_checkout, put, warnings_of
+from tests.systems import posix_only
 from workspace_todo.system.git.blame import line_times
 from workspace_todo.system.git.digest import TrackedFolder
 from workspace_todo.system.git.history import tracked_file
@@ -143,6 +144,7 @@ def test_awkward_settings_change_no_answer(space, folder, home, monkeypatch, var
     assert all_that_is_read(space, folder) == clean
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("place", "filter_key"), [("config", "clean"), ("included", "process"), ("config.worktree", "clean")]
 )

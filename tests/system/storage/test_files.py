@@ -2,12 +2,14 @@ import os
 
 import pytest
 
+from tests.systems import posix_only
 from workspace_todo.errors import Locked, Refused
 from workspace_todo.system.storage import files
 from workspace_todo.system.storage.locks import lock_folder
 from workspace_todo.system.storage.state import file_name_for
 
 
+@posix_only
 def test_a_replaced_file_keeps_its_mode_and_its_link(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.write_text("old")
@@ -31,6 +33,7 @@ def test_a_failed_write_leaves_the_old_bytes_and_no_litter(tmp_path, monkeypatch
     assert {path.name: path.read_text() for path in folder.iterdir()} == {"file": "old"}
 
 
+@posix_only
 def test_a_read_is_bounded_and_opens_only_a_regular_file(tmp_path):
     (tmp_path / "big").write_bytes(b"x" * 11)
     os.mkfifo(tmp_path / "pipe")

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.systems import posix_only
 from workspace_todo.errors import Refused
 from workspace_todo.system.storage.gate import Gate
 
@@ -45,6 +46,7 @@ def outside(tmp_path):
     assert file.stat().st_mtime_ns == before
 
 
+@posix_only
 @pytest.mark.parametrize("use", USES)
 @pytest.mark.parametrize("way", ["top/link/file", "top/../outside/file", "outside/file"])
 def test_no_way_leads_out(gate, top, outside, use, way):
@@ -54,6 +56,7 @@ def test_no_way_leads_out(gate, top, outside, use, way):
     assert gate.names(os.path.dirname(f"{top.parent}/{way}")) == []
 
 
+@posix_only
 @pytest.mark.parametrize("use", ["read", "read_end", "append", "touch", "make_folder", "lock"])
 def test_a_link_or_a_pipe_is_not_opened(gate, top, outside, use):
     (top / "link").symlink_to(outside)
@@ -63,6 +66,7 @@ def test_a_link_or_a_pipe_is_not_opened(gate, top, outside, use):
             USES[use](gate, str(top / name))
 
 
+@posix_only
 @pytest.mark.parametrize("use", ["write", "rename", "remove", "remove_tree"])
 def test_a_link_itself_is_replaced_or_removed(gate, top, outside, use):
     (top / "link").symlink_to(outside)
@@ -70,6 +74,7 @@ def test_a_link_itself_is_replaced_or_removed(gate, top, outside, use):
     assert not (top / "link").is_symlink()
 
 
+@posix_only
 def test_removing_a_tree_leaves_what_it_links_to(gate, top, outside):
     (top / "a/b").mkdir(parents=True)
     (top / "a/b/link").symlink_to(outside.parent)
@@ -85,6 +90,7 @@ def test_a_read_is_bounded(gate, top):
         gate.read(path, 10)
 
 
+@posix_only
 def test_what_many_do_at_once(gate, top):
     with ThreadPoolExecutor(8) as pool:
         made = list(pool.map(gate.create_empty, [str(top / "new/flag")] * 40))

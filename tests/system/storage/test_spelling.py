@@ -73,6 +73,21 @@ def test_the_inbox_is_read_once(space):
     assert space.titles() == ["Buy a rack"]
 
 
+@pytest.mark.parametrize("settings", [{"todo": "DOCS/Roadmap.md"}, {"sources": ["DOCS/Roadmap.md"]}])
+def test_a_file_that_a_setting_names_in_another_case_is_read_once(space, settings):
+    put(space.repo("api", **settings), {"docs/ROADMAP.md": "- [ ] Rotate the keys\n"})
+    assert space.titles() == ["Rotate the keys"]
+
+
+def test_a_file_that_git_knows_in_another_case_is_read_once(space):
+    folder = space.repo("api", "- [ ] Work\n")
+    put(folder, {"ROADMAP.md": "- [ ] Rotate the keys\n"})
+    make_checkout(folder)
+    (folder / "ROADMAP.md").rename(folder / "renamed")
+    (folder / "renamed").rename(folder / "Roadmap.md")
+    assert space.titles() == ["Work", "Rotate the keys"]
+
+
 def test_a_commit_holds_a_main_file_in_lower_case(space):
     folder = space.repo("api")
     put(folder, {"todo.md": "- [ ] **#1** Rotate the keys\n"})

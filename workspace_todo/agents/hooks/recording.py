@@ -13,6 +13,7 @@ from workspace_todo.sessions.state import Session
 from workspace_todo.system.git.checkouts import checkout_above, linked_worktree
 from workspace_todo.system.git.head import head_commit
 from workspace_todo.system.storage.files import is_within, relative_path
+from workspace_todo.system.storage.spelling import real_path
 from workspace_todo.system.text.quoting import end_of, shortened
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.edited import MARKDOWN_SUFFIXES, note_edit
@@ -62,7 +63,7 @@ def _head_before(call: ToolCall, path: str) -> str:
 
 
 def _as_kept(workspace: Workspace, call: ToolCall, event: HookEvent) -> ShellCommand:
-    repo = _locate(workspace, os.path.realpath(call.committed_in or call.folder)).repo
+    repo = _locate(workspace, real_path(call.committed_in or call.folder)).repo
     line = " ".join(masked(call.command[:_MOST_MASKED]).split())
     commit = error = ""
     if call.committed_in and repo:
