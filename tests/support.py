@@ -3,12 +3,16 @@
 import contextlib
 import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
+import pytest
+
+from tests.systems import NO_SHELL, UNDER_WINE
 from workspace_todo.cli.main import run
 from workspace_todo.workspace.actor import Actor
 from workspace_todo.workspace.load import open_context
@@ -29,6 +33,8 @@ class Result(NamedTuple):
 
 def git(folder, *arguments, **options):
     done = subprocess.run(["git", "-C", str(folder), *arguments], capture_output=True, text=True, **options)
+    if UNDER_WINE and done.returncode and re.search("cannot spawn sh|'submodule' is not a git", done.stderr):
+        pytest.skip(NO_SHELL)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout.strip()
 

@@ -31,7 +31,7 @@ def test_examples_run_on_the_fixtures_and_print_what_they_show(demo, page):
         command, *shown = example.replace("\\\n", "").splitlines()
         result = demo.run(*shlex.split(command.partition("  # ")[0]))
         assert result.code == 0, result.err
-        printed = re.sub(r"\b[0-9]+s ago", "5m ago", result.out.replace(str(demo.root), "~/src")).splitlines()
+        printed = re.sub(r"\b[0-9]+s ago", "5m ago", result.out.replace(demo.root.as_posix(), "~/src")).splitlines()
         assert [line for line in shown if line not in [*printed, "…", ""]] == [], result.out
 
 
@@ -69,7 +69,7 @@ def test_the_readme_shows_the_brief_of_an_agent_that_wrote_nothing_down(demo):
     agent.send("PostToolUseFailure", tool_name="Bash", tool_input={"command": "ansible-playbook ansible/nfs.yml"})
     agent.cwd = str(demo.root)
     agent.send("compacting", trigger="auto")
-    brief = agent.hears("start", source="compact").replace(str(demo.root), "~/src")
+    brief = agent.hears("start", source="compact").replace(demo.root.as_posix(), "~/src")
     assert shows(readme_block("# wtodo brief"), brief), brief
 
 

@@ -11,6 +11,7 @@ from mcp import Client, MCPError, StdioServerParameters
 
 from tests.agent import Agent, two_repos
 from tests.support import WTODO
+from tests.systems import posix_only
 
 
 def converse(space, conversation, options=("--session", "s1")):
@@ -141,6 +142,7 @@ def test_hints_and_templates(space):
     converse(space, conversation)
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("options", "expected"), [((), ["env", "hooked", "meta", "shim", "env"]), (("--session", "mine"), ["mine"] * 5)]
 )

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from tests.support import Space, commit_all, git
+from tests.systems import needs_gits_shell
 
 START = "- [ ] **#7** old\n"
 
@@ -46,6 +47,7 @@ def test_two_branches_one_id_with_no_workspace_at_hand(space, repo, how):
     assert space.text("app") == f"{START}- [ ] **#8** ours\n- [ ] **#9** theirs\n  > renumbered-from: 8\n"
 
 
+@needs_gits_shell
 @pytest.mark.parametrize("edit", ["- [x] **#8** Fix the vane\n", "- [ ] **#8** Fix the vane\n  > a note\n"])
 def test_a_picked_edit_does_not_land_on_another_task_with_that_id(space, repo, edit):
     on_branch(repo, "side", f"{START}- [ ] **#8** Fix the vane\n", START + edit)
@@ -86,6 +88,7 @@ def test_an_id_that_moved_to_another_repo_is_not_issued_again(space, repo):
     assert space.ref("theirs") == "app#10"
 
 
+@needs_gits_shell
 def test_a_true_conflict_stops_the_merge(space, repo):
     on_branch(repo, "side", "- [ ] **#7** theirs\n")
     on_branch(repo, "main", "- [ ] **#7** ours\n")
@@ -95,6 +98,7 @@ def test_a_true_conflict_stops_the_merge(space, repo):
     assert space.text("app") == "<<<<<<< ours\n- [ ] **#7** ours\n=======\n- [ ] **#7** theirs\n>>>>>>> theirs\n"
 
 
+@needs_gits_shell
 def test_git_merges_by_lines_once_wtodo_is_gone(space, repo, monkeypatch):
     monkeypatch.setattr("sys.executable", "/no/such folder/100%A/python")
     space.ok("install", "git")

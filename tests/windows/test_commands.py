@@ -206,3 +206,10 @@ def test_the_mcp_server_answers(space):
 
     space.repo("api", TASKS)
     assert "日本語" in asyncio.run(call()).content[0].text
+
+
+def test_git_files_that_are_not_utf_8_stop_nothing(space):
+    folder = space.repo("api", TASKS, git=True)
+    put(folder, {".git/info/attributes": b"# Gr\xf6\xdfe\n"})
+    space.ok("install", "git")
+    assert (folder / ".git/info/attributes").read_bytes().startswith(b"# Gr\xf6\xdfe\n")

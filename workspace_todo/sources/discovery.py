@@ -12,6 +12,7 @@ from workspace_todo.sources.registry import KINDS, kind_named
 from workspace_todo.sources.source import Found
 from workspace_todo.system.git.ignoring import ignored_folders
 from workspace_todo.system.storage.files import is_within, size_or_zero
+from workspace_todo.system.storage.spelling import real_path
 from workspace_todo.system.storage.versions import Version, version_of
 from workspace_todo.workspace.model import Repo, Workspace
 
@@ -216,11 +217,11 @@ def _the_repos_own(workspace: Workspace, finder: SourceFinder, sources: list[_Po
         sources = [candidate for candidate in sources if finder.patterns.selects(candidate.found.path)]
     inner = [other.path for other in others if other.path != repo.path and is_within(other.path, repo.path)]
     taken = {other.main_path() for other in others if other.todo or other.path == repo.path}
-    taken |= {os.path.realpath(finder.absolute(finder.main)), workspace.working_file}
+    taken |= {real_path(finder.absolute(finder.main)), workspace.working_file}
     own = []
     for kind, found in sorted(sources, key=lambda one: os.path.islink(finder.absolute(one.found.path))):
         path = finder.absolute(found.path)
-        real = os.path.realpath(path)
+        real = real_path(path)
         is_anothers = any(is_within(path, folder) for folder in inner) or _is_in_a_nested_repo(finder, found.path)
         if not (is_anothers or real in taken or _is_bookkeeping(found.path)):
             own.append(_PossibleSource(kind, found))

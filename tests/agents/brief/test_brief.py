@@ -17,7 +17,7 @@ def tell_the_story(space, session="rewrite"):
     agent("done", steps[1]["ref"], steps[2]["ref"])
     agent("start", steps[3]["ref"])
     agent("checkpoint", "--decision", DECISION, "--next", "Port the tar writer", "--exchange", "Why not 3.12?")
-    return [str(space.root / "GoProX"), f'{steps[3]["ref"]} "Implement"', DECISION, "Port the tar writer"]
+    return [(space.root / "GoProX").as_posix(), f'{steps[3]["ref"]} "Implement"', DECISION, "Port the tar writer"]
 
 
 def brief(space, *arguments, **options):
@@ -140,7 +140,7 @@ def test_it_answers_despite_a_bad_checkpoint(demo, content):
 
 def test_a_hand_off_stands_alone(demo):
     text = brief(demo, "GoProX#12.4")
-    expected = [str(demo.root / "GoProX"), 'GoProX#12 "Rewrite', "Python 3.14", "wtodo done GoProX#12.4"]
+    expected = [(demo.root / "GoProX").as_posix(), 'GoProX#12 "Rewrite', "Python 3.14", "wtodo done GoProX#12.4"]
     assert all(part in text for part in expected)
     assert "Blocked by: pi-infra#2.2" in brief(demo, "GoProX#13")
 
@@ -190,7 +190,7 @@ def test_a_hand_off_names_the_workspace_to_a_repo_beside_it_with_a_like_name(spa
     beside.mkdir()
     (beside / "TODO.md").write_text("- [ ] **#1** a\n")
     space.ok("repo", "add", beside, "--name", "extra")
-    assert f"when finished: wtodo -w {shlex.quote(str(space.root))} done extra#1" in brief(space, "extra#1")
+    assert f"when finished: wtodo -w {shlex.quote(space.root.as_posix())} done extra#1" in brief(space, "extra#1")
 
 
 @pytest.mark.parametrize("session", [["--session", "s"], []])

@@ -19,7 +19,7 @@ def test_it_holds_the_repo_the_task_the_request_and_the_history(space, harness):
     agent.asks("Now retire the old ones. Never touch the archive.")
     agent.send("compacting")
     lines = hand_off(agent).splitlines()
-    assert lines[1].startswith(f'Repo: api at "{space.root / "api"}"')
+    assert lines[1].startswith(f'Repo: api at "{space.root.as_posix()}/api"')
     assert lines[2:7] == [
         'Its task: api#1 "Rotate the signing keys"',
         "Current request (your parent agent is on it: do only the part that your parent gave you):",

@@ -62,7 +62,7 @@ def test_claims_hold_across_worktrees(space, tmp_path):
     assert "inprogress" not in space.text("r")
     assert space.fails("start", "r#1", "--agent", "bob")["code"] == "conflict"
     assert space.ok("next", "--agent", "bob")["tasks"][0]["title"] == "b"
-    assert f'r at "{tmp_path / "side"}", branch "side"' in space.run("brief", "--agent", "ann").out
+    assert f'r at "{tmp_path.as_posix()}/side", branch "side"' in space.run("brief", "--agent", "ann").out
 
 
 def test_finding_nothing_is_success(space):

@@ -36,7 +36,7 @@ sys.exit(run(sys.argv[2:]))
 
 def killed_at(step, space, *arguments):
     done = subprocess.run([sys.executable, "-c", KILLED_AT, str(step), *arguments], cwd=space.root, capture_output=True)
-    assert done.returncode in (0, -9), done.stderr
+    assert done.returncode in (0, 9 if ON_WINDOWS else -9), done.stderr
     return done.returncode != 0
 
 
@@ -50,7 +50,7 @@ def two_repos(root):
 
 def test_32_writers_through_two_workspaces_keep_32_tasks_with_32_ids(space, tmp_path):
     folder = space.repo("r", "## Tasks\n")
-    other = Space(tmp_path / "other", f'[[repo]]\nname = "r"\npath = "{folder}"\n')
+    other = Space(tmp_path / "other", f'[[repo]]\nname = "r"\npath = "{folder.as_posix()}"\n')
     for workspace in (space, other):
         workspace.configure("[workspace]\nlock_timeout = 120")
     other.ok("init")
@@ -87,7 +87,9 @@ def test_a_kill_at_each_step_of_a_move_loses_nothing(tmp_path):
 def crashes(tmp_path_factory):
     """The files before and after a move, and a workspace for each step at which it was killed. Copy one to use it."""
     folder, crashed = tmp_path_factory.mktemp("crashes"), []
-    with mock.patch.dict(os.environ, {"HOME": str(folder), "PATH": os.environ["PATH"], "LOGNAME": "robin"}, clear=True):
+    kept = {name: os.environ[name] for name in ("PATH", "PYTHONPATH", "SYSTEMROOT", "TEMP") if name in os.environ}
+    own = {"HOME": str(folder), "USERPROFILE": str(folder), "LOGNAME": "robin"}
+    with mock.patch.dict(os.environ, kept | own, clear=True):
         for step in count(1):
             space = two_repos(folder / str(step))
             old = snapshot(space.root)

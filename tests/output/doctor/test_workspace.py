@@ -1,4 +1,5 @@
 from tests.support import make_checkout
+from workspace_todo.system.storage.files import relative_path
 
 
 def test_each_finding_has_a_place_and_a_remedy(space):
@@ -8,7 +9,7 @@ def test_each_finding_has_a_place_and_a_remedy(space):
     make_checkout(space.root / "outsider")
     result = space.run("doctor", "--json")
     findings = result.json["findings"]
-    assert {(f["kind"], f["file"].removeprefix(f"{space.root}/"), f["line"]) for f in findings} == {
+    assert {(f["kind"], relative_path(f["file"], str(space.root)), f["line"]) for f in findings} == {
         ("missing-repo", "WORKSPACE.toml", 11),
         ("not-a-member", "WORKSPACE.toml", 1),
         ("duplicate-id", "r/TODO.md", 2),

@@ -67,11 +67,11 @@ def test_work_in_a_worktree_is_shown_there_to_everyone(shop, tmp_path):
     shop.ok("checkpoint", "--decision", "REST", "--session", "A", cwd=side)
     for arguments in (["--session", "A"], ["--session", "new"], ["api#1.1"]):
         text = brief(shop, *arguments)
-        assert f'api at "{side}"' in text
+        assert f'api at "{side.as_posix()}"' in text
         assert "REST" in text
         assert "switched" not in text
     shop.ok("done", "api#1.1", "--session", "A", cwd=side)
-    assert f'(done; nothing is started)\nRepo: api at "{side}"' in brief(shop, "--session", "A")
+    assert f'(done; nothing is started)\nRepo: api at "{side.as_posix()}"' in brief(shop, "--session", "A")
 
 
 def test_a_goals_decisions_reach_its_steps_and_the_steps_keep_the_lead(shop):

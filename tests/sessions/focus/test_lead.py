@@ -167,7 +167,7 @@ def test_edits_in_a_worktree_by_a_subagent_and_outside_every_repo(space, tmp_pat
     agent.edits("../side/new.py", agent_id="helper")
     agent.edits("../scratch.txt")
     expected = [
-        f'api at "{tmp_path / "side"}", branch "spike"',
+        f'api at "{tmp_path.as_posix()}/side", branch "spike"',
         'Uncommitted: api: "new.py"',
         str(tmp_path / "scratch.txt"),
     ]

@@ -3,6 +3,7 @@ import subprocess
 import pytest
 
 from tests.support import commit_all, git, make_checkout, put
+from tests.systems import posix_only
 from workspace_todo.system.git import digest
 from workspace_todo.system.git.digest import TrackedFolder
 from workspace_todo.system.git.head import head_stamp
@@ -25,6 +26,7 @@ def test_known_commits_are_not_read_again(top):
     assert list(whole(top).subjects(known).values()) == ["New", "as remembered"]
 
 
+@posix_only
 def test_odd_subjects_and_settings(top):
     for key, value in {"log.showSignature": "true", "color.ui": "always", "i18n.logOutputEncoding": "latin1"}.items():
         git(top, "config", key, value)

@@ -135,7 +135,7 @@ def test_a_refusal_says_that_nothing_was_changed(pair, tmp_path):
 
 def test_files_of_our_own_are_written_and_removed_with_the_change(pair, tmp_path):
     state, _ = pair
-    new, old = f"{state.local}/new", f"{state.local}/old"
+    new, old = os.path.join(state.local, "new"), os.path.join(state.local, "old")
     state.gate.write(old, b"old")
     removal = Write(str(tmp_path / "b"), None, b"task")
     journal.commit(state, [removal, Write(new, b"new", ours=True), Write(old, None, ours=True)])
@@ -168,7 +168,7 @@ def test_a_kill_while_tidying_up_does_not_decide_the_change_again(pair, tmp_path
 
 def test_a_damaged_journal_is_set_aside_whatever_lies_there(pair, tmp_path):
     state, _ = pair
-    state.gate.write(f"{state.local}/journal.committed", b"{")
-    state.gate.make_folder(f"{state.local}/unusable-journal")
+    state.gate.write(os.path.join(state.local, "journal.committed"), b"{")
+    state.gate.make_folder(os.path.join(state.local, "unusable-journal"))
     assert "is damaged" in journal.recover(state, anywhere)
     assert contents(tmp_path / ".wtodo/local") == {"unusable-journal": "{"}

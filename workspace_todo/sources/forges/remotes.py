@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.run import run_git
 from workspace_todo.system.programs import output_of
+from workspace_todo.system.text.raw import from_raw
 from workspace_todo.workspace.model import Repo
 
 _PREFERRED = ("upstream", "origin")
@@ -52,7 +53,7 @@ def remote_of(repo: Repo, timeout: float, *, ask_ssh: bool = True) -> Remote | N
     """
     if not (os.path.isdir(repo.home) and (top := checkout_above(repo.home))):
         return None
-    listing = os.fsdecode(run_git(top, "remote", "--verbose", timeout=timeout))
+    listing = from_raw(run_git(top, "remote", "--verbose", timeout=timeout))
     urls = dict(re.findall(r"(?m)^(\S++)\t(.+?) \(fetch\)", listing))
     on_servers = [name for name, url in urls.items() if parse_remote(url)]
     preferred = [name for name in _PREFERRED if name in on_servers]

@@ -11,6 +11,7 @@ from workspace_todo.system.git.head import head_stamp
 from workspace_todo.system.git.lookups import look_up
 from workspace_todo.system.storage.cache import Cache
 from workspace_todo.system.storage.versions import version_of
+from workspace_todo.system.text.raw import from_raw
 
 LATELY_DAYS = 30
 _MARKDOWN = (":(icase)*.md", ":(icase)*.markdown")
@@ -70,5 +71,5 @@ class LateChanges:
         return paths
 
     def _ask(self, *arguments: str) -> list[str]:
-        output = os.fsdecode(look_up(self._top, *arguments, timeout=self._timeout))
+        output = from_raw(look_up(self._top, *arguments, timeout=self._timeout))
         return [entry.strip("\n") for entry in output.split("\0") if entry.strip("\n")]
