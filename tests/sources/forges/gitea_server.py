@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import httpx2
 
@@ -66,6 +66,21 @@ class GiteaServer:
     def kill(self):
         self._process.kill()
         self._process.wait()
+
+    @contextmanager
+    def restarted_with(self, more_settings):
+        path = self._command[-1]
+        usual = path.read_text()
+        self._restart(path, usual + more_settings)
+        try:
+            yield
+        finally:
+            self._restart(path, usual)
+
+    def _restart(self, path, settings):
+        self.kill()
+        path.write_text(settings)
+        self.start()
 
     def call(self, method, path, user="sam", **body):
         answer = self.try_to(method, path, user, **body)

@@ -110,6 +110,17 @@ def test_mine_needs_a_login(space, github):
     assert "needs to know who you are" in sync_error(space)
 
 
+def test_mine_works_as_soon_as_the_token_may_tell_who_you_are(space, github, app, as_sam):
+    app.add("Opened", author="sam")
+    github.interfere = lambda request: request.path.endswith("/user") and error(403, "Not accessible")
+    space.ok("sync")
+    space.config.write_text(space.config.read_text().replace("issues = true", 'issues = "mine"'))
+    assert "needs to know who you are" in sync_error(space)
+    github.interfere = lambda request: None
+    space.ok("sync")
+    assert space.titles("--source", "issues") == ["Opened"]
+
+
 def test_next_offers_a_pull_request_only_if_the_move_is_yours(space, app, as_sam):
     app.add("Urgent", labels=["P0"])
     app.add("Theirs", branch="a")

@@ -205,6 +205,13 @@ def test_a_project_with_its_issues_and_pull_requests_turned_off_is_empty(space, 
     assert states(space) == {}
 
 
+def test_a_server_that_shows_nothing_without_a_login_is_recognised_and_private(space, gitea, with_token):
+    member_on(space, "api", GiteaProject(gitea, "walled", issues=1).url)
+    with gitea.restarted_with("[service]\nREQUIRE_SIGNIN_VIEW = true\n"):
+        space.ok("sync")
+    assert "is private" in space.fails("add", "--from", "api#issues/1")["message"]
+
+
 def test_the_copy_stays_whole_when_the_server_dies_in_mid_sync(space, gitea, on_request):
     project = GiteaProject(gitea, "dying", issues=1)
     member_on(space, "api", project.url)

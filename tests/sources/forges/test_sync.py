@@ -211,6 +211,23 @@ def test_old_closed_issues_do_not_use_up_the_last_requests(space, github, app):
     assert space.titles("--source", "issues", "--all") == ["Bug 1", "Bug 2", "Bug 3", "Bug 5", "Bug 6"]
 
 
+def test_a_small_project_is_whole_though_requests_are_short(space, github, app):
+    github.headers = {"x-ratelimit-remaining": "30"}
+    app.add("Old", state="closed")
+    assert not space.ok("sync")["issues"][0]["cut"]
+
+
+@pytest.mark.parametrize("damage", [{"urls": []}, {"pages": 7}, {"synced": "today"}, {"more": 1}])
+def test_a_damaged_record_loses_no_task_and_a_sync_mends_it(space, app, damage):
+    bug = app.add("Bug")
+    space.ok("sync")
+    (path,) = space.root.rglob("sync.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | damage))
+    assert space.titles() == ["Ship it", "Bug"]
+    space.ok("sync")
+    assert shown(space, "api#issues/1")["url"] == bug.url
+
+
 @pytest.mark.parametrize("damage", [lambda data: data[: data.rindex(b"{")], lambda data: b"\0", lambda data: b""])
 def test_a_damaged_copy_hides_no_other_task_and_a_sync_mends_it(space, app, damage):
     app.add("Bug")

@@ -2,7 +2,7 @@
 
 from workspace_todo.errors import WtodoError
 from workspace_todo.output.common.page import BAD, QUIET, Row, Span
-from workspace_todo.sources.forges.remotes import remote_of
+from workspace_todo.sources.forges.remotes import Remote, remote_of
 from workspace_todo.sources.forges.stored import StoredCopy
 from workspace_todo.workspace.model import MINE, Repo, Workspace
 
@@ -17,8 +17,10 @@ def forge_facts(workspace: Workspace, repo: Repo) -> list[Row]:
 def _state_of_the_copy(workspace: Workspace, repo: Repo) -> list[Span]:
     copy = StoredCopy(workspace.state, repo.name)
     record, failure = copy.record(), copy.failure()
-    spans = [("not copied yet: `wtodo sync` does that", "")]
-    if record:
+    if record is None:
+        has_a_forge = _remote_or_none(workspace, repo) is not None
+        spans = [("not copied yet: run `wtodo sync`" if has_a_forge else "it has no remote on a forge", "")]
+    else:
         whose = "yours on " if repo.issues == MINE else ""
         spans = [(f"{whose}{record.urls[0]}, {copy.age_in_words()}", "")]
         if record.is_cut:
@@ -29,10 +31,14 @@ def _state_of_the_copy(workspace: Workspace, repo: Repo) -> list[Span]:
 
 
 def _how_to_turn_it_on(workspace: Workspace, repo: Repo) -> list[Span]:
-    try:
-        remote = remote_of(repo, workspace.git_timeout, ask_ssh=False) if repo.is_checkout else None
-    except WtodoError:
-        return []  # the row for git has failed too
+    remote = _remote_or_none(workspace, repo) if repo.is_checkout else None
     if remote is None or any(name in remote.host for name in _OTHER_FORGES):
         return []
     return [(f"to see those of {remote.url}, set `issues = true` in WORKSPACE.toml and run `wtodo sync`", QUIET)]
+
+
+def _remote_or_none(workspace: Workspace, repo: Repo) -> Remote | None:
+    try:
+        return remote_of(repo, workspace.git_timeout, ask_ssh=False)
+    except WtodoError:
+        return None  # a warning says that git has failed

@@ -55,6 +55,7 @@ class ForgeClient:
         self.server_time = 0
         """When the latest reply was made, on the server's clock."""
         self.requests_left: int | None = None
+        self.has_another_page = False
         self.dead_end: ForgeFailed | None = None
         """Why the server is not asked again, so that fifty repos do not each wait for it."""
 
@@ -89,8 +90,9 @@ class ForgeClient:
             reply = self.get(path, following)
             if not isinstance(reply.data, list):
                 raise TypeError("a page is no list")
-            yield reply.data
             following = reply.next_query
+            self.has_another_page = following is not None
+            yield reply.data
 
     def try_to_get(self, path: str, query: Query | None = None) -> ForgeReply:
         """For a caller that judges a status below 500 itself. It waits out a short rate limit, or a gateway's fault."""

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Mapping
 from types import MappingProxyType
 from typing import ClassVar
 
-from workspace_todo.model import Action
 from workspace_todo.sources.forges.client import ForgeClient, ForgeReply
 from workspace_todo.sources.forges.issue import Blocker, Issue, IssueKey, Project, PullHead
 from workspace_todo.sources.forges.remotes import Remote
@@ -20,8 +19,8 @@ class Forge(ABC):
     """A sentence, with `{host}` in it."""
     pages: ClassVar[Mapping[str, str]]
     """For each part, what stands between the project's URL and a number."""
-    commands: ClassVar[Mapping[str, Mapping[Action, str]]] = MappingProxyType({})
-    """For each part, the forge's own. The URL replaces `{url}`, and the user fills in the capitals."""
+    commands: ClassVar[Mapping[str, Mapping[str, str]]] = MappingProxyType({})
+    """By part and by action, the forge's own. The URL replaces `{url}`, and the user fills in the capitals."""
     counts_blockers: ClassVar[bool] = False
     """Its lists say which issues have any, and leave `blocked_by` unknown only for those."""
 

@@ -10,7 +10,7 @@ from workspace_todo.sources.forges.issue import ISSUES, PULLS, Blocker, Ending, 
 from workspace_todo.sources.forges.rest import Json, RestForge, head_of, text_in, web_address
 
 _ENDINGS = {"not_planned": Ending.NOT_PLANNED, "duplicate": Ending.DUPLICATE}
-_COMMANDS = {
+_COMMANDS: dict[str, dict[str, str]] = {
     ISSUES: {
         Action.DONE: "gh issue close {url}",
         Action.CANCEL: "gh issue close {url} --reason 'not planned'",

@@ -96,28 +96,22 @@ class CopyRefresh:
             raise failure
 
     def _refresh(self) -> CopySummary:
-        earlier = self._copy.issues()
-        record = self._copy.record()
-        is_recent = record is not None and 0 <= self._now - record.listed < LIST_WHOLE_AFTER
-        if record and is_recent and record.remote == self._remote.url:
-            name, needs_login = record.forge, record.needs_login
-        else:
-            name, needs_login = self._recognise()
+        earlier, record = self._copy.issues(), self._copy.record()
+        name, needs_login = self._recognise(record)
         forge = self._servers.forge(name, self._remote)
         project = self._open(forge)
         is_private = project.is_private or needs_login
         if is_private:
             self._copy.make_private()
         check_open_count(project.open_count)
-
         if record and not self._is_of(record, project):
             self._warn(f"its issues now come from {project.url}, so refs to those of {record.urls[0]} mean others")
             record = None
         if record is None or earlier is None:
-            earlier, is_recent = {}, False
+            earlier, record = {}, None
+
         logged_in = bool(forge.client.authorization)
-        is_as_before = record is not None and (record.logged_in, record.urls[0]) == (logged_in, project.url)
-        basis = record if is_recent and is_as_before else None
+        basis = record if record and self._needs_only_the_changes(record, project, logged_in) else None
         user = self._user(forge, basis)
         update = IssueUpdate(forge, project, user, self._interest, earlier, self._servers.tell)
         if basis:
@@ -132,9 +126,7 @@ class CopyRefresh:
             project_id=project.id,
             urls=list(dict.fromkeys([project.url, self._remote.url, *(record.urls if record else ())])),
             pages=dict(forge.pages),
-            commands={
-                part: {str(action): line for action, line in own.items()} for part, own in forge.commands.items()
-            },
+            commands={part: dict(commands) for part, commands in forge.commands.items()},
             needs_login=needs_login,
             logged_in=logged_in,
             user=user,
@@ -149,8 +141,19 @@ class CopyRefresh:
         changed = sum(issue != earlier.get(issue.key) for issue in shown)
         return CopySummary(project.url, Counter(issue.part for issue in shown if issue.is_open), changed, update.is_cut)
 
-    def _recognise(self) -> tuple[str, bool]:
+    def _is_recent(self, record: SyncRecord) -> bool:
+        return 0 <= self._now - record.listed < LIST_WHOLE_AFTER
+
+    def _needs_only_the_changes(self, record: SyncRecord, project: Project, logged_in: bool) -> bool:
+        """What the copy holds depends on who asked, and its issues name each other by the project's URL."""
+        lacks_the_user = self._interest.only_mine and not record.user
+        is_as_before = record.logged_in == logged_in and record.urls[0] == project.url
+        return self._is_recent(record) and is_as_before and not lacks_the_user
+
+    def _recognise(self, record: SyncRecord | None) -> tuple[str, bool]:
         """The forge's key in the registry, and whether it shows nothing without a login."""
+        if record and self._is_recent(record) and record.remote == self._remote.url:
+            return record.forge, record.needs_login
         for name, kind in FORGES.items():
             if kind.public_api_for(self._remote.host):
                 return name, False

@@ -80,7 +80,10 @@ class StoredCopy:
     def record(self) -> SyncRecord | None:
         """None if there is none that can be used."""
         with suppress(OSError, Refused, *DAMAGE):
-            return SyncRecord(**self._fields_in("sync.json"))
+            record = SyncRecord(**self._fields_in("sync.json"))
+            # Every view uses these, so a damaged one must show here.
+            if record.synced > 0 and all(record.url_of(IssueKey(part, 1)) for part in PARTS):
+                return record
         return None
 
     def failure(self) -> FailedSync | None:

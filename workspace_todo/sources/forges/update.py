@@ -89,9 +89,9 @@ class IssueUpdate:
     def _list_closed(self) -> None:
         for page in self._forge.closed_issues():
             self._take(page)
-            left = self._forge.client.requests_left
-            is_short_of_requests = left is not None and left < _REQUESTS_KEPT_BACK
-            if page and (is_short_of_requests or len(self._listed) >= stored.MAX_ISSUES):
+            client = self._forge.client
+            is_short_of_requests = client.requests_left is not None and client.requests_left < _REQUESTS_KEPT_BACK
+            if client.has_another_page and (is_short_of_requests or len(self._listed) >= stored.MAX_ISSUES):
                 self.is_cut = True
                 return
         for key, issue in self._earlier.items():
