@@ -17,7 +17,15 @@ from typing import NamedTuple
 from board import board_table
 from growth import growth_table
 from measure import Contender, race
-from workspaces import add_issues, add_long_session, add_past, add_topics, make_taskwarrior, make_workspace
+from workspaces import (
+    add_issues,
+    add_long_session,
+    add_past,
+    add_topics,
+    add_worktrees,
+    make_taskwarrior,
+    make_workspace,
+)
 
 BIN = Path(sys.executable).parent
 TASKWARRIOR = shutil.which("task", path=f"{BIN.parent}/taskwarrior/usr/bin{os.pathsep}{os.environ['PATH']}")
@@ -96,6 +104,18 @@ def by_commits(*arguments: str, prepare: Callable[[Path], None] = lambda _: None
         return Contender([BIN / "wtodo", *arguments], root, prepare=lambda: prepare(root))
 
     return contender
+
+
+@cache
+def workspace_with_worktrees(count: int) -> Path:
+    root = make_workspace(HOME / f"worktrees-{count}", repos=50, tasks=1000, commits=20)
+    add_worktrees(root, count)
+    subprocess.run([BIN / "wtodo", "sync"], cwd=root, capture_output=True, check=True)
+    return root
+
+
+def with_worktrees(command: str, count: int) -> Callable[[], Contender]:
+    return lambda: Contender([BIN / "wtodo", command], workspace_with_worktrees(count))
 
 
 def hook(**event: object) -> Callable[[], Contender]:
@@ -180,6 +200,9 @@ def rows() -> Iterator[Row]:
     yield Row(
         "`list`, 100,000 tasks, cache deleted", uncached("list", **huge), "`task list`", task_list(**huge), 0.5, 5
     )
+    for command in ("list", "status"):
+        live, none = with_worktrees(command, 5), with_worktrees(command, 0)
+        yield Row(f"`{command}`, 50 repos with 5 live branches each", live, "no branches", none, 1.5, 21)
     route = ["route", "Profile the webhook scheduler"]
     yield Row("`route` by vocabulary, 100,000 tasks", wtodo(*route, **huge), "start-up", start_up, None, 5)
     yield Row("`route`, the same, cache deleted", uncached(*route, **huge), "start-up", start_up, None, 3)

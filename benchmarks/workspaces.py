@@ -72,6 +72,20 @@ def add_issues(root: Path, count: int) -> None:
     StoredCopy(StateFolder(str(root)), "repo0").save(record, issues, is_private=False)
 
 
+def add_worktrees(root: Path, count: int) -> None:
+    """Gives each repo that many branches in worktrees. Each has committed a tick, and has added a task since."""
+    who = ["-c", "user.name=Robin", "-c", "user.email=robin@example.com"]
+    for folder in sorted(root.glob("repo*")):
+        for number in range(count):
+            worktree = root.with_name(f"{root.name}-worktrees") / f"{folder.name}-{number}"
+            subprocess.run(["git", "worktree", "add", "-qb", f"side{number}", worktree], cwd=folder, check=True)
+            file = worktree / "TODO.md"
+            parts = file.read_text().split("[ ]")
+            file.write_text("[ ]".join(parts[: number + 1]) + "[x]" + "[ ]".join(parts[number + 1 :]))
+            subprocess.run(["git", *who, "commit", "-qam", "Finish a task"], cwd=worktree, check=True)
+            file.write_text(f"{file.read_text()}- [ ] Follow up on case {number}\n")
+
+
 def _add_sources(folder: Path, repo: int, plans: int) -> None:
     prose = "It takes what it is given, and gives back what was asked for.\n\n" * 30
     roadmap = "".join(f"- [ ] {title}\n" for title in titles(-repo - 1, 3))

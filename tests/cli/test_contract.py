@@ -41,6 +41,7 @@ def test_a_task_as_json(demo):
             "notes": ["depends-on: pi-infra#2.2"],
             "depends_on": ["pi-infra#2.2"],
             "blocked": True,
+            "branches": [],
         }
     ]
 

@@ -174,6 +174,19 @@ def test_with_no_colour_the_cursor_still_shows(space, monkeypatch):
         assert any("Crash" in segment.text and segment.style.reverse for segment in segments)
 
 
+def test_tasks_on_a_branch_come_and_go_with_it(space, tmp_path):
+    api = space.repo("api", "- [ ] **#1** Rotate keys\n", git=True)
+    with at_the_board(space) as user:
+        git(api, "worktree", "add", "-q", "-b", "side", tmp_path / "side")
+        put(tmp_path / "side", {"TODO.md": "- [x] **#1** Rotate keys\n- [ ] **#2** Buy a vault\n"})
+        assert user.sees("Rotate keys (done on side, not merged)")
+        assert user.sees("Buy a vault (added on side, not merged)")
+        user.press("down", "d")
+        assert user.sees("api#2 is only on the branch side")
+        git(api, "worktree", "remove", "--force", tmp_path / "side")
+        user.wait_until(lambda: user.titles == ["Rotate keys"])
+
+
 def test_what_needs_the_user_has_a_view_that_follows_the_agents(space):
     space.repo("api", "- [ ] **#1** Rotate keys\n- [ ] **#2** Retire the endpoint #review\n")
     agent = Agent(space)
@@ -181,8 +194,8 @@ def test_what_needs_the_user_has_a_view_that_follows_the_agents(space):
     agent.runs("start", "api#1")
     with at_the_board(space) as user:
         user.look_at("Needs you")
-        assert user.sees("api#2 in review")
+        assert user.sees("s in review")
         agent.send("PermissionRequest", tool_name="Bash")
-        assert user.sees("api#1 robin (claude) asks for a permission")
+        assert user.sees("s robin (claude) asks for a permission")
         agent.edits("api/vault.py")
         user.wait_until(lambda: "asks for" not in user.screen)

@@ -9,9 +9,9 @@ from typing import Any
 
 from workspace_todo.errors import Refused
 from workspace_todo.formats.core.differences import Difference, differences
-from workspace_todo.history.listed_sources import is_folder
 from workspace_todo.history.listing import CommitListing, SourceCommit
 from workspace_todo.model import Action, State, Task
+from workspace_todo.sources.listed import is_folder
 from workspace_todo.sources.places import is_in_place
 from workspace_todo.sources.taskfile import TaskFile, parse, parse_parts
 from workspace_todo.system.git.history import FileChange, is_absent, object_id

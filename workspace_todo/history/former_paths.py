@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from workspace_todo.history.listed_sources import RepoFolder, SourceRow, is_folder, sources_among
+from workspace_todo.sources.listed import RepoFolder, SourceRow, is_folder, sources_among
 from workspace_todo.sources.source import Source
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from workspace_todo.history.former_paths import Handover, former_sources
-from workspace_todo.history.listed_sources import RepoFolder, SourceRow, is_folder, source_from
 from workspace_todo.history.listing import Branch, CommitListing
 from workspace_todo.history.model import ALWAYS, NEVER
+from workspace_todo.sources.listed import RepoFolder, SourceRow, is_folder, source_from
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.git.history import Commit, anywhere_below, exactly, is_absent

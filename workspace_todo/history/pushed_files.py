@@ -5,8 +5,8 @@ import posixpath
 from typing import Any
 
 from workspace_todo.errors import Refused
-from workspace_todo.history.listed_sources import RepoFolder, SourceRow, is_folder, source_from, sources_among
 from workspace_todo.history.listing import Branch
+from workspace_todo.sources.listed import RepoFolder, SourceRow, is_folder, source_from, sources_among
 from workspace_todo.sources.places import is_in_place
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import Summary, TaskFile, parse, parse_parts, summarise

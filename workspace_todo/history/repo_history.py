@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from workspace_todo.formats.core.differences import Difference, differences
 from workspace_todo.history.comparing import Comparer, dated_endings, tasks_as_written
 from workspace_todo.history.forge_changes import forge_changes
-from workspace_todo.history.listed_sources import is_folder
 from workspace_todo.history.listing import Branch, CommitListing, MainListing, SourceCommit
 from workspace_todo.history.model import NEVER, HistoryEntry, Origin, list_name_in, source_with
 from workspace_todo.model import Ref, State
+from workspace_todo.sources.listed import is_folder
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock

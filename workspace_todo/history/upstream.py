@@ -7,6 +7,7 @@ from workspace_todo.history.listing import Branch
 from workspace_todo.history.opening import Whereabouts, histories_at, locate
 from workspace_todo.history.pushed_files import pushed_main_file, pushed_other_files
 from workspace_todo.history.repo_history import RepoHistory
+from workspace_todo.sources.branches.model import SideBranch
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.git.history import QUIET_FETCH
@@ -33,6 +34,12 @@ class _PushedTasks(TaskSet):
     def __init__(self, context: Context, files: dict[str, list[TaskFile]]) -> None:
         super().__init__(context, [file for some in files.values() for file in some])
         self._pushed = {name: [file.source for file in some] for name, some in files.items()}
+
+    def survey_branches(self, repos: list[Repo]) -> None:
+        """The local branches are no part of what was pushed."""
+
+    def side_branches(self, repo: Repo) -> list[SideBranch]:
+        return []
 
     def sources(self, repo: Repo) -> list[Source]:
         return self._pushed.get(repo.name) or super().sources(repo)

@@ -181,7 +181,9 @@ class Tools:
         """Link two tasks in any repos; by default ref depends on target. A cycle is refused."""
         if remove:
             return self._change(lambda change: linking.unlink(change, change.resolve(ref), [(kind, target)]))
-        return self._change(lambda change: linking.link(change, change.resolve(ref), [(kind, change.resolve(target))]))
+        return self._change(
+            lambda change: linking.link(change, change.resolve(ref), [(kind, change.resolve_target(target))])
+        )
 
     def checkpoint(
         self, progress: Texts = (), decisions: Texts = (), exchange: Texts = (), pending: Texts = (), next: Texts = ()

@@ -250,7 +250,7 @@ def _add_to(
             change.record(Action.ADD, draft, node.token, remark if node is outline else "")
     if links := [*(("depends-on", ref) for ref in extras.depends_on), *(("blocks", ref) for ref in extras.blocks)]:
         for token in tokens:
-            link_new_task(change, draft, token, [(kind, change.resolve(ref)) for kind, ref in links])
+            link_new_task(change, draft, token, [(kind, change.resolve_target(ref)) for kind, ref in links])
     return [(draft, token) for token in tokens]
 
 

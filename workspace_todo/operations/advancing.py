@@ -3,6 +3,7 @@
 from workspace_todo.errors import UsageError
 from workspace_todo.model import Action, Ref, State, Task
 from workspace_todo.operations import lifecycle
+from workspace_todo.operations.next.checkout import own_checkout
 from workspace_todo.operations.next.ready import Ranking
 from workspace_todo.operations.next.steps import next_step
 from workspace_todo.operations.states import put_in_state
@@ -39,7 +40,10 @@ def done_and_next(change: Change, tasks: list[Task], *, with_subtasks: bool = Fa
     after = change.task_set_after()
     last = tasks[-1]
     step = next_step(after, Ranking(after, None), after.at(last.ref) or last, with_goals=True)
-    if step and (following := task_set.at(step.ref)):
+    here = change.context.here()
+    if step and here and here.in_worktree and step.repo not in own_checkout(task_set):
+        change.context.warn(last.repo, f"nothing was started: the next step, {step.ref}, is in another checkout")
+    elif step and (following := task_set.at(step.ref)):
         _start(change, following)
     else:
         cause = f"no other step of the family or goal of {last.ref} is ready"

@@ -6,11 +6,13 @@ from workspace_todo.errors import Conflict, Refused
 from workspace_todo.model import Action, Ref, State, Task
 from workspace_todo.operations import recurring
 from workspace_todo.operations.archiving import restore
+from workspace_todo.operations.finishing import remarks_on_landing, warn_of_a_failed_command
 from workspace_todo.operations.states import put_in_state
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.sessions.focus.focus import session_lead
 from workspace_todo.system import clock
-from workspace_todo.tasks.claims import claim_on, finished_elsewhere, is_stale
+from workspace_todo.tasks.branches.model import in_words
+from workspace_todo.tasks.claims import claim_on, is_stale
 from workspace_todo.tasks.refs import listing
 from workspace_todo.tasks.series import Series
 from workspace_todo.tasks.task_set import TaskSet
@@ -20,14 +22,13 @@ _ACTION_FOR = {State.DONE: Action.DONE, State.CANCELLED: Action.CANCEL}
 
 def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
     task_set, actor = change.task_set, change.actor
-    finished = finished_elsewhere(task_set)
     for task in tasks:
         if not task.unfinished:
             verb = "restore" if task.put_away else "reopen"
             raise Refused(f"{task.ref} is {_condition(task)}", f"Run `wtodo {verb} {task.ref}` first.")
         claim = claim_on(task_set, task)
         is_own = claim is not None and (claim.agent, claim.session) == (actor.agent, actor.session)
-        if is_own and task.state == State.ACTIVE and not _was_left_open(task_set, task):
+        if is_own and _is_started_here(task_set, task) and not _was_left_open(task_set, task):
             change.leave(task, "already started")
             continue
         if claim and claim.agent != actor.agent and not actor.owns(claim.agent, claim.session):
@@ -37,12 +38,18 @@ def start(change: Change, tasks: list[Task], *, force: bool = False) -> None:
                     f"{claim.agent} has held {task.ref} for {held}", "Pick another, or take it with --force."
                 )
             change.context.warn(task.repo, f"{task.ref} was held by {claim.agent}")
-        if place := finished.get(task):
-            change.context.warn(task.repo, f"{task.ref} was already finished in {place}")
+        if task_set.branches.elsewhere(task) and not claim:
+            change.context.warn(task.repo, f"{task.ref} is already {in_words(task_set.branches.elsewhere(task))}")
         if blockers := task_set.dependencies.blockers(task):
             change.context.warn(task.repo, f"{task.ref} is blocked by {', '.join(target.ref for target in blockers)}")
         change.record_for(Action.START, task)
-    put_in_state(change, {task: State.ACTIVE for task in tasks if task.state != State.ACTIVE})
+    put_in_state(change, {task: State.ACTIVE for task in tasks if not _is_started_here(task_set, task)})
+
+
+def _is_started_here(task_set: TaskSet, task: Task) -> bool:
+    """A task that is claimed in another checkout is active, but this one's file has no mark yet."""
+    file = task_set.file_of(task)
+    return task.state == State.ACTIVE and not (file.marks_start and task in file.started_unmarked)
 
 
 def stop(change: Change, tasks: list[Task]) -> None:
@@ -87,12 +94,14 @@ def _finish(change: Change, tasks: list[Task], state: State, with_subtasks: bool
             continue
         if task in last_of and task not in rules:
             remarks.append(f"the last step of {last_of[task].ref}, which is not yet done")
+        remarks += remarks_on_landing(task_set, task)
         change.record_for(_ACTION_FOR[state], task, "; ".join(remarks))
     rounds = recurring.add_next_rounds(change, {task: rule for task, rule in rules.items() if task not in in_place})
     put_in_state(change, {task: state for task in ending if task.state != state})
     recurring.record_rounds(change, rounds)
     if state == State.DONE:
         _warn_of_blockers(change, chosen)
+        warn_of_a_failed_command(change.context, [task for task in tasks if task.unfinished])
 
     for task in tasks:
         if left := [member for member in task_set.family(task)[1:] if member.unfinished and member not in chosen]:

@@ -20,7 +20,7 @@ def index_revision(context: Context) -> Revision | None:
     if meta.error:
         raise meta.error.at("the meta-TODO cannot be written")
     decoded = decode(meta.data or b"")
-    at_home = workspace.with_members(repo._replace(path=repo.home) for repo in workspace.members)
+    at_home = workspace.with_main_checkouts()
     task_set = TaskSet(Context(at_home, context.cwd, context.actor))
     rows = [index_row(task_set, repo, meta.path) for repo in at_home.members]
     lines = split_lines(decoded.text if decoded.text.strip() else "# TODO\n\n## Tasks\n")

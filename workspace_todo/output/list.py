@@ -42,8 +42,10 @@ class Listing(View):
 class ListView(Listing):
     """For a pipe. Scripts read it, so each title is as it is written."""
 
+    with_guests = True
+
     def __init__(self, task_set: TaskSet, filters: Filters) -> None:
-        super().__init__(task_set, matching(task_set, filters), filters.limit)
+        super().__init__(task_set, matching(task_set, filters, with_guests=self.with_guests), filters.limit)
 
     def page(self) -> str:
         lines = []
@@ -56,7 +58,9 @@ class ListView(Listing):
 
 
 class RefsView(ListView):
-    """For `--refs`."""
+    """For `--refs`. They are mostly piped into a change, which a task that only another branch has would refuse."""
+
+    with_guests = False
 
     def page(self) -> str:
         return "".join(f"{printable(task.ref)}\n" for task in self.tasks)
@@ -82,7 +86,7 @@ class ListToReadView(Listing):
         self._by_repo = by_repo
         self._deferred_until: list[str] = []
         found = []
-        for task in matching(task_set, filters):
+        for task in matching(task_set, filters, with_guests=True):
             day = task_set.readiness.deferred_until(task)
             if day and not filters.everything:
                 self._deferred_until.append(day)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from workspace_todo.model import Task
+from workspace_todo.operations.next.checkout import own_checkout
 from workspace_todo.operations.next.ready import Pick, best_ready
 from workspace_todo.operations.next.steps import candidates_for
 from workspace_todo.operations.take import take_next
@@ -40,11 +41,14 @@ class NextView(View):
 
     def hints(self) -> list[str]:
         hints = copy_hints(self.task_set)
-        if not self.picks:
-            hints.append(
-                "Nothing is ready. `wtodo list --blocked` shows what waits, and `wtodo status` what others hold."
-            )
-        return hints
+        if self.picks:
+            return hints
+        if self.started and (own := own_checkout(self.task_set)):
+            return [*hints, f"Nothing is ready in {own[0]}. To start a task elsewhere, name its repo with --repo."]
+        return [
+            *hints,
+            "Nothing is ready. `wtodo list --blocked` shows what waits, and `wtodo status` what others hold.",
+        ]
 
     def _facts(self, task: Task, reason: str) -> list[Row]:
         trail: list[Span] = []

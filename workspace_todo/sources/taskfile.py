@@ -140,7 +140,7 @@ class TaskFile:
 
     @cached_property
     def tasks(self) -> list[Task]:
-        return _unpacked(self.summary.packed_tasks)
+        return unpacked(self.summary.packed_tasks)
 
     @cached_property
     def by_key(self) -> dict[str, Task]:
@@ -290,7 +290,7 @@ def summarise(contents: Contents) -> Summary:
         uncounted=contents.uncounted,
         marks_start=contents.marks_start,
         is_generated=contents.is_generated,
-        packed_tasks=marshal.dumps([_ROW(task) for task in tasks]),
+        packed_tasks=packed(tasks),
     )
 
 
@@ -326,7 +326,11 @@ def _checksum_of(data: bytes) -> int:
     return len(data) << 64 | zlib.adler32(data) << 32 | zlib.crc32(data)
 
 
-def _unpacked(rows: bytes) -> list[Task]:
+def packed(tasks: list[Task]) -> bytes:
+    return marshal.dumps([_ROW(task) for task in tasks])
+
+
+def unpacked(rows: bytes) -> list[Task]:
     tasks = [Task(*row) for row in marshal.loads(rows)]
     for task in tasks:
         task.state = _STATES[task.state]

@@ -1,13 +1,10 @@
 """Who holds which task. A claim lives in the event log, so it outlasts a stash or a checkout that hides the mark."""
 
-import os
-
 from workspace_todo.model import MAX_TITLE, State, Task
 from workspace_todo.system import clock
-from workspace_todo.system.storage.files import relative_path
 from workspace_todo.tasks.ledger import Claim
 from workspace_todo.tasks.task_set import TaskSet
-from workspace_todo.workspace.model import Repo, Workspace
+from workspace_todo.workspace.worktrees import worktree_of
 
 FORGOTTEN_AFTER = 8 * 3600
 """Seconds without an event in a task's family, past which its timer was probably left running."""
@@ -17,10 +14,14 @@ def claim_on(task_set: TaskSet, task: Task) -> Claim | None:
     claim = task_set.ledger.claims.get(task.ref)
     if claim is None or not task.unfinished:
         return None
-    if claim.worktree != worktree_of(task_set.workspace, task_set.repo_of(task)):
-        return claim  # only that worktree's file shows what became of it
+    repo = task_set.repo_of(task)
+    if task_set.is_held_in_another_checkout(repo, task.key, claim):
+        return claim
     if task.state == State.ACTIVE:
         return claim if is_the_same_task(task_set, task, claim.title, claim.branch) else None
+    # Its worktree is gone, or someone has ticked the task by hand on the claim's branch.
+    if claim.worktree != worktree_of(task_set.workspace, repo) or task_set.branches.is_finished_elsewhere(task):
+        return None
     # The mark may have been taken off by hand, so without it a claim lasts only until it is stale.
     return claim if _has_title(task, claim.title) and not is_stale(task_set, claim) else None
 
@@ -37,29 +38,14 @@ def _has_title(task: Task, logged: str) -> bool:
     return not task.id and task.title.startswith(f"{logged} ")
 
 
-def finished_elsewhere(task_set: TaskSet) -> dict[Task, str]:
-    """Tasks that are open here but were finished in another checkout, which may be merged in yet, with its name."""
-    workspace = task_set.workspace
-    found = {}
-    for ref, worktree in task_set.ledger.finished_in.items():
-        repo = workspace.find_repo(ref.repo)
-        if repo is None or worktree == worktree_of(workspace, repo):
-            continue
-        is_still_there = os.path.isdir(os.path.join(workspace.root, worktree or "."))
-        task = task_set.at(ref) if is_still_there else None
-        if task and task.unfinished:
-            found[task] = worktree or "the main checkout"
-    return found
-
-
 def is_stale(task_set: TaskSet, claim: Claim) -> bool:
     return clock.age(claim.seen) > task_set.workspace.stale_after
 
 
 def claimed_tasks(task_set: TaskSet) -> list[tuple[Task, Claim]]:
     """The most recently started first."""
-    tasks = filter(None, map(task_set.at, reversed(task_set.ledger.claims)))
-    return [(task, claim) for task in tasks if (claim := claim_on(task_set, task))]
+    tasks = (task_set.at(ref) or task_set.branches.guest_at(ref) for ref in reversed(task_set.ledger.claims))
+    return [(task, claim) for task in tasks if task and (claim := claim_on(task_set, task))]
 
 
 def held_by(task_set: TaskSet) -> list[Task]:
@@ -69,18 +55,17 @@ def held_by(task_set: TaskSet) -> list[Task]:
     return sorted(held, key=lambda task: held[task].agent != actor.agent)
 
 
-def worktree_of(workspace: Workspace, repo: Repo) -> str | None:
-    return relative_path(repo.path, workspace.root) if repo.in_worktree else None
-
-
 def is_forgotten(claim: Claim) -> bool:
     return clock.age(claim.seen) > FORGOTTEN_AFTER
 
 
 def active_tasks(task_set: TaskSet) -> list[Task]:
-    """The actor's own first, then the most recently started, then those that were only marked in a file."""
+    """The actor's own first, then the most recently started, then those that were only marked, here or on a branch."""
     claimed = [task for task, _ in claimed_tasks(task_set)]
     marked = [task for file in task_set.files_with_marks() for task in file.active]
     # Of a parent and its step, the step says what is going on.
     marked.sort(key=lambda task: any(child.state == State.ACTIVE for child in task_set.children(task)))
-    return list(dict.fromkeys([*held_by(task_set), *claimed, *marked]))
+    branches = task_set.branches
+    on_a_branch = filter(branches.is_started_elsewhere, branches.changed_in(task_set.workspace.repos))
+    marked = [task for task in marked if not branches.is_finished_elsewhere(task)]
+    return list(dict.fromkeys([*held_by(task_set), *claimed, *marked, *on_a_branch]))

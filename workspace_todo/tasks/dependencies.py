@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from workspace_todo.formats.core.handles import handle_of
 from workspace_todo.model import Ref, State, Task, is_a_handle, split_written
+from workspace_todo.tasks.branches.branches import Branches
 from workspace_todo.tasks.forge_refs import forge_target
 from workspace_todo.tasks.tree import TaskTree
 
@@ -25,10 +26,16 @@ class LinkTarget(NamedTuple):
     """Why it cannot be counted on: it is gone, or cannot be read."""
     is_reworded: bool = False
     """The link still has the handle that its task had before an edit by hand."""
+    is_finished: bool | None = None
+    """For the task that waits, where a branch makes that differ from the task's own state."""
 
     @property
     def blocks(self) -> bool:
-        return self.problem is not None or (self.task is not None and self.task.unfinished)
+        if self.problem is not None:
+            return True
+        if self.is_finished is not None:
+            return not self.is_finished
+        return self.task is not None and self.task.unfinished
 
 
 class WrittenLink(NamedTuple):
@@ -40,7 +47,8 @@ class WrittenLink(NamedTuple):
 
 
 class Dependencies:
-    def __init__(self, tree: TaskTree) -> None:
+    def __init__(self, tree: TaskTree, branches: Branches) -> None:
+        self._branches = branches
         self._tree = tree
         self._blocked: dict[Task, bool] = {}
         self._finished_by_handle: dict[str, dict[tuple[str, str], Task]] = {}
@@ -172,6 +180,8 @@ class Dependencies:
             return LinkTarget(ref, None, "is in a source that cannot be read")
         if task := tree.pruned_at(ref) or self._finished_twin(ref):
             return LinkTarget(ref, task, _problem_of(task))
+        if task := self._branches.guest_at(ref):
+            return LinkTarget(ref, task, _problem_of(task))
         if not tree.ledger.was_pruned(ref) and (task := tree.reworded(ref)):
             if holder.unfinished:
                 cause = f"{holder.ref} links to {ref}, which seems to be {task.ref} now, reworded by hand"
@@ -248,7 +258,14 @@ class Dependencies:
                 targets.setdefault(task, {})[target.ref] = target
             elif kind == "blocks" and target.task:
                 targets.setdefault(target.task, {})[task.ref] = LinkTarget(task.ref, task)
-        return {task: list(by_ref.values()) for task, by_ref in targets.items()}
+        return {task: [self._as_seen_by(task, one) for one in by_ref.values()] for task, by_ref in targets.items()}
+
+    def _as_seen_by(self, waiter: Task, target: LinkTarget) -> LinkTarget:
+        """A task that is finished on a branch blocks until it lands, unless the waiter is on that branch."""
+        task = target.task
+        if task is None or not (task in self._tree.guests or self._tree.repo_of(task).in_worktree):
+            return target
+        return target._replace(is_finished=self._branches.is_finished_for(waiter, task))
 
     @cached_property
     def _waiting(self) -> dict[Task, list[Task]]:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from workspace_todo.model import COMMENTS, Action, Ref, State, Task
+from workspace_todo.sources.branches.model import FINISHED_STAGES, SideBranch
+from workspace_todo.sources.branches.remembered import RepoBranches, branches_of
 from workspace_todo.sources.dormancy import long_untouched
 from workspace_todo.sources.forges.stored import StoredCopy
 from workspace_todo.sources.repo_sources import RepoSources
@@ -12,10 +14,11 @@ from workspace_todo.sources.source import Source, owners_among
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.git.checkouts import branch_at
 from workspace_todo.system.storage.versions import Version, version_of
-from workspace_todo.tasks.ledger import Ledger, load_ledger
+from workspace_todo.tasks.ledger import Claim, Ledger, load_ledger
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.main_file import TODO_NAMES
 from workspace_todo.workspace.model import Repo
+from workspace_todo.workspace.worktrees import worktree_of
 
 # The other kinds are untidy but change no answer, so only `doctor` mentions them.
 _PROBLEMS_WORTH_A_WARNING = (
@@ -50,6 +53,9 @@ class WorkspaceFiles:
         self._archives: dict[str, list[TaskFile]] = {}
         self._archive_of: dict[Task, TaskFile] = {}
         self._hidden: set[Task] = set()
+        self.guests: dict[Task, TaskFile] = {}
+        """The tasks that only another branch has, each with a file that stands for the one there."""
+        self._side_branches: dict[str, RepoBranches] = {}
         self._dormant: dict[str, set[str]] = {}
         self._branches: dict[str, str | None] = {}
         self._versions: list[Version] = []
@@ -203,7 +209,7 @@ class WorkspaceFiles:
         return [task for file in self.files_of(repo) for task in file.active]
 
     def file_of(self, task: Task) -> TaskFile:
-        return self._archive_of.get(task) or self._files[task.repo, task.source]
+        return self._archive_of.get(task) or self.guests.get(task) or self._files[task.repo, task.source]
 
     def path_of(self, task: Task) -> str:
         return task.file or self.file_of(task).path
@@ -230,6 +236,36 @@ class WorkspaceFiles:
             self._branches[repo.name] = branch_at(repo.path)
         return self._branches[repo.name]
 
+    def side_branches(self, repo: Repo) -> list[SideBranch]:
+        """Those that have changed a task, and have not landed."""
+        if repo.name not in self._side_branches:
+            self.survey_branches([repo])
+        return self._side_branches[repo.name].branches
+
+    def survey_branches(self, repos: list[Repo]) -> None:
+        """Have them ready for `side_branches`. After a change in many repos, it is quicker to ask about all at once."""
+        unknown = [repo for repo in repos if repo.name not in self._side_branches]
+        for repo, found in zip(unknown, branches_of(self.context, unknown), strict=True):
+            self._side_branches[repo.name] = found
+            self.rest_on(found.versions)
+            for warning in found.warnings:
+                self.context.warn(repo.name, warning)
+
+    def rest_on(self, versions: list[Version]) -> None:
+        """Note that an answer depends on these files too."""
+        self._versions += versions
+
+    def is_held_in_another_checkout(self, repo: Repo, key: str, claim: Claim) -> bool:
+        """Whether the claim was made in another checkout than the caller's, and the task is still under way there."""
+        folder = os.path.normpath(os.path.join(self.workspace.root, claim.worktree)) if claim.worktree else repo.home
+        if folder == repo.path:
+            return False
+        there = [one for one in self.side_branches(repo) if one.folder == folder or one.name == claim.branch]
+        stages = [task.stage for one in there for task in one.tasks if key in (task.key, task.key_at_fork)]
+        if stages:
+            return stages[0] not in FINISHED_STAGES
+        return os.path.isdir(folder)
+
     def is_pruned(self, task: Task) -> bool:
         return task in self._archive_of
 
@@ -238,7 +274,7 @@ class WorkspaceFiles:
             self._archive_of.update(dict.fromkeys(file.tasks, file))
         else:
             self._files[file.repo.name, file.source.name] = file
-            if not file.marks_start and (file.counts[State.OPEN] or file.started_unmarked or file.source.is_copy):
+            if file.counts[State.OPEN] or file.started_unmarked or file.source.is_copy:
                 self._show_claims_in(file)
             if (hidden := self._hidden_by_source.get((file.repo.name, file.source.name), {})) or file.hidden:
                 file.hide(hidden)
@@ -259,8 +295,18 @@ class WorkspaceFiles:
         return by_source
 
     def _show_claims_in(self, file: TaskFile) -> None:
+        """A claimed task is active, though its file has no such mark, or has it only in the claim's worktree."""
         prefix = Ref.of(file.repo.name, f"{file.source.name}/" if file.source.name else "")
-        titles = {ref.key: claim.title for ref, claim in self._logged.claims.items() if ref.startswith(prefix)}
+        titles = {}
+        for ref, claim in self._logged.claims.items():
+            if not ref.startswith(prefix):
+                continue
+            if claim.worktree and claim.worktree != worktree_of(self.workspace, file.repo):
+                is_shown = self.is_held_in_another_checkout(file.repo, ref.key, claim)
+            else:
+                is_shown = not file.marks_start
+            if is_shown:
+                titles[ref.key] = claim.title
         if file.source.is_copy:
             titles = dict.fromkeys(titles, "")  # a forge gives no number out twice, so any title will do
         if titles or file.started_unmarked:

@@ -9,7 +9,7 @@ from workspace_todo.model import State, Task
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.git.status import GitState
 from workspace_todo.tasks.not_counted import NotCounted, not_counted_in
-from workspace_todo.tasks.query import files_in_scope
+from workspace_todo.tasks.query import files_in_scope, in_sources
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.tasks.uncommitted import uncommitted_work
 from workspace_todo.workspace.git_survey import GitSurvey
@@ -41,6 +41,8 @@ class RepoStatus(NamedTuple):
     git: GitState | None
     sources: list[SourceStatus]
     not_counted: list[NotCounted]
+    on_branches: list[Task]
+    """Those that a branch has added, started or finished."""
 
     @property
     def active(self) -> list[Task]:
@@ -51,7 +53,8 @@ class RepoStatus(NamedTuple):
         """Nothing to do, nothing to commit, push or pull, nothing left uncounted, and nothing wrong."""
         git_news = self.git is not None and bool(self.git.dirty_files or self.git.ahead or self.git.behind)
         is_broken = self.file.error or any(source.file.error for source in self.sources)
-        return not (self.counts.open or self.counts.active or git_news or self.not_counted or is_broken)
+        has_work = self.counts.open or self.counts.active or self.on_branches
+        return not (has_work or git_news or self.not_counted or is_broken)
 
 
 class Goal(NamedTuple):
@@ -61,11 +64,14 @@ class Goal(NamedTuple):
     done: int
     total: int
     repos: list[str]
+    unmerged: int = 0
+    """How many more are finished on a branch that has not landed."""
 
 
 def survey(task_set: TaskSet, repos: list[Repo], *, git: bool = True, sources: Sequence[str] = ()) -> list[RepoStatus]:
     """With `sources`, only those are counted, and none of them is folded."""
     asking = GitSurvey(task_set.context, repos if git else [])
+    task_set.survey_branches(repos)
     blocked = Counter(map(task_set.file_of, filterfalse(task_set.is_hidden, task_set.dependencies.blocked_tasks)))
     by_repo: dict[str, list[SourceStatus]] = {repo.name: [] for repo in repos}
     for file in files_in_scope(task_set, repos, sources):
@@ -80,9 +86,14 @@ def survey(task_set: TaskSet, repos: list[Repo], *, git: bool = True, sources: S
             states.get(repo.name),
             by_repo[repo.name],
             [] if sources else not_counted_in(task_set, repo),
+            _on_branches(task_set, repo, sources),
         )
         for repo in repos
     ]
+
+
+def _on_branches(task_set: TaskSet, repo: Repo, sources: Sequence[str]) -> list[Task]:
+    return [task for task in task_set.branches.changed_in([repo]) if in_sources(task_set.file_of(task).source, sources)]
 
 
 def total_of(counts: Iterable[Counts]) -> Counts:
@@ -134,8 +145,10 @@ def goals(task_set: TaskSet) -> list[Goal]:
             if task.state not in (State.CANCELLED, State.DELETED) and not task_set.children(task)
         ]
         lost = [target for target in targets if target.task is None]
-        done = sum(not all(up.unfinished for up in [*task_set.ancestors(leaf), leaf]) for leaf in leaves)
-        done += sum(not target.blocks for target in lost)
+        lines = [[*task_set.ancestors(leaf), leaf] for leaf in leaves]
+        to_land = [line for line in lines if not any(map(task_set.branches.has_landed_finished, line))]
+        done = len(lines) - len(to_land) + sum(not target.blocks for target in lost)
+        unmerged = sum(any(one.is_finished for task in line for one in task_set.branches.of(task)) for line in to_land)
         repos = sorted({target.ref.repo for target in targets if target.ref.key}, key=str.casefold)
-        found.append(Goal(root, done, len(leaves) + len(lost), repos))
+        found.append(Goal(root, done, len(leaves) + len(lost), repos, unmerged))
     return found

@@ -95,8 +95,13 @@ def files_in_scope(task_set: TaskSet, repos: list[Repo], sources: Sequence[str])
     return files
 
 
-def matching(task_set: TaskSet, filters: Filters) -> list[Task]:
-    """Sorted, but not yet cut to the limit."""
+def guests_in(task_set: TaskSet, repos: list[Repo], sources: Sequence[str]) -> list[Task]:
+    guests = task_set.branches.added_in(repos)
+    return [task for task in guests if in_sources(task_set.file_of(task).source, sources)]
+
+
+def matching(task_set: TaskSet, filters: Filters, *, with_guests: bool = False) -> list[Task]:
+    """Sorted, but not yet cut to the limit. `with_guests` adds the tasks that only another branch has."""
     repos = repos_in_scope(task_set.context, filters.repos, filters.groups)
     files = files_in_scope(task_set, repos, filters.sources)
     if not (filters.everything or filters.states):
@@ -105,6 +110,10 @@ def matching(task_set: TaskSet, filters: Filters) -> list[Task]:
         for file in files:
             file.complete_notes(file.tasks)
     tasks = [task for file in files for task in task_set.listed(file, with_hidden=filters.everything)]
+    task_set.survey_branches(repos)
+    if with_guests and (guests := guests_in(task_set, repos, filters.sources)):
+        order = {repo.name: position for position, repo in enumerate(repos)}
+        tasks = sorted([*tasks, *guests], key=lambda task: order[task.repo])
     for test in _tests(task_set, filters):
         tasks = list(filter(test, tasks))
     if key := SORTS[filters.sort]:

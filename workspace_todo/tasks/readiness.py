@@ -6,22 +6,19 @@ from datetime import timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from workspace_todo.model import BLOCKED, DEFERRED, IN_REVIEW, NOT_WORK, State, Task
+from workspace_todo.model import DEFERRED, NOT_WORK, State, Task
+from workspace_todo.sources.holds import own_hold
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
 from workspace_todo.tasks.activity import Activity
+from workspace_todo.tasks.branches.branches import Branches
 from workspace_todo.tasks.tree import TaskTree
 
 OVERDUE, DUE_TODAY, PRIORITY_0, DUE_SOON = "overdue", "due_today", "priority_0", "due_soon"
 _REASONS_IN_ORDER = (OVERDUE, DUE_TODAY, PRIORITY_0, DUE_SOON)
 SOON_DAYS = 3
-TAKEN_OVER = "taken_over"
-_NEEDS_NO_ATTENTION = (DEFERRED, State.CANCELLED, NOT_WORK, TAKEN_OVER)
-_HELD_BY_TAG = {
-    **dict.fromkeys((BLOCKED, "waiting", "on-hold"), BLOCKED),
-    **dict.fromkeys((IN_REVIEW, "in-review", "inreview", "in_review", "needs-review"), IN_REVIEW),
-    DEFERRED: DEFERRED,
-}
+TAKEN_OVER, ON_A_BRANCH = "taken_over", "on_a_branch"
+_NEEDS_NO_ATTENTION = (DEFERRED, State.CANCELLED, NOT_WORK, TAKEN_OVER, ON_A_BRANCH)
 _ORIGINAL_IN_A_TITLE = r"\(from ([^()]+#[^()]+)\)"
 _ORIGINAL_IN_A_NOTE = r"from: (.+?#.+?) \("
 
@@ -34,7 +31,8 @@ class Attention(NamedTuple):
 class Readiness:
     """As of the day on which it is made. What holds for a task holds for its subtasks too."""
 
-    def __init__(self, tree: TaskTree, activity: Activity) -> None:
+    def __init__(self, tree: TaskTree, activity: Activity, branches: Branches) -> None:
+        self._branches = branches
         self._tree = tree
         self._activity = activity
         self.today = clock.today().isoformat()
@@ -60,9 +58,11 @@ class Readiness:
         return {ref for file in files for task in file.tasks if task.unfinished for ref in originals_of(task)}
 
     def hold_on(self, task: Task) -> str | None:
-        """What keeps it on hold: `deferred`, `blocked`, `review`, `cancelled` or `taken_over`. No dependency counts."""
+        """One of `deferred`, `blocked`, `review`, `cancelled`, `taken_over` and `on_a_branch`. No dependency counts."""
         if self.is_taken_over(task):
             return TAKEN_OVER
+        if any(map(self._branches.is_out_of_reach, self._line(task))):
+            return ON_A_BRANCH
         if not (task.defer or task.held or task.tags or task.parent):
             return None
         if self.deferred_until(task):
@@ -70,7 +70,7 @@ class Readiness:
         for member in self._line(task):
             if member.state == State.CANCELLED:
                 return State.CANCELLED
-            held = member.held or _held_by_a_tag(member)
+            held = own_hold(member)
             has_come_back = held == DEFERRED and member.defer is not None
             is_its_own_alone = held == NOT_WORK and member is not task
             if held and member.unfinished and not (has_come_back or is_its_own_alone):
@@ -115,13 +115,6 @@ class Readiness:
 
     def _line(self, task: Task) -> list[Task]:
         return [task, *self._tree.ancestors(task)] if task.parent else [task]
-
-
-def _held_by_a_tag(task: Task) -> str | None:
-    for tag in task.tags:
-        if held := _HELD_BY_TAG.get(tag.lower()):
-            return held
-    return None
 
 
 def originals_of(task: Task) -> Iterator[str]:

@@ -29,6 +29,21 @@ class _NotCopied(NotFound):
     """An issue that no copy has. Its words are not to be taken for those of some other task."""
 
 
+class OnAnotherBranch(Refused):
+    """A task that the caller's copy of the repo does not have. It can be read, but not changed."""
+
+    def __init__(self, task_set: TaskSet, task: Task) -> None:
+        self.task = task
+        first = next(iter(task_set.branches.of(task)), None)
+        if first is None:
+            cause = f"{task.ref} is in the main checkout, and not on this branch"
+            remedy = f"Change it in {task_set.repo_of(task).home}, or merge that into this branch."
+        else:
+            cause = f"{task.ref} is only on the branch {first.branch}"
+            remedy = f"Change it in {first.worktree}." if first.worktree else "Merge that branch, or check it out."
+        super().__init__(cause, remedy)
+
+
 def is_unfinished(task: Task) -> bool:
     return task.unfinished
 
@@ -86,6 +101,8 @@ def resolve_to_read(task_set: TaskSet, typed: str, *, pruned: bool = False, by_w
     """As `resolve`, but it may guess: at a rewording by hand, and that words mean the task that is unfinished."""
     try:
         return resolve_ref(task_set, typed, pruned=pruned)
+    except OnAnotherBranch as elsewhere:
+        return elsewhere.task
     except _OnlyGuessed as reworded:
         task_set.context.warn(reworded.task.repo, reworded.guess)
         return reworded.task
@@ -223,6 +240,8 @@ def _in_repo(task_set: TaskSet, repo: Repo, key: str, *, pruned: bool, bare: boo
         raise NotFound(
             f"{task.ref} was pruned to {task_set.file_of(task).path}", f"`wtodo restore {task.ref}` brings it back."
         )
+    if task := task_set.branches.guest_at(Ref.of(repo.name, key)):
+        raise OnAnotherBranch(task_set, task)
     if task := task_set.reworded(Ref.of(repo.name, key)):
         raise _OnlyGuessed(task, f"{repo.name}#{key} seems to be {task.ref} now, reworded by hand")
     if missing := why_not_copied(task_set, Ref.of(repo.name, key)):

@@ -6,6 +6,7 @@ from workspace_todo.errors import WtodoError, explain
 from workspace_todo.system import clock
 from workspace_todo.system.storage.versions import all_confirmed
 from workspace_todo.tasks.activity import Activity
+from workspace_todo.tasks.branches.branches import Branches
 from workspace_todo.tasks.dependencies import Dependencies
 from workspace_todo.tasks.readiness import Readiness
 from workspace_todo.tasks.recovery import try_to_recover
@@ -19,16 +20,20 @@ class TaskSet(TaskTree):
 
     1. `WorkspaceFiles` reads the sources.
     2. `TaskTree` finds tasks by ref and by family.
-    3. This class adds `dependencies`, `readiness` and `activity`, which are worked out from the tree.
+    3. This class adds `branches`, `dependencies`, `readiness` and `activity`, which are worked out from the tree.
     """
 
     @cached_property
     def dependencies(self) -> Dependencies:
-        return Dependencies(self)
+        return Dependencies(self, self.branches)
+
+    @cached_property
+    def branches(self) -> Branches:
+        return Branches(self)
 
     @cached_property
     def readiness(self) -> Readiness:
-        return Readiness(self, self.activity)
+        return Readiness(self, self.activity, self.branches)
 
     @cached_property
     def activity(self) -> Activity:

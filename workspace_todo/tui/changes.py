@@ -12,6 +12,7 @@ from workspace_todo.operations.routing.mentions import split_prefix
 from workspace_todo.operations.routing.router import Router
 from workspace_todo.operations.transaction.apply import Operation
 from workspace_todo.operations.transaction.change import Change
+from workspace_todo.tasks.refs import OnAnotherBranch
 from workspace_todo.tasks.task_set import TaskSet
 
 
@@ -197,6 +198,8 @@ def _still_there(change: Change, seen: list[SeenTask], *, same_state: bool) -> l
     tasks = []
     for ref, title, state in seen:
         task = change.task_set.at(ref)
+        if task is None and (guest := change.task_set.branches.guest_at(ref)):
+            raise OnAnotherBranch(change.task_set, guest)
         if task is None or task.title != title or (same_state and task.state != state):
             raise Conflict(f"{ref} has changed since you saw it, so nothing was done")
         tasks.append(task)

@@ -19,6 +19,7 @@ from workspace_todo.output.common.task_rows import PAST_TENSE, holder_of, labels
 from workspace_todo.output.common.terminal import fitted_line
 from workspace_todo.output.log import local_time
 from workspace_todo.system.storage.files import relative_path
+from workspace_todo.tasks.claims import claim_on
 from workspace_todo.tasks.dependencies import LinkTarget
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.tui.drawing import readable, strip_of
@@ -93,7 +94,9 @@ def _page_of(snapshot: Snapshot, task: Task, history: list[Row]) -> Page:
     task_set.file_of(task).complete_notes([task])
     page = Page().line((shown_title(task), MAIN_TITLE), set_off(labels_of(task_set, task)))
     holder = holder_of(task_set, task)
-    page.line((task.ref, REF), f"  {task.state}", (" by " if holder else "", QUIET), holder)
+    if holder:
+        holder.insert(0, (" by " if claim_on(task_set, task) else " ", QUIET))
+    page.line((task.ref, REF), f"  {task.state}", holder)
     place = f"{relative_path(task_set.path_of(task), task_set.repo_of(task).path)}:{task.line}"
     if url := task_set.url_of(task):
         place = f"{url} ({copy_age(task_set.file_of(task))})"

@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from workspace_todo.model import State, Task
 from workspace_todo.output.common.page import BAD, GOOD, INFERRED, NOTICE, QUIET, Cell, Span, spans_of
-from workspace_todo.output.common.task_rows import labels_of, title_span
+from workspace_todo.output.common.task_rows import branch_label, labels_of, title_span
 from workspace_todo.output.common.terminal import text_of
 from workspace_todo.tasks.task_set import TaskSet
 
@@ -67,6 +67,8 @@ def task_line(task_set: TaskSet, task: Task, depth: int, width: int, aside: list
 
 def _most_urgent(task_set: TaskSet, task: Task) -> list[Span]:
     """The labels that say what is urgent, in few words."""
+    if on_branches := branch_label(task_set, task):
+        return on_branches
     if not task.unfinished:
         return []
     labels = []

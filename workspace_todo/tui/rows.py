@@ -69,10 +69,11 @@ def tree_rows(snapshot: Snapshot, scope: str, text: str, toggled: set[str]) -> l
 
 def need_rows(snapshot: Snapshot, needs: list[Need], text: str) -> list[ListRow]:
     """For each need, a line that says what it is, and then its task. They may be of an earlier snapshot."""
+    task_set = snapshot.task_set
     rows = []
     for position, need in enumerate(needs):
-        task = snapshot.task_set.at(need.task.ref) if need.task else None
-        spans = ((f"{place_of(need)} ", REF), what_is_needed(need), aside(waited(need)))
+        task = need.task and (task_set.at(need.task.ref) or task_set.branches.guest_at(need.task.ref))
+        spans = ((f"{place_of(need)} ", REF), (f"{waited(need)} ", QUIET), what_is_needed(need))
         words = folded(" ".join(words for words, _ in spans)) + (words_of(task) if task else "")
         if not all(word in words for word in folded(text).split()):
             continue
@@ -100,9 +101,9 @@ def column_rows(snapshot: Snapshot, scope: str, text: str) -> list[list[ListRow]
 
 
 def _column_of(task_set: TaskSet, task: Task) -> int:
-    if not task.unfinished:
+    if not task.unfinished or task_set.branches.is_finished_elsewhere(task):
         return COLUMNS.index("Done")
-    if task.state == State.ACTIVE:
+    if task.state == State.ACTIVE or task_set.branches.is_started_elsewhere(task):
         return COLUMNS.index("In progress")
     is_waiting = task_set.dependencies.is_blocked(task) or task_set.readiness.hold_on(task) is not None
     return COLUMNS.index("Blocked" if is_waiting else "Open")

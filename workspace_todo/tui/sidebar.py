@@ -7,7 +7,7 @@ from workspace_todo.output.common.page import BAD, GOOD, NOTICE, QUIET, Span
 from workspace_todo.output.common.repos import DIRTY, TASKS_EDITED, branch_of, git_news
 from workspace_todo.output.common.task_rows import title_span
 from workspace_todo.system.git.status import GitState
-from workspace_todo.tasks.overview import RepoStatus
+from workspace_todo.tasks.overview import Goal, RepoStatus
 from workspace_todo.tui.drawing import as_text, spread
 from workspace_todo.tui.rows import ListRow
 from workspace_todo.tui.snapshot import ALL, INBOX_VIEW, NEEDS_YOU, TODAY, Snapshot
@@ -31,8 +31,7 @@ def scope_rows(snapshot: Snapshot, git: dict[str, GitState], needs: int, *, with
     if snapshot.goals:
         rows += _heading("Goals")
     rows += [
-        ListRow(f"goal:{goal.task.ref}", spans=(title_span(goal.task), (f"{goal.done}/{goal.total}", GOOD)))
-        for goal in snapshot.goals
+        ListRow(f"goal:{goal.task.ref}", spans=(title_span(goal.task), _progress(goal))) for goal in snapshot.goals
     ]
     rows += _heading("Repos")
     for status in snapshot.repos:
@@ -65,6 +64,12 @@ def _repo_spans(snapshot: Snapshot, status: RepoStatus, with_branch: bool) -> li
     for text, style in git_news(snapshot.task_set, status):
         spans.append(_SIGN_OF_NEWS.get(text, (text, style)))
     return [*spans, (" ", "")]
+
+
+def _progress(goal: Goal) -> Span:
+    """`1+2/5` has one step that has landed, and two that are finished on a branch."""
+    unmerged = f"+{goal.unmerged}" if goal.unmerged else ""
+    return f"{goal.done}{unmerged}/{goal.total}", GOOD
 
 
 def _short(branch: str) -> str:

@@ -73,7 +73,7 @@ def words_of(task: Task) -> str:
 def load_snapshot(context: Context, filters: Filters, scope: str) -> Snapshot:
     task_set = open_task_set(context)
     repos = repos_in_scope(context, filters.repos, filters.groups)
-    tasks = matching(task_set, filters)[: filters.limit]
+    tasks = matching(task_set, filters, with_guests=True)[: filters.limit]
     statuses = survey(task_set, repos, git=False, sources=filters.sources)
     urgent = task_set.readiness.attention(source.file for status in statuses for source in status.sources)
     passing = set(tasks)
@@ -81,6 +81,7 @@ def load_snapshot(context: Context, filters: Filters, scope: str) -> Snapshot:
         task_set, filters, tasks, statuses, goals(task_set), [one for one in urgent if one.task in passing]
     )
     _ = task_set.ledger  # so that drawing a row never has to read it
+    task_set.branches.changed_in(repos)  # nor ask git
     if scope == TODAY:
         _add_todays_work(snapshot, passing)
     elif scope == INBOX_VIEW:

@@ -97,6 +97,8 @@ class Workspace(NamedTuple):
     by_name: Mapping[str, Repo] = MappingProxyType({})
     layout: int = 0
     """A checksum of where the repos are and how they are read, which decides whose a file is."""
+    is_for_a_hook: bool = False
+    """A hook has no time to ask git about branches."""
 
     @property
     def config_file(self) -> str:
@@ -118,6 +120,10 @@ class Workspace(NamedTuple):
             by_name=MappingProxyType({INBOX: self.inbox} | by_name),
             layout=zlib.crc32(places.encode("utf-8", "replace")),
         )
+
+    def with_main_checkouts(self) -> Workspace:
+        """As it is for a caller who stands in no worktree."""
+        return self.with_members(repo._replace(path=repo.home) for repo in self.members)
 
     def find_repo(self, name: str) -> Repo | None:
         """By name or alias, in any letter case."""

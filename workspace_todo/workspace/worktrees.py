@@ -5,7 +5,7 @@ import os
 from workspace_todo.system.git.checkouts import checkout_above, linked_worktree
 from workspace_todo.system.git.ignoring import is_ignored
 from workspace_todo.system.git.index import is_tracked
-from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.storage.files import is_within, relative_path
 from workspace_todo.workspace.model import Repo, Workspace
 
 
@@ -27,6 +27,11 @@ def seen_from(workspace: Workspace, cwd: str) -> Workspace:
         if there and os.path.isfile(copy := there.main_path()) and not os.path.islink(copy):
             notices.append(f"git would not keep {copy}, so it is not read: {repo.name} means {repo.main_path()}")
     return workspace._replace(notices=tuple(notices)).with_members(members)
+
+
+def worktree_of(workspace: Workspace, repo: Repo) -> str | None:
+    """How the event log names the repo's checkout: by its folder from the root, or with None for the main one."""
+    return relative_path(repo.path, workspace.root) if repo.in_worktree else None
 
 
 def counterpart(repo: Repo, top: str, main: str) -> Repo | None:

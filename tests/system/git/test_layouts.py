@@ -56,7 +56,8 @@ def test_a_bare_repo_is_one_member_in_the_worktree_of_its_default_branch(tmp_pat
 
     space.config.write_text(f'[[repo]]\nname = "app"\npath = "{bare.partition("/")[0]}"\n')
     assert space.ok("add", "new", "--repo", "app")["files"] == [str(trunk / "TODO.md")]
-    assert sorted(space.titles()) == ["new", "old"]
+    assert space.titles() == ["old", "new", "there"]
+    assert space.task("there")["branches"]
 
 
 def test_a_submodule_that_is_not_checked_out_takes_no_task(space, seed):

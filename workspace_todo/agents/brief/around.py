@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from workspace_todo.agents.brief import drift
 from workspace_todo.agents.brief.budget import Fact, Parts, Quote
-from workspace_todo.agents.brief.common import in_command, listed, named
+from workspace_todo.agents.brief.common import in_command, listed, named, named_with_branch
 from workspace_todo.agents.brief.ranks import Rank
 from workspace_todo.agents.brief.situation import READY_SHOWN, Situation
 from workspace_todo.agents.brief.the_work import suggested_task
@@ -29,7 +29,7 @@ def facts(now: Situation) -> Iterator[Fact]:
     yield from _changes(now)
     yield from _also_active(now)
     if not now.has_request:
-        for section in (_held_by_others, _marks, _ready_and_done, _repos):
+        for section in (_held_by_others, _on_branches, _marks, _ready_and_done, _repos):
             yield from section(now)
 
 
@@ -58,6 +58,17 @@ def _held_by_others(now: Situation) -> list[Fact]:
         if not _is_own(now, claim)
     ]
     return listed("Held by others", entries, Rank.OTHERS_WORK, rest="wtodo status")
+
+
+def _on_branches(now: Situation) -> list[Fact]:
+    """What other branches have finished, started or added. The lead's repo comes first, or else the caller's."""
+    task_set, branches = now.task_set, now.task_set.branches
+    told = {task for task, _ in claimed_tasks(task_set)}
+    tasks = [task for task in branches.changed_in(task_set.workspace.repos) if branches.elsewhere(task)]
+    first = now.focus.repo or task_set.context.here()
+    tasks.sort(key=lambda task: first is None or task.repo != first.name)
+    entries = [named_with_branch(task_set, task) for task in tasks if task not in told]
+    return listed("On other branches", entries, Rank.OTHERS_WORK, rest="wtodo list --all")
 
 
 def _other_claims(now: Situation) -> list[tuple[Task, Claim]]:
@@ -96,7 +107,7 @@ def _ready_and_done(now: Situation) -> Iterator[Fact]:
     ready = [named(task) for task in now.ready if task not in told]
     yield from listed("Ready", ready[:READY_SHOWN], Rank.READY)
     done = filter(None, (task_set.follow(event.ref) for event in reversed(task_set.ledger.recently_done)))
-    entries = [named(task) for task in done if task.state == State.DONE]
+    entries = [named_with_branch(task_set, task) for task in done if task.state == State.DONE]
     yield from listed("Recently done", entries[:_DONE_SHOWN], Rank.RECENTLY_DONE)
 
 

@@ -12,6 +12,7 @@ from workspace_todo.sources.forges.stored import StoredCopy
 from workspace_todo.system.git.status import GitState
 from workspace_todo.system.storage.files import relative_path, with_slashes
 from workspace_todo.system.text.quoting import name_for_model, ref_for_model
+from workspace_todo.tasks.branches.model import in_words
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
@@ -27,6 +28,12 @@ def named(task: Task) -> Parts:
     if task.inferred:
         parts += (" (inferred)",)
     return parts
+
+
+def named_with_branch(task_set: TaskSet, task: Task) -> Parts:
+    """With what other branches say of it. Their names are a stranger's text, like its title."""
+    on_branches = task_set.branches.worth_saying(task)
+    return (*named(task), " (", Quote(in_words(on_branches)), ")") if on_branches else named(task)
 
 
 def in_command(ref: Ref) -> str:
@@ -86,7 +93,7 @@ def blockers(task_set: TaskSet, task: Task) -> list[Fact]:
     entries: list[Parts] = []
     for target in task_set.dependencies.blockers(task):
         if target.task and not target.problem:
-            entries.append(named(target.task))
+            entries.append(named_with_branch(task_set, target.task))
         else:
             entries.append((Quote(target.ref), f" {target.problem}"))
     return listed("Blocked by", entries, Rank.BLOCKER, Rank.MORE_NOTED, rest=f"wtodo show {in_command(task.ref)}")
@@ -153,7 +160,7 @@ def steps(section: str, task_set: TaskSet, parent: Task, current: Task | None = 
     for position, child in enumerate(child for child in children if child in shown):
         state = "blocked" if task_set.dependencies.is_blocked(child) else child.state
         rank = Rank.NEIGHBOURS if child.unfinished else Rank.FINISHED_NEIGHBOURS
-        yield Fact(section, (f"{state} ", *named(child)), rank, position)
+        yield Fact(section, (f"{state} ", *named_with_branch(task_set, child)), rank, position)
     if more := len(children) - len(shown):
         yield Fact(
             section, (f"{more} more: wtodo show {in_command(parent.ref)}",), Rank.FINISHED_NEIGHBOURS, MOST_LISTED

@@ -99,4 +99,5 @@ def compose_brief(
 def _has_news(now: Situation) -> bool:
     of_the_work = (now.focus.lead, now.focus.checkpoint, now.checklist.items, now.ready, now.by_hand, now.decided)
     of_the_session = (now.conversation.prompts, now.captured, now.edits)
-    return any(of_the_work) or any(of_the_session)
+    on_branches = now.task_set.branches.changed_in(now.task_set.workspace.repos)
+    return any(of_the_work) or any(of_the_session) or bool(on_branches)

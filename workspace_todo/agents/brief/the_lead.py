@@ -74,7 +74,11 @@ def _task_line(now: Situation, task: Task) -> Fact:
         return Fact("Active task", (*common.named(task), *_who_started(now, claim)), Rank.TASK_AND_REPO)
     if task.unfinished and task.state == State.ACTIVE:
         return Fact("Active task", common.named(task), Rank.TASK_AND_REPO)
-    return Fact("Last task", (*common.named(task), f" ({task.state}; nothing is started)"), Rank.TASK_AND_REPO)
+    return Fact(
+        "Last task",
+        (*common.named_with_branch(now.task_set, task), f" ({task.state}; nothing is started)"),
+        Rank.TASK_AND_REPO,
+    )
 
 
 def _who_started(now: Situation, claim: Claim) -> Parts:

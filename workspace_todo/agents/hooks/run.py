@@ -41,7 +41,8 @@ def run_hook(name: str, root: str | None = None) -> None:
         workspace = _workspace_of(event, root, cwd)
         if workspace is None:
             raise NotFound(f"there is no {CONFIG_NAME} in or above {folder}", "Run `wtodo init` there.")
-        workspace = seen_from(workspace, cwd)._replace(lock_timeout=min(workspace.lock_timeout, _LOCK_SECONDS))
+        lock_timeout = min(workspace.lock_timeout, _LOCK_SECONDS)
+        workspace = seen_from(workspace, cwd)._replace(lock_timeout=lock_timeout, is_for_a_hook=True)
         # Only the event can name the session: one in the environment may be that of an outer harness.
         context = Context(workspace, cwd, Actor(default_agent(), event.session or None))
         reply = respond(context, harness, event)

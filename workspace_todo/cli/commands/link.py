@@ -21,6 +21,6 @@ def link(app: App, ref: str, links: list[tuple[str, str]]) -> Operation:
 
     def operation(change: Change) -> None:
         task = change.resolve(ref)
-        linking.link(change, task, [(kind, change.resolve(other)) for kind, other in links])
+        linking.link(change, task, [(kind, change.resolve_target(other)) for kind, other in links])
 
     return operation

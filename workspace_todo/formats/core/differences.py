@@ -26,7 +26,7 @@ class Difference(NamedTuple):
 
 
 def differences(before: list[Task], after: list[Task]) -> list[Difference]:
-    earlier = _pair(before, after)
+    earlier = earlier_selves(before, after)
     kept = set(earlier.values())
     # A ticked box that comes or goes may be a README's feature. One that was seen open is a task.
     gone = [task for task in before if task not in kept and not task.unlisted]
@@ -89,7 +89,7 @@ def _names_a_task(note: str) -> bool:
     return name in (*LINK_KINDS, "id")
 
 
-def _pair(before: list[Task], after: list[Task]) -> dict[Task, Task]:
+def earlier_selves(before: list[Task], after: list[Task]) -> dict[Task, Task]:
     """The earlier self of each task that had one. The surest evidence is used first."""
     earlier = _same_rounds(before, after)
     spoken_for = set(earlier.values())

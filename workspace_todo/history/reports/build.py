@@ -168,7 +168,8 @@ def _about_tasks(
     pending: list[Concern] = []
     for history in histories:
         name = history.ref.repo
-        yield from findings.removed_unfinished(history, period, repos[name])
+        if history.task or not task_set.branches.guest_at(history.ref):
+            yield from findings.removed_unfinished(history, period, repos[name])
         pending += findings.unpushed(history, unpushed[name])
     # A finished parent speaks for its steps.
     said = {(finding.ref, finding.message) for finding in pending}

@@ -3,7 +3,7 @@
 from functools import cache
 
 from workspace_todo.history.reports.model import Report
-from workspace_todo.model import Ref
+from workspace_todo.model import Ref, Task
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.tasks.overview import DORMANT, RepoStatus, total_of
 from workspace_todo.tasks.privacy import path_behind
@@ -21,6 +21,10 @@ def fit_for(report: Report, output: str) -> tuple[Report, list[str]]:
     def may_tell_of(ref: str | None) -> bool:
         return ref is None or is_allowed(path_behind(task_set, Ref(ref)))
 
+    def may_show(task: Task) -> bool:
+        # A task that only a branch has is as private as its file there, and as the one that it is to land in.
+        return is_allowed(task_set.path_of(task)) and is_allowed(task_set.file_of(task).path)
+
     def may_sum_up(file: TaskFile) -> bool:
         # In a tracker's folder, each task has a file of its own.
         return file.is_empty or all(map(is_allowed, {file.path, *(task.file for task in file.active)}))
@@ -28,7 +32,8 @@ def fit_for(report: Report, output: str) -> tuple[Report, list[str]]:
     def status_of(status: RepoStatus) -> RepoStatus:
         sources = [source for source in status.sources if may_sum_up(source.file)]
         counts = total_of(source.counts for source in sources if source.folded != DORMANT)
-        return status._replace(sources=sources, counts=counts)
+        on_branches = [task for task in status.on_branches if may_show(task)]
+        return status._replace(sources=sources, counts=counts, on_branches=on_branches)
 
     left_out = [file.path for file in report.files if not may_sum_up(file)]
     fitted = report._replace(
@@ -37,7 +42,7 @@ def fit_for(report: Report, output: str) -> tuple[Report, list[str]]:
             name: [item for item in items if may_tell_of(item.task.ref)] for name, items in report.sections.items()
         },
         findings=[finding for finding in report.findings if may_tell_of(finding.ref)],
-        needs=[need for need in report.needs if need.task is None or is_allowed(task_set.path_of(need.task))],
+        needs=[need for need in report.needs if need.task is None or may_show(need.task)],
         goals=[goal for goal in report.goals if may_tell_of(goal.task.ref)],
         warnings={
             (repo, message): topic

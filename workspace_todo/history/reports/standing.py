@@ -26,6 +26,7 @@ def standing(
         in_progress -= {task for file in files if repos[file.repo.name].pushed_only for task in file.started_unmarked}
     else:
         in_progress |= {task for task, _ in claimed_tasks(task_set)}
+        in_progress |= set(filter(task_set.branches.is_started_elsewhere, tasks))
     starts = {history.task: history.last(Action.START) for history in histories}
     active = [ReportEntry(task, starts.get(task)) for task in tasks if task in in_progress]
     return {

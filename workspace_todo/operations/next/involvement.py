@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from workspace_todo.model import State, Task
 from workspace_todo.sessions.focus.lead import Basis, Lead
 from workspace_todo.sessions.focus.marks import is_recent, unclaimed_marks
-from workspace_todo.tasks.claims import claimed_tasks, finished_elsewhere, is_stale
+from workspace_todo.tasks.claims import claimed_tasks, is_stale
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import INBOX
 
@@ -43,7 +43,10 @@ class CallersWork:
         anothers = {task: claim for task, claim in claims if not actor.owns(claim.agent, claim.session)}
         self._offered = {task for task in anothers if task.ref in on_offer}
         self.stale = {task: claim for task, claim in anothers.items() if is_stale(task_set, claim)}
-        self.taken = (anothers.keys() - self._offered - self.stale.keys()) | finished_elsewhere(task_set).keys()
+        # However old a start on another branch is, the work so far lies there.
+        branches = task_set.branches
+        begun_elsewhere = set(filter(branches.is_started_elsewhere, branches.changed_in(task_set.workspace.repos)))
+        self.taken = (anothers.keys() - self._offered - self.stale.keys()) | (begun_elsewhere - set(own))
 
         last_work = task_set.ledger.last_work_of(actor.agent, actor.session)
         self.last = task_set.follow(last_work.ref) if last_work else None

@@ -84,6 +84,8 @@ def apply(context: Context, operation: Operation, *, dry_run: bool = False, comm
         # A task may be started or hidden by an event alone, with no file changed.
         touched = [*(revision.repo for revision in revisions), *(record.file.repo for record in change.records)]
         transaction.refresh_index(outcome.task_set, touched if events else [])
+    # Hooks ask git nothing about branches, so they learn of this change from the cache.
+    outcome.task_set.survey_branches([repo for repo in dict.fromkeys(touched) if repo.in_worktree])
     return outcome._replace(committed=commit_revisions(transaction, revisions, events, commit))
 
 

@@ -19,11 +19,11 @@ from workspace_todo.sources.taskfile import TaskFile, summarise
 from workspace_todo.sources.text import contents_of
 from workspace_todo.system import clock
 from workspace_todo.system.storage.journal import ChangedMeanwhile
-from workspace_todo.tasks.claims import worktree_of
 from workspace_todo.tasks.forge_refs import is_a_forge_address
-from workspace_todo.tasks.refs import is_unfinished, resolve, split_ref
+from workspace_todo.tasks.refs import OnAnotherBranch, is_unfinished, resolve, split_ref
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
+from workspace_todo.workspace.worktrees import worktree_of
 
 T = TypeVar("T")
 
@@ -97,6 +97,13 @@ class Change:
             self._check_bare_id(typed, task)
         return task
 
+    def resolve_target(self, typed: str) -> Task:
+        """For the far end of a link, which may be a task that only another branch has."""
+        try:
+            return self.resolve(typed)
+        except OnAnotherBranch as elsewhere:
+            return elsewhere.task
+
     def resolve_all(
         self, refs: Iterable[str], *, pruned: bool = False, among: Callable[[Task], bool] = is_unfinished
     ) -> list[Task]:
@@ -129,7 +136,7 @@ class Change:
 
     def may(self, action: Action, task: Task) -> bool:
         """Whether its source lets this be written into it."""
-        return self.task_set.file_of(task).takes(action)
+        return task not in self.task_set.guests and self.task_set.file_of(task).takes(action)
 
     def holds_notes(self, task: Task) -> bool:
         """Whether an agent's notes belong under the task. In a plan, or in a file for readers, they do not."""
@@ -143,6 +150,8 @@ class Change:
 
         Refused if its source does not take this action. In the draft, its token is the line that it has in the set.
         """
+        if task in self.task_set.guests:
+            raise OnAnotherBranch(self.task_set, task)
         file = self.task_set.file_of(task)
         if not file.takes(action):
             raise file.refusal(action, task)

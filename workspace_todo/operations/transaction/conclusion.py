@@ -10,9 +10,9 @@ from workspace_todo.model import MAX_TITLE, Action, Ref, Task
 from workspace_todo.operations.transaction.change import Change, Record
 from workspace_todo.operations.transaction.transaction import Revision
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.tasks.claims import worktree_of
 from workspace_todo.tasks.events import Event
 from workspace_todo.tasks.ledger import OWN_WORK
+from workspace_todo.workspace.worktrees import worktree_of
 
 _MOST_TWINS_FORWARDED = 200
 

@@ -46,12 +46,20 @@ def index_row(task_set: TaskSet, repo: Repo, meta_file: str) -> str:
         also_in.append(f"{counted(len(not_counted), 'file')} not counted")
     if repo.issues:
         also_in.append("its forge (not counted)")
-    numbers = (sum(file.counts[state] for file in shown) for state in (State.OPEN, State.ACTIVE, State.DONE))
-    active = [task for file in shown for task in file.active]
+    # The index is committed, and a worktree is only on this machine.
+    in_worktrees = {task for file in shown for task in file.started_unmarked if _is_in_a_worktree(task_set, task)}
+    active = [task for file in shown for task in file.active if task not in in_worktrees]
+    still_open = sum(file.counts[State.OPEN] for file in shown) + len(in_worktrees)
+    numbers = (still_open, len(active), sum(file.counts[State.DONE] for file in shown))
     cells = [name, *map(str, numbers), _working_on(active)]
     if also_in:
         cells.append(", ".join(also_in))
     return f"| {' | '.join(cells)} |"
+
+
+def _is_in_a_worktree(task_set: TaskSet, task: Task) -> bool:
+    claim = task_set.ledger.claims.get(task.ref)
+    return claim is not None and claim.worktree is not None
 
 
 def _may_tell_of(task_set: TaskSet, file: TaskFile, meta_file: str) -> bool:

@@ -25,6 +25,7 @@ def repo_data(task_set: TaskSet, status: RepoStatus) -> Data:
         "file": file.path,
         "counts": status.counts._asdict(),
         "active": tasks_data(task_set, status.active),
+        "on_branches": tasks_data(task_set, status.on_branches),
         "inferred": any(source.file.inferred for source in status.sources),
         "sources": [_source_data(source) for source in status.sources],
         "not_counted": [_not_counted_data(one) for one in status.not_counted],

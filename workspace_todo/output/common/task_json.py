@@ -2,6 +2,7 @@
 
 from workspace_todo.model import Task
 from workspace_todo.output.common.view import Data
+from workspace_todo.tasks.branches.model import OnBranch
 from workspace_todo.tasks.task_set import TaskSet
 
 
@@ -30,7 +31,12 @@ def task_data(task_set: TaskSet, task: Task) -> Data:
         "notes": task.notes,
         "depends_on": [target.ref for target in task_set.dependencies.of(task)],
         "blocked": task_set.dependencies.is_blocked(task),
+        "branches": [_branch_data(one) for one in task_set.branches.of(task)],
     }
+
+
+def _branch_data(one: OnBranch) -> Data:
+    return {"branch": one.branch, "worktree": one.worktree, "state": one.stage, "committed": one.committed}
 
 
 def tasks_data(task_set: TaskSet, tasks: list[Task]) -> list[Data]:

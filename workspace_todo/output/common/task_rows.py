@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Action, State, Task
 from workspace_todo.output.common.page import BAD, GOOD, INFERRED, NOTICE, QUIET, REF, TAG, TITLE, Row, Span, short_path
 from workspace_todo.system import clock
+from workspace_todo.tasks.branches.model import in_words
 from workspace_todo.tasks.claims import claim_on, is_forgotten, is_stale
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import INBOX
@@ -96,6 +97,7 @@ def labels_of(task_set: TaskSet, task: Task) -> list[Span]:
         labels.append((f" ({rule})", QUIET))
     if task_set.dependencies.is_blocked(task):
         labels.append((" (blocked)", BAD))
+    labels += branch_label(task_set, task)
     if task.archived:
         labels.append((" (archived)", QUIET))
     if task_set.is_hidden(task):
@@ -103,6 +105,14 @@ def labels_of(task_set: TaskSet, task: Task) -> list[Span]:
     if task.inferred:
         labels.append((" (inferred)", INFERRED))
     return labels
+
+
+def branch_label(task_set: TaskSet, task: Task) -> list[Span]:
+    """Such as ` (done on side, not merged)`. Empty for most tasks."""
+    on_branches = task_set.branches.worth_saying(task)
+    if not on_branches:
+        return []
+    return [(f" ({in_words(on_branches)})", GOOD if any(one.is_finished for one in on_branches) else NOTICE)]
 
 
 def set_off(labels: list[Span]) -> list[Span]:
@@ -113,17 +123,18 @@ def set_off(labels: list[Span]) -> list[Span]:
 
 
 def holder_of(task_set: TaskSet, task: Task) -> list[Span]:
-    """Who has claimed the task, and since when. Empty if nobody has."""
+    """Who has claimed the task, and since when. For a task that was only marked on a branch, that branch."""
     claim = claim_on(task_set, task)
     if claim is None:
-        return []
+        started = [one for one in task_set.branches.elsewhere(task) if one.stage == State.ACTIVE]
+        return [(f"on {started[0].branch}", QUIET)] if started else []
     spans = [(f"{claim.agent}, {clock.spell_span(clock.age(claim.since))}", QUIET)]
     if is_stale(task_set, claim):
         spans.append((" stale", BAD))
     elif is_forgotten(claim):
         spans.append((" forgotten?", NOTICE))
     if claim.worktree:
-        spans.append((f" in {claim.worktree}", QUIET))
+        spans.append((f" on {claim.branch}" if claim.branch else f" in {claim.worktree}", QUIET))
     return spans
 
 

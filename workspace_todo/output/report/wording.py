@@ -9,6 +9,7 @@ from workspace_todo.output.common.copies import oldest_copy_age
 from workspace_todo.output.log import local_time
 from workspace_todo.system import clock
 from workspace_todo.system.text.quoting import counted, first_few
+from workspace_todo.tasks.branches.model import in_words
 from workspace_todo.tasks.claims import claim_on
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import INBOX
@@ -77,6 +78,8 @@ def rows_by_repo(report: Report) -> dict[str, list[ReportRow]]:
             details = _details(report, section, entry)
             if section == "in_progress" and task in stale:
                 details.append("stale")
+            if on_branches := report.task_set.branches.worth_saying(task):
+                details.append(in_words(on_branches))
             if task.inferred:
                 details.append("inferred")
             rows[task.repo].append(ReportRow(section, task, ", ".join(details)))

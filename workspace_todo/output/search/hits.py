@@ -13,7 +13,8 @@ from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.storage.files import is_within, list_folder
 from workspace_todo.system.text.encoding import decode
 from workspace_todo.system.text.letters import composed, folded
-from workspace_todo.tasks.query import files_in_scope, in_sources
+from workspace_todo.tasks.branches.model import in_words
+from workspace_todo.tasks.query import files_in_scope, guests_in, in_sources
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.memory_files import read_memory_file
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
@@ -34,6 +35,8 @@ class Hit(NamedTuple):
     text: str
     score: float
     url: str | None = None
+    on_branches: str | None = None
+    """What other branches say of its task, in words."""
 
 
 def search(task_set: TaskSet, text: str, repos: list[Repo], sources: Sequence[str] = ()) -> list[Hit]:
@@ -47,8 +50,11 @@ def search(task_set: TaskSet, text: str, repos: list[Repo], sources: Sequence[st
     else:
         files = [*task_set.files(repos), *task_set.comments_in(repos)]
     files += [file for repo in repos for file in task_set.pruned_files(repo) if in_sources(file.source, sources)]
-    hits = [hit for file in files for hit in _in_tasks(query, task_set, file)]
+    for file in files:
+        file.complete_notes(task_set.listed(file))
+    hits = [hit for file in files for hit in _in_tasks(query, task_set, task_set.listed(file))]
     hits += [hit for file in files if not file.source.is_archive for hit in _in_headings(query, task_set, file)]
+    hits += _in_tasks(query, task_set, guests_in(task_set, repos, sources))
     if not sources:
         names = {repo.name for repo in repos}
         hits += [hit for hit in [*_in_checkpoints(query, task_set), *_in_memory(query, task_set)] if hit.repo in names]
@@ -92,15 +98,15 @@ class _Query:
         return f"…{excerpt}" if start else excerpt
 
 
-def _in_tasks(query: _Query, task_set: TaskSet, file: TaskFile) -> Iterator[Hit]:
-    file.complete_notes(task_set.listed(file))
-    for task in task_set.listed(file):
+def _in_tasks(query: _Query, task_set: TaskSet, tasks: list[Task]) -> Iterator[Hit]:
+    for task in tasks:
         if query.is_in("\n".join([task.title, *task.tags, *task.notes])):
             line, text = _best_line(query, task)
-            kind = _kind_of_hit(file, is_in_the_title=line == task.line and text == task.title)
+            kind = _kind_of_hit(task_set.file_of(task), is_in_the_title=line == task.line and text == task.title)
             bonus = _BONUS_OF_AN_UNFINISHED_TASK if task.unfinished else 0
             hit = query.hit(kind, task.repo, task.ref, task_set.path_of(task), line, text, bonus)
-            yield hit._replace(url=task_set.url_of(task))
+            on_branches = task_set.branches.worth_saying(task)
+            yield hit._replace(url=task_set.url_of(task), on_branches=in_words(on_branches) if on_branches else None)
 
 
 def _kind_of_hit(file: TaskFile, *, is_in_the_title: bool) -> str:

@@ -1,7 +1,7 @@
 """`search`: the best hits, each with its ref and its place."""
 
 from workspace_todo.output.common.copies import copy_hints
-from workspace_todo.output.common.page import QUIET, REF, TITLE, Page, Row, Table, aside, short_path
+from workspace_todo.output.common.page import NOTICE, QUIET, REF, TITLE, Page, Row, Table, aside, short_path
 from workspace_todo.output.common.view import Data, View, limit_hints
 from workspace_todo.output.search.hits import Hit
 from workspace_todo.tasks.task_set import TaskSet
@@ -27,4 +27,5 @@ class SearchView(View):
     def _row(self, hit: Hit) -> Row:
         role = TITLE if hit.kind in ("task", "heading") else ""
         place = aside(hit.url or f"{short_path(hit.file, self._task_set.context.cwd)}:{hit.line}")
-        return [(hit.ref or hit.repo, REF), (hit.kind, QUIET), [(hit.text, role), place]]
+        text = [(hit.text, role), aside(hit.on_branches or "", NOTICE), place]
+        return [(hit.ref or hit.repo, REF), (hit.kind, QUIET), text]

@@ -15,7 +15,7 @@ from workspace_todo.output.common.repos import (
     source_name,
 )
 from workspace_todo.output.common.task_json import tasks_data
-from workspace_todo.output.common.task_rows import tree_rows
+from workspace_todo.output.common.task_rows import task_row, tree_rows
 from workspace_todo.output.common.view import Data, View
 from workspace_todo.output.show.forge import forge_facts
 from workspace_todo.output.show.not_counted import add_not_counted
@@ -70,6 +70,10 @@ class RepoView(View):
             elif has_room:
                 self._add_tasks(page, file, [task for task in tasks if task.unfinished], notes=False)
 
+        if guests := [task for task in self.status.on_branches if task in self.task_set.guests]:
+            page.heading("Only on other branches").table(
+                Table([task_row(self.task_set, task) for task in guests], indent=2)
+            )
         if not has_room:
             page.gap().line((f"`wtodo show {repo.name} --source NAME` shows the tasks of another source.", QUIET))
         for remark in self._remarks(by_file.get(main_file, [])):

@@ -20,6 +20,7 @@ from workspace_todo.output.common.task_rows import (
 )
 from workspace_todo.output.common.view import Data, View
 from workspace_todo.system import clock
+from workspace_todo.tasks.branches.model import OnBranch, in_words
 from workspace_todo.tasks.dependencies import LinkTarget
 from workspace_todo.tasks.events import Event
 from workspace_todo.tasks.pulls import pulls_of
@@ -80,6 +81,7 @@ class TaskView(View):
         for pull in pulls_of(task_set, task_set.repo_of(task)):
             if pull.task is task:
                 facts.append([("branch", QUIET), pull.branch])
+        facts += [[("branch", QUIET), _on_branch(one)] for one in task_set.branches.of(task)]
         if task.section:
             facts.append([("section", QUIET), task.section])
         if self.seconds:
@@ -160,6 +162,13 @@ def task_view(task_set: TaskSet, task: Task) -> TaskView:
     task_set.file_of(task).complete_notes([task])
     seconds, contexts = time_and_contexts(task_set, task)
     return TaskView(task_set, task, seconds, contexts)
+
+
+def _on_branch(one: OnBranch) -> str:
+    words = in_words([one])
+    if not one.committed:
+        words += ", not committed"
+    return f"{words} ({one.worktree})" if one.worktree else words
 
 
 def _add_part(page: Page, heading: str, rows: list[Row]) -> None:

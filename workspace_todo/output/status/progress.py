@@ -13,7 +13,7 @@ from workspace_todo.output.common.repos import (
     source_name,
 )
 from workspace_todo.output.common.task_rows import title_span
-from workspace_todo.system.text.quoting import counted
+from workspace_todo.system.text.quoting import counted, first_few
 from workspace_todo.tasks.overview import DORMANT, FINISHED, Goal, RepoStatus, SourceStatus, total_of
 from workspace_todo.tasks.task_set import TaskSet
 
@@ -68,6 +68,8 @@ def repos_table(task_set: TaskSet, shown: list[RepoStatus], repos: list[RepoStat
 
 def _goal_row(goal: Goal) -> Row:
     progress = [*progress_bar(goal.done, goal.total), (f" {goal.done}/{goal.total}", "")]
+    if goal.unmerged:
+        progress.append((f", {goal.unmerged} not merged", NOTICE))
     return [(goal.task.ref, REF), title_span(goal.task), progress, (", ".join(goal.repos), QUIET)]
 
 
@@ -76,7 +78,7 @@ def _repo_row(task_set: TaskSet, status: RepoStatus) -> Row:
     counts = UNKNOWN_COUNTS if is_unknown else count_cells(status.counts)
     branch = branch_of(status.git) if status.git else ""
     notes: list[Span] = []
-    for note in git_news(task_set, status) + _repo_notes(status):
+    for note in git_news(task_set, status) + _repo_notes(status) + _added_on_branches(task_set, status):
         if notes:
             notes.append((" ", ""))
         notes.append(note)
@@ -97,6 +99,13 @@ def _repo_notes(status: RepoStatus) -> list[Span]:
     if age := oldest_copy_age(source.file for source in status.sources):
         notes.append((age, QUIET))
     return notes
+
+
+def _added_on_branches(task_set: TaskSet, status: RepoStatus) -> list[Span]:
+    """The counts leave those tasks out, since the files here do not have them."""
+    added = [task for task in task_set.branches.added_in([status.file.repo]) if task.unfinished]
+    names = list(dict.fromkeys(one.branch for task in added for one in task_set.branches.of(task)))
+    return [(f"{len(added):,} added on {first_few(names, 1)}", QUIET)] if added else []
 
 
 def _source_rows(sources: list[SourceStatus]) -> list[Row]:

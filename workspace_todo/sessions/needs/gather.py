@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from workspace_todo.model import IN_REVIEW
 from workspace_todo.sessions.focus.marks import last_changed
 from workspace_todo.sessions.focus.workers import Worker
 from workspace_todo.sessions.needs.abandoned import abandoned_edits
@@ -9,6 +10,7 @@ from workspace_todo.sessions.needs.model import Need, NeedKind, NeedSearch
 from workspace_todo.sessions.waiting import Awaited
 from workspace_todo.sources.holds import is_in_review
 from workspace_todo.system.storage.files import modified_or_zero
+from workspace_todo.tasks.branches.model import furthest, in_words
 from workspace_todo.tasks.overview import RepoStatus
 from workspace_todo.tasks.pulls import pulls_of
 from workspace_todo.tasks.query import in_sources
@@ -65,6 +67,24 @@ def _waiting_agents(search: NeedSearch) -> Iterator[Need]:
         )
 
 
+def _tasks_on_branches(search: NeedSearch) -> Iterator[Need]:
+    """Those that are finished or in review there. A parent speaks for its steps."""
+    task_set, branches = search.task_set, search.task_set.branches
+    for task in branches.changed_in(search.repos):
+        best = furthest([one for one in branches.of(task) if not one.has_landed])
+        if not best:
+            continue
+        first = best[0]
+        above = [one for parent in task_set.ancestors(task) for one in branches.of(parent) if one.is_finished]
+        if first.is_finished and all(one.branch != first.branch for one in above):
+            kind = NeedKind.UNMERGED
+        elif first.stage == IN_REVIEW and not first.is_here:
+            kind = NeedKind.REVIEW
+        else:
+            continue
+        yield Need(kind, task.repo, task, first.time, in_words(best), branch=first.branch, worktree=first.worktree)
+
+
 def _tasks_in_review(search: NeedSearch) -> Iterator[Need]:
     task_set = search.task_set
     files = [file for repo in search.repos for file in task_set.files_of(repo) if file.has_review]
@@ -78,7 +98,8 @@ def _tasks_in_review(search: NeedSearch) -> Iterator[Need]:
     else:
         times = last_changed(task_set, marked)
     for task, since in times.items():
-        yield Need(NeedKind.REVIEW, task.repo, task, since, "in review")
+        if not task_set.branches.is_finished_elsewhere(task):
+            yield Need(NeedKind.REVIEW, task.repo, task, since, "in review")
 
 
 def _pulls_to_review(search: NeedSearch) -> Iterator[Need]:
@@ -88,4 +109,4 @@ def _pulls_to_review(search: NeedSearch) -> Iterator[Need]:
                 yield Need(NeedKind.REVIEW, repo.name, pull.task, pull.review_asked, "awaits your review")
 
 
-_FINDERS = (_waiting_agents, _tasks_in_review, _pulls_to_review, abandoned_edits)
+_FINDERS = (_waiting_agents, _tasks_on_branches, _tasks_in_review, _pulls_to_review, abandoned_edits)

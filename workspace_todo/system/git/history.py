@@ -66,7 +66,7 @@ class GitCheckout(NamedTuple):
         """Newest first. A merge has only the files that differ from every parent, which may be none."""
         layout = ("--format=%H %at %ct %P%n%aN", *_RAW, "-c", "--root")
         found: list[tuple[str, list[FileChange]]] = []
-        for record in _records(self.git("log", *layout, *options, tip, "--", *pathspecs)):
+        for record in raw_records(self.git("log", *layout, *options, tip, "--", *pathspecs)):
             if isinstance(record, str):
                 found.append((record, []))
             else:
@@ -77,7 +77,7 @@ class GitCheckout(NamedTuple):
         """The blob of each file in a commit. `ls-tree` takes no patterns, so it is compared with the empty tree."""
         nothing = object_id("tree", b"", like=tip)
         output = self.git("diff-tree", "-r", *_RAW, nothing, tip, "--", *pathspecs)
-        return {record.path: record.after for record in _records(output) if isinstance(record, FileChange)}
+        return {record.path: record.after for record in raw_records(output) if isinstance(record, FileChange)}
 
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
         """By hash or as `commit:path`. One that does not exist, or that a partial clone lacks, is left out."""
@@ -106,12 +106,12 @@ class GitCheckout(NamedTuple):
         present = set(self._present(names))
         if lacking := [name for name in names if name not in present and ":" not in name]:
             options = ("--filter=blob:none", "--stdin", "--", remote)
-            self.git("-c", "fetch.negotiationAlgorithm=noop", *QUIET_FETCH, *options, stdin=_as_lines(lacking))
+            self.git("-c", "fetch.negotiationAlgorithm=noop", *QUIET_FETCH, *options, stdin=as_lines(lacking))
 
     def _present(self, names: list[str]) -> list[str]:
         hashes = {name: self._hash_of(name) for name in names}
         options = ("--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing", "--stdin")
-        found = set(self.git("rev-list", *options, stdin=_as_lines(filter(None, hashes.values()))).decode().split())
+        found = set(self.git("rev-list", *options, stdin=as_lines(filter(None, hashes.values()))).decode().split())
         return [name for name in names if hashes[name] in found]
 
     def _hash_of(self, name: str) -> str:
@@ -121,7 +121,7 @@ class GitCheckout(NamedTuple):
         return answer.output.decode().strip()
 
     def _read_blobs(self, wanted: list[str]) -> dict[str, bytes]:
-        output = self.git("cat-file", "--batch", stdin=_as_lines(wanted)) if wanted else b""
+        output = self.git("cat-file", "--batch", stdin=as_lines(wanted)) if wanted else b""
         found = {}
         position = 0
         for name in wanted:
@@ -237,11 +237,11 @@ def anywhere_below(folder: str, name: str) -> str:
     return f":(glob){folder}**/{name}"
 
 
-def _as_lines(names: Iterable[str]) -> bytes:
+def as_lines(names: Iterable[str]) -> bytes:
     return to_raw("".join(f"{name}\n" for name in names))
 
 
-def _records(output: bytes) -> Iterator[str | FileChange]:
+def raw_records(output: bytes) -> Iterator[str | FileChange]:
     """The commits' headings and the files' changes, as `--raw -z` prints them."""
     fields = iter(output.split(b"\0"))
     for field in fields:
