@@ -22,6 +22,7 @@ _BLANK = {
     "began": 0.0,  # when it last started or resumed
     "folder": "",  # where it did so
     "running": False,
+    "may_exit": False,  # whether it has said its end, and so is no crash if its process goes
     "host": 0,
     "reply": "",  # the end of what the agent has said since the latest prompt
     "answering": False,  # whether its turn on that prompt is still under way

@@ -95,6 +95,13 @@ def test_a_session_that_has_ended_does_not_wait(space, api):
     assert needs(space) == []
 
 
+def test_copilot_in_an_editor_says_its_end_after_each_turn_and_still_waits(space, api):
+    agent = at_work(space, "copilot")
+    agent.send("reply")
+    agent.send("end", reason="complete")
+    assert reasons(space) == ["has ended its turn"]
+
+
 def test_a_wait_is_seen_where_no_words_are_kept(space, api):
     space.configure("[agent]\nremember_prompts = false")
     at_work(space).replies("Done.")

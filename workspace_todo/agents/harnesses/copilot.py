@@ -50,6 +50,7 @@ class CopilotCli(SettingsHarness):
             return None
         event.session = text_at(payload, "parent_agent_id") or event.session
         event.transcript = event.transcript or self._transcript_of(event.session)
+        event.may_go_on = payload.get("reason") == "complete"  # as it says both under `-p` and in an editor
         event.failed = _has_failed(table_at(payload, "tool_result"))
         event.error = text_at(table_at(payload, "tool_result"), "text_result_for_llm")
         if payload.get("source") == "resume":

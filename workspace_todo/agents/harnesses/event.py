@@ -75,6 +75,8 @@ class HookEvent:
         """The time of the last message that it inherits. 0 if it inherits all."""
         self.is_cleared = False
         """The conversation is over, and the next one will have the same id."""
+        self.may_go_on = False
+        """This end may be only that of a turn. If the process stays, the next prompt comes with no new start."""
         self.prompt = ""
         self.reply = ""
         self.awaited = Awaited.PROMPT

@@ -41,7 +41,7 @@ def prompt_came_first(hook: HookCall) -> bool:
 
 def _broke_off(session: Session, hook: HookCall, host: int) -> bool:
     state = session.read()
-    if not state["running"]:
+    if not state["running"] or state["may_exit"]:
         return False
     is_own = session.folder == hook.session.folder
     if is_own and prompt_came_first(hook):

@@ -38,7 +38,8 @@ def on_request(hook: HookCall) -> Reply:
 
 
 def on_end(hook: HookCall) -> Reply:
-    hook.session.update(running=False)
+    lasts_with_its_process = hook.event.may_go_on and hook.session.read()["host"] > 0
+    hook.session.update(running=lasts_with_its_process, may_exit=True)
     if hook.harness.ends_late:
         with hook.attempt():
             _offer_to_successors(hook)

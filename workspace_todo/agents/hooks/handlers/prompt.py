@@ -17,6 +17,8 @@ def on_prompt(hook: HookCall) -> Reply:
     brief = _start_if_skipped(hook)
     with hook.attempt():
         end_wait(session)
+        if session.read()["may_exit"]:
+            session.update(may_exit=False)
     if hook.harness.hides_subagents:
         with hook.attempt():
             session.drop_subagents(session.subagents())  # one that the user interrupted has sent no end

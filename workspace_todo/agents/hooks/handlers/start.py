@@ -54,6 +54,7 @@ def _note_as_running(hook: HookCall, host: int) -> None:
         session=hook.event.session,
         began=time.time(),
         running=bool(hook.event.session),
+        may_exit=False,
         host=host,
         folder=hook.context.cwd,
     )
