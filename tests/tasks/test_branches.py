@@ -358,6 +358,20 @@ class TestClaims:
         space.ok("start", "app#1", cwd=side)
         assert space.run("sync", "--check").code == 0
 
+    def test_a_session_in_a_worktree_is_offered_no_work_from_elsewhere(self, space, app, side):
+        space.repo("aaa", "- [ ] **#1** Show the door\n- [ ] **#2** Ring the bell\n")
+        space.ok("start", "aaa#1")
+        space.ok("start", "app#2", cwd=worktree(app, "other"))
+        brief = Agent(space, cwd=side).hears("start")
+        assert "Active task" not in brief
+        assert brief.index("Oil the hinge") < brief.index("Ring the bell")
+
+    def test_a_session_in_a_repo_is_offered_that_repos_task_first(self, space, app):
+        space.repo("aaa", "- [ ] **#1** Show the door\n")
+        space.ok("start", "app#2")
+        space.ok("start", "aaa#1")
+        assert "Active task: app#2" in Agent(space, cwd=app).hears("start")
+
     @pytest.mark.parametrize("place", ["worktree", "repo"])
     def test_next_start_keeps_to_the_sessions_checkout(self, space, app, side, place):
         space.repo("web", "- [ ] **#1** Show the door #p0\n")

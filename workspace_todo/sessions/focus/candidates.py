@@ -10,6 +10,7 @@ from workspace_todo.sessions.focus.marks import is_recent, unclaimed_marks
 from workspace_todo.tasks.claims import claim_on, claimed_tasks, held_by, is_the_same_task
 from workspace_todo.tasks.ledger import LastWork
 from workspace_todo.tasks.task_set import TaskSet
+from workspace_todo.workspace.worktrees import worktree_of
 
 
 def find_candidates(task_set: TaskSet) -> tuple[TaskSet, list[Candidate]]:
@@ -17,7 +18,7 @@ def find_candidates(task_set: TaskSet) -> tuple[TaskSet, list[Candidate]]:
     there, own = _own_work(task_set)
     if own and own[0].is_active:
         return there, own
-    offers = _offers(task_set)
+    offers = [offer for offer in _offers(task_set) if not _is_in_another_worktree(task_set, offer)]
     if own and not _yields(there, own[0], offers):
         return there, own
     if offers and (claim := task_set.ledger.claims.get(Ref(offers[0].ref))):
@@ -35,6 +36,14 @@ def in_worktree(task_set: TaskSet, repo_name: str, worktree: str | None) -> Task
     if not os.path.isdir(path) or workspace.member_at(path) is not repo:
         return task_set
     return TaskSet(task_set.context.in_worktree(repo, path))
+
+
+def _is_in_another_worktree(task_set: TaskSet, offer: Candidate) -> bool:
+    """Whether the caller stands in one worktree of the task's repo, and the task is under way in another."""
+    repo, claim = task_set.workspace.repo(offer.repo), task_set.ledger.claims.get(Ref(offer.ref))
+    return (
+        repo.in_worktree and claim is not None and claim.worktree not in (None, worktree_of(task_set.workspace, repo))
+    )
 
 
 def _own_work(task_set: TaskSet) -> tuple[TaskSet, list[Candidate]]:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from workspace_todo.errors import WtodoError
 from workspace_todo.sessions.activity import SessionRecord, Touch
+from workspace_todo.sessions.edits import folder_of
 from workspace_todo.sessions.state import Session, all_sessions, is_another_running
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX
@@ -172,9 +173,17 @@ def _offered_tasks(context: Context, offers: list[Candidate], repo: str | None =
 
 
 def _from_offers(context: Context, offers: list[Candidate]) -> Lead | None:
-    """The offered task or the repo that an earlier session edited, whichever is the more recent."""
+    """The offered task or the repo that an earlier session edited, whichever is the more recent.
+
+    A session that stands in a repo is offered that repo's task first. In a worktree, it is offered no other work.
+    """
+    here = context.here() if context.actor.session else None
+    if here and (here.in_worktree or _offered_tasks(context, offers, here.name)):
+        offers = [task for task in offers if task.repo == here.name]
+        edits = [edit for edit in _edits_of_earlier_session(context) if folder_of(context.workspace, edit) == here.path]
+    else:
+        edits = _edits_of_earlier_session(context)
     tasks = _offered_tasks(context, offers)
-    edits = _edits_of_earlier_session(context)
     repo = edited_repo(edits)
     if repo and (not tasks or edits[-1].time > tasks[0].since):
         return Lead(repo, Basis.EARLIER_SESSION, _offered_tasks(context, offers, repo), touches=edits)
