@@ -42,6 +42,7 @@ def test_a_task_as_json(demo):
             "depends_on": ["pi-infra#2.2"],
             "blocked": True,
             "branches": [],
+            "pulls": [],
         }
     ]
 

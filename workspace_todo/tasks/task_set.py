@@ -8,6 +8,7 @@ from workspace_todo.system.storage.versions import all_confirmed
 from workspace_todo.tasks.activity import Activity
 from workspace_todo.tasks.branches.branches import Branches
 from workspace_todo.tasks.dependencies import Dependencies
+from workspace_todo.tasks.pulls import Pulls
 from workspace_todo.tasks.readiness import Readiness
 from workspace_todo.tasks.recovery import try_to_recover
 from workspace_todo.tasks.tree import TaskTree
@@ -20,7 +21,7 @@ class TaskSet(TaskTree):
 
     1. `WorkspaceFiles` reads the sources.
     2. `TaskTree` finds tasks by ref and by family.
-    3. This class adds `branches`, `dependencies`, `readiness` and `activity`, which are worked out from the tree.
+    3. This class adds `branches`, `dependencies`, `pulls`, `readiness` and `activity`, which come from the tree.
     """
 
     @cached_property
@@ -30,6 +31,10 @@ class TaskSet(TaskTree):
     @cached_property
     def branches(self) -> Branches:
         return Branches(self)
+
+    @cached_property
+    def pulls(self) -> Pulls:
+        return Pulls(self, self.branches)
 
     @cached_property
     def readiness(self) -> Readiness:

@@ -1,12 +1,20 @@
 """Pointing a member at a forge on loopback."""
 
-from tests.support import git
+from tests.support import commit_all, git
 
 
 def member_on(space, name, url, content="", issues=True, **settings):
     folder = space.repo(name, content, git=True, issues=issues, **settings)
     git(folder, "remote", "add", "origin", f"{url}.git")
     return folder
+
+
+def finish_on_a_branch(folder, branch, words, **options):
+    git(folder, "switch", "-q", "-c", branch)
+    file = folder / "TODO.md"
+    file.write_text(file.read_text().replace(f"[ ] {words}", f"[x] {words}"))
+    commit_all(folder, **options)
+    git(folder, "switch", "-q", "main")
 
 
 def log_in(home, site, user, secret):

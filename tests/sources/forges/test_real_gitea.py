@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.sources.forges.gitea_server import PASSWORD, GiteaServer
-from tests.sources.forges.support import copy_files, log_in, member_on, shown, states, sync_error
+from tests.sources.forges.support import copy_files, finish_on_a_branch, log_in, member_on, shown, states, sync_error
 from tests.support import git
 from workspace_todo.sources.forges.client import ForgeClient
 
@@ -158,20 +158,23 @@ def test_a_pull_request_from_open_to_merged(space, gitea, with_token):
     project = GiteaProject(gitea, "pulled", auto_init=True, default_branch="main")
     pull = project.propose("side")
     project.call("POST", "pulls/1/requested_reviewers", user="kim", reviewers=["sam"])
-    member_on(space, "api", project.url, "- [ ] **#1** Release\n")
+    folder = member_on(space, "api", project.url, "- [ ] **#1** Release\n- [ ] **#2** Add a side\n")
+    finish_on_a_branch(folder, "side", "**#2**")
     space.ok("sync")
+    assert shown(space, "api#2")["pulls"] == ["api#pulls/1"]
     space.ok("link", "api#1", "--depends-on", pull["html_url"])
-    assert [need["ref"] for need in space.ok("status")["needs_you"]] == ["api#pulls/1"]
+    assert [need["ref"] for need in space.ok("status")["needs_you"]] == ["api#2", "api#pulls/1"]
 
     project.call("POST", "pulls/1/reviews", event="APPROVED")
     space.ok("sync")
-    assert space.ok("status")["needs_you"] == []
+    assert [need["ref"] for need in space.ok("status")["needs_you"]] == ["api#2"]
     assert shown(space, "api#1")["blocked"]
 
     project.merge(1)
     completed = space.ok("report", "--fetch")["completed"]
     assert [(task["ref"], task["tags"]) for task in completed] == [("api#pulls/1", ["merged"])]
     assert not shown(space, "api#1")["blocked"]
+    assert "api#pulls/1 is merged on the forge" in space.run("list").out
 
 
 def test_a_deleted_issue_is_noticed_by_the_next_sync(space, gitea):

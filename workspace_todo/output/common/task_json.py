@@ -32,6 +32,7 @@ def task_data(task_set: TaskSet, task: Task) -> Data:
         "depends_on": [target.ref for target in task_set.dependencies.of(task)],
         "blocked": task_set.dependencies.is_blocked(task),
         "branches": [_branch_data(one) for one in task_set.branches.of(task)],
+        "pulls": [pull.task.ref for pull in task_set.pulls.finishing(task)],
     }
 
 

@@ -112,7 +112,8 @@ def branch_label(task_set: TaskSet, task: Task) -> list[Span]:
     on_branches = task_set.branches.worth_saying(task)
     if not on_branches:
         return []
-    return [(f" ({in_words(on_branches)})", GOOD if any(one.is_finished for one in on_branches) else NOTICE)]
+    words = "; ".join([in_words(on_branches), *(pull.in_words for pull in task_set.pulls.finishing(task))])
+    return [(f" ({words})", GOOD if any(one.is_finished for one in on_branches) else NOTICE)]
 
 
 def set_off(labels: list[Span]) -> list[Span]:

@@ -23,7 +23,6 @@ from workspace_todo.system import clock
 from workspace_todo.tasks.branches.model import OnBranch, in_words
 from workspace_todo.tasks.dependencies import LinkTarget
 from workspace_todo.tasks.events import Event
-from workspace_todo.tasks.pulls import pulls_of
 from workspace_todo.tasks.task_set import TaskSet
 
 _MOST_BLOCKERS = 40
@@ -66,6 +65,9 @@ class TaskView(View):
             self._add_blockers(page, task, "", {task})
         for heading, targets in self._links().items():
             _add_part(page, heading, [self._target_row(target) for target in targets])
+        _add_part(page, "Pull requests", [self._pull_row(pull.task) for pull in task_set.pulls.finishing(task)])
+        if pull := task_set.pulls.behind(task):
+            _add_part(page, "Finishes", [task_row(task_set, done) for done in task_set.pulls.finished_by(pull)])
         _add_part(page, "Working contexts", [_context_row(event) for event in self.contexts])
         return page
 
@@ -78,9 +80,8 @@ class TaskView(View):
         ]
         if age := copy_age(task_set.file_of(task)):
             facts.append([("copy", QUIET), age])
-        for pull in pulls_of(task_set, task_set.repo_of(task)):
-            if pull.task is task:
-                facts.append([("branch", QUIET), pull.branch])
+        if pull := task_set.pulls.behind(task):
+            facts.append([("branch", QUIET), pull.branch])
         facts += [[("branch", QUIET), _on_branch(one)] for one in task_set.branches.of(task)]
         if task.section:
             facts.append([("section", QUIET), task.section])
@@ -146,6 +147,9 @@ class TaskView(View):
                 self._add_blockers(page, target.task, stem_below, seen)
             elif dependencies.is_blocked(target.task):
                 page.line((f"{stem_below}└─ more: wtodo show {target.ref}", QUIET), indent=2)
+
+    def _pull_row(self, pull: Task) -> Row:
+        return [*task_row(self.task_set, pull), (self.task_set.url_of(pull) or "", QUIET)]
 
     def _target_row(self, target: LinkTarget) -> Row:
         if target.task and target.problem and self.task_set.is_from_a_forge(target.task):

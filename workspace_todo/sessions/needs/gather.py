@@ -12,7 +12,6 @@ from workspace_todo.sources.holds import is_in_review
 from workspace_todo.system.storage.files import modified_or_zero
 from workspace_todo.tasks.branches.model import furthest, in_words
 from workspace_todo.tasks.overview import RepoStatus
-from workspace_todo.tasks.pulls import pulls_of
 from workspace_todo.tasks.query import in_sources
 from workspace_todo.tasks.task_set import TaskSet
 
@@ -82,7 +81,10 @@ def _tasks_on_branches(search: NeedSearch) -> Iterator[Need]:
             kind = NeedKind.REVIEW
         else:
             continue
-        yield Need(kind, task.repo, task, first.time, in_words(best), branch=first.branch, worktree=first.worktree)
+        reason = in_words(best)
+        if pull := task_set.pulls.for_branch(task, first):
+            reason += f" ({pull.in_words})"
+        yield Need(kind, task.repo, task, first.time, reason, branch=first.branch, worktree=first.worktree)
 
 
 def _tasks_in_review(search: NeedSearch) -> Iterator[Need]:
@@ -104,7 +106,7 @@ def _tasks_in_review(search: NeedSearch) -> Iterator[Need]:
 
 def _pulls_to_review(search: NeedSearch) -> Iterator[Need]:
     for repo in search.repos:
-        for pull in pulls_of(search.task_set, repo):
+        for pull in search.task_set.pulls.in_repo(repo):
             if pull.review_asked and not search.task_set.is_hidden(pull.task):
                 yield Need(NeedKind.REVIEW, repo.name, pull.task, pull.review_asked, "awaits your review")
 
