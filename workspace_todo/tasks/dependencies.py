@@ -63,7 +63,8 @@ class Dependencies:
         return [target.task for link in line for target in self.of(link) if target.task]
 
     def is_blocked(self, task: Task) -> bool:
-        if not self._targets or not task.unfinished:
+        may_wait = task in self._targets or (task.parent and self._targets)
+        if not (may_wait and task.unfinished):
             return False
         if task not in self._blocked:
             parent = self._tree.parent(task)

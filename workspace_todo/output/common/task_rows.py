@@ -97,7 +97,8 @@ def labels_of(task_set: TaskSet, task: Task) -> list[Span]:
         labels.append((f" ({rule})", QUIET))
     if task_set.dependencies.is_blocked(task):
         labels.append((" (blocked)", BAD))
-    labels += branch_label(task_set, task)
+    if task_set.branches.of(task):
+        labels += branch_label(task_set, task)
     if task.archived:
         labels.append((" (archived)", QUIET))
     if task_set.is_hidden(task):
