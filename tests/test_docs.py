@@ -9,6 +9,7 @@ from docs.generate import GENERATED
 from tests.agent import Agent
 from tests.manual import blocks_of, shows
 from tests.support import PROJECT, commit_all, git, make_checkout, put
+from tests.systems import needs_gits_shell, posix_only
 
 PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", PROJECT / "CHANGELOG.md"]
 PAGES += sorted((PROJECT / "docs").glob("*.md"))
@@ -19,6 +20,7 @@ def test_generated_docs_are_current(name):
     assert (PROJECT / "docs" / name).read_text("utf-8") == GENERATED[name](), "run `make docs`"
 
 
+@posix_only
 @pytest.mark.parametrize("page", ["README.md", "docs/tasks.md", "docs/memory.md", "docs/sources.md", "docs/routing.md"])
 def test_examples_run_on_the_fixtures_and_print_what_they_show(demo, page):
     """In a `console` block, each line under a command must be in its output. The root stands as ~/src."""
@@ -73,6 +75,7 @@ def test_the_readme_shows_the_brief_of_an_agent_that_wrote_nothing_down(demo):
     assert shows(readme_block("# wtodo brief"), brief), brief
 
 
+@needs_gits_shell
 def test_the_readme_shows_a_real_merge(demo):
     repo = demo.root / "pi-infra"
     make_checkout(repo)

@@ -30,7 +30,13 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - run: python -m pip install -c constraints.txt -e ".[mcp,dev]"
+      - name: Install into a virtual environment, as `make` does
+        shell: bash
+        run: |
+          python -m venv .venv
+          folder=$(python -c 'import os; print(os.path.abspath(".venv/Scripts" if os.name == "nt" else ".venv/bin"))')
+          "$folder/python" -m pip install -c constraints.txt -e '.[mcp,dev]'
+          echo "$folder" >>"$GITHUB_PATH"
       - run: python -m pytest -q -rfEs -n auto
 
   lint:

@@ -108,6 +108,7 @@ def test_a_line_that_cursor_runs_reads_its_event_from_a_here_document(space, hom
     assert "api#1" in subprocess.check_output(["/bin/sh", "-c", script], input="", text=True, env={"HOME": str(home)})
 
 
+@posix_only
 def test_doctor_says_to_install_again_over_a_line_that_can_fail(space):
     space.ok("install", "codex")
     path = space.root / SETTINGS["codex"]
@@ -150,7 +151,7 @@ def test_other_settings_are_kept_to_the_byte(space, original):
     before, after = json.loads(original or "{}"), json.loads(path.read_bytes())
     assert after | {"hooks": None} == before | {"hooks": None}
     assert all(after["hooks"][event][: len(kept)] == kept for event, kept in before.get("hooks", {}).items())
-    assert after["hooks"]["PreCompact"][0]["hooks"][0]["command"].endswith("wtodo hook claude; exit 0; }")
+    assert " hook claude; exit 0" in after["hooks"]["PreCompact"][0]["hooks"][0]["command"]
     space.ok("uninstall", "claude")
     assert path.read_bytes() == original
 
@@ -334,6 +335,7 @@ def test_consent_is_asked_for_and_not_given(space, home):
     assert "/hooks" in space.run("install", "codex").out
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("target", "name", "old", "new", "problem"),
     [

@@ -96,7 +96,7 @@ def test_the_guard_names_the_worktree_of_the_task_once(space, side):
     agent = started(space, "claude")
     agent.runs("start", "api#1", cwd="side")
     assert writes(agent, "side/keys.py") == ""
-    assert f'your active task api#1 is in the worktree "{side}"' in writes(agent, "api/keys.py")
+    assert f'your active task api#1 is in the worktree "{side.as_posix()}"' in writes(agent, "api/keys.py")
     assert writes(agent, "api/vault.py") == ""
 
 
@@ -113,5 +113,5 @@ def test_the_brief_tells_the_checkouts_apart(space, api, side):
     agent.runs("start", "api#1", cwd="side")
     writes(agent, "side/keys.py")
     writes(agent, "api/vault.py")
-    assert f'api, in another checkout ("{api}"): "vault.py"' in agent.brief
+    assert f'api, in another checkout ("{api.as_posix()}"): "vault.py"' in agent.brief
     assert 'api: "keys.py"' in agent.brief

@@ -139,6 +139,7 @@ def test_merges_and_wtodos_own_commits_teach_nothing(pair):
     assert repo_for(pair, LIDAR) is None
 
 
+@posix_only
 def test_members_that_share_a_checkout_get_their_own_commits_and_names(space):
     outer = space.repo("outer", git=True)
     put(outer, {"in*er/glaze/celadon.kt": ""})

@@ -169,7 +169,7 @@ def test_edits_in_a_worktree_by_a_subagent_and_outside_every_repo(space, tmp_pat
     expected = [
         f'api at "{tmp_path.as_posix()}/side", branch "spike"',
         'Uncommitted: api: "new.py"',
-        str(tmp_path / "scratch.txt"),
+        (tmp_path / "scratch.txt").as_posix(),
     ]
     assert all(part in agent.brief for part in expected)
 

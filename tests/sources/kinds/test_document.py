@@ -8,6 +8,7 @@ import pytest
 
 from tests.support import commit_all, git, put
 from tests.systems import posix_only
+from workspace_todo.system.storage.files import relative_path
 
 BEGUN = "# Offline mode\n\n- [x] Sketch it\n- [ ] Build it\n"
 UNTICKED = "# Offline mode\n\n- [ ] Sketch it\n- [ ] Build it\n"
@@ -35,7 +36,7 @@ def repo_with_an_old_plan(space):
 
 def not_counted(space):
     repo = space.ok("status")["repos"][0]
-    return {os.path.relpath(one["file"], repo["path"]): one["reason"] for one in repo["not_counted"]}
+    return {relative_path(one["file"], repo["path"]): one["reason"] for one in repo["not_counted"]}
 
 
 def edit_in_a_session(space, file):

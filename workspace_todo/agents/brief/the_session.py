@@ -10,7 +10,7 @@ from workspace_todo.agents.brief.ranks import Rank
 from workspace_todo.agents.brief.situation import Situation
 from workspace_todo.sessions.activity import Touch
 from workspace_todo.sessions.edits import folder_of
-from workspace_todo.system.text.quoting import name_for_model, quoted, quoted_lines
+from workspace_todo.system.text.quoting import name_for_model, quoted_lines, quoted_path
 from workspace_todo.tasks.uncommitted import uncommitted_work
 from workspace_todo.workspace.model import INBOX
 
@@ -76,7 +76,7 @@ def _label_of(now: Situation, touch: Touch) -> str:
     folder = folder_of(now.task_set.workspace, touch)
     is_elsewhere = any(repo.name == touch.repo and repo.path != folder for repo in now.checkouts)
     if folder and is_elsewhere:
-        return f"{name_for_model(touch.repo)}, in another checkout ({quoted(folder)}): "
+        return f"{name_for_model(touch.repo)}, in another checkout ({quoted_path(folder)}): "
     return f"{name_for_model(touch.repo)}: "
 
 

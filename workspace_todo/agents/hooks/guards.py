@@ -8,8 +8,8 @@ from workspace_todo.sessions.focus.cached import cached_candidates
 from workspace_todo.sessions.focus.lead import Basis, Candidate, Lead, choose_lead, is_available
 from workspace_todo.sessions.state import Session
 from workspace_todo.system.git.checkouts import linked_worktree
-from workspace_todo.system.storage.files import is_within, with_slashes
-from workspace_todo.system.text.quoting import name_for_model, quoted, ref_for_model, shortened
+from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.text.quoting import name_for_model, quoted, quoted_path, ref_for_model, shortened
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
 from workspace_todo.workspace.worktrees import counterpart
@@ -61,8 +61,8 @@ def wrong_checkout_warning(
             continue
         if session.latch(f"told {edited} {right} {event.subagent}"):
             what = f"your active task {ref_for_model(task.ref)} is" if task else "this session is"
-            fact = f"wtodo: that is in another checkout of {name_for_model(repo.name)} ({quoted(edited)})"
-            return f"{fact}, but {what} in the worktree {quoted(right)}. Work there, unless you mean to be here."
+            fact = f"wtodo: that is in another checkout of {name_for_model(repo.name)} ({quoted_path(edited)})"
+            return f"{fact}, but {what} in the worktree {quoted_path(right)}. Work there, unless you mean to be here."
     return ""
 
 
@@ -98,7 +98,7 @@ def _piece_of_work(lead: Lead, task: Candidate | None) -> str:
 
 def _warning(strayed_into: Repo, task: Candidate | None, right: Repo) -> str:
     here = name_for_model(strayed_into.name)
-    there = f"{name_for_model(right.name)} ({quoted(with_slashes(right.path))})"
+    there = f"{name_for_model(right.name)} ({quoted_path(right.path)})"
     if task is None:
         fact = f"wtodo: that is in {here}, but this session has been working in {there}."
         return f"{fact} Go on if you mean to be in {here}."

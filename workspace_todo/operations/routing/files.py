@@ -62,7 +62,8 @@ class FileFinder:
         return [repo] if repo else []
 
     def _has(self, repo: Repo, tail: str) -> bool:
-        return os.path.lexists(repo.path + tail) and self._workspace.member_at(repo.home + tail) is repo
+        at_home = os.path.normpath(repo.home + tail)
+        return os.path.lexists(repo.path + tail) and self._workspace.member_at(at_home) is repo
 
     @cached_property
     def _rules(self) -> dict[Repo, Patterns]:

@@ -1,5 +1,6 @@
 """Putting other people's text into a message, or in front of a model, so that it cannot pass for wtodo's own words."""
 
+import os
 import re
 from collections.abc import Sequence
 
@@ -24,6 +25,11 @@ def quoted(text: str) -> str:
     if not line.isprintable():
         line = "".join(char if char.isprintable() or char in "\u200c\u200d" else " " for char in line)
     return '"' + line.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def quoted_path(path: str) -> str:
+    """With forward slashes on Windows too, where each backslash would be doubled."""
+    return quoted(path.replace(os.sep, "/"))
 
 
 def quoted_lines(text: str) -> str:
