@@ -171,6 +171,11 @@ def test_a_subtask_whose_id_is_stored_whole_keeps_it(space, api):
     assert blocked == {"1": False, "1.1": False, "1.2": False, "1.3": True}
 
 
+def test_a_subtask_whose_id_is_a_decimal_number_has_the_id_that_taskmaster_lists(space, api):
+    put(api, ".taskmaster/tasks/tasks.json", json.dumps({"master": {"tasks": [task(7, subtasks=[task(7.1)])]}}))
+    assert [ref.rpartition("/")[2] for ref in facts(space, "blocked")] == ["7", "7.7.1"]
+
+
 def test_a_refused_edit_says_that_edit_in_the_prompt(space, api):
     put(api, ".taskmaster/tasks/tasks.json", json.dumps({"master": {"tasks": [task(1)]}}))
     command, _ = command_in(space.fails("edit", "api#taskmaster/1", "--priority", "1"))

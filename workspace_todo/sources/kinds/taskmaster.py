@@ -143,8 +143,11 @@ class TaskmasterFile(Tracker):
 
         def entry(record: dict[str, Any], parent: Task | None) -> _Entry:
             above = f"{parent.id}." if parent else ""
-            # Some of its releases store a subtask's id whole, as 1.2.
-            task = self._task_of(above + as_line(record["id"]).removeprefix(above), record, spans[id(record)])
+            own_id = as_line(record["id"])
+            # Taskmaster takes the text "1.2" for a whole id. Any number, even 1.2, it lists after the parent's id.
+            if not isinstance(record["id"], trackers.DecimalText):
+                own_id = own_id.removeprefix(above)
+            task = self._task_of(above + own_id, record, spans[id(record)])
             task.key, task.section = prefix + task.key, section
             # For a subtask, a number without a dot is a sibling.
             awaited = (name if "." in name else above + name for name in trackers.as_names(record.get("dependencies")))

@@ -115,9 +115,15 @@ def id_for_shell(task: Task) -> str:
     return for_shell(task.id) if task.id and not task.id.startswith("-") else "ID"
 
 
+class DecimalText(str):
+    """What JSON wrote as a number with a fraction, and not in quotes."""
+
+    __slots__ = ()
+
+
 def number_as_text(written: str) -> str:
     """For JSON's numbers. No size of one can then fail, and the id `3.10` is not `3.1`."""
-    return written.removesuffix(".0")
+    return DecimalText(written.removesuffix(".0"))
 
 
 def as_line(value: object, longest: int = _LONGEST_NAME) -> str:
