@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workspace_todo.agents.brief.budget import Fact, Fitted, Shortfall, fit, spelled
 from workspace_todo.agents.brief.ranks import Rank
-from workspace_todo.agents.brief.the_conversation import HISTORY, Excerpt, Telling
+from workspace_todo.agents.brief.the_conversation import HISTORY, Telling, ToldConversation
 from workspace_todo.workspace.model import Workspace
 
 MIN_CHARS = 200
@@ -32,7 +32,7 @@ class Layout(NamedTuple):
     on_overflow: Fact | None = None
     """What is added where the history does not fit."""
 
-    def facts(self, excerpt: Excerpt) -> list[Fact]:
+    def facts(self, excerpt: ToldConversation) -> list[Fact]:
         facts = [*self.lead, *excerpt.request, *self.work, *excerpt.history]
         if self.on_overflow and excerpt.overflows:
             facts.append(self.on_overflow)
@@ -58,7 +58,7 @@ def lay_out(layout: Layout, limit: int, has_room: HasRoom | None = None) -> Fitt
 
 def _within(layout: Layout, limit: int) -> Fitted:
     if layout.telling is None:
-        return fit(layout.title, layout.facts(Excerpt([], [])), limit, _AGAIN)
+        return fit(layout.title, layout.facts(ToldConversation([], [])), limit, _AGAIN)
     whole = layout.telling.whole()
     whole_text = spelled(layout.title, layout.facts(whole))
     # A limit above the usual one asks for the earlier prompts uncut.
@@ -77,6 +77,6 @@ def _within(layout: Layout, limit: int) -> Fitted:
 
 def _room_for_facts(layout: Layout, limit: int) -> int:
     """What the weightier facts need, up to their share. The others get what the conversation leaves."""
-    weighty = [fact for fact in layout.facts(Excerpt([], [])) if fact.rank <= Rank.COMMANDS]
+    weighty = [fact for fact in layout.facts(ToldConversation([], [])) if fact.rank <= Rank.COMMANDS]
     needed = len(spelled(layout.title, weighty, 600)) + _LAST_LINE_CHARS
     return min(needed, int(limit * _SHARE_OF_THE_FACTS))

@@ -46,7 +46,7 @@ class Numbered(NamedTuple):
     """How often it was said in a row."""
 
 
-class Excerpt(NamedTuple):
+class ToldConversation(NamedTuple):
     request: list[Fact]
     history: list[Fact]
     left_out: int = 0
@@ -66,10 +66,10 @@ class Telling:
         self._lead_in = _lead_in(earlier, self._current.prompt)
         self._earlier = _without_repeats([one for one in earlier if one is not self._lead_in])
 
-    def whole(self) -> Excerpt:
-        return Excerpt(self._request(UNCUT, UNCUT), self._history(UNCUT, questions=len(self._earlier)))
+    def whole(self) -> ToldConversation:
+        return ToldConversation(self._request(UNCUT, UNCUT), self._history(UNCUT, questions=len(self._earlier)))
 
-    def within(self, room: int) -> Excerpt:
+    def within(self, room: int) -> ToldConversation:
         """The conversation in `room` characters, of which the request may take half.
 
         The user's words are fitted first, and the agent's get what is left.
@@ -84,7 +84,7 @@ class Telling:
         request = plain_request(length)
         if _size(request) + _size(history) > room:
             history, left_out = self._shortened_history(room - _size(request))
-            return Excerpt(request, history, left_out, overflows=True)
+            return ToldConversation(request, history, left_out, overflows=True)
         agent_lengths = range(min(length, _LEAST_OF_THE_AGENT), UNCUT + 1, 20)
         agent_length = _most_that_fits(agent_lengths, partial(self._request, length), room - _size(history))
         request = self._request(length, agent_length)
@@ -93,7 +93,7 @@ class Telling:
             return self._history(EARLIER_PROMPT_LENGTH, questions=count)
 
         questions = _most_that_fits(range(len(self._earlier) + 1), with_questions, room - _size(request))
-        return Excerpt(request, with_questions(questions))
+        return ToldConversation(request, with_questions(questions))
 
     def _request(self, length: int, agent_length: int) -> list[Fact]:
         """With the prompt cut to `length`, and the agent's words before and after it to `agent_length` each."""
