@@ -1,6 +1,7 @@
 """Writes the docs that are made from the program itself. `make docs` runs it, and a test fails when they are stale."""
 
 import asyncio
+import inspect
 import io
 import os
 import shutil
@@ -21,12 +22,14 @@ from rich.terminal_theme import MONOKAI
 from workspace_todo.agents.harnesses.registry import harness_named
 from workspace_todo.agents.hooks.respond import respond
 from workspace_todo.cli.main import run, wtodo
+from workspace_todo.mcp.tools import Tools
 from workspace_todo.output.common.terminal import show_page
 from workspace_todo.output.status.view import status_of
 from workspace_todo.system import clock
 from workspace_todo.tasks.query import Filters
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.tui.app import BoardApp
+from workspace_todo.tui.keys import KEYS
 from workspace_todo.tui.snapshot import ALL, load_snapshot
 from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.context import Context
@@ -52,7 +55,26 @@ SVG = """\
 
 def command_reference() -> str:
     top = click.Context(wtodo, info_name="wtodo", terminal_width=100, **wtodo.context_settings)
-    return "# Commands\n\nThis page is `--help` for every command. `make docs` writes it.\n" + "".join(_sections(top))
+    opening = (
+        "# Commands\n\n`make docs` writes this page: all `--help`, the board's keys and the MCP tools.\n"
+    )
+    return "".join([opening, *_sections(top), *_keys_of_the_board(), *_mcp_tools()])
+
+
+def _keys_of_the_board() -> Iterator[str]:
+    yield "\n## Keys of the board\n\n| Key | What it does |\n|---|---|\n"
+    for key in KEYS:
+        yield f"| `{key.shown}` | {key.meaning} |\n"
+
+
+def _mcp_tools() -> Iterator[str]:
+    yield "\n## MCP tools\n\n| Tool | Arguments (required ones in bold) | What the model is told |\n|---|---|---|\n"
+    for name, tool in Tools(open_context).by_name().items():
+        arguments = []
+        for argument in inspect.signature(tool).parameters.values():
+            is_required = argument.default is argument.empty
+            arguments.append(f"**`{argument.name}`**" if is_required else f"`{argument.name}`")
+        yield f"| `{name}` | {', '.join(arguments)} | {' '.join(tool.__doc__.split())} |\n"
 
 
 def _sections(ctx: click.Context) -> Iterator[str]:

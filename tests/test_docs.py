@@ -21,7 +21,7 @@ def test_generated_docs_are_current(name):
 
 
 @posix_only
-@pytest.mark.parametrize("page", ["README.md", "docs/tasks.md", "docs/memory.md", "docs/sources.md", "docs/routing.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/tasks.md", "docs/agents.md", "docs/sources.md", "docs/routing.md"])
 def test_examples_run_on_the_fixtures_and_print_what_they_show(demo, page):
     """In a `console` block, each line under a command must be in its output. The root stands as ~/src."""
     for repo in ("GoProX", "pion-mcp", "pi-infra"):
@@ -37,20 +37,24 @@ def test_examples_run_on_the_fixtures_and_print_what_they_show(demo, page):
         assert [line for line in shown if line not in [*printed, "…", ""]] == [], result.out
 
 
-@pytest.mark.parametrize("page", ["docs/tasks.md", "docs/memory.md", "docs/reports.md"])
+@pytest.mark.parametrize("page", ["docs/tasks.md", "docs/reports.md"])
 def test_the_commands_that_open_a_page_run_on_the_fixtures(demo, page):
     _, commands = blocks_of(page)[0]
     for command in commands.splitlines():
         demo.ok(*shlex.split(command.partition("  # ")[0])[1:])
 
 
-def readme_block(start):
-    (block,) = (text for _, text in blocks_of("README.md") if text.startswith(start))
+def block_of(page, start):
+    (block,) = (text for _, text in blocks_of(page) if text.startswith(start))
     return block
 
 
-def test_the_readme_quotes_a_file_of_the_fixtures():
-    assert readme_block("- [") in (PROJECT / "fixtures/pion-mcp/TODO.md").read_text("utf-8")
+def test_the_readme_shows_a_task_that_is_finished_on_a_branch(demo, tmp_path):
+    make_checkout(demo.root / "GoProX")
+    git(demo.root / "GoProX", "worktree", "add", "-q", "-b", "geotag", tmp_path / "geotag")
+    demo.ok("done", "GoProX#14", cwd=tmp_path / "geotag")
+    status = demo.run("status").out
+    assert shows(block_of("README.md", "Needs you"), status), status
 
 
 def test_the_readme_shows_the_brief_of_an_agent_that_wrote_nothing_down(demo):
@@ -72,11 +76,11 @@ def test_the_readme_shows_the_brief_of_an_agent_that_wrote_nothing_down(demo):
     agent.cwd = str(demo.root)
     agent.send("compacting", trigger="auto")
     brief = agent.hears("start", source="compact").replace(demo.root.as_posix(), "~/src")
-    assert shows(readme_block("# wtodo brief"), brief), brief
+    assert shows(block_of("README.md", "# wtodo brief"), brief), brief
 
 
 @needs_gits_shell
-def test_the_readme_shows_a_real_merge(demo):
+def test_the_manual_shows_a_real_merge(demo):
     repo = demo.root / "pi-infra"
     make_checkout(repo)
     demo.ok("install", "git")
@@ -89,7 +93,7 @@ def test_the_readme_shows_a_real_merge(demo):
     demo.write("pi-infra", start.replace("[ ] **#2.2**", "[x] **#2.2**") + "- [ ] **#4** Oil the fan\n")
     commit_all(repo)
 
-    command, shown = readme_block("$ git merge").removeprefix("$ ").splitlines()
+    command, shown = block_of("docs/machines.md", "$ git merge").removeprefix("$ ").splitlines()
     merge = subprocess.run(shlex.split(command), cwd=repo, capture_output=True, encoding="utf-8", check=True)
     assert shown in (merge.stdout + merge.stderr).splitlines()
     ticked = demo.task("Export the media dataset over NFS")

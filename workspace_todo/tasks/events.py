@@ -22,7 +22,7 @@ _MAX_FILE_BYTES = 256 * 1024 * 1024
 
 
 class Event(NamedTuple):
-    """One thing that wtodo did to one task. docs/formats.md describes it as it is stored."""
+    """One thing that wtodo did to one task. It is stored as these keys, with `v` for the format."""
 
     action: Action
     ref: Ref

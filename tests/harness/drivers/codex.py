@@ -16,7 +16,7 @@ class Codex(Driver):
     def configure(self):
         self.env["MOCK_KEY"] = "made-up"
         server = '[mcp_servers.wtodo]\ncommand = "wtodo"\nargs = ["mcp"]\nrequired = true\nstartup_timeout_sec = 60'
-        server += '\ntools.update.approval_mode = "approve"'  # as docs/mcp.md advises. The other tools need none.
+        server += '\ntools.update.approval_mode = "approve"'  # as docs/agents.md advises. The other tools need none.
         settings = f"""
             model_provider = "mock"
             model_auto_compact_token_limit = {WINDOW // 2}
