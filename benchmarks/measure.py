@@ -20,6 +20,8 @@ class Contender:
     prepare: Callable[[], object] = lambda: None
     """Runs before each turn, untimed."""
     may_fail: bool = False
+    must_change: list[Path] = field(default_factory=list)
+    """Each turn must change one of these files, so that no write is timed that had nothing to do."""
     seconds: list[float] = field(default_factory=list)
     megabytes: float | None = None
 
@@ -33,6 +35,7 @@ class Contender:
 
     def run(self) -> float:
         self.prepare()
+        before = [path.read_bytes() for path in self.must_change]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         started = time.perf_counter()
         with subprocess.Popen(self.command, cwd=self.cwd, env=os.environ | self.environment, **pipes) as process:
@@ -46,6 +49,8 @@ class Contender:
             process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode and not self.may_fail:
             sys.exit(f"{self.command} failed: {last.decode()}")
+        if before and before == [path.read_bytes() for path in self.must_change]:
+            sys.exit(f"{self.command} changed nothing: {last.decode()}")
         # A process starts out with the peak size of the one that started it, so a smaller peak cannot be seen.
         is_its_own = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         self.megabytes = usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)) if is_its_own else None

@@ -66,10 +66,17 @@ def wtodo(*arguments: str, **size: int) -> Callable[[], Contender]:
 
 
 def after(preparation: list[str], *arguments: str, **size: int) -> Callable[[], Contender]:
+    """For a write. The run fails unless it changes a task file."""
+
     def prepare() -> None:
         subprocess.run([BIN / "wtodo", *preparation], cwd=workspace(**size), capture_output=True)
 
-    return lambda: Contender([BIN / "wtodo", *arguments], workspace(**size), prepare=prepare)
+    def contender() -> Contender:
+        root = workspace(**size)
+        files = [root / "TODO.md", *root.glob("repo*/TODO.md")]
+        return Contender([BIN / "wtodo", *arguments], root, prepare=prepare, must_change=files)
+
+    return contender
 
 
 def uncached(*arguments: str, **size: int) -> Callable[[], Contender]:
@@ -98,12 +105,8 @@ def workspace_with_issues() -> Path:
     return root
 
 
-def by_commits(*arguments: str, prepare: Callable[[Path], None] = lambda _: None) -> Callable[[], Contender]:
-    def contender() -> Contender:
-        root = workspace_with_topics()
-        return Contender([BIN / "wtodo", *arguments], root, prepare=lambda: prepare(root))
-
-    return contender
+def by_commits(*arguments: str) -> Callable[[], Contender]:
+    return lambda: Contender([BIN / "wtodo", *arguments], workspace_with_topics())
 
 
 @cache
@@ -154,81 +157,66 @@ def gita() -> Contender | None:
     return Contender([BIN / "gita", "ll"])
 
 
-def task_list(repos: int, tasks: int) -> Callable[[], Contender | None]:
+def taskwarrior(*arguments: str, repos: int, tasks: int) -> Callable[[], Contender | None]:
+    """Each turn starts from the same store, so that a write always has something to change."""
+
     def contender() -> Contender | None:
-        if not TASKWARRIOR or not subprocess.run([TASKWARRIOR, "--version"], capture_output=True).stdout.startswith(
-            b"2."
-        ):
+        version = subprocess.run([TASKWARRIOR, "--version"], capture_output=True).stdout if TASKWARRIOR else b""
+        if not version.startswith(b"2."):
             return None
         rc = make_taskwarrior(Path(tempfile.mkdtemp(dir=HOME)) / "task", repos, tasks)
-        return Contender([TASKWARRIOR, "list"], environment={"TASKRC": str(rc)})
+        pending = (rc.parent / "pending.data").read_bytes()
+
+        written = [] if arguments == ("list",) else [rc.parent / "pending.data"]
+
+        def restore() -> None:
+            for store in rc.parent.glob("*.data"):
+                store.unlink()
+            (rc.parent / "pending.data").write_bytes(pending)
+
+        return Contender(
+            [TASKWARRIOR, *arguments], environment={"TASKRC": str(rc)}, prepare=restore, must_change=written
+        )
 
     return contender
 
 
 def rows() -> Iterator[Row]:
-    prompt = hook(hook_event_name="UserPromptSubmit", prompt="Why does the importer skip the second card?")
-    tool = hook(hook_event_name="PostToolUse", tool_name="Edit", tool_input={"file_path": "ROOT/repo0/main.py"})
-    request = hook(
-        hook_event_name="UserPromptSubmit",
-        prompt="Fix the token refresh in importer/auth.py, then add tests.\nKeep the key names.\nDo not commit.",
-    )
-    shell = hook(hook_event_name="PostToolUse", tool_name="Bash", tool_input={"command": "cd repo0 && make | tail"})
-    brief, huge, history = ["brief", "--session", "s"], {"repos": 200, "tasks": 100_000}, {"commits": 1000}
-    yield Row("`hook` on a question, 50 repos, 5,000 events", prompt, "start-up", start_up, 3.5)
-    yield Row("`hook` on a request of three lines", request, "start-up", start_up, 3.5)
-    yield Row("`hook` on an edit", tool, "start-up", start_up, 3.5)
-    yield Row("`hook` on a shell command", shell, "start-up", start_up, 3.5)
-    yield Row("`list`, 50 repos, 1,000 tasks", wtodo("list"), "start-up", start_up, 7)
+    prompt = hook(hook_event_name="UserPromptSubmit", prompt="Fix the token refresh, then add tests.\nDo not commit.")
+    edit = hook(hook_event_name="PostToolUse", tool_name="Edit", tool_input={"file_path": "ROOT/repo0/main.py"})
+    yield Row("A hook on a prompt, after 5,000 events", prompt, "start-up", start_up, 3.5)
+    yield Row("A hook on an edit", edit, "start-up", start_up, 3.5)
+    brief = wtodo("brief", "--session", "s", commits=20, events=5000)
+    yield Row("`brief`, after 5,000 events", brief, "start-up", start_up, 10)
+    yield Row("`list`", wtodo("list"), "start-up", start_up, 7)
     with_sources = wtodo("list", commits=20, plans=1)
-    yield Row("`list`, 50 git repos, each with a README, a plan and 40 pages", with_sources, "start-up", start_up, 7)
+    yield Row("`list`, with a README, a plan and 40 pages in each repo", with_sources, "start-up", start_up, 7)
     with_issues = partial(Contender, [BIN / "wtodo", "list"])
     yield Row("`list`, 5,000 open issues", lambda: with_issues(workspace_with_issues()), "start-up", start_up, 10)
-    many_plans = wtodo("status", repos=1, tasks=20, commits=20, plans=600)
-    yield Row("`status`, one repo with 600 plans", many_plans, "start-up", start_up, None, 11)
     yield Row("`add --repo`", after(["undo"], "add", "New", "--repo", "repo2"), "start-up", start_up, 10)
     yield Row("`done`", after(["reopen", "repo4#1"], "done", "repo4#1"), "start-up", start_up, 10)
-    yield Row("`brief`, 50 git repos, one active task", wtodo(*brief, commits=20), "start-up", start_up, 10)
-    yield Row("`brief`, the same after 5,000 events", wtodo(*brief, commits=20, events=5000), "start-up", start_up, 10)
-    long_brief = wtodo(*brief, commits=20, events=5000, plans=3)
-    yield Row("`brief`, the same with a README and 3 plans in each repo", long_brief, "start-up", start_up, 10)
-    yield from rows_of_one_large_file("note", "repo0#2000", "Look again")
-    yield from rows_of_one_large_file("done", "repo0#2000")
-    yield Row("`status` with git, 50 repos", wtodo("status", commits=20), "`gita ll`", gita, 1 / 3)
-    yield Row("`list`, 10,000 tasks", wtodo("list", tasks=10_000), "`task list`", task_list(50, 10_000), 1, 11)
-    yield Row("`list`, 200 repos, 100,000 tasks", wtodo("list", **huge), "`task list`", task_list(**huge), 0.5, 5)
-    yield Row(
-        "`list`, 100,000 tasks, cache deleted", uncached("list", **huge), "`task list`", task_list(**huge), 0.5, 5
-    )
+    yield Row("`status`", wtodo("status", commits=20), "`gita ll`", gita, 1 / 3, 21)
     for command in ("list", "status"):
         live, none = with_worktrees(command, 5), with_worktrees(command, 0)
-        yield Row(f"`{command}`, 50 repos with 5 live branches each", live, "no branches", none, 1.5, 21)
-    route = ["route", "Profile the webhook scheduler"]
-    yield Row("`route` by vocabulary, 100,000 tasks", wtodo(*route, **huge), "start-up", start_up, None, 5)
-    yield Row("`route`, the same, cache deleted", uncached(*route, **huge), "start-up", start_up, None, 3)
-    learned = ["route", "Back off when the lidar calibration stalls"]
-    yield Row("`route`, 50 repos of 500 commits, warm", by_commits(*learned), "start-up", start_up, 8)
-    cold = by_commits(*learned, prepare=delete_cache)
-    yield Row("`route`, 50 repos of 500 commits, cache deleted", cold, "start-up", start_up, None, 3)
-    routed = after(["undo"], "add", "Profile the webhook scheduler")
-    yield Row("`add` that routes by vocabulary", routed, "start-up", start_up, 10)
-    report, status = ["report", "--since", "7d"], wtodo("status", **history)
-    yield Row("`report`, 7 days, 50 repos of 1,000 commits", wtodo(*report, **history), "`status`", status, 5, 7)
-    yield Row("`report`, the same, cache deleted", uncached(*report, **history), "`status`", status, 7, 7)
-    yield Row(
-        "`list`, 10 × the tasks", wtodo("list", tasks=100_000), "10,000 tasks", wtodo("list", tasks=10_000), 10, 5
-    )
-    yield Row("`done`, 10 × the repeating tasks", finishing_rounds(1000), "100 tasks", finishing_rounds(100), 10, 5)
-    yield Row("`status`, 10 × the repos", wtodo("status", repos=500, tasks=10_000), "50 repos", wtodo("status"), 10, 7)
-    yield Row("`time`, 10 × the events", wtodo("time", past_days=365), "36 days", wtodo("time", past_days=36), 10, 3)
+        yield Row(f"`{command}`, 5 live branches in each repo", live, "no branches", none, 1.5, 21)
+
+    one_file = {"repos": 1, "tasks": 10_000}
+    note = after(["undo"], "note", "repo0#2000", "Look again", **one_file)
+    annotate = taskwarrior("2000", "annotate", "Look again", **one_file)
+    yield Row("`note` in one file of 10,000 tasks", note, "`task annotate`", annotate, 3, 21)
+    done = after(["undo"], "done", "repo0#2000", **one_file)
+    yield Row("`done` in the same file", done, "`task done`", taskwarrior("2000", "done", **one_file), 3, 21)
+    huge = {"repos": 200, "tasks": 100_000}
+    task_list = taskwarrior("list", **huge)
+    yield Row("`list`, 200 repos and 100,000 tasks", wtodo("list", **huge), "`task list`", task_list, 0.5, 5)
+    yield Row("The same with no cache", uncached("list", **huge), "`task list`", task_list, 0.5, 5)
+    yield Row("`done` on 1,000 repeating tasks", finishing_rounds(1000), "100 tasks", finishing_rounds(100), 10, 5)
+
+    route = by_commits("route", "Back off when the lidar calibration stalls")
+    yield Row("`route`, 500 commits in each repo", route, "start-up", start_up, 8)
+    report, status = wtodo("report", "--since", "7d", commits=1000), wtodo("status", commits=1000)
+    yield Row("`report` on 7 days, 1,000 commits in each repo", report, "`status`", status, 5, 7)
     yield Row("`status` after a year of events", wtodo("status", past_days=365), "no events", wtodo("status"), 1.1)
-    yield Row("`brief` after a year of events", wtodo(*brief, past_days=365), "no events", wtodo(*brief), 1.1)
-
-
-def rows_of_one_large_file(*arguments: str) -> Iterator[Row]:
-    large, huge = (after(["undo"], *arguments, repos=1, tasks=tasks) for tasks in (10_000, 100_000))
-    yield Row(f"`{arguments[0]}` in one file of 10,000 tasks", large, "start-up", start_up, 10, 21)
-    yield Row(f"`{arguments[0]}` in one file of 100,000 tasks", huge, "10,000 tasks", large, 10, 5)
 
 
 def main(words: list[str]) -> None:

@@ -55,9 +55,7 @@ SVG = """\
 
 def command_reference() -> str:
     top = click.Context(wtodo, info_name="wtodo", terminal_width=100, **wtodo.context_settings)
-    opening = (
-        "# Commands\n\n`make docs` writes this page: all `--help`, the board's keys and the MCP tools.\n"
-    )
+    opening = "# Commands\n\n`make docs` writes this page: all `--help`, the board's keys and the MCP tools.\n"
     return "".join([opening, *_sections(top), *_keys_of_the_board(), *_mcp_tools()])
 
 

@@ -1,3 +1,3 @@
 """wtodo. The command line, the hooks and the MCP server are public; these modules are private."""
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"

@@ -49,6 +49,11 @@ class RepoStatus(NamedTuple):
         return [task for source in self.sources if not source.folded for task in source.file.active]
 
     @property
+    def dormant(self) -> int:
+        """How many unfinished tasks its dormant plans have."""
+        return sum(source.file.unfinished for source in self.sources if source.folded == DORMANT)
+
+    @property
     def is_idle(self) -> bool:
         """Nothing to do, nothing to commit, push or pull, nothing left uncounted, and nothing wrong."""
         git_news = self.git is not None and bool(self.git.dirty_files or self.git.ahead or self.git.behind)

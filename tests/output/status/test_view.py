@@ -94,3 +94,13 @@ def test_the_word_inferred_is_explained_after_the_whole_table(space):
     before, _, after = space.run("status").out.partition("inferred: the file")
     assert "Total" in before
     assert after
+
+
+def test_a_dormant_plan_keeps_a_repo_from_looking_finished(space, monkeypatch):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T12:00:00")
+    folder = space.repo("r", "- [x] Oil the hinge\n")
+    put(folder, {".kiro/specs/shed/tasks.md": "- [ ] 1. Patch the roof\n"})
+    make_checkout(folder)
+    shown = space.run("status", "--all").out
+    assert "100%" not in shown
+    assert "and 1 dormant" in shown

@@ -72,9 +72,9 @@ def git_news(task_set: TaskSet, status: RepoStatus) -> list[Span]:
     return news
 
 
-def count_cells(counts: Counts) -> Row:
-    """Four cells: open, active, blocked and progress."""
-    total = counts.open + counts.active + counts.done
+def count_cells(counts: Counts, *, dormant: int = 0) -> Row:
+    """Four cells: open, active, blocked and progress. `dormant` tasks are in no count, and still to be done."""
+    total = counts.open + counts.active + counts.done + dormant
     progress: list[Span] = []
     if total:
         percent = 100 * counts.done // total

@@ -55,7 +55,9 @@ def repos_table(task_set: TaskSet, shown: list[RepoStatus], repos: list[RepoStat
         if with_sources and has_other_sources(status):
             rows += _source_rows(status.sources)
     total = total_of(status.counts for status in repos)
-    rows.append([("Total", "bold"), *count_cells(total), "", ""])
+    dormant = sum(status.dormant for status in repos)
+    left_out = (f"and {dormant:,} dormant" if dormant else "", QUIET)
+    rows.append([("Total", "bold"), *count_cells(total, dormant=dormant), "", left_out])
     branch = "Branch" if any(status.git for status in shown) else ""
     return Table(
         rows,
@@ -75,7 +77,7 @@ def _goal_row(goal: Goal) -> Row:
 
 def _repo_row(task_set: TaskSet, status: RepoStatus) -> Row:
     is_unknown = status.file.error and not any(status.counts)
-    counts = UNKNOWN_COUNTS if is_unknown else count_cells(status.counts)
+    counts = UNKNOWN_COUNTS if is_unknown else count_cells(status.counts, dormant=status.dormant)
     branch = branch_of(status.git) if status.git else ""
     notes: list[Span] = []
     for note in git_news(task_set, status) + _repo_notes(status) + _added_on_branches(task_set, status):
@@ -125,7 +127,7 @@ def _source_rows(sources: list[SourceStatus]) -> list[Row]:
     return rows
 
 
-def _rank(source: SourceStatus) -> tuple[bool, bool, int, int]:
+def _rank(source: SourceStatus) -> tuple[int, ...]:
     """The main file sorts first, then the broken sources, and then the busiest."""
     is_main = not source.file.source.name
     is_broken = bool(source.file.error)
