@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -48,6 +49,13 @@ def make_checkout(folder):
     folder.mkdir(parents=True, exist_ok=True)
     git(folder, "init", "-q", "-b", "main")
     commit_all(folder, "start")
+
+
+def remove_tree(folder):
+    """Git's objects are read-only, and Windows removes no such file."""
+    for path in folder.rglob("*"):
+        path.chmod(0o700)
+    shutil.rmtree(folder)
 
 
 def snapshot(folder):

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from tests.manual import blocks_of, shows
 from tests.support import commit_all
+from tests.systems import posix_only
 
 
+@posix_only
 def test_each_command_prints_what_the_page_shows(space):
     space.repo("api", "- [ ] **#1** Issue tokens\n", git=True)
     space.repo("cli", "- [ ] **#1** Ask for a password\n", git=True)

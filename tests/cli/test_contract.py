@@ -115,6 +115,7 @@ def test_a_closed_stream_is_no_failure(demo):
     assert subprocess.run(["sh", "-c", '"$@" list >&-', "sh", *WTODO], cwd=demo.root).returncode == 0
 
 
+@posix_only
 def test_it_runs_with_an_empty_environment(demo):
     done = subprocess.run(
         [*WTODO, "-w", demo.root, "list", "quick"], env={"LC_ALL": "C", "PYTHONUTF8": "0"}, capture_output=True

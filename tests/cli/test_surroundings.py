@@ -29,7 +29,7 @@ def test_from_a_deleted_folder_only_a_named_workspace_works(space, arguments, co
 def test_dubious_ownership_names_the_setting(space, monkeypatch):
     folder = space.repo("r", "- [ ] **#1** a\n", git=True)
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
-    remedy = f"git config --global --add safe.directory {folder}"
+    remedy = f"git config --global --add safe.directory {folder.as_posix()}"
     for command in (["status"], ["log"], ["done", "r#1", "--commit"]):
         assert remedy in warnings_of(space.ok(*command))
     assert remedy in findings(space)

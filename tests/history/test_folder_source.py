@@ -1,5 +1,7 @@
 """The history of a source that has a file for each task, as Backlog.md does."""
 
+import os
+
 import pytest
 
 from tests.history.sources_story import SourcesStory
@@ -32,7 +34,7 @@ def test_a_new_file_a_new_status_and_a_new_title_each_show_once(story, committed
         "edit api#backlog/task-2",
     ]
     assert story.news() == (["api#backlog/task-1"], ["api#backlog/task-3"], [])
-    assert story.space.ok("report")["completed"][0]["file"].endswith(PARSE)
+    assert story.space.ok("report")["completed"][0]["file"].endswith(os.path.normpath(PARSE))
 
 
 @pytest.mark.parametrize("committed", [True, False])

@@ -1,10 +1,9 @@
 import random
-import shutil
 
 import pytest
 
 from tests.dated import Dated, tasks_file
-from tests.support import Space, git, make_checkout, warnings_of
+from tests.support import Space, git, make_checkout, remove_tree, warnings_of
 
 
 @pytest.fixture
@@ -141,7 +140,7 @@ def test_a_shallow_clone_and_a_repo_without_git_say_so(story):
     story.at("03-02 09:00").edit("app", "[ ] **#1**", "[x] **#1**").commit("app")
     story.at("03-03 09:00").edit("app", "[ ] **#2**", "[x] **#2**").commit("app")
     bare = story.publish("app")
-    shutil.rmtree(folder)
+    remove_tree(folder)
     git(space.root, "clone", "-q", "--depth", "2", bare.as_uri(), "app")
     space.repo("notes", "- [x] **#1** Dated (2026-02-20)\n- [x] **#2** Undated\n")
     assert story.log() == ["02-20 23:59 None done notes#1", "03-03 09:00 Ada done app#2"]

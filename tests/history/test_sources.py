@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from tests.history.sources_story import LOGIN, STEPS, SourcesStory, record_git_calls
-from tests.support import git, warnings_of
+from tests.support import git, remove_tree, warnings_of
 from tests.systems import posix_only
 from workspace_todo.system.git.history import GitCheckout
 
@@ -159,7 +159,7 @@ def test_a_broken_source_hides_no_other_and_gaps_are_said_once(story):
     report = story.space.ok("report")
     assert [finding["kind"] for finding in report["findings"]] == ["unreadable"]
     assert warnings_of(report).count("skips the commit") == 1
-    shutil.rmtree(folder / ".git")
+    remove_tree(folder / ".git")
     assert warnings_of(story.space.ok("log")).count("no history") == 1
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.support import git, make_checkout, warnings_of
-from tests.systems import posix_only
+from tests.systems import needs_gits_shell, posix_only
 
 
 @pytest.fixture
@@ -26,6 +26,7 @@ def clone(space, *arguments, **options):
     return result.code, {repo["name"]: repo["error"] or repo["result"] for repo in result.json["repos"]}
 
 
+@needs_gits_shell
 def test_it_sets_up_a_new_machine_and_twice_is_harmless(space, hub):
     declare(space, "inner", hub, "outer/vendor/inner")
     declare(space, "outer", f"file://{hub}")
@@ -41,6 +42,7 @@ def test_it_sets_up_a_new_machine_and_twice_is_harmless(space, hub):
     assert clone(space) == (0, dict.fromkeys(["inner", "outer", "relative"], "present"))
 
 
+@needs_gits_shell
 def test_each_failure_is_named_and_stops_no_other(space, hub, tmp_path):
     declare(space, "gone", str(tmp_path / "gone.git"))
     declare(space, "within", hub, "gone/within")
@@ -58,6 +60,7 @@ def test_each_failure_is_named_and_stops_no_other(space, hub, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@needs_gits_shell
 def test_only_the_named_repos_are_cloned_and_files_are_never_overwritten(space, hub):
     space.repo("mine", "- [ ] local\n", url=hub)
     declare(space, "other", hub)
@@ -78,6 +81,7 @@ def test_git_gets_no_way_to_ask_for_a_password(space, tmp_path, monkeypatch):
     assert "terminal prompts disabled" in clone(space)[1]["private"]
 
 
+@needs_gits_shell
 def test_a_remote_whose_head_names_no_branch_gets_a_warning(space, hub, tmp_path):
     git(hub, "symbolic-ref", "HEAD", "refs/heads/gone")
     git(tmp_path, "init", "-q", "--bare", "new.git")

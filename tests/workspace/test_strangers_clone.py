@@ -8,7 +8,7 @@ from unittest import mock
 import pytest
 
 from tests.agent import Agent, two_repos
-from tests.support import Space, commit_all, git, make_checkout, put, snapshot, warnings_of
+from tests.support import Space, commit_all, git, make_checkout, put, remove_tree, snapshot, warnings_of
 from tests.systems import posix_only
 from workspace_todo.system.storage.journal_format import fingerprint
 from workspace_todo.system.storage.state import file_name_for
@@ -307,7 +307,7 @@ def test_git_is_not_run_on_a_repository_that_came_as_files(space, tmp_path):
     assert git(clone.root, "log", "-1", "--format=%s") == "wtodo: start a#1 one"
     for command in ("status", "brief", "report", "log", "doctor", "checkpoint", "install git"):
         clone.run(*command.split(), cwd="a")
-    shutil.rmtree(clone.root / ".git")
+    remove_tree(clone.root / ".git")
     assert "is no checkout" in warnings_of(clone.ok("done", "a#1"))
     assert not (tmp_path / "ran").exists()
 

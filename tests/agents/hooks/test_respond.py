@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 
 from tests.agent import HARNESSES, Agent, two_repos
@@ -137,7 +138,7 @@ def test_claudes_transcript_gives_the_exchange_in_mid_run(space, tmp_path):
 
 @pytest.fixture
 def dead_process():
-    with subprocess.Popen(["true"]) as process:
+    with subprocess.Popen([sys.executable, "-c", ""]) as process:
         return process.pid
 
 
@@ -157,7 +158,7 @@ def test_resuming_a_session_that_never_ended_is_a_recovery(space):
 
 def test_a_session_that_is_still_running_is_no_crash(space):
     at_work(space, "pi").send("start", pid=os.getpid())
-    assert "recovery" not in Agent(space, "pi", "s2").hears("start", pid=os.getppid())
+    assert "recovery" not in Agent(space, "pi", "s2").hears("start", pid=psutil.Process().ppid())
 
 
 @pytest.mark.parametrize(("hours", "recovery", "kept"), [(23, True, 2), (25, False, 2), (31 * 24, False, 1)])

@@ -132,6 +132,7 @@ def test_the_crontab_line_runs_as_cron_would_run_it(space):
     assert second.stderr == b""
 
 
+@posix_only
 def test_the_crontab_line_holds_wherever_it_runs(space):
     space.repo("app", "- [ ] Parse\n")
     line = space.ok("install", "cron", "--schedule", "*/15 9-17 * * mon-fri", "-o", "r.html", "--repo", ".", cwd="app")
@@ -192,5 +193,6 @@ def test_other_spellings_of_json_and_of_standard_output(story):
     assert space.run("report", "-o", "/dev/stdout") == space.run("report", "-o", "-") == space.run("report")
 
 
+@posix_only
 def test_a_cron_line_for_standard_output_names_no_file(space):
     assert space.run("install", "cron", "-o", "-").out == space.run("install", "cron").out != ""

@@ -21,6 +21,9 @@ from workspace_todo.workspace.locate import CONFIG_NAME, named_root
 from workspace_todo.workspace.model import Workspace
 from workspace_todo.workspace.worktrees import seen_from
 
+if sys.platform == "win32":
+    from workspace_todo.system.storage import windows
+
 MAX_EVENT_BYTES = 32 * 1024 * 1024
 _INPUT_SECONDS = 2
 # Some harnesses allow about a second for the hook at the end of a session.
@@ -92,17 +95,24 @@ def _read_payload() -> Payload:
 def _read_input() -> bytes:
     if sys.stdin is None or sys.stdin.isatty():
         raise UsageError("this reads a harness's event from standard input", "See `wtodo hook --help`.")
-    if sys.platform == "win32" or sys.stdin is not sys.__stdin__:
+    if sys.stdin is not sys.__stdin__:
         return sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
     # A caller that never closes the pipe must not hang on us.
     data = bytearray()
     while len(data) <= MAX_EVENT_BYTES:
-        is_ready, _, _ = select([0], [], [], _INPUT_SECONDS)
-        part = os.read(0, 1 << 20) if is_ready else b""
+        part = os.read(0, 1 << 20) if _input_comes() else b""
         if not part:
             break
         data += part
     return bytes(data)
+
+
+def _input_comes() -> bool:
+    """Waits for more of standard input, or for its end. False if neither comes in time."""
+    if sys.platform == "win32":
+        return windows.wait_for_input(0, _INPUT_SECONDS)
+    is_ready, _, _ = select([0], [], [], _INPUT_SECONDS)
+    return bool(is_ready)
 
 
 def _write(data: bytes) -> None:

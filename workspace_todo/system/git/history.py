@@ -233,7 +233,8 @@ def exactly(path: str) -> str:
 
 def anywhere_below(folder: str, name: str) -> str:
     """The pathspec of the files with this name. `folder` is empty, or ends in a slash."""
-    folder, name = (re.sub(r"[*?\[\\]", r"\\\g<0>", text) for text in (folder, name))
+    # On Windows git turns a backslash into a slash, so brackets do the escaping.
+    folder, name = (re.sub(r"[*?\[]", r"[\g<0>]", text).replace("\\", "\\\\") for text in (folder, name))
     return f":(glob){folder}**/{name}"
 
 

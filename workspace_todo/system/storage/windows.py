@@ -4,6 +4,7 @@ import ctypes
 import msvcrt
 import os
 import sys
+import time
 from ctypes import wintypes
 
 assert sys.platform == "win32"  # which tells mypy to pass over the rest elsewhere
@@ -13,6 +14,7 @@ _SHARE_EVERYTHING = 7
 _OPEN_OR_CREATE = 4
 _INVALID_HANDLE = wintypes.HANDLE(-1).value
 _ACCESS_LIST = 4  # DACL_SECURITY_INFORMATION
+_POLL_SECONDS = 0.002
 
 
 def open_to_append(path: str) -> int:
@@ -25,6 +27,19 @@ def open_to_append(path: str) -> int:
         error.filename = path
         raise error
     return msvcrt.open_osfhandle(handle, os.O_WRONLY | os.O_NOINHERIT)
+
+
+def wait_for_input(descriptor: int, seconds: float) -> bool:
+    """Whether a read would return at once, now or within that time. `select` takes only sockets here."""
+    peek = ctypes.WinDLL("kernel32").PeekNamedPipe
+    handle, waiting = wintypes.HANDLE(msvcrt.get_osfhandle(descriptor)), wintypes.DWORD()
+    deadline = time.monotonic() + seconds
+    # Peeking fails for a pipe that was closed, and for a file. Neither would keep a reader waiting.
+    while peek(handle, None, 0, None, ctypes.byref(waiting), None) and not waiting.value:
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(_POLL_SECONDS)
+    return True
 
 
 def copy_access_list(origin: str, copy: str) -> None:
