@@ -102,5 +102,5 @@ def test_a_dormant_plan_keeps_a_repo_from_looking_finished(space, monkeypatch):
     put(folder, {".kiro/specs/shed/tasks.md": "- [ ] 1. Patch the roof\n"})
     make_checkout(folder)
     shown = space.run("status", "--all").out
-    assert "100%" not in shown
+    assert "50%" in next(line for line in shown.splitlines() if line.startswith("r "))
     assert "and 1 dormant" in shown
