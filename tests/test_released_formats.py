@@ -84,3 +84,42 @@ def test_the_undo_record_archive_and_report_mark_of_1_1(of_1_1):
     of_1_1.ok("undo", "--session", "s1")
     assert "To be undone" not in of_1_1.text("api")
     assert of_1_1.ok("restore", "api#4")["tasks"][0]["title"] == "Old work"
+
+
+@pytest.fixture
+def of_2_0(tmp_path, set_clock, monkeypatch):
+    moment = "2026-12-31T06:00+00:00"
+    set_clock(moment)
+    monkeypatch.setattr("time.time", datetime.fromisoformat(moment).timestamp)
+    return stored_by("2.0", tmp_path)
+
+
+def test_the_conversation_and_checkpoint_of_2_0(of_2_0):
+    text = of_2_0.ok("brief", "--session", "s1")["text"]
+    said = ["Never rename a column.", "Should the header be quoted?", "Yes, quote it.", "The header is quoted."]
+    done = ["export.py", "make test", "2 failed", "Write the header", "Use CSV", "Run the tests"]
+    assert [part for part in ["api#1", *said, *done] if part not in text] == []
+
+
+def test_the_hidden_task_encoding_and_copy_of_issues_of_2_0(of_2_0):
+    assert of_2_0.task("Somebody else's chore")["hidden"]
+    assert "Translate the café menu" in of_2_0.titles()
+    assert of_2_0.task("Exports time out")["url"] == "https://forge.example/sam/api/issues/7"
+    assert of_2_0.task("Add a download button")["blocked"]
+
+
+def test_the_rounds_of_2_0(of_2_0):
+    upcoming, finished = (task for task in of_2_0.tasks() if task["title"] == "Water the plants")
+    of_2_0.ok("reopen", finished["ref"])
+    of_2_0.ok("done", finished["ref"])
+    of_2_0.ok("done", upcoming["ref"])
+    days = [task["due"] for task in of_2_0.tasks() if task["title"] == "Water the plants"]
+    assert sorted(days) == ["2027-01-30", "2027-02-28", "2027-03-30"]
+
+
+def test_the_undo_record_archive_and_report_mark_of_2_0(of_2_0):
+    assert of_2_0.run("verify").code == 0
+    assert of_2_0.ok("report", "--since", "last")["added"] == []
+    of_2_0.ok("undo", "--session", "s1")
+    assert "To be undone" not in of_2_0.text("api")
+    assert of_2_0.ok("restore", "api#3")["tasks"][0]["title"] == "Old work"
