@@ -44,11 +44,13 @@ def add_attention(page: Page, task_set: TaskSet, attention: list[Attention]) -> 
             page.line((f"{and_more(number - _MOST_FOR_A_REASON)} {_REST_OF[reason]}", QUIET), indent=2)
 
 
-def add_work(page: Page, task_set: TaskSet, active: list[Task], old_marks: list[Task]) -> None:
+def add_work(page: Page, task_set: TaskSet, active: list[Task], old_marks: list[Task], *, has_more: bool) -> None:
+    """`has_more` says that some task which is listed elsewhere, as finished on a branch, still counts as active."""
     if active:
         page.heading(WORK).table(work_table(task_set, active[:_MOST_ACTIVE]))
     else:
-        page.gap().line(("Nothing is in progress.", "bold"), (" `wtodo next` suggests a task.", QUIET))
+        nothing = "Nothing else" if has_more else "Nothing"
+        page.gap().line((f"{nothing} is in progress.", "bold"), (" `wtodo next` suggests a task.", QUIET))
     if len(active) > _MOST_ACTIVE:
         page.line((f"{and_more(len(active) - _MOST_ACTIVE)}: wtodo list --state active", QUIET), indent=2)
     if old_marks:

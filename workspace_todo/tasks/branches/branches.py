@@ -51,14 +51,6 @@ class Branches:
         """The guests: those of them that the caller's copy lacks."""
         return [task for task in self.changed_in(repos) if task in self._tree.guests]
 
-    def finished_by(self, repo: Repo, branch: str) -> list[Task]:
-        """The tasks that this local branch has marked as done, and whose end has not landed."""
-
-        def is_done_there(one: OnBranch) -> bool:
-            return one.branch == branch and one.stage == State.DONE and not one.has_landed
-
-        return [task for task in self.changed_in([repo]) if any(map(is_done_there, self.of(task)))]
-
     def guest_at(self, ref: Ref) -> Task | None:
         """The task with this ref on another branch or in the main checkout, if the caller's copy has none."""
         repo = self._tree.workspace.find_repo(ref.repo)
