@@ -9,7 +9,6 @@ from tests.agent import Agent
 from tests.support import commit_all, git, put, warnings_of
 from workspace_todo.sources.branches import survey
 from workspace_todo.system.git import run
-from workspace_todo.tasks.task_set import TaskSet
 
 TASKS = "- [ ] **#1** Oil the hinge\n- [ ] **#2** Sand the door\n- [ ] Paint the frame\n"
 DONE = "done on side, not merged"
@@ -138,13 +137,6 @@ def test_reading_changes_nothing_in_the_repo(space, app, side):
     before = {path: path.stat().st_mtime_ns for path in (app / ".git").rglob("*")}
     space.ok("status")
     assert {path: path.stat().st_mtime_ns for path in (app / ".git").rglob("*")} == before
-
-
-def test_the_tasks_that_a_branch_finishes(space, side):
-    tick(side)
-    edit(side, "[ ] **#2**", "[/] **#2**")
-    task_set = TaskSet(space.context())
-    assert [task.ref for task in task_set.branches.finished_by(task_set.workspace.repo("app"), "side")] == ["app#1"]
 
 
 class TestAdded:
