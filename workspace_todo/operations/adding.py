@@ -6,24 +6,21 @@ from functools import partial
 from typing import NamedTuple
 
 from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean
-from workspace_todo.formats.core.dates import with_weekday
 from workspace_todo.formats.core.draft import Draft
-from workspace_todo.formats.core.outline import Outline, outline_from, walk_all
+from workspace_todo.formats.core.outline import Outline, outline_from
 from workspace_todo.formats.core.plain_title import as_plain_title
-from workspace_todo.formats.core.recurrence import read_rule
-from workspace_todo.formats.core.writer import TaskWriter
 from workspace_todo.formats.markdown.convert import read_list
-from workspace_todo.model import PRIORITY_TAGS, UNFINISHED, Action, Ref, State, Task, is_a_handle, split_written
+from workspace_todo.model import PRIORITY_TAGS, Action, Ref, State, Task, is_a_handle, split_written
 from workspace_todo.operations.editing import Edits, write_edits
 from workspace_todo.operations.goals import add_with_steps_elsewhere
 from workspace_todo.operations.inputs import Extras, dates_in_title, due_date, note_lines, one_line, tag_names
+from workspace_todo.operations.inserting import schedule_in_words, write_into
 from workspace_todo.operations.linking import link_new_task
 from workspace_todo.operations.routing.router import Router
 from workspace_todo.operations.states import write_states
 from workspace_todo.operations.transaction.change import Change, Record
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.storage.files import relative_path
-from workspace_todo.system.text.quoting import shortened
 from workspace_todo.tasks.readiness import originals_of
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.model import INBOX, Repo, Workspace
@@ -163,67 +160,6 @@ def check_copy_stays_private(change: Change, task: Task) -> None:
         raise Refused(cause, f"To copy {task.ref} anyway, give --repo {task.repo}.")
 
 
-class Batch(NamedTuple):
-    """New tasks that go to one place in a file."""
-
-    outlines: list[Outline]
-    parent: Task | None = None
-    section: str | None = None
-
-
-def write_into(
-    change: Change, file: TaskFile, outlines: list[Outline], parent: Task | None = None, section: str | None = None
-) -> Draft:
-    """Write the tasks, and see that they read back in the state that they were given."""
-    draft = change.locate(parent, Action.ADD)[0] if parent else change.draft(file)
-    write_batches(change, file, [Batch(outlines, parent, section)])
-    return draft
-
-
-def batches_by_priority(draft: Draft, outlines: list[Outline]) -> list[Batch]:
-    """Where headings give priorities, tasks of different priorities belong under different ones."""
-    is_ranked = any(heading.priority is not None for heading in draft.document.blocks.headings)
-    batches: dict[int | None, Batch] = {}
-    for outline in outlines:
-        batches.setdefault(outline.priority if is_ranked else None, Batch([])).outlines.append(outline)
-    return list(batches.values())
-
-
-def write_batches(change: Change, file: TaskFile, batches: list[Batch]) -> None:
-    """As `write_into`, for several places. Each parent may have one batch."""
-    draft = change.draft(file)
-    issued = partial(change.issued, file.repo, source=file.source)
-    subtasks = {batch.parent.line: batch.outlines for batch in batches if batch.parent}
-    change.write_each(draft, subtasks, lambda writer, parent, outlines: writer.add(outlines, parent, issued))
-    for outlines, parent, section in batches:
-        if parent is None:
-            with change.writing_to(draft) as writer:
-                writer.add(outlines, None, issued, section and one_line(section, "section"))
-    nodes = [node for batch in batches for node in walk_all(batch.outlines)]
-    change.write_each(draft, {node.token: node for node in nodes}, _check_its_state)
-    days = {node.token: node.original.defer if node.original else node.defer for node in nodes}
-    change.write_each(draft, days, _keep_it_deferred)
-    originals = {node.token: node.original for node in nodes if node.original}
-    change.write_each(draft, originals, _keep_it_repeating)
-
-
-def _check_its_state(_: TaskWriter, written: Task, outline: Outline) -> None:
-    are_both_unfinished = written.state in UNFINISHED and outline.state in UNFINISHED
-    if written.state != outline.state and not are_both_unfinished:
-        raise Refused(f"“{shortened(outline.title)}” would count as {written.state} there", "Reword it.")
-
-
-def _keep_it_deferred(writer: TaskWriter, task: Task, day: str | None) -> None:
-    """A task that has moved says it again where its new form does not read the old one's way."""
-    if day and not task.defer:
-        writer.set_defer(task, day)
-
-
-def _keep_it_repeating(writer: TaskWriter, task: Task, original: Task) -> None:
-    if original.every and not task.every and (rule := read_rule(original.every)):
-        writer.set_every(task, rule)
-
-
 def _start_the_first_step(change: Change, records: Sequence[Record]) -> None:
     """Start the first new task that has no steps of its own. A goal whose steps went to the repos has some."""
     is_spread_out = any(record.action is Action.LINK for record in records) and len({r.file for r in records}) > 1
@@ -263,17 +199,6 @@ def _worth_saying(draft: Draft, task: Task, extras: Extras) -> list[str]:
     if task.section and not task.parent and (has_priority_by_heading or extras.section or is_a_new_section):
         said.append(f"under {task.section}")
     return [*said, *schedule_in_words(task)]
-
-
-def schedule_in_words(task: Task) -> list[str]:
-    said = []
-    if task.due:
-        said.append(f"due {with_weekday(task.due)}")
-    if task.defer:
-        said.append(f"deferred until {with_weekday(task.defer)}")
-    if task.every:
-        said.append(f"every {task.every.removeprefix('every ')}")
-    return said
 
 
 def _routed(change: Change, outlines: list[Outline]) -> dict[Repo, dict[Outline, str]]:

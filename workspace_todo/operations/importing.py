@@ -12,7 +12,7 @@ from workspace_todo.formats.core.outline import Outline
 from workspace_todo.formats.core.writer import TaskWriter
 from workspace_todo.formats.taskwarrior import Export, Exported
 from workspace_todo.model import MAX_TITLE, PRIORITY_TAGS, STATE_TAGS, Action, State, Task
-from workspace_todo.operations import adding
+from workspace_todo.operations import adding, inserting
 from workspace_todo.operations.add_request import AddRequest
 from workspace_todo.operations.inputs import MAX_NOTE, Extras, note_lines, one_line, repeat_rule, tag_names
 from workspace_todo.operations.linking import refuse_new_cycle
@@ -68,7 +68,7 @@ class _Import:
             self._write(repo, its_tasks)
         for task, destination in destinations.items():
             draft, token = self._arrivals[task]
-            remark = "; ".join(filter(None, [destination.reason, *adding.schedule_in_words(draft.task(token))]))
+            remark = "; ".join(filter(None, [destination.reason, *inserting.schedule_in_words(draft.task(token))]))
             self._change.record(Action.ADD, draft, token, remark)
         self._link()
         for what, count in self._left_out.items():
@@ -89,7 +89,7 @@ class _Import:
         change, file = self._change, self._change.task_set.main_file(repo)
         draft = change.draft(file)
         outlines = {task: _outline_of(task, destination.title) for task, destination in destinations.items()}
-        adding.write_batches(change, file, adding.batches_by_priority(draft, list(outlines.values())))
+        inserting.write_batches(change, file, inserting.batches_by_priority(draft, list(outlines.values())))
         self._arrivals.update((task, _Arrival(draft, outline.token)) for task, outline in outlines.items())
 
         tasks = list(outlines)

@@ -8,7 +8,7 @@ from workspace_todo.formats.core.fields import LINK_KINDS, is_only_refs
 from workspace_todo.formats.core.links import NewLink
 from workspace_todo.formats.core.outline import Outline
 from workspace_todo.model import UNFINISHED, Action, State, Task, siblings_name
-from workspace_todo.operations.adding import write_into
+from workspace_todo.operations.inserting import write_into
 from workspace_todo.operations.transaction.change import Change, EventDetails
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.workspace.model import Repo

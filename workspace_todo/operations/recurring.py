@@ -12,7 +12,7 @@ from workspace_todo.formats.core.recurrence import Recurrence, read_rule, recurr
 from workspace_todo.formats.core.wrapping import whole_text
 from workspace_todo.formats.core.writer import TaskWriter
 from workspace_todo.model import Action, State, Task
-from workspace_todo.operations.adding import Batch, write_batches
+from workspace_todo.operations.inserting import Batch, write_batches
 from workspace_todo.operations.states import write_states
 from workspace_todo.operations.transaction.change import Change
 from workspace_todo.tasks.series import Series

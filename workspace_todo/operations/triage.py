@@ -7,7 +7,7 @@ from typing import NamedTuple
 from workspace_todo.errors import Refused
 from workspace_todo.formats.core.fields import read_field
 from workspace_todo.model import MAX_TITLE, Task
-from workspace_todo.operations.adding import write_into
+from workspace_todo.operations.inserting import write_into
 from workspace_todo.operations.moving import move
 from workspace_todo.operations.routing.obstacles import obstacle_in
 from workspace_todo.operations.routing.router import Route, Router, listed_names

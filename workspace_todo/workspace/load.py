@@ -119,7 +119,7 @@ def resolve_path(written: str, root: str) -> str:
     path = os.path.join(root, os.path.expanduser(written))
     if "\\" in written and not os.path.exists(path):
         path = os.path.join(root, os.path.expanduser(written.replace("\\", "/")))
-    return real_path(path)
+    return real_path(path, known=root)
 
 
 def working_folder(folder: str, todo: str) -> str:

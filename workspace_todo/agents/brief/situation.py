@@ -77,8 +77,10 @@ def gather(focus: Focus) -> Situation:
     checkouts = _checkouts(focus, edits, commands)
     survey = GitSurvey(context, checkouts or task_set.workspace.repos)
     ranking = Ranking(task_set, lead if task_set.actor.session else None)
-    ready = [pick.task for pick in ranking.best(_open_tasks(task_set), READY_SHOWN + 1)]
     conversation = read_conversation(session)
+    # In the middle of a request and of its task, the brief names no other ready task.
+    is_busy = bool(conversation.prompts) and is_to_be_continued(focus)
+    ready = [] if is_busy else [pick.task for pick in ranking.best(_open_tasks(task_set), READY_SHOWN + 1)]
     has_only_a_capture = task_set.workspace.agent_settings["remember_prompts"] and not conversation.prompts
     return Situation(
         focus=focus,

@@ -1,11 +1,16 @@
 """The harnesses. Each name is a file of this package, which defines `HARNESS`."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from workspace_todo.agents.harnesses.harness import Harness
 from workspace_todo.errors import UsageError
+
+if TYPE_CHECKING:
+    from workspace_todo.agents.harnesses.harness import Harness
 
 NAMES = ("openclaw", "pi", "claude", "codex", "gemini", "cursor", "opencode", "copilot")
 

@@ -43,6 +43,8 @@ def branches_of(context: Context, repos: list[Repo]) -> list[RepoBranches]:
 def _remembered(workspace: Workspace, repo: Repo) -> RepoBranches | None:
     """None if something has changed since they were last surveyed."""
     last = _load(workspace, repo)
+    if last is None and checkout_above(repo.home) is None:
+        return RepoBranches([], [], [])
     if last is None or last.day != clock.today().isoformat():
         return None
     as_stored = list(last.versions)

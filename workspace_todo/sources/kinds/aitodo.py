@@ -20,6 +20,7 @@ from workspace_todo.sources.bookkeeping import AI_TODO_FOLDERS
 from workspace_todo.sources.finder import SourceFinder
 from workspace_todo.sources.kinds.todo import MERGE_DRIVER, TodoFile
 from workspace_todo.sources.source import Found, Source
+from workspace_todo.system.digests import digest
 from workspace_todo.system.storage.files import list_folder, read_regular
 from workspace_todo.workspace.privacy import may_copy
 
@@ -148,9 +149,7 @@ def accepted_copy_of(state_folder: str) -> str:
 
 
 def checksum_of(data: bytes) -> bytes:
-    from hashlib import sha256
-
-    return sha256(data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")).hexdigest().encode()
+    return digest("sha256", data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")).hex().encode()
 
 
 def _serial_file(state_folder: str) -> str:

@@ -1,11 +1,11 @@
 """The committed versions of a checkout's files. Paths are relative to the checkout."""
 
-import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from workspace_todo.system.digests import digest
 from workspace_todo.system.git.checkouts import checkout_above, common_folder_of, git_folder_of
 from workspace_todo.system.git.run import GitLacksObject, call_git, run_git
 from workspace_todo.system.storage.files import list_folder, read_if_there, relative_path
@@ -223,7 +223,7 @@ def is_absent(blob: str) -> bool:
 def object_id(kind: str, data: bytes, *, like: str) -> str:
     """The hash that git would give it, in a repo that has the hash `like`."""
     algorithm = "sha256" if len(like) == 64 else "sha1"
-    return hashlib.new(algorithm, b"%b %d\0%b" % (kind.encode(), len(data), data)).hexdigest()
+    return digest(algorithm, b"%b %d\0%b" % (kind.encode(), len(data), data)).hex()
 
 
 def exactly(path: str) -> str:

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from workspace_todo.errors import Locked
+from workspace_todo.system.digests import digest
 
 if sys.platform != "win32":
     import fcntl
@@ -52,12 +53,11 @@ def _flock(descriptor: int, folder: str, timeout: float) -> bool:
 @contextmanager
 def _lock_file_for(folder: str, timeout: float) -> Iterator[None]:
     # These are slow to load, and some hooks take a lock on every prompt.
-    import hashlib
     import tempfile
 
     import filelock
 
-    name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(folder)))).hexdigest()[:16]
+    name = digest("sha256", os.fsencode(os.path.normcase(os.path.realpath(folder)))).hex()[:16]
     try:
         with filelock.FileLock(os.path.join(tempfile.gettempdir(), f"wtodo-{name}.lock"), timeout=timeout):
             yield

@@ -11,9 +11,9 @@ from functools import lru_cache
 from unicodedata import normalize
 
 
-def real_path(path: str) -> str:
-    """Whole, without links, and spelled as on disk. It need not exist."""
-    return as_on_disk(os.path.realpath(native_path(path)))
+def real_path(path: str, *, known: str = "") -> str:
+    """Whole, without links, and spelled as on disk. It need not exist. `known` is as for `as_on_disk`."""
+    return as_on_disk(os.path.realpath(native_path(path)), known=known)
 
 
 def native_path(path: str) -> str:
@@ -23,12 +23,15 @@ def native_path(path: str) -> str:
     return path
 
 
-def as_on_disk(path: str) -> str:
-    """A whole path, with each name in it as its folder lists it. Links stay links."""
+def as_on_disk(path: str, *, known: str = "") -> str:
+    """A whole path, with each name in it as its folder lists it. Links stay links.
+
+    `known` is a folder that is spelled so already, and need not be looked up again for each path below it.
+    """
     folder, name = os.path.split(path)
-    if not name:
+    if not name or path == known:
         return path
-    folder = as_on_disk(folder)
+    folder = as_on_disk(folder, known=known)
     return os.path.join(folder, name_on_disk(folder, name))
 
 

@@ -1,6 +1,5 @@
 """Working out every edit of an install or uninstall before any is made, and then making them."""
 
-import hashlib
 import json
 import os
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from workspace_todo.agents.harnesses.install.folders import note_new_folders, remove_noted_folders
 from workspace_todo.agents.harnesses.install.targets import InstallTarget, Part
 from workspace_todo.errors import Conflict, Refused
+from workspace_todo.system.digests import digest
 from workspace_todo.system.storage import files
 from workspace_todo.system.storage.format_version import DAMAGE, TooNew, check_format_version
 from workspace_todo.system.text.encoding import decode
@@ -119,7 +119,7 @@ def _as_it_was(target: InstallTarget, path: str, rest: str | None) -> str | None
 
 
 def _digest(text: str | None) -> str:
-    return hashlib.sha256((text or "").encode("utf-8", "surrogatepass")).hexdigest()
+    return digest("sha256", (text or "").encode("utf-8", "surrogatepass")).hex()
 
 
 def _receipt_file(target: InstallTarget, path: str) -> str:
