@@ -61,7 +61,7 @@ def remove_tree(folder):
 def snapshot(folder):
     """Every file below a folder with its bytes, leaving out git's and wtodo's own."""
     paths = (path for path in folder.rglob("*") if path.is_file() and not {".git", ".wtodo"} & set(path.parts))
-    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
 def put(folder, files):

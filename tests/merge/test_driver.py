@@ -35,6 +35,7 @@ def drive(folder, base, ours, theirs, *more):
     return Space(folder, None).run("merge-driver", "O", "A", "B", *more), (folder / "A").read_bytes()
 
 
+@needs_gits_shell
 @pytest.mark.parametrize("how", ["merge", "cherry-pick"])
 def test_two_branches_one_id_with_no_workspace_at_hand(space, repo, how):
     space.config.unlink()

@@ -6,6 +6,7 @@ import pytest
 
 from tests.agent import HARNESSES, Agent
 from tests.support import commit_all, git
+from tests.systems import posix_only
 
 TASKS = "- [ ] **#1** Rotate the signing keys\n- [ ] **#2** Retire the old endpoint\n"
 
@@ -95,6 +96,7 @@ def test_a_session_that_has_ended_does_not_wait(space, api):
     assert needs(space) == []
 
 
+@posix_only
 def test_copilot_in_an_editor_says_its_end_after_each_turn_and_still_waits(space, api):
     agent = at_work(space, "copilot")
     agent.send("reply")

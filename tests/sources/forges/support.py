@@ -1,6 +1,9 @@
 """Pointing a member at a forge on loopback."""
 
+import pytest
+
 from tests.support import commit_all, git
+from tests.systems import NO_SHELL, UNDER_WINE
 
 
 def member_on(space, name, url, content="", issues=True, **settings):
@@ -19,6 +22,8 @@ def finish_on_a_branch(folder, branch, words, **options):
 
 def log_in(home, site, user, secret):
     """Through git's own credential store."""
+    if UNDER_WINE:
+        pytest.skip(NO_SHELL)
     git(home, "config", "--global", "credential.helper", "store")
     (home / ".git-credentials").write_text(site.replace("://", f"://{user}:{secret}@") + "\n")
 

@@ -14,6 +14,7 @@ from workspace_todo.model import Action, State, Task
 from workspace_todo.sessions.focus.marks import age_of_mark, old_marks, unclaimed_marks
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
+from workspace_todo.system.storage.files import with_slashes
 from workspace_todo.system.text.quoting import name_for_model
 from workspace_todo.tasks.claims import claimed_tasks, is_stale
 from workspace_todo.tasks.ledger import Claim
@@ -151,7 +152,7 @@ def _summary(file: TaskFile, counts: Counter[str]) -> str:
 def pointers(now: Situation) -> Iterator[Fact]:
     diary = os.path.join(os.path.dirname(now.task_set.workspace.working_file), f"{clock.today()}.md")
     if os.path.isfile(diary):
-        yield Fact("Today's notes", (Quote(diary, whole=True),), Rank.MORE_NOTED)
+        yield Fact("Today's notes", (Quote(with_slashes(diary), whole=True),), Rank.MORE_NOTED)
     if now.task and now.task.unfinished and now.focus.task_is_own:
         ref = in_command(now.task.ref)
         file = now.task_set.file_of(now.task)

@@ -10,6 +10,7 @@ from workspace_todo.agents.brief.ranks import Rank
 from workspace_todo.agents.brief.situation import Situation
 from workspace_todo.sessions.activity import Touch
 from workspace_todo.sessions.edits import folder_of
+from workspace_todo.system.storage.files import with_slashes
 from workspace_todo.system.text.quoting import name_for_model, quoted_lines, quoted_path
 from workspace_todo.tasks.uncommitted import uncommitted_work
 from workspace_todo.workspace.model import INBOX
@@ -61,7 +62,8 @@ def _files(now: Situation, section: str, touches: list[Touch], rank: Rank) -> It
     for place, ((repo, _), latest_first) in enumerate(by_checkout.items()):
         paths = touched_files(latest_first[::-1], repo)[: _FILES_PER_LINE * _LINES_OF_FILES]
         if not repo:
-            paths = [os.path.normpath(os.path.join(now.task_set.workspace.root, path)) for path in paths]
+            root = now.task_set.workspace.root
+            paths = [with_slashes(os.path.normpath(os.path.join(root, path))) for path in paths]
         label = _label_of(now, latest_first[0])
         for start in range(0, len(paths), _FILES_PER_LINE):
             is_first_line_that_counts = start == 0 and (repo == lead or place == 0)

@@ -13,7 +13,7 @@ from workspace_todo.sessions import working_file
 from workspace_todo.sessions.checkpoints import NEXT_NOTED_ON
 from workspace_todo.sessions.focus.focus import Focus
 from workspace_todo.system import clock
-from workspace_todo.system.text.quoting import quoted, ref_for_model
+from workspace_todo.system.text.quoting import quoted_path, ref_for_model
 from workspace_todo.tasks.claims import claim_on
 from workspace_todo.tasks.ledger import Decision
 
@@ -160,7 +160,7 @@ def _from_working_file(now: Situation, section: str, lines: list[str], first: Ra
     label = "" if section.startswith("Working file") else " (working file)"
     entries: list[Parts] = [(Quote(line), label) for line in lines]
     return listed(
-        section, entries, first, max(first, Rank.MORE_NOTED), rest=quoted(now.task_set.workspace.working_file)
+        section, entries, first, max(first, Rank.MORE_NOTED), rest=quoted_path(now.task_set.workspace.working_file)
     )
 
 
