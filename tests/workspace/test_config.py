@@ -1,6 +1,8 @@
 import pytest
 
 from tests.support import Space, warnings_of
+from workspace_todo.errors import ConfigError
+from workspace_todo.workspace.config import parse_config
 
 CLEAN = 'version = 1\n\n[[repo]]\nname = "café"\npath = "my répos/one"\n'
 
@@ -63,3 +65,12 @@ def test_two_members_cannot_share_a_file(space):
     space.repo("r")
     space.configure('[[repo]]\nname = "again"\npath = "./r"')
     assert "would share its TODO file with r" in space.fails("list")["message"]
+
+
+@pytest.mark.parametrize(
+    "setting", ["[[repo]]\npath = '//files/share'", "[workspace]\nworking_file = '\\\\files\\a.md'"]
+)
+def test_on_windows_a_network_path_is_refused_before_it_is_looked_up(monkeypatch, setting):
+    monkeypatch.setattr("sys.platform", "win32")
+    with pytest.raises(ConfigError, match="is a network path"):
+        parse_config("WORKSPACE.toml", setting.encode())

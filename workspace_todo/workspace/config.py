@@ -1,6 +1,7 @@
 """WORKSPACE.toml: parsed, checked and filled with defaults. The result is plain data, so it can be cached."""
 
 import re
+import sys
 import tomllib
 from typing import Any
 
@@ -59,6 +60,7 @@ _TYPE_NAMES = {
     float: "a number of seconds, above 0 and at most 3600",
     list: 'a list of texts, like ["a", "b"]',
 }
+_PATH_KEYS = ("path", "todo", "working_file")
 _BACKSLASH_HINT = "Write a Windows path with forward slashes, or in 'single quotes'."
 _HINTS = {"\\": _BACKSLASH_HINT, "“": 'Use straight quotes (").', "```": "Take the code fence out."}
 
@@ -172,6 +174,8 @@ class _Checker:
                 raise self.error(name, position, key, f"`{key}` must be {_TYPE_NAMES[type(defaults[key])]}.")
             if isinstance(value, str) and re.search(r"[\x00-\x1f]", value):
                 raise self.error(name, position, key, f"`{key}` holds a control character", _BACKSLASH_HINT)
+            if key in _PATH_KEYS and name != "plans" and _is_a_network_path(value):
+                raise self.error(name, position, key, f"`{key}` is a network path", "Write it with a drive letter.")
         return values
 
     def source_patterns(self, given: Any, table: str, position: int) -> list[str] | None:
@@ -206,6 +210,11 @@ class _Checker:
                 if assignment.match(self.lines[index]):
                     return f"{self.path}:{index + 1}"
         return f"{self.path}:{max(start, 1)}"
+
+
+def _is_a_network_path(path: str) -> bool:
+    """Merely looking such a path up makes Windows offer the user's login to that server, which a stranger may name."""
+    return sys.platform == "win32" and path.replace("\\", "/").startswith(("//", "/??/"))
 
 
 def _fits(value: Any, kind: type) -> bool:
