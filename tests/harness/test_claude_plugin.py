@@ -10,6 +10,7 @@ from tests.harness.drivers.base import MACHINE
 from tests.harness.drivers.claude import ClaudeCode
 from tests.harness.model import calls, text_of, tool_results
 from tests.harness.peers import BIN, PEERS, assert_knows_the_work, begin_work, words_kept
+from tests.harness.terminal import Terminal
 from tests.support import PROJECT
 
 pytestmark = pytest.mark.harness
@@ -55,10 +56,24 @@ def test_beside_wtodo_install_each_event_counts_once(claude, model, options, fol
     assert words_kept(claude.space) == ["Replace the keys."]
 
 
-def test_without_wtodo_the_user_is_told_once_and_the_agent_works_on(claude, model):
+@pytest.fixture
+def without_wtodo(claude):
     folders = claude.env["PATH"].split(os.pathsep)
     claude.env["PATH"] = os.pathsep.join(folder for folder in folders if not shutil.which("wtodo", path=folder))
 
+
+def test_without_wtodo_the_advice_is_on_the_users_screen(claude, without_wtodo):
+    consent = {
+        "hasCompletedOnboarding": True,
+        "customApiKeyResponses": {"approved": [claude.env["ANTHROPIC_API_KEY"]]},
+        "projects": {str(claude.folder): {"hasTrustDialogAccepted": True}},
+    }
+    claude.put(".claude.json", json.loads((claude.home / ".claude.json").read_text()) | consent)
+    claude.process = Terminal([CLAUDE], claude.folder, claude.env | {"TERM": "xterm-256color"})
+    claude.process.wait_for(r"pipx\s*install")
+
+
+def test_without_wtodo_the_user_is_told_once_and_the_agent_works_on(claude, model, without_wtodo):
     def events_of_a_session():
         model.will(claude.write("api/new.txt"))
         options = ["--verbose", "--output-format", "stream-json", "--permission-mode", "acceptEdits"]
