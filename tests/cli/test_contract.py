@@ -7,6 +7,7 @@ import pytest
 
 from tests.support import WTODO
 from tests.systems import posix_only
+from workspace_todo import __version__
 from workspace_todo.cli.main import JOBS
 
 COMMANDS = [name for _, names in JOBS.values() for name in names.split()]
@@ -83,7 +84,7 @@ def test_help_groups_the_commands_and_each_has_an_example(space):
     for name in COMMANDS:
         assert f"\n  {name} " in overview
         assert f"wtodo {name}" in space.run(name, "--help").out.partition("Examples:")[2]
-    assert space.run("--version").out.startswith("wtodo 1.")
+    assert space.run("--version").out == f"wtodo {__version__}\n"
 
 
 @pytest.mark.parametrize(
