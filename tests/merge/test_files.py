@@ -358,3 +358,9 @@ def test_two_series_with_one_title_both_go_on_after_a_merge():
     base = rounds((" ", 1, 1), (" ", 2, 3))
     ours, theirs = rounds(("x", 1, 1), (" ", 2, 3), (" ", 3, 8)), rounds((" ", 1, 1), ("x", 2, 3), (" ", 3, 10))
     assert merged(base, ours, theirs).count("[ ]") == 2
+
+
+def test_a_task_that_one_side_finished_and_the_other_also_archived_is_no_conflict():
+    base = "## Tasks\n\n- [ ] **#1** Build\n- [ ] **#2** Ship\n\n## Archived Tasks\n"
+    archived = "## Tasks\n\n- [ ] **#2** Ship\n\n## Archived Tasks\n- [x] **#1** Build\n"
+    assert merged(base, base.replace("[ ] **#1**", "[x] **#1**"), archived) == archived

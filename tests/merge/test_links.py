@@ -44,3 +44,9 @@ def test_a_block_id_from_one_side_stays_after_a_tag_from_the_other():
 def test_snippets_from_both_sides_each_keep_their_fences():
     ours, theirs = (f"  > ```\n  > {word}\n  >\n  > ```\n" for word in ("one", "two"))
     assert merged("- [ ] a\n", f"- [ ] a\n{ours}", f"- [ ] a\n{theirs}") == f"- [ ] a\n{ours}{theirs}"
+
+
+def test_a_link_to_a_finished_task_does_not_follow_to_the_open_one_in_its_place():
+    finished = "- [x] Build\n- [ ] Ship\n"
+    link = f"  > depends-on: #{handle_of('Build')}\n"
+    assert merged(finished, finished + link, "- [ ] Paint\n- [ ] Ship\n") == f"- [ ] Paint\n- [ ] Ship\n{link}"
