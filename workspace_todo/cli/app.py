@@ -13,9 +13,10 @@ import click
 from workspace_todo.agents.harnesses.registry import session_variables
 from workspace_todo.cli.repeats import warnings_to_say
 from workspace_todo.cli.status_line import TerminalStatusLine
-from workspace_todo.errors import WtodoError, did_you_mean, is_a_closed_pipe
+from workspace_todo.errors import WtodoError, did_you_mean
 from workspace_todo.output.common.plain import plain_text
 from workspace_todo.output.common.view import Data, View, answer_json
+from workspace_todo.system.stdout import write_to_stdout
 from workspace_todo.system.text.quoting import printable
 from workspace_todo.tasks.task_set import TaskSet, open_task_set
 from workspace_todo.workspace.actor import Actor, default_agent, session_in_environment
@@ -207,15 +208,7 @@ def command(name: str, *examples: str, **settings: Any) -> Callable[[Callable[..
 
 
 def _write(text: str, encoding: str | None = None) -> None:
-    data = text.encode(encoding or sys.stdout.encoding, "replace")
-    try:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
-    except OSError as error:
-        if not is_a_closed_pipe(error):
-            raise
-        # The reader has all it wants, as `head` does. That is no failure, and the exit must not try again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    write_to_stdout(text.encode(encoding or sys.stdout.encoding, "replace"))
 
 
 def _has_a_pager() -> bool:

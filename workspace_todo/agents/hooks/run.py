@@ -13,7 +13,8 @@ from workspace_todo.agents.harnesses.failures import record_failure
 from workspace_todo.agents.harnesses.harness import Harness, raw_text
 from workspace_todo.agents.harnesses.registry import harness_named
 from workspace_todo.agents.hooks.respond import respond
-from workspace_todo.errors import NotFound, Refused, UsageError, is_a_closed_pipe
+from workspace_todo.errors import NotFound, Refused, UsageError
+from workspace_todo.system.stdout import write_to_stdout
 from workspace_todo.workspace.actor import Actor, default_agent
 from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.load import current_folder, find_workspace
@@ -50,7 +51,7 @@ def run_hook(name: str, root: str | None = None) -> None:
         context = Context(workspace, cwd, Actor(default_agent(), event.session or None))
         reply = respond(context, harness, event)
         if answer := harness.answer(payload, event, reply):
-            _write(json.dumps(answer, separators=(",", ":")).encode() + b"\n")
+            write_to_stdout(json.dumps(answer, separators=(",", ":")).encode() + b"\n")
     except UsageError as error:
         print(f"wtodo hook: {error}", file=sys.stderr, flush=True)
     except Exception as error:
@@ -113,13 +114,3 @@ def _input_comes() -> bool:
         return windows.wait_for_input(0, _INPUT_SECONDS)
     is_ready, _, _ = select([0], [], [], _INPUT_SECONDS)
     return bool(is_ready)
-
-
-def _write(data: bytes) -> None:
-    try:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
-    except OSError as error:
-        if not is_a_closed_pipe(error):
-            raise
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
