@@ -1,5 +1,6 @@
 import json
 import os
+import uuid
 
 import pytest
 
@@ -100,6 +101,21 @@ def test_a_start_that_comes_second_does_not_take_old_words_for_an_answer_to_the_
     brief = copilot.hears("start", source="resume", transcript_path=str(transcript))
     assert 'Just before it, you said: "It is the pool."' in brief
     assert "Since then" not in brief
+
+
+@pytest.mark.parametrize("order", [("start", "prompt"), ("prompt", "start")])
+def test_a_fork_has_its_parents_prompts_once_whichever_hook_is_first(space, tmp_path, order):
+    parent, fork = (Agent(space, "copilot", session=str(uuid.UUID(int=number))) for number in (1, 2))
+    two_repos(space)
+    parent.asks("Never touch the archive.")
+    notice = {"infoType": "fork", "message": f'Forked from "A" ({parent.session}) as "B" ({fork.session}).'}
+    transcript = tmp_path / "events.jsonl"
+    transcript.write_text(json.dumps({"type": "session.info", "data": notice}))
+    details = {"start": {"source": "resume"}, "prompt": {"prompt": "Use the grid on the landing page."}}
+    for event in order:
+        fork.send(event, transcript_path=str(transcript), **details[event])
+    assert fork.brief.count("Never touch the archive.") == 1
+    assert "Use the grid" in fork.brief
 
 
 def test_a_prompt_waits_for_the_start_that_runs_beside_it(copilot, space, monkeypatch):

@@ -1,6 +1,6 @@
 from tests.harness.drivers.base import MACHINE, SERVER, Driver, JsonLines
 from tests.harness.model import ERRAND, WINDOW, calls
-from tests.harness.peers import BIN
+from tests.harness.peers import BIN, wait_until
 from tests.harness.terminal import Terminal
 
 
@@ -42,13 +42,16 @@ class CopilotCli(Driver):
         terminal = self.process = Terminal([*self.command, "--resume", self._session], self.folder, self.env)
         terminal.wait_for("help")
         terminal.enter("/fork", until="Forked from")
+        wait_until(self._forks_on_disk, lambda: "the fork was not saved")  # it draws first, and writes later
         self.kill()
-        (fork,) = {path.parent.name for path in self.home.glob(".copilot/session-state/*/events.jsonl")} - {
-            self._session
-        }
+        (fork,) = self._forks_on_disk()
         self._connect()
         self._call("session/load", sessionId=fork, cwd=str(self.folder), mcpServers=[])
         self._session = fork
+
+    def _forks_on_disk(self):
+        transcripts = self.home.glob(".copilot/session-state/*/events.jsonl")
+        return [path.parent.name for path in transcripts if b"Forked from" in path.read_bytes()]
 
     def _connect(self):
         self._lines = JsonLines([*self.command, "--acp"], self.folder, self.env)

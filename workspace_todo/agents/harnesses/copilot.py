@@ -53,7 +53,7 @@ class CopilotCli(SettingsHarness):
         event.may_go_on = payload.get("reason") == "complete"  # as it says both under `-p` and in an editor
         event.failed = _has_failed(table_at(payload, "tool_result"))
         event.error = text_at(table_at(payload, "tool_result"), "text_result_for_llm")
-        if payload.get("source") == "resume":
+        if payload.get("source") == "resume" or event.kind is EventKind.PROMPT:  # either may be a fork's first event
             event.forked_from, event.forked_at = copilot_transcript.origin_of_fork(event.transcript, event.session)
         if event.tool == "Edit" and (patch := text_at(payload, "tool_input")):
             event.tool, event.arguments = "apply_patch", {"input": patch}

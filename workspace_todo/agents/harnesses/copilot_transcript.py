@@ -6,12 +6,13 @@ import time
 from workspace_todo.agents.harnesses.event import Payload, table_at, text_at
 from workspace_todo.agents.harnesses.transcripts import Said, latest_entries, time_of
 
+_MESSAGES = ("user.message", "assistant.message")
 _PAUSE_SECONDS = 0.025
 _MOST_PAUSES = 20
 
 
 def said_in(entry: Payload) -> Said | None:
-    if entry.get("agentId") or entry.get("type") not in ("user.message", "assistant.message"):
+    if entry.get("agentId") or entry.get("type") not in _MESSAGES:
         return None
     # What Copilot says in the user's place has an empty content.
     return Said(entry["type"] == "user.message", text_at(table_at(entry, "data"), "content"))
@@ -34,7 +35,7 @@ def origin_of_fork(path: str, session: str) -> tuple[str, float]:
     """
     entries = latest_entries(path)
     for entry in entries:
-        if entry.get("type") == "user.message":
+        if entry.get("type") in _MESSAGES:
             break
         notice = table_at(entry, "data")
         if notice.get("infoType") == "fork":

@@ -2,7 +2,7 @@
 
 from workspace_todo.agents.harnesses.event import EventKind, Reply
 from workspace_todo.agents.hooks.handlers.registry import Handlers, handle
-from workspace_todo.agents.hooks.handlers.speech import catch_up_with_the_agent
+from workspace_todo.agents.hooks.handlers.speech import catch_up_with_the_agent, inherit_if_forked
 from workspace_todo.agents.hooks.hook_call import BRIEF_OWED, STARTED, STARTED_BY_PROMPT, HookCall
 from workspace_todo.agents.hooks.reminder import count_exchange
 from workspace_todo.sessions import conversation
@@ -23,6 +23,7 @@ def on_prompt(hook: HookCall) -> Reply:
         with hook.attempt():
             session.drop_subagents(session.subagents())  # one that the user interrupted has sent no end
 
+    inherit_if_forked(hook)
     words = own_words(hook.event.prompt)
     if words and hook.keeps_words:
         with hook.attempt():

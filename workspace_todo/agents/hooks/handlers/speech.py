@@ -4,8 +4,9 @@ from workspace_todo.agents.harnesses.event import EventKind, Reply
 from workspace_todo.agents.hooks.handlers.registry import Handlers, handle
 from workspace_todo.agents.hooks.hook_call import HookCall
 from workspace_todo.sessions.activity import SessionRecord
-from workspace_todo.sessions.conversation import record_prompt, record_reply
+from workspace_todo.sessions.conversation import inherit, record_prompt, record_reply
 from workspace_todo.sessions.own_words import own_words
+from workspace_todo.sessions.state import Session
 
 
 def on_speech(hook: HookCall) -> Reply:
@@ -38,6 +39,14 @@ def catch_up_with_the_agent(hook: HookCall) -> None:
     if words and not SessionRecord(hook.session).prompts():  # the hooks were installed after it was said
         record_prompt(hook.session, words)
     record_reply(hook.session, reply, is_all=True)
+
+
+def inherit_if_forked(hook: HookCall) -> None:
+    """Give a fork what was said before it. This must come before its own first prompt goes on record."""
+    event = hook.event
+    if event.session and event.forked_from:
+        with hook.attempt():
+            inherit(hook.session, Session.named(hook.workspace, event.forked_from), event.forked_at)
 
 
 HANDLERS: Handlers = {EventKind.SPEECH: on_speech, EventKind.REPLY: on_end_of_turn}

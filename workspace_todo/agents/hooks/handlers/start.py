@@ -7,10 +7,9 @@ from workspace_todo.agents.hooks.crashes import settle_crashes
 from workspace_todo.agents.hooks.handlers.briefing import give_brief
 from workspace_todo.agents.hooks.handlers.checklist import adopt_branch
 from workspace_todo.agents.hooks.handlers.registry import Handlers
+from workspace_todo.agents.hooks.handlers.speech import inherit_if_forked
 from workspace_todo.agents.hooks.hook_call import BRIEF_OWED, RECOVERY_OWED, STARTED, STARTED_BY_PROMPT, HookCall
-from workspace_todo.sessions import conversation
 from workspace_todo.sessions.host import host_process
-from workspace_todo.sessions.state import Session
 from workspace_todo.sessions.waiting import end_wait
 
 
@@ -31,9 +30,7 @@ def on_start(hook: HookCall) -> Reply:
         crashed = settle_crashes(hook, host)
     with hook.attempt():
         _note_as_running(hook, host)
-    if event.session and event.forked_from:
-        with hook.attempt():
-            conversation.inherit(session, Session.named(hook.workspace, event.forked_from), event.forked_at)
+    inherit_if_forked(hook)
     checklist = None
     if hook.harness.forks_checklists:
         with hook.attempt():
