@@ -1,10 +1,13 @@
 import errno
 import os
+from contextlib import contextmanager
+from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
 from workspace_todo.errors import Refused, WtodoError
-from workspace_todo.system.storage import journal
+from workspace_todo.system.storage import busy, journal
 from workspace_todo.system.storage.incidents import incidents
 from workspace_todo.system.storage.journal import ChangedMeanwhile, Write
 from workspace_todo.system.storage.journal_format import Append
@@ -172,3 +175,61 @@ def test_a_damaged_journal_is_set_aside_whatever_lies_there(pair, tmp_path):
     state.gate.make_folder(os.path.join(state.local, "unusable-journal"))
     assert "is damaged" in journal.recover(state, anywhere)
     assert contents(tmp_path / ".wtodo/local") == {"unusable-journal": "{"}
+
+
+OLD, NEW = b"- [ ] Water the ferns\n- [ ] Feed the cat\n", b"- [ ] Call\n- [ ] Water the ferns\n- [ ] Feed the cat\n"
+
+
+@pytest.fixture
+def kept_open(monkeypatch):
+    """The file `a` is open in an editor on Windows, so it can be written but not replaced."""
+    monkeypatch.setattr(busy, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(busy, "_PAUSES", ())
+    fail_to_replace(monkeypatch, "a", PermissionError(errno.EACCES, "Access is denied"))
+
+
+@contextmanager
+def killed_while_writing(text, count):
+    """The process dies when it has written so many bytes of that text in place."""
+    fill, is_dead = busy._fill, False
+
+    def dying(file, data):
+        nonlocal is_dead
+        if data != text and not is_dead:
+            return fill(file, data)
+        if not is_dead:
+            file.seek(0)
+            file.write(data[:count])
+        is_dead = True
+        raise KeyboardInterrupt
+
+    with mock.patch.object(busy, "_fill", dying), pytest.raises(KeyboardInterrupt):
+        yield
+
+
+@pytest.mark.parametrize(("old", "new"), [(OLD, NEW), (NEW, OLD)])
+@pytest.mark.parametrize("count", [0, 15, len(OLD), len(OLD) + 3, len(NEW)])
+def test_a_write_in_place_that_a_kill_cut_short_is_finished(pair, tmp_path, kept_open, old, new, count):
+    (tmp_path / "a").write_bytes(old)
+    with killed_while_writing(new, count):
+        journal.commit(pair[0], [Write(str(tmp_path / "a"), new, old)])
+    assert journal.recover(pair[0], anywhere) == "an interrupted change was finished"
+    assert contents(tmp_path) == {"a": new.decode(), "b": "task"}
+
+
+def test_a_kill_while_a_file_is_put_back_in_place_loses_nothing(pair, tmp_path, kept_open, monkeypatch):
+    (tmp_path / "a").write_bytes(OLD)
+    fail_to_replace(monkeypatch, "b", OSError(errno.ENOSPC, "No space left"))
+    with killed_while_writing(OLD, 15):
+        journal.commit(pair[0], [Write(str(tmp_path / "a"), NEW, OLD), pair[1][1]])
+    assert "rolled back" in journal.recover(pair[0], anywhere)
+    assert contents(tmp_path) == {"a": OLD.decode(), "b": "task"}
+
+
+def test_what_the_editor_saved_after_such_a_kill_stays(pair, tmp_path, kept_open):
+    (tmp_path / "a").write_bytes(OLD)
+    with killed_while_writing(NEW, 15):
+        journal.commit(pair[0], [Write(str(tmp_path / "a"), NEW, OLD)])
+    (tmp_path / "a").write_bytes(OLD + b"- [ ] Go\n")
+    assert "could not be finished" in journal.recover(pair[0], anywhere)
+    assert contents(tmp_path) == {"a": OLD.decode() + "- [ ] Go\n", "b": "task"}

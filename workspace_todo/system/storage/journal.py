@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from workspace_todo.errors import Conflict, WtodoError, explain, from_os_error
 from workspace_todo.system.storage import files
-from workspace_todo.system.storage.busy import replace_users_file
+from workspace_todo.system.storage.busy import mend_if_torn, replace_users_file, spare_for
 from workspace_todo.system.storage.incidents import note_incident
 from workspace_todo.system.storage.journal_format import (
     COMMITTED,
@@ -86,6 +86,7 @@ def commit(state: StateFolder, writes: list[Write], appends: Sequence[Append] = 
     try:
         _replace_files(journal.steps)
     except OSError as error:
+        _mend_torn_files(journal.steps)
         raise from_os_error(error, _roll_back(state, journal, explain(error)) or "Nothing was changed.") from None
     _finish(state, journal)
 
@@ -104,6 +105,7 @@ def recover(state: StateFolder, is_task_file: Callable[[str], bool]) -> str | No
     if journal is None:
         _remove_journal_files(state)
         return None
+    _mend_torn_files(journal.steps)
     obstacle = _obstacle(journal.steps)
     if obstacle is None:
         try:
@@ -191,6 +193,19 @@ def _log_once(state: StateFolder, journal: Journal) -> None:
             _append(state, path, data)
 
 
+def _mend_torn_files(steps: list[Step]) -> None:
+    """A kill may have cut short a write in place, whether that was making a step or taking it back."""
+    for step in steps:
+        if not (step.staged and os.path.lexists(spare := spare_for(step.staged))):
+            continue
+        old, new = (files.read_regular(path, MAX_FILE_BYTES) for path in (spare, step.staged))
+        are_whole = {fingerprint(old), fingerprint(new)} == {step.expects, step.makes}
+        if are_whole and os.path.isfile(step.target) and _progress(step) is _Progress.EDITED:
+            mend_if_torn(step.target, old or b"", new or b"")
+        if _progress(step) is not _Progress.EDITED:
+            files.remove(spare)
+
+
 def _progress(step: Step) -> _Progress:
     now = fingerprint_at(step.target)
     if now == step.makes:
@@ -206,8 +221,8 @@ def _has_changed_its_file(step: Step) -> bool:
 
 
 def _is_still_staged(step: Step) -> bool:
-    """Whether its staged file is there, which proves that it was not made. A missing one proves nothing."""
-    return step.staged is not None and os.path.lexists(step.staged)
+    """Whether its staged file is there unused, which proves that it was not made. A missing one proves nothing."""
+    return step.staged is not None and os.path.lexists(step.staged) and not os.path.lexists(spare_for(step.staged))
 
 
 def _obstacle(steps: list[Step]) -> str | None:
@@ -289,8 +304,9 @@ def _discard(state: StateFolder, journal: Journal) -> None:
 def _remove_staged(state: StateFolder, journal: Journal) -> None:
     for step in journal.steps:
         if step.staged:
-            with suppress(OSError):
-                os.unlink(step.staged)
+            for path in (step.staged, spare_for(step.staged)):
+                with suppress(OSError):
+                    os.unlink(path)
     for step in journal.private:
         if step.staged:
             with suppress(OSError, WtodoError):
