@@ -1,5 +1,6 @@
 """What waits for a branch, who holds its tasks, and when it has landed."""
 
+import os
 import shutil
 
 import pytest
@@ -57,6 +58,55 @@ class TestLanding:
         git(app, "rm", "-q", "ROADMAP.md")
         commit_all(app)
         assert branches(space).keys() == {"Oil the hinge", "Fit a lock"}
+
+
+class TestReopenedOnMain:
+    """Main has ticked the task too, and has taken that back."""
+
+    def tick_at(self, folder, hour):
+        tick(folder, commit=False)
+        date = f"2020-01-01T{hour}:00:00"
+        commit_all(folder, env=os.environ | {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date})
+
+    def reopen(self, app):
+        edit(app, "[x] **#1**", "[ ] **#1**")
+
+    def test_a_later_tick_on_a_branch_shows(self, space, app, side):
+        self.tick_at(app, 10)
+        self.reopen(app)
+        self.tick_at(side, 11)
+        assert branches(space) == {"Oil the hinge": ["done on side"]}
+
+    def test_so_does_an_earlier_one_whose_work_main_never_got(self, space, app, side):
+        put(side, {"oil.py": "the work"})
+        self.tick_at(side, 10)
+        self.tick_at(app, 11)
+        assert branches(space) == {}
+        self.reopen(app)
+        assert branches(space) == {"Oil the hinge": ["done on side"]}
+
+    def test_and_one_on_a_branch_that_was_made_since(self, space, app):
+        add(worktree(app, "older"), "- [ ] **#3** Fit a lock")
+        self.tick_at(app, 11)
+        self.reopen(app)
+        self.tick_at(worktree(app, "side"), 10)
+        assert branches(space) == {"Oil the hinge": ["done on side"], "Fit a lock": ["open on older"]}
+
+    @pytest.mark.parametrize("way", ["rebase", "squash"])
+    def test_but_not_one_that_landed_with_its_work(self, space, app, side, way):
+        put(side, {"oil.py": "the work", "scratch.txt": "notes"})
+        commit_all(side)
+        self.tick_at(side, 10)
+        git(side, "rm", "-q", "scratch.txt")
+        commit_all(side)
+        if way == "rebase":
+            git(app, "cherry-pick", "-x", "main..side")
+        else:
+            squash(app)
+        self.reopen(app)
+        put(side, {"more.py": "later work"})
+        commit_all(side)
+        assert branches(space) == {}
 
 
 class TestDependencies:

@@ -7,7 +7,7 @@ import pytest
 
 from tests.agent import Agent
 from tests.support import commit_all, git, put, warnings_of
-from tests.tasks.branches.sides import DONE, branches, needs, tick, worktree
+from tests.tasks.branches.sides import DONE, add, branches, needs, tick, worktree
 from workspace_todo.sources.branches import survey
 
 
@@ -99,6 +99,23 @@ class TestCost:
         git_calls.clear()
         assert len(branches(space)) == 1
         assert git_calls == []
+
+    def test_more_branches_take_no_more_processes(self, space, app, git_calls):
+        def processes_with(names):
+            for name in names:
+                side = worktree(app, name)
+                put(side, {f"specs/{name}/tasks.md": f"- [x] T001 Plan {name}\n"})
+                tick(side)
+                add(app, f"- [ ] Added after {name}")
+                git(side, "merge", "-q", "--no-edit", "main")
+                add(app, f"- [ ] Added long after {name}")
+                git(app, "worktree", "remove", side)
+            shutil.rmtree(space.context().workspace.cache.folder, ignore_errors=True)
+            git_calls.clear()
+            assert len(branches(space)["Oil the hinge"]) > 1
+            return len(git_calls)
+
+        assert processes_with(["001-a", "002-b"]) == processes_with(["003-c", "004-d", "005-e"])
 
     def test_a_hook_asks_git_nothing_about_branches_and_still_tells_of_them(self, space, app, side, git_calls):
         other = worktree(app, "other")

@@ -24,9 +24,8 @@ class CheckoutFiles:
             paths += self._files_below(place) if is_folder(source) else [place]
         self.files: dict[str, bytes] = {}
         """One that is missing or cannot be read is left out."""
-        for own in reader.sources_of(set(paths)).values():
-            for path in own:
-                self._read(path)
+        for path in reader.source_by_path(set(paths)):
+            self._read(path)
 
     @property
     def checksums(self) -> dict[str, int]:

@@ -4,7 +4,8 @@ import os
 from typing import Any, NamedTuple
 
 from workspace_todo.errors import WtodoError
-from workspace_todo.sources.branches.committed import Comparison, Forked
+from workspace_todo.sources.branches.committed import Forked, compare_with_forks
+from workspace_todo.sources.branches.landing import Landings
 from workspace_todo.sources.branches.model import (
     FINISHED_STAGES,
     MOST_BRANCHES,
@@ -14,12 +15,12 @@ from workspace_todo.sources.branches.model import (
     SideBranch,
 )
 from workspace_todo.sources.branches.on_disk import CheckoutFiles
-from workspace_todo.sources.branches.versions import VersionReader
+from workspace_todo.sources.branches.versions import VersionReader, files_from
 from workspace_todo.sources.listed import RepoFolder
 from workspace_todo.system import clock
 from workspace_todo.system.git.branch_files import Repository
 from workspace_todo.system.git.checkouts import branch_at
-from workspace_todo.system.git.forks import Refs, Tip, read_refs, tip_at
+from workspace_todo.system.git.forks import Refs, Tip, forks_of, read_refs, tip_at
 from workspace_todo.system.git.head import is_a_hash
 from workspace_todo.system.git.history import GitCheckout, exactly, object_id
 from workspace_todo.system.git.ignoring import is_ignored
@@ -121,18 +122,29 @@ class BranchSurvey:
     def _compare(self, role: str, heads: list[_Head], targets: list[str], refs: Refs) -> list[SideBranch]:
         if not heads:
             return []
-        comparison = Comparison(self._reader, targets, self._last.get(role))
-        comparison.compare({head.tip.commit for head in heads}, refs.pushed_default)
+        last_tips, last_landings = self._last.get(role, ({}, None))
+        known = {tip: Forked.from_plain_data(data) for tip, data in last_tips.items()}
+        tips = compare_with_forks(self._reader, self._forks_of(heads, targets, refs.pushed_default), known)
+        landings = Landings(self._reader, targets, tips, last_landings)
         found = []
         for head in heads:
-            if forked := comparison.tips.get(head.tip.commit):
-                tasks = self._tasks_on(head, forked, comparison)
-                tasks = [task for task in tasks if not (task.committed and comparison.has_landed(task, forked))]
+            if forked := tips.get(head.tip.commit):
+                tasks = self._tasks_on(head, forked)
+                tasks = [task for task in tasks if not (task.committed and landings.has_landed(task, head.tip.commit))]
                 found.append(SideBranch(head.name, self._folder_in(head.top) if head.top else None, False, tasks))
-        self._kept[role] = comparison.as_plain_data()
+        self._kept[role] = ({tip: forked.as_plain_data() for tip, forked in tips.items()}, landings.as_plain_data())
         return found
 
-    def _tasks_on(self, head: _Head, forked: Forked, comparison: Comparison) -> list[BranchTask]:
+    def _forks_of(self, heads: list[_Head], targets: list[str], pushed: str | None) -> dict[str, str]:
+        """By tip. A branch may have been made from `pushed`, whose commits are then not its own."""
+        tips = {head.tip.commit for head in heads}
+        forks = forks_of(self._checkout, tips, targets)
+        if pushed and pushed not in targets:
+            later = forks_of(self._checkout, tips, [*targets, pushed])
+            forks |= {tip: fork for tip, fork in later.items() if fork != tip or tip == pushed}
+        return forks
+
+    def _tasks_on(self, head: _Head, forked: Forked) -> list[BranchTask]:
         committed = [task._replace(time=head.tip.time) for task in forked.tasks]
         if head.top is None:
             return committed
@@ -144,16 +156,14 @@ class BranchSurvey:
             tasks = [BranchTask(*task) for task in last_tasks]
         else:
             try:
-                tasks = self._with_uncommitted(head, forked._replace(tasks=committed), comparison, disk)
+                tasks = self._with_uncommitted(head, forked._replace(tasks=committed), disk)
             except WtodoError as error:
                 self.warnings.append(f"what is uncommitted in {head.top} is left out: {error}")
                 return committed
         self._kept[head.top] = (state, [tuple(task) for task in tasks])
         return tasks
 
-    def _with_uncommitted(
-        self, head: _Head, forked: Forked, comparison: Comparison, disk: CheckoutFiles
-    ) -> list[BranchTask]:
+    def _with_uncommitted(self, head: _Head, forked: Forked, disk: CheckoutFiles) -> list[BranchTask]:
         commit, folder = head.tip.commit, self._reader.folder
         places = [folder.in_checkout(source.real_path) for source in self._reader.sources_of(disk.files)]
         at_tip = self._checkout.files_at(commit, [exactly(place) for place in places]) if places else {}
@@ -165,7 +175,8 @@ class BranchSurvey:
         }
         if not edited:
             return forked.tasks
-        before = comparison.files_of({path: at_tip.get(path, _NO_BLOB) for path in edited} | forked.blobs_at_fork)
+        at_fork = {path: at_tip.get(path, _NO_BLOB) for path in edited} | forked.blobs_at_fork
+        before = files_from(at_fork, self._checkout.blobs(at_fork.values()))
         after = {path: disk.files.get(path) for path in before}
         committed = {(task.key, task.title, task.stage): task for task in forked.tasks}
         time = max(map(disk.modified, edited))

@@ -13,6 +13,7 @@ from workspace_todo.sources.listed import RepoFolder, is_folder, source_from, so
 from workspace_todo.sources.repo_sources import RepoSources
 from workspace_todo.sources.source import Source
 from workspace_todo.sources.taskfile import packed, parse_parts
+from workspace_todo.system.git.history import is_absent
 from workspace_todo.system.storage.files import is_within, read_if_there
 from workspace_todo.workspace.model import Workspace
 
@@ -48,6 +49,10 @@ class VersionReader:
             for source, own in self._found_among(others):
                 found.setdefault(source, []).extend(own)
         return {source: own for source, own in found.items() if not source.is_put_away}
+
+    def source_by_path(self, paths: Collection[str]) -> dict[str, Source]:
+        """For those of these files that belong to one."""
+        return {path: source for source, own in self.sources_of(paths).items() for path in own}
 
     def _found_among(self, paths: set[str]) -> Iterator[tuple[Source, list[str]]]:
         """What the kinds would find by the files' names: a new source, or a new subfolder of a tracker."""
@@ -134,12 +139,16 @@ def branch_task(source: Source, task: Task, at_fork: Task | None) -> BranchTask:
     return added._replace(key_at_fork=at_fork.key, title_at_fork=at_fork.title)
 
 
-def signs_of(tasks: Iterable[Task]) -> set[str]:
-    """Each task's stage, in both the forms that `sign_of` may ask for."""
-    return {f"{stage_of(task)} {task.due} {name}" for task in tasks for name in (f"#{task.key}", task.title)}
+def files_from(blobs: Mapping[str, str], contents: Mapping[str, bytes]) -> Files:
+    """The bytes of each path's blob. One that a partial clone lacks is left out."""
+    return {path: contents.get(blob) for path, blob in blobs.items() if blob in contents or is_absent(blob)}
 
 
-def sign_of(task: BranchTask) -> str:
-    """What a file shows once this change has reached it. A merge may give an added task another id."""
-    name = f"#{task.key}" if task.key_at_fork else task.title
-    return f"{task.stage} {task.due} {name}"
+def lasting_name(task: BranchTask) -> str:
+    """By which it is known once it has landed. A merge may give an added task another id."""
+    return f"{task.due} #{task.key}" if task.key_at_fork else f"{task.due} {task.title}"
+
+
+def stages_by_name(tasks: Iterable[Task]) -> set[tuple[str, str]]:
+    """Each task's stage, after each of the names that `lasting_name` may give it."""
+    return {(f"{task.due} {name}", stage_of(task)) for task in tasks for name in (f"#{task.key}", task.title)}

@@ -1,9 +1,10 @@
-"""Where branches parted from others, and what they have changed since. Each question takes one git for all of them."""
+"""Where branches parted from others, and what they have changed since. Git is asked about many at a time."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from workspace_todo.system.git.history import FileChange, GitCheckout, as_lines, raw_records
+from workspace_todo.system.git.history import Commit, FileChange, GitCheckout, as_lines, in_batches, raw_records
+from workspace_todo.system.git.run import call_git
 from workspace_todo.system.text.raw import from_raw
 
 _USUAL_DEFAULTS = ("main", "master", "trunk")
@@ -51,26 +52,62 @@ def forks_of(checkout: GitCheckout, tips: Collection[str], targets: Sequence[str
 
     A tip that has nothing in common with them is left out.
     """
-    wanted = as_lines([*tips, *(f"^{target}" for target in targets)])
-    output = checkout.git("rev-list", "--parents", "--topo-order", "--reverse", "--stdin", stdin=wanted)
     roots: dict[str, set[str]] = {}  # for each unmerged commit, the merged ones that it rests on
-    for line in output.decode().splitlines():
-        commit, *parents = line.split()
+    for commit, parents in _parents_of(checkout, tips, without=targets).items():
         roots[commit] = set().union(*(roots.get(parent, {parent}) for parent in parents))
-    forks = {}
-    for tip in tips:
-        candidates = roots.get(tip, {tip})
-        if len(candidates) == 1:
-            (forks[tip],) = candidates
-        elif candidates:  # a target was merged into it
-            forks[tip] = checkout.git("merge-base", tip, *targets).decode().strip()
-    return forks
+    candidates = {tip: sorted(roots.get(tip, {tip})) for tip in tips}
+    # A tip has several once a target was merged into it.
+    rivals = {commit for some in candidates.values() if len(some) > 1 for commit in some}
+    in_order = _parents_of(checkout, rivals, without=_common_base(checkout, rivals)) if rivals else {}
+    place = {commit: number for number, commit in enumerate(in_order)}
+    return {tip: max(some, key=lambda commit: place.get(commit, -1)) for tip, some in candidates.items() if some}
 
 
-def has_all_of(checkout: GitCheckout, later: Sequence[str], earlier: Sequence[str]) -> bool:
-    """Whether the `later` commits descend from each of the `earlier` ones, as they do unless history was rewritten."""
-    lacking = checkout.git("rev-list", "--max-count=1", *earlier, "--not", *later, "--")
-    return not lacking
+class TargetHistory:
+    """The commits with which some targets changed some files, since the last commit that all of some forks have."""
+
+    def __init__(
+        self, checkout: GitCheckout, targets: Sequence[str], forks: Collection[str], pathspecs: Iterable[str]
+    ) -> None:
+        self.commits: list[Commit] = []
+        """Each comes after its parents."""
+        self._places: dict[str, int] = {}
+        self._held: dict[str, int] = {}
+        """For any commit, a bit for each of `commits` that it has."""
+        if not forks:
+            return
+        base = _common_base(checkout, forks)
+        first, *others = targets
+        wanted = as_lines([*others, *(f"^{commit}" for commit in base), "--", *pathspecs])
+        self.commits = checkout.commits(first, [], "--topo-order", "--reverse", "--stdin", stdin=wanted)
+        self._places = {commit.sha: place for place, commit in enumerate(self.commits)}
+        for commit, parents in _parents_of(checkout, forks, without=base).items():
+            held = 1 << self._places[commit] if commit in self._places else 0
+            for parent in parents:
+                held |= self._held.get(parent, 0)
+            self._held[commit] = held
+
+    def is_after(self, fork: str, commit: Commit) -> bool:
+        """Whether the fork lacks this one of `commits`."""
+        return not self._held.get(fork, 0) >> self._places[commit.sha] & 1
+
+
+def _parents_of(checkout: GitCheckout, tips: Iterable[str], *, without: Iterable[str]) -> dict[str, list[str]]:
+    """For each commit of the tips that the others lack. It comes after its parents."""
+    wanted = as_lines([*tips, *(f"^{commit}" for commit in without)])
+    output = checkout.git("rev-list", "--parents", "--topo-order", "--reverse", "--stdin", stdin=wanted)
+    return {commit: parents for commit, *parents in map(str.split, output.decode().splitlines())}
+
+
+def _common_base(checkout: GitCheckout, commits: Collection[str]) -> list[str]:
+    """The latest commit that all of them have, or none."""
+    base: list[str] = []
+    for batch in in_batches(sorted(commits)):
+        answer = call_git(checkout.path, "merge-base", "--octopus", *base, *batch, timeout=checkout.timeout)
+        base = answer.output.decode().split()
+        if not base:
+            break
+    return base
 
 
 def files_changed(checkout: GitCheckout, forks: Mapping[str, str], folder: str) -> dict[str, list[FileChange]]:

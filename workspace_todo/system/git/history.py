@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from workspace_todo.system.digests import digest
 from workspace_todo.system.git.checkouts import checkout_above, common_folder_of, git_folder_of
@@ -13,6 +13,9 @@ from workspace_todo.system.text.raw import from_raw, to_raw
 
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-renames")
 _MOST_RENAMES = 8
+_BATCH = 50
+
+Item = TypeVar("Item")
 
 # It starts no housekeeping, and leaves FETCH_HEAD alone, which a user's `git pull` may be about to read.
 QUIET_FETCH = (
@@ -28,6 +31,11 @@ class FileChange(NamedTuple):
     before: str
     """Its blob in each parent, with spaces between them."""
     after: str
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """Its blob in the first parent, and in the commit."""
+        return self.before.partition(" ")[0], self.after
 
 
 class Commit(NamedTuple):
@@ -62,11 +70,11 @@ class GitCheckout(NamedTuple):
     def git(self, *arguments: str, stdin: bytes | None = None) -> bytes:
         return run_git(self.path, *arguments, timeout=self.timeout, stdin=stdin, online=bool(self.promisor))
 
-    def commits(self, tip: str, pathspecs: Sequence[str], *options: str) -> list[Commit]:
+    def commits(self, tip: str, pathspecs: Sequence[str], *options: str, stdin: bytes | None = None) -> list[Commit]:
         """Newest first. A merge has only the files that differ from every parent, which may be none."""
         layout = ("--format=%H %at %ct %P%n%aN", *_RAW, "-c", "--root")
         found: list[tuple[str, list[FileChange]]] = []
-        for record in raw_records(self.git("log", *layout, *options, tip, "--", *pathspecs)):
+        for record in raw_records(self.git("log", *layout, *options, tip, "--", *pathspecs, stdin=stdin)):
             if isinstance(record, str):
                 found.append((record, []))
             else:
@@ -236,6 +244,11 @@ def anywhere_below(folder: str, name: str) -> str:
     # On Windows git turns a backslash into a slash, so brackets do the escaping.
     folder, name = (re.sub(r"[*?\[]", r"[\g<0>]", text).replace("\\", "\\\\") for text in (folder, name))
     return f":(glob){folder}**/{name}"
+
+
+def in_batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    """Enough at a time to spare most processes, and few enough for a command line, or for their files in memory."""
+    return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
 
 
 def as_lines(names: Iterable[str]) -> bytes:
