@@ -58,6 +58,8 @@ class FakeIssue:
     draft: bool = False
     merged: bool = False
     reviewers: tuple = ()
+    teams: tuple = ()
+    """The ids of those that are asked to review it. Sam is in team 2, whose parent is team 1."""
 
     def change(self, **fields):
         vars(self).update(fields, updated=self.project.forge.tick())
@@ -138,6 +140,8 @@ class FakeGitHub:
             return Answer(200, {"verifiable_password_authentication": True, "installed_version": "3.19.0"})
         if request.path == "/api/v3/user":
             return Answer(200, shapes.own_user(self.url, "sam"))
+        if request.path == "/api/v3/user/teams":
+            return Answer(200, [shapes.own_team(self.url, 2, parent=1)])
         found = re.fullmatch(_PROJECT, request.path)
         by_id = {str(project.id): project for project in self.projects.values()}
         project = found and (self.projects.get(found["path"]) or by_id.get(found["id"]))

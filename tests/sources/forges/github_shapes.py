@@ -37,6 +37,26 @@ def own_user(site, login):
     return user(site, login) | blanks | counts | _TIMES
 
 
+def team(site, number):
+    words = dict.fromkeys(["name", "slug", "description"], f"team-{number}")
+    basics = _thing(number, f"{site}/teams/{number}", "members repositories")
+    return basics | words | {"permission": "pull", "type": "organization", "parent": None}
+
+
+def own_team(site, number, parent):
+    organization = {
+        **_thing(1, f"{site}/acme", "repos events hooks issues members public_members avatar"),
+        **dict.fromkeys(["followers", "following", "public_gists", "public_repos"], 0),
+        **dict.fromkeys(["has_organization_projects", "has_repository_projects"], False),
+        **dict.fromkeys(["archived_at", "description"]),
+        **_TIMES,
+        "login": "acme",
+        "type": "Organization",
+    }
+    details = {"members_count": 1, "repos_count": 1, "organization": organization, "parent": team(site, parent)}
+    return team(site, number) | _TIMES | details
+
+
 def repo(site, project):
     owner, name = project.path.split("/")
     open_count = sum(issue.state == "open" for issue in project.issues.values()) + project.hidden
@@ -125,4 +145,5 @@ def pull(site, one):
         "head": base | {"label": one.branch, "ref": one.branch, "repo": repo(site, one.fork or one.project)},
         "draft": one.draft,
         "requested_reviewers": [user(site, login) for login in one.reviewers],
+        "requested_teams": [team(site, number) for number in one.teams],
     }

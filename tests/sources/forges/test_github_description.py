@@ -15,6 +15,7 @@ _FOLDER = PROJECT / ".peers/github-api/node_modules/@octokit/openapi/generated"
 _OPERATIONS = {
     "/meta",
     "/user",
+    "/user/teams",
     "/repos/{owner}/{repo}",
     "/repos/{owner}/{repo}/issues",
     "/repos/{owner}/{repo}/issues/{issue_number}",
@@ -68,6 +69,7 @@ def exchanges(space, github, app, as_sam):
     app.add("No", state="closed", reason="not_planned")
     app.add("Merged", branch="a", state="closed", merged=True)
     app.add("Draft", branch="b", draft=True, reviewers=["sam"], fork=github.project("kim/app"), labels=["bug"])
+    app.add("For the team", branch="c", teams=[2])
     spam, misplaced = app.add("Spam"), app.add("Misplaced")
     space.run("sync")
     epic.change(title="Saga")

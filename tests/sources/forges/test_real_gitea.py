@@ -177,6 +177,27 @@ def test_a_pull_request_from_open_to_merged(space, gitea, with_token):
     assert "api#pulls/1 is merged on the forge" in space.run("list").out
 
 
+def test_a_review_that_is_asked_of_your_team_until_you_give_it(space, gitea, with_token):
+    gitea.call("POST", "orgs", user="kim", username="acme")
+    rights = {"permission": "write", "includes_all_repositories": True, "units": ["repo.code", "repo.pulls"]}
+    ours = gitea.call("POST", "orgs/acme/teams", user="kim", name="ours", **rights)
+    gitea.call("POST", "orgs/acme/teams", user="kim", name="theirs", **rights)
+    gitea.call("PUT", f"teams/{ours['id']}/members/sam", user="kim")
+    project = gitea.call("POST", "orgs/acme/repos", user="kim", name="app", auto_init=True, default_branch="main")
+    for team in ("ours", "theirs"):
+        gitea.call("POST", f"repos/acme/app/contents/{team}", user="kim", content="aGk=", new_branch=team)
+        pull = gitea.call("POST", "repos/acme/app/pulls", user="kim", title=team, head=team, base="main")
+        asking = f"repos/acme/app/pulls/{pull['number']}/requested_reviewers"
+        gitea.call("POST", asking, user="kim", team_reviewers=[team])
+    member_on(space, "api", project["html_url"])
+    space.ok("sync")
+    assert [need["ref"] for need in space.ok("status")["needs_you"]] == ["api#pulls/1"]
+
+    gitea.call("POST", "repos/acme/app/pulls/1/reviews", event="APPROVED")
+    space.ok("sync")
+    assert space.ok("status")["needs_you"] == []
+
+
 def test_a_deleted_issue_is_noticed_by_the_next_sync(space, gitea):
     project = GiteaProject(gitea, "deleting", issues=2)
     member_on(space, "api", project.url)

@@ -1,13 +1,13 @@
 """Gitea, and Forgejo, which has the same API."""
 
 from base64 import b64encode
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from types import MappingProxyType
 
 from workspace_todo.sources.forges.client import MAX_PAGES, ForgeReply
 from workspace_todo.sources.forges.credentials import from_git
-from workspace_todo.sources.forges.issue import ISSUES, PULLS, Blocker, Issue, Project, PullHead
-from workspace_todo.sources.forges.rest import Json, RestForge, checked, head_of, logins_in, web_address
+from workspace_todo.sources.forges.issue import ISSUES, PULLS, Blocker, Issue, Project
+from workspace_todo.sources.forges.rest import Json, RestForge, checked, logins_in, web_address
 
 _ASKS_FOR_A_LOGIN = "Only signed in user is allowed to call APIs"
 
@@ -58,23 +58,25 @@ class Gitea(RestForge):
         return super().read_issue(item)._replace(blocked_by=None if self._has_dependencies else ())
 
     def blockers(self, issue: Issue) -> list[Blocker]:
-        items = self._unlinked_list(f"{self.repo_api}/issues/{issue.number}/dependencies")
+        items = self.whole_list(f"{self.repo_api}/issues/{issue.number}/dependencies")
         # One that the user may not see has the number 0.
         return [Blocker(web_address(one["html_url"]) if one["number"] else "", one["state"] == "open") for one in items]
 
-    def pull_heads(self, numbers: Collection[int], user: str) -> dict[int, PullHead]:
-        heads = {pull["number"]: head_of(pull, user) for pull in self.open_pulls() if pull["number"] in numbers}
-        for number, head in heads.items():
-            # Whoever has given a verdict is still among the requested reviewers.
-            if head.awaits_review:
-                reviews = self._unlinked_list(f"{self.repo_api}/pulls/{number}/reviews")
-                own = [review["state"] for review in reviews if logins_in([review["user"]]) == [user]]
-                verdicts = [state for state in own if state != "PENDING"]
-                heads[number] = head._replace(awaits_review=verdicts[-1:] == ["REQUEST_REVIEW"])
-        return heads
+    def awaits_review(self, pull: Json, user: str) -> bool:
+        # Its list of pull requests names no team, and still names whoever has given a verdict.
+        owner = pull["base"]["repo"]["owner"]["id"]
+        teams = {team["id"] for team in self.own_teams if team["organization"]["id"] == owner}
+        if not teams and user not in logins_in(pull.get("requested_reviewers") or []):
+            return False
+        latest = ""
+        for review in self.whole_list(f"{self.repo_api}/pulls/{pull['number']}/reviews"):
+            is_own = user in logins_in([review["user"]]) or (review.get("team") or {}).get("id") in teams
+            if is_own and review["state"] != "PENDING":
+                latest = review["state"]
+        return latest == "REQUEST_REVIEW"
 
-    def _unlinked_list(self, path: str) -> list[Json]:
-        """For a list that comes in pages, but with no link to the next one."""
+    def whole_list(self, path: str) -> list[Json]:
+        """Its smaller lists come in pages, but with no link to the next one."""
         items: list[Json] = []
         for number in range(1, MAX_PAGES):
             page = checked(self.client.get(path, {"page": number, **self.page_size}).data, list)

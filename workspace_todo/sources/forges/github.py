@@ -1,13 +1,13 @@
 """GitHub, with Enterprise Cloud and Enterprise Server."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from types import MappingProxyType
 
 from workspace_todo.model import Action
 from workspace_todo.sources.forges.client import ForgeReply
 from workspace_todo.sources.forges.credentials import from_gh, from_git
-from workspace_todo.sources.forges.issue import ISSUES, PULLS, Blocker, Ending, Issue, PullHead
-from workspace_todo.sources.forges.rest import Json, RestForge, head_of, text_in, web_address
+from workspace_todo.sources.forges.issue import ISSUES, PULLS, Blocker, Ending, Issue
+from workspace_todo.sources.forges.rest import Json, RestForge, logins_in, text_in, web_address
 
 _ENDINGS = {"not_planned": Ending.NOT_PLANNED, "duplicate": Ending.DUPLICATE}
 _COMMANDS: dict[str, dict[str, str]] = {
@@ -59,11 +59,17 @@ class GitHub(RestForge):
         return self.listing(state="closed", sort="updated")
 
     def blockers(self, issue: Issue) -> list[Blocker]:
-        pages = self.client.pages(f"{self.repo_api}/issues/{issue.number}/dependencies/blocked_by", self.page_size)
-        return [Blocker(web_address(item["html_url"]), item["state"] == "open") for page in pages for item in page]
+        items = self.whole_list(f"{self.repo_api}/issues/{issue.number}/dependencies/blocked_by")
+        return [Blocker(web_address(item["html_url"]), item["state"] == "open") for item in items]
 
-    def pull_heads(self, numbers: Collection[int], user: str) -> dict[int, PullHead]:
-        return {pull["number"]: head_of(pull, user) for pull in self.open_pulls() if pull["number"] in numbers}
+    def awaits_review(self, pull: Json, user: str) -> bool:
+        if user in logins_in(pull.get("requested_reviewers") or []):
+            return True
+        asked = {team["id"] for team in pull.get("requested_teams") or []}
+        if not asked:
+            return False
+        parents = [team["parent"] for team in self.own_teams if team.get("parent")]
+        return any(team["id"] in asked for team in (*self.own_teams, *parents))
 
     def read_issue(self, item: Json) -> Issue:
         issue = super().read_issue(item)

@@ -1,12 +1,24 @@
 """What GitHub's REST API shares with Gitea's, which was modelled on it."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
 from workspace_todo.sources.forges.forge import Forge
-from workspace_todo.sources.forges.issue import ISSUES, LONGEST_BODY, PULLS, Ending, Issue, IssueKey, Project, PullHead
+from workspace_todo.sources.forges.issue import (
+    ISSUES,
+    LONGEST_BODY,
+    PULLS,
+    Ending,
+    Issue,
+    IssueKey,
+    LoginRefused,
+    NotThere,
+    Project,
+    PullHead,
+)
 
 _LONGEST_NAME = 2_000
 _MOST_NAMES = 100
@@ -63,9 +75,32 @@ class RestForge(Forge):
         url = web_address(item["html_url"])
         return self.read_issue(item)._replace(moved_to="" if url.startswith(f"{self._url}/") else url)
 
-    def open_pulls(self) -> Iterator[Json]:
+    def whole_list(self, path: str) -> list[Json]:
+        return [item for page in self.client.pages(path, self.page_size) for item in page]
+
+    def pull_heads(self, numbers: Collection[int], user: str) -> dict[int, PullHead]:
+        heads = {}
         for page in self.client.pages(f"{self.repo_api}/pulls", {"state": "open", **self.page_size}):
-            yield from page
+            for pull in (pull for pull in page if pull["number"] in numbers):
+                head, base = pull["head"], pull["base"]
+                is_from_a_fork = (head.get("repo") or {}).get("id") != base["repo"]["id"]
+                # A team may be asked about its own member's work, which is for the others to review.
+                may_review = bool(user) and user not in logins_in([pull.get("user")])
+                awaits_review = may_review and self.awaits_review(pull, user)
+                heads[pull["number"]] = PullHead(text_in(head["ref"]), is_from_a_fork, awaits_review)
+        return heads
+
+    @abstractmethod
+    def awaits_review(self, pull: Json, user: str) -> bool:
+        """Whether one is asked of the user, by name or through a team."""
+
+    @cached_property
+    def own_teams(self) -> list[Json]:
+        """The user's. Empty if the login may not list them."""
+        try:
+            return self.whole_list(f"{self.api}/user/teams")
+        except (LoginRefused, NotThere):
+            return []
 
     def read_project(self, item: Json) -> Project:
         path, url = checked(item["full_name"], str), web_address(item["html_url"])
@@ -95,12 +130,6 @@ class RestForge(Forge):
             due=text_in(item.get("due_date") or (milestone.get("state") == "open" and milestone.get("due_on")))[:10],
             is_draft=bool(item.get("draft") or (pull or {}).get("draft")),
         )
-
-
-def head_of(pull: Json, user: str) -> PullHead:
-    head, base = pull["head"], pull["base"]
-    is_from_a_fork = (head.get("repo") or {}).get("id") != base["repo"]["id"]
-    return PullHead(text_in(head["ref"]), is_from_a_fork, user in logins_in(pull.get("requested_reviewers") or []))
 
 
 def checked(value: object, kind: type[Kind]) -> Kind:
