@@ -1,9 +1,9 @@
 """Which of a repo's plans nobody has touched for long."""
 
+from workspace_todo.errors import WtodoError
 from workspace_todo.system import clock
 from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.git.recent import changed_since
-from workspace_todo.system.git.run import GitFailed
 from workspace_todo.system.storage.files import modified_or_zero, relative_path
 from workspace_todo.workspace.model import Repo, Workspace
 
@@ -31,7 +31,7 @@ def long_untouched(workspace: Workspace, repo: Repo, paths: list[str]) -> set[st
         relative = {path: relative_path(path, checkout) for path in paths if path not in old}
         try:
             changed = changed_since(checkout, list(relative.values()), since, workspace.git_timeout)
-        except GitFailed:
+        except WtodoError:
             return old
         untouched = [path for path, name in relative.items() if name not in changed]
         workspace.cache.put(*entry, untouched)

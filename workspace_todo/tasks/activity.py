@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 
+from workspace_todo.errors import WtodoError
 from workspace_todo.sources.dormancy import dormant_before
+from workspace_todo.system.git.branch_files import Repository
 from workspace_todo.system.git.checkouts import checkout_above
-from workspace_todo.system.git.head import branches_stamp
 from workspace_todo.system.git.recent import last_commit_time, uncommitted_paths
-from workspace_todo.system.git.run import GitFailed
 from workspace_todo.system.git.status import GitState
 from workspace_todo.system.storage.files import modified_or_zero
+from workspace_todo.system.storage.versions import version_of
 from workspace_todo.tasks.tree import TaskTree
 from workspace_todo.workspace.model import INBOX, Repo
 from workspace_todo.workspace.parallel import in_parallel
@@ -58,7 +59,7 @@ class Activity:
             if repo.name in self._commits:
                 continue
             checkout = checkout_above(repo.path)
-            self._commits[repo.name] = cache.get(*_cache_entry(repo, checkout)) if checkout else None
+            self._commits[repo.name] = cache.get(_cache_name(repo), checkout) if checkout else None
             if checkout and self._commits[repo.name] is None:
                 unknown.append(repo)
         if unknown:
@@ -68,12 +69,12 @@ class Activity:
     def _ask_for_commit(self, repo: Repo) -> float | None:
         """None if git cannot say, as before the first commit."""
         workspace, checkout = self._tree.workspace, checkout_above(repo.path) or repo.path
-        entry = _cache_entry(repo, checkout)
+        versions = [version_of(path) for path in Repository.at(checkout).paths_to_watch()]
         try:
             time = last_commit_time(checkout, repo.path, workspace.git_timeout)
-        except GitFailed:
+        except WtodoError:
             return None
-        workspace.cache.put(*entry, time)
+        workspace.cache.put(_cache_name(repo), checkout, time, versions)
         return time
 
     def _find_edits(self, repos: list[Repo]) -> None:
@@ -87,7 +88,7 @@ class Activity:
             return []
         try:
             return uncommitted_paths(repo.path, self._tree.workspace.git_timeout)
-        except GitFailed:
+        except WtodoError:
             return []
 
     def _last_edit(self, repo: Repo, checkout: str, uncommitted: Iterable[str]) -> float:
@@ -102,5 +103,5 @@ class Activity:
         return max(map(modified_or_zero, paths), default=0)
 
 
-def _cache_entry(repo: Repo, checkout: str) -> tuple[str, object]:
-    return f"last-commit:{repo.path}", branches_stamp(checkout)
+def _cache_name(repo: Repo) -> str:
+    return f"last-commit:{repo.path}"

@@ -32,14 +32,6 @@ def head_stamp(top: str) -> tuple[object, ...]:
     return _contents(f"{own}/HEAD"), depth, _stamp(f"{common}/packed-refs"), *tables
 
 
-def branches_stamp(top: str) -> tuple[object, ...]:
-    """The same, for HEAD and every local branch. Git moves a branch by renaming a file into its folder."""
-    own = git_folder_of(top)
-    common = common_folder_of(own) or own
-    folders = sorted(folder for folder, _, _ in os.walk(f"{common}/refs/heads"))
-    return head_stamp(top), *map(_stamp, [*folders, f"{common}/packed-refs", f"{common}/reftable/tables.list"])
-
-
 def head_commit(top: str) -> str:
     """The hash of the commit that is checked out. Empty if there is none yet, or if the refs are in a reftable."""
     own = git_folder_of(top)

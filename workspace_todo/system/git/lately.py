@@ -8,7 +8,7 @@ import os
 from functools import cached_property
 
 from workspace_todo.system.git.head import head_stamp
-from workspace_todo.system.git.lookups import look_up
+from workspace_todo.system.git.lookups import look_up, uncommitted_in
 from workspace_todo.system.storage.cache import Cache
 from workspace_todo.system.storage.versions import version_of
 from workspace_todo.system.text.raw import from_raw
@@ -65,8 +65,9 @@ class LateChanges:
         paths: dict[str, bool] | None = self._cache.get(name, key)
         if paths is None:
             versions = [version_of(os.path.join(self._top, path)) for path in of_interest]
-            options = ("--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=all")
-            paths = {entry[3:]: "M" in entry[:2] for entry in self._ask("status", *options, "--", *_MARKDOWN)}
+            options = ("--untracked-files=no", "--ignore-submodules=all")
+            listed = uncommitted_in(self._top, _MARKDOWN, *options, timeout=self._timeout)
+            paths = {path: "M" in letters for path, letters in listed.items()}
             self._cache.put(name, key, paths, versions)
         return paths
 

@@ -6,8 +6,10 @@ checkout. After a few hangs in one folder, whose disk may be gone, it is not ask
 
 import os
 import time
+from collections.abc import Iterable
 
 from workspace_todo.errors import WtodoError
+from workspace_todo.system.text.raw import from_raw
 
 _PAUSE_SECONDS = 60
 _HANGS_THAT_STOP_A_FOLDER = 3
@@ -34,6 +36,12 @@ def look_up(top: str, *arguments: str, timeout: float, stdin: bytes | None = Non
     if answer.status and not is_a_no:
         raise run.failure_of(answer, top)
     return answer.output
+
+
+def uncommitted_in(folder: str, pathspecs: Iterable[str], *options: str, timeout: float) -> dict[str, str]:
+    """The two letters of `git status` for each path that it lists, from the top of the checkout."""
+    output = look_up(folder, "status", "--porcelain", "-z", "--no-renames", *options, "--", *pathspecs, timeout=timeout)
+    return {entry[3:]: entry[:2] for entry in from_raw(output).split("\0") if entry}
 
 
 def _recent_hang_near(top: str) -> str | None:
