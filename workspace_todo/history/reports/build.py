@@ -82,12 +82,23 @@ def build_report(
     open_now = sum(file.unfinished for file in files)
     points = trend(histories, is_covered, open_now, first_day, until.date()) if with_trend else []
     seconds = timing.seconds_in(stints, start)
-    its_goals = _goals_for(task_set, repos) if with_trend else []
-    warnings = task_set.context.warnings
-    # A report on what was pushed is for others, and what waits on this machine is no part of it.
-    needs = [] if fetch else needs_you(task_set, statuses, workers(task_set), sources=sources)
+    on_disk = TaskSet(task_set.context) if fetch else task_set
+    needs = needs_you(on_disk, statuses, workers(on_disk), sources=sources)
     return Report(
-        task_set, start, until, fetch, statuses, files, sections, found, seconds, points, its_goals, warnings, needs
+        task_set=task_set,
+        since=start,
+        until=until,
+        fetched=fetch,
+        repos=statuses,
+        files=files,
+        sections=sections,
+        findings=found,
+        seconds=seconds,
+        trend=points,
+        goals=_goals_for(task_set, repos) if with_trend else [],
+        warnings=task_set.context.warnings,
+        needs=needs,
+        on_disk=on_disk,
     )
 
 

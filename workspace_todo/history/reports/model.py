@@ -63,3 +63,5 @@ class Report(NamedTuple):
     """Those that it covers, or that wait for a repo that it covers. They come with the trend."""
     warnings: Warnings
     needs: list[Need]
+    on_disk: TaskSet
+    """It has the tasks of `needs` and of other branches. It is `task_set`, unless that has them as they were pushed."""

@@ -23,7 +23,7 @@ def fit_for(report: Report, output: str) -> tuple[Report, list[str]]:
 
     def may_show(task: Task) -> bool:
         # A task that only a branch has is as private as its file there, and as the one that it is to land in.
-        return is_allowed(task_set.path_of(task)) and is_allowed(task_set.file_of(task).path)
+        return is_allowed(report.on_disk.path_of(task)) and is_allowed(report.on_disk.file_of(task).path)
 
     def may_sum_up(file: TaskFile) -> bool:
         # In a tracker's folder, each task has a file of its own.
