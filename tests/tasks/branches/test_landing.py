@@ -45,6 +45,12 @@ class TestLanding:
         tick(side, "**#3**")
         assert branches(space) == {"Fit a lock": ["done on side"]}
 
+    def test_a_task_that_was_finished_as_it_landed_and_then_removed(self, space, app):
+        git(app, "merge", "-q", "--squash", "side")
+        tick(app, "**#3**")
+        edit(app, "- [x] **#3** Fit a lock\n", "")
+        assert branches(space) == {}
+
     def test_a_squash_that_is_taken_back(self, space, app):
         squash(app)
         assert branches(space) == {}

@@ -1,5 +1,7 @@
 """Tasks on branches and in worktrees, as every command shows them."""
 
+import subprocess
+
 import pytest
 
 from tests.support import commit_all, git, put
@@ -62,6 +64,59 @@ def test_a_round_of_a_repeating_task(space, app):
     squash(app)
     assert branches(space) == {}
     assert "Sweep" in offered(space)
+
+
+def test_a_plan_that_was_finished_and_archived_there(space, app):
+    put(app, {"openspec/changes/lock/tasks.md": "- [ ] 1.1 Buy a lock\n- [ ] 1.2 Test it\n- [ ] 2.1 Test it\n"})
+    commit_all(app)
+    side = worktree(app, "side")
+    git(side, "rm", "-q", "openspec/changes/lock/tasks.md")
+    archived = "- [x] 1.1 Buy a lock\n- [x] 1.2 Test it\n- [x] 2.1 Test it\n- [x] 2.2 An afterthought\n"
+    put(side, {"openspec/changes/archive/2026-01-05-lock/tasks.md": archived})
+    commit_all(side)
+    tick(side, commit=False)
+    assert sorted(ref for _, ref in needs(space)) == ["app#1", "app#lock/1.1", "app#lock/1.2", "app#lock/2.1"]
+    squash(app)
+    assert needs(space) == [("unmerged", "app#1")]
+
+
+def test_a_line_that_was_moved_to_done_txt_there(space, app):
+    put(app, {"chores/todo.txt": "Sweep\nDust\n", "chores/done.txt": "x 2026-01-01 Mop\n"})
+    commit_all(app)
+    side = worktree(app, "side")
+    put(side, {"chores/todo.txt": "Dust\n", "chores/done.txt": "x 2026-01-01 Mop\nx 2026-01-05 Sweep\n"})
+    assert branches(space) == {"Sweep": ["done on side"]}
+    commit_all(side)
+    squash(app)
+    put(app, {"chores/todo.txt": "Dust\nSweep\n"})
+    commit_all(app)
+    assert branches(space) == {}
+
+
+@pytest.mark.parametrize("way", ["rebase", "rebase --apply", "merge"])
+def test_a_worktree_that_has_stopped_at_a_conflict_shows_its_branch(space, app, side, way):
+    tick(side)
+    tick(side, "Paint")
+    tick(app, "**#2**")
+    subprocess.run(["git", *way.split(), "main"], cwd=side, capture_output=True, check=False)
+    assert "<<<<<<<" in (side / "TODO.md").read_text()
+    assert sorted(space.titles("--all")) == ["Oil the hinge", "Paint the frame", "Sand the door"]
+    assert branches(space) == {"Oil the hinge": ["done on side"], "Paint the frame": ["done on side"]}
+
+
+def test_a_claim_follows_its_branch_through_a_rename(space, side):
+    space.ok("start", "app#1", "--agent", "ann", cwd=side)
+    git(side, "branch", "-m", "hinge")
+    assert " on hinge" in space.run("status").out
+
+
+def test_a_report_that_fetches_still_says_what_needs_you(space, app, side, tmp_path):
+    git(tmp_path, "clone", "-q", "--bare", app, "origin.git")
+    git(app, "remote", "add", "origin", tmp_path / "origin.git")
+    git(app, "push", "-qu", "origin", "main")
+    add(side, "- [x] Fit a lock")
+    space.ok("report", "--fetch", "-o", tmp_path / "report.md")
+    assert f"{DONE}, " in (tmp_path / "report.md").read_text()
 
 
 def test_reading_changes_nothing_in_the_repo(space, app, side):

@@ -136,7 +136,10 @@ def holder_of(task_set: TaskSet, task: Task) -> list[Span]:
     elif is_forgotten(claim):
         spans.append((" forgotten?", NOTICE))
     if claim.worktree:
-        spans.append((f" on {claim.branch}" if claim.branch else f" in {claim.worktree}", QUIET))
+        # The branch may have been renamed since.
+        names = [one.branch for one in task_set.branches.of(task) if one.stage == State.ACTIVE]
+        branch = names[0] if names and claim.branch not in names else claim.branch
+        spans.append((f" on {branch}" if branch else f" in {claim.worktree}", QUIET))
     return spans
 
 

@@ -1,8 +1,8 @@
 """Whether what a branch did to a task has landed, though the branch was not merged.
 
 A rebase or a squash makes other commits, and after a conflict other patches too. So the sign is in the task: since the
-fork, a commit of the target has brought it to the same stage. If the target then took that back, the commit may have
-been a mistake of its own. It then counts only if it could be the branch's: it is no older, and has the branch's files.
+fork, a commit of the target has brought it as far. If the target then took that back, the commit may have been
+a mistake of its own. It then counts only if it could be the branch's: it is no older, and has the branch's files.
 """
 
 from collections.abc import Iterable, Mapping
@@ -59,15 +59,15 @@ class Landings:
         fork = self._tips[tip].fork
         ever = self._arrivals.get((task.path, lasting_name(task)), [])
         since_the_fork = [one for one in ever if self._history.is_after(fork, one.commit)]
-        alike = [one.commit for one in since_the_fork if one.stage == task.stage]
-        if not alike:
+        as_far = [one.commit for one in since_the_fork if progress_of(one.stage) >= progress_of(task.stage)]
+        if not as_far:
             return False
         was_taken_back = progress_of(since_the_fork[-1].stage) < progress_of(task.stage)
         if not was_taken_back:
             return True
-        question = (tip, fork, alike[-1].sha, lasting_name(task))
+        question = (tip, fork, as_far[-1].sha, lasting_name(task))
         verdict = self._last_verdicts.get(question)
-        self._verdicts[question] = self._could_be_from(tip, task, alike[-1]) if verdict is None else verdict
+        self._verdicts[question] = self._could_be_from(tip, task, as_far[-1]) if verdict is None else verdict
         return self._verdicts[question]
 
     def _pathspecs_for(self, behind: list[Forked]) -> list[str]:

@@ -13,13 +13,19 @@ from workspace_todo.system.storage.versions import Version, version_of
 
 
 class CheckoutFiles:
-    """Those that the main checkout has as sources, what is in its trackers' folders, and `more`."""
+    """Those that the main checkout has as sources, what is in its trackers' folders, and `more`.
+
+    Archives may be many, so only one beside a live file is read, as `done.txt` is.
+    """
 
     def __init__(self, reader: VersionReader, top: str, more: list[str]) -> None:
         self.top = top
         self.versions: list[Version] = []
         paths = list(more)
+        live_folders = {os.path.dirname(source.path) for source in reader.sources if not source.is_put_away}
         for source in reader.sources:
+            if os.path.dirname(source.path) not in live_folders:
+                continue
             place = reader.folder.in_checkout(source.real_path)
             paths += self._files_below(place) if is_folder(source) else [place]
         self.files: dict[str, bytes] = {}

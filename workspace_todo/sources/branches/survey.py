@@ -19,7 +19,7 @@ from workspace_todo.sources.branches.versions import VersionReader, files_from
 from workspace_todo.sources.listed import RepoFolder
 from workspace_todo.system import clock
 from workspace_todo.system.git.branch_files import Repository
-from workspace_todo.system.git.checkouts import branch_at
+from workspace_todo.system.git.checkouts import branch_at, branch_being_rebased
 from workspace_todo.system.git.forks import Refs, Tip, forks_of, read_refs, tip_at
 from workspace_todo.system.git.head import is_a_hash
 from workspace_todo.system.git.history import GitCheckout, exactly, object_id
@@ -146,7 +146,7 @@ class BranchSurvey:
 
     def _tasks_on(self, head: _Head, forked: Forked) -> list[BranchTask]:
         committed = [task._replace(time=head.tip.time) for task in forked.tasks]
-        if head.top is None:
+        if head.top is None or branch_being_rebased(head.top):
             return committed
         disk = CheckoutFiles(self._reader, head.top, list(forked.blobs_at_fork))
         self.versions += disk.versions
@@ -173,7 +173,7 @@ class BranchSurvey:
             if object_id("blob", data, like=commit) != at_tip.get(path)
             and (path in at_tip or not self._is_ignored(disk.top, path))
         }
-        if not edited:
+        if not edited or self._reader.has_a_conflict(edited):
             return forked.tasks
         at_fork = {path: at_tip.get(path, _NO_BLOB) for path in edited} | forked.blobs_at_fork
         before = files_from(at_fork, self._checkout.blobs(at_fork.values()))

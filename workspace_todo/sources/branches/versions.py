@@ -2,7 +2,9 @@
 
 import os
 import posixpath
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from workspace_todo.errors import Refused
@@ -11,7 +13,7 @@ from workspace_todo.model import Task
 from workspace_todo.sources.branches.model import BranchTask, stage_of
 from workspace_todo.sources.listed import RepoFolder, is_folder, source_from, sources_among
 from workspace_todo.sources.repo_sources import RepoSources
-from workspace_todo.sources.source import Source
+from workspace_todo.sources.source import Contents, Source
 from workspace_todo.sources.taskfile import packed, parse_parts
 from workspace_todo.system.git.history import is_absent
 from workspace_todo.system.storage.files import is_within, read_if_there
@@ -48,7 +50,7 @@ class VersionReader:
         if others:
             for source, own in self._found_among(others):
                 found.setdefault(source, []).extend(own)
-        return {source: own for source, own in found.items() if not source.is_put_away}
+        return found
 
     def source_by_path(self, paths: Collection[str]) -> dict[str, Source]:
         """For those of these files that belong to one."""
@@ -70,39 +72,55 @@ class VersionReader:
     def tasks_in(self, source: Source, files: Files) -> list[Task] | None:
         """Of a folder, only those in these files. None if they cannot be read."""
         try:
-            return self._parse_or_recall(source, tuple(files.items()))
+            return self._parse_or_recall(source, tuple(files.items())).tasks
         except (Refused, OSError):
             return None
+
+    def has_a_conflict(self, files: Files) -> bool:
+        """Whether one has git's conflict markers, and so shows its tasks twice."""
+        for source, paths in self.sources_of(files).items():
+            with suppress(Refused, OSError):
+                contents = self._parse_or_recall(source, tuple((path, files[path]) for path in paths))
+                if any(problem.kind == "conflict" for problem in contents.problems):
+                    return True
+        return False
 
     def changed_tasks(self, before: Files, after: Files) -> list[BranchTask]:
         """A file that is missing from either version could not be had, so nothing is said of it."""
         changed: list[tuple[Source, Task, Task | None]] = []
-        gone: dict[str, Task] = {}
+        gone: dict[str, deque[Task]] = {}
         for source, paths in self.sources_of(before.keys() & after.keys()).items():
             old = self.tasks_in(source, {path: before[path] for path in paths})
             new = self.tasks_in(source, {path: after[path] for path in paths})
-            if old is not None and new is not None:
-                selves = earlier_selves(old, new)
-                changed += [(source, task, selves.get(task)) for task in new]
-                kept = set(selves.values())
-                gone |= {task.title: task for task in old if task not in kept}
+            if old is None or new is None:
+                continue
+            selves = earlier_selves(old, new)
+            if source.is_put_away:  # it counts only for what has come from a live file
+                changed += [(source, task, None) for task in new if task not in selves]
+                continue
+            changed += [(source, task, selves.get(task)) for task in new]
+            kept = set(selves.values())
+            for task in old:
+                if task not in kept:
+                    gone.setdefault(task.title, deque()).append(task)
         tasks = []
         for source, task, earlier in changed:
-            earlier = earlier or gone.get(task.title)  # it has moved to another file
+            if earlier is None and gone.get(task.title):
+                earlier = gone[task.title].popleft()  # it has moved to another file
             if earlier and stage_of(earlier) != stage_of(task):
                 tasks.append(branch_task(source, task, earlier))
-            elif earlier is None and not task.unlisted:
+            elif earlier is None and not (task.unlisted or source.is_put_away):
                 tasks.append(branch_task(source, task, None))
         return tasks
 
-    def _parse(self, source: Source, files: tuple[tuple[str, bytes | None], ...]) -> list[Task]:
+    def _parse(self, source: Source, files: tuple[tuple[str, bytes | None], ...]) -> Contents:
         present = {path: data for path, data in files if data is not None}
         if not present:
-            return []
+            return Contents([], [])
         parts = self._settings_of(source)
         for path, data in present.items():
             parts[self.folder.on_disk(path) if is_folder(source) else source.path] = data
-        return parse_parts(source, parts).tasks
+        return parse_parts(source, parts)
 
     def _settings_of(self, source: Source) -> dict[str, bytes]:
         """Those of a tracker's files that hold no task, and say how the others are read."""

@@ -46,14 +46,24 @@ def common_folder_of(git_folder: str) -> str | None:
 
 
 def branch_at(folder: str) -> str | None:
-    """What HEAD names: a branch, or a commit when it is detached. None outside git."""
+    """The branch that is checked out or being rebased, or else the commit. None outside git."""
     top = checkout_above(folder)
     if top is None:
         return None
     try:
-        return _head_of(top).removeprefix("refs/heads/") or None
+        head = _head_of(top)
+        if not head.startswith("refs/"):
+            head = branch_being_rebased(top) or head
     except (OSError, ValueError):
         return None
+    return head.removeprefix("refs/heads/") or None
+
+
+def branch_being_rebased(top: str) -> str | None:
+    """Its full name. Until the rebase ends, HEAD is detached and the files have only some of the branch's work."""
+    git_folder = git_folder_of(top)
+    names = (_first_line(os.path.join(git_folder, state, "head-name")) for state in ("rebase-merge", "rebase-apply"))
+    return next((name for name in names if name.startswith("refs/")), None)
 
 
 def linked_worktree(folder: str) -> LinkedWorktree | None:
