@@ -364,3 +364,21 @@ def test_a_task_that_one_side_finished_and_the_other_also_archived_is_no_conflic
     base = "## Tasks\n\n- [ ] **#1** Build\n- [ ] **#2** Ship\n\n## Archived Tasks\n"
     archived = "## Tasks\n\n- [ ] **#2** Ship\n\n## Archived Tasks\n- [x] **#1** Build\n"
     assert merged(base, base.replace("[ ] **#1**", "[x] **#1**"), archived) == archived
+
+
+def merged_todo_txt(*texts):
+    return merge_files(*(text.encode() for text in texts), Numbering(), name="docs/Todo.txt")
+
+
+LAST_ROUND, NEXT_ROUND = "Water rec:1w due:2091-03-01\n", "Water rec:1w due:2091-03-08\n"
+FINISHED = f"x 2091-03-01 {LAST_ROUND}"
+
+
+def test_a_round_of_todo_txt_that_both_sides_finished_is_followed_once():
+    theirs = f"{FINISHED}Buy soil\n{NEXT_ROUND}"
+    assert merged_todo_txt(LAST_ROUND, FINISHED + NEXT_ROUND, theirs).data.decode() == theirs
+
+
+def test_two_dates_for_the_next_round_of_todo_txt_conflict():
+    result = merged_todo_txt(LAST_ROUND, FINISHED + NEXT_ROUND, FINISHED + NEXT_ROUND.replace("-08", "-09"))
+    assert [clash.line for clash in result.clashes] == [2]

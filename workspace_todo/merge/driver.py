@@ -74,14 +74,17 @@ def merge_for_git(request: MergeRequest) -> MergeResult:
 
 def _merge(request: MergeRequest, contents: list[bytes], todo_file: str | None) -> Merge:
     base, ours, theirs = contents
-    merge = merge_files(base, ours, theirs, Numbering() if todo_file else None, request.marker_size, request.encoding)
+
+    def merged(numbering: Numbering | None) -> Merge:
+        return merge_files(base, ours, theirs, numbering, request.marker_size, request.encoding, request.path)
+
+    merge = merged(Numbering() if todo_file else None)
     if not (merge.renumbered and todo_file):
         return merge
     # Only now is it worth asking git and the workspace.
     todo_file = os.path.realpath(todo_file)
     state = aitodo.state_folder_of(todo_file)
-    numbering = Numbering(_keeper(), max(request.issued(todo_file), aitodo.serial_in(state) if state else 0))
-    return merge_files(base, ours, theirs, numbering, request.marker_size, request.encoding)
+    return merged(Numbering(_keeper(), max(request.issued(todo_file), aitodo.serial_in(state) if state else 0)))
 
 
 def _doubt_edits_to_strangers(request: MergeRequest, merge: Merge) -> None:

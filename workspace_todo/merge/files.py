@@ -1,14 +1,17 @@
 """Merging two versions of a TODO file, given the one that both started from."""
 
 from collections import Counter
+from functools import partial
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused
 from workspace_todo.formats.core.dialect import Dialect, dialect_of
+from workspace_todo.formats.core.draft import Reader
 from workspace_todo.formats.markdown.convert import with_box
 from workspace_todo.formats.markdown.notes import indent_under, spell_note
 from workspace_todo.formats.markdown.reader import scan
 from workspace_todo.formats.markdown.renumber import RENUMBERED_FROM, relabelled
+from workspace_todo.formats.todotxt.reader import is_todo_txt, read_todo_txt
 from workspace_todo.merge.decide import Decisions
 from workspace_todo.merge.identity import match_tasks, paired_by_id_alone
 from workspace_todo.merge.ids import Numbering, settle_ids
@@ -52,14 +55,17 @@ def merge_files(
     numbering: Numbering | None,
     marker_size: int = MARKER_SIZE,
     encoding: str = UTF8,
+    name: str = "",
 ) -> Merge:
-    """Merge task by task. With no `numbering`, tasks keep their ids even if that doubles one.
+    """Merge task by task. With no `numbering`, tasks keep their ids even if that doubles one. `name` is the file's.
 
     Raises Refused if a version cannot be read as tasks, and Unsure if the result would not mean what the sides meant.
     """
     if not clash(base, ours, theirs):
         return Merge(pick(base, ours, theirs), [], [], [])
-    versions = old, our, their = [_Version(decode(data, encoding)) for data in (base, ours, theirs)]
+    files = [decode(data, encoding) for data in (base, ours, theirs)]
+    read = _reader_for(name, files)
+    versions = old, our, their = [_Version(file, read) for file in files]
     _follow_conversions(old, our, their)
     documents = [version.document for version in versions]
     dialect = dialect_of(our.document, our.lines, managed=False)
@@ -74,7 +80,7 @@ def merge_files(
 
     writer = Writer(Decisions(match_nodes(list(roots), tasks), dialect), marker_size, dialect.spaced)
     if not writer.clashes:
-        writer.check(documents[1:], unique_ids=numbering is not None)
+        writer.check(read, documents[1:], unique_ids=numbering is not None)
     text = "".join(writer.lines) + pick(*tails)
     if pick(old.ends_bare, our.ends_bare, their.ends_bare) and not writer.clashes:
         text = text.removesuffix("\n").removesuffix("\r")
@@ -90,13 +96,19 @@ def merge_files(
     return Merge(data, writer.clashes, renumbered, retitled)
 
 
+def _reader_for(name: str, versions: list[Decoded]) -> Reader:
+    if name.lower().endswith("todo.txt") and all(is_todo_txt(version.lines) for version in versions):
+        return partial(read_todo_txt, repo="")
+    return scan
+
+
 class _Version:
-    def __init__(self, file: Decoded) -> None:
+    def __init__(self, file: Decoded, read: Reader) -> None:
         self.file = file
         self.lines = file.lines
         self.endings = [ending for ending, _ in Counter(map(line_ending, self.lines)).most_common() if ending]
         self.ends_bare = bool(self.lines) and not line_ending(self.lines[-1])
-        self.document = scan(self.lines)
+        self.document = read(self.lines)
         if self.document.blocks.conflict:
             raise Refused("a version already has conflict markers")
 

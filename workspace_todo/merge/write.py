@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from workspace_todo.formats.core.document import Document
-from workspace_todo.formats.markdown.reader import scan
+from workspace_todo.formats.core.draft import Reader
 from workspace_todo.merge.decide import Decisions, Merged
 from workspace_todo.merge.tree import Node, indent_of
 from workspace_todo.merge.trio import Unsure, pick
@@ -27,9 +27,9 @@ class Writer:
         self._last: Merged | None = None
         self._write(decisions.root, "")
 
-    def check(self, sides: list[Document], *, unique_ids: bool) -> None:
+    def check(self, read: Reader, sides: list[Document], *, unique_ids: bool) -> None:
         """Lines mean what their neighbours make of them, so read the result as any command would."""
-        result = scan(split_lines("".join(self.lines)))
+        result = read(split_lines("".join(self.lines)))
         tasks = {task.line: task for task in result.tasks}
         owners = {number: task.line for task in result.tasks for number in task.note_lines}
         notes = [{number for task in side.tasks for number in task.note_lines} for side in sides]
