@@ -85,6 +85,9 @@ def test_a_defer_mark_leaves_the_handle_as_it_was(space):
         ("month on the 2nd tuesday", "2026-03-04", "2026-03-10"),
         ("every 6 months on the second Wednesday", "2026-03-11", "2026-09-09"),
         ("every month on the 2nd last Friday", "2026-03-20", "2026-04-17"),
+        ("every month on the 2nd last", "2026-01-30", "2026-02-27"),
+        ("month on the second last day", "2026-02-27", "2026-03-30"),
+        ("month on the 2nd and last", "2026-02-02", "2026-02-28"),
         ("month on the last business day", "2026-04-30", "2026-05-29"),
         ("every April and December on the 1st and 24th", "2026-04-24", "2026-12-01"),
         ("every February on the last", "2027-02-28", "2028-02-29"),
@@ -194,6 +197,28 @@ def finish_the_open_round(space):
 def test_the_day_of_the_month_comes_back_after_a_short_one(space, name, text, days):
     put(space.repo("r"), {name: text})
     assert [finish_the_open_round(space)["tasks"][1]["due"] for _ in days] == days
+
+
+@pytest.mark.parametrize(
+    ("rule", "finished", "following"),
+    [
+        ("2 weeks on friday", "2026-03-05", "2026-03-20"),
+        ("2 weeks on friday", "2026-03-06", "2026-03-20"),
+        ("2 weeks on friday", "2026-03-09", "2026-03-20"),
+        ("2 weeks on friday when done", "2026-03-05", "2026-03-20"),
+        ("other monday", "2026-03-08", "2026-03-23"),
+        ("2 weeks on monday and friday", "2026-03-03", "2026-03-06"),
+        ("2 weeks on monday and friday", "2026-03-05", "2026-03-16"),
+        ("3 months on the 1st", "2026-03-31", "2026-07-01"),
+        ("friday", "2026-03-05", "2026-03-06"),
+    ],
+)
+@pytest.mark.parametrize(("name", "line"), [("TODO.md", "- [ ] Water\n  - "), ("TODO.org", "* TODO Water\n")])
+def test_a_round_with_no_date_was_that_of_the_nearest_day(space, set_clock, name, line, rule, finished, following):
+    set_clock(f"{finished}T10:00")
+    put(space.repo("r"), {name: f"{line}every: {rule}\n"})
+    space.ok("done", "water")
+    assert open_dates(space) == [following]
 
 
 @pytest.mark.parametrize("rule", ["every year", "every month on the last Friday", "every weekday"])

@@ -118,11 +118,11 @@ def _round_after(change: Change, series: Series, task: Task, written_rule: str) 
         change.leave(following, "the next one, which was added before")
         return None
     draft, current = change.locate(task, Action.DONE)
-    planned = date.fromisoformat(current.planned) if current.planned else change.today
+    planned = date.fromisoformat(current.planned) if current.planned else None
     days = [day for member in draft.document.family(current) for day in (member.due, member.defer) if day]
     try:
-        day = rule.after(change.today if rule.when_done else planned)
-        if days and date.max - date.fromisoformat(max(days)) < day - planned:
+        day = rule.next_round(planned, change.today)
+        if planned and date.max - date.fromisoformat(max(days)) < day - planned:
             raise OverflowError
     except OverflowError:
         _warn_of_no_next_one(change, task, written_rule, _OUT_OF_RANGE)

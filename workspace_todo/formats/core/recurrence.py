@@ -47,7 +47,7 @@ class Recurrence(NamedTuple):
     place: int | None = None
     """Which of a month's days that fall on `weekdays`: 2 is the second, and -1 the last."""
     days_of_month: tuple[int, ...] = ()
-    """A month that is too short for one has its last day instead."""
+    """A month that is too short for one has its last day instead. -2 is the day before the last."""
     months: tuple[int, ...] = ()
     when_done: bool = False
     """It counts from the day on which the task was finished, and not from its date."""
@@ -72,6 +72,20 @@ class Recurrence(NamedTuple):
             )
         except ValueError:
             raise OverflowError(f"no such day follows {day}") from None
+
+    def next_round(self, planned: date | None, finished: date) -> date:
+        """For a round that was `planned` for one day, if for any, and `finished` on another."""
+        if planned and not self.when_done:
+            return self.after(planned)
+        day = finished
+        if self.names_days and self.times > 1:
+            # It was the round of the nearest day that the rule names, and that says which weeks or months are skipped.
+            days_early = self.first_from(finished) - finished
+            day = self.first_from(finished - days_early)
+        following = self.after(day)
+        while following <= finished:
+            following = self.after(following)
+        return following
 
     def keeping_the_day_of(self, day: date) -> "Recurrence":
         """The rule for the round after this day's. If that falls in too short a month, the rule names the day."""
@@ -147,7 +161,7 @@ def _ordinal(number: int) -> str:
 
 
 def _day_in_words(day: int) -> str:
-    return "last" if day == LAST_DAY else _ordinal(day)
+    return "last" if day == LAST_DAY else _place_in_words(day)
 
 
 def _place_in_words(place: int) -> str:
@@ -188,6 +202,9 @@ def _on_days(rule: Recurrence, days: str) -> Recurrence | None:
         return rule._replace(weekdays=weekdays) if weekdays else None
     if rule.unit != "m":
         return None
+    from_the_end = _place_named(days.removeprefix("the ").removesuffix(" day")) or 0
+    if from_the_end < -1:
+        return rule._replace(days_of_month=(from_the_end,))
     if numbers := _each_in(days.removesuffix(" day"), _day_named):
         return rule._replace(days_of_month=numbers)
     which, _, name = re.sub(_BUSINESS_DAY, "weekday", days).removeprefix("the ").rpartition(" ")

@@ -13,6 +13,7 @@ REPEATING = (
 )
 """An active timestamp with a repeater. `+` moves it once, `++` until it is in the future, and `.+` counts from now."""
 REPEATER = r" +(?P<kind>[.+]?\+)[0-9]+[hdwmy](?P<habit>/[0-9]+[dwmy])?(?=[ >])"
+_DELAY_OF_ONE_ROUND = r" --[0-9]+[hdwmy]"
 _SPANS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 
 
@@ -55,7 +56,7 @@ def repeated(stamp: re.Match[str], now: datetime) -> str:
         text += f"-{moment + _since_midnight(stamp['end']) - _since_midnight(stamp['start']):%H:%M}"
     elif stamp["end"]:
         text += f"-{stamp['end']}"
-    return f"<{text}{stamp['rest']}>"
+    return f"<{text}{re.sub(_DELAY_OF_ONE_ROUND, '', stamp['rest'])}>"
 
 
 def _since_midnight(clock: str | None) -> timedelta:

@@ -23,6 +23,7 @@ from workspace_todo.formats.org.timestamps import inactive_stamp
 from workspace_todo.model import UNFINISHED, State, Task
 from workspace_todo.system import clock
 from workspace_todo.system.text.letters import folded, marks_as_letters
+from workspace_todo.system.text.quoting import shortened
 
 _ONLY_PLANNED_DAYS = r"(?: *(?:DEADLINE|SCHEDULED): *<[0-9-]{10}(?: [^\W\d]+\.?)?(?: \.?\+[0-9]{1,3}[dwmy])?>)+"
 _BOX_OF = {state: box for box, state in BOX_STATES.items()}
@@ -149,13 +150,16 @@ class OrgWriter(TaskWriter):
 
     def _follow_a_note(self, task: Task, rule: Recurrence) -> None:
         """For a rule in a note such as `every: 1w`, which Emacs knows nothing of."""
-        planned = date.fromisoformat(task.planned) if task.planned else self.today
-        following = rule.after(self.today if rule.when_done else planned)
+        planned = date.fromisoformat(task.planned) if task.planned else None
+        following = rule.next_round(planned, self.today)
+        if planned is None:
+            self.set_due(task, str(following))
+            return
         dates = self._planning(task)
         for keyword, day in (("DEADLINE", task.due), ("SCHEDULED", task.defer)):
             if day:
                 dates = planning.with_day(dates, keyword, str(date.fromisoformat(day) + (following - planned)))
-        self._write_planning(task, dates if task.planned else planning.with_day(dates, "DEADLINE", str(following)))
+        self._write_planning(task, dates)
 
     def _keyword_to_return_to(self, entry: OrgEntry, former: str) -> str:
         keywords = self._settings.keywords
@@ -320,7 +324,8 @@ class OrgWriter(TaskWriter):
     def _checked(self, title: str) -> str:
         """For a headline."""
         if re.match(rf"{COOKIE}|COMMENT(?: |$)", title) or re.search(TAGS, title):
-            raise self.cannot_hold("a title that reads as a priority, as COMMENT or as tags", "Reword it.")
+            what = "a title that reads as a priority, as COMMENT or as tags"
+            raise self.cannot_hold(what, f"Reword “{shortened(title)}”.")
         return title
 
     def _struck(self, title: str, state: State) -> str | None:

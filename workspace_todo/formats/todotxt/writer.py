@@ -14,6 +14,7 @@ from workspace_todo.formats.core.writer import TaskWriter
 from workspace_todo.formats.todotxt.reader import DAY_TO_RETURN_TO, HEAD, LETTERS, title_end
 from workspace_todo.model import CANCELLED, UNFINISHED, State, Task
 from workspace_todo.system.text.letters import folded
+from workspace_todo.system.text.quoting import shortened
 
 _PRIORITY_KEY = r" pri:([A-Z])(?!\S)"
 _ID_OR_DEPENDENCY = r" (?:id|p|dep):[^\s:]+(?!\S)"  # topydo writes the first two
@@ -197,7 +198,8 @@ class TodoTxtWriter(TaskWriter):
 
     def _checked(self, title: str) -> str:
         if _head_of(title).end():
-            raise self.cannot_hold("a title that starts like a date, a priority or an x", "Reword it.")
+            what = "a title that starts like a date, a priority or an x"
+            raise self.cannot_hold(what, f"Reword “{shortened(title)}”.")
         return title
 
 
