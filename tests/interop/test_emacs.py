@@ -94,6 +94,8 @@ SCHEDULED: <2091-03-05 Mon +1d>
 :PROPERTIES:
 :REPEAT_TO_STATE: DOING
 :END:
+* TODO Delayed once
+SCHEDULED: <2091-03-05 Mon +1m --2d>
 * TODO No repeat
 SCHEDULED: <2091-03-05 Mon +0d>
 """

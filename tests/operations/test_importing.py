@@ -106,3 +106,14 @@ def test_other_json_is_refused(space, text):
 @pytest.mark.parametrize("text", ["[ ] Box", "[api] Prefix", "{name} is empty", '- Send\n{"a": 1}'])
 def test_a_list_may_start_with_a_bracket(space, text):
     assert len(space.ok("add", "-", "--repo", "api", stdin=text)["tasks"]) == 1
+
+
+def test_a_status_that_is_not_taskwarriors_is_named(space):
+    answer = bring(space, record("a"), record("b", status="parked"))
+    assert "tasks with the status 'parked' (1)" in warnings_of(answer)
+
+
+def test_a_title_that_its_file_cannot_hold_is_named(space):
+    put(space.repo("list"), {"todo.txt": "(A) Old\n"})
+    records = [record("Fine", project="list"), record("x marks the spot", project="list")]
+    assert "“x marks the spot”" in space.fails("add", "-", stdin=json.dumps(records))["message"]

@@ -378,6 +378,9 @@ def test_the_file_is_read_no_more_often_for_more_rounds(space, monkeypatch, name
         ("due:+2w Call the bank defer:next-week", "Call the bank", "2026-03-18", "2026-03-09"),
         ('Call due:"end of month" back', "Call back", "2026-03-31", None),
         ("Call due:2026-04-01", "Call", "2026-04-01", None),
+        ("Call defer:2026-04-01 due:1-May-2026", "Call", "2026-05-01", "2026-04-01"),
+        ("Call due:next friday, then write", "Call, then write", "2026-03-13", None),
+        ("due:friday, call", "call", "2026-03-06", None),
         ("Parse `a due:friday b` and due:foo", "Parse `a due:friday b` and due:foo", None, None),
     ],
 )
@@ -409,3 +412,68 @@ def test_a_step_goes_on_by_itself_if_its_parents_rule_cannot_be_followed(space):
     space.repo("r", "- [ ] Water 🔁 every blue moon\n  - [ ] Mist 🔁 every day 📅 2026-03-02\n")
     space.ok("done", "water", "--with-subtasks")
     assert open_dates(space) == ["2026-03-03"]
+
+
+@pytest.mark.parametrize("day", ["2026-02-30", "03/04/2026", "feb-30"])
+def test_a_day_in_a_new_title_that_the_option_would_refuse_is_refused(space, day):
+    space.repo("r", "- [ ] a\n")
+    assert space.fails("add", f"Call due:{day}", "--repo", "r")["code"] == "usage"
+
+
+def test_a_date_in_the_midst_of_a_new_title_becomes_orgs_deadline(space):
+    folder = space.repo("r")
+    put(folder, {"TODO.org": "* TODO a\n"})
+    space.ok("add", "Call due:2026-04-01 at noon", "--repo", "r")
+    assert (folder / "TODO.org").read_text() == "* TODO a\n* TODO Call at noon\nDEADLINE: <2026-04-01 Wed>\n"
+
+
+def test_a_round_with_no_date_hands_on_no_day_of_its_own(space):
+    space.repo("r", "- [ ] Water ➕ 2026-01-01 🔁 every week ✅ 2026-02-01\n  - [ ] Fill 📅 2026-03-02\n")
+    space.ok("done", "water", "--with-subtasks")
+    following = "- [ ] Water ➕ 2026-03-04 🔁 every week 📅 2026-03-11\n  - [ ] Fill 📅 2026-03-09\n"
+    assert space.text("r").startswith(following)
+
+
+@pytest.mark.parametrize(
+    ("before", "edit", "after"),
+    [
+        ("🔁 every week ^k7p2x", "--due=friday", "🔁 every week 📅 2026-03-06 ^k7p2x"),
+        ("📅 2026-04-01", "--defer=friday", "📅 2026-04-01 🛫 2026-03-06"),
+        ("📅 2026-04-01", "--every=2w", "📅 2026-04-01 🔁 every 2 weeks"),
+        ("📅 2026-04-01", "--every=3b", "📅 2026-04-01\n  > every: 3 business days"),
+        ("[due:: 2026-04-01]", "--every=1w", "[due:: 2026-04-01] [repeat:: every week]"),
+        ("due:2026-04-01", "--every=1w", "due:2026-04-01\n  > every: week"),
+    ],
+)
+def test_a_task_of_obsidians_gets_its_dates_and_rule_where_the_plugin_reads_them(space, before, edit, after):
+    space.repo("r", f"- [ ] Water {before}\n")
+    space.ok("edit", "water", edit)
+    assert space.text("r") == f"- [ ] Water {after}\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "arrived"),
+    [
+        ("TODO.org", "* TODO a\n", "* TODO Water\nDEADLINE: <2026-04-03 Fri +1w> SCHEDULED: <2026-04-01 Wed +1w>\n"),
+        ("todo.txt", "a\n", "Water due:2026-04-03 t:2026-04-01 rec:+1w\n"),
+    ],
+)
+def test_a_task_of_obsidians_that_moves_repeats_in_its_new_files_way(space, name, text, arrived):
+    space.repo("r", "- [ ] Water 🔁 every week 🛫 2026-04-01 📅 2026-04-03\n")
+    folder = space.repo("other")
+    put(folder, {name: text})
+    space.ok("move", "water", "other")
+    assert (folder / name).read_text() == text + arrived
+
+
+@pytest.mark.parametrize(("name", "text"), [("TODO.org", "* TODO a\n"), ("todo.txt", "a\n")])
+def test_of_two_defer_dates_the_later_still_counts_after_a_move(space, name, text):
+    space.repo("r", "- [ ] Water 🛫 2026-04-01 ⏳ 2026-04-03\n")
+    put(space.repo("other"), {name: text})
+    assert space.ok("move", "water", "other")["tasks"][0]["defer"] == "2026-04-03"
+
+
+def test_a_date_in_an_edited_title_replaces_the_tasks_own(space):
+    space.repo("r", "- [ ] Water 📅 2026-04-01\n")
+    space.ok("edit", "water", "--title", "Soak due:2026-05-01")
+    assert space.text("r") == "- [ ] Soak 📅 2026-05-01\n"

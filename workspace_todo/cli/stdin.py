@@ -10,11 +10,11 @@ _MOST_MEGABYTES = 2
 _MOST_BYTES = _MOST_MEGABYTES * 1024 * 1024
 
 
-def read_stdin() -> str:
+def read_stdin(remedy_for_too_much: str = "Send it in parts.") -> str:
     """Standard input as text. It is what its BOM says, or else UTF-8."""
     data = sys.stdin.buffer.read(_MOST_BYTES + 1) if sys.stdin else b""
     if len(data) > _MOST_BYTES:
-        raise Refused(f"standard input is over the limit of {_MOST_MEGABYTES} MB", "Send it in parts.")
+        raise Refused(f"standard input is over the limit of {_MOST_MEGABYTES} MB", remedy_for_too_much)
     try:
         decoded = decode(data)
     except Refused as error:

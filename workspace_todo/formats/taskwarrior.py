@@ -16,6 +16,7 @@ _STARTS_AS_JSON = r"""\s*+(?:\[\s*+(?:\{|\]\s*+$|"[^"\n]*+"\s*+[,\]]\s*+(?:"|$))
 _BULLET = r"(?m)^(?:[-*+]|[0-9]++[.)]) "
 _PRIORITIES = {"H": 1, "M": 2, "L": 3}
 _UNFINISHED = ("pending", "waiting")
+_FINISHED = ("completed", "deleted")
 _TAKEN = {"description", "status", "project", "priority", "due", "wait", "scheduled", "start", "recur", "tags"}
 _TAKEN |= {"annotations", "depends"}
 _ITS_BOOKKEEPING = {"id", "uuid", "entry", "modified", "end", "urgency", "mask", "imask", "parent", "rtype"}
@@ -70,15 +71,17 @@ def read_export(text: str) -> Export:
     records = list({record["uuid"]: record for record in _records_in(_unfenced(text))}.values())
     left_out: Counter[str] = Counter()
     going_on = _first_rounds(records)
-    finished = {record["uuid"] for record in records if record["status"] not in _UNFINISHED}
+    finished = {record["uuid"] for record in records if record["status"] in _FINISHED}
     tasks = []
     for record in records:
         series = _text(record, "parent")
         if record["status"] == "recurring":
             if record["uuid"] not in going_on:
                 tasks.append(_next_round_of(record, left_out))
-        elif record["status"] not in _UNFINISHED:
+        elif record["status"] in _FINISHED:
             left_out["finished or deleted tasks"] += 1
+        elif record["status"] not in _UNFINISHED:
+            left_out[f"tasks with the status {record['status'][:40]!r}"] += 1
         elif series and going_on[series] is not record and _rule_of(record):
             left_out["later rounds of repeating tasks, which wtodo adds in turn"] += 1
         else:

@@ -38,7 +38,7 @@ def describe(
 ) -> Outline:
     """Check a new task's text, and give it these details."""
     for node in outline.walk():
-        dated = dates_in_title(one_line(node.title, "title"))
+        dated = dates_in_title(one_line(node.title, "title"), is_new=True)
         node.title, node.defer = dated.title, dated.defer
         if dated.due and not (due and node is outline):
             node.notes.append(f"due: {dated.due}")

@@ -5,7 +5,7 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from workspace_todo.errors import Refused, UsageError
-from workspace_todo.formats.core.dates import parse_date
+from workspace_todo.formats.core.dates import SPELLING, parse_date
 from workspace_todo.formats.core.fields import PRIORITY_WORDS, fields_in
 from workspace_todo.formats.core.recurrence import Recurrence, read_rule
 from workspace_todo.model import MAX_TITLE
@@ -16,7 +16,8 @@ from workspace_todo.system.text.letters import composed, marks_as_letters
 MAX_NOTE = 20_000
 
 _LINE_BREAK = "\r\n|[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]"
-_CODE_OR_A_DAY = r"""`[^`]*+`|(?:^| )(?P<name>(?i:due|defer)):(?P<day>"[^"]++"|'[^']++'|[^\s,;]++)(?!\S)"""
+_DAY_IN_A_TITLE = r"""'[^']++'|"[^"]++"|(?i:next |this )?[^\s,;]++"""
+_CODE_OR_A_DAY = rf"`[^`]*+`|(?:^| )(?P<name>(?i:due|defer)):(?P<day>{_DAY_IN_A_TITLE})(?=[,;]?(?!\S))"
 _CONTROL = "\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]"
 
 
@@ -71,24 +72,32 @@ class DatedTitle(NamedTuple):
     defer: str | None = None
 
 
-def dates_in_title(title: str) -> DatedTitle:
-    """Take words such as `due:friday` and `defer:next-week` out of a typed title. Any other `due:` word stays."""
+def dates_in_title(title: str, *, is_new: bool = False) -> DatedTitle:
+    """Take words such as `due:friday` and `defer:next-week` out of a typed title. One that names no day stays.
+
+    So does `due:2026-03-31` if the task `is_new`, since many files have their dates just so.
+    """
     days = {}
 
     def taken(found: re.Match[str]) -> str:
         typed = re.sub(r"(?<=[A-Za-z])[-_]|[-_](?=[A-Za-z])", " ", (found["day"] or "").strip("\"'"))
         if not typed or not _names_a_day(typed):
             return found[0]
-        days[found["name"].lower()] = due_date(typed)
+        name, day = found["name"].lower(), due_date(typed)
+        if is_new and found[0].strip() == f"due:{day}":
+            return found[0]
+        days[name] = day
         return ""
 
     rest = re.sub(_CODE_OR_A_DAY, taken, title).strip()
+    if days:
+        rest = rest.strip(" ,;")
     return DatedTitle(rest, **days) if rest else DatedTitle(title)
 
 
 def _names_a_day(typed: str) -> bool:
     try:
-        return date_meant(typed, clock.today()) is not None
+        return date_meant(typed, clock.today()) is not None or re.fullmatch(SPELLING, typed) is not None
     except ValueError:
         return True  # one that does not exist, which `due_date` will say
 

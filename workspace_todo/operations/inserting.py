@@ -68,7 +68,7 @@ def _check_its_state(_: TaskWriter, written: Task, outline: Outline) -> None:
 
 def _keep_it_deferred(writer: TaskWriter, task: Task, day: str | None) -> None:
     """A task that has moved says it again where its new form does not read the old one's way."""
-    if day and not task.defer:
+    if day and task.defer != day:
         writer.set_defer(task, day)
 
 

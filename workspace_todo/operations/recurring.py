@@ -122,7 +122,7 @@ def _round_after(change: Change, series: Series, task: Task, written_rule: str) 
     days = [day for member in draft.document.family(current) for day in (member.due, member.defer) if day]
     try:
         day = rule.next_round(planned, change.today)
-        if planned and date.max - date.fromisoformat(max(days)) < day - planned:
+        if days and date.max - date.fromisoformat(max(days)) < day - (planned or change.today):
             raise OverflowError
     except OverflowError:
         _warn_of_no_next_one(change, task, written_rule, _OUT_OF_RANGE)
@@ -198,12 +198,11 @@ def _move_the_dates_on(change: Change, draft: Draft, rounds: list[Round]) -> Non
     rules: dict[int, Recurrence] = {}
     for one in rounds:
         task, *steps = draft.family(one.token)
+        planned = date.fromisoformat(task.planned) if task.planned else change.today
+        shifts.update(dict.fromkeys(map(draft.token, [task, *steps]), one.day - planned))
         if task.planned is None:
             first_dates[one.token] = one.day.isoformat()
-            continue
-        planned = date.fromisoformat(task.planned)
-        shifts.update(dict.fromkeys(map(draft.token, [task, *steps]), one.day - planned))
-        if (rule := one.rule.keeping_the_day_of(planned)) != one.rule:
+        elif (rule := one.rule.keeping_the_day_of(planned)) != one.rule:
             rules[one.token] = rule
     change.write_each(draft, shifts, lambda writer, task, by: writer.shift_dates(task, by))
     change.write_each(draft, first_dates, lambda writer, task, day: writer.set_due(task, day))

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.formats.readers import read, titles
+from tests.support import put
 from workspace_todo.formats.inferred.forms import BULLET, LINE
 from workspace_todo.formats.markdown.blocks import LIST
 from workspace_todo.formats.todotxt.reader import TODO_TXT
@@ -46,3 +47,8 @@ def test_comments_and_blank_lines_are_passed_over():
 )
 def test_the_text_decides_and_not_the_name(text, form):
     assert read(text, "todotxt").form is form
+
+
+def test_a_line_that_its_tools_hide_is_never_offered(space):
+    put(space.repo("r"), {"todo.txt": "(A) Keep the names +garden @home h:1\n(B) Water h:0\n"})
+    assert space.titles("--ready") == ["Water"]

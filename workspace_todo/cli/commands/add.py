@@ -77,7 +77,7 @@ def add(app: App, words: tuple[str, ...], origin: str | None, plan: str | None, 
         return add_a_copy(origin, title, request)
     if title != "-":
         return add_outlines(app.workspace, [Outline(title)], request)
-    text = read_stdin()
+    text = read_stdin("Send it in parts. From Taskwarrior, send only `task -COMPLETED -DELETED export`.")
     if taskwarrior.is_json(text):
         return import_tasks(taskwarrior.read_export(text), request)
     return add_outlines(app.workspace, adding.outlines_in(app.context, text), request)

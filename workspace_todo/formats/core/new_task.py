@@ -24,9 +24,9 @@ def fields_of(outline: Outline) -> TaskFields:
     due = original.due if original else None
     owner = original.owner if original else None
     title = outline.title
-    inline = re.search(r" due:([0-9]{4}-[0-9]{2}-[0-9]{2})$", title)
+    inline = re.search(r" due:([0-9]{4}-[0-9]{2}-[0-9]{2})(?=(?: [^`]*+)?$)", title)
     if inline and date_or_none(inline[1]):
-        title, due = title[: inline.start()], inline[1]
+        title, due = title[: inline.start()] + title[inline.end() :], inline[1]
     notes = []
     for note in [*(line.removeprefix("> ") for line in outline.body), *outline.notes]:
         name, value = read_field(note) or ("", "")
@@ -36,10 +36,18 @@ def fields_of(outline: Outline) -> TaskFields:
             owner = value
         elif not (original and _is_written_anew(name, original)):
             notes.append(note)
-    # A badge that has no place of its own, such as a start date, stays with the title.
-    kept = [written for kind, written in outline.badges if kind not in ("due", "priority", "owner", "closed")]
+    kept = [written for kind, written in outline.badges if not _has_a_place(kind, written, original)]
     tags = [tag for tag in outline.tags if tag not in PRIORITY_TAGS]
     return TaskFields(" ".join([title, *kept]), tags, outline.priority, due, owner, notes)
+
+
+def _has_a_place(kind: str, written: str, original: Task | None) -> bool:
+    """For a badge. One that has no place of its own, such as a second defer date, stays with the title."""
+    if original and kind == "repeat":
+        return _is_written_anew("every", original)
+    if original and kind == "defer":
+        return original.defer is not None and original.defer in written
+    return kind in ("due", "priority", "owner", "closed")
 
 
 def _is_written_anew(name: str, original: Task) -> bool:

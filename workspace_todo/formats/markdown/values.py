@@ -24,6 +24,9 @@ from workspace_todo.model import Task
 from workspace_todo.system.text.letters import folded
 
 _EMOJI_OF_PRIORITY = {level: emoji for emoji, level in reversed(PRIORITY_EMOJI.items())}
+_OBSIDIAN_SPELLINGS = {"due": ("📅", "due"), "defer": ("🛫", "start"), "repeat": ("🔁", "repeat")}
+"""By the kind of badge, its sign, and its name as a field of Dataview."""
+_OBSIDIAN_OPENINGS = "📅📆🗓⏳⌛🛫🔁["
 _AN_ID = r"🆔|[\[(]id::"
 _CREATED = r"(?i)[*_]*+created[*_]*+::?[*_]*+ *+([0-9]{4}-[0-9]{2}-[0-9]{2})"
 _WORD_OF_PRIORITY = ("highest", "high", "medium", "low")
@@ -120,6 +123,19 @@ def set_badge(draft: Draft, task: Task, kind: str, value: str | None) -> bool:
     return bool(found)
 
 
+def add_obsidian_badge(draft: Draft, task: Task, kind: str, value: str) -> bool:
+    """Write it where Obsidian's Tasks plugin looks, if the task has a date or a rule there. Says whether it has."""
+    title = TitleLines(draft, task)
+    others = title.badges(lambda badge: badge.kind in _OBSIDIAN_SPELLINGS)
+    openings = {line.text[badge.start] for line, badge in others}
+    if kind not in _OBSIDIAN_SPELLINGS or openings.isdisjoint(_OBSIDIAN_OPENINGS):
+        return False
+    sign, name = _OBSIDIAN_SPELLINGS[kind]
+    title.end.text += f" [{name}:: {value}]" if "[" in openings else f" {sign} {value}"
+    title.save()
+    return True
+
+
 def defer_no_later_than(draft: Draft, task: Task, day: str) -> None:
     """Bring forward each defer badge before the last. Of a start date and a scheduled one, the later would count."""
     title = TitleLines(draft, task)
@@ -142,12 +158,13 @@ def shift_dates(draft: Draft, task: Task, by: timedelta, today: date) -> None:
             change_fields(draft, task, name, str(date.fromisoformat(was) + by))
 
 
-def drop_obsidian_ids(draft: Draft, task: Task) -> None:
-    """Take out its 🆔 and its block id, which only one task may have, and the ids that it waits for."""
+def drop_marks_of_one_round(draft: Draft, task: Task) -> None:
+    """Take out its 🆔 and its block id, which only one task may have, the ids that it waits for, and its ✅ date."""
     title = TitleLines(draft, task)
     for line in title.by_number.values():
-        ids = [badge for badge in line.badges if badge.kind == "waits" or re.match(_AN_ID, line.text[badge.start :])]
+        ids = [badge for badge in line.badges if re.match(_AN_ID, line.text[badge.start :])]
         line.drop(ids.__contains__)
+        line.drop(lambda badge: badge.kind in ("waits", "ended"))
         line.block_id = ""
     title.save()
 

@@ -48,19 +48,23 @@ class ListWriter(TaskWriter):
         has_a_badge = values.set_badge(self.draft, task, "repeat", words)
         if has_a_badge and rule and not rule.is_known_to_obsidian:
             raise self.cannot_hold("that rule in a 🔁, since Obsidian would misread it", "Give `--every none` first.")
-        self._set_note(task, "every", words and words.removeprefix("every "), has_a_badge=has_a_badge)
+        span = words and words.removeprefix("every ")
+        has_a_field = change_fields(self.draft, task, "every", span)
+        if rule is None or has_a_badge or has_a_field:
+            return
+        if not (rule.is_known_to_obsidian and values.add_obsidian_badge(self.draft, task, "repeat", rule.in_words())):
+            self.add_notes(task, [f"every: {span}"])
 
     def set_owner(self, task: Task, owner: str | None) -> None:
         self._set_value(task, "owner", owner)
 
     def _set_value(self, task: Task, name: str, value: str | None) -> None:
-        """On the task's line and in its notes, wherever it has one. With none so far, it gets a note."""
+        """On the task's line and in its notes, wherever it has one. With none so far, it mostly gets a note."""
         has_a_badge = values.set_badge(self.draft, task, name, value)
-        self._set_note(task, name, value, has_a_badge=has_a_badge)
-
-    def _set_note(self, task: Task, name: str, value: str | None, *, has_a_badge: bool) -> None:
         has_a_field = change_fields(self.draft, task, name, value)
-        if value and not (has_a_badge or has_a_field):
+        if not value or has_a_badge or has_a_field:
+            return
+        if not values.add_obsidian_badge(self.draft, task, name, value):
             self.add_notes(task, [f"{name}: {value}"])
 
     def add_notes(self, task: Task, notes: list[str]) -> None:
@@ -74,7 +78,7 @@ class ListWriter(TaskWriter):
 
     def start_afresh(self, task: Task, fields: Iterable[str]) -> None:
         super().start_afresh(task, fields)
-        values.drop_obsidian_ids(self.draft, task)
+        values.drop_marks_of_one_round(self.draft, task)
         values.renew_creation_note(self.draft, task, self.today)
 
     def shift_dates(self, task: Task, by: timedelta) -> None:

@@ -23,8 +23,10 @@ _DEPENDS = r"[_*]Depends(?: on)?:([^_*]++)"
 _NAMED = r"T?[0-9]++(?:\.[0-9]++)*+[a-z]?\b"
 _UP_TO = r"(?: ?(?:[-–]|\.\.) ?| through | to )"
 _DEPENDS_IN_WORDS = (
-    rf"\b(?i:depends(?: on)?)\W{{1,4}}(T[0-9]++[a-z]?(?:(?:{_UP_TO}|,? and |[,/&+ ]{{1,3}})T[0-9]++[a-z]?)*+)"
+    r"\b(?i:depends(?: on)?(?: tasks?)?)\W{1,4}"
+    rf"(T[0-9]++[a-z]?(?:(?:{_UP_TO}|,? and |[,/&+ ]{{1,3}})T[0-9]++[a-z]?)*+)"
 )
+_MARKUP_OR_AN_ASIDE = r"[`*]|(?<=[0-9]) \((?!(?i:depends))[^()]{1,80}+\)"
 _LONGEST_RANGE = 100
 
 
@@ -93,7 +95,8 @@ def _dependencies_of(task: Task) -> Iterator[str]:
         if found := re.match(_DEPENDS, note):
             yield found[1]
     for text in (task.title, *task.notes):
-        yield from re.findall(_DEPENDS_IN_WORDS, text)
+        if "depends" in text.lower():
+            yield from re.findall(_DEPENDS_IN_WORDS, re.sub(_MARKUP_OR_AN_ASIDE, "", text))
 
 
 def _steps_named(text: str, keys: list[str], places: dict[str, int]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from workspace_todo.formats.core.form import Form
 from workspace_todo.formats.core.inline import ITEM, normalise
 from workspace_todo.formats.core.items import Blocks, Stated, item_at
 from workspace_todo.formats.core.recurrence import Recurrence
-from workspace_todo.model import CANCELLED, State
+from workspace_todo.model import CANCELLED, NOT_WORK, State
 from workspace_todo.system.text.letters import is_letter_or_digit
 
 TODO_TXT = Form("todo.txt", "todotxt.writer:TodoTxtWriter", is_markdown=False)
@@ -25,6 +25,8 @@ FIELD = r"(?<!\S)([A-Za-z][\w-]{0,20}+):(?!//)([^\s:]++)(?!\S)"
 DAY_TO_RETURN_TO = "recday"
 """Our own key, on a monthly round that a short month has brought forward. `rec:` cannot name a day."""
 _KNOWN_FIELDS = ("due", "pri", "owner", "t", "rec", "id", "dep", "from", "h", DAY_TO_RETURN_TO)
+_HIDDEN = "h:1"
+"""todo.txt's tools show no such line. It mostly serves to keep a project's name on offer."""
 _SURE_SIGN = rf"x {_DATE} |\([A-Z]\) |{_DATE} \S"
 
 
@@ -55,6 +57,9 @@ def read_todo_txt(lines: list[str], repo: str) -> Document:
             blocks.items.append(item_at(line, number, TODO_TXT, _stated(line)))
     document = document_of(TODO_TXT, blocks, blocks.items, repo)
     document.marks_start = False
+    for task in document.tasks:
+        if _HIDDEN in lines[task.line - 1].split():
+            task.held = NOT_WORK
     document.problems = sorted([*document.problems, *problems_of_any_text(lines, blocks)])
     return document
 
