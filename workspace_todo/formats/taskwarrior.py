@@ -4,11 +4,12 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date
 from typing import Any, NamedTuple
 
 from workspace_todo.errors import UsageError
 from workspace_todo.formats.core.recurrence import read_rule
+from workspace_todo.system.clock import local_day
 
 _Record = dict[str, Any]
 
@@ -149,7 +150,7 @@ def _task_of(record: _Record, left_out: Counter[str]) -> Exported:
         left_out["priorities other than H, M and L"] += 1
     if record.get("recur") and every is None:
         left_out[f"repeats by the rule {_text(record, 'recur')[:40]}"] += 1
-    days = {name: _day_of(record.get(name)) for name in ("due", "wait", "scheduled")}
+    days = {name: local_day(record.get(name)) for name in ("due", "wait", "scheduled")}
     left_out.update("dates that cannot be read" for name, day in days.items() if record.get(name) and not day)
     return Exported(
         uuid=record["uuid"],
@@ -173,7 +174,7 @@ def _notes_of(annotations: object) -> list[str]:
     notes = []
     for annotation in annotations:
         if isinstance(annotation, dict) and _text(annotation, "description").strip():
-            notes.append(" ".join(filter(None, [_day_of(annotation.get("entry")), annotation["description"]])))
+            notes.append(" ".join(filter(None, [local_day(annotation.get("entry")), annotation["description"]])))
     return notes
 
 
@@ -187,15 +188,6 @@ def _rule_of(record: _Record) -> str | None:
         period = f"{count}{_UNITS[unit]}" if unit in _UNITS else ""
     period = _PERIODS.get(period, period)
     return period if read_rule(period) else None
-
-
-def _day_of(stamp: object) -> str | None:
-    """Taskwarrior writes times in UTC, and means the day that it is then on its user's clock."""
-    try:
-        moment = datetime.fromisoformat(str(stamp))
-        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone().date().isoformat()
-    except (ValueError, OverflowError):
-        return None
 
 
 def _text(record: _Record, name: str) -> str:

@@ -19,6 +19,14 @@ def stamp(moment: datetime) -> str:
     return moment.isoformat(timespec="milliseconds")
 
 
+def local_day(stamp: object) -> str | None:
+    """The day that it is here at an ISO time. Programs store in UTC the midnight that their user meant."""
+    try:
+        return datetime.fromisoformat(str(stamp)).astimezone().date().isoformat()
+    except (ValueError, OverflowError, OSError):
+        return None
+
+
 def parse_span(text: str) -> timedelta:
     """Read `90s`, `30m`, `24h`, `7d` or `2w`."""
     match = re.fullmatch(r"([0-9]{1,5}(?:\.[0-9]+)?) ?([smhdw])", text.strip().lower())

@@ -79,3 +79,9 @@ def test_the_archive_stands_after_a_rule(space, archive, after):
     assert (words(space.text("r")), space.titles()) == (words(board(archive=after)), ["Paint"])
     space.ok("reopen", "sand")
     assert space.titles() == ["Paint", "Sand"]
+
+
+def test_a_date_in_a_new_cards_title_goes_where_the_plugin_shows_it(space):
+    space.repo("r", board())
+    space.ok("add", "Sand due:2091-03-01", "--repo", "r")
+    assert "- [ ] Sand @{2091-03-01}\n" in space.text("r")

@@ -1,4 +1,5 @@
 import json
+import time
 from contextlib import suppress
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.sources.trackers import ANYTHING, IDS, check_sound, command_in, facts, put, source_of
 from tests.support import commit_all, snapshot, warnings_of
+from tests.systems import posix_only
 from workspace_todo.errors import Refused
 from workspace_todo.model import MAX_DEPTH
 from workspace_todo.sources.kinds.beads import BeadsExport
@@ -34,7 +36,7 @@ def api(space):
 
 
 def test_an_issue_keeps_its_fields(space, api):
-    fields = {"priority": 4, "assignee": "sam", "labels": ["ui"], "due_at": "2027-03-01T09:00:00Z"}
+    fields = {"priority": 4, "assignee": "sam", "labels": ["ui"], "due_at": "2027-03-01T12:00:00Z"}
     memory = '{"_type": "memory", "key": "k", "value": "v"}'
     file = export(api, memory, "", issue("bd-a1b2", title="Two\nlines", description="Why\n\nHow", **fields))
     (task,) = space.tasks()
@@ -42,6 +44,22 @@ def test_an_issue_keeps_its_fields(space, api):
     wanted |= {"priority": 3, "owner": "sam", "tags": ["ui"], "due": "2027-03-01", "notes": ["Why", "How"]}
     assert {name: task[name] for name in wanted} == wanted
     assert space.ok("list")["warnings"] == []
+
+
+@pytest.fixture
+def in_tokyo(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "JST-9")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+@posix_only
+def test_a_date_is_the_day_that_its_user_typed(in_tokyo):
+    line = issue("a", due_at="2027-02-28T15:00:00Z", defer_until="2027-01-31T15:00:00Z")
+    (task,) = read(line.encode()).tasks
+    assert (task.due, task.defer) == ("2027-03-01", "2027-02-01")
 
 
 def test_each_status_is_a_state():

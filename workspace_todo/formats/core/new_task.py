@@ -23,10 +23,8 @@ def fields_of(outline: Outline) -> TaskFields:
     original = outline.original
     due = original.due if original else None
     owner = original.owner if original else None
-    title = outline.title
-    inline = re.search(r" due:([0-9]{4}-[0-9]{2}-[0-9]{2})(?=(?: [^`]*+)?$)", title)
-    if inline and date_or_none(inline[1]):
-        title, due = title[: inline.start()] + title[inline.end() :], inline[1]
+    title, due_in_the_title = without_its_date(outline.title)
+    due = due_in_the_title or due
     notes = []
     for note in [*(line.removeprefix("> ") for line in outline.body), *outline.notes]:
         name, value = read_field(note) or ("", "")
@@ -39,6 +37,14 @@ def fields_of(outline: Outline) -> TaskFields:
     kept = [written for kind, written in outline.badges if not _has_a_place(kind, written, original)]
     tags = [tag for tag in outline.tags if tag not in PRIORITY_TAGS]
     return TaskFields(" ".join([title, *kept]), tags, outline.priority, due, owner, notes)
+
+
+def without_its_date(title: str) -> tuple[str, str | None]:
+    """The title less a word such as `due:2026-03-31`, and that date."""
+    found = re.search(r" due:([0-9]{4}-[0-9]{2}-[0-9]{2})(?=(?: [^`]*+)?$)", title)
+    if found and date_or_none(found[1]):
+        return title[: found.start()] + title[found.end() :], found[1]
+    return title, None
 
 
 def _has_a_place(kind: str, written: str, original: Task | None) -> bool:

@@ -12,6 +12,7 @@ from workspace_todo.sources.finder import ListFinder, SourceFinder
 from workspace_todo.sources.kinds.common import trackers
 from workspace_todo.sources.kinds.common.trackers import Status, Tracker, as_day, as_line, as_list
 from workspace_todo.sources.source import Contents, Found
+from workspace_todo.system.clock import local_day
 from workspace_todo.system.text.encoding import split_lines
 
 _FILE_NAMES = ("issues.jsonl", "beads.jsonl")  # some releases wrote the second
@@ -141,12 +142,12 @@ class BeadsExport(Tracker):
         task = self.new_task(as_line(issue["id"]), issue.get("title"), status, line, issue.get("labels"))
         task.priority = _PRIORITIES.get(as_line(issue.get("priority")))
         task.owner = trackers.as_owner(issue.get("assignee"))
-        task.due = as_day(issue.get("due_at"))
+        task.due = local_day(issue.get("due_at"))
         if not task.unfinished:
             task.closed = as_day(issue.get("closed_at") or issue.get("deleted_at"))
         texts = (issue.get(field) for field in ("description", "acceptance_criteria", "notes"))
         trackers.set_notes(task, trackers.as_notes(line, *texts))
-        task.defer = as_day(issue.get("defer_until"))
+        task.defer = local_day(issue.get("defer_until"))
         if _is_no_work(issue):
             task.held = NOT_WORK
         return task
