@@ -50,12 +50,21 @@ class Dependencies:
     def __init__(self, tree: TaskTree, branches: Branches) -> None:
         self._branches = branches
         self._tree = tree
+        self._targets: dict[Task, list[LinkTarget]] = {}
         self._blocked: dict[Task, bool] = {}
         self._finished_by_handle: dict[str, dict[tuple[str, str], Task]] = {}
 
     def of(self, task: Task) -> list[LinkTarget]:
         """What the task itself depends on, whichever of the two tasks says so."""
-        return self._targets.get(task, [])
+        if task not in self._stated:
+            return []
+        if task not in self._targets:
+            by_ref = {}
+            for stated in self._stated[task]:
+                target = LinkTarget(stated.ref, stated) if isinstance(stated, Task) else self.target(task, stated)
+                by_ref[target.ref] = self._as_seen_by(task, target)
+            self._targets[task] = list(by_ref.values())
+        return self._targets[task]
 
     def prerequisites(self, task: Task) -> list[Task]:
         """The tasks that it or an ancestor depends on, finished or not."""
@@ -63,7 +72,7 @@ class Dependencies:
         return [target.task for link in line for target in self.of(link) if target.task]
 
     def is_blocked(self, task: Task) -> bool:
-        may_wait = task in self._targets or (task.parent and self._targets)
+        may_wait = task in self._stated or (task.parent and self._stated)
         if not (may_wait and task.unfinished):
             return False
         if task not in self._blocked:
@@ -79,7 +88,7 @@ class Dependencies:
 
     @cached_property
     def blocked_tasks(self) -> list[Task]:
-        heads = [task for task in self._targets if self.is_blocked(task)]
+        heads = [task for task in self._stated if self.is_blocked(task)]
         return list(dict.fromkeys(task for head in heads for task in self._tree.family(head) if self.is_blocked(task)))
 
     @property
@@ -145,11 +154,13 @@ class Dependencies:
 
     def links(self) -> Iterator[WrittenLink]:
         """Every link in the workspace."""
-        for repo in self._tree.workspace.repos:
-            linking = (task for file in self._tree.files_of(repo) if file.has_links for task in file.tasks)
-            for task in linking:
-                for kind, written in task.links:
-                    yield WrittenLink(task, kind, written, self.target(task, written))
+        for task in self._linking_tasks():
+            for kind, written in task.links:
+                yield WrittenLink(task, kind, written, self.target(task, written))
+
+    def _linking_tasks(self) -> list[Task]:
+        files = [file for repo in self._tree.workspace.repos for file in self._tree.files_of(repo) if file.has_links]
+        return [task for file in files for task in file.tasks if task.links]
 
     def full_ref(self, repo: str, written: str) -> Ref:
         """A link's target with its repo's own name. Words such as `legal sign-off` stay as they are."""
@@ -212,7 +223,7 @@ class Dependencies:
         """One cycle for each knot of unfinished tasks that wait for each other."""
         finished: set[Task] = set()
         found = []
-        for start in self._targets:
+        for start in self._stated:
             if start in finished or not start.unfinished:
                 continue
             # The path walked so far, with what each of its tasks still has to be followed to.
@@ -252,14 +263,19 @@ class Dependencies:
         return [*self.prerequisites(task), *self._tree.children(task)]
 
     @cached_property
-    def _targets(self) -> dict[Task, list[LinkTarget]]:
-        targets: dict[Task, dict[str, LinkTarget]] = {}
-        for task, kind, _, target in self.links():
-            if kind == "depends-on":
-                targets.setdefault(task, {})[target.ref] = target
-            elif kind == "blocks" and target.task:
-                targets.setdefault(target.task, {})[task.ref] = LinkTarget(task.ref, task)
-        return {task: [self._as_seen_by(task, one) for one in by_ref.values()] for task, by_ref in targets.items()}
+    def _stated(self) -> dict[Task, list[str | Task]]:
+        """For each task that depends on any: its links as they are written, and the tasks that say they block it.
+
+        A link is followed only when it is asked for, since most of a tracker's belong to finished tasks.
+        """
+        stated: dict[Task, list[str | Task]] = {}
+        for task in self._linking_tasks():
+            for kind, written in task.links:
+                if kind == "depends-on":
+                    stated.setdefault(task, []).append(written)
+                elif kind == "blocks" and (waiter := self.target(task, written).task):
+                    stated.setdefault(waiter, []).append(task)
+        return stated
 
     def _as_seen_by(self, waiter: Task, target: LinkTarget) -> LinkTarget:
         """A task that is finished on a branch blocks until it lands, unless the waiter is on that branch."""
@@ -271,9 +287,9 @@ class Dependencies:
     @cached_property
     def _waiting(self) -> dict[Task, list[Task]]:
         waiting: dict[Task, list[Task]] = {}
-        for task, targets in self._targets.items():
-            for target in targets:
-                if task.unfinished and target.task:
+        for task in (task for task in self._stated if task.unfinished):
+            for target in self.of(task):
+                if target.task:
                     waiting.setdefault(target.task, []).append(task)
         return waiting
 
