@@ -9,7 +9,7 @@ from workspace_todo.errors import ConfigError, Refused, WtodoError, explain
 from workspace_todo.system.git.checkouts import checkout_above, default_worktree
 from workspace_todo.system.storage.cache import Cache
 from workspace_todo.system.storage.files import read_regular
-from workspace_todo.system.storage.spelling import as_on_disk, real_path
+from workspace_todo.system.storage.spelling import as_on_disk, real_path, real_path_in
 from workspace_todo.system.storage.state import StateFolder
 from workspace_todo.workspace import locate
 from workspace_todo.workspace.actor import Actor
@@ -91,7 +91,8 @@ def _parsed(path: str, data: bytes) -> dict[str, Any]:
 
 def _with_members(root: str, config: dict[str, Any], cache: Cache) -> Workspace:
     workspace = _from_config(root, config, cache)
-    members = [_member(root, settings) for settings in config["repos"]]
+    real_root = real_path(root)
+    members = [_member(real_root, settings) for settings in config["repos"]]
     holders = {(root, workspace.inbox.todo.lower()): "the meta-TODO"}
     for repo in members:
         holder = holders.setdefault((repo.home, repo.todo.lower() or "todo.md"), repo.name)
@@ -115,11 +116,11 @@ def current_folder(cwd: str | None = None) -> str:
 
 
 def resolve_path(written: str, root: str) -> str:
-    """The real path of a folder as WORKSPACE.toml writes it, perhaps with `~` or with backslashes."""
-    path = os.path.join(root, os.path.expanduser(written))
-    if "\\" in written and not os.path.exists(path):
-        path = os.path.join(root, os.path.expanduser(written.replace("\\", "/")))
-    return real_path(path, known=root)
+    """The real path of a folder as WORKSPACE.toml writes it, perhaps with `~` or with backslashes. `root` is real."""
+    path = os.path.expanduser(written)
+    if "\\" in written and not os.path.exists(os.path.join(root, path)):
+        path = os.path.expanduser(written.replace("\\", "/"))
+    return real_path_in(root, path)
 
 
 def working_folder(folder: str, todo: str) -> str:

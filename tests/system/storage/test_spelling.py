@@ -9,7 +9,8 @@ import pytest
 
 from tests.agent import Agent
 from tests.support import Space, git, make_checkout, put
-from workspace_todo.system.storage.spelling import real_path
+from tests.systems import posix_only
+from workspace_todo.system.storage.spelling import real_path, real_path_in
 
 
 @pytest.fixture
@@ -119,3 +120,12 @@ def test_an_agents_edit_in_another_case_counts_for_its_repo(space):
     agent.send("start")
     agent.edits("API/Keys.py")
     assert 'Edited, latest first: api: "keys.py"' in agent.brief
+
+
+@posix_only
+@pytest.mark.parametrize("path", ["api", "link", "link/src", "missing", ".", "..", "api/", "api/../link", "/tmp"])
+def test_a_path_from_a_real_folder_is_as_real_as_any(tmp_path, path):
+    folder = real_path(str(tmp_path))
+    put(tmp_path, {"api/src/main.py": ""})
+    (tmp_path / "link").symlink_to("api")
+    assert real_path_in(folder, path) == real_path(os.path.join(folder, path))

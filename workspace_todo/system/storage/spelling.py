@@ -11,9 +11,19 @@ from functools import lru_cache
 from unicodedata import normalize
 
 
-def real_path(path: str, *, known: str = "") -> str:
-    """Whole, without links, and spelled as on disk. It need not exist. `known` is as for `as_on_disk`."""
-    return as_on_disk(os.path.realpath(native_path(path)), known=known)
+def real_path(path: str) -> str:
+    """Whole, without links, and spelled as on disk. It need not exist."""
+    return as_on_disk(os.path.realpath(native_path(path)))
+
+
+def real_path_in(folder: str, path: str) -> str:
+    """For a path from a folder that is real already. A plain name in it is quick, as a workspace has many."""
+    whole = os.path.join(folder, path)
+    is_a_name = path not in ("", os.curdir, os.pardir) and os.path.basename(path) == path
+    # On Windows a junction is a link too, which `islink` does not see.
+    if is_a_name and sys.platform != "win32" and not os.path.islink(whole):
+        return os.path.join(folder, name_on_disk(folder, path))
+    return real_path(whole)
 
 
 def native_path(path: str) -> str:
@@ -23,15 +33,12 @@ def native_path(path: str) -> str:
     return path
 
 
-def as_on_disk(path: str, *, known: str = "") -> str:
-    """A whole path, with each name in it as its folder lists it. Links stay links.
-
-    `known` is a folder that is spelled so already, and need not be looked up again for each path below it.
-    """
+def as_on_disk(path: str) -> str:
+    """A whole path, with each name in it as its folder lists it. Links stay links."""
     folder, name = os.path.split(path)
-    if not name or path == known:
+    if not name:
         return path
-    folder = as_on_disk(folder, known=known)
+    folder = as_on_disk(folder)
     return os.path.join(folder, name_on_disk(folder, name))
 
 
