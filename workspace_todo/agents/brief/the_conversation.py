@@ -129,9 +129,9 @@ class Telling:
             return self._history(_SHORTEST_CUT, ends_length=ends_length)
 
         ends_lengths = range(min(room // 10, EARLIER_PROMPT_LENGTH), EARLIER_PROMPT_LENGTH + 1, 5)
-        lines = with_ends(_most_that_fits(ends_lengths, with_ends, room))
+        lines = with_ends(ends_lengths[0])
         if _size(lines) <= room:
-            return lines, 0
+            return with_ends(_most_that_fits(ends_lengths, with_ends, room)), 0
         room -= len(HISTORY) + len(self._wording.history) + 8
         kept = set()
         for place in sorted(range(len(lines)), key=self._dispensability):
