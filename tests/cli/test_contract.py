@@ -133,10 +133,10 @@ HEAVY = {"rich.console", "git", "tomlkit", "tomllib", "pathspec", "filelock", "m
         (["list"], {"rich", "workspace_todo.operations.transaction", "workspace_todo.output.common.repos"}),
         (["status"], {"workspace_todo.operations.transaction"}),
         (["brief"], {"rich", "workspace_todo.agents.hooks"}),
-        (["add", "x", "--repo", "gp"], {"rich", "workspace_todo.history"}),
+        (["add", "x", "--repo", "gp"], {"rich", "workspace_todo.history", "workspace_todo.operations.routing.router"}),
         (["add", "gp: x"], {"rich", "workspace_todo.history"}),
-        (["route", "Oil the gimbal"], {"rich", "workspace_todo.history"}),
-        (["done", "gp#14"], {"rich", "workspace_todo.history"}),
+        (["route", "Oil the gimbal"], {"rich", "workspace_todo.history", "workspace_todo.operations.transaction"}),
+        (["done", "gp#14"], {"rich", "workspace_todo.history", "workspace_todo.sessions.focus.focus"}),
     ],
 )
 def test_fast_paths_import_nothing_heavy(demo, arguments, also):

@@ -17,7 +17,8 @@ from workspace_todo.cli.completion import (
 )
 from workspace_todo.errors import UsageError
 from workspace_todo.model import State
-from workspace_todo.operations.inputs import due_date, priority_level
+from workspace_todo.operations.inputs import priority_level
+from workspace_todo.operations.typed_dates import due_date
 from workspace_todo.tasks.query import SORTS, Filters
 
 Refs = tuple[str, ...]

@@ -5,10 +5,8 @@ from contextlib import suppress
 from threading import Lock, Timer
 from typing import TYPE_CHECKING
 
-from workspace_todo.system.text.quoting import printable
-
 if TYPE_CHECKING:
-    from rich.live import Live
+    from workspace_todo.cli.live_line import LiveLine
 
 DELAY = 1.0
 
@@ -17,7 +15,7 @@ class TerminalStatusLine:
     def __init__(self) -> None:
         self.text = ""
         self._due_at: float | None = None
-        self._live: Live | None = None
+        self._live: LiveLine | None = None
         self._lock = Lock()
 
     def show(self, text: str) -> None:
@@ -38,24 +36,14 @@ class TerminalStatusLine:
             self._draw()
 
     def _draw(self) -> None:
+        if not (self.text or self._live):
+            return
+        from workspace_todo.cli.live_line import LiveLine  # it loads rich, and most commands end too soon to need it
+
         with suppress(OSError):  # the terminal may have gone, and the work should still end
             if self.text:
-                self._live = _drawn(self._live, self.text)
+                self._live = self._live or LiveLine()
+                self._live.show(self.text)
             elif self._live:
                 self._live.stop()
                 self._live = None
-
-
-def _drawn(live: "Live | None", text: str) -> "Live":
-    """Show the text in this display, or in a new one. Most commands end too soon to need rich for that."""
-    from rich.console import Console
-    from rich.live import Live
-    from rich.text import Text
-
-    if live is None:
-        console = Console(stderr=True)
-        live = Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False)
-        live.start()
-        console.show_cursor()  # or a command that is killed would leave it hidden
-    live.update(Text(printable(text), no_wrap=True, overflow="ellipsis"), refresh=True)
-    return live

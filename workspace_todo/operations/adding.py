@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 from workspace_todo.errors import NotFound, Refused, UsageError, did_you_mean
 from workspace_todo.formats.core.draft import Draft
@@ -13,12 +12,12 @@ from workspace_todo.formats.markdown.convert import read_list
 from workspace_todo.model import PRIORITY_TAGS, Action, Ref, State, Task, is_a_handle, split_written
 from workspace_todo.operations.editing import Edits, write_edits
 from workspace_todo.operations.goals import add_with_steps_elsewhere
-from workspace_todo.operations.inputs import Extras, dates_in_title, due_date, note_lines, one_line, tag_names
+from workspace_todo.operations.inputs import Extras, note_lines, one_line, tag_names
 from workspace_todo.operations.inserting import schedule_in_words, write_into
 from workspace_todo.operations.linking import link_new_task
-from workspace_todo.operations.routing.router import Router
 from workspace_todo.operations.states import write_states
 from workspace_todo.operations.transaction.change import Change, Record
+from workspace_todo.operations.typed_dates import dates_in_title, due_date
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system.storage.files import relative_path
 from workspace_todo.tasks.readiness import originals_of
@@ -202,23 +201,11 @@ def _worth_saying(draft: Draft, task: Task, extras: Extras) -> list[str]:
 
 
 def _routed(change: Change, outlines: list[Outline]) -> dict[Repo, dict[Outline, str]]:
+    from workspace_todo.operations.routing.router import Router  # `add --repo` needs no routing
+
     router = Router(change.task_set)
     homes: dict[Repo, dict[Outline, str]] = {}
     for outline in outlines:
-        home, title, reason = route_of(change, router, outline.title)
+        home, title, reason = router.home_for(outline.title)
         homes.setdefault(home, {})[replace(outline, title=title)] = reason
     return homes
-
-
-class Routed(NamedTuple):
-    repo: Repo
-    title: str
-    reason: str
-
-
-def route_of(change: Change, router: Router, text: str) -> Routed:
-    route = router.route(text)
-    home = change.context.repo(route.repo) if route.repo else change.workspace.inbox
-    # In the inbox a prefix is kept, since it tells `triage` where the task is meant to be.
-    title = route.text if home is change.workspace.inbox else route.title
-    return Routed(home, title, route.reason if route.repo else f"to the inbox: {route.reason}")

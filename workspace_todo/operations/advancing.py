@@ -66,7 +66,7 @@ def _completed_parents(task_set: TaskSet, tasks: list[Task]) -> list[Task]:
 
 
 def _start(change: Change, task: Task) -> None:
-    """Start a step without the warnings of `lifecycle.start`, which would name blockers that are now done."""
+    """Start a step without the warnings of `starting.start`, which would name blockers that are now done."""
     claim, actor = claim_on(change.task_set, task), change.actor
     if claim and task.state == State.ACTIVE and (claim.agent, claim.session) == (actor.agent, actor.session):
         change.leave(task, "already started")

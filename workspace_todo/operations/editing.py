@@ -8,21 +8,13 @@ from workspace_todo.errors import Refused, UsageError
 from workspace_todo.formats.core.dates import with_weekday
 from workspace_todo.formats.core.draft import Draft
 from workspace_todo.formats.core.fields import field_values
+from workspace_todo.formats.core.recurrence import Recurrence, read_rule
 from workspace_todo.formats.core.writer import TaskWriter
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Action, Task
 from workspace_todo.operations import hiding
-from workspace_todo.operations.inputs import (
-    MAX_NOTE,
-    dates_in_title,
-    due_date,
-    note_lines,
-    one_line,
-    priority_level,
-    repeat_rule,
-    tag_names,
-)
+from workspace_todo.operations.inputs import MAX_NOTE, note_lines, one_line, priority_level, tag_names
 from workspace_todo.operations.transaction.change import Change
-from workspace_todo.sources.kinds.common.trackers import Tracker
+from workspace_todo.operations.typed_dates import dates_in_title, due_date
 from workspace_todo.system.text.quoting import shortened
 from workspace_todo.workspace.model import Repo
 
@@ -78,8 +70,8 @@ def edit(change: Change, tasks: list[Task], edits: Edits) -> None:
         edits = edits._replace(title=dated.title, due=edits.due or dated.due, defer=edits.defer or dated.defer)
     for task in tasks:
         source = change.task_set.file_of(task).source
-        if isinstance(source, Tracker):
-            raise source.refusal_of_edits(task, _values_of(edits))
+        if not source.actions and (refusal := source.refusal_of_edits(task, _values_of(edits))):
+            raise refusal
     drafts = {task: change.locate(task)[0] for task in tasks}
     before = {task: _lines_of(draft, draft.task(task.line)) for task, draft in drafts.items()}
     for draft in dict.fromkeys(drafts.values()):
@@ -95,6 +87,16 @@ def edit(change: Change, tasks: list[Task], edits: Edits) -> None:
         else:
             old_title = task.title if now.title != task.title else None
             change.record_for(Action.EDIT, task, what_changed(task, now), was=old_title)
+
+
+def repeat_rule(typed: str) -> Recurrence:
+    if (rule := read_rule(typed)) is None:
+        remedy = (
+            "Write it as 1w, monthly, friday, weekday, `3 business days`, `month on the 1st` or "
+            "`month on the last friday`, perhaps with `when done` after it."
+        )
+        raise UsageError(f"wtodo cannot follow the rule {typed[:60]!r}", remedy)
+    return rule
 
 
 def _values_of(edits: Edits) -> dict[str, list[str]]:

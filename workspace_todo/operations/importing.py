@@ -12,9 +12,10 @@ from workspace_todo.formats.core.outline import Outline
 from workspace_todo.formats.core.writer import TaskWriter
 from workspace_todo.formats.taskwarrior import Export, Exported
 from workspace_todo.model import MAX_TITLE, PRIORITY_TAGS, STATE_TAGS, Action, State, Task
-from workspace_todo.operations import adding, inserting
+from workspace_todo.operations import inserting
 from workspace_todo.operations.add_request import AddRequest
-from workspace_todo.operations.inputs import MAX_NOTE, Extras, note_lines, one_line, repeat_rule, tag_names
+from workspace_todo.operations.editing import repeat_rule
+from workspace_todo.operations.inputs import MAX_NOTE, Extras, note_lines, one_line, tag_names
 from workspace_todo.operations.linking import refuse_new_cycle
 from workspace_todo.operations.routing.router import Router
 from workspace_todo.operations.states import write_states
@@ -83,7 +84,7 @@ class _Import:
             return _Landing(named, title, "its project", workspace.find_repo(task.project) is named)
         if self._repo:
             return _Landing(self._repo, title, "")
-        return _Landing(*adding.route_of(self._change, self._router, title))
+        return _Landing(*self._router.home_for(title))
 
     def _write(self, repo: Repo, destinations: dict[Exported, _Landing]) -> None:
         change, file = self._change, self._change.task_set.main_file(repo)

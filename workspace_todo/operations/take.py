@@ -1,6 +1,6 @@
 """Choosing the next task and claiming it under one lock."""
 
-from workspace_todo.operations import lifecycle
+from workspace_todo.operations import starting
 from workspace_todo.operations.next.checkout import own_checkout
 from workspace_todo.operations.next.ready import Pick, best_ready
 from workspace_todo.operations.next.steps import candidates_for
@@ -22,7 +22,7 @@ def take_next(context: Context, filters: Filters, goal: str | None = None) -> tu
         if (own := own_checkout(task_set)) and not (filters.repos or filters.groups or goal):
             candidates = [task for task in candidates if task.repo in own]
         picks[:] = best_ready(task_set, (task for task in candidates if task_set.file_of(task) not in conflicted), 1)
-        lifecycle.start(change, [pick.task for pick in picks])
+        starting.start(change, [pick.task for pick in picks])
 
     # A first look at many branches may take seconds, which must not be spent under the lock.
     TaskSet(context).survey_branches(context.workspace.repos)

@@ -2,22 +2,74 @@
 
 import re
 from datetime import date, timedelta
+from typing import NamedTuple
 
+from workspace_todo.errors import UsageError
 from workspace_todo.formats.core.dates import (
     LAST_DAY,
     MONTH_NAMES,
     MONTHS,
+    SPELLING,
     moved_on,
     on_day_of_month,
+    parse_date,
     weekday_from,
     weekday_named,
 )
+from workspace_todo.system import clock
 
 _DAYS_AHEAD = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _SPAN = r"(?:in |\+)?(?P<count>[0-9]{1,4}|an?(?= )) ?(?P<unit>d|days?|w|wks?|weeks?|m|mo|months?|y|yrs?|years?)"
 _DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
 _MONTH = r"(?P<month>[a-z]{3,9})\.?"
 _MONDAY, _FRIDAY = 0, 4
+_DAY_IN_A_TITLE = r"""'[^']++'|"[^"]++"|(?i:next |this )?[^\s,;]++"""
+_CODE_OR_A_DAY = rf"`[^`]*+`|(?:^| )(?P<name>(?i:due|defer)):(?P<day>{_DAY_IN_A_TITLE})(?=[,;]?(?!\S))"
+
+
+def due_date(typed: str) -> str:
+    """A date in any spelling that files use, or as people type one, such as `friday` or `+2w`."""
+    try:
+        meant = date_meant(typed, clock.today())
+        return meant.isoformat() if meant else parse_date(typed.strip())
+    except ValueError as error:
+        raise UsageError(str(error), "Write it as 2026-03-31, tomorrow, friday, next month, +2w or Jan 15.") from None
+
+
+class DatedTitle(NamedTuple):
+    title: str
+    due: str | None = None
+    defer: str | None = None
+
+
+def dates_in_title(title: str, *, is_new: bool = False) -> DatedTitle:
+    """Take words such as `due:friday` and `defer:next-week` out of a typed title. One that names no day stays.
+
+    So does `due:2026-03-31` if the task `is_new`, since many files have their dates just so.
+    """
+    days = {}
+
+    def taken(found: re.Match[str]) -> str:
+        typed = re.sub(r"(?<=[A-Za-z])[-_]|[-_](?=[A-Za-z])", " ", (found["day"] or "").strip("\"'"))
+        if not typed or not _names_a_day(typed):
+            return found[0]
+        name, day = found["name"].lower(), due_date(typed)
+        if is_new and found[0].strip() == f"due:{day}":
+            return found[0]
+        days[name] = day
+        return ""
+
+    rest = re.sub(_CODE_OR_A_DAY, taken, title).strip()
+    if days:
+        rest = rest.strip(" ,;")
+    return DatedTitle(rest, **days) if rest else DatedTitle(title)
+
+
+def _names_a_day(typed: str) -> bool:
+    try:
+        return date_meant(typed, clock.today()) is not None or re.fullmatch(SPELLING, typed) is not None
+    except ValueError:
+        return True  # one that does not exist, which `due_date` will say
 
 
 def date_meant(typed: str, today: date) -> date | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workspace_todo.errors import UsageError, WtodoError
 from workspace_todo.model import Action, Task
-from workspace_todo.operations import archiving, editing, lifecycle
+from workspace_todo.operations import archiving, editing, lifecycle, starting
 from workspace_todo.operations.advancing import done_and_next
 from workspace_todo.operations.editing import Edits
 from workspace_todo.operations.transaction.change import Change
@@ -52,8 +52,8 @@ def update(change: Change, typed: str, wanted: Update) -> None:
 
 def _change_state(change: Change, task: Task, action: Action, with_subtasks: bool) -> None:
     operations: dict[Action, Callable[[Change, list[Task]], None]] = {
-        Action.START: lifecycle.start,
-        Action.STOP: lifecycle.stop,
+        Action.START: starting.start,
+        Action.STOP: starting.stop,
         Action.DONE: partial(lifecycle.done, with_subtasks=with_subtasks),
         Action.CANCEL: partial(lifecycle.cancel, with_subtasks=with_subtasks),
         Action.REOPEN: partial(lifecycle.reopen, with_subtasks=with_subtasks),

@@ -6,7 +6,7 @@ from datetime import datetime
 from workspace_todo.history import timing
 from workspace_todo.output.common.page import NOTICE, REF, Page, Row, Table
 from workspace_todo.output.common.view import Data, View
-from workspace_todo.system import clock
+from workspace_todo.system.text.durations import spell_hours
 from workspace_todo.system.text.quoting import first_few
 from workspace_todo.tasks.events import read_events
 from workspace_todo.tasks.task_set import TaskSet
@@ -47,9 +47,9 @@ class TimeView(View):
                 title.append((" (running)", NOTICE))
             if key in forgotten:
                 title.append((" (forgotten)", NOTICE))
-            rows.append([clock.spell_hours(seconds), (key, REF), title])
+            rows.append([spell_hours(seconds), (key, REF), title])
         total = timing.seconds_in(self.stints, self.since)
-        rows.append([clock.spell_hours(total), ("total", "bold"), ""])
+        rows.append([spell_hours(total), ("total", "bold"), ""])
         return Page().table(Table(rows, numbers=(0,)))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from datetime import date
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -145,6 +145,14 @@ class Source:
     def refusal(self, action: Action, task: Task | None = None) -> Refused:
         """For a change that is not among its `actions`. A kind that another tool owns names that tool's command."""
         return Refused("wtodo cannot make that change in this kind of file", "Edit it by hand.", place=self.path)
+
+    def refusal_of_edits(self, task: Task, edits: Mapping[str, Sequence[str]]) -> Refused | None:
+        """For a kind whose tool has a command for edits: a refusal that names it, with these very values.
+
+        `edits` has the new values of `title`, `tags`, `untags`, `priority`, `due`, `defer`, `every` and `owner`, as
+        far as they were asked for. An empty text takes a value away.
+        """
+        return None
 
     def url_of(self, task: Task) -> str | None:
         """For a task whose real home is a page on the web."""

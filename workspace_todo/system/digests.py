@@ -1,13 +1,10 @@
-"""Cryptographic digests. hashlib loads OpenSSL, and most commands need none, so it is imported only when called."""
+"""Cryptographic digests."""
+
+from typing import Any
 
 
-def digest(algorithm: str, data: bytes) -> bytes:
-    import hashlib
+def digest(algorithm: str, data: bytes, **options: Any) -> bytes:
+    """`options` are the algorithm's own, such as BLAKE2's `digest_size`."""
+    import hashlib  # it loads OpenSSL, and most commands need no digest
 
-    return hashlib.new(algorithm, data).digest()
-
-
-def blake2b_128(data: bytes) -> bytes:
-    import hashlib
-
-    return hashlib.blake2b(data, digest_size=16).digest()
+    return hashlib.new(algorithm, data, **options).digest()

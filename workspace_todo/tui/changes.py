@@ -6,7 +6,7 @@ from typing import NamedTuple
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.formats.core.outline import Outline
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Ref, State, Task
-from workspace_todo.operations import adding, editing, lifecycle, linking, triage
+from workspace_todo.operations import adding, editing, lifecycle, linking, starting, triage
 from workspace_todo.operations.placing import Destination, move_to
 from workspace_todo.operations.routing.mentions import split_prefix
 from workspace_todo.operations.routing.router import Router
@@ -30,7 +30,7 @@ class SeenTask(NamedTuple):
 
 def start_or_stop(seen: list[SeenTask]) -> Operation:
     are_all_active = all(one.state == State.ACTIVE for one in seen)
-    return _on(seen, lifecycle.stop if are_all_active else lifecycle.start, same_state=True)
+    return _on(seen, starting.stop if are_all_active else starting.start, same_state=True)
 
 
 def finish_or_reopen(seen: list[SeenTask]) -> Operation:

@@ -1,12 +1,10 @@
 """A workspace and its repos, as WORKSPACE.toml describes them. Neither ever changes once it is made."""
 
-from __future__ import annotations
-
 import os
 import zlib
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from workspace_todo.errors import ConfigError, NotFound, did_you_mean
 from workspace_todo.system.git.checkouts import linked_worktree
@@ -108,7 +106,7 @@ class Workspace(NamedTuple):
     def repos(self) -> list[Repo]:
         return [*self.members, self.inbox]
 
-    def with_members(self, members: Iterable[Repo]) -> Workspace:
+    def with_members(self, members: Iterable[Repo]) -> Self:
         members = tuple(members)
         by_name = {name.casefold(): repo for repo in (self.inbox, *members) for name in (repo.name, *repo.aliases)}
         repos = (self.inbox, *members)
@@ -121,7 +119,7 @@ class Workspace(NamedTuple):
             layout=zlib.crc32(places.encode("utf-8", "replace")),
         )
 
-    def with_main_checkouts(self) -> Workspace:
+    def with_main_checkouts(self) -> Self:
         """As it is for a caller who stands in no worktree."""
         return self.with_members(repo._replace(path=repo.home) for repo in self.members)
 

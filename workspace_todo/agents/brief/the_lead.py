@@ -10,6 +10,7 @@ from workspace_todo.model import State, Task
 from workspace_todo.sessions.focus.lead import OFFERS, Basis
 from workspace_todo.system import clock
 from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.text.durations import spell_span
 from workspace_todo.system.text.quoting import name_for_model
 from workspace_todo.tasks.claims import claim_on
 from workspace_todo.tasks.ledger import Claim
@@ -82,7 +83,7 @@ def _task_line(now: Situation, task: Task) -> Fact:
 
 
 def _who_started(now: Situation, claim: Claim) -> Parts:
-    age = f"{clock.spell_span(clock.age(claim.since))} ago"
+    age = f"{spell_span(clock.age(claim.since))} ago"
     if now.actor.owns(claim.agent, claim.session):
         return (f" (started {age})",)
     whose = " in another session)" if claim.agent == now.actor.agent else ", not by you)"

@@ -13,6 +13,7 @@ from workspace_todo.sessions import working_file
 from workspace_todo.sessions.checkpoints import NEXT_NOTED_ON
 from workspace_todo.sessions.focus.focus import Focus
 from workspace_todo.system import clock
+from workspace_todo.system.text.durations import spell_span
 from workspace_todo.system.text.quoting import quoted_path, ref_for_model
 from workspace_todo.tasks.claims import claim_on
 from workspace_todo.tasks.ledger import Decision
@@ -178,7 +179,7 @@ def _provenance(now: Situation) -> Iterator[Fact]:
     if not checkpoint.is_from(now.actor):
         whose = (", from another session (", Quote(checkpoint.session or checkpoint.agent), ")")
     says_something = bool(whose) or any(now.focus.written.values())
-    age = f"{clock.spell_span(clock.age(checkpoint.time))} ago"
+    age = f"{spell_span(clock.age(checkpoint.time))} ago"
     yield Fact("Checkpoint", (age, *whose), Rank.CHECKPOINT if says_something else Rank.GIT_DRIFT)
 
 

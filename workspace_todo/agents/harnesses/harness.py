@@ -1,7 +1,5 @@
 """All that wtodo knows of one harness. The hook, the install commands and doctor's checks are derived from it."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Mapping
@@ -81,7 +79,7 @@ class Harness:
     def size_of(self, text: str) -> int:
         return len(text)
 
-    def sender_of(self, payload: Payload) -> Harness | None:
+    def sender_of(self, payload: Payload) -> "Harness | None":
         """The harness that sent this event to our hook for this one. None if its own hook answers it too."""
         return self
 

@@ -8,9 +8,9 @@ from workspace_todo.errors import Refused
 from workspace_todo.sessions.activity import SessionRecord, Touch
 from workspace_todo.sessions.edits import folder_of, not_yet_committed
 from workspace_todo.sessions.state import Session, all_sessions
-from workspace_todo.system import clock
 from workspace_todo.system.git.checkouts import checkout_above
 from workspace_todo.system.storage.files import modified_or_zero, relative_path
+from workspace_todo.system.text.durations import spell_span
 from workspace_todo.system.text.quoting import and_more, name_for_model, quoted, quoted_path
 
 _MOST_FILES_NAMED = 3
@@ -84,4 +84,4 @@ def _fact(edit: OthersEdit) -> str:
     state, touch = edit.session.read(), edit.touch
     file = f"{quoted(touch.path)} in {name_for_model(touch.repo)}" if touch.repo else quoted_path(edit.path)
     who = f"{quoted(state['agent'])} ({name_for_model(state['harness'])})"
-    return f"{file} was also edited by {who} {clock.spell_span(time.time() - touch.time)} ago"
+    return f"{file} was also edited by {who} {spell_span(time.time() - touch.time)} ago"

@@ -12,7 +12,6 @@ from workspace_todo.formats import taskwarrior
 from workspace_todo.formats.core.outline import Outline
 from workspace_todo.operations import adding
 from workspace_todo.operations.add_request import AddRequest, add_a_copy, add_outlines
-from workspace_todo.operations.importing import import_tasks
 from workspace_todo.operations.inputs import Extras
 from workspace_todo.operations.transaction.apply import Operation
 
@@ -79,5 +78,7 @@ def add(app: App, words: tuple[str, ...], origin: str | None, plan: str | None, 
         return add_outlines(app.workspace, [Outline(title)], request)
     text = read_stdin("Send it in parts. From Taskwarrior, send only `task -COMPLETED -DELETED export`.")
     if taskwarrior.is_json(text):
+        from workspace_todo.operations.importing import import_tasks  # it loads routing
+
         return import_tasks(taskwarrior.read_export(text), request)
     return add_outlines(app.workspace, adding.outlines_in(app.context, text), request)

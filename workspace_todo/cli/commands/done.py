@@ -4,8 +4,6 @@ from workspace_todo.cli.app import App, command
 from workspace_todo.cli.completion import complete_unfinished
 from workspace_todo.cli.writing import changes_tasks, with_subtasks_option
 from workspace_todo.operations import lifecycle
-from workspace_todo.operations.advancing import done_and_next, own_task
-from workspace_todo.operations.from_commits import done_from_commits
 from workspace_todo.operations.transaction.apply import Operation
 
 
@@ -30,8 +28,12 @@ def done(app: App, refs: tuple[str, ...], with_subtasks: bool, go_on: bool, from
     if from_commits:
         if refs or go_on:
             raise click.UsageError("--from-commits takes no REF and no --next.")
+        from workspace_todo.operations.from_commits import done_from_commits  # it loads the reading of git's history
+
         return lambda change: done_from_commits(change, with_subtasks=with_subtasks)
     if go_on:
+        from workspace_todo.operations.advancing import done_and_next, own_task  # it loads all of `next`
+
         return lambda change: done_and_next(
             change, change.resolve_all(refs or [own_task(change.task_set)]), with_subtasks=with_subtasks
         )

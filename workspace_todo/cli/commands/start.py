@@ -3,7 +3,7 @@ import click
 from workspace_todo.cli.app import App, command
 from workspace_todo.cli.options import unfinished_refs_argument
 from workspace_todo.cli.writing import changes_tasks
-from workspace_todo.operations import lifecycle
+from workspace_todo.operations import starting
 from workspace_todo.operations.transaction.apply import Operation
 
 
@@ -13,4 +13,4 @@ from workspace_todo.operations.transaction.apply import Operation
 @changes_tasks
 def start(app: App, refs: tuple[str, ...], force: bool) -> Operation:
     """Mark tasks as in progress, and claim them."""
-    return lambda change: lifecycle.start(change, change.resolve_all(refs), force=force)
+    return lambda change: starting.start(change, change.resolve_all(refs), force=force)

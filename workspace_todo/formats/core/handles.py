@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 
 from workspace_todo.model import Task
-from workspace_todo.system.digests import blake2b_128
+from workspace_todo.system.digests import digest
 from workspace_todo.system.text.encoding import UTF8, bytes_of
 
 # Links store handles in users' files, so how one is derived must never change.
@@ -89,5 +89,5 @@ def _sharing_a_seed(seeds: dict[Task, str]) -> list[list[Task]]:
 
 
 def _handle(seed: str, length: int) -> str:
-    hashed = blake2b_128(undecoded_as_windows_1252(seed).encode("utf-8", "replace"))
+    hashed = digest("blake2b", undecoded_as_windows_1252(seed).encode("utf-8", "replace"), digest_size=16)
     return _LETTERS[hashed[0] % len(_LETTERS)] + hashed[1:length].translate(_TO_SYMBOL).decode()

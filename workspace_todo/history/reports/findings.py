@@ -13,6 +13,7 @@ from workspace_todo.operations.fixed_by_commits import FixFinder
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.system import clock
 from workspace_todo.system.git.run import GitFailed
+from workspace_todo.system.text.durations import spell_span
 from workspace_todo.tasks.claims import claim_on, is_stale
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.tasks.uncommitted import uncommitted_work
@@ -85,7 +86,7 @@ def fixed_but_open(task_set: TaskSet, repos: list[RepoHistory], files: Container
 
 def stale_claim(task_set: TaskSet, task: Task) -> Iterator[Concern]:
     if (claim := claim_on(task_set, task)) and is_stale(task_set, claim):
-        silence = clock.spell_span(clock.age(claim.seen))
+        silence = spell_span(clock.age(claim.seen))
         yield about(task, "stale-claim", f"is claimed by {claim.agent}, who has been silent on it for {silence}")
 
 
@@ -102,7 +103,7 @@ def idle(task_set: TaskSet, repo: RepoHistory, quiet: list[Task]) -> Iterator[Co
         if os.path.lexists(path := os.path.join(checkout.path, name)):
             times.append(os.lstat(path).st_mtime)
     if (silence := clock.now().timestamp() - max(times)) > QUIET_AFTER:
-        message = f"is in progress, but its repo has had no activity for {clock.spell_span(silence)}"
+        message = f"is in progress, but its repo has had no activity for {spell_span(silence)}"
         yield from (about(task, "idle", message) for task in quiet)
 
 

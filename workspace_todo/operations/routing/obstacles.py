@@ -3,7 +3,6 @@
 import os
 
 from workspace_todo.errors import Conflict
-from workspace_todo.operations.transaction.baseline import check_protection
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo
 
@@ -20,6 +19,8 @@ def obstacle_in(task_set: TaskSet, repo: Repo) -> str | None:
         return f"{repo.name} is read-only"
     if not repo.protect:
         return None
+    from workspace_todo.operations.transaction.baseline import check_protection  # it loads much of the write path
+
     try:
         check_protection(task_set.workspace, file)
     except Conflict as error:

@@ -31,6 +31,12 @@ class Route(NamedTuple):
     """The likeliest first."""
 
 
+class Routed(NamedTuple):
+    repo: Repo
+    title: str
+    reason: str
+
+
 class Verdict(NamedTuple):
     repo: Repo | None
     reason: str
@@ -72,6 +78,14 @@ class Router:
             # The prefix stays, so that `triage` can finish the job once the repo is mended.
             return Route(text, text, None, f"{reason}, but {obstacle}", (repo.name,))
         return Route(text, title, repo.name, reason, (repo.name,))
+
+    def home_for(self, text: str) -> Routed:
+        """Where a new task goes: by its route, or to the inbox."""
+        route, inbox = self.route(text), self._workspace.inbox
+        home = self._context.repo(route.repo) if route.repo else inbox
+        # In the inbox a prefix is kept, since it tells `triage` where the task is meant to be.
+        title = route.text if home is inbox else route.title
+        return Routed(home, title, route.reason if route.repo else f"to the inbox: {route.reason}")
 
     def named_in(self, text: str) -> list[Repo]:
         """A name that is an ordinary word counts if it is used as a name, or the other words are that repo's too."""

@@ -12,7 +12,6 @@ from workspace_todo.formats.registry import writer_for
 from workspace_todo.model import Action, Ref, Task, last_number
 from workspace_todo.operations.transaction.baseline import check_protection
 from workspace_todo.operations.transaction.excerpt import Excerpt
-from workspace_todo.sessions.focus.focus import describe_work, session_lead
 from workspace_todo.sources.seen_ids import highest_seen
 from workspace_todo.sources.source import Contents, Source
 from workspace_todo.sources.taskfile import TaskFile, summarise
@@ -273,6 +272,8 @@ class Change:
         return TaskSet(self.context, [*self.task_set.loaded_files(), *revised], self.task_set.ledger)
 
     def _check_bare_id(self, typed: str, task: Task) -> None:
+        from workspace_todo.sessions.focus.focus import describe_work, session_lead  # a full ref needs no session
+
         lead = session_lead(self.task_set)
         if lead and lead.repos and task.repo not in lead.repos:
             cause = f"{typed} would change {task.ref}, but {describe_work(lead)}"

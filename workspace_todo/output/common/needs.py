@@ -8,7 +8,7 @@ from workspace_todo.output.common.page import BAD, GOOD, NOTICE, QUIET, REF, Pag
 from workspace_todo.output.common.task_rows import title_span
 from workspace_todo.output.common.view import Data
 from workspace_todo.sessions.needs.model import Need, NeedKind
-from workspace_todo.system import clock
+from workspace_todo.system.text.durations import spell_span
 from workspace_todo.system.text.quoting import and_more
 
 HEADING = "Needs you"
@@ -46,7 +46,7 @@ def place_of(need: Need) -> str:
 
 
 def waited(need: Need) -> str:
-    return clock.spell_span(time.time() - need.since) if need.since else "?"
+    return spell_span(time.time() - need.since) if need.since else "?"
 
 
 def what_is_needed(need: Need) -> Span:

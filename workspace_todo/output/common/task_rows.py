@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workspace_todo.model import PRIORITY_TAGS, STATE_TAGS, Action, State, Task
 from workspace_todo.output.common.page import BAD, GOOD, INFERRED, NOTICE, QUIET, REF, TAG, TITLE, Row, Span, short_path
 from workspace_todo.system import clock
+from workspace_todo.system.text.durations import spell_span
 from workspace_todo.tasks.branches.model import in_words
 from workspace_todo.tasks.claims import claim_on, is_forgotten, is_stale
 from workspace_todo.tasks.task_set import TaskSet
@@ -130,7 +131,7 @@ def holder_of(task_set: TaskSet, task: Task) -> list[Span]:
     if claim is None:
         started = [one for one in task_set.branches.elsewhere(task) if one.stage == State.ACTIVE]
         return [(f"on {started[0].branch}", QUIET)] if started else []
-    spans = [(f"{claim.agent}, {clock.spell_span(clock.age(claim.since))}", QUIET)]
+    spans = [(f"{claim.agent}, {spell_span(clock.age(claim.since))}", QUIET)]
     if is_stale(task_set, claim):
         spans.append((" stale", BAD))
     elif is_forgotten(claim):

@@ -11,8 +11,8 @@ from workspace_todo.agents.harnesses.install.targets import TARGETS, InstallTarg
 from workspace_todo.agents.harnesses.registry import all_harnesses
 from workspace_todo.errors import Refused, explain
 from workspace_todo.output.doctor.finding import Finding
-from workspace_todo.system import clock
 from workspace_todo.system.storage.files import is_within
+from workspace_todo.system.text.durations import spell_span
 from workspace_todo.workspace.model import Workspace
 
 
@@ -73,7 +73,7 @@ def _failures(workspace: Workspace) -> Iterator[Finding]:
         folder = failure["folder"]
         here = not folder or is_within(folder, workspace.root) or workspace.member_at(folder)
         if here and (failure["code"] != "not_found" or workspace.implicit):
-            message = f"the {failure['harness']} hook gave up {clock.spell_span(age)} ago: {failure['message']}"
+            message = f"the {failure['harness']} hook gave up {spell_span(age)} ago: {failure['message']}"
             remedy = "This remark goes after a week, or when you delete that file."
             yield Finding("hook-failure", None, path, 1, message.removesuffix("."), remedy, minor=True)
 

@@ -7,7 +7,7 @@ from workspace_todo.history.reports.model import Concern, Report, ReportEntry
 from workspace_todo.model import Task
 from workspace_todo.output.common.copies import oldest_copy_age
 from workspace_todo.output.log import local_time
-from workspace_todo.system import clock
+from workspace_todo.system.text.durations import spell_hours
 from workspace_todo.system.text.quoting import counted, first_few
 from workspace_todo.tasks.branches.model import in_words
 from workspace_todo.tasks.claims import claim_on
@@ -54,7 +54,7 @@ def period(report: Report) -> str:
     if report.fetched:
         text += ", as pushed"
     if report.seconds >= _LEAST_SECONDS_SHOWN:
-        text += f", {clock.spell_hours(report.seconds)} tracked"
+        text += f", {spell_hours(report.seconds)} tracked"
     if age := oldest_copy_age(report.files):
         text += f", issues {age}"
     return text
@@ -159,7 +159,7 @@ def _details(report: Report, section: str, entry: ReportEntry) -> list[str]:
         when = _when(report, entry.news)
         details.append(f"since {when}" if section in _OF_RUNNING_TASKS else when)
     if entry.seconds >= _LEAST_SECONDS_SHOWN and section != "added":
-        details.append(f"{clock.spell_hours(entry.seconds)} spent")
+        details.append(f"{spell_hours(entry.seconds)} spent")
     return details
 
 

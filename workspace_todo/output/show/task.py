@@ -19,7 +19,7 @@ from workspace_todo.output.common.task_rows import (
     tree_rows,
 )
 from workspace_todo.output.common.view import Data, View
-from workspace_todo.system import clock
+from workspace_todo.system.text.durations import spell_hours
 from workspace_todo.tasks.branches.model import OnBranch, in_words
 from workspace_todo.tasks.dependencies import LinkTarget
 from workspace_todo.tasks.events import Event
@@ -86,7 +86,7 @@ class TaskView(View):
         if task.section:
             facts.append([("section", QUIET), task.section])
         if self.seconds:
-            facts.append([("time", QUIET), clock.spell_hours(self.seconds)])
+            facts.append([("time", QUIET), spell_hours(self.seconds)])
         return facts
 
     def _state(self) -> list[Span]:

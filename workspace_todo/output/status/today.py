@@ -11,6 +11,7 @@ from workspace_todo.output.common.page import BAD, INFERRED, NOTICE, QUIET, REF,
 from workspace_todo.output.common.task_rows import holder_of, shown_title, title_span
 from workspace_todo.sessions.focus.workers import Worker
 from workspace_todo.system import clock
+from workspace_todo.system.text.durations import spell_span
 from workspace_todo.system.text.quoting import and_more, counted
 from workspace_todo.tasks.readiness import DUE_SOON, DUE_TODAY, OVERDUE, PRIORITY_0, SOON_DAYS, Attention
 from workspace_todo.tasks.task_set import TaskSet
@@ -124,9 +125,9 @@ def _worker_row(worker: Worker) -> Row:
         doing = _DOING[worker.basis]
     else:
         doing = "in no repo yet"
-    seen = f"seen {clock.spell_span(worker.silent_for)} ago"
+    seen = f"seen {spell_span(worker.silent_for)} ago"
     if worker.wait:
-        seen = f"waiting for {clock.spell_span(time.time() - worker.wait.since)}"
+        seen = f"waiting for {spell_span(time.time() - worker.wait.since)}"
     elif worker.running:
         seen = f"running, {seen}"
     return [who, (worker.repo or "", REF), doing, (seen, QUIET)]

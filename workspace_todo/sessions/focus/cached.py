@@ -3,7 +3,6 @@
 import zlib
 
 from workspace_todo.sessions.focus.lead import Candidate
-from workspace_todo.system.storage.versions import version_of
 from workspace_todo.workspace.context import Context
 
 _SLOTS = 16
@@ -16,13 +15,9 @@ def cached_candidates(context: Context) -> list[Candidate]:
     key = (*actor, [(repo.name, repo.path, repo.todo) for repo in workspace.repos])
     rows = workspace.cache.get(name, key)
     if rows is None:
-        from workspace_todo.sessions.focus.candidates import find_candidates
-        from workspace_todo.tasks.task_set import open_task_set
+        from workspace_todo.sessions.focus.candidates import read_candidates
 
-        # Checkpoints have a say too. Each is replaced whole, which changes their folder.
-        versions = [version_of(workspace.state.checkpoints)]
-        task_set = open_task_set(context)
-        there, candidates = find_candidates(task_set)
+        candidates, versions = read_candidates(context)
         rows = [tuple(candidate) for candidate in candidates]
-        workspace.cache.put(name, key, rows, dict.fromkeys([*versions, *task_set.versions, *there.versions]))
+        workspace.cache.put(name, key, rows, versions)
     return [Candidate(*row) for row in rows]

@@ -7,9 +7,11 @@ from workspace_todo.model import Ref, State, Task
 from workspace_todo.sessions.checkpoints import Checkpoint, own_checkpoint, recent_checkpoints
 from workspace_todo.sessions.focus.lead import Basis, Candidate
 from workspace_todo.sessions.focus.marks import is_recent, unclaimed_marks
+from workspace_todo.system.storage.versions import Version, version_of
 from workspace_todo.tasks.claims import claim_on, claimed_tasks, held_by, is_the_same_task
 from workspace_todo.tasks.ledger import LastWork
-from workspace_todo.tasks.task_set import TaskSet
+from workspace_todo.tasks.task_set import TaskSet, open_task_set
+from workspace_todo.workspace.context import Context
 from workspace_todo.workspace.worktrees import worktree_of
 
 
@@ -24,6 +26,15 @@ def find_candidates(task_set: TaskSet) -> tuple[TaskSet, list[Candidate]]:
     if offers and (claim := task_set.ledger.claims.get(Ref(offers[0].ref))):
         task_set = in_worktree(task_set, offers[0].repo, claim.worktree)
     return task_set, offers
+
+
+def read_candidates(context: Context) -> tuple[list[Candidate], list[Version]]:
+    """For a caller with no task set. They come with the versions of the files that they rest on."""
+    # Checkpoints have a say too. Each is replaced whole, which changes their folder.
+    checkpoints = version_of(context.workspace.state.checkpoints)
+    task_set = open_task_set(context)
+    there, candidates = find_candidates(task_set)
+    return candidates, list(dict.fromkeys([checkpoints, *task_set.versions, *there.versions]))
 
 
 def in_worktree(task_set: TaskSet, repo_name: str, worktree: str | None) -> TaskSet:

@@ -8,11 +8,11 @@ from workspace_todo.model import Task
 from workspace_todo.sessions.focus.lead import RECENT_SECONDS
 from workspace_todo.sources.holds import is_in_review
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.system import clock
 from workspace_todo.system.git.blame import line_times
 from workspace_todo.system.git.history import tracked_file
 from workspace_todo.system.git.run import GitFailed, GitHung
 from workspace_todo.system.storage.files import modified_or_zero
+from workspace_todo.system.text.durations import spell_span
 from workspace_todo.tasks.claims import claim_on
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.model import Repo, Workspace
@@ -53,7 +53,7 @@ def is_recent(marked: float) -> bool:
 
 
 def age_of_mark(marked: float) -> str:
-    return f"unchanged for {clock.spell_span(time.time() - marked)}" if marked else "of unknown age"
+    return f"unchanged for {spell_span(time.time() - marked)}" if marked else "of unknown age"
 
 
 def _commit_times(workspace: Workspace, files: list[TaskFile]) -> dict[TaskFile, dict[str, float]]:

@@ -16,6 +16,7 @@ from workspace_todo.sources.forges.issue import ForgeFailed, LoginRefused, NotTh
 from workspace_todo.sources.forges.remotes import is_this_machine
 from workspace_todo.system import clock
 from workspace_todo.system.storage.format_version import DAMAGE
+from workspace_todo.system.text.durations import spell_span
 from workspace_todo.system.text.quoting import quoted, shortened
 
 MAX_REPLY_BYTES = 64 * 1024 * 1024
@@ -103,7 +104,7 @@ class ForgeClient:
                 self.dead_end = self._rate_limited(pause)
                 raise self.dead_end
             if pause is not None:
-                self._tell(f"waiting {clock.spell_span(pause)} for the rate limit")
+                self._tell(f"waiting {spell_span(pause)} for the rate limit")
                 time.sleep(pause)
             elif reply.status in _PASSING_FAULTS and tries_left:
                 time.sleep(1)

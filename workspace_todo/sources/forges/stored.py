@@ -14,6 +14,7 @@ from workspace_todo.sources.forges.issue import ISSUES, PULLS, Ending, Issue, Is
 from workspace_todo.system import clock
 from workspace_todo.system.storage.format_version import DAMAGE, TooNew, check_format_version
 from workspace_todo.system.storage.state import PUBLIC_MARK, StateFolder, file_name_for
+from workspace_todo.system.text.durations import spell_span
 
 FORMAT = 1
 MAX_ISSUES = 20_000
@@ -159,7 +160,7 @@ class StoredCopy:
 
 def age_in_words(synced: float) -> str:
     """Such as `synced 2h 05m ago`."""
-    return f"synced {clock.spell_span(clock.now().timestamp() - synced)} ago"
+    return f"synced {spell_span(clock.now().timestamp() - synced)} ago"
 
 
 def read_part(data: bytes) -> tuple[PartHeading, list[Issue]]:

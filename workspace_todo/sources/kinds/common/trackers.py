@@ -51,11 +51,6 @@ class Tracker(Source):
         return None
 
     def refusal_of_edits(self, task: Task, edits: Mapping[str, Sequence[str]]) -> Refused:
-        """It names the command for these very edits.
-
-        `edits` has the new values of `title`, `tags`, `untags`, `priority`, `due`, `defer`, `every` and `owner`, as
-        far as they were asked for. An empty text takes a value away.
-        """
         options = [self.option_for(field, value) for field, values in edits.items() for value in values]
         command = self.command_with(task, list(filter(None, options))) if all(options) else None
         return self._refusal_with(command, Action.EDIT, task)
