@@ -176,7 +176,7 @@ class Dependencies:
         if holder.source and ref.key and "#" not in written:
             own = Ref.of(holder.repo, f"{holder.source}/{ref.key}")
             ref = own if "/" not in ref.key or tree.at(own) else ref
-        if "/" in ref and (on_a_forge := forge_target(tree, holder, ref)):
+        if on_a_forge := forge_target(tree, holder, ref):
             return LinkTarget(*on_a_forge)
         if task := tree.follow(ref):
             return LinkTarget(task.ref, task, _problem_of(task))

@@ -54,6 +54,9 @@ def issue_key_in(ref: Ref) -> IssueKey | None:
 
 def forge_target(tree: TaskTree, holder: Task, ref: Ref) -> ForgeTarget | None:
     """What a link of `holder` stands for, if it is to an issue or a pull request. `ref` may be an address."""
+    has_a_part = f"{ISSUES}/" in ref or f"{PULLS}/" in ref
+    if not (has_a_part or "/" in ref.repo):  # which spares the patterns for a tracker's thousand links
+        return None
     # The forge itself waits only for what is open.
     is_the_forges_own = tree.is_from_a_forge(holder)
     if is_a_forge_address(ref):
