@@ -1,6 +1,7 @@
 """What a new task says, taken apart for a form that has a place of its own for each thing."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from workspace_todo.formats.core.dates import date_or_none, parse_date
@@ -20,11 +21,10 @@ class TaskFields(NamedTuple):
 
 
 def fields_of(outline: Outline) -> TaskFields:
+    outline = with_its_date_as_a_note(outline)
     original = outline.original
     due = original.due if original else None
     owner = original.owner if original else None
-    title, due_in_the_title = without_its_date(outline.title)
-    due = due_in_the_title or due
     notes = []
     for note in [*(line.removeprefix("> ") for line in outline.body), *outline.notes]:
         name, value = read_field(note) or ("", "")
@@ -36,15 +36,17 @@ def fields_of(outline: Outline) -> TaskFields:
             notes.append(note)
     kept = [written for kind, written in outline.badges if not _has_a_place(kind, written, original)]
     tags = [tag for tag in outline.tags if tag not in PRIORITY_TAGS]
-    return TaskFields(" ".join([title, *kept]), tags, outline.priority, due, owner, notes)
+    return TaskFields(" ".join([outline.title, *kept]), tags, outline.priority, due, owner, notes)
 
 
-def without_its_date(title: str) -> tuple[str, str | None]:
-    """The title less a word such as `due:2026-03-31`, and that date."""
+def with_its_date_as_a_note(outline: Outline) -> Outline:
+    """For one with a word such as `due:2026-03-31` in its title. A `due:` note that it has already comes later."""
+    title = outline.title
     found = re.search(r" due:([0-9]{4}-[0-9]{2}-[0-9]{2})(?=(?: [^`]*+)?$)", title)
-    if found and date_or_none(found[1]):
-        return title[: found.start()] + title[found.end() :], found[1]
-    return title, None
+    if not (found and date_or_none(found[1])):
+        return outline
+    notes = [f"due: {found[1]}", *outline.notes]
+    return replace(outline, title=title[: found.start()] + title[found.end() :], notes=notes)
 
 
 def _has_a_place(kind: str, written: str, original: Task | None) -> bool:

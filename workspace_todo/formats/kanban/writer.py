@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from workspace_todo.formats.core.fields import read_field
-from workspace_todo.formats.core.new_task import without_its_date
+from workspace_todo.formats.core.new_task import with_its_date_as_a_note
 from workspace_todo.formats.core.outline import Issued, Outline, Unwanted, keep_every_field
 from workspace_todo.formats.core.relocate import Spot
 from workspace_todo.formats.kanban.dates import DateStyle, style_of
@@ -49,7 +49,7 @@ class KanbanWriter(ListWriter):
         return outline
 
     def add(self, outlines: list[Outline], parent: Task | None, issued: Issued, section: str | None = None) -> None:
-        cards = [self._with_its_date(outline) for outline in outlines]
+        cards = [self._with_its_date(with_its_date_as_a_note(outline)) for outline in outlines]
         super().add(cards, parent, issued, section)
         for outline, card in zip(outlines, cards, strict=True):
             outline.token = card.token
@@ -64,15 +64,14 @@ class KanbanWriter(ListWriter):
 
     def _with_its_date(self, outline: Outline) -> Outline:
         """The new card, with its due date where the plugin shows it."""
-        title, due = without_its_date(outline.title)
-        notes = []
+        due, notes = None, []
         for note in outline.notes:
             name, value = read_field(note) or ("", "")
             if name == "due" and re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", value):
                 due = value
             else:
                 notes.append(note)
-        return replace(outline, title=f"{title} {self._spelled(due)}", notes=notes) if due else outline
+        return replace(outline, title=f"{outline.title} {self._spelled(due)}", notes=notes) if due else outline
 
     def _change_date(self, task: Task, day: str | None) -> bool:
         """Change the card's date where it stands, or with None take it out. Says whether it has one."""

@@ -47,6 +47,21 @@ class Settings(NamedTuple):
     startup: list[str]
     """The words of `#+STARTUP:`, such as `logdone`."""
 
+    def keyword_for(self, state: State, current: str = "") -> str | None:
+        """The first for that state, from the `#+TODO:` line of the `current` one if that has any."""
+        sequence = self.keywords[current].sequence if current in self.keywords else 0
+        fitting = [word for word, keyword in self.keywords.items() if keyword.state == state]
+        return min(fitting, key=lambda word: self.keywords[word].sequence != sequence, default=None)
+
+    def keyword_after_a_round(self, former: str, wanted: str | None) -> str:
+        """The one that a repeating headline returns to."""
+        if wanted in self.keywords:
+            return wanted
+        if self.keywords[former].is_a_type:
+            return former
+        sequence = self.keywords[former].sequence
+        return next(word for word, keyword in self.keywords.items() if keyword.sequence == sequence)
+
 
 def settings_of(lines: list[str]) -> Settings:
     found = (re.match(r"\s*+#\+(\w++):(.*)", line) for line in lines if "#+" in line)

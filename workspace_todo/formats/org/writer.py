@@ -39,7 +39,7 @@ class OrgWriter(TaskWriter):
             new = self._struck(line[start:end], state)
         else:
             _, start, end = stated.status
-            new = self._keyword(state, line[start:end]) if self._level_of(task) else _BOX_OF.get(state)
+            new = self._settings.keyword_for(state, line[start:end]) if self._level_of(task) else _BOX_OF.get(state)
         if new is not None:
             self.draft.replace(task.line, line[:start] + new + line[end:])
         elif state != State.ACTIVE:  # which the event log keeps
@@ -140,11 +140,10 @@ class OrgWriter(TaskWriter):
             return True
         line = self.draft.text(task.line)
         former = line[status.start : status.end]
-        self.draft.replace(
-            task.line, line[: status.start] + self._keyword_to_return_to(entry, former) + line[status.end :]
-        )
+        keyword = self._settings.keyword_after_a_round(former, wanted=entry.property("REPEAT_TO_STATE"))
+        self.draft.replace(task.line, line[: status.start] + keyword + line[status.end :])
         if "nologrepeat" not in self._settings.startup:
-            finished = self._keyword(State.DONE, former) or "DONE"
+            finished = self._settings.keyword_for(State.DONE, former) or "DONE"
             entry.log_round(finished, former, now, indent, in_a_drawer="logdrawer" in self._settings.startup)
         return True
 
@@ -160,14 +159,6 @@ class OrgWriter(TaskWriter):
             if day:
                 dates = planning.with_day(dates, keyword, str(date.fromisoformat(day) + (following - planned)))
         self._write_planning(task, dates)
-
-    def _keyword_to_return_to(self, entry: OrgEntry, former: str) -> str:
-        keywords = self._settings.keywords
-        if (wanted := entry.property("REPEAT_TO_STATE")) in keywords:
-            return wanted
-        if keywords[former].is_a_type:
-            return former
-        return next(word for word, keyword in keywords.items() if keyword.sequence == keywords[former].sequence)
 
     def bring_up_to_date(self) -> None:
         update_counters(self.draft)
@@ -228,9 +219,9 @@ class OrgWriter(TaskWriter):
             if parent:
                 after, lead = self._place_under(parent, outlines)
         elif heading:
-            after, lead = end_of_section(self.draft, heading), _stars(heading.level + 1)
+            after, lead = end_of_section(self.draft, heading), "*" * (heading.level + 1)
         else:
-            after, lead = self.draft.last_text_line(len(self.draft.lines)), _stars(1)
+            after, lead = self.draft.last_text_line(len(self.draft.lines)), "*"
             if section:
                 lines.append(f"{lead} {section}")
                 lead = _deeper(lead)
@@ -249,7 +240,7 @@ class OrgWriter(TaskWriter):
     def _lead_beside(self, task: Task) -> str:
         """The stars, or the indent and the bullet, of a new task beside this one."""
         if level := self._level_of(task):
-            return _stars(level)
+            return "*" * level
         return "-".rjust(self.item(task).indent + 1)
 
     def _spelled(self, outline: Outline, lead: str) -> list[DraftLine]:
@@ -287,7 +278,7 @@ class OrgWriter(TaskWriter):
     def _status_for_a_new_task(self, state: State, *, is_headline: bool) -> str:
         if not is_headline:
             return "[ ]" if state == State.OPEN else "[X]"
-        keyword = self._keyword(state, "")
+        keyword = self._settings.keyword_for(state)
         if keyword is None:
             raise self._lacks_a_keyword(state)
         return keyword
@@ -304,13 +295,6 @@ class OrgWriter(TaskWriter):
     def _lacks_a_keyword(self, state: State) -> Refused:
         remedy = "Add one after the `|` of a `#+TODO:` line."
         return self.cannot_hold(f"a {state} task without a keyword for that", remedy)
-
-    def _keyword(self, state: State, current: str) -> str | None:
-        """The first for that state, from the same `#+TODO:` line if that has one."""
-        keywords = self._settings.keywords
-        sequence = keywords[current].sequence if current in keywords else 0
-        fitting = [word for word, keyword in keywords.items() if keyword.state == state]
-        return min(fitting, key=lambda word: keywords[word].sequence != sequence, default=None)
 
     @cached_property
     def _settings(self) -> Settings:
@@ -361,10 +345,6 @@ class OrgWriter(TaskWriter):
         if text.startswith(("-", "+")):
             return ""
         return following.removesuffix(text)
-
-
-def _stars(level: int) -> str:
-    return "*" * level
 
 
 def _deeper(lead: str) -> str:
