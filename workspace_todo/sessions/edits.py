@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from workspace_todo.errors import WtodoError
 from workspace_todo.sessions.activity import Touch
-from workspace_todo.system.git.head import head_commit, is_a_hash
+from workspace_todo.system.git.checkouts import is_a_hash
+from workspace_todo.system.git.head import head_commit
 from workspace_todo.system.git.lookups import look_up
 from workspace_todo.system.text.raw import from_raw
 from workspace_todo.workspace.model import Workspace

@@ -2,6 +2,7 @@
 
 from workspace_todo.model import MAX_TITLE, State, Task
 from workspace_todo.system import clock
+from workspace_todo.tasks.files import went_with_its_branch
 from workspace_todo.tasks.ledger import Claim
 from workspace_todo.tasks.task_set import TaskSet
 from workspace_todo.workspace.worktrees import worktree_of
@@ -14,13 +15,16 @@ def claim_on(task_set: TaskSet, task: Task) -> Claim | None:
     claim = task_set.ledger.claims.get(task.ref)
     if claim is None or not task.unfinished:
         return None
-    repo = task_set.repo_of(task)
-    if task_set.is_held_in_another_checkout(repo, task.key, claim):
+    file = task_set.file_of(task)
+    repo = file.repo
+    if task_set.is_held_in_another_checkout(file, task.key, claim):
         return claim
     if task.state == State.ACTIVE:
         return claim if is_the_same_task(task_set, task, claim.title, claim.branch) else None
     # Its worktree is gone, or someone has ticked the task by hand on the claim's branch.
     if claim.worktree != worktree_of(task_set.workspace, repo) or task_set.branches.is_finished_elsewhere(task):
+        return None
+    if went_with_its_branch(file, claim, repo.path) and not task_set.branches.elsewhere(task):
         return None
     # The mark may have been taken off by hand, so without it a claim lasts only until it is stale.
     return claim if _has_title(task, claim.title) and not is_stale(task_set, claim) else None

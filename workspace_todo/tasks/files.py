@@ -12,7 +12,8 @@ from workspace_todo.sources.forges.stored import StoredCopy
 from workspace_todo.sources.repo_sources import RepoSources
 from workspace_todo.sources.source import Source, owners_among
 from workspace_todo.sources.taskfile import TaskFile
-from workspace_todo.system.git.checkouts import branch_at
+from workspace_todo.system.git.branch_files import Repository
+from workspace_todo.system.git.checkouts import branch_at, checkout_above, is_a_hash
 from workspace_todo.system.storage.versions import Version, version_of
 from workspace_todo.tasks.ledger import Claim, Ledger, load_ledger
 from workspace_todo.workspace.context import Context
@@ -255,8 +256,9 @@ class WorkspaceFiles:
         """Note that an answer depends on these files too."""
         self._versions += versions
 
-    def is_held_in_another_checkout(self, repo: Repo, key: str, claim: Claim) -> bool:
+    def is_held_in_another_checkout(self, file: TaskFile, key: str, claim: Claim) -> bool:
         """Whether the claim was made in another checkout than the caller's, and the task is still under way there."""
+        repo = file.repo
         folder = os.path.normpath(os.path.join(self.workspace.root, claim.worktree)) if claim.worktree else repo.home
         if folder == repo.path:
             return False
@@ -264,7 +266,7 @@ class WorkspaceFiles:
         stages = [task.stage for one in there for task in one.tasks if key in (task.key, task.key_at_fork)]
         if stages:
             return stages[0] not in FINISHED_STAGES
-        return os.path.isdir(folder)
+        return os.path.isdir(folder) and not went_with_its_branch(file, claim, folder)
 
     def is_pruned(self, task: Task) -> bool:
         return task in self._archive_of
@@ -302,7 +304,7 @@ class WorkspaceFiles:
             if not ref.startswith(prefix):
                 continue
             if claim.worktree and claim.worktree != worktree_of(self.workspace, file.repo):
-                is_shown = self.is_held_in_another_checkout(file.repo, ref.key, claim)
+                is_shown = self.is_held_in_another_checkout(file, ref.key, claim)
             else:
                 is_shown = not file.marks_start
             if is_shown:
@@ -333,6 +335,18 @@ class WorkspaceFiles:
         if (more := len(problems) - _MOST_WARNINGS_PER_FILE) > 0:
             message = f"{file.path} has {more} more such problems. `wtodo doctor` lists them."
             warn(name, message, topic=message)
+
+
+def went_with_its_branch(file: TaskFile, claim: Claim, folder: str) -> bool:
+    """For a claim that was made in this folder, and whose mark is nowhere: whether its branch was deleted.
+
+    A branch that was only renamed still has the mark. So in a file that takes none, the claim is kept.
+    """
+    top = checkout_above(folder)
+    if not (file.marks_start and claim.branch and top) or claim.branch == branch_at(top) or is_a_hash(claim.branch):
+        return False
+    names = Repository.at(top).branch_names()
+    return names is not None and claim.branch not in names
 
 
 def _could_be_main(file: TaskFile) -> bool:

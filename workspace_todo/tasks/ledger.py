@@ -246,7 +246,7 @@ class Ledger:
         elif action == Action.START:
             self.claims.pop(ref, None)
             self.claims[ref] = Claim(event.agent, event.session, time, time, family, worktree, title, event.branch)
-        elif action in ENDS_A_CLAIM:
+        elif action in ENDS_A_CLAIM or action == Action.REOPEN:  # a tick by hand is in no event
             self.claims.pop(ref, None)
         elif (target := event.to) and (claim := self.claims.get(ref)):
             self.claims[target] = claim._replace(

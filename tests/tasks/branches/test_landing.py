@@ -185,6 +185,26 @@ class TestClaims:
         git(app, "branch", "-qD", "side")
         assert offered(space)[0] == "Oil the hinge"
 
+    @pytest.mark.parametrize("place", ["main checkout", "worktree"])
+    def test_so_it_does_if_its_checkout_has_gone_on_to_another(self, space, app, side, place):
+        folder = side if place == "worktree" else app
+        git(folder, "switch", "-qc", "hinge")
+        space.ok("start", "app#1", "--agent", "ann", cwd=folder)
+        commit_all(folder)
+        git(folder, "switch", "-q", "-")
+        assert "Oil the hinge" not in offered(space)
+        git(app, "branch", "-qD", "hinge")
+        assert offered(space)[0] == "Oil the hinge"
+        assert "Nothing is in progress" in space.run("status").out
+
+    def test_it_does_not_come_back_when_the_task_is_reopened(self, space, app, side):
+        space.ok("start", "app#1", "--agent", "ann", cwd=side)
+        (side / "TODO.md").write_text(TASKS)
+        tick(side)
+        squash(app)
+        space.ok("reopen", "app#1")
+        assert offered(space)[0] == "Oil the hinge"
+
     def test_taking_it_over_marks_this_checkouts_file(self, space, side):
         space.ok("start", "app#1", "--agent", "ann", cwd=side)
         space.ok("start", "app#1", "--force")

@@ -26,15 +26,23 @@ class TestWhichBranches:
         assert "(done on main)" in space.run("list").out
         assert needs(space) == []
 
-    def test_one_that_was_made_from_a_newer_upstream(self, space, app, tmp_path):
-        git(tmp_path, "clone", "-q", app, "origin")
-        git(app, "remote", "add", "origin", tmp_path / "origin")
-        tick(tmp_path / "origin", "**#2**")
-        git(app, "fetch", "-q")
-        git(app, "remote", "set-head", "origin", "main")
-        git(app, "worktree", "add", "-q", "-b", "side", tmp_path / "side", "origin/main")
+    @pytest.mark.parametrize(("remote", "head"), [("origin", "main"), ("origin", "--delete"), ("upstream", "--delete")])
+    def test_one_that_was_made_from_a_newer_upstream(self, space, app, tmp_path, remote, head):
+        git(tmp_path, "clone", "-q", app, remote)
+        git(app, "remote", "add", remote, tmp_path / remote)
+        tick(tmp_path / remote, "**#2**")
+        git(app, "fetch", "-q", remote)
+        git(app, "remote", "set-head", remote, head)
+        git(app, "worktree", "add", "-q", "-b", "side", tmp_path / "side", f"{remote}/main")
         assert branches(space) == {}
         tick(tmp_path / "side")
+        assert branches(space) == {"Oil the hinge": ["done on side"]}
+
+    def test_one_that_was_pushed_straight_to_the_remotes_main(self, space, app, side, tmp_path):
+        git(tmp_path, "clone", "-q", "--bare", app, "origin.git")
+        git(app, "remote", "add", "origin", tmp_path / "origin.git")
+        tick(side)
+        git(side, "push", "-q", "origin", "HEAD:main")
         assert branches(space) == {"Oil the hinge": ["done on side"]}
 
     def test_an_old_one_only_while_it_has_a_worktree(self, space, app, side):

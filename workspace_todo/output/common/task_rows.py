@@ -128,19 +128,20 @@ def set_off(labels: list[Span]) -> list[Span]:
 def holder_of(task_set: TaskSet, task: Task) -> list[Span]:
     """Who has claimed the task, and since when. For a task that was only marked on a branch, that branch."""
     claim = claim_on(task_set, task)
+    started_on = [one.branch for one in task_set.branches.elsewhere(task) if one.stage == State.ACTIVE]
     if claim is None:
-        started = [one for one in task_set.branches.elsewhere(task) if one.stage == State.ACTIVE]
-        return [(f"on {started[0].branch}", QUIET)] if started else []
+        return [(f"on {started_on[0]}", QUIET)] if started_on else []
     spans = [(f"{claim.agent}, {spell_span(clock.age(claim.since))}", QUIET)]
     if is_stale(task_set, claim):
         spans.append((" stale", BAD))
     elif is_forgotten(claim):
         spans.append((" forgotten?", NOTICE))
     if claim.worktree:
-        # The branch may have been renamed since.
-        names = [one.branch for one in task_set.branches.of(task) if one.stage == State.ACTIVE]
-        branch = names[0] if names and claim.branch not in names else claim.branch
+        was_renamed = started_on and claim.branch not in started_on and not task_set.repo_of(task).in_worktree
+        branch = started_on[0] if was_renamed else claim.branch
         spans.append((f" on {branch}" if branch else f" in {claim.worktree}", QUIET))
+    elif claim.branch in started_on:
+        spans.append((f" on {claim.branch}", QUIET))
     return spans
 
 

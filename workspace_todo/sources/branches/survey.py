@@ -19,9 +19,8 @@ from workspace_todo.sources.branches.versions import VersionReader, files_from
 from workspace_todo.sources.listed import RepoFolder
 from workspace_todo.system import clock
 from workspace_todo.system.git.branch_files import Repository
-from workspace_todo.system.git.checkouts import branch_at, branch_being_rebased
-from workspace_todo.system.git.forks import Refs, Tip, forks_of, read_refs, tip_at
-from workspace_todo.system.git.head import is_a_hash
+from workspace_todo.system.git.checkouts import branch_at, branch_being_rebased, is_a_hash
+from workspace_todo.system.git.forks import Refs, Tip, forks_of, pushed_from_here, read_refs, tip_at
 from workspace_todo.system.git.history import GitCheckout, exactly, object_id
 from workspace_todo.system.git.ignoring import is_ignored
 from workspace_todo.system.storage.versions import Version
@@ -93,7 +92,7 @@ class BranchSurvey:
         found = self._compare("sides", others, [home.tip.commit, default.tip.commit], refs)
         if home.name in refs.branches:
             found += self._compare("home", [home], [default.tip.commit], refs)
-        ahead = self._compare("default", [default], [home.tip.commit], refs._replace(pushed_default=None))
+        ahead = self._compare("default", [default], [home.tip.commit], refs._replace(pushed=[]))
         return [*found, *(branch._replace(is_default=True) for branch in ahead)]
 
     def _other_heads(self, refs: Refs) -> list[_Head]:
@@ -124,7 +123,7 @@ class BranchSurvey:
             return []
         last_tips, last_landings = self._last.get(role, ({}, None))
         known = {tip: Forked.from_plain_data(data) for tip, data in last_tips.items()}
-        tips = compare_with_forks(self._reader, self._forks_of(heads, targets, refs.pushed_default), known)
+        tips = compare_with_forks(self._reader, self._forks_of(heads, targets, refs.pushed), known)
         landings = Landings(self._reader, targets, tips, last_landings)
         found = []
         for head in heads:
@@ -135,14 +134,18 @@ class BranchSurvey:
         self._kept[role] = ({tip: forked.as_plain_data() for tip, forked in tips.items()}, landings.as_plain_data())
         return found
 
-    def _forks_of(self, heads: list[_Head], targets: list[str], pushed: str | None) -> dict[str, str]:
-        """By tip. A branch may have been made from `pushed`, whose commits are then not its own."""
+    def _forks_of(self, heads: list[_Head], targets: list[str], pushed: list[str]) -> dict[str, str]:
+        """By tip. A branch may have been made from one of `pushed`, whose commits are then not its own."""
         tips = {head.tip.commit for head in heads}
         forks = forks_of(self._checkout, tips, targets)
-        if pushed and pushed not in targets:
-            later = forks_of(self._checkout, tips, [*targets, pushed])
-            forks |= {tip: fork for tip, fork in later.items() if fork != tip or tip == pushed}
-        return forks
+        if set(pushed) <= set(targets):
+            return forks
+        # One that lies wholly in them was merged on the forge, and has yet to land here. Or it was only just made.
+        just_made = tips.intersection(pushed)
+        if just_made:
+            just_made -= pushed_from_here(self._checkout)
+        later = forks_of(self._checkout, tips, [*targets, *pushed])
+        return forks | {tip: fork for tip, fork in later.items() if fork != tip or tip in just_made}
 
     def _tasks_on(self, head: _Head, forked: Forked) -> list[BranchTask]:
         committed = [task._replace(time=head.tip.time) for task in forked.tasks]

@@ -3,10 +3,8 @@
 import os
 from typing import NamedTuple
 
-from workspace_todo.errors import Refused
-from workspace_todo.system.git.checkouts import common_folder_of, git_folder_of
-from workspace_todo.system.storage.files import list_folder, modified_or_zero, read_regular
-from workspace_todo.system.text.raw import from_raw
+from workspace_todo.system.git.checkouts import common_folder_of, git_file_text, git_folder_of
+from workspace_todo.system.storage.files import list_folder, modified_or_zero
 
 _MAX_BYTES = 256 * 1024 * 1024
 _HEADS = "refs/heads/"
@@ -42,7 +40,8 @@ class Repository(NamedTuple):
             return None
         heads = os.path.join(self.common, "refs", "heads")
         loose = (os.path.join(folder, name) for folder, _, names in os.walk(heads) for name in names)
-        packed = (line.partition(" ")[2] for line in _text(f"{self.common}/packed-refs").split("\n"))
+        packed_refs = git_file_text(f"{self.common}/packed-refs", _MAX_BYTES)
+        packed = (line.partition(" ")[2] for line in packed_refs.split("\n"))
         return {
             *(os.path.relpath(path, heads).replace(os.sep, "/") for path in loose),
             *(ref.removeprefix(_HEADS) for ref in packed if ref.startswith(_HEADS)),
@@ -67,11 +66,4 @@ class Repository(NamedTuple):
 
 def _pointer_of(entry: str) -> str:
     """The `.git` file of the worktree that this entry stands for."""
-    return os.path.join(entry, _text(f"{entry}/gitdir").partition("\n")[0].rstrip("\r"))
-
-
-def _text(path: str) -> str:
-    try:
-        return from_raw(read_regular(path, _MAX_BYTES) or b"").replace("\0", "")
-    except (OSError, Refused):
-        return ""
+    return os.path.join(entry, git_file_text(f"{entry}/gitdir").partition("\n")[0].rstrip("\r"))

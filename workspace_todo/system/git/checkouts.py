@@ -52,7 +52,7 @@ def branch_at(folder: str) -> str | None:
         return None
     try:
         head = _head_of(top)
-        if not head.startswith("refs/"):
+        if is_a_hash(head):
             head = branch_being_rebased(top) or head
     except (OSError, ValueError):
         return None
@@ -64,6 +64,10 @@ def branch_being_rebased(top: str) -> str | None:
     git_folder = git_folder_of(top)
     names = (_first_line(os.path.join(git_folder, state, "head-name")) for state in ("rebase-merge", "rebase-apply"))
     return next((name for name in names if name.startswith("refs/")), None)
+
+
+def is_a_hash(text: str) -> bool:
+    return len(text) in (40, 64) and not text.strip("0123456789abcdef")
 
 
 def linked_worktree(folder: str) -> LinkedWorktree | None:
@@ -132,7 +136,7 @@ def _main_checkout(common: str) -> str:
 def _core_setting(git_folder: str, key: str) -> str:
     """For `bare` and `worktree`, which git itself writes, each on a plain line."""
     for name in ("config", "config.worktree"):
-        for line in _text(os.path.join(git_folder, name)).splitlines():
+        for line in git_file_text(os.path.join(git_folder, name)).splitlines():
             found, _, value = line.partition("=")
             if found.strip() == key:
                 return value.strip().strip('"')
@@ -140,11 +144,12 @@ def _core_setting(git_folder: str, key: str) -> str:
 
 
 def _first_line(path: str) -> str:
-    return _text(path).partition("\n")[0].rstrip("\r")
+    return git_file_text(path).partition("\n")[0].rstrip("\r")
 
 
-def _text(path: str) -> str:
+def git_file_text(path: str, max_bytes: int = _MAX_BYTES) -> str:
+    """Of one of git's own files. Empty if it is missing, too large, or cannot be read."""
     try:
-        return from_raw(read_regular(path, _MAX_BYTES) or b"").replace("\0", "")
-    except (OSError, Refused):
+        return from_raw(read_regular(path, max_bytes) or b"").replace("\0", "")
+    except (OSError, Refused, ValueError):
         return ""

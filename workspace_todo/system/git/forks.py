@@ -8,7 +8,7 @@ from workspace_todo.system.git.run import call_git
 from workspace_todo.system.text.raw import from_raw
 
 _USUAL_DEFAULTS = ("main", "master", "trunk")
-_ORIGINS_DEFAULT = "refs/remotes/origin/HEAD"
+_REMOTES = ("origin", "upstream")
 
 
 class Tip(NamedTuple):
@@ -21,23 +21,34 @@ class Refs(NamedTuple):
     """The local ones by name, the one with the latest commit first."""
     default: str | None
     """The local branch that work is merged into: the one that `origin` says, or else one with a usual name."""
-    pushed_default: str | None
-    """The commit of origin's default branch, as it was last fetched."""
+    pushed: list[str]
+    """The commits of that branch on `origin` and `upstream`, as they were last fetched."""
 
 
 def read_refs(checkout: GitCheckout) -> Refs:
     layout = "--format=%(refname) %(objectname) %(committerdate:unix) %(symref)"
-    output = checkout.git("for-each-ref", layout, "--sort=-committerdate", "refs/heads", _ORIGINS_DEFAULT)
-    branches = {}
-    defaults, pushed = list(_USUAL_DEFAULTS), None
+    # A remote's HEAD is known only in a clone, and not where the remote was added by hand.
+    remote_defaults = [f"refs/remotes/{remote}/{name}" for remote in _REMOTES for name in ("HEAD", *_USUAL_DEFAULTS)]
+    output = checkout.git("for-each-ref", layout, "--sort=-committerdate", "refs/heads", *remote_defaults)
+    branches, on_remotes = {}, {}
+    defaults = list(_USUAL_DEFAULTS)
     for line in from_raw(output).split("\n")[:-1]:
         ref, commit, time, target = line.split(" ")
-        if ref == _ORIGINS_DEFAULT:
+        if ref == "refs/remotes/origin/HEAD":
             defaults.insert(0, target.removeprefix("refs/remotes/origin/"))
-            pushed = commit
+        if ref.startswith("refs/remotes/"):
+            on_remotes[ref] = commit
         elif time and not target:
             branches[ref.removeprefix("refs/heads/")] = Tip(commit, int(time))
-    return Refs(branches, next((name for name in defaults if name in branches), None), pushed)
+    default = next((name for name in defaults if name in branches), None)
+    pushed = {commit for ref, commit in on_remotes.items() if ref.endswith(("/HEAD", f"/{default}"))}
+    return Refs(branches, default, sorted(pushed))
+
+
+def pushed_from_here(checkout: GitCheckout) -> set[str]:
+    """The commits that a push has moved a remote's branch to, as far as git remembers."""
+    output = checkout.git("log", "--walk-reflogs", "--grep-reflog=^update by push", "--format=%H", "--remotes")
+    return set(output.decode().split())
 
 
 def tip_at(checkout: GitCheckout, commit: str) -> Tip | None:

@@ -2,13 +2,9 @@
 
 import os
 
-from workspace_todo.errors import Refused
-from workspace_todo.system.git.checkouts import common_folder_of, git_folder_of
-from workspace_todo.system.storage.files import read_regular
-from workspace_todo.system.text.raw import from_raw
+from workspace_todo.system.git.checkouts import common_folder_of, git_file_text, git_folder_of, is_a_hash
 
-_MAX_BYTES = 1024 * 1024
-_SYMBOLIC = b"ref: "
+_SYMBOLIC = "ref: "
 _MOST_HOPS = 5  # as in git
 
 
@@ -23,7 +19,7 @@ def head_stamp(top: str) -> tuple[object, ...]:
     for _ in range(_MOST_HOPS):
         if not target.startswith(_SYMBOLIC):
             break
-        target = _contents(os.path.join(common, from_raw(target.removeprefix(_SYMBOLIC))))
+        target = _contents(os.path.join(common, target.removeprefix(_SYMBOLIC)))
     depth = _stamp(f"{common}/shallow")
     if target:
         return target, depth
@@ -39,24 +35,17 @@ def head_commit(top: str) -> str:
     target = _contents(f"{own}/HEAD")
     if target.startswith(_SYMBOLIC):
         ref = target.removeprefix(_SYMBOLIC)
-        target = _contents(os.path.join(common, from_raw(ref))) or _packed(common, ref)
-    return target.decode() if is_a_hash(target.decode("ascii", "replace")) else ""
+        target = _contents(os.path.join(common, ref)) or _packed(common, ref)
+    return target if is_a_hash(target) else ""
 
 
-def is_a_hash(text: str) -> bool:
-    return len(text) in (40, 64) and not text.strip("0123456789abcdef")
+def _packed(common: str, ref: str) -> str:
+    before, is_there, _ = (_contents(f"{common}/packed-refs") + "\n").partition(f" {ref}\n")
+    return before.rpartition("\n")[2] if is_there else ""
 
 
-def _packed(common: str, ref: bytes) -> bytes:
-    before, is_there, _ = (_contents(f"{common}/packed-refs") + b"\n").partition(b" " + ref + b"\n")
-    return before.rpartition(b"\n")[2] if is_there else b""
-
-
-def _contents(path: str) -> bytes:
-    try:
-        return (read_regular(path, _MAX_BYTES) or b"").strip()
-    except (OSError, Refused, ValueError):
-        return b""
+def _contents(path: str) -> str:
+    return git_file_text(path).strip()
 
 
 def _stamp(path: str) -> tuple[int, ...] | None:
