@@ -35,6 +35,7 @@ STRUCTURE = {
     "a remark in a list": (f"## Yard\n- Seals\n- Oil\n## Pump\n{SAYS}", ["Seals", "Oil"]),
     "numbered decisions": ("## Design decisions\n### D1. Brass only\n## Yard\n- Seals\n", ["Seals"]),
     "a line in a fence": ("## T-1: Pump\n```\n## T-2: Valve\n```\n", ["Pump"]),
+    "a heading over a word or two": ("Pumps\n=====\nNew seals\n\nHoses\n=====\nBrass ends\n", []),
     "a preposition before an article": ("## Around the yard\n", []),
 }
 
@@ -65,6 +66,12 @@ def test_a_dependency_in_words_counts_only_if_it_names_a_task():
     assert [(task.links, task.priority) for task in read(text).tasks] == [((), None), ((("depends-on", "T-1"),), 1)]
 
 
+def test_a_page_with_an_example_for_each_heading_needs_marks():
+    chapters = "".join(f"## {name}\n{SAYS}```\nrun\n```\n" for name in ("Pump", "Hose", "Valve"))
+    assert titles(chapters) == []
+    assert titles(chapters.replace("## ", "## [TODO] ")) == ["Pump", "Hose", "Valve"]
+
+
 def test_a_design_needs_more_than_a_description():
     assert titles(f"# Plan\n## Pump\n{SAYS}", "design") == []
     assert titles(f"# Plan\n## T-1: Valve\n### Fix seals\n{SAYS}", "design") == ["Valve"]
@@ -80,9 +87,8 @@ def test_beside_a_box_headings_are_only_remarked_on():
     [
         "# The todo command\n## Usage\n```\ntodo\n```\n## Options\n- all\n```\ntodo -a\n```\n",
         "An entry looks so:\n```\nwho what\n```\nFields:\n- who: a name\n- what: the job\n",
-        "# Jobs\nThis list is no longer used.\n## Where to look\n- The board in the hall\n",
     ],
-    ids=["a manual", "a format", "a retired list"],
+    ids=["a manual", "a format"],
 )
 def test_a_file_that_explains_has_no_tasks_and_says_so(text):
     assert (titles(text), remarks(text)) == ([], [(1, "no-tasks")])

@@ -10,6 +10,8 @@ CASES = {
     "a table in it": ("## Roadmap\n| Feature | Status |\n|--|--|\n| Pump | Done |\n", ["done: Pump"]),
     "a label heads one list": ("TODO:\n- Pump\n\nThanks to\n\n- Kim\n", ["Pump"]),
     "a title that only has the word": ("## Adding a todo\n- Press A\n", []),
+    "a part of a title": ("## TODO / Someday perhaps\n- Pump\n", ["Pump"]),
+    "the word in capitals": ("## Plumbing TODOs\n- Pump\n", ["Pump"]),
     "prose in it": ("## TODO\nMuch remains\n", []),
     "open boxes anywhere": ("## Parts\n- [x] Pump\n- [ ] Hose\n", ["done: Pump", "Hose"]),
     "a checklist": ("## Before you submit\n- [ ] Run the tests\n", []),

@@ -76,8 +76,8 @@ def test_in_a_design_a_tick_counts_only_beside_an_open_mark():
     assert titles("- ✅ Pump\n- ⬜ Hose\n- Small\n", "design") == ["done: Pump", "Hose"]
 
 
-@pytest.mark.parametrize("ticked", ["- ✅ Fix seals\n- ✅ Add oil\n", "- ✅ Seals\n- ✅ ~~Oil~~\n"])
-def test_a_list_stays_one_when_its_last_task_is_ticked(ticked):
+def test_a_list_stays_one_when_its_last_task_is_ticked():
+    ticked = "- ✅ Seals\n- ✅ ~~Oil~~\n"
     assert len(titles(ticked, "design")) == 2
     assert len(titles("- Pump\n" + ticked.replace("- ", "  - "))) == 3
 

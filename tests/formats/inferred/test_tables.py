@@ -14,7 +14,6 @@ TASKS = {
     "a column named for tasks": (table("Task | Area", "Pump | yard"), ["Pump"]),
     "user stories": (table("User story | Test", "I can fill it | Full"), ["I can fill it"]),
     "a priority": (table("Feature | Priority", "Pump | High"), ["Pump"]),
-    "a target": (table("Part | Target release", "Pump | 2.0"), ["Pump"]),
     "a release's theme": (table("Version | Theme | Status", "v2 | Pumps | Planned"), ["Pumps"]),
     "an unknown status": (table("Task | Status", "Pump | Simmering"), ["Pump"]),
     "another language": (table("任务 | 状态", "水泵 | 已完成"), ["done: 水泵"]),

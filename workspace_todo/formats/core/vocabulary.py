@@ -22,7 +22,7 @@ ABOUT_THE_FILE = _listed(
     "principles, core principles, guiding principles, philosophy, disclaimer, process, "
     "vision, mission, glossary, contact, questions, about, changelog, history, revision history, 目录, 图例, 说明"
 )
-OF_A_MANUAL = _listed(
+_OF_A_MANUAL = _listed(
     "quick start, quickstart, getting started, usage, basic usage, commands, available commands, available tasks, "
     "examples, example, faq, installation, install, options, flags, fields, parameters, arguments, configuration, "
     "syntax, philosophy, troubleshooting, prerequisites, design rationale, how it works, best practices, "
@@ -31,7 +31,7 @@ OF_A_MANUAL = _listed(
 # The parts of one task's description, or of the document.
 STOCK = (
     ABOUT_THE_FILE
-    | OF_A_MANUAL
+    | _OF_A_MANUAL
     | _listed(
         "goal, goals, objective, objectives, purpose, overview, summary, executive summary, introduction, background, "
         "context, motivation, rationale, why, what, how, problem, the problem, problem statement, issue, solution, "
@@ -85,6 +85,7 @@ _NO_WORK = (
     r"|what works)\b"
     r"|(?:strengths|principles|(?:execution|implementation|suggested|recommended) order|success (?:criteria|metrics))$"
 )
+_A_LIST = r"\b(?:to ?dos?|tasks|road ?map|backlog|plan(?:s|ned)?|ideas|issues|work|future|next|upcoming)\b"
 _LONGEST_LABEL = 7
 _THIS_FILE = r"\bthis (?:file|document|list|page|roadmap|backlog)$"
 _WHAT_IS_EXPLAINED = r"(?:status|state|priority|column|emoji|symbol|size|effort|task|entry)"
@@ -116,6 +117,11 @@ def says_no_work(title: str) -> bool:
     """Such as `Out of scope` or `Strengths`. An order of work only repeats what stands elsewhere."""
     is_a_label = length_in_words(title) <= _LONGEST_LABEL and not starts_with_a_verb(title)
     return is_a_label and re.search(_NO_WORK, phrase_of(title)) is not None
+
+
+def names_a_list(title: str) -> bool:
+    """Such as `Product roadmap` or `Things to do`: what stands under it is work."""
+    return re.search(_A_LIST, phrase_of(title)) is not None and not starts_with_a_verb(title)
 
 
 def names_a_legend(title: str) -> bool:

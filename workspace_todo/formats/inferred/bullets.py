@@ -3,7 +3,6 @@
 import re
 
 from workspace_todo.formats.core.form import Trust
-from workspace_todo.formats.core.headings import kind_of
 from workspace_todo.formats.core.inline import STRIKE
 from workspace_todo.formats.core.items import Item, Stated
 from workspace_todo.formats.core.vocabulary import (
@@ -56,30 +55,27 @@ def possible_bullets(page: MarkdownPage, top_level: list[Item], trust: Trust) ->
                 bullet.stated = Stated((bullet.head.end(), len(bullet.head.string.rstrip())), state=State.DONE)
     if trust is not Trust.EXPLICIT:
         return possible
-    return [bullet for bullet in possible if written_status(bullet.stated, page.lines)] if ticks_mean_done(page) else []
+    are_tracked = ticks_mean_done(page.blocks.items, page.lines)
+    return [bullet for bullet in possible if are_tracked and written_status(bullet.stated, page.lines)]
 
 
 def steps_under(page: MarkdownPage, tasks: list[Item]) -> list[Item]:
     """Under a task, a bullet with a status in front is a subtask, if it is not a list of what was achieved."""
     steps = [item for item in page.blocks.items if item.parent and has_status_in_front(item)]
     all_parents_have_one = all(has_status_in_front(step.parent) for step in steps if step.parent)
-    if not (all_parents_have_one or any(map(has_unfinished_status, steps)) or _were_things_to_do(steps)):
-        return []
-    chosen = set(tasks)
+    chosen = set(tasks) if all_parents_have_one or ticks_mean_done(steps, page.lines) else set()
     return [step for step in steps if top_of(step) in chosen]
 
 
-def ticks_mean_done(page: MarkdownPage) -> bool:
-    """With no open status beside it, a tick is mostly a boast. Under a heading such as Tasks it is none."""
+def ticks_mean_done(items: list[Item], lines: list[str]) -> bool:
+    """With no open status beside it, a tick is mostly a boast. But a boast is never struck out, or in brackets."""
 
     def is_tracked(item: Item) -> bool:
-        status = written_status(item.stated, page.lines)
-        is_filed_as_open = item.heading is not None and item.heading.level > 1 and kind_of(item.heading.title) == "open"
+        status = written_status(item.stated, lines)
         is_open = has_unfinished_status(item) and "❌" not in status  # which also marks a drawback
-        return is_filed_as_open or is_open or status.startswith("[")
+        return is_open or status.startswith("[") or item.text.startswith(STRIKE)
 
-    with_a_status = [item for item in page.blocks.items if has_status_in_front(item)]
-    return any(map(is_tracked, with_a_status)) or _were_things_to_do(with_a_status)
+    return any(map(is_tracked, filter(has_status_in_front, items)))
 
 
 def _lists_among(page: MarkdownPage, bullets: list[Item]) -> list[tuple[str, list[Item]]]:
@@ -111,9 +107,3 @@ def _holds_no_work(page: MarkdownPage, label: str, bullets: list[Item], trust: T
 
 def _says_something(bullet: Item) -> bool:
     return not (is_a_placeholder(bullet.text) or re.match(_ONLY_A_LINK_WITHIN_THE_FILE, bullet.text))
-
-
-def _were_things_to_do(items: list[Item]) -> bool:
-    """This still holds when the last of them is ticked. A boast does not begin with a verb, and is not struck out."""
-    is_one_struck = any(item.text.startswith(STRIKE) for item in items)
-    return is_one_struck or 2 * sum(starts_with_a_verb(item.text) for item in items) > len(items)

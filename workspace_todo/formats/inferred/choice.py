@@ -46,7 +46,7 @@ class FormChoice:
         marked = (one for one in weighed if one.evidence >= Evidence.STRONG or one.section.is_filed_by_state)
         self._marked_headings = {one.section.heading.line for one in marked}
         self._bullets = possible_bullets(page, top_level, trust)
-        self._ticks_mean_done = ticks_mean_done(page)
+        self._ticks_mean_done = ticks_mean_done(page.blocks.items, page.lines)
         self.tasks = (trust is Trust.LINES and self._as_plain_text()) or self._as_markdown()
 
     def _as_plain_text(self) -> list[Item]:

@@ -22,11 +22,7 @@ PRIORITY = in_order(
     "prioridad, prioridade, prioriteit, priorità, priorytet"
 )
 ID = in_order("id, task id, key, ref, ticket, 编号, no, #")
-# When it is to ship. Only work that is planned has that.
-TARGET = in_order("target release, target version, target date, eta, expected release, expected release date")
 OWNER = in_order("owner, assignee, assigned to, assigned, who, responsible, 负责人, 担当")
 DUE = in_order("due, due date, deadline, 截止日期, 期限")
 NEEDS = in_order("depends on, depends, dependencies, deps, blocked by, 依赖")
 NOTES = in_order("notes, note, comments, comment, remarks, details, 备注, 備考")
-# These count or explain, and are never the title.
-FIGURES = in_order("progress, count, total, percent, percentage, coverage, meaning, definition, symbol, icon")

@@ -35,8 +35,8 @@ def read_inferred(lines: list[str], repo: str, blocks: Blocks, trust: Trust) -> 
     else:
         page = MarkdownPage(plain, blocks)
         read_bullets(page)
-        if page.only_explains:
-            return read_items(lines, repo, blocks, [])
+        if page.is_a_manual:
+            trust = Trust.EXPLICIT
         not_of_the_legend = set(top_level).intersection(blocks.items)
         choice = FormChoice(page, [item for item in top_level if item in not_of_the_legend], trust)
         document, remarks = read_items(lines, repo, choice.blocks, choice.tasks), choice.remarks

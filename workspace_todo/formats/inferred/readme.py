@@ -8,21 +8,16 @@ from workspace_todo.formats.core.form import Trust
 from workspace_todo.formats.core.headings import LABEL_LEVEL
 from workspace_todo.formats.core.inline import normalise
 from workspace_todo.formats.core.items import Blocks, Item
-from workspace_todo.formats.core.vocabulary import in_order, words_of
+from workspace_todo.formats.core.vocabulary import length_in_words, phrase_of, starts_with_a_verb
 from workspace_todo.formats.inferred.reader import read_inferred
 from workspace_todo.formats.inferred.section_tree import SectionTree, top_of
 from workspace_todo.formats.markdown.blocks import read_blocks
 from workspace_todo.formats.markdown.reader import read_markdown
 
-_NAMES_A_LIST = r"\b(?:to ?dos?|road ?map)\b|待办|待辦|路线图|ロードマップ"
-_BESIDE_THE_NAME = in_order(
-    "a, and, bugs, contributing, current, dev, development, feature, "
-    "features, for, future, goals, ideas, improvements, in, issues, items, "
-    "known, left, limitations, list, lists, long, my, next, notes, of, or, "
-    "our, plan, planned, plans, product, progress, project, release, "
-    "remaining, s, short, status, steps, still, tasks, term, the, things, "
-    "upcoming, what, wishlist, work, 事项, 列表"
-)
+# In the README of a program for to-do lists, that word among others is no sign: `Todo model`, `Adding a todo`.
+_NAMES_A_LIST = r"(?:things )?to ?dos?(?: list| items)?|待办.{0,4}|待辦|路线图|ロードマップ"
+_AMONG_OTHER_WORDS = r"\bTODOs?\b|(?i:road ?map)"
+_LONGEST_NAME = 4
 # Their boxes are ticked anew by each reader, or for each release.
 _A_CHECKLIST = (
     r"(?i)check ?list|pull request|\bPRs?\b|contribut|releasing|release (?:process|steps)|how to"
@@ -93,8 +88,7 @@ def _lines_under_labels(blocks: Blocks) -> set[int]:
 
 
 def _names_a_list(title: str) -> bool:
-    phrase = " ".join(words_of(title))
-    others = re.sub(_NAMES_A_LIST, " ", phrase)
-    return others != phrase and all(
-        word in _BESIDE_THE_NAME or re.fullmatch(r"[vq]?[0-9x]+", word) for word in others.split()
-    )
+    """Or one of its parts does, as in `Ideas / TODO`."""
+    parts = re.split(r"[/&:,+|–—]| - | and ", title[:200])
+    short = [part for part in parts if length_in_words(part) <= _LONGEST_NAME and not starts_with_a_verb(part)]
+    return any(re.fullmatch(_NAMES_A_LIST, phrase_of(part)) or re.search(_AMONG_OTHER_WORDS, part) for part in short)

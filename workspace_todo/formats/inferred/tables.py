@@ -25,7 +25,6 @@ _NAMES = {
 _DASHES = r"\s*+:?-++:?\s*+"
 _DELIMITER = rf"\s*+\|?(?:{_DASHES}\|)++(?:{_DASHES})?\s*+$"
 _AN_ID = r"\W*[A-Za-z]{0,10}[-#]?[0-9][\w.-]*\W*"
-_LONGEST_LEGEND = 8
 _MOST_COLUMNS = 40
 """A wider table holds data."""
 
@@ -56,52 +55,34 @@ class MarkdownTable:
     def holds_tasks(self, *, by_title_alone: bool) -> bool:
         columns = self.columns
         is_a_board = sum(map(is_only_a_state, self.header.cells)) >= max(2, len(self.header.cells) - 1)
-        if TITLE not in columns or not self.rows or is_a_board or self._is_a_legend() or self._is_a_matrix():
+        # Further columns of ticks say what supports what.
+        others = (column for column in range(len(self.header.cells)) if column not in columns.values())
+        is_a_matrix = any(_mostly(_is_a_tick, self.rows, column) for column in others)
+        if TITLE not in columns or is_a_board or is_a_matrix or self._is_a_legend:
             return False
-        if not _mostly(_has_letters, self.rows, columns[TITLE]):
-            return False
-        has_states = STATUS in columns and any(in_a_field(row.cell(columns[STATUS])) for row in self.rows)
-        names = set(map(phrase_of, self.header.cells))
-        is_named_for_tasks = not names.isdisjoint(column_names.SURE_TITLE)
-        if has_states or (STATUS in columns and is_named_for_tasks):
-            return True
-        has_a_target = not names.isdisjoint(column_names.TARGET)
-        is_planned = has_a_target or any(kind in columns for kind in (STATUS, PRIORITY, ID))
-        return by_title_alone and (is_named_for_tasks or is_planned)
+        has_states = any(in_a_field(row.cell(columns.get(STATUS))) for row in self.rows)
+        is_named_for_tasks = any(phrase_of(cell) in column_names.SURE_TITLE for cell in self.header.cells)
+        is_planned = is_named_for_tasks or PRIORITY in columns or ID in columns
+        return _mostly(_has_letters, self.rows, columns[TITLE]) and (has_states or (by_title_alone and is_planned))
 
+    @property
     def _is_a_legend(self) -> bool:
-        """Each state or priority once, with what it means."""
-        key = self.columns.get(STATUS, self.columns.get(PRIORITY))
-        explains = phrase_of(self.header.cell(self.columns[TITLE])) in ("description", "描述")
-        if key is None or not explains or len(self.header.cells) > 3 or ID in self.columns:
-            return False
-        return key == 0 and len({row.cell(key) for row in self.rows}) == len(self.rows) <= _LONGEST_LEGEND
-
-    def _is_a_matrix(self) -> bool:
-        """Several columns of ticks say what supports what. Columns of numbers count something."""
-        others = [column for column in range(len(self.header.cells)) if column not in self.columns.values()]
-        of_states = [column for column in others if _mostly(_is_a_state, self.rows, column)]
-        # Beside a column of ticks, one of words says the same thing more finely.
-        of_ticks = [column for column in of_states if not _mostly(_has_letters, self.rows, column)]
-        compares = len(of_states) > 1 or (STATUS in self.columns and bool(of_ticks))
-        counts = STATUS in self.columns and all(
-            row.cell(self.columns[STATUS]).strip("*% ").isdigit() for row in self.rows
-        )
-        return compares or counts
+        """States or priorities, each with what it means."""
+        is_keyed = 0 in (self.columns.get(STATUS), self.columns.get(PRIORITY))
+        is_each_once = len({row.cell(0) for row in self.rows}) == len(self.rows)
+        return is_keyed and is_each_once and phrase_of(self.header.cell(self.columns[TITLE])) == "description"
 
 
 def tables_in(lines: list[str], prose: list[int]) -> list[MarkdownTable]:
     """The tables among the lines. `prose` are the numbers of the lines that may be part of one."""
     tables: list[MarkdownTable] = []
-    piped = [number for number in prose if "|" in lines[number - 1]]
     last = 0
-    for position, number in enumerate(piped):
-        follows_on = position > 0 and piped[position - 1] == number - 1
-        if follows_on and last == number - 1:
+    for above, number in pairwise(number for number in prose if "|" in lines[number - 1]):
+        if last == number - 1:
             tables[-1].rows.append(row_at(lines[number - 1], number))
             last = number
-        elif follows_on and re.match(_DELIMITER, lines[number - 1]):
-            tables.append(MarkdownTable(row_at(lines[number - 2], number - 1)))
+        elif above == number - 1 and re.match(_DELIMITER, lines[number - 1]):
+            tables.append(MarkdownTable(row_at(lines[above - 1], above)))
             last = number
     tables = [table for table in tables if len(table.header.cells) <= _MOST_COLUMNS]
     for table in tables:
@@ -146,18 +127,16 @@ def _columns_of(table: MarkdownTable) -> dict[str, int]:
     worded = [column for column in titles if not _mostly(_is_an_id, table.rows, column)]
     if 0 in titles and 0 not in worded:
         columns.setdefault(ID, 0)
-    others = [column for column, name in free.items() if name not in column_names.FIGURES and column not in titles]
+    others = [column for column in free if column not in titles]
     if worded:
         columns[TITLE] = worded[0]
     elif others and STATUS in columns and (PRIORITY in columns or ID in columns):
         columns[TITLE] = _wordiest(table.rows, others)
-    elif 0 in others and any(name in column_names.TARGET for name in names[1:]):
-        columns[TITLE] = 0
     return columns
 
 
 def _wordiest(rows: list[TableRow], columns: list[int]) -> int:
-    return max(columns, key=lambda column: sum(_letters_outside_code(row.cell(column)) for row in rows))
+    return max(columns, key=lambda column: sum(len(row.cell(column).split()) for row in rows))
 
 
 def _mostly(holds: Callable[[str], bool], rows: list[TableRow], column: int) -> bool:
@@ -170,13 +149,13 @@ def _is_a_state(cell: str) -> bool:
     return said is not None and len(cell) - said.end < 4
 
 
+def _is_a_tick(cell: str) -> bool:
+    return _is_a_state(cell) and not _has_letters(cell)
+
+
 def _is_an_id(cell: str) -> bool:
     return re.fullmatch(_AN_ID, cell[:40]) is not None
 
 
 def _has_letters(cell: str) -> bool:
     return any(map(is_letter, cell))
-
-
-def _letters_outside_code(cell: str) -> int:
-    return sum(map(is_letter, re.sub(r"`[^`]*`", "", cell)))

@@ -8,7 +8,7 @@ from workspace_todo.formats.core.badges import split_badges
 from workspace_todo.formats.core.headings import kind_of, priority_in
 from workspace_todo.formats.core.inline import STRIKE
 from workspace_todo.formats.core.items import Stated
-from workspace_todo.formats.core.status import UNMISTAKABLE_EMOJI, is_only_a_state
+from workspace_todo.formats.core.status import UNMISTAKABLE_EMOJI
 from workspace_todo.formats.core.vocabulary import length_in_words, phrase_of, starts_with_a_verb
 from workspace_todo.formats.inferred.headed.fields import fields_under, is_a_field, take_state
 from workspace_todo.formats.inferred.headed.title import names_a_period, read_heading_line
@@ -16,7 +16,7 @@ from workspace_todo.formats.inferred.section_tree import Section
 from workspace_todo.formats.inferred.title_status import written_status
 
 _KINDS_OF_TASK = (" tasks", " todos", " todo", " items", " ideas", " features", " work", " goals")
-_WORDS_OF_A_DESCRIPTION, _WORDS_OF_A_SHORT_TITLE = 6, 3
+_WORDS_OF_A_SENTENCE, _WORDS_OF_A_SHORT_TITLE = 6, 3
 
 
 class Evidence(IntEnum):
@@ -64,33 +64,33 @@ class WeighedHeading:
             return Evidence.GROUP
         if len(self._task_fields) >= 2:
             return Evidence.SURE if sum(field.is_bold for field in self._task_fields) >= 2 else Evidence.STRONG
-        is_a_topic = names_a_period(self.title) or (length_in_words(self.title) <= 2 and not self._is_described)
-        if (self.stated.status or self.title.startswith(STRIKE)) and not (bullets and is_a_topic):
-            return Evidence.STRONG
+        if self.stated.status or self.title.startswith(STRIKE):
+            is_a_topic = names_a_period(self.title) or length_in_words(self.title) <= 2
+            return Evidence.GROUP if bullets and is_a_topic and not self._is_described else Evidence.STRONG
         if names_a_period(self.title) or self._heads_things_to_do:
             return Evidence.GROUP
         is_a_job = self.says_what_to_do and (self.is_numbered or not bullets)
         is_filed = self.is_numbered and self.section.is_filed_by_state
-        return Evidence.SOME if self._is_described or self._task_fields or is_a_job or is_filed else Evidence.NONE
+        return Evidence.SOME if self._is_described or is_a_job or is_filed else Evidence.NONE
 
     @property
     def _is_structure(self) -> bool:
         phrase = phrase_of(self.title)
         is_stock = not phrase or phrase in vocabulary.STOCK or phrase in vocabulary.FILING
-        says_a_state = is_only_a_state(phrase) or (self._is_short and kind_of(self.title) is not None)
-        says_a_priority = priority_in(self.title) is not None and (self._is_short or not self.section.prose)
+        says_how_it_stands = kind_of(self.title) is not None or priority_in(self.title) is not None
+        names_a_list = self._is_short and (says_how_it_stands or phrase.endswith(_KINDS_OF_TASK))
         following = "".join(self._lines[self.section.heading.last_line : self.section.heading.last_line + 2])
-        is_a_caption = following.lstrip().startswith("|") and not (self.is_numbered or self._task_fields)
-        names_a_list = is_a_caption or (self._is_short and phrase.endswith(_KINDS_OF_TASK))
-        return is_stock or says_a_state or says_a_priority or (names_a_list and not self.says_what_to_do)
+        is_a_caption = following.lstrip().startswith("|")
+        return is_stock or ((names_a_list or is_a_caption) and not self.says_what_to_do)
 
-    @cached_property
+    @property
     def _is_described(self) -> bool:
         """A sentence follows it, before any list."""
-        first_bullet = self.section.bullets[0].line if self.section.bullets else len(self._lines) + 1
-        texts = (self._lines[number - 1] for number in self.section.prose[:20] if number < first_bullet)
-        length = sum(length_in_words(text) for text in texts if "|" not in text)
-        return length >= (_WORDS_OF_A_DESCRIPTION if self.section.bullets else 2)
+        bullets = self.section.bullets
+        numbers = (number for number in self.section.prose[:20] if not bullets or number < bullets[0].line)
+        texts = [self._lines[number - 1].rstrip() for number in numbers]
+        is_a_short_one = not bullets and any(text.endswith((".", "。")) for text in texts)
+        return is_a_short_one or any(length_in_words(text) >= _WORDS_OF_A_SENTENCE for text in texts)
 
     @property
     def _heads_things_to_do(self) -> bool:
