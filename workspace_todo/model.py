@@ -132,7 +132,7 @@ class Task:
     file: str = ""
     """Its file's path, where its source has several."""
     unlisted: bool = False
-    """It is ticked, and may be a feature rather than a task. Its ref works, but it is not counted."""
+    """It may be no task of ours, like a ticked feature or a criterion. Its ref works, but it is not counted."""
     outer_sections: tuple[str, ...] = ()
     """The headings above `section`, the outermost first."""
     defer: str | None = None

@@ -1,4 +1,4 @@
-"""The files of a repo that may hold work, and are in no count."""
+"""The files of a repo that may hold work which is in no count."""
 
 from typing import NamedTuple
 
@@ -16,13 +16,9 @@ class NotCounted(NamedTuple):
 
 
 def not_counted_in(files: WorkspaceFiles, repo: Repo) -> list[NotCounted]:
-    """Sources in which no task was recognised come first, then candidates with open boxes, and then the rest."""
+    """Sources that were not read in full come first, then candidates with open boxes, and then the rest."""
     files.files_of(repo)  # which reads them all at once
-    unread = [
-        NotCounted(file.path, "no task was recognised", can_be_added=file.source.is_read_with_caution)
-        for file in map(files.read, files.sources(repo))
-        if _is_unread(file)
-    ]
+    unread = [one for file in map(files.read, files.sources(repo)) if (one := _left_out_of(files, file))]
     candidates = [
         NotCounted(path, omission.reason, omission.unfinished)
         for path, omission in files.repo_sources(repo).omissions.items()
@@ -32,7 +28,16 @@ def not_counted_in(files: WorkspaceFiles, repo: Repo) -> list[NotCounted]:
     return [*unread, *candidates]
 
 
-def _is_unread(file: TaskFile) -> bool:
-    if file.total or file.error or file.source.is_put_away:
-        return False
-    return file.source.promises_tasks or any(problem.kind == "no-tasks" for problem in file.problems)
+def _left_out_of(files: WorkspaceFiles, file: TaskFile) -> NotCounted | None:
+    if file.error or file.source.is_put_away or file.source.is_copy:
+        return None
+    remarks = [problem for problem in file.problems if problem.kind in ("no-tasks", "not-counted")]
+    if not file.total and (remarks or file.source.promises_tasks):
+        return NotCounted(file.path, "no task was recognised", can_be_added=file.source.is_read_with_caution)
+    if remarks:
+        return NotCounted(file.path, f"in part: {remarks[0].message}", can_be_added=False)
+    if file.total == file.counts.total():  # which spares loading its tasks
+        return None
+    listed = set(files.listed(file, with_hidden=True))
+    criteria = sum(task.unfinished and task.unlisted and task not in listed for task in file.tasks)
+    return NotCounted(file.path, "they seem to be criteria", criteria) if criteria else None

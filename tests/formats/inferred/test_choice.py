@@ -85,3 +85,22 @@ def test_a_label_can_say_that_its_list_is_done(label):
 @pytest.mark.parametrize("bullet", ["**Hose** ✅ - twenty metres", "Hose: ✅ twenty metres"])
 def test_a_tick_beside_a_bullets_label_means_done(bullet):
     assert read(f"- {bullet}\n").tasks[0].state == "done"
+
+
+def test_a_roadmap_whose_headings_plan_nothing_holds_no_work():
+    folders = "## Folders\n- Small parts\n- Large parts\n"
+    assert titles(f"# How the code is laid out\n{folders}", "roadmap") == []
+    assert titles(f"# Roadmap\n{folders}", "roadmap") == ["Small parts", "Large parts"]
+
+
+@pytest.mark.parametrize(
+    ("section", "expected"),
+    [
+        ("## Release cycle\n- Yearly\n", []),
+        ("## Contributing to the roadmap\n- Open questions\n", []),
+        ("## Future thoughts\n- A pond\n", ["A pond"]),
+        ("## Yard\n- Fix the gate\n", ["Fix the gate"]),
+    ],
+)
+def test_beside_versions_a_list_must_say_that_it_is_work(section, expected):
+    assert titles(f"# Roadmap\n## Version 2\n- Pump\n- Hose\n{section}", "roadmap") == ["Pump", "Hose", *expected]

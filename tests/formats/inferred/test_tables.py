@@ -12,6 +12,7 @@ def table(header, *rows):
 TASKS = {
     "a title and a status": (table("Status | Title", "Done | Pump", "WIP | Hose"), ["done: Pump", "active: Hose"]),
     "a column named for tasks": (table("Task | Area", "Pump | yard"), ["Pump"]),
+    "bugs": (table("Bug | Notes", "It leaks | Often"), ["It leaks"]),
     "user stories": (table("User story | Test", "I can fill it | Full"), ["I can fill it"]),
     "a priority": (table("Feature | Priority", "Pump | High"), ["Pump"]),
     "a release's theme": (table("Version | Theme | Status", "v2 | Pumps | Planned"), ["Pumps"]),
@@ -27,7 +28,7 @@ TASKS = {
     "the file's legend": ("❌ = Dropped\n\n" + table("Task | Status", "Pump | ❌"), ["cancelled: Pump"]),
 }
 NO_TASKS = {
-    "a legend": table("Status | Description", "Open | Not begun", "Done | Over"),
+    "a legend": "## Legend\n" + table("Status | Description", "Open | Not begun", "Done | Over"),
     "a matrix": table("Feature | Status | Linux", "Pump | ✅ | ❌"),
     "counts": table("Name | Done", "Pumps | 3"),
     "a glossary": table("Name | Description", "Pump | Moves water"),

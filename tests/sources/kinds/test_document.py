@@ -50,7 +50,7 @@ def edit_in_a_session(space, file):
     assert space.run("hook", "claude", stdin=json.dumps(event)).code == 0
 
 
-@pytest.mark.parametrize("path", [PLAN, "IMPLEMENTATION_PLAN.md", ".cursor/plans/search.plan.md", "notes/scratch.md"])
+@pytest.mark.parametrize("path", [PLAN, "IMPLEMENTATION_PLAN.md", ".cursor/plans/search.plan.md"])
 def test_a_file_that_is_partly_ticked_and_was_changed_lately_counts(space, path):
     repo_with(space, {path: BEGUN})
     assert space.titles() == ["Build it"]
@@ -109,6 +109,7 @@ def test_any_other_candidate_is_named_and_keeps_its_repo_from_being_idle(space, 
         ".claude/skills/review/SKILL.md",
         "prompts/README.md",
         "docs/plans/archive/old.md",
+        ".scribe/history/monday.md",
         "tests/fixtures/plans/a.md",
     ],
 )
@@ -118,12 +119,44 @@ def test_templates_fixtures_and_how_tos_are_no_candidates(space, path):
     assert not_counted(space) == {}
 
 
-def test_a_pile_of_files_that_were_added_with_their_ticks_is_only_named(space):
-    folder = repo_with(space, {f"chats/{name}.md": BEGUN.replace("it", name) for name in ("mon", "tue", "wed", "thu")})
+@pytest.mark.parametrize("path", ["notes/scratch.md", "milestones/v1.2-roadmap.md"])
+def test_a_report_or_a_copy_that_came_with_its_ticks_counts_once_it_is_revised(space, path):
+    folder = repo_with(space, {path: BEGUN})
     assert space.titles() == []
-    put(folder, {"chats/mon.md": BEGUN})
+    assert list(not_counted(space)) == [path]
+    put(folder, {path: f"{BEGUN}- [ ] Test it\n"})
     commit_all(folder)
-    assert (space.titles(), len(not_counted(space))) == (["Build it"], 3)
+    assert space.titles() == ["Build it", "Test it"]
+
+
+@pytest.mark.parametrize("path", [PLAN, "ROADMAP.md", "README.md"])
+@pytest.mark.parametrize("label", ["## Exit criteria", "## Phase 1 is done when", "## Success metrics\n### Speed"])
+def test_criteria_that_nobody_ticks_are_only_named(space, path, label):
+    repo_with(space, {path: f"{BEGUN}\n{label}\n- [ ] It starts\n"})
+    assert space.titles() == ["Build it"]
+    assert not_counted(space) == {path: "they seem to be criteria"}
+
+
+def test_criteria_count_once_one_is_ticked(space):
+    repo_with(space, {"ROADMAP.md": "# Shed\n## Exit criteria\n- [x] It stands\n- [ ] It is dry\n"})
+    assert space.titles() == ["It is dry"]
+
+
+def test_criteria_count_in_a_file_that_sources_names(space):
+    repo_with(space, {"ROADMAP.md": "# Shed\n## Exit criteria\n- [ ] It is dry\n"}, sources=["ROADMAP.md"])
+    assert space.titles() == ["It is dry"]
+
+
+def test_a_file_that_is_counted_in_part_is_named(space):
+    repo_with(space, {PLAN: f"{BEGUN}\n## Roof\n- ⬜ Tiles\n- ⬜ Gutters\n"})
+    assert not_counted(space)[PLAN].startswith("in part: 2 bullets look like tasks")
+
+
+def test_a_main_file_whose_form_is_a_close_choice_is_named(space):
+    headings = "".join(f"### {name} of brass\nIt leaks in the cold.\n" for name in ("Pump", "Hose", "Valve"))
+    bullets = "".join(f"- Gap {number}\n" for number in range(11))
+    repo_with(space, {"TODO.md": f"# TODO\n## Yard\n{bullets}## Plumbing\n{headings}"})
+    assert not_counted(space) == {"TODO.md": "no task was recognised"}
 
 
 @pytest.mark.parametrize(("path", "titles"), [("docs/progress.md", ["Build it"]), ("docs/shed-plan.md", [])])
@@ -213,11 +246,11 @@ def test_a_ref_and_a_link_outlive_the_work_on_their_file(space):
 
 @pytest.mark.parametrize(("command", "title"), [("done", "Build it"), ("reopen", "Sketch it")])
 def test_a_file_stays_a_source_when_wtodo_ticks_or_unticks_its_last_box(space, command, title):
-    folder = repo_with(space, {"notes.md": BEGUN})
+    folder = repo_with(space, {"shed-plan.md": BEGUN})
     space.ok(command, space.ref(title))
     assert len(space.tasks()) == 2
     space.ok("undo")
-    assert (folder / "notes.md").read_text() == BEGUN
+    assert (folder / "shed-plan.md").read_text() == BEGUN
 
 
 def test_a_list_of_ticked_features_is_in_no_count(space):

@@ -22,16 +22,14 @@ ABOUT_THE_FILE = _listed(
     "principles, core principles, guiding principles, philosophy, disclaimer, process, "
     "vision, mission, glossary, contact, questions, about, changelog, history, revision history, 目录, 图例, 说明"
 )
-_OF_A_MANUAL = _listed(
-    "quick start, quickstart, getting started, usage, basic usage, commands, available commands, available tasks, "
-    "examples, example, faq, installation, install, options, flags, fields, parameters, arguments, configuration, "
-    "syntax, philosophy, troubleshooting, prerequisites, design rationale, how it works, best practices, "
-    "api reference, tips"
-)
-# The parts of one task's description, or of the document.
+# The parts of one task's description, of the document, or of a manual.
 STOCK = (
     ABOUT_THE_FILE
-    | _OF_A_MANUAL
+    | _listed(
+        "quick start, quickstart, getting started, usage, basic usage, commands, available commands, available tasks, "
+        "examples, example, faq, installation, install, options, flags, fields, parameters, arguments, configuration, "
+        "syntax, troubleshooting, prerequisites, design rationale, how it works, best practices, api reference, tips"
+    )
     | _listed(
         "goal, goals, objective, objectives, purpose, overview, summary, executive summary, introduction, background, "
         "context, motivation, rationale, why, what, how, problem, the problem, problem statement, issue, solution, "
@@ -87,7 +85,11 @@ _NO_WORK = (
 )
 _A_LIST = r"\b(?:to ?dos?|tasks|road ?map|backlog|plan(?:s|ned)?|ideas|issues|work|future|next|upcoming)\b"
 _LONGEST_LABEL = 7
-_THIS_FILE = r"\bthis (?:file|document|list|page|roadmap|backlog)$"
+_THIS_FILE = r"\bthis (?:file|document|list|page|roadmap|backlog)$|^contributing to "
+_CRITERIA = (
+    r"(?:criteria|definition of done|quality gates?|success metrics|(?:complete|done) when)(?: for .*)?$"
+    r"|\b(?:test|testing|qa|review|verification|validation|deployment|release|production) check ?list$"
+)
 _WHAT_IS_EXPLAINED = r"(?:status|state|priority|column|emoji|symbol|size|effort|task|entry)"
 _AN_EXPLANATION = r"(?:key|definitions|descriptions|meanings|conventions?|guidelines)"
 _A_LEGEND = (
@@ -117,6 +119,11 @@ def says_no_work(title: str) -> bool:
     """Such as `Out of scope` or `Strengths`. An order of work only repeats what stands elsewhere."""
     is_a_label = length_in_words(title) <= _LONGEST_LABEL and not starts_with_a_verb(title)
     return is_a_label and re.search(_NO_WORK, phrase_of(title)) is not None
+
+
+def names_criteria(title: str) -> bool:
+    """Such as `Exit criteria` or `Review checklist`: its boxes say what should hold, and not what to do."""
+    return re.search(_CRITERIA, phrase_of(title)) is not None
 
 
 def names_a_list(title: str) -> bool:

@@ -1,19 +1,24 @@
 """Which bullets could be tasks, by the words over them."""
 
 import re
+from typing import NamedTuple
 
 from workspace_todo.formats.core.form import Trust
+from workspace_todo.formats.core.headings import kind_of, phrases_in, priority_in
 from workspace_todo.formats.core.inline import STRIKE
 from workspace_todo.formats.core.items import Item, Stated
 from workspace_todo.formats.core.vocabulary import (
+    FILING,
     REMARKS,
     is_a_placeholder,
     names_a_legend,
+    names_a_list,
     phrase_of,
     says_no_work,
     starts_with_a_verb,
 )
 from workspace_todo.formats.inferred.forms import BULLET
+from workspace_todo.formats.inferred.headed.title import names_a_period
 from workspace_todo.formats.inferred.page import MarkdownPage
 from workspace_todo.formats.inferred.section_tree import top_of
 from workspace_todo.formats.inferred.title_status import (
@@ -43,16 +48,24 @@ def read_bullets(page: MarkdownPage) -> None:
             top.end = max(top.end, item.end)
 
 
+class _BulletList(NamedTuple):
+    label: str
+    """The short line that leads in to it, if there is one."""
+    bullets: list[Item]
+
+
 def possible_bullets(page: MarkdownPage, top_level: list[Item], trust: Trust) -> list[Item]:
     """Those of the top-level bullets that nothing speaks against. A tick beside a list's label finishes its bullets."""
-    possible = []
-    for label, bullets in _lists_among(page, [item for item in top_level if item.parent is None]):
-        if not _holds_no_work(page, label, bullets, trust):
-            possible += [bullet for bullet in bullets if _says_something(bullet)]
+    lists = _lists_among(page, [item for item in top_level if item.parent is None])
+    for label, bullets in lists:
         titles = [section.heading.title for section in page.tree.around(bullets[0].line)[:1] if section.parent]
         if any(map(is_ticked, [label, *titles])):
             for bullet in (bullet for bullet in bullets if bullet.stated is None):
                 bullet.stated = Stated((bullet.head.end(), len(bullet.head.string.rstrip())), state=State.DONE)
+    lists = [one for one in lists if not _holds_no_work(page, one.label, one.bullets, trust)]
+    if trust is Trust.LISTS:
+        lists = _planned_among(page, lists)
+    possible = [bullet for one in lists for bullet in one.bullets if _says_something(bullet)]
     if trust is not Trust.EXPLICIT:
         return possible
     are_tracked = ticks_mean_done(page.blocks.items, page.lines)
@@ -78,18 +91,42 @@ def ticks_mean_done(items: list[Item], lines: list[str]) -> bool:
     return any(map(is_tracked, filter(has_status_in_front, items)))
 
 
-def _lists_among(page: MarkdownPage, bullets: list[Item]) -> list[tuple[str, list[Item]]]:
-    """Each run of bullets, with the short line that leads in to it, if there is one."""
+def _lists_among(page: MarkdownPage, bullets: list[Item]) -> list[_BulletList]:
     prose = set(page.blocks.prose)
-    lists: list[tuple[str, list[Item]]] = []
+    lists: list[_BulletList] = []
     for bullet in bullets:
         above = next((number for number in range(bullet.line - 1, 0, -1) if page.lines[number - 1].strip()), 0)
-        if lists and above <= lists[-1][1][-1].end:
-            lists[-1][1].append(bullet)
+        if lists and above <= lists[-1].bullets[-1].end:
+            lists[-1].bullets.append(bullet)
         else:
             is_a_label = above in prose and len(page.lines[above - 1]) <= _LONGEST_LABEL
-            lists.append((page.lines[above - 1].strip() if is_a_label else "", [bullet]))
+            lists.append(_BulletList(page.lines[above - 1].strip() if is_a_label else "", [bullet]))
     return lists
+
+
+def _planned_among(page: MarkdownPage, lists: list[_BulletList]) -> list[_BulletList]:
+    """A file for readers also explains itself, so its headings must say that it plans something.
+
+    If most of it is sorted into versions or phases, each other list must say so for itself.
+    """
+    planned, in_periods = [], 0
+    for one in lists:
+        headings = (section.heading for section in page.tree.around(one.bullets[0].line))
+        titles = [one.label, *(heading.title for heading in headings if not heading.is_a_title)]
+        is_in_a_period = any(names_a_period(title) and re.search("[0-9]", title) for title in titles)
+        are_jobs = 2 * sum(bool(it.stated) or starts_with_a_verb(it.text) for it in one.bullets) > len(one.bullets)
+        if is_in_a_period or are_jobs or any(files_tasks(title) or names_a_list(title) for title in titles):
+            planned.append(one)
+        in_periods += len(one.bullets) if is_in_a_period else 0
+    is_by_period = 2 * in_periods > sum(len(one.bullets) for one in lists)
+    plans_something = planned or all(names_a_list(section.heading.title) for section in page.tree.sections[:1])
+    return lists if plans_something and not is_by_period else planned
+
+
+def files_tasks(title: str) -> bool:
+    """Such as Done, Bugs or `Ideas / later`."""
+    parts = [*phrases_in(title), *map(phrase_of, title.split("/"))]
+    return kind_of(title) is not None or priority_in(title) is not None or not FILING.isdisjoint(parts)
 
 
 def _holds_no_work(page: MarkdownPage, label: str, bullets: list[Item], trust: Trust) -> bool:

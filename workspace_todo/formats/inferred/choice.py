@@ -7,10 +7,8 @@ the file itself marks as a task is kept: by a status or an id, or by a heading s
 from collections.abc import Iterable
 
 from workspace_todo.formats.core.form import Form, Trust
-from workspace_todo.formats.core.headings import kind_of, phrases_in, priority_in
 from workspace_todo.formats.core.items import Item
-from workspace_todo.formats.core.vocabulary import FILING, phrase_of
-from workspace_todo.formats.inferred.bullets import possible_bullets, steps_under, ticks_mean_done
+from workspace_todo.formats.inferred.bullets import files_tasks, possible_bullets, steps_under, ticks_mean_done
 from workspace_todo.formats.inferred.forms import BULLET, HEADING, LINE, ROW
 from workspace_todo.formats.inferred.headed.evidence import Evidence
 from workspace_todo.formats.inferred.headed.items import heading_items
@@ -94,7 +92,7 @@ class FormChoice:
         if item.form is HEADING:
             return item.line in self._marked_headings
         section = self._page.tree.at(item.line)
-        if section and section.parent and _files_tasks(section.heading.title):
+        if section and section.parent and files_tasks(section.heading.title):
             return True
         if item.form is ROW:
             return item.stated is not None and bool(item.stated.status or item.stated.id)
@@ -108,12 +106,6 @@ class FormChoice:
     def _remark_on(self, items: list[Item], text: str) -> None:
         remedy = "Write those that are tasks as `- [ ] title`."
         self.remarks.append(Problem(items[0].line, "not-counted", f"{len(items)} {text}", remedy))
-
-
-def _files_tasks(title: str) -> bool:
-    """Such as Done, Bugs or `Ideas / later`."""
-    parts = [*phrases_in(title), *map(phrase_of, title.split("/"))]
-    return kind_of(title) is not None or priority_in(title) is not None or not FILING.isdisjoint(parts)
 
 
 def _cover_of(item: Item) -> int:

@@ -4,11 +4,11 @@ from workspace_todo.formats.core.vocabulary import in_order
 
 # One of these makes a table of tasks all by itself.
 SURE_TITLE = in_order(
-    "task, todo, to do, fixme, task name, task description, action item, user story, work"
+    "task, todo, to do, fixme, bug, task name, task description, action item, user story, work"
     " item, 任务, 待办, タスク, aufgabe, tâche, tarea, tarefa, задача, 작업"
 )
 _OTHER_TITLE = in_order(
-    "summary, item, epic, story, milestone, feature, issue, bug, problem, finding, action, goal, initiative, "
+    "summary, item, epic, story, milestone, feature, issue, problem, finding, action, goal, initiative, "
     "improvement, idea, what, work, name, description, deliverable, focus, theme, "
     "标题, 事项, 功能, 问题, 名称, 描述, 内容, 项目, 項目, 機能, 기능, описание, название, titel, "
     "titre, título, descripción"

@@ -1,6 +1,7 @@
 """The tasks in a README: its sections headed TODO or Roadmap, and those with open boxes. All else is left unread."""
 
 import re
+from bisect import bisect_left
 from functools import partial
 
 from workspace_todo.formats.core.document import Document
@@ -72,18 +73,12 @@ def _lines_under_headings(tree: SectionTree) -> set[int]:
 def _lines_under_labels(blocks: Blocks) -> set[int]:
     """A line such as `TODO:` heads the one list that follows it."""
     numbers: set[int] = set()
-    prose = set(blocks.prose)
-    labels = {
-        heading.line for heading in blocks.headings if heading.level == LABEL_LEVEL and _names_a_list(heading.title)
-    }
-    ends = {line: line for line in labels}
     for item in blocks.items:
-        label = item.heading.line if item.heading else 0
-        if label in ends and prose.isdisjoint(range(ends[label] + 1, item.line)):
-            ends[label] = max(ends[label], item.end)
-            numbers.update([label, *range(item.line, item.end + 1)])
-        else:
-            ends.pop(label, None)
+        label = item.heading
+        if label and label.level == LABEL_LEVEL and _names_a_list(label.title):
+            last_text_above = blocks.prose[bisect_left(blocks.prose, item.line) - 1]
+            if last_text_above == label.line:
+                numbers.update([label.line, *range(item.line, item.end + 1)])
     return numbers
 
 

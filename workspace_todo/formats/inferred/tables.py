@@ -58,19 +58,12 @@ class MarkdownTable:
         # Further columns of ticks say what supports what.
         others = (column for column in range(len(self.header.cells)) if column not in columns.values())
         is_a_matrix = any(_mostly(_is_a_tick, self.rows, column) for column in others)
-        if TITLE not in columns or is_a_board or is_a_matrix or self._is_a_legend:
+        if TITLE not in columns or is_a_board or is_a_matrix:
             return False
         has_states = any(in_a_field(row.cell(columns.get(STATUS))) for row in self.rows)
         is_named_for_tasks = any(phrase_of(cell) in column_names.SURE_TITLE for cell in self.header.cells)
         is_planned = is_named_for_tasks or PRIORITY in columns or ID in columns
         return _mostly(_has_letters, self.rows, columns[TITLE]) and (has_states or (by_title_alone and is_planned))
-
-    @property
-    def _is_a_legend(self) -> bool:
-        """States or priorities, each with what it means."""
-        is_keyed = 0 in (self.columns.get(STATUS), self.columns.get(PRIORITY))
-        is_each_once = len({row.cell(0) for row in self.rows}) == len(self.rows)
-        return is_keyed and is_each_once and phrase_of(self.header.cell(self.columns[TITLE])) == "description"
 
 
 def tables_in(lines: list[str], prose: list[int]) -> list[MarkdownTable]:

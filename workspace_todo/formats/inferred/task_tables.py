@@ -1,7 +1,5 @@
 """Which of a page's tables hold its tasks, and which of its sections only say more about a row."""
 
-from collections.abc import Mapping
-
 from workspace_todo.formats.core.badges import split_badges
 from workspace_todo.formats.core.form import Trust
 from workspace_todo.formats.core.items import Item
@@ -35,7 +33,7 @@ def attach_details(page: MarkdownPage, rows: list[Item]) -> set[Section]:
     by_name = {name: row for row in rows for name in _names_of(row) if name}
     details: set[Section] = set()
     for section, heading in page.weighed.items():
-        row = _row_named_by(heading, by_name) if by_name and section not in details else None
+        row = by_name.get(heading.stated.id or phrase_of(heading.title)) if section not in details else None
         if row and not section.heading.line < row.line <= section.end:
             details.update(section.walk())
             notes = as_notes(page.lines, range(section.heading.last_line + 1, section.end + 1))
@@ -47,11 +45,3 @@ def _names_of(row: Item) -> list[str | None]:
     """A row that gains a tag or a date still has its section."""
     title_end, _ = split_badges(row.text)
     return [phrase_of(row.text), phrase_of(row.text[:title_end]), row.stated.id if row.stated else None]
-
-
-def _row_named_by(heading: WeighedHeading, by_name: Mapping[str, Item]) -> Item | None:
-    if row := by_name.get(heading.stated.id or phrase_of(heading.title)):
-        return row
-    first_word = heading.title.partition(" ")[0].strip("[]:.*")
-    may_be_an_id = first_word[-1:].isdigit()
-    return by_name.get(first_word) if may_be_an_id else None

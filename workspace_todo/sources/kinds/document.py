@@ -34,7 +34,8 @@ class WorkingDocument(Roadmap):
             for task in document.tasks:
                 task.unlisted = True
         # Nobody wrote it for wtodo, so only what hides tasks is worth a word.
-        document.problems = [problem for problem in document.problems if problem.kind in _HIDE_TASKS]
+        kinds = (*_HIDE_TASKS, "not-counted") if self._is_named_as_a_plan else _HIDE_TASKS
+        document.problems = [problem for problem in document.problems if problem.kind in kinds]
         return document
 
     @property

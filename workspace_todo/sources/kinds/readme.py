@@ -41,4 +41,7 @@ class Readme(Roadmap):
     def scan(self, lines: list[str]) -> Document:
         from workspace_todo.formats.registry import read_as
 
-        return read_as("readme", lines, self.repo.name)
+        document = read_as("readme", lines, self.repo.name)
+        if not self.is_selected:
+            document.unlist_idle_criteria()
+        return document

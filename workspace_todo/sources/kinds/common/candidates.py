@@ -11,8 +11,6 @@ from workspace_todo.system.storage.files import relative_path
 from workspace_todo.workspace.edited import KnownEdits, folder_of_edits
 from workspace_todo.workspace.model import Workspace
 
-_SMALLEST_PILE = 3
-
 
 def find_candidates(finder: SourceFinder) -> list[Found]:
     """Each that does not count has an omission."""
@@ -65,12 +63,11 @@ def _being_worked_on(
     except WtodoError as error:
         finder.note_git_failure(error)
         return set(edited)
-    worked_on.update(path for path, revised in is_revised.items() if revised)
-    only_added = {path for path, revised in is_revised.items() if not revised and candidates[path].ticked}
-    # Reports and transcripts are added in piles, with their ticks already in them.
-    not_plans = {path for path in only_added if not PathWords(path).is_a_plan}
-    is_a_pile = sum(candidates[path].unfinished > 0 for path in not_plans) >= _SMALLEST_PILE
-    return worked_on | (only_added - not_plans if is_a_pile else only_added)
+    for path, revised in is_revised.items():
+        # Reports, transcripts and copies are added with their ticks already in them.
+        if revised or (candidates[path].ticked and PathWords(path).is_a_current_plan):
+            worked_on.add(path)
+    return worked_on
 
 
 def _may_count(words: PathWords, glance: Glance) -> bool:

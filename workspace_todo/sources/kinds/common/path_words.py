@@ -8,7 +8,8 @@ _LIST = r"plan|roadmap|backlog|todos?|to do|tasks"
 _RECORD = r"progress|priorities|milestones|next steps|(?:project |implementation |^)status"
 _NAME_OF_A_PLAN = rf"(?:{_LIST})\b.*|(?:.* )?(?:{_LIST}|{_RECORD})"
 _FOLDER_OF_PLANS = r"(?:.* )?(?:plans?|planning|roadmap|backlog|todos?|tasks|milestones|sprints)"
-_FOLDER_OF_FINISHED = r"archived?|archives|completed?|done|old|deprecated"
+_FOLDER_OF_FINISHED = r"archived?|archives|completed?|done|old|deprecated|history|transcripts|chats"
+_A_VERSION = r"(?<![a-zA-Z])[vV][0-9]+[._][0-9]"
 _SAMPLE = r"templates?|examples?|samples?|fixtures?|boilerplate"
 _CRITERIA = r"\b(?:requirements|prd|spec|specification|research|validation|verification|report|summary)$"
 _HOW_TO = (
@@ -22,6 +23,7 @@ class PathWords:
     def __init__(self, path: str) -> None:
         parts = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", posixpath.splitext(path)[0]).lower().split("/")
         *self._folders, self._name = (" ".join(re.findall(r"[^\W\d_]{2,}", part)) for part in parts)
+        self._has_a_version = re.search(_A_VERSION, posixpath.basename(path)) is not None
         self.is_a_readme = self._name in ("readme", "index")
 
     @property
@@ -34,6 +36,11 @@ class PathWords:
         """By its name, or by its folder's."""
         is_among_plans = bool(self._folders and re.fullmatch(_FOLDER_OF_PLANS, self._folders[-1]))
         return self.has_the_name_of_a_plan or (is_among_plans and not self.is_a_readme)
+
+    @property
+    def is_a_current_plan(self) -> bool:
+        """One that is named for a version is often a copy of how things stood at that release."""
+        return self.is_a_plan and not self._has_a_version
 
     @property
     def is_a_how_to(self) -> bool:
