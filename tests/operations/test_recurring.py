@@ -1,11 +1,14 @@
 """Deferring a task, and one that comes round again. Today is Wednesday, 4 March 2026."""
 
-from datetime import date
+import json
+import shutil
+from datetime import date, datetime
 
 import pytest
 
 from tests.support import put, warnings_of
 from workspace_todo.formats.core.draft import Draft
+from workspace_todo.formats.core.handles import handle_of
 from workspace_todo.formats.core.recurrence import read_rule
 
 
@@ -62,8 +65,6 @@ def test_a_deferred_task_stays_out_of_sight_until_its_day(space, set_clock, mark
 
 def test_a_defer_mark_leaves_the_handle_as_it_was(space):
     space.repo("r", "- [ ] Renew it defer:2026-03-05\n")
-    from workspace_todo.formats.core.handles import handle_of
-
     assert space.ref("Renew it") == f"r#{handle_of('Renew it defer:2026-03-05')}"
 
 
@@ -477,3 +478,38 @@ def test_a_date_in_an_edited_title_replaces_the_tasks_own(space):
     space.repo("r", "- [ ] Water 📅 2026-04-01\n")
     space.ok("edit", "water", "--title", "Soak due:2026-05-01")
     assert space.text("r") == "- [ ] Soak 📅 2026-05-01\n"
+
+
+@pytest.fixture(params=["TODO.md", "TODO.org"])
+def claimed_in_1_1(space, request):
+    """Ann started a round an hour ago, and version 1.1 logged that by the handle which it gave the round."""
+    handle, text = {
+        "TODO.md": (
+            "b5ajvy",
+            "- [ ] Water 🔁 every week #inprogress 📅 2026-03-10\n- [x] Water 🔁 every week 📅 2026-03-03\n",
+        ),
+        "TODO.org": (handle_of("Water"), "* TODO Water\nDEADLINE: <2026-03-10 Tue +1w>\n"),
+    }[request.param]
+    put(space.repo("r"), {request.param: text})
+    time = datetime.fromisoformat("2026-03-04T09:00").astimezone().isoformat()
+    event = {"v": 1, "time": time, "change": "1", "agent": "ann", "action": "start", "ref": f"r#{handle}"}
+    put(space.root, {".wtodo/events/2026-03-old.jsonl": json.dumps(event | {"title": "Water"}) + "\n"})
+    return space.ok("show", f"r#{handle}")["tasks"][0]["ref"]
+
+
+def test_a_claim_of_version_1_1_on_a_round_still_holds(space, claimed_in_1_1):
+    assert "ann has held" in space.fails("start", claimed_in_1_1)["message"]
+
+
+def test_such_a_claim_keeps_its_round_active(space, claimed_in_1_1):
+    assert [task["ref"] for task in space.tasks("--state", "active")] == [claimed_in_1_1]
+
+
+@pytest.mark.parametrize("command", ["stop", "done"])
+def test_such_a_claim_ends_for_good_and_its_time_counts(space, set_clock, claimed_in_1_1, command):
+    space.ok("checkpoint", "--next", "Fill the can")
+    space.ok(command, claimed_in_1_1, "--agent", "ann")
+    shutil.rmtree(space.root / ".wtodo/cache")
+    set_clock("2026-03-04T12:00")
+    assert space.ok("time")["seconds"] == 3600
+    assert space.run("start", space.tasks("--state", "open")[0]["ref"]).code == 0

@@ -167,6 +167,18 @@ class TaskFile:
         keys = self.source.former_keys(self.data or b"", self.tasks) if self.total and is_worth_asking else {}
         return self._keys_while_undecoded() | keys
 
+    def unfinished_that_had(self, key: str, title: str) -> Task | None:
+        """By `former_keys`. The answer is cached, since a claim on a task that is gone is asked about for ever."""
+        alike = {task.key: task for task in self.tasks if task.unfinished and task.title.startswith(title)}
+        if not alike:
+            return None
+        cache, name = self.source.workspace.cache, f"former keys:{self.path}"
+        version = (self.checksum, self.repo.encoding, self.source.name)
+        if (present_keys := cache.get(name, version)) is None:
+            present_keys = {former: task.key for former, task in self.former_keys.items() if former != task.key}
+            cache.put(name, version, present_keys)
+        return alike.get(present_keys.get(key, ""))
+
     def _keys_while_undecoded(self) -> dict[str, Task]:
         """Its tasks by the handles that the same bytes have with no `encoding`, which links may have stored."""
         is_garbled = any(problem.kind == UNDECODED for problem in self.problems)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from workspace_todo.model import COMMENTS, Action, Ref, State, Task
+from workspace_todo.model import COMMENTS, Action, Ref, State, Task, is_a_handle
 from workspace_todo.sources.branches.model import FINISHED_STAGES, SideBranch
 from workspace_todo.sources.branches.remembered import RepoBranches, branches_of
 from workspace_todo.sources.dormancy import long_untouched
@@ -276,6 +276,8 @@ class WorkspaceFiles:
             self._archive_of.update(dict.fromkeys(file.tasks, file))
         else:
             self._files[file.repo.name, file.source.name] = file
+            if file.unfinished:
+                self._carry_over_claims_in(file)
             if file.counts[State.OPEN] or file.started_unmarked or file.source.is_copy:
                 self._show_claims_in(file)
             if (hidden := self._hidden_by_source.get((file.repo.name, file.source.name), {})) or file.hidden:
@@ -296,9 +298,22 @@ class WorkspaceFiles:
                 by_source.setdefault((repo.name, name), {})[key] = title
         return by_source
 
+    def _carry_over_claims_in(self, file: TaskFile) -> None:
+        """An earlier release may have logged a claim by another handle, as 1.1 did for a round of a repeating task."""
+        prefix = _start_of_refs_in(file)
+        for ref, claim in list(self._logged.claims.items()):
+            is_a_handle_here = ref.startswith(prefix) and is_a_handle(ref.removeprefix(prefix))
+            if not is_a_handle_here or ref.key in file.by_key:
+                continue
+            if task := file.unfinished_that_had(ref.key, claim.title):
+                top = task
+                while top.parent:
+                    top = file.by_key[top.parent]
+                self._logged.carry_over(ref, task.ref, top.ref)
+
     def _show_claims_in(self, file: TaskFile) -> None:
         """A claimed task is active, though its file has no such mark, or has it only in the claim's worktree."""
-        prefix = Ref.of(file.repo.name, f"{file.source.name}/" if file.source.name else "")
+        prefix = _start_of_refs_in(file)
         titles = {}
         for ref, claim in self._logged.claims.items():
             if not ref.startswith(prefix):
@@ -347,6 +362,10 @@ def went_with_its_branch(file: TaskFile, claim: Claim, folder: str) -> bool:
         return False
     names = Repository.at(top).branch_names()
     return names is not None and claim.branch not in names
+
+
+def _start_of_refs_in(file: TaskFile) -> str:
+    return Ref.of(file.repo.name, f"{file.source.name}/" if file.source.name else "")
 
 
 def _could_be_main(file: TaskFile) -> bool:

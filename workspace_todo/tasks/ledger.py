@@ -71,6 +71,8 @@ class Ledger:
         """By ref, the title of each task that is hidden."""
         self.last_event_in: dict[str, str] = {}
         """By repo, when wtodo last did something there. Hiding a task is no work on its repo."""
+        self.carried_over: dict[str, str] = {}
+        """The claims that `carry_over` has moved, by their refs in the log, until the log says so too."""
         self._sightings: dict[str, str] = {}
         self._pruned: set[str] = set()
         self._next_rounds: dict[str, str] = {}
@@ -145,6 +147,19 @@ class Ledger:
         """The highest number that was ever logged in a series of keys. See `split_id`."""
         return self._issued.get(Ref.of(repo, series), 0)
 
+    def carry_over(self, former: Ref, present: Ref, family: Ref) -> None:
+        """Move a claim from a handle that an earlier release gave its task."""
+        self.claims.setdefault(present, self.claims.pop(former)._replace(family=family))
+        self.carried_over[str(former)] = str(present)
+
+    def renamings_to_log(self) -> list[Event]:
+        """The next change must log these first. Otherwise a claim that it ends would go on under its old handle."""
+        return [
+            Event(Action.RENAME, Ref(former), claim.title, claim.family, Ref(present), worktree=claim.worktree)
+            for former, present in self.carried_over.items()
+            if (claim := self.claims.get(Ref(present)))
+        ]
+
     def take_in(self, events: list[Event]) -> None:
         for event in events:
             self._note_id(event.ref)
@@ -213,6 +228,7 @@ class Ledger:
             self.checkpoints = list(dict.fromkeys([name, *self.checkpoints]))[:_RECENT]
 
     def _follow_renaming(self, ref: str, target: str) -> None:
+        self.carried_over.pop(ref, None)
         if ref in self._next_rounds:
             self._next_rounds[target] = self._next_rounds.pop(ref)
         first_name = self.first_name_of(Ref(ref))

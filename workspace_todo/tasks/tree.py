@@ -23,9 +23,10 @@ class TaskTree(WorkspaceFiles):
     def ledger(self) -> Ledger:
         """With each claim under the ref that its task has now."""
         ledger = self._logged
-        present_refs = {ref: self.renumbered(ref, claim.title) for ref, claim in ledger.claims.items()}
+        # Reading a claim's file may carry the claim over to another handle.
+        present_refs = {ref: self.renumbered(ref, claim.title) for ref, claim in list(ledger.claims.items())}
         for ref, now in present_refs.items():
-            if now != ref:
+            if now != ref and ref in ledger.claims:
                 claim = ledger.claims.pop(ref)
                 task = self.at(now)
                 family = self.top(task).ref if task else now
@@ -91,7 +92,9 @@ class TaskTree(WorkspaceFiles):
     def renumbered(self, ref: Ref, title: str) -> Ref:
         """The present ref of the task that had this ref and title. A merge may have given that id to another."""
         holder = self.at(ref)
-        if holder is None or holder.id is None or holder.title.startswith(title):
+        if holder is None:
+            return Ref(self._logged.carried_over.get(ref, ref))
+        if holder.id is None or holder.title.startswith(title):
             return ref
         former = self.file_of(holder).former_ids.get(holder.id, [])
         return next((task.ref for task in former if task.title.startswith(title)), ref)

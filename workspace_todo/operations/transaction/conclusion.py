@@ -40,6 +40,8 @@ def conclude(change: Change) -> tuple[list[Revision], list[Event]]:
     _refuse_lost_words(change)
     drafts = sorted(change.files, key=lambda draft: len(draft.original.tasks) - len(draft.document.tasks))
     revisions = (_revision(change, draft) for draft in drafts)
+    if events:
+        events = [*change.task_set.ledger.renamings_to_log(), *events]
     return [revision for revision in revisions if revision], events
 
 
