@@ -98,6 +98,13 @@ class TestReopenedOnMain:
         self.tick_at(worktree(app, "side"), 10)
         assert branches(space) == {"Oil the hinge": ["done on side"], "Fit a lock": ["open on older"]}
 
+    def test_a_brief_does_not_take_an_older_worktrees_tick_for_its_own(self, space, app):
+        tick(app)
+        worktree(app, "older")
+        assert branches(space) == {}
+        self.reopen(app)
+        assert "not merged" not in Agent(space).hears("start")
+
     @pytest.mark.parametrize("way", ["rebase", "squash"])
     def test_but_not_one_that_landed_with_its_work(self, space, app, side, way):
         put(side, {"oil.py": "the work", "scratch.txt": "notes"})

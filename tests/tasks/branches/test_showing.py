@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from tests.agent import Agent
 from tests.support import commit_all, git, put
 from tests.tasks.branches.sides import DONE, add, branches, edit, needs, offered, squash, tick, worktree
 
@@ -108,6 +109,13 @@ def test_a_claim_follows_its_branch_through_a_rename(space, side):
     space.ok("start", "app#1", "--agent", "ann", cwd=side)
     git(side, "branch", "-m", "hinge")
     assert " on hinge" in space.run("status").out
+
+
+def test_so_does_a_brief(space, side):
+    tick(side)
+    assert len(branches(space)) == 1
+    git(side, "branch", "-m", "hinge")
+    assert "done on hinge, not merged" in Agent(space).hears("start")
 
 
 def test_a_report_that_fetches_still_says_what_needs_you(space, app, side, tmp_path):

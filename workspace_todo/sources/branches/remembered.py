@@ -67,9 +67,12 @@ def _surveyed(workspace: Workspace, repo: Repo) -> RepoBranches:
     if names is not None and len(names) <= 1 and not worktrees:
         _store(workspace, repo, found)
         return found
+    surveyed: list[Version] = []
     if workspace.is_for_a_hook:
         if last := _load(workspace, repo):
             found.branches.extend(branch for branch in last.branches if names is None or branch.name in names)
+            if len(found.branches) == len(last.branches):  # or else one may have been renamed
+                surveyed = last.versions
         if not worktrees:
             return found
 
@@ -78,7 +81,10 @@ def _surveyed(workspace: Workspace, repo: Repo) -> RepoBranches:
     at_home = workspace.with_main_checkouts()
     survey = BranchSurvey(at_home, at_home.repo(repo.name), repository)
     try:
-        found.branches.extend(survey.finished_in_worktrees() if workspace.is_for_a_hook else survey.branches())
+        if workspace.is_for_a_hook:
+            found.branches.extend(survey.finished_in_worktrees(surveyed))
+        else:
+            found.branches.extend(survey.branches())
     except WtodoError as error:
         found.warnings.append(f"the tasks on its other branches are left out: {error}")
         return found

@@ -23,7 +23,7 @@ from workspace_todo.system.git.checkouts import branch_at, branch_being_rebased,
 from workspace_todo.system.git.forks import Refs, Tip, forks_of, pushed_from_here, read_refs, tip_at
 from workspace_todo.system.git.history import GitCheckout, exactly, object_id
 from workspace_todo.system.git.ignoring import is_ignored
-from workspace_todo.system.storage.versions import Version
+from workspace_todo.system.storage.versions import Version, confirmed
 from workspace_todo.system.text.quoting import counted
 from workspace_todo.workspace.model import Repo, Workspace
 
@@ -71,13 +71,19 @@ class BranchSurvey:
         self._workspace.cache.put(*self._cache_entry, self._kept)
         return [branch for branch in found if branch.tasks]
 
-    def finished_in_worktrees(self) -> list[SideBranch]:
-        """What can be told with no git: the tasks that are finished in a worktree, and not in the main checkout."""
+    def finished_in_worktrees(self, surveyed: list[Version]) -> list[SideBranch]:
+        """What can be told with no git: the tasks that are finished in a worktree, and not in the main checkout.
+
+        That also fits one that was reopened here. So a worktree is left out if its files are as they were `surveyed`.
+        """
+        earlier = {path: (path, stamp, checksum) for path, stamp, checksum in surveyed}
         home = CheckoutFiles(self._reader, self._repository.top, [])
         found = []
         for top in self._repository.other_worktrees()[:MOST_WORKTREES]:
             there = CheckoutFiles(self._reader, top, [])
             self.versions += there.versions
+            if all(path in earlier and confirmed(earlier[path]) for path, _, _ in there.versions):
+                continue
             differing = {path: data for path, data in there.files.items() if data != home.files.get(path)}
             changed = self._reader.changed_tasks(home.files, differing)
             tasks = [task for task in changed if task.key_at_fork and task.stage in FINISHED_STAGES]
