@@ -26,7 +26,7 @@ from workspace_todo.system.text.quoting import shortened
 from workspace_todo.workspace.model import Repo
 
 
-class _Arrival(NamedTuple):
+class _Imported(NamedTuple):
     draft: Draft
     token: int
 
@@ -58,7 +58,7 @@ class _Import:
         self._extra_tags = tag_names(list(request.tags))
         self._router = Router(change.task_set)
         self._left_out = Counter(export.left_out)
-        self._arrivals: dict[Exported, _Arrival] = {}
+        self._arrivals: dict[Exported, _Imported] = {}
 
     def run(self) -> None:
         destinations = {task: self._destination_of(task) for task in self._tasks}
@@ -91,7 +91,7 @@ class _Import:
         draft = change.draft(file)
         outlines = {task: _outline_of(task, destination.title) for task, destination in destinations.items()}
         inserting.write_batches(change, file, inserting.batches_by_priority(draft, list(outlines.values())))
-        self._arrivals.update((task, _Arrival(draft, outline.token)) for task, outline in outlines.items())
+        self._arrivals.update((task, _Imported(draft, outline.token)) for task, outline in outlines.items())
 
         tasks = list(outlines)
         tags = {task: self._tags_of(task, destinations[task]) for task in tasks}
