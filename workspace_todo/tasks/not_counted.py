@@ -36,7 +36,9 @@ def _left_out_of(files: WorkspaceFiles, file: TaskFile) -> NotCounted | None:
         return NotCounted(file.path, "no task was recognised", can_be_added=file.source.is_read_with_caution)
     if remarks:
         return NotCounted(file.path, f"in part: {remarks[0].message}", can_be_added=False)
-    if file.total == file.counts.total():  # which spares loading its tasks
+    if file.source.is_read_with_caution and file.inferred and file.uncounted > file.total:
+        return NotCounted(file.path, "in part: most of its bullets have no status")
+    if file.total == file.counts.total():  # none is unlisted, so its tasks need not be loaded
         return None
     listed = set(files.listed(file, with_hidden=True))
     criteria = sum(task.unfinished and task.unlisted and task not in listed for task in file.tasks)

@@ -159,13 +159,18 @@ def test_a_main_file_whose_form_is_a_close_choice_is_named(space):
     assert not_counted(space) == {"TODO.md": "no task was recognised"}
 
 
-@pytest.mark.parametrize(("path", "titles"), [("docs/progress.md", ["Build it"]), ("docs/shed-plan.md", [])])
-def test_a_running_list_counts_with_no_tick_once_it_is_revised(space, path, titles):
-    folder = repo_with(space, {path: UNTICKED})
-    assert space.titles() == []
-    put(folder, {path: "- [ ] Build it\n"})
+def test_a_record_that_is_revised_and_never_ticked_is_only_named(space):
+    folder = repo_with(space, {"PROGRESS.md": UNTICKED})
+    put(folder, {"PROGRESS.md": f"{UNTICKED}\nOn Monday it was built.\n"})
     commit_all(folder)
-    assert space.titles() == titles
+    assert space.titles() == []
+    assert not_counted(space) == {"PROGRESS.md": "none is ticked"}
+
+
+def test_a_plan_in_which_few_bullets_have_a_status_is_named(space):
+    repo_with(space, {"PLAN.md": "# Shed\n- ⬜ Roof\n- Walls\n- Floor\n"})
+    assert space.titles() == ["Roof"]
+    assert not_counted(space) == {"PLAN.md": "in part: most of its bullets have no status"}
 
 
 def test_a_plan_and_specs_beside_a_list_of_tasks_only_describe_it(space):

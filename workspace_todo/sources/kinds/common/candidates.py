@@ -52,7 +52,7 @@ def _being_worked_on(
 ) -> set[str]:
     """Those whose changes show it, and those that a session or wtodo has edited lately."""
     edited = {path: time for path in candidates if (time := edits.last_edit(path))}
-    hopeful = [path for path, glance in candidates.items() if _may_count(PathWords(path), glance)]
+    hopeful = [path for path, glance in candidates.items() if glance.ticked and not PathWords(path).holds_criteria]
     if not (finder.checkout and (hopeful or edited)):
         return set()
     in_checkout = {relative_path(finder.absolute(path), finder.checkout): path for path in hopeful}
@@ -65,14 +65,9 @@ def _being_worked_on(
         return set(edited)
     for path, revised in is_revised.items():
         # Reports, transcripts and copies are added with their ticks already in them.
-        if revised or (candidates[path].ticked and PathWords(path).is_a_current_plan):
+        if revised or PathWords(path).is_a_current_plan:
             worked_on.add(path)
     return worked_on
-
-
-def _may_count(words: PathWords, glance: Glance) -> bool:
-    is_under_way = glance.ticked or (glance.unfinished and words.is_a_running_list)
-    return bool(is_under_way) and not words.holds_criteria
 
 
 def _omission(path: str, glance: Glance) -> Omission:

@@ -52,11 +52,6 @@ class PathWords:
         return self.is_a_how_to or (not self.has_the_name_of_a_plan and re.search(_CRITERIA, self._name) is not None)
 
     @property
-    def is_a_running_list(self) -> bool:
-        """Unlike a plan it has no end, and people often delete what is done instead of ticking it."""
-        return self.has_the_name_of_a_plan and "plan" not in self._name.split()
-
-    @property
     def is_put_away(self) -> bool:
         return any(re.fullmatch(_FOLDER_OF_FINISHED, folder) for folder in self._folders)
 
