@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.support import commit_all, git
@@ -67,3 +69,13 @@ def test_the_order_of_events_does_not_depend_on_the_clock(space, api, set_clock,
     for moment in ("2026-03-01T10:00", "2026-06-01T10:00"):
         set_clock(moment)
         assert TaskSet(space.context()).ledger.claims["api#1"].agent == "bob"
+
+
+@pytest.mark.parametrize(("then", "is_held"), [([], True), (["stop"], False), (["done", "reopen"], False)])
+def test_a_claim_that_a_merge_renumbered_ends_under_its_new_id_for_good(space, api, then, is_held):
+    space.ok("start", "api#2", "--agent", "ann")
+    space.write("api", "- [ ] **#1** one\n- [ ] **#2** theirs\n- [/] **#3** two\n  > renumbered-from: 2\n")
+    for command in then:
+        space.ok(command, "api#3", "--agent", "ann")
+    shutil.rmtree(space.root / ".wtodo/cache")
+    assert ("ann has held" in space.run("start", "api#3", "--agent", "bob").err) == is_held

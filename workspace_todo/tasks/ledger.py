@@ -1,5 +1,6 @@
 """What the event log adds up to. It is cached, so a year of events costs a command no more than a day of them."""
 
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from workspace_todo.model import Action, Ref, is_a_handle, split_id
@@ -73,6 +74,8 @@ class Ledger:
         """By repo, when wtodo last did something there. Hiding a task is no work on its repo."""
         self.carried_over: dict[str, str] = {}
         """The claims that `carry_over` has moved, by their refs in the log, until the log says so too."""
+        self._endings: dict[str, dict[str, str]] = {}
+        """By the title of a claimed task, when work last ended under each ref. A merge may have changed the ref."""
         self._sightings: dict[str, str] = {}
         self._pruned: set[str] = set()
         self._next_rounds: dict[str, str] = {}
@@ -147,6 +150,11 @@ class Ledger:
         """The highest number that was ever logged in a series of keys. See `split_id`."""
         return self._issued.get(Ref.of(repo, series), 0)
 
+    def has_ended_as(self, claim: Claim, ref: Ref) -> bool:
+        """Whether the claim was ended under this ref, which its task got with no event to say so."""
+        ended = self._endings.get(claim.title, {}).get(ref)
+        return ended is not None and datetime.fromisoformat(ended) >= datetime.fromisoformat(claim.since)
+
     def carry_over(self, former: Ref, present: Ref, family: Ref) -> None:
         """Move a claim from a handle that an earlier release gave its task."""
         self.claims.setdefault(present, self.claims.pop(former)._replace(family=family))
@@ -172,6 +180,8 @@ class Ledger:
         for ref, claim in self.claims.items():
             if claim.family in last_seen:
                 self.claims[ref] = claim._replace(seen=last_seen[claim.family])
+        titles = {claim.title for claim in self.claims.values()}
+        self._endings = {title: endings for title, endings in self._endings.items() if title in titles}
 
     def save(self, workspace: Workspace) -> None:
         """For a writer that holds the lock, and has taken in what it appended."""
@@ -264,6 +274,7 @@ class Ledger:
             self.claims[ref] = Claim(event.agent, event.session, time, time, family, worktree, title, event.branch)
         elif action in ENDS_A_CLAIM or action == Action.REOPEN:  # a tick by hand is in no event
             self.claims.pop(ref, None)
+            self._endings.setdefault(title, {})[str(ref)] = time
         elif (target := event.to) and (claim := self.claims.get(ref)):
             self.claims[target] = claim._replace(
                 family=family, title=title, worktree=worktree if action == Action.MOVE else claim.worktree

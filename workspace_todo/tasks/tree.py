@@ -28,6 +28,8 @@ class TaskTree(WorkspaceFiles):
         for ref, now in present_refs.items():
             if now != ref and ref in ledger.claims:
                 claim = ledger.claims.pop(ref)
+                if ledger.has_ended_as(claim, now):
+                    continue
                 task = self.at(now)
                 family = self.top(task).ref if task else now
                 ledger.claims.setdefault(now, claim._replace(family=family))
