@@ -1,8 +1,8 @@
 """Whether what a branch did to a task has landed, though the branch was not merged.
 
 A rebase or a squash makes other commits, and after a conflict other patches too. So the sign is in the task: since the
-fork, a commit of the target has brought it as far. If the target then took that back, the commit may have been
-a mistake of its own. It then counts only if it could be the branch's: it is no older, and has the branch's files.
+fork, a commit of the target has brought it as far. If the target then took that back, the commit may have been a
+mistake of its own. It then counts only if it could be the branch's: it is no older, and has the branch's files.
 """
 
 from collections.abc import Iterable, Mapping
@@ -25,7 +25,7 @@ class _Edit(NamedTuple):
     change: FileChange
 
 
-class _Arrival(NamedTuple):
+class _StageReached(NamedTuple):
     """A commit has brought a task to a stage."""
 
     commit: Commit
@@ -45,7 +45,7 @@ class Landings:
         self._gains: dict[tuple[str, ...], set[tuple[str, str]]] = {}
         """By change, the lasting name and the stage of each task that it brought to another."""
         self._verdicts: dict[tuple[str, ...], bool] = {}
-        self._arrivals: dict[tuple[str, str], list[_Arrival]] = {}
+        self._arrivals: dict[tuple[str, str], list[_StageReached]] = {}
         """By the source's path and the task's lasting name, the oldest first."""
         behind = [forked for forked in tips.values() if forked.tasks and [forked.fork] != targets]
         forks = {forked.fork for forked in behind}
@@ -86,7 +86,7 @@ class Landings:
             self._read_gains([edit.change for edit in known_or_wanted])
             for edit in known_or_wanted:
                 for name, stage in sorted(self._gains[edit.change]):
-                    self._arrivals.setdefault((path, name), []).append(_Arrival(edit.commit, stage))
+                    self._arrivals.setdefault((path, name), []).append(_StageReached(edit.commit, stage))
 
     def _edits_in(self, commits: Iterable[Commit]) -> dict[str, list[_Edit]]:
         """By the path of their source."""
