@@ -14,6 +14,7 @@ TASKS = {
     "a state after its number": ("## 1. ✅ Pump\n## 2. Fix valves\n", ["done: Pump", "Fix valves"]),
     "fields": (f"## Pump\n{FIELDS}- a seal\n", ["Pump"]),
     "a description": (f"## Pump\n{SAYS}- a seal\n", ["Pump"]),
+    "short lines over a list": ("## Pump\nIt leaks at night.\n\nParts to buy\n- a seal\n", ["Pump"]),
     "a known verb": ("## Replace valves\n", ["Replace valves"]),
     "a word before an article": ("## Oil the hinge\n", ["Oil the hinge"]),
     "a status field": ("## Pump\n**Status:** In progress\n", ["active: Pump"]),

@@ -89,8 +89,9 @@ class WeighedHeading:
         bullets = self.section.bullets
         numbers = (number for number in self.section.prose[:20] if not bullets or number < bullets[0].line)
         texts = [self._lines[number - 1].rstrip() for number in numbers]
-        is_a_short_one = not bullets and any(text.endswith((".", "。")) for text in texts)
-        return is_a_short_one or any(length_in_words(text) >= _WORDS_OF_A_SENTENCE for text in texts)
+        if bullets:
+            return sum(map(length_in_words, texts)) >= _WORDS_OF_A_SENTENCE
+        return any(text.endswith((".", "。")) or length_in_words(text) >= _WORDS_OF_A_SENTENCE for text in texts)
 
     @property
     def _heads_things_to_do(self) -> bool:
