@@ -14,7 +14,7 @@ from workspace_todo.formats.core.form import Trust
 from workspace_todo.formats.core.inline import STRIKE
 from workspace_todo.formats.core.items import Blocks
 from workspace_todo.formats.markdown import reader as markdown
-from workspace_todo.model import Task
+from workspace_todo.model import Problem, Task
 
 if TYPE_CHECKING:
     from workspace_todo.formats.core.writer import TaskWriter
@@ -48,7 +48,17 @@ def read_todo_file(name: str, lines: list[str], repo: str, trust: Trust = Trust.
         document = read_markdown(lines, repo, trust)
     document.blocks.is_plain_text = _is_plain_text(name, lines, document)
     if document.form.is_plain_text and foreign_kind(name, lines, document):
-        return markdown.scan(lines, repo)  # the lines of data or of code are no tasks
+        return _without_plain_lines(lines, repo)
+    return document
+
+
+def _without_plain_lines(lines: list[str], repo: str) -> Document:
+    """The lines of data or of code are no tasks."""
+    document = markdown.scan(lines, repo)
+    if document.tasks:
+        message = "plain lines are not counted, since they look like data or code"
+        remedy = "Write those that are tasks as `- [ ] title`."
+        document.problems.insert(0, Problem(1, "not-counted", message, remedy))
     return document
 
 

@@ -36,10 +36,11 @@ def _left_out_of(files: WorkspaceFiles, file: TaskFile) -> NotCounted | None:
         return NotCounted(file.path, "no task was recognised", can_be_added=file.source.is_read_with_caution)
     if remarks:
         return NotCounted(file.path, f"in part: {remarks[0].message}", can_be_added=False)
-    if file.source.is_read_with_caution and file.inferred and file.uncounted > file.total:
-        return NotCounted(file.path, "in part: most of its bullets have no status")
+    if file.total and file.uncounted > file.total and (file.inferred or file.source.may_be_main):
+        reason = "in part: most of its bullets have no status"
+        return NotCounted(file.path, reason, can_be_added=file.source.is_read_with_caution and file.inferred)
     if file.total == file.counts.total():  # none is unlisted, so its tasks need not be loaded
         return None
     listed = set(files.listed(file, with_hidden=True))
-    criteria = sum(task.unfinished and task.unlisted and task not in listed for task in file.tasks)
-    return NotCounted(file.path, "they seem to be criteria", criteria) if criteria else None
+    idle = sum(task.unfinished and task.unlisted and task not in listed for task in file.tasks)
+    return NotCounted(file.path, "they seem to be criteria, or done", idle) if idle else None

@@ -87,6 +87,25 @@ def test_a_tick_beside_a_bullets_label_means_done(bullet):
     assert read(f"- {bullet}\n").tasks[0].state == "done"
 
 
+@pytest.mark.parametrize("kind", ["todo", "roadmap"])
+def test_the_lists_of_an_essay_are_no_tasks(kind):
+    says = "Every pump that we sell is made of these parts:"
+    chapters = "".join(f"## {name}\n{says}\n\n{bullets(12)}" for name in ("Overview of pumps", "Hoses", "Valves"))
+    assert not any(title.startswith("Gap") for title in titles(f"# Roadmap\n{chapters}", kind))
+
+
+def test_one_planned_list_does_not_make_work_of_a_whole_business_plan():
+    text = f"# Selling pumps\n## Customers\n{bullets(5)}## Later\n- Hose\n"
+    assert titles(text, "roadmap") == ["Hose"]
+
+
+def test_remarks_after_a_paragraph_are_no_tasks_beside_a_table():
+    rows = "".join(f"| Pump {number} | todo |\n" for number in range(4))
+    table = f"## Now\n| Task | Status |\n|---|---|\n{rows}"
+    backlog = "## Backlog\nWe measured all of the pumps again last week.\n\n- None of them leaks\n"
+    assert titles(f"# Roadmap\n{table}{backlog}", "roadmap") == [f"Pump {number}" for number in range(4)]
+
+
 def test_a_roadmap_whose_headings_plan_nothing_holds_no_work():
     folders = "## Folders\n- Small parts\n- Large parts\n"
     assert titles(f"# How the code is laid out\n{folders}", "roadmap") == []

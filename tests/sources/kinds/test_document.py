@@ -130,16 +130,58 @@ def test_a_report_or_a_copy_that_came_with_its_ticks_counts_once_it_is_revised(s
 
 
 @pytest.mark.parametrize("path", [PLAN, "ROADMAP.md", "README.md"])
-@pytest.mark.parametrize("label", ["## Exit criteria", "## Phase 1 is done when", "## Success metrics\n### Speed"])
-def test_criteria_that_nobody_ticks_are_only_named(space, path, label):
+@pytest.mark.parametrize(
+    "label",
+    [
+        "## Exit criteria",
+        "## Phase 1 is done when",
+        "## Success metrics\n### Speed",
+        "**Acceptance criteria:**",
+        "## Phase 1 ✅",
+        "## Phase 1 `[x]`\n### Walls",
+    ],
+)
+def test_boxes_that_nobody_is_to_tick_are_only_named(space, path, label):
     repo_with(space, {path: f"{BEGUN}\n{label}\n- [ ] It starts\n"})
     assert space.titles() == ["Build it"]
-    assert not_counted(space) == {path: "they seem to be criteria"}
+    assert not_counted(space) == {path: "they seem to be criteria, or done"}
 
 
 def test_criteria_count_once_one_is_ticked(space):
     repo_with(space, {"ROADMAP.md": "# Shed\n## Exit criteria\n- [x] It stands\n- [ ] It is dry\n"})
     assert space.titles() == ["It is dry"]
+
+
+@pytest.mark.parametrize("label", ["**Acceptance criteria:**", "## Phase 1 ✅"])
+def test_such_boxes_count_once_one_of_them_is_ticked(space, label):
+    repo_with(space, {"ROADMAP.md": f"# Shed\n{label}\n- [x] It stands\n- [ ] It is dry\n"})
+    assert space.titles() == ["It is dry"]
+
+
+def test_a_label_of_criteria_ends_with_its_list(space):
+    repo_with(space, {"ROADMAP.md": "# Shed\n**Exit criteria:**\n- [ ] It is dry\n\n**Steps:**\n- [ ] Tile it\n"})
+    assert space.titles() == ["Tile it"]
+
+
+@pytest.mark.parametrize("heading", ["## ✅ Roof", "## To do ✅"])
+def test_a_tick_that_is_an_ornament_finishes_no_box(space, heading):
+    repo_with(space, {"ROADMAP.md": f"# Shed\n{heading}\n- [ ] Tile it\n"})
+    assert space.titles() == ["Tile it"]
+
+
+def test_a_readmes_heading_that_names_a_file_heads_no_list(space):
+    repo_with(space, {"README.md": "# Shed\n## `roadmap.md`\n- Dates\n- Owners\n"})
+    assert space.titles() == []
+
+
+def test_a_main_file_with_more_plain_bullets_than_boxes_is_named(space):
+    repo_with(space, {"TODO.md": "- [ ] Pump\n- Hose\n- Valve\n"})
+    assert not_counted(space) == {"TODO.md": "in part: most of its bullets have no status"}
+
+
+def test_a_main_file_whose_lines_look_like_data_is_named(space):
+    repo_with(space, {"TODO": "soon\tpump\nsoon\those\nlate\tvalve\nlate\ttank\nlate\ttap\n\n- Gate\n"})
+    assert not_counted(space) == {"TODO": "in part: plain lines are not counted, since they look like data or code"}
 
 
 def test_criteria_count_in_a_file_that_sources_names(space):

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from workspace_todo.formats.core.form import Form
+from workspace_todo.formats.core.idle_boxes import idle_among
 from workspace_todo.formats.core.items import Blocks, Item
-from workspace_todo.formats.core.vocabulary import names_criteria
-from workspace_todo.model import MAX_DEPTH, Problem, State, Task, children_by_parent, family_of
+from workspace_todo.model import MAX_DEPTH, Problem, Task, children_by_parent, family_of
 
 
 @dataclass(eq=False, repr=False)
@@ -67,14 +67,9 @@ class Document:
                 above = f"{above}.{part}" if above else part
         return highest
 
-    def unlist_idle_criteria(self) -> None:
-        """Take the boxes of criteria and checklists out of the counts, unless someone has begun to tick them."""
-        titles = {title for task in self.tasks for title in (*task.outer_sections, task.section) if title}
-        such = set(filter(names_criteria, titles))
-        criteria = [task for task in self.tasks if not such.isdisjoint((*task.outer_sections, task.section))]
-        if all(task.state == State.OPEN for task in criteria):
-            for task in criteria:
-                task.unlisted = True
+    def unlist_idle_boxes(self, lines: list[str]) -> None:
+        for task in idle_among(self.items, lines):
+            task.unlisted = True
 
     def highest_number(self, parent_id: str) -> int:
         """The highest number in use directly under an id, or among the roots for an empty one."""

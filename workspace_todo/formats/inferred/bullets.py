@@ -63,9 +63,7 @@ def possible_bullets(page: MarkdownPage, top_level: list[Item], trust: Trust) ->
             for bullet in (bullet for bullet in bullets if bullet.stated is None):
                 bullet.stated = Stated((bullet.head.end(), len(bullet.head.string.rstrip())), state=State.DONE)
     lists = [one for one in lists if not _holds_no_work(page, one.label, one.bullets, trust)]
-    if trust is Trust.LISTS:
-        lists = _planned_among(page, lists)
-    possible = [bullet for one in lists for bullet in one.bullets if _says_something(bullet)]
+    possible = [bullet for bullet in _planned_among(page, lists, trust) if _says_something(bullet)]
     if trust is not Trust.EXPLICIT:
         return possible
     are_tracked = ticks_mean_done(page.blocks.items, page.lines)
@@ -104,23 +102,22 @@ def _lists_among(page: MarkdownPage, bullets: list[Item]) -> list[_BulletList]:
     return lists
 
 
-def _planned_among(page: MarkdownPage, lists: list[_BulletList]) -> list[_BulletList]:
-    """A file for readers also explains itself, so its headings must say that it plans something.
-
-    If most of it is sorted into versions or phases, each other list must say so for itself.
-    """
+def _planned_among(page: MarkdownPage, lists: list[_BulletList], trust: Trust) -> list[Item]:
+    """Their bullets. In an essay, or in a roadmap that is sorted into versions, a list must say that it is work."""
+    every = [bullet for one in lists for bullet in one.bullets]
     planned, in_periods = [], 0
-    for one in lists:
-        headings = (section.heading for section in page.tree.around(one.bullets[0].line))
-        titles = [one.label, *(heading.title for heading in headings if not heading.is_a_title)]
+    for label, bullets in lists:
+        headings = (section.heading for section in page.tree.around(bullets[0].line))
+        titles = [label, *(heading.title for heading in headings if not heading.is_a_title)]
         is_in_a_period = any(names_a_period(title) and re.search("[0-9]", title) for title in titles)
-        are_jobs = 2 * sum(bool(it.stated) or starts_with_a_verb(it.text) for it in one.bullets) > len(one.bullets)
+        are_jobs = 2 * sum(bool(one.stated) or starts_with_a_verb(one.text) for one in bullets) > len(bullets)
         if is_in_a_period or are_jobs or any(files_tasks(title) or names_a_list(title) for title in titles):
-            planned.append(one)
-        in_periods += len(one.bullets) if is_in_a_period else 0
-    is_by_period = 2 * in_periods > sum(len(one.bullets) for one in lists)
-    plans_something = planned or all(names_a_list(section.heading.title) for section in page.tree.sections[:1])
-    return lists if plans_something and not is_by_period else planned
+            planned += bullets
+        in_periods += len(bullets) if is_in_a_period else 0
+    is_titled_as_a_list = all(names_a_list(section.heading.title) for section in page.tree.sections[:1])
+    is_all_work = (is_titled_as_a_list or 2 * len(planned) > len(every)) and 2 * in_periods <= len(every)
+    is_trusted = (is_all_work or trust is Trust.LINES) and not page.is_an_essay
+    return every if is_trusted or trust is Trust.EXPLICIT else planned
 
 
 def files_tasks(title: str) -> bool:

@@ -92,7 +92,8 @@ class FormChoice:
         if item.form is HEADING:
             return item.line in self._marked_headings
         section = self._page.tree.at(item.line)
-        if section and section.parent and files_tasks(section.heading.title):
+        is_filed = section and section.parent and files_tasks(section.heading.title)
+        if section and is_filed and not self._page.weighed[section].is_described:
             return True
         if item.form is ROW:
             return item.stated is not None and bool(item.stated.status or item.stated.id)

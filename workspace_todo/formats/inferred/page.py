@@ -34,3 +34,9 @@ class MarkdownPage:
     def is_a_manual(self) -> bool:
         """It has chapters, and an example for each."""
         return self.blocks.fences >= len(self.tree.sections) >= _FEWEST_CHAPTERS
+
+    @property
+    def is_an_essay(self) -> bool:
+        """It has chapters, and most of its bullets follow their prose."""
+        in_prose = [len(one.bullets) for one in self.tree.sections if one.bullets and self.weighed[one].is_described]
+        return len(in_prose) >= _FEWEST_CHAPTERS and 2 * sum(in_prose) > sum(len(one.bullets) for one in self.weighed)

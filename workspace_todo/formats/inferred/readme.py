@@ -17,7 +17,7 @@ from workspace_todo.formats.markdown.reader import read_markdown
 
 # In the README of a program for to-do lists, that word among others is no sign: `Todo model`, `Adding a todo`.
 _NAMES_A_LIST = r"(?:things )?to ?dos?(?: list| items)?|待办.{0,4}|待辦|路线图|ロードマップ"
-_AMONG_OTHER_WORDS = r"\bTODOs?\b|(?i:road ?map)"
+_AMONG_OTHER_WORDS = r"(?:\bTODOs?\b|(?i:road ?map))(?!\.\w)"  # but not a file's name
 _LONGEST_NAME = 4
 # Their boxes are ticked anew by each reader, or for each release.
 _A_CHECKLIST = (

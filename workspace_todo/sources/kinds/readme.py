@@ -43,5 +43,5 @@ class Readme(Roadmap):
 
         document = read_as("readme", lines, self.repo.name)
         if not self.is_selected:
-            document.unlist_idle_criteria()
+            document.unlist_idle_boxes(lines)
         return document

@@ -51,7 +51,7 @@ class Roadmap(TextFile):
         document = read_markdown(lines, self.repo.name, Trust.EXPLICIT if self.is_read_with_caution else Trust.LISTS)
         document.marks_start = False
         if not self.is_selected:
-            document.unlist_idle_criteria()
+            document.unlist_idle_boxes(lines)
         document.problems = [problem for problem in document.problems if problem.kind != "no-tasks"]
         return document
 

@@ -66,12 +66,12 @@ class WeighedHeading:
             return Evidence.SURE if sum(field.is_bold for field in self._task_fields) >= 2 else Evidence.STRONG
         if self.stated.status or self.title.startswith(STRIKE):
             is_a_topic = names_a_period(self.title) or length_in_words(self.title) <= 2
-            return Evidence.GROUP if bullets and is_a_topic and not self._is_described else Evidence.STRONG
+            return Evidence.GROUP if bullets and is_a_topic and not self.is_described else Evidence.STRONG
         if names_a_period(self.title) or self._heads_things_to_do:
             return Evidence.GROUP
         is_a_job = self.says_what_to_do and (self.is_numbered or not bullets)
         is_filed = self.is_numbered and self.section.is_filed_by_state
-        return Evidence.SOME if self._is_described or is_a_job or is_filed else Evidence.NONE
+        return Evidence.SOME if self.is_described or is_a_job or is_filed else Evidence.NONE
 
     @property
     def _is_structure(self) -> bool:
@@ -84,7 +84,7 @@ class WeighedHeading:
         return is_stock or ((names_a_list or is_a_caption) and not self.says_what_to_do)
 
     @property
-    def _is_described(self) -> bool:
+    def is_described(self) -> bool:
         """A sentence follows it, before any list."""
         bullets = self.section.bullets
         numbers = (number for number in self.section.prose[:20] if not bullets or number < bullets[0].line)
