@@ -63,9 +63,9 @@ def possible_bullets(page: MarkdownPage, top_level: list[Item], trust: Trust) ->
             for bullet in (bullet for bullet in bullets if bullet.stated is None):
                 bullet.stated = Stated((bullet.head.end(), len(bullet.head.string.rstrip())), state=State.DONE)
     lists = [one for one in lists if not _holds_no_work(page, one.label, one.bullets, trust)]
-    possible = [bullet for bullet in _planned_among(page, lists, trust) if _says_something(bullet)]
     if trust is not Trust.EXPLICIT:
-        return possible
+        return list(filter(_says_something, _planned_among(page, lists, trust)))
+    possible = (bullet for one in lists for bullet in one.bullets if _says_something(bullet))
     are_tracked = ticks_mean_done(page.blocks.items, page.lines)
     return [bullet for bullet in possible if are_tracked and written_status(bullet.stated, page.lines)]
 
@@ -116,8 +116,7 @@ def _planned_among(page: MarkdownPage, lists: list[_BulletList], trust: Trust) -
         in_periods += len(bullets) if is_in_a_period else 0
     is_titled_as_a_list = all(names_a_list(section.heading.title) for section in page.tree.sections[:1])
     is_all_work = (is_titled_as_a_list or 2 * len(planned) > len(every)) and 2 * in_periods <= len(every)
-    is_trusted = (is_all_work or trust is Trust.LINES) and not page.is_an_essay
-    return every if is_trusted or trust is Trust.EXPLICIT else planned
+    return every if (is_all_work or trust is Trust.LINES) and not page.is_an_essay else planned
 
 
 def files_tasks(title: str) -> bool:
