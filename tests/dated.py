@@ -2,6 +2,7 @@
 
 import os
 from datetime import datetime
+from pathlib import Path
 
 from tests.support import commit_all, git
 
@@ -57,6 +58,11 @@ class Dated:
 
     def touch(self, path):
         os.utime(path, (self.now.timestamp(), self.now.timestamp()))
+        # Git would miss a tick that keeps a file's size and time, unless the file is newer than its index.
+        for index in (folder / ".git/index" for folder in Path(path).parents):
+            if index.is_file():
+                os.utime(index, (1, 1))
+                break
 
     def wtodo(self, *arguments, agent="robin"):
         answer = self.space.ok("--agent", agent, *arguments)

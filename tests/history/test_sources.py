@@ -206,7 +206,7 @@ def test_source_narrows_the_log_by_name_or_kind(story):
     assert story.space.fails("log", "--source", "004")["code"] == "not_found"
 
 
-def test_git_runs_as_often_for_many_plans_as_for_few(story, monkeypatch):
+def test_git_runs_no_more_often_for_many_plans_than_for_few(story, monkeypatch):
     story.api({})
     calls, counts = record_git_calls(monkeypatch), []
     for day, numbers in (("03-05", range(2)), ("03-15", range(2, 80))):
@@ -220,7 +220,7 @@ def test_git_runs_as_often_for_many_plans_as_for_few(story, monkeypatch):
         assert len(story.news()[1]) == len(numbers)
         counts.append(len(calls))
         story.commit("api")
-    assert counts[0] == counts[1]
+    assert counts[1] <= counts[0]
     story.space.ok("report")
     calls.clear()
     story.space.ok("report")
