@@ -83,7 +83,7 @@ class WeighedHeading:
         is_a_caption = following.lstrip().startswith("|")
         return is_stock or ((names_a_list or is_a_caption) and not self.says_what_to_do)
 
-    @property
+    @cached_property
     def is_described(self) -> bool:
         """A sentence follows it, before any list."""
         bullets = self.section.bullets
