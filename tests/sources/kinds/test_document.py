@@ -147,12 +147,7 @@ def test_boxes_that_nobody_is_to_tick_are_only_named(space, path, label):
     assert not_counted(space) == {path: "they seem to be criteria, or done"}
 
 
-def test_criteria_count_once_one_is_ticked(space):
-    repo_with(space, {"ROADMAP.md": "# Shed\n## Exit criteria\n- [x] It stands\n- [ ] It is dry\n"})
-    assert space.titles() == ["It is dry"]
-
-
-@pytest.mark.parametrize("label", ["**Acceptance criteria:**", "## Phase 1 ✅"])
+@pytest.mark.parametrize("label", ["## Exit criteria", "**Acceptance criteria:**", "## Phase 1 ✅"])
 def test_such_boxes_count_once_one_of_them_is_ticked(space, label):
     repo_with(space, {"ROADMAP.md": f"# Shed\n{label}\n- [x] It stands\n- [ ] It is dry\n"})
     assert space.titles() == ["It is dry"]
