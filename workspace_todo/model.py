@@ -207,6 +207,13 @@ def family_of(task: Task, children: dict[str | None, list[Task]]) -> list[Task]:
     return [task, *(member for child in children.get(task.key, ()) for member in family_of(child, children))]
 
 
+def topmost(task: Task, by_key: dict[str, Task]) -> Task:
+    """Its highest ancestor, or itself if it has no parent."""
+    while task.parent:
+        task = by_key[task.parent]
+    return task
+
+
 def last_number(task_id: str | None) -> int | None:
     """7 for `7`, `3.7` and `feature-7`."""
     digits = (task_id or "").rpartition(".")[2].rpartition("-")[2]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from workspace_todo.model import COMMENTS, Action, Ref, State, Task, is_a_handle
+from workspace_todo.model import COMMENTS, Action, Ref, State, Task, is_a_handle, topmost
 from workspace_todo.sources.branches.model import FINISHED_STAGES, SideBranch
 from workspace_todo.sources.branches.remembered import RepoBranches, branches_of
 from workspace_todo.sources.dormancy import long_untouched
@@ -306,10 +306,7 @@ class WorkspaceFiles:
             if not is_a_handle_here or ref.key in file.by_key:
                 continue
             if task := file.unfinished_that_had(ref.key, claim.title):
-                top = task
-                while top.parent:
-                    top = file.by_key[top.parent]
-                self._logged.carry_over(ref, task.ref, top.ref)
+                self._logged.carry_over(ref, task.ref, topmost(task, file.by_key).ref)
 
     def _show_claims_in(self, file: TaskFile) -> None:
         """A claimed task is active, though its file has no such mark, or has it only in the claim's worktree."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workspace_todo.errors import Conflict, Refused
 from workspace_todo.formats.core.draft import Draft
-from workspace_todo.model import MAX_TITLE, Action, Ref, Task
+from workspace_todo.model import MAX_TITLE, Action, Ref, Task, topmost
 from workspace_todo.operations.transaction.change import Change, Record
 from workspace_todo.operations.transaction.transaction import Revision
 from workspace_todo.sources.taskfile import TaskFile
@@ -69,10 +69,10 @@ def _highest_root(draft: Draft) -> int:
 
 
 def _event(change: Change, record: Record) -> Event:
-    task = top = change.task_of(record)
+    task = change.task_of(record)
     draft, repo = change.draft_if_any(record.file), record.file.repo
-    while top.parent:
-        top = (draft.document if draft else record.file).by_key[top.parent]
+    # A task with no parent spares the index of a long file.
+    top = topmost(task, (draft.document if draft else record.file).by_key) if task.parent else task
     worktree = worktree_of(change.workspace, repo)
     event = Event(record.action, task.ref, task.title[:MAX_TITLE], top.ref, worktree=worktree)
     if record.action in OWN_WORK:

@@ -15,7 +15,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from workspace_todo.formats.core.draft import Draft, NeedsTheWholeFile
-from workspace_todo.model import Task
+from workspace_todo.model import Task, topmost
 from workspace_todo.sources.source import Contents
 from workspace_todo.sources.taskfile import TaskFile
 from workspace_todo.sources.text import contents_of
@@ -34,11 +34,11 @@ _IDENTITY = attrgetter("key", "title", "parent", "headings")
 class Excerpt:
     def __init__(self, file: TaskFile, edited: Iterable[Task]) -> None:
         self._file = file
-        self._edited = {_top_of(file, task) for task in edited}
+        self._edited = {topmost(task, file.by_key) for task in edited}
         tops = file.children[None]
         places = [place for place, top in enumerate(tops) if top in self._edited]
         with_neighbours = {top for place in places for top in tops[max(place - 1, 0) : place + 2]}
-        read = with_neighbours | {_top_of(file, task) for task in _samples(file)}
+        read = with_neighbours | {topmost(task, file.by_key) for task in _samples(file)}
         self.unread = {line for top in tops if top not in read for line in range(top.line, top.end + 1)}
         """The numbers of the lines that the draft passes over."""
 
@@ -99,12 +99,6 @@ def _samples(file: TaskFile) -> list[Task]:
     with_handles = [task for task in file.tasks if not task.id]
     uses = Counter(task.title for task in with_handles)
     return samples + [task for task in with_handles if uses[task.title] > 1]
-
-
-def _top_of(file: TaskFile, task: Task) -> Task:
-    while task.parent:
-        task = file.by_key[task.parent]
-    return task
 
 
 def _lines_of(tops: Iterable[Task]) -> set[int]:
